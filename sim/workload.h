@@ -1,0 +1,89 @@
+/* Jobs as a log records them. A workload is built once and never changed by a run. */
+#ifndef BL_SIM_WORKLOAD_H
+#define BL_SIM_WORKLOAD_H
+
+#include "sim/base/names.h"
+#include "sim/base/notes.h"
+#include "sim/base/time.h"
+
+#define BL_JOBS_MAX 200000000
+#define BL_CORES_MAX 1000000000
+
+/* What a job was measured to use; negative where the log does not say. */
+typedef struct bl_usage {
+    float cpu_seconds;
+    float peak_memory, bytes_read, bytes_written;
+} bl_usage;
+
+#define BL_USAGE_UNKNOWN ((bl_usage){-1, -1, -1, -1})
+
+typedef struct bl_job {
+    bl_time submit;
+    bl_time eligible;    /* when it may join the queue; never before `submit` */
+    bl_time runtime;     /* positive; it may exceed `limit`, as the overrun rule applies later */
+    bl_time limit;       /* the requested time; positive */
+    bl_time wait;        /* as recorded, from `eligible`; negative if the log has none */
+    int64_t memory;      /* bytes for the whole job; 0 if it asks for none */
+    int32_t cores, gpus; /* for the whole job */
+    int32_t nodes;       /* 0 if any number will do */
+    bl_name id, user, account, queue, app, features;
+    uint32_t origin; /* its position in the cleaned log, before any window was cut */
+    uint16_t copy;   /* which copy of that job, if the log was resampled */
+    uint16_t flags;
+    bl_usage used;
+} bl_job;
+
+typedef BL_VEC(bl_job) bl_jobs;
+
+/* The strings behind the bl_name fields of jobs. */
+typedef struct bl_job_names {
+    bl_names ids, users, accounts, queues, apps, features;
+} bl_job_names;
+
+/* How many records were dropped or adjusted for one reason. */
+typedef struct bl_tally {
+    const char *reason;  /* a JSON key such as "no_runtime"; a string constant */
+    const char *meaning; /* for people; a string constant */
+    size_t count;
+    size_t lines[3]; /* the first examples; 0 where there is none */
+} bl_tally;
+
+typedef BL_VEC(bl_tally) bl_tallies;
+
+/* A cleaned log or a generator's output. All zeros is an empty one. */
+typedef struct bl_workload {
+    bl_jobs jobs; /* in arrival order: by `eligible`, then as the file had them */
+    bl_job_names names;
+    const char *format; /* the reader's or generator's name; a string constant */
+    bool synthetic;
+    int32_t procs;      /* the machine's size according to the log; 0 if it does not say */
+    int64_t epoch;      /* the Unix time of time 0; 0 if unknown or if times are Unix times */
+    int32_t utc_offset; /* seconds by which the site's clocks were ahead of UTC */
+    size_t records;     /* the jobs plus all that were dropped */
+    bl_tallies dropped, adjusted;
+    bl_notes notes;
+} bl_workload;
+
+void bl_workload_free(bl_workload *workload);
+
+/* Counts one record. `line` is 0 if there is none to point to. */
+bool bl_tally_add(bl_tallies *tallies, const char *reason, const char *meaning, size_t line,
+                  bl_error *error);
+size_t bl_tally_count(const bl_tallies *tallies, const char *reason);
+
+/* Puts jobs in arrival order, keeping the order of equal ones. */
+bool bl_jobs_sort(bl_jobs *jobs, bl_error *error);
+
+/* The index of the job's random streams, which no policy, window or load can change. */
+static inline uint64_t bl_job_stream(const bl_job *job)
+{
+    return (uint64_t)job->copy << 32 | job->origin;
+}
+
+/* How long the job runs if it is stopped `grace` after its limit: 0 to kill, BL_NEVER to allow. */
+static inline bl_time bl_job_runtime(const bl_job *job, bl_time grace)
+{
+    return BL_MIN(job->runtime, job->limit + grace);
+}
+
+#endif

@@ -1,0 +1,23 @@
+/* From files or a generator to a cleaned workload. */
+#ifndef BL_WORKLOADS_LOAD_H
+#define BL_WORKLOADS_LOAD_H
+
+#include "sim/base/spec.h"
+#include "sim/workload.h"
+
+extern const bl_catalog bl_reader_catalog;
+extern const bl_catalog bl_generator_catalog;
+
+typedef struct bl_read_options {
+    const char *format; /* a reader's name; NULL to recognise each file by its content */
+} bl_read_options;
+
+/* Reads and cleans the files as one log. On failure `workload` is left empty. */
+bool bl_workload_read(bl_workload *workload, const char *const *paths, size_t path_count,
+                      const bl_read_options *options, bl_error *error);
+
+/* Runs a generator chosen from bl_generator_catalog. On failure `workload` is left empty. */
+bool bl_workload_generate(bl_workload *workload, const bl_spec *generator, uint64_t seed,
+                          bl_error *error);
+
+#endif
