@@ -83,7 +83,7 @@ $(BUILD)/link.stamp: check-packages
 	$(call remember,$(LINK) $(LIBS) $(CORE) $(CLI) $(UNIT))
 
 $(BUILD)/assets.stamp: check-packages
-	$(call remember,$(ASSETS))
+	$(call remember,embed $(ASSETS))
 
 check-packages:
 	@scripts/packages.sh check build

@@ -1,0 +1,149 @@
+"""Measures the cases of bench_cases.py and prints a Markdown table; fails if a target is missed.
+
+G, the unit that carries between machines, is the CPU time of `gzip -dc` on the SDSC-BLUE log.
+"""
+import argparse
+import os
+import re
+import shlex
+import subprocess
+import sys
+import tempfile
+import time
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench_cases import BLUE, CASES, Case
+
+ROOT = Path(__file__).resolve().parents[1]
+MOST_RUNS = 5
+ENOUGH_SECONDS = 10  # a case is not run again once it has taken this long
+
+
+class CommandFailed(Exception):
+    pass
+
+
+@dataclass(frozen=True)
+class Cost:
+    cpu: float
+    wall: float
+    mib: float
+
+
+def measure(command: list[str], folder: str) -> Cost:
+    with tempfile.TemporaryFile("w+", errors="replace") as messages:
+        start = time.perf_counter()
+        with subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL,
+                              stdout=subprocess.DEVNULL, stderr=messages) as process:
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = os.waitstatus_to_exitcode(status)
+        wall = time.perf_counter() - start
+        if process.returncode != 0:
+            messages.seek(0)
+            raise CommandFailed(f"{shlex.join(command)} ended with status {process.returncode}\n"
+                                + messages.read())
+    return Cost(usage.ru_utime + usage.ru_stime, wall, usage.ru_maxrss / 1024)
+
+
+def best_of_a_few(command: list[str], folder: str) -> Cost:
+    """The least times, as noise only adds to them, and the most memory."""
+    runs: list[Cost] = []
+    while len(runs) < MOST_RUNS and sum(run.wall for run in runs) < ENOUGH_SECONDS:
+        runs.append(measure(command, folder))
+    return Cost(min(run.cpu for run in runs), min(run.wall for run in runs),
+                max(run.mib for run in runs))
+
+
+class Bench:
+    """Measures each case once, when it is first needed."""
+
+    def __init__(self, program: Path, data: Path, folder: str) -> None:
+        self.program = str(program)
+        self.places = {"{data}": data, "{root}": ROOT, "{build}": program.parent}
+        self.folder = folder
+        self.costs: dict[Case, Cost] = {}
+        self.prepared: set[str] = set()
+        self.g = best_of_a_few(["gzip", "-dc", *self.words(BLUE)], folder).cpu
+
+    def words(self, command: str) -> list[str]:
+        words = shlex.split(command)
+        for name, path in self.places.items():
+            words = [word.replace(name, str(path)) for word in words]
+        return words
+
+    def cost(self, case: Case) -> Cost:
+        for command in case.setup:
+            if command not in self.prepared:
+                measure([self.program, *self.words(command)], self.folder)
+                self.prepared.add(command)
+        if case not in self.costs:
+            self.costs[case] = best_of_a_few([self.program, *self.words(case.command)], self.folder)
+        return self.costs[case]
+
+    def seconds(self, case: Case) -> float:
+        return self.cost(case).wall if case.clock == "wall" else self.cost(case).cpu
+
+    def targets(self, case: Case) -> list[tuple[str, bool]]:
+        """Each of the case's limits in words, and whether it was kept."""
+        seconds = self.seconds(case)
+        targets = []
+        if case.g is not None:
+            targets.append((f"{case.g:g} G", seconds <= case.g * self.g))
+        if case.seconds is not None:
+            targets.append((f"{case.seconds:g} s", seconds <= case.seconds))
+        if case.ratio is not None:
+            limit, work = case.ratio
+            ratio = seconds / self.seconds({other.work: other for other in CASES}[work])
+            targets.append((f'{limit:g} times "{work}" (took {ratio:.2f})', ratio <= limit))
+        if case.mib is not None:
+            targets.append((f"{case.mib:g} MiB", self.cost(case).mib <= case.mib))
+        return targets
+
+
+def print_row(*cells: str) -> None:
+    print(f"| {' | '.join(cells)} |", flush=True)
+
+
+def report(bench: Bench, case: Case) -> bool:
+    """Prints the case's row and tells whether it met its target."""
+    try:
+        targets = bench.targets(case)
+    except CommandFailed as failure:
+        print(failure, file=sys.stderr)
+        print_row(case.work, "", "", "", "", "**failed**")
+        return False
+    met = all(kept for _, kept in targets)
+    seconds = bench.seconds(case)
+    print_row(case.work, f"{seconds:.2f} s" + (" wall" if case.clock == "wall" else ""),
+              f"{seconds / bench.g:.1f} G", f"{bench.cost(case).mib:.0f} MiB",
+              ", ".join(words for words, _ in targets),
+              "" if not targets else "met" if met else "**missed**")
+    return met
+
+
+def main() -> int:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("program", type=Path, help="the batchlab to measure")
+    parser.add_argument("--only", default="", metavar="REGEX", help="only the work that matches")
+    options = parser.parse_args()
+    data = Path(os.environ.get("BATCHLAB_DATA", ROOT / "../shared/data")).resolve()
+    unit_log = Path(BLUE.format(data=data))
+    if not unit_log.is_file():
+        sys.exit(f"no file {unit_log}; set BATCHLAB_DATA to the folder of real inputs")
+    cases = [case for case in CASES if re.search(options.only, case.work)]
+    if not cases:
+        sys.exit(f"no work in scripts/bench_cases.py matches '{options.only}'")
+
+    with tempfile.TemporaryDirectory(prefix="batchlab-bench-") as folder:
+        bench = Bench(options.program.resolve(), data, folder)
+        print(f"G = {bench.g:.3f} s. Times are CPU times unless marked, the best of up to "
+              f"{MOST_RUNS} runs.\n")
+        print_row("Work", "Time", "In G", "Peak memory", "Target", "Result")
+        print_row("---", "---:", "---:", "---:", "---", "---")
+        outcomes = [report(bench, case) for case in cases]
+    return 0 if all(outcomes) else 1
+
+
+if __name__ == "__main__":
+    sys.exit(main())

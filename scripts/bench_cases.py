@@ -1,0 +1,30 @@
+"""What `make bench` measures. To add a benchmark, add a Case."""
+from dataclasses import dataclass
+from typing import Literal
+
+BLUE = "{data}/swf/SDSC-BLUE-2000-4.2-cln.swf.gz"
+
+
+@dataclass(frozen=True)
+class Case:
+    """A command and its upper limits; it meets its target if it keeps to all that are given.
+
+    Commands are batchlab's arguments, run in a scratch folder that all cases share. In them
+    `{data}` is the folder of real inputs, `{root}` the project and `{build}` the build folder.
+    """
+
+    work: str
+    command: str
+    g: float | None = None  # in multiples of G
+    seconds: float | None = None
+    ratio: tuple[float, str] | None = None  # a multiple of the time of the case with this `work`
+    mib: float | None = None  # peak resident memory
+    clock: Literal["cpu", "wall"] = "cpu"
+    setup: tuple[str, ...] = ()  # untimed commands that make the input; each runs once
+
+
+CASES = [
+    Case("SDSC-BLUE, easy", f"run {BLUE} --policy easy", g=3, mib=100),
+    Case("SDSC-BLUE, cons", f"run {BLUE} --policy cons", g=15),
+    Case("SDSC-BLUE, ga", f"run {BLUE} --policy ga", g=250),
+]

@@ -1,0 +1,59 @@
+#!/bin/bash
+# Usage: scripts/lint.sh [FILE...]
+# Checks the given files, or the whole tree. Every check runs even if an earlier one fails.
+set -uo pipefail
+
+root=$(realpath "$(dirname "$0")/..")
+if (($#)); then
+    files=$(realpath -e --relative-to="$root" -- "$@") || exit 2
+    cd "$root" || exit
+else
+    cd "$root" || exit
+    files=$(find . \( -name .git -o -name 'build*' -o -name '*venv' \) -type d -prune \
+        -o -type f -printf '%P\n' | sort)
+fi
+scripts/packages.sh check build test lint || exit
+build=${BUILD:-build}/lint
+jobs=$(nproc)
+failed=()
+
+# check NAME PATTERN COMMAND...: runs COMMAND on the files that match the Perl-style PATTERN.
+check() {
+    local name=$1 pattern=$2 chosen
+    shift 2
+    mapfile -t chosen < <(grep -P "$pattern" <<<"$files")
+    ((${#chosen[@]})) || return 0
+    echo "  $name (${#chosen[@]} files)"
+    "$@" "${chosen[@]}" || failed+=("$name")
+}
+
+tidy() {
+    printf '%s\0' "$@" |
+        xargs -0 -P "$jobs" -I{} clang-tidy --quiet {} -- -std=c11 -I. -D_GNU_SOURCE 2>&1 |
+        sed -E '/^[0-9]+ warnings? generated\.$/d'
+}
+
+# compile COMPILER FLAGS FILE...
+compile() {
+    local compiler=$1 flags=$2 folder=$build/$1
+    shift 2
+    local objects=("${@/%.c/.o}")
+    MAKEFLAGS='' make -s -k -j"$jobs" V=1 CC="$compiler" CFLAGS="$flags -Werror" BUILD="$folder" \
+        "${objects[@]/#/$folder/obj/}"
+}
+
+source='^(?!tests/).*'
+check clang-format '\.[ch]$' clang-format --dry-run --Werror
+check includes '\.[ch]$' scripts/check_includes.sh
+check shellcheck '\.(sh|bash)$|^\.ci/run$' shellcheck
+check flake8 '\.py$' flake8
+check mypy "$source\.py$" mypy --strict --cache-dir "$build/mypy" --no-error-summary
+# Some of gcc's warnings come only from its optimiser.
+check gcc "$source\.c$" compile gcc -O2
+check clang "$source\.c$" compile clang -O0
+check clang-tidy '\.c$' tidy
+
+if ((${#failed[@]})); then
+    echo "lint failed: ${failed[*]}" >&2
+    exit 1
+fi
