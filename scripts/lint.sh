@@ -9,7 +9,7 @@ if (($#)); then
     cd "$root" || exit
 else
     cd "$root" || exit
-    files=$(find . \( -name .git -o -name 'build*' -o -name '*venv' \) -type d -prune \
+    files=$(find . \( -name .git -o -path './build*' -o -name '*venv' \) -type d -prune \
         -o -type f -printf '%P\n' | sort)
 fi
 scripts/packages.sh check build test lint || exit

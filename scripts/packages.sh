@@ -62,7 +62,8 @@ missing() {
     done
 }
 
-refuse() {
+check_packages() {
+    [ -n "$1" ] || return 0
     echo "Missing Debian packages:$1" >&2
     echo "Install them with: sudo apt-get install$1" >&2
     echo "Or let 'make demo' or 'make test' install what it needs." >&2
@@ -70,6 +71,7 @@ refuse() {
 }
 
 install_packages() {
+    [ -n "$1" ] || return 0
     as_root=
     [ "$(id -u)" -eq 0 ] || as_root=sudo
     if ! command -v apt-get >/dev/null || ! command -v "${as_root:-env}" >/dev/null; then
@@ -96,7 +98,7 @@ wanted=$(for name; do group "$name" || exit; done)
 
 case $action in
 list) echo "$wanted" | cut -d' ' -f1 ;;
-check) absent=$(missing) && [ -z "$absent" ] || refuse "$absent" ;;
-install) absent=$(missing) && [ -z "$absent" ] || install_packages "$absent" ;;
+check) check_packages "$(missing)" ;;
+install) install_packages "$(missing)" ;;
 *) usage ;;
 esac
