@@ -1,0 +1,67 @@
+#include "workloads/load.h"
+
+#include <string.h>
+
+#include "workloads/reader.h"
+
+/* A file goes to the first reader that recognises it. */
+static const bl_component *const readers[] = {
+    &bl_swf_reader.component,
+    NULL,
+};
+
+const bl_catalog bl_reader_catalog = {"log format", readers};
+
+static const bl_reader *recognise(const bl_text *text, bl_error *error)
+{
+    const char *start = bl_text_peek(text);
+    for (const bl_component *const *entry = readers; *entry; entry++)
+        if (((const bl_reader *)*entry)->recognise(start))
+            return (const bl_reader *)*entry;
+    start += strspn(start, " \t\r\n");
+    if (!*start) {
+        bl_error_set(error, "%s: the file is empty", bl_text_name(text));
+        return NULL;
+    }
+    bl_error_set(error, "%s: it starts with '%.*s', which is not a log in a known format (",
+                 bl_text_name(text), (int)BL_MIN(strcspn(start, "\r\n"), 60), start);
+    for (const bl_component *const *entry = readers; *entry; entry++)
+        bl_error_append(error, "%s%s", (*entry)->name, entry[1] ? ", " : ")");
+    return NULL;
+}
+
+static bool read_text(bl_builder *builder, bl_error *error)
+{
+    const char *format = builder->options->format;
+    const bl_reader *reader =
+        format ? (const bl_reader *)bl_catalog_find(&bl_reader_catalog, format, error)
+               : recognise(builder->text, error);
+    if (!reader)
+        return false;
+    if (!builder->workload->format)
+        builder->workload->format = reader->component.name;
+    return reader->read(builder, error) && bl_builder_end_file(builder, error);
+}
+
+bool bl_workload_read(bl_workload *workload, const char *const *paths, size_t path_count,
+                      const bl_read_options *options, bl_error *error)
+{
+    static const bl_read_options defaults = {0};
+    *workload = (bl_workload){0};
+    bl_builder builder = {
+        .workload = workload,
+        .options = options ? options : &defaults,
+        .removes_overlaps = path_count > 1,
+    };
+    bool ok = true;
+    for (size_t i = 0; ok && i < path_count; i++) {
+        builder.text = bl_text_open(paths[i], error);
+        ok = builder.text && read_text(&builder, error);
+        bl_text_close(builder.text);
+    }
+    ok = ok && bl_builder_finish(&builder, error);
+    bl_builder_free(&builder);
+    if (!ok)
+        bl_workload_free(workload);
+    return ok;
+}

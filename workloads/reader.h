@@ -1,0 +1,66 @@
+/* What a log format implements. A reader turns its file into raw records, and the builder cleans
+ * them by the rules that all formats share. Readers are listed in load.c. */
+#ifndef BL_WORKLOADS_READER_H
+#define BL_WORKLOADS_READER_H
+
+#include "sim/base/text.h"
+#include "workloads/load.h"
+
+/* A time that the log does not give. */
+#define BL_NOT_RECORDED INT64_MIN
+
+/* One job as the file has it. Start from BL_BLANK_RECORD. */
+typedef struct bl_record {
+    bl_time submit, eligible, runtime, limit, wait; /* each within +-BL_TIME_MAX, if recorded */
+    int64_t cores, gpus, nodes, memory;             /* for the whole job; unknown unless positive */
+    const char *id, *user, *account, *queue, *app, *features; /* NULL or "" if unknown */
+    bl_usage used;
+} bl_record;
+
+#define BL_BLANK_RECORD                                                                            \
+    ((bl_record){.submit = BL_NOT_RECORDED,                                                        \
+                 .eligible = BL_NOT_RECORDED,                                                      \
+                 .runtime = BL_NOT_RECORDED,                                                       \
+                 .limit = BL_NOT_RECORDED,                                                         \
+                 .wait = BL_NOT_RECORDED,                                                          \
+                 .used = BL_USAGE_UNKNOWN})
+
+typedef struct bl_builder {
+    /* Readers may set its procs, utc_offset and synthetic, and add notes. */
+    bl_workload *workload;
+    const bl_read_options *options;
+    bl_text *text; /* the file being read */
+    int64_t epoch; /* the Unix time of this file's time 0, set by the reader if it is not 0 */
+
+    /* The builder's own. */
+    bool removes_overlaps;
+    bl_names fingerprints;
+    size_t earlier_jobs, earlier_fingerprints; /* from the files before this one */
+} bl_builder;
+
+typedef struct bl_reader {
+    bl_component component;
+    /* Whether a file that starts with this text, which may end within a line, has the format. */
+    bool (*recognise)(const char *start);
+    /* Passes every record of builder->text to bl_builder_add or bl_builder_drop. */
+    bool (*read)(bl_builder *builder, bl_error *error);
+} bl_reader;
+
+/* Makes the record a job, or counts it as dropped. Errors and tallies point to the line last read.
+ */
+bool bl_builder_add(bl_builder *builder, const bl_record *record, bl_error *error);
+
+/* For a format's own rules: the first counts a record that is not added, the second a change to one
+ * that is. `reason` and `meaning` are as in bl_tally. */
+bool bl_builder_drop(bl_builder *builder, const char *reason, const char *meaning, bl_error *error);
+bool bl_builder_adjust(bl_builder *builder, const char *reason, const char *meaning,
+                       bl_error *error);
+
+/* For load.c: after each file, after the last one, and in any case. */
+bool bl_builder_end_file(bl_builder *builder, bl_error *error);
+bool bl_builder_finish(bl_builder *builder, bl_error *error);
+void bl_builder_free(bl_builder *builder);
+
+extern const bl_reader bl_swf_reader;
+
+#endif
