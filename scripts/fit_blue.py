@@ -8,6 +8,7 @@ workloads/generators/blue_fit.h says what each figure means.
 """
 import argparse
 import gzip
+import math
 import statistics
 from bisect import bisect_left
 from collections import Counter, defaultdict
@@ -130,7 +131,7 @@ def habit_fields(jobs: list[Job], steps: list[Step]) -> dict[str, object]:
     weekly_work = [work(week) for week in weeks.values()]
     return {
         "user_count": len(per_user),
-        "user_jobs": quantiles(per_user.values()),
+        "user_spread": rounded(statistics.stdev(map(math.log, per_user.values()))),
         "session_goes_on": rounded(len(gaps) / len(jobs)),
         "session_gap": quantiles(gaps),
         "similar_runtime": rounded(statistics.mean(similar)),

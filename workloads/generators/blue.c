@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 
 #include "sim/base/random.h"
@@ -12,6 +13,7 @@
 #include "workloads/generators/generator.h"
 
 #define FIRST_MONDAY 946857600 /* 3 January 2000, 00:00 UTC */
+#define SEASON_WEEKS 6         /* busy and quiet weeks even out over this many */
 #define RUNTIME_JITTER 0.05    /* so that two similar runs are within 10% of each other */
 
 typedef struct blue_config {
@@ -27,13 +29,19 @@ typedef struct user_habit {
     double used_share;
 } user_habit;
 
+/* Jobs of one user, whose submit times count from 0 until the session is given its start. */
+typedef struct blue_session {
+    size_t first, end;
+} blue_session;
+
 typedef struct blue_site {
     const blue_config *config;
     bl_workload *workload;
     gsl_rng *rng;
     user_habit *habits; /* by user */
-    gsl_ran_discrete_t *classes, *users, *weekdays, *hours;
-    double budget; /* the processor-seconds still to be submitted this week */
+    gsl_ran_discrete_t *first_classes, *next_classes, *users, *weekdays, *hours;
+    BL_VEC(blue_session) sessions; /* this week's */
+    double budget;                 /* the processor-seconds still to be submitted this week */
 } blue_site;
 
 static bool chance(gsl_rng *rng, double probability)
@@ -46,17 +54,10 @@ static int draw_choice(gsl_rng *rng, const bl_blue_choices choices)
     return choices[gsl_rng_uniform_int(rng, BL_BLUE_PARTS)];
 }
 
-/* The value at `level`, in [0, 1). */
-static double quantile(const bl_blue_quantiles bounds, double level)
-{
-    double position = level * BL_BLUE_PARTS;
-    size_t part = (size_t)position;
-    return bounds[part] + (position - (double)part) * (bounds[part + 1] - bounds[part]);
-}
-
 static double draw_value(gsl_rng *rng, const bl_blue_quantiles bounds)
 {
-    return quantile(bounds, gsl_rng_uniform(rng));
+    size_t part = gsl_rng_uniform_int(rng, BL_BLUE_PARTS);
+    return gsl_ran_flat(rng, bounds[part], bounds[part + 1]);
 }
 
 static bl_time whole_seconds(double seconds)
@@ -68,7 +69,8 @@ static void advance_habit(const blue_site *site, user_habit *habit)
 {
     gsl_rng *rng = site->rng;
     if (!habit->class || !chance(rng, habit->class->repeat)) {
-        habit->class = &bl_blue_fit.classes[gsl_ran_discrete(rng, site->classes)];
+        const gsl_ran_discrete_t *classes = habit->class ? site->next_classes : site->first_classes;
+        habit->class = &bl_blue_fit.classes[gsl_ran_discrete(rng, classes)];
         int64_t cores = draw_choice(rng, habit->class->size) * site->config->procs / BL_BLUE_PROCS;
         habit->cores = (int32_t)BL_MAX(cores, 1);
         habit->limit = draw_choice(rng, habit->class->request_minutes) * BL_MINUTE;
@@ -98,31 +100,74 @@ static bool submit_job(blue_site *site, size_t user, bl_time submit, bl_error *e
            bl_generator_add(site->workload, job, habit->class->queue, error);
 }
 
-static bool add_session(blue_site *site, bl_time week_start, bl_error *error)
+static bool add_session(blue_site *site, bl_error *error)
 {
     size_t user = gsl_ran_discrete(site->rng, site->users);
-    bl_time now = week_start + (bl_time)gsl_ran_discrete(site->rng, site->weekdays) * BL_DAY;
-    now += (bl_time)gsl_ran_discrete(site->rng, site->hours) * BL_HOUR;
-    now += whole_seconds(gsl_ran_flat(site->rng, 0, bl_seconds(BL_HOUR)));
+    blue_session session = {.first = site->workload->jobs.count};
+    bl_time now = 0;
     do {
         if (!submit_job(site, user, now, error))
             return false;
         now += whole_seconds(draw_value(site->rng, bl_blue_fit.session_gap));
     } while (chance(site->rng, bl_blue_fit.session_goes_on));
+    session.end = site->workload->jobs.count;
+    return bl_vec_push(&site->sessions, session, error);
+}
+
+static bl_time draw_time_of_week(const blue_site *site)
+{
+    bl_time time = (bl_time)gsl_ran_discrete(site->rng, site->weekdays) * BL_DAY;
+    time += (bl_time)gsl_ran_discrete(site->rng, site->hours) * BL_HOUR;
+    return time + whole_seconds(gsl_ran_flat(site->rng, 0, bl_seconds(BL_HOUR)));
+}
+
+static int compare_times(const void *a, const void *b)
+{
+    return BL_COMPARE(*(const bl_time *)a, *(const bl_time *)b);
+}
+
+/* Sessions start in the order they were drawn in, which is the order of each user's habits. */
+static bool place_sessions(const blue_site *site, bl_time week_start, bl_error *error)
+{
+    size_t count = site->sessions.count;
+    bl_time *starts = bl_alloc(count, sizeof *starts, error);
+    if (!starts)
+        return false;
+    for (size_t i = 0; i < count; i++)
+        starts[i] = week_start + draw_time_of_week(site);
+    bl_sort(starts, count, sizeof *starts, compare_times);
+    for (size_t i = 0; i < count; i++)
+        for (size_t j = site->sessions.items[i].first; j < site->sessions.items[i].end; j++) {
+            bl_job *job = &site->workload->jobs.items[j];
+            job->eligible = job->submit += starts[i];
+        }
+    free(starts);
     return true;
+}
+
+static bool add_week(blue_site *site, bl_time start, double work, bl_error *error)
+{
+    site->budget += work;
+    site->sessions.count = 0;
+    while (site->budget > 0)
+        if (!add_session(site, error))
+            return false;
+    return place_sessions(site, start, error);
 }
 
 static bool add_weeks(blue_site *site, bl_error *error)
 {
     const blue_config *config = site->config;
     bl_jobs *jobs = &site->workload->jobs;
-    double mean_work = config->load * (double)config->procs * bl_seconds(BL_WEEK);
-    double variance = bl_blue_fit.weekly_spread * bl_blue_fit.weekly_spread;
-    for (bl_time start = 0; jobs->count < (size_t)config->jobs; start += BL_WEEK) {
-        site->budget += mean_work * gsl_ran_gamma(site->rng, 1 / variance, variance);
-        while (site->budget > 0)
-            if (!add_session(site, start, error))
-                return false;
+    double season_work = config->load * (double)config->procs * bl_seconds(SEASON_WEEKS * BL_WEEK);
+    double shapes[SEASON_WEEKS], shares[SEASON_WEEKS];
+    for (size_t i = 0; i < SEASON_WEEKS; i++)
+        shapes[i] = 1 / (bl_blue_fit.weekly_spread * bl_blue_fit.weekly_spread);
+    for (int64_t week = 0; jobs->count < (size_t)config->jobs; week++) {
+        if (week % SEASON_WEEKS == 0)
+            gsl_ran_dirichlet(site->rng, SEASON_WEEKS, shapes, shares);
+        if (!add_week(site, week * BL_WEEK, season_work * shares[week % SEASON_WEEKS], error))
+            return false;
     }
     /* The last week is drawn whole and then cut short, so that it is as busy as any other. */
     if (!bl_jobs_sort(jobs, error))
@@ -139,15 +184,21 @@ static bool populate(blue_site *site, bl_error *error)
         return false;
     for (size_t i = 0; i < fit->class_count; i++)
         weights[i] = fit->classes[i].weight;
-    site->classes = gsl_ran_discrete_preproc(fit->class_count, weights);
+    site->next_classes = gsl_ran_discrete_preproc(fit->class_count, weights);
+    /* A user is first met in mid-habit, so a class is as likely as its share of jobs. */
+    for (size_t i = 0; i < fit->class_count; i++)
+        weights[i] /= 1 - fit->classes[i].repeat;
+    site->first_classes = gsl_ran_discrete_preproc(fit->class_count, weights);
     for (size_t i = 0; i < fit->user_count; i++)
-        weights[i] = quantile(fit->user_jobs, (double)i / (double)fit->user_count);
+        weights[i] = gsl_cdf_lognormal_Pinv(((double)i + 0.5) / (double)fit->user_count, 0,
+                                            fit->user_spread);
     site->users = gsl_ran_discrete_preproc(fit->user_count, weights);
     free(weights);
     site->weekdays = gsl_ran_discrete_preproc(BL_COUNT(fit->by_weekday), fit->by_weekday);
     site->hours = gsl_ran_discrete_preproc(BL_COUNT(fit->by_hour), fit->by_hour);
     site->habits = bl_alloc(fit->user_count, sizeof *site->habits, error);
-    return (site->classes && site->users && site->weekdays && site->hours && site->habits) ||
+    return (site->first_classes && site->next_classes && site->users && site->weekdays &&
+            site->hours && site->habits) ||
            bl_fail_memory(error);
 }
 
@@ -160,11 +211,13 @@ static bool generate(bl_workload *workload, const void *config, uint64_t seed, b
     workload->epoch = FIRST_MONDAY;
     bl_gsl_init();
     bool ok = populate(&site, error) && add_weeks(&site, error);
-    gsl_ran_discrete_free(site.classes);
+    gsl_ran_discrete_free(site.first_classes);
+    gsl_ran_discrete_free(site.next_classes);
     gsl_ran_discrete_free(site.users);
     gsl_ran_discrete_free(site.weekdays);
     gsl_ran_discrete_free(site.hours);
     free(site.habits);
+    free(site.sessions.items);
     return ok;
 }
 

@@ -27,7 +27,7 @@ typedef struct bl_blue_class {
 typedef struct bl_blue_statistics {
     const bl_blue_class *classes;
     size_t class_count, user_count;
-    bl_blue_quantiles user_jobs;
+    double user_spread;            /* the standard deviation of the logarithm of a user's jobs */
     double session_goes_on;        /* the chance of one more job */
     bl_blue_quantiles session_gap; /* seconds */
     double similar_runtime;        /* the chance that a repeated job runs as long, within 10% */

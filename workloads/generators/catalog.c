@@ -12,9 +12,6 @@ const bl_catalog bl_generator_catalog = {
 
 bool bl_generator_add(bl_workload *workload, bl_job job, const char *queue, bl_error *error)
 {
-    if (job.submit > BL_TIME_MAX)
-        return bl_fail(error, "the jobs would span more than 317 years; ask for fewer jobs or a "
-                              "higher load");
     job.eligible = job.submit;
     job.used = BL_USAGE_UNKNOWN;
     return bl_names_intern(&workload->names.queues, queue, strlen(queue), &job.queue, error) &&
@@ -25,6 +22,9 @@ static bool number_jobs(bl_workload *workload, bl_error *error)
 {
     for (size_t i = 0; i < workload->jobs.count; i++) {
         bl_job *job = &workload->jobs.items[i];
+        if (job->submit > BL_TIME_MAX)
+            return bl_fail(
+                error, "only %zu jobs fit in the 317 years that a log may span; ask for fewer", i);
         bl_label id = bl_labelf("%zu", i + 1);
         job->origin = (uint32_t)i;
         if (!bl_names_append(&workload->names.ids, id.text, strlen(id.text), &job->id, error))
