@@ -101,7 +101,8 @@ static bool check_document(const cJSON *tree, bl_error *error)
     if (!cJSON_IsObject(tree))
         return bl_fail(error, "the file must hold a JSON object, in { }");
     const cJSON *format = cJSON_GetObjectItemCaseSensitive(tree, "format");
-    return !format || (cJSON_IsNumber(format) && format->valuedouble == 1) ||
+    /* In a scenario the same key, with a word for its value, is the option --format. */
+    return !cJSON_IsNumber(format) || format->valuedouble == 1 ||
            bl_fail(error, "this version reads only \"format\": 1; the file may need a newer one");
 }
 

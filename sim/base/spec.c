@@ -164,7 +164,7 @@ static bool apply_settings(const bl_component *component, void *config, char *li
     }
     /* Only texts and paths can be required: every other type has a default. */
     for (const bl_param *param = component->params; param && param->name; param++)
-        if (param->required && !*(const char **)(void *)((char *)config + param->offset))
+        if (param->required && !bl_param_text(param, config))
             return bl_fail(error, "%s is missing; write %s:%s=...", param->name, component->name,
                            param->name);
     return true;

@@ -26,6 +26,12 @@ const bl_param *bl_param_find(const bl_param *params, const char *name, const ch
 bool bl_param_set(const bl_param *param, void *config, const char *text, bl_error *error);
 bool bl_params_set_presets(const bl_param *params, void *config, bl_error *error);
 
+/* The value of a text or path parameter. */
+static inline const char *bl_param_text(const bl_param *param, const void *config)
+{
+    return *(const char *const *)(const void *)((const char *)config + param->offset);
+}
+
 /* Cuts the next `key=value` out of the comma list at *list, in place, and moves *list past it.
  * Blanks and enclosing quotes are dropped. *key is NULL when the list has ended. */
 bool bl_next_setting(char **list, char **key, char **value, bl_error *error);

@@ -1,0 +1,75 @@
+/* `run` and `compare`, which differ only in their default policies. */
+#include "app/cli/terminal.h"
+#include "app/report/jobs_out.h"
+#include "app/study/input.h"
+
+static bool compare_and_write(const cli_call *call, const bl_workload *log, bl_output *jobs_out,
+                              bl_error *error)
+{
+    cli_progress bar;
+    bl_comparison comparison;
+    bool ok = bl_compare(&comparison, &call->scenario, log, cli_progress_begin(&bar), error);
+    cli_progress_end(&bar);
+    if (ok && jobs_out->file)
+        ok = bl_write_jobs(jobs_out->file, &comparison, error) && bl_output_commit(jobs_out, error);
+    ok = ok && cli_show(call, &bl_comparison_renderer, comparison.result, error);
+    bl_comparison_free(&comparison);
+    return ok;
+}
+
+static cli_status simulate(cli_call *call, const char *const *default_policies, bl_error *error)
+{
+    if (bl_scenario_count(&call->scenario, "policy") == 0)
+        for (; *default_policies; default_policies++)
+            if (!bl_scenario_set(&call->scenario, "policy", *default_policies, error))
+                return CLI_FAILED;
+    bl_options options = bl_scenario_options(&call->scenario);
+    if (!options.log && !options.generator)
+        cli_print_note("No log was given, so this is the built-in workload.");
+    /* Files are opened first, so that a bad path does not cost a whole run. */
+    bl_output jobs_out;
+    bl_workload log = {0};
+    bool ok = cli_open_output(call, options.jobs_out, &jobs_out, error) &&
+              bl_input_load(&call->scenario, &log, error) &&
+              compare_and_write(call, &log, &jobs_out, error);
+    bl_output_discard(&jobs_out);
+    bl_workload_free(&log);
+    return cli_status_of(ok);
+}
+
+static cli_status run(cli_call *call, bl_error *error)
+{
+    return simulate(call, BL_CHOICES("easy"), error);
+}
+
+static cli_status compare(cli_call *call, bl_error *error)
+{
+    return simulate(call, BL_CHOICES("cons", "easy", "prio", "ga"), error);
+}
+
+const cli_command cli_run = {
+    .name = "run",
+    .operands = "[LOG...]",
+    .summary = "Replay a log under one policy",
+    .description = "The policy is easy unless --policy names another. With no log it replays the "
+                   "built-in workload; - is standard input.",
+    .examples =
+        BL_CHOICES("run log.swf.gz", "run log.swf.gz --policy cons --check --jobs-out jobs.csv",
+                   "run --policy ga:population=30 --format json"),
+    .groups = CLI_SIMULATION_OPTIONS | BL_OPTIONS_RUN_FILES,
+    .operands_are_logs = true,
+    .run = run,
+};
+
+const cli_command cli_compare = {
+    .name = "compare",
+    .operands = "[LOG...]",
+    .summary = "Compare policies on the same jobs",
+    .description = "The policies are cons, easy, prio and ga unless --policy names others. With no "
+                   "log it uses the built-in workload; - is standard input.",
+    .examples = BL_CHOICES("compare", "compare log.swf.gz --load 0.9 --estimates exact",
+                           "compare log.swf.gz --policy easy --policy sjbf --by queue"),
+    .groups = CLI_SIMULATION_OPTIONS | BL_OPTIONS_RUN_FILES,
+    .operands_are_logs = true,
+    .run = compare,
+};

@@ -1,0 +1,115 @@
+/* `convert` and `generate`, which both write a log. */
+#include <string.h>
+
+#include "app/cli/terminal.h"
+#include "app/study/input.h"
+#include "app/study/window.h"
+#include "workloads/jobs_csv_writer.h"
+#include "workloads/swf_writer.h"
+
+typedef struct write_config {
+    const char *output;
+} write_config;
+
+typedef bool log_writer(FILE *out, const bl_workload *log, bl_error *error);
+
+static log_writer *writer_for(const char *path)
+{
+    if (bl_has_suffix(path, ".csv") || bl_has_suffix(path, ".csv.gz"))
+        return bl_jobs_csv_write;
+    return bl_has_suffix(path, ".swf") || bl_has_suffix(path, ".swf.gz") || strcmp(path, "-") == 0
+               ? bl_swf_write
+               : NULL;
+}
+
+static bool write_window(const cli_call *call, const bl_workload *log, log_writer *writer,
+                         bl_output *output, bl_error *error)
+{
+    bl_options options = bl_scenario_options(&call->scenario);
+    bl_range window;
+    if (!bl_select_window(log, &options, &window, error))
+        return false;
+    bl_workload part = *log;
+    part.jobs = (bl_jobs){window.count ? log->jobs.items + window.first : NULL, window.count, 0};
+    if (!writer(output->file, &part, error) || !bl_output_commit(output, error))
+        return false;
+    cli_print_notes(&log->notes);
+    fprintf(stderr, "Wrote %s jobs to %s", bl_human_count((double)window.count).text,
+            ((const write_config *)call->config)->output);
+    if (log->records > log->jobs.count)
+        fprintf(stderr, "; %s records were dropped, and `batchlab inspect` says why",
+                bl_human_count((double)(log->records - log->jobs.count)).text);
+    fputs(".\n", stderr);
+    return true;
+}
+
+static cli_status write_log(const cli_call *call, bl_error *error)
+{
+    const char *path = ((const write_config *)call->config)->output;
+    if (!path)
+        return cli_misuse(error, "name the file to write with -o FILE");
+    log_writer *writer = writer_for(path);
+    if (!writer)
+        return cli_misuse(error, "%s: the name must end in .swf or .csv, with or without .gz",
+                          path);
+    bl_output output;
+    bl_workload log = {0};
+    bool ok = cli_open_output(call, path, &output, error) &&
+              bl_input_load(&call->scenario, &log, error) &&
+              write_window(call, &log, writer, &output, error);
+    bl_output_discard(&output);
+    bl_workload_free(&log);
+    return cli_status_of(ok);
+}
+
+static cli_status convert(cli_call *call, bl_error *error)
+{
+    bl_options options = bl_scenario_options(&call->scenario);
+    return options.log || options.generator ? write_log(call, error)
+                                            : cli_misuse(error, "name a log to convert");
+}
+
+static cli_status generate(cli_call *call, bl_error *error)
+{
+    if (call->operands.count != 1)
+        return cli_misuse(error, "name one model; `batchlab list generators` shows them");
+    if (!bl_scenario_set(&call->scenario, "generator", call->operands.items[0], error))
+        return CLI_BAD_USAGE;
+    return write_log(call, error);
+}
+
+static const cli_option options[] = {
+    {{BL_PARAM(
+         write_config, output, "output", TEXT, NULL,
+         "the file to write: .swf or .csv, with or without .gz; - is SWF on standard output")},
+     "FILE",
+     .letter = 'o'},
+    CLI_END_OF_OPTIONS,
+};
+
+const cli_command cli_convert = {
+    .name = "convert",
+    .operands = "LOG... -o FILE",
+    .summary = "Write a log's cleaned jobs as SWF or CSV",
+    .description = "The name of the file chooses the format.",
+    .examples = BL_CHOICES("convert log.swf.gz -o jobs.csv",
+                           "convert log.swf.gz --first 1000 -o sample.swf"),
+    .groups = BL_OPTIONS_LOG | BL_OPTIONS_SEED,
+    .operands_are_logs = true,
+    .options = options,
+    .config_size = sizeof(write_config),
+    .run = convert,
+};
+
+const cli_command cli_generate = {
+    .name = "generate",
+    .operands = "MODEL -o FILE",
+    .summary = "Write a synthetic log",
+    .description = "`batchlab list generators` gives the models and their parameters.",
+    .examples = BL_CHOICES("generate blue -o blue.swf",
+                           "generate lublin:jobs=50000,procs=256 --seed 7 -o lublin.swf.gz"),
+    .groups = BL_OPTIONS_SEED,
+    .options = options,
+    .config_size = sizeof(write_config),
+    .run = generate,
+};

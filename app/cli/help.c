@@ -1,0 +1,93 @@
+#include "app/cli/help.h"
+
+#include <string.h>
+
+#include "app/report/table.h"
+
+enum {
+    EXPLANATION_COLUMN = 28
+};
+
+void cli_print_entry(FILE *out, int indent, const char *term, const char *explanation)
+{
+    int column = fprintf(out, "%*s%s", indent, "", term);
+    if (column + 2 > EXPLANATION_COLUMN) {
+        fputc('\n', out);
+        column = 0;
+    }
+    fprintf(out, "%*s", EXPLANATION_COLUMN - column, "");
+    bl_print_wrapped(out, explanation, EXPLANATION_COLUMN, EXPLANATION_COLUMN);
+}
+
+static void append(cli_explanation *explanation, const char *before, const char *text)
+{
+    size_t used = strlen(explanation->text);
+    snprintf(explanation->text + used, sizeof explanation->text - used, "%s%s", before, text);
+}
+
+cli_explanation cli_explain(const bl_param *param, const bl_catalog *catalog)
+{
+    cli_explanation explanation = {""};
+    append(&explanation, "", param->help);
+    for (size_t i = 0; param->choices && param->choices[i]; i++)
+        append(&explanation, i ? ", " : ": ", param->choices[i]);
+    for (size_t i = 0; catalog && catalog->components[i]; i++)
+        append(&explanation, i ? ", " : ": ", catalog->components[i]->name);
+    if (param->preset) {
+        append(&explanation, " (default: ", param->preset);
+        append(&explanation, "", ")");
+    }
+    if (param->required)
+        append(&explanation, "", " (required)");
+    return explanation;
+}
+
+void cli_print_overview(FILE *out)
+{
+    fputs("batchlab simulates HPC batch scheduling on real or synthetic job logs.\n\n"
+          "Usage: batchlab COMMAND [ARGUMENT...] [OPTION...]\n\nCommands:\n",
+          out);
+    for (const cli_command *const *command = cli_commands; *command; command++)
+        fprintf(out, "  %-10s%s\n", (*command)->name, (*command)->summary);
+    fputs(
+        "\nExamples:\n"
+        "  batchlab compare\n"
+        "  batchlab compare log.swf.gz --policy easy --policy ga --load 0.9\n\n"
+        "`batchlab COMMAND --help` gives a command's options; `batchlab --version` the version.\n",
+        out);
+}
+
+static void print_option(FILE *out, const bl_param *param, const char *placeholder, char letter,
+                         bool repeatable, const bl_catalog *catalog)
+{
+    cli_explanation explanation = cli_explain(param, catalog);
+    if (repeatable)
+        append(&explanation, "", "; may be repeated");
+    bl_label term = bl_labelf("%s--%s %s", letter ? bl_labelf("-%c, ", letter).text : "",
+                              param->name, placeholder ? placeholder : "");
+    cli_print_entry(out, 2, term.text, explanation.text);
+}
+
+void cli_print_command_help(FILE *out, const cli_command *command)
+{
+    fprintf(out, "Usage: batchlab %s %s [OPTION...]\n\n", command->name, command->operands);
+    bl_print_paragraph(out, "%s. %s", command->summary, command->description);
+    fputs("\nOptions:\n", out);
+    for (const cli_option *own = command->options; own && own->param.name; own++)
+        print_option(out, &own->param, own->placeholder, own->letter, own->repeatable, NULL);
+    for (const bl_option *option = bl_option_table; option->param.name; option++)
+        if (option->group & command->groups)
+            print_option(out, &option->param, option->placeholder, 0, option->repeatable,
+                         option->catalog);
+    if (command->groups & BL_OPTIONS_LOG)
+        cli_print_entry(out, 2, "--scenario FILE",
+                        "these options as JSON, or a JSON result to rerun; flags override it");
+    cli_print_entry(out, 2, "-h, --help", "this text");
+    if (command->groups & BL_OPTIONS_MODELS)
+        fputs("\nA policy or model is written name or name:key=value,key=value; `batchlab list` "
+              "gives the keys.\n",
+              out);
+    fputs("\nExamples:\n", out);
+    for (const char *const *example = command->examples; *example; example++)
+        fprintf(out, "  batchlab %s\n", *example);
+}

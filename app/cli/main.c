@@ -1,0 +1,74 @@
+#include <errno.h>
+#include <signal.h>
+#include <string.h>
+
+#include "app/cli/help.h"
+#include "sim/base/random.h"
+#include "sim/base/suggest.h"
+#include "sim/version.h"
+
+static const cli_command *find_command(const char *name, bl_error *error)
+{
+    bl_suggestion suggestion = {.unknown = name};
+    for (const cli_command *const *command = cli_commands; *command; command++) {
+        if (strcmp((*command)->name, name) == 0)
+            return *command;
+        bl_suggestion_offer(&suggestion, (*command)->name);
+    }
+    bl_suggestion_explain(&suggestion, "command", error);
+    return NULL;
+}
+
+static cli_status run_command(const cli_command *command, char **arguments, bl_error *error)
+{
+    cli_call call;
+    cli_status status = cli_parse(command, arguments, &call, error);
+    if (status == CLI_DONE && call.wants_help)
+        cli_print_command_help(stdout, command);
+    else if (status == CLI_DONE)
+        status = command->run(&call, error);
+    if (status == CLI_BAD_USAGE)
+        bl_error_append(error, "\nSee `batchlab %s --help`.", command->name);
+    cli_call_free(&call);
+    return status;
+}
+
+static cli_status dispatch(char **arguments, bl_error *error)
+{
+    const char *first = arguments[0];
+    if (strcmp(first, "--version") == 0) {
+        puts("batchlab " BL_VERSION);
+        return CLI_DONE;
+    }
+    bool wants_help =
+        strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0;
+    if (wants_help && !arguments[1]) {
+        cli_print_overview(stdout);
+        return CLI_DONE;
+    }
+    const cli_command *command = find_command(arguments[wants_help], error);
+    if (!command)
+        return CLI_BAD_USAGE;
+    if (!wants_help)
+        return run_command(command, arguments + 1, error);
+    cli_print_command_help(stdout, command);
+    return CLI_DONE;
+}
+
+int main(int argc, char **argv)
+{
+    if (argc < 2) {
+        cli_print_overview(stderr);
+        return CLI_BAD_USAGE;
+    }
+    bl_gsl_init();
+    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an ordinary write error */
+    bl_error error;
+    cli_status status = dispatch(argv + 1, &error);
+    if ((fflush(stdout) != 0 || ferror(stdout)) && status == CLI_DONE)
+        status = cli_status_of(
+            bl_fail(&error, "standard output could not be written: %s", strerror(errno)));
+    if (status != CLI_DONE)
+        fprintf(stderr, "batchlab: %s\n", error.message);
+    return (int)status;
+}

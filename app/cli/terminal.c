@@ -1,0 +1,110 @@
+#include "app/cli/terminal.h"
+
+#include <string.h>
+#include <sys/stat.h>
+#include <time.h>
+#include <unistd.h>
+
+#include "sim/base/spec.h"
+
+void cli_print_note(const char *note)
+{
+    static const char label[] = "note: ";
+    fputs(label, stderr);
+    bl_print_wrapped(stderr, note, strlen(label), strlen(label));
+}
+
+void cli_print_notes(const bl_notes *notes)
+{
+    for (size_t i = 0; i < notes->count; i++)
+        cli_print_note(notes->items[i]);
+}
+
+bool cli_show(const cli_call *call, const bl_renderer *renderer, const cJSON *result,
+              bl_error *error)
+{
+    const cJSON *note;
+    cJSON_ArrayForEach (note, bl_json_at(result, "notes")) {
+        cli_print_note(note->valuestring);
+    }
+    return bl_render(stdout, renderer,
+                     (bl_result_format)bl_scenario_options(&call->scenario).format, result, error);
+}
+
+static bool is_file(const char *path, const struct stat *file)
+{
+    struct stat other;
+    if (!path || (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(path, &other)) != 0)
+        return false;
+    return other.st_dev == file->st_dev && other.st_ino == file->st_ino;
+}
+
+static bool setting_reads(const bl_setting *setting, const struct stat *file)
+{
+    const bl_option *option = setting->option;
+    if ((option->may_name_file || option->param.type == BL_PARAM_PATH) &&
+        is_file(setting->text, file))
+        return true;
+    bl_spec spec;
+    bl_error unused;
+    if (!option->catalog || !bl_spec_parse(&spec, option->catalog, setting->text, &unused))
+        return false;
+    bool reads = false;
+    for (const bl_param *param = spec.component->params; param && param->name; param++)
+        reads |= param->type == BL_PARAM_PATH && is_file(bl_param_text(param, spec.config), file);
+    bl_spec_free(&spec);
+    return reads;
+}
+
+static bool is_input(const cli_call *call, const char *path)
+{
+    struct stat file;
+    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
+        return false;
+    for (size_t i = 0; i < call->scenario.count; i++)
+        if (setting_reads(&call->scenario.items[i], &file))
+            return true;
+    return is_file(call->scenario_path, &file);
+}
+
+bool cli_open_output(const cli_call *call, const char *path, bl_output *output, bl_error *error)
+{
+    *output = (bl_output){0};
+    if (path && is_input(call, path))
+        return bl_fail(
+            error, "%s is also an input, which writing would destroy; choose another name", path);
+    return !path || bl_output_open(output, path, error);
+}
+
+static double clock_seconds(void)
+{
+    struct timespec now;
+    clock_gettime(CLOCK_MONOTONIC, &now);
+    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
+}
+
+static void draw_bar(void *context, double share)
+{
+    static const char full[] = "########################################";
+    const int width = (int)sizeof full - 1;
+    cli_progress *bar = context;
+    double now = clock_seconds(), elapsed = now - bar->began;
+    if (elapsed < 0.5 || now - bar->drawn < 0.1 || share <= 0)
+        return;
+    bar->drawn = now;
+    fprintf(stderr, "\r[%-*.*s] %3.0f%%, about %s left\033[K", width, (int)(share * width), full,
+            100 * share,
+            bl_human_duration((double)(long long)(elapsed * (1 - share) / share + 1)).text);
+}
+
+const bl_progress *cli_progress_begin(cli_progress *bar)
+{
+    *bar = (cli_progress){.hook = {draw_bar, bar}, .began = clock_seconds()};
+    return isatty(STDERR_FILENO) ? &bar->hook : NULL;
+}
+
+void cli_progress_end(const cli_progress *bar)
+{
+    if (bar->drawn > 0)
+        fputs("\r\033[K", stderr);
+}

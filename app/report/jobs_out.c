@@ -1,0 +1,93 @@
+#include "app/report/jobs_out.h"
+
+#include "app/study/core_ids.h"
+#include "app/study/score.h"
+#include "sim/base/csv_write.h"
+#include "sim/base/units.h"
+
+static const char header[] =
+    "job_id,submission_time,starting_time,finish_time,waiting_time,execution_time,"
+    "requested_time,requested_number_of_resources,allocated_resources,final_state,"
+    "policy,user,queue,utility,charge,account,eligible_time,turnaround_time,"
+    "bounded_slowdown,utility_offered\n";
+
+static void put_time(FILE *out, bl_time time)
+{
+    fputc(',', out);
+    fputs(bl_exact_seconds(time).text, out);
+}
+
+static void put_text(FILE *out, const char *text)
+{
+    fputc(',', out);
+    bl_csv_write_text(out, text);
+}
+
+static void put_cores(FILE *out, const bl_core_ids *ids, size_t job)
+{
+    fputc(',', out);
+    for (size_t i = 0; i < ids->of_job[job].count; i++) {
+        bl_id_range range = ids->ranges.items[ids->of_job[job].first + i];
+        fprintf(out, i ? " %d" : "%d", range.first);
+        if (range.end - range.first > 1)
+            fprintf(out, "-%d", range.end - 1);
+    }
+}
+
+static const char *final_state(const bl_outcome *outcome, const bl_score *score)
+{
+    if (!bl_outcome_ran(outcome))
+        return "REJECTED";
+    return outcome->fate == BL_TIMED_OUT || score->killed ? "COMPLETED_WALLTIME_REACHED"
+                                                          : "COMPLETED_SUCCESSFULLY";
+}
+
+static void write_job(FILE *out, const bl_experiment *experiment, const bl_run *run,
+                      const bl_core_ids *ids, size_t index)
+{
+    const bl_job *job = &experiment->jobs[index];
+    const bl_job_names *names = &experiment->log->names;
+    const bl_outcome *outcome = &run->schedule.outcomes[index];
+    bl_score score = bl_score_job(experiment, &run->schedule, index);
+    bl_csv_write_text(out, bl_names_text(&names->ids, job->id));
+    put_time(out, job->submit);
+    if (bl_outcome_ran(outcome)) {
+        put_time(out, outcome->start);
+        put_time(out, outcome->end);
+        put_time(out, outcome->start - job->submit); /* evalys adds it to the submission time */
+        put_time(out, outcome->end - outcome->start);
+    } else {
+        fputs(",,,,", out);
+    }
+    put_time(out, job->limit);
+    fprintf(out, ",%d", job->cores);
+    put_cores(out, ids, index);
+    put_text(out, final_state(outcome, &score));
+    put_text(out, run->policy.text);
+    put_text(out, bl_names_text(&names->users, job->user));
+    put_text(out, bl_names_text(&names->queues, job->queue));
+    fprintf(out, ",%.10g,%.10g", score.delivered, score.charge);
+    put_text(out, bl_names_text(&names->accounts, job->account));
+    put_time(out, outcome->arrival);
+    if (bl_outcome_ran(outcome))
+        fprintf(out, ",%s,%.10g", bl_exact_seconds(outcome->end - job->submit).text,
+                score.bounded_slowdown);
+    else
+        fputs(",,", out);
+    fprintf(out, ",%.10g\n", score.offered);
+}
+
+bool bl_write_jobs(FILE *out, const bl_comparison *comparison, bl_error *error)
+{
+    fputs(header, out);
+    bool ok = true;
+    for (size_t r = 0; ok && r < comparison->run_count; r++) {
+        const bl_run *run = &comparison->runs[r];
+        bl_core_ids ids;
+        ok = bl_core_ids_init(&ids, &comparison->experiment, &run->schedule, error);
+        for (size_t i = 0; ok && i < run->schedule.count && !ferror(out); i++)
+            write_job(out, &comparison->experiment, run, &ids, i);
+        bl_core_ids_free(&ids);
+    }
+    return ok;
+}

@@ -1,0 +1,11 @@
+/* The CSV of --jobs-out: a row for each policy and job, in the columns that evalys reads. */
+#ifndef BL_APP_REPORT_JOBS_OUT_H
+#define BL_APP_REPORT_JOBS_OUT_H
+
+#include <stdio.h>
+
+#include "app/study/comparison.h"
+
+bool bl_write_jobs(FILE *out, const bl_comparison *comparison, bl_error *error);
+
+#endif

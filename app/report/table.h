@@ -1,0 +1,33 @@
+/* Text for terminals: aligned tables and wrapped paragraphs, within 100 columns. */
+#ifndef BL_APP_REPORT_TABLE_H
+#define BL_APP_REPORT_TABLE_H
+
+#include <stdio.h>
+
+#include "sim/base/json.h"
+#include "sim/base/units.h"
+
+#define BL_TERMINAL_WIDTH 100
+
+/* One column of a table whose rows are JSON objects. */
+typedef struct bl_column {
+    const char *title;
+    const char *path;
+    bl_label (*show)(double value); /* NULL for text, which is aligned left */
+    bool optional;                  /* left out when no row has a value other than 0 */
+} bl_column;
+
+/* `columns` ends with {0}. A first cell that is too wide gets a line of its own. */
+void bl_print_table(FILE *out, const bl_column *columns, const cJSON *rows);
+
+/* Whether the column is to be shown for these rows. */
+bool bl_column_is_shown(const bl_column *column, const cJSON *rows);
+
+/* Continues a line that has reached `column`, and indents further lines by `indent`. */
+void bl_print_wrapped(FILE *out, const char *text, size_t column, size_t indent);
+void bl_print_paragraph(FILE *out, const char *format, ...) BL_PRINTF(2, 3);
+
+/* "label    value" on a line of its own. */
+void bl_print_fact(FILE *out, const char *label, const char *format, ...) BL_PRINTF(3, 4);
+
+#endif

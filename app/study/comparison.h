@@ -1,0 +1,19 @@
+/* Each of a scenario's policies on the same jobs, on threads. */
+#ifndef BL_APP_STUDY_COMPARISON_H
+#define BL_APP_STUDY_COMPARISON_H
+
+#include "app/study/run.h"
+
+typedef struct bl_comparison {
+    bl_experiment experiment;
+    bl_run *runs; /* in the order of the scenario's policies */
+    size_t run_count;
+    cJSON *result;
+} bl_comparison;
+
+/* Borrows the scenario and the log. `progress` may be NULL. It must be freed even if this fails. */
+bool bl_compare(bl_comparison *comparison, const bl_scenario *scenario, const bl_workload *log,
+                const bl_progress *progress, bl_error *error);
+void bl_comparison_free(bl_comparison *comparison);
+
+#endif

@@ -1,0 +1,172 @@
+#include "app/study/experiment.h"
+
+#include <math.h>
+
+#include "app/study/statistics.h"
+#include "models/models.h"
+#include "sim/base/units.h"
+#include "workloads/scale.h"
+
+static bool require_machine(const bl_experiment *self, bl_error *error)
+{
+    if (self->site.machine.cores > 0)
+        return true;
+    int32_t widest = 0;
+    for (size_t i = 0; i < self->job_count; i++)
+        widest = BL_MAX(widest, self->jobs[i].cores);
+    bl_peak peak;
+    if (!bl_recorded_peak(self->jobs, self->job_count, &peak, error))
+        return false;
+    return bl_fail(error,
+                   "%s does not say how large its machine is; give --procs N. Its widest job has "
+                   "%d processors, and at most %lld were in use at once",
+                   self->options.log ? self->options.log : "the workload", widest,
+                   (long long)peak.cores);
+}
+
+/* Most scenarios replay the log's jobs as they are, so they are copied only when one must change.
+ */
+static bl_jobs *own_jobs(bl_experiment *self, bl_error *error)
+{
+    if (!self->changed.items) {
+        bl_job *copy = bl_duplicate(self->jobs, self->job_count, sizeof *copy, error);
+        if (!copy)
+            return NULL;
+        self->changed = (bl_jobs){copy, self->job_count, self->job_count};
+        self->jobs = copy;
+    }
+    return &self->changed;
+}
+
+static bool warn_of_cut_work(bl_experiment *self, bl_error *error)
+{
+    double logged = 0, cut = 0;
+    for (size_t i = 0; i < self->job_count; i++) {
+        const bl_job *job = &self->jobs[i];
+        logged += (double)job->cores * (double)job->runtime;
+        cut += (double)job->cores * (double)(job->runtime - bl_job_runtime(job, self->grace));
+    }
+    return cut <= 0.02 * logged || bl_note(&self->notes, error,
+                                           "Cutting run times to their requests removes %s of the "
+                                           "log's work; --overrun allow keeps it.",
+                                           bl_human_percent(cut / logged).text);
+}
+
+static bool apply_estimates(bl_experiment *self, bl_error *error)
+{
+    bl_spec spec;
+    if (!bl_spec_parse(&spec, &bl_estimate_catalog, self->options.estimates, error))
+        return false;
+    const bl_estimate_model *model = (const bl_estimate_model *)spec.component;
+    bl_jobs *jobs = model->apply ? own_jobs(self, error) : NULL;
+    /* The logged request still decides how long each job really needs. */
+    for (size_t i = 0; jobs && i < jobs->count; i++)
+        jobs->items[i].runtime = bl_job_runtime(&jobs->items[i], self->grace);
+    bool ok = !model->apply ||
+              (jobs && model->apply(spec.config, jobs, (uint64_t)self->options.seed, error));
+    bl_spec_free(&spec);
+    return ok;
+}
+
+static bool apply_load(bl_experiment *self, bl_error *error)
+{
+    int32_t cores = self->site.machine.cores;
+    double load = bl_offered_load(self->jobs, self->job_count, cores, self->grace);
+    self->arrival_scale =
+        bl_scenario_count(self->scenario, "arrival-scale") ? self->options.arrival_scale : 1;
+    if (self->options.load > 0) {
+        if (!(load > 0))
+            return bl_fail(
+                error,
+                "--load needs jobs that fit the machine and are submitted at different times");
+        self->arrival_scale = load / self->options.load;
+    }
+    if (self->arrival_scale != 1) {
+        bl_jobs *jobs = own_jobs(self, error);
+        if (!jobs || !bl_scale_arrivals(jobs, self->arrival_scale, error))
+            return false;
+        load = bl_offered_load(self->jobs, self->job_count, cores, self->grace);
+    }
+    self->offered_load = load;
+    return !(load >= 0.9995) ||
+           bl_note(&self->notes, error,
+                   "The offered load is %.2f of the machine's capacity, so the queue keeps growing "
+                   "and waits depend on the length of the log.",
+                   load);
+}
+
+static bool create_utility(bl_experiment *self, bl_error *error)
+{
+    if (!bl_spec_parse(&self->utility_spec, &bl_utility_catalog, self->options.utility, error))
+        return false;
+    bl_utility_context context = {self->log, self->site.queues, (uint64_t)self->options.seed};
+    bl_utility *utility = &self->utility;
+    utility->log = self->log;
+    utility->model = (const bl_utility_model *)self->utility_spec.component;
+    utility->state =
+        utility->model->create(self->utility_spec.config, &context, &self->notes, error);
+    return utility->state != NULL;
+}
+
+static bool select_jobs(bl_experiment *self, bl_error *error)
+{
+    bl_range window;
+    if (!bl_select_window(self->log, &self->options, &window, error))
+        return false;
+    self->job_count = window.count;
+    self->jobs = window.count ? self->log->jobs.items + window.first : NULL;
+    return window.count > 0 ||
+           bl_note(&self->notes, error,
+                   "The log has no job that can be replayed; `batchlab inspect` says why.");
+}
+
+bool bl_experiment_init(bl_experiment *self, const bl_scenario *scenario, const bl_workload *log,
+                        bl_error *error)
+{
+    *self =
+        (bl_experiment){.scenario = scenario, .log = log, .options = bl_scenario_options(scenario)};
+    return bl_parse_overrun(self->options.overrun, &self->grace, error) &&
+           bl_site_init(&self->site, scenario, log, error) && select_jobs(self, error) &&
+           require_machine(self, error) && warn_of_cut_work(self, error) &&
+           apply_load(self, error) && apply_estimates(self, error) && create_utility(self, error) &&
+           bl_spec_parse(&self->charging, &bl_charging_catalog, self->options.charging, error) &&
+           bl_select_measured(self->jobs, self->job_count, &self->options, &self->measured, error);
+}
+
+void bl_experiment_free(bl_experiment *self)
+{
+    if (self->utility.state)
+        self->utility.model->destroy(self->utility.state);
+    bl_spec_free(&self->utility_spec);
+    bl_spec_free(&self->charging);
+    bl_site_free(&self->site);
+    bl_notes_free(&self->notes);
+    free(self->changed.items);
+    *self = (bl_experiment){0};
+}
+
+bl_setup bl_experiment_setup(const bl_experiment *self, const bl_spec *policy)
+{
+    return (bl_setup){
+        .jobs = self->jobs,
+        .job_count = self->job_count,
+        .names = &self->log->names,
+        .machine = &self->site.machine,
+        .queues = self->site.queues,
+        .policy = policy,
+        .utility = &self->utility,
+        .grace = self->grace,
+        .seed = (uint64_t)self->options.seed,
+        .checked = self->options.check,
+    };
+}
+
+void bl_experiment_to_json(const bl_experiment *self, cJSON *result)
+{
+    cJSON *object = bl_json_add_object(result, "experiment");
+    bl_json_add_number(object, "cores", self->site.machine.cores);
+    bl_json_add_number(object, "jobs", (double)self->job_count);
+    bl_json_add_number(object, "measured_jobs", (double)self->measured.count);
+    bl_json_add_number(object, "arrival_scale", self->arrival_scale);
+    bl_json_add_number(object, "offered_load", self->offered_load);
+}

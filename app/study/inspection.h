@@ -1,0 +1,11 @@
+/* What a log holds, before anything is simulated. */
+#ifndef BL_APP_STUDY_INSPECTION_H
+#define BL_APP_STUDY_INSPECTION_H
+
+#include "app/study/scenario.h"
+#include "sim/workload.h"
+
+/* A result with the members "log", "recorded" and "groups". NULL on failure. */
+cJSON *bl_inspect(const bl_scenario *scenario, const bl_workload *log, bl_error *error);
+
+#endif

@@ -1,0 +1,137 @@
+#include "app/study/measure.h"
+
+#include <math.h>
+
+#include "app/study/groups.h"
+#include "app/study/statistics.h"
+#include "sim/charging.h"
+
+/* Running sums and samples over some of a run's jobs. */
+typedef struct tally {
+    const bl_experiment *experiment;
+    const bl_schedule *schedule;
+    double *waits, *turnarounds, *slowdowns; /* with room for every measured job */
+
+    struct sums {
+        size_t ran, killed, rejected, late;
+        double offered, delivered, charge, core_seconds;
+    } sums;
+} tally;
+
+static void count_job(tally *self, size_t index)
+{
+    bl_score score = bl_score_job(self->experiment, self->schedule, index);
+    struct sums *sums = &self->sums;
+    sums->offered += score.offered;
+    if (!bl_outcome_ran(&self->schedule->outcomes[index])) {
+        sums->rejected++;
+        return;
+    }
+    self->waits[sums->ran] = score.wait;
+    self->turnarounds[sums->ran] = score.turnaround;
+    self->slowdowns[sums->ran] = score.bounded_slowdown;
+    sums->ran++;
+    sums->killed += score.killed;
+    sums->late += score.late;
+    sums->delivered += score.delivered;
+    sums->charge += score.charge;
+    sums->core_seconds += score.elapsed * self->experiment->jobs[index].cores;
+}
+
+static void add_figures(tally *self, cJSON *object)
+{
+    const struct sums *sums = &self->sums;
+    cJSON *jobs = bl_json_add_object(object, "jobs");
+    bl_json_add_number(jobs, "finished", (double)(sums->ran - sums->killed));
+    bl_json_add_number(jobs, "killed", (double)sums->killed);
+    bl_json_add_number(jobs, "rejected", (double)sums->rejected);
+    bl_add_distribution(object, "wait", self->waits, sums->ran);
+    bl_add_distribution(object, "turnaround", self->turnarounds, sums->ran);
+    bl_add_distribution(object, "bounded_slowdown", self->slowdowns, sums->ran);
+
+    cJSON *utility = bl_json_add_object(object, "utility");
+    bl_json_add_number(utility, "delivered", sums->delivered);
+    bl_json_add_number(utility, "offered", sums->offered);
+    bl_json_add_number(utility, "share",
+                       sums->offered > 0 ? sums->delivered / sums->offered : (double)NAN);
+    bl_json_add_number(utility, "missed_deadlines", (double)sums->late);
+
+    cJSON *charge = bl_json_add_object(object, "charge");
+    bl_json_add_number(charge, "total", sums->charge);
+    bl_json_add_text(charge, "unit",
+                     ((const bl_charging_model *)self->experiment->charging.component)->unit);
+    bl_json_add_number(bl_json_add_object(object, "usage"), "cpu_hours", sums->core_seconds / 3600);
+}
+
+/* From the first submission to the last end, unless the run is trimmed at that side. */
+static void add_utilization(const bl_experiment *experiment, const bl_schedule *schedule,
+                            cJSON *run)
+{
+    bl_time first = BL_NEVER, last = 0;
+    for (size_t i = 0; i < schedule->count; i++)
+        if (bl_outcome_ran(&schedule->outcomes[i])) {
+            first = BL_MIN(first, experiment->jobs[i].submit);
+            last = BL_MAX(last, schedule->outcomes[i].end);
+        }
+    bl_json_add_number(run, "makespan", last > first ? bl_seconds(last - first) : (double)NAN);
+    bl_range measured = experiment->measured;
+    if (measured.first > 0)
+        first = experiment->jobs[measured.first].eligible;
+    if (measured.first + measured.count < schedule->count)
+        last = experiment->jobs[measured.first + measured.count].eligible;
+
+    double busy = 0;
+    for (size_t i = 0; i < schedule->count; i++) {
+        const bl_outcome *outcome = &schedule->outcomes[i];
+        bl_time overlap = BL_MIN(outcome->end, last) - BL_MAX(outcome->start, first);
+        if (bl_outcome_ran(outcome) && overlap > 0)
+            busy += (double)overlap * experiment->jobs[i].cores;
+    }
+    double span = last > first ? (double)(last - first) : (double)NAN;
+    cJSON *utilization = bl_json_add_object(run, "utilization");
+    bl_json_add_number(utilization, "cores", busy / (span * experiment->site.machine.cores));
+    bl_json_add_number(utilization, "memory", (double)NAN);
+    bl_json_add_number(utilization, "gpus", (double)NAN);
+}
+
+static bool add_groups(tally *self, cJSON *run, bl_error *error)
+{
+    const bl_experiment *experiment = self->experiment;
+    bl_groups groups;
+    bool ok = bl_groups_init(&groups, (bl_grouping)experiment->options.by, experiment->jobs,
+                             experiment->measured, &experiment->log->names, error);
+    cJSON *list = bl_json_add_array(run, "groups");
+    for (size_t g = 0; ok && g < groups.count; g++) {
+        if (groups.starts[g] == groups.starts[g + 1])
+            continue;
+        self->sums = (struct sums){0};
+        for (size_t m = groups.starts[g]; m < groups.starts[g + 1]; m++)
+            count_job(self, groups.members[m]);
+        bl_label room;
+        cJSON *group = bl_json_add_object(list, NULL);
+        bl_json_add_text(group, "name", bl_group_name(&groups, g, &room));
+        add_figures(self, group);
+    }
+    bl_groups_free(&groups);
+    return ok;
+}
+
+bool bl_measure(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *run,
+                bl_error *error)
+{
+    bl_range measured = experiment->measured;
+    double *samples = bl_alloc(3 * measured.count, sizeof *samples, error);
+    if (!samples)
+        return false;
+    tally self = {
+        experiment, schedule, samples, samples + measured.count, samples + 2 * measured.count, {0}};
+    for (size_t i = measured.first; i < measured.first + measured.count; i++)
+        count_job(&self, i);
+    add_figures(&self, run);
+    add_utilization(experiment, schedule, run);
+    bl_json_add_number(run, "longest_queue", (double)schedule->longest_queue);
+    bl_json_add_number(bl_json_add_object(run, "energy"), "kwh", (double)NAN);
+    bool ok = experiment->options.by == BL_BY_NOTHING || add_groups(&self, run, error);
+    free(samples);
+    return ok && bl_json_check(run, error);
+}

@@ -1,0 +1,165 @@
+#include "app/study/options.h"
+
+#include <string.h>
+
+#include "app/study/window.h"
+#include "models/models.h"
+#include "policies/policies.h"
+#include "sim/base/suggest.h"
+#include "sim/base/units.h"
+#include "workloads/load.h"
+
+bool bl_parse_overrun(const char *text, bl_time *grace, bl_error *error)
+{
+    static const char prefix[] = "grace=";
+    if (strncmp(text, prefix, strlen(prefix)) == 0)
+        return bl_parse_duration(text + strlen(prefix), grace, error);
+    *grace = strcmp(text, "allow") == 0 ? BL_NEVER : 0;
+    return *grace || strcmp(text, "kill") == 0 ||
+           bl_fail(error, "'%.60s' is not kill, allow or grace=DURATION", text);
+}
+
+static bool is_overrun(const char *text, bl_error *error)
+{
+    return bl_parse_overrun(text, &(bl_time){0}, error);
+}
+
+static bool is_moment(const char *text, bl_error *error)
+{
+    return bl_parse_moment(text, &(bl_moment){0}, error);
+}
+
+static bool is_trim(const char *text, bl_error *error)
+{
+    return bl_parse_trim(text, &(bl_trim){0}, error);
+}
+
+#define PARAM(...) BL_PARAM(bl_options, __VA_ARGS__)
+
+const bl_option bl_option_table[] = {
+    {{PARAM(log, "log", TEXT, NULL, "a log, as an option instead of an argument")},
+     "LOG",
+     BL_OPTIONS_LOG,
+     .repeatable = true,
+     .may_name_file = true,
+     .excludes = "generator"},
+    {{PARAM(generator, "generator", TEXT, NULL, "a synthetic workload instead of a log")},
+     "MODEL",
+     BL_OPTIONS_LOG,
+     .catalog = &bl_generator_catalog,
+     .excludes = "log"},
+    {{PARAM(input_format, "input-format", TEXT, NULL, "the logs' format, if it is not recognised")},
+     "NAME",
+     BL_OPTIONS_LOG,
+     .catalog = &bl_reader_catalog},
+    {{PARAM(first, "first", INTEGER, NULL, "only the first N jobs"), .min = 1, .max = BL_JOBS_MAX},
+     "N",
+     .group = BL_OPTIONS_LOG},
+    {{PARAM(from, "from", TEXT, NULL,
+            "only jobs submitted from this date, or this long after the first")},
+     "WHEN",
+     BL_OPTIONS_LOG,
+     .validate = is_moment},
+    {{PARAM(until, "until", TEXT, NULL, "only jobs submitted before then")},
+     "WHEN",
+     BL_OPTIONS_LOG,
+     .validate = is_moment},
+    {{PARAM(procs, "procs", INTEGER, NULL, "a pool of N processors (default: as the log says)"),
+      .min = 1, .max = BL_CORES_MAX},
+     "N",
+     .group = BL_OPTIONS_MACHINE},
+    {{PARAM(queue_priorities, "queue-priorities", TEXT, NULL,
+            "such as debug=2,long=-1; higher goes first, and normal is 0")},
+     "LIST",
+     .group = BL_OPTIONS_MACHINE},
+    {{PARAM(policy, "policy", TEXT, NULL, "a scheduling policy")},
+     "POLICY",
+     BL_OPTIONS_MODELS,
+     .repeatable = true,
+     .catalog = &bl_policy_catalog},
+    {{PARAM(arrival_scale, "arrival-scale", REAL, NULL,
+            "multiply the time between submissions by X"),
+      .min = 0, .max = 1000},
+     "X",
+     BL_OPTIONS_MODELS,
+     .excludes = "load"},
+    {{PARAM(load, "load", REAL, NULL, "scale arrivals so that offered work over capacity is U"),
+      .min = 0.001, .max = 1000},
+     "U",
+     BL_OPTIONS_MODELS,
+     .excludes = "arrival-scale"},
+    {{PARAM(estimates, "estimates", TEXT, "trace", "where requested run times come from")},
+     "MODEL",
+     BL_OPTIONS_MODELS,
+     .catalog = &bl_estimate_catalog},
+    {{PARAM(overrun, "overrun", TEXT, "kill",
+            "for jobs that outrun their request: kill, allow or grace=DURATION")},
+     "RULE",
+     BL_OPTIONS_MODELS,
+     .validate = is_overrun},
+    {{PARAM(utility, "utility", TEXT, "synthetic", "where utility curves come from")},
+     "MODEL",
+     BL_OPTIONS_MODELS,
+     .catalog = &bl_utility_catalog},
+    {{PARAM(charging, "charging", TEXT, "su", "how jobs are charged")},
+     "MODEL",
+     BL_OPTIONS_CHARGING,
+     .catalog = &bl_charging_catalog},
+    {{PARAM(warmup, "warmup", TEXT, NULL,
+            "leave the first jobs out of the figures: a duration, or a share such as 5%")},
+     "SPAN",
+     BL_OPTIONS_MODELS,
+     .validate = is_trim},
+    {{PARAM(cooldown, "cooldown", TEXT, NULL, "leave the last jobs out likewise")},
+     "SPAN",
+     BL_OPTIONS_MODELS,
+     .validate = is_trim},
+    {{PARAM(seed, "seed", INTEGER, "1", "the seed of every random model"), .min = 0, .max = 1e15},
+     "N",
+     .group = BL_OPTIONS_SEED},
+    {{PARAM(by, "by", CHOICE, NULL, "break the results down"),
+      .choices = BL_CHOICES("none", "user", "account", "queue", "size")},
+     "WHAT",
+     .group = BL_OPTIONS_BY},
+    {{PARAM(check, "check", FLAG, NULL, "verify each schedule with the independent checker")},
+     .group = BL_OPTIONS_RUNNING},
+    {{PARAM(threads, "threads", INTEGER, NULL, "runs at once (default: one for each core)"),
+      .min = 1, .max = 4096},
+     "N",
+     .group = BL_OPTIONS_RUNNING},
+    {{PARAM(format, "format", CHOICE, "table", "how results are printed"),
+      .choices = BL_CHOICES("table", "json", "csv")},
+     "FORMAT",
+     .group = BL_OPTIONS_FORMAT},
+    {{PARAM(jobs_out, "jobs-out", TEXT, NULL, "write a CSV row for each job and policy")},
+     "FILE",
+     BL_OPTIONS_RUN_FILES,
+     .names_output = true},
+    {{0}, .group = 0},
+};
+
+const bl_option *bl_option_find(const char *name, unsigned groups, bl_error *error)
+{
+    bl_suggestion suggestion = {.unknown = name};
+    for (const bl_option *option = bl_option_table; option->param.name; option++) {
+        if (!(option->group & groups))
+            continue;
+        if (strcmp(option->param.name, name) == 0)
+            return option;
+        bl_suggestion_offer(&suggestion, option->param.name);
+    }
+    bl_suggestion_explain(&suggestion, "option", error);
+    return NULL;
+}
+
+bool bl_option_validate(const bl_option *option, const char *text, bl_error *error)
+{
+    if (!bl_param_set(&option->param, &(bl_options){0}, text, error))
+        return false;
+    if (option->validate)
+        return option->validate(text, error);
+    bl_spec spec = {0};
+    bool ok = !option->catalog || bl_spec_parse(&spec, option->catalog, text, error);
+    bl_spec_free(&spec);
+    return ok;
+}

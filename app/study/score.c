@@ -1,0 +1,36 @@
+#include "app/study/score.h"
+
+#include "sim/charging.h"
+
+/* Jobs shorter than this would otherwise dominate the mean slowdown. */
+static const double SLOWDOWN_BOUND_SECONDS = 10;
+
+bl_score bl_score_job(const bl_experiment *experiment, const bl_schedule *schedule, size_t index)
+{
+    const bl_job *job = &experiment->jobs[index];
+    const bl_outcome *outcome = &schedule->outcomes[index];
+    bl_curve curve;
+    bl_utility_curve(&experiment->utility, job, &curve);
+    bl_score score = {.offered = curve.count ? curve.points[0].value : 0};
+    if (!bl_outcome_ran(outcome))
+        return score;
+
+    bl_time elapsed = outcome->end - outcome->start;
+    score.wait = bl_seconds(outcome->start - outcome->arrival);
+    score.elapsed = bl_seconds(elapsed);
+    score.turnaround = bl_seconds(outcome->end - job->submit);
+    score.bounded_slowdown =
+        BL_MAX(1, (score.wait + score.elapsed) / BL_MAX(score.elapsed, SLOWDOWN_BOUND_SECONDS));
+
+    bl_time needed = bl_job_runtime(bl_experiment_logged(experiment, job), 0);
+    score.killed = elapsed < needed;
+    if (!score.killed) {
+        score.delivered =
+            bl_curve_value(curve.points, curve.count, outcome->start + needed - job->submit);
+        score.late = score.delivered == 0 && score.offered > 0;
+    }
+    const bl_charging_model *charging = (const bl_charging_model *)experiment->charging.component;
+    score.charge = charging->price(experiment->charging.config, job,
+                                   &experiment->site.queues[job->queue], elapsed);
+    return score;
+}

@@ -1,0 +1,18 @@
+/* The machine and queues that a scenario gives a log. */
+#ifndef BL_APP_STUDY_SITE_H
+#define BL_APP_STUDY_SITE_H
+
+#include "app/study/scenario.h"
+#include "sim/machine.h"
+#include "sim/workload.h"
+
+typedef struct bl_site {
+    bl_machine machine; /* it has no cores if neither the scenario nor the log gives a size */
+    bl_queue *queues;   /* by the log's queue names */
+} bl_site;
+
+bool bl_site_init(bl_site *site, const bl_scenario *scenario, const bl_workload *log,
+                  bl_error *error);
+void bl_site_free(bl_site *site);
+
+#endif

@@ -1,0 +1,11 @@
+/* The catalogs of models. Their components are the descriptors that sim/ declares. */
+#ifndef BL_MODELS_MODELS_H
+#define BL_MODELS_MODELS_H
+
+#include "sim/base/component.h"
+
+extern const bl_catalog bl_utility_catalog;  /* bl_utility_model */
+extern const bl_catalog bl_estimate_catalog; /* bl_estimate_model */
+extern const bl_catalog bl_charging_catalog; /* bl_charging_model */
+
+#endif

@@ -1,0 +1,9 @@
+#include "models/models.h"
+#include "sim/utility.h"
+
+extern const bl_utility_model bl_utility_synthetic;
+
+const bl_catalog bl_utility_catalog = {
+    .kind = "utility model",
+    .components = (const bl_component *const[]){&bl_utility_synthetic.component, NULL},
+};

@@ -1,0 +1,36 @@
+/* The one loop behind FCFS, EASY and their relatives, which differ only in the order of their queue
+ * and in how they backfill. */
+#ifndef BL_POLICIES_BACKFILL_H
+#define BL_POLICIES_BACKFILL_H
+
+#include "policies/wait_queue.h"
+
+typedef enum bl_backfill {
+    BL_BACKFILL_NONE,
+    BL_BACKFILL_IN_ORDER,
+    BL_BACKFILL_SHORTEST_FIRST,
+} bl_backfill;
+
+/* For a parameter whose field is an int. */
+#define BL_BACKFILL_PARAM(config, field)                                                           \
+    {                                                                                              \
+        BL_PARAM(config, field, "backfill", CHOICE, "easy",                                        \
+                 "jobs behind the head start never, in queue order, or shortest first"),           \
+            .choices = BL_CHOICES("none", "easy", "sjbf")                                          \
+    }
+
+/* Starts jobs from the head while they fit, then others that do not delay the blocked head. */
+bool bl_backfill_pass(bl_wait_queue *queue, bl_backfill backfill, bl_view *view, bl_error *error);
+
+/* A policy's state. It takes over `queue`, and returns NULL if that is NULL. */
+void *bl_backfill_create(bl_wait_queue *queue, bl_backfill backfill, bl_error *error);
+void bl_backfill_destroy(void *state);
+bool bl_backfill_arrive(void *state, bl_view *view, const bl_request *job, bl_error *error);
+bool bl_backfill_schedule(void *state, bl_view *view, bl_error *error);
+
+/* The functions of a descriptor whose `create` returns bl_backfill_create(...). */
+#define BL_BACKFILL_POLICY(create_function)                                                        \
+    .create = (create_function), .destroy = bl_backfill_destroy, .arrive = bl_backfill_arrive,     \
+    .schedule = bl_backfill_schedule
+
+#endif

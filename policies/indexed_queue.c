@@ -1,0 +1,200 @@
+/* Groups the waiting jobs by shape and priority. Within a group only the planned run time decides
+ * whether a job fits, so a pass asks each group for its first job that is short enough. */
+#include <string.h>
+
+#include "policies/job_index.h"
+#include "policies/wait_queue.h"
+#include "sim/base/heap.h"
+
+typedef struct group {
+    bl_shape shape;
+    int32_t priority;
+    bl_job_index jobs;
+    bl_time longest;  /* in this pass, no job planned for longer can start */
+    size_t candidate; /* the place of the job that it offers next */
+} group;
+
+typedef struct indexed_queue {
+    bl_wait_queue base;
+    bool by_priority;
+    BL_VEC(group *) groups; /* the first `used` hold jobs, narrowest first; the rest are spare */
+    size_t used;
+    group *head; /* the group of the queue's head; NULL if not known */
+    bl_heap candidates;
+} indexed_queue;
+
+static int compare_group(const group *known, const bl_shape *shape, int32_t priority)
+{
+    if (known->shape.cores != shape->cores)
+        return BL_COMPARE(known->shape.cores, shape->cores);
+    if (known->priority != priority)
+        return BL_COMPARE(known->priority, priority);
+    return memcmp(&known->shape, shape, sizeof *shape);
+}
+
+/* Where the group is, or would go. */
+static size_t locate(const indexed_queue *self, const bl_shape *shape, int32_t priority)
+{
+    size_t low = 0, high = self->used;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (compare_group(self->groups.items[middle], shape, priority) < 0)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low;
+}
+
+static bool open_group(indexed_queue *self, size_t at, const bl_shape *shape, int32_t priority,
+                       bl_error *error)
+{
+    if (self->used == self->groups.count) {
+        group *spare = bl_alloc(1, sizeof *spare, error);
+        if (!spare || !bl_vec_reserve(&self->candidates, self->used + 1, error) ||
+            !bl_vec_push(&self->groups, spare, error)) {
+            free(spare);
+            return false;
+        }
+    }
+    group **groups = self->groups.items, *opened = groups[self->used];
+    memmove(groups + at + 1, groups + at, (self->used++ - at) * sizeof(group *));
+    groups[at] = opened;
+    opened->shape = *shape;
+    opened->priority = priority;
+    return true;
+}
+
+static bl_heap_entry rank(group *of, size_t place)
+{
+    return (bl_heap_entry){-(int64_t)of->priority, of->jobs.places[place].order, of};
+}
+
+static bool goes_first(group *a, group *b)
+{
+    bl_heap_entry first_of_a = rank(a, a->jobs.first), first_of_b = rank(b, b->jobs.first);
+    return bl_heap_before(&first_of_a, &first_of_b);
+}
+
+static bool indexed_add(bl_wait_queue *queue, const bl_request *job, bl_error *error)
+{
+    indexed_queue *self = (indexed_queue *)queue;
+    int32_t priority = self->by_priority ? job->priority : 0;
+    size_t at = locate(self, &job->shape, priority);
+    bool exists =
+        at < self->used && compare_group(self->groups.items[at], &job->shape, priority) == 0;
+    if (!exists && !open_group(self, at, &job->shape, priority, error))
+        return false;
+    group *joined = self->groups.items[at];
+    if (!bl_job_index_add(&joined->jobs, job, error))
+        return false;
+    if (self->head && goes_first(joined, self->head))
+        self->head = joined;
+    return true;
+}
+
+static void remove_job(indexed_queue *self, group *from, size_t place)
+{
+    if (from == self->head && place == from->jobs.first)
+        self->head = NULL;
+    bl_job_index_remove(&from->jobs, place);
+    if (from->jobs.count > 0)
+        return;
+    group **groups = self->groups.items;
+    size_t at = locate(self, &from->shape, from->priority);
+    memmove(groups + at, groups + at + 1, (--self->used - at) * sizeof(group *));
+    groups[self->used] = from;
+}
+
+static int32_t indexed_narrowest(const bl_wait_queue *queue)
+{
+    const indexed_queue *self = (const indexed_queue *)queue;
+    return self->used > 0 ? self->groups.items[0]->shape.cores : INT32_MAX;
+}
+
+static const bl_request *indexed_head(bl_wait_queue *queue)
+{
+    indexed_queue *self = (indexed_queue *)queue;
+    if (self->used == 0)
+        return NULL;
+    if (!self->head) {
+        self->head = self->groups.items[0];
+        for (size_t i = 1; i < self->used; i++)
+            if (goes_first(self->groups.items[i], self->head))
+                self->head = self->groups.items[i];
+    }
+    return self->head->jobs.places[self->head->jobs.first].job;
+}
+
+static void indexed_remove_head(bl_wait_queue *queue)
+{
+    indexed_queue *self = (indexed_queue *)queue;
+    remove_job(self, self->head, self->head->jobs.first);
+}
+
+static void offer_candidate(indexed_queue *self, group *from, const bl_room *room,
+                            bool shortest_first)
+{
+    from->longest = BL_MIN(from->longest, bl_room_longest(room, from->shape.cores));
+    bl_time shortest = bl_job_index_shortest(&from->jobs);
+    if (shortest > from->longest)
+        return;
+    from->candidate = bl_job_index_find(&from->jobs, shortest_first ? shortest : from->longest);
+    bl_heap_entry entry = rank(from, from->candidate);
+    if (shortest_first)
+        entry.key = shortest;
+    bl_heap_insert(&self->candidates, entry);
+}
+
+static void indexed_start_all_that_fit(bl_wait_queue *queue, bl_view *view, bool shortest_first)
+{
+    indexed_queue *self = (indexed_queue *)queue;
+    bl_room room = bl_plan_room(bl_view_plan(view));
+    for (size_t i = 0; i < self->used && self->groups.items[i]->shape.cores <= room.cores; i++) {
+        self->groups.items[i]->longest = BL_NEVER;
+        offer_candidate(self, self->groups.items[i], &room, shortest_first);
+    }
+    while (self->candidates.count > 0) {
+        group *from = bl_heap_pop(&self->candidates).item;
+        const bl_request *job = from->jobs.places[from->candidate].job;
+        if (job->planned <= bl_room_longest(&room, job->shape.cores) &&
+            bl_view_try_start(view, job)) {
+            remove_job(self, from, from->candidate);
+            room = bl_plan_room(bl_view_plan(view));
+        } else {
+            from->longest = job->planned - 1;
+        }
+        if (from->jobs.count > 0)
+            offer_candidate(self, from, &room, shortest_first);
+    }
+}
+
+static void indexed_destroy(bl_wait_queue *queue)
+{
+    indexed_queue *self = (indexed_queue *)queue;
+    for (size_t i = 0; i < self->groups.count; i++) {
+        bl_job_index_free(&self->groups.items[i]->jobs);
+        free(self->groups.items[i]);
+    }
+    free(self->groups.items);
+    free(self->candidates.items);
+    free(self);
+}
+
+bl_wait_queue *bl_indexed_queue(bool by_priority, bl_error *error)
+{
+    static const bl_wait_queue_type type = {
+        .add = indexed_add,
+        .narrowest = indexed_narrowest,
+        .head = indexed_head,
+        .remove_head = indexed_remove_head,
+        .start_all_that_fit = indexed_start_all_that_fit,
+        .destroy = indexed_destroy,
+    };
+    indexed_queue *self = bl_alloc(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    self->base.type = &type;
+    self->by_priority = by_priority;
+    return &self->base;
+}

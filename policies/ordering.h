@@ -1,0 +1,53 @@
+/* The search problem of the value-driven policies: in which order should jobs take their earliest
+ * slots, so that the schedule is worth most? */
+#ifndef BL_POLICIES_ORDERING_H
+#define BL_POLICIES_ORDERING_H
+
+#include "sim/policy.h"
+
+#define BL_ORDERING_MAX 128
+
+/* A waiting job that is still worth something. */
+typedef struct bl_bid {
+    const bl_request *job;
+    const void *belief; /* whatever the policy's `worth` needs to know about the job */
+    bl_time earliest;   /* its start if it went first */
+    double most;        /* its worth then */
+    double density;     /* its worth now, per core and millisecond */
+    uint32_t rank;      /* its place in the last pass's best order; UINT32_MAX if it had none */
+} bl_bid;
+
+/* What a job is worth if it starts at `start`; never more for a later start. */
+typedef double bl_worth(bl_view *view, const bl_bid *bid, bl_time start);
+
+typedef struct bl_ordering_problem {
+    bl_view *view;
+    bl_plan *plan; /* saved, with none of the bids on it */
+    bl_worth *worth;
+    const bl_bid *bids;
+    size_t count; /* at most BL_ORDERING_MAX */
+} bl_ordering_problem;
+
+/* An order of the bids. `loss` is how far its worth falls short of the sum of their `most`. */
+typedef struct bl_ordering {
+    double loss;
+    uint8_t bids[BL_ORDERING_MAX];
+} bl_ordering;
+
+/* Sets the ordering's loss, giving up as soon as that reaches `enough`. */
+void bl_ordering_evaluate(const bl_ordering_problem *problem, bl_ordering *ordering, double enough);
+
+typedef enum bl_ordering_rule {
+    BL_AS_LAST_TIME, /* with new jobs put in by density */
+    BL_BY_DENSITY,
+    BL_BY_WORTH,
+    BL_BY_PRIORITY,
+    BL_BY_ARRIVAL,
+    BL_ORDERING_RULES,
+} bl_ordering_rule;
+
+/* A good order to start a search from; its loss is not set. */
+void bl_ordering_by_rule(const bl_ordering_problem *problem, bl_ordering_rule rule,
+                         bl_ordering *ordering);
+
+#endif

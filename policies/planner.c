@@ -1,0 +1,188 @@
+#include "policies/planner.h"
+
+#include "policies/backfill.h"
+#include "sim/base/memory.h"
+
+typedef struct booking {
+    const bl_request *job;
+    bl_slot slot;
+} booking;
+
+struct bl_planner {
+    bl_planner_settings settings;
+    bl_worth *worth;
+    BL_VEC(const bl_request *) overdue; /* in arrival order */
+    BL_VEC(bl_bid) bids;
+    bl_wait_queue *worthless;
+    BL_VEC(booking) bookings; /* of the pass under way */
+    uint64_t searches;
+};
+
+bl_planner *bl_planner_create(const bl_planner_settings *settings, bl_worth *worth, bl_error *error)
+{
+    bl_planner *self = bl_alloc(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    self->settings = *settings;
+    self->worth = worth;
+    self->worthless = bl_indexed_queue(false, error);
+    if (self->worthless)
+        return self;
+    free(self);
+    return NULL;
+}
+
+void bl_planner_destroy(bl_planner *self)
+{
+    self->worthless->type->destroy(self->worthless);
+    free(self->overdue.items);
+    free(self->bids.items);
+    free(self->bookings.items);
+    free(self);
+}
+
+bool bl_planner_add(bl_planner *self, const bl_request *job, const void *belief, bl_error *error)
+{
+    return bl_vec_push(&self->bids, ((bl_bid){.job = job, .belief = belief, .rank = UINT32_MAX}),
+                       error);
+}
+
+static bool any_job_could_start(const bl_planner *self, int32_t free_cores)
+{
+    for (size_t i = 0; i < self->bids.count; i++)
+        if (self->bids.items[i].job->shape.cores <= free_cores)
+            return true;
+    for (size_t i = 0; i < self->overdue.count; i++)
+        if (self->overdue.items[i]->shape.cores <= free_cores)
+            return true;
+    return self->worthless->type->narrowest(self->worthless) <= free_cores;
+}
+
+/* Moves jobs on as they lose their worth or become overdue. Overdue ones pass through the queue of
+ * the worthless, whose head is always the oldest. */
+static bool reclassify(bl_planner *self, bl_view *view, bl_error *error)
+{
+    bl_wait_queue *worthless = self->worthless;
+    bl_time now = bl_view_now(view), overdue_if_before = now - self->settings.max_wait;
+    size_t kept = 0;
+    for (size_t i = 0; i < self->bids.count; i++) {
+        bl_bid bid = self->bids.items[i];
+        double worth = bid.job->arrival <= overdue_if_before ? 0 : self->worth(view, &bid, now);
+        bid.density = worth / ((double)bid.job->shape.cores * (double)bid.job->planned);
+        if (worth > 0)
+            self->bids.items[kept++] = bid;
+        else if (!worthless->type->add(worthless, bid.job, error))
+            return false;
+    }
+    self->bids.count = kept;
+    const bl_request *oldest;
+    while ((oldest = worthless->type->head(worthless)) && oldest->arrival <= overdue_if_before) {
+        if (!bl_vec_push(&self->overdue, oldest, error))
+            return false;
+        worthless->type->remove_head(worthless);
+    }
+    return bl_vec_reserve(&self->bookings, self->overdue.count + self->bids.count, error);
+}
+
+/* Returns whether the job still waits. */
+static bool start_or_reserve(bl_planner *self, bl_view *view, const bl_request *job)
+{
+    if (bl_view_try_start(view, job))
+        return false;
+    booking *booked = &self->bookings.items[self->bookings.count++];
+    booked->job = job;
+    bl_plan_reserve(bl_view_plan(view), job, BL_NEVER, &booked->slot);
+    return true;
+}
+
+static void serve_overdue(bl_planner *self, bl_view *view)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < self->overdue.count; i++)
+        if (start_or_reserve(self, view, self->overdue.items[i]))
+            self->overdue.items[kept++] = self->overdue.items[i];
+    self->overdue.count = kept;
+}
+
+static int denser_first(const void *left, const void *right)
+{
+    const bl_bid *a = left, *b = right;
+    return a->density != b->density ? BL_COMPARE(b->density, a->density)
+                                    : BL_COMPARE(a->job->order, b->job->order);
+}
+
+/* The order only matters now if some job could start now. */
+static bool order_matters(const bl_ordering_problem *problem)
+{
+    bl_room room = bl_plan_room(problem->plan);
+    for (size_t i = 0; i < problem->count; i++) {
+        const bl_request *job = problem->bids[i].job;
+        if (job->planned <= bl_room_longest(&room, job->shape.cores))
+            return problem->count > 1;
+    }
+    return false;
+}
+
+/* Puts the bids in the order in which they are to take their slots. */
+static void order_bids(bl_planner *self, bl_view *view)
+{
+    bl_bid *bids = self->bids.items;
+    bl_ordering_problem problem = {
+        .view = view,
+        .plan = bl_view_plan(view),
+        .worth = self->worth,
+        .bids = bids,
+        .count = BL_MIN(self->bids.count, (size_t)self->settings.window),
+    };
+    if (problem.count < self->bids.count)
+        bl_sort(bids, self->bids.count, sizeof *bids, denser_first);
+    bl_ordering best;
+    if (order_matters(&problem)) {
+        for (size_t i = 0; i < problem.count; i++) {
+            bids[i].earliest = bl_plan_earliest(problem.plan, bids[i].job, BL_NEVER);
+            bids[i].most = self->worth(view, &bids[i], bids[i].earliest);
+        }
+        bl_random random;
+        bl_plan_save(problem.plan);
+        bl_genetic_search(&problem, &self->settings.search,
+                          bl_random_open(&random, bl_view_seed(view), "ga", self->searches++),
+                          &best);
+    } else {
+        bl_ordering_by_rule(&problem, BL_AS_LAST_TIME, &best);
+    }
+    bl_bid ordered[BL_ORDERING_MAX];
+    for (size_t i = 0; i < problem.count; i++)
+        ordered[i] = bids[best.bids[i]];
+    for (size_t i = 0; i < problem.count; i++)
+        bids[i] = ordered[i];
+}
+
+static void serve_bids(bl_planner *self, bl_view *view)
+{
+    order_bids(self, view);
+    size_t kept = 0;
+    for (size_t i = 0; i < self->bids.count; i++) {
+        bl_bid bid = self->bids.items[i];
+        bid.rank = (uint32_t)i;
+        if (bl_plan_free_cores(bl_view_plan(view)) == 0 || start_or_reserve(self, view, bid.job))
+            self->bids.items[kept++] = bid;
+    }
+    self->bids.count = kept;
+}
+
+bool bl_planner_pass(bl_planner *self, bl_view *view, bl_error *error)
+{
+    bl_plan *plan = bl_view_plan(view);
+    if (!any_job_could_start(self, bl_plan_free_cores(plan)))
+        return true;
+    if (!reclassify(self, view, error))
+        return false;
+    serve_overdue(self, view);
+    serve_bids(self, view);
+    bool ok = bl_backfill_pass(self->worthless, BL_BACKFILL_IN_ORDER, view, error);
+    while (self->bookings.count > 0) {
+        const booking *booked = &self->bookings.items[--self->bookings.count];
+        bl_plan_release(plan, booked->job, &booked->slot);
+    }
+    return ok;
+}

@@ -1,0 +1,15 @@
+#include "policies/policies.h"
+
+/* To add a policy, define `const bl_policy bl_policy_NAME` in a file of its own and name it here.
+ */
+#define POLICIES(X) X(fcfs) X(easy) X(sjbf) X(cons) X(prio) X(ga)
+
+#define DECLARE(name) extern const bl_policy bl_policy_##name;
+#define LIST(name) &bl_policy_##name.component,
+
+POLICIES(DECLARE)
+
+const bl_catalog bl_policy_catalog = {
+    .kind = "policy",
+    .components = (const bl_component *const[]){POLICIES(LIST) NULL},
+};

@@ -1,0 +1,31 @@
+/* The waiting jobs in a policy's order, as the backfilling loop uses them. */
+#ifndef BL_POLICIES_WAIT_QUEUE_H
+#define BL_POLICIES_WAIT_QUEUE_H
+
+#include "sim/policy.h"
+
+typedef struct bl_wait_queue bl_wait_queue;
+
+typedef struct bl_wait_queue_type {
+    bool (*add)(bl_wait_queue *queue, const bl_request *job, bl_error *error);
+    /* The fewest cores that a queued job needs; INT32_MAX if there is none. */
+    int32_t (*narrowest)(const bl_wait_queue *queue);
+    /* Fixes the order for this pass. NULL if the order never changes. */
+    bool (*sort)(bl_wait_queue *queue, bl_view *view, bl_error *error);
+    /* NULL if the queue is empty. */
+    const bl_request *(*head)(bl_wait_queue *queue);
+    void (*remove_head)(bl_wait_queue *queue);
+    /* Starts and removes each job that fits now, trying them in queue order or shortest first. */
+    void (*start_all_that_fit)(bl_wait_queue *queue, bl_view *view, bool shortest_first);
+    void (*destroy)(bl_wait_queue *queue);
+} bl_wait_queue_type;
+
+struct bl_wait_queue {
+    const bl_wait_queue_type *type;
+};
+
+/* In arrival order, or by priority and then arrival. A pass visits only jobs that could start, so
+ * its cost hardly depends on the length of the queue. */
+bl_wait_queue *bl_indexed_queue(bool by_priority, bl_error *error);
+
+#endif

@@ -1,0 +1,170 @@
+/* A job's way through a run: it arrives, waits, starts, may outlive its plan, and ends. */
+#include "sim/engine/state.h"
+
+enum {
+    JOBS_PER_BLOCK = 256
+};
+
+static void list_append(bl_live_list *list, bl_live_job *job)
+{
+    job->previous = list->last;
+    job->next = NULL;
+    *(list->last ? &list->last->next : &list->first) = job;
+    list->last = job;
+    list->count++;
+}
+
+static void list_remove(bl_live_list *list, bl_live_job *job)
+{
+    *(job->previous ? &job->previous->next : &list->first) = job->next;
+    *(job->next ? &job->next->previous : &list->last) = job->previous;
+    list->count--;
+}
+
+static void retire(bl_view *engine, bl_live_job *job)
+{
+    free(job->curve);
+    job->curve = NULL;
+    job->stage = BL_UNUSED;
+    job->next = engine->unused;
+    engine->unused = job;
+}
+
+static bl_live_job *new_live_job(bl_view *engine)
+{
+    if (!engine->unused) {
+        bl_live_job *block = bl_alloc(JOBS_PER_BLOCK, sizeof *block, &engine->error);
+        if (!block || !bl_vec_push(&engine->blocks, block, &engine->error)) {
+            free(block);
+            return NULL;
+        }
+        for (size_t i = JOBS_PER_BLOCK; i-- > 0;)
+            retire(engine, &block[i]);
+    }
+    bl_live_job *job = engine->unused;
+    engine->unused = job->next;
+    return job;
+}
+
+void bl_engine_free_jobs(bl_view *engine)
+{
+    for (size_t b = 0; b < engine->blocks.count; b++) {
+        for (size_t i = 0; i < JOBS_PER_BLOCK; i++)
+            free(engine->blocks.items[b][i].curve);
+        free(engine->blocks.items[b]);
+    }
+    free(engine->blocks.items);
+}
+
+/* NULL if there is nothing to learn: jobs of unknown users have nothing in common. */
+static void *predictor_memory(const bl_view *engine, const bl_request *job)
+{
+    if (!engine->predictor || !job->user)
+        return NULL;
+    return engine->predictor_memory + job->user * engine->predictor->memory_size;
+}
+
+static bl_request describe(const bl_view *engine, uint32_t index)
+{
+    const bl_job *job = &engine->setup.jobs[index];
+    bl_request request = {
+        .size = sizeof request,
+        .shape = {.cores = job->cores},
+        .planned = job->limit,
+        .limit = job->limit,
+        .submit = job->submit,
+        .arrival = engine->now,
+        .start = BL_NEVER,
+        .order = engine->arrivals,
+        .index = index,
+        .priority = engine->setup.queues[job->queue].priority,
+        .user = job->user,
+        .account = job->account,
+        .queue = job->queue,
+    };
+    const void *memory = predictor_memory(engine, &request);
+    if (memory) {
+        bl_time guess =
+            engine->predictor->predict(engine->setup.predictor->config, memory, &request);
+        request.planned = BL_MAX(1, BL_MIN(guess, job->limit));
+    }
+    return request;
+}
+
+bool bl_engine_submit(bl_view *engine, uint32_t index)
+{
+    bl_request request = describe(engine, index);
+    bl_outcome *outcome = &engine->schedule.outcomes[index];
+    outcome->arrival = engine->now;
+    if (!engine->plan->type->can_hold(engine->plan, &request)) {
+        outcome->fate = BL_REJECTED;
+        engine->done++;
+        return true;
+    }
+    bl_live_job *job = new_live_job(engine);
+    if (!job)
+        return false;
+    job->request = request;
+    job->stage = BL_WAITING;
+    job->overruns = 0;
+    engine->arrivals++;
+    list_append(&engine->waiting, job);
+    return !engine->policy->arrive ||
+           engine->policy->arrive(engine->policy_state, engine, &job->request, &engine->error);
+}
+
+static bool expect_next_event(bl_view *engine, bl_live_job *job)
+{
+    return bl_heap_push(&engine->ends,
+                        (bl_heap_entry){bl_live_next_event(job), job->request.order, job},
+                        &engine->error);
+}
+
+bool bl_engine_start(bl_view *engine, bl_live_job *job)
+{
+    list_remove(&engine->waiting, job);
+    list_append(&engine->running, job);
+    job->stage = BL_RUNNING;
+    job->request.start = engine->now;
+    job->end =
+        engine->now + bl_job_runtime(&engine->setup.jobs[job->request.index], engine->setup.grace);
+    return expect_next_event(engine, job);
+}
+
+bool bl_engine_extend(bl_view *engine, bl_live_job *job)
+{
+    /* Tsafrir, Etsion and Feitelson's correction, for each further time that a job overruns. */
+    static const bl_time minutes[] = {1, 5, 15, 30, 60, 120, 300, 600, 1200, 3000, 6000};
+    bl_request *request = &job->request;
+    if (request->planned < request->limit) {
+        request->planned = request->limit;
+    } else {
+        request->planned += minutes[job->overruns] * BL_MINUTE;
+        job->overruns += job->overruns + 1 < BL_COUNT(minutes);
+    }
+    engine->plan->type->move_end(engine->plan, request, &job->slot,
+                                 request->start + request->planned);
+    engine->schedule.disturbances++;
+    return expect_next_event(engine, job);
+}
+
+bool bl_engine_finish(bl_view *engine, bl_live_job *job)
+{
+    const bl_request *request = &job->request;
+    bl_time ran = engine->now - request->start;
+    bl_outcome *outcome = &engine->schedule.outcomes[request->index];
+    outcome->start = request->start;
+    outcome->end = engine->now;
+    outcome->fate = ran < engine->setup.jobs[request->index].runtime ? BL_TIMED_OUT : BL_FINISHED;
+    engine->done++;
+
+    bl_plan_release(engine->plan, request, &job->slot);
+    list_remove(&engine->running, job);
+    void *memory = predictor_memory(engine, request);
+    if (memory)
+        engine->predictor->learn(engine->setup.predictor->config, memory, request, ran);
+    bool ok = !engine->policy->end ||
+              engine->policy->end(engine->policy_state, engine, request, true, &engine->error);
+    retire(engine, job);
+    return ok;
+}

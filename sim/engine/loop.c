@@ -1,0 +1,174 @@
+/* The order of events: at each instant all ends, then arrivals, then one scheduling pass. */
+#include "sim/engine/state.h"
+
+enum {
+    JOBS_PER_PROGRESS_REPORT = 512,
+    /* A policy may hold jobs back for a while, but not by waking itself for ever. */
+    IDLE_PASSES_MAX = 100000,
+};
+
+/* Far enough for any real backlog, and near enough that sums of times cannot overflow. */
+static const bl_time LAST_INSTANT = BL_NEVER / 64;
+
+static bool prepare(bl_view *engine, bl_error *error)
+{
+    const bl_setup *setup = &engine->setup;
+    bl_schedule *schedule = &engine->schedule;
+    schedule->count = setup->job_count;
+    schedule->outcomes = bl_alloc(setup->job_count, sizeof *schedule->outcomes, error);
+    engine->plan = bl_pool_plan(setup->machine->cores, error);
+    if (!schedule->outcomes || !engine->plan)
+        return false;
+    if (setup->checked) {
+        schedule->promises = bl_alloc(setup->job_count, sizeof *schedule->promises, error);
+        if (!schedule->promises)
+            return false;
+        for (size_t i = 0; i < setup->job_count; i++)
+            schedule->promises[i] = BL_NEVER;
+    }
+    const bl_predictor *predictor =
+        setup->predictor ? (const bl_predictor *)setup->predictor->component : NULL;
+    if (predictor && predictor->predict) {
+        engine->predictor = predictor;
+        engine->predictor_memory =
+            bl_alloc(bl_names_count(&setup->names->users), predictor->memory_size, error);
+        if (!engine->predictor_memory)
+            return false;
+    }
+    void *config = setup->policy->config;
+    engine->policy_state =
+        engine->policy->create ? engine->policy->create(config, engine, error) : config;
+    return engine->policy_state != NULL;
+}
+
+bl_view *bl_engine_create(const bl_setup *setup, bl_error *error)
+{
+    bl_view *engine = bl_alloc(1, sizeof *engine, error);
+    if (!engine)
+        return NULL;
+    engine->setup = *setup;
+    engine->policy = (const bl_policy *)setup->policy->component;
+    engine->wake = BL_NEVER;
+    if (prepare(engine, error))
+        return engine;
+    bl_engine_destroy(engine);
+    return NULL;
+}
+
+void bl_engine_destroy(bl_view *engine)
+{
+    if (!engine)
+        return;
+    if (engine->policy_state && engine->policy->create && engine->policy->destroy)
+        engine->policy->destroy(engine->policy_state);
+    if (engine->plan)
+        engine->plan->type->destroy(engine->plan);
+    bl_engine_free_jobs(engine);
+    bl_schedule_free(&engine->schedule);
+    free(engine->predictor_memory);
+    free(engine->ends.items);
+    free(engine);
+}
+
+static bl_time next_end(const bl_view *engine)
+{
+    return engine->ends.count > 0 ? engine->ends.items[0].key : BL_NEVER;
+}
+
+static bl_time next_arrival(const bl_view *engine)
+{
+    const bl_setup *setup = &engine->setup;
+    return engine->next_job < setup->job_count ? setup->jobs[engine->next_job].eligible : BL_NEVER;
+}
+
+/* Applies the instant's events. One at which jobs only outlive their plans needs no pass. */
+static bool apply_events(bl_view *engine)
+{
+    engine->in_pass = false;
+    bool needs_pass = engine->wake == engine->now;
+    while (next_end(engine) == engine->now) {
+        bl_live_job *job = bl_heap_pop(&engine->ends).item;
+        bool ends = job->end == engine->now;
+        if (!(ends ? bl_engine_finish(engine, job) : bl_engine_extend(engine, job)))
+            return false;
+        needs_pass |= ends;
+    }
+    while (next_arrival(engine) == engine->now) {
+        if (!bl_engine_submit(engine, (uint32_t)engine->next_job++))
+            return false;
+        needs_pass = true;
+    }
+    engine->in_pass = needs_pass;
+    if (needs_pass)
+        engine->wake = BL_NEVER;
+    return true;
+}
+
+static void close_pass(bl_view *engine)
+{
+    engine->in_pass = false;
+    engine->schedule.longest_queue = BL_MAX(engine->schedule.longest_queue, engine->waiting.count);
+    if (engine->setup.progress && engine->done >= engine->reported + JOBS_PER_PROGRESS_REPORT) {
+        engine->reported = engine->done;
+        engine->setup.progress(engine->setup.progress_context,
+                               (double)engine->done / (double)engine->setup.job_count);
+    }
+}
+
+static bool open_next_pass(bl_view *engine)
+{
+    while (!engine->in_pass && !engine->failed) {
+        if (engine->plan->out_of_memory)
+            return bl_fail_memory(&engine->error);
+        if (engine->done == engine->setup.job_count)
+            return true;
+        bl_time event = BL_MIN(next_end(engine), next_arrival(engine));
+        engine->idle_passes = event == BL_NEVER ? engine->idle_passes + 1 : 0;
+        if (event == BL_NEVER &&
+            (engine->wake == BL_NEVER || engine->idle_passes > IDLE_PASSES_MAX)) {
+            bl_engine_blame_policy(engine, bl_view_waiting(engine),
+                                   "is left waiting for ever on an idle machine");
+            return false;
+        }
+        engine->now = BL_MIN(event, engine->wake);
+        if (engine->now > LAST_INSTANT)
+            return bl_fail(&engine->error,
+                           "the schedule runs past a million years; check the log's times");
+        bl_profile_advance(&engine->plan->cores, engine->now);
+        if (!apply_events(engine))
+            return false;
+    }
+    return !engine->failed;
+}
+
+bool bl_engine_advance(bl_view *engine, bool *more, bl_error *error)
+{
+    close_pass(engine);
+    engine->failed = !open_next_pass(engine);
+    *more = engine->in_pass && !engine->failed;
+    if (engine->failed)
+        *error = engine->error;
+    return !engine->failed;
+}
+
+void bl_engine_take_schedule(bl_view *engine, bl_schedule *schedule)
+{
+    *schedule = engine->schedule;
+    engine->schedule = (bl_schedule){0};
+}
+
+bool bl_simulate(const bl_setup *setup, bl_schedule *schedule, bl_error *error)
+{
+    *schedule = (bl_schedule){0};
+    bl_view *engine = bl_engine_create(setup, error);
+    bool ok = engine != NULL, more = true;
+    while (ok && more) {
+        ok = bl_engine_advance(engine, &more, error);
+        if (ok && more && !engine->policy->schedule(engine->policy_state, engine, error))
+            ok = bl_fail_in(error, "policy %s", setup->policy->text);
+    }
+    if (ok)
+        bl_engine_take_schedule(engine, schedule);
+    bl_engine_destroy(engine);
+    return ok;
+}

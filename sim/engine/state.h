@@ -1,0 +1,72 @@
+/* The state of a run, shared by the engine's own files and hidden from everything else. */
+#ifndef BL_SIM_ENGINE_STATE_H
+#define BL_SIM_ENGINE_STATE_H
+
+#include "sim/base/heap.h"
+#include "sim/engine.h"
+#include "sim/plan_type.h"
+
+typedef enum bl_stage {
+    BL_UNUSED,
+    BL_WAITING,
+    BL_RUNNING
+} bl_stage;
+
+/* A job between its arrival and its end. Only these take memory, however long the log is. */
+typedef struct bl_live_job {
+    bl_request request; /* first, so that a request converts to its live job */
+    struct bl_live_job *previous, *next;
+    bl_stage stage;
+    unsigned overruns; /* how often it has outlived its plan past its limit */
+    bl_slot slot;
+    bl_time end;     /* the true one */
+    bl_point *curve; /* fetched when a policy first asks */
+    size_t curve_count;
+} bl_live_job;
+
+typedef struct bl_live_list {
+    bl_live_job *first, *last;
+    size_t count;
+} bl_live_list;
+
+struct bl_view {
+    bl_setup setup;
+    const bl_policy *policy;
+    void *policy_state;
+    const bl_predictor *predictor; /* NULL if jobs are planned with their limits */
+    char *predictor_memory;
+    bl_plan *plan;
+    bl_schedule schedule;
+
+    bl_time now, wake;
+    bool in_pass;
+    size_t next_job; /* the first that has not been submitted */
+    size_t done, reported;
+    uint64_t arrivals;
+    uint64_t idle_passes; /* in a row, with jobs waiting and nothing left to happen */
+    bl_heap ends;         /* each running job's true or planned end, whichever is first */
+    bl_live_list waiting, running;
+    bl_live_job *unused;
+    BL_VEC(bl_live_job *) blocks; /* the memory behind all live jobs */
+
+    /* The view's functions return no errors, so the first one waits here until the pass ends. */
+    bool failed;
+    bl_error error;
+};
+
+/* The life of a job (lifecycle.c). Failures go to engine->error. */
+bool bl_engine_submit(bl_view *engine, uint32_t index);
+bool bl_engine_start(bl_view *engine, bl_live_job *job); /* its slot is reserved */
+bool bl_engine_finish(bl_view *engine, bl_live_job *job);
+bool bl_engine_extend(bl_view *engine, bl_live_job *job);
+void bl_engine_free_jobs(bl_view *engine);
+
+/* Fails the run with "policy P at time T: job J `complaint`". */
+void bl_engine_blame_policy(bl_view *engine, const bl_request *job, const char *complaint);
+
+static inline bl_time bl_live_next_event(const bl_live_job *job)
+{
+    return BL_MIN(job->end, job->slot.end);
+}
+
+#endif

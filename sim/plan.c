@@ -1,0 +1,48 @@
+#include "sim/plan_type.h"
+
+int32_t bl_plan_free_cores(const bl_plan *plan)
+{
+    return bl_profile_free_now(&plan->cores);
+}
+
+bl_room bl_plan_room(const bl_plan *plan)
+{
+    bl_room room = {.cores = bl_profile_free_now(&plan->cores)};
+    room.horizon =
+        bl_profile_first_drop(&plan->cores, &room.cores_beyond) - bl_profile_now(&plan->cores);
+    return room;
+}
+
+bl_time bl_plan_earliest(bl_plan *plan, const bl_request *job, bl_time latest)
+{
+    return plan->type->earliest(plan, job, latest);
+}
+
+bool bl_plan_reserve(bl_plan *plan, const bl_request *job, bl_time latest, bl_slot *slot)
+{
+    return plan->type->reserve(plan, job, latest, slot);
+}
+
+void bl_plan_release(bl_plan *plan, const bl_request *job, const bl_slot *slot)
+{
+    if (slot->start != BL_NEVER)
+        plan->type->release(plan, job, slot);
+}
+
+void bl_plan_improve(bl_plan *plan, const bl_request *job, bl_slot *slot)
+{
+    if (slot->start == BL_NEVER)
+        plan->type->reserve(plan, job, BL_NEVER, slot);
+    else
+        plan->type->improve(plan, job, slot);
+}
+
+void bl_plan_save(bl_plan *plan)
+{
+    plan->type->save(plan);
+}
+
+void bl_plan_restore(bl_plan *plan)
+{
+    plan->type->restore(plan);
+}

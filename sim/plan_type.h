@@ -1,0 +1,35 @@
+/* What an implementation of the plan provides, and the part of it that only the engine uses. */
+#ifndef BL_SIM_PLAN_TYPE_H
+#define BL_SIM_PLAN_TYPE_H
+
+#include "sim/base/error.h"
+#include "sim/plan.h"
+#include "sim/profile.h"
+
+typedef struct bl_plan_type {
+    /* As in plan.h. */
+    bl_time (*earliest)(bl_plan *plan, const bl_request *job, bl_time latest);
+    bool (*reserve)(bl_plan *plan, const bl_request *job, bl_time latest, bl_slot *slot);
+    void (*release)(bl_plan *plan, const bl_request *job, const bl_slot *slot);
+    void (*improve)(bl_plan *plan, const bl_request *job, bl_slot *slot);
+    void (*save)(bl_plan *plan);
+    void (*restore)(bl_plan *plan);
+
+    /* Whether the job would fit on the empty machine. */
+    bool (*can_hold)(bl_plan *plan, const bl_request *job);
+    /* Moves a running job's planned end, whatever has been reserved behind it. */
+    void (*move_end)(bl_plan *plan, const bl_request *job, bl_slot *slot, bl_time end);
+    void (*destroy)(bl_plan *plan);
+} bl_plan_type;
+
+/* The first member of every implementation. */
+struct bl_plan {
+    const bl_plan_type *type;
+    bl_profile cores;   /* free cores of the whole machine; it also keeps the plan's present time */
+    bool out_of_memory; /* once set, answers are unreliable and the engine ends the run */
+};
+
+/* A pool of interchangeable processors. */
+bl_plan *bl_pool_plan(int32_t cores, bl_error *error);
+
+#endif

@@ -1,0 +1,101 @@
+/* The plan for a pool of interchangeable processors, which is just the profile of free cores. */
+#include "sim/base/memory.h"
+#include "sim/plan_type.h"
+
+typedef struct pool {
+    bl_plan plan;
+    int32_t size;
+    bl_profile saved;
+} pool;
+
+static void add(bl_plan *plan, bl_time start, bl_time end, int32_t cores)
+{
+    plan->out_of_memory |= !bl_profile_add(&plan->cores, start, end, cores);
+}
+
+static bl_time pool_earliest(bl_plan *plan, const bl_request *job, bl_time latest)
+{
+    return bl_profile_earliest(&plan->cores, job->shape.cores, job->planned, latest);
+}
+
+static bool pool_reserve(bl_plan *plan, const bl_request *job, bl_time latest, bl_slot *slot)
+{
+    bl_time start;
+    plan->out_of_memory |=
+        !bl_profile_take(&plan->cores, job->shape.cores, job->planned, latest, &start);
+    *slot = (bl_slot){.start = start, .end = start + job->planned};
+    return start != BL_NEVER;
+}
+
+static void pool_release(bl_plan *plan, const bl_request *job, const bl_slot *slot)
+{
+    add(plan, slot->start, slot->end, job->shape.cores);
+}
+
+static void pool_improve(bl_plan *plan, const bl_request *job, bl_slot *slot)
+{
+    bl_time duration = slot->end - slot->start;
+    bl_time start = bl_profile_earlier(&plan->cores, job->shape.cores, duration, slot->start);
+    if (start == slot->start)
+        return;
+    /* Where the old and new slots overlap, nothing changes. */
+    add(plan, start, BL_MIN(start + duration, slot->start), -job->shape.cores);
+    add(plan, BL_MAX(start + duration, slot->start), slot->end, job->shape.cores);
+    *slot = (bl_slot){.start = start, .end = start + duration};
+}
+
+static void pool_save(bl_plan *plan)
+{
+    plan->out_of_memory |= !bl_profile_copy(&((pool *)plan)->saved, &plan->cores);
+}
+
+static void pool_restore(bl_plan *plan)
+{
+    plan->out_of_memory =
+        plan->out_of_memory || !bl_profile_copy(&plan->cores, &((pool *)plan)->saved);
+}
+
+static bool pool_can_hold(bl_plan *plan, const bl_request *job)
+{
+    return job->shape.cores <= ((pool *)plan)->size;
+}
+
+static void pool_move_end(bl_plan *plan, const bl_request *job, bl_slot *slot, bl_time end)
+{
+    add(plan, slot->end, end, -job->shape.cores);
+    add(plan, end, slot->end, job->shape.cores);
+    slot->end = end;
+}
+
+static void pool_destroy(bl_plan *plan)
+{
+    bl_profile_free(&plan->cores);
+    bl_profile_free(&((pool *)plan)->saved);
+    free(plan);
+}
+
+static const bl_plan_type pool_type = {
+    .earliest = pool_earliest,
+    .reserve = pool_reserve,
+    .release = pool_release,
+    .improve = pool_improve,
+    .save = pool_save,
+    .restore = pool_restore,
+    .can_hold = pool_can_hold,
+    .move_end = pool_move_end,
+    .destroy = pool_destroy,
+};
+
+bl_plan *bl_pool_plan(int32_t cores, bl_error *error)
+{
+    pool *self = bl_alloc(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    self->plan.type = &pool_type;
+    self->size = cores;
+    if (bl_profile_init(&self->plan.cores, cores))
+        return &self->plan;
+    pool_destroy(&self->plan);
+    (void)bl_fail_memory(error);
+    return NULL;
+}

@@ -1,0 +1,190 @@
+#include "sim/profile.h"
+
+#include <string.h>
+
+#include "sim/base/memory.h"
+
+static bool enlarge(bl_profile *profile, size_t capacity)
+{
+    bl_time *times = realloc(profile->times, capacity * sizeof *times);
+    if (!times)
+        return false;
+    profile->times = times;
+    int32_t *amounts = realloc(profile->free, capacity * sizeof *amounts);
+    if (!amounts)
+        return false;
+    profile->free = amounts;
+    profile->capacity = capacity;
+    return true;
+}
+
+bool bl_profile_init(bl_profile *profile, int32_t amount)
+{
+    *profile = (bl_profile){.end = 1};
+    if (!enlarge(profile, 64))
+        return false;
+    profile->times[0] = 0;
+    profile->free[0] = amount;
+    profile->times[1] = INT64_MAX;
+    profile->free[1] = INT32_MAX;
+    return true;
+}
+
+void bl_profile_free(bl_profile *profile)
+{
+    free(profile->times);
+    free(profile->free);
+    *profile = (bl_profile){0};
+}
+
+static void move_steps(bl_profile *to, size_t at, const bl_profile *from, size_t first, size_t end)
+{
+    memmove(to->times + at, from->times + first, (end - first) * sizeof *to->times);
+    memmove(to->free + at, from->free + first, (end - first) * sizeof *to->free);
+}
+
+bool bl_profile_copy(bl_profile *copy, const bl_profile *profile)
+{
+    if (copy->capacity < profile->capacity && !enlarge(copy, profile->capacity))
+        return false;
+    move_steps(copy, 0, profile, profile->first, profile->end + 1);
+    copy->first = 0;
+    copy->end = profile->end - profile->first;
+    return true;
+}
+
+/* Leaves room for the two steps that one change can add. */
+static inline bool make_room(bl_profile *profile)
+{
+    if (profile->end + 3 <= profile->capacity)
+        return true;
+    size_t count = profile->end - profile->first;
+    if (2 * count > profile->capacity && !enlarge(profile, 2 * profile->capacity))
+        return false;
+    move_steps(profile, 0, profile, profile->first, profile->end + 1);
+    profile->first = 0;
+    profile->end = count;
+    return true;
+}
+
+void bl_profile_advance(bl_profile *profile, bl_time now)
+{
+    while (profile->times[profile->first + 1] <= now)
+        profile->first++;
+    profile->times[profile->first] = now;
+}
+
+/* The step that holds `time`, which is `from` or a later one. */
+static size_t step_at(const bl_profile *profile, size_t from, bl_time time)
+{
+    for (size_t count = profile->end - from; count > 1; count -= count / 2)
+        from += profile->times[from + count / 2] <= time ? count / 2 : 0;
+    return from;
+}
+
+/* Makes a step begin at `time`, which lies in `step`, and returns it. */
+static inline size_t split(bl_profile *profile, size_t step, bl_time time)
+{
+    if (profile->times[step] == time)
+        return step;
+    move_steps(profile, step + 1, profile, step, ++profile->end);
+    profile->times[step + 1] = time;
+    return step + 1;
+}
+
+static inline void merge_with_previous(bl_profile *profile, size_t step)
+{
+    if (step > profile->first && profile->free[step - 1] == profile->free[step]) {
+        move_steps(profile, step, profile, step + 1, profile->end + 1);
+        profile->end--;
+    }
+}
+
+static inline void add_to_steps(bl_profile *profile, size_t first, size_t end, int32_t amount)
+{
+    int32_t *amounts = profile->free;
+    for (size_t step = first; step < end; step++)
+        amounts[step] += amount;
+    merge_with_previous(profile, end);
+    merge_with_previous(profile, first);
+}
+
+bool bl_profile_add(bl_profile *profile, bl_time start, bl_time end, int32_t amount)
+{
+    bool from_now = start <= bl_profile_now(profile);
+    if (end <= start || end <= bl_profile_now(profile))
+        return true;
+    if (!make_room(profile))
+        return false;
+    size_t first =
+        from_now ? profile->first : split(profile, step_at(profile, profile->first, start), start);
+    add_to_steps(profile, first, split(profile, step_at(profile, first, end), end), amount);
+    return true;
+}
+
+/* Finds the first run of steps [*first, *end) with `amount` free that lasts `duration`, or that
+ * reaches `enough`. Fails if it would start after `latest`. */
+static inline bool find_run(const bl_profile *profile, int32_t amount, bl_time duration,
+                            bl_time latest, bl_time enough, size_t *first, size_t *end)
+{
+    const bl_time *times = profile->times;
+    const int32_t *amounts = profile->free;
+    for (size_t step = profile->first;;) {
+        while (amounts[step] < amount)
+            step++;
+        if (times[step] > latest)
+            return false;
+        bl_time until = BL_MIN(times[step] + duration, enough);
+        *first = step++;
+        while (times[step] < until && amounts[step] >= amount)
+            step++;
+        if (times[step] >= until) {
+            *end = step;
+            return true;
+        }
+    }
+}
+
+bl_time bl_profile_earliest(const bl_profile *profile, int32_t amount, bl_time duration,
+                            bl_time latest)
+{
+    size_t first, end;
+    return find_run(profile, amount, duration, latest, INT64_MAX, &first, &end)
+               ? profile->times[first]
+               : BL_NEVER;
+}
+
+bool bl_profile_take(bl_profile *profile, int32_t amount, bl_time duration, bl_time latest,
+                     bl_time *start)
+{
+    size_t first, end;
+    *start = BL_NEVER;
+    if (!make_room(profile))
+        return false;
+    if (!find_run(profile, amount, duration, latest, INT64_MAX, &first, &end))
+        return true;
+    *start = profile->times[first];
+    if (profile->times[end] != *start + duration)
+        split(profile, end - 1, *start + duration);
+    add_to_steps(profile, first, end, -amount);
+    return true;
+}
+
+bl_time bl_profile_earlier(const bl_profile *profile, int32_t amount, bl_time duration,
+                           bl_time held)
+{
+    size_t first, end;
+    return find_run(profile, amount, duration, held - 1, held, &first, &end) ? profile->times[first]
+                                                                             : held;
+}
+
+bl_time bl_profile_first_drop(const bl_profile *profile, int32_t *amount)
+{
+    *amount = bl_profile_free_now(profile);
+    for (size_t step = profile->first + 1; step < profile->end; step++)
+        if (profile->free[step] < *amount) {
+            *amount = profile->free[step];
+            return profile->times[step];
+        }
+    return BL_NEVER;
+}

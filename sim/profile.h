@@ -1,0 +1,57 @@
+/* An availability profile: how much of one resource is free from now on, as a step function.
+ *
+ * The steps are two sorted arrays, since scanning them is the commonest operation. The amount may
+ * go negative where a job outlives its plan. */
+#ifndef BL_SIM_PROFILE_H
+#define BL_SIM_PROFILE_H
+
+#include <stdbool.h>
+#include <stddef.h>
+
+#include "sim/base/time.h"
+
+typedef struct bl_profile {
+    /* free[i] holds over [times[i], times[i + 1]) for first <= i < end. times[first] is now, and a
+     * sentinel at `end` lies beyond every time and has room for everything. */
+    bl_time *times;
+    int32_t *free;
+    size_t first, end, capacity;
+} bl_profile;
+
+/* Those that return false have run out of memory and changed nothing. */
+bool bl_profile_init(bl_profile *profile, int32_t amount);
+bool bl_profile_copy(bl_profile *copy, const bl_profile *profile);
+void bl_profile_free(bl_profile *profile);
+
+static inline bl_time bl_profile_now(const bl_profile *profile)
+{
+    return profile->times[profile->first];
+}
+
+static inline int32_t bl_profile_free_now(const bl_profile *profile)
+{
+    return profile->free[profile->first];
+}
+
+/* Forgets all before `now`. */
+void bl_profile_advance(bl_profile *profile, bl_time now);
+
+/* Adds `amount`, which is negative to take, over what is left of [start, end). */
+bool bl_profile_add(bl_profile *profile, bl_time start, bl_time end, int32_t amount);
+
+/* The earliest start at which `amount` is free for `duration`, or BL_NEVER if after `latest`. */
+bl_time bl_profile_earliest(const bl_profile *profile, int32_t amount, bl_time duration,
+                            bl_time latest);
+
+/* bl_profile_earliest and bl_profile_add in one scan. */
+bool bl_profile_take(bl_profile *profile, int32_t amount, bl_time duration, bl_time latest,
+                     bl_time *start);
+
+/* The earliest start for something that already holds `amount` from `held` for `duration`. */
+bl_time bl_profile_earlier(const bl_profile *profile, int32_t amount, bl_time duration,
+                           bl_time held);
+
+/* When less is first free than now, and how much; BL_NEVER and the present amount if never. */
+bl_time bl_profile_first_drop(const bl_profile *profile, int32_t *amount);
+
+#endif

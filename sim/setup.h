@@ -1,0 +1,29 @@
+/* Everything that one run needs. A run borrows it and changes none of it. */
+#ifndef BL_SIM_SETUP_H
+#define BL_SIM_SETUP_H
+
+#include "sim/base/spec.h"
+#include "sim/estimates.h"
+#include "sim/machine.h"
+#include "sim/policy.h"
+#include "sim/utility.h"
+#include "sim/workload.h"
+
+typedef struct bl_setup {
+    const bl_job *jobs; /* in arrival order */
+    size_t job_count;
+    const bl_job_names *names;
+    const bl_machine *machine;
+    const bl_queue *queues;    /* by the jobs' queue names */
+    const bl_spec *policy;     /* of a bl_policy */
+    const bl_spec *predictor;  /* of a bl_predictor; may be NULL */
+    const bl_utility *utility; /* may be NULL: then no job has a value */
+    bl_time grace;             /* how long a job may run past its limit */
+    uint64_t seed;
+    bool checked; /* keep what bl_check needs */
+    /* If set, called now and then with the share of jobs that are done. */
+    void (*progress)(void *context, double share);
+    void *progress_context;
+} bl_setup;
+
+#endif

@@ -1,0 +1,67 @@
+/* Utility curves, and the interface of the models that give each job one. */
+#ifndef BL_SIM_UTILITY_H
+#define BL_SIM_UTILITY_H
+
+#include "sim/base/component.h"
+#include "sim/machine.h"
+#include "sim/workload.h"
+
+typedef struct bl_point {
+    bl_time turnaround;
+    double value;
+} bl_point;
+
+/* Straight lines join the points, which never rise. The first value holds before the first point
+ * and 0 after the last. Two points at one time make a step, and the higher value holds there. */
+static inline double bl_curve_value(const bl_point *points, size_t count, bl_time turnaround)
+{
+    if (count == 0 || turnaround > points[count - 1].turnaround)
+        return 0;
+    if (turnaround <= points[0].turnaround)
+        return points[0].value;
+    const bl_point *right = points + 1;
+    while (right->turnaround < turnaround)
+        right++;
+    const bl_point *left = right - 1;
+    return right->value + (left->value - right->value) * (double)(right->turnaround - turnaround) /
+                              (double)(right->turnaround - left->turnaround);
+}
+
+#define BL_CURVE_ROOM 34
+
+/* Curves are made when asked for, not stored: ten million of them would outweigh the jobs. */
+typedef struct bl_curve {
+    const bl_point *points; /* into `room`, or into the model */
+    size_t count;
+    bl_point room[BL_CURVE_ROOM];
+} bl_curve;
+
+typedef struct bl_utility_context {
+    const bl_workload *log; /* before any window, estimate model or load scaling */
+    const bl_queue *queues; /* by the log's queue names */
+    uint64_t seed;
+} bl_utility_context;
+
+typedef struct bl_utility_model {
+    bl_component component;
+    void *(*create)(const void *config, const bl_utility_context *context, bl_notes *notes,
+                    bl_error *error);
+    void (*destroy)(void *state);
+    /* Called from many threads. `stream` is the index of the job's random streams. */
+    void (*curve)(const void *state, const bl_job *logged, uint64_t stream, bl_curve *curve);
+} bl_utility_model;
+
+/* A model at work on one log. */
+typedef struct bl_utility {
+    const bl_utility_model *model;
+    void *state;
+    const bl_workload *log;
+} bl_utility;
+
+static inline void bl_utility_curve(const bl_utility *utility, const bl_job *job, bl_curve *curve)
+{
+    utility->model->curve(utility->state, &utility->log->jobs.items[job->origin],
+                          bl_job_stream(job), curve);
+}
+
+#endif
