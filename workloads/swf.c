@@ -40,6 +40,7 @@ typedef struct swf_row {
 typedef struct swf_file {
     bl_builder *builder;
     bl_swf_header header;
+    swf_row row;        /* the line being read */
     size_t first_count; /* the fields of the first record */
 } swf_file;
 
@@ -187,16 +188,16 @@ static bool add_row(swf_file *file, const swf_row *row, bl_error *error)
 static bool read_line(swf_file *file, char *line, bl_error *error)
 {
     bl_builder *builder = file->builder;
-    swf_row row;
-    char *comment = split(line, &row);
-    if (row.count == 0)
+    swf_row *row = &file->row;
+    char *comment = split(line, row);
+    if (row->count == 0)
         return !comment || bl_swf_header_read(&file->header, comment, error) ||
                bl_text_blame(builder->text, error);
     if (file->first_count == 0)
-        file->first_count = row.count;
+        file->first_count = row->count;
     builder->epoch = BL_MAX(file->header.epoch, 0);
-    return check_row(file, &row, error) ? add_row(file, &row, error)
-                                        : bl_text_blame(builder->text, error);
+    return check_row(file, row, error) ? add_row(file, row, error)
+                                       : bl_text_blame(builder->text, error);
 }
 
 static void describe_workload(bl_workload *workload, const bl_swf_header *header)

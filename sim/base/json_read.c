@@ -11,6 +11,7 @@
 #include "sim/base/units.h"
 
 #define FILE_SIZE_MAX ((size_t)256 << 20)
+#define BLANKS " \t\r\n"
 
 /* Every parse writes cJSON's global error record, even one that succeeds. */
 static cJSON *parse_in_turn(const char *text, const char **end)
@@ -39,10 +40,28 @@ static const char *find_escaped_nul(const char *text)
     return NULL;
 }
 
+/* A comma before a closing bracket. cJSON stops at the bracket of an array, but one byte past that
+ * of an object. */
+static const char *find_trailing_comma(const char *text, const char *place)
+{
+    if (place > text && place[-1] == '}')
+        place--;
+    if (*place != '}' && *place != ']')
+        return NULL;
+    while (place > text && strchr(BLANKS, place[-1]))
+        place--;
+    return place > text && place[-1] == ',' ? place - 1 : NULL;
+}
+
 static void explain_syntax(const char *text, const char *place, const char *name, bl_error *error)
 {
-    bl_error_set(error, "%s:%zu: ", name, line_of(text, place));
-    if (!*place)
+    const char *comma = find_trailing_comma(text, place);
+    bl_error_set(error, "%s:%zu: ", name, line_of(text, comma ? comma : place));
+    if (comma)
+        bl_error_append(error, "not valid JSON: nothing follows the last comma; remove it");
+    else if (!text[strspn(text, BLANKS)])
+        bl_error_append(error, "the file is empty; it must hold JSON");
+    else if (!*place)
         bl_error_append(error, "the JSON ends too early; look for an unclosed bracket or quote");
     else
         bl_error_append(error,

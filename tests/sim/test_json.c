@@ -25,7 +25,11 @@ TEST(faulty_json_is_refused)
     const char *cases[][2] = {
         {"{\n\"a\": 1\n\"b\": 2}", "t.json:3: not valid JSON"},
         {"{} x", "near 'x'"},
-        {"", "ends too early"},
+        {" \n", "the file is empty"},
+        {"{\"a\": [1", "ends too early"},
+        {"{\"a\": 1,\n}\n", "t.json:1: not valid JSON: nothing follows the last comma"},
+        {"{\"a\": [1,\n2, ]}", "t.json:2: not valid JSON: nothing follows the last comma"},
+        {"[{\"a\": 1, }]", "nothing follows the last comma"},
         {"{\"a\": [{\"b\": 1, \"b\": 2}]}", "a: the key \"b\" is repeated"},
         {"{\"a\": 1e999}", "too large"},
         {"{\"a\": \"x\\u0000y\"}", "u0000"},
