@@ -6,6 +6,7 @@
 
 /* A file goes to the first reader that recognises it. */
 static const bl_component *const readers[] = {
+    &bl_jobs_csv_reader.component,
     &bl_swf_reader.component,
     NULL,
 };

@@ -61,6 +61,6 @@ bool bl_builder_end_file(bl_builder *builder, bl_error *error);
 bool bl_builder_finish(bl_builder *builder, bl_error *error);
 void bl_builder_free(bl_builder *builder);
 
-extern const bl_reader bl_swf_reader;
+extern const bl_reader bl_swf_reader, bl_jobs_csv_reader;
 
 #endif

@@ -66,7 +66,7 @@ static cli_status convert(cli_call *call, bl_error *error)
 {
     bl_options options = bl_scenario_options(&call->scenario);
     return options.log || options.generator ? write_log(call, error)
-                                            : cli_misuse(error, "name a log to convert");
+                                            : cli_misuse(error, "name a LOG to convert");
 }
 
 static cli_status generate(cli_call *call, bl_error *error)

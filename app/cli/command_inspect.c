@@ -6,7 +6,7 @@ static cli_status inspect(cli_call *call, bl_error *error)
 {
     bl_options options = bl_scenario_options(&call->scenario);
     if (!options.log && !options.generator)
-        return cli_misuse(error, "name a log to inspect");
+        return cli_misuse(error, "name a LOG to inspect");
     bl_workload log;
     if (!bl_input_load(&call->scenario, &log, error))
         return CLI_FAILED;

@@ -79,7 +79,7 @@ const bl_option bl_option_table[] = {
      .catalog = &bl_policy_catalog},
     {{PARAM(arrival_scale, "arrival-scale", REAL, NULL,
             "multiply the time between submissions by X"),
-      .min = 0, .max = 1000},
+      .min = 0.0001, .max = 1000},
      "X",
      BL_OPTIONS_MODELS,
      .excludes = "load"},

@@ -47,7 +47,7 @@ bool bl_scenario_set(bl_scenario *scenario, const char *name, const char *text, 
     if (!option)
         return false;
     if (option->excludes && bl_scenario_count(scenario, option->excludes) > 0)
-        return bl_fail(error, "%s and %s exclude each other; give only one", name,
+        return bl_fail(error, "--%s and --%s exclude each other; give only one", name,
                        option->excludes);
     if (!bl_option_validate(option, text, error))
         return bl_fail_in(error, "--%s", name);

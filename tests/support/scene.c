@@ -1,0 +1,133 @@
+#include "tests/support/scene.h"
+
+#include "models/models.h"
+#include "policies/policies.h"
+#include "sim/base/units.h"
+#include "sim/check.h"
+
+int64_t test_draw(gsl_rng *rng, int64_t low, int64_t high)
+{
+    return low + (int64_t)gsl_rng_uniform_int(rng, (unsigned long)(high - low + 1));
+}
+
+static bl_name number_as_name(bl_names *names, size_t number)
+{
+    bl_label text = bl_labelf("%zu", number);
+    bl_name name;
+    CHECK_OK(bl_names_intern(names, text.text, strlen(text.text), &name, &test_error));
+    return name;
+}
+
+void scene_init(scene *self, int32_t cores)
+{
+    *self = (scene){.machine.cores = cores};
+    for (int32_t q = 0; q < SCENE_QUEUES; q++)
+        self->queues[q] = (bl_queue){.priority = q, .charge_rate = 1 + q};
+    for (size_t q = 1; q < SCENE_QUEUES; q++)
+        number_as_name(&self->log.names.queues, q);
+    for (size_t user = 1; user < SCENE_USERS; user++)
+        number_as_name(&self->log.names.users, user);
+    self->setup = (bl_setup){
+        .names = &self->log.names,
+        .machine = &self->machine,
+        .queues = self->queues,
+        .policy = &self->policy,
+        .seed = 1,
+        .checked = true,
+    };
+}
+
+static void drop_utility(scene *self)
+{
+    if (self->utility.state)
+        self->utility.model->destroy(self->utility.state);
+    self->utility.state = NULL;
+    bl_spec_free(&self->utility_spec);
+}
+
+void scene_free(scene *self)
+{
+    drop_utility(self);
+    bl_spec_free(&self->policy);
+    bl_spec_free(&self->predictor);
+    bl_schedule_free(&self->schedule);
+    bl_workload_free(&self->log);
+}
+
+bl_job *scene_add(scene *self, int64_t submit, int64_t runtime, int32_t cores, int64_t limit)
+{
+    bl_jobs *jobs = &self->log.jobs;
+    bl_job job = {
+        .submit = submit * BL_SECOND,
+        .eligible = submit * BL_SECOND,
+        .runtime = runtime * BL_SECOND,
+        .limit = limit * BL_SECOND,
+        .cores = cores,
+        .id = number_as_name(&self->log.names.ids, jobs->count + 1),
+        .origin = (uint32_t)jobs->count,
+        .used = BL_USAGE_UNKNOWN,
+    };
+    CHECK_OK(bl_vec_push(jobs, job, &test_error));
+    self->setup.jobs = jobs->items;
+    self->setup.job_count = jobs->count;
+    return &jobs->items[jobs->count - 1];
+}
+
+void scene_random(scene *self, uint64_t seed, size_t jobs)
+{
+    bl_random random;
+    gsl_rng *rng = bl_random_open(&random, seed, "scene", 0);
+    int32_t cores = (int32_t)test_draw(rng, 1, 24);
+    int64_t gap = test_draw(rng, 1, 12), submit = 0;
+    scene_init(self, cores);
+    for (size_t i = 0; i < jobs; i++) {
+        submit += test_draw(rng, 0, 1) * test_draw(rng, 0, 2 * gap);
+        int64_t runtime = test_draw(rng, 1, 20);
+        int64_t limit = runtime + test_draw(rng, 0, 1) * test_draw(rng, -3, 30);
+        int64_t widest = test_draw(rng, 1, cores + 1);
+        bl_job *job =
+            scene_add(self, submit, runtime, (int32_t)test_draw(rng, 1, widest), BL_MAX(limit, 1));
+        job->queue = (bl_name)test_draw(rng, 0, SCENE_QUEUES - 1);
+        job->user = (bl_name)test_draw(rng, 0, SCENE_USERS - 1);
+        job->wait = test_draw(rng, 0, 60) * BL_SECOND;
+    }
+    scene_use_utility(self, "synthetic");
+}
+
+void scene_use_utility(scene *self, const char *model)
+{
+    drop_utility(self);
+    CHECK_OK(bl_spec_parse(&self->utility_spec, &bl_utility_catalog, model, &test_error));
+    self->utility = (bl_utility){.model = (const bl_utility_model *)self->utility_spec.component,
+                                 .log = &self->log};
+    bl_utility_context context = {&self->log, self->queues, self->setup.seed};
+    self->utility.state = self->utility.model->create(self->utility_spec.config, &context,
+                                                      &self->log.notes, &test_error);
+    CHECK_OK(self->utility.state);
+    self->setup.utility = &self->utility;
+}
+
+static bool run_from(scene *self, const bl_catalog *catalog, const char *policy)
+{
+    bl_spec_free(&self->policy);
+    bl_schedule_free(&self->schedule);
+    return bl_spec_parse(&self->policy, catalog, policy, &test_error) &&
+           bl_simulate(&self->setup, &self->schedule, &test_error) &&
+           bl_check(&self->setup, &self->schedule, &test_error);
+}
+
+bool scene_run(scene *self, const char *policy)
+{
+    return run_from(self, &bl_policy_catalog, policy);
+}
+
+bool scene_run_custom(scene *self, const bl_policy *policy)
+{
+    const bl_component *const components[] = {&policy->component, NULL};
+    return run_from(self, &(bl_catalog){"policy", components}, policy->component.name);
+}
+
+int64_t scene_start(const scene *self, size_t job)
+{
+    return self->schedule.outcomes[job].start / BL_SECOND;
+}

@@ -1,0 +1,46 @@
+/* A small run for tests: some jobs on a machine, made by hand or at random. */
+#ifndef BL_TESTS_SUPPORT_SCENE_H
+#define BL_TESTS_SUPPORT_SCENE_H
+
+#include "sim/base/random.h"
+#include "sim/engine.h"
+#include "tests/support/test.h"
+
+enum {
+    SCENE_QUEUES = 3,
+    SCENE_USERS = 4
+};
+
+/* It must not move. Change `setup` freely between runs. */
+typedef struct scene {
+    bl_workload log;
+    bl_machine machine;
+    bl_queue queues[SCENE_QUEUES]; /* queue q has priority q */
+    bl_spec policy, predictor, utility_spec;
+    bl_utility utility;
+    bl_setup setup;
+    bl_schedule schedule;
+} scene;
+
+void scene_init(scene *self, int32_t cores);
+void scene_free(scene *self);
+
+/* Times are seconds, and jobs are added in arrival order. */
+bl_job *scene_add(scene *self, int64_t submit, int64_t runtime, int32_t cores, int64_t limit);
+
+/* A crowded machine with many ties, a few jobs too wide for it and a few that overrun. */
+void scene_random(scene *self, uint64_t seed, size_t jobs);
+
+void scene_use_utility(scene *self, const char *model);
+
+/* Simulates and checks. Failures are in test_error. */
+bool scene_run(scene *self, const char *policy);
+bool scene_run_custom(scene *self, const bl_policy *policy);
+
+/* In seconds. */
+int64_t scene_start(const scene *self, size_t job);
+
+/* A whole number from `low` to `high`. */
+int64_t test_draw(gsl_rng *rng, int64_t low, int64_t high);
+
+#endif
