@@ -4,8 +4,9 @@
 
 #include "sim/base/component.h"
 
-extern const bl_catalog bl_utility_catalog;  /* bl_utility_model */
-extern const bl_catalog bl_estimate_catalog; /* bl_estimate_model */
-extern const bl_catalog bl_charging_catalog; /* bl_charging_model */
+extern const bl_catalog bl_utility_catalog;   /* bl_utility_model */
+extern const bl_catalog bl_estimate_catalog;  /* bl_estimate_model */
+extern const bl_catalog bl_predictor_catalog; /* bl_predictor */
+extern const bl_catalog bl_charging_catalog;  /* bl_charging_model */
 
 #endif

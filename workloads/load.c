@@ -41,7 +41,16 @@ static bool read_text(bl_builder *builder, bl_error *error)
         return false;
     if (!builder->workload->format)
         builder->workload->format = reader->component.name;
-    return reader->read(builder, error) && bl_builder_end_file(builder, error);
+    bl_workload *workload = builder->workload;
+    int32_t earlier = workload->procs;
+    workload->procs = 0;
+    if (!reader->read(builder, error) || !bl_builder_end_file(builder, error))
+        return false;
+    bool differs = earlier && workload->procs && earlier != workload->procs;
+    workload->procs = BL_MAX(earlier, workload->procs);
+    return !differs || bl_note(&workload->notes, error,
+                               "The files give different machine sizes; the largest is used unless "
+                               "--procs says otherwise.");
 }
 
 bool bl_workload_read(bl_workload *workload, const char *const *paths, size_t path_count,

@@ -66,8 +66,9 @@ static bool parse_option(parser *self, const char *argument, bl_error *error)
             return (self->call->scenario_path = take_value(self, NULL, error)) != NULL;
         bl_suggestion_offer(&suggestion, "scenario");
     }
-    suggestion.too_many = true;
-    return bl_fail_unknown(&suggestion, "option", error);
+    return suggestion.nearest
+               ? bl_fail(error, "unknown option --%s; did you mean --%s?", name, suggestion.nearest)
+               : bl_fail(error, "unknown option --%s", name);
 }
 
 static bool parse_arguments(parser *self, bl_error *error)

@@ -1,4 +1,6 @@
 /* `run` and `compare`, which differ only in their default policies. */
+#include <string.h>
+
 #include "app/cli/terminal.h"
 #include "app/report/jobs_out.h"
 #include "app/study/input.h"
@@ -12,7 +14,12 @@ static bool compare_and_write(const cli_call *call, const bl_workload *log, bl_o
     cli_progress_end(&bar);
     if (ok && jobs_out->file)
         ok = bl_write_jobs(jobs_out->file, &comparison, error) && bl_output_commit(jobs_out, error);
-    ok = ok && cli_show(call, &bl_comparison_renderer, comparison.result, error);
+    bl_options options = bl_scenario_options(&call->scenario);
+    if (ok && options.check)
+        cli_print_note("Every schedule passed the independent check.");
+    bool jobs_took_stdout = options.jobs_out && strcmp(options.jobs_out, "-") == 0;
+    ok = ok &&
+         (jobs_took_stdout || cli_show(call, &bl_comparison_renderer, comparison.result, error));
     bl_comparison_free(&comparison);
     return ok;
 }

@@ -34,11 +34,11 @@ static bool write_window(const cli_call *call, const bl_workload *log, log_write
     if (!writer(output->file, &part, error) || !bl_output_commit(output, error))
         return false;
     cli_print_notes(&log->notes);
-    fprintf(stderr, "Wrote %s jobs to %s", bl_human_count((double)window.count).text,
+    fprintf(stderr, "Wrote %s to %s", bl_human_tally((double)window.count, "job").text,
             ((const write_config *)call->config)->output);
     if (log->records > log->jobs.count)
-        fprintf(stderr, "; %s records were dropped, and `batchlab inspect` says why",
-                bl_human_count((double)(log->records - log->jobs.count)).text);
+        fprintf(stderr, "; cleaning dropped %s, and `batchlab inspect` says why",
+                bl_human_tally((double)(log->records - log->jobs.count), "record").text);
     fputs(".\n", stderr);
     return true;
 }

@@ -18,6 +18,7 @@ static const struct kind {
     {"policies", "policy", "policy", &bl_policy_catalog},
     {"utility", "models", "utility", &bl_utility_catalog},
     {"estimates", "models", "estimates", &bl_estimate_catalog},
+    {"predictors", "models", "predictor", &bl_predictor_catalog},
     {"charging", "models", "charging", &bl_charging_catalog},
     {"generators", "models", "generator", &bl_generator_catalog},
     {"formats", "readers", "input-format", &bl_reader_catalog},

@@ -1,5 +1,6 @@
 /* The results of `run` and `compare`. */
 #include <math.h>
+#include <string.h>
 
 #include "app/report/csv.h"
 #include "app/report/render.h"
@@ -23,18 +24,55 @@ const bl_column bl_run_columns[] = {
     {0},
 };
 
+/* The options that a reader of the table needs: all but those that the table itself shows. */
+static void print_settings(FILE *out, const cJSON *scenario)
+{
+    char text[4096] = "";
+    for (const bl_option *option = bl_option_table; option->param.name; option++) {
+        const char *name = option->param.name;
+        const cJSON *value = bl_json_at(scenario, name);
+        if (!value || strstr(" log generator policy procs by ", bl_labelf(" %s ", name).text))
+            continue;
+        const cJSON *end = cJSON_IsArray(value) ? NULL : value->next;
+        for (const cJSON *item = cJSON_IsArray(value) ? value->child : value; item != end;
+             item = item->next) {
+            bl_label number = bl_exact_real(item->valuedouble);
+            const char *shown = cJSON_IsString(item) ? item->valuestring : number.text;
+            bool is_default = option->param.preset && strcmp(shown, option->param.preset) == 0;
+            if (!is_default || strstr(" estimates utility seed ", bl_labelf(" %s ", name).text))
+                snprintf(text + strlen(text), sizeof text - strlen(text), "%s%s %s",
+                         *text ? "; " : "", name, shown);
+        }
+    }
+    bl_print_paragraph(out, "With %s", text);
+}
+
 static void print_heading(FILE *out, const cJSON *result)
 {
     double load = bl_json_number(result, "experiment.offered_load");
-    bl_print_paragraph(out, "%s: %s jobs on %s processors%s", bl_input_title(result).text,
-                       bl_human_count(bl_json_number(result, "experiment.jobs")).text,
-                       bl_human_count(bl_json_number(result, "experiment.cores")).text,
+    bl_print_paragraph(out, "%s: %s on %s%s", bl_input_title(result).text,
+                       bl_human_tally(bl_json_number(result, "experiment.jobs"), "job").text,
+                       bl_human_tally(bl_json_number(result, "experiment.cores"), "processor").text,
                        isnan(load) ? "" : bl_labelf(", offered load %.2f", load).text);
-    bl_print_paragraph(out, "Estimates %s; utility %s; seed %s",
-                       bl_json_text(result, "scenario.estimates"),
-                       bl_json_text(result, "scenario.utility"),
-                       bl_exact_real(bl_json_number(result, "scenario.seed")).text);
+    print_settings(out, bl_json_at(result, "scenario"));
     fputc('\n', out);
+}
+
+static void print_accounting(FILE *out, const cJSON *result)
+{
+    double records = bl_json_number(result, "input.records"),
+           dropped = records - bl_json_number(result, "input.jobs");
+    double measured = bl_json_number(result, "experiment.measured_jobs");
+    double rejected = bl_json_number(bl_json_at(result, "runs")->child, "jobs.rejected");
+    if (dropped > 0)
+        bl_print_paragraph(out, "Cleaning dropped %s of %s; `batchlab inspect` says why.",
+                           bl_human_count(dropped).text, bl_human_tally(records, "record").text);
+    if (measured != bl_json_number(result, "experiment.jobs"))
+        bl_print_paragraph(out, "The figures cover %s, without the warm-up and cool-down.",
+                           bl_human_tally(measured, "job").text);
+    if (rejected > 0)
+        bl_print_paragraph(out, "Utility counts nothing for %s.",
+                           bl_human_tally(rejected, "rejected job").text);
 }
 
 static void print_groups(FILE *out, const cJSON *run, const char *by)
@@ -70,6 +108,7 @@ static void print_table(FILE *out, const cJSON *result)
     if (recorded > 0 && !cJSON_IsTrue(bl_json_at(result, "input.synthetic")))
         bl_print_paragraph(out, "The log itself recorded a mean wait of %s.",
                            bl_human_duration(recorded).text);
+    print_accounting(out, result);
 }
 
 /* A row for each run, or with --by for each run and group. */

@@ -46,7 +46,7 @@ static void print_overview(FILE *out, const cJSON *result)
     if (bl_json_number(result, "log.machine_cores") > 0)
         bl_print_fact(out, "Machine", "%s processors, offered load %s",
                       count_at(result, "log.machine_cores").text,
-                      bl_human_percent(bl_json_number(result, "log.offered_load")).text);
+                      bl_human_amount(bl_json_number(result, "log.offered_load")).text);
     else
         bl_print_fact(out, "Machine", "not given; a replay needs --procs");
     if (bl_json_number(result, "log.users") > 0)

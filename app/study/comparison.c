@@ -99,6 +99,11 @@ static bool note_run(bl_comparison *self, const bl_run *run, bl_error *error)
         !bl_note(notes, error,
                  "The runs rejected different jobs, so their waits are not over the same jobs."))
         return false;
+    if (bl_json_number(run->figures, "wait.p99") == 0 && self->experiment.job_count >= 1000 &&
+        !bl_note(notes, error,
+                 "Almost no job waits, so policies cannot differ. Some logs record starts as "
+                 "submissions; --load 0.9 makes a queue."))
+        return false;
     if (strcmp(run->policy.component->name, "prio") == 0 && priorities_are_equal(&self->experiment))
         return bl_note(notes, error,
                        "All jobs have the same queue priority, so prio keeps arrival order; "

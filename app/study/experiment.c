@@ -1,6 +1,7 @@
 #include "app/study/experiment.h"
 
 #include <math.h>
+#include <string.h>
 
 #include "app/study/statistics.h"
 #include "models/models.h"
@@ -20,8 +21,9 @@ static bool require_machine(const bl_experiment *self, bl_error *error)
     return bl_fail(error,
                    "%s does not say how large its machine is; give --procs N. Its widest job has "
                    "%d processors, and at most %lld were in use at once",
-                   self->options.log ? self->options.log : "the workload", widest,
-                   (long long)peak.cores);
+                   self->options.log && strcmp(self->options.log, "-") != 0 ? self->options.log
+                                                                            : "the log",
+                   widest, (long long)peak.cores);
 }
 
 /* Most scenarios replay the log's jobs as they are, so they are copied only when one must change.
@@ -129,6 +131,7 @@ bool bl_experiment_init(bl_experiment *self, const bl_scenario *scenario, const 
            bl_site_init(&self->site, scenario, log, error) && select_jobs(self, error) &&
            require_machine(self, error) && warn_of_cut_work(self, error) &&
            apply_load(self, error) && apply_estimates(self, error) && create_utility(self, error) &&
+           bl_spec_parse(&self->predictor, &bl_predictor_catalog, self->options.predictor, error) &&
            bl_spec_parse(&self->charging, &bl_charging_catalog, self->options.charging, error) &&
            bl_select_measured(self->jobs, self->job_count, &self->options, &self->measured, error);
 }
@@ -137,6 +140,7 @@ void bl_experiment_free(bl_experiment *self)
 {
     if (self->utility.state)
         self->utility.model->destroy(self->utility.state);
+    bl_spec_free(&self->predictor);
     bl_spec_free(&self->utility_spec);
     bl_spec_free(&self->charging);
     bl_site_free(&self->site);
@@ -154,6 +158,7 @@ bl_setup bl_experiment_setup(const bl_experiment *self, const bl_spec *policy)
         .machine = &self->site.machine,
         .queues = self->site.queues,
         .policy = policy,
+        .predictor = &self->predictor,
         .utility = &self->utility,
         .grace = self->grace,
         .seed = (uint64_t)self->options.seed,

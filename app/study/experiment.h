@@ -20,7 +20,7 @@ typedef struct bl_experiment {
     bl_time grace;
     double arrival_scale, offered_load;
 
-    bl_spec utility_spec, charging;
+    bl_spec predictor, utility_spec, charging;
     bl_utility utility;
     bl_notes notes;
 } bl_experiment;

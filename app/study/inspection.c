@@ -55,12 +55,27 @@ static void add_spread(const inspection *self, cJSON *parent, const char *key,
     bl_add_distribution(parent, key, self->sample, self->window.count);
 }
 
+static bool count_users(const inspection *self, size_t *users, bl_error *error)
+{
+    bl_groups groups;
+    bool ok = bl_groups_init(&groups, BL_BY_USER, self->log->jobs.items, self->window,
+                             &self->log->names, error);
+    *users = 0;
+    for (size_t user = 1; ok && user < groups.count; user++)
+        *users += groups.starts[user] < groups.starts[user + 1];
+    bl_groups_free(&groups);
+    return ok;
+}
+
 static bool add_overview(const inspection *self, int32_t cores, bl_error *error)
 {
     size_t count = self->window.count;
+    size_t users;
+    if (!count_users(self, &users, error))
+        return false;
     cJSON *object = bl_json_add_object(self->result, "log");
     bl_json_add_number(object, "jobs", (double)count);
-    bl_json_add_number(object, "users", (double)bl_names_count(&self->log->names.users) - 1);
+    bl_json_add_number(object, "users", (double)users);
     bl_json_add_number(object, "machine_cores", cores ? cores : (double)NAN);
     bl_json_add_number(object, "offered_load",
                        cores ? bl_offered_load(self->jobs, count, cores, 0) : (double)NAN);

@@ -92,6 +92,11 @@ const bl_option bl_option_table[] = {
      "MODEL",
      BL_OPTIONS_MODELS,
      .catalog = &bl_estimate_catalog},
+    {{PARAM(predictor, "predictor", TEXT, "none",
+            "what the scheduler plans with instead of the request")},
+     "MODEL",
+     BL_OPTIONS_MODELS,
+     .catalog = &bl_predictor_catalog},
     {{PARAM(overrun, "overrun", TEXT, "kill",
             "for jobs that outrun their request: kill, allow or grace=DURATION")},
      "RULE",
@@ -131,7 +136,8 @@ const bl_option bl_option_table[] = {
       .choices = BL_CHOICES("table", "json", "csv")},
      "FORMAT",
      .group = BL_OPTIONS_FORMAT},
-    {{PARAM(jobs_out, "jobs-out", TEXT, NULL, "write a CSV row for each job and policy")},
+    {{PARAM(jobs_out, "jobs-out", TEXT, NULL,
+            "write a CSV row for each job and policy; - prints them instead of the result")},
      "FILE",
      BL_OPTIONS_RUN_FILES,
      .names_output = true},
@@ -161,5 +167,7 @@ bool bl_option_validate(const bl_option *option, const char *text, bl_error *err
     bl_spec spec = {0};
     bool ok = !option->catalog || bl_spec_parse(&spec, option->catalog, text, error);
     bl_spec_free(&spec);
+    if (!ok && option->repeatable && text[strcspn(text, ",:")] == ',')
+        bl_error_set(error, "'%.80s' is a list; give --%s once for each", text, option->param.name);
     return ok;
 }

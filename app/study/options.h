@@ -47,7 +47,7 @@ typedef struct bl_options {
     const char *queue_priorities;
     const char *policy;
     double arrival_scale, load;
-    const char *estimates, *overrun, *utility, *charging;
+    const char *estimates, *predictor, *overrun, *utility, *charging;
     const char *warmup, *cooldown;
     int by;     /* bl_grouping */
     int format; /* bl_result_format */

@@ -13,10 +13,14 @@ bool bl_parse_moment(const char *text, bl_moment *moment, bl_error *error)
         struct tm date = {0};
         const char *end = strptime(text, layouts[i], &date);
         if (end && *end == '\0') {
+            int day = date.tm_mday;
             *moment = (bl_moment){.is_date = true, .time = timegm(&date) * BL_SECOND};
-            return true;
+            return date.tm_mday == day || bl_fail(error, "there is no such day as %.60s", text);
         }
     }
+    if (strlen(text) == 4 && strspn(text, "0123456789") == 4)
+        return bl_fail(error, "%s could be a year or seconds; write %s-01-01 or %ss", text, text,
+                       text);
     moment->is_date = false;
     return bl_parse_duration(text, &moment->time, error) ||
            bl_fail(error,

@@ -34,9 +34,10 @@ static void *create(const void *config, const bl_utility_context *context, bl_no
     const bl_jobs *jobs = &context->log->jobs;
     for (size_t i = 0; i < jobs->count && !self.has_waits; i++)
         self.has_waits = jobs->items[i].wait > 0;
-    if (!self.has_waits && !bl_note(notes, error,
-                                    "The log records no waits, so each job's value decays over "
-                                    "twice its run time (at least 10 minutes)."))
+    if (!self.has_waits && jobs->count > 0 &&
+        !bl_note(notes, error,
+                 "The log records no waits, so each job's value decays over "
+                 "twice its run time (at least 10 minutes)."))
         return NULL;
     return bl_duplicate(&self, 1, sizeof self, error);
 }

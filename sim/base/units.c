@@ -226,6 +226,11 @@ bl_label bl_human_count(double count)
     return grouped;
 }
 
+bl_label bl_human_tally(double count, const char *noun)
+{
+    return bl_labelf("%s %s%s", bl_human_count(count).text, noun, count == 1 ? "" : "s");
+}
+
 bl_label bl_human_amount(double amount)
 {
     double size = fabs(amount);
