@@ -1,10 +1,8 @@
 /* Random curves after Lee and Snavely (HPDC 2007): flat until the job could have finished, then
  * falling to nothing over a time that grows with the wait that the log recorded. The shapes are
  * theirs; the constants are our assumptions. */
-#include <gsl/gsl_randist.h>
-
-#include "sim/base/random.h"
-#include "sim/utility.h"
+#include "models/utility/worth.h"
+#include "sim/base/units.h"
 
 enum {
     MIXED,
@@ -14,32 +12,80 @@ enum {
 };
 
 enum {
-    INNER_POINTS = 3
+    BY_WAIT,
+    BY_RUNTIME,
+    FIXED
+};
+
+enum {
+    INNER_POINTS_MAX = BL_CURVE_ROOM - 2
 };
 
 typedef struct synthetic_config {
     int shape;
+    double linear, exponential, step;
+    int64_t points;
+    int deadline;
+    double factor;
+    bl_time minimum, decay;
+    bl_worth_config worth;
 } synthetic_config;
 
 typedef struct synthetic {
     synthetic_config config;
-    bl_utility_context context;
-    bool has_waits;
+    bl_worth worth;
+    uint64_t seed;
 } synthetic;
+
+static bool has_waits(const bl_jobs *jobs)
+{
+    for (size_t i = 0; i < jobs->count; i++)
+        if (jobs->items[i].wait > 0)
+            return true;
+    return false;
+}
+
+/* Fills in what depends on the log or on the deadline rule. */
+static bool settle_deadline(synthetic_config *config, const bl_jobs *jobs, bl_notes *notes,
+                            bl_error *error)
+{
+    if ((config->deadline == FIXED) != (config->decay > 0))
+        return bl_fail(error, "--utility: deadline=fixed and decay=DURATION go together");
+    bool lacks_waits = config->deadline == BY_WAIT && jobs->count > 0 && !has_waits(jobs);
+    if (lacks_waits)
+        config->deadline = BY_RUNTIME;
+    if (config->minimum == 0)
+        config->minimum = config->deadline == BY_WAIT ? 10 * BL_SECOND : 10 * BL_MINUTE;
+    return !lacks_waits ||
+           bl_note(notes, error,
+                   "The log records no waits, so each job's value decays over %g times its %s "
+                   "(at least %s).",
+                   config->factor,
+                   config->worth.anchor == BL_ANCHOR_REQUEST ? "request" : "run time",
+                   bl_human_duration(bl_seconds(config->minimum)).text);
+}
+
+static void destroy(void *state)
+{
+    bl_worth_free(&((synthetic *)state)->worth);
+    free(state);
+}
 
 static void *create(const void *config, const bl_utility_context *context, bl_notes *notes,
                     bl_error *error)
 {
-    synthetic self = {.config = *(const synthetic_config *)config, .context = *context};
-    const bl_jobs *jobs = &context->log->jobs;
-    for (size_t i = 0; i < jobs->count && !self.has_waits; i++)
-        self.has_waits = jobs->items[i].wait > 0;
-    if (!self.has_waits && jobs->count > 0 &&
-        !bl_note(notes, error,
-                 "The log records no waits, so each job's value decays over "
-                 "twice its run time (at least 10 minutes)."))
+    synthetic *self = bl_alloc(1, sizeof *self, error);
+    if (!self)
         return NULL;
-    return bl_duplicate(&self, 1, sizeof self, error);
+    *self = (synthetic){.config = *(const synthetic_config *)config, .seed = context->seed};
+    synthetic_config *own = &self->config;
+    if (own->shape == MIXED && own->linear + own->exponential + own->step == 0)
+        bl_error_set(error, "--utility: give linear, exponential or step a weight above 0");
+    else if (settle_deadline(own, &context->log->jobs, notes, error) &&
+             bl_worth_init(&self->worth, &own->worth, context, error))
+        return self;
+    destroy(self);
+    return NULL;
 }
 
 static void draw_sorted(gsl_rng *rng, double *draws, size_t count)
@@ -54,7 +100,7 @@ static void draw_sorted(gsl_rng *rng, double *draws, size_t count)
 }
 
 /* Appends to a curve that has its first point. */
-static void draw_decay(gsl_rng *rng, int shape, bl_time decay, bl_curve *curve)
+static void draw_decay(gsl_rng *rng, int shape, size_t inner, bl_time decay, bl_curve *curve)
 {
     bl_point *points = curve->room, first = points[0];
     if (shape == STEP) {
@@ -65,11 +111,11 @@ static void draw_decay(gsl_rng *rng, int shape, bl_time decay, bl_curve *curve)
         points[curve->count++] = (bl_point){first.turnaround + decay, level};
         return;
     }
-    double times[INNER_POINTS], losses[INNER_POINTS];
-    draw_sorted(rng, times, INNER_POINTS);
+    double times[INNER_POINTS_MAX], losses[INNER_POINTS_MAX];
+    draw_sorted(rng, times, inner);
     if (shape == LINEAR)
-        draw_sorted(rng, losses, INNER_POINTS);
-    for (size_t i = 0; i < INNER_POINTS; i++) {
+        draw_sorted(rng, losses, inner);
+    for (size_t i = 0; i < inner; i++) {
         double value = shape == LINEAR ? first.value * (1 - losses[i])
                                        : points[i].value * gsl_rng_uniform(rng);
         points[curve->count++] =
@@ -78,27 +124,61 @@ static void draw_decay(gsl_rng *rng, int shape, bl_time decay, bl_curve *curve)
     points[curve->count++] = (bl_point){first.turnaround + decay, 0};
 }
 
+/* It draws even for a fixed shape, so that a job's later draws are the same under every mix. */
+static int draw_shape(const synthetic_config *config, gsl_rng *rng)
+{
+    double draw = (config->linear + config->exponential + config->step) * gsl_rng_uniform(rng);
+    if (config->shape != MIXED)
+        return config->shape;
+    if (draw < config->linear)
+        return LINEAR;
+    return draw < config->linear + config->exponential ? EXPONENTIAL : STEP;
+}
+
+static bl_time decay_time(const synthetic_config *config, const bl_job *job, bl_time length)
+{
+    if (config->deadline == FIXED)
+        return config->decay;
+    bl_time basis = config->deadline == BY_WAIT ? job->wait : length;
+    return BL_MAX(config->minimum, (bl_time)(config->factor * (double)basis));
+}
+
 static void make_curve(const void *state, const bl_job *job, uint64_t stream, bl_curve *curve)
 {
     const synthetic *self = state;
     bl_random random;
-    gsl_rng *rng = bl_random_open(&random, self->context.seed, "curve", stream);
-    bl_time runtime = bl_job_runtime(job, 0);
-    double mean_rate = self->context.queues[job->queue].charge_rate;
-    double rate = mean_rate + gsl_ran_gaussian_ziggurat(rng, 0.25 * mean_rate);
-    int shape = LINEAR + (int)(3 * gsl_rng_uniform(rng));
-    bl_time decay = self->has_waits ? BL_MAX(10 * BL_SECOND, 2 * job->wait)
-                                    : BL_MAX(10 * BL_MINUTE, 2 * runtime);
+    gsl_rng *rng = bl_random_open(&random, self->seed, "curve", stream);
+    bl_point first = bl_worth_draw(&self->worth, job, rng);
+    int shape = draw_shape(&self->config, rng);
+    bl_time decay = decay_time(&self->config, job, first.turnaround);
 
     curve->points = curve->room;
-    curve->room[0] = (bl_point){runtime, BL_MAX(0.01, rate) * job->cores * bl_hours(runtime)};
+    curve->room[0] = first;
     curve->count = 1;
-    draw_decay(rng, self->config.shape == MIXED ? shape : self->config.shape, decay, curve);
+    draw_decay(rng, shape, (size_t)self->config.points,
+               BL_MIN(decay, BL_TIME_MAX - first.turnaround), curve);
 }
 
+#define PARAM(...) BL_PARAM(synthetic_config, __VA_ARGS__)
+
 static const bl_param params[] = {
-    {BL_PARAM(synthetic_config, shape, "shape", CHOICE, "mixed", "how value falls"),
+    {PARAM(shape, "shape", CHOICE, "mixed", "how value falls"),
      .choices = BL_CHOICES("mixed", "linear", "exponential", "step")},
+    {PARAM(linear, "linear", REAL, "1", "this shape's weight in the mix"), .max = 1e6},
+    {PARAM(exponential, "exponential", REAL, "1", "this shape's weight in the mix"), .max = 1e6},
+    {PARAM(step, "step", REAL, "1", "this shape's weight in the mix"), .max = 1e6},
+    {PARAM(points, "points", INTEGER, "3", "inner points of a linear or exponential curve"),
+     .max = INNER_POINTS_MAX},
+    {PARAM(deadline, "deadline", CHOICE, "wait", "what the length of the decay follows"),
+     .choices = BL_CHOICES("wait", "runtime", "fixed")},
+    {PARAM(factor, "factor", REAL, "2", "the decay lasts this many recorded waits or run times"),
+     .max = 1e4},
+    {PARAM(minimum, "minimum", DURATION, NULL,
+           "the shortest decay (default: 10s by wait, 10m by run time)"),
+     .min = 0.001, .max = 1e9},
+    {PARAM(decay, "decay", DURATION, NULL, "the length of the decay for deadline=fixed"),
+     .min = 0.001, .max = 1e9},
+    BL_WORTH_PARAMS(synthetic_config),
     {0},
 };
 
@@ -111,6 +191,6 @@ const bl_utility_model bl_utility_synthetic = {
             .config_size = sizeof(synthetic_config),
         },
     .create = create,
-    .destroy = free,
+    .destroy = destroy,
     .curve = make_curve,
 };
