@@ -3,6 +3,7 @@
 #ifndef BL_POLICIES_ORDERING_H
 #define BL_POLICIES_ORDERING_H
 
+#include "policies/forecast.h"
 #include "sim/policy.h"
 
 #define BL_ORDERING_MAX 128
@@ -10,11 +11,11 @@
 /* A waiting job that is still worth something. */
 typedef struct bl_bid {
     const bl_request *job;
-    const void *belief; /* whatever the policy's `worth` needs to know about the job */
-    bl_time earliest;   /* its start if it went first */
-    double most;        /* its worth then */
-    double density;     /* its worth now, per core and millisecond */
-    uint32_t rank;      /* its place in the last pass's best order; UINT32_MAX if it had none */
+    bl_forecast forecast; /* if the policy's `worth` needs one */
+    bl_time earliest;     /* its start if it went first */
+    double most;          /* its worth then */
+    double density;       /* its worth now, per core and millisecond */
+    uint32_t rank;        /* its place in the last pass's best order; UINT32_MAX if it had none */
 } bl_bid;
 
 /* What a job is worth if it starts at `start`; never more for a later start. */

@@ -41,10 +41,12 @@ void bl_planner_destroy(bl_planner *self)
     free(self);
 }
 
-bool bl_planner_add(bl_planner *self, const bl_request *job, const void *belief, bl_error *error)
+bool bl_planner_add(bl_planner *self, const bl_request *job, const bl_forecast *forecast,
+                    bl_error *error)
 {
-    return bl_vec_push(&self->bids, ((bl_bid){.job = job, .belief = belief, .rank = UINT32_MAX}),
-                       error);
+    bl_bid bid = {
+        .job = job, .forecast = forecast ? *forecast : (bl_forecast){{0}}, .rank = UINT32_MAX};
+    return bl_vec_push(&self->bids, bid, error);
 }
 
 static bool any_job_could_start(const bl_planner *self, int32_t free_cores)

@@ -12,6 +12,7 @@ typedef struct bl_planner_settings {
     bl_genetic_settings search;
     int64_t window; /* how many jobs the search orders; less dense ones follow them */
     bl_time max_wait;
+
 } bl_planner_settings;
 
 /* The parameters of a `config` that has these settings as its member `planner`. */
@@ -41,8 +42,8 @@ bl_planner *bl_planner_create(const bl_planner_settings *settings, bl_worth *wor
                               bl_error *error);
 void bl_planner_destroy(bl_planner *planner);
 
-/* `belief` is handed to `worth`, and must last while the job waits. */
-bool bl_planner_add(bl_planner *planner, const bl_request *job, const void *belief,
+/* `forecast` may be NULL. */
+bool bl_planner_add(bl_planner *planner, const bl_request *job, const bl_forecast *forecast,
                     bl_error *error);
 bool bl_planner_pass(bl_planner *planner, bl_view *view, bl_error *error);
 

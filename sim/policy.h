@@ -32,6 +32,7 @@ typedef struct bl_policy {
 } bl_policy;
 
 bl_time bl_view_now(const bl_view *view);
+bl_time bl_view_origin(const bl_view *view); /* when the first job arrives */
 bl_plan *bl_view_plan(bl_view *view);
 int32_t bl_view_cores(const bl_view *view); /* of the whole machine */
 uint64_t bl_view_seed(const bl_view *view);

@@ -3,6 +3,7 @@
 #ifndef BL_SIM_BASE_COMPONENT_H
 #define BL_SIM_BASE_COMPONENT_H
 
+#include "sim/base/error.h"
 #include <stddef.h>
 
 typedef enum bl_param_type {
@@ -25,7 +26,7 @@ typedef struct bl_param {
     const char *help;
     double min, max;            /* inclusive, in seconds for durations; unchecked if both are 0 */
     const char *const *choices; /* ends with NULL */
-    int required;
+    bool required;
 } bl_param;
 
 #define BL_CHOICES(...) ((const char *const[]){__VA_ARGS__, NULL})
@@ -41,6 +42,8 @@ typedef struct bl_component {
     const char *summary;
     const bl_param *params; /* ends with {0}; NULL if there are none */
     size_t config_size;
+    /* Checks what the ranges of single parameters cannot. May be NULL. */
+    bool (*validate)(const void *config, bl_error *error);
 } bl_component;
 
 /* All components of one kind. */

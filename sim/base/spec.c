@@ -167,7 +167,7 @@ static bool apply_settings(const bl_component *component, void *config, char *li
         if (param->required && !bl_param_text(param, config))
             return bl_fail(error, "%s is missing; write %s:%s=...", param->name, component->name,
                            param->name);
-    return true;
+    return !component->validate || component->validate(config, error);
 }
 
 static bool fill_spec(bl_spec *spec, const bl_catalog *catalog, const char *text, bl_error *error)

@@ -7,6 +7,11 @@ bl_time bl_view_now(const bl_view *view)
     return view->now;
 }
 
+bl_time bl_view_origin(const bl_view *view)
+{
+    return view->setup.job_count > 0 ? view->setup.jobs[0].eligible : 0;
+}
+
 bl_plan *bl_view_plan(bl_view *view)
 {
     return view->plan;

@@ -1,0 +1,32 @@
+/* What a job's run time may be, learnt from its user's finished jobs. */
+#ifndef BL_POLICIES_FORECAST_H
+#define BL_POLICIES_FORECAST_H
+
+#include "sim/base/memory.h"
+#include "sim/request.h"
+
+#define BL_FORECAST_POINTS 8
+#define BL_HISTORY_LENGTH 32
+
+/* Equally likely run times, in rising order. */
+typedef struct bl_forecast {
+    bl_time runtimes[BL_FORECAST_POINTS];
+} bl_forecast;
+
+typedef struct bl_history {
+    struct bl_past_job {
+        bl_time limit, runtime;
+        int32_t cores;
+    } jobs[BL_HISTORY_LENGTH]; /* a ring */
+
+    size_t count;
+} bl_history;
+
+/* By user. All zeros knows nothing yet. The caller frees `items`. */
+typedef BL_VEC(bl_history) bl_histories;
+
+bool bl_histories_learn(bl_histories *histories, const bl_request *job, bl_time runtime,
+                        bl_error *error);
+bl_forecast bl_histories_forecast(const bl_histories *histories, const bl_request *job);
+
+#endif

@@ -1,0 +1,88 @@
+/* Published scores that look at one job at a time. Times are seconds, as in the papers. */
+#include <math.h>
+
+#include "policies/scored_queue.h"
+#include "sim/base/memory.h"
+
+typedef double job_score(bl_view *view, const bl_request *job);
+
+typedef struct rule {
+    job_score *score;
+} rule;
+
+static bool score_each(void *context, bl_view *view, const bl_request *const *jobs, size_t count,
+                       double *scores, bl_error *error)
+{
+    (void)error;
+    for (size_t i = 0; i < count; i++)
+        scores[i] = ((const rule *)context)->score(view, jobs[i]);
+    return true;
+}
+
+static const bl_param params[] = {BL_SCORED_PARAMS, {0}};
+
+/* Defines bl_policy_NAME from the function NAME. */
+#define HEURISTIC(NAME, SUMMARY)                                                                   \
+    static void *create_##NAME(const void *config, bl_view *view, bl_error *error)                 \
+    {                                                                                              \
+        (void)view;                                                                                \
+        static const rule chosen = {NAME};                                                         \
+        return bl_scored_policy_create(config, (bl_scorer){score_each, (void *)&chosen, NULL},     \
+                                       error);                                                     \
+    }                                                                                              \
+    const bl_policy bl_policy_##NAME = {                                                           \
+        .component = {#NAME, SUMMARY, params, sizeof(bl_scored_config), NULL},                     \
+        BL_BACKFILL_POLICY(create_##NAME)}
+
+static double area(const bl_request *job)
+{
+    return job->shape.cores * bl_seconds(job->planned);
+}
+
+static double waited_per_second_planned(bl_view *view, const bl_request *job)
+{
+    return (double)(bl_view_now(view) - job->arrival) / (double)job->planned;
+}
+
+/* Chun and Culler, CCGrid 2002. */
+static double firstprice(bl_view *view, const bl_request *job)
+{
+    return bl_view_value(view, job, bl_view_now(view) + job->planned) / area(job);
+}
+
+HEURISTIC(firstprice, "Most value per processor-second first");
+
+/* Carastan-Santos, de Camargo, Trystram and Zrigui, CCGrid 2019. */
+static double saf(bl_view *view, const bl_request *job)
+{
+    (void)view;
+    return -area(job);
+}
+
+HEURISTIC(saf, "Smallest area (size x planned time) first");
+
+/* This and the next two are as Carastan-Santos and de Camargo have them (SC17). */
+static double wfp3(bl_view *view, const bl_request *job)
+{
+    double ratio = waited_per_second_planned(view, job);
+    return ratio * ratio * ratio * job->shape.cores;
+}
+
+HEURISTIC(wfp3, "Largest (wait / planned time)^3 x size first");
+
+/* A serial job counts as two processors, where the original divides by zero. */
+static double unicef(bl_view *view, const bl_request *job)
+{
+    return waited_per_second_planned(view, job) / log2(BL_MAX(job->shape.cores, 2));
+}
+
+HEURISTIC(unicef, "Largest wait / (log2(size) x planned time) first");
+
+static double f1(bl_view *view, const bl_request *job)
+{
+    double submitted = bl_seconds(job->submit - bl_view_origin(view));
+    return -(log10(bl_seconds(job->planned)) * job->shape.cores +
+             870 * log10(BL_MAX(submitted, 1)));
+}
+
+HEURISTIC(f1, "Smallest log10(planned time) x size + 870 log10(submit time) first");
