@@ -35,6 +35,22 @@ static bl_label count_at(const cJSON *result, const char *path)
     return bl_human_count(bl_json_number(result, path));
 }
 
+static void print_estimates(FILE *out, const cJSON *estimates)
+{
+    bl_print_fact(out, "Request used", "mean %s; %s of jobs use under a tenth, %s all",
+                  bl_human_percent(bl_json_number(estimates, "accuracy")).text,
+                  bl_human_percent(bl_json_number(estimates, "under_tenth")).text,
+                  bl_human_percent(bl_json_number(estimates, "hit_limit")).text);
+    const char *label = "Top requests";
+    const cJSON *request;
+    cJSON_ArrayForEach (request, bl_json_at(estimates, "commonest")) {
+        bl_print_fact(out, label, "%s (%s)",
+                      bl_human_duration(bl_json_number(request, "limit")).text,
+                      bl_human_percent(bl_json_number(request, "share")).text);
+        label = "";
+    }
+}
+
 static void print_overview(FILE *out, const cJSON *result)
 {
     bl_label span = bl_human_duration(bl_json_number(result, "log.span"));
@@ -54,6 +70,7 @@ static void print_overview(FILE *out, const cJSON *result)
     print_spread(out, "Processors", bl_json_at(result, "log.cores"), bl_human_amount);
     print_spread(out, "Run time", bl_json_at(result, "log.runtime"), bl_human_duration);
     print_spread(out, "Requested time", bl_json_at(result, "log.limit"), bl_human_duration);
+    print_estimates(out, bl_json_at(result, "estimates"));
     print_spread(out, "Recorded wait", bl_json_at(result, "recorded.wait"), bl_human_duration);
     bl_print_fact(out, "CPU-hours", "%s",
                   bl_human_amount(bl_json_number(result, "usage.cpu_hours")).text);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <time.h>
 
+#include "app/study/accuracy.h"
 #include "app/study/groups.h"
 #include "app/study/input.h"
 #include "app/study/site.h"
@@ -98,7 +99,8 @@ static bool add_overview(const inspection *self, int32_t cores, bl_error *error)
     bl_json_add_number(usage, "cpu_hours", core_hours);
     bl_json_add_number(usage, "peak_cores", (double)peak.cores);
     bl_json_add_number(usage, "peak_jobs", (double)peak.jobs);
-    return bl_add_recorded_waits(self->result, self->jobs, count, error);
+    return bl_add_recorded_waits(self->result, self->jobs, count, error) &&
+           bl_add_estimate_accuracy(self->result, self->jobs, count, error);
 }
 
 static void add_group(const inspection *self, const bl_groups *groups, size_t g, cJSON *list)

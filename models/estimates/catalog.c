@@ -1,5 +1,5 @@
+#include "models/estimates/estimates.h"
 #include "models/models.h"
-#include "sim/estimates.h"
 
 static const bl_estimate_model trace = {
     .component = {.name = "trace", .summary = "The requests that the log recorded"},
@@ -20,5 +20,9 @@ static const bl_estimate_model exact = {
 
 const bl_catalog bl_estimate_catalog = {
     .kind = "estimate model",
-    .components = (const bl_component *const[]){&trace.component, &exact.component, NULL},
+    .components =
+        (const bl_component *const[]){&trace.component, &exact.component, &bl_estimates_f.component,
+                                      &bl_estimates_phi.component, &bl_estimates_modal.component,
+                                      &bl_estimates_padding.component,
+                                      &bl_estimates_survey.component, NULL},
 };

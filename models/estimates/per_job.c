@@ -1,0 +1,196 @@
+/* Models that draw each job's request independently of the other jobs. */
+#include <math.h>
+
+#include <gsl/gsl_randist.h>
+
+#include "models/estimates/estimates.h"
+#include "sim/base/random.h"
+
+/* The job's new request in milliseconds, from its own stream. It may be out of range. */
+typedef double request_rule(const void *config, const bl_job *job, uint64_t seed, gsl_rng *rng);
+
+static bl_time round_up(bl_time time, bl_time unit)
+{
+    return (time + unit - 1) / unit * unit;
+}
+
+bl_time bl_round_request(bl_time time)
+{
+    bl_time unit = time <= 20 * BL_MINUTE   ? 5 * BL_MINUTE
+                   : time <= 30 * BL_MINUTE ? 30 * BL_MINUTE
+                                            : BL_HOUR;
+    return BL_MIN(round_up(time, unit), BL_TIME_MAX);
+}
+
+static bl_time clamp_request(double milliseconds)
+{
+    return llround(fmin(fmax(milliseconds, 1), (double)BL_TIME_MAX));
+}
+
+/* A job timed in whole seconds requests whole seconds. */
+static void redraw(request_rule *rule, const void *config, bl_jobs *jobs, uint64_t seed)
+{
+    for (size_t i = 0; i < jobs->count; i++) {
+        bl_job *job = &jobs->items[i];
+        bl_random random;
+        gsl_rng *rng = bl_random_open(&random, seed, "estimate", bl_job_stream(job));
+        bl_time request = clamp_request(rule(config, job, seed, rng));
+        job->limit = job->runtime % BL_SECOND ? request : round_up(request, BL_SECOND);
+    }
+}
+
+typedef struct f_config {
+    double f;
+    bool random;
+} f_config;
+
+static double f_request(const void *config, const bl_job *job, uint64_t seed, gsl_rng *rng)
+{
+    (void)seed;
+    const f_config *self = config;
+    return (double)job->runtime * (1 + self->f * (self->random ? gsl_rng_uniform(rng) : 1));
+}
+
+static bool apply_f(const void *config, bl_jobs *jobs, uint64_t seed, bl_error *error)
+{
+    (void)error;
+    redraw(f_request, config, jobs, seed);
+    return true;
+}
+
+static const bl_param f_params[] = {
+    {BL_PARAM(f_config, f, "f", REAL, "1", "the badness; 0 is exact"), .max = 1e6},
+    {BL_PARAM(f_config, random, "random", FLAG, "yes", "no: always f+1 times the run time")},
+    {0},
+};
+
+const bl_estimate_model bl_estimates_f = {
+    .component = {"f", "Uniform between the run time and f+1 times it", f_params, sizeof(f_config)},
+    .apply = apply_f,
+};
+
+typedef struct phi_config {
+    double phi;
+    bl_time max;
+} phi_config;
+
+static double phi_request(const void *config, const bl_job *job, uint64_t seed, gsl_rng *rng)
+{
+    (void)seed;
+    const phi_config *self = config;
+    double used = gsl_rng_uniform(rng) < self->phi ? 1 : gsl_rng_uniform_pos(rng);
+    return fmin((double)job->runtime / used, (double)(self->max ? self->max : BL_TIME_MAX));
+}
+
+static bool apply_phi(const void *config, bl_jobs *jobs, uint64_t seed, bl_error *error)
+{
+    (void)error;
+    redraw(phi_request, config, jobs, seed);
+    return true;
+}
+
+static const bl_param phi_params[] = {
+    {BL_PARAM(phi_config, phi, "phi", REAL, "0.2", "the share of exact requests (assumed)"),
+     .max = 1},
+    {BL_PARAM(phi_config, max, "max", DURATION, NULL, "the longest request allowed"), .min = 1,
+     .max = (double)BL_TIME_MAX / BL_SECOND},
+    {0},
+};
+
+const bl_estimate_model bl_estimates_phi = {
+    .component = {"phi", "Some jobs are exact; the rest use a uniform share of their request",
+                  phi_params, sizeof(phi_config)},
+    .apply = apply_phi,
+};
+
+typedef struct padding_config {
+    double factor, spread;
+    bool round;
+} padding_config;
+
+static double padded_request(const void *config, const bl_job *job, uint64_t seed, gsl_rng *rng)
+{
+    (void)seed;
+    const padding_config *self = config;
+    double request = (double)job->runtime * gsl_ran_lognormal(rng, 0, self->spread) * self->factor;
+    return self->round ? (double)bl_round_request(clamp_request(request)) : request;
+}
+
+static bool apply_padding(const void *config, bl_jobs *jobs, uint64_t seed, bl_error *error)
+{
+    (void)error;
+    redraw(padded_request, config, jobs, seed);
+    return true;
+}
+
+static const bl_param padding_params[] = {
+    {BL_PARAM(padding_config, factor, "factor", REAL, "2", "the safety factor (assumed)"),
+     .min = 0.001, .max = 1e6},
+    {BL_PARAM(padding_config, spread, "spread", REAL, "0.25",
+              "the standard deviation of ln(guess / run time) (assumed)"),
+     .max = 10},
+    {BL_PARAM(padding_config, round, "round", FLAG, "no",
+              "round up to 5, 10, 15, 20 or 30 minutes, or to whole hours")},
+    {0},
+};
+
+const bl_estimate_model bl_estimates_padding = {
+    .component = {"padding", "A noisy guess times a safety factor; it may fall short",
+                  padding_params, sizeof(padding_config)},
+    .apply = apply_padding,
+};
+
+/* After Lee, Schwartzman, Hardy and Snavely (JSSPP 2004). */
+typedef struct survey_config {
+    double share, cut, confidence;
+} survey_config;
+
+enum {
+    TOP_CONFIDENCE = 5
+};
+
+/* The chance falls with the user's confidence; its mean over users is `share`. */
+static bool user_tightens(const survey_config *self, gsl_rng *user)
+{
+    double level = gsl_ran_binomial(user, self->confidence / TOP_CONFIDENCE, TOP_CONFIDENCE);
+    double slope = fmin(self->share, 1 - self->share) / TOP_CONFIDENCE;
+    return gsl_rng_uniform(user) < self->share + slope * (self->confidence - level);
+}
+
+static double survey_request(const void *config, const bl_job *job, uint64_t seed, gsl_rng *rng)
+{
+    const survey_config *self = config;
+    bl_random random;
+    gsl_rng *user = job->user ? bl_random_open(&random, seed, "survey user", job->user) : rng;
+    if (job->limit <= job->runtime || !user_tightens(self, user))
+        return (double)job->limit;
+    double reach = fmin(self->cut, 1 - self->cut);
+    double cut = gsl_ran_flat(rng, self->cut - reach, self->cut + reach);
+    return (double)job->limit - cut * (double)(job->limit - job->runtime);
+}
+
+static bool apply_survey(const void *config, bl_jobs *jobs, uint64_t seed, bl_error *error)
+{
+    (void)error;
+    redraw(survey_request, config, jobs, seed);
+    return true;
+}
+
+static const bl_param survey_params[] = {
+    {BL_PARAM(survey_config, share, "share", REAL, "0.5",
+              "the share of users who tighten their requests"),
+     .max = 1},
+    {BL_PARAM(survey_config, cut, "cut", REAL, "0.35",
+              "the mean share of the unused time that they give up (assumed)"),
+     .max = 1},
+    {BL_PARAM(survey_config, confidence, "confidence", REAL, "3.5",
+              "users' mean confidence, 0 to 5; the surer tighten less often (assumed)"),
+     .max = TOP_CONFIDENCE},
+    {0},
+};
+
+const bl_estimate_model bl_estimates_survey = {
+    .component = {"survey", "The log's requests, tightened as by users who need not fear the kill",
+                  survey_params, sizeof(survey_config)},
+    .apply = apply_survey,
+};
