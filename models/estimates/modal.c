@@ -112,7 +112,9 @@ static const bl_param modal_params[] = {
 };
 
 const bl_estimate_model bl_estimates_modal = {
-    .component = {"modal", "Tsafrir's model: twenty round values cover most jobs", modal_params,
-                  sizeof(modal_config)},
+    .component = {.name = "modal",
+                  .summary = "Tsafrir's model: twenty round values cover most jobs",
+                  .params = modal_params,
+                  .config_size = sizeof(modal_config)},
     .apply = apply_modal,
 };

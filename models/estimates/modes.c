@@ -176,12 +176,14 @@ static void count_jobs(bl_modes *modes, size_t jobs)
     bool grow = total < jobs;
     size_t gap = grow ? jobs - total : total - jobs;
     double proportion = (double)gap / (double)total;
-    for (size_t turn = 0; gap > 0; turn++) {
-        bl_mode *mode = &modes->items[turn % modes->count];
-        size_t change = turn < modes->count ? (size_t)(proportion * (double)mode->jobs) : 1;
-        change = BL_MIN(change, grow ? gap : BL_MIN(gap, mode->jobs - 1));
-        mode->jobs = grow ? mode->jobs + change : mode->jobs - change;
-        gap -= change;
+    for (bool first_pass = true; gap > 0; first_pass = false) {
+        for (size_t i = 0; i < modes->count; i++) {
+            bl_mode *mode = &modes->items[i];
+            size_t change = first_pass ? (size_t)(proportion * (double)mode->jobs) : 1;
+            change = BL_MIN(change, grow ? gap : BL_MIN(gap, mode->jobs - 1));
+            mode->jobs = grow ? mode->jobs + change : mode->jobs - change;
+            gap -= change;
+        }
     }
 }
 

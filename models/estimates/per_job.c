@@ -65,7 +65,10 @@ static const bl_param f_params[] = {
 };
 
 const bl_estimate_model bl_estimates_f = {
-    .component = {"f", "Uniform between the run time and f+1 times it", f_params, sizeof(f_config)},
+    .component = {.name = "f",
+                  .summary = "Uniform between the run time and f+1 times it",
+                  .params = f_params,
+                  .config_size = sizeof(f_config)},
     .apply = apply_f,
 };
 
@@ -98,8 +101,10 @@ static const bl_param phi_params[] = {
 };
 
 const bl_estimate_model bl_estimates_phi = {
-    .component = {"phi", "Some jobs are exact; the rest use a uniform share of their request",
-                  phi_params, sizeof(phi_config)},
+    .component = {.name = "phi",
+                  .summary = "Some jobs are exact; the rest use a uniform share of their request",
+                  .params = phi_params,
+                  .config_size = sizeof(phi_config)},
     .apply = apply_phi,
 };
 
@@ -135,8 +140,10 @@ static const bl_param padding_params[] = {
 };
 
 const bl_estimate_model bl_estimates_padding = {
-    .component = {"padding", "A noisy guess times a safety factor; it may fall short",
-                  padding_params, sizeof(padding_config)},
+    .component = {.name = "padding",
+                  .summary = "A noisy guess times a safety factor; it may fall short",
+                  .params = padding_params,
+                  .config_size = sizeof(padding_config)},
     .apply = apply_padding,
 };
 
@@ -190,7 +197,9 @@ static const bl_param survey_params[] = {
 };
 
 const bl_estimate_model bl_estimates_survey = {
-    .component = {"survey", "The log's requests, tightened as by users who need not fear the kill",
-                  survey_params, sizeof(survey_config)},
+    .component = {.name = "survey",
+                  .summary = "The log's requests, tightened as by users who need not fear the kill",
+                  .params = survey_params,
+                  .config_size = sizeof(survey_config)},
     .apply = apply_survey,
 };
