@@ -60,6 +60,15 @@ static bool any_job_could_start(const bl_planner *self, int32_t free_cores)
     return self->worthless->type->narrowest(self->worthless) <= free_cores;
 }
 
+/* Serving one job at a time early keeps a burst of wide jobs from all falling due together. */
+static bool is_overdue(const bl_planner *self, bl_time waited)
+{
+    bl_time max_wait = self->settings.max_wait;
+    if (max_wait != BL_NEVER && self->overdue.count == 0)
+        max_wait -= (bl_time)(self->settings.lead * (double)max_wait);
+    return waited >= max_wait;
+}
+
 /* Moves jobs on as they lose their worth or become overdue. Overdue ones pass through the queue of
  * the worthless, whose head is always the oldest. */
 static bool reclassify(bl_planner *self, bl_view *view, bl_error *error)
@@ -78,7 +87,7 @@ static bool reclassify(bl_planner *self, bl_view *view, bl_error *error)
     }
     self->bids.count = kept;
     const bl_request *oldest;
-    while ((oldest = worthless->type->head(worthless)) && oldest->arrival <= overdue_if_before) {
+    while ((oldest = worthless->type->head(worthless)) && is_overdue(self, now - oldest->arrival)) {
         if (!bl_vec_push(&self->overdue, oldest, error))
             return false;
         worthless->type->remove_head(worthless);

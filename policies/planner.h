@@ -12,6 +12,7 @@ typedef struct bl_planner_settings {
     bl_genetic_settings search;
     int64_t window; /* how many jobs the search orders; less dense ones follow them */
     bl_time max_wait;
+    double lead; /* the share of max_wait by which one worthless job at a time is overdue early */
 
 } bl_planner_settings;
 

@@ -45,6 +45,7 @@ static void destroy(void *state)
 
 static bool arrive(void *state, bl_view *view, const bl_request *job, bl_error *error)
 {
+    (void)view;
     value *self = state;
     bl_forecast forecast = bl_histories_forecast(&self->histories, job);
     return bl_planner_add(self->planner, job, &forecast, error);
@@ -64,6 +65,9 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
 
 static const bl_param params[] = {
     BL_PLANNER_PARAMS(value_config),
+    {BL_PARAM(value_config, planner.lead, "lead", REAL, "0.3",
+              "the oldest job without value is reserved first this share of max-wait early"),
+     .min = 0, .max = 1},
     {0},
 };
 

@@ -13,7 +13,7 @@ static const bl_param params[] = {
     {BL_PARAM(settings, score, "score", TEXT, NULL, ""), .required = 1},
     {0},
 };
-static const bl_component ranked = {"ranked", "", params, sizeof(settings)};
+static const bl_component ranked = {"ranked", "", params, sizeof(settings), NULL};
 static const bl_catalog catalog = {"policy", (const bl_component *const[]){&ranked, NULL}};
 
 TEST(settings_override_presets)
