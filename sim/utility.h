@@ -56,8 +56,17 @@ typedef struct bl_utility {
     const bl_utility_model *model;
     void *state;
     const bl_workload *log;
+    bool *exaggerates;   /* by the log's user names; NULL if exaggeration is not studied */
+    double claim_factor; /* by which those users multiply their curves for the scheduler */
 } bl_utility;
 
+/* Declared over true value. */
+static inline double bl_utility_claim(const bl_utility *utility, const bl_job *job)
+{
+    return utility->exaggerates && utility->exaggerates[job->user] ? utility->claim_factor : 1;
+}
+
+/* The true curve, by which the job is scored. */
 static inline void bl_utility_curve(const bl_utility *utility, const bl_job *job, bl_curve *curve)
 {
     utility->model->curve(utility->state, &utility->log->jobs.items[job->origin],

@@ -3,23 +3,48 @@
 
 #include "app/cli/terminal.h"
 #include "app/report/jobs_out.h"
+#include "app/report/utility_out.h"
 #include "app/study/input.h"
 
-static bool compare_and_write(const cli_call *call, const bl_workload *log, bl_output *jobs_out,
+typedef struct run_files {
+    bl_output jobs, curves;
+} run_files;
+
+static bool is_stdout(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
+static bool open_files(const cli_call *call, const bl_options *options, run_files *files,
+                       bl_error *error)
+{
+    if (options->jobs_out && options->utility_out &&
+        strcmp(options->jobs_out, options->utility_out) == 0)
+        return bl_fail(error, "--jobs-out and --utility-out both name %s; give each its own file",
+                       options->jobs_out);
+    return cli_open_output(call, options->jobs_out, &files->jobs, error) &&
+           cli_open_output(call, options->utility_out, &files->curves, error);
+}
+
+static bool compare_and_write(const cli_call *call, const bl_workload *log, run_files *files,
                               bl_error *error)
 {
     cli_progress bar;
     bl_comparison comparison;
     bool ok = bl_compare(&comparison, &call->scenario, log, cli_progress_begin(&bar), error);
     cli_progress_end(&bar);
-    if (ok && jobs_out->file)
-        ok = bl_write_jobs(jobs_out->file, &comparison, error) && bl_output_commit(jobs_out, error);
+    if (ok && files->jobs.file)
+        ok = bl_write_jobs(files->jobs.file, &comparison, error) &&
+             bl_output_commit(&files->jobs, error);
+    if (ok && files->curves.file)
+        ok = bl_write_curves(files->curves.file, &comparison.experiment, error) &&
+             bl_output_commit(&files->curves, error);
     bl_options options = bl_scenario_options(&call->scenario);
     if (ok && options.check)
         cli_print_note("Every schedule passed the independent check.");
-    bool jobs_took_stdout = options.jobs_out && strcmp(options.jobs_out, "-") == 0;
+    bool file_took_stdout = is_stdout(options.jobs_out) || is_stdout(options.utility_out);
     ok = ok &&
-         (jobs_took_stdout || cli_show(call, &bl_comparison_renderer, comparison.result, error));
+         (file_took_stdout || cli_show(call, &bl_comparison_renderer, comparison.result, error));
     bl_comparison_free(&comparison);
     return ok;
 }
@@ -34,12 +59,13 @@ static cli_status simulate(cli_call *call, const char *const *default_policies, 
     if (!options.log && !options.generator)
         cli_print_note("No log was given, so this is the built-in workload.");
     /* Files are opened first, so that a bad path does not cost a whole run. */
-    bl_output jobs_out;
+    run_files files = {0};
     bl_workload log = {0};
-    bool ok = cli_open_output(call, options.jobs_out, &jobs_out, error) &&
+    bool ok = open_files(call, &options, &files, error) &&
               bl_input_load(&call->scenario, &log, error) &&
-              compare_and_write(call, &log, &jobs_out, error);
-    bl_output_discard(&jobs_out);
+              compare_and_write(call, &log, &files, error);
+    bl_output_discard(&files.jobs);
+    bl_output_discard(&files.curves);
     bl_workload_free(&log);
     return cli_status_of(ok);
 }

@@ -90,11 +90,47 @@ static void print_groups(FILE *out, const cJSON *run, const char *by)
     bl_print_table(out, columns, bl_json_at(run, "groups"));
 }
 
+static bl_label show_index(double index)
+{
+    return isnan(index) ? bl_labelf("-") : bl_labelf("%.3f", index);
+}
+
+/* The price of utility: who goes without. */
+static void print_fairness(FILE *out, const cJSON *runs)
+{
+    static const bl_column columns[] = {
+        {"policy", "policy", NULL, false},
+        {"missed deadlines", "utility.missed_deadlines", bl_human_count, false},
+        {"of jobs", "utility.missed_share", bl_human_percent, false},
+        {"utility fairness", "fairness.utility", show_index, false},
+        {"slowdown fairness", "fairness.slowdown", show_index, false},
+        {0},
+    };
+    fputc('\n', out);
+    bl_print_table(out, columns, runs);
+    if (bl_json_at(runs->child, "exaggeration"))
+        fputc('\n', out);
+    const cJSON *run;
+    cJSON_ArrayForEach (run, runs) {
+        const cJSON *camps = bl_json_at(run, "exaggeration");
+        if (camps)
+            bl_print_paragraph(
+                out, "Under %s, %s got %s of their true value and %s got %s.",
+                bl_json_text(run, "policy"),
+                bl_human_tally(bl_json_number(camps, "honest.users"), "honest user").text,
+                bl_human_percent(bl_json_number(camps, "honest.share")).text,
+                bl_human_tally(bl_json_number(camps, "exaggerating.users"), "exaggerating user")
+                    .text,
+                bl_human_percent(bl_json_number(camps, "exaggerating.share")).text);
+    }
+}
+
 static void print_table(FILE *out, const cJSON *result)
 {
     const cJSON *runs = bl_json_at(result, "runs"), *run;
     print_heading(out, result);
     bl_print_table(out, bl_run_columns, runs);
+    print_fairness(out, runs);
     cJSON_ArrayForEach (run, runs) {
         if (bl_json_at(run, "groups"))
             print_groups(out, run, bl_json_text(result, "scenario.by"));
@@ -102,7 +138,8 @@ static void print_table(FILE *out, const cJSON *result)
     fputc('\n', out);
     bl_print_paragraph(out,
                        "Utility is the share of the jobs' value that was delivered. Slowdown is "
-                       "the mean, bounded at 10 s. Charge is in %s.",
+                       "the mean, bounded at 10 s. Charge is in %s. Fairness is Jain's index over "
+                       "users: 1 if all fare alike.",
                        bl_json_text(runs->child, "charge.unit"));
     double recorded = bl_json_number(result, "recorded.wait.mean");
     if (recorded > 0 && !cJSON_IsTrue(bl_json_at(result, "input.synthetic")))

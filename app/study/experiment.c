@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/study/exaggeration.h"
 #include "app/study/statistics.h"
 #include "models/models.h"
 #include "sim/base/units.h"
@@ -110,6 +111,15 @@ static bool create_utility(bl_experiment *self, bl_error *error)
     return utility->state != NULL;
 }
 
+static bool apply_exaggeration(bl_experiment *self, bl_error *error)
+{
+    bl_exaggeration exaggeration;
+    return !self->options.exaggerate ||
+           (bl_parse_exaggeration(self->options.exaggerate, &exaggeration, error) &&
+            bl_choose_exaggerators(&self->utility, exaggeration, (uint64_t)self->options.seed,
+                                   error));
+}
+
 static bool select_jobs(bl_experiment *self, bl_error *error)
 {
     bl_range window;
@@ -131,6 +141,7 @@ bool bl_experiment_init(bl_experiment *self, const bl_scenario *scenario, const 
            bl_site_init(&self->site, scenario, log, error) && select_jobs(self, error) &&
            require_machine(self, error) && warn_of_cut_work(self, error) &&
            apply_load(self, error) && apply_estimates(self, error) && create_utility(self, error) &&
+           apply_exaggeration(self, error) &&
            bl_spec_parse(&self->predictor, &bl_predictor_catalog, self->options.predictor, error) &&
            bl_spec_parse(&self->charging, &bl_charging_catalog, self->options.charging, error) &&
            bl_select_measured(self->jobs, self->job_count, &self->options, &self->measured, error);
@@ -140,6 +151,7 @@ void bl_experiment_free(bl_experiment *self)
 {
     if (self->utility.state)
         self->utility.model->destroy(self->utility.state);
+    free(self->utility.exaggerates);
     bl_spec_free(&self->predictor);
     bl_spec_free(&self->utility_spec);
     bl_spec_free(&self->charging);

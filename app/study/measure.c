@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "app/study/fairness.h"
 #include "app/study/groups.h"
 #include "app/study/statistics.h"
 #include "sim/charging.h"
@@ -18,14 +19,14 @@ typedef struct tally {
     } sums;
 } tally;
 
-static void count_job(tally *self, size_t index)
+static bl_score count_job(tally *self, size_t index)
 {
     bl_score score = bl_score_job(self->experiment, self->schedule, index);
     struct sums *sums = &self->sums;
     sums->offered += score.offered;
     if (!bl_outcome_ran(&self->schedule->outcomes[index])) {
         sums->rejected++;
-        return;
+        return score;
     }
     self->waits[sums->ran] = score.wait;
     self->turnarounds[sums->ran] = score.turnaround;
@@ -36,6 +37,7 @@ static void count_job(tally *self, size_t index)
     sums->delivered += score.delivered;
     sums->charge += score.charge;
     sums->core_seconds += score.elapsed * self->experiment->jobs[index].cores;
+    return score;
 }
 
 static void add_figures(tally *self, cJSON *object)
@@ -55,6 +57,9 @@ static void add_figures(tally *self, cJSON *object)
     bl_json_add_number(utility, "share",
                        sums->offered > 0 ? sums->delivered / sums->offered : (double)NAN);
     bl_json_add_number(utility, "missed_deadlines", (double)sums->late);
+    size_t submitted = sums->ran + sums->rejected;
+    bl_json_add_number(utility, "missed_share",
+                       submitted ? (double)sums->late / (double)submitted : (double)NAN);
 
     cJSON *charge = bl_json_add_object(object, "charge");
     bl_json_add_number(charge, "total", sums->charge);
@@ -116,6 +121,29 @@ static bool add_groups(tally *self, cJSON *run, bl_error *error)
     return ok;
 }
 
+static bool add_totals(tally *self, cJSON *run, bl_error *error)
+{
+    const bl_experiment *experiment = self->experiment;
+    bl_user_sums *users =
+        bl_alloc(bl_names_count(&experiment->log->names.users), sizeof *users, error);
+    if (!users)
+        return false;
+    bl_range measured = experiment->measured;
+    for (size_t i = measured.first; i < measured.first + measured.count; i++) {
+        bl_score score = count_job(self, i);
+        bl_user_sums *user = &users[experiment->jobs[i].user];
+        user->offered += score.offered;
+        user->delivered += score.delivered;
+        user->slowdown += score.bounded_slowdown;
+        user->submitted++;
+        user->ran += bl_outcome_ran(&self->schedule->outcomes[i]);
+    }
+    add_figures(self, run);
+    bl_add_fairness(run, users, &experiment->utility);
+    free(users);
+    return true;
+}
+
 bool bl_measure(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *run,
                 bl_error *error)
 {
@@ -125,13 +153,11 @@ bool bl_measure(const bl_experiment *experiment, const bl_schedule *schedule, cJ
         return false;
     tally self = {
         experiment, schedule, samples, samples + measured.count, samples + 2 * measured.count, {0}};
-    for (size_t i = measured.first; i < measured.first + measured.count; i++)
-        count_job(&self, i);
-    add_figures(&self, run);
+    bool ok = add_totals(&self, run, error);
     add_utilization(experiment, schedule, run);
     bl_json_add_number(run, "longest_queue", (double)schedule->longest_queue);
     bl_json_add_number(bl_json_add_object(run, "energy"), "kwh", (double)NAN);
-    bool ok = experiment->options.by == BL_BY_NOTHING || add_groups(&self, run, error);
+    ok = ok && (experiment->options.by == BL_BY_NOTHING || add_groups(&self, run, error));
     free(samples);
     return ok && bl_json_check(run, error);
 }

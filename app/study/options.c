@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "app/study/exaggeration.h"
 #include "app/study/window.h"
 #include "models/models.h"
 #include "policies/policies.h"
@@ -32,6 +33,11 @@ static bool is_moment(const char *text, bl_error *error)
 static bool is_trim(const char *text, bl_error *error)
 {
     return bl_parse_trim(text, &(bl_trim){0}, error);
+}
+
+static bool is_exaggeration(const char *text, bl_error *error)
+{
+    return bl_parse_exaggeration(text, &(bl_exaggeration){0}, error);
 }
 
 #define PARAM(...) BL_PARAM(bl_options, __VA_ARGS__)
@@ -106,6 +112,11 @@ const bl_option bl_option_table[] = {
      "MODEL",
      BL_OPTIONS_MODELS,
      .catalog = &bl_utility_catalog},
+    {{PARAM(exaggerate, "exaggerate", TEXT, NULL,
+            "some users overstate their jobs' value, such as share=0.2,factor=10")},
+     "LIST",
+     BL_OPTIONS_MODELS,
+     .validate = is_exaggeration},
     {{PARAM(charging, "charging", TEXT, "su", "how jobs are charged")},
      "MODEL",
      BL_OPTIONS_CHARGING,
@@ -138,6 +149,11 @@ const bl_option bl_option_table[] = {
      .group = BL_OPTIONS_FORMAT},
     {{PARAM(jobs_out, "jobs-out", TEXT, NULL,
             "write a CSV row for each job and policy; - prints them instead of the result")},
+     "FILE",
+     BL_OPTIONS_RUN_FILES,
+     .names_output = true},
+    {{PARAM(utility_out, "utility-out", TEXT, NULL,
+            "write the jobs' utility curves as CSV; - prints them instead of the result")},
      "FILE",
      BL_OPTIONS_RUN_FILES,
      .names_output = true},

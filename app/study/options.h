@@ -48,12 +48,13 @@ typedef struct bl_options {
     const char *policy;
     double arrival_scale, load;
     const char *estimates, *predictor, *overrun, *utility, *charging;
+    const char *exaggerate;
     const char *warmup, *cooldown;
     int by;     /* bl_grouping */
     int format; /* bl_result_format */
     int64_t threads;
     bool check;
-    const char *jobs_out;
+    const char *jobs_out, *utility_out;
 } bl_options;
 
 typedef struct bl_option {

@@ -37,6 +37,15 @@ typedef struct synthetic {
     uint64_t seed;
 } synthetic;
 
+static bool validate(const void *config, bl_error *error)
+{
+    const synthetic_config *given = config;
+    if (given->shape == MIXED && given->linear + given->exponential + given->step == 0)
+        return bl_fail(error, "give linear, exponential or step a weight above 0");
+    return (given->deadline == FIXED) == (given->decay > 0) ||
+           bl_fail(error, "deadline=fixed and decay=DURATION go together");
+}
+
 static bool has_waits(const bl_jobs *jobs)
 {
     for (size_t i = 0; i < jobs->count; i++)
@@ -49,8 +58,6 @@ static bool has_waits(const bl_jobs *jobs)
 static bool settle_deadline(synthetic_config *config, const bl_jobs *jobs, bl_notes *notes,
                             bl_error *error)
 {
-    if ((config->deadline == FIXED) != (config->decay > 0))
-        return bl_fail(error, "--utility: deadline=fixed and decay=DURATION go together");
     bool lacks_waits = config->deadline == BY_WAIT && jobs->count > 0 && !has_waits(jobs);
     if (lacks_waits)
         config->deadline = BY_RUNTIME;
@@ -79,10 +86,8 @@ static void *create(const void *config, const bl_utility_context *context, bl_no
         return NULL;
     *self = (synthetic){.config = *(const synthetic_config *)config, .seed = context->seed};
     synthetic_config *own = &self->config;
-    if (own->shape == MIXED && own->linear + own->exponential + own->step == 0)
-        bl_error_set(error, "--utility: give linear, exponential or step a weight above 0");
-    else if (settle_deadline(own, &context->log->jobs, notes, error) &&
-             bl_worth_init(&self->worth, &own->worth, context, error))
+    if (settle_deadline(own, &context->log->jobs, notes, error) &&
+        bl_worth_init(&self->worth, &own->worth, context, error))
         return self;
     destroy(self);
     return NULL;
@@ -189,6 +194,7 @@ const bl_utility_model bl_utility_synthetic = {
             .summary = "Random curves from each job's size, queue and recorded wait",
             .params = params,
             .config_size = sizeof(synthetic_config),
+            .validate = validate,
         },
     .create = create,
     .destroy = destroy,

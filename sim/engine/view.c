@@ -47,15 +47,20 @@ uint64_t bl_view_disturbances(const bl_view *view)
     return view->schedule.disturbances;
 }
 
+/* Keeps the curve as the job's user declares it. */
 static bool fetch_curve(bl_view *view, bl_live_job *job)
 {
     if (!view->setup.utility || view->failed)
         return false;
+    const bl_job *submitted = &view->setup.jobs[job->request.index];
     bl_curve curve;
-    bl_utility_curve(view->setup.utility, &view->setup.jobs[job->request.index], &curve);
+    bl_utility_curve(view->setup.utility, submitted, &curve);
     job->curve = bl_duplicate(curve.points, curve.count, sizeof *curve.points, &view->error);
     job->curve_count = curve.count;
     view->failed = !job->curve;
+    double claim = bl_utility_claim(view->setup.utility, submitted);
+    for (size_t i = 0; job->curve && i < curve.count; i++)
+        job->curve[i].value *= claim;
     return !view->failed;
 }
 
