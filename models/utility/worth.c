@@ -5,50 +5,51 @@
 #include "sim/base/spec.h"
 #include "sim/base/suggest.h"
 
-static bool set_rate(bl_worth *self, const bl_names *queues, const char *name, const char *text,
+static bool set_rate(bl_worth *worth, const bl_names *queues, const char *name, const char *text,
                      bl_error *error)
 {
     static const bl_param rate = {.type = BL_PARAM_REAL, .min = 0, .max = 1e9};
     bl_suggestion suggestion = {.unknown = name};
     bl_name queue = bl_names_find(queues, name);
     if (queue)
-        return bl_param_set(&rate, &self->rates[queue], text, error);
+        return bl_param_set(&rate, &worth->rates[queue], text, error);
     for (bl_name known = 1; known < bl_names_count(queues); known++)
         bl_suggestion_offer(&suggestion, bl_names_text(queues, known));
     return bl_fail_unknown(&suggestion, "queue", error);
 }
 
-bool bl_worth_init(bl_worth *self, const bl_worth_config *config, const bl_utility_context *context,
-                   bl_error *error)
+bool bl_worth_init(bl_worth *worth, const bl_worth_config *config,
+                   const bl_utility_context *context, bl_error *error)
 {
-    *self = (bl_worth){.config = *config, .queues = context->queues};
+    *worth = (bl_worth){.config = *config, .queues = context->queues};
     if (!config->rates)
         return true;
     const bl_names *queues = &context->log->names.queues;
-    self->rates = bl_alloc(bl_names_count(queues), sizeof *self->rates, error);
-    if (!self->rates)
+    worth->rates = bl_alloc(bl_names_count(queues), sizeof *worth->rates, error);
+    if (!worth->rates)
         return false;
     for (size_t queue = 0; queue < bl_names_count(queues); queue++)
-        self->rates[queue] = self->queues[queue].charge_rate;
+        worth->rates[queue] = worth->queues[queue].charge_rate;
     char *copy = bl_strdup(config->rates, error), *rest = copy, *name = NULL, *text;
     bool ok = copy != NULL;
     while (ok && (ok = bl_next_setting(&rest, &name, &text, error)) && name)
-        ok = set_rate(self, queues, name, text, error);
+        ok = set_rate(worth, queues, name, text, error);
     free(copy);
     return ok || bl_fail_in(error, "--utility: rates");
 }
 
-void bl_worth_free(bl_worth *self)
+void bl_worth_free(bl_worth *worth)
 {
-    free(self->rates);
-    self->rates = NULL;
+    free(worth->rates);
+    worth->rates = NULL;
 }
 
-bl_point bl_worth_draw(const bl_worth *self, const bl_job *job, gsl_rng *rng)
+bl_point bl_worth_draw(const bl_worth *worth, const bl_job *job, gsl_rng *rng)
 {
     /* The value follows the anchor too, or its size would give the run time away. */
-    bl_time length = self->config.anchor == BL_ANCHOR_REQUEST ? job->limit : bl_job_runtime(job, 0);
-    double mean = self->rates ? self->rates[job->queue] : self->queues[job->queue].charge_rate;
-    double rate = mean + gsl_ran_gaussian_ziggurat(rng, self->config.spread * mean);
-    return (bl_point){length, BL_MAX(self->config.floor, rate) * job->cores * bl_hours(length)};
+    bl_time length =
+        worth->config.anchor == BL_ANCHOR_REQUEST ? job->limit : bl_job_runtime(job, 0);
+    double mean = worth->rates ? worth->rates[job->queue] : worth->queues[job->queue].charge_rate;
+    double rate = mean + gsl_ran_gaussian_ziggurat(rng, worth->config.spread * mean);
+    return (bl_point){length, BL_MAX(worth->config.floor, rate) * job->cores * bl_hours(length)};
 }
