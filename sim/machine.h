@@ -1,16 +1,87 @@
-/* The machine that jobs run on, and its queues. */
+/* The machine that jobs run on: a pool of processors, or groups of nodes; its queues and outages.
+ */
 #ifndef BL_SIM_MACHINE_H
 #define BL_SIM_MACHINE_H
 
+#include "sim/base/memory.h"
 #include "sim/base/time.h"
 
+#define BL_NODES_MAX 1000000
+#define BL_NODE_GROUPS_MAX 4096
+
+typedef struct bl_resources {
+    int32_t cores, gpus;
+    int64_t memory; /* bytes */
+} bl_resources;
+
+/* Watts: a node draws `idle`, and the others for each core and GPU in use. */
+typedef struct bl_power {
+    double idle, per_core, per_gpu;
+} bl_power;
+
+/* Equal nodes with consecutive numbers. Several groups may have one name. */
+typedef struct bl_node_group {
+    char *name;
+    int32_t first, count; /* a count of 0 is allowed; bl_machine_finish sets `first` */
+    bl_resources each;    /* memory 0 means that it is not described, and limits no job */
+    char *features;       /* separated by commas; may be NULL */
+    bl_power power;
+} bl_node_group;
+
+/* Limits of 0 are no limits. A job beyond one is rejected. */
 typedef struct bl_queue {
+    char *name;
     int32_t priority; /* higher goes first */
     double charge_rate;
+    bl_time max_walltime;
+    int32_t min_cores, max_cores, max_nodes;
+    bool exclusive;          /* its jobs get whole nodes, whatever the machine's sharing */
+    BL_VEC(uint32_t) groups; /* positions in the machine's groups; none means all */
+    char *billing_weights;   /* as Slurm's TRESBillingWeights; may be NULL */
 } bl_queue;
 
+typedef enum bl_sharing {
+    BL_SHARED,
+    BL_EXCLUSIVE
+} bl_sharing;
+
+/* Nodes (on a pool, processors) that are out of use over [start, end), as known in advance. With an
+ * account or a queue it is a reservation, which only their jobs may use. */
+typedef struct bl_outage {
+    bl_time start, end; /* on the clock of the run's jobs */
+    int32_t first, count;
+    char *account, *queue; /* may be NULL; always are on a pool */
+} bl_outage;
+
+/* It owns all that it points to. All zeros is an empty one. */
 typedef struct bl_machine {
-    int32_t cores;
+    int32_t cores;                /* in all */
+    BL_VEC(bl_node_group) groups; /* none for a pool */
+    BL_VEC(bl_queue) queues;
+    char *default_queue; /* for jobs of any other queue; may be NULL */
+    bl_sharing sharing;
+    BL_VEC(bl_outage) outages;
+
+    /* Totals, set by bl_machine_finish. */
+    int32_t nodes;
+    int64_t gpus;
+    double memory;
 } bl_machine;
+
+static inline bool bl_machine_is_pool(const bl_machine *machine)
+{
+    return machine->groups.count == 0;
+}
+
+/* Numbers a cluster's nodes and sets its totals. Fails if it has no node or is past the limits. */
+bool bl_machine_finish(bl_machine *machine, bl_error *error);
+void bl_machine_free(bl_machine *machine);
+
+const bl_node_group *bl_machine_group_of(const bl_machine *machine, int32_t node);
+
+/* Whether jobs of the queue that ask for `features` may use the group. Features are joined by & or
+ * a comma (all of them) and by | (any of them). */
+bool bl_machine_admits(const bl_machine *machine, size_t group, const bl_queue *queue,
+                       const char *features);
 
 #endif

@@ -2,6 +2,7 @@
 #ifndef BL_SIM_SETUP_H
 #define BL_SIM_SETUP_H
 
+#include "sim/admission.h"
 #include "sim/base/spec.h"
 #include "sim/estimates.h"
 #include "sim/machine.h"
@@ -9,16 +10,26 @@
 #include "sim/utility.h"
 #include "sim/workload.h"
 
+/* Job `job` joins the queue no sooner than `think` after job `after`, an earlier one, has ended. */
+typedef struct bl_dependency {
+    uint32_t job, after;
+    bl_time think;
+} bl_dependency;
+
+typedef BL_VEC(bl_dependency) bl_dependencies;
+
 typedef struct bl_setup {
     const bl_job *jobs; /* in arrival order */
     size_t job_count;
     const bl_job_names *names;
     const bl_machine *machine;
-    const bl_queue *queues;    /* by the jobs' queue names */
-    const bl_spec *policy;     /* of a bl_policy */
-    const bl_spec *predictor;  /* of a bl_predictor; may be NULL */
-    const bl_utility *utility; /* may be NULL: then no job has a value */
-    bl_time grace;             /* how long a job may run past its limit */
+    const bl_queue *queues;              /* by the jobs' queue names */
+    const bl_spec *policy;               /* of a bl_policy */
+    const bl_spec *predictor;            /* of a bl_predictor; may be NULL */
+    const bl_utility *utility;           /* may be NULL: then no job has a value */
+    const bl_admission *admission;       /* may be NULL */
+    const bl_dependencies *dependencies; /* may be NULL */
+    bl_time grace;                       /* how long a job may run past its limit */
     uint64_t seed;
     bool checked; /* keep what bl_check needs */
     /* If set, called now and then with the share of jobs that are done. */

@@ -5,11 +5,21 @@
 void bl_workload_free(bl_workload *workload)
 {
     bl_job_names *names = &workload->names;
-    bl_names *all[] = {&names->ids,    &names->users, &names->accounts,
-                       &names->queues, &names->apps,  &names->features};
+    bl_names *all[] = {&names->ids,
+                       &names->users,
+                       &names->accounts,
+                       &names->queues,
+                       &names->apps,
+                       &names->features,
+                       &workload->predecessors,
+                       &workload->extras.columns,
+                       &workload->extras.texts};
     for (size_t i = 0; i < BL_COUNT(all); i++)
         bl_names_free(all[i]);
     free(workload->jobs.items);
+    free(workload->unreplayed.items);
+    free(workload->links.items);
+    free(workload->extras.cells.items);
     free(workload->dropped.items);
     free(workload->adjusted.items);
     bl_notes_free(&workload->notes);

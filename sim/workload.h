@@ -17,6 +17,11 @@ typedef struct bl_usage {
 
 #define BL_USAGE_UNKNOWN ((bl_usage){-1, -1, -1, -1})
 
+typedef enum bl_job_flag {
+    BL_JOB_OUT_OF_MEMORY = 1 << 0, /* it needs more memory than it requests, and is killed */
+    BL_JOB_EXCLUSIVE = 1 << 1,     /* it shares no node */
+} bl_job_flag;
+
 typedef struct bl_job {
     bl_time submit;
     bl_time eligible;    /* when it may join the queue; never before `submit` */
@@ -29,7 +34,7 @@ typedef struct bl_job {
     bl_name id, user, account, queue, app, features;
     uint32_t origin; /* its position in the cleaned log, before any window was cut */
     uint16_t copy;   /* which copy of that job, if the log was resampled */
-    uint16_t flags;
+    uint16_t flags;  /* bl_job_flag */
     bl_usage used;
 } bl_job;
 
@@ -39,6 +44,19 @@ typedef BL_VEC(bl_job) bl_jobs;
 typedef struct bl_job_names {
     bl_names ids, users, accounts, queues, apps, features;
 } bl_job_names;
+
+/* A log's word that a job follows another. */
+typedef struct bl_link {
+    bl_name job;   /* in the ids */
+    bl_name after; /* the other job's id, in the workload's `predecessors` */
+    bl_time think; /* how long after that job's end */
+} bl_link;
+
+/* The columns of a table of jobs that have no place in bl_job, for formulas to use. */
+typedef struct bl_extras {
+    bl_names columns, texts;
+    BL_VEC(bl_name) cells; /* column c of the job with id i is at (i - 1) x columns + (c - 1) */
+} bl_extras;
 
 /* How many records were dropped or adjusted for one reason. */
 typedef struct bl_tally {
@@ -54,6 +72,11 @@ typedef BL_VEC(bl_tally) bl_tallies;
 typedef struct bl_workload {
     bl_jobs jobs; /* in arrival order: by `eligible`, then as the file had them */
     bl_job_names names;
+    bl_jobs
+        unreplayed; /* dropped jobs that still used the machine, such as running ones; unsorted */
+    BL_VEC(bl_link) links;
+    bl_names predecessors;
+    bl_extras extras;
     const char *format; /* the reader's or generator's name; a string constant */
     bool synthetic;
     int32_t procs;      /* the machine's size according to the log; 0 if it does not say */

@@ -37,7 +37,9 @@ static void print_settings(FILE *out, const cJSON *scenario)
         for (const cJSON *item = cJSON_IsArray(value) ? value->child : value; item != end;
              item = item->next) {
             bl_label number = bl_exact_real(item->valuedouble);
-            const char *shown = cJSON_IsString(item) ? item->valuestring : number.text;
+            const char *shown = cJSON_IsString(item) ? item->valuestring
+                                : cJSON_IsTrue(item) ? "on"
+                                                     : number.text;
             bool is_default = option->param.preset && strcmp(shown, option->param.preset) == 0;
             if (!is_default || strstr(" estimates utility seed ", bl_labelf(" %s ", name).text))
                 snprintf(text + strlen(text), sizeof text - strlen(text), "%s%s %s",

@@ -143,7 +143,8 @@ bool bl_experiment_init(bl_experiment *self, const bl_scenario *scenario, const 
            apply_load(self, error) && apply_estimates(self, error) && create_utility(self, error) &&
            apply_exaggeration(self, error) &&
            bl_spec_parse(&self->predictor, &bl_predictor_catalog, self->options.predictor, error) &&
-           bl_spec_parse(&self->charging, &bl_charging_catalog, self->options.charging, error) &&
+           bl_billing_init(&self->billing, scenario, log, &self->site,
+                           self->job_count ? self->jobs[0].eligible : 0, &self->notes, error) &&
            bl_select_measured(self->jobs, self->job_count, &self->options, &self->measured, error);
 }
 
@@ -154,7 +155,7 @@ void bl_experiment_free(bl_experiment *self)
     free(self->utility.exaggerates);
     bl_spec_free(&self->predictor);
     bl_spec_free(&self->utility_spec);
-    bl_spec_free(&self->charging);
+    bl_billing_free(&self->billing);
     bl_site_free(&self->site);
     bl_notes_free(&self->notes);
     free(self->changed.items);
@@ -172,6 +173,7 @@ bl_setup bl_experiment_setup(const bl_experiment *self, const bl_spec *policy)
         .policy = policy,
         .predictor = &self->predictor,
         .utility = &self->utility,
+        .admission = self->billing.admission,
         .grace = self->grace,
         .seed = (uint64_t)self->options.seed,
         .checked = self->options.check,

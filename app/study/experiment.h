@@ -3,6 +3,7 @@
 #ifndef BL_APP_STUDY_EXPERIMENT_H
 #define BL_APP_STUDY_EXPERIMENT_H
 
+#include "app/study/billing.h"
 #include "app/study/site.h"
 #include "app/study/window.h"
 #include "sim/setup.h"
@@ -20,7 +21,8 @@ typedef struct bl_experiment {
     bl_time grace;
     double arrival_scale, offered_load;
 
-    bl_spec predictor, utility_spec, charging;
+    bl_spec predictor, utility_spec;
+    bl_billing billing;
     bl_utility utility;
     bl_notes notes;
 } bl_experiment;

@@ -5,7 +5,6 @@
 #include "app/study/fairness.h"
 #include "app/study/groups.h"
 #include "app/study/statistics.h"
-#include "sim/charging.h"
 
 /* Running sums and samples over some of a run's jobs. */
 typedef struct tally {
@@ -63,8 +62,7 @@ static void add_figures(tally *self, cJSON *object)
 
     cJSON *charge = bl_json_add_object(object, "charge");
     bl_json_add_number(charge, "total", sums->charge);
-    bl_json_add_text(charge, "unit",
-                     ((const bl_charging_model *)self->experiment->charging.component)->unit);
+    bl_json_add_text(charge, "unit", self->experiment->billing.unit);
     bl_json_add_number(bl_json_add_object(object, "usage"), "cpu_hours", sums->core_seconds / 3600);
 }
 

@@ -44,7 +44,10 @@ typedef struct bl_options {
     const char *from, *until;
     int64_t seed;
     int64_t procs;
-    const char *queue_priorities;
+    const char *machine, *machine_set, *outages, *queue_priorities;
+    int sharing; /* 0, or a bl_sharing plus 1 */
+    bool dependencies;
+    const char *requests, *grants;
     const char *policy;
     double arrival_scale, load;
     const char *estimates, *predictor, *overrun, *utility, *charging;

@@ -13,6 +13,9 @@ static void add_value(cJSON *parent, const char *key, const bl_param *param, con
     if ((param->type == BL_PARAM_INTEGER || param->type == BL_PARAM_REAL) &&
         bl_parse_real(text, &number, &unused))
         bl_json_add_number(parent, key, number);
+    else if (param->type == BL_PARAM_FLAG &&
+             (strcmp(text, "yes") == 0 || strcmp(text, "true") == 0))
+        bl_json_add_flag(parent, key, true);
     else
         bl_json_add_text(parent, key, text);
 }

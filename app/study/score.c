@@ -1,7 +1,5 @@
 #include "app/study/score.h"
 
-#include "sim/charging.h"
-
 /* Jobs shorter than this would otherwise dominate the mean slowdown. */
 static const double SLOWDOWN_BOUND_SECONDS = 10;
 
@@ -23,14 +21,12 @@ bl_score bl_score_job(const bl_experiment *experiment, const bl_schedule *schedu
         BL_MAX(1, (score.wait + score.elapsed) / BL_MAX(score.elapsed, SLOWDOWN_BOUND_SECONDS));
 
     bl_time needed = bl_job_runtime(bl_experiment_logged(experiment, job), 0);
-    score.killed = elapsed < needed;
+    score.killed = elapsed < needed || job->flags & BL_JOB_OUT_OF_MEMORY;
     if (!score.killed) {
         score.delivered =
             bl_curve_value(curve.points, curve.count, outcome->start + needed - job->submit);
         score.late = score.delivered == 0 && score.offered > 0;
     }
-    const bl_charging_model *charging = (const bl_charging_model *)experiment->charging.component;
-    score.charge = charging->price(experiment->charging.config, job,
-                                   &experiment->site.queues[job->queue], elapsed);
+    score.charge = bl_billing_price(&experiment->billing, job, 0, elapsed);
     return score;
 }

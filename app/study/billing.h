@@ -1,0 +1,26 @@
+/* A scenario's charging model and grants, at work on one log. */
+#ifndef BL_APP_STUDY_BILLING_H
+#define BL_APP_STUDY_BILLING_H
+
+#include "app/study/site.h"
+#include "sim/admission.h"
+#include "sim/base/spec.h"
+
+typedef struct bl_billing {
+    bl_spec model;
+    const bl_site *site;
+    const char *unit;
+    const bl_admission *admission; /* NULL without grants */
+} bl_billing;
+
+/* `origin` is when the first job arrives. It must be freed even if this fails, and must not move.
+ */
+bool bl_billing_init(bl_billing *billing, const bl_scenario *scenario, const bl_workload *log,
+                     const bl_site *site, bl_time origin, bl_notes *notes, bl_error *error);
+void bl_billing_free(bl_billing *billing);
+
+/* Called from many threads. `nodes` is how many the job held, or 0 if that is not known. */
+double bl_billing_price(const bl_billing *billing, const bl_job *job, int32_t nodes,
+                        bl_time elapsed);
+
+#endif
