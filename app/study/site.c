@@ -2,6 +2,7 @@
 
 #include <strings.h>
 
+#include "app/study/outages.h"
 #include "sim/base/spec.h"
 #include "sim/base/suggest.h"
 #include "sim/base/units.h"
@@ -66,8 +67,24 @@ bool bl_site_init(bl_site *site, const bl_scenario *scenario, const bl_workload 
            set_priorities(site, queues, options.queue_priorities, error);
 }
 
+bool bl_site_apply(bl_site *site, const bl_scenario *scenario, const bl_workload *log,
+                   bl_time first_submit, double arrival_scale, bl_notes *notes, bl_error *error)
+{
+    const char *path = bl_scenario_options(scenario).outages;
+    bl_outage_clock clock = {
+        .first_submit = first_submit,
+        .first_logged = log->jobs.count ? log->jobs.items[0].eligible : 0,
+        .date_origin = -(log->epoch + log->utc_offset) * BL_SECOND,
+        .arrival_scale = arrival_scale,
+    };
+    return bl_notes_add_all(notes, &site->notes, error) &&
+           (!path || bl_read_outages(&site->machine, path, &clock, error));
+}
+
 void bl_site_free(bl_site *site)
 {
+    bl_machine_free(&site->machine);
+    bl_notes_free(&site->notes);
     free(site->queues);
     *site = (bl_site){0};
 }

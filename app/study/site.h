@@ -8,11 +8,17 @@
 
 typedef struct bl_site {
     bl_machine machine; /* it has no cores if neither the scenario nor the log gives a size */
-    bl_queue *queues;   /* by the log's queue names */
+    bl_queue *queues;   /* by the log's queue names; they borrow from the machine's */
+    bl_notes notes;
 } bl_site;
 
 bool bl_site_init(bl_site *site, const bl_scenario *scenario, const bl_workload *log,
                   bl_error *error);
+
+/* Call once, after load scaling, with the first replayed job's submit time. It hands over the
+ * site's notes and reads --outages. */
+bool bl_site_apply(bl_site *site, const bl_scenario *scenario, const bl_workload *log,
+                   bl_time first_submit, double arrival_scale, bl_notes *notes, bl_error *error);
 void bl_site_free(bl_site *site);
 
 #endif
