@@ -1,0 +1,93 @@
+#include <string.h>
+
+#include "app/cli/terminal.h"
+#include "app/report/request.h"
+#include "app/study/input.h"
+#include "app/study/request.h"
+
+typedef struct request_config {
+    const char *rules, *type, *name, *set;
+    bool lint;
+} request_config;
+
+/* A number, or a size such as 2G. */
+static bool parse_setting(const char *setting, double *value, bl_error *error)
+{
+    const char *equals = strchr(setting, '=');
+    if (!equals || equals == setting)
+        return bl_fail(error, "--set %.60s: write it like samples=1000", setting);
+    int64_t bytes;
+    bl_error not_a_size;
+    if (bl_parse_real(equals + 1, value, error))
+        return true;
+    if (!bl_parse_size(equals + 1, &bytes, &not_a_size))
+        return bl_fail_in(error, "--set %.60s", setting);
+    *value = (double)bytes;
+    return true;
+}
+
+static bool get_setting(const void *call, const char *name, double *value, bl_error *error)
+{
+    size_t length = strlen(name);
+    const char *setting, *last = NULL;
+    for (size_t n = 0; (setting = cli_repeated(call, "set", n)); n++)
+        if (strncmp(setting, name, length) == 0 && setting[length] == '=')
+            last = setting;
+    return last ? parse_setting(last, value, error)
+                : bl_fail(error, "unknown variable {%s}; give it with --set %s=VALUE", name, name);
+}
+
+static cli_status request(cli_call *call, bl_error *error)
+{
+    const request_config *config = call->config;
+    if (!config->rules || call->operands.count > 0)
+        return cli_misuse(error, "name the allocation table with --rules FILE");
+    const char *setting;
+    double value;
+    for (size_t n = 0; (setting = cli_repeated(call, "set", n)); n++)
+        if (!parse_setting(setting, &value, error))
+            return CLI_BAD_USAGE;
+    bl_rules rules;
+    cJSON *result = bl_result_create(&call->scenario, 0, NULL);
+    bool ok =
+        bl_rules_read(&rules, config->rules, error) &&
+        (config->lint ? bl_add_rule_findings(&rules, result, error)
+                      : bl_add_request(&rules, config->type, config->name,
+                                       (bl_variables){get_setting, call}, result, error)) &&
+        bl_json_check(result, error) &&
+        cli_show(call, config->lint ? &bl_findings_renderer : &bl_request_renderer, result, error);
+    cJSON_Delete(result);
+    bl_rules_free(&rules);
+    return cli_status_of(ok);
+}
+
+static const cli_option options[] = {
+    {{BL_PARAM(request_config, rules, "rules", PATH, NULL,
+               "a CSV table of name, job_type and allocation")},
+     .placeholder = "FILE"},
+    {{BL_PARAM(request_config, type, "type", TEXT, BL_COMMAND_JOB_TYPE, "the job's type")},
+     .placeholder = "TYPE"},
+    {{BL_PARAM(request_config, name, "name", TEXT, "default", "the job's name")},
+     .placeholder = "NAME"},
+    {{BL_PARAM(request_config, set, "set", TEXT, NULL, "the value of a formula's variable")},
+     "NAME=VALUE",
+     .repeatable = true},
+    {{BL_PARAM(request_config, lint, "lint", FLAG, NULL,
+               "check the whole table against the house rules")},
+     .placeholder = NULL},
+    CLI_END_OF_OPTIONS,
+};
+
+const cli_command cli_request = {
+    .name = "request",
+    .operands = "--rules FILE",
+    .summary = "Show the resources that an allocation table gives a job",
+    .description = "A name without a row of its own gets the `default` row of its type. To apply a "
+                   "table to a whole log, give `run` or `compare` --requests FILE.",
+    .examples = BL_CHOICES("request --rules rules.csv --name align --set samples=1000",
+                           "request --rules rules.csv --lint"),
+    .groups = BL_OPTIONS_FORMAT,
+    .options = options,
+    .config_size = sizeof(request_config),
+    .run = request,
+};
