@@ -6,22 +6,26 @@
 #include "app/study/input.h"
 #include "models/models.h"
 #include "policies/policies.h"
+#include "sim/base/preset.h"
 #include "sim/base/suggest.h"
 #include "workloads/load.h"
+#include "workloads/machine/load.h"
 
 static const struct kind {
     const char *name;
     const char *family; /* another name, shared with other kinds */
     const char *option;
-    const bl_catalog *catalog;
+    const bl_catalog *catalog; /* NULL if there are only presets */
+    const char *presets;       /* their folder, if there are any */
 } kinds[] = {
-    {"policies", "policy", "policy", &bl_policy_catalog},
-    {"utility", "models", "utility", &bl_utility_catalog},
-    {"estimates", "models", "estimates", &bl_estimate_catalog},
-    {"predictors", "models", "predictor", &bl_predictor_catalog},
-    {"charging", "models", "charging", &bl_charging_catalog},
-    {"generators", "models", "generator", &bl_generator_catalog},
-    {"formats", "readers", "input-format", &bl_reader_catalog},
+    {"policies", "policy", "policy", &bl_policy_catalog, NULL},
+    {"utility", "models", "utility", &bl_utility_catalog, NULL},
+    {"estimates", "models", "estimates", &bl_estimate_catalog, NULL},
+    {"predictors", "models", "predictor", &bl_predictor_catalog, NULL},
+    {"charging", "models", "charging", &bl_charging_catalog, "models/charging/presets"},
+    {"generators", "models", "generator", &bl_generator_catalog, NULL},
+    {"machines", "presets", "machine", NULL, BL_MACHINE_PRESETS},
+    {"formats", "readers", "input-format", &bl_reader_catalog, NULL},
 };
 
 static void add_component(cJSON *list, const struct kind *kind, const bl_component *component)
@@ -38,6 +42,43 @@ static void add_component(cJSON *list, const struct kind *kind, const bl_compone
         bl_json_add_text(described, "default", param->preset);
         bl_json_add_text(described, "help", cli_explain(param, NULL).text);
     }
+}
+
+static bool add_kind(cJSON *list, const struct kind *kind, bl_error *error)
+{
+    if (kind->catalog) {
+        for (const bl_component *const *each = kind->catalog->components; *each; each++)
+            add_component(list, kind, *each);
+        return true;
+    }
+    for (const bl_asset_file *file = NULL; (file = bl_asset_next(kind->presets, file));) {
+        cJSON *preset = bl_json_parse(file->text, file->path, error);
+        if (!preset)
+            return false;
+        bl_label name = bl_preset_name(file);
+        add_component(list, kind,
+                      &(bl_component){name.text, .summary = bl_json_text(preset, "description")});
+        cJSON_Delete(preset);
+    }
+    return true;
+}
+
+static bool is_called(const struct kind *kind, const char *name)
+{
+    return strcmp(name, kind->name) == 0 || strcmp(name, kind->family) == 0;
+}
+
+static cli_status print_preset(const char *wanted, const char *name, bl_error *error)
+{
+    for (const struct kind *kind = kinds; kind < kinds + BL_COUNT(kinds); kind++) {
+        if (!kind->presets || !is_called(kind, wanted))
+            continue;
+        const char *text = bl_preset_text(kind->presets, name, "preset", error);
+        if (text)
+            fputs(text, stdout);
+        return text ? cli_status_of(true) : CLI_BAD_USAGE;
+    }
+    return cli_misuse(error, "only presets can be printed, as in `batchlab list machines gadi`");
 }
 
 static void print_table(FILE *out, const cJSON *result)
@@ -64,35 +105,37 @@ static bool print_csv(FILE *out, const cJSON *result, bl_error *error)
 
 static cli_status list(cli_call *call, bl_error *error)
 {
-    if (call->operands.count > 1)
-        return cli_misuse(error, "name at most one kind");
+    if (call->operands.count > 2)
+        return cli_misuse(error, "name at most one kind and one preset");
+    if (call->operands.count == 2)
+        return print_preset(call->operands.items[0], call->operands.items[1], error);
     const char *wanted = call->operands.count ? call->operands.items[0] : NULL;
     bl_suggestion suggestion = {.unknown = wanted ? wanted : ""};
     cJSON *result = bl_result_create(&call->scenario, 0, NULL),
           *components = bl_json_add_array(result, "components");
-    bool known = false;
+    bool known = false, ok = true;
     for (const struct kind *kind = kinds; kind < kinds + BL_COUNT(kinds); kind++) {
         bl_suggestion_offer(&suggestion, kind->name);
-        if (wanted && strcmp(wanted, kind->name) != 0 && strcmp(wanted, kind->family) != 0)
+        if (wanted && !is_called(kind, wanted))
             continue;
         known = true;
-        for (const bl_component *const *component = kind->catalog->components; *component;
-             component++)
-            add_component(components, kind, *component);
+        ok = ok && add_kind(components, kind, error);
     }
-    bool ok = known ? cli_show(call, &(bl_renderer){print_table, print_csv}, result, error)
-                    : bl_fail_unknown(&suggestion, "kind", error);
+    ok = known ? ok && cli_show(call, &(bl_renderer){print_table, print_csv}, result, error)
+               : bl_fail_unknown(&suggestion, "kind", error);
     cJSON_Delete(result);
     return known ? cli_status_of(ok) : CLI_BAD_USAGE;
 }
 
 const cli_command cli_list = {
     .name = "list",
-    .operands = "[KIND]",
-    .summary = "List policies, models and formats, with their parameters",
+    .operands = "[KIND [PRESET]]",
+    .summary = "List policies, models, machines and formats",
     .description =
-        "KIND is one of the headings that it prints, or `models` for all kinds of model.",
-    .examples = BL_CHOICES("list", "list policies", "list models --format json"),
+        "KIND is one of the headings that it prints, or `models` for all kinds of model. "
+        "With a PRESET it prints that preset's JSON, to save and edit.",
+    .examples =
+        BL_CHOICES("list", "list policies", "list models --format json", "list machines gadi"),
     .groups = BL_OPTIONS_FORMAT,
     .run = list,
 };

@@ -59,6 +59,8 @@ TEST(every_generator_fills_any_machine_with_well_formed_jobs)
     static const int machines[] = {1, 3, 100, 4096, BL_CORES_MAX};
     for (const bl_component *const *model = bl_generator_catalog.components; *model; model++)
         for (size_t i = 0; i < BL_COUNT(machines); i++) {
+            if (!bl_param_find((*model)->params, "procs", "parameter", &test_error))
+                continue;
             bl_label text = bl_labelf("%s:jobs=777,procs=%d", (*model)->name, machines[i]);
             bl_workload workload = generate(text.text, i);
             CHECK_INT(workload.jobs.count, 777);

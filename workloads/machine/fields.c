@@ -1,0 +1,181 @@
+#include "workloads/machine/fields.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "sim/base/spec.h"
+#include "sim/base/suggest.h"
+#include "sim/base/units.h"
+#include "sim/workload.h"
+#include "workloads/machine/load.h"
+
+/* A group's and a queue's keys in the types that parameters have. Texts are NULL unless set. */
+typedef struct group_fields {
+    const char *name, *features;
+    int64_t count, cores, memory, gpus;
+    bl_power power;
+} group_fields;
+
+typedef struct queue_fields {
+    const char *name, *nodes, *billing_weights;
+    int64_t priority, min_cores, max_cores, max_nodes;
+    double charge_rate;
+    bl_time max_walltime;
+    bool exclusive, is_default;
+} queue_fields;
+
+#define GROUP(field, kind) BL_PARAM(group_fields, field, #field, kind, NULL, NULL)
+#define QUEUE(field, kind) BL_PARAM(queue_fields, field, #field, kind, NULL, NULL)
+
+static const bl_param group_params[] = {
+    {GROUP(name, TEXT)},
+    {GROUP(count, INTEGER), .max = BL_NODES_MAX},
+    {GROUP(cores, INTEGER), .min = 1, .max = BL_CORES_MAX},
+    {GROUP(memory, SIZE)},
+    {GROUP(gpus, INTEGER), .max = 1024},
+    {GROUP(features, TEXT)},
+    {GROUP(power.idle, REAL), .max = 1e9},
+    {GROUP(power.per_core, REAL), .max = 1e9},
+    {GROUP(power.per_gpu, REAL), .max = 1e9},
+    {0},
+};
+
+static const bl_param queue_params[] = {
+    {QUEUE(name, TEXT)},
+    {QUEUE(nodes, TEXT)},
+    {QUEUE(priority, INTEGER), .min = -1e9, .max = 1e9},
+    {QUEUE(charge_rate, REAL), .max = 1e9},
+    {QUEUE(max_walltime, DURATION)},
+    {QUEUE(min_cores, INTEGER), .max = BL_CORES_MAX},
+    {QUEUE(max_cores, INTEGER), .max = BL_CORES_MAX},
+    {QUEUE(max_nodes, INTEGER), .max = BL_NODES_MAX},
+    {QUEUE(exclusive, FLAG)},
+    {QUEUE(billing_weights, TEXT)},
+    {BL_PARAM(queue_fields, is_default, "default", FLAG, NULL, NULL)},
+    {0},
+};
+
+static bool set_field(const bl_param *params, void *fields, const char *key, const char *text,
+                      bl_error *error)
+{
+    const bl_param *param = bl_param_find(params, key, "key", error);
+    return param && (bl_param_set(param, fields, text, error) || bl_fail_in(error, "%s", key));
+}
+
+/* Does nothing if `text` is NULL. */
+static bool replace_text(char **owned, const char *text, bl_error *error)
+{
+    char *copy = text ? bl_strdup(text, error) : NULL;
+    if (!copy)
+        return !text;
+    free(*owned);
+    *owned = copy;
+    return true;
+}
+
+bool bl_node_group_set(bl_node_group *group, const char *key, const char *text, bl_error *error)
+{
+    group_fields fields = {.count = group->count,
+                           .cores = group->each.cores,
+                           .memory = group->each.memory,
+                           .gpus = group->each.gpus,
+                           .power = group->power};
+    if (!set_field(group_params, &fields, key, text, error))
+        return false;
+    if (fields.memory != group->each.memory && fields.memory > 0 && fields.memory < BL_MIB)
+        return bl_fail(error, "memory: %.60s is less than 1 MiB; give a unit, as in 256GiB", text);
+    if (fields.name && strpbrk(fields.name, ",[]= "))
+        return bl_fail(error, "name: '%.60s' may hold no blank, comma, bracket or =", text);
+    group->count = (int32_t)fields.count;
+    group->each = (bl_resources){(int32_t)fields.cores, (int32_t)fields.gpus, fields.memory};
+    group->power = fields.power;
+    return replace_text(&group->name, fields.name, error) &&
+           replace_text(&group->features, fields.features, error);
+}
+
+static bool add_groups_named(const bl_machine *machine, bl_queue *queue, const char *name,
+                             bl_error *error)
+{
+    bl_suggestion suggestion = {.unknown = name};
+    bool known = false;
+    for (uint32_t g = 0; g < machine->groups.count; g++) {
+        if (strcasecmp(machine->groups.items[g].name, name) != 0)
+            continue;
+        known = true;
+        bool listed = false;
+        for (size_t i = 0; i < queue->groups.count; i++)
+            listed |= queue->groups.items[i] == g;
+        if (!listed && !bl_vec_push(&queue->groups, g, error))
+            return false;
+    }
+    for (size_t g = 0; !known && g < machine->groups.count; g++)
+        bl_suggestion_offer(&suggestion, machine->groups.items[g].name);
+    return known || bl_fail_unknown(&suggestion, "group of nodes", error);
+}
+
+static bool set_groups(const bl_machine *machine, bl_queue *queue, const char *list,
+                       bl_error *error)
+{
+    char *copy = bl_strdup(list, error), *rest = copy;
+    bool ok = copy != NULL;
+    queue->groups.count = 0;
+    while (ok && rest) {
+        const char *name = strsep(&rest, ", ");
+        ok = !*name || add_groups_named(machine, queue, name, error);
+    }
+    free(copy);
+    ok = ok && (queue->groups.count > 0 || bl_fail(error, "name at least one group of nodes"));
+    return ok || bl_fail_in(error, "nodes");
+}
+
+bool bl_queue_set(bl_machine *machine, bl_queue *queue, const char *key, const char *text,
+                  bl_error *error)
+{
+    bool was_default =
+        machine->default_queue && queue->name && strcmp(machine->default_queue, queue->name) == 0;
+    queue_fields fields = {.priority = queue->priority,
+                           .min_cores = queue->min_cores,
+                           .max_cores = queue->max_cores,
+                           .max_nodes = queue->max_nodes,
+                           .charge_rate = queue->charge_rate,
+                           .max_walltime = queue->max_walltime,
+                           .exclusive = queue->exclusive,
+                           .is_default = was_default};
+    if (!set_field(queue_params, &fields, key, text, error))
+        return false;
+    const bl_queue *namesake = fields.name ? bl_machine_queue(machine, fields.name) : NULL;
+    if (namesake && namesake != queue)
+        return bl_fail(error, "name: there is already a queue called '%.60s'", text);
+    queue->priority = (int32_t)fields.priority;
+    queue->min_cores = (int32_t)fields.min_cores;
+    queue->max_cores = (int32_t)fields.max_cores;
+    queue->max_nodes = (int32_t)fields.max_nodes;
+    queue->charge_rate = fields.charge_rate;
+    queue->max_walltime = fields.max_walltime == BL_NEVER ? 0 : fields.max_walltime;
+    queue->exclusive = fields.exclusive;
+    if (was_default && !fields.is_default) {
+        free(machine->default_queue);
+        machine->default_queue = NULL;
+    }
+    return replace_text(&queue->name, fields.name, error) &&
+           replace_text(&queue->billing_weights, fields.billing_weights, error) &&
+           (!fields.is_default || replace_text(&machine->default_queue, queue->name, error)) &&
+           (!fields.nodes || set_groups(machine, queue, fields.nodes, error));
+}
+
+bool bl_sharing_set(bl_machine *machine, const char *text, bl_error *error)
+{
+    const bl_param param = {.type = BL_PARAM_CHOICE, .choices = BL_CHOICES("shared", "exclusive")};
+    int sharing;
+    if (!bl_param_set(&param, &sharing, text, error))
+        return bl_fail_in(error, "sharing");
+    machine->sharing = (bl_sharing)sharing;
+    return true;
+}
+
+bool bl_queue_validate(const bl_queue *queue, bl_error *error)
+{
+    return !queue->max_cores || queue->min_cores <= queue->max_cores ||
+           bl_fail(error, "min_cores is %d but max_cores is %d, so no job could run",
+                   queue->min_cores, queue->max_cores);
+}

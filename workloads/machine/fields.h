@@ -1,0 +1,17 @@
+/* The keys that describe a machine, shared by its file and by --machine-set. */
+#ifndef BL_WORKLOADS_MACHINE_FIELDS_H
+#define BL_WORKLOADS_MACHINE_FIELDS_H
+
+#include "sim/machine.h"
+
+/* Each checks `text` and sets one key, leaving the machine's totals to bl_machine_finish. Lists are
+ * separated by commas. An error names the key. */
+bool bl_node_group_set(bl_node_group *group, const char *key, const char *text, bl_error *error);
+bool bl_queue_set(bl_machine *machine, bl_queue *queue, const char *key, const char *text,
+                  bl_error *error);
+bool bl_sharing_set(bl_machine *machine, const char *text, bl_error *error);
+
+/* What no single key can show, such as limits that contradict each other. */
+bool bl_queue_validate(const bl_queue *queue, bl_error *error);
+
+#endif

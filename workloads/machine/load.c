@@ -1,0 +1,153 @@
+#include "workloads/machine/load.h"
+
+#include <string.h>
+#include <sys/stat.h>
+
+#include "sim/base/json.h"
+#include "sim/base/preset.h"
+#include "workloads/machine/fields.h"
+
+#define ENTRIES_MAX BL_NODE_GROUPS_MAX
+
+/* The entry of "nodes" or "queues" that is being read. */
+typedef struct entry {
+    bl_machine *machine;
+    bl_node_group *group; /* NULL for a queue */
+    bl_queue *queue;
+} entry;
+
+static char *join_names(const cJSON *list, bl_error *error)
+{
+    size_t size = 1;
+    const cJSON *item;
+    cJSON_ArrayForEach (item, list) {
+        if (!cJSON_IsString(item)) {
+            bl_error_set(error, "give a list of names in double quotes");
+            return NULL;
+        }
+        size += strlen(item->valuestring) + 1;
+    }
+    char *text = bl_alloc(size, 1, error), *end = text;
+    for (item = list->child; text && item; item = item->next)
+        end = stpcpy(stpcpy(end, item->valuestring), item->next ? "," : "");
+    return text;
+}
+
+static bool read_value(const entry *self, const char *key, const cJSON *value, bl_error *error)
+{
+    bool is_features = self->group && strcmp(key, "features") == 0;
+    bool is_list = cJSON_IsArray(value) && (is_features || strcmp(key, "nodes") == 0);
+    if (is_list && is_features && !value->child)
+        return true;
+    char *text = is_list ? join_names(value, error) : bl_json_scalar_text(value, error);
+    if (!text)
+        return bl_fail_in(error, "%.60s", key);
+    bool ok = self->group ? bl_node_group_set(self->group, key, text, error)
+                          : bl_queue_set(self->machine, self->queue, key, text, error);
+    free(text);
+    return ok;
+}
+
+static bool read_member(const entry *self, const cJSON *member, bl_error *error)
+{
+    if (strcmp(member->string, "description") == 0)
+        return true;
+    if (!self->group || strcmp(member->string, "power") != 0)
+        return read_value(self, member->string, member, error);
+    if (!cJSON_IsObject(member))
+        return bl_fail(error, "power: give watts as {\"idle\": 200, \"per_core\": 4}");
+    for (const cJSON *part = member->child; part; part = part->next)
+        if (!read_value(self, bl_labelf("power.%s", part->string).text, part, error))
+            return false;
+    return true;
+}
+
+/* The name is read first, because other keys refer to it. */
+static bool read_entry(const entry *self, const cJSON *object, const char *const *required,
+                       bl_error *error)
+{
+    if (!cJSON_IsObject(object))
+        return bl_fail(error, "give a JSON object here, in { }");
+    const cJSON *name = bl_json_at(object, "name");
+    if (name && !read_member(self, name, error))
+        return false;
+    for (const cJSON *member = object->child; member; member = member->next)
+        if (member != name && !read_member(self, member, error))
+            return false;
+    for (; *required; required++)
+        if (!bl_json_at(object, *required))
+            return bl_fail(error, "the key \"%s\" is missing", *required);
+    return true;
+}
+
+static bool read_group(bl_machine *machine, const cJSON *object, bl_error *error)
+{
+    if (!bl_vec_push(&machine->groups, (bl_node_group){0}, error))
+        return false;
+    entry self = {machine, .group = &machine->groups.items[machine->groups.count - 1]};
+    return read_entry(&self, object, BL_CHOICES("name", "count", "cores"), error);
+}
+
+static bool read_queue(bl_machine *machine, const cJSON *object, bl_error *error)
+{
+    const bl_queue *earlier = bl_machine_queue(machine, machine->default_queue);
+    const char *earlier_name = earlier ? earlier->name : NULL;
+    if (!bl_vec_push(&machine->queues, (bl_queue){.charge_rate = 1}, error))
+        return false;
+    entry self = {machine, .queue = &machine->queues.items[machine->queues.count - 1]};
+    return read_entry(&self, object, BL_CHOICES("name"), error) &&
+           (!earlier_name || strcmp(earlier_name, machine->default_queue) == 0 ||
+            bl_fail(error, "default: %.60s is the default queue already", earlier_name));
+}
+
+static bool read_list(bl_machine *machine, const cJSON *list,
+                      bool (*read_one)(bl_machine *, const cJSON *, bl_error *), bl_error *error)
+{
+    if (!cJSON_IsArray(list))
+        return bl_fail(error, "%s: give a list here, in [ ]", list->string);
+    if (cJSON_GetArraySize(list) > ENTRIES_MAX)
+        return bl_fail(error, "%s: the limit is %d entries", list->string, ENTRIES_MAX);
+    size_t index = 0;
+    for (const cJSON *item = list->child; item; item = item->next, index++) {
+        if (read_one(machine, item, error))
+            continue;
+        const char *name = bl_json_text(item, "name");
+        return *name ? bl_fail_in(error, "%s.%.60s", list->string, name)
+                     : bl_fail_in(error, "%s, entry %zu", list->string, index + 1);
+    }
+    return true;
+}
+
+static bool read_machine(bl_machine *machine, const cJSON *tree, bl_error *error)
+{
+    static const bl_param params[] = {{.name = "sharing", .type = BL_PARAM_TEXT}, {0}};
+    const char *sharing = "shared";
+    const cJSON *nodes = bl_json_at(tree, "nodes"), *queues = bl_json_at(tree, "queues");
+    return bl_json_configure(tree, params, BL_CHOICES("format", "description", "nodes", "queues"),
+                             (void *)&sharing, error) &&
+           bl_sharing_set(machine, sharing, error) &&
+           (nodes ? read_list(machine, nodes, read_group, error)
+                  : bl_fail(error, "the key \"nodes\" is missing")) &&
+           (!queues || read_list(machine, queues, read_queue, error)) &&
+           bl_machine_settle(machine, error);
+}
+
+static cJSON *read_source(const char *source, bl_error *error)
+{
+    struct stat status;
+    if (strpbrk(source, "./") || (stat(source, &status) == 0 && !S_ISDIR(status.st_mode)))
+        return bl_json_read(source, error);
+    const char *text = bl_preset_text(BL_MACHINE_PRESETS, source, "machine", error);
+    return text ? bl_json_parse(text, source, error) : NULL;
+}
+
+bool bl_machine_load(bl_machine *machine, const char *source, bl_error *error)
+{
+    *machine = (bl_machine){0};
+    cJSON *tree = read_source(source, error);
+    bool ok = tree && (read_machine(machine, tree, error) || bl_fail_in(error, "%s", source));
+    cJSON_Delete(tree);
+    if (!ok)
+        bl_machine_free(machine);
+    return ok;
+}
