@@ -171,3 +171,34 @@ TEST(blue_resembles_the_real_log)
     bl_workload_free(&real);
     bl_workload_free(&fitted);
 }
+
+TEST(mixed_offers_its_load_to_each_part_in_jobs_that_fit)
+{
+    bl_workload workload = generate("mixed:jobs=100000,load=0.7,cpu-nodes=30,cpu-cores=12,"
+                                    "cpu-memory=32G,gpu-nodes=9,gpus=3",
+                                    1);
+
+    const struct {
+        double nodes, each[3];
+    } parts[] = {{30, {12, 32 * BL_GIB, 0}}, {9, {64, 256 * BL_GIB, 3}}};
+
+    const bl_jobs *jobs = &workload.jobs;
+    double load[2][3] = {{0}}, span = (double)jobs->items[jobs->count - 1].submit;
+    check_well_formed(&workload);
+    for (const bl_job *job = jobs->items; job < jobs->items + jobs->count; job++) {
+        bool gpu = job->queue == bl_names_find(&workload.names.queues, "gpu");
+        const double asked[] = {job->cores, (double)job->memory, job->gpus};
+        CHECK(job->nodes <= parts[gpu].nodes && (job->gpus > 0) == gpu && job->user &&
+              job->account);
+        for (int r = 0; r < 3; r++) {
+            double each = parts[gpu].each[r];
+            CHECK(asked[r] <= job->nodes * each);
+            load[gpu][r] +=
+                asked[r] * (double)job->runtime / (fmax(each, 1) * parts[gpu].nodes * span);
+        }
+    }
+    for (int part = 0; part < 2; part++)
+        CHECK_NEAR(fmax(load[part][0], fmax(load[part][1], load[part][2])), 0.7, 0.005);
+    CHECK_NEAR(share_submitted(jobs, BL_DAY, 8 * BL_HOUR, 20 * BL_HOUR), 0.5 + 0.4 / M_PI, 0.01);
+    bl_workload_free(&workload);
+}

@@ -1,0 +1,51 @@
+#include "app/study/outages.h"
+#include "sim/base/units.h"
+#include "tests/support/test.h"
+#include "workloads/machine/load.h"
+
+/* The log starts on 2 January 1970, and its arrivals are twice as dense from day 1 on. */
+static bool read_rows(bl_machine *machine, const char *text)
+{
+    const bl_outage_clock clock = {.first_submit = BL_DAY,
+                                   .first_logged = BL_HOUR,
+                                   .date_origin = -BL_DAY,
+                                   .arrival_scale = 0.5};
+    return bl_read_outages(machine, test_file("o.csv", text), &clock, &test_error);
+}
+
+TEST(starts_move_with_the_load_and_lengths_stay)
+{
+    bl_machine pool = {.cores = 16};
+    CHECK_OK(read_rows(&pool, "start,end,duration,nodes\n1970-01-07,1970-01-08,,all\n25h,,3h,4\n"));
+    const bl_outage *outages = pool.outages.items;
+    CHECK(outages[0].start == 3 * BL_DAY && outages[0].end == 4 * BL_DAY && outages[0].count == 16);
+    CHECK(outages[1].start == 25 * BL_HOUR && outages[1].end == 28 * BL_HOUR);
+    CHECK_INT(outages[1].count, 4);
+    CHECK_FAILS(read_rows(&pool, "start,end,nodes\n1,2,17\n"), "16 processors");
+    CHECK_FAILS(read_rows(&pool, "start,end,nodes\n1,2,gpu\n"), "a pool has no nodes");
+    CHECK_FAILS(read_rows(&pool, "start,end,nodes,queue\n1,2,3,q\n"), "give --machine");
+    bl_machine_free(&pool);
+}
+
+TEST(a_range_counts_through_the_groups_of_its_name)
+{
+    bl_machine machine;
+    CHECK_OK(bl_machine_load(&machine, "perlmutter", &test_error));
+    CHECK_OK(bl_machine_change(&machine, "nodes.gpu80.name=cpu", &test_error));
+    CHECK_OK(
+        read_rows(&machine, "start,end,nodes,account\n1,2,\"cpu[3070-3074,7]\",x\n1,2,gpu,\n"));
+    static const int32_t expected[][2] = {{3070, 2}, {4608, 3}, {7, 1}, {3072, 1536}};
+    CHECK_INT(machine.outages.count, BL_COUNT(expected));
+    for (size_t i = 0; i < BL_COUNT(expected); i++) {
+        const bl_outage *outage = &machine.outages.items[i];
+        CHECK(outage->first == expected[i][0] && outage->count == expected[i][1]);
+        CHECK((outage->account != NULL) == (i < 3) && !outage->queue);
+    }
+    CHECK_FAILS(read_rows(&machine, "start,end,nodes\n1,2,gpu[1536]\n"), "gpu has 1,536 nodes");
+    CHECK_FAILS(read_rows(&machine, "start,end,nodes\n1,2,gpu[3-1]\n"), "o.csv:2: column 'nodes'");
+    CHECK_FAILS(read_rows(&machine, "start,end,nodes\n1,2,gpus\n"), "did you mean 'gpu'?");
+    CHECK_FAILS(read_rows(&machine, "start,end,nodes\n2,2,all\n"), "end after it starts");
+    CHECK_FAILS(read_rows(&machine, "start,nodes\n2,all\n"), "an end or a duration");
+    CHECK_FAILS(read_rows(&machine, "start,end,nodes,acount\n"), "did you mean 'account'?");
+    bl_machine_free(&machine);
+}
