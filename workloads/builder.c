@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "sim/base/units.h"
+#include "workloads/links.h"
 #include "workloads/reader.h"
 
 #define NO_REQUEST_WARNING_SHARE 0.05
@@ -69,9 +70,8 @@ static bool name_job(bl_job_names *names, const bl_record *record, bl_job *job, 
            intern(&names->features, record->features, &job->features, error);
 }
 
-static bool settle_limit(bl_builder *builder, const bl_record *record, bl_job *job, bl_error *error)
+static bool tally_limit(bl_builder *builder, const bl_record *record, bl_error *error)
 {
-    job->limit = record->limit > 0 ? record->limit : record->runtime;
     if (record->limit <= 0)
         return bl_builder_adjust(builder, "no_request", "no requested time; the run time stands in",
                                  error);
@@ -79,37 +79,55 @@ static bool settle_limit(bl_builder *builder, const bl_record *record, bl_job *j
            bl_builder_adjust(builder, "cut_to_limit", "ran longer than its requested time", error);
 }
 
-static bool settle_wait(bl_builder *builder, const bl_record *record, bl_job *job, bl_error *error)
+static bool tally_wait(bl_builder *builder, const bl_record *record, bl_error *error)
 {
-    job->wait = record->wait == BL_NOT_RECORDED ? -1 : BL_MAX(record->wait, 0);
     return record->wait >= 0 || record->wait == BL_NOT_RECORDED ||
            bl_builder_adjust(builder, "negative_wait", "a negative recorded wait, taken as 0",
                              error);
 }
 
+static bool link_job(bl_builder *builder, const bl_record *record, const bl_job *job,
+                     bl_error *error)
+{
+    if (job->id)
+        return bl_links_add(builder->workload, job->id, record->after, record->think, error);
+    return !*record->after ||
+           bl_builder_adjust(builder, "link_without_id",
+                             "it has no id, so the jobs that it follows are forgotten", error);
+}
+
 static bool keep(bl_builder *builder, const bl_record *record, bl_error *error)
 {
     bl_workload *workload = builder->workload;
-    if (!bl_vec_reserve(&workload->jobs, workload->jobs.count + 1, error))
+    bl_jobs *jobs = record->drop_reason ? &workload->unreplayed : &workload->jobs;
+    if (!bl_vec_reserve(jobs, jobs->count + 1, error))
         return false;
-    bl_job *job = &workload->jobs.items[workload->jobs.count++];
+    bl_job *job = &jobs->items[jobs->count++];
     *job = (bl_job){
         .submit = record->submit,
         .eligible = BL_MAX(record->submit, record->eligible),
         .runtime = record->runtime,
+        .limit = record->limit > 0 ? record->limit : record->runtime,
+        .wait = record->wait == BL_NOT_RECORDED ? -1 : BL_MAX(record->wait, 0),
         .memory = BL_MAX(record->memory, 0),
         .cores = (int32_t)record->cores,
         .gpus = (int32_t)BL_MAX(record->gpus, 0),
         .nodes = (int32_t)BL_MAX(record->nodes, 0),
         .used = record->used,
     };
+    if (!name_job(&workload->names, record, job, error))
+        return false;
+    if (record->drop_reason)
+        return bl_builder_drop(builder, record->drop_reason, record->drop_meaning, error);
     workload->records++;
-    return settle_limit(builder, record, job, error) && settle_wait(builder, record, job, error) &&
-           name_job(&workload->names, record, job, error);
+    return tally_limit(builder, record, error) && tally_wait(builder, record, error) &&
+           (!record->after || link_job(builder, record, job, error));
 }
 
 bool bl_builder_add(bl_builder *builder, const bl_record *record, bl_error *error)
 {
+    if (record->drop_reason && (record->runtime <= 0 || record->cores <= 0 || record->submit < 0))
+        return bl_builder_drop(builder, record->drop_reason, record->drop_meaning, error);
     if (record->runtime <= 0)
         return bl_builder_drop(builder, "no_runtime", "no run time", error);
     if (record->cores <= 0)
@@ -137,7 +155,7 @@ static void delay(bl_jobs *jobs, size_t first, size_t end, int64_t seconds)
 static bool align_clocks(bl_builder *builder, bl_error *error)
 {
     bl_workload *workload = builder->workload;
-    if (builder->earlier_jobs == 0)
+    if (builder->earlier_jobs + builder->earlier_unreplayed == 0)
         workload->epoch = builder->epoch;
     if ((workload->epoch == 0) != (builder->epoch == 0))
         return bl_note(&workload->notes, error,
@@ -146,6 +164,8 @@ static bool align_clocks(bl_builder *builder, bl_error *error)
     int64_t lead = builder->epoch - workload->epoch;
     delay(&workload->jobs, 0, builder->earlier_jobs, -lead);
     delay(&workload->jobs, builder->earlier_jobs, workload->jobs.count, lead);
+    delay(&workload->unreplayed, 0, builder->earlier_unreplayed, -lead);
+    delay(&workload->unreplayed, builder->earlier_unreplayed, workload->unreplayed.count, lead);
     workload->epoch = BL_MIN(workload->epoch, builder->epoch);
     return true;
 }
@@ -156,6 +176,7 @@ bool bl_builder_end_file(bl_builder *builder, bl_error *error)
         return false;
     builder->epoch = 0;
     builder->earlier_jobs = builder->workload->jobs.count;
+    builder->earlier_unreplayed = builder->workload->unreplayed.count;
     builder->earlier_fingerprints = bl_names_count(&builder->fingerprints);
     return true;
 }

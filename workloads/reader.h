@@ -15,6 +15,11 @@ typedef struct bl_record {
     int64_t cores, gpus, nodes, memory;             /* for the whole job; unknown unless positive */
     const char *id, *user, *account, *queue, *app, *features; /* NULL or "" if unknown */
     bl_usage used;
+    const char *after; /* the ids of the jobs that it follows, such as "3&4"; may be NULL */
+    bl_time think;     /* how long after their end */
+    /* Set both, as in bl_tally, for a job that used the machine but cannot be replayed, such as one
+     * still running. It counts as dropped, and goes to the workload's `unreplayed`. */
+    const char *drop_reason, *drop_meaning;
 } bl_record;
 
 #define BL_BLANK_RECORD                                                                            \
@@ -35,7 +40,8 @@ typedef struct bl_builder {
     /* The builder's own. */
     bool removes_overlaps;
     bl_names fingerprints;
-    size_t earlier_jobs, earlier_fingerprints; /* from the files before this one */
+    size_t earlier_jobs, earlier_unreplayed,
+        earlier_fingerprints; /* from the files before this one */
 } bl_builder;
 
 typedef struct bl_reader {

@@ -22,19 +22,22 @@ enum field {
     GROUP,
     APP,
     QUEUE,
-    FIELD_COUNT = 18,
+    PARTITION,
+    PRECEDING,
+    THINK,
+    FIELD_COUNT,
 };
 
 static const char *const field_names[] = {
     "job number",           "submit time",      "wait",        "run time",
     "allocated processors", "CPU time",         "used memory", "requested processors",
-    "requested time",       "requested memory", "status",
+    "requested time",       "requested memory", "status",      [THINK] = "think time",
 };
 
 typedef struct swf_row {
-    char *texts[FIELD_COUNT];
-    double values[FIELD_COUNT]; /* NaN where the text is no number */
-    size_t count;               /* including any fields past the standard ones */
+    char *texts[FIELD_COUNT + 1];   /* the last takes all further fields */
+    double values[FIELD_COUNT + 1]; /* NaN where the text is no number */
+    size_t count;                   /* including any fields past the standard ones */
 } swf_row;
 
 typedef struct swf_file {
@@ -91,7 +94,7 @@ static char *split(char *at, swf_row *row)
             row->count = count;
             return *at ? at + 1 : NULL;
         }
-        size_t slot = BL_MIN(count, FIELD_COUNT - 1); /* the last field is unused */
+        size_t slot = BL_MIN(count, FIELD_COUNT);
         row->texts[slot] = at;
         at = scan_field(at, &row->values[slot]);
         if (*at)
@@ -157,6 +160,19 @@ static float job_total(double per_processor, double factor)
     return per_processor < 0 ? -1 : (float)(per_processor * factor);
 }
 
+/* Jobs count from 1, and some logs write 0 for none. "3&4" is no number, and names two. */
+static bool read_link(const swf_row *row, bl_record *record, bl_error *error)
+{
+    if (row->values[PRECEDING] <= 0)
+        return true;
+    double think = row->values[THINK];
+    if (!(think <= bl_seconds(BL_TIME_MAX)))
+        return refuse_field(row, THINK, "not a number up to 10^10; write -1 if unknown", error);
+    record->after = to_name(row, PRECEDING);
+    record->think = to_time(fmax(think, 0));
+    return true;
+}
+
 static bool add_row(swf_file *file, const swf_row *row, bl_error *error)
 {
     const double *values = row->values;
@@ -182,7 +198,8 @@ static bool add_row(swf_file *file, const swf_row *row, bl_error *error)
         .used = {job_total(values[CPU_TIME], size), job_total(values[USED_MEMORY], size * BL_KIB),
                  -1, -1},
     };
-    return bl_builder_add(file->builder, &record, error);
+    return read_link(row, &record, error) ? bl_builder_add(file->builder, &record, error)
+                                          : bl_text_blame(file->builder->text, error);
 }
 
 static bool read_line(swf_file *file, char *line, bl_error *error)

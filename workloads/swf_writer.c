@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "sim/base/units.h"
+#include "workloads/links.h"
 
 typedef struct name_column {
     const bl_names *names;
@@ -68,12 +69,17 @@ static bl_label per_processor(double total, double divisor)
     return total < 0 ? (bl_label){"-1"} : bl_exact_real(total / divisor);
 }
 
-static void write_job(FILE *out, const bl_job *job, size_t position, const name_columns *columns)
+static void write_id(FILE *out, const bl_job *jobs, size_t position, name_column ids)
 {
-    if (columns->ids.numeric && job->id)
-        fputs(bl_names_text(columns->ids.names, job->id), out);
+    if (ids.numeric && jobs[position].id)
+        fputs(bl_names_text(ids.names, jobs[position].id), out);
     else
         fprintf(out, "%zu", position + 1);
+}
+
+/* Fields 2 to 15. */
+static void write_job(FILE *out, const bl_job *job, const name_columns *columns)
+{
     double cores = job->cores;
     fprintf(out, " %s %s %s %" PRId32 " %s %s %" PRId32 " %s %s -1",
             bl_exact_seconds(job->eligible).text,
@@ -87,7 +93,21 @@ static void write_job(FILE *out, const bl_job *job, size_t position, const name_
     write_name(out, columns->accounts, job->account);
     write_name(out, columns->apps, job->app);
     write_name(out, columns->queues, job->queue);
-    fputs(" -1 -1 -1\n", out);
+}
+
+/* Fields 16 to 18. *next is the first dependency that has not been written. */
+static void write_links(FILE *out, const bl_job *jobs, size_t position, name_column ids,
+                        const bl_dependencies *links, size_t *next)
+{
+    bl_time think = -BL_SECOND;
+    fputs(" -1 ", out);
+    for (; *next < links->count && links->items[*next].job == position; ++*next) {
+        if (think >= 0)
+            fputc('&', out);
+        write_id(out, jobs, links->items[*next].after, ids);
+        think = links->items[*next].think;
+    }
+    fprintf(out, "%s %s\n", think < 0 ? "-1" : "", bl_exact_seconds(think).text);
 }
 
 bool bl_swf_write(FILE *out, const bl_workload *workload, bl_error *error)
@@ -96,9 +116,20 @@ bool bl_swf_write(FILE *out, const bl_workload *workload, bl_error *error)
     name_columns columns = {column_of(&names->ids), column_of(&names->users),
                             column_of(&names->accounts), column_of(&names->apps),
                             column_of(&names->queues)};
+    const bl_job *jobs = workload->jobs.items;
+    bl_dependencies links = {0};
+    size_t unresolved, next_link = 0;
+    if (!bl_links_resolve(workload, jobs, workload->jobs.count, &links, &unresolved, error)) {
+        free(links.items);
+        return false;
+    }
     write_header(out, workload, columns.queues);
-    for (size_t i = 0; i < workload->jobs.count && !ferror(out); i++)
-        write_job(out, &workload->jobs.items[i], i, &columns);
+    for (size_t i = 0; i < workload->jobs.count && !ferror(out); i++) {
+        write_id(out, jobs, i, columns.ids);
+        write_job(out, &jobs[i], &columns);
+        write_links(out, jobs, i, columns.ids, &links, &next_link);
+    }
+    free(links.items);
     return (fflush(out) == 0 && !ferror(out)) ||
            bl_fail(error, "cannot write the log: %s", strerror(errno));
 }

@@ -23,8 +23,8 @@ const cli_command cli_inspect = {
     .summary = "Show what a log holds, and what was dropped and why",
     .description = "It needs no machine and simulates nothing.",
     .examples = BL_CHOICES("inspect log.swf.gz", "inspect log.swf.gz --by queue --format csv"),
-    .groups =
-        BL_OPTIONS_LOG | BL_OPTIONS_SEED | BL_OPTIONS_MACHINE | BL_OPTIONS_BY | BL_OPTIONS_FORMAT,
+    .groups = BL_OPTIONS_LOG | BL_OPTIONS_SEED | BL_OPTIONS_MACHINE | BL_OPTIONS_CHARGING |
+              BL_OPTIONS_BY | BL_OPTIONS_FORMAT,
     .operands_are_logs = true,
     .run = inspect,
 };

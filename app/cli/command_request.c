@@ -10,20 +10,12 @@ typedef struct request_config {
     bool lint;
 } request_config;
 
-/* A number, or a size such as 2G. */
 static bool parse_setting(const char *setting, double *value, bl_error *error)
 {
     const char *equals = strchr(setting, '=');
     if (!equals || equals == setting)
         return bl_fail(error, "--set %.60s: write it like samples=1000", setting);
-    int64_t bytes;
-    bl_error not_a_size;
-    if (bl_parse_real(equals + 1, value, error))
-        return true;
-    if (!bl_parse_size(equals + 1, &bytes, &not_a_size))
-        return bl_fail_in(error, "--set %.60s", setting);
-    *value = (double)bytes;
-    return true;
+    return bl_parse_quantity(equals + 1, value, error) || bl_fail_in(error, "--set %.60s", setting);
 }
 
 static bool get_setting(const void *call, const char *name, double *value, bl_error *error)

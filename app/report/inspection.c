@@ -3,6 +3,7 @@
 
 #include "app/report/csv.h"
 #include "app/report/render.h"
+#include "sim/base/memory.h"
 
 static void print_tallies(FILE *out, const cJSON *result, const char *label, const char *path)
 {
@@ -72,8 +73,38 @@ static void print_overview(FILE *out, const cJSON *result)
     print_spread(out, "Requested time", bl_json_at(result, "log.limit"), bl_human_duration);
     print_estimates(out, bl_json_at(result, "estimates"));
     print_spread(out, "Recorded wait", bl_json_at(result, "recorded.wait"), bl_human_duration);
-    bl_print_fact(out, "CPU-hours", "%s",
-                  bl_human_amount(bl_json_number(result, "usage.cpu_hours")).text);
+}
+
+static bl_label unreplayed_jobs(double count)
+{
+    return bl_labelf("%s that ran", bl_human_tally(count, "dropped job").text);
+}
+
+static void print_usage(FILE *out, const cJSON *result)
+{
+    static const struct {
+        const char *label, *path;
+        bl_label (*show)(double);
+    } totals[] = {
+        {"Also counted", "usage.unreplayed_jobs", unreplayed_jobs},
+        {"Wall hours", "usage.wall_hours", bl_human_amount},
+        {"CPU-hours", "usage.cpu_hours", bl_human_amount},
+        {"GB-hours", "usage.gb_hours", bl_human_amount},
+        {"GPU-hours", "usage.gpu_hours", bl_human_amount},
+        {"Data read", "usage.bytes_read", bl_human_size},
+        {"Data written", "usage.bytes_written", bl_human_size},
+        {"CPU efficiency", "usage.cpu_efficiency", bl_human_percent},
+        {"Memory efficiency", "usage.memory_efficiency", bl_human_percent},
+    };
+
+    for (size_t i = 0; i < BL_COUNT(totals); i++) {
+        double total = bl_json_number(result, totals[i].path);
+        if (total > 0)
+            bl_print_fact(out, totals[i].label, "%s", totals[i].show(total).text);
+    }
+    bl_print_fact(out, "Cost", "%s %s",
+                  bl_human_amount(bl_json_number(result, "charge.total")).text,
+                  bl_json_text(result, "charge.unit"));
     bl_print_fact(out, "Most at once", "%s processors, %s jobs",
                   count_at(result, "usage.peak_cores").text,
                   count_at(result, "usage.peak_jobs").text);
@@ -92,6 +123,8 @@ static void print_table(FILE *out, const cJSON *result)
         bl_print_fact(out, "In the window", "%s", count_at(result, "log.jobs").text);
     if (bl_json_number(result, "log.jobs") > 0)
         print_overview(out, result);
+    if (bl_json_number(result, "usage.wall_hours") > 0)
+        print_usage(out, result);
     if (!bl_json_at(result, "groups"))
         return;
     const bl_column columns[] = {

@@ -4,9 +4,11 @@
 #include <string.h>
 
 #include "app/study/exaggeration.h"
+#include "app/study/rerequest.h"
 #include "app/study/statistics.h"
 #include "models/models.h"
 #include "sim/base/units.h"
+#include "workloads/links.h"
 #include "workloads/scale.h"
 
 static bool require_machine(const bl_experiment *self, bl_error *error)
@@ -55,6 +57,31 @@ static bool warn_of_cut_work(bl_experiment *self, bl_error *error)
                                            bl_human_percent(cut / logged).text);
 }
 
+static bool apply_requests(bl_experiment *self, bl_error *error)
+{
+    if (!self->options.requests)
+        return true;
+    bl_jobs *jobs = own_jobs(self, error);
+    return jobs &&
+           bl_rerequest(jobs, self->log, self->options.requests, self->grace, &self->notes, error);
+}
+
+static bool link_jobs(bl_experiment *self, bl_error *error)
+{
+    if (!self->options.dependencies)
+        return true;
+    if (self->log->links.count == 0)
+        return bl_note(&self->notes, error,
+                       "--dependencies changes nothing, as no job in the log follows another.");
+    size_t unresolved;
+    return bl_links_resolve(self->log, self->jobs, self->job_count, &self->dependencies,
+                            &unresolved, error) &&
+           (unresolved == 0 || bl_note(&self->notes, error,
+                                       "--dependencies ignores %s to jobs that were dropped, "
+                                       "arrive later or lie outside the window.",
+                                       bl_human_tally((double)unresolved, "link").text));
+}
+
 static bool apply_estimates(bl_experiment *self, bl_error *error)
 {
     bl_spec spec;
@@ -62,8 +89,9 @@ static bool apply_estimates(bl_experiment *self, bl_error *error)
         return false;
     const bl_estimate_model *model = (const bl_estimate_model *)spec.component;
     bl_jobs *jobs = model->apply ? own_jobs(self, error) : NULL;
-    /* The logged request still decides how long each job really needs. */
-    for (size_t i = 0; jobs && i < jobs->count; i++)
+    /* The logged request still decides how long each job really needs; --requests has seen to that
+     * already. */
+    for (size_t i = 0; jobs && !self->options.requests && i < jobs->count; i++)
         jobs->items[i].runtime = bl_job_runtime(&jobs->items[i], self->grace);
     bool ok = !model->apply ||
               (jobs && model->apply(spec.config, jobs, (uint64_t)self->options.seed, error));
@@ -132,6 +160,11 @@ static bool select_jobs(bl_experiment *self, bl_error *error)
                    "The log has no job that can be replayed; `batchlab inspect` says why.");
 }
 
+static bl_time first_submit(const bl_experiment *self)
+{
+    return self->job_count ? self->jobs[0].submit : 0;
+}
+
 bool bl_experiment_init(bl_experiment *self, const bl_scenario *scenario, const bl_workload *log,
                         bl_error *error)
 {
@@ -140,7 +173,10 @@ bool bl_experiment_init(bl_experiment *self, const bl_scenario *scenario, const 
     return bl_parse_overrun(self->options.overrun, &self->grace, error) &&
            bl_site_init(&self->site, scenario, log, error) && select_jobs(self, error) &&
            require_machine(self, error) && warn_of_cut_work(self, error) &&
-           apply_load(self, error) && apply_estimates(self, error) && create_utility(self, error) &&
+           apply_requests(self, error) && apply_load(self, error) &&
+           bl_site_apply(&self->site, scenario, log, first_submit(self), self->arrival_scale,
+                         &self->notes, error) &&
+           apply_estimates(self, error) && link_jobs(self, error) && create_utility(self, error) &&
            apply_exaggeration(self, error) &&
            bl_spec_parse(&self->predictor, &bl_predictor_catalog, self->options.predictor, error) &&
            bl_billing_init(&self->billing, scenario, log, &self->site,
@@ -159,6 +195,7 @@ void bl_experiment_free(bl_experiment *self)
     bl_site_free(&self->site);
     bl_notes_free(&self->notes);
     free(self->changed.items);
+    free(self->dependencies.items);
     *self = (bl_experiment){0};
 }
 
@@ -174,6 +211,7 @@ bl_setup bl_experiment_setup(const bl_experiment *self, const bl_spec *policy)
         .predictor = &self->predictor,
         .utility = &self->utility,
         .admission = self->billing.admission,
+        .dependencies = self->dependencies.count ? &self->dependencies : NULL,
         .grace = self->grace,
         .seed = (uint64_t)self->options.seed,
         .checked = self->options.check,

@@ -17,6 +17,7 @@ typedef struct bl_experiment {
     const bl_job *jobs; /* into the log, or into `changed` once anything has been changed */
     size_t job_count;
     bl_jobs changed;
+    bl_dependencies dependencies;
     bl_range measured;
     bl_time grace;
     double arrival_scale, offered_load;

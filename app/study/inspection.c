@@ -8,6 +8,7 @@
 #include "app/study/input.h"
 #include "app/study/site.h"
 #include "app/study/statistics.h"
+#include "app/study/usage.h"
 #include "workloads/scale.h"
 
 typedef struct inspection {
@@ -89,18 +90,23 @@ static bool add_overview(const inspection *self, int32_t cores, bl_error *error)
     add_spread(self, object, "cores", cores_of);
     add_spread(self, object, "runtime", runtime_of);
     add_spread(self, object, "limit", limit_of);
-    bl_peak peak;
-    if (!bl_recorded_peak(self->jobs, count, &peak, error))
-        return false;
-    cJSON *usage = bl_json_add_object(self->result, "usage");
-    double core_hours = 0;
-    for (size_t i = 0; i < count; i++)
-        core_hours += self->jobs[i].cores * bl_hours(self->jobs[i].runtime);
-    bl_json_add_number(usage, "cpu_hours", core_hours);
-    bl_json_add_number(usage, "peak_cores", (double)peak.cores);
-    bl_json_add_number(usage, "peak_jobs", (double)peak.jobs);
     return bl_add_recorded_waits(self->result, self->jobs, count, error) &&
            bl_add_estimate_accuracy(self->result, self->jobs, count, error);
+}
+
+static bool add_usage(const inspection *self, const bl_scenario *scenario, const bl_site *site,
+                      bl_error *error)
+{
+    bl_billing billing;
+    bl_notes notes = {0};
+    bl_time origin = self->jobs ? self->jobs[0].eligible : 0;
+    bool ok = bl_billing_init(&billing, scenario, self->log, site, origin, &notes, error) &&
+              bl_add_log_usage(self->log, self->window, &billing, self->result, error);
+    bl_result_add_notes(self->result, &site->notes);
+    bl_result_add_notes(self->result, &notes);
+    bl_notes_free(&notes);
+    bl_billing_free(&billing);
+    return ok;
 }
 
 static void add_group(const inspection *self, const bl_groups *groups, size_t g, cJSON *list)
@@ -142,11 +148,14 @@ cJSON *bl_inspect(const bl_scenario *scenario, const bl_workload *log, bl_error 
         return NULL;
     self.jobs = self.window.count ? log->jobs.items + self.window.first : NULL;
     self.sample = bl_alloc(self.window.count, sizeof *self.sample, error);
-    self.result = bl_result_create(
-        scenario, BL_OPTIONS_LOG | BL_OPTIONS_SEED | BL_OPTIONS_MACHINE | BL_OPTIONS_BY, log);
+    self.result = bl_result_create(scenario,
+                                   BL_OPTIONS_LOG | BL_OPTIONS_SEED | BL_OPTIONS_MACHINE |
+                                       BL_OPTIONS_CHARGING | BL_OPTIONS_BY,
+                                   log);
     bl_site site = {0};
     bool ok = self.sample && bl_site_init(&site, scenario, log, error) &&
               add_overview(&self, site.machine.cores, error) &&
+              add_usage(&self, scenario, &site, error) &&
               (options.by == BL_BY_NOTHING || add_groups(&self, (bl_grouping)options.by, error)) &&
               bl_json_check(self.result, error);
     bl_site_free(&site);

@@ -221,3 +221,15 @@ bool bl_expression_evaluate(const bl_expression *expression, bl_variables variab
            bl_fail(error, "the formula has no value: a division by zero, an overflow, or a "
                           "logarithm or root out of range");
 }
+
+bool bl_parse_quantity(const char *text, double *value, bl_error *error)
+{
+    if (bl_parse_real(text, value, error))
+        return true;
+    int64_t bytes;
+    bl_error not_a_size;
+    if (!bl_parse_size(text, &bytes, &not_a_size))
+        return false;
+    *value = (double)bytes;
+    return true;
+}

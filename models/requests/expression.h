@@ -12,6 +12,9 @@ typedef struct bl_variables {
     const void *context;
 } bl_variables;
 
+/* The value of a variable: a number, or a size such as 2G. */
+bool bl_parse_quantity(const char *text, double *value, bl_error *error);
+
 typedef struct bl_expression {
     bl_formula *formula;
     bl_names variables;

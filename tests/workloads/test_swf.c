@@ -80,8 +80,10 @@ TEST(jobs_are_written_as_csv)
 {
     char *text = write_sample(bl_jobs_csv_write);
     CHECK_TEXT(text,
-               "job_id,submit,runtime,cores,limit,nodes,memory,gpus,user,account,queue,app,wait\n"
-               "8,10,30,2,30,,,,,,3,,0\n7,20.5,100,8,60,,8388608,,5,6,long jobs,9,3\n");
+               "job_id,submit,runtime,cores,limit,nodes,memory,gpus,user,account,queue,app,wait,"
+               "cpu_time,peak_memory,bytes_read,bytes_written,after,think\n"
+               "8,10,30,2,30,,,,,,3,,0,,,,,,\n"
+               "7,20.5,100,8,60,,8388608,,5,6,long jobs,9,3,400,16384,,,3&4,0\n");
     free(text);
 }
 

@@ -1,0 +1,18 @@
+/* The further columns of a table of jobs. */
+#ifndef BL_WORKLOADS_EXTRAS_H
+#define BL_WORKLOADS_EXTRAS_H
+
+#include "sim/workload.h"
+
+/* The column with this name, whatever its case, blanks and underscores; 0 if there is none. */
+bl_name bl_extras_find(const bl_extras *extras, const char *name);
+
+/* Finds the column, or adds it with empty cells for the jobs so far. */
+bool bl_extras_add_column(bl_extras *extras, const char *name, bl_name *column, bl_error *error);
+
+/* `job` is in the workload's ids. Reading gives "" for job 0, column 0 and cells never set. */
+bool bl_extras_set(bl_extras *extras, bl_name job, bl_name column, const char *text,
+                   bl_error *error);
+const char *bl_extras_text(const bl_extras *extras, bl_name job, bl_name column);
+
+#endif

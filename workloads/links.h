@@ -1,0 +1,20 @@
+/* The jobs that a log says a job follows. */
+#ifndef BL_WORKLOADS_LINKS_H
+#define BL_WORKLOADS_LINKS_H
+
+#include "sim/setup.h"
+
+/* Links a job to each id in `after`, a list such as "3&4". Call it in the order of the jobs' ids.
+ */
+bool bl_links_add(bl_workload *workload, bl_name job, const char *after, bl_time think,
+                  bl_error *error);
+
+/* The job's links, which lie together. */
+const bl_link *bl_links_of(const bl_workload *workload, const bl_job *job, size_t *count);
+
+/* Appends, in the order of `jobs`, a dependency on the nearest earlier job with each link's id.
+ * Links that have no such job are counted in *unresolved. */
+bool bl_links_resolve(const bl_workload *workload, const bl_job *jobs, size_t count,
+                      bl_dependencies *dependencies, size_t *unresolved, bl_error *error);
+
+#endif
