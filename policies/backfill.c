@@ -5,6 +5,7 @@
 typedef struct backfiller {
     bl_wait_queue *queue;
     bl_backfill backfill;
+    bl_shadow shadow;
 } backfiller;
 
 /* Most passes can do nothing, and end here. The checker wants to hear every promise, though. */
@@ -14,24 +15,47 @@ static bool worth_looking(const bl_wait_queue *queue, bl_view *view)
            bl_view_is_checked(view);
 }
 
-bool bl_backfill_pass(bl_wait_queue *queue, bl_backfill backfill, bl_view *view, bl_error *error)
+void bl_shadow_release(bl_shadow *shadow, bl_view *view)
 {
+    if (shadow->job)
+        bl_plan_release(bl_view_plan(view), shadow->job, &shadow->slot);
+    shadow->job = NULL;
+}
+
+/* Returns the blocked head, or NULL if the queue has run empty. */
+static const bl_request *start_heads(bl_wait_queue *queue, bl_shadow *shadow, bl_view *view)
+{
+    const bl_request *head = queue->type->head(queue);
+    if (head && head == shadow->job) {
+        bl_plan_improve(bl_view_plan(view), head, &shadow->slot);
+        if (shadow->slot.start > bl_view_now(view))
+            return head;
+    }
+    bl_shadow_release(shadow, view);
+    for (; head && bl_view_try_start(view, head); head = queue->type->head(queue))
+        queue->type->remove_head(queue);
+    return head;
+}
+
+bool bl_backfill_pass(bl_wait_queue *queue, bl_backfill backfill, bl_shadow *shadow, bl_view *view,
+                      bl_error *error)
+{
+    if (shadow->slot.start <= bl_view_now(view) ||
+        shadow->disturbances != bl_view_disturbances(view))
+        bl_shadow_release(shadow, view);
     if (!worth_looking(queue, view))
         return true;
     if (queue->type->sort && !queue->type->sort(queue, view, error))
         return false;
-    const bl_request *head;
-    while ((head = queue->type->head(queue)) && bl_view_try_start(view, head))
-        queue->type->remove_head(queue);
+    const bl_request *head = start_heads(queue, shadow, view);
     if (!head || backfill == BL_BACKFILL_NONE || !worth_looking(queue, view))
         return true;
-
-    bl_plan *plan = bl_view_plan(view);
-    bl_slot shadow;
-    bl_plan_reserve(plan, head, BL_NEVER, &shadow);
-    bl_view_promise(view, head, shadow.start);
+    if (!shadow->job) {
+        *shadow = (bl_shadow){.job = head, .disturbances = bl_view_disturbances(view)};
+        bl_plan_reserve(bl_view_plan(view), head, BL_NEVER, &shadow->slot);
+    }
+    bl_view_promise(view, head, shadow->slot.start);
     queue->type->start_all_that_fit(queue, view, backfill == BL_BACKFILL_SHORTEST_FIRST);
-    bl_plan_release(plan, head, &shadow);
     return true;
 }
 
@@ -39,7 +63,8 @@ void *bl_backfill_create(bl_wait_queue *queue, bl_backfill backfill, bl_error *e
 {
     if (!queue)
         return NULL;
-    backfiller *self = bl_duplicate(&(backfiller){queue, backfill}, 1, sizeof *self, error);
+    backfiller *self =
+        bl_duplicate(&(backfiller){.queue = queue, .backfill = backfill}, 1, sizeof *self, error);
     if (!self)
         queue->type->destroy(queue);
     return self;
@@ -62,5 +87,5 @@ bool bl_backfill_arrive(void *state, bl_view *view, const bl_request *job, bl_er
 bool bl_backfill_schedule(void *state, bl_view *view, bl_error *error)
 {
     backfiller *self = state;
-    return bl_backfill_pass(self->queue, self->backfill, view, error);
+    return bl_backfill_pass(self->queue, self->backfill, &self->shadow, view, error);
 }

@@ -19,8 +19,19 @@ typedef enum bl_backfill {
             .choices = BL_CHOICES("none", "easy", "sjbf")                                          \
     }
 
+/* The blocked head's reservation. Keeping it between passes saves a cluster from placing it anew
+ * each time. All zeros is none. */
+typedef struct bl_shadow {
+    const bl_request *job;
+    bl_slot slot;
+    uint64_t disturbances;
+} bl_shadow;
+
+void bl_shadow_release(bl_shadow *shadow, bl_view *view);
+
 /* Starts jobs from the head while they fit, then others that do not delay the blocked head. */
-bool bl_backfill_pass(bl_wait_queue *queue, bl_backfill backfill, bl_view *view, bl_error *error);
+bool bl_backfill_pass(bl_wait_queue *queue, bl_backfill backfill, bl_shadow *shadow, bl_view *view,
+                      bl_error *error);
 
 /* A policy's state. It takes over `queue`, and returns NULL if that is NULL. */
 void *bl_backfill_create(bl_wait_queue *queue, bl_backfill backfill, bl_error *error);

@@ -190,7 +190,9 @@ bool bl_planner_pass(bl_planner *self, bl_view *view, bl_error *error)
         return false;
     serve_overdue(self, view);
     serve_bids(self, view);
-    bool ok = bl_backfill_pass(self->worthless, BL_BACKFILL_IN_ORDER, view, error);
+    bl_shadow shadow = {0};
+    bool ok = bl_backfill_pass(self->worthless, BL_BACKFILL_IN_ORDER, &shadow, view, error);
+    bl_shadow_release(&shadow, view);
     while (self->bookings.count > 0) {
         const booking *booked = &self->bookings.items[--self->bookings.count];
         bl_plan_release(plan, booked->job, &booked->slot);

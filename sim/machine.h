@@ -14,6 +14,14 @@ typedef struct bl_resources {
     int64_t memory; /* bytes */
 } bl_resources;
 
+/* What a job has on one node. */
+typedef struct bl_share {
+    int32_t node;
+    bl_resources amount;
+} bl_share;
+
+typedef BL_VEC(bl_share) bl_shares;
+
 /* Watts: a node draws `idle`, and the others for each core and GPU in use. */
 typedef struct bl_power {
     double idle, per_core, per_gpu;

@@ -1,16 +1,20 @@
 #include "sim/plan_type.h"
 
+void bl_plan_advance(bl_plan *plan, bl_time now)
+{
+    plan->now = now;
+    if (plan->type->advance)
+        plan->type->advance(plan);
+}
+
 int32_t bl_plan_free_cores(const bl_plan *plan)
 {
-    return bl_profile_free_now(&plan->cores);
+    return plan->type->free_cores(plan);
 }
 
 bl_room bl_plan_room(const bl_plan *plan)
 {
-    bl_room room = {.cores = bl_profile_free_now(&plan->cores)};
-    room.horizon =
-        bl_profile_first_drop(&plan->cores, &room.cores_beyond) - bl_profile_now(&plan->cores);
-    return room;
+    return plan->type->room(plan);
 }
 
 bl_time bl_plan_earliest(bl_plan *plan, const bl_request *job, bl_time latest)

@@ -30,7 +30,7 @@ static inline bl_time bl_room_longest(const bl_room *room, int32_t cores)
     return cores > room->cores ? 0 : cores > room->cores_beyond ? room->horizon : BL_NEVER;
 }
 
-/* Cores that are neither in use nor reserved at this instant. */
+/* No more cores than this are free at this instant. */
 int32_t bl_plan_free_cores(const bl_plan *plan);
 bl_room bl_plan_room(const bl_plan *plan);
 

@@ -1,28 +1,47 @@
 /* The plan for a pool of interchangeable processors, which is just the profile of free cores. */
 #include "sim/base/memory.h"
 #include "sim/plan_type.h"
+#include "sim/profile.h"
 
 typedef struct pool {
     bl_plan plan;
     int32_t size;
-    bl_profile saved;
+    bl_profile cores, saved;
 } pool;
+
+static bl_profile *profile_of(bl_plan *plan)
+{
+    return &((pool *)plan)->cores;
+}
+
+static int32_t pool_free_cores(const bl_plan *plan)
+{
+    return bl_profile_free_now(&((const pool *)plan)->cores);
+}
+
+static bl_room pool_room(const bl_plan *plan)
+{
+    bl_room room = {.cores = pool_free_cores(plan)};
+    room.horizon =
+        bl_profile_first_drop(&((const pool *)plan)->cores, &room.cores_beyond) - plan->now;
+    return room;
+}
 
 static void add(bl_plan *plan, bl_time start, bl_time end, int32_t cores)
 {
-    plan->out_of_memory |= !bl_profile_add(&plan->cores, start, end, cores);
+    plan->out_of_memory |= !bl_profile_add(profile_of(plan), start, end, cores);
 }
 
 static bl_time pool_earliest(bl_plan *plan, const bl_request *job, bl_time latest)
 {
-    return bl_profile_earliest(&plan->cores, job->shape.cores, job->planned, latest);
+    return bl_profile_earliest(profile_of(plan), job->shape.cores, job->planned, latest);
 }
 
 static bool pool_reserve(bl_plan *plan, const bl_request *job, bl_time latest, bl_slot *slot)
 {
     bl_time start;
     plan->out_of_memory |=
-        !bl_profile_take(&plan->cores, job->shape.cores, job->planned, latest, &start);
+        !bl_profile_take(profile_of(plan), job->shape.cores, job->planned, latest, &start);
     *slot = (bl_slot){.start = start, .end = start + job->planned};
     return start != BL_NEVER;
 }
@@ -35,7 +54,7 @@ static void pool_release(bl_plan *plan, const bl_request *job, const bl_slot *sl
 static void pool_improve(bl_plan *plan, const bl_request *job, bl_slot *slot)
 {
     bl_time duration = slot->end - slot->start;
-    bl_time start = bl_profile_earlier(&plan->cores, job->shape.cores, duration, slot->start);
+    bl_time start = bl_profile_earlier(profile_of(plan), job->shape.cores, duration, slot->start);
     if (start == slot->start)
         return;
     /* Where the old and new slots overlap, nothing changes. */
@@ -46,13 +65,13 @@ static void pool_improve(bl_plan *plan, const bl_request *job, bl_slot *slot)
 
 static void pool_save(bl_plan *plan)
 {
-    plan->out_of_memory |= !bl_profile_copy(&((pool *)plan)->saved, &plan->cores);
+    plan->out_of_memory |= !bl_profile_copy(&((pool *)plan)->saved, profile_of(plan));
 }
 
 static void pool_restore(bl_plan *plan)
 {
     plan->out_of_memory =
-        plan->out_of_memory || !bl_profile_copy(&plan->cores, &((pool *)plan)->saved);
+        plan->out_of_memory || !bl_profile_copy(profile_of(plan), &((pool *)plan)->saved);
 }
 
 static bool pool_can_hold(bl_plan *plan, const bl_request *job)
@@ -67,14 +86,26 @@ static void pool_move_end(bl_plan *plan, const bl_request *job, bl_slot *slot, b
     slot->end = end;
 }
 
+static void pool_close(bl_plan *plan, const bl_outage *outage)
+{
+    add(plan, outage->start, outage->end, -outage->count);
+}
+
+static void pool_advance(bl_plan *plan)
+{
+    bl_profile_advance(profile_of(plan), plan->now);
+}
+
 static void pool_destroy(bl_plan *plan)
 {
-    bl_profile_free(&plan->cores);
+    bl_profile_free(profile_of(plan));
     bl_profile_free(&((pool *)plan)->saved);
     free(plan);
 }
 
 static const bl_plan_type pool_type = {
+    .free_cores = pool_free_cores,
+    .room = pool_room,
     .earliest = pool_earliest,
     .reserve = pool_reserve,
     .release = pool_release,
@@ -83,6 +114,8 @@ static const bl_plan_type pool_type = {
     .restore = pool_restore,
     .can_hold = pool_can_hold,
     .move_end = pool_move_end,
+    .close = pool_close,
+    .advance = pool_advance,
     .destroy = pool_destroy,
 };
 
@@ -93,7 +126,7 @@ bl_plan *bl_pool_plan(int32_t cores, bl_error *error)
         return NULL;
     self->plan.type = &pool_type;
     self->size = cores;
-    if (bl_profile_init(&self->plan.cores, cores))
+    if (bl_profile_init(&self->cores, cores))
         return &self->plan;
     pool_destroy(&self->plan);
     (void)bl_fail_memory(error);

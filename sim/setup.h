@@ -37,4 +37,14 @@ typedef struct bl_setup {
     void *progress_context;
 } bl_setup;
 
+static inline bool bl_job_is_exclusive(const bl_setup *setup, const bl_job *job)
+{
+    return setup->machine->sharing == BL_EXCLUSIVE || setup->queues[job->queue].exclusive ||
+           job->flags & BL_JOB_EXCLUSIVE;
+}
+
+/* Whether the job keeps to its queue's limits. One without a node count is taken to be packed onto
+ * the machine's largest nodes. */
+bool bl_job_is_within_limits(const bl_setup *setup, const bl_job *job);
+
 #endif

@@ -6,11 +6,11 @@
 
 typedef struct bl_change {
     bl_time time;
-    uint32_t job;
+    uint32_t stint; /* for bl_schedule_stint */
     bool starts;
 } bl_change;
 
-/* At one instant ends come first, and each kind is in the order of the jobs. */
+/* At one instant ends come first, and each kind is in the order of the stints. */
 typedef BL_VEC(bl_change) bl_timeline;
 
 /* The caller frees `items`. */

@@ -72,6 +72,16 @@ static void print_accounting(FILE *out, const cJSON *result)
     if (measured != bl_json_number(result, "experiment.jobs"))
         bl_print_paragraph(out, "The figures cover %s, without the warm-up and cool-down.",
                            bl_human_tally(measured, "job").text);
+    const cJSON *run;
+    cJSON_ArrayForEach (run, bl_json_at(result, "runs")) {
+        if (bl_json_number(run, "deferred.jobs") > 0)
+            bl_print_paragraph(out,
+                               "Under %s, grants or dependencies kept %s out of the queue for a "
+                               "mean of %s, which is not counted as waiting.",
+                               bl_json_text(run, "policy"),
+                               bl_human_tally(bl_json_number(run, "deferred.jobs"), "job").text,
+                               bl_human_duration(bl_json_number(run, "deferred.mean_delay")).text);
+    }
     if (rejected > 0)
         bl_print_paragraph(out, "Utility counts nothing for %s.",
                            bl_human_tally(rejected, "rejected job").text);
@@ -127,11 +137,31 @@ static void print_fairness(FILE *out, const cJSON *runs)
     }
 }
 
+static void print_resources(FILE *out, const cJSON *runs)
+{
+    static const bl_column columns[] = {
+        {"policy", "policy", NULL, false},
+        {"memory used", "utilization.memory", bl_human_percent, true},
+        {"GPUs used", "utilization.gpus", bl_human_percent, true},
+        {"GPUs stranded", "stranded_gpus.total", bl_human_percent, true},
+        {"wait for: cores", "held_up_by.cores", bl_human_percent, false},
+        {"memory", "held_up_by.memory", bl_human_percent, true},
+        {"GPUs", "held_up_by.gpus", bl_human_percent, true},
+        {"its turn", "held_up_by.policy", bl_human_percent, false},
+        {0},
+    };
+    if (bl_column_is_shown(&columns[1], runs) || bl_column_is_shown(&columns[2], runs)) {
+        fputc('\n', out);
+        bl_print_table(out, columns, runs);
+    }
+}
+
 static void print_table(FILE *out, const cJSON *result)
 {
     const cJSON *runs = bl_json_at(result, "runs"), *run;
     print_heading(out, result);
     bl_print_table(out, bl_run_columns, runs);
+    print_resources(out, runs);
     print_fairness(out, runs);
     cJSON_ArrayForEach (run, runs) {
         if (bl_json_at(run, "groups"))

@@ -9,7 +9,7 @@ static const char header[] =
     "job_id,submission_time,starting_time,finish_time,waiting_time,execution_time,"
     "requested_time,requested_number_of_resources,allocated_resources,final_state,"
     "policy,user,queue,utility,charge,account,eligible_time,turnaround_time,"
-    "bounded_slowdown,utility_offered\n";
+    "bounded_slowdown,utility_offered,nodes,memory,gpus\n";
 
 static void put_time(FILE *out, bl_time time)
 {
@@ -26,11 +26,25 @@ static void put_text(FILE *out, const char *text)
 static void put_cores(FILE *out, const bl_core_ids *ids, size_t job)
 {
     fputc(',', out);
-    for (size_t i = 0; i < ids->of_job[job].count; i++) {
-        bl_id_range range = ids->ranges.items[ids->of_job[job].first + i];
+    for (size_t i = 0; i < ids->of_stint[job].count; i++) {
+        bl_id_range range = ids->ranges.items[ids->of_stint[job].first + i];
         fprintf(out, i ? " %d" : "%d", range.first);
         if (range.end - range.first > 1)
             fprintf(out, "-%d", range.end - 1);
+    }
+}
+
+static void put_nodes(FILE *out, const bl_schedule *schedule, bl_span span)
+{
+    fputc(',', out);
+    for (size_t i = span.first, end = i + span.count; i < end; i++) {
+        const bl_share *shares = schedule->shares.items;
+        size_t first = i;
+        while (i + 1 < end && shares[i + 1].node == shares[i].node + 1)
+            i++;
+        fprintf(out, first > span.first ? " %d" : "%d", shares[first].node);
+        if (i > first)
+            fprintf(out, "-%d", shares[i].node);
     }
 }
 
@@ -74,7 +88,9 @@ static void write_job(FILE *out, const bl_experiment *experiment, const bl_run *
                 score.bounded_slowdown);
     else
         fputs(",,", out);
-    fprintf(out, ",%.10g\n", score.offered);
+    fprintf(out, ",%.10g", score.offered);
+    put_nodes(out, &run->schedule, bl_schedule_stint(&run->schedule, index).shares);
+    fprintf(out, ",%lld,%d\n", (long long)job->memory, job->gpus);
 }
 
 bool bl_write_jobs(FILE *out, const bl_comparison *comparison, bl_error *error)

@@ -67,21 +67,60 @@ static bool give_back(bl_id_ranges *free_ids, bl_id_range range, bl_error *error
     return true;
 }
 
+/* Cores are numbered through the nodes in order. */
+static int32_t first_core_of(const bl_machine *machine, int32_t node)
+{
+    const bl_node_group *own = bl_machine_group_of(machine, node);
+    int32_t core = (node - own->first) * own->each.cores;
+    for (const bl_node_group *group = machine->groups.items; group < own; group++)
+        core += group->count * group->each.cores;
+    return core;
+}
+
+static bool take_for_stint(bl_id_ranges *free_ids, const bl_experiment *experiment,
+                           const bl_schedule *schedule, bl_stint stint, bl_id_ranges *taken,
+                           bl_error *error)
+{
+    bool ok = stint.shares.count > 0 ||
+              take(free_ids, 0, experiment->jobs[stint.job].cores, taken, error);
+    for (size_t s = stint.shares.first; ok && s < stint.shares.first + stint.shares.count; s++) {
+        const bl_share *share = &schedule->shares.items[s];
+        ok = take(free_ids, first_core_of(&experiment->site.machine, share->node),
+                  share->amount.cores, taken, error);
+    }
+    return ok;
+}
+
+static void join_neighbours(bl_id_ranges *ranges, bl_range *held)
+{
+    bl_id_range *own = ranges->items + held->first;
+    for (size_t i = 0; i < ranges->count - held->first; i++) {
+        if (held->count > 0 && own[held->count - 1].end == own[i].first)
+            own[held->count - 1].end = own[i].end;
+        else
+            own[held->count++] = own[i];
+    }
+    ranges->count = held->first + held->count;
+}
+
 bool bl_core_ids_init(bl_core_ids *ids, const bl_experiment *experiment,
                       const bl_schedule *schedule, bl_error *error)
 {
-    *ids = (bl_core_ids){.of_job = bl_alloc(schedule->count, sizeof *ids->of_job, error)};
+    *ids = (bl_core_ids){
+        .of_stint = bl_alloc(bl_schedule_stint_count(schedule), sizeof *ids->of_stint, error)};
     bl_id_ranges free_ids = {0};
     bl_timeline timeline = {0};
-    bool ok = ids->of_job && bl_timeline_init(&timeline, schedule, error) &&
+    bool ok = ids->of_stint && bl_timeline_init(&timeline, schedule, error) &&
               bl_vec_push(&free_ids, ((bl_id_range){0, experiment->site.machine.cores}), error);
     for (size_t i = 0; ok && i < timeline.count; i++) {
         const bl_change *change = &timeline.items[i];
-        bl_range *held = &ids->of_job[change->job];
+        bl_range *held = &ids->of_stint[change->stint];
         if (change->starts) {
             held->first = ids->ranges.count;
-            ok = take(&free_ids, 0, experiment->jobs[change->job].cores, &ids->ranges, error);
-            held->count = ids->ranges.count - held->first;
+            ok = take_for_stint(&free_ids, experiment, schedule,
+                                bl_schedule_stint(schedule, change->stint), &ids->ranges, error);
+            if (ok)
+                join_neighbours(&ids->ranges, held);
         }
         for (size_t r = 0; ok && !change->starts && r < held->count; r++)
             ok = give_back(&free_ids, ids->ranges.items[held->first + r], error);
@@ -94,6 +133,6 @@ bool bl_core_ids_init(bl_core_ids *ids, const bl_experiment *experiment,
 void bl_core_ids_free(bl_core_ids *ids)
 {
     free(ids->ranges.items);
-    free(ids->of_job);
+    free(ids->of_stint);
     *ids = (bl_core_ids){0};
 }

@@ -15,7 +15,7 @@ typedef BL_VEC(bl_id_range) bl_id_ranges;
 
 typedef struct bl_core_ids {
     bl_id_ranges ranges;
-    bl_range *of_job; /* which of the ranges are each job's, in rising order */
+    bl_range *of_stint; /* which of the ranges are each stint's, in rising order */
 } bl_core_ids;
 
 /* It must be freed even if this fails. */

@@ -4,6 +4,7 @@
 
 #include "app/study/fairness.h"
 #include "app/study/groups.h"
+#include "app/study/resources.h"
 #include "app/study/statistics.h"
 
 /* Running sums and samples over some of a run's jobs. */
@@ -66,37 +67,6 @@ static void add_figures(tally *self, cJSON *object)
     bl_json_add_number(bl_json_add_object(object, "usage"), "cpu_hours", sums->core_seconds / 3600);
 }
 
-/* From the first submission to the last end, unless the run is trimmed at that side. */
-static void add_utilization(const bl_experiment *experiment, const bl_schedule *schedule,
-                            cJSON *run)
-{
-    bl_time first = BL_NEVER, last = 0;
-    for (size_t i = 0; i < schedule->count; i++)
-        if (bl_outcome_ran(&schedule->outcomes[i])) {
-            first = BL_MIN(first, experiment->jobs[i].submit);
-            last = BL_MAX(last, schedule->outcomes[i].end);
-        }
-    bl_json_add_number(run, "makespan", last > first ? bl_seconds(last - first) : (double)NAN);
-    bl_range measured = experiment->measured;
-    if (measured.first > 0)
-        first = experiment->jobs[measured.first].eligible;
-    if (measured.first + measured.count < schedule->count)
-        last = experiment->jobs[measured.first + measured.count].eligible;
-
-    double busy = 0;
-    for (size_t i = 0; i < schedule->count; i++) {
-        const bl_outcome *outcome = &schedule->outcomes[i];
-        bl_time overlap = BL_MIN(outcome->end, last) - BL_MAX(outcome->start, first);
-        if (bl_outcome_ran(outcome) && overlap > 0)
-            busy += (double)overlap * experiment->jobs[i].cores;
-    }
-    double span = last > first ? (double)(last - first) : (double)NAN;
-    cJSON *utilization = bl_json_add_object(run, "utilization");
-    bl_json_add_number(utilization, "cores", busy / (span * experiment->site.machine.cores));
-    bl_json_add_number(utilization, "memory", (double)NAN);
-    bl_json_add_number(utilization, "gpus", (double)NAN);
-}
-
 static bool add_groups(tally *self, cJSON *run, bl_error *error)
 {
     const bl_experiment *experiment = self->experiment;
@@ -151,8 +121,10 @@ bool bl_measure(const bl_experiment *experiment, const bl_schedule *schedule, cJ
         return false;
     tally self = {
         experiment, schedule, samples, samples + measured.count, samples + 2 * measured.count, {0}};
-    bool ok = add_totals(&self, run, error);
-    add_utilization(experiment, schedule, run);
+    bool ok =
+        add_totals(&self, run, error) && bl_add_resource_figures(experiment, schedule, run, error);
+    bl_json_add_number(bl_json_at(run, "usage"), "peak_cores", (double)schedule->peak_cores);
+    bl_json_add_number(bl_json_at(run, "usage"), "peak_jobs", (double)schedule->peak_jobs);
     bl_json_add_number(run, "longest_queue", (double)schedule->longest_queue);
     bl_json_add_number(bl_json_add_object(run, "energy"), "kwh", (double)NAN);
     ok = ok && (experiment->options.by == BL_BY_NOTHING || add_groups(&self, run, error));

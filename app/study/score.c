@@ -27,6 +27,8 @@ bl_score bl_score_job(const bl_experiment *experiment, const bl_schedule *schedu
             bl_curve_value(curve.points, curve.count, outcome->start + needed - job->submit);
         score.late = score.delivered == 0 && score.offered > 0;
     }
-    score.charge = bl_billing_price(&experiment->billing, job, 0, elapsed);
+    score.charge =
+        bl_billing_price(&experiment->billing, job,
+                         (int32_t)bl_schedule_stint(schedule, index).shares.count, elapsed);
     return score;
 }

@@ -2,16 +2,34 @@
 #include "sim/base/units.h"
 #include "sim/check/rules.h"
 
+/* Enough to catch a wrong rejection: on a cluster, whether one node or equal nodes can hold it. */
+static bool plainly_fits(const bl_setup *setup, const bl_job *job)
+{
+    const bl_machine *machine = setup->machine;
+    int64_t nodes = BL_MAX(job->nodes, 1);
+    for (size_t g = 0; g < machine->groups.count && nodes <= job->cores; g++) {
+        const bl_node_group *group = &machine->groups.items[g];
+        if (nodes <= group->count && job->cores <= nodes * group->each.cores &&
+            job->gpus <= nodes * group->each.gpus &&
+            (!group->each.memory || (job->memory + nodes - 1) / nodes <= group->each.memory) &&
+            bl_machine_admits(machine, g, &setup->queues[job->queue],
+                              bl_names_text(&setup->names->features, job->features)))
+            return true;
+    }
+    return bl_machine_is_pool(machine) && job->cores <= machine->cores;
+}
+
 static bool check_job(const bl_setup *setup, const bl_job *job, const bl_outcome *outcome,
                       bl_error *error)
 {
     if (outcome->fate == BL_UNDECIDED)
         return bl_fail(error, "it neither ran nor was rejected");
-    if ((outcome->fate == BL_REJECTED) != (job->cores > setup->machine->cores))
-        return bl_fail(error, "it should %shave been rejected",
-                       outcome->fate == BL_REJECTED ? "not " : "");
+    bool allowed = bl_job_is_within_limits(setup, job);
     if (!bl_outcome_ran(outcome))
-        return true;
+        return setup->admission || !allowed || !plainly_fits(setup, job) ||
+               bl_fail(error, "it should not have been rejected");
+    if (!allowed)
+        return bl_fail(error, "it breaks its queue's limits and should have been rejected");
     if (outcome->arrival < job->eligible || outcome->start < outcome->arrival)
         return bl_fail(error, "it starts at %s s, before it is in the queue",
                        bl_exact_seconds(outcome->start).text);
@@ -30,6 +48,14 @@ static bool check_jobs(const bl_setup *setup, const bl_schedule *schedule, bl_er
     for (size_t i = 0; i < schedule->count; i++)
         if (!check_job(setup, &setup->jobs[i], &schedule->outcomes[i], error))
             return bl_check_blame(setup, i, error);
+    for (size_t i = 0; setup->dependencies && i < setup->dependencies->count; i++) {
+        const bl_dependency *dependency = &setup->dependencies->items[i];
+        if (schedule->outcomes[dependency->job].arrival <
+            schedule->outcomes[dependency->after].end + dependency->think) {
+            bl_error_set(error, "it joined the queue before the job that it follows had ended");
+            return bl_check_blame(setup, dependency->job, error);
+        }
+    }
     return true;
 }
 

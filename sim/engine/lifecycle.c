@@ -75,7 +75,7 @@ static bl_request describe(const bl_view *engine, uint32_t index)
         .submit = job->submit,
         .arrival = engine->now,
         .start = BL_NEVER,
-        .order = engine->arrivals,
+        .order = engine->next_order,
         .index = index,
         .priority = engine->setup.queues[job->queue].priority,
         .user = job->user,
@@ -91,26 +91,52 @@ static bl_request describe(const bl_view *engine, uint32_t index)
     return request;
 }
 
-bool bl_engine_submit(bl_view *engine, uint32_t index)
+static bool enqueue(bl_view *engine, const bl_request *request)
 {
-    bl_request request = describe(engine, index);
-    bl_outcome *outcome = &engine->schedule.outcomes[index];
-    outcome->arrival = engine->now;
-    if (!engine->plan->type->can_hold(engine->plan, &request)) {
-        outcome->fate = BL_REJECTED;
-        engine->done++;
-        return true;
-    }
     bl_live_job *job = new_live_job(engine);
     if (!job)
         return false;
-    job->request = request;
+    job->request = *request;
     job->stage = BL_WAITING;
     job->overruns = 0;
-    engine->arrivals++;
+    engine->next_order++;
     list_append(&engine->waiting, job);
     return !engine->policy->arrive ||
            engine->policy->arrive(engine->policy_state, engine, &job->request, &engine->error);
+}
+
+/* A pool knows nothing but cores. */
+static bool complete_shape(bl_view *engine, const bl_job *job, bl_shape *shape)
+{
+    if (bl_machine_is_pool(engine->setup.machine))
+        return true;
+    *shape = (bl_shape){
+        .cores = job->cores, .gpus = job->gpus, .nodes = job->nodes, .memory = job->memory};
+    return bl_kinds_classify(&engine->kinds, job, &shape->kind, &engine->error);
+}
+
+bool bl_engine_submit(bl_view *engine, uint32_t index)
+{
+    const bl_setup *setup = &engine->setup;
+    const bl_job *job = &setup->jobs[index];
+    bl_request request = describe(engine, index);
+    if (!complete_shape(engine, job, &request.shape))
+        return false;
+    bl_time admitted =
+        bl_job_is_within_limits(setup, job) && engine->plan->type->can_hold(engine->plan, &request)
+            ? engine->now
+            : BL_NEVER;
+    if (setup->admission && admitted != BL_NEVER)
+        admitted = setup->admission->admit(engine->arrivals.admission, job, engine->now);
+    bl_outcome *outcome = &engine->schedule.outcomes[index];
+    outcome->arrival = engine->now;
+    if (admitted <= engine->now)
+        return enqueue(engine, &request);
+    if (admitted != BL_NEVER)
+        return bl_arrivals_defer(engine, index, admitted);
+    outcome->fate = BL_REJECTED;
+    engine->done++;
+    return bl_arrivals_release(engine, index);
 }
 
 static bool expect_next_event(bl_view *engine, bl_live_job *job)
@@ -118,6 +144,24 @@ static bool expect_next_event(bl_view *engine, bl_live_job *job)
     return bl_heap_push(&engine->ends,
                         (bl_heap_entry){bl_live_next_event(job), job->request.order, job},
                         &engine->error);
+}
+
+static bool record_placement(bl_view *engine, const bl_live_job *job)
+{
+    bl_schedule *schedule = &engine->schedule;
+    if (!schedule->placements)
+        return true;
+    const bl_shares *shares = engine->plan->type->shares(engine->plan, &job->slot);
+    size_t first = schedule->shares.count;
+    if (first + shares->count > UINT32_MAX)
+        return bl_fail(&engine->error,
+                       "the jobs use more than 2^32 nodes in all; use a shorter log");
+    if (!bl_vec_reserve(&schedule->shares, first + shares->count, &engine->error))
+        return false;
+    for (size_t i = 0; i < shares->count; i++)
+        schedule->shares.items[schedule->shares.count++] = shares->items[i];
+    schedule->placements[job->request.index] = (bl_span){(uint32_t)first, (uint32_t)shares->count};
+    return true;
 }
 
 bool bl_engine_start(bl_view *engine, bl_live_job *job)
@@ -128,7 +172,8 @@ bool bl_engine_start(bl_view *engine, bl_live_job *job)
     job->request.start = engine->now;
     job->end =
         engine->now + bl_job_runtime(&engine->setup.jobs[job->request.index], engine->setup.grace);
-    return expect_next_event(engine, job);
+    engine->busy_cores += job->request.shape.cores;
+    return record_placement(engine, job) && expect_next_event(engine, job);
 }
 
 bool bl_engine_extend(bl_view *engine, bl_live_job *job)
@@ -160,11 +205,18 @@ bool bl_engine_finish(bl_view *engine, bl_live_job *job)
 
     bl_plan_release(engine->plan, request, &job->slot);
     list_remove(&engine->running, job);
+    engine->busy_cores -= request->shape.cores;
+    const bl_admission *admission = engine->setup.admission;
+    if (admission)
+        admission->settle(
+            engine->arrivals.admission, &engine->setup.jobs[request->index],
+            (int32_t)bl_schedule_stint(&engine->schedule, request->index).shares.count, ran,
+            engine->now);
     void *memory = predictor_memory(engine, request);
     if (memory)
         engine->predictor->learn(engine->setup.predictor->config, memory, request, ran);
     bool ok = !engine->policy->end ||
               engine->policy->end(engine->policy_state, engine, request, true, &engine->error);
     retire(engine, job);
-    return ok;
+    return ok && bl_arrivals_release(engine, request->index);
 }

@@ -10,14 +10,32 @@ enum {
 /* Far enough for any real backlog, and near enough that sums of times cannot overflow. */
 static const bl_time LAST_INSTANT = BL_NEVER / 64;
 
+static bool make_plan(bl_view *engine, bl_error *error)
+{
+    const bl_machine *machine = engine->setup.machine;
+    engine->kinds.setup = &engine->setup;
+    if (bl_machine_is_pool(machine))
+        engine->plan = bl_pool_plan(machine->cores, error);
+    else if ((engine->schedule.placements =
+                  bl_alloc(engine->setup.job_count, sizeof(bl_span), error)))
+        engine->plan = bl_cluster_plan(machine, &engine->kinds, error);
+    bool ok = engine->plan != NULL;
+    for (size_t i = 0; ok && i < machine->outages.count; i++) {
+        const bl_outage *outage = &machine->outages.items[i];
+        engine->plan->type->close(engine->plan, outage);
+        ok = outage->end <= 0 ||
+             bl_heap_push(&engine->reopenings, (bl_heap_entry){outage->end, i, NULL}, error);
+    }
+    return ok;
+}
+
 static bool prepare(bl_view *engine, bl_error *error)
 {
     const bl_setup *setup = &engine->setup;
     bl_schedule *schedule = &engine->schedule;
     schedule->count = setup->job_count;
     schedule->outcomes = bl_alloc(setup->job_count, sizeof *schedule->outcomes, error);
-    engine->plan = bl_pool_plan(setup->machine->cores, error);
-    if (!schedule->outcomes || !engine->plan)
+    if (!schedule->outcomes || !make_plan(engine, error) || !bl_arrivals_init(engine, error))
         return false;
     if (setup->checked) {
         schedule->promises = bl_alloc(setup->job_count, sizeof *schedule->promises, error);
@@ -64,6 +82,9 @@ void bl_engine_destroy(bl_view *engine)
     if (engine->plan)
         engine->plan->type->destroy(engine->plan);
     bl_engine_free_jobs(engine);
+    bl_arrivals_free(engine);
+    bl_kinds_free(&engine->kinds);
+    free(engine->reopenings.items);
     bl_schedule_free(&engine->schedule);
     free(engine->predictor_memory);
     free(engine->ends.items);
@@ -75,10 +96,16 @@ static bl_time next_end(const bl_view *engine)
     return engine->ends.count > 0 ? engine->ends.items[0].key : BL_NEVER;
 }
 
-static bl_time next_arrival(const bl_view *engine)
+static bl_time next_reopening(const bl_view *engine)
 {
-    const bl_setup *setup = &engine->setup;
-    return engine->next_job < setup->job_count ? setup->jobs[engine->next_job].eligible : BL_NEVER;
+    return engine->reopenings.count > 0 ? engine->reopenings.items[0].key : BL_NEVER;
+}
+
+static bl_time next_event(bl_view *engine)
+{
+    bl_time arrival = bl_arrivals_next(engine),
+            change = BL_MIN(next_end(engine), next_reopening(engine));
+    return BL_MIN(arrival, change);
 }
 
 /* Applies the instant's events. One at which jobs only outlive their plans needs no pass. */
@@ -93,8 +120,10 @@ static bool apply_events(bl_view *engine)
             return false;
         needs_pass |= ends;
     }
-    while (next_arrival(engine) == engine->now) {
-        if (!bl_engine_submit(engine, (uint32_t)engine->next_job++))
+    for (; next_reopening(engine) == engine->now; needs_pass = true)
+        bl_heap_pop(&engine->reopenings);
+    while (bl_arrivals_next(engine) == engine->now) {
+        if (!bl_engine_submit(engine, bl_arrivals_take(engine)))
             return false;
         needs_pass = true;
     }
@@ -107,7 +136,14 @@ static bool apply_events(bl_view *engine)
 static void close_pass(bl_view *engine)
 {
     engine->in_pass = false;
-    engine->schedule.longest_queue = BL_MAX(engine->schedule.longest_queue, engine->waiting.count);
+    bl_schedule *schedule = &engine->schedule;
+    schedule->longest_queue = BL_MAX(schedule->longest_queue, engine->waiting.count);
+    schedule->peak_jobs = BL_MAX(schedule->peak_jobs, engine->running.count);
+    schedule->peak_cores = BL_MAX(schedule->peak_cores, engine->busy_cores);
+    for (const bl_live_job *job = engine->waiting.last; job && job->request.arrival == engine->now;
+         job = job->previous)
+        schedule->outcomes[job->request.index].obstacle =
+            bl_find_obstacle(engine->plan, &job->request);
     if (engine->setup.progress && engine->done >= engine->reported + JOBS_PER_PROGRESS_REPORT) {
         engine->reported = engine->done;
         engine->setup.progress(engine->setup.progress_context,
@@ -122,7 +158,7 @@ static bool open_next_pass(bl_view *engine)
             return bl_fail_memory(&engine->error);
         if (engine->done == engine->setup.job_count)
             return true;
-        bl_time event = BL_MIN(next_end(engine), next_arrival(engine));
+        bl_time event = next_event(engine);
         engine->idle_passes = event == BL_NEVER ? engine->idle_passes + 1 : 0;
         if (event == BL_NEVER &&
             (engine->wake == BL_NEVER || engine->idle_passes > IDLE_PASSES_MAX)) {
@@ -134,7 +170,7 @@ static bool open_next_pass(bl_view *engine)
         if (engine->now > LAST_INSTANT)
             return bl_fail(&engine->error,
                            "the schedule runs past a million years; check the log's times");
-        bl_profile_advance(&engine->plan->cores, engine->now);
+        bl_plan_advance(engine->plan, engine->now);
         if (!apply_events(engine))
             return false;
     }

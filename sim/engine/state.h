@@ -4,6 +4,7 @@
 
 #include "sim/base/heap.h"
 #include "sim/engine.h"
+#include "sim/kinds.h"
 #include "sim/plan_type.h"
 
 typedef enum bl_stage {
@@ -29,20 +30,38 @@ typedef struct bl_live_list {
     size_t count;
 } bl_live_list;
 
+typedef struct bl_arrivals {
+    size_t next_job;             /* the first of the log that has not come up */
+    bl_heap deferred;            /* by time, then job */
+    void *admission;             /* the admission model's state */
+    bl_dependency *dependencies; /* by predecessor */
+    size_t dependency_count;
+
+    struct bl_dependent {
+        uint32_t first; /* of the dependencies that it is the predecessor in */
+        uint32_t unmet;
+        bool is_dependent;
+        bl_time ready;
+    } * dependents; /* by job; NULL without dependencies */
+} bl_arrivals;
+
 struct bl_view {
     bl_setup setup;
     const bl_policy *policy;
     void *policy_state;
     const bl_predictor *predictor; /* NULL if jobs are planned with their limits */
     char *predictor_memory;
+    bl_kinds kinds;
     bl_plan *plan;
     bl_schedule schedule;
 
     bl_time now, wake;
     bool in_pass;
-    size_t next_job; /* the first that has not been submitted */
+    bl_arrivals arrivals;
+    bl_heap reopenings; /* the ends of outages */
     size_t done, reported;
-    uint64_t arrivals;
+    uint64_t next_order;
+    int64_t busy_cores;
     uint64_t idle_passes; /* in a row, with jobs waiting and nothing left to happen */
     bl_heap ends;         /* each running job's true or planned end, whichever is first */
     bl_live_list waiting, running;
@@ -60,6 +79,14 @@ bool bl_engine_start(bl_view *engine, bl_live_job *job); /* its slot is reserved
 bool bl_engine_finish(bl_view *engine, bl_live_job *job);
 bool bl_engine_extend(bl_view *engine, bl_live_job *job);
 void bl_engine_free_jobs(bl_view *engine);
+
+/* Which job arrives when (arrivals.c). */
+bool bl_arrivals_init(bl_view *engine, bl_error *error);
+void bl_arrivals_free(bl_view *engine);
+bl_time bl_arrivals_next(bl_view *engine);
+uint32_t bl_arrivals_take(bl_view *engine);
+bool bl_arrivals_defer(bl_view *engine, uint32_t index, bl_time time);
+bool bl_arrivals_release(bl_view *engine, uint32_t done); /* the jobs that waited for this one */
 
 /* Fails the run with "policy P at time T: job J `complaint`". */
 void bl_engine_blame_policy(bl_view *engine, const bl_request *job, const char *complaint);

@@ -14,9 +14,11 @@ TEST(every_policy_passes_the_checker_and_repeats_itself)
 {
     static const bl_time graces[] = {0, 2 * BL_SECOND, BL_NEVER};
     for (const bl_component *const *policy = bl_policy_catalog.components; *policy; policy++)
-        for (uint64_t seed = 0; seed < 30 && usable_spec(*policy); seed++) {
+        for (uint64_t seed = 0; seed < 45 && usable_spec(*policy); seed++) {
             scene test;
             scene_random(&test, seed, 150);
+            if (seed % 5 < 3)
+                scene_make_cluster(&test, seed);
             test.setup.grace = graces[seed % 3];
             CHECK_OK(scene_run(&test, usable_spec(*policy)));
             int64_t starts[150];

@@ -52,6 +52,8 @@ void scene_free(scene *self)
     bl_spec_free(&self->predictor);
     bl_schedule_free(&self->schedule);
     bl_workload_free(&self->log);
+    bl_machine_free(&self->machine);
+    free(self->queues[1].groups.items);
 }
 
 bl_job *scene_add(scene *self, int64_t submit, int64_t runtime, int32_t cores, int64_t limit)
@@ -92,6 +94,37 @@ void scene_random(scene *self, uint64_t seed, size_t jobs)
         job->wait = test_draw(rng, 0, 60) * BL_SECOND;
     }
     scene_use_utility(self, "synthetic");
+}
+
+void scene_make_cluster(scene *self, uint64_t seed)
+{
+    bl_random random;
+    gsl_rng *rng = bl_random_open(&random, seed, "cluster", 0);
+    for (int g = 0; g < 3; g++) {
+        bl_node_group group = {.count = (int32_t)test_draw(rng, g == 0, 5)};
+        group.each.cores = (int32_t)test_draw(rng, 1, 8);
+        group.each.gpus = g * (int32_t)test_draw(rng, 0, 2);
+        group.each.memory = test_draw(rng, 0, 4) * 5 * BL_MIB;
+        CHECK_OK(bl_vec_push(&self->machine.groups, group, &test_error));
+    }
+    CHECK_OK(bl_machine_finish(&self->machine, &test_error));
+    CHECK_OK(bl_vec_push(&self->queues[1].groups, 0, &test_error) &&
+             bl_vec_push(&self->queues[1].groups, 2, &test_error));
+    self->queues[2].exclusive = seed % 2;
+    for (int64_t left = test_draw(rng, 0, 3); left > 0; left--) {
+        bl_outage outage = {.start = test_draw(rng, 0, 200) * BL_SECOND,
+                            .first = (int32_t)test_draw(rng, 0, self->machine.nodes - 1)};
+        outage.end = outage.start + test_draw(rng, 1, 40) * BL_SECOND;
+        outage.count = (int32_t)test_draw(rng, 1, self->machine.nodes - outage.first);
+        outage.queue = left == 2 ? strdup("1") : NULL;
+        CHECK_OK(bl_vec_push(&self->machine.outages, outage, &test_error));
+    }
+    for (size_t i = 0; i < self->log.jobs.count; i++) {
+        bl_job *job = &self->log.jobs.items[i];
+        job->nodes = test_draw(rng, 0, 1) ? (int32_t)test_draw(rng, 1, 4) : 0;
+        job->gpus = test_draw(rng, 0, 3) ? 0 : (int32_t)test_draw(rng, 1, 3);
+        job->memory = test_draw(rng, 0, 1) ? test_draw(rng, 1, 20 * BL_MIB) : 0;
+    }
 }
 
 void scene_use_utility(scene *self, const char *model)

@@ -31,6 +31,9 @@ bl_job *scene_add(scene *self, int64_t submit, int64_t runtime, int32_t cores, i
 /* A crowded machine with many ties, a few jobs too wide for it and a few that overrun. */
 void scene_random(scene *self, uint64_t seed, size_t jobs);
 
+/* Turns a random scene into one on a few unlike nodes, with memory, GPUs and outages. */
+void scene_make_cluster(scene *self, uint64_t seed);
+
 void scene_use_utility(scene *self, const char *model);
 
 /* Simulates and checks. Failures are in test_error. */

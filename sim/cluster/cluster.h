@@ -1,0 +1,67 @@
+/* The plan for a cluster of nodes: its state, shared by the files of this folder. */
+#ifndef BL_SIM_CLUSTER_CLUSTER_H
+#define BL_SIM_CLUSTER_CLUSTER_H
+
+#include "sim/base/heap.h"
+#include "sim/cluster/node_tree.h"
+#include "sim/cluster/split.h"
+#include "sim/kinds.h"
+#include "sim/plan_type.h"
+
+typedef struct bl_cluster_group {
+    int32_t first;
+    bl_resources capacity;
+    bl_node_tree tree;
+} bl_cluster_group;
+
+typedef struct bl_cluster_node {
+    uint32_t group;
+    int32_t offer; /* in the search under way; 0 outside one */
+    BL_VEC(const bl_outage *) reserved_for_others;
+} bl_cluster_node;
+
+/* Where a reservation or a running job is. */
+typedef struct bl_placement {
+    bl_shares shares; /* by rising node */
+    bool exclusive;
+    int32_t cores_now;   /* what it takes off `free_cores` */
+    uint64_t gains_seen; /* no gain before this one can improve it */
+    uint32_t next_unused;
+} bl_placement;
+
+typedef struct bl_cluster {
+    bl_plan plan;
+    const bl_machine *machine;
+    const bl_kinds *kinds;
+    int32_t free_cores; /* too high while an outage or a reservation made earlier is under way */
+    bl_cluster_group *groups;
+    bl_cluster_node *nodes;
+    bl_steps *steps; /* by node */
+
+    BL_VEC(bl_placement) placements; /* the first is never used */
+    uint32_t unused_placement;
+
+    /* A ring of the nodes on which something was last given back. */
+    int32_t *gains;
+    uint64_t gain_count, gain_mask;
+
+    bool saving;
+    BL_VEC(bl_slot) since_save;
+
+    /* For searches. */
+    bl_shares found;
+    bl_heap events;
+    BL_VEC(int32_t) offering;
+} bl_cluster;
+
+/* The job's earliest start, or BL_NEVER if that is after `latest`. Its shares are left in `found`.
+ */
+bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, bl_time latest);
+
+/* Whether the node could take a piece of the job at some start up to `latest`. */
+bool bl_cluster_node_could_help(const bl_cluster *cluster, int32_t node, const bl_request *job,
+                                const bl_split *split, bl_time latest);
+
+bool bl_cluster_can_hold(const bl_cluster *cluster, const bl_request *job);
+
+#endif

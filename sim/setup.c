@@ -1,0 +1,18 @@
+#include "sim/setup.h"
+
+static int32_t fewest_nodes(const bl_machine *machine, const bl_job *job)
+{
+    int32_t largest = bl_machine_is_pool(machine) ? job->cores : 1;
+    for (size_t g = 0; g < machine->groups.count; g++)
+        largest = BL_MAX(largest, machine->groups.items[g].each.cores);
+    return job->nodes ? job->nodes : (job->cores + largest - 1) / largest;
+}
+
+bool bl_job_is_within_limits(const bl_setup *setup, const bl_job *job)
+{
+    const bl_queue *queue = &setup->queues[job->queue];
+    return (!queue->max_walltime || job->limit <= queue->max_walltime) &&
+           job->cores >= queue->min_cores &&
+           (!queue->max_cores || job->cores <= queue->max_cores) &&
+           (!queue->max_nodes || fewest_nodes(setup->machine, job) <= queue->max_nodes);
+}

@@ -1,0 +1,196 @@
+/* The cluster's plan against a table of what is used on each node in each second. */
+#include "sim/cluster/split.h"
+#include "sim/kinds.h"
+#include "sim/plan_type.h"
+#include "tests/support/scene.h"
+
+enum {
+    NODES_MAX = 15,
+    SECONDS = 3000,
+    HELD_MAX = 25,
+    JOBS = 200
+};
+
+typedef struct twin {
+    scene test;
+    bl_kinds kinds;
+    bl_plan *plan;
+    int64_t now;
+    bl_resources used[NODES_MAX][SECONDS];
+
+    struct held {
+        const bl_job *job;
+        bl_request request;
+        bl_slot slot;
+    } held[HELD_MAX];
+
+    size_t count;
+} twin;
+
+static void mark(twin *self, const struct held *held, int sign)
+{
+    const bl_shares *shares = self->plan->type->shares(self->plan, &held->slot);
+    for (const bl_share *share = shares->items; share < shares->items + shares->count; share++)
+        for (bl_time t = held->slot.start / BL_SECOND; t < held->slot.end / BL_SECOND; t++) {
+            bl_resources *used = &self->used[share->node][t];
+            used->cores +=
+                sign *
+                (bl_job_is_exclusive(&self->test.setup, held->job) ? 1000 : share->amount.cores);
+            used->gpus += sign * share->amount.gpus;
+            used->memory += sign * share->amount.memory;
+        }
+}
+
+static bl_resources plain_available(const twin *self, const bl_job *job, int32_t node,
+                                    int64_t start)
+{
+    const bl_machine *machine = &self->test.machine;
+    const bl_node_group *group = bl_machine_group_of(machine, node);
+    bl_resources each = group->each, none = {0};
+    each.memory = each.memory ? each.memory : INT64_MAX;
+    bl_resources least = each;
+    for (int64_t t = start; t < start + job->limit / BL_SECOND; t++) {
+        bl_resources used = self->used[node][t];
+        least =
+            bl_resources_least(least, (bl_resources){each.cores - used.cores, each.gpus - used.gpus,
+                                                     each.memory - used.memory});
+    }
+    for (size_t o = 0; o < machine->outages.count; o++) {
+        const bl_outage *outage = &machine->outages.items[o];
+        if (node >= outage->first && node < outage->first + outage->count &&
+            start * BL_SECOND < outage->end && outage->start < start * BL_SECOND + job->limit &&
+            !(outage->queue && job->queue == 1))
+            return none;
+    }
+    bool usable = bl_machine_admits(machine, (size_t)(group - machine->groups.items),
+                                    &self->test.queues[job->queue], "");
+    return !usable || (bl_job_is_exclusive(&self->test.setup, job) && least.cores < each.cores)
+               ? none
+               : least;
+}
+
+/* The earliest start, and a bit for each node that is used then; -1 if there is none. */
+static int64_t plain_earliest(const twin *self, const struct held *held, unsigned *nodes)
+{
+    for (int64_t start = self->now; start < SECONDS - 100; start++) {
+        bl_split split;
+        bl_split_init(&split, &held->request.shape);
+        *nodes = 0;
+        for (int32_t node = 0; node < self->test.machine.nodes; node++) {
+            bl_resources available = plain_available(self, held->job, node, start), taken;
+            *nodes |= (unsigned)bl_split_take(&split, &available, &taken) << node;
+        }
+        if (split.placed == split.pieces)
+            return start;
+    }
+    return -1;
+}
+
+static void expect_slot(twin *self, const struct held *held, int64_t start, unsigned nodes)
+{
+    CHECK_INT(held->slot.start, start * BL_SECOND);
+    const bl_shares *shares = self->plan->type->shares(self->plan, &held->slot);
+    unsigned placed = 0;
+    for (size_t i = 0; i < shares->count; i++)
+        placed |= 1U << shares->items[i].node;
+    CHECK_INT(placed, nodes);
+    mark(self, held, 1);
+}
+
+static void reserve(twin *self, const bl_job *job)
+{
+    struct held *held = &self->held[self->count];
+    *held = (struct held){.job = job,
+                          .request = {.shape = {job->cores, job->gpus, job->nodes, 0, job->memory},
+                                      .planned = job->limit}};
+    CHECK_OK(bl_kinds_classify(&self->kinds, job, &held->request.shape.kind, &test_error));
+    if (!self->plan->type->can_hold(self->plan, &held->request)) {
+        CHECK_INT(bl_plan_earliest(self->plan, &held->request, BL_NEVER), BL_NEVER);
+        return;
+    }
+    unsigned nodes;
+    int64_t start = plain_earliest(self, held, &nodes);
+    bl_plan_save(self->plan);
+    bl_plan_reserve(self->plan, &held->request, BL_NEVER, &held->slot);
+    bl_plan_restore(self->plan);
+    CHECK_INT(bl_plan_earliest(self->plan, &held->request, start * BL_SECOND - 1), BL_NEVER);
+    CHECK(bl_plan_reserve(self->plan, &held->request, BL_NEVER, &held->slot));
+    expect_slot(self, held, start, nodes);
+    self->count++;
+}
+
+static void improve_or_release(twin *self, struct held *held, bool improve)
+{
+    mark(self, held, -1);
+    if (improve && held->slot.start >= self->now * BL_SECOND) {
+        unsigned nodes;
+        int64_t start = plain_earliest(self, held, &nodes);
+        bl_plan_improve(self->plan, &held->request, &held->slot);
+        expect_slot(self, held, start, nodes);
+    } else {
+        bl_plan_release(self->plan, &held->request, &held->slot);
+        *held = self->held[--self->count];
+    }
+}
+
+TEST(the_cluster_places_as_brute_force_does)
+{
+    static twin self;
+    for (uint64_t seed = 0; seed < 60; seed++) {
+        memset(&self, 0, sizeof self);
+        scene_random(&self.test, seed, JOBS);
+        scene_make_cluster(&self.test, seed);
+        self.kinds.setup = &self.test.setup;
+        self.plan = bl_cluster_plan(&self.test.machine, &self.kinds, &test_error);
+        for (size_t o = 0; o < self.test.machine.outages.count; o++)
+            self.plan->type->close(self.plan, &self.test.machine.outages.items[o]);
+        bl_random random;
+        gsl_rng *rng = bl_random_open(&random, seed, "actions", 0);
+        for (int step = 0; step < 500; step++) {
+            int64_t action = test_draw(rng, 0, 9);
+            if (action == 0)
+                bl_plan_advance(self.plan, (self.now += test_draw(rng, 0, 12)) * BL_SECOND);
+            else if (action < 4 && self.count < HELD_MAX)
+                reserve(&self, &self.test.log.jobs.items[test_draw(rng, 0, JOBS - 1)]);
+            else if (self.count > 0)
+                improve_or_release(&self, &self.held[test_draw(rng, 0, (int64_t)self.count - 1)],
+                                   action < 8);
+        }
+        self.plan->type->destroy(self.plan);
+        bl_kinds_free(&self.kinds);
+        scene_free(&self.test);
+    }
+}
+
+TEST(remainders_go_to_the_first_nodes_and_memory_follows_cores)
+{
+    bl_split split;
+    bl_resources node = {.cores = 8, .gpus = 4, .memory = 100}, taken;
+    bl_split_init(&split, &(bl_shape){.cores = 5, .nodes = 2, .gpus = 1, .memory = 10});
+    CHECK(bl_split_take(&split, &node, &taken) && taken.cores == 3 && taken.gpus == 1 &&
+          taken.memory == 5);
+    CHECK(bl_split_take(&split, &node, &taken) && taken.cores == 2 && taken.gpus == 0);
+    bl_split_init(&split, &(bl_shape){.cores = 10, .memory = 200});
+    CHECK(bl_split_take(&split, &node, &taken) && taken.cores == 5 && taken.memory == 100);
+}
+
+TEST(one_shared_node_gives_the_schedule_of_a_pool)
+{
+    for (uint64_t seed = 0; seed < 40; seed++)
+        for (const char *const *policy = BL_CHOICES("fcfs", "easy", "cons", "ga"); *policy;
+             policy++) {
+            scene pool, node;
+            scene_random(&pool, seed, JOBS);
+            scene_random(&node, seed, JOBS);
+            CHECK_OK(bl_vec_push(&node.machine.groups,
+                                 ((bl_node_group){.count = 1, .each.cores = pool.machine.cores}),
+                                 &test_error));
+            CHECK_OK(bl_machine_finish(&node.machine, &test_error) && scene_run(&pool, *policy) &&
+                     scene_run(&node, *policy));
+            for (size_t j = 0; j < JOBS; j++)
+                CHECK_THAT(scene_start(&pool, j) == scene_start(&node, j), "%s, seed %d, job %zu",
+                           *policy, (int)seed, j);
+            scene_free(&pool);
+            scene_free(&node);
+        }
+}
