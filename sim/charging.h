@@ -6,10 +6,43 @@
 #include "sim/machine.h"
 #include "sim/workload.h"
 
+/* What a model's prices are for. All of it must outlast the tariff. */
+typedef struct bl_charging_scope {
+    const bl_workload *log;
+    const bl_queue *queues; /* by the log's queue names */
+} bl_charging_scope;
+
+/* The first member of each model's prices, once they are resolved for one log. */
+typedef struct bl_tariff {
+    const char *unit;
+    const char *why_unpriced; /* ends "N jobs cannot be priced, because ..." */
+} bl_tariff;
+
+/* How one job's price comes about, in sentences. All zeros is an empty one. */
+typedef struct bl_working {
+    bl_notes steps, warnings, advice;
+    const char *set_by;     /* "cores", "memory", "gpus", "nodes" or "sum" */
+    double memory_per_core; /* the bytes that cost as much as one core; 0 if there are none */
+} bl_working;
+
 typedef struct bl_charging_model {
     bl_component component;
-    const char *unit;
-    double (*price)(const void *config, const bl_job *job, const bl_queue *queue, bl_time elapsed);
+    const char *preset; /* the path of the built-in file with its prices; may be NULL */
+    bl_tariff *(*create)(const void *config, const bl_charging_scope *scope, bl_notes *notes,
+                         bl_error *error);
+    void (*destroy)(bl_tariff *tariff);
+    /* NaN if the job has no price. `nodes` is how many it held, or 0 if that is not known. */
+    double (*price)(const bl_tariff *tariff, const bl_job *job, int32_t nodes, bl_time elapsed);
+    /* Fails, with the reason, if the job has no price or names a queue that the model lacks. */
+    bool (*explain)(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
+                    bl_working *working, bl_error *error);
 } bl_charging_model;
+
+static inline void bl_working_free(bl_working *working)
+{
+    bl_notes_free(&working->steps);
+    bl_notes_free(&working->warnings);
+    bl_notes_free(&working->advice);
+}
 
 #endif

@@ -3,12 +3,13 @@
 #define BL_APP_STUDY_BILLING_H
 
 #include "app/study/site.h"
-#include "sim/admission.h"
-#include "sim/base/spec.h"
+#include "models/charging/grants.h"
+#include "sim/charging.h"
 
 typedef struct bl_billing {
-    bl_spec model;
-    const bl_site *site;
+    const bl_charging_model *model;
+    bl_tariff *tariff;
+    bl_grants grants;
     const char *unit;
     const bl_admission *admission; /* NULL without grants */
 } bl_billing;
@@ -19,7 +20,8 @@ bool bl_billing_init(bl_billing *billing, const bl_scenario *scenario, const bl_
                      const bl_site *site, bl_time origin, bl_notes *notes, bl_error *error);
 void bl_billing_free(bl_billing *billing);
 
-/* Called from many threads. `nodes` is how many the job held, or 0 if that is not known. */
+/* Called from many threads. `nodes` is how many the job held, or 0 if that is not known. A job
+ * with no price costs 0 here, and bl_billing_init counts such jobs in a note. */
 double bl_billing_price(const bl_billing *billing, const bl_job *job, int32_t nodes,
                         bl_time elapsed);
 

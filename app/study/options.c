@@ -4,6 +4,7 @@
 
 #include "app/study/exaggeration.h"
 #include "app/study/window.h"
+#include "models/charging/charging.h"
 #include "models/models.h"
 #include "policies/policies.h"
 #include "sim/base/suggest.h"
@@ -38,6 +39,14 @@ static bool is_trim(const char *text, bl_error *error)
 static bool is_exaggeration(const char *text, bl_error *error)
 {
     return bl_parse_exaggeration(text, &(bl_exaggeration){0}, error);
+}
+
+static bool is_charging(const char *text, bl_error *error)
+{
+    bl_spec spec = {0};
+    bool ok = bl_charging_parse(&spec, text, error);
+    bl_spec_free(&spec);
+    return ok;
 }
 
 #define PARAM(...) BL_PARAM(bl_options, __VA_ARGS__)
@@ -146,10 +155,12 @@ const bl_option bl_option_table[] = {
      "LIST",
      BL_OPTIONS_MODELS,
      .validate = is_exaggeration},
-    {{PARAM(charging, "charging", TEXT, "su", "how jobs are charged")},
+    {{PARAM(charging, "charging", TEXT, "su", "how jobs are charged: a model, or a scheme in a JSON file")},
      "MODEL",
      BL_OPTIONS_CHARGING,
-     .catalog = &bl_charging_catalog},
+     .may_name_file = true,
+.catalog = &bl_charging_catalog,
+.validate = is_charging},
     {{PARAM(warmup, "warmup", TEXT, NULL,
             "leave the first jobs out of the figures: a duration, or a share such as 5%")},
      "SPAN",

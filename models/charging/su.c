@@ -1,19 +1,42 @@
-#include "models/models.h"
-#include "sim/charging.h"
+/* Service units, as SDSC counted them. */
+#include "models/charging/charging.h"
 
-static double price(const void *config, const bl_job *job, const bl_queue *queue, bl_time elapsed)
+typedef struct su_tariff {
+    bl_tariff base;
+    const bl_queue *queues;
+} su_tariff;
+
+static bl_tariff *create(const void *config, const bl_charging_scope *scope, bl_notes *notes,
+                         bl_error *error)
 {
-    (void)config;
-    return job->cores * bl_hours(elapsed) * queue->charge_rate;
+    (void)config, (void)notes;
+    return bl_duplicate(&(su_tariff){{.unit = "SU"}, scope->queues}, 1, sizeof(su_tariff), error);
 }
 
-static const bl_charging_model su = {
-    .component = {.name = "su", .summary = "Service units: processors x hours x the queue's rate"},
-    .unit = "SU",
-    .price = price,
-};
+static double rate_of(const bl_tariff *tariff, const bl_job *job)
+{
+    return ((const su_tariff *)tariff)->queues[job->queue].charge_rate;
+}
 
-const bl_catalog bl_charging_catalog = {
-    .kind = "charging model",
-    .components = (const bl_component *const[]){&su.component, NULL},
+static double price(const bl_tariff *tariff, const bl_job *job, int32_t nodes, bl_time elapsed)
+{
+    (void)nodes;
+    return job->cores * bl_hours(elapsed) * rate_of(tariff, job);
+}
+
+static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
+                    bl_working *working, bl_error *error)
+{
+    working->set_by = "cores";
+    return bl_note(&working->steps, error, "%g SU per core-hour x %s x %g h",
+                   rate_of(tariff, job), bl_human_tally(job->cores, "core").text,
+                   bl_hours(elapsed));
+}
+
+const bl_charging_model bl_charging_su = {
+    .component = {.name = "su", .summary = "Service units: processors x hours x the queue's rate"},
+    .create = create,
+    .destroy = bl_tariff_free,
+    .price = price,
+    .explain = explain,
 };

@@ -1,0 +1,40 @@
+/* The charging models, and what they share. */
+#ifndef BL_MODELS_CHARGING_CHARGING_H
+#define BL_MODELS_CHARGING_CHARGING_H
+
+#include "sim/base/json.h"
+#include "sim/base/spec.h"
+#include "sim/base/units.h"
+#include "sim/charging.h"
+
+#define BL_CHARGING_PRESET(name) "models/charging/presets/" name ".json"
+
+/* The highest rate, price or weight that input may hold. */
+#define BL_RATE_MAX 1e12
+
+extern const bl_charging_model bl_charging_su, bl_charging_gadi, bl_charging_nersc,
+    bl_charging_file, bl_charging_slurm, bl_charging_cloud;
+
+/* Chooses a model by its name, or the model `file` by a path, which must outlast the spec. */
+bool bl_charging_parse(bl_spec *spec, const char *text, bl_error *error);
+
+/* The file at `path`, or with a NULL path the built-in `preset`. */
+cJSON *bl_charging_read(const char *path, const char *preset, bl_error *error);
+
+/* Calls `read` for each entry of the list under `key`, which must have some. Errors gain the
+ * entry's name, or else its position. */
+bool bl_charging_read_list(const cJSON *object, const char *key,
+                           bool (*read)(void *context, const cJSON *entry, bl_error *error),
+                           void *context, bl_error *error);
+
+static inline double bl_gib(double bytes)
+{
+    return bytes / (double)BL_GIB;
+}
+
+static inline void bl_tariff_free(bl_tariff *tariff)
+{
+    free(tariff);
+}
+
+#endif

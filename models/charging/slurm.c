@@ -1,0 +1,207 @@
+/* Slurm's TRESBillingWeights, as tres.shtml and assoc_mgr.c define them. */
+#include <ctype.h>
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "models/charging/charging.h"
+#include "sim/base/suggest.h"
+
+enum {
+    CPU,
+    MEMORY,
+    NODE,
+    GPU,
+    TRES_COUNT
+};
+
+typedef enum billing_mode {
+    SUM,
+    MAX_TRES,
+    MAX_TRES_GRES
+} billing_mode;
+
+typedef struct slurm_config {
+    const char *weights, *single[TRES_COUNT];
+    int mode;
+} slurm_config;
+
+typedef struct weights {
+    double of[TRES_COUNT]; /* that of memory is per GiB */
+} weights;
+
+typedef struct slurm_tariff {
+    bl_tariff base;
+    billing_mode mode;
+    weights by_queue[];
+} slurm_tariff;
+
+static const char *const tres_names[TRES_COUNT] = {"CPU", "Mem", "Node", "GRES/gpu"};
+
+/* A weight of memory is per MiB, unless it ends in another unit. */
+static bool parse_weight(size_t tres, const char *text, weights *into, bl_error *error)
+{
+    static const char units[] = "KMGTP";
+    double weight = 0;
+    const char *end = bl_scan_real(text, &weight);
+    if (end && tres == MEMORY) {
+        const char *unit = strchr(units, *end ? toupper((unsigned char)*end++) : 'M');
+        weight = unit ? weight * pow(1024, (double)(strchr(units, 'G') - unit)) : -1;
+    }
+    into->of[tres] = weight;
+    return (end && !*end && weight >= 0 && weight <= BL_RATE_MAX) ||
+           bl_fail(error, "%s: '%.60s' is not a weight such as 2, or for memory 0.25G",
+                   tres_names[tres], text);
+}
+
+static bool set_weight(const char *key, const char *text, weights *into, bl_notes *notes,
+                       bl_error *error)
+{
+    static const char typed_gpu[] = "GRES/gpu:";
+    bl_suggestion suggestion = {.unknown = key};
+    for (size_t tres = 0; tres < TRES_COUNT; tres++) {
+        if (strcasecmp(key, tres_names[tres]) == 0)
+            return parse_weight(tres, text, into, error);
+        bl_suggestion_offer(&suggestion, tres_names[tres]);
+    }
+    if (strcasecmp(key, "gpu") == 0)
+        return parse_weight(GPU, text, into, error);
+    if (strncasecmp(key, typed_gpu, strlen(typed_gpu)) == 0 && into->of[GPU] == 0)
+        return parse_weight(GPU, text, into, error) &&
+               bl_note(notes, error, "Jobs have no GPU type, so the billing weight of %s applies "
+                                     "to any GPU, unless GRES/gpu has one.", key);
+    if (strchr(key, '/') || strcasecmp(key, "Energy") == 0 || strcasecmp(key, "VMem") == 0 ||
+        strcasecmp(key, "Pages") == 0)
+        return bl_note(notes, error, "The billing weight of %s is left out: jobs do not record it.",
+                       key);
+    return bl_fail_unknown(&suggestion, "TRES", error);
+}
+
+static bool parse_weights(const char *list, weights *into, bl_notes *notes, bl_error *error)
+{
+    char *copy = bl_strdup(list, error), *rest = copy, *key = NULL, *text;
+    bool ok = copy != NULL;
+    while (ok && (ok = bl_next_setting(&rest, &key, &text, error)) && key)
+        ok = set_weight(key, text, into, notes, error);
+    free(copy);
+    return ok;
+}
+
+/* The parameters, else the queue's own weights, else Slurm's default of CPUs alone. */
+static bool choose_weights(const slurm_config *config, const char *of_queue, weights *into,
+                           bl_notes *notes, bl_error *error)
+{
+    bool given = config->weights != NULL;
+    if (given && !parse_weights(config->weights, into, notes, error))
+        return bl_fail_in(error, "weights");
+    for (size_t tres = 0; tres < TRES_COUNT; tres++) {
+        given |= config->single[tres] != NULL;
+        if (config->single[tres] && !parse_weight(tres, config->single[tres], into, error))
+            return false;
+    }
+    return given || parse_weights(of_queue ? of_queue : "CPU=1", into, notes, error);
+}
+
+static bool validate(const void *config, bl_error *error)
+{
+    bl_notes unused = {0};
+    bool ok = choose_weights(config, NULL, &(weights){{0}}, &unused, error);
+    bl_notes_free(&unused);
+    return ok;
+}
+
+static bl_tariff *create(const void *config, const bl_charging_scope *scope, bl_notes *notes,
+                         bl_error *error)
+{
+    const bl_names *names = &scope->log->names.queues;
+    slurm_tariff *self = bl_alloc(1, sizeof *self + bl_names_count(names) * sizeof(weights), error);
+    if (!self)
+        return NULL;
+    self->base.unit = "billing-hours";
+    self->mode = (billing_mode)((const slurm_config *)config)->mode;
+    for (bl_name queue = 0; queue < bl_names_count(names); queue++) {
+        if (!choose_weights(config, scope->queues[queue].billing_weights, &self->by_queue[queue],
+                            notes, error)) {
+            bl_error_prefix(error, "billing_weights of the queue '%.60s'",
+                            bl_names_text(names, queue));
+            free(self);
+            return NULL;
+        }
+    }
+    return &self->base;
+}
+
+typedef struct billing {
+    double amount[TRES_COUNT], term[TRES_COUNT];
+    size_t largest; /* of the terms that the mode takes the maximum of */
+    double exact;   /* Slurm keeps only the whole part */
+} billing;
+
+static billing work_out(const slurm_tariff *self, const bl_job *job, int32_t nodes)
+{
+    billing b = {.amount = {job->cores, bl_gib((double)job->memory),
+                            nodes ? nodes : BL_MAX(job->nodes, 1), job->gpus}};
+    for (size_t tres = 0; tres < TRES_COUNT; tres++) {
+        b.term[tres] = b.amount[tres] * self->by_queue[job->queue].of[tres];
+        if (self->mode == SUM || (self->mode == MAX_TRES_GRES && tres == GPU))
+            b.exact += b.term[tres];
+        else if (b.term[tres] > b.term[b.largest])
+            b.largest = tres;
+    }
+    if (self->mode != SUM)
+        b.exact += b.term[b.largest];
+    return b;
+}
+
+static double price(const bl_tariff *tariff, const bl_job *job, int32_t nodes, bl_time elapsed)
+{
+    return floor(work_out((const slurm_tariff *)tariff, job, nodes).exact) * bl_hours(elapsed);
+}
+
+static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
+                    bl_working *working, bl_error *error)
+{
+    static const char *const rules[] = {"their sum", "the largest",
+                                        "the GPUs plus the largest of the rest"};
+    static const char *const resources[TRES_COUNT] = {"cores", "memory", "nodes", "gpus"};
+    const slurm_tariff *self = (const slurm_tariff *)tariff;
+    const double *weight = self->by_queue[job->queue].of;
+    billing b = work_out(self, job, 0);
+    working->set_by = b.exact > b.term[b.largest] ? "sum" : resources[b.largest];
+    if (weight[MEMORY] > 0)
+        working->memory_per_core = weight[CPU] / weight[MEMORY] * (double)BL_GIB;
+    for (size_t tres = 0; tres < TRES_COUNT; tres++)
+        if (weight[tres] > 0 &&
+            !bl_note(&working->steps, error, "%s: %g%s x %g = %g", tres_names[tres], b.amount[tres],
+                     tres == MEMORY ? " GiB" : "", weight[tres], b.term[tres]))
+            return false;
+    return bl_note(&working->steps, error, "billing is %s: %g", rules[self->mode], b.exact) &&
+           bl_note(&working->steps, error, "%.0f (its whole part) x %g h", floor(b.exact),
+                   bl_hours(elapsed));
+}
+
+#define PARAM(...) BL_PARAM(slurm_config, __VA_ARGS__)
+
+static const bl_param params[] = {
+    {PARAM(weights, "weights", TEXT, NULL,
+           "TRESBillingWeights, in quotes (default: each queue's own, or CPU=1)")},
+    {PARAM(single[CPU], "cpu", TEXT, NULL, "the weight of a CPU")},
+    {PARAM(single[MEMORY], "mem", TEXT, NULL, "the weight of a MiB, or as in 0.25G of a GiB")},
+    {PARAM(single[GPU], "gpu", TEXT, NULL, "the weight of a GPU")},
+    {PARAM(single[NODE], "node", TEXT, NULL, "the weight of a node")},
+    {PARAM(mode, "mode", CHOICE, "sum", "how the terms combine, as PriorityFlags says"),
+     .choices = BL_CHOICES("sum", "max_tres", "max_tres_gres")},
+    {0},
+};
+
+const bl_charging_model bl_charging_slurm = {
+    .component = {.name = "slurm",
+                  .summary = "Slurm's billing from TRESBillingWeights x hours",
+                  .params = params,
+                  .config_size = sizeof(slurm_config),
+                  .validate = validate},
+    .create = create,
+    .destroy = bl_tariff_free,
+    .price = price,
+    .explain = explain,
+};
