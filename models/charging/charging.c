@@ -1,5 +1,6 @@
 #include "models/charging/charging.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "models/models.h"
@@ -23,6 +24,16 @@ bool bl_charging_parse(bl_spec *spec, const char *text, bl_error *error)
     /* The path is set afterwards, so that its commas and quotes need no escaping. */
     return bl_spec_parse(spec, &bl_charging_catalog, "file:path=-", error) &&
            bl_param_set(spec->component->params, spec->config, text, error);
+}
+
+bl_label bl_charge_label(double charge)
+{
+    if (!(charge < 1e15))
+        return bl_human_amount(charge);
+    double cents = round(charge * 100);
+    if (charge < 10 && fabs(charge * 100 - cents) >= 0.005)
+        return bl_labelf(charge < 1 ? "%.3g" : "%.4g", charge);
+    return bl_labelf("%s.%02.0f", bl_human_count(floor(cents / 100)).text, fmod(cents, 100));
 }
 
 cJSON *bl_charging_read(const char *path, const char *preset, bl_error *error)

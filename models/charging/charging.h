@@ -27,6 +27,9 @@ bool bl_charging_read_list(const cJSON *object, const char *key,
                            bool (*read)(void *context, const cJSON *entry, bl_error *error),
                            void *context, bl_error *error);
 
+/* A charge as a bill prints it: 1,369.28, or 0.096 where cents would hide too much. */
+bl_label bl_charge_label(double charge);
+
 static inline double bl_gib(double bytes)
 {
     return bytes / (double)BL_GIB;

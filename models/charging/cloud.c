@@ -170,7 +170,7 @@ static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
                    tariff->unit, fmax(cpu, memory), bl_hours(elapsed)) &&
            bl_note(steps, error, "(storage, network, idle parts of VMs and discounts are left out)") &&
            (fits(type, job) || bl_note(&working->warnings, error,
-                                       "the job is larger than one %s", type->name));
+                                       "a job must fit one %s, so this one is priced as spread over several", type->name));
 }
 
 static const bl_param params[] = {

@@ -108,8 +108,8 @@ static bool suggest_queue(const bl_scheme *scheme, const bl_job *job, bl_time el
         if (!ok)
             return false;
     }
-    return !best || bl_note(advice, error, "%.2f %s in the queue %s, if it runs as fast there",
-                            least, scheme->unit, best->name);
+    return !best || bl_note(advice, error, "%s %s in the queue %s, if it runs as fast there",
+                            bl_charge_label(least).text, scheme->unit, best->name);
 }
 
 static bool fail_on_queue(const bl_scheme *scheme, const char *name, bl_error *error)

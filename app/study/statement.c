@@ -1,0 +1,180 @@
+#include "app/study/statement.h"
+
+#include <math.h>
+
+#include "app/study/billing.h"
+#include "app/study/groups.h"
+#include "app/study/input.h"
+
+/* The kinds of job whose costs are shown apart. Each counts in the total. */
+typedef enum part {
+    REPLAYABLE,
+    UNREPLAYED,
+    PART_COUNT
+} part;
+
+static const struct {
+    const char *key, *meaning;
+} parts[PART_COUNT] = {
+    [REPLAYABLE] = {"replayable", "that a simulation can replay"},
+    [UNREPLAYED] = {"unreplayed", "that it cannot, such as those still running"},
+};
+
+typedef struct sum {
+    size_t group, jobs, unpriced;
+    double core_hours, charge;
+} sum;
+
+typedef struct statement {
+    const bl_workload *log;
+    bl_billing billing;
+    bl_jobs jobs;
+    size_t replayable; /* the first so many of the jobs */
+    cJSON *result;
+} statement;
+
+static part part_of(const statement *self, size_t job)
+{
+    return job < self->replayable ? REPLAYABLE : UNREPLAYED;
+}
+
+/* Under a window, an unreplayed job counts if it was submitted among the window's jobs. */
+static bool select_jobs(statement *self, const bl_options *options, bl_error *error)
+{
+    const bl_workload *log = self->log;
+    bl_range window;
+    if (!bl_select_window(log, options, &window, error) ||
+        !bl_vec_reserve(&self->jobs, window.count + log->unreplayed.count, error))
+        return false;
+    bl_time first = BL_NEVER, last = -BL_NEVER;
+    for (size_t i = window.first; i < window.first + window.count; i++) {
+        self->jobs.items[self->jobs.count++] = log->jobs.items[i];
+        first = BL_MIN(first, log->jobs.items[i].submit);
+        last = BL_MAX(last, log->jobs.items[i].submit);
+    }
+    self->replayable = self->jobs.count;
+    for (size_t i = 0; i < log->unreplayed.count; i++) {
+        const bl_job *job = &log->unreplayed.items[i];
+        if ((!options->from || job->submit >= first) &&
+            (!(options->until || options->first) || job->submit <= last))
+            self->jobs.items[self->jobs.count++] = *job;
+    }
+    return true;
+}
+
+static void add_job(const statement *self, size_t position, sum *to)
+{
+    const bl_job *job = &self->jobs.items[position];
+    double price = self->billing.model->price(self->billing.tariff, job, 0, job->runtime);
+    to->jobs++;
+    to->core_hours += job->cores * bl_hours(job->runtime);
+    if (isnan(price))
+        to->unpriced++;
+    else
+        to->charge += price;
+}
+
+static void write_sum(cJSON *row, const sum *of)
+{
+    bl_json_add_number(row, "jobs", (double)of->jobs);
+    bl_json_add_number(row, "unpriced", (double)of->unpriced);
+    bl_json_add_number(row, "cpu_hours", of->core_hours);
+    bl_json_add_number(row, "total", of->jobs && of->unpriced == of->jobs ? (double)NAN : of->charge);
+}
+
+static void add_totals(const statement *self)
+{
+    sum all = {0}, by_part[PART_COUNT] = {{0}};
+    for (size_t i = 0; i < self->jobs.count; i++) {
+        add_job(self, i, &all);
+        add_job(self, i, &by_part[part_of(self, i)]);
+    }
+    cJSON *charge = bl_json_add_object(self->result, "charge");
+    write_sum(charge, &all);
+    bl_json_add_text(charge, "unit", self->billing.unit);
+    cJSON *list = bl_json_add_object(charge, "parts");
+    for (size_t p = 0; p < PART_COUNT; p++) {
+        cJSON *row = bl_json_add_object(list, parts[p].key);
+        write_sum(row, &by_part[p]);
+        bl_json_add_text(row, "meaning", parts[p].meaning);
+    }
+}
+
+static int dearest_first(const void *left, const void *right)
+{
+    const sum *a = left, *b = right;
+    int order = BL_COMPARE(b->charge, a->charge);
+    return order ? order : BL_COMPARE(a->group, b->group);
+}
+
+static void write_groups(const statement *self, const bl_groups *groups, sum *sums)
+{
+    static const char *const names[] = {[BL_BY_USER] = "user", [BL_BY_ACCOUNT] = "account",
+                                        [BL_BY_QUEUE] = "queue", [BL_BY_SIZE] = "size"};
+    for (size_t g = 0; g < groups->count; g++) {
+        sums[g].group = g;
+        for (size_t i = groups->starts[g]; i < groups->starts[g + 1]; i++)
+            add_job(self, groups->members[i], &sums[g]);
+    }
+    bl_sort(sums, groups->count, sizeof *sums, dearest_first);
+    cJSON *rows = bl_json_at(self->result, "groups");
+    double total = bl_json_number(self->result, "charge.total");
+    for (size_t g = 0; g < groups->count; g++) {
+        if (sums[g].jobs == 0)
+            continue;
+        bl_label room;
+        cJSON *row = bl_json_add_object(rows, NULL);
+        bl_json_add_text(row, "by", names[groups->by]);
+        bl_json_add_text(row, "name", bl_group_name(groups, sums[g].group, &room));
+        write_sum(row, &sums[g]);
+        bl_json_add_text(row, "unit", self->billing.unit);
+        bl_json_add_number(row, "share", bl_json_number(row, "total") / total);
+    }
+}
+
+static bool add_groups(const statement *self, bl_grouping by, bl_error *error)
+{
+    bl_groups groups;
+    sum *sums = NULL;
+    if (bl_groups_init(&groups, by, self->jobs.items, (bl_range){0, self->jobs.count},
+                       &self->log->names, error))
+        sums = bl_alloc(groups.count, sizeof *sums, error);
+    bool ok = sums != NULL;
+    if (ok)
+        write_groups(self, &groups, sums);
+    free(sums);
+    bl_groups_free(&groups);
+    return ok;
+}
+
+static bool add_charges(const statement *self, bl_grouping by, bl_error *error)
+{
+    add_totals(self);
+    bl_json_add_array(self->result, "groups");
+    if (by != BL_BY_NOTHING)
+        return add_groups(self, by, error);
+    return add_groups(self, BL_BY_USER, error) && add_groups(self, BL_BY_ACCOUNT, error) &&
+           add_groups(self, BL_BY_QUEUE, error);
+}
+
+cJSON *bl_statement(const bl_scenario *scenario, const bl_workload *log, bl_error *error)
+{
+    bl_options options = bl_scenario_options(scenario);
+    statement self = {.log = log, .result = bl_result_create(scenario, BL_STATEMENT_OPTIONS, log)};
+    bl_site site = {0};
+    bl_notes notes = {0};
+    bool ok = bl_site_init(&site, scenario, log, error) &&
+              bl_billing_init(&self.billing, scenario, log, &site, 0, &notes, error) &&
+              select_jobs(&self, &options, error) &&
+              add_charges(&self, (bl_grouping)options.by, error);
+    bl_result_add_notes(self.result, &site.notes);
+    bl_result_add_notes(self.result, &notes);
+    bl_notes_free(&notes);
+    free(self.jobs.items);
+    bl_billing_free(&self.billing);
+    bl_site_free(&site);
+    if (ok && bl_json_check(self.result, error))
+        return self.result;
+    cJSON_Delete(self.result);
+    return NULL;
+}
