@@ -19,7 +19,8 @@ static bool note_unpriced(const bl_billing *billing, const bl_workload *log, bl_
         return true;
     size_t count = count_unpriced(billing, &log->jobs) + count_unpriced(billing, &log->unreplayed);
     return count == 0 ||
-           bl_note(notes, error, "Charges leave out %s of the log that cannot be priced, because %s.",
+           bl_note(notes, error,
+                   "Charges leave out %s of the log that cannot be priced, because %s.",
                    bl_human_tally((double)count, "job").text, billing->tariff->why_unpriced);
 }
 
@@ -33,12 +34,13 @@ bool bl_billing_init(bl_billing *billing, const bl_scenario *scenario, const bl_
                      const bl_site *site, bl_time origin, bl_notes *notes, bl_error *error)
 {
     bl_options options = bl_scenario_options(scenario);
-    *billing = (bl_billing){.grants = {.price = price_for_grants, .context = billing, .origin = origin}};
+    *billing =
+        (bl_billing){.grants = {.price = price_for_grants, .context = billing, .origin = origin}};
     bl_spec spec = {0};
     if (bl_charging_parse(&spec, options.charging, error)) {
         billing->model = (const bl_charging_model *)spec.component;
-        billing->tariff =
-            billing->model->create(spec.config, &(bl_charging_scope){log, site->queues}, notes, error);
+        billing->tariff = billing->model->create(
+            spec.config, &(bl_charging_scope){log, site->queues}, notes, error);
     }
     bl_spec_free(&spec);
     if (!billing->tariff || !note_unpriced(billing, log, notes, error))

@@ -28,13 +28,14 @@ static bool offer(quote *self, const bl_job *job, const char *proviso, bl_error 
     if (!(price < price_of(self, &self->job) * (1 - 1e-9)))
         return true;
     bl_working other = {0};
-    bl_label memory = job->memory ? bl_labelf(" and %g GiB", bl_gib((double)job->memory))
-                                  : (bl_label){""};
-    bool ok = self->billing.model->explain(self->billing.tariff, job, job->runtime, &other, error) &&
-              (other.warnings.count > self->working.warnings.count ||
-               bl_note(&self->working.advice, error, "%s %s for %s%s, if %s",
-                       bl_charge_label(price).text, self->billing.unit,
-                       bl_human_tally(job->cores, "core").text, memory.text, proviso));
+    bl_label memory =
+        job->memory ? bl_labelf(" and %g GiB", bl_gib((double)job->memory)) : (bl_label){""};
+    bool ok =
+        self->billing.model->explain(self->billing.tariff, job, job->runtime, &other, error) &&
+        (other.warnings.count > self->working.warnings.count ||
+         bl_note(&self->working.advice, error, "%s %s for %s%s, if %s", bl_charge_label(price).text,
+                 self->billing.unit, bl_human_tally(job->cores, "core").text, memory.text,
+                 proviso));
     bl_working_free(&other);
     return ok;
 }
@@ -46,8 +47,8 @@ static bool advise(quote *self, bl_error *error)
     double per_core = self->working.memory_per_core;
     bl_job leaner = *job, narrower = *job;
     bool terms_add = strcmp(self->working.set_by, "sum") == 0;
-    leaner.memory = terms_add ? job->memory / 2
-                              : (int64_t)fmin((double)job->memory, per_core * job->cores);
+    leaner.memory =
+        terms_add ? job->memory / 2 : (int64_t)fmin((double)job->memory, per_core * job->cores);
     double enough = per_core > 0 && !terms_add ? ceil((double)job->memory / per_core) : 0;
     int32_t half = (job->cores + 1) / 2;
     narrower.cores = enough > half && enough < job->cores ? (int32_t)enough : half;
@@ -59,6 +60,7 @@ static bool check_machine_limits(quote *self, bl_error *error)
 {
     const bl_job *job = &self->job;
     const bl_queue *queue = &self->site.queues[job->queue];
+
     const struct {
         const char *name;
         bool broken;
@@ -72,6 +74,7 @@ static bool check_machine_limits(quote *self, bl_error *error)
         {"max_nodes", queue->max_nodes && job->nodes > queue->max_nodes,
          bl_human_count(queue->max_nodes)},
     };
+
     for (size_t i = 0; i < BL_COUNT(limits); i++)
         if (limits[i].broken &&
             !bl_note(&self->working.warnings, error, "the machine's queue has a limit of %s = %s",
@@ -120,15 +123,16 @@ cJSON *bl_quote(const bl_scenario *scenario, const bl_quote_request *request, bl
                           .nodes = (int32_t)request->nodes}};
     const char *queue = request->queue;
     cJSON *result = bl_result_create(scenario, BL_OPTIONS_MACHINE | BL_OPTIONS_CHARGING, NULL);
-    bool ok = (!queue || bl_names_intern(&self.log.names.queues, queue, strlen(queue),
-                                         &self.job.queue, error)) &&
-              bl_site_init(&self.site, scenario, &self.log, error) &&
-              bl_notes_add_all(&self.notes, &self.site.notes, error) &&
-              bl_billing_init(&self.billing, scenario, &self.log, &self.site, 0, &self.notes, error) &&
-              self.billing.model->explain(self.billing.tariff, &self.job, request->walltime,
-                                          &self.working, error) &&
-              advise(&self, error) && check_machine_limits(&self, error) &&
-              describe(&self, queue, result, error);
+    bool ok =
+        (!queue ||
+         bl_names_intern(&self.log.names.queues, queue, strlen(queue), &self.job.queue, error)) &&
+        bl_site_init(&self.site, scenario, &self.log, error) &&
+        bl_notes_add_all(&self.notes, &self.site.notes, error) &&
+        bl_billing_init(&self.billing, scenario, &self.log, &self.site, 0, &self.notes, error) &&
+        self.billing.model->explain(self.billing.tariff, &self.job, request->walltime,
+                                    &self.working, error) &&
+        advise(&self, error) && check_machine_limits(&self, error) &&
+        describe(&self, queue, result, error);
     bl_notes_free(&self.notes);
     bl_working_free(&self.working);
     bl_billing_free(&self.billing);

@@ -79,7 +79,8 @@ static void write_sum(cJSON *row, const sum *of)
     bl_json_add_number(row, "jobs", (double)of->jobs);
     bl_json_add_number(row, "unpriced", (double)of->unpriced);
     bl_json_add_number(row, "cpu_hours", of->core_hours);
-    bl_json_add_number(row, "total", of->jobs && of->unpriced == of->jobs ? (double)NAN : of->charge);
+    bl_json_add_number(row, "total",
+                       of->jobs && of->unpriced == of->jobs ? (double)NAN : of->charge);
 }
 
 static void add_totals(const statement *self)
@@ -109,8 +110,10 @@ static int dearest_first(const void *left, const void *right)
 
 static void write_groups(const statement *self, const bl_groups *groups, sum *sums)
 {
-    static const char *const names[] = {[BL_BY_USER] = "user", [BL_BY_ACCOUNT] = "account",
-                                        [BL_BY_QUEUE] = "queue", [BL_BY_SIZE] = "size"};
+    static const char *const names[] = {[BL_BY_USER] = "user",
+                                        [BL_BY_ACCOUNT] = "account",
+                                        [BL_BY_QUEUE] = "queue",
+                                        [BL_BY_SIZE] = "size"};
     for (size_t g = 0; g < groups->count; g++) {
         sums[g].group = g;
         for (size_t i = groups->starts[g]; i < groups->starts[g + 1]; i++)

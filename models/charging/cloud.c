@@ -168,9 +168,12 @@ static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
                    bl_gib((double)type->memory), memory) &&
            bl_note(steps, error, "%g %s an hour x %g, the larger share, x %g h", type->price,
                    tariff->unit, fmax(cpu, memory), bl_hours(elapsed)) &&
-           bl_note(steps, error, "(storage, network, idle parts of VMs and discounts are left out)") &&
-           (fits(type, job) || bl_note(&working->warnings, error,
-                                       "a job must fit one %s, so this one is priced as spread over several", type->name));
+           bl_note(steps, error,
+                   "(storage, network, idle parts of VMs and discounts are left out)") &&
+           (fits(type, job) ||
+            bl_note(&working->warnings, error,
+                    "a job must fit one %s, so this one is priced as spread over several",
+                    type->name));
 }
 
 static const bl_param params[] = {

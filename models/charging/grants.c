@@ -75,8 +75,9 @@ static void settle(void *state, const bl_job *job, int32_t nodes, bl_time elapse
     if (!grants->by_account[job->account].period)
         return;
     /* A job that ends just as a period does has run wholly before the next one. */
-    bl_time last_moment = BL_MAX(now - 1, grants->origin + self->by_account[job->account].period *
-                                                               grants->by_account[job->account].period);
+    bl_time last_moment =
+        BL_MAX(now - 1, grants->origin + self->by_account[job->account].period *
+                                             grants->by_account[job->account].period);
     balance *held = balance_at(self, job->account, last_moment);
     held->reserved = --held->open_jobs ? held->reserved - requested_cost(grants, job) : 0;
     held->used += grants->price(grants->context, job, nodes, elapsed);
@@ -127,9 +128,9 @@ static bool note_exceptions(const bl_grants *grants, const bl_jobs *jobs, bl_not
         unlisted += !grant->period;
         too_dear += grant->period && !covers(grant, requested_cost(grants, &jobs->items[i]));
     }
-    return (!unlisted || bl_note(notes, error,
-                                 "No grant limits %s of the log, whose accounts are not listed.",
-                                 bl_human_tally((double)unlisted, "job").text)) &&
+    return (!unlisted ||
+            bl_note(notes, error, "No grant limits %s of the log, whose accounts are not listed.",
+                    bl_human_tally((double)unlisted, "job").text)) &&
            (!too_dear || bl_note(notes, error,
                                  "A job that requests more than a whole grant is rejected; the log "
                                  "has %s of that kind.",

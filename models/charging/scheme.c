@@ -74,14 +74,14 @@ static bool show_steps(const bl_scheme *scheme, const bl_scheme_queue *queue, co
                 bl_note(steps, error, "%s x %g cores per GPU = %g cores' worth of GPUs",
                         bl_human_tally(job->gpus, "GPU").text, queue->cores_per_gpu, b->gpu_cores));
     if (queue->whole_nodes)
-        ok = ok && bl_note(steps, error, "the job holds %s of %lld cores",
-                           bl_human_tally(b->nodes, "whole node").text,
-                           (long long)queue->cores_per_node);
+        ok = ok &&
+             bl_note(steps, error, "the job holds %s of %lld cores",
+                     bl_human_tally(b->nodes, "whole node").text, (long long)queue->cores_per_node);
     else if (b->memory_cores > 0 || b->gpu_cores > 0)
         ok = ok && bl_note(steps, error, "the job asks for %s, and the largest figure counts",
                            bl_human_tally(job->cores, "core").text);
-    ok = ok && (!queue->min_time || bl_note(steps, error, "at least %g h are charged",
-                                            bl_hours(queue->min_time)));
+    ok = ok && (!queue->min_time ||
+                bl_note(steps, error, "at least %g h are charged", bl_hours(queue->min_time)));
     return ok && bl_note(steps, error, "%g per %s-hour in %s x %g %s%s x %g h%s", queue->rate,
                          basis, queue->name, b->quantity, basis, b->quantity == 1 ? "" : "s",
                          b->hours, discount.text);
@@ -160,8 +160,9 @@ static bool note_defaulted(const scheme_tariff *self, const bl_workload *log, bl
         }
     }
     return count == 0 || !self->scheme.default_queue ||
-           bl_note(notes, error, "The charging scheme lists no queue for %s of the log%s%s%s; they "
-                                 "are priced as in '%s'.",
+           bl_note(notes, error,
+                   "The charging scheme lists no queue for %s of the log%s%s%s; they "
+                   "are priced as in '%s'.",
                    bl_human_tally((double)count, "job").text, example ? ", such as those in '" : "",
                    bl_names_text(self->queue_names, example), example ? "'" : "",
                    self->scheme.default_queue);
@@ -205,8 +206,8 @@ static bl_tariff *create(const char *path, const char *preset, const bl_workload
         destroy(&self->base);
         return NULL;
     }
-    self->base = (bl_tariff){self->scheme.unit,
-                             "the scheme lists neither their queue nor a default_queue"};
+    self->base =
+        (bl_tariff){self->scheme.unit, "the scheme lists neither their queue nor a default_queue"};
     return &self->base;
 }
 

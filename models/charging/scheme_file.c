@@ -64,7 +64,8 @@ static bool check_queue(const bl_scheme *scheme, const bl_scheme_queue *queue, b
                         queue->discount_from_nodes || queue->max_nodes ||
                         queue->max_memory_per_node;
     if (counts_nodes && !queue->cores_per_node)
-        return bl_fail(error, "the key \"cores_per_node\" is missing, and is needed to count nodes");
+        return bl_fail(error,
+                       "the key \"cores_per_node\" is missing, and is needed to count nodes");
     if (queue->charge_memory_per_node && queue->charge_memory_per_core)
         return bl_fail(error, "give charge_memory_per_node or charge_memory_per_core, not both");
     if ((queue->discount_from_nodes > 0) != (queue->discount_factor > 0))

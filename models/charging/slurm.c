@@ -68,8 +68,10 @@ static bool set_weight(const char *key, const char *text, weights *into, bl_note
         return parse_weight(GPU, text, into, error);
     if (strncasecmp(key, typed_gpu, strlen(typed_gpu)) == 0 && into->of[GPU] == 0)
         return parse_weight(GPU, text, into, error) &&
-               bl_note(notes, error, "Jobs have no GPU type, so the billing weight of %s applies "
-                                     "to any GPU, unless GRES/gpu has one.", key);
+               bl_note(notes, error,
+                       "Jobs have no GPU type, so the billing weight of %s applies "
+                       "to any GPU, unless GRES/gpu has one.",
+                       key);
     if (strchr(key, '/') || strcasecmp(key, "Energy") == 0 || strcasecmp(key, "VMem") == 0 ||
         strcasecmp(key, "Pages") == 0)
         return bl_note(notes, error, "The billing weight of %s is left out: jobs do not record it.",

@@ -28,9 +28,8 @@ static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
                     bl_working *working, bl_error *error)
 {
     working->set_by = "cores";
-    return bl_note(&working->steps, error, "%g SU per core-hour x %s x %g h",
-                   rate_of(tariff, job), bl_human_tally(job->cores, "core").text,
-                   bl_hours(elapsed));
+    return bl_note(&working->steps, error, "%g SU per core-hour x %s x %g h", rate_of(tariff, job),
+                   bl_human_tally(job->cores, "core").text, bl_hours(elapsed));
 }
 
 const bl_charging_model bl_charging_su = {
