@@ -165,65 +165,69 @@ static bl_time first_submit(const bl_experiment *self)
     return self->job_count ? self->jobs[0].submit : 0;
 }
 
-bool bl_experiment_init(bl_experiment *self, const bl_scenario *scenario, const bl_workload *log,
-                        bl_error *error)
+bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
+                        const bl_workload *log, bl_error *error)
 {
-    *self =
+    *experiment =
         (bl_experiment){.scenario = scenario, .log = log, .options = bl_scenario_options(scenario)};
-    return bl_parse_overrun(self->options.overrun, &self->grace, error) &&
-           bl_site_init(&self->site, scenario, log, error) && select_jobs(self, error) &&
-           require_machine(self, error) && warn_of_cut_work(self, error) &&
-           apply_requests(self, error) && apply_load(self, error) &&
-           bl_site_apply(&self->site, scenario, log, first_submit(self), self->arrival_scale,
-                         &self->notes, error) &&
-           apply_estimates(self, error) && link_jobs(self, error) && create_utility(self, error) &&
-           apply_exaggeration(self, error) &&
-           bl_spec_parse(&self->predictor, &bl_predictor_catalog, self->options.predictor, error) &&
-           bl_billing_init(&self->billing, scenario, log, &self->site,
-                           self->job_count ? self->jobs[0].eligible : 0, &self->notes, error) &&
-           bl_select_measured(self->jobs, self->job_count, &self->options, &self->measured, error);
+    return bl_parse_overrun(experiment->options.overrun, &experiment->grace, error) &&
+           bl_site_init(&experiment->site, scenario, log, error) &&
+           select_jobs(experiment, error) && require_machine(experiment, error) &&
+           warn_of_cut_work(experiment, error) && apply_requests(experiment, error) &&
+           apply_load(experiment, error) &&
+           bl_site_apply(&experiment->site, scenario, log, first_submit(experiment),
+                         experiment->arrival_scale, &experiment->notes, error) &&
+           apply_estimates(experiment, error) && link_jobs(experiment, error) &&
+           create_utility(experiment, error) && apply_exaggeration(experiment, error) &&
+           bl_spec_parse(&experiment->predictor, &bl_predictor_catalog,
+                         experiment->options.predictor, error) &&
+           bl_billing_init(&experiment->billing, scenario, log, &experiment->site,
+                           experiment->job_count ? experiment->jobs[0].eligible : 0,
+                           &experiment->notes, error) &&
+           bl_select_measured(experiment->jobs, experiment->job_count, &experiment->options,
+                              &experiment->measured, error);
 }
 
-void bl_experiment_free(bl_experiment *self)
+void bl_experiment_free(bl_experiment *experiment)
 {
-    if (self->utility.state)
-        self->utility.model->destroy(self->utility.state);
-    free(self->utility.exaggerates);
-    bl_spec_free(&self->predictor);
-    bl_spec_free(&self->utility_spec);
-    bl_billing_free(&self->billing);
-    bl_site_free(&self->site);
-    bl_notes_free(&self->notes);
-    free(self->changed.items);
-    free(self->dependencies.items);
-    *self = (bl_experiment){0};
+    if (experiment->utility.state)
+        experiment->utility.model->destroy(experiment->utility.state);
+    free(experiment->utility.exaggerates);
+    bl_spec_free(&experiment->predictor);
+    bl_spec_free(&experiment->utility_spec);
+    bl_billing_free(&experiment->billing);
+    bl_site_free(&experiment->site);
+    bl_notes_free(&experiment->notes);
+    free(experiment->changed.items);
+    free(experiment->dependencies.items);
+    *experiment = (bl_experiment){0};
 }
 
-bl_setup bl_experiment_setup(const bl_experiment *self, const bl_spec *policy)
+bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *policy)
 {
     return (bl_setup){
-        .jobs = self->jobs,
-        .job_count = self->job_count,
-        .names = &self->log->names,
-        .machine = &self->site.machine,
-        .queues = self->site.queues,
+        .jobs = experiment->jobs,
+        .job_count = experiment->job_count,
+        .names = &experiment->log->names,
+        .machine = &experiment->site.machine,
+        .queues = experiment->site.queues,
         .policy = policy,
-        .predictor = &self->predictor,
-        .utility = &self->utility,
-        .admission = self->billing.admission,
-        .dependencies = self->dependencies.count ? &self->dependencies : NULL,
-        .grace = self->grace,
-        .seed = (uint64_t)self->options.seed,
-        .checked = self->options.check,
+        .predictor = &experiment->predictor,
+        .utility = &experiment->utility,
+        .admission = experiment->billing.admission,
+        .dependencies = experiment->dependencies.count ? &experiment->dependencies : NULL,
+        .grace = experiment->grace,
+        .seed = (uint64_t)experiment->options.seed,
+        .checked = experiment->options.check,
     };
 }
 
-void bl_experiment_to_json(const bl_experiment *self, cJSON *result)
+void bl_experiment_to_json(const bl_experiment *experiment, cJSON *result)
 {
     cJSON *object = bl_json_add_object(result, "experiment");
-    bl_json_add_number(object, "cores", self->site.machine.cores);
-    bl_json_add_number(object, "jobs", (double)self->job_count);
-    bl_json_add_number(object, "measured_jobs", (double)self->measured.count);
-    bl_json_add_number(object, "arrival_scale", self->arrival_scale);
-    bl_json_add_number(object, "offered_load", self->offered_load);
+    bl_json_add_number(object, "cores", experiment->site.machine.cores);
+    bl_json_add_number(object, "jobs", (double)experiment->job_count);
+    bl_json_add_number(object, "measured_jobs", (double)experiment->measured.count);
+    bl_json_add_number(object, "arrival_scale", experiment->arrival_scale);
+    bl_json_add_number(object, "offered_load", experiment->offered_load);
 }

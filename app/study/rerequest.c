@@ -10,7 +10,7 @@ typedef struct rerequest {
     bl_rules rules;
     bl_name type_column, name_column;
     const bl_job *job; /* the one being evaluated */
-    size_t changed, short_of_time, short_of_memory;
+    size_t changed, by_default, short_of_time, short_of_memory;
 } rerequest;
 
 /* The job's own figure of that name; negative if it has none. */
@@ -60,6 +60,8 @@ static bool evaluate(rerequest *self, const bl_job *job, bl_resources *given, bl
         bl_rules_find(&self->rules, *type ? type : BL_COMMAND_JOB_TYPE,
                       *name ? name : bl_names_text(&log->names.apps, job->app), error);
     self->job = job;
+    self->by_default +=
+        rule && strcmp(bl_names_text(&self->rules.words, rule->name), "default") == 0;
     return (rule && bl_rule_evaluate(&self->rules, rule, (bl_variables){get_column, self},
                                      job->cores, given, error)) ||
            bl_fail_in(error, "job '%.60s'", bl_names_text(&log->names.ids, job->id));
@@ -102,9 +104,10 @@ bool bl_rerequest(bl_jobs *jobs, const bl_workload *log, const char *table_path,
     bl_rules_free(&self.rules);
     return ok && bl_note(notes, error,
                          "--requests changed %s of %s, leaving %s short of time and %s short of "
-                         "memory.",
+                         "memory; %s got a default row.",
                          bl_human_count((double)self.changed).text,
                          bl_human_tally((double)jobs->count, "job").text,
                          bl_human_count((double)self.short_of_time).text,
-                         bl_human_count((double)self.short_of_memory).text);
+                         bl_human_count((double)self.short_of_memory).text,
+                         bl_human_count((double)self.by_default).text);
 }

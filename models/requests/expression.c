@@ -11,7 +11,8 @@
 
 typedef struct translator {
     const char *at;
-    BL_VEC(char) out;
+    char out[BL_FORMULA_LENGTH_MAX + 1];
+    size_t length;
     bl_names *variables;
     bl_error *error;
 } translator;
@@ -23,13 +24,19 @@ typedef struct sequence {
 
 static bool translate_choice(translator *self, bool is_condition);
 
+static bool refuse_length(bl_error *error)
+{
+    return bl_fail(error, "the formula is too long; the limit is %d characters",
+                   BL_FORMULA_LENGTH_MAX);
+}
+
 static bool emit_part(translator *self, const char *text, size_t length)
 {
-    if (!bl_vec_reserve(&self->out, self->out.count + length + 1, self->error))
-        return false;
-    memcpy(self->out.items + self->out.count, text, length);
-    self->out.count += length;
-    self->out.items[self->out.count] = '\0';
+    if (self->length + length > BL_FORMULA_LENGTH_MAX)
+        return refuse_length(self->error);
+    memcpy(self->out + self->length, text, length);
+    self->length += length;
+    self->out[self->length] = '\0';
     return true;
 }
 
@@ -166,13 +173,13 @@ static bool translate_sequence(translator *self, bool is_condition)
 /* `A if C else B` becomes `(C)?(A):(B)`. */
 static bool translate_choice(translator *self, bool is_condition)
 {
-    size_t start = self->out.count;
+    size_t start = self->length;
     if (!translate_sequence(self, is_condition))
         return false;
     if (!skip_word(self, "if"))
         return !at_word(self, "else") || bl_fail(self->error, "an 'else' has no 'if'");
-    char *chosen = bl_strdup(self->out.items + start, self->error);
-    self->out.count = start;
+    char *chosen = bl_strdup(self->out + start, self->error);
+    self->length = start;
     bool ok = chosen && emit(self, "((") && translate_sequence(self, true) &&
               (skip_word(self, "else") || bl_fail(self->error, "an 'if' has no 'else'")) &&
               emit(self, ")?(") && emit(self, chosen) && emit(self, "):(") &&
@@ -184,19 +191,17 @@ static bool translate_choice(translator *self, bool is_condition)
 bool bl_expression_compile(bl_expression *expression, const char *text, bl_error *error)
 {
     if (strlen(text) > BL_FORMULA_LENGTH_MAX)
-        return bl_fail(error, "the formula is too long; the limit is %d characters",
-                       BL_FORMULA_LENGTH_MAX);
+        return refuse_length(error);
     translator self = {.at = text, .variables = &expression->variables, .error = error};
     if (translate_choice(&self, false) &&
         (!*self.at || bl_fail(error, "'%c' has no ( before it", *self.at))) {
         const char *names[BL_FORMULA_VARIABLES_MAX + 1] = {0};
         for (bl_name name = 1; name < bl_names_count(self.variables); name++)
             names[name - 1] = bl_names_text(self.variables, name);
-        expression->formula = bl_formula_compile(self.out.items, names, error);
+        expression->formula = bl_formula_compile(self.out, names, error);
     } else {
         bl_error_prefix(error, "in '%.200s'", text);
     }
-    free(self.out.items);
     return expression->formula != NULL;
 }
 

@@ -1,0 +1,23 @@
+#include "tests/support/test.h"
+#include "workloads/reader.h"
+
+TEST(a_running_job_is_dropped_but_remembered)
+{
+    bl_workload log = {0};
+    bl_builder builder = {.workload = &log, .text = bl_text_open("/dev/null", &test_error)};
+    CHECK(builder.text != NULL);
+    bl_record record = BL_BLANK_RECORD;
+    record.drop_reason = "running";
+    record.drop_meaning = "still running";
+    CHECK_OK(bl_builder_add(&builder, &record, &test_error));
+    record.submit = 0;
+    record.runtime = BL_HOUR;
+    record.cores = 4;
+    CHECK_OK(bl_builder_add(&builder, &record, &test_error));
+    CHECK(log.jobs.count == 0 && log.records == 2);
+    CHECK_INT(bl_tally_count(&log.dropped, "running"), 2);
+    CHECK(log.unreplayed.count == 1 && log.unreplayed.items[0].limit == BL_HOUR);
+    bl_text_close(builder.text);
+    bl_builder_free(&builder);
+    bl_workload_free(&log);
+}
