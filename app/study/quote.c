@@ -11,14 +11,14 @@ typedef struct quote {
     bl_job job;
     bl_workload log; /* it has the job's queue name, and no jobs */
     bl_site site;
-    bl_billing billing;
+    bl_billing *billing;
     bl_working working;
     bl_notes notes;
 } quote;
 
 static double price_of(const quote *self, const bl_job *job)
 {
-    return self->billing.model->price(self->billing.tariff, job, 0, job->runtime);
+    return self->billing->model->price(self->billing->tariff, job, 0, job->runtime);
 }
 
 /* Advises another request if it is cheaper and breaks no more limits. */
@@ -31,10 +31,10 @@ static bool offer(quote *self, const bl_job *job, const char *proviso, bl_error 
     bl_label memory =
         job->memory ? bl_labelf(" and %g GiB", bl_gib((double)job->memory)) : (bl_label){""};
     bool ok =
-        self->billing.model->explain(self->billing.tariff, job, job->runtime, &other, error) &&
+        self->billing->model->explain(self->billing->tariff, job, job->runtime, &other, error) &&
         (other.warnings.count > self->working.warnings.count ||
          bl_note(&self->working.advice, error, "%s %s for %s%s, if %s", bl_charge_label(price).text,
-                 self->billing.unit, bl_human_tally(job->cores, "core").text, memory.text,
+                 self->billing->unit, bl_human_tally(job->cores, "core").text, memory.text,
                  proviso));
     bl_working_free(&other);
     return ok;
@@ -100,7 +100,7 @@ static bool describe(quote *self, const char *queue, cJSON *result, bl_error *er
     bl_json_add_number(job, "nodes", self->job.nodes ? (double)self->job.nodes : (double)NAN);
     bl_json_add_number(job, "walltime", bl_seconds(self->job.runtime));
     bl_json_add_number(charge, "total", price_of(self, &self->job));
-    bl_json_add_text(charge, "unit", self->billing.unit);
+    bl_json_add_text(charge, "unit", self->billing->unit);
     bl_json_add_text(charge, "set_by", self->working.set_by);
     add_sentences(charge, "steps", &self->working.steps);
     add_sentences(charge, "cheaper", &self->working.advice);
@@ -115,7 +115,9 @@ static bool describe(quote *self, const char *queue, cJSON *result, bl_error *er
 
 cJSON *bl_quote(const bl_scenario *scenario, const bl_quote_request *request, bl_error *error)
 {
-    quote self = {.job = {.runtime = request->walltime,
+    bl_billing billing = {0};
+    quote self = {.billing = &billing,
+                  .job = {.runtime = request->walltime,
                           .limit = request->walltime,
                           .memory = request->memory,
                           .cores = (int32_t)request->cores,
@@ -123,19 +125,18 @@ cJSON *bl_quote(const bl_scenario *scenario, const bl_quote_request *request, bl
                           .nodes = (int32_t)request->nodes}};
     const char *queue = request->queue;
     cJSON *result = bl_result_create(scenario, BL_OPTIONS_MACHINE | BL_OPTIONS_CHARGING, NULL);
-    bool ok =
-        (!queue ||
-         bl_names_intern(&self.log.names.queues, queue, strlen(queue), &self.job.queue, error)) &&
-        bl_site_init(&self.site, scenario, &self.log, error) &&
-        bl_notes_add_all(&self.notes, &self.site.notes, error) &&
-        bl_billing_init(&self.billing, scenario, &self.log, &self.site, 0, &self.notes, error) &&
-        self.billing.model->explain(self.billing.tariff, &self.job, request->walltime,
-                                    &self.working, error) &&
-        advise(&self, error) && check_machine_limits(&self, error) &&
-        describe(&self, queue, result, error);
+    bool ok = (!queue || bl_names_intern(&self.log.names.queues, queue, strlen(queue),
+                                         &self.job.queue, error)) &&
+              bl_site_init(&self.site, scenario, &self.log, error) &&
+              bl_notes_add_all(&self.notes, &self.site.notes, error) &&
+              bl_billing_init(&billing, scenario, &self.log, &self.site, 0, &self.notes, error) &&
+              billing.model->explain(billing.tariff, &self.job, request->walltime, &self.working,
+                                     error) &&
+              advise(&self, error) && check_machine_limits(&self, error) &&
+              describe(&self, queue, result, error);
     bl_notes_free(&self.notes);
     bl_working_free(&self.working);
-    bl_billing_free(&self.billing);
+    bl_billing_free(&billing);
     bl_site_free(&self.site);
     bl_workload_free(&self.log);
     if (ok)

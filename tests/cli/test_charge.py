@@ -150,3 +150,28 @@ class Grants(ChargeCase):
                              ("p2,1,", "repeated")]:
             self.write("g.csv", f"account,amount,period\np2,1,\n{rows}\n")
             self.fails("run", log, "--procs", 8, "--grants", "g.csv", saying=["g.csv:3", phrase])
+
+    def test_a_job_is_held_until_its_project_can_pay(self):
+        log = self.write("jobs.csv", "job_id,submit,runtime,limit,cores,account\n"
+                         "1,0,1h,6h,10,p\n2,60,1h,6h,10,p\n3,2h,1h,9h,10,p\n"
+                         "4,3h,1h,11h,10,p\n5,4h,1h,99h,10,other\n")
+        self.write("g.csv", "account,amount,period\np,100,1d\n")
+        result = self.json("run", log, "--procs", 64, "--grants", "g.csv", "--check",
+                           "--jobs-out", "out.csv")
+        admitted = {row["job_id"]: float(row["eligible_time"]) for row in self.rows("out.csv")
+                    if row["job_id"] != "4"}
+        self.assertEqual(admitted, {"1": 0, "2": 86400, "3": 7200, "5": 14400})
+        self.assertEqual(result["runs"][0]["jobs"]["rejected"], 1)
+        for phrase in ["No grant limits 1 job", "more than a whole grant"]:
+            self.assertIn(phrase, " ".join(result["notes"]))
+
+
+class Machines(ChargeCase):
+    def test_a_machines_queues_give_rates_weights_and_limits(self):
+        self.write("m.json", {"nodes": [{"name": "n", "count": 2, "cores": 8}], "queues": [
+            {"name": "q", "charge_rate": 3, "max_walltime": "1h",
+             "billing_weights": "CPU=2,Mem=1G,License/x=4"}]})
+        for model, total in [("su", 24), ("slurm", 26), ("slurm:cpu=1", 8)]:
+            charge = self.quote(model, 4, "5G", "2h", "--machine", "m.json", "--queue", "q")
+            self.assertEqual(charge["total"], total)
+            self.assertIn("max_walltime", " ".join(charge["warnings"]))
