@@ -21,8 +21,17 @@ typedef struct reader {
 
 static bool read_moment(reader *self, size_t column, bl_time *time, bl_error *error)
 {
+    const char *text = bl_csv_text(self->csv, column);
+    double number;
+    if (bl_csv_real(self->csv, column, &number, error) && number != 0) {
+        bl_error_set(error,
+                     "%.60s could be a spreadsheet's date, a Unix time or seconds; write a date "
+                     "such as 2025-03-01 12:00, or a time with its unit such as 10d",
+                     text);
+        return bl_csv_blame(self->csv, column, error);
+    }
     bl_moment moment;
-    if (!bl_parse_moment(bl_csv_text(self->csv, column), &moment, error))
+    if (!bl_parse_moment(text, &moment, error))
         return bl_csv_blame(self->csv, column, error);
     *time = moment.time + (moment.is_date ? self->clock->date_origin : self->clock->first_logged);
     return true;
@@ -168,6 +177,7 @@ static bool find_columns(reader *self, bl_error *error)
         }
         if (!known) {
             bl_suggestion_explain(&suggestion, "column", error);
+            bl_error_append(error, "; free text goes in the column reason");
             return bl_csv_blame(self->csv, BL_CSV_ABSENT, error);
         }
     }

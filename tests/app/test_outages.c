@@ -21,9 +21,10 @@ TEST(starts_move_with_the_load_and_lengths_stay)
     CHECK(outages[0].start == 3 * BL_DAY && outages[0].end == 4 * BL_DAY && outages[0].count == 16);
     CHECK(outages[1].start == 25 * BL_HOUR && outages[1].end == 28 * BL_HOUR);
     CHECK_INT(outages[1].count, 4);
-    CHECK_FAILS(read_rows(&pool, "start,end,nodes\n1,2,17\n"), "16 processors");
-    CHECK_FAILS(read_rows(&pool, "start,end,nodes\n1,2,gpu\n"), "a pool has no nodes");
-    CHECK_FAILS(read_rows(&pool, "start,end,nodes,queue\n1,2,3,q\n"), "give --machine");
+    CHECK_FAILS(read_rows(&pool, "start,end,nodes\n1s,2s,17\n"), "16 processors");
+    CHECK_FAILS(read_rows(&pool, "start,end,nodes\n1s,2s,gpu\n"), "a pool has no nodes");
+    CHECK_FAILS(read_rows(&pool, "start,end,nodes,queue\n1s,2s,3,q\n"), "give --machine");
+    CHECK_FAILS(read_rows(&pool, "start,end,nodes\n45720.5,45721,3\n"), "spreadsheet's date");
     bl_machine_free(&pool);
 }
 
@@ -33,7 +34,7 @@ TEST(a_range_counts_through_the_groups_of_its_name)
     CHECK_OK(bl_machine_load(&machine, "perlmutter", &test_error));
     CHECK_OK(bl_machine_change(&machine, "nodes.gpu80.name=cpu", &test_error));
     CHECK_OK(
-        read_rows(&machine, "start,end,nodes,account\n1,2,\"cpu[3070-3074,7]\",x\n1,2,gpu,\n"));
+        read_rows(&machine, "start,end,nodes,account\n1s,2s,\"cpu[3070-3074,7]\",x\n1s,2s,gpu,\n"));
     static const int32_t expected[][2] = {{3070, 2}, {4608, 3}, {7, 1}, {3072, 1536}};
     CHECK_INT(machine.outages.count, BL_COUNT(expected));
     for (size_t i = 0; i < BL_COUNT(expected); i++) {
@@ -41,11 +42,12 @@ TEST(a_range_counts_through_the_groups_of_its_name)
         CHECK(outage->first == expected[i][0] && outage->count == expected[i][1]);
         CHECK((outage->account != NULL) == (i < 3) && !outage->queue);
     }
-    CHECK_FAILS(read_rows(&machine, "start,end,nodes\n1,2,gpu[1536]\n"), "gpu has 1,536 nodes");
-    CHECK_FAILS(read_rows(&machine, "start,end,nodes\n1,2,gpu[3-1]\n"), "o.csv:2: column 'nodes'");
-    CHECK_FAILS(read_rows(&machine, "start,end,nodes\n1,2,gpus\n"), "did you mean 'gpu'?");
-    CHECK_FAILS(read_rows(&machine, "start,end,nodes\n2,2,all\n"), "end after it starts");
-    CHECK_FAILS(read_rows(&machine, "start,nodes\n2,all\n"), "an end or a duration");
+    CHECK_FAILS(read_rows(&machine, "start,end,nodes\n1s,2s,gpu[1536]\n"), "gpu has 1,536 nodes");
+    CHECK_FAILS(read_rows(&machine, "start,end,nodes\n1s,2s,gpu[3-1]\n"),
+                "o.csv:2: column 'nodes'");
+    CHECK_FAILS(read_rows(&machine, "start,end,nodes\n1s,2s,gpus\n"), "did you mean 'gpu'?");
+    CHECK_FAILS(read_rows(&machine, "start,end,nodes\n2s,2s,all\n"), "end after it starts");
+    CHECK_FAILS(read_rows(&machine, "start,nodes\n2s,all\n"), "an end or a duration");
     CHECK_FAILS(read_rows(&machine, "start,end,nodes,acount\n"), "did you mean 'account'?");
     bl_machine_free(&machine);
 }

@@ -101,14 +101,14 @@ class Schedules(WithJobs):
                                  "--machine-set", "nodes.a.count=2"), [0, 0])
 
     def test_jobs_keep_clear_of_an_outage(self):
-        outage = "--outages", self.write("outages.csv", "start,duration,nodes\n60,40,all\n")
+        outage = "--outages", self.write("outages.csv", "start,duration,nodes\n1m,40,all\n")
         jobs = [job(), job(runtime=60)]
         self.assertEqual(self.on([group("a")], jobs, *outage), [100, 0])
         self.assertEqual(self.starts(self.log(jobs), "--procs", 4, *outage), [100, 0])
 
     def test_only_its_owners_use_a_reservation(self):
         for owner in "account", "queue":
-            self.write("outages.csv", f"start,end,nodes,{owner}\n0,500,a[1],ours\n")
+            self.write("outages.csv", f"start,end,nodes,{owner}\n0,500s,a[1],ours\n")
             jobs = [job(), job(), job(**{owner: "ours"})]
             self.assertEqual(self.on([group("a", 2)], jobs, "--outages", "outages.csv"),
                              [0, 100, 0])
