@@ -1,6 +1,6 @@
 # `make` builds build/batchlab. CONTRIBUTING.md lists the other targets.
 BUILD ?= build
-CFLAGS ?= -O2 -g
+CFLAGS ?= -O3 -g -flto=auto
 PYTHON ?= python3
 BATCHLAB_DATA ?= ../shared/data
 export BATCHLAB_DATA CC CPPFLAGS ONLY

@@ -13,7 +13,7 @@ static void change_node(bl_cluster *self, int32_t node, bl_time start, bl_time e
         !bl_steps_add(&self->steps[node], self->plan.now, start, end, amount, sign);
     bl_node_tree_touch(&group->tree, (size_t)(node - group->first));
     if (sign > 0)
-        self->gains[self->gain_count++ & self->gain_mask] = node;
+        self->gains[self->gain_count++ & self->gain_mask] = (struct bl_gain){node, end};
 }
 
 /* Returns the cores involved. Holding all of a node's cores keeps every other job off it. */
@@ -72,6 +72,7 @@ static bool cluster_reserve(bl_plan *plan, const bl_request *job, bl_time latest
     int32_t cores = change_nodes(self, placement, slot->start, slot->end, -1);
     placement->cores_now = start == plan->now ? cores : 0;
     self->free_cores -= placement->cores_now;
+    self->future_placements += !placement->cores_now;
     bl_error unused;
     plan->out_of_memory |= self->saving && !bl_vec_push(&self->since_save, *slot, &unused);
     return true;
@@ -82,6 +83,7 @@ static void give_back(bl_cluster *self, const bl_slot *slot)
     bl_placement *placement = &self->placements.items[slot->placement];
     change_nodes(self, placement, slot->start, slot->end, 1);
     self->free_cores += placement->cores_now;
+    self->future_placements -= !placement->cores_now;
     placement->next_unused = self->unused_placement;
     self->unused_placement = slot->placement;
 }
@@ -107,10 +109,17 @@ static bool might_improve(bl_cluster *self, const bl_request *job, const bl_slot
     bl_placement *placement = &self->placements.items[slot->placement];
     if (self->gain_count - placement->gains_seen > (uint64_t)self->machine->nodes)
         return true;
+    /* With nothing else reserved, what is free only rises. Then a gain that is over before the
+     * start is no help, since there is too little even in the last instant before it. */
+    bool only_rises = self->future_placements == 1 && !placement->cores_now &&
+                      self->closed_until <= self->plan.now;
     bl_split split;
     bl_split_init(&split, &job->shape);
     for (; placement->gains_seen < self->gain_count; placement->gains_seen++) {
-        int32_t node = self->gains[placement->gains_seen & self->gain_mask];
+        struct bl_gain gain = self->gains[placement->gains_seen & self->gain_mask];
+        int32_t node = gain.node;
+        if (only_rises && gain.until < slot->start)
+            continue;
         if (holds_node(&placement->shares, node) ||
             bl_cluster_node_could_help(self, node, job, &split, slot->start))
             return true;
@@ -167,6 +176,7 @@ static void cluster_move_end(bl_plan *plan, const bl_request *job, bl_slot *slot
 static void cluster_close(bl_plan *plan, const bl_outage *outage)
 {
     bl_cluster *self = (bl_cluster *)plan;
+    self->closed_until = BL_MAX(self->closed_until, outage->end);
     for (int32_t node = outage->first; node < outage->first + outage->count; node++) {
         bl_cluster_node *state = &self->nodes[node];
         bl_error unused;
@@ -232,7 +242,7 @@ static bool build_group(bl_cluster *self, uint32_t g, bl_error *error)
             return false;
     }
     return bl_node_tree_init(&group->tree, self->steps + group->first, (size_t)described->count,
-                             group->capacity.cores, error);
+                             &group->capacity, error);
 }
 
 static bool build(bl_cluster *self, bl_error *error)

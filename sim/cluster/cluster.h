@@ -12,6 +12,7 @@ typedef struct bl_cluster_group {
     int32_t first;
     bl_resources capacity;
     bl_node_tree tree;
+    bl_probe probe; /* of the search under way */
 } bl_cluster_group;
 
 typedef struct bl_cluster_node {
@@ -42,8 +43,14 @@ typedef struct bl_cluster {
     uint32_t unused_placement;
 
     /* A ring of the nodes on which something was last given back. */
-    int32_t *gains;
+    struct bl_gain {
+        int32_t node;
+        bl_time until;
+    } * gains;
+
     uint64_t gain_count, gain_mask;
+    size_t future_placements; /* made for a later time */
+    bl_time closed_until;     /* the end of the last outage */
 
     bool saving;
     BL_VEC(bl_slot) since_save;

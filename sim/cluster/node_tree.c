@@ -1,15 +1,17 @@
 #include "sim/cluster/node_tree.h"
 
-static const bl_best_offer no_offer = {.mebibytes = {-1, -1, -1, -1, -1, -1, -1, -1}};
+static const bl_best_offer no_offer = {.memory = {-1, -1, -1, -1, -1, -1, -1, -1}};
 
-bool bl_node_tree_init(bl_node_tree *tree, const bl_steps *nodes, size_t count, int32_t cores,
-                       bl_error *error)
+bool bl_node_tree_init(bl_node_tree *tree, const bl_steps *nodes, size_t count,
+                       const bl_resources *each, bl_error *error)
 {
     *tree = (bl_node_tree){.nodes = nodes, .count = count, .leaves = 1, .levels = {1}};
     while (tree->leaves < count)
         tree->leaves *= 2;
     for (int level = 1; level < BL_CORE_LEVELS; level++)
-        tree->levels[level] = BL_MAX(1, cores >> (BL_CORE_LEVELS - 1 - level));
+        tree->levels[level] = BL_MAX(1, each->cores >> (BL_CORE_LEVELS - 1 - level));
+    while (each->memory >> tree->memory_shift > INT16_MAX)
+        tree->memory_shift++;
     tree->present = bl_alloc(2 * tree->leaves, sizeof *tree->present, error);
     tree->future = bl_alloc(2 * tree->leaves, sizeof *tree->future, error);
     return tree->present && tree->future;
@@ -30,14 +32,14 @@ void bl_node_tree_touch(bl_node_tree *tree, size_t node)
         tree->future[branch].fresh = false;
 }
 
-static int32_t in_mebibytes(int64_t bytes)
+static int16_t coarse(const bl_node_tree *tree, int64_t bytes)
 {
-    return (int32_t)BL_MIN(bytes >> 20, INT32_MAX);
+    return (int16_t)BL_MIN(bytes >> tree->memory_shift, INT16_MAX);
 }
 
 bl_probe bl_node_tree_probe(const bl_node_tree *tree, const bl_resources *need)
 {
-    bl_probe probe = {.need = *need, .mebibytes = in_mebibytes(need->memory)};
+    bl_probe probe = {.need = *need, .memory = coarse(tree, need->memory)};
     for (size_t level = 1; level < BL_CORE_LEVELS; level++)
         probe.core_level += tree->levels[level] <= need->cores;
     for (size_t level = 1; level < BL_GPU_LEVELS; level++)
@@ -49,10 +51,10 @@ static bl_best_offer offer_of(const bl_node_tree *tree, bl_resources available)
 {
     if (available.cores <= 0 || available.memory < 0)
         return no_offer;
+    int16_t memory = coarse(tree, available.memory);
     bl_best_offer offer = {.cores = available.cores, .gpus = available.gpus};
     for (size_t level = 0; level < BL_CORE_LEVELS; level++)
-        offer.mebibytes[level] =
-            available.cores >= tree->levels[level] ? in_mebibytes(available.memory) : -1;
+        offer.memory[level] = (int16_t)(available.cores >= tree->levels[level] ? memory : -1);
     return offer;
 }
 
@@ -83,7 +85,7 @@ static void merge_offers(bl_best_offer *restrict best, const bl_best_offer *a,
                          const bl_best_offer *b)
 {
     for (size_t level = 0; level < BL_CORE_LEVELS; level++)
-        best->mebibytes[level] = BL_MAX(a->mebibytes[level], b->mebibytes[level]);
+        best->memory[level] = (int16_t)BL_MAX(a->memory[level], b->memory[level]);
     best->cores = BL_MAX(a->cores, b->cores);
     best->gpus = BL_MAX(a->gpus, b->gpus);
 }

@@ -15,7 +15,7 @@ enum {
 /* The best that some nodes offer. One maximum for each resource would pair one node's spare cores
  * with another's spare memory, so memory is kept for each level of free cores. */
 typedef struct bl_best_offer {
-    int32_t mebibytes[BL_CORE_LEVELS]; /* -1 if no node has that many cores free */
+    int16_t memory[BL_CORE_LEVELS]; /* in coarse units; -1 if no node has that many cores free */
     int32_t cores, gpus;
 } bl_best_offer;
 
@@ -36,6 +36,7 @@ typedef struct bl_node_tree {
     const bl_steps *nodes;
     size_t count, leaves;
     int32_t levels[BL_CORE_LEVELS]; /* rising to a whole node by doubling */
+    int memory_shift;               /* from bytes to the coarse units */
     bl_present_summary *present;
     bl_future_summary *future;
 } bl_node_tree;
@@ -43,13 +44,13 @@ typedef struct bl_node_tree {
 /* A need in the terms of the summaries. */
 typedef struct bl_probe {
     bl_resources need;
-    int32_t mebibytes;
+    int16_t memory;
     size_t core_level, gpu_level;
 } bl_probe;
 
 /* It must be freed even if this fails. */
-bool bl_node_tree_init(bl_node_tree *tree, const bl_steps *nodes, size_t count, int32_t cores,
-                       bl_error *error);
+bool bl_node_tree_init(bl_node_tree *tree, const bl_steps *nodes, size_t count,
+                       const bl_resources *each, bl_error *error);
 void bl_node_tree_free(bl_node_tree *tree);
 
 /* Call after each change to a node's steps. */
@@ -63,7 +64,7 @@ bl_probe bl_node_tree_probe(const bl_node_tree *tree, const bl_resources *need);
 
 static inline bool bl_offer_may_cover(const bl_best_offer *offer, const bl_probe *probe)
 {
-    return (offer->mebibytes[probe->core_level] >= probe->mebibytes) &
+    return (offer->memory[probe->core_level] >= probe->memory) &
            (offer->cores >= probe->need.cores) & (offer->gpus >= probe->need.gpus);
 }
 

@@ -21,6 +21,12 @@ static bl_resources need_in(const bl_cluster_group *group, const bl_kind *kind,
     return need;
 }
 
+static void aim_at(const search *self, bl_cluster_group *group)
+{
+    bl_resources need = need_in(group, self->kind, &self->split);
+    group->probe = bl_node_tree_probe(&group->tree, &need);
+}
+
 static bool may_use(const bl_outage *reservation, const bl_kind *kind)
 {
     return (!reservation->account || strcmp(reservation->account, kind->account) == 0) &&
@@ -52,12 +58,11 @@ static bl_resources available_on(const search *self, int32_t node, bl_time start
 }
 
 /* Walks one group's nodes in order, and returns true once the job is whole. */
-static bool place_in_group(search *self, const bl_cluster_group *group, const bl_resources *need,
-                           bl_time start)
+static bool place_in_group(search *self, const bl_cluster_group *group, bl_time start)
 {
     bl_cluster *cluster = self->cluster;
     const bl_node_tree *tree = &group->tree;
-    bl_probe probe = bl_node_tree_probe(tree, need);
+    const bl_probe probe = group->probe;
     bool is_now = start == cluster->plan.now;
     for (size_t branch = 1;;) {
         bool promising =
@@ -92,10 +97,11 @@ static bool place(search *self, bl_time start)
         bl_cluster_group *group = &cluster->groups[self->kind->groups.items[i]];
         if (!bl_resources_cover(&group->capacity, &self->split.least))
             continue;
-        if (start == cluster->plan.now)
+        if (start == cluster->plan.now) {
             bl_node_tree_update_present(&group->tree, start);
-        bl_resources need = need_in(group, self->kind, &self->split);
-        if (place_in_group(self, group, &need, start))
+            aim_at(self, group);
+        }
+        if (place_in_group(self, group, start))
             return true;
     }
     return false;
@@ -109,16 +115,6 @@ static void expect(search *self, bl_time time, bl_cluster_group *group, size_t b
     if (time < BL_NEVER &&
         !bl_heap_push(&self->cluster->events, (bl_heap_entry){time, branch, group}, &unused))
         self->cluster->plan.out_of_memory = true;
-}
-
-static void expect_branch(search *self, bl_cluster_group *group, size_t branch, bl_time from)
-{
-    bl_resources need = need_in(group, self->kind, &self->split);
-    if (branch >= group->tree.leaves + group->tree.count)
-        return;
-    bl_probe probe = bl_node_tree_probe(&group->tree, &need);
-    bl_time time = bl_node_tree_not_before(&group->tree, branch, &probe);
-    expect(self, BL_MAX(time, from), group, branch);
 }
 
 /* Brings a node's offer up to date, and expects the next time at which it might be higher. */
@@ -139,29 +135,27 @@ static void visit_node(search *self, int32_t node, bl_time time, bool only_if_ch
 
     bl_time next;
     if (offer == 0) {
-        bl_resources need = need_in(group, self->kind, &self->split);
         bl_time barred = barred_until(self, node, time);
-        next = bl_steps_earliest(&cluster->steps[node], &need, BL_MAX(barred, time + 1),
-                                 self->job->planned);
+        next = bl_steps_earliest(&cluster->steps[node], &group->probe.need,
+                                 BL_MAX(barred, time + 1), self->job->planned);
     } else {
-        next = self->split.size_count == 1 ? BL_NEVER
-                                           : bl_steps_next_rise(&cluster->steps[node], time);
+        bool at_most = self->split.size_count == 1 || available.cores == group->capacity.cores;
+        next = at_most ? BL_NEVER : bl_steps_next_rise(&cluster->steps[node], time);
     }
     expect(self, next, group, group->tree.leaves + (size_t)(node - group->first));
 }
 
-static void visit_events_at(search *self, bl_time time)
+/* Visits the branch's nodes that might offer something by `time`, and expects the others later. */
+static void visit_branch(search *self, bl_cluster_group *group, size_t branch, bl_time time)
 {
-    bl_heap *events = &self->cluster->events;
-    while (events->count > 0 && events->items[0].key == time) {
-        bl_heap_entry event = bl_heap_pop(events);
-        bl_cluster_group *group = event.item;
-        if (event.tie >= group->tree.leaves) {
-            visit_node(self, group->first + (int32_t)(event.tie - group->tree.leaves), time, false);
-        } else {
-            expect_branch(self, group, 2 * event.tie, time);
-            expect_branch(self, group, 2 * event.tie + 1, time);
-        }
+    bl_time not_before = bl_node_tree_not_before(&group->tree, branch, &group->probe);
+    if (not_before > time) {
+        expect(self, not_before, group, branch);
+    } else if (branch >= group->tree.leaves) {
+        visit_node(self, group->first + (int32_t)(branch - group->tree.leaves), time, false);
+    } else {
+        visit_branch(self, group, 2 * branch, time);
+        visit_branch(self, group, 2 * branch + 1, time);
     }
 }
 
@@ -172,12 +166,16 @@ static bl_time sweep(search *self, bl_time latest)
         bl_cluster_group *group = &cluster->groups[self->kind->groups.items[i]];
         if (bl_resources_cover(&group->capacity, &self->split.least)) {
             bl_node_tree_update_future(&group->tree, cluster->plan.now);
-            expect_branch(self, group, 1, cluster->plan.now + 1);
+            aim_at(self, group);
+            expect(self, cluster->plan.now + 1, group, 1);
         }
     }
     while (cluster->events.count > 0 && cluster->events.items[0].key <= latest) {
         bl_time time = cluster->events.items[0].key;
-        visit_events_at(self, time);
+        while (cluster->events.count > 0 && cluster->events.items[0].key == time) {
+            bl_heap_entry event = bl_heap_pop(&cluster->events);
+            visit_branch(self, event.item, event.tie, time);
+        }
         if (self->offered < self->split.pieces)
             continue;
         if (place(self, time))
