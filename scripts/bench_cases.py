@@ -5,6 +5,14 @@ from typing import Literal
 BLUE = "{data}/swf/SDSC-BLUE-2000-4.2-cln.swf.gz"
 
 
+def mixed(jobs: int, nodes: int) -> str:
+    """Arguments for mixed jobs at load 0.9 on a machine with a fifth of its nodes for GPUs."""
+    cpu, gpu = nodes * 4 // 5, nodes // 5
+    return (f"--generator mixed:jobs={jobs},load=0.9,cpu-nodes={cpu},gpu-nodes={gpu} "
+            f"--machine mixed --machine-set nodes.cpu.count={cpu} "
+            f"--machine-set nodes.gpu.count={gpu}")
+
+
 @dataclass(frozen=True)
 class Case:
     """A command and its upper limits; it meets its target if it keeps to all that are given.
@@ -27,4 +35,9 @@ CASES = [
     Case("SDSC-BLUE, easy", f"run {BLUE} --policy easy", g=3, mib=100),
     Case("SDSC-BLUE, cons", f"run {BLUE} --policy cons", g=15),
     Case("SDSC-BLUE, ga", f"run {BLUE} --policy ga", g=250),
+    Case("SDSC-BLUE, easy, 144 nodes", f"run {BLUE} --machine blue-horizon",
+         ratio=(4, "SDSC-BLUE, easy")),
+    Case("1M mixed jobs, 500 nodes", f"run {mixed(1000000, 500)}"),
+    Case("1M mixed jobs, 5,000 nodes", f"run {mixed(1000000, 5000)}", seconds=30, mib=1024,
+         ratio=(5, "1M mixed jobs, 500 nodes")),
 ]

@@ -50,7 +50,8 @@ typedef struct bl_queue {
 
 typedef enum bl_sharing {
     BL_SHARED,
-    BL_EXCLUSIVE
+    BL_EXCLUSIVE,
+    BL_PAIRED, /* shared, but only among jobs that are predicted to get along */
 } bl_sharing;
 
 /* Nodes (on a pool, processors) that are out of use over [start, end), as known in advance. With an

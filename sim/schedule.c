@@ -4,6 +4,8 @@ void bl_schedule_free(bl_schedule *schedule)
 {
     free(schedule->outcomes);
     free(schedule->promises);
+    free(schedule->setbacks);
+    free(schedule->work);
     free(schedule->placements);
     free(schedule->shares.items);
     free(schedule->interrupted.items);

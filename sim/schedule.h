@@ -10,7 +10,7 @@ typedef enum bl_fate {
     BL_FINISHED,
     BL_TIMED_OUT, /* stopped at its limit */
     BL_REJECTED,  /* it could never run, so it has no start or end */
-    BL_FAILED,    /* these two end only a stint, after which the job is queued again */
+    BL_FAILED,    /* its node failed; unless this is its last stint, it was queued again */
     BL_PREEMPTED,
 } bl_fate;
 
@@ -34,6 +34,12 @@ typedef struct bl_stint {
     bl_span shares; /* none on a pool */
 } bl_stint;
 
+/* What interruptions cost one job. */
+typedef struct bl_setback {
+    bl_time lost;
+    int64_t failures;
+} bl_setback;
+
 /* All zeros is an empty one. The arrays follow the order of the run's jobs. */
 typedef struct bl_schedule {
     bl_outcome *outcomes;
@@ -41,6 +47,10 @@ typedef struct bl_schedule {
     bl_span *placements; /* only on a cluster */
     bl_shares shares;
     BL_VEC(bl_stint) interrupted;
+    bl_setback *setbacks; /* NULL if no job was interrupted */
+    double *
+        work; /* milliseconds of solo time that each job's last stint did; only with interference */
+    size_t node_failures;
     size_t longest_queue, peak_jobs;
     int64_t peak_cores;
     uint64_t disturbances; /* see bl_view_disturbances */
@@ -65,6 +75,13 @@ static inline bl_stint bl_schedule_stint(const bl_schedule *schedule, size_t i)
     const bl_outcome *outcome = &schedule->outcomes[i];
     return (bl_stint){(uint32_t)i, outcome->fate, outcome->start, outcome->end,
                       schedule->placements ? schedule->placements[i] : (bl_span){0}};
+}
+
+/* How long the job's last stint would have taken alone. */
+static inline double bl_schedule_work(const bl_schedule *schedule, size_t job)
+{
+    return schedule->work ? schedule->work[job]
+                          : (double)(schedule->outcomes[job].end - schedule->outcomes[job].start);
 }
 
 void bl_schedule_free(bl_schedule *schedule);

@@ -5,6 +5,7 @@
 #include "sim/admission.h"
 #include "sim/base/spec.h"
 #include "sim/estimates.h"
+#include "sim/interference.h"
 #include "sim/machine.h"
 #include "sim/policy.h"
 #include "sim/utility.h"
@@ -18,6 +19,13 @@ typedef struct bl_dependency {
 
 typedef BL_VEC(bl_dependency) bl_dependencies;
 
+/* Nodes fail at random. Their jobs lose all work and are queued again. */
+typedef struct bl_failures {
+    bl_time mtbf; /* of one node; 0 for no failures */
+    bl_time repair;
+    int64_t retries; /* a job that is hit more often than this is killed */
+} bl_failures;
+
 typedef struct bl_setup {
     const bl_job *jobs; /* in arrival order */
     size_t job_count;
@@ -29,6 +37,8 @@ typedef struct bl_setup {
     const bl_utility *utility;           /* may be NULL: then no job has a value */
     const bl_admission *admission;       /* may be NULL */
     const bl_dependencies *dependencies; /* may be NULL */
+    const bl_interference *interference; /* may be NULL; needs a cluster */
+    bl_failures failures;                /* needs a cluster */
     bl_time grace;                       /* how long a job may run past its limit */
     uint64_t seed;
     bool checked; /* keep what bl_check needs */

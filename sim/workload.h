@@ -20,6 +20,7 @@ typedef struct bl_usage {
 typedef enum bl_job_flag {
     BL_JOB_OUT_OF_MEMORY = 1 << 0, /* it needs more memory than it requests, and is killed */
     BL_JOB_EXCLUSIVE = 1 << 1,     /* it shares no node */
+    BL_JOB_SQUEEZED = 1 << 2,      /* it got fewer cores than it asked for, and a longer run time */
 } bl_job_flag;
 
 typedef struct bl_job {

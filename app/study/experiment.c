@@ -148,6 +148,14 @@ static bool apply_exaggeration(bl_experiment *self, bl_error *error)
                                    error));
 }
 
+static bool plan_failures(bl_experiment *self, bl_error *error)
+{
+    if (self->options.failures && bl_machine_is_pool(&self->site.machine))
+        return bl_fail(error, "--failures needs nodes; give --machine");
+    return !self->options.failures ||
+           bl_parse_failures(self->options.failures, &self->failures, error);
+}
+
 static bool select_jobs(bl_experiment *self, bl_error *error)
 {
     bl_range window;

@@ -4,6 +4,7 @@
 #define BL_APP_STUDY_EXPERIMENT_H
 
 #include "app/study/billing.h"
+#include "app/study/neighbours.h"
 #include "app/study/site.h"
 #include "app/study/window.h"
 #include "sim/setup.h"
@@ -24,6 +25,8 @@ typedef struct bl_experiment {
 
     bl_spec predictor, utility_spec;
     bl_billing billing;
+    bl_neighbours neighbours;
+    bl_failures failures;
     bl_utility utility;
     bl_notes notes;
 } bl_experiment;

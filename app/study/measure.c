@@ -6,6 +6,7 @@
 #include "app/study/groups.h"
 #include "app/study/resources.h"
 #include "app/study/statistics.h"
+#include "app/study/usage.h"
 
 /* Running sums and samples over some of a run's jobs. */
 typedef struct tally {
@@ -121,8 +122,9 @@ bool bl_measure(const bl_experiment *experiment, const bl_schedule *schedule, cJ
         return false;
     tally self = {
         experiment, schedule, samples, samples + measured.count, samples + 2 * measured.count, {0}};
-    bool ok =
-        add_totals(&self, run, error) && bl_add_resource_figures(experiment, schedule, run, error);
+    bool ok = add_totals(&self, run, error) &&
+              bl_add_resource_figures(experiment, schedule, run, error) &&
+              bl_add_run_usage(experiment, schedule, run, error);
     bl_json_add_number(bl_json_at(run, "usage"), "peak_cores", (double)schedule->peak_cores);
     bl_json_add_number(bl_json_at(run, "usage"), "peak_jobs", (double)schedule->peak_jobs);
     bl_json_add_number(run, "longest_queue", (double)schedule->longest_queue);

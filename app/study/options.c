@@ -21,6 +21,32 @@ bool bl_parse_overrun(const char *text, bl_time *grace, bl_error *error)
            bl_fail(error, "'%.60s' is not kill, allow or grace=DURATION", text);
 }
 
+bool bl_parse_failures(const char *text, bl_failures *failures, bl_error *error)
+{
+    static const bl_param params[] = {
+        {BL_PARAM(bl_failures, mtbf, "mtbf", DURATION, "365d",
+                  "one node's mean time between failures"),
+         .min = 60, .max = 1e10},
+        {BL_PARAM(bl_failures, repair, "repair", DURATION, "4h", "how long a node is down"),
+         .min = 1, .max = 1e9},
+        {BL_PARAM(bl_failures, retries, "retries", INTEGER, "10",
+                  "how often a job is queued again"),
+         .min = 0, .max = 1000},
+        {0},
+    };
+    char *list = bl_strdup(text, error);
+    bool ok = list && bl_params_set_presets(params, failures, error) &&
+              bl_params_set_list(params, failures, list, error);
+    free(list);
+    return ok && (failures->repair < failures->mtbf ||
+                  bl_fail(error, "repair must be shorter than mtbf"));
+}
+
+static bool is_failure_rule(const char *text, bl_error *error)
+{
+    return bl_parse_failures(text, &(bl_failures){0}, error);
+}
+
 static bool is_overrun(const char *text, bl_error *error)
 {
     return bl_parse_overrun(text, &(bl_time){0}, error);
@@ -96,7 +122,7 @@ const bl_option bl_option_table[] = {
      BL_OPTIONS_MACHINE,
      .repeatable = true},
     {{PARAM(sharing, "sharing", CHOICE, NULL, "whether jobs share nodes"),
-      .choices = BL_CHOICES("machine", "shared", "exclusive")},
+      .choices = BL_CHOICES("machine", "shared", "exclusive", "paired")},
      "HOW",
      .group = BL_OPTIONS_MODELS},
     {{PARAM(outages, "outages", PATH, NULL, "a CSV of planned outages and reservations")},
@@ -162,6 +188,52 @@ const bl_option bl_option_table[] = {
      .may_name_file = true,
      .catalog = &bl_charging_catalog,
      .validate = is_charging},
+    {{PARAM(interference, "interference", TEXT, "none", "how jobs on one node slow each other")},
+     "MODEL",
+     .group = BL_OPTIONS_MODELS},
+    {{PARAM(apps, "apps", PATH, NULL, "your own applications, as JSON")},
+     "FILE",
+     .group = BL_OPTIONS_MODELS},
+    {{PARAM(app_mix, "app-mix", TEXT, NULL,
+            "weights of applications for jobs that name none, such as milc=1,toast=2")},
+     "LIST",
+     .group = BL_OPTIONS_MODELS},
+    {{PARAM(opt_out, "opt-out", REAL, NULL, "the share of jobs that refuse neighbours"), .min = 0,
+      .max = 1},
+     "SHARE",
+     .group = BL_OPTIONS_MODELS},
+    {{PARAM(slowdown_limit, "slowdown-limit", REAL, "1.15",
+            "the worst predicted slowdown that --sharing paired accepts"),
+      .min = 1, .max = 1000},
+     "X",
+     .group = BL_OPTIONS_MODELS},
+    {{PARAM(stretch_limits, "stretch-limits", FLAG, "yes",
+            "whether time limits grow with slowdown; write --stretch-limits=no")},
+     .group = BL_OPTIONS_MODELS},
+    {{PARAM(cpu_job_cores, "cpu-job-cores", INTEGER, NULL,
+            "give CPU-only jobs at most N cores of a node, and longer to run"),
+      .min = 1, .max = BL_CORES_MAX},
+     "N",
+     .group = BL_OPTIONS_MODELS},
+    {{PARAM(slowed_charging, "slowed-charging", CHOICE, "elapsed",
+            "which time a job that shares is charged for"),
+      .choices = BL_CHOICES("elapsed", "solo", "discount")},
+     "HOW",
+     .group = BL_OPTIONS_MODELS},
+    {{PARAM(sharing_discount, "sharing-discount", REAL, "0.2",
+            "under --slowed-charging discount, the share taken off for opting in"),
+      .min = 0, .max = 1},
+     "SHARE",
+     .group = BL_OPTIONS_MODELS},
+    {{PARAM(electricity_price, "electricity-price", REAL, NULL, "the price of a kWh"), .min = 0,
+      .max = 1e6},
+     "X",
+     .group = BL_OPTIONS_MODELS},
+    {{PARAM(failures, "failures", TEXT, NULL,
+            "random node failures: mtbf=365d,repair=4h,retries=10")},
+     "RULE",
+     BL_OPTIONS_MODELS,
+     .validate = is_failure_rule},
     {{PARAM(warmup, "warmup", TEXT, NULL,
             "leave the first jobs out of the figures: a duration, or a share such as 5%")},
      "SPAN",

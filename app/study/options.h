@@ -5,6 +5,7 @@
 #include "sim/base/component.h"
 #include "sim/base/error.h"
 #include "sim/base/time.h"
+#include "sim/setup.h"
 
 /* A command takes the options of some groups. */
 typedef enum bl_option_group {
@@ -36,6 +37,12 @@ typedef enum bl_grouping {
     BL_BY_SIZE
 } bl_grouping;
 
+typedef enum bl_slowed_charging {
+    BL_CHARGE_ELAPSED,
+    BL_CHARGE_SOLO,
+    BL_CHARGE_DISCOUNTED
+} bl_slowed_charging;
+
 /* Each option's value, or zero if it has neither a value nor a default. Of a repeatable option this
  * is the last value; the scenario has them all. */
 typedef struct bl_options {
@@ -48,6 +55,11 @@ typedef struct bl_options {
     int sharing; /* 0, or a bl_sharing plus 1 */
     bool dependencies;
     const char *requests, *grants;
+    const char *interference, *apps, *app_mix, *failures;
+    double opt_out, slowdown_limit, electricity_price, sharing_discount;
+    int64_t cpu_job_cores;
+    bool stretch_limits;
+    int slowed_charging; /* bl_slowed_charging */
     const char *policy;
     double arrival_scale, load;
     const char *estimates, *predictor, *overrun, *utility, *charging;
@@ -81,5 +93,7 @@ bool bl_option_validate(const bl_option *option, const char *text, bl_error *err
 
 /* `kill`, `allow` or `grace=DURATION`, as the time that a job may run past its limit. */
 bool bl_parse_overrun(const char *text, bl_time *grace, bl_error *error);
+
+bool bl_parse_failures(const char *text, bl_failures *failures, bl_error *error);
 
 #endif

@@ -1,7 +1,19 @@
 #include "app/study/score.h"
 
+#include <math.h>
+
 /* Jobs shorter than this would otherwise dominate the mean slowdown. */
 static const double SLOWDOWN_BOUND_SECONDS = 10;
+
+/* The solo time that the job's curve is for. */
+static double needed_work(const bl_experiment *experiment, const bl_job *job)
+{
+    const bl_job *logged = bl_experiment_logged(experiment, job);
+    double needed = (double)bl_job_runtime(logged, 0);
+    return job->flags & BL_JOB_SQUEEZED
+               ? needed / (double)bl_job_runtime(logged, experiment->grace) * (double)job->runtime
+               : needed;
+}
 
 bl_score bl_score_job(const bl_experiment *experiment, const bl_schedule *schedule, size_t index)
 {
@@ -20,11 +32,12 @@ bl_score bl_score_job(const bl_experiment *experiment, const bl_schedule *schedu
     score.bounded_slowdown =
         BL_MAX(1, (score.wait + score.elapsed) / BL_MAX(score.elapsed, SLOWDOWN_BOUND_SECONDS));
 
-    bl_time needed = bl_job_runtime(bl_experiment_logged(experiment, job), 0);
-    score.killed = elapsed < needed || job->flags & BL_JOB_OUT_OF_MEMORY;
+    double needed = needed_work(experiment, job), work = bl_schedule_work(schedule, index);
+    score.killed = work < needed || job->flags & BL_JOB_OUT_OF_MEMORY;
     if (!score.killed) {
-        score.delivered =
-            bl_curve_value(curve.points, curve.count, outcome->start + needed - job->submit);
+        bl_time earned = outcome->start +
+                         (work == needed ? elapsed : llround(needed * ((double)elapsed / work)));
+        score.delivered = bl_curve_value(curve.points, curve.count, earned - job->submit);
         score.late = score.delivered == 0 && score.offered > 0;
     }
     score.charge =

@@ -148,20 +148,26 @@ bool bl_next_setting(char **list, char **key, char **value, bl_error *error)
     return true;
 }
 
-static bool apply_settings(const bl_component *component, void *config, char *list, bl_error *error)
+bool bl_params_set_list(const bl_param *params, void *config, char *list, bl_error *error)
 {
     for (;;) {
         char *key, *value;
         if (!bl_next_setting(&list, &key, &value, error))
             return false;
         if (!key)
-            break;
-        const bl_param *param = bl_param_find(component->params, key, "parameter", error);
+            return true;
+        const bl_param *param = bl_param_find(params, key, "parameter", error);
         if (!param)
             return false;
         if (!bl_param_set(param, config, value, error))
             return bl_fail_in(error, "%s", param->name);
     }
+}
+
+static bool apply_settings(const bl_component *component, void *config, char *list, bl_error *error)
+{
+    if (!bl_params_set_list(component->params, config, list, error))
+        return false;
     /* Only texts and paths can be required: every other type has a default. */
     for (const bl_param *param = component->params; param && param->name; param++)
         if (param->required && !bl_param_text(param, config))

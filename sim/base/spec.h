@@ -26,6 +26,9 @@ const bl_param *bl_param_find(const bl_param *params, const char *name, const ch
 bool bl_param_set(const bl_param *param, void *config, const char *text, bl_error *error);
 bool bl_params_set_presets(const bl_param *params, void *config, bl_error *error);
 
+/* Sets each `key=value` of a comma list, which is cut up in place. */
+bool bl_params_set_list(const bl_param *params, void *config, char *list, bl_error *error);
+
 /* The value of a text or path parameter. */
 static inline const char *bl_param_text(const bl_param *param, const void *config)
 {
