@@ -180,6 +180,21 @@ bool bl_site_init(bl_site *site, const bl_scenario *scenario, const bl_workload 
             set_priorities(site, &log->names.queues, options.queue_priorities, error));
 }
 
+static bool note_ignored_resources(const bl_jobs *jobs, bl_notes *notes, bl_error *error)
+{
+    size_t gpus = 0, memory = 0;
+    for (size_t i = 0; i < jobs->count; i++) {
+        gpus += jobs->items[i].gpus > 0;
+        memory += jobs->items[i].memory > 0;
+    }
+    const char *asked = gpus && memory ? "GPUs and memory" : gpus ? "GPUs" : "memory";
+    return gpus + memory == 0 ||
+           bl_note(notes, error,
+                   "A pool has only processors, so the schedule ignores the log's requests for %s; "
+                   "give --machine to make jobs wait for them.",
+                   asked);
+}
+
 bool bl_site_apply(bl_site *site, const bl_scenario *scenario, const bl_workload *log,
                    bl_time first_submit, double arrival_scale, bl_notes *notes, bl_error *error)
 {
@@ -191,6 +206,8 @@ bool bl_site_apply(bl_site *site, const bl_scenario *scenario, const bl_workload
         .arrival_scale = arrival_scale,
     };
     return bl_notes_add_all(notes, &site->notes, error) &&
+           (!bl_machine_is_pool(&site->machine) ||
+            note_ignored_resources(&log->jobs, notes, error)) &&
            (!path || bl_read_outages(&site->machine, path, &clock, error));
 }
 

@@ -68,6 +68,17 @@ class Schedules(WithJobs):
             self.assertEqual(self.starts(log, "--policy", policy, "--machine", machine),
                              self.starts(log, "--policy", policy), policy)
 
+    def test_a_pool_says_what_it_ignores(self):
+        def notes(jobs, *options):
+            return " ".join(self.json("run", self.log(jobs), *options)["notes"])
+
+        both = [job(gpus=1), job(memory="1G")]
+        self.assertIn("requests for GPUs and memory;", notes(both, "--procs", 8))
+        self.assertIn("requests for GPUs;", notes(both[:1], "--procs", 8))
+        self.assertIn("requests for memory;", notes(both[1:], "--procs", 8))
+        self.assertNotIn("ignores", notes([job()], "--procs", 8))
+        self.assertNotIn("ignores", notes(both, "--machine", "mixed"))
+
     def test_a_small_job_does_not_delay_one_that_waits_for_memory(self):
         jobs = [job(0, 100, 1, memory="6G"), job(1, 100, 1, memory="8G"),
                 job(2, 500, 1, memory="1G"), job(3, 50, 1, memory="1G")]
