@@ -191,10 +191,11 @@ bool bl_builder_finish(bl_builder *builder, bl_error *error)
     double jobs = (double)workload->jobs.count;
     double unrequested = (double)bl_tally_count(&workload->adjusted, "no_request");
     return unrequested <= NO_REQUEST_WARNING_SHARE * jobs ||
-           bl_note(&workload->notes, error,
-                   "%s of jobs have no requested time, so their run time stands in. Unless "
-                   "--estimates replaces it, that is an exact estimate, which no real scheduler has.",
-                   bl_human_percent(unrequested / jobs).text);
+           bl_note(
+               &workload->notes, error,
+               "%s of jobs have no requested time, so their run time stands in. Unless "
+               "--estimates replaces it, that is an exact estimate, which no real scheduler has.",
+               bl_human_percent(unrequested / jobs).text);
 }
 
 void bl_builder_free(bl_builder *builder)

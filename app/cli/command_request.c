@@ -29,6 +29,20 @@ static bool get_setting(const void *call, const char *name, double *value, bl_er
                 : bl_fail(error, "unknown variable {%s}; give it with --set %s=VALUE", name, name);
 }
 
+static bool note_fallback(const bl_rules *rules, const request_config *config, cJSON *result,
+                          bl_error *error)
+{
+    const bl_rule *rule = bl_rules_find(rules, config->type, config->name, error);
+    bl_notes notes = {0};
+    bool ok =
+        rule && (rule->name == bl_names_find(&rules->words, config->name) ||
+                 bl_note(&notes, error, "%.60s has no row named '%.60s', so its default applies.",
+                         config->type, config->name));
+    bl_result_add_notes(result, &notes);
+    bl_notes_free(&notes);
+    return ok;
+}
+
 static cli_status request(cli_call *call, bl_error *error)
 {
     const request_config *config = call->config;
@@ -45,7 +59,8 @@ static cli_status request(cli_call *call, bl_error *error)
         bl_rules_read(&rules, config->rules, error) &&
         (config->lint ? bl_add_rule_findings(&rules, result, error)
                       : bl_add_request(&rules, config->type, config->name,
-                                       (bl_variables){get_setting, call}, result, error)) &&
+                                       (bl_variables){get_setting, call}, result, error) &&
+                            note_fallback(&rules, config, result, error)) &&
         bl_json_check(result, error) &&
         cli_show(call, config->lint ? &bl_findings_renderer : &bl_request_renderer, result, error);
     cJSON_Delete(result);

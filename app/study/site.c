@@ -145,8 +145,20 @@ static bool find_mismatch(const bl_machine *machine, const bl_jobs *jobs, const 
     return true;
 }
 
+/* The price of a single job is asked with a log that holds only the name of its queue. */
+static bool note_lone_queue(bl_site *site, const bl_names *queues, bl_error *error)
+{
+    const char *name = bl_names_count(queues) == 2 ? bl_names_text(queues, 1) : NULL;
+    const char *fallback = site->machine.default_queue;
+    return !name || !lacks_queue(&site->machine, name) ||
+           bl_note(&site->notes, error, "The machine has no queue '%.60s', so %s%s.", name,
+                   fallback ? "the job goes to " : "its rate is assumed", fallback ? fallback : "");
+}
+
 static bool note_mismatches(bl_site *site, const bl_workload *log, bl_error *error)
 {
+    if (log->jobs.count == 0)
+        return note_lone_queue(site, &log->names.queues, error);
     const bl_machine *machine = &site->machine;
     mismatch queues = {0}, features = {0};
     if (!find_mismatch(machine, &log->jobs, &log->names.queues, offsetof(bl_job, queue),

@@ -29,7 +29,10 @@ static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
 {
     working->set_by = "cores";
     return bl_note(&working->steps, error, "%g SU per core-hour x %s x %g h", rate_of(tariff, job),
-                   bl_human_tally(job->cores, "core").text, bl_hours(elapsed));
+                   bl_human_tally(job->cores, "core").text, bl_hours(elapsed)) &&
+           ((job->memory == 0 && job->gpus == 0) ||
+            bl_note(&working->steps, error,
+                    "(su charges for neither memory nor GPUs; --charging chooses another model)"));
 }
 
 const bl_charging_model bl_charging_su = {

@@ -167,6 +167,15 @@ class Grants(ChargeCase):
 
 
 class Machines(ChargeCase):
+    def test_su_says_that_memory_is_free(self):
+        self.assertIn("neither memory nor GPUs", self.quote("su", 1, "800G", "1h")["steps"][-1])
+
+    def test_a_queue_that_the_machine_lacks_is_reported(self):
+        job = "charge", "--machine", "gadi", "--cores", 1, "--walltime", "1h", "--queue"
+        self.assertIn("no queue 'hugemm', so the job goes to normal",
+                      " ".join(self.json(*job, "hugemm")["notes"]))
+        self.assertEqual(self.json(*job, "hugemem")["notes"], [])
+
     def test_a_machines_queues_give_rates_weights_and_limits(self):
         self.write("m.json", {"nodes": [{"name": "n", "count": 2, "cores": 8}], "queues": [
             {"name": "q", "charge_rate": 3, "max_walltime": "1h",

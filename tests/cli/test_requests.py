@@ -24,6 +24,11 @@ class RequestCase(TestCase):
 
 
 class Tables(RequestCase):
+    def test_falling_back_to_the_default_row_is_reported(self):
+        request = "request", "--rules", self.rules("-n 1", "-n 2"), "--name"
+        self.assertIn("no row named 'algin'", self.json(*request, "algin")["notes"][0])
+        self.assertEqual(self.json(*request, "align")["notes"], [])
+
     def test_every_row_of_qiita_gives_what_it_says(self):
         table = self.data("charging/qiita_allocations.csv")
         rows = read_csv(table)
