@@ -18,7 +18,7 @@ bool bl_add_request(const bl_rules *rules, const char *type, const char *name,
                     bl_variables variables, cJSON *result, bl_error *error)
 {
     const bl_rule *rule = bl_rules_find(rules, type, name, error);
-    bl_resources given;
+    bl_allocated given;
     if (!rule || !bl_rule_evaluate(rules, rule, variables, 1, &given, error))
         return false;
     describe_rule(rules, rule, bl_json_add_object(result, "rule"));

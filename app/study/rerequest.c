@@ -51,7 +51,7 @@ static bool get_column(const void *context, const char *name, double *value, bl_
                    name);
 }
 
-static bool evaluate(rerequest *self, const bl_job *job, bl_resources *given, bl_error *error)
+static bool evaluate(rerequest *self, const bl_job *job, bl_allocated *given, bl_error *error)
 {
     const bl_workload *log = self->log;
     const char *type = bl_extras_text(&log->extras, job->id, self->type_column);
@@ -67,7 +67,7 @@ static bool evaluate(rerequest *self, const bl_job *job, bl_resources *given, bl
            bl_fail_in(error, "job '%.60s'", bl_names_text(&log->names.ids, job->id));
 }
 
-static void assign(rerequest *self, bl_job *job, const bl_resources *given, bl_time grace)
+static void assign(rerequest *self, bl_job *job, const bl_allocated *given, bl_time grace)
 {
     const bl_job old = *job;
     bl_name queue = given->queue ? bl_names_find(&self->log->names.queues, given->queue) : 0;
@@ -95,7 +95,7 @@ bool bl_rerequest(bl_jobs *jobs, const bl_workload *log, const char *table_path,
     bool ok = bl_rules_read(&self.rules, table_path, error);
     for (size_t i = 0; ok && i < jobs->count; i++) {
         bl_job *job = &jobs->items[i];
-        bl_resources given;
+        bl_allocated given;
         job->runtime = bl_job_runtime(job, grace);
         ok = evaluate(&self, job, &given, error);
         if (ok)

@@ -204,7 +204,7 @@ static double count_cores(const bl_allocation *self, int32_t usual_cores)
 }
 
 bool bl_allocation_evaluate(const bl_allocation *allocation, bl_variables variables,
-                            int32_t usual_cores, bl_resources *resources, bl_error *error)
+                            int32_t usual_cores, bl_allocated *resources, bl_error *error)
 {
     double memory, seconds, cores = count_cores(allocation, usual_cores);
     if (!evaluate(&allocation->memory, variables, "memory", &memory, error) ||
@@ -220,7 +220,7 @@ bool bl_allocation_evaluate(const bl_allocation *allocation, bl_variables variab
         return bl_fail(error, "the request is past the limit of 10^9 cores, 64 PiB or 10^10 s");
     if ((double)nodes > cores)
         return bl_fail(error, "it asks for more nodes than cores");
-    *resources = (bl_resources){allocation->queue, (int32_t)nodes, (int32_t)cores, (int64_t)memory,
+    *resources = (bl_allocated){allocation->queue, (int32_t)nodes, (int32_t)cores, (int64_t)memory,
                                 (bl_time)seconds * BL_SECOND};
     return true;
 }

@@ -26,12 +26,12 @@ typedef struct bl_allocation {
 } bl_allocation;
 
 /* An allocation worked out for one job. What it does not give is NULL or 0. */
-typedef struct bl_resources {
+typedef struct bl_allocated {
     const char *queue;
     int32_t nodes, cores;
     int64_t memory; /* bytes for the whole job */
     bl_time walltime;
-} bl_resources;
+} bl_allocated;
 
 static inline bool bl_amount_given(const bl_amount *amount)
 {
@@ -44,7 +44,7 @@ void bl_allocation_free(bl_allocation *allocation);
 
 /* `usual_cores` stands if the allocation gives no size. One thread at a time. */
 bool bl_allocation_evaluate(const bl_allocation *allocation, bl_variables variables,
-                            int32_t usual_cores, bl_resources *resources, bl_error *error);
+                            int32_t usual_cores, bl_allocated *resources, bl_error *error);
 
 /* As Qiita submits a formula's result: the nearest whole number of the largest unit that fits, and
  * [D-]H:MM:SS. */

@@ -26,7 +26,7 @@ static bool is_below_floor(const bl_allocation *allocation)
 {
     bl_allocation timeless = *allocation;
     timeless.time = (bl_amount){0};
-    bl_resources least;
+    bl_allocated least;
     bl_error failure;
     return bl_amount_given(&allocation->memory) &&
            (!bl_allocation_evaluate(&timeless, (bl_variables){get_one, NULL}, 1, &least,

@@ -119,7 +119,7 @@ const bl_rule *bl_rules_find(const bl_rules *rules, const char *type, const char
 }
 
 bool bl_rule_evaluate(const bl_rules *rules, const bl_rule *rule, bl_variables variables,
-                      int32_t usual_cores, bl_resources *resources, bl_error *error)
+                      int32_t usual_cores, bl_allocated *resources, bl_error *error)
 {
     return bl_allocation_evaluate(&rule->allocation, variables, usual_cores, resources, error) ||
            blame(rules, rule, error);

@@ -29,7 +29,7 @@ const bl_rule *bl_rules_find(const bl_rules *rules, const char *type, const char
 
 /* As bl_allocation_evaluate, with errors that name the rule. */
 bool bl_rule_evaluate(const bl_rules *rules, const bl_rule *rule, bl_variables variables,
-                      int32_t usual_cores, bl_resources *resources, bl_error *error);
+                      int32_t usual_cores, bl_allocated *resources, bl_error *error);
 
 /* A breach of the house rules. The texts are string constants. */
 typedef struct bl_finding {
