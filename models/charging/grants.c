@@ -119,6 +119,20 @@ static bool read_row(bl_grants *grants, bl_csv *csv, const bl_names *accounts, b
     return bl_names_intern(seen, name, strlen(name), &account, error);
 }
 
+static bool note_unused(const bl_names *listed, const bl_names *accounts, bl_notes *notes,
+                        bl_error *error)
+{
+    size_t unused = 0;
+    const char *first = NULL;
+    for (bl_name row = 1; row < bl_names_count(listed); row++) {
+        const char *name = bl_names_text(listed, row);
+        if (!bl_names_find(accounts, name) && unused++ == 0)
+            first = name;
+    }
+    return !first || bl_note(notes, error, "The log has no account for %s, such as '%.60s'.",
+                             bl_human_tally((double)unused, "grant").text, first);
+}
+
 static bool note_exceptions(const bl_grants *grants, const bl_jobs *jobs, bl_notes *notes,
                             bl_error *error)
 {
@@ -152,6 +166,7 @@ bool bl_grants_read(bl_grants *grants, const char *path, const bl_workload *log,
     bool ok = true, found = false;
     while (ok && (ok = bl_csv_next(csv, &found, error)) && found)
         ok = read_row(grants, csv, &log->names.accounts, &seen, error);
+    ok = ok && note_unused(&seen, &log->names.accounts, notes, error);
     bl_names_free(&seen);
     bl_csv_close(csv);
     return ok && note_exceptions(grants, &log->jobs, notes, error);

@@ -155,14 +155,14 @@ class Grants(ChargeCase):
         log = self.write("jobs.csv", "job_id,submit,runtime,limit,cores,account\n"
                          "1,0,1h,6h,10,p\n2,60,1h,6h,10,p\n3,2h,1h,9h,10,p\n"
                          "4,3h,1h,11h,10,p\n5,4h,1h,99h,10,other\n")
-        self.write("g.csv", "account,amount,period\np,100,1d\n")
+        self.write("g.csv", "account,amount,period\np,100,1d\nohter,5,\n")
         result = self.json("run", log, "--procs", 64, "--grants", "g.csv", "--check",
                            "--jobs-out", "out.csv")
         admitted = {row["job_id"]: float(row["eligible_time"]) for row in self.rows("out.csv")
                     if row["job_id"] != "4"}
         self.assertEqual(admitted, {"1": 0, "2": 86400, "3": 7200, "5": 14400})
         self.assertEqual(result["runs"][0]["jobs"]["rejected"], 1)
-        for phrase in ["No grant limits 1 job", "more than a whole grant"]:
+        for phrase in ["No grant limits 1 job", "more than a whole grant", "such as 'ohter'"]:
             self.assertIn(phrase, " ".join(result["notes"]))
 
 
