@@ -76,11 +76,13 @@ static void start_due_jobs(cons *self, bl_view *view)
         booking booked = self->bookings.items[i];
         if (booked.slot.start == now) {
             bl_plan_release(bl_view_plan(view), booked.job, &booked.slot);
-            bl_view_start(view, booked.job);
-        } else {
-            self->bookings.items[kept++] = booked;
-            self->next_start = BL_MIN(self->next_start, booked.slot.start);
+            if (bl_view_try_start(view, booked.job))
+                continue;
+            /* Under pairing, a job can be less welcome once another has left. */
+            bl_plan_reserve(bl_view_plan(view), booked.job, BL_NEVER, &booked.slot);
         }
+        self->bookings.items[kept++] = booked;
+        self->next_start = BL_MIN(self->next_start, booked.slot.start);
     }
     self->bookings.count = self->reserved = kept;
 }

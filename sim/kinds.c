@@ -28,13 +28,17 @@ bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, uint32_t *kind, bl_er
     const bl_setup *setup = kinds->setup;
     bool exclusive = bl_job_is_exclusive(setup, job);
     bl_name account = reserves_for_accounts(setup->machine) ? job->account : 0;
-    const uint32_t key[] = {job->queue, job->features, account, exclusive};
+    uint32_t app = setup->interference && setup->machine->sharing == BL_PAIRED
+                       ? setup->interference->apps[job - setup->jobs]
+                       : 0;
+    const uint32_t key[] = {job->queue, job->features, account, exclusive, app};
     bl_name name;
     if (!bl_names_intern(&kinds->keys, (const char *)key, sizeof key, &name, error))
         return false;
     *kind = name - 1;
     bl_kind described = {
         .exclusive = exclusive,
+        .app = app,
         .queue = bl_names_text(&setup->names->queues, job->queue),
         .account = bl_names_text(&setup->names->accounts, account),
     };

@@ -7,6 +7,7 @@
 
 typedef struct bl_kind {
     bool exclusive;
+    uint32_t app;                /* only under pairing */
     const char *queue, *account; /* for reservations; `account` is "" unless one names an account */
     BL_VEC(uint32_t) groups;     /* those that it may use, in order */
 } bl_kind;
@@ -18,6 +19,7 @@ typedef struct bl_kinds {
     BL_VEC(bl_kind) kinds;
 } bl_kinds;
 
+/* `job` is one of the setup's. */
 bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, uint32_t *kind, bl_error *error);
 void bl_kinds_free(bl_kinds *kinds);
 

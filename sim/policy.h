@@ -57,6 +57,10 @@ bool bl_view_try_start(bl_view *view, const bl_request *job);
 /* The same, but a job that does not fit is an error that ends the run. */
 void bl_view_start(bl_view *view, const bl_request *job);
 
+/* Stops a running job, which loses its work and arrives again after this pass. The policy's `end`
+ * hears of it at once. */
+void bl_view_preempt(bl_view *view, const bl_request *job);
+
 /* Asks for a pass at `time` even if nothing happens then. The request lasts until the next pass. */
 void bl_view_wake(bl_view *view, bl_time time);
 

@@ -148,12 +148,12 @@ static bool apply_exaggeration(bl_experiment *self, bl_error *error)
                                    error));
 }
 
-static bool plan_failures(bl_experiment *self, bl_error *error)
+static bool plan_failures(bl_experiment *experiment, bl_error *error)
 {
-    if (self->options.failures && bl_machine_is_pool(&self->site.machine))
+    if (experiment->options.failures && bl_machine_is_pool(&experiment->site.machine))
         return bl_fail(error, "--failures needs nodes; give --machine");
-    return !self->options.failures ||
-           bl_parse_failures(self->options.failures, &self->failures, error);
+    return !experiment->options.failures ||
+           bl_parse_failures(experiment->options.failures, &experiment->failures, error);
 }
 
 static bool select_jobs(bl_experiment *self, bl_error *error)
@@ -181,8 +181,8 @@ bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
     return bl_parse_overrun(experiment->options.overrun, &experiment->grace, error) &&
            bl_site_init(&experiment->site, scenario, log, error) &&
            select_jobs(experiment, error) && require_machine(experiment, error) &&
-           warn_of_cut_work(experiment, error) && apply_requests(experiment, error) &&
-           apply_load(experiment, error) &&
+           plan_failures(experiment, error) && warn_of_cut_work(experiment, error) &&
+           apply_requests(experiment, error) && apply_load(experiment, error) &&
            bl_site_apply(&experiment->site, scenario, log, first_submit(experiment),
                          experiment->arrival_scale, &experiment->notes, error) &&
            apply_estimates(experiment, error) && link_jobs(experiment, error) &&
@@ -222,6 +222,10 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
         .policy = policy,
         .predictor = &experiment->predictor,
         .utility = &experiment->utility,
+        .interference = experiment->neighbours.interference.assess
+                            ? &experiment->neighbours.interference
+                            : NULL,
+        .failures = experiment->failures,
         .admission = experiment->billing.admission,
         .dependencies = experiment->dependencies.count ? &experiment->dependencies : NULL,
         .grace = experiment->grace,

@@ -19,10 +19,18 @@ static bool plainly_fits(const bl_setup *setup, const bl_job *job)
     return bl_machine_is_pool(machine) && job->cores <= machine->cores;
 }
 
-static bool check_job(const bl_setup *setup, const bl_job *job, const bl_outcome *outcome,
-                      bl_error *error)
+/* Under interference a job does all its work, unless a limit that does not stretch stops it. */
+static bool did_its_work(const bl_setup *setup, const bl_job *job, bl_time ran, double work)
 {
-    if (outcome->fate == BL_UNDECIDED)
+    bl_time longest = setup->interference->stretches_limits ? BL_NEVER : job->limit + setup->grace;
+    return ran == longest ||
+           (ran > 0 && ran < longest && work == (double)bl_job_runtime(job, setup->grace));
+}
+
+static bool check_job(const bl_setup *setup, const bl_job *job, const bl_outcome *outcome,
+                      double work, bl_error *error)
+{
+    if (outcome->fate == BL_UNDECIDED || outcome->fate == BL_PREEMPTED)
         return bl_fail(error, "it neither ran nor was rejected");
     bool allowed = bl_job_is_within_limits(setup, job);
     if (!bl_outcome_ran(outcome))
@@ -34,7 +42,9 @@ static bool check_job(const bl_setup *setup, const bl_job *job, const bl_outcome
         return bl_fail(error, "it starts at %s s, before it is in the queue",
                        bl_exact_seconds(outcome->start).text);
     bl_time ran = outcome->end - outcome->start, due = bl_job_runtime(job, setup->grace);
-    if (ran != due)
+    if (outcome->fate == BL_FAILED ? ran <= 0
+        : setup->interference      ? !did_its_work(setup, job, ran, work)
+                                   : ran != due)
         return bl_fail(error, "it runs for %s s instead of %s s", bl_exact_seconds(ran).text,
                        bl_exact_seconds(due).text);
     return true;
@@ -46,7 +56,8 @@ static bool check_jobs(const bl_setup *setup, const bl_schedule *schedule, bl_er
         return bl_fail(error, "there are %zu outcomes for %zu jobs", schedule->count,
                        setup->job_count);
     for (size_t i = 0; i < schedule->count; i++)
-        if (!check_job(setup, &setup->jobs[i], &schedule->outcomes[i], error))
+        if (!check_job(setup, &setup->jobs[i], &schedule->outcomes[i],
+                       bl_schedule_work(schedule, i), error))
             return bl_check_blame(setup, i, error);
     for (size_t i = 0; setup->dependencies && i < setup->dependencies->count; i++) {
         const bl_dependency *dependency = &setup->dependencies->items[i];

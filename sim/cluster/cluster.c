@@ -73,6 +73,8 @@ static bool cluster_reserve(bl_plan *plan, const bl_request *job, bl_time latest
     placement->cores_now = start == plan->now ? cores : 0;
     self->free_cores -= placement->cores_now;
     self->future_placements += !placement->cores_now;
+    if (self->pairing)
+        bl_pairing_add(self, job, slot);
     bl_error unused;
     plan->out_of_memory |= self->saving && !bl_vec_push(&self->since_save, *slot, &unused);
     return true;
@@ -84,6 +86,8 @@ static void give_back(bl_cluster *self, const bl_slot *slot)
     change_nodes(self, placement, slot->start, slot->end, 1);
     self->free_cores += placement->cores_now;
     self->future_placements -= !placement->cores_now;
+    if (self->pairing)
+        bl_pairing_set_end(self, slot, slot->start);
     placement->next_unused = self->unused_placement;
     self->unused_placement = slot->placement;
 }
@@ -131,9 +135,8 @@ static void cluster_improve(bl_plan *plan, const bl_request *job, bl_slot *slot)
 {
     if (!might_improve((bl_cluster *)plan, job, slot))
         return;
-    bl_time start = slot->start;
     cluster_release(plan, job, slot);
-    cluster_reserve(plan, job, start, slot);
+    cluster_reserve(plan, job, BL_NEVER, slot);
 }
 
 static void cluster_save(bl_plan *plan)
@@ -170,6 +173,8 @@ static void cluster_move_end(bl_plan *plan, const bl_request *job, bl_slot *slot
     bl_cluster *self = (bl_cluster *)plan;
     change_nodes(self, &self->placements.items[slot->placement], BL_MIN(slot->end, end),
                  BL_MAX(slot->end, end), end > slot->end ? -1 : 1);
+    if (self->pairing)
+        bl_pairing_set_end(self, slot, end);
     slot->end = end;
 }
 
@@ -201,12 +206,14 @@ static void cluster_destroy(bl_plan *plan)
     for (int32_t node = 0; self->nodes && self->steps && node < self->machine->nodes; node++) {
         free(self->nodes[node].reserved_for_others.items);
         free(self->steps[node].items);
+        free(self->nodes[node].stays.items);
     }
     for (size_t i = 0; i < self->placements.count; i++)
         free(self->placements.items[i].shares.items);
     void *arrays[] = {self->groups,           self->nodes,        self->steps,
                       self->placements.items, self->gains,        self->since_save.items,
-                      self->found.items,      self->events.items, self->offering.items};
+                      self->found.items,      self->events.items, self->offering.items,
+                      self->tenants.items,    self->harms.items};
     for (size_t i = 0; i < BL_COUNT(arrays); i++)
         free(arrays[i]);
     free(self);
@@ -272,6 +279,8 @@ bl_plan *bl_cluster_plan(const bl_machine *machine, const bl_kinds *kinds, bl_er
                          .machine = machine,
                          .kinds = kinds,
                          .free_cores = machine->cores};
+    if (machine->sharing == BL_PAIRED)
+        self->pairing = kinds->setup->interference;
     if (build(self, error))
         return &self->plan;
     cluster_destroy(&self->plan);

@@ -15,10 +15,18 @@ typedef struct bl_cluster_group {
     bl_probe probe; /* of the search under way */
 } bl_cluster_group;
 
+typedef struct bl_stay {
+    bl_slot slot;
+    bl_tenant tenant;
+} bl_stay;
+
+typedef BL_VEC(bl_stay) bl_stays;
+
 typedef struct bl_cluster_node {
     uint32_t group;
     int32_t offer; /* in the search under way; 0 outside one */
     BL_VEC(const bl_outage *) reserved_for_others;
+    bl_stays stays; /* only under pairing */
 } bl_cluster_node;
 
 /* Where a reservation or a running job is. */
@@ -34,6 +42,7 @@ typedef struct bl_cluster {
     bl_plan plan;
     const bl_machine *machine;
     const bl_kinds *kinds;
+    const bl_interference *pairing; /* NULL unless sharing is BL_PAIRED */
     int32_t free_cores; /* too high while an outage or a reservation made earlier is under way */
     bl_cluster_group *groups;
     bl_cluster_node *nodes;
@@ -59,6 +68,8 @@ typedef struct bl_cluster {
     bl_shares found;
     bl_heap events;
     BL_VEC(int32_t) offering;
+    BL_VEC(bl_tenant) tenants;
+    BL_VEC(bl_harm) harms;
 } bl_cluster;
 
 /* The job's earliest start, or BL_NEVER if that is after `latest`. Its shares are left in `found`.
@@ -70,5 +81,13 @@ bool bl_cluster_node_could_help(const bl_cluster *cluster, int32_t node, const b
                                 const bl_split *split, bl_time latest);
 
 bool bl_cluster_can_hold(const bl_cluster *cluster, const bl_request *job);
+
+/* Under pairing, who stays on each node and when. A stay that ends at its start is removed. */
+void bl_pairing_add(bl_cluster *cluster, const bl_request *job, const bl_slot *slot);
+void bl_pairing_set_end(bl_cluster *cluster, const bl_slot *slot, bl_time end);
+
+/* 0 if the job may join the node at `start`; else a time before which it may not. */
+bl_time bl_pairing_barred_until(bl_cluster *cluster, const bl_request *job, int32_t node,
+                                bl_time start);
 
 #endif

@@ -44,7 +44,8 @@ static bl_time barred_until(const search *self, int32_t node, bl_time start)
             !may_use(reservation, self->kind))
             return reservation->end;
     }
-    return 0;
+    return state->stays.count > 0 ? bl_pairing_barred_until(self->cluster, self->job, node, start)
+                                  : 0;
 }
 
 static bl_resources available_on(const search *self, int32_t node, bl_time start)
@@ -53,8 +54,9 @@ static bl_resources available_on(const search *self, int32_t node, bl_time start
     bl_resources available =
         bl_steps_least(&cluster->steps[node], start, start + self->job->planned);
     bool shared = available.cores < cluster->groups[cluster->nodes[node].group].capacity.cores;
-    return (self->kind->exclusive && shared) || barred_until(self, node, start) ? (bl_resources){0}
-                                                                                : available;
+    bool useless =
+        (self->kind->exclusive && shared) || !bl_resources_cover(&available, &self->split.least);
+    return useless || barred_until(self, node, start) ? (bl_resources){0} : available;
 }
 
 /* Walks one group's nodes in order, and returns true once the job is whole. */

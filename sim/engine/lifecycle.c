@@ -49,8 +49,10 @@ static bl_live_job *new_live_job(bl_view *engine)
 void bl_engine_free_jobs(bl_view *engine)
 {
     for (size_t b = 0; b < engine->blocks.count; b++) {
-        for (size_t i = 0; i < JOBS_PER_BLOCK; i++)
+        for (size_t i = 0; i < JOBS_PER_BLOCK; i++) {
             free(engine->blocks.items[b][i].curve);
+            free(engine->blocks.items[b][i].harms.items);
+        }
         free(engine->blocks.items[b]);
     }
     free(engine->blocks.items);
@@ -122,13 +124,15 @@ bool bl_engine_submit(bl_view *engine, uint32_t index)
     bl_request request = describe(engine, index);
     if (!complete_shape(engine, job, &request.shape))
         return false;
+    bl_outcome *outcome = &engine->schedule.outcomes[index];
+    if (outcome->fate != BL_UNDECIDED)
+        return enqueue(engine, &request); /* it was interrupted */
     bl_time admitted =
         bl_job_is_within_limits(setup, job) && engine->plan->type->can_hold(engine->plan, &request)
             ? engine->now
             : BL_NEVER;
     if (setup->admission && admitted != BL_NEVER)
         admitted = setup->admission->admit(engine->arrivals.admission, job, engine->now);
-    bl_outcome *outcome = &engine->schedule.outcomes[index];
     outcome->arrival = engine->now;
     if (admitted <= engine->now)
         return enqueue(engine, &request);
@@ -139,10 +143,14 @@ bool bl_engine_submit(bl_view *engine, uint32_t index)
     return bl_arrivals_release(engine, index);
 }
 
-static bool expect_next_event(bl_view *engine, bl_live_job *job)
+/* An end that has moved later stays in the heap as it is, and is put right when it comes up. */
+bool bl_engine_expect(bl_view *engine, bl_live_job *job)
 {
-    return bl_heap_push(&engine->ends,
-                        (bl_heap_entry){bl_live_next_event(job), job->request.order, job},
+    bl_time next = bl_live_next_event(job);
+    if (next >= job->expected)
+        return true;
+    job->expected = next;
+    return bl_heap_push(&engine->ends, (bl_heap_entry){next, job->request.order, job},
                         &engine->error);
 }
 
@@ -168,55 +176,110 @@ bool bl_engine_start(bl_view *engine, bl_live_job *job)
 {
     list_remove(&engine->waiting, job);
     list_append(&engine->running, job);
-    job->stage = BL_RUNNING;
-    job->request.start = engine->now;
-    job->end =
-        engine->now + bl_job_runtime(&engine->setup.jobs[job->request.index], engine->setup.grace);
     engine->busy_cores += job->request.shape.cores;
-    return record_placement(engine, job) && expect_next_event(engine, job);
+    job->stage = BL_RUNNING;
+    job->request.start = job->work_at = engine->now;
+    job->due = bl_job_runtime(&engine->setup.jobs[job->request.index], engine->setup.grace);
+    job->planned_work = job->request.planned;
+    job->work = 0;
+    job->slowdown = 1;
+    job->end = engine->now + job->due;
+    job->expected = BL_NEVER;
+    return record_placement(engine, job) && (!engine->rates || bl_rates_join(engine, job)) &&
+           bl_engine_expect(engine, job);
+}
+
+/* Tsafrir, Etsion and Feitelson's correction of a guess that a job has outlived. */
+static void correct_guess(bl_live_job *job)
+{
+    static const bl_time minutes[] = {1, 5, 15, 30, 60, 120, 300, 600, 1200, 3000, 6000};
+    if (job->planned_work < job->request.limit) {
+        job->planned_work = job->request.limit;
+    } else {
+        job->planned_work += minutes[job->overruns] * BL_MINUTE;
+        job->overruns += job->overruns + 1 < BL_COUNT(minutes);
+    }
 }
 
 bool bl_engine_extend(bl_view *engine, bl_live_job *job)
 {
-    /* Tsafrir, Etsion and Feitelson's correction, for each further time that a job overruns. */
-    static const bl_time minutes[] = {1, 5, 15, 30, 60, 120, 300, 600, 1200, 3000, 6000};
     bl_request *request = &job->request;
-    if (request->planned < request->limit) {
-        request->planned = request->limit;
-    } else {
-        request->planned += minutes[job->overruns] * BL_MINUTE;
-        job->overruns += job->overruns + 1 < BL_COUNT(minutes);
-    }
+    bool stretches = engine->rates && engine->setup.interference->stretches_limits;
+    double done = stretches ? bl_live_work(job, engine->now) : (double)request->planned;
+    while (done >= (double)job->planned_work)
+        correct_guess(job);
+    request->planned =
+        stretches ? request->planned + bl_live_time_for(job, (double)job->planned_work - done)
+                  : job->planned_work;
     engine->plan->type->move_end(engine->plan, request, &job->slot,
                                  request->start + request->planned);
     engine->schedule.disturbances++;
-    return expect_next_event(engine, job);
+    return bl_engine_expect(engine, job);
+}
+
+/* Takes a job off the machine and records its stint as its outcome. */
+static bool stop(bl_view *engine, bl_live_job *job, bl_fate fate)
+{
+    const bl_request *request = &job->request;
+    bl_outcome *outcome = &engine->schedule.outcomes[request->index];
+    outcome->start = request->start;
+    outcome->end = engine->now;
+    outcome->fate = fate;
+    if (engine->rates) {
+        double work = bl_live_work(job, engine->now);
+        engine->schedule.work[request->index] =
+            work > (double)job->due - 0.01 ? (double)job->due : work;
+        bl_rates_leave(engine, job);
+    }
+    bl_plan_release(engine->plan, request, &job->slot);
+    list_remove(&engine->running, job);
+    engine->busy_cores -= request->shape.cores;
+    bool completed = fate == BL_FINISHED || fate == BL_TIMED_OUT;
+    bool ok = !engine->policy->end ||
+              engine->policy->end(engine->policy_state, engine, request, completed, &engine->error);
+    retire(engine, job);
+    return ok;
+}
+
+static bool end_for_good(bl_view *engine, uint32_t index)
+{
+    const bl_admission *admission = engine->setup.admission;
+    if (admission) {
+        bl_stint stint = bl_schedule_stint(&engine->schedule, index);
+        bl_time lost = engine->schedule.setbacks ? engine->schedule.setbacks[index].lost : 0;
+        admission->settle(engine->arrivals.admission, &engine->setup.jobs[index],
+                          (int32_t)stint.shares.count, stint.end - stint.start + lost, engine->now);
+    }
+    engine->done++;
+    return bl_arrivals_release(engine, index);
 }
 
 bool bl_engine_finish(bl_view *engine, bl_live_job *job)
 {
-    const bl_request *request = &job->request;
-    bl_time ran = engine->now - request->start;
-    bl_outcome *outcome = &engine->schedule.outcomes[request->index];
-    outcome->start = request->start;
-    outcome->end = engine->now;
-    outcome->fate = ran < engine->setup.jobs[request->index].runtime ? BL_TIMED_OUT : BL_FINISHED;
-    engine->done++;
-
-    bl_plan_release(engine->plan, request, &job->slot);
-    list_remove(&engine->running, job);
-    engine->busy_cores -= request->shape.cores;
-    const bl_admission *admission = engine->setup.admission;
-    if (admission)
-        admission->settle(
-            engine->arrivals.admission, &engine->setup.jobs[request->index],
-            (int32_t)bl_schedule_stint(&engine->schedule, request->index).shares.count, ran,
-            engine->now);
-    void *memory = predictor_memory(engine, request);
+    uint32_t index = job->request.index;
+    void *memory = predictor_memory(engine, &job->request);
     if (memory)
-        engine->predictor->learn(engine->setup.predictor->config, memory, request, ran);
-    bool ok = !engine->policy->end ||
-              engine->policy->end(engine->policy_state, engine, request, true, &engine->error);
-    retire(engine, job);
-    return ok && bl_arrivals_release(engine, request->index);
+        engine->predictor->learn(engine->setup.predictor->config, memory, &job->request,
+                                 engine->now - job->request.start);
+    bool cut_short = job->due < engine->setup.jobs[index].runtime ||
+                     (engine->rates && bl_live_work(job, engine->now) <= (double)job->due - 0.01);
+    return stop(engine, job, cut_short ? BL_TIMED_OUT : BL_FINISHED) && end_for_good(engine, index);
+}
+
+bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause)
+{
+    bl_schedule *schedule = &engine->schedule;
+    uint32_t index = job->request.index;
+    if (!schedule->setbacks &&
+        !(schedule->setbacks = bl_alloc(schedule->count, sizeof(bl_setback), &engine->error)))
+        return false;
+    if (!stop(engine, job, cause))
+        return false;
+    bl_setback *setback = &schedule->setbacks[index];
+    if (cause == BL_FAILED && ++setback->failures > engine->setup.failures.retries)
+        return end_for_good(engine, index);
+    bl_stint stint = bl_schedule_stint(schedule, index);
+    setback->lost += stint.end - stint.start;
+    return bl_vec_push(&schedule->interrupted, stint, &engine->error) &&
+           bl_arrivals_defer(engine, index, engine->now);
 }

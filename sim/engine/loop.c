@@ -1,4 +1,5 @@
-/* The order of events: at each instant all ends, then arrivals, then one scheduling pass. */
+/* The order of events: at each instant all ends, then failures and repairs, then arrivals, then one
+ * scheduling pass, then new rates. */
 #include "sim/engine/state.h"
 
 enum {
@@ -35,7 +36,8 @@ static bool prepare(bl_view *engine, bl_error *error)
     bl_schedule *schedule = &engine->schedule;
     schedule->count = setup->job_count;
     schedule->outcomes = bl_alloc(setup->job_count, sizeof *schedule->outcomes, error);
-    if (!schedule->outcomes || !make_plan(engine, error) || !bl_arrivals_init(engine, error))
+    if (!schedule->outcomes || !make_plan(engine, error) || !bl_arrivals_init(engine, error) ||
+        !bl_rates_init(engine, error) || !bl_failures_init(engine, error))
         return false;
     if (setup->checked) {
         schedule->promises = bl_alloc(setup->job_count, sizeof *schedule->promises, error);
@@ -83,6 +85,8 @@ void bl_engine_destroy(bl_view *engine)
         engine->plan->type->destroy(engine->plan);
     bl_engine_free_jobs(engine);
     bl_arrivals_free(engine);
+    bl_rates_free(engine);
+    free(engine->failures.down_until);
     bl_kinds_free(&engine->kinds);
     free(engine->reopenings.items);
     bl_schedule_free(&engine->schedule);
@@ -91,9 +95,17 @@ void bl_engine_destroy(bl_view *engine)
     free(engine);
 }
 
-static bl_time next_end(const bl_view *engine)
+/* Drops entries that a moved end or an interruption has made obsolete. */
+static bl_time next_end(bl_view *engine)
 {
-    return engine->ends.count > 0 ? engine->ends.items[0].key : BL_NEVER;
+    for (; engine->ends.count > 0; bl_heap_pop(&engine->ends)) {
+        const bl_heap_entry *entry = &engine->ends.items[0];
+        const bl_live_job *job = entry->item;
+        if (job->stage == BL_RUNNING && job->request.order == entry->tie &&
+            job->expected == entry->key)
+            return entry->key;
+    }
+    return BL_NEVER;
 }
 
 static bl_time next_reopening(const bl_view *engine)
@@ -101,32 +113,34 @@ static bl_time next_reopening(const bl_view *engine)
     return engine->reopenings.count > 0 ? engine->reopenings.items[0].key : BL_NEVER;
 }
 
-static bl_time next_event(bl_view *engine)
+/* Applies the instant's events. One at which jobs only outlive their plans needs no pass. */
+static bool apply_ends(bl_view *engine, bool *any_ended)
 {
-    bl_time arrival = bl_arrivals_next(engine),
-            change = BL_MIN(next_end(engine), next_reopening(engine));
-    return BL_MIN(arrival, change);
+    bool ok = true;
+    while (ok && next_end(engine) == engine->now) {
+        bl_live_job *job = bl_heap_pop(&engine->ends).item;
+        job->expected = BL_NEVER;
+        *any_ended |= job->end == engine->now;
+        if (job->end == engine->now)
+            ok = bl_engine_finish(engine, job);
+        else
+            ok = job->slot.end == engine->now ? bl_engine_extend(engine, job)
+                                              : bl_engine_expect(engine, job);
+    }
+    return ok;
 }
 
-/* Applies the instant's events. One at which jobs only outlive their plans needs no pass. */
 static bool apply_events(bl_view *engine)
 {
-    engine->in_pass = false;
-    bool needs_pass = engine->wake == engine->now;
-    while (next_end(engine) == engine->now) {
-        bl_live_job *job = bl_heap_pop(&engine->ends).item;
-        bool ends = job->end == engine->now;
-        if (!(ends ? bl_engine_finish(engine, job) : bl_engine_extend(engine, job)))
-            return false;
-        needs_pass |= ends;
-    }
+    bool needs_pass = engine->wake == engine->now || engine->failures.next == engine->now;
+    if (!apply_ends(engine, &needs_pass) ||
+        (engine->failures.next == engine->now && !bl_failures_strike(engine)))
+        return false;
     for (; next_reopening(engine) == engine->now; needs_pass = true)
         bl_heap_pop(&engine->reopenings);
-    while (bl_arrivals_next(engine) == engine->now) {
+    for (; bl_arrivals_next(engine) == engine->now; needs_pass = true)
         if (!bl_engine_submit(engine, bl_arrivals_take(engine)))
             return false;
-        needs_pass = true;
-    }
     engine->in_pass = needs_pass;
     if (needs_pass)
         engine->wake = BL_NEVER;
@@ -151,6 +165,25 @@ static void close_pass(bl_view *engine)
     }
 }
 
+static bool find_next_instant(bl_view *engine, bl_time *next)
+{
+    bl_time end = next_end(engine), arrival = bl_arrivals_next(engine),
+            of_jobs = BL_MIN(end, arrival);
+    bl_time other = BL_MIN(next_reopening(engine), engine->wake);
+    engine->idle_passes = of_jobs == BL_NEVER ? engine->idle_passes + 1 : 0;
+    *next = BL_MIN(of_jobs, other);
+    if (*next == BL_NEVER || engine->idle_passes > IDLE_PASSES_MAX) {
+        bl_engine_blame_policy(engine, bl_view_waiting(engine),
+                               engine->schedule.node_failures
+                                   ? "can never start; nodes may fail too often for it"
+                                   : "is left waiting for ever on an idle machine");
+        return false;
+    }
+    *next = BL_MIN(*next, engine->failures.next);
+    return *next <= LAST_INSTANT ||
+           bl_fail(&engine->error, "the schedule runs past a million years; check the log's times");
+}
+
 static bool open_next_pass(bl_view *engine)
 {
     while (!engine->in_pass && !engine->failed) {
@@ -158,18 +191,10 @@ static bool open_next_pass(bl_view *engine)
             return bl_fail_memory(&engine->error);
         if (engine->done == engine->setup.job_count)
             return true;
-        bl_time event = next_event(engine);
-        engine->idle_passes = event == BL_NEVER ? engine->idle_passes + 1 : 0;
-        if (event == BL_NEVER &&
-            (engine->wake == BL_NEVER || engine->idle_passes > IDLE_PASSES_MAX)) {
-            bl_engine_blame_policy(engine, bl_view_waiting(engine),
-                                   "is left waiting for ever on an idle machine");
+        bl_time next;
+        if ((engine->rates && !bl_rates_update(engine)) || !find_next_instant(engine, &next))
             return false;
-        }
-        engine->now = BL_MIN(event, engine->wake);
-        if (engine->now > LAST_INSTANT)
-            return bl_fail(&engine->error,
-                           "the schedule runs past a million years; check the log's times");
+        engine->now = next;
         bl_plan_advance(engine->plan, engine->now);
         if (!apply_events(engine))
             return false;

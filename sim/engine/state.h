@@ -20,7 +20,16 @@ typedef struct bl_live_job {
     bl_stage stage;
     unsigned overruns; /* how often it has outlived its plan past its limit */
     bl_slot slot;
-    bl_time end;     /* the true one */
+    bl_time end;      /* the true one, at its present rate */
+    bl_time expected; /* its time in the heap of ends; never after its next event */
+
+    /* Work is in milliseconds of running alone. */
+    bl_time due, planned_work;
+    double work, slowdown; /* done by `work_at`, and since */
+    bl_time work_at;
+    BL_VEC(bl_harm) harms; /* on each of its nodes */
+    bool harm_changed;
+
     bl_point *curve; /* fetched when a policy first asks */
     size_t curve_count;
 } bl_live_job;
@@ -45,6 +54,8 @@ typedef struct bl_arrivals {
     } * dependents; /* by job; NULL without dependencies */
 } bl_arrivals;
 
+typedef struct bl_rates bl_rates;
+
 struct bl_view {
     bl_setup setup;
     const bl_policy *policy;
@@ -59,6 +70,15 @@ struct bl_view {
     bool in_pass;
     bl_arrivals arrivals;
     bl_heap reopenings; /* the ends of outages */
+    bl_rates *rates;    /* NULL without interference */
+
+    struct {
+        bl_time next;
+        int32_t node;
+        uint64_t drawn;
+        bl_time *down_until; /* by node */
+    } failures;
+
     size_t done, reported;
     uint64_t next_order;
     int64_t busy_cores;
@@ -78,6 +98,8 @@ bool bl_engine_submit(bl_view *engine, uint32_t index);
 bool bl_engine_start(bl_view *engine, bl_live_job *job); /* its slot is reserved */
 bool bl_engine_finish(bl_view *engine, bl_live_job *job);
 bool bl_engine_extend(bl_view *engine, bl_live_job *job);
+bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause);
+bool bl_engine_expect(bl_view *engine, bl_live_job *job); /* after its end has moved */
 void bl_engine_free_jobs(bl_view *engine);
 
 /* Which job arrives when (arrivals.c). */
@@ -88,12 +110,35 @@ uint32_t bl_arrivals_take(bl_view *engine);
 bool bl_arrivals_defer(bl_view *engine, uint32_t index, bl_time time);
 bool bl_arrivals_release(bl_view *engine, uint32_t done); /* the jobs that waited for this one */
 
+/* Interference (rates.c). Rates are updated once for each instant, after its pass. */
+bool bl_rates_init(bl_view *engine, bl_error *error);
+void bl_rates_free(bl_view *engine);
+bool bl_rates_join(bl_view *engine, bl_live_job *job);
+void bl_rates_leave(bl_view *engine, const bl_live_job *job);
+bool bl_rates_update(bl_view *engine);
+
+/* Node failures (failures.c). */
+bool bl_failures_init(bl_view *engine, bl_error *error);
+bool bl_failures_strike(bl_view *engine);
+
 /* Fails the run with "policy P at time T: job J `complaint`". */
 void bl_engine_blame_policy(bl_view *engine, const bl_request *job, const char *complaint);
 
 static inline bl_time bl_live_next_event(const bl_live_job *job)
 {
     return BL_MIN(job->end, job->slot.end);
+}
+
+static inline double bl_live_work(const bl_live_job *job, bl_time now)
+{
+    return job->work + (double)(now - job->work_at) / job->slowdown;
+}
+
+/* Rounded up to a millisecond, though not on account of a rounding error. */
+static inline bl_time bl_live_time_for(const bl_live_job *job, double work)
+{
+    double time = work * job->slowdown - 1e-4;
+    return time > 0 ? (bl_time)time + 1 : 1;
 }
 
 #endif

@@ -108,6 +108,17 @@ void bl_view_start(bl_view *view, const bl_request *job)
         bl_engine_blame_policy(view, job, "was started but does not fit");
 }
 
+void bl_view_preempt(bl_view *view, const bl_request *job)
+{
+    bl_live_job *live = (bl_live_job *)job;
+    if (!view->in_pass || !live || live->stage != BL_RUNNING)
+        bl_engine_blame_policy(view, job, "was preempted outside a pass, or is not running");
+    else if (job->start == view->now)
+        bl_engine_blame_policy(view, job, "was preempted at the instant of its start");
+    else if (!view->failed)
+        view->failed = !bl_engine_interrupt(view, live, BL_PREEMPTED);
+}
+
 void bl_view_wake(bl_view *view, bl_time time)
 {
     if (time > view->now && time < view->wake)

@@ -1,0 +1,156 @@
+/* Under interference a running job has work left and a rate, and its end moves whenever a neighbour
+ * starts or ends. */
+#include <math.h>
+#include <string.h>
+
+#include "sim/engine/state.h"
+
+typedef struct resident {
+    bl_live_job *job;
+    bl_harm *harm; /* the job's record for this node */
+} resident;
+
+typedef struct shared_node {
+    BL_VEC(bl_tenant) tenants;  /* in order of start */
+    BL_VEC(resident) residents; /* in step with the tenants */
+    bool changed;
+} shared_node;
+
+struct bl_rates {
+    shared_node *nodes;
+    BL_VEC(int32_t) changed_nodes;
+    BL_VEC(bl_live_job *) changed_jobs;
+    BL_VEC(bl_harm) harms;
+};
+
+bool bl_rates_init(bl_view *engine, bl_error *error)
+{
+    if (!engine->setup.interference)
+        return true;
+    size_t nodes = (size_t)engine->setup.machine->nodes;
+    bl_rates *self = engine->rates = bl_alloc(1, sizeof *self, error);
+    return self && (self->nodes = bl_alloc(nodes, sizeof *self->nodes, error)) &&
+           bl_vec_reserve(&self->changed_nodes, nodes, error) &&
+           (engine->schedule.work = bl_alloc(engine->setup.job_count, sizeof(double), error));
+}
+
+void bl_rates_free(bl_view *engine)
+{
+    bl_rates *self = engine->rates;
+    if (!self)
+        return;
+    for (int32_t node = 0; self->nodes && node < engine->setup.machine->nodes; node++) {
+        free(self->nodes[node].tenants.items);
+        free(self->nodes[node].residents.items);
+    }
+    free(self->nodes);
+    free(self->changed_nodes.items);
+    free(self->changed_jobs.items);
+    free(self->harms.items);
+    free(self);
+}
+
+static shared_node *change_node(bl_rates *self, int32_t number)
+{
+    shared_node *node = &self->nodes[number];
+    if (!node->changed)
+        self->changed_nodes.items[self->changed_nodes.count++] = number;
+    node->changed = true;
+    return node;
+}
+
+bool bl_rates_join(bl_view *engine, bl_live_job *job)
+{
+    const bl_shares *shares = engine->plan->type->shares(engine->plan, &job->slot);
+    if (!bl_vec_reserve(&job->harms, shares->count, &engine->error))
+        return false;
+    job->harms.count = shares->count;
+    for (size_t i = 0; i < shares->count; i++) {
+        shared_node *node = change_node(engine->rates, shares->items[i].node);
+        bl_tenant tenant = {engine->setup.interference->apps[job->request.index],
+                            job->request.priority, shares->items[i].amount};
+        job->harms.items[i] = (bl_harm){{0}};
+        if (!bl_vec_push(&node->tenants, tenant, &engine->error) ||
+            !bl_vec_push(&node->residents, ((resident){job, &job->harms.items[i]}), &engine->error))
+            return false;
+    }
+    return true;
+}
+
+void bl_rates_leave(bl_view *engine, const bl_live_job *job)
+{
+    const bl_shares *shares = engine->plan->type->shares(engine->plan, &job->slot);
+    for (size_t i = 0; i < shares->count; i++) {
+        shared_node *node = change_node(engine->rates, shares->items[i].node);
+        size_t at = 0;
+        while (node->residents.items[at].job != job)
+            at++;
+        size_t later = --node->residents.count - at;
+        node->tenants.count--;
+        memmove(node->residents.items + at, node->residents.items + at + 1,
+                later * sizeof(resident));
+        memmove(node->tenants.items + at, node->tenants.items + at + 1, later * sizeof(bl_tenant));
+    }
+}
+
+static bool assess_node(bl_view *engine, int32_t number)
+{
+    bl_rates *self = engine->rates;
+    shared_node *node = &self->nodes[number];
+    size_t count = node->tenants.count;
+    node->changed = false;
+    if (!bl_vec_reserve(&self->harms, count, &engine->error) ||
+        !bl_vec_reserve(&self->changed_jobs, self->changed_jobs.count + count, &engine->error))
+        return false;
+    const bl_interference *model = engine->setup.interference;
+    if (count == 1)
+        self->harms.items[0] = (bl_harm){{0}};
+    else if (count > 1)
+        model->assess(model->model, bl_machine_group_of(engine->setup.machine, number),
+                      node->tenants.items, count, self->harms.items);
+    for (size_t i = 0; i < count; i++) {
+        const resident *affected = &node->residents.items[i];
+        *affected->harm = self->harms.items[i];
+        if (!affected->job->harm_changed)
+            self->changed_jobs.items[self->changed_jobs.count++] = affected->job;
+        affected->job->harm_changed = true;
+    }
+    return true;
+}
+
+/* Each phase of a parallel job waits for its own slowest node, so the worst is taken for each
+ * resource before they are added. */
+static double slowdown_of(const bl_live_job *job)
+{
+    bl_harm worst = job->harms.items[0];
+    for (size_t i = 1; i < job->harms.count; i++)
+        for (size_t r = 0; r < BL_CONTENDED; r++)
+            worst.of[r] = BL_MAX(worst.of[r], job->harms.items[i].of[r]);
+    return bl_slowdown(&worst);
+}
+
+static bool set_rate(bl_view *engine, bl_live_job *job)
+{
+    double slowdown = slowdown_of(job);
+    job->harm_changed = false;
+    if (slowdown == job->slowdown)
+        return true;
+    job->work = bl_live_work(job, engine->now);
+    job->work_at = engine->now;
+    job->slowdown = slowdown;
+    job->end = engine->now + bl_live_time_for(job, (double)job->due - job->work);
+    if (!engine->setup.interference->stretches_limits)
+        job->end = BL_MIN(job->end, job->request.start + job->request.limit + engine->setup.grace);
+    return bl_engine_expect(engine, job);
+}
+
+bool bl_rates_update(bl_view *engine)
+{
+    bl_rates *self = engine->rates;
+    bool ok = true;
+    while (ok && self->changed_nodes.count > 0)
+        ok = assess_node(engine, self->changed_nodes.items[--self->changed_nodes.count]);
+    while (ok && self->changed_jobs.count > 0)
+        ok = set_rate(engine, self->changed_jobs.items[--self->changed_jobs.count]);
+    return ok;
+}
