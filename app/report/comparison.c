@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/report/coscheduling.h"
 #include "app/report/csv.h"
 #include "app/report/render.h"
 
@@ -162,6 +163,7 @@ static void print_table(FILE *out, const cJSON *result)
     print_heading(out, result);
     bl_print_table(out, bl_run_columns, runs);
     print_resources(out, runs);
+    bl_print_coscheduling(out, runs);
     print_fairness(out, runs);
     cJSON_ArrayForEach (run, runs) {
         if (bl_json_at(run, "groups"))

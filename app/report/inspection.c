@@ -110,6 +110,25 @@ static void print_usage(FILE *out, const cJSON *result)
                   count_at(result, "usage.peak_jobs").text);
 }
 
+static void print_room_by(FILE *out, const char *label, const cJSON *census)
+{
+    if (bl_json_number(census, "jobs") > 0)
+        bl_print_fact(out, label, "%s of %s, with %s of their node-hours",
+                      bl_human_percent(bl_json_number(census, "share_of_jobs")).text,
+                      bl_human_tally(bl_json_number(census, "jobs"), "GPU job").text,
+                      bl_human_percent(bl_json_number(census, "share_of_node_hours")).text);
+}
+
+static void print_room(FILE *out, const cJSON *room)
+{
+    bl_print_fact(out, "Room to share", "%s",
+                  bl_json_number(room, "requested.jobs") > 0
+                      ? "GPU jobs under a quarter of their nodes' cores and half the memory:"
+                      : "unknown; give a --machine with nodes for the GPU jobs");
+    print_room_by(out, "  by request", bl_json_at(room, "requested"));
+    print_room_by(out, "  by use", bl_json_at(room, "used"));
+}
+
 static void print_table(FILE *out, const cJSON *result)
 {
     bl_print_paragraph(out, "%s", bl_input_title(result).text);
@@ -125,6 +144,8 @@ static void print_table(FILE *out, const cJSON *result)
         print_overview(out, result);
     if (bl_json_number(result, "usage.wall_hours") > 0)
         print_usage(out, result);
+    if (bl_json_at(result, "room_for_neighbours"))
+        print_room(out, bl_json_at(result, "room_for_neighbours"));
     if (!bl_json_at(result, "groups"))
         return;
     const bl_column columns[] = {

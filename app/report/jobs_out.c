@@ -9,7 +9,7 @@ static const char header[] =
     "job_id,submission_time,starting_time,finish_time,waiting_time,execution_time,"
     "requested_time,requested_number_of_resources,allocated_resources,final_state,"
     "policy,user,queue,utility,charge,account,eligible_time,turnaround_time,"
-    "bounded_slowdown,utility_offered,nodes,memory,gpus\n";
+    "bounded_slowdown,utility_offered,nodes,memory,gpus,app,slowdown\n";
 
 static void put_time(FILE *out, bl_time time)
 {
@@ -23,11 +23,11 @@ static void put_text(FILE *out, const char *text)
     bl_csv_write_text(out, text);
 }
 
-static void put_cores(FILE *out, const bl_core_ids *ids, size_t job)
+static void put_cores(FILE *out, const bl_core_ids *ids, size_t stint)
 {
     fputc(',', out);
-    for (size_t i = 0; i < ids->of_stint[job].count; i++) {
-        bl_id_range range = ids->ranges.items[ids->of_stint[job].first + i];
+    for (size_t i = 0; i < ids->of_stint[stint].count; i++) {
+        bl_id_range range = ids->ranges.items[ids->of_stint[stint].first + i];
         fprintf(out, i ? " %d" : "%d", range.first);
         if (range.end - range.first > 1)
             fprintf(out, "-%d", range.end - 1);
@@ -48,49 +48,59 @@ static void put_nodes(FILE *out, const bl_schedule *schedule, bl_span span)
     }
 }
 
-static const char *final_state(const bl_outcome *outcome, const bl_score *score)
+static const char *final_state(bl_fate fate, const bl_score *score)
 {
-    if (!bl_outcome_ran(outcome))
+    if (fate == BL_REJECTED)
         return "REJECTED";
-    return outcome->fate == BL_TIMED_OUT || score->killed ? "COMPLETED_WALLTIME_REACHED"
-                                                          : "COMPLETED_SUCCESSFULLY";
+    if (fate == BL_FAILED || fate == BL_PREEMPTED)
+        return "COMPLETED_KILLED";
+    return fate == BL_TIMED_OUT || score->killed ? "COMPLETED_WALLTIME_REACHED"
+                                                 : "COMPLETED_SUCCESSFULLY";
 }
 
-static void write_job(FILE *out, const bl_experiment *experiment, const bl_run *run,
-                      const bl_core_ids *ids, size_t index)
+/* A job's value and charge are all in the row of its last stint. */
+static void write_stint(FILE *out, const bl_experiment *experiment, const bl_run *run,
+                        const bl_core_ids *ids, size_t index)
 {
-    const bl_job *job = &experiment->jobs[index];
+    bl_stint stint = bl_schedule_stint(&run->schedule, index);
+    const bl_job *job = &experiment->jobs[stint.job];
     const bl_job_names *names = &experiment->log->names;
-    const bl_outcome *outcome = &run->schedule.outcomes[index];
-    bl_score score = bl_score_job(experiment, &run->schedule, index);
+    const bl_outcome *outcome = &run->schedule.outcomes[stint.job];
+    bool is_last = index == stint.job, is_scored = is_last && bl_outcome_ran(outcome);
+    bl_score score = is_last ? bl_score_job(experiment, &run->schedule, index) : (bl_score){0};
     bl_csv_write_text(out, bl_names_text(&names->ids, job->id));
     put_time(out, job->submit);
     if (bl_outcome_ran(outcome)) {
-        put_time(out, outcome->start);
-        put_time(out, outcome->end);
-        put_time(out, outcome->start - job->submit); /* evalys adds it to the submission time */
-        put_time(out, outcome->end - outcome->start);
+        put_time(out, stint.start);
+        put_time(out, stint.end);
+        put_time(out, stint.start - job->submit); /* evalys adds it to the submission time */
+        put_time(out, stint.end - stint.start);
     } else {
         fputs(",,,,", out);
     }
     put_time(out, job->limit);
     fprintf(out, ",%d", job->cores);
     put_cores(out, ids, index);
-    put_text(out, final_state(outcome, &score));
+    put_text(out, final_state(stint.fate, &score));
     put_text(out, run->policy.text);
     put_text(out, bl_names_text(&names->users, job->user));
     put_text(out, bl_names_text(&names->queues, job->queue));
     fprintf(out, ",%.10g,%.10g", score.delivered, score.charge);
     put_text(out, bl_names_text(&names->accounts, job->account));
     put_time(out, outcome->arrival);
-    if (bl_outcome_ran(outcome))
+    if (is_scored)
         fprintf(out, ",%s,%.10g", bl_exact_seconds(outcome->end - job->submit).text,
                 score.bounded_slowdown);
     else
         fputs(",,", out);
     fprintf(out, ",%.10g", score.offered);
-    put_nodes(out, &run->schedule, bl_schedule_stint(&run->schedule, index).shares);
-    fprintf(out, ",%lld,%d\n", (long long)job->memory, job->gpus);
+    put_nodes(out, &run->schedule, stint.shares);
+    fprintf(out, ",%lld,%d", (long long)job->memory, job->gpus);
+    put_text(out, bl_names_text(&names->apps, job->app));
+    if (is_scored)
+        fprintf(out, ",%.10g\n", score.slowdown);
+    else
+        fputs(",\n", out);
 }
 
 bool bl_write_jobs(FILE *out, const bl_comparison *comparison, bl_error *error)
@@ -101,8 +111,8 @@ bool bl_write_jobs(FILE *out, const bl_comparison *comparison, bl_error *error)
         const bl_run *run = &comparison->runs[r];
         bl_core_ids ids;
         ok = bl_core_ids_init(&ids, &comparison->experiment, &run->schedule, error);
-        for (size_t i = 0; ok && i < run->schedule.count && !ferror(out); i++)
-            write_job(out, &comparison->experiment, run, &ids, i);
+        for (size_t i = 0; ok && i < bl_schedule_stint_count(&run->schedule) && !ferror(out); i++)
+            write_stint(out, &comparison->experiment, run, &ids, i);
         bl_core_ids_free(&ids);
     }
     return ok;

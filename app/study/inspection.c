@@ -6,6 +6,7 @@
 #include "app/study/accuracy.h"
 #include "app/study/groups.h"
 #include "app/study/input.h"
+#include "app/study/room.h"
 #include "app/study/site.h"
 #include "app/study/statistics.h"
 #include "app/study/usage.h"
@@ -156,8 +157,10 @@ cJSON *bl_inspect(const bl_scenario *scenario, const bl_workload *log, bl_error 
     bool ok = self.sample && bl_site_init(&site, scenario, log, error) &&
               add_overview(&self, site.machine.cores, error) &&
               add_usage(&self, scenario, &site, error) &&
-              (options.by == BL_BY_NOTHING || add_groups(&self, (bl_grouping)options.by, error)) &&
-              bl_json_check(self.result, error);
+              (options.by == BL_BY_NOTHING || add_groups(&self, (bl_grouping)options.by, error));
+    if (ok)
+        bl_add_room_for_neighbours(log, self.window, &site, self.result);
+    ok = ok && bl_json_check(self.result, error);
     bl_site_free(&site);
     free(self.sample);
     if (ok)

@@ -5,8 +5,8 @@
 #include "app/study/scenario.h"
 #include "sim/workload.h"
 
-/* A result with the members "log", "usage", "charge", "recorded", "estimates" and "groups". NULL on
- * failure. */
+/* A result with the members "log", "usage", "charge", "recorded", "estimates", "groups" and
+ * "room_for_neighbours". NULL on failure. */
 cJSON *bl_inspect(const bl_scenario *scenario, const bl_workload *log, bl_error *error);
 
 #endif

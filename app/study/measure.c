@@ -4,7 +4,9 @@
 
 #include "app/study/fairness.h"
 #include "app/study/groups.h"
+#include "app/study/interruptions.h"
 #include "app/study/resources.h"
+#include "app/study/sharing.h"
 #include "app/study/statistics.h"
 #include "app/study/usage.h"
 
@@ -128,8 +130,9 @@ bool bl_measure(const bl_experiment *experiment, const bl_schedule *schedule, cJ
     bl_json_add_number(bl_json_at(run, "usage"), "peak_cores", (double)schedule->peak_cores);
     bl_json_add_number(bl_json_at(run, "usage"), "peak_jobs", (double)schedule->peak_jobs);
     bl_json_add_number(run, "longest_queue", (double)schedule->longest_queue);
-    bl_json_add_number(bl_json_add_object(run, "energy"), "kwh", (double)NAN);
-    ok = ok && (experiment->options.by == BL_BY_NOTHING || add_groups(&self, run, error));
+    ok = ok && bl_add_sharing_figures(experiment, schedule, run, error) &&
+         bl_add_interruptions(experiment, schedule, run, error) &&
+         (experiment->options.by == BL_BY_NOTHING || add_groups(&self, run, error));
     free(samples);
     return ok && bl_json_check(run, error);
 }

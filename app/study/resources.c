@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "models/energy.h"
 #include "sim/timeline.h"
 
 typedef struct period {
@@ -57,6 +58,29 @@ static void add_utilization(const bl_experiment *experiment, const bl_schedule *
     bl_json_add_number(utilization, "cores", share_of(cores, machine->cores, during));
     bl_json_add_number(utilization, "memory", share_of(memory, machine->memory, during));
     bl_json_add_number(utilization, "gpus", share_of(gpus, (double)machine->gpus, during));
+}
+
+static double kwh_used(const bl_machine *machine, const bl_schedule *schedule, period during)
+{
+    if (!bl_machine_has_power(machine) || during.end <= during.start)
+        return (double)NAN;
+    double energy = bl_machine_idle_watts(machine) * (double)(during.end - during.start);
+    for (size_t i = 0; i < bl_schedule_stint_count(schedule); i++) {
+        bl_stint stint = bl_schedule_stint(schedule, i);
+        energy +=
+            bl_stint_draw(machine, schedule, stint).added * overlap(during, stint.start, stint.end);
+    }
+    return bl_kwh(energy);
+}
+
+static void add_energy(const bl_experiment *experiment, const bl_schedule *schedule, period during,
+                       cJSON *run)
+{
+    double kwh = kwh_used(&experiment->site.machine, schedule, during);
+    cJSON *energy = bl_json_add_object(run, "energy");
+    bl_json_add_number(energy, "kwh", kwh);
+    if (experiment->options.electricity_price > 0)
+        bl_json_add_number(energy, "cost", kwh * experiment->options.electricity_price);
 }
 
 /* Each job's whole wait goes to the obstacle that it met on arrival. */
@@ -169,6 +193,7 @@ bool bl_add_resource_figures(const bl_experiment *experiment, const bl_schedule 
     bl_json_add_number(run, "makespan",
                        whole.end > whole.start ? bl_seconds(whole.end - whole.start) : (double)NAN);
     add_utilization(experiment, schedule, during, run);
+    add_energy(experiment, schedule, during, run);
     add_obstacles(experiment, schedule, run);
     return experiment->site.machine.gpus == 0 ||
            add_stranded_gpus(experiment, schedule, during, run, error);

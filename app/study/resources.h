@@ -5,7 +5,8 @@
 #include "app/study/experiment.h"
 #include "sim/schedule.h"
 
-/* Adds "makespan", "utilization", "held_up_by" and, if the machine has GPUs, "stranded_gpus". */
+/* Adds "makespan", "utilization", "energy", "held_up_by" and, if the machine has GPUs,
+ * "stranded_gpus". */
 bool bl_add_resource_figures(const bl_experiment *experiment, const bl_schedule *schedule,
                              cJSON *run, bl_error *error);
 

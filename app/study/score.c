@@ -15,6 +15,43 @@ static double needed_work(const bl_experiment *experiment, const bl_job *job)
                : needed;
 }
 
+double bl_speed_kept(const bl_experiment *experiment, const bl_job *job)
+{
+    if (!(job->flags & BL_JOB_SQUEEZED))
+        return 1;
+    return (double)bl_job_runtime(bl_experiment_logged(experiment, job), experiment->grace) /
+           (double)job->runtime;
+}
+
+static double price(const bl_experiment *experiment, const bl_schedule *schedule, size_t index,
+                    bl_time time)
+{
+    return bl_billing_price(&experiment->billing, &experiment->jobs[index],
+                            (int32_t)bl_schedule_stint(schedule, index).shares.count, time);
+}
+
+double bl_solo_price(const bl_experiment *experiment, const bl_schedule *schedule, size_t index)
+{
+    return price(experiment, schedule, index, llround(bl_schedule_work(schedule, index)));
+}
+
+static double charge(const bl_experiment *experiment, const bl_schedule *schedule, size_t index)
+{
+    const bl_options *options = &experiment->options;
+    bl_time time = options->slowed_charging == BL_CHARGE_SOLO
+                       ? llround(bl_schedule_work(schedule, index))
+                       : schedule->outcomes[index].end - schedule->outcomes[index].start;
+    if (schedule->setbacks)
+        time += schedule->setbacks[index].lost;
+    double full = price(experiment, schedule, index, time);
+    if (options->slowed_charging != BL_CHARGE_DISCOUNTED)
+        return full;
+    bl_setup setup = bl_experiment_setup(experiment, NULL);
+    return bl_job_is_exclusive(&setup, &experiment->jobs[index])
+               ? full
+               : full * (1 - options->sharing_discount);
+}
+
 bl_score bl_score_job(const bl_experiment *experiment, const bl_schedule *schedule, size_t index)
 {
     const bl_job *job = &experiment->jobs[index];
@@ -33,15 +70,17 @@ bl_score bl_score_job(const bl_experiment *experiment, const bl_schedule *schedu
         BL_MAX(1, (score.wait + score.elapsed) / BL_MAX(score.elapsed, SLOWDOWN_BOUND_SECONDS));
 
     double needed = needed_work(experiment, job), work = bl_schedule_work(schedule, index);
-    score.killed = work < needed || job->flags & BL_JOB_OUT_OF_MEMORY;
+    score.slowdown = schedule->work && work > 0 ? (double)elapsed / work : 1;
+    bool doomed = outcome->fate == BL_FAILED || job->flags & BL_JOB_OUT_OF_MEMORY;
+    score.killed = work < needed || doomed;
+    score.killed_by_slowdown =
+        score.killed && !doomed && (double)bl_job_runtime(job, experiment->grace) >= needed;
     if (!score.killed) {
         bl_time earned = outcome->start +
                          (work == needed ? elapsed : llround(needed * ((double)elapsed / work)));
         score.delivered = bl_curve_value(curve.points, curve.count, earned - job->submit);
         score.late = score.delivered == 0 && score.offered > 0;
     }
-    score.charge =
-        bl_billing_price(&experiment->billing, job,
-                         (int32_t)bl_schedule_stint(schedule, index).shares.count, elapsed);
+    score.charge = charge(experiment, schedule, index);
     return score;
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "app/study/score.h"
 #include "app/study/statistics.h"
 #include "sim/base/units.h"
 
@@ -122,9 +123,9 @@ bool bl_add_run_usage(const bl_experiment *experiment, const bl_schedule *schedu
             continue;
         const bl_job *job = &experiment->jobs[i];
         bl_time elapsed = outcome->end - outcome->start;
-        bl_time logged = bl_experiment_logged(experiment, job)->runtime;
-        add_job(&sum, job, (double)elapsed,
-                elapsed < logged ? (double)elapsed / (double)logged : 1);
+        double logged = (double)bl_experiment_logged(experiment, job)->runtime;
+        double done = bl_schedule_work(schedule, i) * bl_speed_kept(experiment, job);
+        add_job(&sum, job, (double)elapsed, done < logged ? done / logged : 1);
     }
     cJSON *usage = bl_json_at(run, "usage");
     add_totals(usage ? usage : bl_json_add_object(run, "usage"), &sum);

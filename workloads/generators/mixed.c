@@ -24,13 +24,14 @@ typedef struct node_shape {
 
 typedef struct mixed_config {
     int64_t jobs;
-    double load;
+    double load, gpu_job_share;
     node_shape cpu, gpu;
 } mixed_config;
 
 typedef struct machine_part {
     const char *queue;
     node_shape nodes;
+    double job_share; /* of a node's cores and memory, the most that a job asks for */
     bl_job (*draw_request)(gsl_rng *rng, const node_shape *nodes);
     double cores, memory, gpus; /* how long the jobs so far would fill each resource */
 } machine_part;
@@ -84,6 +85,14 @@ static bl_job draw_gpu_request(gsl_rng *rng, const node_shape *nodes)
     int64_t cores = PICK(rng, 1, 1, 2, 2, 4, 4), memory = PICK(rng, 1, 1, 2, 2, 4, 4, 4, 8);
     return on_one_node(nodes, gpus * cores * nodes->cores / (4 * nodes->gpus),
                        gpus * memory * (nodes->memory / (4 * nodes->gpus)), gpus);
+}
+
+static bl_job draw_request(gsl_rng *rng, const machine_part *part)
+{
+    node_shape offered = part->nodes;
+    offered.cores = BL_MAX(1, llround((double)offered.cores * part->job_share));
+    offered.memory = llround((double)offered.memory * part->job_share);
+    return part->draw_request(rng, &offered);
 }
 
 static void draw_times(gsl_rng *rng, bl_job *job)
@@ -141,8 +150,9 @@ static bl_time draw_submit(gsl_rng *rng, double span)
 static bool generate(bl_workload *workload, const void *settings, uint64_t seed, bl_error *error)
 {
     const mixed_config *config = settings;
-    machine_part cpu = {"cpu", config->cpu, .draw_request = draw_cpu_request};
-    machine_part gpu = {"gpu", config->gpu, .draw_request = draw_gpu_request};
+    machine_part cpu = {"cpu", config->cpu, 1, .draw_request = draw_cpu_request};
+    machine_part gpu = {"gpu", config->gpu, config->gpu_job_share,
+                        .draw_request = draw_gpu_request};
     int64_t users = BL_MIN(BL_MAX(cpu.nodes.count + gpu.nodes.count, USERS_MIN), USERS_MAX);
     workload->procs =
         (int32_t)(cpu.nodes.count * cpu.nodes.cores + gpu.nodes.count * gpu.nodes.cores);
@@ -151,7 +161,7 @@ static bool generate(bl_workload *workload, const void *settings, uint64_t seed,
     for (int64_t i = 0; i < config->jobs; i++) {
         bool on_cpu = !gpu.nodes.count || (cpu.nodes.count && demand(&cpu) <= demand(&gpu));
         machine_part *part = on_cpu ? &cpu : &gpu;
-        bl_job job = part->draw_request(rng, &part->nodes);
+        bl_job job = draw_request(rng, part);
         draw_times(rng, &job);
         add_demand(part, &job);
         if (!draw_owner(rng, users, &workload->names, &job, error) ||
@@ -190,6 +200,9 @@ static const bl_param params[] = {
     {PARAM(gpu.cores, "gpu-cores", INTEGER, "64", "the cores of each"), .min = 1, .max = 1000},
     {PARAM(gpu.memory, "gpu-memory", SIZE, "256GiB", "the memory of each")},
     {PARAM(gpu.gpus, "gpus", INTEGER, "4", "the GPUs of each"), .min = 1, .max = 1024},
+    {PARAM(gpu_job_share, "gpu-job-share", REAL, "1",
+           "the most of a node's cores and memory that a GPU job takes"),
+     .min = 0.01, .max = 1},
     {0},
 };
 

@@ -1,0 +1,32 @@
+#include "models/energy.h"
+
+bool bl_machine_has_power(const bl_machine *machine)
+{
+    for (size_t g = 0; g < machine->groups.count; g++) {
+        const bl_node_group *group = &machine->groups.items[g];
+        if (group->count > 0 &&
+            group->power.idle + group->power.per_core + group->power.per_gpu > 0)
+            return true;
+    }
+    return false;
+}
+
+double bl_machine_idle_watts(const bl_machine *machine)
+{
+    double watts = 0;
+    for (size_t g = 0; g < machine->groups.count; g++)
+        watts += machine->groups.items[g].count * machine->groups.items[g].power.idle;
+    return watts;
+}
+
+bl_draw bl_stint_draw(const bl_machine *machine, const bl_schedule *schedule, bl_stint stint)
+{
+    bl_draw draw = {0};
+    for (size_t s = 0; s < stint.shares.count; s++) {
+        const bl_share *share = &schedule->shares.items[stint.shares.first + s];
+        const bl_power *power = &bl_machine_group_of(machine, share->node)->power;
+        draw.idle += power->idle;
+        draw.added += share->amount.cores * power->per_core + share->amount.gpus * power->per_gpu;
+    }
+    return draw;
+}

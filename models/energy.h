@@ -1,0 +1,27 @@
+/* What nodes draw: an idle power each, and more for every core and GPU in use. */
+#ifndef BL_MODELS_ENERGY_H
+#define BL_MODELS_ENERGY_H
+
+#include "sim/schedule.h"
+
+/* Whether any of the machine's nodes has a power figure. */
+bool bl_machine_has_power(const bl_machine *machine);
+
+/* With no job running. */
+double bl_machine_idle_watts(const bl_machine *machine);
+
+/* Watts. */
+typedef struct bl_draw {
+    double idle;  /* of the stint's nodes, whoever else is on them */
+    double added; /* by its own cores and GPUs */
+} bl_draw;
+
+bl_draw bl_stint_draw(const bl_machine *machine, const bl_schedule *schedule, bl_stint stint);
+
+/* From watts multiplied by a bl_time. */
+static inline double bl_kwh(double watt_time)
+{
+    return watt_time / BL_HOUR / 1000;
+}
+
+#endif
