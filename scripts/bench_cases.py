@@ -40,4 +40,8 @@ CASES = [
     Case("1M mixed jobs, 500 nodes", f"run {mixed(1000000, 500)}"),
     Case("1M mixed jobs, 5,000 nodes", f"run {mixed(1000000, 5000)}", seconds=30, mib=1024,
          ratio=(5, "1M mixed jobs, 500 nodes")),
+    Case("200,000 mixed jobs, 500 nodes", f"run {mixed(200000, 500)}"),
+    Case("200,000 mixed jobs, 500 nodes, contention",
+         f"run {mixed(200000, 500)} --interference contention",
+         ratio=(2, "200,000 mixed jobs, 500 nodes")),
 ]

@@ -11,6 +11,10 @@ typedef enum bl_obstacle {
     BL_LACKS_GPUS,
     BL_OUTRANKED, /* all that it needs is free, but the policy or an outage keeps it back */
     BL_OBSTACLES,
+    /* Why a job was rejected. */
+    BL_OVER_LIMITS,
+    BL_NEVER_FITS,
+    BL_NOT_ADMITTED,
 } bl_obstacle;
 
 /* For a waiting job. If several resources are short, GPUs are named before cores, and cores before

@@ -18,7 +18,7 @@ typedef struct bl_outcome {
     bl_time arrival;    /* when it first joined the queue */
     bl_time start, end; /* of its last stint */
     bl_fate fate;
-    bl_obstacle obstacle; /* what it met on arrival */
+    bl_obstacle obstacle; /* what it met on arrival, or why it was rejected */
 } bl_outcome;
 
 /* Some of a schedule's shares. */

@@ -86,14 +86,47 @@ static bool reject_the_same_jobs(const bl_schedule *a, const bl_schedule *b)
     return true;
 }
 
+static bool note_rejections(bl_experiment *experiment, const bl_schedule *schedule, bl_error *error)
+{
+    static const char *const causes[] = {
+        [BL_OVER_LIMITS] = "breaking their queue's limits",
+        [BL_NEVER_FITS] = "needing more than the machine, or their queue's nodes, can ever give",
+        [BL_NOT_ADMITTED] = "costing more than a whole grant",
+    };
+    size_t counts[BL_COUNT(causes)] = {0}, examples[BL_COUNT(causes)] = {0};
+    for (size_t i = 0; i < schedule->count; i++)
+        if (!bl_outcome_ran(&schedule->outcomes[i]) &&
+            counts[schedule->outcomes[i].obstacle]++ == 0)
+            examples[schedule->outcomes[i].obstacle] = i;
+    for (size_t cause = 0; cause < BL_COUNT(causes); cause++)
+        if (counts[cause] > 0 &&
+            !bl_note(
+                &experiment->notes, error,
+                "Rejected %s for %s; the first is job %s. They earn no utility and are left out of "
+                "the waits.",
+                bl_human_tally((double)counts[cause], "job").text, causes[cause],
+                bl_names_text(&experiment->log->names.ids, experiment->jobs[examples[cause]].id)))
+            return false;
+    return true;
+}
+
+static bool note_broken_chains(bl_experiment *experiment, const bl_schedule *schedule,
+                               bl_error *error)
+{
+    size_t broken = 0;
+    for (size_t i = 0; i < experiment->dependencies.count; i++)
+        broken += !bl_outcome_ran(&schedule->outcomes[experiment->dependencies.items[i].after]);
+    return broken == 0 || bl_note(&experiment->notes, error,
+                                  "A dependency is met however its job ends, so %s on rejected "
+                                  "jobs held nothing back.",
+                                  bl_human_tally((double)broken, "link").text);
+}
+
 static bool note_run(bl_comparison *self, const bl_run *run, bl_error *error)
 {
     bl_notes *notes = &self->experiment.notes;
-    double rejected = bl_json_number(run->figures, "jobs.rejected");
-    if (rejected > 0 && !bl_note(notes, error,
-                                 "Rejected jobs, which can never fit the machine or their queue's "
-                                 "limits: %s. They earn no utility and are left out of the waits.",
-                                 bl_human_count(rejected).text))
+    if (!note_rejections(&self->experiment, &run->schedule, error) ||
+        !note_broken_chains(&self->experiment, &run->schedule, error))
         return false;
     if (!reject_the_same_jobs(&run->schedule, &self->runs[0].schedule) &&
         !bl_note(notes, error,

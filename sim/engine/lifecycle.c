@@ -127,18 +127,20 @@ bool bl_engine_submit(bl_view *engine, uint32_t index)
     bl_outcome *outcome = &engine->schedule.outcomes[index];
     if (outcome->fate != BL_UNDECIDED)
         return enqueue(engine, &request); /* it was interrupted */
-    bl_time admitted =
-        bl_job_is_within_limits(setup, job) && engine->plan->type->can_hold(engine->plan, &request)
-            ? engine->now
-            : BL_NEVER;
-    if (setup->admission && admitted != BL_NEVER)
-        admitted = setup->admission->admit(engine->arrivals.admission, job, engine->now);
+    bl_obstacle refusal = !bl_job_is_within_limits(setup, job)                    ? BL_OVER_LIMITS
+                          : !engine->plan->type->can_hold(engine->plan, &request) ? BL_NEVER_FITS
+                                                                                  : BL_NO_OBSTACLE;
+    bl_time admitted = refusal ? BL_NEVER
+                       : setup->admission
+                           ? setup->admission->admit(engine->arrivals.admission, job, engine->now)
+                           : engine->now;
     outcome->arrival = engine->now;
     if (admitted <= engine->now)
         return enqueue(engine, &request);
     if (admitted != BL_NEVER)
         return bl_arrivals_defer(engine, index, admitted);
     outcome->fate = BL_REJECTED;
+    outcome->obstacle = refusal ? refusal : BL_NOT_ADMITTED;
     engine->done++;
     return bl_arrivals_release(engine, index);
 }

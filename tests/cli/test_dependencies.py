@@ -12,3 +12,11 @@ class Dependencies(TestCase):
             self.assertEqual([int(row["starting_time"]) for row in self.rows("out.csv")], starts)
             self.assertEqual(run["wait"]["max"], 0)
         self.assertEqual(run["deferred"], {"jobs": 1, "mean_delay": 315})
+
+    def test_rejections_are_explained_by_cause(self):
+        log = self.write("jobs.csv", "job_id,submit,runtime,cores,after\n"
+                         "wide,0,100,9999,\nlong,0,9d,1,\nnext,5,10,1,wide\n")
+        notes = " ".join(self.json("run", log, "--machine", "mixed", "--dependencies")["notes"])
+        for phrase in ("can ever give; the first is job wide", "limits; the first is job long",
+                       "1 link on rejected jobs"):
+            self.assertIn(phrase, notes)
