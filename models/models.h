@@ -4,9 +4,10 @@
 
 #include "sim/base/component.h"
 
-extern const bl_catalog bl_utility_catalog;   /* bl_utility_model */
-extern const bl_catalog bl_estimate_catalog;  /* bl_estimate_model */
-extern const bl_catalog bl_predictor_catalog; /* bl_predictor */
-extern const bl_catalog bl_charging_catalog;  /* bl_charging_model */
+extern const bl_catalog bl_utility_catalog;      /* bl_utility_model */
+extern const bl_catalog bl_estimate_catalog;     /* bl_estimate_model */
+extern const bl_catalog bl_predictor_catalog;    /* bl_predictor */
+extern const bl_catalog bl_charging_catalog;     /* bl_charging_model */
+extern const bl_catalog bl_interference_catalog; /* bl_interference_model */
 
 #endif

@@ -4,6 +4,7 @@
 #include "app/cli/terminal.h"
 #include "app/report/csv.h"
 #include "app/study/input.h"
+#include "models/interference/apps.h"
 #include "models/models.h"
 #include "policies/policies.h"
 #include "sim/base/preset.h"
@@ -23,8 +24,10 @@ static const struct kind {
     {"estimates", "models", "estimates", &bl_estimate_catalog, NULL},
     {"predictors", "models", "predictor", &bl_predictor_catalog, NULL},
     {"charging", "models", "charging", &bl_charging_catalog, "models/charging/presets"},
+    {"interference", "models", "interference", &bl_interference_catalog, NULL},
     {"generators", "models", "generator", &bl_generator_catalog, NULL},
     {"machines", "presets", "machine", NULL, BL_MACHINE_PRESETS},
+    {"apps", "applications", "app-mix", NULL, BL_APP_PRESETS},
     {"formats", "readers", "input-format", &bl_reader_catalog, NULL},
 };
 
@@ -44,6 +47,13 @@ static void add_component(cJSON *list, const struct kind *kind, const bl_compone
     }
 }
 
+static void add_preset(cJSON *list, const struct kind *kind, const char *name, const cJSON *preset)
+{
+    add_component(list, kind,
+                  &(bl_component){name, .summary = bl_json_text(preset, "description")});
+}
+
+/* A file of presets is either one of them, or lists them under the name of their kind. */
 static bool add_kind(cJSON *list, const struct kind *kind, bl_error *error)
 {
     if (kind->catalog) {
@@ -55,9 +65,11 @@ static bool add_kind(cJSON *list, const struct kind *kind, bl_error *error)
         cJSON *preset = bl_json_parse(file->text, file->path, error);
         if (!preset)
             return false;
-        bl_label name = bl_preset_name(file);
-        add_component(list, kind,
-                      &(bl_component){name.text, .summary = bl_json_text(preset, "description")});
+        const cJSON *members = bl_json_at(preset, kind->name), *member;
+        if (!members)
+            add_preset(list, kind, bl_preset_name(file).text, preset);
+        cJSON_ArrayForEach (member, members)
+            add_preset(list, kind, bl_json_text(member, "name"), member);
         cJSON_Delete(preset);
     }
     return true;
@@ -134,8 +146,8 @@ const cli_command cli_list = {
     .description =
         "KIND is one of the headings that it prints, or `models` for all kinds of model. "
         "With a PRESET it prints that preset's JSON, to save and edit.",
-    .examples =
-        BL_CHOICES("list", "list policies", "list models --format json", "list machines gadi"),
+    .examples = BL_CHOICES("list", "list policies", "list models --format json",
+                           "list machines gadi", "list apps all"),
     .groups = BL_OPTIONS_FORMAT,
     .run = list,
 };

@@ -29,9 +29,7 @@ static bool require_machine(const bl_experiment *self, bl_error *error)
                    widest, (long long)peak.cores);
 }
 
-/* Most scenarios replay the log's jobs as they are, so they are copied only when one must change.
- */
-static bl_jobs *own_jobs(bl_experiment *self, bl_error *error)
+bl_jobs *bl_experiment_own_jobs(bl_experiment *self, bl_error *error)
 {
     if (!self->changed.items) {
         bl_job *copy = bl_duplicate(self->jobs, self->job_count, sizeof *copy, error);
@@ -61,7 +59,7 @@ static bool apply_requests(bl_experiment *self, bl_error *error)
 {
     if (!self->options.requests)
         return true;
-    bl_jobs *jobs = own_jobs(self, error);
+    bl_jobs *jobs = bl_experiment_own_jobs(self, error);
     return jobs &&
            bl_rerequest(jobs, self->log, self->options.requests, self->grace, &self->notes, error);
 }
@@ -88,7 +86,7 @@ static bool apply_estimates(bl_experiment *self, bl_error *error)
     if (!bl_spec_parse(&spec, &bl_estimate_catalog, self->options.estimates, error))
         return false;
     const bl_estimate_model *model = (const bl_estimate_model *)spec.component;
-    bl_jobs *jobs = model->apply ? own_jobs(self, error) : NULL;
+    bl_jobs *jobs = model->apply ? bl_experiment_own_jobs(self, error) : NULL;
     /* The logged request still decides how long each job really needs; --requests has seen to that
      * already. */
     for (size_t i = 0; jobs && !self->options.requests && i < jobs->count; i++)
@@ -113,7 +111,7 @@ static bool apply_load(bl_experiment *self, bl_error *error)
         self->arrival_scale = load / self->options.load;
     }
     if (self->arrival_scale != 1) {
-        bl_jobs *jobs = own_jobs(self, error);
+        bl_jobs *jobs = bl_experiment_own_jobs(self, error);
         if (!jobs || !bl_scale_arrivals(jobs, self->arrival_scale, error))
             return false;
         load = bl_offered_load(self->jobs, self->job_count, cores, self->grace);
@@ -185,7 +183,8 @@ bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
            apply_requests(experiment, error) && apply_load(experiment, error) &&
            bl_site_apply(&experiment->site, scenario, log, first_submit(experiment),
                          experiment->arrival_scale, &experiment->notes, error) &&
-           apply_estimates(experiment, error) && link_jobs(experiment, error) &&
+           apply_estimates(experiment, error) && bl_neighbours_init(experiment, error) &&
+           plan_failures(experiment, error) && link_jobs(experiment, error) &&
            create_utility(experiment, error) && apply_exaggeration(experiment, error) &&
            bl_spec_parse(&experiment->predictor, &bl_predictor_catalog,
                          experiment->options.predictor, error) &&
@@ -204,6 +203,7 @@ void bl_experiment_free(bl_experiment *experiment)
     bl_spec_free(&experiment->predictor);
     bl_spec_free(&experiment->utility_spec);
     bl_billing_free(&experiment->billing);
+    bl_neighbours_free(&experiment->neighbours);
     bl_site_free(&experiment->site);
     bl_notes_free(&experiment->notes);
     free(experiment->changed.items);

@@ -36,6 +36,10 @@ bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
                         const bl_workload *log, bl_error *error);
 void bl_experiment_free(bl_experiment *experiment);
 
+/* The jobs, to be changed while it is set up. Most scenarios replay the log's jobs as they are, so
+ * they are copied only now. */
+bl_jobs *bl_experiment_own_jobs(bl_experiment *self, bl_error *error);
+
 bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *policy);
 
 /* The job as the log has it. */

@@ -1,0 +1,46 @@
+/* Applications: what each asks of the parts of a node that jobs share, and how much it minds. */
+#ifndef BL_MODELS_INTERFERENCE_APPS_H
+#define BL_MODELS_INTERFERENCE_APPS_H
+
+#include "sim/base/names.h"
+#include "sim/interference.h"
+
+#define BL_APP_PRESETS "models/interference/presets"
+#define BL_APPS_MAX 1000
+#define BL_NO_APP UINT32_MAX
+
+typedef enum bl_contended {
+    BL_MEMORY_BANDWIDTH,
+    BL_L3_CACHE,
+    BL_NETWORK
+} bl_contended;
+
+extern const char *const bl_contended_names[BL_CONTENDED];
+
+typedef struct bl_app {
+    double demand[BL_CONTENDED]; /* the share of a node's capacity that it uses when alone */
+    double sensitivity[BL_CONTENDED];
+    int64_t cores; /* on a node, at which `demand` holds; fewer demand in proportion */
+    double serial; /* the share of its run time that does not depend on its cores */
+    double weight; /* in the default mix */
+    bool gpu;
+} bl_app;
+
+/* Applications by number. Their names match whatever their case. All zeros is empty. */
+typedef struct bl_apps {
+    BL_VEC(bl_app) list;
+    bl_names names;
+} bl_apps;
+
+/* The presets, then those of the file, if `path` is not NULL. Free it even if this fails. */
+bool bl_apps_load(bl_apps *apps, const char *path, bl_error *error);
+void bl_apps_free(bl_apps *apps);
+
+/* Adds an application, or replaces the one of that name. */
+bool bl_apps_put(bl_apps *apps, const char *name, const bl_app *app, bl_error *error);
+
+/* BL_NO_APP if there is none; bl_apps_require then also suggests a name in `error`. */
+uint32_t bl_apps_find(const bl_apps *apps, const char *name);
+uint32_t bl_apps_require(const bl_apps *apps, const char *name, bl_error *error);
+
+#endif

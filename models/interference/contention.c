@@ -1,0 +1,264 @@
+/* Tenants compete for memory bandwidth, L3 cache and network. docs/interference.md has the
+ * equations. */
+#include <math.h>
+
+#include "models/interference/model.h"
+
+enum {
+    CPU,
+    GPU,
+    CLASSES
+};
+
+enum {
+    ISOLATE_NETWORK = 1,
+    ISOLATE_MEMORY = 2
+}; /* the bits of a position in `isolation` */
+
+enum {
+    HARD,
+    SOFT
+};
+
+enum {
+    SHARED_NIC,
+    DEDICATED_NIC
+};
+
+typedef struct settings {
+    int isolation, caps, nic;
+    double shares[BL_CONTENDED][CLASSES]; /* 0 where none was given */
+    double boost;
+} settings;
+
+typedef struct contention {
+    settings settings; /* with every share filled in */
+    bl_app apps[];
+} contention;
+
+/* One resource of one node. */
+typedef struct contest {
+    const contention *model;
+    const bl_tenant *tenants;
+    size_t count;
+    bl_contended resource;
+    bl_harm *harms; /* a tenant's entry holds its demand until its harm is known */
+} contest;
+
+static int class_of(const bl_tenant *tenant)
+{
+    return tenant->amount.gpus > 0 ? GPU : CPU;
+}
+
+static double *entry(const contest *self, size_t i)
+{
+    return &self->harms[i].of[self->resource];
+}
+
+/* `others` is what the other tenants are granted together. */
+static inline void settle(const contest *self, size_t i, double grant, double weight, double others)
+{
+    double demand = *entry(self, i);
+    if (demand == 0)
+        return;
+    double pain = self->resource == BL_L3_CACHE
+                      ? 1 - grant / demand
+                      : demand / grant - 1 + (1 - weight) * others * others * others;
+    *entry(self, i) = pain * self->model->apps[self->tenants[i].app].sensitivity[self->resource];
+}
+
+/* Without isolation weights follow demands, so all lose the same part of what they ask for. With
+ * `apart`, each class has the resource to itself. */
+static void share_by_demand(const contest *self, const double demands[CLASSES], bool apart)
+{
+    double per_demand[CLASSES], kept[CLASSES], granted[CLASSES];
+    for (int c = 0; c < CLASSES; c++) {
+        double total = apart ? demands[c] : demands[CPU] + demands[GPU];
+        per_demand[c] = total > 0 ? 1 / total : 0;
+        kept[c] = BL_MIN(per_demand[c], 1);
+        granted[c] = BL_MIN(total, 1);
+    }
+    for (size_t i = 0; i < self->count; i++) {
+        int c = class_of(&self->tenants[i]);
+        double demand = *entry(self, i), grant = demand * kept[c];
+        settle(self, i, grant, demand * per_demand[c], granted[c] - grant);
+    }
+}
+
+/* A tenant's cores, counted for more or less by its priority. */
+static double standing(const contest *self, const bl_tenant *tenant)
+{
+    double cores = BL_MAX(tenant->amount.cores, 1);
+    double boost = self->model->settings.boost * tenant->priority;
+    return boost >= 0 ? cores * (1 + boost) : cores / (1 - boost);
+}
+
+/* How an isolated resource is divided. */
+typedef struct division {
+    double per_standing[CLASSES];
+    double total; /* of the weights */
+    bool capped;
+} division;
+
+typedef struct claim {
+    double weight, request;
+} claim;
+
+/* A class's share goes to its tenants by their cores. Priorities and an absent class then shift the
+ * weights, but never their total. */
+static division divide(const contest *self)
+{
+    const settings *set = &self->model->settings;
+    const double *shares = set->shares[self->resource];
+    division result = {.total = shares[CPU] + shares[GPU],
+                       .capped = set->caps == HARD && self->resource != BL_NETWORK};
+    double cores[CLASSES] = {0}, standings[CLASSES] = {0}, sum = 0;
+    for (const bl_tenant *tenant = self->tenants; tenant < self->tenants + self->count; tenant++) {
+        cores[class_of(tenant)] += BL_MAX(tenant->amount.cores, 1);
+        standings[class_of(tenant)] += standing(self, tenant);
+    }
+    for (int c = 0; c < CLASSES; c++) {
+        result.per_standing[c] = cores[c] > 0 ? shares[c] / cores[c] : 0;
+        sum += result.per_standing[c] * standings[c];
+    }
+    for (int c = 0; c < CLASSES; c++)
+        result.per_standing[c] *= result.total / sum;
+    return result;
+}
+
+static inline claim claim_of(const contest *self, const division *rule, size_t i)
+{
+    const bl_tenant *tenant = &self->tenants[i];
+    double weight = rule->per_standing[class_of(tenant)] * standing(self, tenant);
+    double demand = *entry(self, i);
+    return (claim){weight, rule->capped ? BL_MIN(demand, weight) : demand};
+}
+
+/* Water-filling: the level at which grants of min(request, level x weight) fill the capacity. */
+static double water_level(const contest *self, const division *rule)
+{
+    for (double level = 1 / rule->total;;) {
+        double left = 1, thirsty = 0;
+        for (size_t i = 0; i < self->count; i++) {
+            claim each = claim_of(self, rule, i);
+            if (each.request <= level * each.weight)
+                left -= each.request;
+            else
+                thirsty += each.weight;
+        }
+        if (thirsty == 0 || left / thirsty <= level)
+            return level;
+        level = left / thirsty;
+    }
+}
+
+static void share_by_weight(const contest *self)
+{
+    division rule = divide(self);
+    double requested = 0;
+    for (size_t i = 0; i < self->count; i++)
+        requested += claim_of(self, &rule, i).request;
+    double level = requested > 1 ? water_level(self, &rule) : INFINITY;
+    for (size_t i = 0; i < self->count; i++) {
+        claim each = claim_of(self, &rule, i);
+        double grant = BL_MIN(each.request, level * each.weight);
+        settle(self, i, grant, each.weight, BL_MIN(requested, 1) - grant);
+    }
+}
+
+static void assess(const void *state, const bl_node_group *node, const bl_tenant *tenants,
+                   size_t count, bl_harm *harms)
+{
+    (void)node;
+    const contention *model = state;
+    double demands[BL_CONTENDED][CLASSES] = {{0}};
+    for (size_t i = 0; i < count; i++) {
+        const bl_app *app = &model->apps[tenants[i].app];
+        double part = (double)BL_MIN(tenants[i].amount.cores, app->cores) / (double)app->cores;
+        for (size_t r = 0; r < BL_CONTENDED; r++) {
+            harms[i].of[r] = part * app->demand[r];
+            demands[r][class_of(&tenants[i])] += harms[i].of[r];
+        }
+    }
+    for (bl_contended r = 0; r < BL_CONTENDED; r++) {
+        contest each = {model, tenants, count, r, harms};
+        bool apart = r == BL_NETWORK && model->settings.nic == DEDICATED_NIC;
+        int isolation = r == BL_NETWORK ? ISOLATE_NETWORK : ISOLATE_MEMORY;
+        if (!apart && model->settings.isolation & isolation)
+            share_by_weight(&each);
+        else
+            share_by_demand(&each, demands[r], apart);
+    }
+}
+
+static void *create(const void *config, bl_apps *apps, bl_notes *notes, bl_error *error)
+{
+    static const double usual_gpu_shares[BL_CONTENDED] = {0.3, 0.3, 0.9};
+    (void)notes;
+    contention *model = bl_alloc(1, sizeof *model + apps->list.count * sizeof(bl_app), error);
+    if (!model)
+        return NULL;
+    model->settings = *(const settings *)config;
+    for (size_t r = 0; r < BL_CONTENDED; r++) {
+        double *shares = model->settings.shares[r];
+        if (shares[GPU] == 0)
+            shares[GPU] = shares[CPU] > 0 ? 1 - shares[CPU] : usual_gpu_shares[r];
+        if (shares[CPU] == 0)
+            shares[CPU] = 1 - shares[GPU];
+    }
+    for (size_t app = 0; app < apps->list.count; app++)
+        model->apps[app] = apps->list.items[app];
+    return model;
+}
+
+static bool validate(const void *config, bl_error *error)
+{
+    const settings *set = config;
+    for (size_t r = 0; r < BL_CONTENDED; r++) {
+        const char *name = bl_contended_names[r];
+        double sum = set->shares[r][CPU] + set->shares[r][GPU];
+        if (sum > 1 + 1e-9)
+            return bl_fail(error,
+                           "the shares gpu-%s and cpu-%s add up to %g, which is more than 1; "
+                           "lower one, or leave one out to give it the rest",
+                           name, name, sum);
+        if (sum > 0 && !(set->isolation & (r == BL_NETWORK ? ISOLATE_NETWORK : ISOLATE_MEMORY)))
+            return bl_fail(error, "a share of %s needs isolation=%s or isolation=all", name,
+                           r == BL_NETWORK ? "qos" : "mpam");
+    }
+    return set->boost == 0 || set->isolation ||
+           bl_fail(error, "boost needs isolation=qos, mpam or all");
+}
+
+#define SHARE(resource, class, name, help)                                                         \
+    {                                                                                              \
+        BL_PARAM(settings, shares[resource][class], name, REAL, NULL, help), .min = 0.01,          \
+                                                                             .max = 0.99           \
+    }
+
+static const bl_param params[] = {
+    {BL_PARAM(settings, isolation, "isolation", CHOICE, "none",
+              "qos divides the network, mpam memory bandwidth and L3"),
+     .choices = BL_CHOICES("none", "qos", "mpam", "all")},
+    {BL_PARAM(settings, caps, "caps", CHOICE, "hard", "soft MPAM caps lend out what is unused"),
+     .choices = BL_CHOICES("hard", "soft")},
+    {BL_PARAM(settings, nic, "nic", CHOICE, "shared", "whether GPU jobs have a NIC of their own"),
+     .choices = BL_CHOICES("shared", "dedicated")},
+    SHARE(BL_MEMORY_BANDWIDTH, GPU, "gpu-memory", "GPU jobs' share of bandwidth, usually 0.3"),
+    SHARE(BL_MEMORY_BANDWIDTH, CPU, "cpu-memory", "CPU jobs' share of it, usually the rest"),
+    SHARE(BL_L3_CACHE, GPU, "gpu-l3", "GPU jobs' share of the cache, usually 0.3"),
+    SHARE(BL_L3_CACHE, CPU, "cpu-l3", "CPU jobs' share of it, usually the rest"),
+    SHARE(BL_NETWORK, GPU, "gpu-network", "GPU jobs' weight on the network, usually 0.9"),
+    SHARE(BL_NETWORK, CPU, "cpu-network", "CPU jobs' weight on it, usually the rest"),
+    {BL_PARAM(settings, boost, "boost", REAL, "0",
+              "how much each step of priority adds to a job's weight"),
+     .max = 100},
+    {0},
+};
+
+const bl_interference_model bl_contention_model = {
+    .component = {"contention", "Jobs compete for memory bandwidth, L3 cache and network", params,
+                  sizeof(settings), validate},
+    .create = create,
+    .assess = assess,
+};

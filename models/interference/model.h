@@ -1,0 +1,21 @@
+/* The descriptor of an interference model. */
+#ifndef BL_MODELS_INTERFERENCE_MODEL_H
+#define BL_MODELS_INTERFERENCE_MODEL_H
+
+#include "models/interference/apps.h"
+#include "sim/base/component.h"
+#include "sim/base/notes.h"
+
+/* `none` has neither function. */
+typedef struct bl_interference_model {
+    bl_component component;
+    /* The state for `assess`: one block, released with free(), that borrows nothing. A model that
+     * knows other applications replaces `apps`; tenants are numbered as it leaves them. */
+    void *(*create)(const void *config, bl_apps *apps, bl_notes *notes, bl_error *error);
+    void (*assess)(const void *model, const bl_node_group *node, const bl_tenant *tenants,
+                   size_t count, bl_harm *harms);
+} bl_interference_model;
+
+extern const bl_interference_model bl_contention_model, bl_matrix_model;
+
+#endif
