@@ -41,6 +41,20 @@ static void print_sharing(FILE *out, const cJSON *runs)
         "charge", path ".relative_charge", show_factor, true                                       \
     }
 
+/* There is nothing to tell if all jobs of the kind chose alike and paid the solo price. */
+static bool choice_matters(const cJSON *runs, const char *path)
+{
+    const cJSON *run;
+    cJSON_ArrayForEach (run, runs) {
+        const cJSON *kind = bl_json_at(run, path);
+        if (bl_json_number(kind, "opted_in.jobs") > 0 &&
+            (bl_json_number(kind, "opted_out.jobs") > 0 ||
+             bl_json_number(kind, "opted_in.relative_charge") != 1))
+            return true;
+    }
+    return false;
+}
+
 static void print_choices(FILE *out, const cJSON *runs)
 {
     static const bl_column gpu[] = {
@@ -55,8 +69,10 @@ static void print_choices(FILE *out, const cJSON *runs)
         CAMP_COLUMNS("CPU jobs opted out", "sharing.cpu.opted_out"),
         {0},
     };
-    print_if_any(out, gpu, runs);
-    print_if_any(out, cpu, runs);
+    if (choice_matters(runs, "sharing.gpu"))
+        print_if_any(out, gpu, runs);
+    if (choice_matters(runs, "sharing.cpu"))
+        print_if_any(out, cpu, runs);
     fputc('\n', out);
     bl_print_paragraph(out,
                        "Throughput is that of the occupied nodes, against a node for each job. "
