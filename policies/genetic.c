@@ -131,6 +131,7 @@ void bl_genetic_search(const bl_ordering_problem *problem, const bl_genetic_sett
     self.problem = problem;
     self.rng = rng;
     self.size = 0;
+    self.population[0] = (bl_ordering){0};
     self.limit = (size_t)settings->population;
     self.untried = count_orderings(problem->count);
     memset(self.seen, 0, sizeof self.seen);

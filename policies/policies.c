@@ -2,10 +2,11 @@
 
 /* To add a policy, define `const bl_policy bl_policy_NAME` in a file of its own and name it here.
  */
-#define POLICIES(X)                                                                                \
-    X(fcfs)                                                                                        \
-    X(easy) X(sjbf) X(cons) X(prio) X(ga) X(value) X(firstprice) X(firstreward) X(saf) X(wfp3)     \
-        X(unicef) X(f1) X(score)
+// clang-format off
+#define POLICIES(X) \
+    X(fcfs) X(easy) X(sjbf) X(cons) X(prio) X(ga) X(value) \
+    X(firstprice) X(firstreward) X(saf) X(wfp3) X(unicef) X(f1) X(score)
+// clang-format on
 
 #define DECLARE(name) extern const bl_policy bl_policy_##name;
 #define LIST(name) &bl_policy_##name.component,

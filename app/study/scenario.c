@@ -21,10 +21,12 @@ void bl_scenario_unset(bl_scenario *scenario, const char *name)
 {
     size_t kept = 0;
     for (size_t i = 0; i < scenario->count; i++) {
-        if (is_named(&scenario->items[i], name))
-            free(scenario->items[i].text);
+        bl_setting setting = scenario->items[i];
+        scenario->items[i].text = NULL;
+        if (is_named(&setting, name))
+            free(setting.text);
         else
-            scenario->items[kept++] = scenario->items[i];
+            scenario->items[kept++] = setting;
     }
     scenario->count = kept;
 }

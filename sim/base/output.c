@@ -129,7 +129,7 @@ void bl_output_discard(bl_output *output)
         fclose(output->file);
     if (output->path && output->descriptor >= 0)
         close(output->descriptor);
-    if (output->named)
+    if (output->named && output->temporary)
         unlink(output->temporary);
     free(output->path);
     free(output->temporary);

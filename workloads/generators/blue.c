@@ -234,7 +234,7 @@ static const bl_param params[] = {
 
 const bl_generator bl_blue_generator = {
     .component = {"blue", "the built-in workload, fitted to the SDSC Blue Horizon log", params,
-                  sizeof(blue_config)},
+                  sizeof(blue_config), NULL},
     .basis = "a model fitted to the SDSC Blue Horizon log",
     .generate = generate,
 };

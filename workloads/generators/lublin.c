@@ -170,7 +170,7 @@ static const bl_param params[] = {
 
 const bl_generator bl_lublin_generator = {
     .component = {"lublin", "the Lublin-Feitelson model of rigid parallel jobs", params,
-                  sizeof(lublin_config)},
+                  sizeof(lublin_config), NULL},
     .basis = "the Lublin-Feitelson model, whose time requests are exact",
     .generate = generate,
 };
