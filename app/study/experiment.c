@@ -184,8 +184,8 @@ bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
            bl_site_apply(&experiment->site, scenario, log, first_submit(experiment),
                          experiment->arrival_scale, &experiment->notes, error) &&
            apply_estimates(experiment, error) && bl_neighbours_init(experiment, error) &&
-           plan_failures(experiment, error) && link_jobs(experiment, error) &&
-           create_utility(experiment, error) && apply_exaggeration(experiment, error) &&
+           link_jobs(experiment, error) && create_utility(experiment, error) &&
+           apply_exaggeration(experiment, error) &&
            bl_spec_parse(&experiment->predictor, &bl_predictor_catalog,
                          experiment->options.predictor, error) &&
            bl_billing_init(&experiment->billing, scenario, log, &experiment->site,

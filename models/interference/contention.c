@@ -17,7 +17,8 @@ enum {
 
 enum {
     HARD,
-    SOFT
+    SOFT,
+    SOFT_MEMORY
 };
 
 enum {
@@ -111,7 +112,9 @@ static division divide(const contest *self)
     const settings *set = &self->model->settings;
     const double *shares = set->shares[self->resource];
     division result = {.total = shares[CPU] + shares[GPU],
-                       .capped = set->caps == HARD && self->resource != BL_NETWORK};
+                       .capped = self->resource == BL_L3_CACHE
+                                     ? set->caps != SOFT
+                                     : self->resource == BL_MEMORY_BANDWIDTH && set->caps == HARD};
     double cores[CLASSES] = {0}, standings[CLASSES] = {0}, sum = 0;
     for (const bl_tenant *tenant = self->tenants; tenant < self->tenants + self->count; tenant++) {
         cores[class_of(tenant)] += BL_MAX(tenant->amount.cores, 1);
@@ -241,7 +244,7 @@ static const bl_param params[] = {
               "qos divides the network, mpam memory bandwidth and L3"),
      .choices = BL_CHOICES("none", "qos", "mpam", "all")},
     {BL_PARAM(settings, caps, "caps", CHOICE, "hard", "soft MPAM caps lend out what is unused"),
-     .choices = BL_CHOICES("hard", "soft")},
+     .choices = BL_CHOICES("hard", "soft", "soft-memory")},
     {BL_PARAM(settings, nic, "nic", CHOICE, "shared", "whether GPU jobs have a NIC of their own"),
      .choices = BL_CHOICES("shared", "dedicated")},
     SHARE(BL_MEMORY_BANDWIDTH, GPU, "gpu-memory", "GPU jobs' share of bandwidth, usually 0.3"),
