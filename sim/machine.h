@@ -46,6 +46,8 @@ typedef struct bl_queue {
     bool exclusive;          /* its jobs get whole nodes, whatever the machine's sharing */
     BL_VEC(uint32_t) groups; /* positions in the machine's groups; none means all */
     char *billing_weights;   /* as Slurm's TRESBillingWeights; may be NULL */
+    double job_factor;       /* Slurm's PriorityJobFactor; `priority` is its PriorityTier */
+    bool preemptible;        /* its jobs are requeued to make room for queues of higher priority */
 } bl_queue;
 
 typedef enum bl_sharing {

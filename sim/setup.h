@@ -7,6 +7,7 @@
 #include "sim/estimates.h"
 #include "sim/interference.h"
 #include "sim/machine.h"
+#include "sim/observer.h"
 #include "sim/policy.h"
 #include "sim/utility.h"
 #include "sim/workload.h"
@@ -39,7 +40,11 @@ typedef struct bl_setup {
     const bl_dependencies *dependencies; /* may be NULL */
     const bl_interference *interference; /* may be NULL; needs a cluster */
     bl_failures failures;                /* needs a cluster */
-    bl_time grace;                       /* how long a job may run past its limit */
+    const bl_accounts *accounts;         /* may be NULL */
+    const bl_observer *observer;         /* may be NULL */
+    bl_time begin; /* for a warm start: jobs that arrived before this join the queue then, as old as
+                      they are */
+    bl_time grace; /* how long a job may run past its limit */
     uint64_t seed;
     bool checked; /* keep what bl_check needs */
     /* If set, called now and then with the share of jobs that are done. */

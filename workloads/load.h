@@ -9,7 +9,10 @@ extern const bl_catalog bl_reader_catalog;
 extern const bl_catalog bl_generator_catalog;
 
 typedef struct bl_read_options {
-    const char *format; /* a reader's name; NULL to recognise each file by its content */
+    const char *format;   /* a reader's name; NULL to recognise each file by its content */
+    const char *timezone; /* of local times; NULL for UTC */
+    const char
+        *columns; /* NAME,NAME,... for a log with no header, or ours=theirs,...; may be NULL */
 } bl_read_options;
 
 /* Reads and cleans the files as one log. On failure `workload` is left empty. */

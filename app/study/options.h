@@ -46,7 +46,9 @@ typedef enum bl_slowed_charging {
 /* Each option's value, or zero if it has neither a value nor a default. Of a repeatable option this
  * is the last value; the scenario has them all. */
 typedef struct bl_options {
-    const char *log, *generator, *input_format;
+    const char *log, *generator, *input_format, *timezone, *columns;
+    const char *shares;
+    bool warm_start;
     int64_t first;
     const char *from, *until;
     int64_t seed;

@@ -22,9 +22,9 @@ void bl_scenario_unset(bl_scenario *scenario, const char *name)
     size_t kept = 0;
     for (size_t i = 0; i < scenario->count; i++) {
         bl_setting setting = scenario->items[i];
-        scenario->items[i].text = NULL;
+
         if (is_named(&setting, name))
-            free(setting.text);
+            free(setting.text); // NOLINT(clang-analyzer-unix.Malloc): it loses track of `items`
         else
             scenario->items[kept++] = setting;
     }

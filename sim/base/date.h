@@ -1,0 +1,27 @@
+/* Dates as logs and spreadsheets write them. Nothing depends on the process's zone or locale. */
+#ifndef BL_SIM_BASE_DATE_H
+#define BL_SIM_BASE_DATE_H
+
+#include "sim/base/error.h"
+#include "sim/base/time.h"
+
+typedef struct bl_zone bl_zone;
+
+/* A name from the system's zoneinfo such as Europe/Oslo, or UTC, or an offset such as +02:00. */
+bl_zone *bl_zone_open(const char *name, bl_error *error);
+void bl_zone_close(bl_zone *zone);
+
+/* Seconds by which the zone's clocks are ahead of UTC at a Unix time. A NULL zone is UTC. */
+int32_t bl_zone_offset(const bl_zone *zone, bl_time time);
+
+/* Unix times in milliseconds. They differ only in the hour that repeats when clocks go back. */
+typedef struct bl_instant {
+    bl_time earlier, later;
+} bl_instant;
+
+/* Reads Unix seconds, 2025-03-02T09:15:07 (with T or a blank, and optional fraction, Z or offset),
+ * and other spellings that cannot be misread. A time with no offset is on the clocks of `zone`.
+ * 01/02/2025 is refused as ambiguous. */
+bool bl_parse_date(const char *text, const bl_zone *zone, bl_instant *instant, bl_error *error);
+
+#endif
