@@ -223,6 +223,12 @@ bool bl_site_apply(bl_site *site, const bl_scenario *scenario, const bl_workload
            (!path || bl_read_outages(&site->machine, path, &clock, error));
 }
 
+char *bl_site_policy(const bl_site *site, const char *policy, bl_error *error)
+{
+    (void)site;
+    return bl_strdup(policy, error);
+}
+
 void bl_site_free(bl_site *site)
 {
     bl_machine_free(&site->machine);
