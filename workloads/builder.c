@@ -6,19 +6,23 @@
 #include "workloads/reader.h"
 
 #define NO_REQUEST_WARNING_SHARE 0.05
+#define DUPLICATE "duplicate", "repeated by overlapping exports"
+
+static size_t record_line(const bl_builder *builder)
+{
+    return builder->line ? builder->line : bl_text_line_number(builder->text);
+}
 
 bool bl_builder_drop(bl_builder *builder, const char *reason, const char *meaning, bl_error *error)
 {
     builder->workload->records++;
-    return bl_tally_add(&builder->workload->dropped, reason, meaning,
-                        bl_text_line_number(builder->text), error);
+    return bl_tally_add(&builder->workload->dropped, reason, meaning, record_line(builder), error);
 }
 
 bool bl_builder_adjust(bl_builder *builder, const char *reason, const char *meaning,
                        bl_error *error)
 {
-    return bl_tally_add(&builder->workload->adjusted, reason, meaning,
-                        bl_text_line_number(builder->text), error);
+    return bl_tally_add(&builder->workload->adjusted, reason, meaning, record_line(builder), error);
 }
 
 static bool check_limits(const bl_builder *builder, const bl_record *record, bl_error *error)
@@ -35,22 +39,31 @@ static bool check_limits(const bl_builder *builder, const bl_record *record, bl_
 }
 
 /* Ids alone would not do: they wrap around, and every SWF file counts from 1. */
-static bool find_in_earlier_file(bl_builder *builder, const bl_record *record, bool *found,
-                                 bl_error *error)
+static bool fingerprint(bl_names *prints, const char *id, bl_time submit, bl_time runtime,
+                        int64_t cores, bl_name *name, bl_error *error)
 {
     struct {
         int64_t submit, runtime, cores;
         char id[128];
-    } print = {builder->epoch * BL_SECOND + record->submit, record->runtime, record->cores, ""};
+    } print = {submit, runtime, cores, ""};
 
-    size_t id_length = record->id ? strnlen(record->id, sizeof print.id) : 0;
+    size_t id_length = id ? strnlen(id, sizeof print.id) : 0;
     if (id_length > 0)
-        memcpy(print.id, record->id, id_length);
+        memcpy(print.id, id, id_length);
+    return bl_names_intern(prints, (const char *)&print, sizeof print - sizeof print.id + id_length,
+                           name, error);
+}
+
+static bool find_repeat(bl_builder *builder, const bl_record *record, bool *found, bl_error *error)
+{
+    size_t known = builder->may_repeat ? bl_names_count(&builder->fingerprints)
+                                       : builder->earlier_fingerprints;
     bl_name name;
-    if (!bl_names_intern(&builder->fingerprints, (const char *)&print,
-                         sizeof print - sizeof print.id + id_length, &name, error))
+    if (!fingerprint(&builder->fingerprints, record->id,
+                     builder->epoch * BL_SECOND + record->submit, record->runtime, record->cores,
+                     &name, error))
         return false;
-    *found = name < builder->earlier_fingerprints;
+    *found = name < known;
     return true;
 }
 
@@ -113,13 +126,16 @@ static bool keep(bl_builder *builder, const bl_record *record, bl_error *error)
         .cores = (int32_t)record->cores,
         .gpus = (int32_t)BL_MAX(record->gpus, 0),
         .nodes = (int32_t)BL_MAX(record->nodes, 0),
+        .flags = record->flags,
         .used = record->used,
     };
     if (!name_job(&workload->names, record, job, error))
         return false;
-    if (record->drop_reason)
-        return bl_builder_drop(builder, record->drop_reason, record->drop_meaning, error);
     workload->records++;
+    if (record->drop_reason) {
+        bl_postponed_drop drop = {record->drop_reason, record->drop_meaning, record_line(builder)};
+        return bl_vec_push(&builder->postponed, drop, error);
+    }
     return tally_limit(builder, record, error) && tally_wait(builder, record, error) &&
            (!record->after || link_job(builder, record, job, error));
 }
@@ -135,12 +151,12 @@ bool bl_builder_add(bl_builder *builder, const bl_record *record, bl_error *erro
     if (record->submit < 0)
         return bl_builder_drop(builder, "no_submit", "no submit time", error);
     if (!check_limits(builder, record, error))
-        return bl_text_blame(builder->text, error);
+        return bl_fail_in(error, "%s:%zu", bl_text_name(builder->text), record_line(builder));
     bool repeated = false;
-    if (builder->removes_overlaps && !find_in_earlier_file(builder, record, &repeated, error))
+    bool searches = !record->drop_reason && (builder->removes_overlaps || builder->may_repeat);
+    if (searches && !find_repeat(builder, record, &repeated, error))
         return false;
-    return repeated ? bl_builder_drop(builder, "duplicate", "already in an earlier file", error)
-                    : keep(builder, record, error);
+    return repeated ? bl_builder_drop(builder, DUPLICATE, error) : keep(builder, record, error);
 }
 
 static void delay(bl_jobs *jobs, size_t first, size_t end, int64_t seconds)
@@ -159,8 +175,8 @@ static bool align_clocks(bl_builder *builder, bl_error *error)
         workload->epoch = builder->epoch;
     if ((workload->epoch == 0) != (builder->epoch == 0))
         return bl_note(&workload->notes, error,
-                       "only some of the files say when their time 0 is, so times in the others "
-                       "are taken as they stand");
+                       "Only some of the files say when their time 0 is, so times in the others "
+                       "are taken as they stand.");
     int64_t lead = builder->epoch - workload->epoch;
     delay(&workload->jobs, 0, builder->earlier_jobs, -lead);
     delay(&workload->jobs, builder->earlier_jobs, workload->jobs.count, lead);
@@ -175,16 +191,71 @@ bool bl_builder_end_file(bl_builder *builder, bl_error *error)
     if (!align_clocks(builder, error))
         return false;
     builder->epoch = 0;
+    builder->line = 0;
+    builder->may_repeat = false;
     builder->earlier_jobs = builder->workload->jobs.count;
     builder->earlier_unreplayed = builder->workload->unreplayed.count;
     builder->earlier_fingerprints = bl_names_count(&builder->fingerprints);
     return true;
 }
 
+/* The rows of one attempt share an id and a submit time. */
+typedef struct attempts {
+    bl_names keys;
+    bl_name *of_unreplayed;
+    bl_time *longest; /* by key: the run time of its best row; BL_NEVER if one finished */
+} attempts;
+
+static bool rank_attempts(const bl_workload *workload, attempts *seen, bl_error *error)
+{
+    size_t open = workload->unreplayed.count;
+    for (size_t i = 0; i < open + workload->jobs.count; i++) {
+        const bl_job *job =
+            i < open ? &workload->unreplayed.items[i] : &workload->jobs.items[i - open];
+        bl_name key;
+        if (!fingerprint(&seen->keys, bl_names_text(&workload->names.ids, job->id), job->submit, 0,
+                         job->id ? 0 : (int64_t)i, &key, error))
+            return false;
+        if (i < open)
+            seen->of_unreplayed[i] = key;
+        if (key <= open)
+            seen->longest[key] = BL_MAX(seen->longest[key], i < open ? job->runtime : BL_NEVER);
+    }
+    return true;
+}
+
+/* Counts the unreplayed jobs, and removes those that another row shows finished or further on. */
+static bool settle_unreplayed(bl_builder *builder, bl_error *error)
+{
+    bl_workload *workload = builder->workload;
+    size_t count = workload->unreplayed.count, kept = 0;
+    if (count == 0)
+        return true;
+    attempts seen = {.of_unreplayed = bl_alloc(count, sizeof(bl_name), error),
+                     .longest = bl_alloc(count + 1, sizeof(bl_time), error)};
+    bool ok = seen.of_unreplayed && seen.longest && rank_attempts(workload, &seen, error);
+    for (size_t i = 0; ok && i < count; i++) {
+        bl_postponed_drop drop = builder->postponed.items[i];
+        bl_time *longest = &seen.longest[seen.of_unreplayed[i]];
+        if (workload->unreplayed.items[i].runtime == *longest) {
+            workload->unreplayed.items[kept++] = workload->unreplayed.items[i];
+            *longest = BL_NEVER;
+        } else {
+            drop = (bl_postponed_drop){DUPLICATE, drop.line};
+        }
+        ok = bl_tally_add(&workload->dropped, drop.reason, drop.meaning, drop.line, error);
+    }
+    workload->unreplayed.count = kept;
+    bl_names_free(&seen.keys);
+    free(seen.of_unreplayed);
+    free(seen.longest);
+    return ok;
+}
+
 bool bl_builder_finish(bl_builder *builder, bl_error *error)
 {
     bl_workload *workload = builder->workload;
-    if (!bl_jobs_sort(&workload->jobs, error))
+    if (!settle_unreplayed(builder, error) || !bl_jobs_sort(&workload->jobs, error))
         return false;
     for (size_t i = 0; i < workload->jobs.count; i++)
         workload->jobs.items[i].origin = (uint32_t)i;
@@ -201,4 +272,5 @@ bool bl_builder_finish(bl_builder *builder, bl_error *error)
 void bl_builder_free(bl_builder *builder)
 {
     bl_names_free(&builder->fingerprints);
+    free(builder->postponed.items);
 }

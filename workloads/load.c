@@ -28,6 +28,10 @@ static const bl_reader *recognise(const bl_text *text, bl_error *error)
                  bl_text_name(text), (int)BL_MIN(strcspn(start, "\r\n"), 60), start);
     for (const bl_component *const *entry = readers; *entry; entry++)
         bl_error_append(error, "%s%s", (*entry)->name, entry[1] ? ", " : ")");
+    if (start[strcspn(start, ",;|\t")])
+        bl_error_append(error, ". If it is a table of jobs, name its columns with --columns: "
+                               "job_id=ID,submit=...,runtime=...,cores=... for a CSV, or "
+                               "JobID,User,... for sacct's output without a header");
     return NULL;
 }
 

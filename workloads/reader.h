@@ -3,6 +3,7 @@
 #ifndef BL_WORKLOADS_READER_H
 #define BL_WORKLOADS_READER_H
 
+#include "sim/base/date.h"
 #include "sim/base/text.h"
 #include "workloads/load.h"
 
@@ -15,6 +16,7 @@ typedef struct bl_record {
     int64_t cores, gpus, nodes, memory;             /* for the whole job; unknown unless positive */
     const char *id, *user, *account, *queue, *app, *features; /* NULL or "" if unknown */
     bl_usage used;
+    uint16_t flags;    /* bl_job_flag */
     const char *after; /* the ids of the jobs that it follows, such as "3&4"; may be NULL */
     bl_time think;     /* how long after their end */
     /* Set both, as in bl_tally, for a job that used the machine but cannot be replayed, such as one
@@ -30,16 +32,29 @@ typedef struct bl_record {
                  .wait = BL_NOT_RECORDED,                                                          \
                  .used = BL_USAGE_UNKNOWN})
 
+/* Why a job is in the workload's `unreplayed`. It is counted last, as a later row may replace it.
+ */
+typedef struct bl_postponed_drop {
+    const char *reason, *meaning;
+    size_t line;
+} bl_postponed_drop;
+
 typedef struct bl_builder {
     /* Readers may set its procs, utc_offset and synthetic, and add notes. */
     bl_workload *workload;
     const bl_read_options *options;
-    bl_text *text; /* the file being read */
-    int64_t epoch; /* the Unix time of this file's time 0, set by the reader if it is not 0 */
+    bl_text *text;       /* the file being read */
+    const bl_zone *zone; /* of local times, for bl_parse_date; NULL for UTC */
+
+    /* Readers may set these, which start as zeros for each file. */
+    int64_t epoch;   /* the Unix time of this file's time 0 */
+    size_t line;     /* where the record being passed starts; 0 for the line last read */
+    bool may_repeat; /* the file may be overlapping exports joined, so look for repeats within it */
 
     /* The builder's own. */
     bool removes_overlaps;
     bl_names fingerprints;
+    BL_VEC(bl_postponed_drop) postponed;
     size_t earlier_jobs, earlier_unreplayed,
         earlier_fingerprints; /* from the files before this one */
 } bl_builder;
@@ -52,8 +67,7 @@ typedef struct bl_reader {
     bool (*read)(bl_builder *builder, bl_error *error);
 } bl_reader;
 
-/* Makes the record a job, or counts it as dropped. Errors and tallies point to the line last read.
- */
+/* Makes the record a job, or counts it as dropped. Errors and tallies point to `line`. */
 bool bl_builder_add(bl_builder *builder, const bl_record *record, bl_error *error);
 
 /* For a format's own rules: the first counts a record that is not added, the second a change to one
