@@ -19,6 +19,13 @@ typedef struct bl_instant {
     bl_time earlier, later;
 } bl_instant;
 
+/* When the zone's clocks show `clock`, which counts from their own 1970-01-01. A time that they
+ * skipped is read as if they had not yet gone forward. */
+bl_instant bl_zone_instant(const bl_zone *zone, bl_time clock);
+
+/* Reads Z, UTC, GMT, +02, +0200 or +02:00 from the front of `text`. Returns where it ends, or NULL. */
+const char *bl_scan_utc_offset(const char *text, int32_t *seconds);
+
 /* Reads Unix seconds, 2025-03-02T09:15:07 (with T or a blank, and optional fraction, Z or offset),
  * and other spellings that cannot be misread. A time with no offset is on the clocks of `zone`.
  * 01/02/2025 is refused as ambiguous. */
