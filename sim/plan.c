@@ -1,4 +1,5 @@
 #include "sim/plan_type.h"
+#include "sim/site_view.h"
 
 void bl_plan_advance(bl_plan *plan, bl_time now)
 {
@@ -49,4 +50,15 @@ void bl_plan_save(bl_plan *plan)
 void bl_plan_restore(bl_plan *plan)
 {
     plan->type->restore(plan);
+}
+
+bool bl_plan_fence(bl_plan *plan, const bl_request *job, bl_time latest, bl_time resolution,
+                   bl_slot *slot)
+{
+    return plan->type->fence(plan, job, latest, resolution, slot);
+}
+
+void bl_plan_withdraw(bl_plan *plan, const bl_queue *queue)
+{
+    plan->type->withdraw(plan, queue);
 }

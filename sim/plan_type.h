@@ -17,6 +17,11 @@ typedef struct bl_plan_type {
     void (*save)(bl_plan *plan);
     void (*restore)(bl_plan *plan);
 
+    /* As in site_view.h. */
+    bool (*fence)(bl_plan *plan, const bl_request *job, bl_time latest, bl_time resolution,
+                  bl_slot *slot);
+    void (*withdraw)(bl_plan *plan, const bl_queue *queue);
+
     /* Whether the job would fit on the empty machine. */
     bool (*can_hold)(bl_plan *plan, const bl_request *job);
     /* Moves a running job's planned end, whatever has been reserved behind it. */
@@ -46,5 +51,12 @@ struct bl_kinds;
 bl_plan *bl_cluster_plan(const bl_machine *machine, const struct bl_kinds *kinds, bl_error *error);
 
 void bl_plan_advance(bl_plan *plan, bl_time now);
+
+/* The slot that bl_plan_fence takes for a job that would start at `start`. */
+static inline bl_slot bl_fenced_slot(const bl_request *job, bl_time start, bl_time resolution)
+{
+    bl_time end = start + job->planned + resolution - 1;
+    return (bl_slot){.start = start - start % resolution - 1, .end = end - end % resolution};
+}
 
 #endif

@@ -6,6 +6,7 @@
 typedef struct pool {
     bl_plan plan;
     int32_t size;
+    bool withdrawn;
     bl_profile cores, saved;
 } pool;
 
@@ -74,6 +75,26 @@ static void pool_restore(bl_plan *plan)
         plan->out_of_memory || !bl_profile_copy(profile_of(plan), &((pool *)plan)->saved);
 }
 
+static bool pool_fence(bl_plan *plan, const bl_request *job, bl_time latest, bl_time resolution,
+                       bl_slot *slot)
+{
+    bl_time start = pool_earliest(plan, job, latest);
+    if (start == BL_NEVER)
+        return false;
+    *slot = bl_fenced_slot(job, start, resolution);
+    add(plan, slot->start, slot->end, -job->shape.cores);
+    return true;
+}
+
+/* Every queue has the whole pool. */
+static void pool_withdraw(bl_plan *plan, const bl_queue *queue)
+{
+    pool *self = (pool *)plan;
+    if (self->withdrawn != (queue != NULL))
+        add(plan, plan->now, plan->now + 1, queue ? -self->size : self->size);
+    self->withdrawn = queue != NULL;
+}
+
 static bool pool_can_hold(bl_plan *plan, const bl_request *job)
 {
     return job->shape.cores <= ((pool *)plan)->size;
@@ -112,6 +133,8 @@ static const bl_plan_type pool_type = {
     .improve = pool_improve,
     .save = pool_save,
     .restore = pool_restore,
+    .fence = pool_fence,
+    .withdraw = pool_withdraw,
     .can_hold = pool_can_hold,
     .move_end = pool_move_end,
     .close = pool_close,

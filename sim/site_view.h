@@ -13,6 +13,9 @@ const bl_queue *bl_view_queue(const bl_view *view, const bl_request *job);
 /* NULL if the run has none. */
 const bl_accounts *bl_view_accounts(const bl_view *view);
 
+/* Whether a node has failed, or an outage or repair has ended, at this instant. */
+bool bl_view_capacity_changed(const bl_view *view);
+
 /* Preempts as few of `victims`, which are running, as it takes to start the job, sparing the last
  * ones first. If all of them are not enough, it does nothing and returns false. */
 bool bl_view_start_by_preempting(bl_view *view, const bl_request *job, const bl_request **victims,

@@ -130,6 +130,7 @@ bool bl_check_guarantee(const bl_setup *setup, const bl_schedule *schedule, bl_e
         !check_promises(setup, schedule, guarantee == BL_GUARANTEES_ALL, error))
         return false;
     bool is_plain = bl_machine_is_pool(setup->machine) && setup->machine->outages.count == 0 &&
-                    !setup->admission && !(setup->dependencies && setup->dependencies->count);
+                    !setup->admission && !setup->begin &&
+                    !(setup->dependencies && setup->dependencies->count);
     return guarantee != BL_GUARANTEES_OLDEST || !is_plain || check_oldest(setup, schedule, error);
 }

@@ -55,29 +55,54 @@ static uint32_t keep_found(bl_cluster *self)
     return handle;
 }
 
-static bool cluster_reserve(bl_plan *plan, const bl_request *job, bl_time latest, bl_slot *slot)
+/* Takes the shares just found over the slot. */
+static bool take_found(bl_cluster *self, const bl_request *job, bool whole_nodes, bl_slot *slot)
 {
-    bl_cluster *self = (bl_cluster *)plan;
-    bl_time start = bl_cluster_search(self, job, latest);
-    uint32_t handle = start == BL_NEVER ? 0 : keep_found(self);
-    if (!handle) {
-        plan->out_of_memory |= start != BL_NEVER;
-        *slot = (bl_slot){.start = BL_NEVER, .end = BL_NEVER};
+    slot->placement = keep_found(self);
+    if (!slot->placement) {
+        self->plan.out_of_memory = true;
+        slot->start = BL_NEVER;
         return false;
     }
-    *slot = (bl_slot){start, start + job->planned, handle};
-    bl_placement *placement = &self->placements.items[handle];
-    placement->exclusive = self->kinds->kinds.items[job->shape.kind].exclusive;
+    bl_placement *placement = &self->placements.items[slot->placement];
+    placement->exclusive = whole_nodes || self->kinds->kinds.items[job->shape.kind].exclusive;
     placement->gains_seen = self->gain_count;
     int32_t cores = change_nodes(self, placement, slot->start, slot->end, -1);
-    placement->cores_now = start == plan->now ? cores : 0;
+    placement->cores_now = slot->start == self->plan.now && !whole_nodes ? cores : 0;
     self->free_cores -= placement->cores_now;
     self->future_placements += !placement->cores_now;
     if (self->pairing)
         bl_pairing_add(self, job, slot);
     bl_error unused;
-    plan->out_of_memory |= self->saving && !bl_vec_push(&self->since_save, *slot, &unused);
+    self->plan.out_of_memory |= self->saving && !bl_vec_push(&self->since_save, *slot, &unused);
     return true;
+}
+
+static bool cluster_reserve(bl_plan *plan, const bl_request *job, bl_time latest, bl_slot *slot)
+{
+    bl_time start = bl_cluster_search((bl_cluster *)plan, job, latest);
+    *slot = (bl_slot){.start = start, .end = start + job->planned};
+    return start != BL_NEVER && take_found((bl_cluster *)plan, job, false, slot);
+}
+
+static bool cluster_fence(bl_plan *plan, const bl_request *job, bl_time latest, bl_time resolution,
+                          bl_slot *slot)
+{
+    bl_time start = bl_cluster_search((bl_cluster *)plan, job, latest);
+    *slot = bl_fenced_slot(job, start, resolution);
+    return start != BL_NEVER && take_found((bl_cluster *)plan, job, true, slot);
+}
+
+static void cluster_withdraw(bl_plan *plan, const bl_queue *queue)
+{
+    bl_cluster *self = (bl_cluster *)plan;
+    if (queue && queue->groups.count > 0) {
+        for (size_t i = 0; i < queue->groups.count; i++)
+            self->groups[queue->groups.items[i]].withdrawn = true;
+        return;
+    }
+    for (size_t g = 0; g < self->machine->groups.count; g++)
+        self->groups[g].withdrawn = queue != NULL;
 }
 
 static void give_back(bl_cluster *self, const bl_slot *slot)
@@ -228,6 +253,8 @@ static const bl_plan_type cluster_type = {
     .improve = cluster_improve,
     .save = cluster_save,
     .restore = cluster_restore,
+    .fence = cluster_fence,
+    .withdraw = cluster_withdraw,
     .can_hold = cluster_can_hold,
     .move_end = cluster_move_end,
     .close = cluster_close,

@@ -11,6 +11,7 @@
 typedef struct bl_cluster_group {
     int32_t first;
     bl_resources capacity;
+    bool withdrawn;
     bl_node_tree tree;
     bl_probe probe; /* of the search under way */
 } bl_cluster_group;

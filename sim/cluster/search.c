@@ -97,7 +97,7 @@ static bool place(search *self, bl_time start)
         bl_split_init(&self->split, &self->job->shape);
     for (size_t i = 0; i < self->kind->groups.count; i++) {
         bl_cluster_group *group = &cluster->groups[self->kind->groups.items[i]];
-        if (!bl_resources_cover(&group->capacity, &self->split.least))
+        if (group->withdrawn || !bl_resources_cover(&group->capacity, &self->split.least))
             continue;
         if (start == cluster->plan.now) {
             bl_node_tree_update_present(&group->tree, start);

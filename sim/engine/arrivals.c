@@ -56,7 +56,9 @@ static bl_time next_in_log(bl_view *engine)
     while (self->dependents && self->next_job < setup->job_count &&
            self->dependents[self->next_job].is_dependent)
         self->next_job++;
-    return self->next_job < setup->job_count ? setup->jobs[self->next_job].eligible : BL_NEVER;
+    return self->next_job < setup->job_count
+               ? BL_MAX(setup->jobs[self->next_job].eligible, setup->begin)
+               : BL_NEVER;
 }
 
 bl_time bl_arrivals_next(bl_view *engine)

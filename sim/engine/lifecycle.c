@@ -75,7 +75,7 @@ static bl_request describe(const bl_view *engine, uint32_t index)
         .planned = job->limit,
         .limit = job->limit,
         .submit = job->submit,
-        .arrival = engine->now,
+        .arrival = engine->now == engine->setup.begin ? job->eligible : engine->now,
         .start = BL_NEVER,
         .order = engine->next_order,
         .index = index,
@@ -103,6 +103,10 @@ static bool enqueue(bl_view *engine, const bl_request *request)
     job->overruns = 0;
     engine->next_order++;
     list_append(&engine->waiting, job);
+    bool is_under_way = engine->now == engine->setup.begin &&
+                        engine->setup.jobs[request->index].flags & BL_JOB_UNDER_WAY;
+    if (is_under_way && bl_plan_reserve(engine->plan, request, engine->now, &job->slot))
+        return bl_engine_start(engine, job);
     return !engine->policy->arrive ||
            engine->policy->arrive(engine->policy_state, engine, &job->request, &engine->error);
 }
@@ -134,7 +138,7 @@ bool bl_engine_submit(bl_view *engine, uint32_t index)
                        : setup->admission
                            ? setup->admission->admit(engine->arrivals.admission, job, engine->now)
                            : engine->now;
-    outcome->arrival = engine->now;
+    outcome->arrival = request.arrival;
     if (admitted <= engine->now)
         return enqueue(engine, &request);
     if (admitted != BL_NEVER)

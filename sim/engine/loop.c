@@ -132,11 +132,13 @@ static bool apply_ends(bl_view *engine, bool *any_ended)
 
 static bool apply_events(bl_view *engine)
 {
-    bool needs_pass = engine->wake == engine->now || engine->failures.next == engine->now;
+    engine->capacity_changed =
+        engine->failures.next == engine->now || next_reopening(engine) == engine->now;
+    bool needs_pass = engine->wake == engine->now || engine->capacity_changed;
     if (!apply_ends(engine, &needs_pass) ||
         (engine->failures.next == engine->now && !bl_failures_strike(engine)))
         return false;
-    for (; next_reopening(engine) == engine->now; needs_pass = true)
+    while (next_reopening(engine) == engine->now)
         bl_heap_pop(&engine->reopenings);
     for (; bl_arrivals_next(engine) == engine->now; needs_pass = true)
         if (!bl_engine_submit(engine, bl_arrivals_take(engine)))
@@ -149,15 +151,20 @@ static bool apply_events(bl_view *engine)
 
 static void close_pass(bl_view *engine)
 {
+    const bl_observer *observer = engine->setup.observer;
+    bool was_open = engine->in_pass;
     engine->in_pass = false;
+    if (was_open && observer && observer->pass)
+        observer->pass(observer->context, engine);
     bl_schedule *schedule = &engine->schedule;
     schedule->longest_queue = BL_MAX(schedule->longest_queue, engine->waiting.count);
     schedule->peak_jobs = BL_MAX(schedule->peak_jobs, engine->running.count);
     schedule->peak_cores = BL_MAX(schedule->peak_cores, engine->busy_cores);
-    for (const bl_live_job *job = engine->waiting.last; job && job->request.arrival == engine->now;
-         job = job->previous)
+    for (const bl_live_job *job = engine->waiting.last;
+         job && job->request.order >= engine->orders_at_last_pass; job = job->previous)
         schedule->outcomes[job->request.index].obstacle =
             bl_find_obstacle(engine->plan, &job->request);
+    engine->orders_at_last_pass = engine->next_order;
     if (engine->setup.progress && engine->done >= engine->reported + JOBS_PER_PROGRESS_REPORT) {
         engine->reported = engine->done;
         engine->setup.progress(engine->setup.progress_context,

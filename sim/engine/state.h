@@ -67,7 +67,7 @@ struct bl_view {
     bl_schedule schedule;
 
     bl_time now, wake;
-    bool in_pass;
+    bool in_pass, capacity_changed;
     bl_arrivals arrivals;
     bl_heap reopenings; /* the ends of outages */
     bl_rates *rates;    /* NULL without interference */
@@ -80,7 +80,7 @@ struct bl_view {
     } failures;
 
     size_t done, reported;
-    uint64_t next_order;
+    uint64_t next_order, orders_at_last_pass;
     int64_t busy_cores;
     uint64_t idle_passes; /* in a row, with jobs waiting and nothing left to happen */
     bl_heap ends;         /* each running job's true or planned end, whichever is first */

@@ -9,7 +9,7 @@ bl_time bl_view_now(const bl_view *view)
 
 bl_time bl_view_origin(const bl_view *view)
 {
-    return view->setup.job_count > 0 ? view->setup.jobs[0].eligible : 0;
+    return view->setup.job_count > 0 ? BL_MAX(view->setup.jobs[0].eligible, view->setup.begin) : 0;
 }
 
 bl_plan *bl_view_plan(bl_view *view)
@@ -127,11 +127,14 @@ void bl_view_wake(bl_view *view, bl_time time)
 
 bool bl_view_is_checked(const bl_view *view)
 {
-    return view->schedule.promises != NULL;
+    return view->schedule.promises || view->setup.observer;
 }
 
 void bl_view_promise(bl_view *view, const bl_request *job, bl_time time)
 {
+    const bl_observer *observer = view->setup.observer;
+    if (observer && observer->promise)
+        observer->promise(observer->context, job, time);
     bl_time *promises = view->schedule.promises;
     if (promises && time < promises[job->index])
         promises[job->index] = time;

@@ -1,0 +1,132 @@
+#include "policies/slurm/fair_share.h"
+
+#include <math.h>
+
+static bool inherits(const bl_fair_share *tree, size_t i)
+{
+    return i > 0 && tree->associations[i].shares == BL_SHARES_OF_PARENT;
+}
+
+bool bl_fair_share_init(bl_fair_share *tree, const bl_association *associations, size_t count,
+                        bl_error *error)
+{
+    *tree = (bl_fair_share){associations, bl_alloc(count, sizeof(bl_share_node), error),
+                            bl_alloc(count, sizeof(bl_share_node *), error), count, 0};
+    if (!tree->nodes || !tree->sorted)
+        return false;
+    bl_share_node *nodes = tree->nodes;
+    for (uint32_t i = 1; i < count; i++) {
+        uint32_t parent = associations[i].parent;
+        nodes[i].parent = inherits(tree, parent) ? nodes[parent].parent : parent;
+        tree->users += associations[i].is_user;
+        if (inherits(tree, i) && !associations[i].is_user)
+            continue;
+        nodes[i].next_sibling = nodes[nodes[i].parent].first_child;
+        nodes[nodes[i].parent].first_child = i;
+    }
+    for (size_t parent = 0; parent < count; parent++) {
+        double total = 0;
+        for (uint32_t i = nodes[parent].first_child; i; i = nodes[i].next_sibling)
+            total += BL_MAX(associations[i].shares, 0);
+        for (uint32_t i = nodes[parent].first_child; i && total > 0; i = nodes[i].next_sibling)
+            nodes[i].share = BL_MAX(associations[i].shares, 0) / total;
+    }
+    return true;
+}
+
+void bl_fair_share_free(bl_fair_share *tree)
+{
+    free(tree->nodes);
+    free(tree->sorted);
+}
+
+static void sum_usage(bl_fair_share *tree)
+{
+    for (size_t i = 0; i < tree->count; i++)
+        if (!tree->associations[i].is_user)
+            tree->nodes[i].usage = 0;
+    for (size_t i = tree->count; i-- > 1;)
+        tree->nodes[tree->nodes[i].parent].usage += tree->nodes[i].usage;
+}
+
+void bl_fair_share_classic(bl_fair_share *tree, double dampening)
+{
+    sum_usage(tree);
+    bl_share_node *root = tree->nodes;
+    root->normalised = root->effective = 1;
+    for (size_t i = 1; i < tree->count; i++) {
+        bl_share_node *node = &tree->nodes[i], *parent = &tree->nodes[node->parent];
+        double used = root->usage > 0 ? node->usage / root->usage : 0;
+        node->normalised = parent->normalised * (inherits(tree, i) ? 1 : node->share);
+        node->effective = inherits(tree, i) ? parent->effective
+                          : parent == root  ? used
+                                            : used + (parent->effective - used) * node->share;
+        node->factor =
+            node->normalised > 0 ? exp2(-node->effective / node->normalised / dampening) : 0;
+    }
+}
+
+typedef struct walk {
+    bl_fair_share *tree;
+    size_t pooled;    /* how much of `sorted` is in use */
+    size_t met, rank; /* users so far, and how many were met before the last untied one */
+} walk;
+
+static bool is_user(const bl_fair_share *tree, const bl_share_node *node)
+{
+    return tree->associations[node - tree->nodes].is_user;
+}
+
+static int higher_level_first(const void *left, const void *right, void *tree)
+{
+    const bl_share_node *a = *(bl_share_node *const *)left, *b = *(bl_share_node *const *)right;
+    if (a->level != b->level)
+        return BL_COMPARE(b->level, a->level);
+    return is_user(tree, a) != is_user(tree, b) ? BL_COMPARE(is_user(tree, b), is_user(tree, a))
+                                                : BL_COMPARE(a, b);
+}
+
+static void pool_children(walk *self, const bl_share_node *parent)
+{
+    for (uint32_t i = parent->first_child; i; i = self->tree->nodes[i].next_sibling) {
+        bl_share_node *child = &self->tree->nodes[i];
+        if (inherits(self->tree, i))
+            child->level = (double)INFINITY;
+        else
+            child->level = child->share == 0  ? 0
+                           : child->usage > 0 ? child->share / (child->usage / parent->usage)
+                                              : (double)INFINITY;
+        self->tree->sorted[self->pooled++] = child;
+    }
+}
+
+/* Ranks the siblings pooled from `first` on. `tied` says that the best ties with the last user. */
+static void rank_siblings(walk *self, size_t first, bool tied)
+{
+    bl_share_node **sorted = self->tree->sorted;
+    size_t end = self->pooled;
+    qsort_r(sorted + first, end - first, sizeof *sorted, higher_level_first, self->tree);
+    for (size_t i = first; i < end;) {
+        const bl_share_node *leader = sorted[i];
+        tied = i > first ? leader->level == sorted[i - 1]->level : tied;
+        if (is_user(self->tree, leader)) {
+            self->rank = tied ? self->rank : self->met;
+            self->met++;
+            sorted[i++]->factor =
+                (double)(self->tree->users - self->rank) / (double)self->tree->users;
+            continue;
+        }
+        size_t children = self->pooled;
+        while (i < end && sorted[i]->level == leader->level)
+            pool_children(self, sorted[i++]);
+        rank_siblings(self, children, tied);
+    }
+}
+
+void bl_fair_share_fair_tree(bl_fair_share *tree)
+{
+    sum_usage(tree);
+    walk self = {.tree = tree};
+    pool_children(&self, tree->nodes);
+    rank_siblings(&self, 0, false);
+}

@@ -1,0 +1,31 @@
+/* Slurm's two fair-share factors, from each association's shares and usage. */
+#ifndef BL_POLICIES_SLURM_FAIR_SHARE_H
+#define BL_POLICIES_SLURM_FAIR_SHARE_H
+
+#include "sim/accounts.h"
+
+typedef struct bl_share_node {
+    uint32_t parent, first_child,
+        next_sibling; /* 0 for none; accounts with their parent's shares are passed over */
+    double share;     /* among its siblings */
+    double usage;     /* the caller sets the users' */
+    double level, normalised, effective;
+    double factor; /* from 0 to 1, for users */
+} bl_share_node;
+
+typedef struct bl_fair_share {
+    const bl_association *associations;
+    bl_share_node *nodes;
+    bl_share_node **sorted;
+    size_t count, users;
+} bl_fair_share;
+
+/* It must be freed even if this fails. */
+bool bl_fair_share_init(bl_fair_share *tree, const bl_association *associations, size_t count,
+                        bl_error *error);
+void bl_fair_share_free(bl_fair_share *tree);
+
+void bl_fair_share_classic(bl_fair_share *tree, double dampening);
+void bl_fair_share_fair_tree(bl_fair_share *tree);
+
+#endif

@@ -1,0 +1,232 @@
+/* A model of Slurm's scheduler: its queue, and when each of its loops runs. */
+#include <string.h>
+
+#include "policies/slurm/priority.h"
+#include "policies/slurm/state.h"
+
+static void destroy(void *state)
+{
+    bl_slurm *self = state;
+    bl_ledger_free(&self->ledger);
+    bl_names_free(&self->group_keys);
+    free(self->queue.items);
+    free(self->counts.items);
+    free(self->candidates.items);
+    free(self->fences.items);
+    free(self->victims.items);
+    free(self);
+}
+
+static void *create(const void *config, bl_view *view, bl_error *error)
+{
+    bl_slurm *self = bl_alloc(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    *self = (bl_slurm){.config = config,
+                       .event_pass = BL_NEVER,
+                       .last_event_pass = -BL_NEVER,
+                       .last_full_pass = -1,
+                       .last_backfill = -1};
+    if (bl_slurm_parse_rules(config, &self->rules, error) &&
+        bl_ledger_init(&self->ledger, config, &self->rules, view, error))
+        return self;
+    destroy(self);
+    return NULL;
+}
+
+static int scheduling_order(const void *left, const void *right)
+{
+    const bl_pending *a = left, *b = right;
+    if (a->job->priority != b->job->priority)
+        return BL_COMPARE(b->job->priority, a->job->priority);
+    if (a->priority != b->priority)
+        return BL_COMPARE(b->priority, a->priority);
+    return a->job->submit != b->job->submit ? BL_COMPARE(a->job->submit, b->job->submit)
+                                            : BL_COMPARE(a->job->index, b->job->index);
+}
+
+static void prioritise(bl_slurm *self, bl_pending *pending, bl_time now)
+{
+    double fair_share =
+        self->config->weight_fair_share > 0 ? bl_ledger_fair_share(&self->ledger, pending->job) : 0;
+    uint32_t priority = bl_slurm_priority(self->config, &self->rules, pending->fixed_priority,
+                                          BL_MAX(now - pending->job->arrival, 0), fair_share);
+    pending->priority = self->rules.increase_only ? BL_MAX(pending->priority, priority) : priority;
+}
+
+static bool time_changes_priorities(const bl_slurm *self)
+{
+    return self->config->weight_age > 0 || self->config->weight_fair_share > 0 ||
+           self->config->bf_min_age_reserve > 0;
+}
+
+/* Priorities are refreshed once for each PriorityCalcPeriod, not continuously. */
+static void catch_up(bl_slurm *self, bl_time now)
+{
+    bl_ledger_advance(&self->ledger, now);
+    if (self->prioritised == self->ledger.updated || !time_changes_priorities(self))
+        return;
+    self->prioritised = self->ledger.updated;
+    for (size_t i = 0; i < self->queue.count; i++)
+        prioritise(self, &self->queue.items[i], self->prioritised);
+    bl_sort(self->queue.items, self->queue.count, sizeof(bl_pending), scheduling_order);
+    self->main_has_news = self->backfill_has_news = true;
+}
+
+static bool name_groups(bl_slurm *self, bl_pending *pending, bl_error *error)
+{
+    const bl_request *job = pending->job;
+    const uint32_t keys[BL_SLURM_GROUPS][3] = {
+        {BL_OF_USER, job->user, 0},
+        {BL_OF_PARTITION, job->queue, 0},
+        {BL_OF_ASSOCIATION, job->user, job->account},
+        {BL_OF_USER_IN_PARTITION, job->user, job->queue},
+    };
+    for (size_t group = 0; group < BL_SLURM_GROUPS; group++)
+        if (!bl_names_intern(&self->group_keys, (const char *)keys[group], sizeof keys[group],
+                             &pending->groups[group], error))
+            return false;
+    while (self->counts.count < bl_names_count(&self->group_keys))
+        if (!bl_vec_push(&self->counts, (bl_pass_count){0}, error))
+            return false;
+    return true;
+}
+
+static void expect_event_pass(bl_slurm *self, bl_time time)
+{
+    self->event_pass = BL_MIN(self->event_pass, time);
+    self->main_has_news = self->backfill_has_news = true;
+}
+
+static bool arrive(void *state, bl_view *view, const bl_request *job, bl_error *error)
+{
+    bl_slurm *self = state;
+    bl_time now = bl_view_now(view),
+            gathered_until = self->last_event_pass + self->config->batch_sched_delay * BL_SECOND;
+    catch_up(self, now);
+    bl_pending pending = {.job = job,
+                          .fixed_priority = bl_slurm_fixed_priority(self->config, &self->rules,
+                                                                    bl_view_machine(view),
+                                                                    bl_view_queue(view, job), job)};
+    if (!bl_ledger_enrol(&self->ledger, job, error) || !name_groups(self, &pending, error) ||
+        !bl_vec_reserve(&self->queue, self->queue.count + 1, error))
+        return false;
+    prioritise(self, &pending, now);
+    size_t at = self->queue.count++;
+    for (; at > 0 && scheduling_order(&pending, &self->queue.items[at - 1]) < 0; at--)
+        self->queue.items[at] = self->queue.items[at - 1];
+    self->queue.items[at] = pending;
+    expect_event_pass(self, self->config->defer ? BL_NEVER : BL_MAX(now, gathered_until));
+    return true;
+}
+
+static bool end(void *state, bl_view *view, const bl_request *job, bool completed, bl_error *error)
+{
+    (void)completed, (void)error;
+    bl_slurm *self = state;
+    catch_up(self, bl_view_now(view));
+    bl_ledger_end(&self->ledger, job, bl_view_now(view));
+    expect_event_pass(self, bl_view_now(view) + self->config->lag);
+    return true;
+}
+
+/* After a warm start, jobs are running that the policy never started. */
+static bool adopt_running_jobs(bl_slurm *self, bl_view *view, bl_error *error)
+{
+    for (const bl_request *job = bl_view_running(view); job; job = bl_view_next(job))
+        if (!bl_ledger_enrol(&self->ledger, job, error) ||
+            !bl_ledger_start(&self->ledger, job, error))
+            return false;
+    self->has_begun = true;
+    return true;
+}
+
+/* A timer's first tick that is not before `now` and comes after `last`; BL_NEVER if it is off. */
+static bl_time next_tick(int64_t seconds, bl_time phase, bl_time now, bl_time last)
+{
+    bl_time interval = seconds * BL_SECOND, from = BL_MAX(now, last + 1);
+    return interval > 0 ? from + ((phase - from) % interval + interval) % interval : BL_NEVER;
+}
+
+static bl_time next_full_pass(const bl_slurm *self, bl_time now)
+{
+    return self->main_has_news ? next_tick(self->config->sched_interval, self->ledger.origin, now,
+                                           self->last_full_pass)
+                               : BL_NEVER;
+}
+
+static bl_time next_backfill(const bl_slurm *self, bl_time now)
+{
+    const bl_slurm_config *config = self->config;
+    bool wanted = self->backfill_has_news && config->scheduler == BL_SCHED_BACKFILL;
+    return wanted ? next_tick(config->bf_interval, self->ledger.origin + config->bf_offset, now,
+                              self->last_backfill)
+                  : BL_NEVER;
+}
+
+static bool run_due_loops(bl_slurm *self, bl_view *view, bl_error *error)
+{
+    bl_time now = bl_view_now(view);
+    bool is_full = next_full_pass(self, now) == now;
+    if (is_full) {
+        self->last_full_pass = now;
+        self->main_has_news = false;
+    }
+    if (is_full || self->event_pass <= now) {
+        self->last_event_pass = now;
+        self->event_pass = BL_NEVER;
+        if (!bl_slurm_main_loop(self, view, is_full ? INT64_MAX : self->config->default_queue_depth,
+                                error))
+            return false;
+    }
+    if (next_backfill(self, now) != now)
+        return true;
+    self->last_backfill = now;
+    self->backfill_has_news = false;
+    return bl_slurm_backfill_loop(self, view, error);
+}
+
+static bool schedule(void *state, bl_view *view, bl_error *error)
+{
+    bl_slurm *self = state;
+    bl_time now = bl_view_now(view);
+    catch_up(self, now);
+    if (!self->has_begun && !adopt_running_jobs(self, view, error))
+        return false;
+    if (bl_view_capacity_changed(view))
+        expect_event_pass(self, now);
+    if (!run_due_loops(self, view, error))
+        return false;
+    if (self->queue.count == 0) {
+        self->event_pass = BL_NEVER;
+        return true;
+    }
+    bl_view_wake(view, self->event_pass);
+    bl_view_wake(view, next_full_pass(self, now));
+    bl_view_wake(view, next_backfill(self, now));
+    if (time_changes_priorities(self))
+        bl_view_wake(view, self->ledger.updated + self->rules.calc_period);
+    return true;
+}
+
+static bool validate(const void *config, bl_error *error)
+{
+    return bl_slurm_parse_rules(config, &(bl_slurm_rules){0}, error);
+}
+
+const bl_policy bl_policy_slurm = {
+    .component =
+        {
+            .name = "slurm",
+            .summary = "Slurm's main and backfill loops with multifactor priority; a slurm.conf "
+                       "sets the defaults",
+            .params = bl_slurm_params,
+            .config_size = sizeof(bl_slurm_config),
+            .validate = validate,
+        },
+    .create = create,
+    .destroy = destroy,
+    .arrive = arrive,
+    .end = end,
+    .schedule = schedule,
+};
