@@ -226,6 +226,21 @@ static void describe_workload(bl_workload *workload, const bl_swf_header *header
         workload->utc_offset = (int32_t)header->utc_offset;
 }
 
+static bool apply_zone(bl_workload *workload, const bl_swf_header *header, bl_error *error)
+{
+    if (!*header->zone.text)
+        return true;
+    bl_error unknown;
+    bl_zone *zone = bl_zone_open(header->zone.text, &unknown);
+    if (!zone)
+        return bl_note(&workload->notes, error,
+                       "The header's TimeZoneString, %s, is not a known zone and is ignored.",
+                       header->zone.text);
+    workload->utc_offset = bl_zone_offset(zone, header->epoch * BL_SECOND);
+    bl_zone_close(zone);
+    return true;
+}
+
 static bool read_swf(bl_builder *builder, bl_error *error)
 {
     swf_file file = {.builder = builder};
@@ -237,6 +252,7 @@ static bool read_swf(bl_builder *builder, bl_error *error)
              (!line || read_line(&file, line, error));
     while (ok && line);
     describe_workload(builder->workload, &file.header);
+    ok = ok && apply_zone(builder->workload, &file.header, error);
     bl_swf_header_free(&file.header);
     return ok;
 }

@@ -4,7 +4,6 @@
 #include <string.h>
 #include <strings.h>
 
-#include "sim/base/units.h"
 #include "sim/workload.h"
 
 #define BLANKS " \t"
@@ -69,6 +68,9 @@ bool bl_swf_header_read(bl_swf_header *header, char *comment, bl_error *error)
         if (value && !read_number(value, numbers[i].largest, numbers[i].number, error))
             return bl_fail_in(error, "%s", numbers[i].key);
     }
+    const char *zone = value_of(comment, "TimeZoneString");
+    if (zone)
+        header->zone = bl_labelf("%.*s", (int)strcspn(zone, BLANKS), zone);
     const char *preemption = value_of(comment, "Preemption");
     if (preemption)
         header->repeats_parts = strncasecmp(preemption, "Double", 6) == 0;

@@ -3,10 +3,12 @@
 #define BL_WORKLOADS_SWF_HEADER_H
 
 #include "sim/base/names.h"
+#include "sim/base/units.h"
 
 /* All zeros is a header that says nothing. */
 typedef struct bl_swf_header {
     int64_t max_procs, max_nodes, epoch, utc_offset;
+    bl_label zone; /* the TimeZoneString, which replaces TimeZone */
     bool synthetic;
     bool repeats_parts; /* a preempted job has a summary line as well as a line for each part */
     bl_names queue_numbers, queue_names; /* in step: equal bl_names belong to one queue */

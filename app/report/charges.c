@@ -75,22 +75,29 @@ static void print_statement(FILE *out, const cJSON *result)
     fputc('\n', out);
     print_total(out, result);
     double jobs = bl_json_number(result, "charge.jobs");
-    const cJSON *part;
+    const cJSON *part, *cached = bl_json_at(result, "charge.parts.cached");
     cJSON_ArrayForEach (part, bl_json_at(result, "charge.parts")) {
         double count = bl_json_number(part, "jobs");
-        if (count > 0 && count < jobs)
+        if (count > 0 && count < jobs && part != cached)
             bl_print_fact(out, "", "%s for %s %s",
                           bl_charge_label(bl_json_number(part, "total")).text,
                           bl_human_tally(count, "job").text, bl_json_text(part, "meaning"));
     }
     bl_print_fact(out, "Jobs", "%s", bl_human_count(jobs).text);
+    if (bl_json_number(cached, "jobs") > 0)
+        bl_print_fact(out, "Not included", "%s for %s %s",
+                      bl_charge_label(bl_json_number(cached, "total")).text,
+                      bl_human_tally(bl_json_number(cached, "jobs"), "task").text,
+                      bl_json_text(cached, "meaning"));
     if (bl_json_number(result, "charge.unpriced") > 0)
         bl_print_fact(out, "Not priced", "%s",
                       bl_human_count(bl_json_number(result, "charge.unpriced")).text);
     bool one_grouping = bl_json_at(result, "scenario.by") &&
                         strcmp(bl_json_text(result, "scenario.by"), "none") != 0;
-    for (const cJSON *row = cJSON_GetArrayItem(bl_json_at(result, "groups"), 0); row;)
-        row = print_grouping(out, result, row, one_grouping ? SIZE_MAX : ROWS_IN_OVERVIEW);
+    for (const cJSON *row = cJSON_GetArrayItem(bl_json_at(result, "groups"), 0); row;) {
+        bool whole = one_grouping || strcmp(bl_json_text(row, "by"), "process") == 0;
+        row = print_grouping(out, result, row, whole ? SIZE_MAX : ROWS_IN_OVERVIEW);
+    }
 }
 
 static bool print_statement_csv(FILE *out, const cJSON *result, bl_error *error)

@@ -1,22 +1,21 @@
 #include "app/study/window.h"
 
 #include <string.h>
-#include <time.h>
 
+#include "sim/base/date.h"
 #include "sim/base/units.h"
 
 bool bl_parse_moment(const char *text, bl_moment *moment, bl_error *error)
 {
-    static const char *const layouts[] = {"%Y-%m-%d", "%Y-%m-%dT%H:%M", "%Y-%m-%dT%H:%M:%S",
-                                          "%Y-%m-%d %H:%M", "%Y-%m-%d %H:%M:%S"};
-    for (size_t i = 0; i < BL_COUNT(layouts); i++) {
-        struct tm date = {0};
-        const char *end = strptime(text, layouts[i], &date);
-        if (end && *end == '\0') {
-            int day = date.tm_mday;
-            *moment = (bl_moment){.is_date = true, .time = timegm(&date) * BL_SECOND};
-            return date.tm_mday == day || bl_fail(error, "there is no such day as %.60s", text);
-        }
+    bl_date_form form = bl_date_form_of(text);
+    if (form == BL_DATE_WITH_OFFSET)
+        return bl_fail(error, "give '%.60s' on the log's own clocks, with no offset", text);
+    if (form == BL_LOCAL_DATE) {
+        bl_instant clock;
+        if (!bl_parse_date(text, NULL, &clock, error))
+            return false;
+        *moment = (bl_moment){.is_date = true, .time = clock.earlier};
+        return true;
     }
     if (strlen(text) == 4 && strspn(text, "0123456789") == 4)
         return bl_fail(error, "%s could be a year or seconds; write %s-01-01 or %ss", text, text,
@@ -54,16 +53,32 @@ static size_t count_before(const bl_job *jobs, size_t count, bl_time time)
     return low;
 }
 
-static bool find_edge(const bl_workload *log, const char *text, size_t *edge, bl_error *error)
+/* Only a named zone knows of clock changes; without one the log's single offset holds. */
+static bool place_date(const bl_workload *log, const char *zone_name, bl_time *time,
+                       bl_error *error)
+{
+    bl_zone *zone = zone_name ? bl_zone_open(zone_name, error) : NULL;
+    if (zone_name && !zone)
+        return false;
+    *time = zone ? bl_zone_instant(zone, *time).earlier : *time - log->utc_offset * BL_SECOND;
+    *time -= log->epoch * BL_SECOND;
+    bl_zone_close(zone);
+    return true;
+}
+
+static bool find_edge(const bl_workload *log, const char *text, const char *zone_name, size_t *edge,
+                      bl_error *error)
 {
     bl_moment moment;
     if (!text || log->jobs.count == 0)
         return true;
     if (!bl_parse_moment(text, &moment, error))
         return false;
-    bl_time origin =
-        moment.is_date ? -(log->epoch + log->utc_offset) * BL_SECOND : log->jobs.items[0].eligible;
-    *edge = count_before(log->jobs.items, log->jobs.count, origin + moment.time);
+    if (!moment.is_date)
+        moment.time += log->jobs.items[0].eligible;
+    else if (!place_date(log, zone_name, &moment.time, error))
+        return false;
+    *edge = count_before(log->jobs.items, log->jobs.count, moment.time);
     return true;
 }
 
@@ -71,8 +86,8 @@ bool bl_select_window(const bl_workload *log, const bl_options *options, bl_rang
                       bl_error *error)
 {
     size_t first = 0, end = log->jobs.count;
-    if (!find_edge(log, options->from, &first, error) ||
-        !find_edge(log, options->until, &end, error))
+    if (!find_edge(log, options->from, options->timezone, &first, error) ||
+        !find_edge(log, options->until, options->timezone, &end, error))
         return false;
     if (first >= end && log->jobs.count > 0) {
         bl_time span = log->jobs.items[log->jobs.count - 1].eligible - log->jobs.items[0].eligible;

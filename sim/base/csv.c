@@ -7,6 +7,8 @@
 #include "sim/base/suggest.h"
 #include "sim/base/units.h"
 
+#define USUAL_SEPARATORS ",;\t|"
+
 enum {
     TITLE_LINES_MAX = 100,
     COLUMNS_MAX = 2000,
@@ -15,7 +17,7 @@ enum {
 
 struct bl_csv {
     bl_text *text;
-    bool owns_text;
+    bool owns_text, bare_quotes;
     char separator;
     char decimal_mark; /* 0 until a number has shown it */
     bl_csv_row header, row;
@@ -51,11 +53,26 @@ static const char *first_missing(const bl_csv_row *row, const char *const *requi
     return *required;
 }
 
+/* The line's first mark that is not part of a name, if the line has no usual separator; else 0. */
+static char unusual_separator(const char *line, size_t length)
+{
+    char mark = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (strchr(USUAL_SEPARATORS, line[i]))
+            return 0;
+        if (!mark && ispunct((unsigned char)line[i]) && !strchr("_%\"'()[]-.", line[i]))
+            mark = line[i];
+    }
+    return mark;
+}
+
 /* Keeps the line as the header if, with some separator, it is more like one than any so far. */
 static bool try_as_header(bl_csv *csv, const char *line, size_t length, const char *const *required,
                           bl_error *error)
 {
-    for (const char *separator = ",;\t"; *separator; separator++) {
+    char separators[sizeof USUAL_SEPARATORS + 1] = USUAL_SEPARATORS;
+    separators[strlen(USUAL_SEPARATORS)] = unusual_separator(line, length);
+    for (const char *separator = separators; *separator; separator++) {
         bl_csv_row_start(&csv->row, *separator);
         if (!bl_csv_row_feed(&csv->row, line, length, error))
             return false;
@@ -165,6 +182,39 @@ bl_csv *bl_csv_open_file(const char *path, const char *const *required, bl_error
     return csv;
 }
 
+/* The separator is the one that cuts the first line into the most cells. */
+static bool supply_header(bl_csv *csv, const char *names, bl_error *error)
+{
+    static const char *const any[] = {NULL};
+    const char *line = bl_text_peek(csv->text);
+    line += strspn(line, "\r\n");
+    csv->separator = ',';
+    if (!try_as_header(csv, line, strcspn(line, "\r\n"), any, error))
+        return false;
+    bl_csv_row_start(&csv->header, ',');
+    if (!bl_csv_row_feed(&csv->header, names, strlen(names), error))
+        return false;
+    csv->column_count = csv->header.cells.count;
+    return check_header(csv, error);
+}
+
+bl_csv *bl_csv_open_headless(bl_text *text, const char *names, bl_error *error)
+{
+    bl_csv *csv = bl_alloc(1, sizeof *csv, error);
+    if (!csv)
+        return NULL;
+    csv->text = text;
+    if (supply_header(csv, names, error))
+        return csv;
+    bl_csv_close(csv);
+    return NULL;
+}
+
+void bl_csv_allow_bare_quotes(bl_csv *csv)
+{
+    csv->bare_quotes = true;
+}
+
 void bl_csv_close(bl_csv *csv)
 {
     if (!csv)
@@ -201,11 +251,35 @@ const char *bl_csv_text(const bl_csv *csv, size_t column)
     return bl_csv_row_cell(&csv->row, column);
 }
 
+bool bl_csv_is_total(const bl_csv *csv, size_t id)
+{
+    static const char *const words[] = {"total",    "total:",     "totals",
+                                        "subtotal", "grandtotal", "sum"};
+    size_t first = 0;
+    while (first < csv->column_count && !*bl_csv_text(csv, first))
+        first++;
+    const char *cell = bl_csv_text(csv, first);
+    if (!isalpha((unsigned char)*cell) || (first != id && *bl_csv_text(csv, id)))
+        return false;
+    for (size_t i = 0; i < BL_COUNT(words); i++)
+        if (same_name(cell, words[i]))
+            return true;
+    return false;
+}
+
 void bl_csv_locate(const bl_csv *csv, size_t column, bl_error *error)
 {
     if (column != BL_CSV_ABSENT)
         bl_error_prefix(error, "column '%.60s'", bl_csv_column_name(csv, column));
     bl_error_prefix(error, "%s:%zu", bl_text_name(csv->text), csv->line);
+}
+
+static void replace_bare_quotes(char *line, char separator)
+{
+    if (*line == '"' || strstr(line, (char[]){separator, '"', '\0'}))
+        return;
+    for (char *quote = line; (quote = strchr(quote, '"'));)
+        *quote = '\'';
 }
 
 /* At the end of the file the row is left incomplete and of length 0. */
@@ -221,6 +295,8 @@ static bool read_row(bl_csv *csv, bl_error *error)
             return false;
         if (!line)
             break;
+        if (csv->bare_quotes && row->length == 0)
+            replace_bare_quotes(line, csv->separator);
         if (!bl_csv_row_feed(row, line, length, error))
             return false;
     }

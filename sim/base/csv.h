@@ -1,5 +1,6 @@
 /* Reads any table with a header, as spreadsheets and scripts really save it: separated by commas,
- * semicolons or tabs, with titles above it, blank rows, quoted line breaks and decimal commas. */
+ * semicolons, tabs or another mark, with titles above it, blank rows, quoted line breaks and
+ * decimal commas. */
 #ifndef BL_SIM_BASE_CSV_H
 #define BL_SIM_BASE_CSV_H
 
@@ -21,6 +22,13 @@ bl_csv *bl_csv_open(bl_text *text, const char *const *required, bl_error *error)
 bl_csv *bl_csv_open_file(const char *path, const char *const *required, bl_error *error);
 void bl_csv_close(bl_csv *csv);
 
+/* For a file with no header: `names` is the header that it lacks, joined by commas. */
+bl_csv *bl_csv_open_headless(bl_text *text, const char *names, bl_error *error);
+
+/* For programs that never quote: in a line where no cell starts with a quote, any quote is read as
+ * an apostrophe. */
+void bl_csv_allow_bare_quotes(bl_csv *csv);
+
 /* Whether bl_csv_open would find the header in a file that starts with this text. */
 bool bl_csv_recognise(const char *start, const char *const *required);
 
@@ -31,6 +39,9 @@ const char *bl_csv_column_name(const bl_csv *csv, size_t column);
 
 /* Moves to the next row that is neither blank nor the header again; *found is false at the end. */
 bool bl_csv_next(bl_csv *csv, bool *found, bl_error *error);
+
+/* Whether the row is a spreadsheet's total: it starts with such a word, and has no other `id`. */
+bool bl_csv_is_total(const bl_csv *csv, size_t id);
 
 /* The line on which the row starts. */
 size_t bl_csv_line(const bl_csv *csv);

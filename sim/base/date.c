@@ -7,7 +7,10 @@
 #include "sim/base/calendar.h"
 #include "sim/base/units.h"
 
-enum { FIRST_YEAR = 1900, LAST_YEAR = 2285 };
+enum {
+    FIRST_YEAR = 1900,
+    LAST_YEAR = 2285
+};
 
 typedef struct date {
     int year, month, day, hour, minute, second, millisecond;
@@ -182,6 +185,15 @@ static bool scan_date(const char *at, date *found)
     size_t gap = strspn(at, ", \t");
     at += gap;
     return !*at || (gap > 0 && scan_time(&at, found) && !*at);
+}
+
+bl_date_form bl_date_form_of(const char *text)
+{
+    date found = {0};
+    skip_blanks(&text);
+    if (!scan_date(text, &found))
+        return BL_NOT_A_DATE;
+    return found.has_offset ? BL_DATE_WITH_OFFSET : BL_LOCAL_DATE;
 }
 
 static bool exists(const date *found)

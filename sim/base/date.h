@@ -23,12 +23,28 @@ typedef struct bl_instant {
  * skipped is read as if they had not yet gone forward. */
 bl_instant bl_zone_instant(const bl_zone *zone, bl_time clock);
 
-/* Reads Z, UTC, GMT, +02, +0200 or +02:00 from the front of `text`. Returns where it ends, or NULL. */
+/* Reads Z, UTC, GMT, +02, +0200 or +02:00 from the front of `text`. Returns where it ends, or NULL.
+ */
 const char *bl_scan_utc_offset(const char *text, int32_t *seconds);
 
 /* Reads Unix seconds, 2025-03-02T09:15:07 (with T or a blank, and optional fraction, Z or offset),
  * and other spellings that cannot be misread. A time with no offset is on the clocks of `zone`.
  * 01/02/2025 is refused as ambiguous. */
 bool bl_parse_date(const char *text, const bl_zone *zone, bl_instant *instant, bl_error *error);
+
+typedef enum bl_date_form {
+    BL_NOT_A_DATE, /* as are Unix seconds */
+    BL_LOCAL_DATE,
+    BL_DATE_WITH_OFFSET,
+} bl_date_form;
+
+/* Judges by the spelling alone: bl_parse_date may still refuse it. */
+bl_date_form bl_date_form_of(const char *text);
+
+/* The first reading of an instant that is not before an event known to precede it. */
+static inline bl_time bl_instant_after(bl_instant instant, bl_time event)
+{
+    return instant.earlier >= event ? instant.earlier : instant.later;
+}
 
 #endif
