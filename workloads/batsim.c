@@ -1,0 +1,201 @@
+/* Batsim's JSON workloads, versions 4 and 5. A job's run time is in its profile. */
+#include <math.h>
+#include <string.h>
+#include <sys/stat.h>
+
+#include "sim/base/json.h"
+#include "workloads/reader.h"
+
+enum {
+    PIPED_SIZE_MAX = 256 << 20,
+    NESTING_MAX = 100
+};
+
+typedef struct profile {
+    const cJSON *json;
+    double seconds; /* negative until it is worked out */
+} profile;
+
+typedef struct profiles {
+    bl_names names;
+    BL_VEC(profile) list; /* by name, less 1 */
+} profiles;
+
+static bool list_profiles(const cJSON *object, profiles *all, bl_error *error)
+{
+    if (!cJSON_IsObject(object))
+        return bl_fail(error, "there is no object 'profiles', which gives the run times");
+    const cJSON *json;
+    cJSON_ArrayForEach (json, object) {
+        bl_name name;
+        if (!bl_names_intern(&all->names, json->string, strlen(json->string), &name, error) ||
+            (name && !bl_vec_push(&all->list, ((profile){json, -1}), error)))
+            return false;
+    }
+    return true;
+}
+
+/* Leaves the value as it is if an optional member is absent; NaN makes it required. */
+static bool read_number(const cJSON *object, const char *key, double *value, bl_error *error)
+{
+    if (bl_json_at(object, key))
+        *value = bl_json_number(object, key);
+    return fabs(*value) <= bl_seconds(BL_TIME_MAX) ||
+           bl_fail(error, "'%s' must be a number, of at most 10^10", key);
+}
+
+static bool time_profile(profiles *all, const cJSON *name, int depth, double *seconds,
+                         bl_error *error);
+
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by NESTING_MAX */
+static bool time_sequence(profiles *all, const cJSON *json, int depth, double *seconds,
+                          bl_error *error)
+{
+    const cJSON *steps = bl_json_at(json, "seq"), *step;
+    double repeat = 1, once = 0;
+    if (!cJSON_IsArray(steps))
+        return bl_fail(error, "profile '%.60s' has no list 'seq'", json->string);
+    if (!read_number(json, "repeat", &repeat, error))
+        return bl_fail_in(error, "profile '%.60s'", json->string);
+    cJSON_ArrayForEach (step, steps) {
+        if (!time_profile(all, step, depth + 1, seconds, error))
+            return false;
+        once += *seconds;
+    }
+    *seconds = once * repeat;
+    return true;
+}
+
+/* NOLINTNEXTLINE(misc-no-recursion): bounded by NESTING_MAX */
+static bool time_profile(profiles *all, const cJSON *name, int depth, double *seconds,
+                         bl_error *error)
+{
+    if (!cJSON_IsString(name))
+        return bl_fail(error, "a profile must be given by its name, in quotes");
+    bl_name found = bl_names_find(&all->names, name->valuestring);
+    if (!found || !all->list.items)
+        return bl_fail(error, "there is no profile '%.60s'", name->valuestring);
+    profile *entry = &all->list.items[found - 1];
+    *seconds = entry->seconds;
+    if (*seconds >= 0)
+        return true;
+    if (depth > NESTING_MAX)
+        return bl_fail(error, "profile '%.60s' contains itself, or is nested over %d deep",
+                       name->valuestring, NESTING_MAX);
+    const char *type = bl_json_text(entry->json, "type");
+    if (strcmp(type, "delay") == 0 || strcmp(type, "DelayProfile") == 0) {
+        *seconds = bl_json_number(entry->json, "delay");
+    } else if (strcmp(type, "composed") != 0 && strcmp(type, "SequentialCompositionProfile") != 0) {
+        return bl_fail(error,
+                       "profile '%.60s' has the type '%.60s', whose run time needs a platform "
+                       "model. Use delay profiles, or run Batsim once and give its jobs CSV",
+                       name->valuestring, type);
+    } else if (!time_sequence(all, entry->json, depth, seconds, error)) {
+        return false;
+    }
+    entry->seconds = *seconds;
+    return (*seconds >= 0 && *seconds <= bl_seconds(BL_TIME_MAX)) ||
+           bl_fail(error, "profile '%.60s' must have a delay of 0 to 10^10 seconds",
+                   name->valuestring);
+}
+
+static bool read_job(const cJSON *job, profiles *all, bl_record *record, bl_error *error)
+{
+    double submit = NAN, hosts = NAN, limit = -1, runtime;
+    if (!read_number(job, "subtime", &submit, error) || !read_number(job, "res", &hosts, error) ||
+        !read_number(job, "walltime", &limit, error) ||
+        !time_profile(all, bl_json_at(job, "profile"), 0, &runtime, error))
+        return false;
+    record->submit = llround(submit * BL_SECOND);
+    record->runtime = llround(runtime * BL_SECOND);
+    record->limit = llround(limit * BL_SECOND);
+    record->cores = llround(hosts);
+    record->app = bl_json_text(job, "profile");
+    record->user = bl_json_text(job, "user");
+    return hosts == floor(hosts) || bl_fail(error, "'res' must be a whole number");
+}
+
+static bool add_job(bl_builder *builder, const cJSON *job, profiles *all, bl_error *error)
+{
+    const char *file = bl_text_name(builder->text);
+    char *id = bl_json_scalar_text(bl_json_at(job, "id"), error);
+    if (!id)
+        return bl_fail_in(error, "%s: the id of job number %zu", file, builder->line);
+    bl_record record = BL_BLANK_RECORD;
+    record.id = id;
+    bool ok =
+        (read_job(job, all, &record, error) || bl_fail_in(error, "%s: job '%.60s'", file, id)) &&
+        bl_builder_add(builder, &record, error);
+    free(id);
+    return ok;
+}
+
+static bool read_outline(bl_workload *workload, const cJSON *tree, profiles *all, bl_error *error)
+{
+    double hosts = 0;
+    if (!cJSON_IsArray(bl_json_at(tree, "jobs")))
+        return bl_fail(error, "there is no list 'jobs'");
+    if (!read_number(tree, "nb_res", &hosts, error))
+        return false;
+    if (hosts < 0 || hosts > BL_CORES_MAX || hosts != floor(hosts))
+        return bl_fail(error, "'nb_res' must be a whole number, of at most 10^9");
+    workload->procs = (int32_t)hosts;
+    return list_profiles(bl_json_at(tree, "profiles"), all, error);
+}
+
+/* A file is opened again, as it may be one very long line. A pipe can only go on being read. */
+static cJSON *parse(bl_text *text, bl_error *error)
+{
+    struct stat status;
+    if (stat(bl_text_name(text), &status) == 0 && S_ISREG(status.st_mode))
+        return bl_json_read(bl_text_name(text), error);
+    BL_VEC(char) all = {0};
+    char *line;
+    size_t length;
+    bool ok;
+    while ((ok = bl_text_read_line(text, &line, &length, error)) && line) {
+        ok = all.count < PIPED_SIZE_MAX
+                 ? bl_vec_reserve(&all, all.count + length + 2, error)
+                 : bl_fail(error, "%s: it is larger than the limit of 256 MiB", bl_text_name(text));
+        if (!ok)
+            break;
+        memcpy(all.items + all.count, line, length);
+        memcpy(all.items + all.count + length, "\n", 2);
+        all.count += length + 1;
+    }
+    cJSON *tree = ok ? bl_json_parse(all.items ? all.items : "", bl_text_name(text), error) : NULL;
+    free(all.items);
+    return tree;
+}
+
+static bool read_workload(bl_builder *builder, bl_error *error)
+{
+    cJSON *tree = parse(builder->text, error);
+    if (!tree)
+        return false;
+    profiles all = {0};
+    bool ok = read_outline(builder->workload, tree, &all, error) ||
+              bl_fail_in(error, "%s", bl_text_name(builder->text));
+    for (const cJSON *job = ok ? bl_json_at(tree, "jobs")->child : NULL; ok && job;
+         job = job->next) {
+        builder->line++; /* the tree has no lines, so tallies give places in the list */
+        ok = add_job(builder, job, &all, error);
+    }
+    bl_names_free(&all.names);
+    free(all.list.items);
+    cJSON_Delete(tree);
+    return ok;
+}
+
+static bool recognise(const char *start)
+{
+    return start[strspn(start, " \t\r\n")] == '{' &&
+           (strstr(start, "\"nb_res\"") || strstr(start, "\"subtime\"") ||
+            strstr(start, "\"profiles\""));
+}
+
+const bl_reader bl_batsim_reader = {
+    .component = {.name = "batsim", .summary = "A Batsim workload in JSON, with delay profiles"},
+    .recognise = recognise,
+    .read = read_workload,
+};
