@@ -5,6 +5,7 @@
 #include "app/report/jobs_out.h"
 #include "app/report/utility_out.h"
 #include "app/study/input.h"
+#include "workloads/machine/slurm_conf.h"
 
 typedef struct run_files {
     bl_output jobs, curves;
@@ -70,21 +71,29 @@ static cli_status simulate(cli_call *call, const char *const *default_policies, 
     return cli_status_of(ok);
 }
 
+static bool has_slurm_conf(const cli_call *call)
+{
+    const char *machine = bl_scenario_options(&call->scenario).machine;
+    return machine && bl_slurm_conf_recognise(machine);
+}
+
 static cli_status run(cli_call *call, bl_error *error)
 {
-    return simulate(call, BL_CHOICES("easy"), error);
+    return simulate(call, BL_CHOICES(has_slurm_conf(call) ? "slurm" : "easy"), error);
 }
 
 static cli_status compare(cli_call *call, bl_error *error)
 {
-    return simulate(call, BL_CHOICES("cons", "easy", "prio", "ga"), error);
+    const char *const *policies = BL_CHOICES("slurm", "cons", "easy", "prio", "ga");
+    return simulate(call, has_slurm_conf(call) ? policies : policies + 1, error);
 }
 
 const cli_command cli_run = {
     .name = "run",
     .operands = "[LOG...]",
     .summary = "Replay a log under one policy",
-    .description = "The policy is easy unless --policy names another. With no log it replays the "
+    .description = "The policy is easy (with a slurm.conf, slurm) unless --policy names another. "
+                   "With no log it replays the "
                    "built-in workload; - is standard input.",
     .examples =
         BL_CHOICES("run log.swf.gz", "run log.swf.gz --policy cons --check --jobs-out jobs.csv",
@@ -98,7 +107,8 @@ const cli_command cli_compare = {
     .name = "compare",
     .operands = "[LOG...]",
     .summary = "Compare policies on the same jobs",
-    .description = "The policies are cons, easy, prio and ga unless --policy names others. With no "
+    .description = "The policies are cons, easy, prio and ga (with a slurm.conf, also slurm) "
+                   "unless --policy names others. With no "
                    "log it uses the built-in workload; - is standard input.",
     .examples = BL_CHOICES("compare", "compare log.swf.gz --load 0.9 --estimates exact",
                            "compare log.swf.gz --policy easy --policy sjbf --by queue"),

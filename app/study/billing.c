@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "app/study/slurm_settings.h"
 #include "models/charging/charging.h"
 
 static size_t count_unpriced(const bl_billing *billing, const bl_jobs *jobs)
@@ -30,22 +31,31 @@ static double price_for_grants(const void *billing, const bl_job *job, int32_t n
     return bl_billing_price(billing, job, nodes, elapsed);
 }
 
+bool bl_billing_open(bl_billing *billing, const char *charging, const bl_workload *log,
+                     const bl_site *site, bl_notes *notes, bl_error *error)
+{
+    bl_spec spec = {0};
+    char *text = bl_slurm_charging_spec(&site->conf, charging, error);
+    if (text && bl_charging_parse(&spec, text, error)) {
+        billing->model = (const bl_charging_model *)spec.component;
+        billing->tariff = billing->model->create(
+            spec.config, &(bl_charging_scope){log, site->queues}, notes, error);
+    }
+    bl_spec_free(&spec);
+    free(text);
+    billing->unit = billing->tariff ? billing->tariff->unit : NULL;
+    return billing->tariff != NULL;
+}
+
 bool bl_billing_init(bl_billing *billing, const bl_scenario *scenario, const bl_workload *log,
                      const bl_site *site, bl_time origin, bl_notes *notes, bl_error *error)
 {
     bl_options options = bl_scenario_options(scenario);
     *billing =
         (bl_billing){.grants = {.price = price_for_grants, .context = billing, .origin = origin}};
-    bl_spec spec = {0};
-    if (bl_charging_parse(&spec, options.charging, error)) {
-        billing->model = (const bl_charging_model *)spec.component;
-        billing->tariff = billing->model->create(
-            spec.config, &(bl_charging_scope){log, site->queues}, notes, error);
-    }
-    bl_spec_free(&spec);
-    if (!billing->tariff || !note_unpriced(billing, log, notes, error))
+    if (!bl_billing_open(billing, options.charging, log, site, notes, error) ||
+        !note_unpriced(billing, log, notes, error))
         return false;
-    billing->unit = billing->tariff->unit;
     if (!options.grants)
         return true;
     billing->admission = &billing->grants.admission;

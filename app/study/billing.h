@@ -18,6 +18,10 @@ typedef struct bl_billing {
  */
 bool bl_billing_init(bl_billing *billing, const bl_scenario *scenario, const bl_workload *log,
                      const bl_site *site, bl_time origin, bl_notes *notes, bl_error *error);
+
+/* The prices alone, under the model that `charging` names. `billing` must start as all zeros. */
+bool bl_billing_open(bl_billing *billing, const char *charging, const bl_workload *log,
+                     const bl_site *site, bl_notes *notes, bl_error *error);
 void bl_billing_free(bl_billing *billing);
 
 /* Called from many threads. `nodes` is how many the job held, or 0 if that is not known. A job

@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "app/study/outages.h"
+#include "app/study/slurm_settings.h"
 #include "sim/base/spec.h"
 #include "sim/base/suggest.h"
 #include "sim/base/units.h"
@@ -26,8 +27,10 @@ static bl_queue assume_queue(const char *name)
 
     for (size_t i = 0; i < BL_COUNT(known); i++)
         if (strcasecmp(name, known[i].name) == 0)
-            return (bl_queue){.priority = known[i].priority, .charge_rate = known[i].charge_rate};
-    return (bl_queue){.charge_rate = 1};
+            return (bl_queue){.priority = known[i].priority,
+                              .charge_rate = known[i].charge_rate,
+                              .job_factor = 1};
+    return (bl_queue){.charge_rate = 1, .job_factor = 1};
 }
 
 static bool set_priority(bl_site *site, const bl_names *queues, const char *name, const char *text,
@@ -60,7 +63,9 @@ static bool set_priorities(bl_site *site, const bl_names *queues, const char *li
 static bool load_machine(bl_site *site, const bl_scenario *scenario, bl_error *error)
 {
     bl_options options = bl_scenario_options(scenario);
-    if (!bl_machine_load(&site->machine, options.machine, error))
+    site->is_slurm = bl_slurm_conf_recognise(options.machine);
+    if (site->is_slurm ? !bl_slurm_conf_read(&site->conf, &site->machine, options.machine, error)
+                       : !bl_machine_load(&site->machine, options.machine, error))
         return false;
     const char *setting;
     for (size_t i = 0; (setting = bl_scenario_value(scenario, "machine-set", i)); i++)
@@ -218,6 +223,7 @@ bool bl_site_apply(bl_site *site, const bl_scenario *scenario, const bl_workload
         .arrival_scale = arrival_scale,
     };
     return bl_notes_add_all(notes, &site->notes, error) &&
+           bl_slurm_note_ignored(&site->conf, notes, error) &&
            (!bl_machine_is_pool(&site->machine) ||
             note_ignored_resources(&log->jobs, notes, error)) &&
            (!path || bl_read_outages(&site->machine, path, &clock, error));
@@ -225,13 +231,13 @@ bool bl_site_apply(bl_site *site, const bl_scenario *scenario, const bl_workload
 
 char *bl_site_policy(const bl_site *site, const char *policy, bl_error *error)
 {
-    (void)site;
-    return bl_strdup(policy, error);
+    return bl_slurm_policy_spec(&site->conf, policy, error);
 }
 
 void bl_site_free(bl_site *site)
 {
     bl_machine_free(&site->machine);
+    bl_slurm_conf_free(&site->conf);
     bl_notes_free(&site->notes);
     free(site->queues);
     *site = (bl_site){0};

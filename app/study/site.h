@@ -5,11 +5,13 @@
 #include "app/study/scenario.h"
 #include "sim/machine.h"
 #include "sim/workload.h"
+#include "workloads/machine/slurm_conf.h"
 
 typedef struct bl_site {
     bl_machine machine; /* it has no cores if neither the scenario nor the log gives a size */
     bl_queue *queues;   /* by the log's queue names; they borrow from the machine's */
     bool is_slurm;      /* whether the machine came from a slurm.conf */
+    bl_slurm_conf conf; /* empty unless it did */
     bl_notes notes;
 } bl_site;
 

@@ -19,9 +19,9 @@ typedef struct group_fields {
 typedef struct queue_fields {
     const char *name, *nodes, *billing_weights;
     int64_t priority, min_cores, max_cores, max_nodes;
-    double charge_rate;
+    double charge_rate, job_factor;
     bl_time max_walltime;
-    bool exclusive, is_default;
+    bool exclusive, preemptible, is_default;
 } queue_fields;
 
 #define GROUP(field, kind) BL_PARAM(group_fields, field, #field, kind, NULL, NULL)
@@ -50,6 +50,8 @@ static const bl_param queue_params[] = {
     {QUEUE(max_cores, INTEGER), .max = BL_CORES_MAX},
     {QUEUE(max_nodes, INTEGER), .max = BL_NODES_MAX},
     {QUEUE(exclusive, FLAG)},
+    {QUEUE(preemptible, FLAG)},
+    {QUEUE(job_factor, REAL), .max = 1e9},
     {QUEUE(billing_weights, TEXT)},
     {BL_PARAM(queue_fields, is_default, "default", FLAG, NULL, NULL)},
     {0},
@@ -140,6 +142,8 @@ bool bl_queue_set(bl_machine *machine, bl_queue *queue, const char *key, const c
                            .charge_rate = queue->charge_rate,
                            .max_walltime = queue->max_walltime,
                            .exclusive = queue->exclusive,
+                           .preemptible = queue->preemptible,
+                           .job_factor = queue->job_factor,
                            .is_default = was_default};
     if (!set_field(queue_params, &fields, key, text, error))
         return false;
@@ -153,6 +157,8 @@ bool bl_queue_set(bl_machine *machine, bl_queue *queue, const char *key, const c
     queue->charge_rate = fields.charge_rate;
     queue->max_walltime = fields.max_walltime == BL_NEVER ? 0 : fields.max_walltime;
     queue->exclusive = fields.exclusive;
+    queue->preemptible = fields.preemptible;
+    queue->job_factor = fields.job_factor;
     if (was_default && !fields.is_default) {
         free(machine->default_queue);
         machine->default_queue = NULL;

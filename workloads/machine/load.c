@@ -92,7 +92,7 @@ static bool read_queue(bl_machine *machine, const cJSON *object, bl_error *error
 {
     const bl_queue *earlier = bl_machine_queue(machine, machine->default_queue);
     const char *earlier_name = earlier ? earlier->name : NULL;
-    if (!bl_vec_push(&machine->queues, (bl_queue){.charge_rate = 1}, error))
+    if (!bl_vec_push(&machine->queues, ((bl_queue){.charge_rate = 1, .job_factor = 1}), error))
         return false;
     entry self = {machine, .queue = &machine->queues.items[machine->queues.count - 1]};
     return read_entry(&self, object, BL_CHOICES("name"), error) &&

@@ -1,0 +1,100 @@
+#include "workloads/machine/hostlist.h"
+
+#include <stdio.h>
+#include <string.h>
+
+#include "sim/machine.h"
+
+#define HOST_LENGTH_MAX 255
+#define DIGITS_MAX 9
+
+typedef struct range {
+    long first, last;
+    int width;
+} range;
+
+typedef struct expansion {
+    bl_host_visitor *visit;
+    void *context;
+    char host[HOST_LENGTH_MAX + 1];
+} expansion;
+
+static bool scan_number(const char **at, long *number)
+{
+    size_t digits = strspn(*at, "0123456789");
+    *number = strtol(*at, NULL, 10);
+    *at += digits;
+    return digits > 0 && digits <= DIGITS_MAX;
+}
+
+/* Moves from a [ or a comma to the comma or ] after the range. */
+static bool scan_range(const char **at, range *into)
+{
+    const char *start = ++*at;
+    bool ok = scan_number(at, &into->first);
+    into->width = (int)(*at - start);
+    into->last = into->first;
+    if (ok && **at == '-') {
+        ++*at;
+        ok = scan_number(at, &into->last);
+    }
+    return ok && into->first <= into->last && (**at == ',' || **at == ']');
+}
+
+/* Moves to the end of one pattern, and adds its hosts to *total. */
+static bool measure(const char **at, double *total, bl_error *error)
+{
+    double hosts = 1;
+    size_t length = 0;
+    for (; **at && **at != ','; ++*at) {
+        if (**at == ']')
+            return bl_fail(error, "a ] has no [ before it");
+        double choices = **at != '[';
+        length += choices ? 1 : DIGITS_MAX;
+        for (range next; **at == '[' || **at == ',';
+             choices += (double)(next.last - next.first + 1))
+            if (!scan_range(at, &next))
+                return bl_fail(error, "brackets hold numbers and rising ranges, as in n[01-08,12]");
+        hosts *= choices;
+    }
+    *total += hosts;
+    return length <= HOST_LENGTH_MAX || bl_fail(error, "a host's name is too long");
+}
+
+/* Each bracket goes one level deeper, so the length of a name bounds the depth. */
+// NOLINTNEXTLINE(misc-no-recursion)
+static bool expand(expansion *self, size_t length, const char *pattern, bl_error *error)
+{
+    size_t plain = strcspn(pattern, "[,");
+    memcpy(self->host + length, pattern, plain);
+    length += plain;
+    self->host[length] = '\0';
+    const char *at = pattern + plain;
+    if (*at != '[')
+        return length == 0 || self->visit(self->context, self->host, error);
+    const char *rest = strchr(at, ']') + 1;
+    for (range next; *at != ']' && scan_range(&at, &next);)
+        for (long number = next.first; number <= next.last; number++) {
+            int digits = snprintf(self->host + length, sizeof self->host - length, "%0*ld",
+                                  next.width, number);
+            if (!expand(self, length + (size_t)digits, rest, error))
+                return false;
+        }
+    return true;
+}
+
+bool bl_hostlist_each(const char *list, bl_host_visitor *visit, void *context, bl_error *error)
+{
+    double total = 0;
+    for (const char *at = list; *at; at += *at == ',')
+        if (!measure(&at, &total, error))
+            return bl_fail_in(error, "the host list '%.80s'", list);
+    if (total > BL_NODES_MAX)
+        return bl_fail(error, "the host list '%.80s' is too long; the limit is %d hosts", list,
+                       BL_NODES_MAX);
+    expansion self = {.visit = visit, .context = context};
+    for (const char *at = list; *at; at += *at == ',')
+        if (!expand(&self, 0, at, error) || !measure(&at, &total, error))
+            return false;
+    return true;
+}

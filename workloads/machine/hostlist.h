@@ -1,0 +1,13 @@
+/* Slurm's host lists, such as r[1-2]n[08-10,15],login. */
+#ifndef BL_WORKLOADS_MACHINE_HOSTLIST_H
+#define BL_WORKLOADS_MACHINE_HOSTLIST_H
+
+#include "sim/base/error.h"
+
+typedef bool bl_host_visitor(void *context, const char *host, bl_error *error);
+
+/* Visits each host in turn. A list that is malformed, or has more than BL_NODES_MAX hosts, is
+ * refused before the first visit. */
+bool bl_hostlist_each(const char *list, bl_host_visitor *visit, void *context, bl_error *error);
+
+#endif

@@ -1,0 +1,135 @@
+#include "workloads/machine/slurm_conf.h"
+
+#include <ctype.h>
+#include <string.h>
+#include <strings.h>
+#include <sys/stat.h>
+
+#include "sim/base/text.h"
+#include "workloads/machine/slurm_partitions.h"
+
+bool bl_slurm_conf_recognise(const char *path)
+{
+    struct stat status;
+    bl_error unused;
+    bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
+    bl_text *text = is_file ? bl_text_open(path, &unused) : NULL;
+    if (!text)
+        return false;
+    const char *start = bl_text_peek(text);
+    start += strspn(start, " \t\r\n");
+    bool found = (*start == '#' || isalpha((unsigned char)*start)) &&
+                 (strchr(start, '=') || strcasestr(start, "include"));
+    bl_text_close(text);
+    return found;
+}
+
+/* Lines that describe one thing, whose other keys are not settings of the cluster. */
+static bool is_record(const bl_slurm_line *line)
+{
+    return bl_slurm_list_has("NodeName,NodeSet,PartitionName,FrontendName,DownNodes",
+                             line->pairs.items[0].key);
+}
+
+const char *bl_slurm_conf_value(const bl_slurm_conf *conf, const char *key)
+{
+    const char *value = NULL;
+    for (size_t i = 0; i < conf->lines.count; i++) {
+        const bl_slurm_line *line = &conf->lines.items[i];
+        for (size_t p = 0; p < line->pairs.count && !is_record(line); p++)
+            if (strcasecmp(line->pairs.items[p].key, key) == 0)
+                value = line->pairs.items[p].value;
+    }
+    return value;
+}
+
+static bool bears_on_scheduling(const char *key)
+{
+    static const char *const prefixes[] = {"Priority", "Preempt", "Scheduler", "FairShare",
+                                           "Topology", "DefMem",  "MaxMem",    "DefCpu"};
+    for (size_t i = 0; i < BL_COUNT(prefixes); i++)
+        if (strncasecmp(key, prefixes[i], strlen(prefixes[i])) == 0)
+            return true;
+    return bl_slurm_list_has("OverTimeLimit,CompleteWait,MaxJobCount,Licenses,JobSubmitPlugins,"
+                             "SuspendTime,DependencyParameters,ResvOverRun",
+                             key);
+}
+
+static bool add_parameters(bl_slurm_conf *conf, char *list, const char *place, bl_error *error)
+{
+    while (list) {
+        char *value = strsep(&list, ",");
+        const char *key = strsep(&value, "=");
+        bl_slurm_setting setting = {key, value ? value : "yes", place};
+        if (*key && !bl_vec_push(&conf->settings, setting, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_settings(bl_slurm_conf *conf, const bl_slurm_line *line, bl_error *error)
+{
+    if (strcasecmp(line->pairs.items[0].key, "DownNodes") == 0)
+        return bl_slurm_ignore(&conf->ignored, "DownNodes", error);
+    bool ok = true;
+    for (size_t i = 0; ok && i < line->pairs.count && !is_record(line); i++) {
+        const bl_slurm_pair *pair = &line->pairs.items[i];
+        bl_slurm_setting setting = {pair->key, pair->value, line->place};
+        if (strcasecmp(pair->key, "SchedulerParameters") == 0)
+            ok = add_parameters(conf, pair->value, line->place, error);
+        else if (*pair->value && bears_on_scheduling(pair->key) &&
+                 strcasecmp(pair->key, "PreemptMode") != 0)
+            ok = bl_vec_push(&conf->settings, setting, error);
+    }
+    return ok;
+}
+
+/* Sets how nodes are shared, and says whether their memory limits jobs. */
+static bool read_selection(bl_slurm_conf *conf, bl_machine *machine, bool *with_memory,
+                           bl_error *error)
+{
+    static const char *const unmodelled[] = {"CR_Socket", "CR_Socket_Memory", "CR_LLN",
+                                             "CR_Pack_Nodes"};
+    const char *type = bl_slurm_conf_value(conf, "SelectType");
+    const char *parameters = bl_slurm_conf_value(conf, "SelectTypeParameters");
+    bool is_linear = type && strcasecmp(type, "select/linear") == 0;
+    machine->sharing = is_linear ? BL_EXCLUSIVE : BL_SHARED;
+    *with_memory = parameters ? strcasestr(parameters, "Memory") != NULL : !is_linear;
+    for (size_t i = 0; i < BL_COUNT(unmodelled); i++)
+        if (bl_slurm_list_has(parameters, unmodelled[i]) &&
+            !bl_slurm_ignore(&conf->ignored, unmodelled[i], error))
+            return false;
+    return !type || is_linear || bl_slurm_list_has("select/cons_tres,select/cons_res", type) ||
+           bl_slurm_ignore(&conf->ignored, "SelectType", error);
+}
+
+bool bl_slurm_conf_read(bl_slurm_conf *conf, bl_machine *machine, const char *path, bl_error *error)
+{
+    bl_slurm_nodes nodes = {0};
+    bl_slurm_partitions partitions = {.nodes = &nodes, .ignored = &conf->ignored};
+    bool with_memory = false;
+    bool ok = bl_slurm_lines_read(&conf->lines, path, error);
+    for (size_t i = 0; ok && i < conf->lines.count; i++)
+        ok = add_settings(conf, &conf->lines.items[i], error);
+    ok = ok && read_selection(conf, machine, &with_memory, error) &&
+         bl_slurm_nodes_read(&nodes, &conf->lines, error) &&
+         (nodes.all.count > 0 ||
+          bl_fail(error, "%s: no NodeName line describes a node; give the whole slurm.conf",
+                  path)) &&
+         bl_slurm_partitions_read(&partitions, &conf->lines,
+                                  bl_slurm_conf_value(conf, "PreemptMode"), machine, error) &&
+         bl_slurm_nodes_group(&nodes, with_memory, machine, error) &&
+         bl_slurm_partitions_attach(&partitions, machine, error) &&
+         (bl_machine_finish(machine, error) || bl_fail_in(error, "%s", path));
+    bl_slurm_partitions_free(&partitions);
+    bl_slurm_nodes_free(&nodes);
+    return ok;
+}
+
+void bl_slurm_conf_free(bl_slurm_conf *conf)
+{
+    free(conf->settings.items);
+    bl_names_free(&conf->ignored);
+    bl_slurm_lines_free(&conf->lines);
+    *conf = (bl_slurm_conf){0};
+}

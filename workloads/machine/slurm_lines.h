@@ -1,0 +1,37 @@
+/* The syntax of a slurm.conf: comments, continued lines, Include and Key=Value pairs. */
+#ifndef BL_WORKLOADS_MACHINE_SLURM_LINES_H
+#define BL_WORKLOADS_MACHINE_SLURM_LINES_H
+
+#include <stdint.h>
+
+#include "sim/base/memory.h"
+
+typedef struct bl_slurm_pair {
+    const char *key;
+    char *value;
+} bl_slurm_pair;
+
+typedef struct bl_slurm_line {
+    char *place;                 /* FILE:LINE */
+    char *text;                  /* cut into the strings of `pairs` */
+    BL_VEC(bl_slurm_pair) pairs; /* at least one */
+} bl_slurm_line;
+
+typedef BL_VEC(bl_slurm_line) bl_slurm_lines;
+
+/* Adds the lines of a file and of those that it includes. Free them even if this fails. */
+bool bl_slurm_lines_read(bl_slurm_lines *lines, const char *path, bl_error *error);
+void bl_slurm_lines_free(bl_slurm_lines *lines);
+
+/* Calls `read` on each line whose first key is `key`, and blames the line if that fails. */
+bool bl_slurm_lines_each(const bl_slurm_lines *lines, const char *key,
+                         bool (*read)(void *, const bl_slurm_line *, bl_error *), void *context,
+                         bl_error *error);
+
+/* Whether `word` is in the comma list, whatever its case. A NULL list is empty. */
+bool bl_slurm_list_has(const char *list, const char *word);
+
+/* A whole number from 0 to `most`. */
+bool bl_slurm_count(const char *text, int64_t most, int64_t *count, bl_error *error);
+
+#endif

@@ -1,0 +1,50 @@
+/* The NodeName and NodeSet lines of a slurm.conf, turned into groups of nodes. */
+#ifndef BL_WORKLOADS_MACHINE_SLURM_NODES_H
+#define BL_WORKLOADS_MACHINE_SLURM_NODES_H
+
+#include "sim/base/names.h"
+#include "sim/machine.h"
+#include "workloads/machine/slurm_lines.h"
+
+/* What a NodeName line says of its nodes. Texts point into the lines. */
+typedef struct bl_slurm_shape {
+    bl_resources each;
+    int64_t weight;
+    const char *features;
+    bool future; /* the nodes do not exist yet */
+} bl_slurm_shape;
+
+typedef struct bl_slurm_node {
+    const char *host;
+    bl_name name;
+    bl_slurm_shape shape;
+    bool starts_group;
+    uint32_t group;
+    uint32_t selection; /* the last one that held it */
+} bl_slurm_node;
+
+/* Positions in the nodes, without repeats. */
+typedef BL_VEC(uint32_t) bl_slurm_members;
+
+/* All zeros is empty. */
+typedef struct bl_slurm_nodes {
+    BL_VEC(bl_slurm_node) all; /* by Weight, then by name; future ones last */
+    bl_names hosts, set_names;
+    uint32_t *position; /* by host */
+    BL_VEC(bl_slurm_members) sets;
+    uint32_t selections;
+    size_t visits;
+} bl_slurm_nodes;
+
+bool bl_slurm_nodes_read(bl_slurm_nodes *nodes, const bl_slurm_lines *lines, bl_error *error);
+void bl_slurm_nodes_free(bl_slurm_nodes *nodes);
+
+/* Finds the nodes of a list of hosts and sets, and sees that no group will mix them with others. */
+bool bl_slurm_nodes_select(bl_slurm_nodes *nodes, const char *list, bl_slurm_members *members,
+                           bl_error *error);
+
+/* Call after the last selection. It sets the `group` of every node but the future ones. */
+bool bl_slurm_nodes_group(bl_slurm_nodes *nodes, bool with_memory, bl_machine *machine,
+                          bl_error *error);
+
+#endif
