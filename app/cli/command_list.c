@@ -4,6 +4,7 @@
 #include "app/cli/terminal.h"
 #include "app/report/csv.h"
 #include "app/study/input.h"
+#include "app/study/recorded.h"
 #include "models/interference/apps.h"
 #include "models/models.h"
 #include "policies/policies.h"
@@ -20,6 +21,7 @@ static const struct kind {
     const char *presets;       /* their folder, if there are any */
 } kinds[] = {
     {"policies", "policy", "policy", &bl_policy_catalog, NULL},
+    {"policies", "policy", "policy", &bl_recorded_catalog, NULL},
     {"utility", "models", "utility", &bl_utility_catalog, NULL},
     {"estimates", "models", "estimates", &bl_estimate_catalog, NULL},
     {"predictors", "models", "predictor", &bl_predictor_catalog, NULL},

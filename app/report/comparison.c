@@ -25,6 +25,12 @@ const bl_column bl_run_columns[] = {
     {0},
 };
 
+static bool is_default(const bl_param *param, const char *shown)
+{
+    const char *preset = !param->preset && param->type == BL_PARAM_FLAG ? "no" : param->preset;
+    return preset && strcmp(shown, preset) == 0;
+}
+
 /* The options that a reader of the table needs: all but those that the table itself shows. */
 static void print_settings(FILE *out, const cJSON *scenario)
 {
@@ -39,10 +45,10 @@ static void print_settings(FILE *out, const cJSON *scenario)
              item = item->next) {
             bl_label number = bl_exact_real(item->valuedouble);
             const char *shown = cJSON_IsString(item) ? item->valuestring
-                                : cJSON_IsTrue(item) ? "on"
+                                : cJSON_IsTrue(item) ? "yes"
                                                      : number.text;
-            bool is_default = option->param.preset && strcmp(shown, option->param.preset) == 0;
-            if (!is_default || strstr(" estimates utility seed ", bl_labelf(" %s ", name).text))
+            if (!is_default(&option->param, shown) ||
+                strstr(" estimates utility seed ", bl_labelf(" %s ", name).text))
                 snprintf(text + strlen(text), sizeof text - strlen(text), "%s%s %s",
                          *text ? "; " : "", name, shown);
         }
@@ -50,7 +56,7 @@ static void print_settings(FILE *out, const cJSON *scenario)
     bl_print_paragraph(out, "With %s", text);
 }
 
-static void print_heading(FILE *out, const cJSON *result)
+void bl_print_heading(FILE *out, const cJSON *result)
 {
     double load = bl_json_number(result, "experiment.offered_load");
     bl_print_paragraph(out, "%s: %s on %s%s", bl_input_title(result).text,
@@ -71,8 +77,12 @@ static void print_accounting(FILE *out, const cJSON *result)
         bl_print_paragraph(out, "Cleaning dropped %s of %s; `batchlab inspect` says why.",
                            bl_human_count(dropped).text, bl_human_tally(records, "record").text);
     if (measured != bl_json_number(result, "experiment.jobs"))
-        bl_print_paragraph(out, "The figures cover %s, without the warm-up and cool-down.",
-                           bl_human_tally(measured, "job").text);
+        bl_print_paragraph(out, "The figures cover %s, without %s.",
+                           bl_human_tally(measured, "job").text,
+                           measured + bl_json_number(result, "experiment.inherited_jobs") ==
+                                   bl_json_number(result, "experiment.jobs")
+                               ? "those from before the window"
+                               : "the warm-up and cool-down");
     const cJSON *run;
     cJSON_ArrayForEach (run, bl_json_at(result, "runs")) {
         if (bl_json_number(run, "deferred.jobs") > 0)
@@ -160,7 +170,7 @@ static void print_resources(FILE *out, const cJSON *runs)
 static void print_table(FILE *out, const cJSON *result)
 {
     const cJSON *runs = bl_json_at(result, "runs"), *run;
-    print_heading(out, result);
+    bl_print_heading(out, result);
     bl_print_table(out, bl_run_columns, runs);
     print_resources(out, runs);
     bl_print_coscheduling(out, runs);

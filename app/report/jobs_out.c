@@ -68,6 +68,8 @@ static void write_stint(FILE *out, const bl_experiment *experiment, const bl_run
     const bl_outcome *outcome = &run->schedule.outcomes[stint.job];
     bool is_last = index == stint.job, is_scored = is_last && bl_outcome_ran(outcome);
     bl_score score = is_last ? bl_score_job(experiment, &run->schedule, index) : (bl_score){0};
+    if (job->flags & BL_JOB_UNDER_WAY)
+        score.killed = false; /* it did part of its work before the window */
     bl_csv_write_text(out, bl_names_text(&names->ids, job->id));
     put_time(out, job->submit);
     if (bl_outcome_ran(outcome)) {

@@ -11,7 +11,8 @@ typedef struct bl_renderer {
     bool (*csv)(FILE *out, const cJSON *result, bl_error *error);
 } bl_renderer;
 
-extern const bl_renderer bl_comparison_renderer, bl_inspection_renderer;
+extern const bl_renderer bl_comparison_renderer, bl_inspection_renderer, bl_validation_renderer,
+    bl_explanation_renderer;
 
 /* The columns of a comparison's table; their rows are the result's "runs". */
 extern const bl_column bl_run_columns[];
@@ -25,5 +26,8 @@ typedef struct bl_title {
 } bl_title;
 
 bl_title bl_input_title(const cJSON *result);
+
+/* The jobs, the machine and the settings of a result that has an "experiment". */
+void bl_print_heading(FILE *out, const cJSON *result);
 
 #endif

@@ -88,23 +88,19 @@ static bool reject_the_same_jobs(const bl_schedule *a, const bl_schedule *b)
 
 static bool note_rejections(bl_experiment *experiment, const bl_schedule *schedule, bl_error *error)
 {
-    static const char *const causes[] = {
-        [BL_OVER_LIMITS] = "breaking their queue's limits",
-        [BL_NEVER_FITS] = "needing more than the machine, or their queue's nodes, can ever give",
-        [BL_NOT_ADMITTED] = "costing more than a whole grant",
-    };
-    size_t counts[BL_COUNT(causes)] = {0}, examples[BL_COUNT(causes)] = {0};
+    size_t counts[BL_NOT_ADMITTED + 1] = {0}, examples[BL_COUNT(counts)] = {0};
     for (size_t i = 0; i < schedule->count; i++)
         if (!bl_outcome_ran(&schedule->outcomes[i]) &&
             counts[schedule->outcomes[i].obstacle]++ == 0)
             examples[schedule->outcomes[i].obstacle] = i;
-    for (size_t cause = 0; cause < BL_COUNT(causes); cause++)
+    for (size_t cause = 0; cause < BL_COUNT(counts); cause++)
         if (counts[cause] > 0 &&
             !bl_note(
                 &experiment->notes, error,
                 "Rejected %s for %s; the first is job %s. They earn no utility and are left out of "
                 "the waits.",
-                bl_human_tally((double)counts[cause], "job").text, causes[cause],
+                bl_human_tally((double)counts[cause], "job").text,
+                bl_rejection_cause((bl_obstacle)cause),
                 bl_names_text(&experiment->log->names.ids, experiment->jobs[examples[cause]].id)))
             return false;
     return true;

@@ -110,8 +110,9 @@ bool bl_core_ids_init(bl_core_ids *ids, const bl_experiment *experiment,
         .of_stint = bl_alloc(bl_schedule_stint_count(schedule), sizeof *ids->of_stint, error)};
     bl_id_ranges free_ids = {0};
     bl_timeline timeline = {0};
+    /* A recorded schedule may exceed its machine, so numbers go on past the last core. */
     bool ok = ids->of_stint && bl_timeline_init(&timeline, schedule, error) &&
-              bl_vec_push(&free_ids, ((bl_id_range){0, experiment->site.machine.cores}), error);
+              bl_vec_push(&free_ids, ((bl_id_range){0, INT32_MAX}), error);
     for (size_t i = 0; ok && i < timeline.count; i++) {
         const bl_change *change = &timeline.items[i];
         bl_range *held = &ids->of_stint[change->stint];

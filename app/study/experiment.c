@@ -6,6 +6,7 @@
 #include "app/study/exaggeration.h"
 #include "app/study/rerequest.h"
 #include "app/study/statistics.h"
+#include "app/study/warm_start.h"
 #include "models/models.h"
 #include "sim/base/units.h"
 #include "workloads/links.h"
@@ -171,6 +172,25 @@ static bl_time first_submit(const bl_experiment *self)
     return self->job_count ? self->jobs[0].submit : 0;
 }
 
+static bool open_accounts(bl_experiment *self, bl_error *error)
+{
+    const char *policy;
+    for (size_t i = 0; (policy = bl_scenario_value(self->scenario, "policy", i)); i++)
+        if (bl_policy_is(policy, "slurm"))
+            return bl_accounts_init(&self->accounts, self->scenario, &self->site, self->log,
+                                    self->jobs, self->job_count, self->begin, &self->notes, error);
+    return true;
+}
+
+static bool select_measured(bl_experiment *self, bl_error *error)
+{
+    bool ok = bl_select_measured(self->job_count ? self->jobs + self->inherited : NULL,
+                                 self->job_count - self->inherited, &self->options, &self->measured,
+                                 error);
+    self->measured.first += self->inherited;
+    return ok;
+}
+
 bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
                         const bl_workload *log, bl_error *error)
 {
@@ -183,16 +203,16 @@ bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
            apply_requests(experiment, error) && apply_load(experiment, error) &&
            bl_site_apply(&experiment->site, scenario, log, first_submit(experiment),
                          experiment->arrival_scale, &experiment->notes, error) &&
-           apply_estimates(experiment, error) && bl_neighbours_init(experiment, error) &&
-           link_jobs(experiment, error) && create_utility(experiment, error) &&
-           apply_exaggeration(experiment, error) &&
+           bl_warm_start(experiment, error) && apply_estimates(experiment, error) &&
+           bl_neighbours_init(experiment, error) && link_jobs(experiment, error) &&
+           create_utility(experiment, error) && apply_exaggeration(experiment, error) &&
            bl_spec_parse(&experiment->predictor, &bl_predictor_catalog,
                          experiment->options.predictor, error) &&
            bl_billing_init(&experiment->billing, scenario, log, &experiment->site,
-                           experiment->job_count ? experiment->jobs[0].eligible : 0,
+                           experiment->job_count ? experiment->jobs[experiment->inherited].eligible
+                                                 : 0,
                            &experiment->notes, error) &&
-           bl_select_measured(experiment->jobs, experiment->job_count, &experiment->options,
-                              &experiment->measured, error);
+           open_accounts(experiment, error) && select_measured(experiment, error);
 }
 
 void bl_experiment_free(bl_experiment *experiment)
@@ -202,6 +222,7 @@ void bl_experiment_free(bl_experiment *experiment)
     free(experiment->utility.exaggerates);
     bl_spec_free(&experiment->predictor);
     bl_spec_free(&experiment->utility_spec);
+    bl_accounts_free(&experiment->accounts);
     bl_billing_free(&experiment->billing);
     bl_neighbours_free(&experiment->neighbours);
     bl_site_free(&experiment->site);
@@ -228,6 +249,8 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
         .failures = experiment->failures,
         .admission = experiment->billing.admission,
         .dependencies = experiment->dependencies.count ? &experiment->dependencies : NULL,
+        .accounts = experiment->accounts.associations.count ? &experiment->accounts : NULL,
+        .begin = experiment->begin,
         .grace = experiment->grace,
         .seed = (uint64_t)experiment->options.seed,
         .checked = experiment->options.check,
@@ -240,6 +263,8 @@ void bl_experiment_to_json(const bl_experiment *experiment, cJSON *result)
     bl_json_add_number(object, "cores", experiment->site.machine.cores);
     bl_json_add_number(object, "jobs", (double)experiment->job_count);
     bl_json_add_number(object, "measured_jobs", (double)experiment->measured.count);
+    if (experiment->options.warm_start)
+        bl_json_add_number(object, "inherited_jobs", (double)experiment->inherited);
     bl_json_add_number(object, "arrival_scale", experiment->arrival_scale);
     bl_json_add_number(object, "offered_load", experiment->offered_load);
 }

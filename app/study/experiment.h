@@ -3,6 +3,7 @@
 #ifndef BL_APP_STUDY_EXPERIMENT_H
 #define BL_APP_STUDY_EXPERIMENT_H
 
+#include "app/study/accounts.h"
 #include "app/study/billing.h"
 #include "app/study/neighbours.h"
 #include "app/study/site.h"
@@ -19,11 +20,14 @@ typedef struct bl_experiment {
     size_t job_count;
     bl_jobs changed;
     bl_dependencies dependencies;
+    bl_time begin;    /* of a warm start, or 0 */
+    size_t inherited; /* how many of the first jobs were running or queued by then */
     bl_range measured;
     bl_time grace;
     double arrival_scale, offered_load;
 
     bl_spec predictor, utility_spec;
+    bl_accounts accounts; /* empty unless a policy needs them */
     bl_billing billing;
     bl_neighbours neighbours;
     bl_failures failures;

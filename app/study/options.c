@@ -1,8 +1,10 @@
 #include "app/study/options.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "app/study/exaggeration.h"
+#include "app/study/recorded.h"
 #include "app/study/window.h"
 #include "models/charging/charging.h"
 #include "models/models.h"
@@ -10,6 +12,12 @@
 #include "sim/base/suggest.h"
 #include "sim/base/units.h"
 #include "workloads/load.h"
+
+bool bl_policy_is(const char *policy, const char *name)
+{
+    size_t length = strcspn(policy, ":");
+    return length == strlen(name) && strncasecmp(policy, name, length) == 0;
+}
 
 bool bl_parse_overrun(const char *text, bl_time *grace, bl_error *error)
 {
@@ -310,7 +318,10 @@ bool bl_option_validate(const bl_option *option, const char *text, bl_error *err
     if (option->validate)
         return option->validate(text, error);
     bl_spec spec = {0};
-    bool ok = !option->catalog || bl_spec_parse(&spec, option->catalog, text, error);
+    const bl_catalog *catalog = option->catalog == &bl_policy_catalog && bl_is_recorded(text)
+                                    ? &bl_recorded_catalog
+                                    : option->catalog;
+    bool ok = !catalog || bl_spec_parse(&spec, catalog, text, error);
     bl_spec_free(&spec);
     if (!ok && option->repeatable && text[strcspn(text, ",:")] == ',')
         bl_error_set(error, "'%.80s' is a list; give --%s once for each", text, option->param.name);

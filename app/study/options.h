@@ -93,6 +93,9 @@ const bl_option *bl_option_find(const char *name, unsigned groups, bl_error *err
 
 bool bl_option_validate(const bl_option *option, const char *text, bl_error *error);
 
+/* Whether a value of --policy chooses the policy of that name. */
+bool bl_policy_is(const char *policy, const char *name);
+
 /* `kill`, `allow` or `grace=DURATION`, as the time that a job may run past its limit. */
 bool bl_parse_overrun(const char *text, bl_time *grace, bl_error *error);
 

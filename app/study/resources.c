@@ -31,6 +31,7 @@ static period whole_run(const bl_experiment *experiment, const bl_schedule *sche
             whole.start = BL_MIN(whole.start, experiment->jobs[i].submit);
             whole.end = BL_MAX(whole.end, schedule->outcomes[i].end);
         }
+    whole.start = BL_MAX(whole.start, experiment->begin);
     return whole;
 }
 
@@ -62,7 +63,7 @@ static void add_utilization(const bl_experiment *experiment, const bl_schedule *
 
 static double kwh_used(const bl_machine *machine, const bl_schedule *schedule, period during)
 {
-    if (!bl_machine_has_power(machine) || during.end <= during.start)
+    if (!bl_machine_has_power(machine) || !schedule->placements || during.end <= during.start)
         return (double)NAN;
     double energy = bl_machine_idle_watts(machine) * (double)(during.end - during.start);
     for (size_t i = 0; i < bl_schedule_stint_count(schedule); i++) {
@@ -195,6 +196,6 @@ bool bl_add_resource_figures(const bl_experiment *experiment, const bl_schedule 
     add_utilization(experiment, schedule, during, run);
     add_energy(experiment, schedule, during, run);
     add_obstacles(experiment, schedule, run);
-    return experiment->site.machine.gpus == 0 ||
+    return experiment->site.machine.gpus == 0 || !schedule->placements ||
            add_stranded_gpus(experiment, schedule, during, run, error);
 }

@@ -1,27 +1,60 @@
 #include "app/study/run.h"
 
 #include "app/study/measure.h"
+#include "app/study/recorded.h"
 #include "policies/policies.h"
 #include "sim/check.h"
 #include "sim/engine.h"
 
-bool bl_run_policy(bl_run *run, const bl_experiment *experiment, const char *policy,
-                   const bl_progress *progress, bl_error *error)
+/* The site's settings apply, but the policy keeps the name that the user gave it. */
+static bool parse_policy(bl_spec *spec, const bl_site *site, const char *policy, bl_error *error)
+{
+    char *full = bl_site_policy(site, policy, error);
+    bool ok = full && bl_spec_parse(spec, &bl_policy_catalog, full, error);
+    free(full);
+    if (!ok)
+        return false;
+    free(spec->text);
+    spec->text = bl_strdup(policy, error);
+    return spec->text != NULL;
+}
+
+bool bl_run_simulate(bl_run *run, const bl_experiment *experiment, const char *policy,
+                     const bl_observer *observer, const bl_progress *progress, bl_error *error)
 {
     *run = (bl_run){0};
-    if (!bl_spec_parse(&run->policy, &bl_policy_catalog, policy, error))
+    if (!parse_policy(&run->policy, &experiment->site, policy, error))
         return false;
     bl_setup setup = bl_experiment_setup(experiment, &run->policy);
+    setup.observer = observer;
     if (progress) {
         setup.progress = progress->report;
         setup.progress_context = progress->context;
     }
-    if (!bl_simulate(&setup, &run->schedule, error) ||
-        (setup.checked && !bl_check(&setup, &run->schedule, error)))
+    return bl_simulate(&setup, &run->schedule, error) &&
+           (!setup.checked || bl_check(&setup, &run->schedule, error));
+}
+
+static bool read_from_log(bl_run *run, const bl_experiment *experiment, const char *policy,
+                          bl_error *error)
+{
+    *run = (bl_run){0};
+    return bl_spec_parse(&run->policy, &bl_recorded_catalog, policy, error) &&
+           bl_recorded_schedule(experiment, &run->schedule, error);
+}
+
+bool bl_run_policy(bl_run *run, const bl_experiment *experiment, const char *policy,
+                   const bl_progress *progress, bl_error *error)
+{
+    if (bl_is_recorded(policy) ? !read_from_log(run, experiment, policy, error)
+                               : !bl_run_simulate(run, experiment, policy, NULL, progress, error))
         return false;
     run->figures = cJSON_CreateObject();
     bl_json_add_text(run->figures, "policy", policy);
-    return bl_measure(experiment, &run->schedule, run->figures, error);
+    bool ok = bl_measure(experiment, &run->schedule, run->figures, error);
+    if (bl_is_recorded(policy)) /* a log does not say which jobs shared a node */
+        cJSON_DeleteItemFromObject(run->figures, "sharing");
+    return ok;
 }
 
 void bl_run_free(bl_run *run)
@@ -30,4 +63,29 @@ void bl_run_free(bl_run *run)
     bl_schedule_free(&run->schedule);
     cJSON_Delete(run->figures);
     *run = (bl_run){0};
+}
+
+const char *bl_rejection_cause(bl_obstacle obstacle)
+{
+    switch (obstacle) {
+    case BL_OVER_LIMITS:
+        return "breaking their queue's limits";
+    case BL_NEVER_FITS:
+        return "needing more than the machine, or their queue's nodes, can ever give";
+    case BL_NOT_ADMITTED:
+        return "costing more than a whole grant";
+    default:
+        return "having no recorded wait to show under `recorded`";
+    }
+}
+
+bool bl_default_to_site_policy(bl_scenario *scenario, const bl_workload *log, bl_error *error)
+{
+    if (bl_scenario_count(scenario, "policy") > 0)
+        return true;
+    bl_site site = {0};
+    bool ok = bl_site_init(&site, scenario, log, error) &&
+              bl_scenario_set(scenario, "policy", site.is_slurm ? "slurm" : "easy", error);
+    bl_site_free(&site);
+    return ok;
 }

@@ -16,6 +16,16 @@ typedef struct bl_run {
 /* `progress` may be NULL. The run must be freed even if this fails. */
 bool bl_run_policy(bl_run *run, const bl_experiment *experiment, const char *policy,
                    const bl_progress *progress, bl_error *error);
+
+/* The same under the eyes of an observer, which may be NULL, and with no figures. */
+bool bl_run_simulate(bl_run *run, const bl_experiment *experiment, const char *policy,
+                     const bl_observer *observer, const bl_progress *progress, bl_error *error);
 void bl_run_free(bl_run *run);
+
+/* What completes "rejected for", given a rejected job's obstacle. */
+const char *bl_rejection_cause(bl_obstacle obstacle);
+
+/* If the scenario names no policy, gives it the one closest to its machine's own. */
+bool bl_default_to_site_policy(bl_scenario *scenario, const bl_workload *log, bl_error *error);
 
 #endif

@@ -1,0 +1,33 @@
+#include "app/cli/terminal.h"
+#include "app/study/input.h"
+#include "app/study/validation.h"
+
+static cli_status validate(cli_call *call, bl_error *error)
+{
+    if (bl_scenario_count(&call->scenario, "log") == 0)
+        return cli_misuse(error, "name a log with recorded start times, such as a dump of sacct");
+    bl_workload log = {0};
+    if (!bl_input_load(&call->scenario, &log, error))
+        return CLI_FAILED;
+    cli_progress bar;
+    bl_comparison comparison;
+    bool ok = bl_validate(&comparison, &call->scenario, &log, cli_progress_begin(&bar), error);
+    cli_progress_end(&bar);
+    ok = ok && cli_show(call, &bl_validation_renderer, comparison.result, error);
+    bl_comparison_free(&comparison);
+    bl_workload_free(&log);
+    return cli_status_of(ok);
+}
+
+const cli_command cli_validate = {
+    .name = "validate",
+    .operands = "LOG...",
+    .summary = "Set simulated waits against those that a log recorded",
+    .description = "The policy is slurm if --machine is a slurm.conf, and otherwise easy. With "
+                   "--from the window starts warm, unless you write --warm-start=no.",
+    .examples = BL_CHOICES("validate sacct.txt --machine slurm.conf",
+                           "validate log.swf.gz --from 30d --until 120d --policy cons"),
+    .groups = CLI_SIMULATION_OPTIONS & ~BL_OPTIONS_BY,
+    .operands_are_logs = true,
+    .run = validate,
+};

@@ -1,0 +1,90 @@
+/* The result of `explain`. */
+#include <math.h>
+#include <string.h>
+
+#include "app/report/csv.h"
+#include "app/report/render.h"
+
+static void print_job(FILE *out, const cJSON *result)
+{
+    const cJSON *job = bl_json_at(result, "job");
+    double memory = bl_json_number(job, "memory"), gpus = bl_json_number(job, "gpus"),
+           recorded = bl_json_number(job, "recorded_wait");
+    bl_print_paragraph(out, "Job %s asked for %s%s%s for %s.", bl_json_text(job, "id"),
+                       bl_human_tally(bl_json_number(job, "cores"), "core").text,
+                       gpus > 0 ? bl_labelf(", %s", bl_human_tally(gpus, "GPU").text).text : "",
+                       memory > 0 ? bl_labelf(" and %s", bl_human_size(memory).text).text : "",
+                       bl_human_duration(bl_json_number(job, "limit")).text);
+    if (*bl_json_text(job, "rejected_for"))
+        bl_print_paragraph(out, "It never ran, as jobs are rejected for %s.",
+                           bl_json_text(job, "rejected_for"));
+    else
+        bl_print_paragraph(out, "Under %s it waited %s in the queue.",
+                           bl_json_text(result, "policy"),
+                           bl_human_duration(bl_json_number(job, "wait")).text);
+    if (!isnan(recorded))
+        bl_print_paragraph(out, "The log recorded a wait of %s.", bl_human_duration(recorded).text);
+}
+
+/* The stretches, each with "by": its limit, or as many of its jobs as fit in `width`. */
+static cJSON *flatten(const cJSON *stretches, size_t width)
+{
+    cJSON *rows = cJSON_Duplicate(stretches, true), *row;
+    cJSON_ArrayForEach (row, rows) {
+        char text[1024];
+        snprintf(text, sizeof text, "%s", bl_json_text(row, "limit"));
+        const cJSON *job;
+        cJSON_ArrayForEach (job, bl_json_at(row, "jobs")) {
+            size_t used = strlen(text);
+            if (used == 0 || used + strlen(job->valuestring) < width)
+                snprintf(text + used, sizeof text - used, "%s%s", used ? " " : "",
+                         job->valuestring);
+        }
+        bl_json_add_text(row, "by", text);
+    }
+    return rows;
+}
+
+static void print_table(FILE *out, const cJSON *result)
+{
+    static const bl_column total_columns[] = {
+        {"held by", "meaning", NULL, false},
+        {"in all", "duration", bl_human_duration, false},
+        {"share", "share", bl_human_percent, false},
+        {0},
+    };
+    static const bl_column stretch_columns[] = {
+        {"held by", "meaning", NULL, false},
+        {"from", "since_submit", bl_human_duration, false},
+        {"for", "duration", bl_human_duration, false},
+        {"which jobs or limit", "by", NULL, true},
+        {0},
+    };
+    bl_print_heading(out, result);
+    print_job(out, result);
+    double count = bl_json_number(result, "stretch_count");
+    if (count == 0)
+        return;
+    cJSON *rows = flatten(bl_json_at(result, "stretches"), 48);
+    fputc('\n', out);
+    bl_print_table(out, stretch_columns, rows);
+    if (count > cJSON_GetArraySize(rows))
+        bl_print_paragraph(out, "These are the longest %d of %s stretches; the totals cover all.",
+                           cJSON_GetArraySize(rows), bl_human_count(count).text);
+    cJSON_Delete(rows);
+    fputc('\n', out);
+    bl_print_table(out, total_columns, bl_json_at(result, "totals"));
+}
+
+/* A row for each stretch, or the job's own if there is none. */
+static bool print_csv(FILE *out, const cJSON *result, bl_error *error)
+{
+    if (bl_json_number(result, "stretch_count") == 0)
+        return bl_print_csv_row(out, bl_json_at(result, "job"), error);
+    cJSON *rows = flatten(bl_json_at(result, "stretches"), SIZE_MAX);
+    bool ok = bl_json_check(rows, error) && bl_print_csv(out, rows, error);
+    cJSON_Delete(rows);
+    return ok;
+}
+
+const bl_renderer bl_explanation_renderer = {print_table, print_csv};

@@ -1,0 +1,83 @@
+"""`validate` and `--policy recorded`."""
+import csv
+
+from support import TestCase
+
+# On 4 processors EASY gives waits of 0, 100 and 0; the log has 0, 200 and 300.
+JOBS = [(0, 100, 3, 100, 1, 1, 0), (0, 100, 4, 100, 2, 1, 200), (0, 50, 1, 50, 1, 2, 300)]
+
+
+class Recorded(TestCase):
+    def test_it_is_a_row_of_a_comparison(self):
+        runs = self.json("compare", self.swf(JOBS, 4), "--policy", "recorded", "--policy", "easy",
+                         "--check")["runs"]
+        self.assertEqual([run["wait"]["max"] for run in runs], [300, 100])
+        self.assertEqual(runs[0]["longest_queue"], 2)
+
+    def test_it_may_exceed_its_machine(self):
+        log = self.swf([(0, 10, 3, 10, 1, 1, 0)] * 2, 4)
+        run = self.json("run", log, "--policy", "recorded", "--jobs-out", "jobs.csv")["runs"][0]
+        self.assertEqual(run["usage"]["peak_cores"], 6)
+        self.assertEqual([row["allocated_resources"] for row in self.rows("jobs.csv")],
+                         ["0-2", "3-5"])
+
+    def test_it_claims_nothing_about_nodes(self):
+        run = self.json("run", self.swf(JOBS), "--policy", "recorded", "--machine", "gadi",
+                        "--sharing", "shared")["runs"][0]
+        self.assertIsNone(run["energy"]["kwh"])
+        self.assertFalse({"sharing", "stranded_gpus"} & set(run))
+
+    def test_it_needs_the_logs_own_jobs_and_waits(self):
+        self.fails("run", self.swf(JOBS), "--policy", "recorded", "--arrival-scale", "2",
+                   saying="own arrivals")
+        self.fails("run", self.swf([(0, 1, 1)]), "--policy", "recorded", saying="recorded waits")
+
+    def test_flags_are_shown_only_if_changed(self):
+        self.assertNotIn("stretch-limits", self.batchlab("run", self.swf(JOBS)).stdout)
+        self.assertIn("stretch-limits no",
+                      self.batchlab("run", self.swf(JOBS), "--stretch-limits=no").stdout)
+
+
+class Validate(TestCase):
+    def test_figures_worked_by_hand(self):
+        found = self.json("validate", self.swf(JOBS, 4))["validation"]
+        self.assertAlmostEqual(found["wait"]["relative_error"]["mean"], -0.8)
+        self.assertEqual([(row["recorded"]["mean"], row["simulated"]["mean"])
+                          for row in found["by"]["queue"]], [(100, 50), (300, 0)])
+        self.assertEqual(found["job_error"]["absolute"]["p50"], 100)
+        self.assertAlmostEqual(found["job_error"]["within_minute"], 1 / 3)
+        self.assertEqual(found["backfilled"], {"recorded": 0, "simulated": 1 / 3, "flagged": None})
+        self.assertAlmostEqual(found["utilization"]["recorded"], 700 / 1200, places=3)
+        self.assertEqual(found["utilization"]["series"][0],
+                         {"time": 0, "recorded": 0.75, "simulated": 1})
+        self.assertIn("80.0% too low", found["verdict"][0])
+
+    def test_a_log_that_the_policy_made_has_no_error_even_in_a_window(self):
+        jobs = [(9 * n, 20 + n * 37 % 50, 1 + n * 5 % 7, 90, 1, 1) for n in range(300)]
+        self.batchlab("run", self.swf(jobs), "--jobs-out", "jobs.csv")
+        log = self.swf([(*job, row["waiting_time"])
+                        for job, row in zip(jobs, self.rows("jobs.csv"))])
+        for window in ((), ("--from", "20m")):
+            found = self.json("validate", log, *window)["validation"]
+            self.assertEqual(found["job_error"]["absolute"]["max"], 0)
+            self.assertEqual(len(found["verdict"]), 1)
+        cold = self.json("validate", log, "--from", "20m", "--warm-start=no")["validation"]
+        self.assertLess(cold["wait"]["relative_error"]["mean"], -0.1)
+
+    def test_a_saved_result_repeats(self):
+        result = self.json("validate", self.swf(JOBS, 4), "--policy", "fcfs")
+        again = self.json("validate", "--scenario", self.write("result.json", result))
+        self.assertEqual(again["validation"], result["validation"])
+
+    def test_table_and_csv(self):
+        log = self.swf(JOBS, 4)
+        self.assertIn("-80.0%", self.batchlab("validate", log).stdout)
+        rows = csv.DictReader(self.batchlab("validate", log, "--format=csv").stdout.splitlines())
+        self.assertEqual({row["by"] for row in rows}, {"none", "queue", "size", "account"})
+
+    def test_what_it_refuses(self):
+        self.fails("validate", status=2, saying="name a log")
+        self.fails("validate", self.swf([(0, 1, 1)]), saying="needs recorded waits")
+        self.fails("validate", self.swf(JOBS[:2]), "--procs", "2", saying="no job")
+        self.fails("validate", self.swf(JOBS), "--policy", "easy", "--policy", "cons",
+                   saying="one simulated policy")
