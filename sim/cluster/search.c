@@ -161,16 +161,67 @@ static void visit_branch(search *self, bl_cluster_group *group, size_t branch, b
     }
 }
 
+/* A job of one piece needs no sweep: its start is the best that any one node can do. */
+typedef struct best_node {
+    bl_time start;
+    int32_t node;
+} best_node;
+
+static void consider_node(search *self, const bl_cluster_group *group, int32_t node, best_node *best)
+{
+    bl_time start = 0;
+    for (bl_time from = self->cluster->plan.now + 1; from != 0; from = barred_until(self, node, start)) {
+        start = bl_steps_earliest(&self->cluster->steps[node], &group->probe.need, from, self->job->planned);
+        if (start > best->start || (start == best->start && node > best->node) || start == BL_NEVER)
+            return;
+    }
+    *best = (best_node){start, node};
+}
+
+static void find_best_node(search *self, const bl_cluster_group *group, size_t branch, best_node *best)
+{
+    const bl_node_tree *tree = &group->tree;
+    if (branch >= tree->leaves) {
+        consider_node(self, group, group->first + (int32_t)(branch - tree->leaves), best);
+        return;
+    }
+    const bl_time not_before[] = {bl_node_tree_not_before(tree, 2 * branch, &group->probe), bl_node_tree_not_before(tree, 2 * branch + 1, &group->probe)};
+    size_t first = not_before[1] < not_before[0];
+    if (not_before[first] <= best->start)
+        find_best_node(self, group, 2 * branch + first, best);
+    if (not_before[!first] <= best->start)
+        find_best_node(self, group, 2 * branch + !first, best);
+}
+
+/* Whether the group is of any use; if so, it is made ready for questions about the future. */
+static bool look_ahead(const search *self, bl_cluster_group *group)
+{
+    if (!bl_resources_cover(&group->capacity, &self->split.least))
+        return false;
+    bl_node_tree_update_future(&group->tree, self->cluster->plan.now);
+    aim_at(self, group);
+    return true;
+}
+
+static bl_time search_one_node(search *self, bl_time latest)
+{
+    bl_cluster *cluster = self->cluster;
+    best_node best = {BL_MIN(latest, BL_NEVER - 1), INT32_MAX};
+    for (size_t i = 0; i < self->kind->groups.count; i++)
+        if (look_ahead(self, &cluster->groups[self->kind->groups.items[i]]))
+            find_best_node(self, &cluster->groups[self->kind->groups.items[i]], 1, &best);
+    cluster->found.items[0] = (bl_share){best.node, self->split.total};
+    cluster->found.count = 1;
+    return best.node == INT32_MAX ? BL_NEVER : best.start;
+}
+
 static bl_time sweep(search *self, bl_time latest)
 {
     bl_cluster *cluster = self->cluster;
     for (size_t i = 0; i < self->kind->groups.count; i++) {
         bl_cluster_group *group = &cluster->groups[self->kind->groups.items[i]];
-        if (bl_resources_cover(&group->capacity, &self->split.least)) {
-            bl_node_tree_update_future(&group->tree, cluster->plan.now);
-            aim_at(self, group);
-            expect(self, cluster->plan.now + 1, group, 1);
-        }
+        if (look_ahead(self, group))
+expect(self, cluster->plan.now + 1, group, 1);
     }
     while (cluster->events.count > 0 && cluster->events.items[0].key <= latest) {
         bl_time time = cluster->events.items[0].key;
@@ -207,7 +258,9 @@ bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, bl_time la
         return now;
     if (latest <= now)
         return BL_NEVER;
-    bl_time start = sweep(&self, latest);
+    if (self.split.pieces == 1)
+return search_one_node(&self, latest);
+bl_time start = sweep(&self, latest);
     while (cluster->offering.count > 0)
         cluster->nodes[cluster->offering.items[--cluster->offering.count]].offer = 0;
     cluster->events.count = 0;
