@@ -44,4 +44,7 @@ CASES = [
     Case("200,000 mixed jobs, 500 nodes, contention",
          f"run {mixed(200000, 500)} --interference contention",
          ratio=(2, "200,000 mixed jobs, 500 nodes")),
+    Case("250,000 mixed jobs, 1,000 nodes, slurm with fair-share",
+         f"run {mixed(250000, 1000)} "
+         "--policy slurm:PriorityWeightFairshare=10000,PriorityWeightAge=1000", seconds=30),
 ]

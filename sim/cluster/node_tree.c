@@ -37,9 +37,9 @@ static int16_t coarse(const bl_node_tree *tree, int64_t bytes)
     return (int16_t)BL_MIN(bytes >> tree->memory_shift, INT16_MAX);
 }
 
-bl_probe bl_node_tree_probe(const bl_node_tree *tree, const bl_resources *need)
+bl_probe bl_node_tree_probe(const bl_node_tree *tree, const bl_resources *need, bl_time duration)
 {
-    bl_probe probe = {.need = *need, .memory = coarse(tree, need->memory)};
+    bl_probe probe = {.need = *need, .duration = duration, .memory = coarse(tree, need->memory)};
     for (size_t level = 1; level < BL_CORE_LEVELS; level++)
         probe.core_level += tree->levels[level] <= need->cores;
     for (size_t level = 1; level < BL_GPU_LEVELS; level++)
@@ -117,17 +117,24 @@ void bl_node_tree_update_present(bl_node_tree *tree, bl_time now)
 static void future_of_node(const bl_node_tree *tree, size_t node, bl_time now,
                            bl_future_summary *summary)
 {
-    size_t cores = 0, gpus = 0;
+    for (size_t level = 0; level < BL_CORE_LEVELS; level++)
+        summary->cores[level] = (struct bl_opening){BL_NEVER, BL_NEVER, 0};
+    size_t open = 0, gpus = 0; /* levels that are free, and that have been */
     const bl_steps *steps = node < tree->count ? &tree->nodes[node] : NULL;
     for (size_t at = steps ? bl_steps_at(steps, now) : 0; steps && at < steps->count; at++) {
         const bl_step *step = &steps->items[at];
-        while (cores < BL_CORE_LEVELS && step->free.cores >= tree->levels[cores])
-            summary->cores_at[cores++] = step->time;
+        for (; open < BL_CORE_LEVELS && step->free.cores >= tree->levels[open]; open++) {
+            summary->cores[open].first = BL_MIN(summary->cores[open].first, step->time);
+            summary->cores[open].lasting = step->time;
+        }
+        for (; open > 0 && step->free.cores < tree->levels[open - 1]; open--) {
+            struct bl_opening *closing = &summary->cores[open - 1];
+            closing->longest_gap =
+                BL_MAX(closing->longest_gap, step->time - BL_MAX(closing->lasting, now));
+        }
         while (gpus < BL_GPU_LEVELS && step->free.gpus >= 1 << gpus)
             summary->gpus_at[gpus++] = step->time;
     }
-    while (cores < BL_CORE_LEVELS)
-        summary->cores_at[cores++] = BL_NEVER;
     while (gpus < BL_GPU_LEVELS)
         summary->gpus_at[gpus++] = BL_NEVER;
 }
@@ -145,8 +152,12 @@ static void update_future(bl_node_tree *tree, size_t branch, bl_time now)
     update_future(tree, 2 * branch, now);
     update_future(tree, 2 * branch + 1, now);
     const bl_future_summary *left = &tree->future[2 * branch], *right = left + 1;
-    for (size_t level = 0; level < BL_CORE_LEVELS; level++)
-        summary->cores_at[level] = BL_MIN(left->cores_at[level], right->cores_at[level]);
+    for (size_t level = 0; level < BL_CORE_LEVELS; level++) {
+        const struct bl_opening *a = &left->cores[level], *b = &right->cores[level];
+        summary->cores[level] =
+            (struct bl_opening){BL_MIN(a->first, b->first), BL_MIN(a->lasting, b->lasting),
+                                BL_MAX(a->longest_gap, b->longest_gap)};
+    }
     for (size_t level = 0; level < BL_GPU_LEVELS; level++)
         summary->gpus_at[level] = BL_MIN(left->gpus_at[level], right->gpus_at[level]);
 }

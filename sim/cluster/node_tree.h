@@ -29,7 +29,14 @@ typedef struct bl_present_summary {
 /* The earliest times at which some node has each level of cores, or 1, 2, 4 or 8 GPUs, free. */
 typedef struct bl_future_summary {
     bool fresh;
-    bl_time cores_at[BL_CORE_LEVELS], gpus_at[BL_GPU_LEVELS];
+
+    struct bl_opening {
+        bl_time first;
+        bl_time lasting;     /* from when it stays free for good */
+        bl_time longest_gap; /* of those before that */
+    } cores[BL_CORE_LEVELS];
+
+    bl_time gpus_at[BL_GPU_LEVELS];
 } bl_future_summary;
 
 typedef struct bl_node_tree {
@@ -44,6 +51,7 @@ typedef struct bl_node_tree {
 /* A need in the terms of the summaries. */
 typedef struct bl_probe {
     bl_resources need;
+    bl_time duration;
     int16_t memory;
     size_t core_level, gpu_level;
 } bl_probe;
@@ -60,7 +68,7 @@ void bl_node_tree_touch(bl_node_tree *tree, size_t node);
 void bl_node_tree_update_present(bl_node_tree *tree, bl_time now);
 void bl_node_tree_update_future(bl_node_tree *tree, bl_time now);
 
-bl_probe bl_node_tree_probe(const bl_node_tree *tree, const bl_resources *need);
+bl_probe bl_node_tree_probe(const bl_node_tree *tree, const bl_resources *need, bl_time duration);
 
 static inline bool bl_offer_may_cover(const bl_best_offer *offer, const bl_probe *probe)
 {
@@ -77,13 +85,15 @@ static inline bool bl_node_tree_may_fit_now(const bl_node_tree *tree, size_t bra
            (summary->drop >= end && bl_offer_may_cover(&summary->brief, probe));
 }
 
-/* No node of the branch has the need free before this. */
+/* No node of the branch has the need free for its duration before this. */
 static inline bl_time bl_node_tree_not_before(const bl_node_tree *tree, size_t branch,
                                               const bl_probe *probe)
 {
     const bl_future_summary *summary = &tree->future[branch];
     bl_time gpus_at = probe->need.gpus > 0 ? summary->gpus_at[probe->gpu_level] : 0;
-    return BL_MAX(summary->cores_at[probe->core_level], gpus_at);
+    const struct bl_opening *cores = &summary->cores[probe->core_level];
+    bl_time cores_at = probe->duration > cores->longest_gap ? cores->lasting : cores->first;
+    return BL_MAX(cores_at, gpus_at);
 }
 
 #endif

@@ -24,7 +24,7 @@ static bl_resources need_in(const bl_cluster_group *group, const bl_kind *kind,
 static void aim_at(const search *self, bl_cluster_group *group)
 {
     bl_resources need = need_in(group, self->kind, &self->split);
-    group->probe = bl_node_tree_probe(&group->tree, &need);
+    group->probe = bl_node_tree_probe(&group->tree, &need, self->job->planned);
 }
 
 static bool may_use(const bl_outage *reservation, const bl_kind *kind)
@@ -167,25 +167,30 @@ typedef struct best_node {
     int32_t node;
 } best_node;
 
-static void consider_node(search *self, const bl_cluster_group *group, int32_t node, best_node *best)
+static void consider_node(search *self, const bl_cluster_group *group, int32_t node,
+                          best_node *best)
 {
     bl_time start = 0;
-    for (bl_time from = self->cluster->plan.now + 1; from != 0; from = barred_until(self, node, start)) {
-        start = bl_steps_earliest(&self->cluster->steps[node], &group->probe.need, from, self->job->planned);
+    for (bl_time from = self->cluster->plan.now + 1; from != 0;
+         from = barred_until(self, node, start)) {
+        start = bl_steps_earliest(&self->cluster->steps[node], &group->probe.need, from,
+                                  self->job->planned);
         if (start > best->start || (start == best->start && node > best->node) || start == BL_NEVER)
             return;
     }
     *best = (best_node){start, node};
 }
 
-static void find_best_node(search *self, const bl_cluster_group *group, size_t branch, best_node *best)
+static void find_best_node(search *self, const bl_cluster_group *group, size_t branch,
+                           best_node *best)
 {
     const bl_node_tree *tree = &group->tree;
     if (branch >= tree->leaves) {
         consider_node(self, group, group->first + (int32_t)(branch - tree->leaves), best);
         return;
     }
-    const bl_time not_before[] = {bl_node_tree_not_before(tree, 2 * branch, &group->probe), bl_node_tree_not_before(tree, 2 * branch + 1, &group->probe)};
+    const bl_time not_before[] = {bl_node_tree_not_before(tree, 2 * branch, &group->probe),
+                                  bl_node_tree_not_before(tree, 2 * branch + 1, &group->probe)};
     size_t first = not_before[1] < not_before[0];
     if (not_before[first] <= best->start)
         find_best_node(self, group, 2 * branch + first, best);
@@ -221,7 +226,7 @@ static bl_time sweep(search *self, bl_time latest)
     for (size_t i = 0; i < self->kind->groups.count; i++) {
         bl_cluster_group *group = &cluster->groups[self->kind->groups.items[i]];
         if (look_ahead(self, group))
-expect(self, cluster->plan.now + 1, group, 1);
+            expect(self, cluster->plan.now + 1, group, 1);
     }
     while (cluster->events.count > 0 && cluster->events.items[0].key <= latest) {
         bl_time time = cluster->events.items[0].key;
@@ -259,8 +264,8 @@ bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, bl_time la
     if (latest <= now)
         return BL_NEVER;
     if (self.split.pieces == 1)
-return search_one_node(&self, latest);
-bl_time start = sweep(&self, latest);
+        return search_one_node(&self, latest);
+    bl_time start = sweep(&self, latest);
     while (cluster->offering.count > 0)
         cluster->nodes[cluster->offering.items[--cluster->offering.count]].offer = 0;
     cluster->events.count = 0;
