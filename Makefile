@@ -57,6 +57,12 @@ bench:
 	@$(MAKE) $(PARALLEL) all >&2
 	@$(PYTHON) -B scripts/bench.py $(BUILD)/batchlab --only "$$ONLY"
 
+# Needs root. Installing Slurm can start its services, so that is left to the user.
+validate-slurm:
+	@scripts/packages.sh check slurm
+	@$(MAKE) $(PARALLEL) all
+	@$(PYTHON) -B scripts/validate_slurm.py $(BUILD)/batchlab $(BUILD)/validate-slurm
+
 clean:
 	rm -rf $(BUILD)
 
@@ -88,6 +94,6 @@ $(BUILD)/assets.stamp: check-packages
 check-packages:
 	@scripts/packages.sh check build
 
-.PHONY: all programs demo test sanitize lint bench clean check-packages
+.PHONY: all programs demo test sanitize lint bench validate-slurm clean check-packages
 .DELETE_ON_ERROR:
 -include $(patsubst %.o,%.d,$(CORE) $(CLI) $(UNIT))

@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: scripts/packages.sh list|check|install GROUP...
-#   list     prints the Debian packages of the groups: build, test, lint
+#   list     prints the Debian packages of the groups: build, test, lint, slurm
 #   check    fails, naming them, if any is missing
 #   install  installs the missing ones, saying so first
 set -eu
@@ -38,8 +38,17 @@ flake8           flake8
 mypy             mypy
 LIST
         ;;
+    slurm)
+        cat <<LIST
+slurm-wlm        sbatch
+munge            munge
+iproute2         ip
+util-linux       unshare
+python3          python3
+LIST
+        ;;
     *)
-        echo "$0: no group '$1'; the groups are build, test and lint" >&2
+        echo "$0: no group '$1'; the groups are build, test, lint and slurm" >&2
         return 2
         ;;
     esac
@@ -66,7 +75,7 @@ check_packages() {
     [ -n "$1" ] || return 0
     echo "Missing Debian packages:$1" >&2
     echo "Install them with: sudo apt-get install$1" >&2
-    echo "Or let 'make demo' or 'make test' install what it needs." >&2
+    echo "'make demo' and 'make test' install what they need by themselves." >&2
     exit 1
 }
 

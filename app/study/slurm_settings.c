@@ -15,11 +15,18 @@ static const char *overrides_of(const char *spec)
     return is_slurm ? spec + length + (spec[length] == ':') : NULL;
 }
 
-static const bl_param *param_for(const char *key)
+/* A plug-in that the policy lacks, such as preempt/qos, is not a mistake in the file. */
+static bool is_modelled(const bl_slurm_setting *setting)
 {
     bl_error unused;
     const bl_component *policy = bl_catalog_find(&bl_policy_catalog, "slurm", &unused);
-    return policy ? bl_param_find(policy->params, key, "parameter", &unused) : NULL;
+    const bl_param *param = bl_param_find(policy->params, setting->key, "parameter", &unused);
+    if (!param || param->type != BL_PARAM_CHOICE || !strchr(setting->value, '/'))
+        return param != NULL;
+    for (const char *const *choice = param->choices; *choice; choice++)
+        if (strcasecmp(*choice, setting->value) == 0)
+            return true;
+    return false;
 }
 
 /* A bad value is caught here, where its line is still known. */
@@ -50,7 +57,7 @@ char *bl_slurm_policy_spec(const bl_slurm_conf *conf, const char *policy, bl_err
     char *settings = bl_strdup("", error);
     for (size_t i = 0; settings && i < conf->settings.count; i++) {
         const bl_slurm_setting *setting = &conf->settings.items[i];
-        if (!param_for(setting->key) || is_superseded(conf, i))
+        if (!is_modelled(setting) || is_superseded(conf, i))
             continue;
         char *longer = check_setting(setting, error)
                            ? bl_format(error, "%s%c%s=\"%s\"", settings, *settings ? ',' : ':',
@@ -92,7 +99,7 @@ bool bl_slurm_note_ignored(const bl_slurm_conf *conf, bl_notes *notes, bl_error 
 {
     char list[1500] = "";
     for (size_t i = 0; i < conf->settings.count; i++)
-        if (!param_for(conf->settings.items[i].key))
+        if (!is_modelled(&conf->settings.items[i]))
             add_to_list(list, sizeof list, conf->settings.items[i].key);
     for (bl_name name = 1; name < bl_names_count(&conf->ignored); name++)
         add_to_list(list, sizeof list, bl_names_text(&conf->ignored, name));

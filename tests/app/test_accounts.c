@@ -1,0 +1,116 @@
+#include "app/study/accounts.h"
+#include "tests/support/test.h"
+#include "workloads/machine/shares.h"
+
+static bl_share_tree tree;
+
+static const char dump[] = "# a comment\n"
+                           "Cluster - 'c':Fairshare=1:QOS='normal'\n"
+                           "Parent - 'root'\n"
+                           "Account - 'sci':Description='a: b':Fairshare=60:MaxJobs=5\n"
+                           "Parent - 'sci'\n"
+                           "Account - 'bio':Fairshare=20:GrpTRES=cpu=100,gres/gpu=4:GrpJobs=9\n"
+                           "Parent - 'bio'\n"
+                           "User - 'u1':DefaultAccount='bio':Fairshare=3\n"
+                           "User - 'u2':Fairshare=2147483647:MaxJobs=7\n";
+
+static const char assoc[] = "Cluster|Account|User|Par Name|Share|GrpJobs|GrpTRES|MaxJobs\n"
+                            "c|bio||sci|20|9|cpu=100,gres/gpu=4|\n"
+                            "c|bio|u1||3|||\nc|bio|u2||parent|||7\n"
+                            "c|root|||1|||\nc|sci||root|60|||5\n";
+
+static const char sshare[] = "Account|User|RawShares|NormShares|FairShare\n"
+                             "root|||0.0|\n sci||60|1.0|\n  bio||20|1.0|\n"
+                             "   bio|u1|3|0.5|0.5\n   bio|u2|parent|0.5|1.0\n";
+
+static const char fixed[] = "Account        User  RawShares\n"
+                            "---------- -------- ----------\n"
+                            "root\n"
+                            " sci                        60\n"
+                            "  bio                       20\n"
+                            "   bio           u1          3\n"
+                            "   bio           u2     parent\n";
+
+static bool load(const char *text)
+{
+    bl_notes notes = {0};
+    bl_share_tree_free(&tree);
+    bool ok = bl_shares_read(&tree, test_file("shares.txt", text), &notes, &test_error);
+    bl_notes_free(&notes);
+    return ok;
+}
+
+TEST(every_export_gives_the_same_tree)
+{
+    const char *const files[] = {dump, assoc, sshare, fixed};
+    const double shares[] = {1, 60, 20, 3, BL_SHARES_OF_PARENT};
+    const uint32_t parents[] = {0, 0, 1, 2, 2};
+    for (size_t f = 0; f < BL_COUNT(files); f++) {
+        CHECK_OK(load(files[f]));
+        CHECK_INT(tree.associations.count, BL_COUNT(shares));
+        const bl_association *all = tree.associations.items;
+        for (size_t i = 0; i < BL_COUNT(shares); i++)
+            CHECK(all[i].shares == shares[i] && all[i].parent == parents[i] &&
+                  all[i].is_user == (i >= 3));
+        CHECK_INT(bl_share_tree_find(&tree, "BIO", "u2"), 4);
+        if (files[f] != dump && files[f] != assoc)
+            continue;
+        CHECK(all[2].limits.cores == 100 && all[2].limits.gpus == 4 && all[2].limits.jobs == 9);
+        CHECK(all[1].limits.jobs == 0 && all[3].limits.jobs == 5 && all[4].limits.jobs == 7);
+    }
+}
+
+TEST(bad_shares_name_their_cause)
+{
+    CHECK_FAILS(load("hello\n"), "export with sshare -a -P");
+    CHECK_FAILS(load("Account|User\na|\n"), ":1: no column is RawShares");
+    CHECK_FAILS(load("Account|User|Share\na||-3\n"), ":2: Share: ");
+    CHECK_FAILS(load("Account|User|Share\na|\n"), ":2: the row does not have");
+    CHECK_FAILS(load("Account|User|Share\nchemist+||1\n"), "cut short");
+    CHECK_FAILS(load("Account|User|Share\na|u|1\n"), ":2: the account 'a' has no row");
+    CHECK_FAILS(load("Account|User|Share|ParentName\na||1|b\nb||1|a\n"), "leads up to root");
+    CHECK_FAILS(load("Cluster|Account|User|Share\nx|a||1\ny|a||1\n"), "several clusters");
+}
+
+static void add_job(bl_workload *log, const char *account, const char *user, bl_time wait)
+{
+    bl_job job = {.runtime = 100, .wait = wait, .cores = 8, .gpus = 2};
+    CHECK_OK(
+        bl_names_intern(&log->names.accounts, account, strlen(account), &job.account, &test_error));
+    CHECK_OK(bl_names_intern(&log->names.users, user, strlen(user), &job.user, &test_error));
+    CHECK_OK(bl_vec_push(&log->jobs, job, &test_error));
+}
+
+TEST(jobs_get_associations_billing_and_history)
+{
+    bl_workload log = {0};
+    add_job(&log, "bio", "u2", 0);
+    add_job(&log, "", "u1", 80);
+    add_job(&log, "art", "u1", 150);
+    add_job(&log, "art", "u1", -1);
+    bl_scenario scenario = {0};
+    const char *conf = test_file("slurm.conf", "NodeName=n CPUs=8\nPriorityFlags=MAX_TRES\n"
+                                               "PartitionName=p Nodes=n Default=YES "
+                                               "TRESBillingWeights=\"CPU=1,GRES/gpu=16\"\n");
+    CHECK_OK(bl_scenario_set(&scenario, "machine", conf, &test_error));
+    CHECK_OK(bl_scenario_set(&scenario, "shares", test_file("shares.txt", dump), &test_error));
+    bl_site site;
+    bl_accounts accounts;
+    bl_notes notes = {0};
+    CHECK_OK(bl_site_init(&site, &scenario, &log, &test_error));
+    CHECK_OK(bl_accounts_init(&accounts, &scenario, &site, &log, log.jobs.items, log.jobs.count,
+                              150, &notes, &test_error));
+    CHECK(memcmp(accounts.association_of, (uint32_t[]){4, 3, 6, 6}, 4 * sizeof(uint32_t)) == 0);
+    CHECK_INT(accounts.associations.items[6].parent, 5);
+    CHECK(strstr(notes.items[0], "lacks 2 associations of the log (such as u1 in art)"));
+    CHECK_NEAR(accounts.billing[0], 32, 0);
+    CHECK_INT(accounts.history.count, 2);
+    const bl_past_use *past = accounts.history.items;
+    CHECK(past[0].end == 100 && past[1].start == 80 && past[1].end == 150);
+    CHECK(past[1].association == 3 && past[1].billing == 32);
+    bl_accounts_free(&accounts);
+    bl_notes_free(&notes);
+    bl_site_free(&site);
+    bl_scenario_free(&scenario);
+    bl_workload_free(&log);
+}
