@@ -3,8 +3,16 @@
 /* To add a command, define `const cli_command cli_NAME` in a file of its own and name it here. */
 #define COMMANDS(X)                                                                                \
     X(run)                                                                                         \
-    X(compare) X(validate) X(explain_job) X(inspect) X(convert) X(generate) X(charge) X(request)   \
-        X(fetch) X(list)
+    X(compare)                                                                                     \
+    X(validate)                                                                                    \
+    X(explain_job)                                                                                 \
+    X(inspect)                                                                                     \
+    X(convert)                                                                                     \
+    X(generate)                                                                                    \
+    X(charge)                                                                                      \
+    X(request)                                                                                     \
+    X(fetch)                                                                                       \
+    X(list)
 
 #define DECLARE(name) extern const cli_command cli_##name;
 #define LIST(name) &cli_##name,

@@ -1,7 +1,5 @@
 #include "app/study/warm_start.h"
 
-#include <string.h>
-
 #include "app/study/recorded.h"
 #include "sim/base/units.h"
 
@@ -56,14 +54,14 @@ bool bl_warm_start(bl_experiment *self, bl_error *error)
     bl_time edge = bl_experiment_logged(self, &self->jobs[0])->eligible;
     self->begin = self->jobs[0].eligible;
     bl_jobs jobs = {0};
-    if (!inherit_jobs(self, edge, &jobs, error) ||
-        !bl_vec_reserve(&jobs, jobs.count + self->job_count, error)) {
+    bool ok = inherit_jobs(self, edge, &jobs, error);
+    self->inherited = jobs.count;
+    for (size_t i = 0; ok && i < self->job_count; i++)
+        ok = bl_vec_push(&jobs, self->jobs[i], error);
+    if (!ok) {
         free(jobs.items);
         return false;
     }
-    memcpy(jobs.items + jobs.count, self->jobs, self->job_count * sizeof *jobs.items);
-    self->inherited = jobs.count;
-    jobs.count += self->job_count;
     free(self->changed.items);
     self->changed = jobs;
     self->jobs = jobs.items;

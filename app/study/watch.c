@@ -15,7 +15,7 @@ void bl_stretch_blame(bl_stretch *stretch, uint32_t job)
 static bool can_merge(const bl_stretch *a, const bl_stretch *b)
 {
     return a->cause == b->cause && !a->in_outage && !b->in_outage &&
-           (a->cause != BL_HELD_LIMIT || strcmp(a->limit, b->limit) == 0);
+           (!a->limit || !b->limit || strcmp(a->limit, b->limit) == 0);
 }
 
 bool bl_stretches_add(bl_stretches *stretches, const bl_stretch *next, bl_error *error)
