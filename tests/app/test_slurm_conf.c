@@ -137,6 +137,8 @@ TEST(mistakes_name_their_line)
     CHECK_FAILS(load("NodeName=n1 CPU=4\n"), ":1: CPU: a node has no such key");
     CHECK_FAILS(load("NodeName=n1\nPartitionName=p Nodes=n2\n"), ":2: no NodeName or NodeSet");
     CHECK_FAILS(load("NodeName=n1 Feature=\"a\n"), "closing quote");
+    CHECK_FAILS(load("NodeName=\"n1 CPUs=4\"\n"), "is a quote out of place?");
+    CHECK_FAILS(load("NodeName=n\nPartitionName=\"p Nodes=n\"\n"), "is a quote out of place?");
     CHECK_FAILS(load("ClusterName = x\n"), "no NodeName line");
     CHECK_FAILS(load("NodeName=a[1-600000]\nNodeName=b[1-600000]\n"), "too many nodes");
 }

@@ -49,6 +49,8 @@ static bool measure(const char **at, double *total, bl_error *error)
     for (; **at && **at != ','; ++*at) {
         if (**at == ']')
             return bl_fail(error, "a ] has no [ before it");
+        if (strchr(" \t=", **at))
+            return bl_fail(error, "it may hold no blank or =; is a quote out of place?");
         double choices = **at != '[';
         length += choices ? 1 : DIGITS_MAX;
         for (range next; **at == '[' || **at == ',';

@@ -7,7 +7,6 @@
 #include "workloads/machine/fields.h"
 
 #define UNLIMITED "UNLIMITED,INFINITE,-1"
-#define YES "YES,TRUE,1"
 
 /* Texts point into the lines. */
 typedef struct partition_keys {
@@ -81,7 +80,7 @@ static bool set_key(partition_keys *keys, const bl_slurm_pair *pair, bl_names *i
     if (strcasecmp(key, "Nodes") == 0)
         keys->nodes = value + strspn(value, " ");
     else if (strcasecmp(key, "Default") == 0)
-        keys->is_default = bl_slurm_list_has(YES, value);
+        keys->is_default = bl_slurm_list_has("YES,TRUE,1", value);
     else if (strcasecmp(key, "TRESBillingWeights") == 0)
         keys->billing_weights = *value ? value : NULL;
     else if (strcasecmp(key, "PreemptMode") == 0)
@@ -138,6 +137,8 @@ static bool read_line(void *context, const bl_slurm_line *line, bl_error *error)
         if (!set_key(&keys, &line->pairs.items[i], self->partitions->ignored, error))
             return bl_fail_in(error, "%.60s", line->pairs.items[i].key);
     const char *name = line->pairs.items[0].value;
+    if (strchr(name, '='))
+        return bl_fail(error, "a partition's name may hold no =; is a quote out of place?");
     if (strcasecmp(name, "DEFAULT") != 0)
         return add_queue(self, name, &keys, error);
     self->defaults = keys;
