@@ -52,7 +52,7 @@ static bool measure(const char **at, double *total, bl_error *error)
         if (strchr(" \t=", **at))
             return bl_fail(error, "it may hold no blank or =; is a quote out of place?");
         double choices = **at != '[';
-        length += choices ? 1 : DIGITS_MAX;
+        length += **at == '[' ? DIGITS_MAX : 1;
         for (range next; **at == '[' || **at == ',';
              choices += (double)(next.last - next.first + 1))
             if (!scan_range(at, &next))
