@@ -87,8 +87,9 @@ static bool time_profile(profiles *all, const cJSON *name, int depth, double *se
         *seconds = bl_json_number(entry->json, "delay");
     } else if (strcmp(type, "composed") != 0 && strcmp(type, "SequentialCompositionProfile") != 0) {
         return bl_fail(error,
-                       "profile '%.60s' has the type '%.60s', whose run time needs a platform "
-                       "model. Use delay profiles, or run Batsim once and give its jobs CSV",
+                       "profile '%.60s' has the type '%.60s'. Only delay, composed, DelayProfile "
+                       "and SequentialCompositionProfile can be read, as Batsim's other types need "
+                       "a platform model; run Batsim once and give its jobs CSV",
                        name->valuestring, type);
     } else if (!time_sequence(all, entry->json, depth, seconds, error)) {
         return false;
@@ -154,9 +155,10 @@ static cJSON *parse(bl_text *text, bl_error *error)
     size_t length;
     bool ok;
     while ((ok = bl_text_read_line(text, &line, &length, error)) && line) {
-        ok = all.count < PIPED_SIZE_MAX
-                 ? bl_vec_reserve(&all, all.count + length + 2, error)
-                 : bl_fail(error, "%s: it is larger than the limit of 256 MiB", bl_text_name(text));
+        size_t size = all.count + length + 2;
+        ok = (size <= PIPED_SIZE_MAX ||
+              bl_fail(error, "%s: it is larger than the limit of 256 MiB", bl_text_name(text))) &&
+             bl_vec_reserve(&all, size, error) && all.items;
         if (!ok)
             break;
         memcpy(all.items + all.count, line, length);

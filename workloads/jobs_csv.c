@@ -11,7 +11,9 @@ typedef struct table {
     bl_builder *builder;
     bl_csv *csv;
     bl_job_columns columns;
-    bl_name *places; /* of each of the file's columns among the extras; 0 for none */
+    bl_name *places;             /* of each of the file's columns among the extras; 0 for none */
+    size_t submits, day_numbers; /* submit times, and those that could be a spreadsheet's dates */
+    bool has_day_fraction;
 } table;
 
 typedef bool cell_reader(bl_csv *csv, size_t column, int64_t *value, bl_error *error);
@@ -147,6 +149,24 @@ static bool place_extras(table *self, bl_error *error)
     return self->places != NULL;
 }
 
+/* A spreadsheet's date, saved without its format, is days since 1900: these are 1990 to 2050. */
+static void watch_for_day_numbers(table *self, bl_time submit)
+{
+    self->submits += submit >= 0;
+    self->day_numbers += submit >= 32874 * BL_SECOND && submit < 54789 * BL_SECOND;
+    self->has_day_fraction |= submit > 0 && submit % BL_SECOND != 0;
+}
+
+static bool refuse_day_numbers(const table *self, bl_error *error)
+{
+    return !self->builder->options->columns || self->columns.units[BL_COLUMN_SUBMIT] > 0 ||
+           !self->has_day_fraction || self->day_numbers < self->submits ||
+           bl_fail(error,
+                   "%s: the submit times look like a spreadsheet's day numbers; save them as "
+                   "dates, or if they are seconds, put :s after their column in --columns",
+                   bl_text_name(self->builder->text));
+}
+
 static bool read_job(void *state, bl_error *error)
 {
     table *self = state;
@@ -155,6 +175,7 @@ static bool read_job(void *state, bl_error *error)
     bl_record record = BL_BLANK_RECORD;
     if (!read_record(self, &record, error) || !bl_builder_add(self->builder, &record, error))
         return false;
+    watch_for_day_numbers(self, record.submit);
     bool has_id = id < bl_names_count(&workload->names.ids);
     for (size_t column = 0; has_id && column < bl_csv_column_count(self->csv); column++)
         if (self->places[column] && !bl_extras_set(&workload->extras, id, self->places[column],
@@ -169,7 +190,8 @@ static bool read_jobs(bl_builder *builder, bl_error *error)
     self.csv = bl_job_columns_open(builder->text, builder->options->columns, &self.columns, error);
     bool ok =
         self.csv && place_extras(&self, error) &&
-        bl_table_read(builder, self.csv, self.columns.at[BL_COLUMN_ID], read_job, &self, error);
+        bl_table_read(builder, self.csv, self.columns.at[BL_COLUMN_ID], read_job, &self, error) &&
+        refuse_day_numbers(&self, error);
     free(self.places);
     bl_csv_close(self.csv);
     return ok;

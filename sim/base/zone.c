@@ -9,7 +9,13 @@
 
 #define ZONE_FOLDER "/usr/share/zoneinfo"
 
-enum { FILE_MAX = 1 << 16, HEADER_SIZE = 44, TYPE_SIZE = 6, LAST_YEAR = 2300, HOUR = 3600 };
+enum {
+    FILE_MAX = 1 << 16,
+    HEADER_SIZE = 44,
+    TYPE_SIZE = 6,
+    LAST_YEAR = 2300,
+    HOUR = 3600
+};
 
 typedef struct change {
     int64_t at; /* Unix seconds */
@@ -80,7 +86,10 @@ static const char *scan_rule(const char *text, rule *yearly)
 
 static change change_in(int year, const rule *yearly, int32_t before, int32_t after)
 {
-    enum { THURSDAY = 4 }; /* day 0 */
+    enum {
+        THURSDAY = 4
+    }; /* day 0 */
+
     int64_t first = bl_day_number(year, (int)yearly->month, 1);
     int64_t day = (yearly->weekday + 7 - (first + THURSDAY) % 7) % 7 + 7 * (yearly->week - 1);
     if (day >= bl_month_length(year, (int)yearly->month))

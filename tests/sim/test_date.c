@@ -13,11 +13,19 @@ static bl_instant read_in(const char *zone_name, const char *text)
 
 TEST(spellings_of_one_moment_agree)
 {
-    static const char *const spellings[] = {
-        "1742937307", "2025-03-25T21:15:07", " 2025/3/25 21:15:07 ", "2025-03-25T21:15:07Z",
-        "2025-03-25 23:15:07+02:00", "2025-03-25 13:15:07 -0800", "25.03.2025 21:15:07",
-        "25/03/2025 21:15:07", "3/25/2025 9:15:07 PM", "25-Mar-2025 21:15:07 UTC",
-        "March 25, 2025 21:15:07", "Tue Mar 25 21:15:07 2025", NULL};
+    static const char *const spellings[] = {"1742937307",
+                                            "2025-03-25T21:15:07",
+                                            " 2025/3/25 21:15:07 ",
+                                            "2025-03-25T21:15:07Z",
+                                            "2025-03-25 23:15:07+02:00",
+                                            "2025-03-25 13:15:07 -0800",
+                                            "25.03.2025 21:15:07",
+                                            "25/03/2025 21:15:07",
+                                            "3/25/2025 9:15:07 PM",
+                                            "25-Mar-2025 21:15:07 UTC",
+                                            "March 25, 2025 21:15:07",
+                                            "Tue Mar 25 21:15:07 2025",
+                                            NULL};
     for (const char *const *text = spellings; *text; text++)
         CHECK_THAT(read_in("UTC", *text).earlier == 1742937307000, "%s", *text);
     CHECK_INT(read_in("+01:00", "1970-01-01 01:00:00.0429").earlier, 42);
