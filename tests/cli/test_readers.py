@@ -1,0 +1,208 @@
+"""PBS logs, Nextflow traces, Batsim's files, and other tables through --columns."""
+import json
+
+import support
+
+EAGLE = ("submit=submit_time,start=start_time,end=end_time,limit=wallclock_req,cores=nodes_req,"
+         "queue=partition")
+THETA = ("job_id=job,submit=submit_time,wait=wait_time,runtime=run_time,limit=wall_time,"
+         "cores=gpu_num,account=project")
+GIB = 1 << 30
+T0 = 1700000000
+
+
+class ReaderCase(support.TestCase):
+    def jobs(self, columns, *arguments, **options):
+        """The named columns of each job as read, with numbers as numbers."""
+        self.batchlab("convert", *arguments, "--output", "read.csv", **options)
+        cells = [[row.get(name, "") for name in columns.split()] for row in self.rows("read.csv")]
+        return [tuple(float(cell) if cell[:1].isdigit() and cell.replace(".", "", 1).isdigit()
+                      else cell for cell in row) for row in cells]
+
+    def dropped(self, *arguments):
+        return self.json("inspect", *arguments)["input"]["dropped"]
+
+
+class RealLogs(ReaderCase):
+    def test_every_record_is_accounted_for(self):
+        for name, columns, jobs, dropped in [
+            ("pbs/torque2db-20130819", None, 223, {"other_event": 480, "no_runtime": 11}),
+            ("nextflow/chipseq-default.trace.txt", None, 274, {"no_runtime": 1}),
+            ("nextflow/co2footprint-raw.trace.tsv", None, 2, {}),
+            ("nextflow/ichnos-rnaseq-comma.trace.csv", None, 1268, {"no_runtime": 1}),
+            ("batsim/g5k_workload_delay_seed4_size32.json", None, 1200, {}),
+            ("batsim/evalys-medium_late-easy-out_jobs.csv", None, 801, {}),
+            ("csv/nrel-sample_eagle_data.csv", EAGLE, 1000, {}),
+            ("csv/lumos-thetagpu.csv", THETA, 22606, {}),
+        ]:
+            with self.subTest(name):
+                options = ["--columns", columns] if columns else []
+                read = self.json("inspect", self.data(name), *options)["input"]
+                self.assertEqual((read["jobs"], read["dropped"]), (jobs, dropped))
+
+    def test_profiles_that_need_a_platform_are_refused(self):
+        self.fails("inspect", self.data("batsim/test_walltime.json"),
+                   saying=["'compute_only_10s'", "'ptask_homogeneous'", "platform model"])
+        self.fails("inspect", self.data("batsim/test_various_profile_types.json"),
+                   saying=["'simple'", "'ParallelTaskProfile'"])
+
+    def test_dates_give_the_recorded_run_times(self):
+        log = self.data("csv/nrel-sample_eagle_data.csv")
+        recorded = sorted((float(row["run_time"]),) for row in support.read_csv(log))
+        self.assertEqual(sorted(self.jobs("runtime", log, "--columns", EAGLE)), recorded)
+
+
+def pbs(kind, job, start=100, end=700, more="Resource_List.ncpus=4"):
+    return (f"11/14/2023 22:13:20;{kind};{job};user=u ctime={T0} etime={T0 + 40} "
+            f"start={start and T0 + start} {more} end={T0 + end}\n")
+
+
+class Pbs(ReaderCase):
+    def test_sizes(self):
+        for resources, expected in [
+            ("Resource_List.select=2:ncpus=8:mem=3gb:ngpus=2+ncpus=1", (17, 3, 4, 6 * GIB)),
+            ("Resource_List.select=2:ncpus=8 exec_host=a/0*8+a/1*8", (16, 1, "", "")),
+            ("Resource_List.nodes=2:ppn=4:gpus=1:fast+n7 Resource_List.ncpus=1", (9, 3, 2, "")),
+            ("exec_host=a/0-2,5+b/0+b/1 Resource_List.pmem=128mw", (6, 2, "", 6 * GIB)),
+        ]:
+            with self.subTest(resources):
+                log = self.write("log", pbs("E", "1.s", more=resources))
+                job, = self.jobs("cores nodes gpus memory", log)
+                self.assertEqual(tuple(value or "" for value in job), expected)
+
+    def test_unreliable_quoting(self):
+        accounts = ['"a b"', "'a \"b\" c=d'", "a b", '"a']
+        log = self.write("log", "".join(pbs("E", i, more=f"account={account} Resource_List.ncpus=2")
+                                        for i, account in enumerate(accounts)))
+        self.assertEqual(self.jobs("account cores", log),
+                         [("a b", 2), ('a "b" c=d', 2), ("a b", 2), ('"a', 2)])
+
+    def test_records_that_are_not_jobs_are_counted(self):
+        log = self.write("log", "rubbish\n" + pbs("E", "1[].s") + pbs("E", "1[1].s") +
+                         pbs("e", "1[1].s") + pbs("E", "2.s", start=0) +
+                         pbs("E", "3.s", more="Resource_List.ncpus=x"))
+        self.assertEqual(self.dropped(log),
+                         {"damaged": 2, "array_parent": 1, "other_event": 1, "never_started": 1})
+
+    def test_a_rerun_across_files_is_replayed_once_and_charged_twice(self):
+        first = self.write("1", pbs("S", 5) + pbs("R", 5, 100, 1900) + pbs("S", 5, 2000))
+        second = self.write("2", pbs("E", 5, 2000, 5600))
+        self.assertEqual(self.jobs("runtime wait", second, first), [(3600, 1960)])
+        self.assertEqual(self.dropped(first, second), {"other_event": 2, "requeued": 1})
+        self.assertEqual(self.json("charge", first, second)["charge"]["cpu_hours"], 6)
+
+
+TRACE_HEADER = "task_id name status submit start complete realtime cpus memory time %cpu".split()
+
+
+def trace(rows, separator="\t"):
+    return "".join(separator.join(map(str, row)) + "\n" for row in [TRACE_HEADER, *rows])
+
+
+def task(number, name, status, cpus=2):
+    start = T0 * 1000
+    return (number, name, status, start, start, start + 3600000, "-", cpus, GIB, "-", "-")
+
+
+class Nextflow(ReaderCase):
+    def test_raw_and_readable_agree_with_any_separator(self):
+        raw = (1, 'A:B (say "x")', "COMPLETED", T0 * 1000, T0 * 1000 + 1500, T0 * 1000 + 61852,
+               352, 2, 3 * GIB // 2, 93605000, 150)
+        readable = (*raw[:3], "2023-11-14 22:13:20.000", "2023-11-14 22:13:21.500",
+                    "2023-11-14 22:14:21.852", "352ms", 2, "1.5 GB", "1d 2h 5s", "150.0%")
+        for row in raw, readable:
+            for separator in "\t,;|~":
+                with self.subTest(row=row, separator=separator):
+                    log = self.write("trace.txt", trace([row], separator))
+                    self.assertEqual(self.jobs("app wait runtime limit memory cpu_time", log),
+                                     [("A:B", 1.5, 60.352, 93605, 1.5 * GIB, 0.528)])
+
+    def test_a_task_across_a_clock_change(self):
+        row = (1, "A", "COMPLETED", "2025-10-26 02:40:00.000", "2025-10-26 02:10:00.000",
+               "2025-10-26 03:10:00.000", "59m", 1, "1 GB", "-", "-")
+        log = self.write("trace.txt", trace([row]))
+        self.assertEqual(self.jobs("wait runtime", log, "--timezone", "Europe/Oslo"),
+                         [(1800, 3600)])
+
+    def test_cached_tasks_are_priced_apart(self):
+        log = self.write("trace.txt", trace([
+            task(1, "A (1)", "COMPLETED"), task(2, "A (2)", "FAILED"),
+            task(3, "B", "COMPLETED"), task(4, "B", "CACHED", 8)]))
+        result = self.json("charge", log, "--charging", "cloud")
+        self.assertEqual(result["charge"]["cpu_hours"], 6)
+        self.assertEqual(result["charge"]["parts"]["cached"]["cpu_hours"], 8)
+        self.assertEqual([(row["name"], row["cpu_hours"]) for row in result["groups"]
+                          if row["by"] == "process"], [("A", 4), ("B", 2)])
+        self.assertIn("1 task taken from the cache", self.batchlab("charge", log).stdout)
+        self.assertEqual(self.dropped(log), {"cached": 1})
+
+    def test_default_columns_replay_but_are_not_priced(self):
+        log = self.write("trace.txt", "task_id\tname\tsubmit\tduration\trealtime\t%cpu\n"
+                                      "1\tA\t2025-01-01 10:00:00.000\t1h\t2m\t385.2%\n")
+        self.assertEqual(self.jobs("runtime cores", log), [(120, 4)])
+        self.assertIn("kept busy", self.batchlab("run", log, "--procs", 4).stderr)
+        self.fails("charge", log, "--charging", "cloud", saying=["raw = true", "queue,%cpu,"])
+
+
+class Batsim(ReaderCase):
+    @staticmethod
+    def workload(steps):
+        return {"nb_res": 4, "jobs": [{"id": "a", "subtime": 1.5, "res": 2, "profile": "both"}],
+                "profiles": {"nap": {"type": "DelayProfile", "delay": 2.25},
+                             "both": {"type": "composed", "repeat": 3, "seq": steps}}}
+
+    def test_sequences_of_delays_add_up(self):
+        text = json.dumps(self.workload(["nap", "nap"]))
+        self.assertEqual(self.jobs("submit runtime cores", "-", stdin=text), [(1.5, 13.5, 2)])
+
+    def test_faulty_sequences(self):
+        self.fails("inspect", self.write("w", self.workload(["both"])), saying="contains itself")
+        self.fails("inspect", self.write("w", self.workload(["lost"])), saying="no profile 'lost'")
+
+    def test_our_own_schedule_reads_back(self):
+        log = self.swf([(0, 100, 8, 200), (10, 50, 4, 60)])
+        self.batchlab("compare", log, "--policy", "fcfs", "--policy", "easy", "--jobs-out", "j.csv")
+        self.assertEqual(self.jobs("submit wait runtime limit cores", "j.csv"),
+                         [(0, 0, 100, 200, 8), (10, 90, 50, 60, 4)])
+        self.assertEqual(self.dropped("j.csv"), {"other_policy": 2})
+
+
+class Columns(ReaderCase):
+    def test_names_units_and_a_total(self):
+        log = self.write("t.csv", "Usage\nJob;In;Mins;Nodes;RAM\n7;25.03.2025 10:00;1,5;2;1024\n"
+                                  "8;25.03.2025 10:01;2;1;N/A\nTotal;;3,5;3;1024\n")
+        columns = ["--columns",
+                   "job_id=Job,submit=In,runtime=Mins:minutes,cores=Nodes:36,memory=RAM:MB"]
+        jobs = self.jobs("runtime cores nodes memory", log, *columns)
+        self.assertEqual(jobs[0], (90, 72, 2, GIB))
+        self.assertEqual(self.dropped(log, *columns), {"total_row": 1})
+
+    def test_no_header_and_a_clock_change(self):
+        log = self.write("t.tsv", "x\t2025-03-30 01:00\t2025-03-30 01:30\t2025-03-30 03:30\t4\n"
+                                  "y\t2025-03-30 03:00\t2025-03-30 03:00\t2025-03-30 03:01\t2\n")
+        options = [log, "--columns", "job_id,submit,start,end,cores", "--timezone", "Europe/Oslo"]
+        self.assertEqual(self.jobs("wait runtime", *options), [(1800, 3600), (0, 60)])
+        for edge, hours in ("--from", 2 / 60), ("--until", 4):
+            charge = self.json("charge", *options, edge, "30 Mar 2025 03:00")["charge"]
+            self.assertAlmostEqual(charge["cpu_hours"], hours)
+
+    def test_a_spreadsheets_day_numbers_are_not_taken_for_seconds(self):
+        log = self.write("t.csv", "a,runtime,cores\n45718.375,5,1\n")
+        self.fails("inspect", log, "--columns", "submit=a", saying="day numbers")
+        self.assertEqual(self.jobs("submit", log, "--columns", "submit=a:s"), [(45718.375,)])
+
+    def test_mistakes_are_named(self):
+        log = self.write("t.csv", "a,b,c\n01/02/2025,5,1\n")
+        for columns, saying in [("submit=a,runtime=b,cores=c", "t.csv:2: column 'a'"),
+                                ("submit=a,runtime=b", "must also give cores"),
+                                ("submit=a,runtime=b:MB,cores=c", "not a unit"),
+                                ("submit=a,runtime=b,cores=d", "no column 'd'"),
+                                ("submit=a,runtim=b", "did you mean 'runtime'")]:
+            self.fails("inspect", log, "--columns", columns, saying=saying)
+
+
+class SwfZone(ReaderCase):
+    def test_the_named_zone_gives_the_offset(self):
+        log = self.write("z.swf", f"; UnixStartTime: {T0}\n; TimeZoneString: Asia/Tokyo\n" +
+                         support.swf_line(1, 0, 10, 1))
+        self.assertEqual(self.json("inspect", log)["log"]["first_submit"], "2023-11-15T07:13:20")
