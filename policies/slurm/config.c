@@ -80,7 +80,7 @@ const bl_param bl_slurm_params[] = {
     COUNT(per_account.gpus, "MaxGPUsPerAccount", "0", "in use at once"),
     {PARAM(bf_offset, "bf_offset", DURATION, "0", "not Slurm's: the phase of the backfill timer"),
      .min = 0, .max = 10800},
-    {PARAM(lag, "lag", DURATION, "0", "not Slurm's: from a job's end to the pass that it causes"),
+    {PARAM(lag, "lag", DURATION, "0", "not Slurm's: how long an ended job's resources stay taken"),
      .min = 0, .max = 3600},
     {0},
 };

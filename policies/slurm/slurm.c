@@ -13,6 +13,7 @@ static void destroy(void *state)
     free(self->counts.items);
     free(self->candidates.items);
     free(self->fences.items);
+    free(self->handovers.items);
     free(self->victims.items);
     free(self);
 }
@@ -122,12 +123,33 @@ static bool arrive(void *state, bl_view *view, const bl_request *job, bl_error *
 
 static bool end(void *state, bl_view *view, const bl_request *job, bool completed, bl_error *error)
 {
-    (void)completed, (void)error;
     bl_slurm *self = state;
-    catch_up(self, bl_view_now(view));
-    bl_ledger_end(&self->ledger, job, bl_view_now(view));
-    expect_event_pass(self, bl_view_now(view) + self->config->lag);
+    bl_time now = bl_view_now(view);
+    catch_up(self, now);
+    bl_ledger_end(&self->ledger, job, now);
+    bl_handover handover = {.job = *job};
+    handover.job.planned = self->config->lag;
+    if (completed && self->config->lag > 0 &&
+        bl_plan_reserve(bl_view_plan(view), &handover.job, now, &handover.slot))
+        return bl_vec_push(&self->handovers, handover, error);
+    expect_event_pass(self, now);
     return true;
+}
+
+static void complete_handovers(bl_slurm *self, bl_view *view)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < self->handovers.count; i++) {
+        const bl_handover *handover = &self->handovers.items[i];
+        if (handover->slot.end > bl_view_now(view)) {
+            bl_view_wake(view, handover->slot.end);
+            self->handovers.items[kept++] = *handover;
+        } else {
+            bl_plan_release(bl_view_plan(view), &handover->job, &handover->slot);
+            expect_event_pass(self, bl_view_now(view));
+        }
+    }
+    self->handovers.count = kept;
 }
 
 /* After a warm start, jobs are running that the policy never started. */
@@ -193,6 +215,7 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
     catch_up(self, now);
     if (!self->has_begun && !adopt_running_jobs(self, view, error))
         return false;
+    complete_handovers(self, view);
     if (bl_view_capacity_changed(view))
         expect_event_pass(self, now);
     if (!run_due_loops(self, view, error))

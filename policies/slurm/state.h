@@ -33,6 +33,12 @@ typedef struct bl_fence {
     bl_slot slot;
 } bl_fence;
 
+/* Resources that an ended job has not handed over yet. */
+typedef struct bl_handover {
+    bl_request job;
+    bl_slot slot;
+} bl_handover;
+
 typedef struct bl_slurm {
     const bl_slurm_config *config;
     bl_slurm_rules rules;
@@ -50,6 +56,7 @@ typedef struct bl_slurm {
     uint64_t pass;
     BL_VEC(bl_pending *) candidates;
     BL_VEC(bl_fence) fences;
+    BL_VEC(bl_handover) handovers;
     BL_VEC(const bl_request *) victims;
 } bl_slurm;
 

@@ -19,7 +19,8 @@ static bool check_promises(const bl_setup *setup, const bl_schedule *schedule, b
     for (size_t i = 0; i < schedule->count; i++) {
         if (!bl_outcome_ran(&schedule->outcomes[i]))
             continue;
-        if (all_have_one && schedule->promises[i] == BL_NEVER) {
+        if (all_have_one && !(setup->jobs[i].flags & BL_JOB_UNDER_WAY) &&
+            schedule->promises[i] == BL_NEVER) {
             bl_error_set(error, "it never got a reservation");
             return bl_check_blame(setup, i, error);
         }

@@ -34,7 +34,7 @@ class WarmStart(TestCase):
 
     def test_schedules_pass_the_check(self):
         jobs = [(7 * n, 20 + n % 50, 1 + n % 4, 90, n % 3, 1, n % 40) for n in range(200)]
-        for policy in ("easy", "sjbf", "prio", "ga", "slurm"):
+        for policy in ("easy", "sjbf", "cons", "prio", "ga", "slurm"):
             with self.subTest(policy):
                 self.batchlab("run", self.swf(jobs, 16), "--from", "700s", "--warm-start",
                               "--policy", policy, "--load", "0.9", "--check")

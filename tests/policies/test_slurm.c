@@ -101,6 +101,17 @@ TEST(backfill_waits_for_its_timer_and_reserves_whole_nodes)
     scene_free(&test);
 }
 
+TEST(lag_delays_each_hand_over_whatever_the_timers_do)
+{
+    scene test;
+    make_nodes(&test, 1, 4);
+    for (int job = 0; job < 3; job++)
+        scene_add(&test, 0, 10, 4, 60);
+    CHECK_OK(scene_run(&test, "slurm:lag=2,sched_interval=1,bf_interval=1"));
+    CHECK_INT(scene_start(&test, 2), 24);
+    scene_free(&test);
+}
+
 TEST(a_limit_holds_one_user_and_blocks_nobody)
 {
     scene test;
