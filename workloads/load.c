@@ -7,15 +7,21 @@
 /* A file goes to the first reader that recognises it. */
 static const bl_component *const readers[] = {
     &bl_jobs_csv_reader.component,
+    &bl_sacct_json_reader.component,
+    &bl_jobcomp_reader.component,
+    &bl_sacct_reader.component,
     &bl_swf_reader.component,
     NULL,
 };
 
 const bl_catalog bl_reader_catalog = {"log format", readers};
 
-static const bl_reader *recognise(const bl_text *text, bl_error *error)
+static const bl_reader *recognise(const bl_text *text, const char *columns, bl_error *error)
 {
     const char *start = bl_text_peek(text);
+    /* sacct has no column called runtime, and a table of jobs must have one. */
+    if (columns)
+        return strchr(columns, '=') || strcasestr(columns, "runtime") ? &bl_jobs_csv_reader : &bl_sacct_reader;
     for (const bl_component *const *entry = readers; *entry; entry++)
         if (((const bl_reader *)*entry)->recognise(start))
             return (const bl_reader *)*entry;
@@ -40,7 +46,7 @@ static bool read_text(bl_builder *builder, bl_error *error)
     const char *format = builder->options->format;
     const bl_reader *reader =
         format ? (const bl_reader *)bl_catalog_find(&bl_reader_catalog, format, error)
-               : recognise(builder->text, error);
+               : recognise(builder->text, builder->options->columns, error);
     if (!reader)
         return false;
     if (!builder->workload->format)
@@ -67,13 +73,20 @@ bool bl_workload_read(bl_workload *workload, const char *const *paths, size_t pa
         .options = options ? options : &defaults,
         .removes_overlaps = path_count > 1,
     };
-    bool ok = true;
+    const char *timezone = builder.options->timezone;
+    bl_zone *zone = timezone ? bl_zone_open(timezone, error) : NULL;
+    builder.zone = zone;
+    bool ok = zone || !timezone;
     for (size_t i = 0; ok && i < path_count; i++) {
         builder.text = bl_text_open(paths[i], error);
         ok = builder.text && read_text(&builder, error);
         bl_text_close(builder.text);
     }
     ok = ok && bl_builder_finish(&builder, error);
+    if (ok && zone && workload->jobs.count > 0)
+        workload->utc_offset =
+            bl_zone_offset(zone, workload->epoch * BL_SECOND + workload->jobs.items[0].submit);
+    bl_zone_close(zone);
     bl_builder_free(&builder);
     if (!ok)
         bl_workload_free(workload);

@@ -82,5 +82,6 @@ bool bl_builder_finish(bl_builder *builder, bl_error *error);
 void bl_builder_free(bl_builder *builder);
 
 extern const bl_reader bl_swf_reader, bl_jobs_csv_reader;
+extern const bl_reader bl_sacct_reader, bl_sacct_json_reader, bl_jobcomp_reader;
 
 #endif

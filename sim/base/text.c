@@ -134,6 +134,16 @@ bool bl_text_read_line(bl_text *text, char **line, size_t *length, bl_error *err
     return true;
 }
 
+bool bl_text_read_block(bl_text *text, const char **block, size_t *length, bl_error *error)
+{
+    if (text->next == text->buffer.count && !text->ended && !fill(text, error))
+        return false;
+    *block = bl_text_peek(text);
+    *length = text->buffer.count - text->next;
+    text->next = text->buffer.count;
+    return true;
+}
+
 char *bl_text_read_all(const char *path, size_t limit, bl_error *error)
 {
     bl_text *text = bl_text_open(path, error);

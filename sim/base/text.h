@@ -27,6 +27,10 @@ const char *bl_text_peek(const bl_text *text);
  * file is an error, never a shorter file. */
 bool bl_text_read_line(bl_text *text, char **line, size_t *length, bl_error *error);
 
+/* The next bytes, wherever lines end; *length is 0 at the end of the file. They last until the next
+ * call, and their lines are not counted. */
+bool bl_text_read_block(bl_text *text, const char **block, size_t *length, bl_error *error);
+
 /* A whole file of at most `limit` bytes, whatever its lines' length. The caller frees it. */
 char *bl_text_read_all(const char *path, size_t limit, bl_error *error);
 

@@ -14,6 +14,7 @@ TEST(a_running_job_is_dropped_but_remembered)
     record.runtime = BL_HOUR;
     record.cores = 4;
     CHECK_OK(bl_builder_add(&builder, &record, &test_error));
+    CHECK_OK(bl_builder_finish(&builder, &test_error));
     CHECK(log.jobs.count == 0 && log.records == 2);
     CHECK_INT(bl_tally_count(&log.dropped, "running"), 2);
     CHECK(log.unreplayed.count == 1 && log.unreplayed.items[0].limit == BL_HOUR);
