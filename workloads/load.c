@@ -6,12 +6,11 @@
 
 /* A file goes to the first reader that recognises it. */
 static const bl_component *const readers[] = {
-    &bl_jobs_csv_reader.component,
-    &bl_sacct_json_reader.component,
-    &bl_jobcomp_reader.component,
-    &bl_sacct_reader.component,
-    &bl_swf_reader.component,
-    NULL,
+    &bl_jobs_csv_reader.component,    &bl_sacct_json_reader.component,
+    &bl_batsim_jobs_reader.component, &bl_batsim_reader.component,
+    &bl_nextflow_reader.component,    &bl_pbs_reader.component,
+    &bl_jobcomp_reader.component,     &bl_sacct_reader.component,
+    &bl_swf_reader.component,         NULL,
 };
 
 const bl_catalog bl_reader_catalog = {"log format", readers};
@@ -21,7 +20,8 @@ static const bl_reader *recognise(const bl_text *text, const char *columns, bl_e
     const char *start = bl_text_peek(text);
     /* sacct has no column called runtime, and a table of jobs must have one. */
     if (columns)
-        return strchr(columns, '=') || strcasestr(columns, "runtime") ? &bl_jobs_csv_reader : &bl_sacct_reader;
+        return strchr(columns, '=') || strcasestr(columns, "runtime") ? &bl_jobs_csv_reader
+                                                                      : &bl_sacct_reader;
     for (const bl_component *const *entry = readers; *entry; entry++)
         if (((const bl_reader *)*entry)->recognise(start))
             return (const bl_reader *)*entry;

@@ -83,5 +83,6 @@ void bl_builder_free(bl_builder *builder);
 
 extern const bl_reader bl_swf_reader, bl_jobs_csv_reader;
 extern const bl_reader bl_sacct_reader, bl_sacct_json_reader, bl_jobcomp_reader;
+extern const bl_reader bl_batsim_jobs_reader, bl_batsim_reader, bl_nextflow_reader, bl_pbs_reader;
 
 #endif
