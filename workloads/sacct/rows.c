@@ -8,7 +8,13 @@
 /* Slurm writes an unset time as 0, or as one of the two highest 32-bit numbers. */
 #define FIRST_UNSET_TIME (INT64_C(4294967294) * BL_SECOND)
 
-enum { SUBMIT, ELIGIBLE, START, END, STAMP_COUNT };
+enum {
+    SUBMIT,
+    ELIGIBLE,
+    START,
+    END,
+    STAMP_COUNT
+};
 
 /* All are BL_NOT_RECORDED where the row has none. */
 typedef struct job_times {
@@ -29,7 +35,8 @@ bool bl_sacct_blame(const bl_builder *builder, bl_error *error)
 
 bool bl_sacct_ask_for_export(const bl_builder *builder, bl_error *error)
 {
-    bl_error_append(error,
+    bl_error_append(
+        error,
         ". Export the jobs with this command, using your own dates:\n"
         "  TZ=UTC SLURM_TIME_FORMAT=%%s sacct -a -X -D -P --noconvert -S 2025-01-01 -E 2025-04-01 "
         "-o JobID,Cluster,User,Account,Partition,Submit,Eligible,Start,End,ElapsedRaw,Suspended,"
@@ -50,7 +57,8 @@ static bool read_duration(const bl_sacct_row *row, bl_sacct_field field, bl_time
 }
 
 /* Only if the amount is not known yet. */
-static bool read_amount(const bl_sacct_row *row, bl_sacct_field field, int64_t *amount, bl_error *error)
+static bool read_amount(const bl_sacct_row *row, bl_sacct_field field, int64_t *amount,
+                        bl_error *error)
 {
     return *amount > 0 || bl_sacct_amount(row->cells[field], 1, amount, error) ||
            blame_field(field, error);
@@ -95,15 +103,22 @@ static void choose_readings(const bl_instant *instants, job_times *times)
 static bool read_stamp(const char *text, const bl_zone *zone, bl_instant *instant, bl_error *error)
 {
     *instant = (bl_instant){0};
-    if (!bl_sacct_is_blank(text) && strcmp(text, "0") != 0 && !bl_parse_date(text, zone, instant, error))
+    if (!bl_sacct_is_blank(text) && strcmp(text, "0") != 0 &&
+        !bl_parse_date(text, zone, instant, error))
         return false;
+    if (instant->earlier > 0 && instant->earlier < BL_DAY && !strchr(text, ':'))
+        return bl_fail(
+            error,
+            "'%.60s' looks like a spreadsheet's count of days; save dates as 2025-03-02T09:15:07",
+            text);
     /* Time 0 printed in another zone is still on the first day of 1970. */
     if (instant->earlier < BL_DAY || instant->earlier >= FIRST_UNSET_TIME)
         *instant = (bl_instant){BL_NOT_RECORDED, BL_NOT_RECORDED};
     return true;
 }
 
-static bool read_times(const bl_sacct_row *row, const bl_zone *zone, job_times *times, bl_error *error)
+static bool read_times(const bl_sacct_row *row, const bl_zone *zone, job_times *times,
+                       bl_error *error)
 {
     times->elapsed = times->suspended = times->limit = BL_NOT_RECORDED;
     if (!read_duration(row, BL_SACCT_ELAPSED, BL_SECOND, &times->elapsed, error) ||
@@ -202,7 +217,8 @@ static bool never_started(const bl_sacct_row *row, const job_times *times)
 {
     const char *nodes = row->cells[BL_SACCT_NODE_LIST];
     return (*row->cells[BL_SACCT_START] && times->stamps[START] < 0) ||
-           (times->elapsed <= 0 && (strcasecmp(nodes, "None assigned") == 0 || strcmp(nodes, "(null)") == 0));
+           (times->elapsed <= 0 &&
+            (strcasecmp(nodes, "None assigned") == 0 || strcmp(nodes, "(null)") == 0));
 }
 
 static bool is_running(const bl_sacct_row *row, const job_times *times)
@@ -217,7 +233,8 @@ static bool tally_clock(bl_builder *builder, const job_times *times, bl_error *e
     bl_time unexplained = unexplained_time(times);
     if (llabs(unexplained) == BL_HOUR)
         return bl_builder_adjust(builder, "clock_change",
-                                 "its start and end are an hour off its Elapsed, which is used", error) &&
+                                 "its start and end are an hour off its Elapsed, which is used",
+                                 error) &&
                (builder->zone ||
                 bl_note(&builder->workload->notes, error,
                         "Some jobs seem to span a change of the clocks. Give the log's zone with "
@@ -226,10 +243,12 @@ static bool tally_clock(bl_builder *builder, const job_times *times, bl_error *e
            bl_builder_adjust(builder, "suspended", "time spent suspended is left out", error);
 }
 
-static bool tally_kind(bl_builder *builder, const bl_sacct_row *row, const char *id, bl_error *error)
+static bool tally_kind(bl_builder *builder, const bl_sacct_row *row, const char *id,
+                       bl_error *error)
 {
-    if (strchr(id, '+') && !bl_builder_adjust(builder, "het_component",
-                                              "part of a heterogeneous job, replayed on its own", error))
+    if (strchr(id, '+') &&
+        !bl_builder_adjust(builder, "het_component",
+                           "part of a heterogeneous job, replayed on its own", error))
         return false;
     return !has_state(row, "REQUEUED") ||
            bl_builder_adjust(builder, "requeued", "a requeued attempt, replayed as a job", error);
@@ -279,7 +298,8 @@ static bool add_job(bl_sacct_log *log, const bl_sacct_row *row, const char *id, 
     if (!read_times(row, builder->zone, &times, error))
         return bl_sacct_blame(builder, error);
     if (has_state(row, "PENDING"))
-        return bl_builder_drop(builder, "pending", "still waiting when the log was exported", error);
+        return bl_builder_drop(builder, "pending", "still waiting when the log was exported",
+                               error);
     if (never_started(row, &times))
         return bl_builder_drop(builder, "never_started", "never started", error);
     bl_sacct_resources resources = {0};
@@ -308,8 +328,11 @@ bool bl_sacct_add_row(bl_sacct_log *log, const bl_sacct_row *row, bl_error *erro
         return bl_builder_drop(log->builder, "array_range",
                                "a range of array tasks that never started", error);
     bl_job *job = job_of_step(log, id, length);
-    /* A spreadsheet turns step 812.0 into 812,0 or 812; only jobs have a user. */
-    if (id[length] || (job && job->user && !*row->cells[BL_SACCT_USER]))
+    /* A spreadsheet turns step 812.0 into 812,0 or 812, or job 812 into 812.0; only jobs have a
+     * user. */
+    bool has_user = *row->cells[BL_SACCT_USER] != '\0';
+    bool is_decimal_id = has_user && !job && strcmp(id + length, ".0") == 0;
+    if ((id[length] && !is_decimal_id) || (job && job->user && !has_user))
         return add_step(log, row, job, error);
     log->takes_steps = false;
     return add_job(log, row, id, error);
