@@ -9,7 +9,7 @@ MAKEFLAGS += --no-print-directory
 # Contracting a*b+c into one instruction would make results depend on the compiler and processor.
 ALL_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -ffp-contract=off -pthread $(CFLAGS)
 ALL_CPPFLAGS = -I. -D_GNU_SOURCE $(CPPFLAGS)
-LIBS = -Wl,--as-needed -lgsl -lgslcblas -lcjson -lcsv -lmuparser -lz -lm
+LIBS = -Wl,--as-needed -lgsl -lgslcblas -lcjson -lcsv -lmuparser -lnettle -lz -lm
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS)
 SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \

@@ -18,6 +18,7 @@ libcjson-dev     cjson/cJSON.h
 libcsv-dev       csv.h
 librandom123-dev Random123/philox.h
 libmuparser-dev  muParserDLL.h
+nettle-dev       nettle/sha2.h
 LIST
         ;;
     test)

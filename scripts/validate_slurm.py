@@ -95,7 +95,7 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("batchlab", type=Path, help="the program to check")
     parser.add_argument("folder", type=Path, help="where Slurm's log and slurm.conf are kept")
-    parser.add_argument("--policy", default="slurm", help="the policy that must pass")
+    parser.add_argument("--policy", default="slurm:lag=1s", help="the policy that must pass")
     parser.add_argument("--replay", action="store_true", help="use the log already in the folder")
     options = parser.parse_args()
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))

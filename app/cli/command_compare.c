@@ -3,9 +3,15 @@
 
 #include "app/cli/terminal.h"
 #include "app/report/jobs_out.h"
+#include "app/report/study.h"
 #include "app/report/utility_out.h"
 #include "app/study/input.h"
+#include "app/study/sweep/runner.h"
 #include "workloads/machine/slurm_conf.h"
+
+typedef struct compare_config {
+    int64_t replications;
+} compare_config;
 
 typedef struct run_files {
     bl_output jobs, curves;
@@ -50,6 +56,30 @@ static bool compare_and_write(const cli_call *call, const bl_workload *log, run_
     return ok;
 }
 
+static bool replicate(const cli_call *call, size_t replications, bl_error *error)
+{
+    bl_study study;
+    bl_store store = {0};
+    bl_sweep_tally tally = {0};
+    bl_summary summary = {0};
+    cli_progress bar;
+    const bl_progress *progress = cli_progress_begin(&bar);
+    bool ok =
+        bl_study_of_policies(&study, &call->scenario, replications, error) &&
+        bl_store_init(&store, &study, NULL, error) &&
+        bl_sweep(&study, &store, (bl_shard){1, 1},
+                 (size_t)bl_scenario_options(&call->scenario).threads, progress, &tally, error);
+    cli_progress_end(&bar);
+    ok = ok && (tally.failed == 0 || bl_fail(error, "%s", tally.failures.items[0])) &&
+         bl_summarise(&summary, &study, &store, error) &&
+         cli_show(call, &bl_study_renderer, summary.result, error);
+    bl_summary_free(&summary);
+    bl_notes_free(&tally.failures);
+    bl_store_free(&store);
+    bl_study_free(&study);
+    return ok;
+}
+
 static cli_status simulate(cli_call *call, const char *const *default_policies, bl_error *error)
 {
     if (bl_scenario_count(&call->scenario, "policy") == 0)
@@ -59,6 +89,11 @@ static cli_status simulate(cli_call *call, const char *const *default_policies, 
     bl_options options = bl_scenario_options(&call->scenario);
     if (!options.log && !options.generator)
         cli_print_note("No log was given, so this is the built-in workload.");
+    int64_t replications = ((const compare_config *)call->config)->replications;
+    if (replications > 1 && (options.jobs_out || options.utility_out))
+        return cli_misuse(error, "--jobs-out and --utility-out are for a single replication");
+    if (replications > 1)
+        return cli_status_of(replicate(call, (size_t)replications, error));
     /* Files are opened first, so that a bad path does not cost a whole run. */
     run_files files = {0};
     bl_workload log = {0};
@@ -88,6 +123,15 @@ static cli_status compare(cli_call *call, bl_error *error)
     return simulate(call, has_slurm_conf(call) ? policies : policies + 1, error);
 }
 
+static const cli_option own_options[] = {
+    {{BL_PARAM(compare_config, replications, "replications", INTEGER, "1",
+               "repeat with N seeds, for intervals and paired differences from the first policy; "
+               "see --resample"),
+      .min = 1, .max = BL_RUNS_MAX},
+     .placeholder = "N"},
+    CLI_END_OF_OPTIONS,
+};
+
 const cli_command cli_run = {
     .name = "run",
     .operands = "[LOG...]",
@@ -100,6 +144,8 @@ const cli_command cli_run = {
                    "run --policy ga:population=30 --format json"),
     .groups = CLI_SIMULATION_OPTIONS | BL_OPTIONS_RUN_FILES,
     .operands_are_logs = true,
+    .options = own_options,
+    .config_size = sizeof(compare_config),
     .run = run,
 };
 
@@ -114,5 +160,7 @@ const cli_command cli_compare = {
                            "compare log.swf.gz --policy easy --policy sjbf --by queue"),
     .groups = CLI_SIMULATION_OPTIONS | BL_OPTIONS_RUN_FILES,
     .operands_are_logs = true,
+    .options = own_options,
+    .config_size = sizeof(compare_config),
     .run = compare,
 };

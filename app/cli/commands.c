@@ -4,15 +4,8 @@
 #define COMMANDS(X)                                                                                \
     X(run)                                                                                         \
     X(compare)                                                                                     \
-    X(validate)                                                                                    \
-    X(explain_job)                                                                                 \
-    X(inspect)                                                                                     \
-    X(convert)                                                                                     \
-    X(generate)                                                                                    \
-    X(charge)                                                                                      \
-    X(request)                                                                                     \
-    X(fetch)                                                                                       \
-    X(list)
+    X(sweep) X(validate) X(explain_job) X(inspect) X(convert) X(generate) X(charge) X(request)     \
+        X(fetch) X(list)
 
 #define DECLARE(name) extern const cli_command cli_##name;
 #define LIST(name) &cli_##name,

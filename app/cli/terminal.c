@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "sim/base/spec.h"
+#include "app/study/sources.h"
 
 void cli_print_note(const char *note)
 {
@@ -39,32 +39,18 @@ static bool is_file(const char *path, const struct stat *file)
     return other.st_dev == file->st_dev && other.st_ino == file->st_ino;
 }
 
-static bool setting_reads(const bl_setting *setting, const struct stat *file)
-{
-    const bl_option *option = setting->option;
-    if ((option->may_name_file || option->param.type == BL_PARAM_PATH) &&
-        is_file(setting->text, file))
-        return true;
-    bl_spec spec;
-    bl_error unused;
-    if (!option->catalog || !bl_spec_parse(&spec, option->catalog, setting->text, &unused))
-        return false;
-    bool reads = false;
-    for (const bl_param *param = spec.component->params; param && param->name; param++)
-        reads |= param->type == BL_PARAM_PATH && is_file(bl_param_text(param, spec.config), file);
-    bl_spec_free(&spec);
-    return reads;
-}
-
 static bool is_input(const cli_call *call, const char *path)
 {
     struct stat file;
     if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
         return false;
-    for (size_t i = 0; i < call->scenario.count; i++)
-        if (setting_reads(&call->scenario.items[i], &file))
-            return true;
-    return is_file(call->scenario_path, &file);
+    bl_names sources = {0};
+    bl_scenario_sources(&call->scenario, &sources, &(bl_error){""}); /* reading will complain */
+    bool found = is_file(call->scenario_path, &file);
+    for (bl_name source = 1; source < bl_names_count(&sources); source++)
+        found |= is_file(bl_names_text(&sources, source), &file);
+    bl_names_free(&sources);
+    return found;
 }
 
 bool cli_open_output(const cli_call *call, const char *path, bl_output *output, bl_error *error)

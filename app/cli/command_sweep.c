@@ -1,0 +1,226 @@
+#include <string.h>
+
+#include "app/cli/job_array.h"
+#include "app/cli/terminal.h"
+#include "app/report/csv.h"
+#include "app/report/study.h"
+#include "app/study/input.h"
+#include "app/study/sweep/runner.h"
+
+typedef struct sweep_config {
+    const char *out, *shard;
+    bool dry_run, merge, slurm;
+    int64_t tasks;
+    const char *sbatch;
+} sweep_config;
+
+static bool parse_shard(const char *text, bl_shard *shard, bl_error *error)
+{
+    const char *slash = strchr(text, '/');
+    int64_t index, count;
+    if (!slash ||
+        !bl_parse_integer(bl_labelf("%.*s", (int)(slash - text), text).text, &index, error) ||
+        !bl_parse_integer(slash + 1, &count, error) || index < 0 || count < 1 || index > count)
+        return bl_fail(error, "--shard %.60s: write I/N, with I from 1 to N", text);
+    *shard = (bl_shard){(size_t)index, (size_t)count};
+    return true;
+}
+
+static void print_runs(FILE *out, const cJSON *result)
+{
+    static const bl_column columns[] = {{"scenario", "title", NULL, false},
+                                        {"replication", "replication", bl_human_count, false},
+                                        {"run", "run", bl_human_count, false},
+                                        {"state", "state", NULL, false},
+                                        {0}};
+    bl_print_table(out, columns, bl_json_at(result, "planned"));
+}
+
+static bool print_runs_csv(FILE *out, const cJSON *result, bl_error *error)
+{
+    return bl_print_csv(out, bl_json_at(result, "planned"), error);
+}
+
+static bool list_runs(const cli_call *call, const bl_study *study, const bl_store *store,
+                      bl_shard shard, bl_error *error)
+{
+    cJSON *result = bl_result_create(&study->base, BL_OPTIONS_OF_RESULTS, NULL),
+          *planned = bl_json_add_array(result, "planned");
+    for (size_t run = 0; run < bl_study_runs(study); run++) {
+        if (!bl_shard_has(shard, run))
+            continue;
+        cJSON *row = bl_json_add_object(planned, NULL), *saved = bl_store_load(store, run);
+        bl_json_add_number(row, "run", (double)run + 1);
+        bl_study_label(study, run / study->replications, bl_json_add_object(row, "labels"));
+        bl_json_add_text(row, "title", bl_cell_title(row).text);
+        bl_json_add_number(row, "replication", (double)(run % study->replications + 1));
+        bl_json_add_text(row, "state", saved ? "saved" : "to run");
+        cJSON_Delete(saved);
+    }
+    bool ok = cli_show(call, &(bl_renderer){print_runs, print_runs_csv}, result, error);
+    cJSON_Delete(result);
+    return ok;
+}
+
+static bool write_files(const cli_call *call, const char *folder, const bl_summary *summary,
+                        bl_error *error)
+{
+    enum {
+        RUNS,
+        SUMMARY,
+        GROUPS,
+        FILES
+    };
+
+    static const char *const names[FILES] = {"runs.csv", "summary.csv", "groups.csv"};
+    bool ok = true;
+    for (int file = 0; ok && file < FILES; file++) {
+        char *path = bl_format(error, "%s/%s", folder, names[file]);
+        bl_output output;
+        ok = path && cli_open_output(call, path, &output, error);
+        free(path);
+        if (!ok)
+            break;
+        if (file == RUNS)
+            bl_write_runs_csv(output.file, summary);
+        else
+            (file == SUMMARY ? bl_write_summary_csv : bl_write_groups_csv)(output.file,
+                                                                           summary->result);
+        ok = bl_output_commit(&output, error);
+    }
+    return ok;
+}
+
+static bool make_runs(const cli_call *call, const bl_study *study, bl_store *store, bl_shard shard,
+                      size_t *failed, bl_error *error)
+{
+    cli_progress bar;
+    bl_sweep_tally tally;
+    bool ok = bl_sweep(study, store, shard, (size_t)bl_scenario_options(&call->scenario).threads,
+                       cli_progress_begin(&bar), &tally, error);
+    cli_progress_end(&bar);
+    cli_print_notes(&tally.failures);
+    if (ok)
+        fprintf(stderr, "Made %s; %s saved from before.\n",
+                bl_human_tally((double)tally.made, "run").text,
+                tally.reused == 1
+                    ? "1 was"
+                    : bl_labelf("%s were", bl_human_count((double)tally.reused).text).text);
+    *failed = tally.failed;
+    bl_notes_free(&tally.failures);
+    return ok;
+}
+
+/* A shard leaves the summary to whichever one finds all runs there. */
+static bool sum_up(const cli_call *call, const bl_study *study, const bl_store *store,
+                   bool is_shard, size_t failed, bl_error *error)
+{
+    bl_summary summary;
+    bool ok = bl_summarise(&summary, study, store, error);
+    size_t missing = summary.missing, runs = bl_study_runs(study);
+    bool shows = ok && (is_shard ? missing == 0 : missing < runs);
+    ok = ok && (!shows || (write_files(call, store->folder, &summary, error) &&
+                           cli_show(call, &bl_study_renderer, summary.result, error)));
+    bl_summary_free(&summary);
+    if (ok && shows)
+        fprintf(stderr, "Wrote runs.csv, summary.csv and groups.csv to %s.\n", store->folder);
+    if (ok && (is_shard ? failed : missing) > 0)
+        return bl_fail(
+            error, "%zu of %zu runs %s; the others are saved, and sweeping again makes only these",
+            is_shard ? failed : missing, runs, failed ? "failed" : "are missing");
+    return ok;
+}
+
+static bool carry_out(cli_call *call, const bl_study *study, bl_store *store, bl_shard shard,
+                      bl_error *error)
+{
+    const sweep_config *config = call->config;
+    if (config->dry_run && !config->slurm)
+        return list_runs(call, study, store, shard, error);
+    char *runs_folder = bl_format(error, "%s/runs", config->out);
+    bool ok = runs_folder && bl_make_folders(runs_folder, error);
+    free(runs_folder);
+    if (ok && config->slurm) {
+        cli_job_array array = {call->operands.items[0], config->out,
+                               BL_MIN((size_t)config->tasks, bl_study_runs(study)), config->sbatch,
+                               .submits = !config->dry_run};
+        return cli_submit_job_array(&array, error);
+    }
+    size_t failed = 0;
+    return ok && (config->merge || make_runs(call, study, store, shard, &failed, error)) &&
+           sum_up(call, study, store, config->shard != NULL, failed, error);
+}
+
+/* --threads, --format and --check may be in the study's scenario too; flags override them. */
+static bool merge_flags(cli_call *call, bl_study *study, bl_error *error)
+{
+    return bl_scenario_override(&study->base, &call->scenario, error) &&
+           bl_scenario_override(&call->scenario, &study->base, error);
+}
+
+static cli_status sweep(cli_call *call, bl_error *error)
+{
+    const sweep_config *config = call->config;
+    bl_shard shard = {1, 1};
+    if (call->operands.count != 1)
+        return cli_misuse(error, "name one STUDY.json");
+    if (!config->out && (!config->dry_run || config->slurm))
+        return cli_misuse(error, "name the folder for the results with --out DIR");
+    if (config->merge + config->slurm + (config->shard != NULL) > 1)
+        return cli_misuse(error, "--shard, --merge and --slurm exclude each other");
+    if (config->shard && !parse_shard(config->shard, &shard, error))
+        return CLI_BAD_USAGE;
+    call->scenario_path = call->operands.items[0];
+    bl_study study;
+    bl_store store = {0};
+    bool ok = bl_study_read(&study, call->scenario_path, error) &&
+              merge_flags(call, &study, error) &&
+              bl_store_init(&store, &study, config->out, error) &&
+              carry_out(call, &study, &store, shard, error);
+    bl_store_free(&store);
+    bl_study_free(&study);
+    return cli_status_of(ok);
+}
+
+static const cli_option options[] = {
+    {{BL_PARAM(sweep_config, out, "out", TEXT, NULL,
+               "the folder for the results; runs that it already has are not made again")},
+     "DIR",
+     .letter = 'o'},
+    {{BL_PARAM(sweep_config, dry_run, "dry-run", FLAG, NULL,
+               "only list the runs; with --slurm, only write the scripts")},
+     .placeholder = NULL},
+    {{BL_PARAM(sweep_config, shard, "shard", TEXT, NULL,
+               "make only every Nth run, from the Ith; shards may share a folder")},
+     .placeholder = "I/N"},
+    {{BL_PARAM(sweep_config, merge, "merge", FLAG, NULL,
+               "only sum up the runs that the folder has")},
+     .placeholder = NULL},
+    {{BL_PARAM(sweep_config, slurm, "slurm", FLAG, NULL,
+               "submit the shards as a Slurm job array, and a merge after it")},
+     .placeholder = NULL},
+    {{BL_PARAM(sweep_config, tasks, "tasks", INTEGER, "20", "the size of that array"), .min = 1,
+      .max = BL_RUNS_MAX},
+     .placeholder = "N"},
+    {{BL_PARAM(sweep_config, sbatch, "sbatch", TEXT, NULL,
+               "more options for sbatch, as in --sbatch='-p short -t 60'")},
+     .placeholder = "OPTIONS"},
+    CLI_END_OF_OPTIONS,
+};
+
+const cli_command cli_sweep = {
+    .name = "sweep",
+    .operands = "STUDY.json --out DIR",
+    .summary = "Run a grid of scenarios, with confidence intervals",
+    .description = "Each finished run is saved, so an interrupted sweep continues where it "
+                   "stopped. A study is like {\"scenario\": {\"log\": \"log.swf\", \"resample\": "
+                   "\"users\"}, \"vary\": {\"policy\": [\"easy\", \"ga\"], \"load\": [0.7, 0.9]}, "
+                   "\"replications\": 10, \"baseline\": {\"policy\": \"easy\"}}.",
+    .examples = BL_CHOICES("sweep study.json --out results", "sweep study.json --dry-run",
+                           "sweep study.json --out results --shard 2/8",
+                           "sweep study.json --out results --slurm --tasks 50"),
+    .groups = BL_OPTIONS_FORMAT | BL_OPTIONS_RUNNING,
+    .options = options,
+    .config_size = sizeof(sweep_config),
+    .run = sweep,
+};

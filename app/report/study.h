@@ -1,0 +1,26 @@
+/* A study's summary for people and for spreadsheets. */
+#ifndef BL_APP_REPORT_STUDY_H
+#define BL_APP_REPORT_STUDY_H
+
+#include "app/report/render.h"
+#include "app/study/sweep/summary.h"
+
+/* Its CSV is summary.csv. */
+extern const bl_renderer bl_study_renderer;
+
+/* runs.csv: a row for each finished run. */
+void bl_write_runs_csv(FILE *out, const bl_summary *summary);
+
+/* summary.csv: a row for each cell and metric. */
+void bl_write_summary_csv(FILE *out, const cJSON *result);
+
+/* groups.csv: like summary.csv, for the mean wait of each account and class of job. */
+void bl_write_groups_csv(FILE *out, const cJSON *result);
+
+/* A cell's labels, joined; an axis is named where its value does not speak for itself. */
+bl_title bl_cell_title(const cJSON *cell);
+
+/* The metrics that summaries lead with; the paths are keys of a cell's "metrics". */
+extern const bl_column bl_study_metrics[];
+
+#endif

@@ -1,0 +1,30 @@
+/* Where a study's finished runs are kept: in memory, or in a folder that survives interruptions and
+ * that several processes may fill at once. */
+#ifndef BL_APP_STUDY_SWEEP_STORE_H
+#define BL_APP_STUDY_SWEEP_STORE_H
+
+#include "app/study/sources.h"
+#include "app/study/sweep/study.h"
+#include "sim/base/units.h"
+
+typedef struct bl_store {
+    const char *folder; /* NULL for memory */
+    size_t count;
+    bl_digest *keys; /* by run: of its scenario, its inputs' contents and our version */
+    cJSON **results; /* by run, without a folder */
+} bl_store;
+
+/* Creates nothing yet. It must be freed even if this fails. */
+bool bl_store_init(bl_store *store, const bl_study *study, const char *folder, bl_error *error);
+void bl_store_free(bl_store *store);
+
+/* The run's result, which the caller frees; NULL if it is missing or damaged. */
+cJSON *bl_store_load(const bl_store *store, size_t run);
+
+/* Takes `result`. Threads may save different runs at once. */
+bool bl_store_save(bl_store *store, size_t run, cJSON *result, bl_error *error);
+
+/* The run's file, from the folder: "runs/KEY.json". */
+bl_label bl_store_file(const bl_store *store, size_t run);
+
+#endif
