@@ -75,7 +75,9 @@ class Bench:
     def cost(self, case: Case) -> Cost:
         for command in case.setup:
             if command not in self.prepared:
-                measure([self.program, *self.words(command)], self.folder)
+                words = self.words(command)
+                measure([sys.executable if words[0].endswith(".py") else self.program, *words],
+                        self.folder)
                 self.prepared.add(command)
         if case not in self.costs:
             self.costs[case] = best_of_a_few([self.program, *self.words(case.command)], self.folder)
@@ -95,7 +97,7 @@ class Bench:
         if case.ratio is not None:
             limit, work = case.ratio
             ratio = seconds / self.seconds({other.work: other for other in CASES}[work])
-            targets.append((f'{limit:g} times "{work}" (took {ratio:.2f})', ratio <= limit))
+            targets.append((f'{limit:.3g} times "{work}" (took {ratio:.2f})', ratio <= limit))
         if case.mib is not None:
             targets.append((f"{case.mib:g} MiB", self.cost(case).mib <= case.mib))
         return targets

@@ -28,7 +28,7 @@ class Case:
     ratio: tuple[float, str] | None = None  # a multiple of the time of the case with this `work`
     mib: float | None = None  # peak resident memory
     clock: Literal["cpu", "wall"] = "cpu"
-    setup: tuple[str, ...] = ()  # untimed commands that make the input; each runs once
+    setup: tuple[str, ...] = ()  # untimed commands or scripts that make the input, run once
 
 
 CASES = [
@@ -47,4 +47,12 @@ CASES = [
     Case("250,000 mixed jobs, 1,000 nodes, slurm with fair-share",
          f"run {mixed(250000, 1000)} "
          "--policy slurm:PriorityWeightFairshare=10000,PriorityWeightAge=1000", seconds=30),
+    Case("1M sacct rows, inspect", "inspect sacct.txt", seconds=3,
+         setup=("{root}/scripts/make_sacct.py 1000000 sacct.txt",)),
+    Case("100 replays of SDSC-BLUE, easy, 1 thread", f"run {BLUE} --replications 100 --threads 1",
+         clock="wall"),
+    Case("100 replays of SDSC-BLUE, easy, 2 threads", f"run {BLUE} --replications 100 --threads 2",
+         g=60, clock="wall", ratio=(1 / 1.8, "100 replays of SDSC-BLUE, easy, 1 thread")),
+    Case("10 replays of SDSC-BLUE, easy, 2 threads", f"run {BLUE} --replications 10 --threads 2",
+         clock="wall"),
 ]

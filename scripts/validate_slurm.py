@@ -1,7 +1,9 @@
 """Runs short jobs on a real Slurm, replays its log, and compares when each job started."""
 import argparse
 import csv
+import filecmp
 import io
+import json
 import shutil
 import signal
 import statistics
@@ -39,6 +41,9 @@ WAVES = (
      Job(20, 50, 3), Job(8, 3, 3), Job(2, 90, 6), Job(30, 10, 3), Job(4, 1, 2), Job(4, 1, 2)),
 )
 
+STUDY = {"scenario": {"generator": "blue:jobs=3000"}, "replications": 4,
+         "vary": {"policy": ["easy", "ga"], "load": [0.7, 0.9]}, "baseline": {"policy": "easy"}}
+
 
 def run_waves(slurm: private_slurm.Slurm) -> None:
     for number, wave in enumerate(WAVES, 1):
@@ -48,6 +53,21 @@ def run_waves(slurm: private_slurm.Slurm) -> None:
                        "--output=/dev/null", f"--wrap=sleep {job.seconds}")
         slurm.drain(120)
         time.sleep(1)
+
+
+def sweeps_agree(slurm: private_slurm.Slurm, batchlab: Path, scratch: Path) -> bool:
+    """Whether a sweep through a job array gives the files that one process does."""
+    print("Sweeping through a job array", file=sys.stderr)
+    study = scratch / "study.json"
+    study.write_text(json.dumps(STUDY))
+    slurm.call(str(batchlab), "sweep", str(study), "--out", str(scratch / "here"))
+    slurm.call(str(batchlab), "sweep", str(study), "--out", str(scratch / "it's an array"),
+               "--slurm", "--tasks", "3")
+    slurm.drain(120)
+    agree = all(filecmp.cmp(scratch / "here" / name, scratch / "it's an array" / name, False)
+                for name in ("runs.csv", "summary.csv"))
+    print(f"The job array's runs.csv and summary.csv are {'the same' if agree else 'DIFFERENT'}.")
+    return agree
 
 
 def real_waits(completions: Path) -> dict[str, float]:
@@ -106,8 +126,10 @@ def main() -> int:
             with tempfile.TemporaryDirectory(prefix="batchlab-slurm-") as scratch:
                 with private_slurm.running(Path(scratch)) as slurm:
                     run_waves(slurm)
-                for file in (slurm.conf, slurm.completions):
-                    shutil.copy(file, options.folder)
+                    for file in (slurm.conf, slurm.completions):
+                        shutil.copy(file, options.folder)
+                    if not sweeps_agree(slurm, options.batchlab.resolve(), Path(scratch)):
+                        return 1
         return 0 if compare(options.batchlab.resolve(), options.folder, options.policy) else 1
     except (private_slurm.SlurmError, subprocess.SubprocessError, OSError) as error:
         print(f"{parser.prog}: {error}", file=sys.stderr)

@@ -81,3 +81,14 @@ class Validate(TestCase):
         self.fails("validate", self.swf(JOBS[:2]), "--procs", "2", saying="no job")
         self.fails("validate", self.swf(JOBS), "--policy", "easy", "--policy", "cons",
                    saying="one simulated policy")
+
+
+class RealSlurm(TestCase):
+    def test_the_mean_wait_of_a_real_slurm_run_is_within_a_tenth(self):
+        policies = [word for offset in range(0, 30, 3)
+                    for word in ("--policy", f"slurm:bf_offset={offset}")]
+        result = self.json("compare", self.data("slurm-micro/sacct.txt"), "--check",
+                           "--machine", self.data("slurm-micro/slurm.conf"), *policies)
+        simulated = sum(run["wait"]["mean"] for run in result["runs"]) / 10
+        self.assertEqual(round(result["recorded"]["wait"]["mean"]), 12455)
+        self.assertAlmostEqual(simulated / 12455, 1, delta=0.1)
