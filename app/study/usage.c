@@ -99,7 +99,8 @@ bool bl_add_log_usage(const bl_workload *log, bl_range window, const bl_billing 
     bl_jobs all = {0};
     bool ok = true;
     for (size_t i = 0; ok && i < log->unreplayed.count; i++)
-        if (falls_within(log, window, &log->unreplayed.items[i]))
+        if (!(log->unreplayed.items[i].flags & BL_JOB_CACHED) &&
+            falls_within(log, window, &log->unreplayed.items[i]))
             ok = bl_vec_push(&all, log->unreplayed.items[i], error);
     size_t unreplayed = all.count;
     for (size_t i = 0; ok && unreplayed > 0 && i < window.count; i++)

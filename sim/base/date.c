@@ -180,7 +180,7 @@ static bool scan_date(const char *at, date *found)
     } else if (!scan_year_last(&at, found)) {
         return false;
     }
-    if (take(&at, 'T'))
+    if (take(&at, 'T') || take(&at, 't'))
         return scan_time(&at, found) && !*at;
     size_t gap = strspn(at, ", \t");
     at += gap;
