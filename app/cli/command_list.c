@@ -12,6 +12,7 @@
 #include "sim/base/suggest.h"
 #include "workloads/load.h"
 #include "workloads/machine/load.h"
+#include "workloads/resample.h"
 
 static const struct kind {
     const char *name;
@@ -28,6 +29,7 @@ static const struct kind {
     {"charging", "models", "charging", &bl_charging_catalog, "models/charging/presets"},
     {"interference", "models", "interference", &bl_interference_catalog, NULL},
     {"generators", "models", "generator", &bl_generator_catalog, NULL},
+    {"resampling", "models", "resample", &bl_resample_catalog, NULL},
     {"machines", "presets", "machine", NULL, BL_MACHINE_PRESETS},
     {"apps", "applications", "app-mix", NULL, BL_APP_PRESETS},
     {"formats", "readers", "input-format", &bl_reader_catalog, NULL},

@@ -4,12 +4,14 @@
 #include <string.h>
 
 #include "app/study/exaggeration.h"
+#include "app/study/recorded.h"
 #include "app/study/rerequest.h"
 #include "app/study/statistics.h"
 #include "app/study/warm_start.h"
 #include "models/models.h"
 #include "sim/base/units.h"
 #include "workloads/links.h"
+#include "workloads/resample.h"
 #include "workloads/scale.h"
 
 static bool require_machine(const bl_experiment *self, bl_error *error)
@@ -167,6 +169,47 @@ static bool select_jobs(bl_experiment *self, bl_error *error)
                    "The log has no job that can be replayed; `batchlab inspect` says why.");
 }
 
+static bool has_policy(const bl_experiment *self, const char *name)
+{
+    const char *policy;
+    for (size_t i = 0; (policy = bl_scenario_value(self->scenario, "policy", i)); i++)
+        if (bl_policy_is(policy, name))
+            return true;
+    return false;
+}
+
+static bool allow_copies(const bl_experiment *self, bl_error *error)
+{
+    const char *conflict = self->options.warm_start        ? "--warm-start"
+                           : self->options.dependencies    ? "--dependencies"
+                           : self->options.utility_out     ? "--utility-out"
+                           : has_policy(self, BL_RECORDED) ? "the policy `recorded`"
+                                                           : NULL;
+    return !conflict || bl_fail(error,
+                                "it moves and repeats jobs, but %s needs them as the log has "
+                                "them; leave that out, or use --resample windows",
+                                conflict);
+}
+
+static bool resample(bl_experiment *self, bl_error *error)
+{
+    bl_spec spec;
+    if (!bl_spec_parse(&spec, &bl_resample_catalog, self->options.resample, error))
+        return false;
+    const bl_resampler *method = (const bl_resampler *)spec.component;
+    bl_sample sample = {.jobs = self->jobs, .count = self->job_count, .names = &self->log->names};
+    bool ok = (!method->copies_jobs || allow_copies(self, error)) &&
+              (!method->apply || sample.count == 0 ||
+               method->apply(spec.config, &sample, (uint64_t)self->options.seed, error));
+    bl_spec_free(&spec);
+    self->jobs = sample.jobs;
+    self->job_count = sample.count;
+    self->changed = sample.drawn;
+    if (method == &bl_window_resampler && sample.count > 0 && !self->options.from)
+        self->options.from = "0"; /* a warm start asks for a window */
+    return ok || bl_fail_in(error, "--resample %s", method->component.name);
+}
+
 static bl_time first_submit(const bl_experiment *self)
 {
     return self->job_count ? self->jobs[0].submit : 0;
@@ -174,12 +217,9 @@ static bl_time first_submit(const bl_experiment *self)
 
 static bool open_accounts(bl_experiment *self, bl_error *error)
 {
-    const char *policy;
-    for (size_t i = 0; (policy = bl_scenario_value(self->scenario, "policy", i)); i++)
-        if (bl_policy_is(policy, "slurm"))
-            return bl_accounts_init(&self->accounts, self->scenario, &self->site, self->log,
-                                    self->jobs, self->job_count, self->begin, &self->notes, error);
-    return true;
+    return !has_policy(self, "slurm") ||
+           bl_accounts_init(&self->accounts, self->scenario, &self->site, self->log, self->jobs,
+                            self->job_count, self->begin, &self->notes, error);
 }
 
 static bool select_measured(bl_experiment *self, bl_error *error)
@@ -198,9 +238,10 @@ bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
         (bl_experiment){.scenario = scenario, .log = log, .options = bl_scenario_options(scenario)};
     return bl_parse_overrun(experiment->options.overrun, &experiment->grace, error) &&
            bl_site_init(&experiment->site, scenario, log, error) &&
-           select_jobs(experiment, error) && require_machine(experiment, error) &&
-           plan_failures(experiment, error) && warn_of_cut_work(experiment, error) &&
-           apply_requests(experiment, error) && apply_load(experiment, error) &&
+           select_jobs(experiment, error) && resample(experiment, error) &&
+           require_machine(experiment, error) && plan_failures(experiment, error) &&
+           warn_of_cut_work(experiment, error) && apply_requests(experiment, error) &&
+           apply_load(experiment, error) &&
            bl_site_apply(&experiment->site, scenario, log, first_submit(experiment),
                          experiment->arrival_scale, &experiment->notes, error) &&
            bl_warm_start(experiment, error) && apply_estimates(experiment, error) &&

@@ -12,6 +12,7 @@
 #include "sim/base/suggest.h"
 #include "sim/base/units.h"
 #include "workloads/load.h"
+#include "workloads/resample.h"
 
 bool bl_policy_is(const char *policy, const char *name)
 {
@@ -181,6 +182,10 @@ const bl_option bl_option_table[] = {
      "U",
      BL_OPTIONS_MODELS,
      .excludes = "arrival-scale"},
+    {{PARAM(resample, "resample", TEXT, "none", "replay a variation of the log")},
+     "METHOD",
+     BL_OPTIONS_MODELS,
+     .catalog = &bl_resample_catalog},
     {{PARAM(estimates, "estimates", TEXT, "trace", "where requested run times come from")},
      "MODEL",
      BL_OPTIONS_MODELS,

@@ -47,7 +47,7 @@ typedef enum bl_slowed_charging {
  * is the last value; the scenario has them all. */
 typedef struct bl_options {
     const char *log, *generator, *input_format, *timezone, *columns;
-    const char *shares;
+    const char *resample, *shares;
     bool warm_start;
     int64_t first;
     const char *from, *until;

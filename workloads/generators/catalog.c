@@ -8,7 +8,8 @@ const bl_catalog bl_generator_catalog = {
     .kind = "generator",
     .components =
         (const bl_component *const[]){&bl_blue_generator.component, &bl_lublin_generator.component,
-                                      &bl_mixed_generator.component, NULL},
+                                      &bl_mixed_generator.component,
+                                      &bl_poisson_generator.component, NULL},
 };
 
 bool bl_generator_add(bl_workload *workload, bl_job job, const char *queue, bl_error *error)

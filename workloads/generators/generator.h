@@ -14,7 +14,8 @@ typedef struct bl_generator {
     bool (*generate)(bl_workload *workload, const void *config, uint64_t seed, bl_error *error);
 } bl_generator;
 
-extern const bl_generator bl_blue_generator, bl_lublin_generator, bl_mixed_generator;
+extern const bl_generator bl_blue_generator, bl_lublin_generator, bl_mixed_generator,
+    bl_poisson_generator;
 
 /* Adds a job that is eligible once submitted and has no measured usage. */
 bool bl_generator_add(bl_workload *workload, bl_job job, const char *queue, bl_error *error);
