@@ -16,6 +16,7 @@
 typedef struct bl_dependency {
     uint32_t job, after;
     bl_time think;
+    bool follows_arrival; /* instead of the end; only with feedback */
 } bl_dependency;
 
 typedef BL_VEC(bl_dependency) bl_dependencies;
@@ -46,7 +47,8 @@ typedef struct bl_setup {
                       they are */
     bl_time grace; /* how long a job may run past its limit */
     uint64_t seed;
-    bool checked; /* keep what bl_check needs */
+    bool feedback; /* dependencies replace a job's own time, and it is submitted as it arrives */
+    bool checked;  /* keep what bl_check needs */
     /* If set, called now and then with the share of jobs that are done. */
     void (*progress)(void *context, double share);
     void *progress_context;

@@ -167,11 +167,33 @@ static void print_resources(FILE *out, const cJSON *runs)
     }
 }
 
+static bl_label show_lateness(double seconds)
+{
+    return bl_labelf("%s%s", seconds < 0 ? "-" : "", bl_human_duration(fabs(seconds)).text);
+}
+
+static void print_feedback(FILE *out, const cJSON *runs)
+{
+    static const bl_column columns[] = {
+        {"policy", "policy", NULL, false},
+        {"jobs ended a day", "feedback.jobs_per_day", bl_human_amount, false},
+        {"offered", "feedback.offered_jobs_per_day", bl_human_amount, false},
+        {"submitted late by: mean", "feedback.lateness.mean", show_lateness, false},
+        {"p95", "feedback.lateness.p95", show_lateness, false},
+        {0},
+    };
+    if (bl_json_at(runs->child, "feedback")) {
+        fputc('\n', out);
+        bl_print_table(out, columns, runs);
+    }
+}
+
 static void print_table(FILE *out, const cJSON *result)
 {
     const cJSON *runs = bl_json_at(result, "runs"), *run;
     bl_print_heading(out, result);
     bl_print_table(out, bl_run_columns, runs);
+    print_feedback(out, runs);
     print_resources(out, runs);
     bl_print_coscheduling(out, runs);
     print_fairness(out, runs);

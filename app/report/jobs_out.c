@@ -1,6 +1,7 @@
 #include "app/report/jobs_out.h"
 
 #include "app/study/core_ids.h"
+#include "app/study/feedback.h"
 #include "app/study/score.h"
 #include "sim/base/csv_write.h"
 #include "sim/base/units.h"
@@ -66,16 +67,17 @@ static void write_stint(FILE *out, const bl_experiment *experiment, const bl_run
     const bl_job *job = &experiment->jobs[stint.job];
     const bl_job_names *names = &experiment->log->names;
     const bl_outcome *outcome = &run->schedule.outcomes[stint.job];
+    bl_time submit = bl_submitted(experiment, &run->schedule, stint.job);
     bool is_last = index == stint.job, is_scored = is_last && bl_outcome_ran(outcome);
     bl_score score = is_last ? bl_score_job(experiment, &run->schedule, index) : (bl_score){0};
     if (job->flags & BL_JOB_UNDER_WAY)
         score.killed = false; /* it did part of its work before the window */
     bl_csv_write_text(out, bl_names_text(&names->ids, job->id));
-    put_time(out, job->submit);
+    put_time(out, submit);
     if (bl_outcome_ran(outcome)) {
         put_time(out, stint.start);
         put_time(out, stint.end);
-        put_time(out, stint.start - job->submit); /* evalys adds it to the submission time */
+        put_time(out, stint.start - submit); /* evalys adds it to the submission time */
         put_time(out, stint.end - stint.start);
     } else {
         fputs(",,,,", out);
@@ -91,7 +93,7 @@ static void write_stint(FILE *out, const bl_experiment *experiment, const bl_run
     put_text(out, bl_names_text(&names->accounts, job->account));
     put_time(out, outcome->arrival);
     if (is_scored)
-        fprintf(out, ",%s,%.10g", bl_exact_seconds(outcome->end - job->submit).text,
+        fprintf(out, ",%s,%.10g", bl_exact_seconds(outcome->end - submit).text,
                 score.bounded_slowdown);
     else
         fputs(",,", out);

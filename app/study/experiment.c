@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/study/exaggeration.h"
+#include "app/study/feedback.h"
 #include "app/study/recorded.h"
 #include "app/study/rerequest.h"
 #include "app/study/statistics.h"
@@ -246,7 +247,8 @@ bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
                          experiment->arrival_scale, &experiment->notes, error) &&
            bl_warm_start(experiment, error) && apply_estimates(experiment, error) &&
            bl_neighbours_init(experiment, error) && link_jobs(experiment, error) &&
-           create_utility(experiment, error) && apply_exaggeration(experiment, error) &&
+           bl_feedback_init(experiment, error) && create_utility(experiment, error) &&
+           apply_exaggeration(experiment, error) &&
            bl_spec_parse(&experiment->predictor, &bl_predictor_catalog,
                          experiment->options.predictor, error) &&
            bl_billing_init(&experiment->billing, scenario, log, &experiment->site,
@@ -270,11 +272,14 @@ void bl_experiment_free(bl_experiment *experiment)
     bl_notes_free(&experiment->notes);
     free(experiment->changed.items);
     free(experiment->dependencies.items);
+    free(experiment->sessions.items);
     *experiment = (bl_experiment){0};
 }
 
 bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *policy)
 {
+    const bl_dependencies *links =
+        experiment->options.feedback ? &experiment->sessions : &experiment->dependencies;
     return (bl_setup){
         .jobs = experiment->jobs,
         .job_count = experiment->job_count,
@@ -289,7 +294,8 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
                             : NULL,
         .failures = experiment->failures,
         .admission = experiment->billing.admission,
-        .dependencies = experiment->dependencies.count ? &experiment->dependencies : NULL,
+        .dependencies = links->count ? links : NULL,
+        .feedback = experiment->options.feedback,
         .accounts = experiment->accounts.associations.count ? &experiment->accounts : NULL,
         .begin = experiment->begin,
         .grace = experiment->grace,

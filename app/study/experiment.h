@@ -20,8 +20,9 @@ typedef struct bl_experiment {
     size_t job_count;
     bl_jobs changed;
     bl_dependencies dependencies;
-    bl_time begin;    /* of a warm start, or 0 */
-    size_t inherited; /* how many of the first jobs were running or queued by then */
+    bl_dependencies sessions; /* in their place, with --feedback */
+    bl_time begin;            /* of a warm start, or 0 */
+    size_t inherited;         /* how many of the first jobs were running or queued by then */
     bl_range measured;
     bl_time grace;
     double arrival_scale, offered_load;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "app/study/fairness.h"
+#include "app/study/feedback.h"
 #include "app/study/groups.h"
 #include "app/study/interruptions.h"
 #include "app/study/resources.h"
@@ -130,6 +131,7 @@ bool bl_measure(const bl_experiment *experiment, const bl_schedule *schedule, cJ
     bl_json_add_number(bl_json_at(run, "usage"), "peak_cores", (double)schedule->peak_cores);
     bl_json_add_number(bl_json_at(run, "usage"), "peak_jobs", (double)schedule->peak_jobs);
     bl_json_add_number(run, "longest_queue", (double)schedule->longest_queue);
+    bl_add_feedback(experiment, schedule, samples, run);
     ok = ok && bl_add_sharing_figures(experiment, schedule, run, error) &&
          bl_add_interruptions(experiment, schedule, run, error) &&
          (experiment->options.by == BL_BY_NOTHING || add_groups(&self, run, error));

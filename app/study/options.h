@@ -55,7 +55,7 @@ typedef struct bl_options {
     int64_t procs;
     const char *machine, *machine_set, *outages, *queue_priorities;
     int sharing; /* 0, or a bl_sharing plus 1 */
-    bool dependencies;
+    bool dependencies, feedback;
     const char *requests, *grants;
     const char *interference, *apps, *app_mix, *failures;
     double opt_out, slowdown_limit, electricity_price, sharing_discount;

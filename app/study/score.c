@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "app/study/feedback.h"
+
 /* Jobs shorter than this would otherwise dominate the mean slowdown. */
 static const double SLOWDOWN_BOUND_SECONDS = 10;
 
@@ -63,9 +65,10 @@ bl_score bl_score_job(const bl_experiment *experiment, const bl_schedule *schedu
         return score;
 
     bl_time elapsed = outcome->end - outcome->start;
+    bl_time submit = bl_submitted(experiment, schedule, index);
     score.wait = bl_seconds(outcome->start - outcome->arrival);
     score.elapsed = bl_seconds(elapsed);
-    score.turnaround = bl_seconds(outcome->end - job->submit);
+    score.turnaround = bl_seconds(outcome->end - submit);
     score.bounded_slowdown =
         BL_MAX(1, (score.wait + score.elapsed) / BL_MAX(score.elapsed, SLOWDOWN_BOUND_SECONDS));
 
@@ -78,7 +81,7 @@ bl_score bl_score_job(const bl_experiment *experiment, const bl_schedule *schedu
     if (!score.killed) {
         bl_time earned = outcome->start +
                          (work == needed ? elapsed : llround(needed * ((double)elapsed / work)));
-        score.delivered = bl_curve_value(curve.points, curve.count, earned - job->submit);
+        score.delivered = bl_curve_value(curve.points, curve.count, earned - submit);
         score.late = score.delivered == 0 && score.offered > 0;
     }
     score.charge = charge(experiment, schedule, index);

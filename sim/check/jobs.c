@@ -38,7 +38,7 @@ static bool check_job(const bl_setup *setup, const bl_job *job, const bl_outcome
                bl_fail(error, "it should not have been rejected");
     if (!allowed)
         return bl_fail(error, "it breaks its queue's limits and should have been rejected");
-    if (outcome->arrival < job->eligible || outcome->start < outcome->arrival)
+    if ((outcome->arrival < job->eligible && !setup->feedback) || outcome->start < outcome->arrival)
         return bl_fail(error, "it starts at %s s, before it is in the queue",
                        bl_exact_seconds(outcome->start).text);
     bl_time ran = outcome->end - outcome->start, due = bl_job_runtime(job, setup->grace);
@@ -61,9 +61,10 @@ static bool check_jobs(const bl_setup *setup, const bl_schedule *schedule, bl_er
             return bl_check_blame(setup, i, error);
     for (size_t i = 0; setup->dependencies && i < setup->dependencies->count; i++) {
         const bl_dependency *dependency = &setup->dependencies->items[i];
-        if (schedule->outcomes[dependency->job].arrival <
-            schedule->outcomes[dependency->after].end + dependency->think) {
-            bl_error_set(error, "it joined the queue before the job that it follows had ended");
+        const bl_outcome *after = &schedule->outcomes[dependency->after];
+        bl_time met = dependency->follows_arrival ? after->arrival : after->end;
+        if (schedule->outcomes[dependency->job].arrival < met + dependency->think) {
+            bl_error_set(error, "it joined the queue too soon after the job that it follows");
             return bl_check_blame(setup, dependency->job, error);
         }
     }

@@ -77,20 +77,29 @@ uint32_t bl_arrivals_take(bl_view *engine)
     return (uint32_t)self->next_job++;
 }
 
-bool bl_arrivals_release(bl_view *engine, uint32_t done)
+static bool meet_dependencies(bl_view *engine, uint32_t after, bool on_arrival)
 {
     bl_arrivals *self = &engine->arrivals;
-    if (!self->dependents)
-        return true;
-    for (size_t i = self->dependents[done].first;
-         i < self->dependency_count && self->dependencies[i].after == done; i++) {
+    for (size_t i = self->dependents[after].first;
+         i < self->dependency_count && self->dependencies[i].after == after; i++) {
         const bl_dependency *met = &self->dependencies[i];
+        if (met->follows_arrival != on_arrival)
+            continue;
         struct bl_dependent *job = &self->dependents[met->job];
+        bl_time earliest = engine->setup.feedback ? 0 : engine->setup.jobs[met->job].eligible;
         job->ready = BL_MAX(job->ready, engine->now + met->think);
-        if (--job->unmet == 0 &&
-            !bl_arrivals_defer(engine, met->job,
-                               BL_MAX(job->ready, engine->setup.jobs[met->job].eligible)))
+        if (--job->unmet == 0 && !bl_arrivals_defer(engine, met->job, BL_MAX(job->ready, earliest)))
             return false;
     }
     return true;
+}
+
+bool bl_arrivals_follow(bl_view *engine, uint32_t arrived)
+{
+    return !engine->arrivals.dependents || meet_dependencies(engine, arrived, true);
+}
+
+bool bl_arrivals_release(bl_view *engine, uint32_t done)
+{
+    return !engine->arrivals.dependents || meet_dependencies(engine, done, false);
 }

@@ -84,6 +84,10 @@ static bl_request describe(const bl_view *engine, uint32_t index)
         .account = job->account,
         .queue = job->queue,
     };
+    if (engine->setup.feedback) {
+        const bl_outcome *outcome = &engine->schedule.outcomes[index];
+        request.submit = outcome->fate == BL_UNDECIDED ? engine->now : outcome->arrival;
+    }
     const void *memory = predictor_memory(engine, &request);
     if (memory) {
         bl_time guess =
@@ -139,6 +143,8 @@ bool bl_engine_submit(bl_view *engine, uint32_t index)
                            ? setup->admission->admit(engine->arrivals.admission, job, engine->now)
                            : engine->now;
     outcome->arrival = request.arrival;
+    if (setup->feedback && !bl_arrivals_follow(engine, index))
+        return false;
     if (admitted <= engine->now)
         return enqueue(engine, &request);
     if (admitted != BL_NEVER)

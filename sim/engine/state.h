@@ -108,7 +108,8 @@ void bl_arrivals_free(bl_view *engine);
 bl_time bl_arrivals_next(bl_view *engine);
 uint32_t bl_arrivals_take(bl_view *engine);
 bool bl_arrivals_defer(bl_view *engine, uint32_t index, bl_time time);
-bool bl_arrivals_release(bl_view *engine, uint32_t done); /* the jobs that waited for this one */
+bool bl_arrivals_follow(bl_view *engine, uint32_t arrived); /* the jobs sent after this one */
+bool bl_arrivals_release(bl_view *engine, uint32_t done);   /* the jobs that waited for this one */
 
 /* Interference (rates.c). Rates are updated once for each instant, after its pass. */
 bool bl_rates_init(bl_view *engine, bl_error *error);
