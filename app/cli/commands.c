@@ -1,11 +1,22 @@
 #include "app/cli/command.h"
 
 /* To add a command, define `const cli_command cli_NAME` in a file of its own and name it here. */
-#define COMMANDS(X)                                                                                \
-    X(run)                                                                                         \
-    X(compare)                                                                                     \
-    X(sweep) X(validate) X(explain_job) X(inspect) X(convert) X(generate) X(charge) X(request)     \
-        X(fetch) X(list)
+// clang-format off
+#define COMMANDS(X) \
+    X(run) \
+    X(compare) \
+    X(sweep) \
+    X(capacity) \
+    X(validate) \
+    X(explain_job) \
+    X(inspect) \
+    X(convert) \
+    X(generate) \
+    X(charge) \
+    X(request) \
+    X(fetch) \
+    X(list)
+// clang-format on
 
 #define DECLARE(name) extern const cli_command cli_##name;
 #define LIST(name) &cli_##name,

@@ -1,0 +1,85 @@
+#include "app/cli/terminal.h"
+#include "app/report/capacity.h"
+#include "app/study/capacity.h"
+#include "app/study/input.h"
+#include "app/study/run.h"
+
+typedef struct capacity_config {
+    const char *target;
+    bl_capacity_question question;
+} capacity_config;
+
+#define PARAM(...) BL_PARAM(capacity_config, __VA_ARGS__)
+
+static const cli_option options[] = {
+    {{PARAM(target, "target", TEXT, NULL, "what must hold, such as 'gpu:wait.p95<=4h'")},
+     "TARGET",
+     .repeatable = true},
+    {{PARAM(question.axis.vary, "vary", TEXT, "procs", "procs, nodes.GROUP or load")},
+     .placeholder = "WHAT"},
+    {{PARAM(question.axis.min, "min", REAL, NULL, "the lowest value to try"), .max = BL_CORES_MAX},
+     .placeholder = "X"},
+    {{PARAM(question.axis.max, "max", REAL, NULL,
+            "the highest (default: 4 times the present size, or a load of 1)"),
+      .min = 0.001, .max = BL_CORES_MAX},
+     .placeholder = "X"},
+    {{PARAM(question.axis.step, "step", REAL, NULL, "between values (default: 1, or 0.01 of load)"),
+      .min = 0.001, .max = BL_CORES_MAX},
+     .placeholder = "X"},
+    {{PARAM(question.exhaustive, "exhaustive", FLAG, NULL, "try every value in the range")},
+     .letter = 0},
+    CLI_END_OF_OPTIONS,
+};
+
+static bool read_question(const cli_call *call, bl_capacity_question *question, bl_error *error)
+{
+    const char *text;
+    while ((text = cli_repeated(call, "target", question->target_count))) {
+        if (question->target_count == BL_TARGETS_MAX)
+            return bl_fail(error, "give at most %d targets", BL_TARGETS_MAX);
+        if (!bl_target_parse(&question->targets[question->target_count++], text, error))
+            return false;
+    }
+    if (question->target_count == 0)
+        return bl_fail(error, "say what must hold, such as --target 'wait.p95<=4h'");
+    if (bl_scenario_count(&call->scenario, "policy") > 1)
+        return bl_fail(error, "the answer depends on the policy; give one --policy at a time");
+    return bl_capacity_axis_parse(&question->axis, &call->scenario, error);
+}
+
+static cli_status capacity(cli_call *call, bl_error *error)
+{
+    bl_capacity_question *question = &((capacity_config *)call->config)->question;
+    if (!read_question(call, question, error))
+        return CLI_BAD_USAGE;
+    bl_workload log = {0};
+    cJSON *result = NULL;
+    if (bl_input_load(&call->scenario, &log, error) &&
+        bl_default_to_site_policy(&call->scenario, &log, error)) {
+        cli_progress bar;
+        result = bl_find_capacity(question, &call->scenario, &log, cli_progress_begin(&bar), error);
+        cli_progress_end(&bar);
+    }
+    bool ok = result && cli_show(call, &bl_capacity_renderer, result, error);
+    cJSON_Delete(result);
+    bl_workload_free(&log);
+    return cli_status_of(ok);
+}
+
+const cli_command cli_capacity = {
+    .name = "capacity",
+    .operands = "[LOG...]",
+    .summary = "Find the least hardware, or the most load, that meets targets",
+    .description = "A target bounds any figure of a run, for all jobs or for one queue. No size "
+                   "passes by rejecting more jobs than the largest does. With no log it uses the "
+                   "built-in workload.",
+    .examples = BL_CHOICES(
+        "capacity log.swf.gz --target 'wait.p95<=4h' --vary procs --step 8",
+        "capacity jobs.csv --machine ours.json --target 'gpu:wait.p95<=4h' --vary nodes.gpu",
+        "capacity log.swf.gz --target 'wait.mean<1h' --target 'utility.share>=80%' --vary load"),
+    .groups = CLI_SIMULATION_OPTIONS & ~BL_OPTIONS_BY,
+    .operands_are_logs = true,
+    .options = options,
+    .config_size = sizeof(capacity_config),
+    .run = capacity,
+};

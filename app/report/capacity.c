@@ -1,0 +1,140 @@
+#include "app/report/capacity.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "app/report/csv.h"
+#include "app/study/capacity.h"
+
+static bool varies_load(const cJSON *capacity)
+{
+    return strcmp(bl_json_text(capacity, "vary"), "load") == 0;
+}
+
+static bl_label show_load(double load)
+{
+    bool is_round = fabs(100 * load - round(100 * load)) < 1e-9;
+    return is_round ? bl_labelf("%.2f", load) : bl_labelf("%.4g", load);
+}
+
+static bl_label show_figure(double value)
+{
+    return fabs(value) < 100 ? bl_labelf("%.4g", value) : bl_human_amount(value);
+}
+
+/* Such as "24 gpu nodes". */
+static bl_label describe(const cJSON *capacity, double value)
+{
+    if (varies_load(capacity))
+        return bl_labelf("a load of %s", show_load(value).text);
+    const char *dot = strchr(bl_json_text(capacity, "vary"), '.');
+    return bl_human_tally(value, dot ? bl_labelf("%.24s node", dot + 1).text : "processor");
+}
+
+/* A row for each point, in which each target's figure goes by the target's text. */
+static cJSON *point_rows(const cJSON *capacity, bool for_people)
+{
+    cJSON *rows = cJSON_CreateArray();
+    const cJSON *point, *target;
+    cJSON_ArrayForEach (point, bl_json_at(capacity, "points")) {
+        cJSON *row = bl_json_add_object(rows, NULL);
+        bl_json_add_number(row, bl_json_text(capacity, "vary"), bl_json_number(point, "value"));
+        const cJSON *value = bl_json_at(point, "values")->child;
+        cJSON_ArrayForEach (target, bl_json_at(capacity, "targets")) {
+            bl_json_add_number(row, bl_json_text(target, "text"), cJSON_GetNumberValue(value));
+            value = value->next;
+        }
+        double rejected = bl_json_number(point, "rejected");
+        bl_json_add_number(row, "rejected", rejected);
+        bool met = cJSON_IsTrue(bl_json_at(point, "met"));
+        bool rejects_more = rejected > bl_json_number(capacity, "always_rejected");
+        if (for_people)
+            bl_json_add_text(row, "met", met ? "yes" : rejects_more ? "no: rejects jobs" : "no");
+        else
+            bl_json_add_flag(row, "met", met);
+    }
+    return rows;
+}
+
+static void print_points(FILE *out, const cJSON *capacity)
+{
+    const char *vary = bl_json_text(capacity, "vary");
+    bl_column columns[BL_TARGETS_MAX + 4] = {
+        {vary, vary, varies_load(capacity) ? show_load : bl_human_count, false}};
+    bl_column *next = columns + 1;
+    const cJSON *target;
+    cJSON_ArrayForEach (target, bl_json_at(capacity, "targets")) {
+        const char *text = bl_json_text(target, "text"), *unit = bl_json_text(target, "unit");
+        *next++ = (bl_column){text, text,
+                              strcmp(unit, "seconds") == 0 ? bl_human_duration
+                              : strcmp(unit, "share") == 0 ? bl_human_percent
+                                                           : show_figure,
+                              false};
+    }
+    *next++ = (bl_column){"rejected", "rejected", bl_human_count, true};
+    *next = (bl_column){"met", "met", NULL, false};
+    cJSON *rows = point_rows(capacity, true);
+    bl_print_table(out, columns, rows);
+    cJSON_Delete(rows);
+}
+
+static void print_answer(FILE *out, const cJSON *capacity, double answer)
+{
+    bool is_load = varies_load(capacity);
+    double min = bl_json_number(capacity, "min"), max = bl_json_number(capacity, "max");
+    if (isnan(answer)) {
+        bl_print_paragraph(out, "Nothing tried from %s to %s meets every target; %s the range.",
+                           describe(capacity, min).text, describe(capacity, max).text,
+                           is_load ? "a lower --min widens" : "a higher --max widens");
+        return;
+    }
+    double present = bl_json_number(capacity, "present"), safe = bl_json_number(capacity, "safe");
+    bl_print_paragraph(out, "The %s that meets every target is %s, against %s now.",
+                       is_load ? "most" : "least", describe(capacity, answer).text,
+                       is_load ? bl_labelf("%.2f", present).text : bl_human_count(present).text);
+    const char *easier = is_load ? "lower load" : "larger size";
+    if (isnan(safe))
+        bl_print_paragraph(out, "Yet some %ss fail, even the last in the range.", easier);
+    else if (safe != answer)
+        bl_print_paragraph(out, "Yet some %ss fail. From %s on, every %s tried passes.", easier,
+                           describe(capacity, safe).text, easier);
+    if (is_load && answer >= max)
+        bl_print_paragraph(out, "That is the end of the range; a higher --max may find more.");
+}
+
+static void print_table(FILE *out, const cJSON *result)
+{
+    const cJSON *capacity = bl_json_at(result, "capacity"), *runs = bl_json_at(result, "runs");
+    bl_print_heading(out, result);
+    print_points(out, capacity);
+    fputc('\n', out);
+    if (runs->child) {
+        bl_print_paragraph(out,
+                           "With %s:", describe(capacity, bl_json_number(result, "answer")).text);
+        bl_print_table(out, bl_run_columns, runs);
+        fputc('\n', out);
+    }
+    print_answer(out, capacity, bl_json_number(result, "answer"));
+    double rejected = bl_json_number(capacity, "always_rejected");
+    if (rejected > 0)
+        bl_print_paragraph(out, "Even the %s rejects %s, whose waits are not counted.",
+                           varies_load(capacity) ? "lowest load" : "largest size",
+                           bl_human_tally(rejected, "job").text);
+    if (!cJSON_IsTrue(bl_json_at(capacity, "exhaustive")))
+        bl_print_paragraph(out,
+                           "Values between those shown were not tried; --exhaustive tries all.");
+    bl_print_paragraph(out, "%s, though real users submit more when waits are short.",
+                       varies_load(capacity)
+                           ? "Load is changed by scaling the time between the same submissions"
+                           : "The same jobs arrive at the same times at every size");
+}
+
+static bool print_csv(FILE *out, const cJSON *result, bl_error *error)
+{
+    cJSON *rows = point_rows(bl_json_at(result, "capacity"), false);
+    bool ok = bl_print_csv(out, rows, error);
+    cJSON_Delete(rows);
+    return ok;
+}
+
+const bl_renderer bl_capacity_renderer = {print_table, print_csv};

@@ -1,0 +1,95 @@
+"""`capacity`, against `run` at every size."""
+import random
+
+import support
+
+MIXED = ("--generator", "mixed:jobs=400", "--machine", "mixed")
+
+
+class Capacity(support.TestCase):
+    def random_log(self, seed, widest=8):
+        draw = random.Random(seed)
+        submits = sorted(draw.randrange(3000) for _ in range(60))
+        return self.swf([(at, draw.randint(10, 900), draw.randint(1, widest)) for at in submits],
+                        procs=4 * widest)
+
+    def mean_wait(self, *arguments):
+        return self.json("run", *arguments)["runs"][0]["wait"]["mean"]
+
+    def test_a_search_agrees_with_trying_every_size(self):
+        log = self.random_log(1)
+        waits = {procs: self.mean_wait(log, "--procs", procs) for procs in range(8, 129)}
+        for limit in (0, 30, 200, 1000, 5000):
+            result = self.json("capacity", log, "--target", f"wait.mean<={limit}")
+            self.assertEqual(result["answer"], min(p for p in waits if waits[p] <= limit))
+            self.assertEqual(result["runs"][0]["wait"]["mean"], waits[result["answer"]])
+            self.assertLess(len(result["capacity"]["points"]), len(waits) / 2)
+            for point in result["capacity"]["points"]:
+                self.assertEqual(point["values"], [waits[point["value"]]])
+
+    def test_a_larger_size_may_fail(self):
+        # From 5 processors the long job starts at once, and then holds up the three short ones.
+        log = self.swf([(0, 10, 3), (1, 1000, 2), (2, 10, 4), (2, 10, 4), (2, 10, 4)], procs=4)
+        policy = ("--policy", "saf")
+        passing = [p for p in range(4, 9) if self.mean_wait(log, *policy, "--procs", p) <= 60]
+        self.assertEqual(passing, [4, 6, 7, 8])
+        for most in (8, 500):
+            question = ("capacity", log, *policy, "--target", "wait.mean<=1m", "--max", most)
+            result = self.json(*question)
+            self.assertEqual((result["answer"], result["capacity"]["safe"]), (4, 6))
+            self.assertIn("some larger sizes fail", self.batchlab(*question).stdout)
+
+    def test_threads_change_nothing(self):
+        question = ("capacity", self.random_log(2, widest=64), "--target", "wait.p95<10m")
+        self.assertEqual(self.json(*question, "--threads", 1), self.json(*question, "--threads", 5))
+
+    def test_rejecting_jobs_meets_no_target(self):
+        log = self.swf([(0, 10, 1), (100, 10, 6), (200, 10, 50)])
+        question = ("capacity", log, "--target", "wait.max<=0", "--min", 1, "--max", 10)
+        self.assertEqual(self.json(*question)["answer"], 6)
+        self.assertIn("Even the largest size rejects 1 job", self.batchlab(*question).stdout)
+
+    def test_no_size_in_range(self):
+        question = ("capacity", self.random_log(3), "--target", "wait.max<0")
+        result = self.json(*question)
+        self.assertEqual((result["answer"], result["runs"]), (None, []))
+        self.assertIn("Nothing tried", self.batchlab(*question).stdout)
+
+    def test_load_is_resolved_once(self):
+        log = self.random_log(4)
+        scale = self.json("run", log, "--load", 0.9)["experiment"]["arrival_scale"]
+        result = self.json("capacity", log, "--load", 0.9, "--target", "wait.mean<=5")
+        self.assertGreater(result["answer"], 32)
+        self.assertEqual(result["experiment"]["arrival_scale"], scale)
+
+    def test_the_highest_load_under_two_targets(self):
+        question = ("capacity", self.random_log(5), "--vary", "load", "--target", "wait.mean<2m",
+                    "--target", "utilization.cores >= 10%")
+        result, every = self.json(*question), self.json(*question, "--exhaustive")["capacity"]
+        self.assertEqual([p["value"] for p in every["points"]], [n / 100 for n in range(5, 101)])
+        self.assertEqual(result["answer"], max(p["value"] for p in every["points"]
+                                               if p["values"][0] < 120 and p["values"][1] >= 0.1))
+
+    def test_nodes_for_one_queue(self):
+        answer = self.json("capacity", *MIXED, "--vary", "nodes.gpu", "--target",
+                           "gpu:wait.mean<=10m")["answer"]
+        for count in (answer - 1, answer):
+            run = self.json("run", *MIXED, "--by", "queue", "--machine-set",
+                            f"nodes.gpu.count={count}")["runs"][0]
+            gpu = next(group for group in run["groups"] if group["name"] == "gpu")
+            self.assertEqual(gpu["wait"]["mean"] <= 600 and not gpu["jobs"]["rejected"],
+                             count == answer)
+
+    def test_mistakes(self):
+        log = self.random_log(6)
+        for target, saying, status in [("wait.p95", "quotes", 2), ("wait.p95<=4%", "4%", 2),
+                                       ("utility.share>4h", "4h", 2),
+                                       ("wait.maen<1h", "'wait.mean'", 1),
+                                       ("gpu:wait.max<1h", "unknown queue", 1)]:
+            self.fails("capacity", log, "--target", target, saying=saying, status=status)
+        target = ("--target", "wait.max<1h")
+        self.fails("capacity", log, saying="--target", status=2)
+        self.fails("capacity", log, *target, "--step", 0.5, saying="whole", status=2)
+        self.fails("capacity", log, *target, "--max", 10**8, "--exhaustive", saying="limit")
+        self.fails("capacity", *MIXED, *target, saying="nodes.GROUP", status=2)
+        self.fails("capacity", *MIXED, *target, "--vary", "nodes.gpus", saying="'gpu'")

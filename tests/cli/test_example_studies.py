@@ -1,0 +1,58 @@
+"""The studies in examples/, at small size."""
+import json
+import math
+import os
+import shutil
+import subprocess
+
+import support
+
+# Runs each job at once, so that a merge follows its array.
+QSUB = """#!/bin/sh
+script=$(cat)
+tasks=$(echo "$*" | sed -n 's/.*-J 1-\\([0-9]*\\).*/\\1/p')
+echo "$*" >>qsub.log
+for index in $(seq "${tasks:-1}"); do
+    (cd / && PBS_ARRAY_INDEX=$index sh -c "$script" >&2) || exit 1
+done
+echo '7[].server'
+"""
+
+
+class ExampleStudies(support.TestCase):
+    def setUp(self):
+        super().setUp()
+        shutil.copytree(support.ROOT / "examples", self.folder / "examples")
+
+    def shrunk(self, name):
+        """The path of a small copy of the study, and how many runs that has."""
+        path = f"examples/studies/{name}.json"
+        study = json.loads((self.folder / path).read_text())
+        self.assertTrue(study["description"])
+        study["scenario"]["first"] = 200
+        study["replications"] = 2
+        return self.write(path, study), 2 * math.prod(map(len, study["vary"].values()))
+
+    def test_each_runs(self):
+        for name in ("utility", "purchase", "queue-rules", "coscheduling"):
+            with self.subTest(name):
+                study, runs = self.shrunk(name)
+                self.batchlab("sweep", study, "--out", name)
+                self.assertEqual(len(self.rows(f"{name}/runs.csv")), runs)
+                differences = [row["difference"] for row in self.rows(f"{name}/summary.csv")]
+                self.assertTrue(any(float(text) for text in differences if text))
+
+    def test_the_pbs_array_gives_the_same_files(self):
+        study, _ = self.shrunk("purchase")
+        self.batchlab("sweep", study, "--out", "direct")
+        self.write("bin/qsub", QSUB).chmod(0o755)
+        out = "it's $HOME `and` more"
+        env = {**os.environ, "BATCHLAB": str(support.BATCHLAB),
+               "PATH": f"{self.folder / 'bin'}:{os.environ['PATH']}"}
+        done = subprocess.run(["examples/studies/pbs-array.sh", study, out, "3", "-q", "short"],
+                              cwd=self.folder, env=env, capture_output=True, check=False)
+        self.assertEqual(done.returncode, 0, done.stderr)
+        self.assertIn("depend=afterany:7[].server -q short", (self.folder / "qsub.log").read_text())
+        for name in ("runs.csv", "summary.csv"):
+            self.assertEqual((self.folder / out / name).read_bytes(),
+                             (self.folder / "direct" / name).read_bytes())
