@@ -234,8 +234,8 @@ static const bl_param params[] = {
 };
 
 const bl_resampler bl_user_resampler = {
-    .component = {"users", "recombine the users' jobs, moved by whole weeks, as the seed draws them",
-                  params, sizeof(users_config), NULL},
+    .component = {"users", "the users' jobs, recombined at random by whole weeks", params,
+                  sizeof(users_config), NULL},
     .copies_jobs = true,
     .apply = resample_users,
 };
