@@ -18,10 +18,12 @@ const bl_catalog bl_reader_catalog = {"log format", readers};
 static const bl_reader *recognise(const bl_text *text, const char *columns, bl_error *error)
 {
     const char *start = bl_text_peek(text);
-    /* sacct has no column called runtime, and a table of jobs must have one. */
+    /* sacct has no column called runtime or cores, and a table of jobs must have one. */
     if (columns)
-        return strchr(columns, '=') || strcasestr(columns, "runtime") ? &bl_jobs_csv_reader
-                                                                      : &bl_sacct_reader;
+        return strchr(columns, '=') || strcasestr(columns, "runtime") ||
+                       strcasestr(columns, "cores")
+                   ? &bl_jobs_csv_reader
+                   : &bl_sacct_reader;
     for (const bl_component *const *entry = readers; *entry; entry++)
         if (((const bl_reader *)*entry)->recognise(start))
             return (const bl_reader *)*entry;
