@@ -1,13 +1,12 @@
 /* Batsim's JSON workloads, versions 4 and 5. A job's run time is in its profile. */
 #include <math.h>
 #include <string.h>
-#include <sys/stat.h>
 
 #include "sim/base/json.h"
 #include "workloads/reader.h"
 
 enum {
-    PIPED_SIZE_MAX = 256 << 20,
+    FILE_SIZE_MAX = 256 << 20,
     NESTING_MAX = 100
 };
 
@@ -144,26 +143,25 @@ static bool read_outline(bl_workload *workload, const cJSON *tree, profiles *all
     return list_profiles(bl_json_at(tree, "profiles"), all, error);
 }
 
-/* A file is opened again, as it may be one very long line. A pipe can only go on being read. */
+/* In blocks, as the file may be one very long line. */
 static cJSON *parse(bl_text *text, bl_error *error)
 {
-    struct stat status;
-    if (stat(bl_text_name(text), &status) == 0 && S_ISREG(status.st_mode))
-        return bl_json_read(bl_text_name(text), error);
     BL_VEC(char) all = {0};
-    char *line;
+    const char *block;
     size_t length;
     bool ok;
-    while ((ok = bl_text_read_line(text, &line, &length, error)) && line) {
-        size_t size = all.count + length + 2;
-        ok = (size <= PIPED_SIZE_MAX ||
+    while ((ok = bl_text_read_block(text, &block, &length, error)) && length > 0) {
+        size_t size = all.count + length + 1;
+        ok = (size <= FILE_SIZE_MAX ||
               bl_fail(error, "%s: it is larger than the limit of 256 MiB", bl_text_name(text))) &&
+             (!memchr(block, 0, length) ||
+              bl_fail(error, "%s: it holds a NUL byte, so it is not JSON", bl_text_name(text))) &&
              bl_vec_reserve(&all, size, error) && all.items;
         if (!ok)
             break;
-        memcpy(all.items + all.count, line, length);
-        memcpy(all.items + all.count + length, "\n", 2);
-        all.count += length + 1;
+        memcpy(all.items + all.count, block, length);
+        all.count += length;
+        all.items[all.count] = '\0';
     }
     cJSON *tree = ok ? bl_json_parse(all.items ? all.items : "", bl_text_name(text), error) : NULL;
     free(all.items);

@@ -4,30 +4,51 @@
 #include <math.h>
 #include <string.h>
 
+#include "sim/base/utf8.h"
+
 enum {
     CELLS_EXPLAINED = 12,
-    GROUPS_NAMED = 2
+    AXIS_COLUMNS_MAX = 6,
+    AXES_WIDTH_MAX = 54, /* leaves room for two figures */
+    GAP = 2
 };
 
 const bl_column bl_study_metrics[] = {
-    {"utility", "utility.share", bl_human_percent, false},
     {"mean wait", "wait.mean", bl_human_duration, false},
     {"p95 wait", "wait.p95", bl_human_duration, false},
     {"longest wait", "wait.max", bl_human_duration, false},
+    {"rejected", "jobs.rejected", bl_human_amount, true},
     {"slowdown", "bounded_slowdown.mean", bl_human_amount, false},
-    {"utilisation", "utilization.cores", bl_human_percent, false},
+    {"utility", "utility.share", bl_human_percent, false},
+    {"cores used", "utilization.cores", bl_human_percent, false},
+    {"memory used", "utilization.memory", bl_human_percent, true},
     {"GPUs used", "utilization.gpus", bl_human_percent, true},
+    {"GPUs stranded", "stranded_gpus.total", bl_human_percent, true},
     {"kWh", "energy.kwh", bl_human_amount, true},
     {"power cost", "energy.cost", bl_human_amount, true},
-    {"rejected", "jobs.rejected", bl_human_amount, true},
     {"jobs a day", "feedback.jobs_per_day", bl_human_amount, true},
     {0},
 };
+
+/* A table of texts. Its first `keys` columns name a scenario, and are repeated if it is split. */
+typedef struct sheet {
+    bl_column columns[AXIS_COLUMNS_MAX + BL_COUNT(bl_study_metrics)];
+    size_t keys, count;
+    cJSON *rows;
+} sheet;
+
+static const char *const axis_paths[AXIS_COLUMNS_MAX] = {"a", "b", "c", "d", "e", "f"};
 
 static void append(bl_title *title, const char *before, const char *text)
 {
     size_t used = strlen(title->text);
     snprintf(title->text + used, sizeof title->text - used, "%s%s", before, text);
+}
+
+static const char *short_label(const cJSON *label)
+{
+    const char *slash = strcmp(label->string, "log") == 0 ? strrchr(label->valuestring, '/') : NULL;
+    return slash ? slash + 1 : label->valuestring;
 }
 
 bl_title bl_cell_title(const cJSON *cell)
@@ -38,22 +59,44 @@ bl_title bl_cell_title(const cJSON *cell)
         double number;
         const char *text = label->valuestring, *end = bl_scan_real(text, &number),
                    *dot = strrchr(label->string, '.');
-        const char *slash = strcmp(label->string, "log") == 0 ? strrchr(text, '/') : NULL;
         bool needs_name = (end && !strchr(end, ' ')) || dot ||
                           strstr(" default true false ", bl_labelf(" %s ", text).text);
         append(&title, *title.text ? ", " : "", needs_name ? (dot ? dot + 1 : label->string) : "");
-        append(&title, needs_name ? " " : "", slash ? slash + 1 : text);
+        append(&title, needs_name ? " " : "", short_label(label));
     }
     if (!*title.text)
         append(&title, "", "the scenario");
     return title;
 }
 
-static bl_label with_margin(const bl_column *metric, const cJSON *estimate, bool is_difference)
+static bl_label show_mean(const bl_column *metric, const cJSON *estimate)
 {
-    double mean = bl_json_number(estimate, "mean"), margin = bl_json_number(estimate, "margin");
-    return bl_labelf("%s%s%s%s", is_difference && mean > 0 ? "+" : "", metric->show(mean).text,
+    double margin = bl_json_number(estimate, "margin");
+    return bl_labelf("%s%s%s", metric->show(bl_json_number(estimate, "mean")).text,
                      isnan(margin) ? "" : " ± ", isnan(margin) ? "" : metric->show(margin).text);
+}
+
+static bl_label show_points(double share)
+{
+    return bl_labelf("%.1f", 100 * share);
+}
+
+static bool has_verdict(const cJSON *estimate, const char *verdict)
+{
+    return strcmp(bl_json_text(estimate, "verdict"), verdict) == 0;
+}
+
+static bl_label show_difference(const bl_column *metric, const cJSON *estimate)
+{
+    double mean = bl_json_number(estimate, "difference.mean"),
+           margin = bl_json_number(estimate, "difference.margin");
+    if (isnan(mean) || has_verdict(estimate, "same"))
+        return bl_labelf("%s", isnan(mean) ? "-" : "same");
+    bool is_share = metric->show == bl_human_percent;
+    bl_label (*show)(double) = is_share ? show_points : metric->show;
+    return bl_labelf("%c%s%s%s%s%s", mean < 0 ? '-' : '+', show(fabs(mean)).text,
+                     isnan(margin) ? "" : " ± ", isnan(margin) ? "" : show(margin).text,
+                     is_share ? " pt" : "", has_verdict(estimate, "within noise") ? " ~" : "");
 }
 
 static const cJSON *estimate_of(const cJSON *cell, const bl_column *metric)
@@ -71,110 +114,182 @@ static bool is_shown(const bl_column *metric, const cJSON *cells)
     return !metric->optional;
 }
 
-/* Prints the next few metrics as one table, and returns the first that it left. */
-static const bl_column *print_means(FILE *out, const cJSON *cells, const bl_column *metric,
-                                    size_t most)
+static void add_column(sheet *self, const char *title, const char *path)
 {
-    bl_column columns[8] = {{"", "title", NULL, false}};
-    const bl_column *shown[BL_COUNT(columns)];
-    size_t count = 0;
-    for (; metric->title && count < most; metric++)
-        if (is_shown(metric, cells)) {
-            shown[count++] = metric;
-            columns[count] = (bl_column){metric->title, metric->title, NULL, false};
+    self->columns[self->count++] = (bl_column){title, path, NULL, false};
+}
+
+/* Of the columns from `first` up to `end`, each with the gap after it. */
+static size_t width_of(const sheet *self, size_t first, size_t end)
+{
+    size_t total = 0;
+    for (size_t c = first; c < end; c++) {
+        size_t width = bl_utf8_count(self->columns[c].title);
+        const cJSON *row;
+        cJSON_ArrayForEach (row, self->rows) {
+            width = BL_MAX(width, bl_utf8_count(bl_json_text(row, self->columns[c].path)));
         }
-    cJSON *rows = cJSON_CreateArray();
-    const cJSON *cell;
-    cJSON_ArrayForEach (cell, cells) {
-        cJSON *row = bl_json_add_object(rows, NULL);
-        bl_json_add_text(row, "title", bl_cell_title(cell).text);
-        for (size_t m = 0; m < count; m++)
-            bl_json_add_text(row, shown[m]->title,
-                             with_margin(shown[m], estimate_of(cell, shown[m]), false).text);
+        total += width + GAP;
     }
-    if (count > 0) {
+    return total;
+}
+
+static cJSON *add_row(sheet *self, const cJSON *cell, int number)
+{
+    cJSON *row = bl_json_add_object(self->rows, NULL);
+    bl_json_add_text(row, "number", bl_labelf("%d", number).text);
+    const cJSON *label;
+    size_t axis = 0;
+    cJSON_ArrayForEach (label, bl_json_at(cell, "labels")) {
+        if (axis < AXIS_COLUMNS_MAX)
+            bl_json_add_text(row, axis_paths[axis++], short_label(label));
+    }
+    return row;
+}
+
+/* The columns that name scenarios: one for each axis, or a number if those would crowd out the
+ * figures. The numbers are explained here. */
+static sheet introduce_scenarios(FILE *out, const cJSON *result)
+{
+    const cJSON *axes = bl_json_at(result, "study.axes"), *cells = bl_json_at(result, "cells"),
+                *item;
+    sheet named = {.rows = cJSON_CreateArray()};
+    cJSON_ArrayForEach (item, axes) {
+        const char *dot = strchr(item->valuestring, '.');
+        if (named.count < AXIS_COLUMNS_MAX)
+            add_column(&named, dot ? dot + 1 : item->valuestring, axis_paths[named.count]);
+    }
+    int number = 0;
+    cJSON_ArrayForEach (item, cells) {
+        add_row(&named, item, ++number);
+    }
+    bool fits = cJSON_GetArraySize(axes) <= AXIS_COLUMNS_MAX &&
+                width_of(&named, 0, named.count) <= AXES_WIDTH_MAX;
+    cJSON_Delete(named.rows);
+    named.rows = NULL;
+    named.keys = named.count;
+    if (fits)
+        return named;
+    fputc('\n', out);
+    number = 0;
+    cJSON_ArrayForEach (item, cells) {
+        bl_print_fact(out, bl_labelf("scenario %d", ++number).text, "%s", bl_cell_title(item).text);
+    }
+    return (sheet){.columns = {{"scenario", "number", NULL, false}}, .keys = 1, .count = 1};
+}
+
+/* Where the table that starts with the figure `first` ends, if it may have `most` figures. */
+static size_t table_end(const sheet *self, size_t first, size_t most)
+{
+    size_t end = BL_MIN(first + most, self->count), keys = width_of(self, 0, self->keys);
+    while (end > first + 1 && keys + width_of(self, first, end) > BL_TERMINAL_WIDTH + GAP)
+        end--;
+    return end;
+}
+
+static size_t count_tables(const sheet *self, size_t most)
+{
+    size_t tables = 0;
+    for (size_t first = self->keys; first < self->count; first = table_end(self, first, most))
+        tables++;
+    return tables;
+}
+
+/* As the fewest tables that fit the terminal, with the figures shared evenly. Frees the rows. */
+static void finish_sheet(FILE *out, sheet *self, const char *heading)
+{
+    size_t fewest = count_tables(self, self->count), most = 1;
+    while (count_tables(self, most) > fewest)
+        most++;
+    for (size_t first = self->keys, end; self->rows && self->rows->child && first < self->count;
+         first = end) {
+        end = table_end(self, first, most);
+        sheet part = *self;
+        memcpy(part.columns + part.keys, self->columns + first, (end - first) * sizeof(bl_column));
+        part.columns[part.keys + end - first] = (bl_column){0};
         fputc('\n', out);
-        bl_print_table(out, columns, rows);
+        if (heading && first == self->keys)
+            bl_print_paragraph(out, "%s", heading);
+        bl_print_table(out, part.columns, self->rows);
     }
-    cJSON_Delete(rows);
-    return metric;
+    cJSON_Delete(self->rows);
 }
 
-static void print_differences(FILE *out, const cJSON *cells)
+static void print_figures(FILE *out, sheet table, const cJSON *cells, bool as_differences)
 {
-    const bl_column *metrics[] = {&bl_study_metrics[0], &bl_study_metrics[1], &bl_study_metrics[3]};
-    bl_column columns[BL_COUNT(metrics) + 2] = {{"against the baseline", "title", NULL, false}};
-    for (size_t m = 0; m < BL_COUNT(metrics); m++)
-        columns[m + 1] = (bl_column){metrics[m]->title, metrics[m]->title, NULL, false};
-    cJSON *rows = cJSON_CreateArray();
+    for (const bl_column *metric = bl_study_metrics; metric->title; metric++)
+        if (is_shown(metric, cells))
+            add_column(&table, metric->title, metric->title);
+    table.rows = cJSON_CreateArray();
     const cJSON *cell;
+    int number = 0;
     cJSON_ArrayForEach (cell, cells) {
-        cJSON *row = bl_json_at(estimate_of(cell, metrics[1]), "difference")
-                         ? bl_json_add_object(rows, NULL)
-                         : NULL;
-        bl_json_add_text(row, "title", bl_cell_title(cell).text);
-        for (size_t m = 0; row && m < BL_COUNT(metrics); m++) {
-            const cJSON *estimate = estimate_of(cell, metrics[m]),
-                        *difference = bl_json_at(estimate, "difference");
-            const char *verdict = bl_json_text(estimate, "verdict");
-            bl_label text = with_margin(metrics[m], difference, true);
-            if (strcmp(verdict, "within noise") == 0)
-                text = bl_labelf("within noise (%s)",
-                                 metrics[m]->show(bl_json_number(difference, "mean")).text);
-            bl_json_add_text(row, metrics[m]->title,
-                             strcmp(verdict, "same") == 0 ? verdict : text.text);
-        }
-    }
-    if (rows && rows->child) {
-        fputc('\n', out);
-        bl_print_table(out, columns, rows);
-    }
-    cJSON_Delete(rows);
-}
-
-/* The groups of one kind whose mean wait changed most in the direction of `sign`, beyond noise. */
-static void name_extremes(bl_title *list, const cJSON *groups, const char *kind, double sign)
-{
-    double below = (double)INFINITY;
-    for (int named = 0; named < GROUPS_NAMED; named++) {
-        const cJSON *group, *best = NULL;
-        double most = 1; /* seconds */
-        cJSON_ArrayForEach (group, groups) {
-            double change = sign * bl_json_number(group, "difference.mean");
-            if (strncmp(group->string, kind, strlen(kind)) == 0 &&
-                strcmp(bl_json_text(group, "verdict"), "within noise") != 0 && change > most &&
-                change < below) {
-                best = group;
-                most = change;
-            }
-        }
-        if (!best)
-            return;
-        append(list, *list->text ? "; " : "",
-               best->string + (strcmp(kind, "class ") == 0 ? strlen(kind) : 0));
-        append(list, " by ", bl_human_duration(most).text);
-        below = most;
-    }
-}
-
-static void print_winners_and_losers(FILE *out, const cJSON *cells)
-{
-    size_t explained = 0;
-    const cJSON *cell;
-    cJSON_ArrayForEach (cell, cells) {
-        bl_title lists[2] = {{""}, {""}};
-        for (int side = 0; side < 2; side++) {
-            name_extremes(&lists[side], bl_json_at(cell, "groups"), "class ", side ? 1 : -1);
-            name_extremes(&lists[side], bl_json_at(cell, "groups"), "account ", side ? 1 : -1);
-        }
-        if ((!*lists[0].text && !*lists[1].text) || explained++ >= CELLS_EXPLAINED)
+        number++;
+        if (as_differences && !bl_json_at(estimate_of(cell, bl_study_metrics), "difference"))
             continue;
-        fputc('\n', out);
-        bl_print_paragraph(out, "Under %s, against the baseline:", bl_cell_title(cell).text);
-        for (int side = 0; side < 2; side++)
-            bl_print_fact(out, side ? "  waiting longer" : "  waiting less", "%s",
-                          *lists[side].text ? lists[side].text : "no class or account");
+        cJSON *row = add_row(&table, cell, number);
+        for (const bl_column *metric = bl_study_metrics; metric->title; metric++)
+            bl_json_add_text(
+                row, metric->title,
+                (as_differences ? show_difference : show_mean)(metric, estimate_of(cell, metric))
+                    .text);
     }
+    finish_sheet(out, &table,
+                 as_differences
+                     ? "Differences from the baseline (pt: percentage points; ~: within noise)"
+                     : NULL);
+}
+
+/* The group of one kind whose mean wait changed most in the direction of `sign`, beyond noise. */
+static const cJSON *most_changed(const cJSON *cell, const char *kind, double sign)
+{
+    const cJSON *group, *best = NULL;
+    double most = 1; /* seconds */
+    cJSON_ArrayForEach (group, bl_json_at(cell, "groups")) {
+        double change = sign * bl_json_number(group, "difference.mean");
+        if (strncmp(group->string, kind, strlen(kind)) == 0 &&
+            !has_verdict(group, "within noise") && change > most) {
+            best = group;
+            most = change;
+        }
+    }
+    return best;
+}
+
+/* Returns whether the cell has any. Only its first row names it. */
+static bool add_winners_and_losers(sheet *table, const cJSON *cell, int number)
+{
+    static const bl_column wait = {.show = bl_human_duration};
+    bool any = false;
+    for (int i = 0; i < 4; i++) {
+        const cJSON *group = most_changed(cell, i % 2 ? "account " : "class ", i < 2 ? -1 : 1);
+        if (!group)
+            continue;
+        cJSON *row = any ? bl_json_add_object(table->rows, NULL) : add_row(table, cell, number);
+        bl_json_add_text(row, "who", group->string + (i % 2 ? 0 : strlen("class ")));
+        bl_json_add_text(row, "change", show_difference(&wait, group).text);
+        any = true;
+    }
+    return any;
+}
+
+static void print_winners_and_losers(FILE *out, sheet table, const cJSON *cells)
+{
+    add_column(&table, "jobs", "who");
+    add_column(&table, "mean wait", "change");
+    table.rows = cJSON_CreateArray();
+    int number = 0, explained = 0;
+    const cJSON *cell = cells ? cells->child : NULL;
+    for (; cell && explained < CELLS_EXPLAINED; cell = cell->next)
+        explained += add_winners_and_losers(&table, cell, ++number);
+    if (explained > 0) {
+        fputc('\n', out);
+        bl_print_paragraph(
+            out, "Winners (-) and losers (+): the class and account whose wait changed most%s",
+            cell ? bl_labelf(", in the first %d scenarios", number).text : "");
+        bl_print_table(out, table.columns, table.rows);
+    }
+    cJSON_Delete(table.rows);
 }
 
 static void print_table(FILE *out, const cJSON *result)
@@ -184,14 +299,14 @@ static void print_table(FILE *out, const cJSON *result)
     bl_title baseline = {""};
     cJSON_ArrayForEach (choice, bl_json_at(result, "study.baseline")) {
         append(&baseline, *baseline.text ? ", " : "; the baseline is ", choice->string);
-        append(&baseline, " ", choice->valuestring);
+        append(&baseline, " = ", choice->valuestring);
     }
     bl_print_paragraph(out, "%s x %s%s", bl_human_tally(cJSON_GetArraySize(cells), "scenario").text,
                        bl_human_tally(replications, "replication").text, baseline.text);
-    for (const bl_column *metric = bl_study_metrics; metric->title;)
-        metric = print_means(out, cells, metric, replications > 1 ? 4 : 6);
-    print_differences(out, cells);
-    print_winners_and_losers(out, cells);
+    sheet scenarios = introduce_scenarios(out, result);
+    print_figures(out, scenarios, cells, false);
+    print_figures(out, scenarios, cells, true);
+    print_winners_and_losers(out, scenarios, cells);
     fputc('\n', out);
     bl_print_paragraph(
         out, "%s",

@@ -179,6 +179,11 @@ cJSON *bl_explain(const bl_scenario *scenario, const bl_workload *log, const cha
         bl_error_set(error, "a log does not say why its jobs waited; give a simulated --policy");
         return NULL;
     }
+    if (bl_scenario_options(scenario).feedback) {
+        bl_error_set(error, "explain follows a job from its submission in the log, which "
+                            "--feedback moves; leave --feedback out");
+        return NULL;
+    }
     bl_experiment experiment;
     uint32_t job = 0;
     cJSON *result = bl_result_create(scenario, BL_OPTIONS_OF_RESULTS, log);

@@ -220,6 +220,9 @@ bool bl_validate(bl_comparison *comparison, bl_scenario *scenario, const bl_work
                  const bl_progress *progress, bl_error *error)
 {
     *comparison = (bl_comparison){0};
+    if (bl_scenario_options(scenario).feedback)
+        return bl_fail(error, "validate needs the log's own submission times, which --feedback "
+                              "moves; leave --feedback out");
     bool starts_warm =
         bl_scenario_count(scenario, "from") && !bl_scenario_count(scenario, "warm-start");
     return bl_require_waits(log->jobs.items, log->jobs.count, "validate", error) &&

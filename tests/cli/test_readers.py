@@ -155,6 +155,10 @@ class Batsim(ReaderCase):
         text = json.dumps(self.workload(["nap", "nap"]))
         self.assertEqual(self.jobs("submit runtime cores", "-", stdin=text), [(1.5, 13.5, 2)])
 
+    def test_a_piped_workload_may_be_one_long_line(self):
+        text = json.dumps(self.workload(["nap", "nap"]))[:-1] + " " * (20 << 20) + "}"
+        self.assertEqual(self.jobs("submit runtime cores", "-", stdin=text), [(1.5, 13.5, 2)])
+
     def test_faulty_sequences(self):
         self.fails("inspect", self.write("w", self.workload(["both"])), saying="contains itself")
         self.fails("inspect", self.write("w", self.workload(["lost"])), saying="no profile 'lost'")

@@ -40,6 +40,22 @@ class Sweep(TestCase):
         for out in ("two", "shards", "killed"):
             self.assertEqual(self.files(out), self.files("one"), out)
 
+    def test_the_terminal_names_axes_and_the_scenario_of_a_note(self):
+        study = {"format": 1, "scenario": {"log": str(self.swf([(0, 60, 8), (1, 60, 2)]))},
+                 "vary": {"policy": ["easy"], "procs": [8, 4]}, "baseline": {"procs": 8}}
+        done = self.sweep(study)
+        self.assertIn("the baseline is procs = 8", done.stdout)
+        self.assertRegex(done.stdout, r"\npolicy +procs +mean wait +p95 wait +longest wait +reject")
+        self.assertRegex(done.stdout, r"[-+]\d+\.\d pt")
+        self.assertIn("With policy = easy, procs = 4: ", done.stdout + done.stderr)
+
+    def test_long_labels_are_given_once(self):
+        names = [{"name": letter * 70, "procs": 8} for letter in "xy"]
+        text = self.sweep({"format": 1, "scenario": {"log": str(self.swf([(0, 60, 8)]))},
+                           "vary": {"choice": names}}).stdout
+        self.assertEqual(text.count("y" * 70), 1)
+        self.assertLessEqual(max(map(len, text.splitlines())), 100)
+
     def test_differences_are_paired_and_use_students_t(self):
         self.sweep()
         waits = [float(row["wait.mean"]) for row in self.rows("out/runs.csv")]

@@ -82,6 +82,10 @@ class Validate(TestCase):
         self.fails("validate", self.swf(JOBS), "--policy", "easy", "--policy", "cons",
                    saying="one simulated policy")
 
+    def test_feedback_is_refused(self):
+        for command in (["validate"], ["explain", "--job", "1"]):
+            self.fails(*command, self.swf(JOBS), "--feedback", saying="leave --feedback out")
+
 
 class RealSlurm(TestCase):
     def test_the_mean_wait_of_a_real_slurm_run_is_within_a_tenth(self):

@@ -5,12 +5,25 @@
 
 #include "app/study/input.h"
 #include "app/study/sweep/interval.h"
+#include "sim/base/units.h"
 
 enum {
     NOTES_MAX = 12
 };
 
 typedef BL_VEC(double) numbers;
+
+/* The notes of each cell's first replication; the others repeat them with other numbers. */
+typedef struct remarks {
+    bl_notes texts;
+
+    struct {
+        size_t first, count;
+    } cells[NOTES_MAX]; /* those that have each text */
+
+    size_t cells_read;
+    bool overflows;
+} remarks;
 
 double bl_figure(const bl_figures *figures, size_t run, size_t column)
 {
@@ -65,7 +78,56 @@ static bool flatten_waits(bl_names *columns, numbers *row, const cJSON *breakdow
     return ok;
 }
 
-static bool absorb(bl_summary *self, size_t run, const cJSON *result, bl_notes *notes,
+static bool add_remark(remarks *self, size_t cell, const char *text, bl_error *error)
+{
+    size_t i = 0;
+    while (i < self->texts.count && strcmp(self->texts.items[i], text) != 0)
+        i++;
+    if (i == NOTES_MAX) {
+        self->overflows = true;
+        return true;
+    }
+    if (self->cells[i].count++ == 0)
+        self->cells[i].first = cell;
+    return bl_note(&self->texts, error, "%s", text);
+}
+
+/* "policy = easy, load = 0.9". The caller frees it. */
+static char *name_cell(const bl_study *study, size_t cell, bl_error *error)
+{
+    char *name = bl_format(error, "%s", "");
+    for (size_t a = 0; name && a < study->axes.count; a++) {
+        const bl_axis *axis = &study->axes.items[a];
+        char *longer = bl_format(error, "%s%s%s = %s", name, a ? ", " : "", axis->name,
+                                 axis->levels.items[bl_study_level(study, cell, a)].label);
+        free(name);
+        name = longer;
+    }
+    return name;
+}
+
+/* A note that only some cells have says which. */
+static bool attribute(const remarks *self, const bl_study *study, bl_notes *notes, bl_error *error)
+{
+    bool ok = true;
+    for (size_t i = 0; ok && i < self->texts.count; i++) {
+        size_t others = self->cells[i].count - 1;
+        if (others + 1 == self->cells_read) {
+            ok = bl_note(notes, error, "%s", self->texts.items[i]);
+            continue;
+        }
+        char *name = name_cell(study, self->cells[i].first, error);
+        ok = name &&
+             bl_note(notes, error, "With %s%s%s%s: %s", name, others ? ", and in " : "",
+                     others ? bl_human_tally((double)others, "other scenario").text : "",
+                     study->replications > 1 ? " (first replication)" : "", self->texts.items[i]);
+        free(name);
+    }
+    return ok && (!self->overflows ||
+                  bl_note(notes, error, "There are more notes in the results of the single runs."));
+}
+
+static bool absorb(bl_summary *self, size_t run, const cJSON *result, remarks *notes,
                    bl_error *error)
 {
     numbers metrics = {0}, waits = {0};
@@ -81,11 +143,12 @@ static bool absorb(bl_summary *self, size_t run, const cJSON *result, bl_notes *
         bl_json_add_text(self->result, "charge_unit", bl_json_text(figures, "charge.unit"));
         bl_json_add(self->result, "input", cJSON_Duplicate(bl_json_at(result, "input"), true));
     }
-    /* Replications repeat each other's notes with other numbers. */
+    if (run % self->study->replications != 0)
+        return ok;
+    notes->cells_read++;
     cJSON_ArrayForEach (note, bl_json_at(result, "notes")) {
-        if (ok && run % self->study->replications == 0 && notes->count < NOTES_MAX &&
-            cJSON_IsString(note))
-            ok = bl_note(notes, error, "%s", note->valuestring);
+        if (ok && cJSON_IsString(note))
+            ok = add_remark(notes, run / self->study->replications, note->valuestring, error);
     }
     return ok;
 }
@@ -174,14 +237,16 @@ bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store
     };
     describe_study(study, self->result);
     bl_notes notes = {0};
+    remarks of_runs = {0};
     bool ok = self->metrics.rows && self->waits.rows && self->seeds;
     for (size_t run = 0; ok && run < runs; run++) {
         cJSON *result = bl_store_load(store, run);
         self->missing += !result;
-        ok = !result || absorb(self, run, result, &notes, error);
+        ok = !result || absorb(self, run, result, &of_runs, error);
         cJSON_Delete(result);
     }
-    ok = ok && add_cells(self, &notes, error);
+    ok = ok && attribute(&of_runs, study, &notes, error) && add_cells(self, &notes, error);
+    bl_notes_free(&of_runs.texts);
     bl_result_add_notes(self->result, &notes);
     bl_notes_free(&notes);
     return ok && bl_json_check(self->result, error);
