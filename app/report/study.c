@@ -24,6 +24,7 @@ const bl_column bl_study_metrics[] = {
     {"memory used", "utilization.memory", bl_human_percent, true},
     {"GPUs used", "utilization.gpus", bl_human_percent, true},
     {"GPUs stranded", "stranded_gpus.total", bl_human_percent, true},
+    {"core-hours preempted", "preemption.lost_core_hours", bl_human_amount, true},
     {"kWh", "energy.kwh", bl_human_amount, true},
     {"power cost", "energy.cost", bl_human_amount, true},
     {"jobs a day", "feedback.jobs_per_day", bl_human_amount, true},
@@ -147,6 +148,14 @@ static cJSON *add_row(sheet *self, const cJSON *cell, int number)
     return row;
 }
 
+/* Parameters of the policy and keys of the machine speak for themselves. */
+static const char *axis_title(const char *name)
+{
+    bool is_plain = strncmp(name, "policy.", strlen("policy.")) == 0 ||
+                    strncmp(name, "machine-set.", strlen("machine-set.")) == 0;
+    return is_plain ? strchr(name, '.') + 1 : name;
+}
+
 /* The columns that name scenarios: one for each axis, or a number if those would crowd out the
  * figures. The numbers are explained here. */
 static sheet introduce_scenarios(FILE *out, const cJSON *result)
@@ -155,9 +164,8 @@ static sheet introduce_scenarios(FILE *out, const cJSON *result)
                 *item;
     sheet named = {.rows = cJSON_CreateArray()};
     cJSON_ArrayForEach (item, axes) {
-        const char *dot = strchr(item->valuestring, '.');
         if (named.count < AXIS_COLUMNS_MAX)
-            add_column(&named, dot ? dot + 1 : item->valuestring, axis_paths[named.count]);
+            add_column(&named, axis_title(item->valuestring), axis_paths[named.count]);
     }
     int number = 0;
     cJSON_ArrayForEach (item, cells) {
@@ -292,6 +300,17 @@ static void print_winners_and_losers(FILE *out, sheet table, const cJSON *cells)
     cJSON_Delete(table.rows);
 }
 
+static bool rejections_differ(const cJSON *cells)
+{
+    const cJSON *cell;
+    cJSON_ArrayForEach (cell, cells) {
+        const cJSON *rejected = bl_json_at(bl_json_at(cell, "metrics"), "jobs.rejected");
+        if (fabs(bl_json_number(rejected, "difference.mean")) > 0)
+            return true;
+    }
+    return false;
+}
+
 static void print_table(FILE *out, const cJSON *result)
 {
     const cJSON *cells = bl_json_at(result, "cells"), *choice;
@@ -308,6 +327,10 @@ static void print_table(FILE *out, const cJSON *result)
     print_figures(out, scenarios, cells, true);
     print_winners_and_losers(out, scenarios, cells);
     fputc('\n', out);
+    if (rejections_differ(cells))
+        bl_print_paragraph(out,
+                           "Rejected jobs neither wait nor use the machine, so a scenario that "
+                           "rejects more than its baseline looks better on waits than it is.");
     bl_print_paragraph(
         out, "%s",
         replications > 1

@@ -29,7 +29,10 @@ class ExampleStudies(support.TestCase):
         path = f"examples/studies/{name}.json"
         study = json.loads((self.folder / path).read_text())
         self.assertTrue(study["description"])
-        study["scenario"]["first"] = 200
+        if name == "purchase":  # resampling users takes four weeks of jobs
+            study["scenario"]["generator"] = "mixed:jobs=1200,load=0.01"
+        else:
+            study["scenario"]["first"] = 200
         study["replications"] = 2
         return self.write(path, study), 2 * math.prod(map(len, study["vary"].values()))
 

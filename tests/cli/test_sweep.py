@@ -47,7 +47,14 @@ class Sweep(TestCase):
         self.assertIn("the baseline is procs = 8", done.stdout)
         self.assertRegex(done.stdout, r"\npolicy +procs +mean wait +p95 wait +longest wait +reject")
         self.assertRegex(done.stdout, r"[-+]\d+\.\d pt")
+        self.assertIn("Rejected jobs neither wait", done.stdout)
         self.assertIn("With policy = easy, procs = 4: ", done.stdout + done.stderr)
+
+    def test_a_note_of_one_replication_says_so(self):
+        done = self.sweep({**STUDY, "scenario": {"generator": "poisson:jobs=200,load=2"},
+                           "vary": {"policy": ["easy"]}})
+        self.assertIn("note: In the first replication: The offered load", done.stderr)
+        self.assertIn("note: This workload is synthetic", done.stderr)
 
     def test_long_labels_are_given_once(self):
         names = [{"name": letter * 70, "procs": 8} for letter in "xy"]

@@ -10,29 +10,62 @@
 /* Up to Slurm 17.02 this bit of a memory request, in MiB, meant "for each CPU". */
 #define PER_CPU_BIT ((INT64_C(1) << 31) * BL_MIB)
 
-#define USED(name, field, shape) {name, BL_SACCT_##field, BL_SACCT_##shape}
+#define USED(name, field, shape)                                                                   \
+    {                                                                                              \
+        name, BL_SACCT_##field, BL_SACCT_##shape                                                   \
+    }
 #define UNUSED(name, shape) USED(name, UNUSED, shape)
 
 static const bl_sacct_column columns[] = {
-    USED("JobID", ID, NUMBER), USED("JobIDRaw", RAW_ID, NUMBER), USED("Cluster", CLUSTER, WORD),
-    USED("User", USER, WORD), USED("Account", ACCOUNT, WORD), USED("Partition", PARTITION, LIST),
-    USED("State", STATE, STATUS), USED("Submit", SUBMIT, NUMBER), USED("Eligible", ELIGIBLE, NUMBER),
-    USED("Start", START, NUMBER), USED("End", END, NUMBER), USED("Elapsed", ELAPSED, NUMBER),
-    USED("ElapsedRaw", ELAPSED_RAW, NUMBER), USED("Suspended", SUSPENDED, NUMBER),
-    USED("Timelimit", LIMIT, NUMBER), USED("TimelimitRaw", LIMIT_RAW, NUMBER),
-    USED("NCPUS", CPUS, NUMBER), USED("AllocCPUS", CPUS, NUMBER), USED("ReqCPUS", REQ_CPUS, NUMBER),
-    USED("NNodes", NODES, NUMBER), USED("AllocNodes", ALLOC_NODES, NUMBER),
-    USED("ReqNodes", REQ_NODES, NUMBER), USED("ReqMem", REQ_MEM, NUMBER),
-    USED("AllocTRES", ALLOC_TRES, LIST), USED("ReqTRES", REQ_TRES, LIST),
-    USED("AllocGRES", ALLOC_GRES, LIST), USED("ReqGRES", REQ_GRES, LIST),
-    USED("MaxRSS", MAX_RSS, NUMBER), USED("TotalCPU", TOTAL_CPU, NUMBER),
-    USED("NodeList", NODE_LIST, LIST), USED("Flags", FLAGS, LIST),
-    USED("Constraints", CONSTRAINTS, TEXT), USED("JobName", NAME, TEXT),
-    UNUSED("AdminComment", TEXT), UNUSED("Comment", TEXT), UNUSED("SystemComment", TEXT),
-    UNUSED("Container", TEXT), UNUSED("Extra", TEXT), UNUSED("StdErr", TEXT), UNUSED("StdIn", TEXT),
-    UNUSED("StdOut", TEXT), UNUSED("SubmitLine", TEXT), UNUSED("WorkDir", TEXT),
-    UNUSED("ConsumedEnergyRaw", NUMBER), UNUSED("ExitCode", NUMBER), UNUSED("GID", NUMBER),
-    UNUSED("NTasks", NUMBER), UNUSED("Priority", NUMBER), UNUSED("UID", NUMBER),
+    USED("JobID", ID, NUMBER),
+    USED("JobIDRaw", RAW_ID, NUMBER),
+    USED("Cluster", CLUSTER, WORD),
+    USED("User", USER, WORD),
+    USED("Account", ACCOUNT, WORD),
+    USED("Partition", PARTITION, LIST),
+    USED("State", STATE, STATUS),
+    USED("Submit", SUBMIT, NUMBER),
+    USED("Eligible", ELIGIBLE, NUMBER),
+    USED("Start", START, NUMBER),
+    USED("End", END, NUMBER),
+    USED("Elapsed", ELAPSED, NUMBER),
+    USED("ElapsedRaw", ELAPSED_RAW, NUMBER),
+    USED("Suspended", SUSPENDED, NUMBER),
+    USED("Timelimit", LIMIT, NUMBER),
+    USED("TimelimitRaw", LIMIT_RAW, NUMBER),
+    USED("NCPUS", CPUS, NUMBER),
+    USED("AllocCPUS", CPUS, NUMBER),
+    USED("ReqCPUS", REQ_CPUS, NUMBER),
+    USED("NNodes", NODES, NUMBER),
+    USED("AllocNodes", ALLOC_NODES, NUMBER),
+    USED("ReqNodes", REQ_NODES, NUMBER),
+    USED("ReqMem", REQ_MEM, NUMBER),
+    USED("AllocTRES", ALLOC_TRES, LIST),
+    USED("ReqTRES", REQ_TRES, LIST),
+    USED("AllocGRES", ALLOC_GRES, LIST),
+    USED("ReqGRES", REQ_GRES, LIST),
+    USED("MaxRSS", MAX_RSS, NUMBER),
+    USED("TotalCPU", TOTAL_CPU, NUMBER),
+    USED("NodeList", NODE_LIST, LIST),
+    USED("Flags", FLAGS, LIST),
+    USED("Constraints", CONSTRAINTS, TEXT),
+    USED("JobName", NAME, TEXT),
+    UNUSED("AdminComment", TEXT),
+    UNUSED("Comment", TEXT),
+    UNUSED("SystemComment", TEXT),
+    UNUSED("Container", TEXT),
+    UNUSED("Extra", TEXT),
+    UNUSED("StdErr", TEXT),
+    UNUSED("StdIn", TEXT),
+    UNUSED("StdOut", TEXT),
+    UNUSED("SubmitLine", TEXT),
+    UNUSED("WorkDir", TEXT),
+    UNUSED("ConsumedEnergyRaw", NUMBER),
+    UNUSED("ExitCode", NUMBER),
+    UNUSED("GID", NUMBER),
+    UNUSED("NTasks", NUMBER),
+    UNUSED("Priority", NUMBER),
+    UNUSED("UID", NUMBER),
 };
 
 static bool is_digit(char c)
@@ -65,8 +98,8 @@ const char *bl_sacct_field_name(bl_sacct_field field)
 
 static bool is_blank(const char *text, size_t length)
 {
-    static const char *const words[] = {"Unknown", "None", "UNLIMITED", "Partition_Limit",
-                                        "INVALID", "(null)"};
+    static const char *const words[] = {"Unknown",         "None",    "UNLIMITED",
+                                        "Partition_Limit", "INVALID", "(null)"};
     if (length == 0 || is_digit(*text))
         return length == 0;
     for (size_t i = 0; i < BL_COUNT(words); i++)
@@ -170,21 +203,23 @@ static int64_t *tres_total(const char *item, bl_sacct_resources *resources, int6
 
 bool bl_sacct_tres(const char *text, bl_sacct_resources *resources, bl_error *error)
 {
+    bl_sacct_resources sum = *resources;
     int64_t typed_gpus = 0;
     for (const char *item = bl_sacct_is_blank(text) ? "" : text; *item; item = next_item(item)) {
         const char *end = item + strcspn(item, "=,");
-        int64_t *total = tres_total(item, resources, &typed_gpus), count = 0;
+        int64_t *total = tres_total(item, &sum, &typed_gpus), count = 0;
         if (*end == '=' && (!total || starts_with(end, "=NONE")))
             continue;
-        int64_t unit = total == &resources->memory ? BL_MIB : 1;
+        int64_t unit = total == &sum.memory ? BL_MIB : 1;
         end = *end == '=' ? scan_amount(end + 1, unit, &count) : NULL;
         if (!total || !end || (*end && *end != ','))
             return bl_fail(error, "'%.60s' is not a list such as cpu=8,mem=16G,node=1", text);
         *total = BL_MIN(*total + count, BL_SIZE_MAX);
     }
     /* gres/gpu and gres/gpu:TYPE count the same devices. */
-    if (resources->gpus == 0)
-        resources->gpus = typed_gpus;
+    if (sum.gpus == 0)
+        sum.gpus = typed_gpus;
+    *resources = sum;
     return true;
 }
 

@@ -13,14 +13,22 @@ typedef struct key {
 } key;
 
 static const key keys[] = {
-    {FIRST_KEY, BL_SACCT_ID, NULL}, {"UserId=", BL_SACCT_USER, NULL},
-    {"Name=", BL_SACCT_NAME, " JobState="}, {"JobState=", BL_SACCT_STATE, NULL},
-    {"Partition=", BL_SACCT_PARTITION, NULL}, {"TimeLimit=", BL_SACCT_LIMIT_RAW, NULL},
-    {"StartTime=", BL_SACCT_START, NULL}, {"EndTime=", BL_SACCT_END, NULL},
-    {"NodeList=", BL_SACCT_NODE_LIST, NULL}, {"NodeCnt=", BL_SACCT_NODES, NULL},
-    {"ProcCnt=", BL_SACCT_CPUS, NULL}, {"WorkDir=", BL_SACCT_UNUSED, " ReservationName="},
-    {"Tres=", BL_SACCT_REQ_TRES, NULL}, {"Account=", BL_SACCT_ACCOUNT, NULL},
-    {"Cluster=", BL_SACCT_CLUSTER, NULL}, {"SubmitTime=", BL_SACCT_SUBMIT, NULL},
+    {FIRST_KEY, BL_SACCT_ID, NULL},
+    {"UserId=", BL_SACCT_USER, NULL},
+    {"Name=", BL_SACCT_NAME, " JobState="},
+    {"JobState=", BL_SACCT_STATE, NULL},
+    {"Partition=", BL_SACCT_PARTITION, NULL},
+    {"TimeLimit=", BL_SACCT_LIMIT_RAW, NULL},
+    {"StartTime=", BL_SACCT_START, NULL},
+    {"EndTime=", BL_SACCT_END, NULL},
+    {"NodeList=", BL_SACCT_NODE_LIST, NULL},
+    {"NodeCnt=", BL_SACCT_NODES, NULL},
+    {"ProcCnt=", BL_SACCT_CPUS, NULL},
+    {"WorkDir=", BL_SACCT_UNUSED, " ReservationName="},
+    {"Tres=", BL_SACCT_REQ_TRES, NULL},
+    {"Account=", BL_SACCT_ACCOUNT, NULL},
+    {"Cluster=", BL_SACCT_CLUSTER, NULL},
+    {"SubmitTime=", BL_SACCT_SUBMIT, NULL},
     {"EligibleTime=", BL_SACCT_ELIGIBLE, NULL},
 };
 

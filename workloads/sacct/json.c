@@ -39,7 +39,7 @@ static double tres_count(const cJSON *list, const char *type, const char *name, 
 {
     double total = 0;
     const cJSON *item;
-    cJSON_ArrayForEach(item, list)
+    cJSON_ArrayForEach (item, list)
         if (strcmp(bl_json_text(item, "type"), type) == 0 &&
             strncmp(bl_json_text(item, "name"), name, strlen(name) + !is_prefix) == 0)
             total += fmax(number_at(item, "count"), 0);
@@ -49,7 +49,8 @@ static double tres_count(const cJSON *list, const char *type, const char *name, 
 static void spell_tres(spelled_row *out, bl_sacct_field field, const cJSON *list)
 {
     char *text = out->tres[field == BL_SACCT_REQ_TRES];
-    snprintf(text, sizeof out->tres[0], "cpu=%.0f,mem=%.0f,node=%.0f,gres/gpu=%.0f,gres/gpu:any=%.0f",
+    snprintf(text, sizeof out->tres[0],
+             "cpu=%.0f,mem=%.0f,node=%.0f,gres/gpu=%.0f,gres/gpu:any=%.0f",
              tres_count(list, "cpu", "", false), tres_count(list, "mem", "", false),
              tres_count(list, "node", "", false), tres_count(list, "gres", "gpu", false),
              tres_count(list, "gres", "gpu:", true));
@@ -74,17 +75,27 @@ static void spell_job(spelled_row *out, const cJSON *job)
         bl_sacct_field field;
         const char *path, *suffix; /* text has no suffix */
     } places[] = {
-        {BL_SACCT_CLUSTER, "cluster", NULL}, {BL_SACCT_USER, "user", NULL},
-        {BL_SACCT_ACCOUNT, "account", NULL}, {BL_SACCT_PARTITION, "partition", NULL},
-        {BL_SACCT_NAME, "name", NULL}, {BL_SACCT_CONSTRAINTS, "constraints", NULL},
-        {BL_SACCT_NODE_LIST, "nodes", NULL}, {BL_SACCT_SUBMIT, "time.submission", ""},
-        {BL_SACCT_ELIGIBLE, "time.eligible", ""}, {BL_SACCT_START, "time.start", ""},
-        {BL_SACCT_END, "time.end", ""}, {BL_SACCT_ELAPSED_RAW, "time.elapsed", ""},
-        {BL_SACCT_SUSPENDED, "time.suspended", ""}, {BL_SACCT_LIMIT_RAW, "time.limit", ""},
-        {BL_SACCT_TOTAL_CPU, "time.total.seconds", ""}, {BL_SACCT_NODES, "allocation_nodes", ""},
-        {BL_SACCT_REQ_CPUS, "required.CPUs", ""}, {BL_SACCT_REQ_MEM, "required.memory_per_node", "Mn"},
+        {BL_SACCT_CLUSTER, "cluster", NULL},
+        {BL_SACCT_USER, "user", NULL},
+        {BL_SACCT_ACCOUNT, "account", NULL},
+        {BL_SACCT_PARTITION, "partition", NULL},
+        {BL_SACCT_NAME, "name", NULL},
+        {BL_SACCT_CONSTRAINTS, "constraints", NULL},
+        {BL_SACCT_NODE_LIST, "nodes", NULL},
+        {BL_SACCT_SUBMIT, "time.submission", ""},
+        {BL_SACCT_ELIGIBLE, "time.eligible", ""},
+        {BL_SACCT_START, "time.start", ""},
+        {BL_SACCT_END, "time.end", ""},
+        {BL_SACCT_ELAPSED_RAW, "time.elapsed", ""},
+        {BL_SACCT_SUSPENDED, "time.suspended", ""},
+        {BL_SACCT_LIMIT_RAW, "time.limit", ""},
+        {BL_SACCT_TOTAL_CPU, "time.total.seconds", ""},
+        {BL_SACCT_NODES, "allocation_nodes", ""},
+        {BL_SACCT_REQ_CPUS, "required.CPUs", ""},
+        {BL_SACCT_REQ_MEM, "required.memory_per_node", "Mn"},
         {BL_SACCT_REQ_MEM, "required.memory_per_cpu", "Mc"},
     };
+
     bl_sacct_row_clear(&out->row);
     out->row.cells[BL_SACCT_START] = "None";
     for (size_t i = 0; i < BL_COUNT(places); i++) {
@@ -102,7 +113,7 @@ static void spell_job(spelled_row *out, const cJSON *job)
     const cJSON *state = bl_json_at(job, "state.current"), *flag;
     const char *word = cJSON_GetStringValue(cJSON_IsArray(state) ? state->child : state);
     out->row.cells[BL_SACCT_STATE] = word ? word : "";
-    cJSON_ArrayForEach(flag, bl_json_at(job, "flags"))
+    cJSON_ArrayForEach (flag, bl_json_at(job, "flags"))
         if (cJSON_IsString(flag) && strstr(flag->valuestring, "BACKFILL"))
             out->row.cells[BL_SACCT_FLAGS] = flag->valuestring;
 }
@@ -110,7 +121,8 @@ static void spell_job(spelled_row *out, const cJSON *job)
 static bool add_job(bl_sacct_log *log, const cJSON *job, bl_error *error)
 {
     if (!bl_json_at(job, "time.submission")) {
-        bl_error_set(error, "the job has no time.submission, so this is not what sacct --json writes");
+        bl_error_set(error,
+                     "the job has no time.submission, so this is not what sacct --json writes");
         return bl_sacct_ask_for_export(log->builder, error);
     }
     spelled_row out;
@@ -119,11 +131,12 @@ static bool add_job(bl_sacct_log *log, const cJSON *job, bl_error *error)
         return false;
     bl_label step_id = bl_labelf("%s.0", out.row.cells[BL_SACCT_ID]);
     const cJSON *step;
-    cJSON_ArrayForEach(step, bl_json_at(job, "steps")) {
+    cJSON_ArrayForEach (step, bl_json_at(job, "steps")) {
         bl_sacct_row_clear(&out.row);
         out.row.cells[BL_SACCT_ID] = step_id.text;
         /* What a step took in is filed under "requested"; its memory is in bytes. */
-        spell(&out, BL_SACCT_MAX_RSS, tres_count(bl_json_at(step, "tres.requested.max"), "mem", "", false), "");
+        spell(&out, BL_SACCT_MAX_RSS,
+              tres_count(bl_json_at(step, "tres.requested.max"), "mem", "", false), "");
         spell(&out, BL_SACCT_TOTAL_CPU, number_at(step, "time.total.seconds"), "");
         if (!bl_sacct_add_row(log, &out.row, error))
             return false;
@@ -141,7 +154,11 @@ typedef struct scanner {
     bool in_string, escaped, in_jobs, saw_jobs;
 } scanner;
 
-enum { IN_DOCUMENT = 1, IN_LIST, IN_JOB };
+enum {
+    IN_DOCUMENT = 1,
+    IN_LIST,
+    IN_JOB
+};
 
 static bool parse_job(scanner *s, bl_error *error)
 {
@@ -184,7 +201,8 @@ static void scan_structure(scanner *s, char c)
 static bool scan_block(scanner *s, const char *block, size_t length, bl_error *error)
 {
     if (s->job.count > JOB_BYTES_MAX) {
-        bl_error_set(error, "the job is larger than the limit of %s", bl_human_size(JOB_BYTES_MAX).text);
+        bl_error_set(error, "the job is larger than the limit of %s",
+                     bl_human_size(JOB_BYTES_MAX).text);
         return bl_sacct_ask_for_export(s->log.builder, error);
     }
     if (!bl_vec_reserve(&s->job, s->job.count + length, error))
@@ -210,19 +228,22 @@ static bool read_json(bl_builder *builder, bl_error *error)
     size_t length = 1;
     bool ok = true;
     while (ok && length > 0)
-        ok = bl_text_read_block(builder->text, &block, &length, error) && scan_block(&s, block, length, error);
+        ok = bl_text_read_block(builder->text, &block, &length, error) &&
+             scan_block(&s, block, length, error);
     free(s.job.items);
     if (!ok || (s.depth == 0 && s.saw_jobs))
         return ok;
     builder->line = s.line;
-    bl_error_set(error, s.depth ? "the JSON ends too early, so the file is cut short" : "there is no list of jobs");
+    bl_error_set(error, s.depth ? "the JSON ends too early, so the file is cut short"
+                                : "there is no list of jobs");
     return bl_sacct_ask_for_export(builder, error);
 }
 
 static bool recognise_json(const char *start)
 {
     return start[strspn(start, " \t\r\n")] == '{' &&
-           (strstr(start, "\"allocation_nodes\"") || strstr(start, "\"data_parser") || strstr(start, "\"openapi"));
+           (strstr(start, "\"allocation_nodes\"") || strstr(start, "\"data_parser") ||
+            strstr(start, "\"openapi"));
 }
 
 const bl_reader bl_sacct_json_reader = {

@@ -4,7 +4,8 @@
 
 #define XDMOD_COLUMNS                                                                              \
     "JobID,JobIDRaw,Cluster,Partition,QOS,Account,Group,GID,User,UID,Submit,Eligible,Start,End,"   \
-    "Elapsed,ExitCode,State,NNodes,NCPUS,ReqCPUS,ReqMem,ReqTRES,AllocTRES,Timelimit,NodeList,JobName"
+    "Elapsed,ExitCode,State,NNodes,NCPUS,ReqCPUS,ReqMem,ReqTRES,AllocTRES,Timelimit,NodeList,"     \
+    "JobName"
 
 enum {
     NAMES_WITH_ID = 2,    /* known names that make a line a header, if one is the job's id */
@@ -39,7 +40,8 @@ static const char *piece_end(const char *at, const char *end, const char *delimi
     return found ? found : end;
 }
 
-static bool name_columns(bl_sacct_layout *layout, const char *at, const char *end, const char *delimiter)
+static bool name_columns(bl_sacct_layout *layout, const char *at, const char *end,
+                         const char *delimiter)
 {
     layout->count = layout->padding = 0;
     for (size_t count = 0; count < BL_SACCT_COLUMNS_MAX;) {
@@ -96,7 +98,8 @@ static bool fits_row(bl_sacct_layout *layout, const char *at, const char *end)
     return true;
 }
 
-bool bl_sacct_layout_from_names(bl_sacct_layout *layout, const char *names, const char *row, size_t length)
+bool bl_sacct_layout_from_names(bl_sacct_layout *layout, const char *names, const char *row,
+                                size_t length)
 {
     if (!name_columns(layout, names, names + strlen(names), ","))
         return false;
@@ -114,7 +117,8 @@ bool bl_sacct_layout_from_names(bl_sacct_layout *layout, const char *names, cons
 bool bl_sacct_layout_from_xdmod(bl_sacct_layout *layout, const char *row, size_t length)
 {
     /* The colons are those of its times, and rule out a row of empty cells or of bare numbers. */
-    return memchr(row, ':', length) && bl_sacct_layout_from_names(layout, XDMOD_COLUMNS, row, length);
+    return memchr(row, ':', length) &&
+           bl_sacct_layout_from_names(layout, XDMOD_COLUMNS, row, length);
 }
 
 /* A search through the ways to share the pieces among the columns. */
@@ -129,9 +133,11 @@ typedef struct search {
 
 static void weigh_trial(search *s)
 {
-    if (!s->found)
+    if (!s->found) {
         memcpy(s->first, s->trial, s->layout->count * sizeof *s->trial);
-    s->found = true;
+        s->found = true;
+        return;
+    }
     for (size_t i = 0; i < s->layout->count; i++) {
         const bl_sacct_column *column = &s->layout->columns[i];
         size_t length = (size_t)(s->trial[i].end - s->trial[i].start);
@@ -153,7 +159,8 @@ static void assign_from(search *s, size_t column, size_t piece)
         return;
     }
     bl_sacct_shape shape = layout->columns[column].shape;
-    bool stretches = shape == BL_SACCT_TEXT || (shape == BL_SACCT_LIST && *layout->delimiter == ',');
+    bool stretches =
+        shape == BL_SACCT_TEXT || (shape == BL_SACCT_LIST && *layout->delimiter == ',');
     size_t last_possible = stretches ? s->count - (layout->count - column) : piece;
     for (size_t last = piece; last <= last_possible && ++s->steps < SEARCH_STEPS_MAX; last++) {
         bl_sacct_piece cell = {s->pieces[piece].start, s->pieces[last].end};
@@ -163,7 +170,8 @@ static void assign_from(search *s, size_t column, size_t piece)
     }
 }
 
-bl_sacct_match bl_sacct_join_pieces(const bl_sacct_layout *layout, bl_sacct_piece *pieces, size_t count)
+bl_sacct_match bl_sacct_join_pieces(const bl_sacct_layout *layout, bl_sacct_piece *pieces,
+                                    size_t count)
 {
     search s = {.layout = layout, .pieces = pieces, .count = count};
     assign_from(&s, 0, 0);

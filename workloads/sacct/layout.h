@@ -4,7 +4,9 @@
 
 #include "workloads/sacct/rows.h"
 
-enum { BL_SACCT_COLUMNS_MAX = 256 };
+enum {
+    BL_SACCT_COLUMNS_MAX = 256
+};
 
 typedef struct bl_sacct_layout {
     bl_sacct_column columns[BL_SACCT_COLUMNS_MAX];
@@ -16,7 +18,8 @@ typedef struct bl_sacct_layout {
 
 /* Each is false if the line is not what it looks for. */
 bool bl_sacct_layout_from_header(bl_sacct_layout *layout, const char *line, size_t length);
-bool bl_sacct_layout_from_names(bl_sacct_layout *layout, const char *names, const char *row, size_t length);
+bool bl_sacct_layout_from_names(bl_sacct_layout *layout, const char *names, const char *row,
+                                size_t length);
 bool bl_sacct_layout_from_xdmod(bl_sacct_layout *layout, const char *row, size_t length);
 
 /* The text between two delimiters. */
@@ -31,6 +34,7 @@ typedef enum bl_sacct_match {
 } bl_sacct_match;
 
 /* Joins the pieces of a line that has more of them than columns, leaving one for each column. */
-bl_sacct_match bl_sacct_join_pieces(const bl_sacct_layout *layout, bl_sacct_piece *pieces, size_t count);
+bl_sacct_match bl_sacct_join_pieces(const bl_sacct_layout *layout, bl_sacct_piece *pieces,
+                                    size_t count);
 
 #endif

@@ -5,7 +5,9 @@
 #include "sim/base/units.h"
 #include "workloads/sacct/layout.h"
 
-enum { TITLE_LINES_MAX = 50 };
+enum {
+    TITLE_LINES_MAX = 50
+};
 
 typedef struct table {
     bl_sacct_log log;
@@ -74,7 +76,8 @@ static bool split(table *t, char *line, size_t length, bl_error *error)
     char *end = line + length;
     t->pieces.count = 0;
     for (char *at = line; at <= end;) {
-        char *stop = width == 1 ? memchr(at, *delimiter, (size_t)(end - at)) : strstr(at, delimiter);
+        char *stop =
+            width == 1 ? memchr(at, *delimiter, (size_t)(end - at)) : strstr(at, delimiter);
         stop = stop ? stop : end;
         if (!add_piece(t, at, stop, error))
             return false;
@@ -118,7 +121,8 @@ static bool starts_like_row(const table *t)
 {
     const bl_sacct_piece *first = t->pieces.items;
     return t->pieces.count > 1 && first->end > first->start &&
-           bl_sacct_fits(t->layout.columns[0].shape, first->start, (size_t)(first->end - first->start));
+           bl_sacct_fits(t->layout.columns[0].shape, first->start,
+                         (size_t)(first->end - first->start));
 }
 
 /* Adds lines to a row that has a line break in its free text. */
@@ -187,7 +191,8 @@ static bool add_row(table *t, bl_error *error)
     const char *id = t->row.cells[BL_SACCT_ID];
     if (!*id || (*id >= '0' && *id <= '9'))
         return bl_sacct_add_row(&t->log, &t->row, error);
-    bl_error_set(error, "JobID: '%.60s' is not a job's id; remove lines that are no part of the table", id);
+    bl_error_set(
+        error, "JobID: '%.60s' is not a job's id; remove lines that are no part of the table", id);
     return bl_sacct_blame(t->log.builder, error);
 }
 
@@ -201,7 +206,8 @@ static bool read_delimited(table *t, char *line, size_t length, bl_error *error)
     if (!unquoted && !split(t, line, length, error))
         return false;
     if (t->pieces.count < layout->count) {
-        if (t->has_rows && layout->columns[layout->count - 1].shape == BL_SACCT_TEXT && !starts_like_row(t))
+        if (t->has_rows && layout->columns[layout->count - 1].shape == BL_SACCT_TEXT &&
+            !starts_like_row(t))
             return bl_builder_adjust(builder, "continued_text",
                                      "a further line of the last column's text, left out", error);
         if (!complete_row(t, line, length, error))
@@ -214,16 +220,19 @@ static bool read_delimited(table *t, char *line, size_t length, bl_error *error)
         return refuse_row(t, t->pieces.count, error);
     return (match == BL_SACCT_MATCHED ||
             bl_builder_adjust(builder, "text_split_guessed",
-                              "it is not clear which column of free text holds the delimiter", error)) &&
+                              "it is not clear which column of free text holds the delimiter",
+                              error)) &&
            add_row(t, error);
 }
 
 /* sacct ends a value that is too long for its column in '+'. */
-static bool check_cut(const table *t, const bl_sacct_column *column, bool *cut_name, bl_error *error)
+static bool check_cut(const table *t, const bl_sacct_column *column, bool *cut_name,
+                      bl_error *error)
 {
     bl_sacct_field field = column->field;
     *cut_name |= field == BL_SACCT_USER || field == BL_SACCT_ACCOUNT || field == BL_SACCT_PARTITION;
-    bool is_value = (field >= BL_SACCT_SUBMIT && field <= BL_SACCT_TOTAL_CPU) || field == BL_SACCT_CONSTRAINTS;
+    bool is_value =
+        (field >= BL_SACCT_SUBMIT && field <= BL_SACCT_TOTAL_CPU) || field == BL_SACCT_CONSTRAINTS;
     const bl_sacct_piece *cell = &t->pieces.items[t->pieces.count - 1];
     size_t length = (size_t)(cell->end - cell->start);
     if (field == BL_SACCT_LIMIT && *cell->start == 'P') { /* Partition_Limit */
@@ -232,7 +241,8 @@ static bool check_cut(const table *t, const bl_sacct_column *column, bool *cut_n
     }
     if (!is_value && (field != BL_SACCT_ID || strcspn(cell->start, ".[") < length))
         return true;
-    bl_error_set(error, "%s: sacct cut '%.*s' to fit its column", column->name, (int)length, cell->start);
+    bl_error_set(error, "%s: sacct cut '%.*s' to fit its column", column->name, (int)length,
+                 cell->start);
     return bl_sacct_ask_for_export(t->log.builder, error);
 }
 
@@ -256,8 +266,9 @@ static bool read_fixed(table *t, const char *line, size_t length, bl_error *erro
              (end[-1] != '+' || check_cut(t, &t->layout.columns[i], &cut_name, error));
     }
     return ok &&
-           (!cut_name || bl_builder_adjust(t->log.builder, "cut_name",
-                             "sacct cut a name short, so different ones may be merged", error)) &&
+           (!cut_name ||
+            bl_builder_adjust(t->log.builder, "cut_name",
+                              "sacct cut a name short, so different ones may be merged", error)) &&
            add_row(t, error);
 }
 
@@ -270,7 +281,8 @@ static bool keep_ruler(table *t, const char *line, size_t length, bl_error *erro
     return true;
 }
 
-static bool find_headless_layout(const table *t, bl_sacct_layout *layout, const char *line, size_t length)
+static bool find_headless_layout(const table *t, bl_sacct_layout *layout, const char *line,
+                                 size_t length)
 {
     const char *names = t->log.builder->options->columns;
     return names ? bl_sacct_layout_from_names(layout, names, line, length)
@@ -280,9 +292,10 @@ static bool find_headless_layout(const table *t, bl_sacct_layout *layout, const 
 static bool refuse_file(const table *t, bl_error *error)
 {
     t->log.builder->line = 1;
-    bl_error_set(error, t->log.builder->options->columns
-                            ? "no row has the columns that --columns names; give the list that sacct -o had"
-                            : "there is no header; name the columns with --columns JobID,User,...");
+    bl_error_set(
+        error, t->log.builder->options->columns
+                   ? "no row has the columns that --columns names; give the list that sacct -o had"
+                   : "there is no header; name the columns with --columns JobID,User,...");
     return bl_sacct_ask_for_export(t->log.builder, error);
 }
 
@@ -302,7 +315,8 @@ static bool read_line(table *t, char *line, size_t length, bl_error *error)
     }
     if (*t->layout.delimiter == ' ' && !line[strspn(line, "- ")])
         return keep_ruler(t, line, length, error);
-    return t->ruler.count ? read_fixed(t, line, length, error) : read_delimited(t, line, length, error);
+    return t->ruler.count ? read_fixed(t, line, length, error)
+                          : read_delimited(t, line, length, error);
 }
 
 static bool read_lines(table *t, bl_error *error)
@@ -318,7 +332,8 @@ static bool read_lines(table *t, bl_error *error)
         builder->line = bl_text_line_number(builder->text);
         if (!read_line(t, line, length, error))
             return false;
-        /* What starts with a digit above the table is a row that was not understood, not a title. */
+        /* What starts with a digit above the table is a row that was not understood, not a title.
+         */
         if (t->layout.count == 0 && *line >= '0' && *line <= '9' && strchr(line, '|'))
             return refuse_file(t, error);
     }

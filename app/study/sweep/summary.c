@@ -18,10 +18,10 @@ typedef struct remarks {
     bl_notes texts;
 
     struct {
-        size_t first, count;
-    } cells[NOTES_MAX]; /* those that have each text */
+        size_t first, count, runs;
+    } cells[NOTES_MAX]; /* those that have each text, and the runs that do */
 
-    size_t cells_read;
+    size_t cells_read, runs_read;
     bool overflows;
 } remarks;
 
@@ -36,10 +36,11 @@ static bool put(bl_names *columns, numbers *row, const char *name, double value,
     bl_name column;
     if (!bl_names_intern(columns, name, strlen(name), &column, error))
         return false;
-    while (row->count < column)
+    size_t index = (size_t)column - 1;
+    while (row->count <= index)
         if (!bl_vec_push(row, (double)NAN, error))
             return false;
-    row->items[column - 1] = value;
+    row->items[index] = value;
     return true;
 }
 
@@ -78,11 +79,15 @@ static bool flatten_waits(bl_names *columns, numbers *row, const cJSON *breakdow
     return ok;
 }
 
-static bool add_remark(remarks *self, size_t cell, const char *text, bl_error *error)
+static bool add_remark(remarks *self, size_t cell, bool is_first, const char *text, bl_error *error)
 {
     size_t i = 0;
     while (i < self->texts.count && strcmp(self->texts.items[i], text) != 0)
         i++;
+    if (i < self->texts.count || (is_first && i < NOTES_MAX))
+        self->cells[i].runs++;
+    if (!is_first)
+        return true;
     if (i == NOTES_MAX) {
         self->overflows = true;
         return true;
@@ -106,14 +111,16 @@ static char *name_cell(const bl_study *study, size_t cell, bl_error *error)
     return name;
 }
 
-/* A note that only some cells have says which. */
+/* A note that only some runs have says which. */
 static bool attribute(const remarks *self, const bl_study *study, bl_notes *notes, bl_error *error)
 {
     bool ok = true;
     for (size_t i = 0; ok && i < self->texts.count; i++) {
         size_t others = self->cells[i].count - 1;
         if (others + 1 == self->cells_read) {
-            ok = bl_note(notes, error, "%s", self->texts.items[i]);
+            ok = bl_note(notes, error, "%s%s",
+                         self->cells[i].runs < self->runs_read ? "In the first replication: " : "",
+                         self->texts.items[i]);
             continue;
         }
         char *name = name_cell(study, self->cells[i].first, error);
@@ -143,12 +150,13 @@ static bool absorb(bl_summary *self, size_t run, const cJSON *result, remarks *n
         bl_json_add_text(self->result, "charge_unit", bl_json_text(figures, "charge.unit"));
         bl_json_add(self->result, "input", cJSON_Duplicate(bl_json_at(result, "input"), true));
     }
-    if (run % self->study->replications != 0)
-        return ok;
-    notes->cells_read++;
+    bool is_first = run % self->study->replications == 0;
+    notes->cells_read += is_first;
+    notes->runs_read++;
     cJSON_ArrayForEach (note, bl_json_at(result, "notes")) {
         if (ok && cJSON_IsString(note))
-            ok = add_remark(notes, run / self->study->replications, note->valuestring, error);
+            ok = add_remark(notes, run / self->study->replications, is_first, note->valuestring,
+                            error);
     }
     return ok;
 }
