@@ -39,7 +39,7 @@ programs: $(BUILD)/batchlab $(BUILD)/unit-tests
 demo:
 	@scripts/packages.sh install build
 	@$(MAKE) $(PARALLEL) all
-	$(BUILD)/batchlab compare
+	$(BUILD)/batchlab compare --report $(BUILD)/demo.html
 
 test:
 	@scripts/packages.sh install build test

@@ -27,6 +27,7 @@ libcunit1-dev    CUnit/Basic.h
 python3          python3
 curl             curl
 tzdata           /usr/share/zoneinfo/UTC
+chromium         chromium
 LIST
         ;;
     lint)

@@ -252,10 +252,22 @@ static bool settle_unreplayed(bl_builder *builder, bl_error *error)
     return ok;
 }
 
+static int lower_id_first(const void *left, const void *right, void *ids)
+{
+    const bl_job *a = left, *b = right;
+    int order = strverscmp(bl_names_text(ids, a->id), bl_names_text(ids, b->id));
+    return order ? order : BL_COMPARE(a->id, b->id);
+}
+
 bool bl_builder_finish(bl_builder *builder, bl_error *error)
 {
     bl_workload *workload = builder->workload;
-    if (!settle_unreplayed(builder, error) || !bl_jobs_sort(&workload->jobs, error))
+    if (!settle_unreplayed(builder, error))
+        return false;
+    if (builder->is_in_order_of_ends && workload->jobs.count > 1)
+        qsort_r(workload->jobs.items, workload->jobs.count, sizeof(bl_job), lower_id_first,
+                &workload->names.ids);
+    if (!bl_jobs_sort(&workload->jobs, error))
         return false;
     for (size_t i = 0; i < workload->jobs.count; i++)
         workload->jobs.items[i].origin = (uint32_t)i;

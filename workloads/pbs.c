@@ -268,6 +268,7 @@ static bool read_line(bl_builder *builder, char *line, bl_error *error)
 
 static bool read_log(bl_builder *builder, bl_error *error)
 {
+    builder->is_in_order_of_ends = true;
     char *line;
     size_t length;
     builder->may_repeat = true;

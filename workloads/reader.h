@@ -51,6 +51,10 @@ typedef struct bl_builder {
     size_t line;     /* where the record being passed starts; 0 for the line last read */
     bool may_repeat; /* the file may be overlapping exports joined, so look for repeats within it */
 
+    /* Set by a reader whose file lists jobs as they ended. Jobs that arrive together are then put
+     * in order of id, as the scheduler had them. */
+    bool is_in_order_of_ends;
+
     /* The builder's own. */
     bool removes_overlaps;
     bl_names fingerprints;

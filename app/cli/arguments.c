@@ -100,7 +100,9 @@ static bool read_scenario_under_flags(cli_call *call, bl_error *error)
 
 cli_status cli_parse(const cli_command *command, char **arguments, cli_call *call, bl_error *error)
 {
-    *call = (cli_call){.config = bl_alloc(1, command->config_size, error)};
+    *call = (cli_call){.command_name = command->name,
+                       .arguments = arguments,
+                       .config = bl_alloc(1, command->config_size, error)};
     if (!call->config)
         return CLI_FAILED;
     for (char **argument = arguments; *argument && strcmp(*argument, "--") != 0; argument++)
@@ -119,6 +121,7 @@ void cli_call_free(cli_call *call)
 {
     bl_scenario_free(&call->scenario);
     free(call->operands.items);
+    free(call->more_scenarios.items);
     free(call->values.items);
     free(call->config);
 }

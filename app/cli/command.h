@@ -26,6 +26,9 @@ typedef struct cli_value {
 typedef struct cli_call {
     bl_scenario scenario; /* the flags, over --scenario's file */
     const char *scenario_path;
+    BL_VEC(const bl_scenario *) more_scenarios; /* whose files are inputs too */
+    const char *command_name;
+    char *const *arguments;        /* as they were given */
     BL_VEC(const char *) operands; /* the arguments that are not options, unless they are logs */
     BL_VEC(cli_value) values;      /* of the command's own options */
     void *config;

@@ -1,4 +1,4 @@
-#include "app/cli/terminal.h"
+#include "app/cli/report.h"
 #include "app/report/capacity.h"
 #include "app/study/capacity.h"
 #include "app/study/input.h"
@@ -54,13 +54,14 @@ static cli_status capacity(cli_call *call, bl_error *error)
         return CLI_BAD_USAGE;
     bl_workload log = {0};
     cJSON *result = NULL;
-    if (bl_input_load(&call->scenario, &log, error) &&
+    if (cli_check_report(call, error) && bl_input_load(&call->scenario, &log, error) &&
         bl_default_to_site_policy(&call->scenario, &log, error)) {
         cli_progress bar;
         result = bl_find_capacity(question, &call->scenario, &log, cli_progress_begin(&bar), error);
         cli_progress_end(&bar);
     }
-    bool ok = result && cli_show(call, &bl_capacity_renderer, result, error);
+    bool ok = result && cli_report(call, bl_capacity_page, result, NULL, error) &&
+              cli_show(call, &bl_capacity_renderer, result, error);
     cJSON_Delete(result);
     bl_workload_free(&log);
     return cli_status_of(ok);
@@ -77,7 +78,7 @@ const cli_command cli_capacity = {
         "capacity log.swf.gz --target 'wait.p95<=4h' --vary procs --step 8",
         "capacity jobs.csv --machine ours.json --target 'gpu:wait.p95<=4h' --vary nodes.gpu",
         "capacity log.swf.gz --target 'wait.mean<1h' --target 'utility.share>=80%' --vary load"),
-    .groups = CLI_SIMULATION_OPTIONS & ~BL_OPTIONS_BY,
+    .groups = (CLI_SIMULATION_OPTIONS & ~BL_OPTIONS_BY) | BL_OPTIONS_REPORT,
     .operands_are_logs = true,
     .options = options,
     .config_size = sizeof(capacity_config),

@@ -1,7 +1,7 @@
 /* `run` and `compare`, which differ only in their default policies. */
 #include <string.h>
 
-#include "app/cli/terminal.h"
+#include "app/cli/report.h"
 #include "app/report/jobs_out.h"
 #include "app/report/study.h"
 #include "app/report/utility_out.h"
@@ -46,6 +46,7 @@ static bool compare_and_write(const cli_call *call, const bl_workload *log, run_
     if (ok && files->curves.file)
         ok = bl_write_curves(files->curves.file, &comparison.experiment, error) &&
              bl_output_commit(&files->curves, error);
+    ok = ok && cli_report_comparison(call, bl_comparison_page, &comparison, error);
     bl_options options = bl_scenario_options(&call->scenario);
     if (ok && options.check)
         cli_print_note("Every schedule passed the independent check.");
@@ -72,6 +73,7 @@ static bool replicate(const cli_call *call, size_t replications, bl_error *error
     cli_progress_end(&bar);
     ok = ok && (tally.failed == 0 || bl_fail(error, "%s", tally.failures.items[0])) &&
          bl_summarise(&summary, &study, &store, error) &&
+         cli_report(call, bl_study_page, summary.result, NULL, error) &&
          cli_show(call, &bl_study_renderer, summary.result, error);
     bl_summary_free(&summary);
     bl_notes_free(&tally.failures);
@@ -89,6 +91,8 @@ static cli_status simulate(cli_call *call, const char *const *default_policies, 
     bl_options options = bl_scenario_options(&call->scenario);
     if (!options.log && !options.generator)
         cli_print_note("No log was given, so this is the built-in workload.");
+    if (!cli_check_report(call, error))
+        return CLI_FAILED;
     int64_t replications = ((const compare_config *)call->config)->replications;
     if (replications > 1 && (options.jobs_out || options.utility_out))
         return cli_misuse(error, "--jobs-out and --utility-out are for a single replication");
@@ -142,7 +146,7 @@ const cli_command cli_run = {
     .examples =
         BL_CHOICES("run log.swf.gz", "run log.swf.gz --policy cons --check --jobs-out jobs.csv",
                    "run --policy ga:population=30 --format json"),
-    .groups = CLI_SIMULATION_OPTIONS | BL_OPTIONS_RUN_FILES,
+    .groups = CLI_SIMULATION_OPTIONS | BL_OPTIONS_RUN_FILES | BL_OPTIONS_REPORT,
     .operands_are_logs = true,
     .options = own_options,
     .config_size = sizeof(compare_config),
@@ -158,7 +162,7 @@ const cli_command cli_compare = {
                    "log it uses the built-in workload; - is standard input.",
     .examples = BL_CHOICES("compare", "compare log.swf.gz --load 0.9 --estimates exact",
                            "compare log.swf.gz --policy easy --policy sjbf --by queue"),
-    .groups = CLI_SIMULATION_OPTIONS | BL_OPTIONS_RUN_FILES,
+    .groups = CLI_SIMULATION_OPTIONS | BL_OPTIONS_RUN_FILES | BL_OPTIONS_REPORT,
     .operands_are_logs = true,
     .options = own_options,
     .config_size = sizeof(compare_config),

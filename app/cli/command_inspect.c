@@ -1,6 +1,21 @@
-#include "app/cli/terminal.h"
+#include "app/cli/report.h"
 #include "app/study/input.h"
 #include "app/study/inspection.h"
+#include "app/study/plots/plots.h"
+
+static bool report_log(const cli_call *call, const bl_workload *log, const cJSON *result,
+                       bl_error *error)
+{
+    if (!cli_wants_report(call))
+        return true;
+    bl_options options = bl_scenario_options(&call->scenario);
+    bl_range window;
+    cJSON *plots =
+        bl_select_window(log, &options, &window, error) ? bl_plot_log(log, window, error) : NULL;
+    bool ok = plots && cli_report(call, bl_inspection_page, result, plots, error);
+    cJSON_Delete(plots);
+    return ok;
+}
 
 static cli_status inspect(cli_call *call, bl_error *error)
 {
@@ -11,7 +26,8 @@ static cli_status inspect(cli_call *call, bl_error *error)
     if (!bl_input_load(&call->scenario, &log, error))
         return CLI_FAILED;
     cJSON *result = bl_inspect(&call->scenario, &log, error);
-    bool ok = result && cli_show(call, &bl_inspection_renderer, result, error);
+    bool ok = result && report_log(call, &log, result, error) &&
+              cli_show(call, &bl_inspection_renderer, result, error);
     cJSON_Delete(result);
     bl_workload_free(&log);
     return cli_status_of(ok);
@@ -24,7 +40,7 @@ const cli_command cli_inspect = {
     .description = "It needs no machine and simulates nothing.",
     .examples = BL_CHOICES("inspect log.swf.gz", "inspect log.swf.gz --by queue --format csv"),
     .groups = BL_OPTIONS_LOG | BL_OPTIONS_SEED | BL_OPTIONS_MACHINE | BL_OPTIONS_CHARGING |
-              BL_OPTIONS_BY | BL_OPTIONS_FORMAT,
+              BL_OPTIONS_BY | BL_OPTIONS_FORMAT | BL_OPTIONS_REPORT,
     .operands_are_logs = true,
     .run = inspect,
 };

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "app/cli/job_array.h"
-#include "app/cli/terminal.h"
+#include "app/cli/report.h"
 #include "app/report/csv.h"
 #include "app/report/study.h"
 #include "app/study/input.h"
@@ -120,14 +120,15 @@ static bool sum_up(const cli_call *call, const bl_study *study, const bl_store *
     size_t missing = summary.missing, runs = bl_study_runs(study);
     bool shows = ok && (is_shard ? missing == 0 : missing < runs);
     ok = ok && (!shows || (write_files(call, store->folder, &summary, error) &&
+                           cli_report(call, bl_study_page, summary.result, NULL, error) &&
                            cli_show(call, &bl_study_renderer, summary.result, error)));
     bl_summary_free(&summary);
     if (ok && shows)
-        fprintf(stderr, "Wrote runs.csv, summary.csv and groups.csv to %s.\n", store->folder);
+        fprintf(stderr, "The tables runs.csv, summary.csv and groups.csv are in %s.\n",
+                store->folder);
     if (ok && (is_shard ? failed : missing) > 0)
-        return bl_fail(
-            error, "%zu of %zu runs %s; the others are saved, and sweeping again makes only these",
-            is_shard ? failed : missing, runs, failed ? "failed" : "are missing");
+        return bl_fail(error, "%zu of %zu runs %s; sweeping again makes only these",
+                       is_shard ? failed : missing, runs, failed ? "failed" : "are missing");
     return ok;
 }
 
@@ -158,6 +159,22 @@ static bool merge_flags(cli_call *call, bl_study *study, bl_error *error)
            bl_scenario_override(&call->scenario, &study->base, error);
 }
 
+static bool prepare_report(cli_call *call, const bl_study *study, bl_error *error)
+{
+    const sweep_config *config = call->config;
+    for (size_t a = 0; a < study->axes.count; a++)
+        for (size_t l = 0; l < study->axes.items[a].levels.count; l++)
+            if (!bl_vec_push(&call->more_scenarios, &study->axes.items[a].levels.items[l].settings,
+                             error))
+                return false;
+    if (config->dry_run || bl_scenario_count(&call->scenario, "report") > 0)
+        return true;
+    char *path = bl_format(error, "%s/report.html", config->out);
+    bool ok = path && bl_scenario_set(&call->scenario, "report", path, error);
+    free(path);
+    return ok;
+}
+
 static cli_status sweep(cli_call *call, bl_error *error)
 {
     const sweep_config *config = call->config;
@@ -174,7 +191,7 @@ static cli_status sweep(cli_call *call, bl_error *error)
     bl_study study;
     bl_store store = {0};
     bool ok = bl_study_read(&study, call->scenario_path, error) &&
-              merge_flags(call, &study, error) &&
+              merge_flags(call, &study, error) && prepare_report(call, &study, error) &&
               bl_store_init(&store, &study, config->out, error) &&
               carry_out(call, &study, &store, shard, error);
     bl_store_free(&store);
@@ -219,7 +236,7 @@ const cli_command cli_sweep = {
     .examples = BL_CHOICES("sweep study.json --out results", "sweep study.json --dry-run",
                            "sweep study.json --out results --shard 2/8",
                            "sweep study.json --out results --slurm --tasks 50"),
-    .groups = BL_OPTIONS_FORMAT | BL_OPTIONS_RUNNING,
+    .groups = BL_OPTIONS_FORMAT | BL_OPTIONS_RUNNING | BL_OPTIONS_REPORT,
     .options = options,
     .config_size = sizeof(sweep_config),
     .run = sweep,

@@ -1,4 +1,4 @@
-#include "app/cli/terminal.h"
+#include "app/cli/report.h"
 #include "app/study/input.h"
 #include "app/study/validation.h"
 
@@ -7,13 +7,14 @@ static cli_status validate(cli_call *call, bl_error *error)
     if (bl_scenario_count(&call->scenario, "log") == 0)
         return cli_misuse(error, "name a log with recorded start times, such as a dump of sacct");
     bl_workload log = {0};
-    if (!bl_input_load(&call->scenario, &log, error))
+    if (!cli_check_report(call, error) || !bl_input_load(&call->scenario, &log, error))
         return CLI_FAILED;
     cli_progress bar;
     bl_comparison comparison;
     bool ok = bl_validate(&comparison, &call->scenario, &log, cli_progress_begin(&bar), error);
     cli_progress_end(&bar);
-    ok = ok && cli_show(call, &bl_validation_renderer, comparison.result, error);
+    ok = ok && cli_report_comparison(call, bl_validation_page, &comparison, error) &&
+         cli_show(call, &bl_validation_renderer, comparison.result, error);
     bl_comparison_free(&comparison);
     bl_workload_free(&log);
     return cli_status_of(ok);
@@ -27,7 +28,7 @@ const cli_command cli_validate = {
                    "--from the window starts warm, unless you write --warm-start=no.",
     .examples = BL_CHOICES("validate sacct.txt --machine slurm.conf",
                            "validate log.swf.gz --from 30d --until 120d --policy cons"),
-    .groups = CLI_SIMULATION_OPTIONS & ~BL_OPTIONS_BY,
+    .groups = (CLI_SIMULATION_OPTIONS & ~BL_OPTIONS_BY) | BL_OPTIONS_REPORT,
     .operands_are_logs = true,
     .run = validate,
 };

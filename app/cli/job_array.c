@@ -7,6 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "app/cli/report.h"
 #include "sim/base/memory.h"
 #include "sim/base/output.h"
 #include "sim/base/units.h"
@@ -15,18 +16,6 @@
 typedef struct places {
     char *program, *study, *folder, *work;
 } places;
-
-/* Inside single quotes the shell gives no character a meaning. */
-static void put_word(FILE *out, const char *word)
-{
-    fputc('\'', out);
-    for (; *word; word++) {
-        if (*word == '\'')
-            fputs("'\\'", out);
-        fputc(*word, out);
-    }
-    fputs("' ", out);
-}
 
 static bool write_script(const places *at, const char *name, const char *ending, bl_error *error)
 {
@@ -37,12 +26,12 @@ static bool write_script(const places *at, const char *name, const char *ending,
     if (!ok)
         return false;
     fputs("#!/bin/sh\nexec ", output.file);
-    put_word(output.file, at->program);
-    fputs("sweep ", output.file);
-    put_word(output.file, at->study);
-    fputs("--out ", output.file);
-    put_word(output.file, at->folder);
-    fprintf(output.file, "%s\n", ending);
+    cli_put_shell_word(output.file, at->program);
+    fputs(" sweep ", output.file);
+    cli_put_shell_word(output.file, at->study);
+    fputs(" --out ", output.file);
+    cli_put_shell_word(output.file, at->folder);
+    fprintf(output.file, " %s\n", ending);
     return bl_output_commit(&output, error);
 }
 

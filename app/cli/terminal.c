@@ -27,8 +27,14 @@ bool cli_show(const cli_call *call, const bl_renderer *renderer, const cJSON *re
     cJSON_ArrayForEach (note, bl_json_at(result, "notes")) {
         cli_print_note(note->valuestring);
     }
-    return bl_render(stdout, renderer,
-                     (bl_result_format)bl_scenario_options(&call->scenario).format, result, error);
+    bl_options options = bl_scenario_options(&call->scenario);
+    bool report_took_stdout = options.report && strcmp(options.report, "-") == 0;
+    bool ok = report_took_stdout ||
+              bl_render(stdout, renderer, (bl_result_format)options.format, result, error);
+    fflush(stdout); /* so that later messages follow it in a shared pipe */
+    if (ok && options.report && !report_took_stdout)
+        fprintf(stderr, "The report is in %s.\n", options.report);
+    return ok;
 }
 
 static bool is_file(const char *path, const struct stat *file)

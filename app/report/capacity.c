@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/report/csv.h"
+#include "app/report/html/pages.h"
 #include "app/study/capacity.h"
 
 static bool varies_load(const cJSON *capacity)
@@ -56,11 +57,15 @@ static cJSON *point_rows(const cJSON *capacity, bool for_people)
     return rows;
 }
 
-static void print_points(FILE *out, const cJSON *capacity)
+enum {
+    COLUMNS_MAX = BL_TARGETS_MAX + 4
+};
+
+/* Fills an array of COLUMNS_MAX zeros. */
+static void point_columns(const cJSON *capacity, bl_column *columns)
 {
     const char *vary = bl_json_text(capacity, "vary");
-    bl_column columns[BL_TARGETS_MAX + 4] = {
-        {vary, vary, varies_load(capacity) ? show_load : bl_human_count, false}};
+    columns[0] = (bl_column){vary, vary, varies_load(capacity) ? show_load : bl_human_count, false};
     bl_column *next = columns + 1;
     const cJSON *target;
     cJSON_ArrayForEach (target, bl_json_at(capacity, "targets")) {
@@ -73,6 +78,12 @@ static void print_points(FILE *out, const cJSON *capacity)
     }
     *next++ = (bl_column){"rejected", "rejected", bl_human_count, true};
     *next = (bl_column){"met", "met", NULL, false};
+}
+
+static void print_points(FILE *out, const cJSON *capacity)
+{
+    bl_column columns[COLUMNS_MAX] = {{0}};
+    point_columns(capacity, columns);
     cJSON *rows = point_rows(capacity, true);
     bl_print_table(out, columns, rows);
     cJSON_Delete(rows);
@@ -102,19 +113,8 @@ static void print_answer(FILE *out, const cJSON *capacity, double answer)
         bl_print_paragraph(out, "That is the end of the range; a higher --max may find more.");
 }
 
-static void print_table(FILE *out, const cJSON *result)
+static void print_caveats(FILE *out, const cJSON *capacity)
 {
-    const cJSON *capacity = bl_json_at(result, "capacity"), *runs = bl_json_at(result, "runs");
-    bl_print_heading(out, result);
-    print_points(out, capacity);
-    fputc('\n', out);
-    if (runs->child) {
-        bl_print_paragraph(out,
-                           "With %s:", describe(capacity, bl_json_number(result, "answer")).text);
-        bl_print_table(out, bl_run_columns, runs);
-        fputc('\n', out);
-    }
-    print_answer(out, capacity, bl_json_number(result, "answer"));
     double rejected = bl_json_number(capacity, "always_rejected");
     if (rejected > 0)
         bl_print_paragraph(out, "Even the %s rejects %s, whose waits are not counted.",
@@ -129,6 +129,22 @@ static void print_table(FILE *out, const cJSON *result)
                            : "The same jobs arrive at the same times at every size");
 }
 
+static void print_table(FILE *out, const cJSON *result)
+{
+    const cJSON *capacity = bl_json_at(result, "capacity"), *runs = bl_json_at(result, "runs");
+    bl_print_heading(out, result);
+    print_points(out, capacity);
+    fputc('\n', out);
+    if (runs->child) {
+        bl_print_paragraph(out,
+                           "With %s:", describe(capacity, bl_json_number(result, "answer")).text);
+        bl_print_table(out, bl_run_columns, runs);
+        fputc('\n', out);
+    }
+    print_answer(out, capacity, bl_json_number(result, "answer"));
+    print_caveats(out, capacity);
+}
+
 static bool print_csv(FILE *out, const cJSON *result, bl_error *error)
 {
     cJSON *rows = point_rows(bl_json_at(result, "capacity"), false);
@@ -138,3 +154,70 @@ static bool print_csv(FILE *out, const cJSON *result, bl_error *error)
 }
 
 const bl_renderer bl_capacity_renderer = {print_table, print_csv};
+
+static void add_curve(bl_page *page, const cJSON *capacity, const cJSON *target, int number)
+{
+    const char *vary = bl_json_text(capacity, "vary"), *unit = bl_json_text(target, "unit");
+    cJSON *rows = bl_page_own_array(page);
+    for (const cJSON *point = bl_json_at(capacity, "points")->child; point; point = point->next) {
+        bool is_answer = bl_json_number(point, "value") == bl_json_number(page->result, "answer");
+        for (int marked = 0; marked < 2; marked++) {
+            cJSON *row = bl_json_add_object(rows, NULL);
+            bl_json_add_text(row, "series",
+                             !marked                                  ? "tried"
+                             : is_answer                              ? "the answer"
+                             : cJSON_IsTrue(bl_json_at(point, "met")) ? "meets every target"
+                                                                      : "does not");
+            bl_json_add_number(row, "value", bl_json_number(point, "value"));
+            bl_json_add_number(
+                row, "figure",
+                cJSON_GetNumberValue(cJSON_GetArrayItem(bl_json_at(point, "values"), number)));
+            bl_json_add_number(row, "target", bl_json_number(target, "limit"));
+            bl_json_add_flag(row, "marked", marked);
+        }
+    }
+    bl_chart chart = {
+        .name = bl_page_own_text(page, bl_labelf("capacity-%d", number + 1).text),
+        .title = bl_json_text(target, "text"),
+        .caption = "Each point is a whole replay.",
+        .mark = BL_MARK_LINES,
+        .series = "series",
+        .point = "marked",
+        .target = "target",
+        .is_wide = true,
+        .x = {"value", vary, BL_UNIT_AMOUNT, .floats = true},
+        .y = {"figure", bl_json_text(target, "metric"),
+              strcmp(unit, "seconds") == 0 ? BL_UNIT_SECONDS
+              : strcmp(unit, "share") == 0 ? BL_UNIT_SHARE
+                                           : BL_UNIT_AMOUNT,
+              .logarithmic = strcmp(unit, "seconds") == 0},
+    };
+    bl_page_add_chart(page, &chart, rows);
+}
+
+void bl_capacity_page(bl_page *page, const cJSON *plots)
+{
+    (void)plots;
+    const cJSON *capacity = bl_json_at(page->result, "capacity"), *target;
+    bl_page_set_heading(page, "Capacity");
+    FILE *answer = fmemopen(page->answer, sizeof page->answer - 1, "w");
+    page->out_of_memory |= !answer;
+    if (answer) {
+        print_answer(answer, capacity, bl_json_number(page->result, "answer"));
+        print_caveats(answer, capacity);
+        fclose(answer);
+    }
+    for (const char *const *series =
+             BL_CHOICES("tried", "does not", "meets every target", "the answer");
+         *series; series++)
+        bl_page_add_series(page, *series);
+    bl_page_add_table(page, (bl_page_table){NULL, bl_run_columns, bl_json_at(page->result, "runs"),
+                                            "The run at the answer."});
+    point_columns(capacity, page->own_columns);
+    cJSON *rows = bl_json_add(bl_page_own_array(page), NULL, point_rows(capacity, true));
+    bl_page_add_table(page, (bl_page_table){"The points tried", page->own_columns, rows, NULL});
+    int number = 0;
+    cJSON_ArrayForEach (target, bl_json_at(capacity, "targets")) {
+        add_curve(page, capacity, target, number++);
+    }
+}

@@ -19,6 +19,7 @@ typedef enum bl_option_group {
     BL_OPTIONS_FORMAT = 1 << 6,
     BL_OPTIONS_RUNNING = 1 << 7,
     BL_OPTIONS_RUN_FILES = 1 << 8,
+    BL_OPTIONS_REPORT = 1 << 9,
 } bl_option_group;
 
 #define BL_OPTIONS_OF_RESULTS (BL_OPTIONS_FORMAT - 1)
@@ -71,6 +72,7 @@ typedef struct bl_options {
     int format; /* bl_result_format */
     int64_t threads;
     bool check;
+    const char *report, *figures, *gantt_from, *gantt_until;
     const char *jobs_out, *utility_out;
 } bl_options;
 

@@ -54,8 +54,7 @@ static size_t count_before(const bl_job *jobs, size_t count, bl_time time)
 }
 
 /* Only a named zone knows of clock changes; without one the log's single offset holds. */
-static bool place_date(const bl_workload *log, const char *zone_name, bl_time *time,
-                       bl_error *error)
+bool bl_place_date(const bl_workload *log, const char *zone_name, bl_time *time, bl_error *error)
 {
     bl_zone *zone = zone_name ? bl_zone_open(zone_name, error) : NULL;
     if (zone_name && !zone)
@@ -76,7 +75,7 @@ static bool find_edge(const bl_workload *log, const char *text, const char *zone
         return false;
     if (!moment.is_date)
         moment.time += log->jobs.items[0].eligible;
-    else if (!place_date(log, zone_name, &moment.time, error))
+    else if (!bl_place_date(log, zone_name, &moment.time, error))
         return false;
     *edge = count_before(log->jobs.items, log->jobs.count, moment.time);
     return true;

@@ -25,3 +25,11 @@ class Windows(TestCase):
     def test_logs_of_different_machines_get_a_note(self):
         other = self.swf([(5, 5, 1)], procs=16, name="other.swf")
         self.assertIn("different machine sizes", self.batchlab("run", self.log, other).stderr)
+
+    def test_jobs_that_a_log_lists_as_they_ended_arrive_in_order_of_id(self):
+        line = ("JobId={} JobState=COMPLETED TimeLimit=1 SubmitTime=2025-01-01T00:00:00 "
+                "StartTime=2025-01-01T00:00:00 EndTime=2025-01-01T00:00:09 ProcCnt=1 NodeCnt=1\n")
+        log = self.write("jobcomp.txt", "".join(line.replace(" ", " UserId=a(1) ", 1).format(job)
+                                                for job in (10, 9, 11)))
+        self.batchlab("run", log, "--procs", 1, "--jobs-out", "out.csv")
+        self.assertEqual([row["job_id"] for row in self.rows("out.csv")], ["9", "10", "11"])

@@ -73,6 +73,7 @@ static bool read_job(bl_sacct_log *log, char *line, bl_error *error)
 static bool read_jobcomp(bl_builder *builder, bl_error *error)
 {
     bl_sacct_log log = {.builder = builder};
+    builder->is_in_order_of_ends = true;
     char *line;
     size_t length;
     while (bl_text_read_line(builder->text, &line, &length, error)) {

@@ -19,19 +19,6 @@ static bl_time first_submit(const bl_job *jobs, size_t count)
     return first;
 }
 
-/* Only a named zone knows of clock changes; without one the log's single offset holds. */
-static bool place_date(const bl_workload *log, const char *zone_name, bl_time *time,
-                       bl_error *error)
-{
-    bl_zone *zone = zone_name ? bl_zone_open(zone_name, error) : NULL;
-    if (zone_name && !zone)
-        return false;
-    *time = zone ? bl_zone_instant(zone, *time).earlier : *time - log->utc_offset * BL_SECOND;
-    *time -= log->epoch * BL_SECOND;
-    bl_zone_close(zone);
-    return true;
-}
-
 /* Puts a moment of the log on the clock of the run, whose arrivals may have been scaled. */
 static bool place_moment(const bl_experiment *experiment, const char *text, bl_time *time,
                          bl_error *error)
@@ -44,7 +31,7 @@ static bool place_moment(const bl_experiment *experiment, const char *text, bl_t
         return bl_fail_in(error, "the Gantt chart's window");
     if (!moment.is_date)
         moment.time += log->jobs.items[0].eligible;
-    else if (!place_date(log, experiment->options.timezone, &moment.time, error))
+    else if (!bl_place_date(log, experiment->options.timezone, &moment.time, error))
         return false;
     bl_time since = moment.time - bl_experiment_logged(experiment, experiment->jobs)->eligible;
     *time = experiment->jobs->eligible + llround((double)since * experiment->arrival_scale);

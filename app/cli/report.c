@@ -1,0 +1,115 @@
+#include "app/cli/report.h"
+
+#include <string.h>
+
+#include "app/study/plots/plots.h"
+#include "app/study/sources.h"
+
+bool cli_wants_report(const cli_call *call)
+{
+    bl_options options = bl_scenario_options(&call->scenario);
+    return options.report || options.figures;
+}
+
+bool cli_check_report(const cli_call *call, bl_error *error)
+{
+    bl_output trial;
+    bool ok = cli_open_output(call, bl_scenario_options(&call->scenario).report, &trial, error);
+    bl_output_discard(&trial);
+    return ok;
+}
+
+void cli_put_shell_word(FILE *out, const char *word)
+{
+    static const char plain[] =
+        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=,+%@";
+    if (*word && word[strspn(word, plain)] == '\0') {
+        fputs(word, out);
+        return;
+    }
+    fputc('\'', out);
+    for (; *word; word++) {
+        if (*word == '\'')
+            fputs("'\\'", out);
+        fputc(*word, out);
+    }
+    fputc('\'', out);
+}
+
+static char *command_line(const cli_call *call, bl_error *error)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    if (out)
+        fprintf(out, "batchlab %s", call->command_name);
+    for (char *const *argument = call->arguments; out && *argument; argument++) {
+        fputc(' ', out);
+        cli_put_shell_word(out, *argument);
+    }
+    if (out && fclose(out) == 0 && text)
+        return text;
+    free(text);
+    (void)bl_fail_memory(error);
+    return NULL;
+}
+
+/* Standard input and pipes have been used up, and get no hash. */
+static bool hash_inputs(const cli_call *call, cJSON *hashes, bl_error *error)
+{
+    bl_names paths = {0};
+    bool ok = bl_scenario_sources(&call->scenario, &paths, error) &&
+              (!call->scenario_path ||
+               bl_names_intern(&paths, call->scenario_path, strlen(call->scenario_path),
+                               &(bl_name){0}, error));
+    for (size_t i = 0; ok && i < call->more_scenarios.count; i++)
+        ok = bl_scenario_sources(call->more_scenarios.items[i], &paths, error);
+    for (bl_name path = 1; ok && path < bl_names_count(&paths); path++) {
+        bl_digest digest;
+        if (bl_digest_file(bl_names_text(&paths, path), &digest, &(bl_error){""}))
+            bl_json_add_text(hashes, bl_names_text(&paths, path), digest.hex);
+    }
+    bl_names_free(&paths);
+    return ok && bl_json_check(hashes, error);
+}
+
+static bool write_page(const cli_call *call, const char *path, const bl_page *page, bl_error *error)
+{
+    cJSON *hashes = cJSON_CreateObject();
+    char *command = command_line(call, error);
+    bl_output output = {0};
+    bool ok = command && hash_inputs(call, hashes, error) &&
+              cli_open_output(call, path, &output, error) &&
+              bl_page_write(output.file, page, hashes, command, error) &&
+              bl_output_commit(&output, error);
+    bl_output_discard(&output);
+    free(command);
+    cJSON_Delete(hashes);
+    return ok;
+}
+
+bool cli_report(const cli_call *call, bl_page_maker *make, const cJSON *result, const cJSON *plots,
+                bl_error *error)
+{
+    if (!cli_wants_report(call))
+        return true;
+    bl_options options = bl_scenario_options(&call->scenario);
+    bl_page page = {.result = result};
+    make(&page, plots);
+    bool ok = (!options.figures || bl_page_write_figures(options.figures, &page, error)) &&
+              (!options.report || write_page(call, options.report, &page, error));
+    bl_page_free(&page);
+    return ok;
+}
+
+bool cli_report_comparison(const cli_call *call, bl_page_maker *make,
+                           const bl_comparison *comparison, bl_error *error)
+{
+    if (!cli_wants_report(call))
+        return true;
+    bl_options options = bl_scenario_options(&call->scenario);
+    cJSON *plots = bl_plot_comparison(comparison, options.gantt_from, options.gantt_until, error);
+    bool ok = plots && cli_report(call, make, comparison->result, plots, error);
+    cJSON_Delete(plots);
+    return ok;
+}

@@ -1,0 +1,23 @@
+/* --report and --figures. */
+#ifndef BL_APP_CLI_REPORT_H
+#define BL_APP_CLI_REPORT_H
+
+#include "app/cli/terminal.h"
+#include "app/report/html/pages.h"
+#include "app/study/comparison.h"
+
+bool cli_wants_report(const cli_call *call);
+
+/* Whether --report can be written, so that a bad path does not cost a whole run. */
+bool cli_check_report(const cli_call *call, bl_error *error);
+
+/* Both write what the call asks for, if anything. */
+bool cli_report(const cli_call *call, bl_page_maker *make, const cJSON *result, const cJSON *plots,
+                bl_error *error);
+bool cli_report_comparison(const cli_call *call, bl_page_maker *make,
+                           const bl_comparison *comparison, bl_error *error);
+
+/* Writes one word for a POSIX shell, in quotes unless it needs none. */
+void cli_put_shell_word(FILE *out, const char *word);
+
+#endif

@@ -1,0 +1,68 @@
+/* A chart is a description of how to draw a table, whose rows are JSON objects. The same table is
+ * the chart's CSV, and the same drawing serves the report and a paper. */
+#ifndef BL_APP_REPORT_CHART_CHART_H
+#define BL_APP_REPORT_CHART_CHART_H
+
+#include <stdio.h>
+
+#include "sim/base/json.h"
+
+typedef enum bl_unit {
+    BL_UNIT_AMOUNT,
+    BL_UNIT_SECONDS,
+    BL_UNIT_SHARE,
+    BL_UNIT_FACTOR,   /* 1.25x */
+    BL_UNIT_CATEGORY, /* texts, in order of first appearance */
+} bl_unit;
+
+/* A column of the table, and how it is shown. */
+typedef struct bl_channel {
+    const char *column; /* NULL if the chart does not use the channel */
+    const char *title;
+    bl_unit unit;
+    bool logarithmic;
+    bool floats; /* a linear axis need not reach 0 */
+} bl_channel;
+
+typedef enum bl_mark {
+    BL_MARK_BARS, /* of length x, in category y */
+    BL_MARK_POINTS,
+    BL_MARK_LINES, /* through each series' rows, with points where they are few */
+    BL_MARK_CELLS, /* in categories x and y, shaded by `fill` */
+    BL_MARK_BOXES, /* from (x, y) to (x_end, y_end), shaded by `fill` */
+} bl_mark;
+
+typedef struct bl_chart {
+    const char *name; /* of its table, and of its files */
+    const char *title, *caption;
+    bl_mark mark;
+    bl_channel x, y, fill;
+    const char *series;     /* the column whose texts choose colours */
+    const char *low, *high; /* an interval around y */
+    const char *x_end, *y_end;
+    const char *point;  /* rows of lines that have this column set are drawn as points alone */
+    const char *target; /* a column that gives a level of y to mark */
+    const char *detail; /* a column of text to add on hover */
+    bool is_wide;       /* it gets a whole row of a wide page */
+    const cJSON *peers; /* more rows for the scale of shades to hold; may be NULL */
+} bl_chart;
+
+/* Names that keep one colour throughout a page. Other series take the colours that follow. */
+typedef struct bl_palette {
+    const char *const *names;
+    size_t count;
+} bl_palette;
+
+typedef enum bl_chart_form {
+    BL_CHART_NARROW,
+    BL_CHART_WIDE,
+    BL_CHART_ALONE, /* a file of its own, with its title and styles */
+} bl_chart_form;
+
+/* Whether any row has what the chart needs. */
+bool bl_chart_has_data(const bl_chart *chart, const cJSON *rows);
+
+void bl_chart_draw(FILE *out, const bl_chart *chart, const cJSON *rows, const bl_palette *palette,
+                   bl_chart_form form);
+
+#endif

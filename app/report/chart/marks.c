@@ -1,0 +1,221 @@
+/* What a chart draws inside its axes. Each mark has a <title>, which the page shows on hover. */
+#include <math.h>
+#include <string.h>
+
+#include "app/report/chart/canvas.h"
+#include "app/report/markup.h"
+#include "sim/base/memory.h"
+
+enum {
+    FEW_POINTS = 16,
+    HOVER_POINTS = 60
+};
+
+void bl_draw_symbol(FILE *out, size_t style, double x, double y, double radius)
+{
+    static const struct {
+        int corners;
+        double turn, size;
+    } shapes[] = {{12, 0, 1}, {4, 0.125, 1.2}, {3, 0.75, 1.35}, {4, 0, 1.3}, {3, 0.25, 1.35}};
+
+    size_t shape = style % BL_COUNT(shapes);
+    fprintf(out, "<path class=\"dot c%zu\" d=\"", style % BL_COLOURS);
+    for (int corner = 0; corner < shapes[shape].corners; corner++) {
+        double angle = 2 * M_PI * (shapes[shape].turn + (double)corner / shapes[shape].corners),
+               reach = radius * shapes[shape].size;
+        fprintf(out, "%c%.1f %.1f", corner ? 'L' : 'M', x + reach * cos(angle),
+                y + reach * sin(angle));
+    }
+    fputs("Z\"/>", out);
+}
+
+void bl_open_line(FILE *out, size_t style)
+{
+    fprintf(out, "<path class=\"line c%zu d%zu\" d=\"", style % BL_COLOURS,
+            (style + style / BL_COLOURS) % 4);
+}
+
+static void describe_channel(FILE *out, const bl_channel *channel, const cJSON *row)
+{
+    if (!channel->column)
+        return;
+    if (channel->title) {
+        bl_put_markup(out, channel->title);
+        fputs(": ", out);
+    }
+    bl_put_markup(out,
+                  channel->unit == BL_UNIT_CATEGORY
+                      ? bl_json_text(row, channel->column)
+                      : bl_unit_label(channel->unit, bl_json_number(row, channel->column)).text);
+    fputc('\n', out);
+}
+
+/* Opens a group, which the caller closes. */
+static void open_mark(const bl_canvas *canvas, const cJSON *row)
+{
+    const bl_chart *chart = canvas->chart;
+    fputs("<g class=\"mark\"><title>", canvas->out);
+    if (chart->series && strcmp(chart->series, chart->y.column) != 0)
+        describe_channel(canvas->out,
+                         &(bl_channel){.column = chart->series, .unit = BL_UNIT_CATEGORY}, row);
+    if (chart->detail && *bl_json_text(row, chart->detail))
+        describe_channel(canvas->out,
+                         &(bl_channel){.column = chart->detail, .unit = BL_UNIT_CATEGORY}, row);
+    if (chart->mark != BL_MARK_BOXES) {
+        describe_channel(canvas->out, &chart->x, row);
+        describe_channel(canvas->out, &chart->y, row);
+    }
+    describe_channel(canvas->out, &chart->fill, row);
+    if (chart->low && !isnan(bl_json_number(row, chart->low)))
+        fprintf(canvas->out, "95%% interval: %s to %s",
+                bl_unit_label(chart->y.unit, bl_json_number(row, chart->low)).text,
+                bl_unit_label(chart->y.unit, bl_json_number(row, chart->high)).text);
+    fputs("</title>", canvas->out);
+}
+
+/* A row's place. `series` is its place among the series. */
+typedef struct spot {
+    double x, y;
+    size_t series, style;
+} spot;
+
+static bool locate(const bl_canvas *canvas, const cJSON *row, spot *at)
+{
+    const bl_chart *chart = canvas->chart;
+    double x = bl_scale_value(&canvas->x, row, chart->x.column),
+           y = bl_scale_value(&canvas->y, row, chart->y.column);
+    double series = chart->series ? bl_scale_value(&canvas->series, row, chart->series) : 0;
+    if (isnan(x) || isnan(y) || isnan(series))
+        return false;
+    /* In one category, the series' points stand side by side. */
+    if (chart->mark == BL_MARK_POINTS && chart->x.unit == BL_UNIT_CATEGORY &&
+        canvas->series.count > 1 &&
+        canvas->series.count * canvas->x.count <= (size_t)cJSON_GetArraySize(canvas->rows))
+        x += 0.6 * (series / (double)canvas->series.count - 0.5);
+    *at = (spot){bl_scale_position(&canvas->x, x), bl_scale_position(&canvas->y, y), (size_t)series,
+                 canvas->styles[(size_t)series]};
+    return true;
+}
+
+static double band(const bl_scale *scale)
+{
+    return fabs(scale->to - scale->from) / scale->high;
+}
+
+static void draw_bar(const bl_canvas *canvas, const cJSON *row, spot at)
+{
+    const bl_chart *chart = canvas->chart;
+    bool is_grouped = chart->series && strcmp(chart->series, chart->y.column) != 0;
+    double bars = is_grouped ? (double)canvas->series.count : 1,
+           thickness = fmin(0.74 * band(&canvas->y) / bars, 26);
+    double middle = at.y + (is_grouped ? (double)at.series - (bars - 1) / 2 : 0) * thickness;
+    fprintf(canvas->out,
+            "<rect class=\"bar c%zu\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>",
+            at.style % BL_COLOURS, canvas->x.from, middle - thickness / 2, at.x - canvas->x.from,
+            thickness - 1);
+    fprintf(canvas->out, "<text class=\"value\" x=\"%.1f\" y=\"%.1f\">%s</text>", at.x + 4,
+            middle + 3.5, bl_unit_label(chart->x.unit, bl_json_number(row, chart->x.column)).text);
+}
+
+static int shade_of(const bl_canvas *canvas, const cJSON *row)
+{
+    double value = bl_json_number(row, canvas->chart->fill.column);
+    return isnan(value)
+               ? -1
+               : (int)fmin(BL_SHADES * bl_scale_share(&canvas->fill, value), BL_SHADES - 1);
+}
+
+static void draw_shaded(const bl_canvas *canvas, int shade, double x, double y, double x_end,
+                        double y_end)
+{
+    fprintf(canvas->out,
+            "<rect class=\"%s f%d\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>",
+            canvas->chart->mark == BL_MARK_CELLS ? "cell" : "box", shade, fmin(x, x_end),
+            fmin(y, y_end), fmax(fabs(x_end - x), 0.4), fmax(fabs(y_end - y), 0.4));
+}
+
+static void draw_point(const bl_canvas *canvas, const cJSON *row, spot at, double radius)
+{
+    const bl_chart *chart = canvas->chart;
+    double low = bl_scale_value(&canvas->y, row, chart->low),
+           high = bl_scale_value(&canvas->y, row, chart->high);
+    if (!isnan(low) && !isnan(high))
+        fprintf(canvas->out, "<path class=\"line c%zu\" d=\"M%.1f %.1fh8m-4 0V%.1fm-4 0h8\"/>",
+                at.style % BL_COLOURS, at.x - 4, bl_scale_position(&canvas->y, low),
+                bl_scale_position(&canvas->y, high));
+    bl_draw_symbol(canvas->out, at.style, at.x, at.y, radius);
+}
+
+static bool is_lone_point(const bl_chart *chart, const cJSON *row)
+{
+    return chart->point && cJSON_IsTrue(bl_json_at(row, chart->point));
+}
+
+static void draw_line(const bl_canvas *canvas, size_t series)
+{
+    size_t count = 0, passed = 0;
+    spot at;
+    bl_open_line(canvas->out, canvas->styles[series]);
+    for (const cJSON *row = canvas->rows->child; row; row = row->next)
+        if (locate(canvas, row, &at) && at.series == series && !is_lone_point(canvas->chart, row))
+            fprintf(canvas->out, "%c%.1f %.1f", count++ ? 'L' : 'M', at.x, at.y);
+    fputs("\"/>", canvas->out);
+    for (const cJSON *row = canvas->rows->child; row; row = row->next) {
+        if (!locate(canvas, row, &at) || at.series != series || is_lone_point(canvas->chart, row) ||
+            passed++ % (count / HOVER_POINTS + 1))
+            continue;
+        open_mark(canvas, row);
+        if (count <= FEW_POINTS && !canvas->chart->point)
+            draw_point(canvas, row, at, 3.5);
+        fprintf(canvas->out, "<circle class=\"reach\" cx=\"%.1f\" cy=\"%.1f\" r=\"6\"/></g>", at.x,
+                at.y);
+    }
+}
+
+static void draw_row(const bl_canvas *canvas, const cJSON *row, spot at)
+{
+    const bl_chart *chart = canvas->chart;
+    double half_x = band(&canvas->x) / 2, half_y = band(&canvas->y) / 2;
+    open_mark(canvas, row);
+    if (chart->mark == BL_MARK_BARS)
+        draw_bar(canvas, row, at);
+    else if (chart->mark == BL_MARK_CELLS)
+        draw_shaded(canvas, shade_of(canvas, row), at.x - half_x, at.y - half_y, at.x + half_x,
+                    at.y + half_y);
+    else if (chart->mark == BL_MARK_BOXES)
+        draw_shaded(canvas, shade_of(canvas, row), at.x, at.y,
+                    bl_scale_position(&canvas->x, bl_json_number(row, chart->x_end)),
+                    bl_scale_position(&canvas->y, bl_json_number(row, chart->y_end)));
+    else
+        draw_point(canvas, row, at, 5);
+    fputs("</g>", canvas->out);
+}
+
+static void draw_target(const bl_canvas *canvas)
+{
+    double target = bl_scale_value(&canvas->y, canvas->rows->child, canvas->chart->target);
+    if (isnan(target))
+        return;
+    double y = bl_scale_position(&canvas->y, target);
+    fprintf(canvas->out,
+            "<path class=\"target\" d=\"M%.1f %.1fH%.1f\"/><text class=\"end\" x=\"%.1f\" "
+            "y=\"%.1f\">target %s</text>",
+            canvas->x.from, y, canvas->x.to, canvas->x.to, y - 5,
+            bl_unit_label(canvas->chart->y.unit, target).text);
+}
+
+void bl_draw_marks(const bl_canvas *canvas)
+{
+    const bl_chart *chart = canvas->chart;
+    draw_target(canvas);
+    for (size_t series = 0;
+         chart->mark == BL_MARK_LINES && series < BL_MAX(canvas->series.count, 1); series++)
+        draw_line(canvas, series);
+    for (const cJSON *row = canvas->rows->child; row; row = row->next) {
+        spot at;
+        bool stands_alone = chart->mark != BL_MARK_LINES || is_lone_point(chart, row);
+        if (stands_alone && locate(canvas, row, &at) &&
+            (!chart->fill.column || shade_of(canvas, row) >= 0))
+            draw_row(canvas, row, at);
+    }
+}

@@ -1,0 +1,99 @@
+/* What several pages share. */
+#include <math.h>
+#include <string.h>
+
+#include "app/report/html/pages.h"
+
+void bl_page_set_heading(bl_page *page, const char *kind)
+{
+    const cJSON *result = page->result;
+    snprintf(page->title.text, sizeof page->title.text, "%.40s: %.270s", kind,
+             bl_input_title(result).text);
+    double load = bl_json_number(result, "experiment.offered_load");
+    if (bl_json_at(result, "experiment"))
+        snprintf(page->subtitle.text, sizeof page->subtitle.text, "%s on %s%s",
+                 bl_human_tally(bl_json_number(result, "experiment.jobs"), "job").text,
+                 bl_human_tally(bl_json_number(result, "experiment.cores"), "processor").text,
+                 isnan(load) ? "" : bl_labelf(", at an offered load of %.2f", load).text);
+}
+
+void bl_page_add_facets(bl_page *page, const bl_chart *chart, const cJSON *rows, const char *column)
+{
+    const cJSON *row = rows ? rows->child : NULL;
+    for (int number = 1; row; number++) {
+        const char *value = bl_json_text(row, column);
+        cJSON *own = bl_page_own_array(page);
+        for (; row && strcmp(bl_json_text(row, column), value) == 0; row = row->next)
+            bl_json_add(own, NULL, cJSON_Duplicate(row, true));
+        bl_chart facet = *chart;
+        bl_title title;
+        snprintf(title.text, sizeof title.text, "%s%s", chart->title, value);
+        facet.name = bl_page_own_text(page, bl_labelf("%s-%d", chart->name, number).text);
+        facet.title = bl_page_own_text(page, title.text);
+        facet.peers = rows;
+        bl_page_add_chart(page, &facet, own);
+    }
+}
+
+void bl_page_add_waits(bl_page *page, const cJSON *plots)
+{
+    static const bl_chart chart = {
+        .name = "waits",
+        .title = "How long jobs waited",
+        .caption = "The higher the line, the more jobs had started by then.",
+        .mark = BL_MARK_LINES,
+        .series = "policy",
+        .x = {"wait", "wait", BL_UNIT_SECONDS, .logarithmic = true},
+        .y = {"share", "jobs started", BL_UNIT_SHARE, .floats = true},
+    };
+    bl_page_add_chart(page, &chart, bl_json_at(plots, "waits"));
+}
+
+void bl_page_add_timeline(bl_page *page, const cJSON *plots)
+{
+    const cJSON *rows = bl_json_at(plots, "timeline");
+    bl_chart chart = {
+        .name = "utilization",
+        .title = "Use of the machine over time",
+        .mark = BL_MARK_LINES,
+        .series = "policy",
+        .is_wide = true,
+        .x = {"time", "time since the first job", BL_UNIT_SECONDS, .floats = false},
+        .y = {"utilization", "cores in use", BL_UNIT_SHARE, .floats = false},
+    };
+    if (!bl_chart_has_data(&chart, rows))
+        chart.y = (bl_channel){"cores", "cores in use", .unit = BL_UNIT_AMOUNT};
+    bl_page_add_chart(page, &chart, rows);
+    chart.name = "queue";
+    chart.title = "Length of the queue over time";
+    chart.y = (bl_channel){"queue", "jobs waiting", .unit = BL_UNIT_AMOUNT};
+    bl_page_add_chart(page, &chart, rows);
+}
+
+void bl_page_add_heat_maps(bl_page *page, const cJSON *plots)
+{
+    static const bl_chart chart = {
+        .name = "wait-by-size-and-runtime",
+        .title = "Who waits: ",
+        .caption = "Mean wait by size and run time. An empty cell has no jobs.",
+        .mark = BL_MARK_CELLS,
+        .x = {"runtime", "run time", .unit = BL_UNIT_CATEGORY},
+        .y = {"size", "cores", .unit = BL_UNIT_CATEGORY},
+        .fill = {"wait", "mean wait", BL_UNIT_SECONDS, .logarithmic = true},
+    };
+    bl_page_add_facets(page, &chart, bl_json_at(plots, "heat"), "policy");
+}
+
+void bl_page_add_estimates(bl_page *page, const cJSON *plots)
+{
+    static const bl_chart chart = {
+        .name = "estimates",
+        .title = "Requested against real run time",
+        .caption = "Jobs below the diagonal asked for more time than they used.",
+        .mark = BL_MARK_CELLS,
+        .x = {"requested", "requested time", .unit = BL_UNIT_CATEGORY},
+        .y = {"runtime", "run time", .unit = BL_UNIT_CATEGORY},
+        .fill = {"jobs", "jobs", BL_UNIT_AMOUNT, .logarithmic = true},
+    };
+    bl_page_add_chart(page, &chart, bl_json_at(plots, "estimates"));
+}

@@ -1,0 +1,148 @@
+/* The pages of `inspect` and `validate`, which both show what a log recorded. */
+#include <math.h>
+
+#include "app/report/html/pages.h"
+
+static void add_spread(cJSON *rows, const char *name, const cJSON *spread, bl_label (*show)(double))
+{
+    if (isnan(bl_json_number(spread, "mean")))
+        return;
+    cJSON *row = bl_json_add_object(rows, NULL);
+    bl_json_add_text(row, "name", name);
+    for (const cJSON *figure = spread->child; figure; figure = figure->next)
+        bl_json_add_text(row, figure->string, show(figure->valuedouble).text);
+}
+
+static void describe_log(bl_page *page)
+{
+    const cJSON *result = page->result;
+    double jobs = bl_json_number(result, "log.jobs"),
+           load = bl_json_number(result, "log.offered_load"),
+           wait = bl_json_number(result, "recorded.wait.mean");
+    if (jobs == 0) {
+        bl_page_say(page, "The log has no job that can be replayed.");
+        return;
+    }
+    bl_page_say(page, "The log holds %s over %s, using %s CPU-hours",
+                bl_human_tally(jobs, "job").text,
+                bl_human_duration(bl_json_number(result, "log.span")).text,
+                bl_human_amount(bl_json_number(result, "usage.cpu_hours")).text);
+    if (!isnan(load))
+        bl_page_say(page, ": %s of what its %s can give", bl_human_percent(load).text,
+                    bl_human_tally(bl_json_number(result, "log.machine_cores"), "processor").text);
+    bl_page_say(page, ". On average a job used %s of the time that it requested",
+                bl_human_percent(bl_json_number(result, "estimates.accuracy")).text);
+    bl_page_say(page, "%s%s.", isnan(wait) ? "" : ", and waited ",
+                isnan(wait) ? "" : bl_human_duration(wait).text);
+}
+
+void bl_inspection_page(bl_page *page, const cJSON *plots)
+{
+    static const bl_column spreads[] = {
+        {"per job", "name", NULL, false}, {"median", "p50", NULL, false},
+        {"mean", "mean", NULL, false},    {"p95", "p95", NULL, false},
+        {"most", "max", NULL, false},     {0}};
+    static const bl_column groups[] = {
+        {"group", "name", NULL, false},
+        {"jobs", "jobs", bl_human_count, false},
+        {"CPU-hours", "cpu_hours", bl_human_amount, false},
+        {"mean wait", "wait.mean", bl_human_duration, true},
+        {"p95 wait", "wait.p95", bl_human_duration, true},
+        {0},
+    };
+    static const bl_chart sizes = {
+        .name = "sizes",
+        .title = "Jobs and work by size",
+        .caption = "Sizes are cores.",
+        .mark = BL_MARK_BARS,
+        .series = "series",
+        .x = {"share", "share", .unit = BL_UNIT_SHARE},
+        .y = {"size", .unit = BL_UNIT_CATEGORY},
+    };
+    bl_page_set_heading(page, "What a log holds");
+    bl_page_add_series(page, "recorded");
+    describe_log(page);
+    cJSON *rows = bl_page_own_array(page);
+    add_spread(rows, "processors", bl_json_at(page->result, "log.cores"), bl_human_amount);
+    add_spread(rows, "run time", bl_json_at(page->result, "log.runtime"), bl_human_duration);
+    add_spread(rows, "requested time", bl_json_at(page->result, "log.limit"), bl_human_duration);
+    add_spread(rows, "recorded wait", bl_json_at(page->result, "recorded.wait"), bl_human_duration);
+    bl_page_add_table(page, (bl_page_table){NULL, spreads, rows, NULL});
+    bl_page_add_table(
+        page, (bl_page_table){"By group", groups, bl_json_at(page->result, "groups"), NULL});
+    bl_page_add_chart(page, &sizes, bl_json_at(plots, "sizes"));
+    bl_page_add_estimates(page, plots);
+    bl_page_add_waits(page, plots);
+    bl_page_add_heat_maps(page, plots);
+    bl_page_add_timeline(page, plots);
+}
+
+static void add_side_by_side(bl_page *page, const cJSON *groups, const char *policy)
+{
+    enum {
+        GROUPS_DRAWN = 10
+    };
+
+    static const bl_column columns[] = {
+        {"group", "name", NULL, false},
+        {"jobs", "jobs", bl_human_count, false},
+        {"recorded mean", "recorded.mean", bl_human_duration, false},
+        {"simulated", "simulated.mean", bl_human_duration, false},
+        {"error", "relative_error.mean", bl_human_percent, false},
+        {"recorded median", "recorded.p50", bl_human_duration, false},
+        {"simulated", "simulated.p50", bl_human_duration, false},
+        {"recorded p95", "recorded.p95", bl_human_duration, false},
+        {"simulated", "simulated.p95", bl_human_duration, false},
+        {0},
+    };
+    const char *by = groups->string;
+    bl_page_add_table(
+        page, (bl_page_table){by ? bl_page_own_text(page, bl_labelf("Waits by %s", by).text) : NULL,
+                              columns, groups, NULL});
+    if (!by)
+        return;
+    cJSON *rows = bl_page_own_array(page);
+    for (const cJSON *group = groups->child; group; group = group->next) {
+        int larger = 0;
+        for (const cJSON *other = groups->child; other && larger < GROUPS_DRAWN;
+             other = other->next)
+            larger += bl_json_number(other, "jobs") > bl_json_number(group, "jobs");
+        for (int side = 0; side < 2 && larger < GROUPS_DRAWN; side++) {
+            cJSON *row = bl_json_add_object(rows, NULL);
+            bl_json_add_text(row, by, bl_json_text(group, "name"));
+            bl_json_add_text(row, "policy", side ? policy : "recorded");
+            bl_json_add_number(row, "wait",
+                               bl_json_number(group, side ? "simulated.mean" : "recorded.mean"));
+        }
+    }
+    bl_chart chart = {.mark = BL_MARK_BARS,
+                      .series = "policy",
+                      .x = {"wait", "mean wait", .unit = BL_UNIT_SECONDS},
+                      .y = {by, .unit = BL_UNIT_CATEGORY}};
+    chart.name = bl_page_own_text(page, bl_labelf("recorded-by-%s", by).text);
+    chart.title = bl_page_own_text(page, bl_labelf("Recorded against simulated, by %s", by).text);
+    bl_page_add_chart(page, &chart, rows);
+}
+
+void bl_validation_page(bl_page *page, const cJSON *plots)
+{
+    const cJSON *validation = bl_json_at(page->result, "validation"), *item;
+    const char *policy = bl_json_text(validation, "policy");
+    bl_page_set_heading(page, "How close the replay is");
+    bl_page_add_series(page, "recorded");
+    bl_page_add_series(page, policy);
+    cJSON_ArrayForEach (item, bl_json_at(validation, "verdict")) {
+        bl_page_say(page, "%s ", item->valuestring);
+    }
+    cJSON *all = bl_page_own_array(page);
+    bl_json_add(all, NULL, cJSON_Duplicate(bl_json_at(validation, "wait"), true));
+    if (all)
+        add_side_by_side(page, all, policy);
+    bl_page_add_waits(page, plots);
+    cJSON_ArrayForEach (item, bl_json_at(validation, "by")) {
+        if (cJSON_GetArraySize(item) > 1)
+            add_side_by_side(page, item, policy);
+    }
+    bl_page_add_heat_maps(page, plots);
+    bl_page_add_timeline(page, plots);
+}

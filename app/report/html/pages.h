@@ -1,0 +1,28 @@
+/* The page of each kind of result. `plots` are the tables of app/study/plots/plots.h. */
+#ifndef BL_APP_REPORT_HTML_PAGES_H
+#define BL_APP_REPORT_HTML_PAGES_H
+
+#include "app/report/html/page.h"
+
+typedef void bl_page_maker(bl_page *page, const cJSON *plots);
+
+bl_page_maker bl_comparison_page, bl_validation_page, bl_inspection_page;
+
+/* These two draw from the result alone. */
+bl_page_maker bl_capacity_page, bl_study_page;
+
+/* "KIND: LOG", and a subtitle with the number of jobs and the machine. */
+void bl_page_set_heading(bl_page *page, const char *kind);
+
+/* Charts that several pages have. */
+void bl_page_add_waits(bl_page *page, const cJSON *plots);
+void bl_page_add_timeline(bl_page *page, const cJSON *plots);
+void bl_page_add_heat_maps(bl_page *page, const cJSON *plots);
+void bl_page_add_estimates(bl_page *page, const cJSON *plots);
+
+/* One chart for each value that the rows have in `column`, called NAME-1, NAME-2, ... and with
+ * that value after its title. Their shades, if they have any, are on one scale. */
+void bl_page_add_facets(bl_page *page, const bl_chart *chart, const cJSON *rows,
+                        const char *column);
+
+#endif

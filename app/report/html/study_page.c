@@ -1,0 +1,237 @@
+/* The page of a sweep, or of replicated runs. */
+#include <math.h>
+#include <string.h>
+
+#include "app/report/html/pages.h"
+#include "app/report/study.h"
+
+static const bl_column columns[] = {
+    {"scenario", "title", NULL, false},
+    {"utility", "utility.share", bl_human_percent, false},
+    {"mean wait", "wait.mean", bl_human_duration, false},
+    {"p95 wait", "wait.p95", bl_human_duration, false},
+    {"longest wait", "wait.max", bl_human_duration, false},
+    {"utilisation", "utilization.cores", bl_human_percent, false},
+    {"rejected", "jobs.rejected", bl_human_amount, true},
+    {"kWh", "energy.kwh", bl_human_amount, true},
+    {0},
+};
+
+static const cJSON *estimate_of(const cJSON *cell, const char *metric)
+{
+    return bl_json_at(bl_json_at(cell, "metrics"), metric);
+}
+
+static void add_tables(bl_page *page, const cJSON *cells)
+{
+    cJSON *means = bl_page_own_array(page), *differences = bl_page_own_array(page);
+    for (const cJSON *cell = cells->child; cell; cell = cell->next) {
+        cJSON *mean_row = bl_json_add_object(means, NULL);
+        cJSON *difference_row = bl_json_at(estimate_of(cell, "wait.mean"), "difference")
+                                    ? bl_json_add_object(differences, NULL)
+                                    : NULL;
+        bl_json_add_text(mean_row, "title", bl_cell_title(cell).text);
+        bl_json_add_text(difference_row, "title", bl_cell_title(cell).text);
+        for (const bl_column *column = columns + 1; column->title; column++) {
+            const cJSON *estimate = estimate_of(cell, column->path),
+                        *difference = bl_json_at(estimate, "difference");
+            if (estimate)
+                bl_json_add(mean_row, column->path, cJSON_Duplicate(estimate, true));
+            if (difference)
+                bl_json_add_flag(
+                    bl_json_add(difference_row, column->path, cJSON_Duplicate(difference, true)),
+                    "is_noise", strcmp(bl_json_text(estimate, "verdict"), "within noise") == 0);
+        }
+    }
+    bl_page_add_table(page,
+                      (bl_page_table){NULL, columns, means,
+                                      "Means over the replications, ± half their 95% confidence "
+                                      "interval. A figure without ± did not vary."});
+    bl_page_add_table(
+        page, (bl_page_table){
+                  "Against the baseline", columns, differences,
+                  "Differences, paired by replication. Those of shares are percentage points."});
+}
+
+static void say_difference(bl_page *page, const cJSON *estimate, const char *what,
+                           bl_label (*show)(double))
+{
+    const char *verdict = bl_json_text(estimate, "verdict");
+    double difference = bl_json_number(estimate, "difference.mean");
+    if (strcmp(verdict, "same") == 0 || strcmp(verdict, "within noise") == 0)
+        bl_page_say(page, "its %s is %s", what,
+                    strcmp(verdict, "same") == 0 ? "the same" : "no different beyond noise");
+    else
+        bl_page_say(page, "its %s is %s %s", what, show(fabs(difference)).text,
+                    difference > 0 ? "higher" : "lower");
+}
+
+static bl_label show_points(double share)
+{
+    return bl_labelf("%.1f points", 100 * share);
+}
+
+/* The lightest load always delivers most, so the cell to name is the one that gains most on its
+ * baseline, if any does. */
+static const cJSON *best_cell(const cJSON *cells, const char *path)
+{
+    const cJSON *best = NULL;
+    double most = 0;
+    for (const cJSON *cell = cells->child; cell; cell = cell->next)
+        if (bl_json_number(estimate_of(cell, "utility.share"), path) > most) {
+            best = cell;
+            most = bl_json_number(estimate_of(cell, "utility.share"), path);
+        }
+    return best;
+}
+
+static void say_answer(bl_page *page, const cJSON *cells)
+{
+    const cJSON *gainer = best_cell(cells, "difference.mean"),
+                *best = gainer ? gainer : best_cell(cells, "mean");
+    if (!best) {
+        bl_page_say(page, "No scenario delivers any value.");
+        return;
+    }
+    bl_page_say(page,
+                "The %s is under %s: %s of what the jobs offer, with a mean wait of %s and a "
+                "longest of %s.",
+                gainer ? "largest gain in value" : "most value delivered", bl_cell_title(best).text,
+                bl_human_percent(bl_json_number(estimate_of(best, "utility.share"), "mean")).text,
+                bl_human_duration(bl_json_number(estimate_of(best, "wait.mean"), "mean")).text,
+                bl_human_duration(bl_json_number(estimate_of(best, "wait.max"), "mean")).text);
+    if (gainer) {
+        bl_page_say(page, " Against its baseline, ");
+        say_difference(page, estimate_of(best, "utility.share"), "utility", show_points);
+        bl_page_say(page, " and ");
+        say_difference(page, estimate_of(best, "wait.mean"), "mean wait", bl_human_duration);
+        bl_page_say(page, ".");
+    }
+    if (bl_json_number(page->result, "study.replications") == 1)
+        bl_page_say(page, " One replication cannot tell a difference from noise.");
+}
+
+/* NaN if the cell's label on the axis is no number. */
+static double level_of(const cJSON *cell, const char *axis)
+{
+    double number;
+    return bl_parse_real(bl_json_text(bl_json_at(cell, "labels"), axis), &number, &(bl_error){""})
+               ? number
+               : (double)NAN;
+}
+
+static bool is_numeric(const cJSON *cells, const char *axis)
+{
+    for (const cJSON *cell = cells->child; cell; cell = cell->next)
+        if (isnan(level_of(cell, axis)))
+            return false;
+    return true;
+}
+
+/* The last axis of numbers, else the last that is not the policy, else the policy. */
+static const char *axis_to_draw(const cJSON *axes, const cJSON *cells)
+{
+    const char *chosen = NULL;
+    int best = 0;
+    for (const cJSON *axis = axes->child; axis; axis = axis->next) {
+        int merit = is_numeric(cells, axis->valuestring)       ? 3
+                    : strcmp(axis->valuestring, "policy") != 0 ? 2
+                                                               : 1;
+        if (merit >= best) {
+            best = merit;
+            chosen = axis->valuestring;
+        }
+    }
+    return chosen;
+}
+
+static void add_point(bl_page *page, cJSON *rows, const cJSON *cell, const char *axis,
+                      bool is_number, const cJSON *estimate)
+{
+    const char *label = bl_json_text(bl_json_at(cell, "labels"), axis);
+    cJSON *others = cJSON_CreateObject(),
+          *labels =
+              bl_json_add(others, "labels", cJSON_Duplicate(bl_json_at(cell, "labels"), true));
+    if (labels && labels->child->next)
+        cJSON_DeleteItemFromObjectCaseSensitive(labels, axis);
+
+    cJSON *row = bl_json_add_object(rows, NULL);
+    bl_json_add_text(row, "series",
+                     is_number && labels && !bl_json_at(cell, "labels")->child->next
+                         ? "mean"
+                         : bl_cell_title(others).text);
+    bl_json_add(row, axis,
+                is_number ? cJSON_CreateNumber(level_of(cell, axis)) : cJSON_CreateString(label));
+    for (const char *const *key = BL_CHOICES("mean", "low", "high"); *key; key++)
+        bl_json_add_number(row, *key, bl_json_number(estimate, *key));
+    bl_page_add_series(page, bl_json_text(row, "series"));
+    cJSON_Delete(others);
+}
+
+/* Lines are drawn in the order of the rows, so those go by rising level. */
+static cJSON *points_of(bl_page *page, const cJSON *cells, const char *axis, bool is_number,
+                        const char *metric)
+{
+    cJSON *rows = bl_page_own_array(page);
+    for (double level = -(double)INFINITY; level < (double)INFINITY;) {
+        double next = (double)INFINITY;
+        for (const cJSON *cell = cells->child; cell; cell = cell->next) {
+            double own = is_number ? level_of(cell, axis) : level;
+            if (own == level)
+                add_point(page, rows, cell, axis, is_number, estimate_of(cell, metric));
+            next = own > level ? fmin(next, own) : next;
+        }
+        level = next;
+    }
+    return rows;
+}
+
+static void add_charts(bl_page *page, const cJSON *cells, const char *axis)
+{
+    bool is_number = is_numeric(cells, axis);
+    for (const bl_column *metric = columns + 1; metric->title; metric++) {
+        cJSON *rows = points_of(page, cells, axis, is_number, metric->path);
+        bool is_all_zero = true;
+        for (const cJSON *cell = cells->child; cell; cell = cell->next)
+            is_all_zero &= !(bl_json_number(estimate_of(cell, metric->path), "mean") > 0);
+        bl_unit unit = metric->show == bl_human_percent    ? BL_UNIT_SHARE
+                       : metric->show == bl_human_duration ? BL_UNIT_SECONDS
+                                                           : BL_UNIT_AMOUNT;
+        bl_title title;
+        snprintf(title.text, sizeof title.text, "%s against %s", metric->title, axis);
+        title.text[0] =
+            (char)(unit == BL_UNIT_AMOUNT || title.text[1] == '9' ? title.text[0]
+                                                                  : title.text[0] - 'a' + 'A');
+        bl_chart chart = {
+            .name = metric->path,
+            .title = bl_page_own_text(page, title.text),
+            .caption = "Means, with 95% intervals where replications differ.",
+            .mark = is_number ? BL_MARK_LINES : BL_MARK_POINTS,
+            .series = "series",
+            .low = "low",
+            .high = "high",
+            .x = {axis, axis, is_number ? BL_UNIT_AMOUNT : BL_UNIT_CATEGORY, .floats = true},
+            .y = {"mean", metric->title, unit, .floats = unit != BL_UNIT_SECONDS},
+        };
+        if (!is_all_zero)
+            bl_page_add_chart(page, &chart, rows);
+    }
+}
+
+void bl_study_page(bl_page *page, const cJSON *plots)
+{
+    (void)plots;
+    const cJSON *cells = bl_json_at(page->result, "cells"),
+                *axes = bl_json_at(page->result, "study.axes");
+    bl_page_set_heading(page, "A study");
+    if (bl_json_at(cells->child, "labels.log") || bl_json_at(cells->child, "labels.generator"))
+        page->title = (bl_title){"A study of several workloads"};
+    snprintf(
+        page->subtitle.text, sizeof page->subtitle.text, "%s, with %s of each",
+        bl_human_tally(cJSON_GetArraySize(cells), "scenario").text,
+        bl_human_tally(bl_json_number(page->result, "study.replications"), "replication").text);
+    say_answer(page, cells);
+    add_tables(page, cells);
+    if (cells->child->next)
+        add_charts(page, cells, axis_to_draw(axes, cells));
+}

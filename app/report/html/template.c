@@ -1,0 +1,221 @@
+/* Fills the {{slots}} of assets/page.html. */
+#include <math.h>
+#include <string.h>
+
+#include "app/report/chart/canvas.h"
+#include "app/report/html/page.h"
+#include "app/report/markup.h"
+#include "sim/base/asset.h"
+#include "sim/version.h"
+
+#define ASSETS "app/report/html/assets/"
+
+enum {
+    ROWS_MAX = 400
+};
+
+typedef struct writer {
+    FILE *out;
+    const bl_page *page;
+    const cJSON *hashes;
+    const char *command;
+} writer;
+
+static void put_element(FILE *out, const char *opening, const char *text, const char *closing)
+{
+    fputs(opening, out);
+    bl_put_markup(out, text);
+    fputs(closing, out);
+}
+
+static void put_key(const writer *self, const char *name)
+{
+    for (size_t s = 0; s < self->page->series.count; s++)
+        if (strcmp(self->page->series.items[s], name) == 0) {
+            fputs("<svg class=\"chart key\" viewBox=\"0 0 14 14\">", self->out);
+            bl_draw_symbol(self->out, s, 7, 7, 5.2);
+            fputs("</svg>", self->out);
+        }
+}
+
+/* A figure that is the `mean` of an estimate is shown with the `margin` beside it. */
+static void put_figure(FILE *out, const bl_column *column, const cJSON *row)
+{
+    const cJSON *estimate = bl_json_at(row, column->path);
+    double value = cJSON_IsObject(estimate) ? bl_json_number(estimate, "mean")
+                                            : bl_json_number(row, column->path);
+    double margin = bl_json_number(estimate, "margin");
+    put_element(out, "<td data-path=\"", column->path, "\"");
+    if (!isnan(value))
+        fprintf(out, " data-value=\"%s\"", bl_exact_real(value).text);
+    put_element(out, ">", column->show(value).text, "");
+    if (!isnan(margin))
+        put_element(out, " <span class=\"legend\">± ", column->show(margin).text, "</span>");
+    if (cJSON_IsTrue(bl_json_at(estimate, "is_noise")))
+        fputs("<br><span class=\"legend\">within noise</span>", out);
+    fputs("</td>", out);
+}
+
+static bool is_shown(const bl_column *column, const cJSON *rows)
+{
+    for (const cJSON *row = rows->child; row; row = row->next)
+        if (fabs(bl_json_number(bl_json_at(row, column->path), "mean")) > 0)
+            return true;
+    return bl_column_is_shown(column, rows);
+}
+
+static void put_table(const writer *self, const bl_page_table *table)
+{
+    FILE *out = self->out;
+    if (table->title)
+        put_element(out, "<h2>", table->title, "</h2>\n");
+    fputs("<div class=\"scroll\"><table><thead><tr>", out);
+    uint64_t shown = 0;
+    for (size_t c = 0; c < 64 && table->columns[c].title; c++)
+        if (is_shown(&table->columns[c], table->rows)) {
+            shown |= UINT64_C(1) << c;
+            put_element(out,
+                        table->columns[c].show ? "<th><button>" : "<th class=\"text\"><button>",
+                        table->columns[c].title, "</button></th>");
+        }
+    fputs("</tr></thead><tbody>\n", out);
+    const cJSON *row = table->rows->child;
+    for (size_t count = 0; row && count < ROWS_MAX; row = row->next, count++) {
+        fputs("<tr>", out);
+        for (size_t c = 0; c < 64 && table->columns[c].title; c++) {
+            const bl_column *column = &table->columns[c];
+            if (shown >> c & 1 && column->show) {
+                put_figure(out, column, row);
+            } else if (shown >> c & 1) {
+                fputs("<td class=\"text\">", out);
+                put_key(self, c == 0 ? bl_json_text(row, column->path) : "");
+                put_element(out, "", bl_json_text(row, column->path), "</td>");
+            }
+        }
+        fputs("</tr>\n", out);
+    }
+    fputs("</tbody></table></div>\n", out);
+    if (row)
+        fprintf(out,
+                "<p class=\"legend\">These are the first %d rows; --format csv gives all.</p>\n",
+                ROWS_MAX);
+    if (table->legend)
+        put_element(out, "<p class=\"legend\">", table->legend, "</p>\n");
+}
+
+static void put_figures(const writer *self)
+{
+    bl_palette palette = {self->page->series.items, self->page->series.count};
+    /* The narrow ones first, so that they pair up. */
+    for (int wide = 0; wide < 2; wide++)
+        for (size_t i = 0; i < self->page->figures.count; i++) {
+            const bl_page_figure *figure = &self->page->figures.items[i];
+            if (figure->chart.is_wide != wide)
+                continue;
+            put_element(self->out, "<figure id=\"", figure->chart.name,
+                        wide ? "\" class=\"wide\">" : "\">");
+            put_element(self->out, "<figcaption><h3>", figure->chart.title, "</h3>");
+            put_element(self->out, "<p>", figure->chart.caption ? figure->chart.caption : "",
+                        "</p></figcaption>\n");
+            bl_chart_draw(self->out, &figure->chart, figure->rows, &palette, BL_CHART_NARROW);
+            if (wide)
+                bl_chart_draw(self->out, &figure->chart, figure->rows, &palette, BL_CHART_WIDE);
+            fputs("</figure>\n", self->out);
+        }
+}
+
+static void put_warnings(const writer *self)
+{
+    const cJSON *result = self->page->result, *notes = bl_json_at(result, "notes");
+    double records = bl_json_number(result, "input.records"),
+           dropped = records - bl_json_number(result, "input.jobs");
+    if (!notes || !(notes->child || dropped > 0))
+        return;
+    fputs("<ul class=\"warnings\">", self->out);
+    for (const cJSON *note = notes->child; note; note = note->next)
+        put_element(self->out, "<li>", note->valuestring, "</li>");
+    if (dropped > 0)
+        fprintf(self->out,
+                "<li>Cleaning dropped %s of %s; the reasons are at the end of the page.</li>",
+                bl_human_count(dropped).text, bl_human_tally(records, "record").text);
+    fputs("</ul>", self->out);
+}
+
+static void put_fact(FILE *out, const char *name, const cJSON *value)
+{
+    put_element(out, "<dt>", name, "</dt><dd>");
+    const cJSON *first = cJSON_IsArray(value) ? value->child : value,
+                *end = cJSON_IsArray(value) ? NULL : value->next;
+    for (const cJSON *item = first; item != end; item = item->next)
+        put_element(out, item == first ? "" : "<br>",
+                    cJSON_IsString(item)   ? item->valuestring
+                    : cJSON_IsNumber(item) ? bl_exact_real(item->valuedouble).text
+                                           : "yes",
+                    "");
+    fputs("</dd>\n", out);
+}
+
+static void put_input(const writer *self)
+{
+    const cJSON *input = bl_json_at(self->page->result, "input"), *item;
+    cJSON_ArrayForEach (item, self->hashes) {
+        put_element(self->out, "<dt>", item->string, "</dt>");
+        put_element(self->out, "<dd>SHA-256 ", item->valuestring, "</dd>\n");
+    }
+    if (input)
+        fprintf(self->out, "<dt>records</dt><dd>%s, of which %s became jobs</dd>\n",
+                bl_human_count(bl_json_number(input, "records")).text,
+                bl_human_count(bl_json_number(input, "jobs")).text);
+    for (const char *const *kind = BL_CHOICES("dropped", "adjusted"); *kind; kind++)
+        cJSON_ArrayForEach (item, bl_json_at(input, *kind)) {
+            fprintf(self->out, "<dt>%s</dt><dd>%s: ", *kind,
+                    bl_human_count(item->valuedouble).text);
+            put_element(
+                self->out, "",
+                bl_json_text(bl_json_at(bl_json_at(input, "reasons"), item->string), "meaning"),
+                "</dd>\n");
+        }
+}
+
+static void fill(const writer *self, const char *slot)
+{
+    const bl_page *page = self->page;
+    const char *const texts[][2] = {{"title", page->title.text},
+                                    {"subtitle", page->subtitle.text},
+                                    {"answer", page->answer},
+                                    {"command", self->command},
+                                    {"version", BL_VERSION}};
+    for (size_t i = 0; i < BL_COUNT(texts); i++)
+        if (strcmp(slot, texts[i][0]) == 0)
+            bl_put_markup(self->out, texts[i][1]);
+    for (size_t i = 0; i < page->tables.count; i++)
+        if (strcmp(slot, page->tables.items[i].title ? "other tables" : "first table") == 0)
+            put_table(self, &page->tables.items[i]);
+    const cJSON *scenario =
+        strcmp(slot, "scenario") == 0 ? bl_json_at(page->result, "scenario") : NULL;
+    for (const cJSON *option = scenario ? scenario->child : NULL; option; option = option->next)
+        put_fact(self->out, option->string, option);
+    if (strcmp(slot, "warnings") == 0)
+        put_warnings(self);
+    else if (strcmp(slot, "figures") == 0)
+        put_figures(self);
+    else if (strcmp(slot, "input") == 0)
+        put_input(self);
+    else if (strchr(slot, '.'))
+        fputs(bl_asset(bl_labelf(ASSETS "%s", slot).text), self->out);
+}
+
+bool bl_page_write(FILE *out, const bl_page *page, const cJSON *hashes, const char *command,
+                   bl_error *error)
+{
+    if (page->out_of_memory || (page->owned && !bl_json_check(page->owned, error)))
+        return bl_fail_memory(error);
+    const writer self = {out, page, hashes, command};
+    const char *rest = bl_asset(ASSETS "page.html");
+    for (const char *slot; (slot = strstr(rest, "{{")); rest = strstr(slot, "}}") + 2) {
+        fwrite(rest, 1, (size_t)(slot - rest), out);
+        fill(&self, bl_labelf("%.*s", (int)strcspn(slot + 2, "}"), slot + 2).text);
+    }
+    fputs(rest, out);
+    return true;
+}

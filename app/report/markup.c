@@ -1,0 +1,31 @@
+#include "app/report/markup.h"
+
+#include <stdbool.h>
+#include <stdint.h>
+#include <string.h>
+
+#include "sim/base/utf8.h"
+
+void bl_put_markup_within(FILE *out, const char *text, size_t most)
+{
+    bool is_cut = bl_utf8_count(text) > most;
+    for (size_t shown = 0; *text && (!is_cut || shown + 1 < most); shown++) {
+        size_t length = bl_utf8_length(text);
+        bool is_noncharacter =
+            strncmp(text, "\xEF\xBF\xBE", 3) == 0 || strncmp(text, "\xEF\xBF\xBF", 3) == 0;
+        if (length == 0 || is_noncharacter || ((unsigned char)*text < ' ' && *text != '\n'))
+            fputc('?', out);
+        else if (strchr("&<>\"'", *text))
+            fprintf(out, "&#%d;", *text);
+        else
+            fwrite(text, 1, length, out);
+        text += length ? length : 1;
+    }
+    if (is_cut)
+        fputs("…", out);
+}
+
+void bl_put_markup(FILE *out, const char *text)
+{
+    bl_put_markup_within(out, text, SIZE_MAX);
+}
