@@ -7,9 +7,10 @@ export BATCHLAB_DATA CC CPPFLAGS ONLY
 MAKEFLAGS += --no-print-directory
 
 # Contracting a*b+c into one instruction would make results depend on the compiler and processor.
-ALL_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -ffp-contract=off -pthread $(CFLAGS)
-ALL_CPPFLAGS = -I. -D_GNU_SOURCE $(CPPFLAGS)
-LIBS = -Wl,--as-needed -lgsl -lgslcblas -lcjson -lcsv -lmuparser -lnettle -lz -lm
+ALL_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -ffp-contract=off -pthread \
+             -fPIC -fvisibility=hidden -fno-semantic-interposition $(CFLAGS)
+ALL_CPPFLAGS = -I. -Iinclude -D_GNU_SOURCE $(CPPFLAGS)
+LIBS = -Wl,--as-needed -lgsl -lgslcblas -lcjson -lcsv -lmuparser -lnettle -lz -lm -ldl
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS)
 SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
@@ -19,7 +20,7 @@ files_in = $(sort $(shell find $(wildcard $(1)) -type f ! -name '.*' \( $(2) \))
 sources_in = $(call files_in,$(1),-name '*.c')
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 ASSETS := $(call files_in,sim workloads models app,-path '*/presets/*.json' -o -path '*/assets/*')
-CORE := $(call objects_of,$(call sources_in,sim workloads policies models app/study app/report)) \
+CORE := $(call objects_of,$(call sources_in,sim workloads policies models app/study app/report app/library)) \
         $(BUILD)/assets.o
 CLI := $(call objects_of,$(wildcard app/cli/*.c))
 UNIT := $(call objects_of,$(call sources_in,$(addprefix tests/,support sim workloads policies models app)))
@@ -67,7 +68,7 @@ clean:
 	rm -rf $(BUILD)
 
 $(BUILD)/batchlab: $(CLI) $(CORE) $(BUILD)/link.stamp
-	$(call show,LINK $@) $(LINK) -o $@ $(CLI) $(CORE) $(LIBS)
+	$(call show,LINK $@) $(LINK) -rdynamic -o $@ $(CLI) $(CORE) $(LIBS)
 
 $(BUILD)/unit-tests: $(UNIT) $(CORE) $(BUILD)/link.stamp
 	$(call show,LINK $@) $(LINK) -o $@ $(UNIT) $(CORE) $(LIBS) -lcunit

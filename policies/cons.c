@@ -1,6 +1,6 @@
 /* Conservative backfilling (Mu'alem and Feitelson 2001): every job holds a reservation. */
+#include "batchlab/policy.h"
 #include "sim/base/memory.h"
-#include "sim/policy.h"
 
 typedef struct booking {
     const bl_request *job;

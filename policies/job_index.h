@@ -2,7 +2,7 @@
 #ifndef BL_POLICIES_JOB_INDEX_H
 #define BL_POLICIES_JOB_INDEX_H
 
-#include "sim/policy.h"
+#include "batchlab/policy.h"
 
 typedef struct bl_indexed_job {
     const bl_request *job; /* NULL once removed */

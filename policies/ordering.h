@@ -3,8 +3,8 @@
 #ifndef BL_POLICIES_ORDERING_H
 #define BL_POLICIES_ORDERING_H
 
+#include "batchlab/policy.h"
 #include "policies/forecast.h"
-#include "sim/policy.h"
 
 #define BL_ORDERING_MAX 128
 

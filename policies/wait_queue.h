@@ -2,7 +2,7 @@
 #ifndef BL_POLICIES_WAIT_QUEUE_H
 #define BL_POLICIES_WAIT_QUEUE_H
 
-#include "sim/policy.h"
+#include "batchlab/policy.h"
 
 typedef struct bl_wait_queue bl_wait_queue;
 

@@ -11,7 +11,8 @@ BEGIN {
     rank["workloads"] = rank["policies"] = rank["models"] = 3
     rank["app/study"] = 4
     rank["app/report"] = 5
-    rank["app/cli"] = 6
+    rank["app/cli"] = rank["app/library"] = 6
+    rank["include"] = rank["batchlab"] = rank["batchlab.h"] = -1
     rank["tests"] = rank["examples"] = 7
 }
 
@@ -35,7 +36,7 @@ function complain(message) {
         complain("this folder has no place in scripts/check_includes.sh")
     else if (pieces[2] ~ /\.\./ || (to == "" && /include[ \t]*"/ && from != "examples"))
         complain("name " pieces[2] " by its path from the root of the project")
-    else if (to != "" && to != from && rank[to] >= rank[from])
+    else if (to != "" && to != from && rank[to] >= 0 && rank[to] >= rank[from])
         complain(from " may not include " to)
 }
 

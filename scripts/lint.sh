@@ -29,7 +29,7 @@ check() {
 
 tidy() {
     printf '%s\0' "$@" |
-        xargs -0 -P "$jobs" -I{} clang-tidy --quiet {} -- -std=c11 -I. -D_GNU_SOURCE 2>&1 |
+        xargs -0 -P "$jobs" -I{} clang-tidy --quiet {} -- -std=c11 -I. -Iinclude -D_GNU_SOURCE 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 

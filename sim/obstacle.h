@@ -2,7 +2,7 @@
 #ifndef BL_SIM_OBSTACLE_H
 #define BL_SIM_OBSTACLE_H
 
-#include "sim/plan.h"
+#include "batchlab/plan.h"
 
 typedef enum bl_obstacle {
     BL_NO_OBSTACLE,

@@ -2,9 +2,9 @@
 #ifndef BL_SIM_PLAN_TYPE_H
 #define BL_SIM_PLAN_TYPE_H
 
+#include "batchlab/plan.h"
 #include "sim/base/error.h"
 #include "sim/machine.h"
-#include "sim/plan.h"
 
 typedef struct bl_plan_type {
     /* As in plan.h. */

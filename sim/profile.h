@@ -8,7 +8,7 @@
 #include <stdbool.h>
 #include <stddef.h>
 
-#include "sim/base/time.h"
+#include "batchlab/time.h"
 
 typedef struct bl_profile {
     /* free[i] holds over [times[i], times[i + 1]) for first <= i < end. times[first] is now, and a

@@ -2,6 +2,7 @@
 #ifndef BL_SIM_SCHEDULE_H
 #define BL_SIM_SCHEDULE_H
 
+#include "batchlab/policy.h"
 #include "sim/machine.h"
 #include "sim/obstacle.h"
 
@@ -51,6 +52,7 @@ typedef struct bl_schedule {
     double *
         work; /* milliseconds of solo time that each job's last stint did; only with interference */
     size_t node_failures;
+    bl_guarantee guarantee; /* the policy's */
     size_t longest_queue, peak_jobs;
     int64_t peak_cores;
     uint64_t disturbances; /* see bl_view_disturbances */

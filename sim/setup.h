@@ -2,13 +2,13 @@
 #ifndef BL_SIM_SETUP_H
 #define BL_SIM_SETUP_H
 
+#include "batchlab/policy.h"
 #include "sim/admission.h"
 #include "sim/base/spec.h"
 #include "sim/estimates.h"
 #include "sim/interference.h"
 #include "sim/machine.h"
 #include "sim/observer.h"
-#include "sim/policy.h"
 #include "sim/utility.h"
 #include "sim/workload.h"
 

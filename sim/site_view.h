@@ -3,12 +3,15 @@
 #ifndef BL_SIM_SITE_VIEW_H
 #define BL_SIM_SITE_VIEW_H
 
+#include "batchlab/policy.h"
 #include "sim/accounts.h"
 #include "sim/machine.h"
-#include "sim/policy.h"
 
 const bl_machine *bl_view_machine(const bl_view *view);
 const bl_queue *bl_view_queue(const bl_view *view, const bl_request *job);
+
+/* For a policy that only learns its guarantee when it is created. */
+void bl_view_guarantee(bl_view *view, bl_guarantee guarantee);
 
 /* NULL if the run has none. */
 const bl_accounts *bl_view_accounts(const bl_view *view);

@@ -140,7 +140,7 @@ static bool note_run(bl_comparison *self, const bl_run *run, bl_error *error)
     return true;
 }
 
-static bool gather_result(bl_comparison *self, bl_error *error)
+bool bl_comparison_finish(bl_comparison *self, bl_error *error)
 {
     const bl_experiment *experiment = &self->experiment;
     self->result = bl_result_create(experiment->scenario, BL_OPTIONS_OF_RESULTS, experiment->log);
@@ -160,16 +160,19 @@ static bool gather_result(bl_comparison *self, bl_error *error)
     return bl_json_check(self->result, error);
 }
 
+bool bl_comparison_begin(bl_comparison *self, const bl_scenario *scenario, const bl_workload *log,
+                         size_t runs, bl_error *error)
+{
+    *self = (bl_comparison){.runs = bl_alloc(runs, sizeof(bl_run), error)};
+    self->run_count = self->runs ? runs : 0;
+    return self->runs && bl_experiment_init(&self->experiment, scenario, log, error);
+}
+
 bool bl_compare(bl_comparison *self, const bl_scenario *scenario, const bl_workload *log,
                 const bl_progress *progress, bl_error *error)
 {
-    size_t count = bl_scenario_count(scenario, "policy");
-    *self = (bl_comparison){.runs = bl_alloc(count, sizeof(bl_run), error)};
-    if (!self->runs)
-        return false;
-    self->run_count = count;
-    return bl_experiment_init(&self->experiment, scenario, log, error) &&
-           run_all(self, progress, error) && gather_result(self, error);
+    return bl_comparison_begin(self, scenario, log, bl_scenario_count(scenario, "policy"), error) &&
+           run_all(self, progress, error) && bl_comparison_finish(self, error);
 }
 
 void bl_comparison_free(bl_comparison *self)

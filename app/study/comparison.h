@@ -16,4 +16,9 @@ bool bl_compare(bl_comparison *comparison, const bl_scenario *scenario, const bl
                 const bl_progress *progress, bl_error *error);
 void bl_comparison_free(bl_comparison *comparison);
 
+/* The two ends of bl_compare, for a caller that makes and measures the runs itself. */
+bool bl_comparison_begin(bl_comparison *comparison, const bl_scenario *scenario,
+                         const bl_workload *log, size_t runs, bl_error *error);
+bool bl_comparison_finish(bl_comparison *comparison, bl_error *error);
+
 #endif

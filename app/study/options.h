@@ -2,9 +2,9 @@
 #ifndef BL_APP_STUDY_OPTIONS_H
 #define BL_APP_STUDY_OPTIONS_H
 
-#include "sim/base/component.h"
+#include "batchlab/time.h"
+#include "sim/base/catalog.h"
 #include "sim/base/error.h"
-#include "sim/base/time.h"
 #include "sim/setup.h"
 
 /* A command takes the options of some groups. */

@@ -1,5 +1,7 @@
 #include "app/study/run.h"
 
+#include <string.h>
+
 #include "app/study/measure.h"
 #include "app/study/recorded.h"
 #include "policies/policies.h"
@@ -14,6 +16,8 @@ static bool parse_policy(bl_spec *spec, const bl_site *site, const char *policy,
     free(full);
     if (!ok)
         return false;
+    if (strcmp(spec->text, policy) == 0)
+        return true;
     free(spec->text);
     spec->text = bl_strdup(policy, error);
     return spec->text != NULL;
@@ -43,15 +47,20 @@ static bool read_from_log(bl_run *run, const bl_experiment *experiment, const ch
            bl_recorded_schedule(experiment, &run->schedule, error);
 }
 
+bool bl_run_measure(bl_run *run, const bl_experiment *experiment, bl_error *error)
+{
+    run->figures = cJSON_CreateObject();
+    bl_json_add_text(run->figures, "policy", run->policy.text);
+    return bl_measure(experiment, &run->schedule, run->figures, error);
+}
+
 bool bl_run_policy(bl_run *run, const bl_experiment *experiment, const char *policy,
                    const bl_progress *progress, bl_error *error)
 {
     if (bl_is_recorded(policy) ? !read_from_log(run, experiment, policy, error)
                                : !bl_run_simulate(run, experiment, policy, NULL, progress, error))
         return false;
-    run->figures = cJSON_CreateObject();
-    bl_json_add_text(run->figures, "policy", policy);
-    bool ok = bl_measure(experiment, &run->schedule, run->figures, error);
+    bool ok = bl_run_measure(run, experiment, error);
     if (bl_is_recorded(policy)) /* a log does not say which jobs shared a node */
         cJSON_DeleteItemFromObject(run->figures, "sharing");
     return ok;

@@ -22,6 +22,9 @@ bool bl_run_simulate(bl_run *run, const bl_experiment *experiment, const char *p
                      const bl_observer *observer, const bl_progress *progress, bl_error *error);
 void bl_run_free(bl_run *run);
 
+/* Makes the figures of a run that has its policy and schedule. */
+bool bl_run_measure(bl_run *run, const bl_experiment *experiment, bl_error *error);
+
 /* What completes "rejected for", given a rejected job's obstacle. */
 const char *bl_rejection_cause(bl_obstacle obstacle);
 

@@ -4,8 +4,8 @@
 
 #include <stddef.h>
 
+#include "batchlab/time.h"
 #include "sim/base/random.h"
-#include "sim/base/time.h"
 
 enum {
     BL_MODES_MAX = 565

@@ -3,7 +3,7 @@
 #define BL_MODELS_INTERFERENCE_MODEL_H
 
 #include "models/interference/apps.h"
-#include "sim/base/component.h"
+#include "sim/base/catalog.h"
 #include "sim/base/notes.h"
 
 /* `none` has neither function. */

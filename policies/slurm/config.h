@@ -3,7 +3,7 @@
 #define BL_POLICIES_SLURM_CONFIG_H
 
 #include "sim/accounts.h"
-#include "sim/base/component.h"
+#include "sim/base/catalog.h"
 
 typedef struct bl_slurm_config {
     int scheduler, priority_type, preempt_type, usage_reset;

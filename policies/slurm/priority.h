@@ -2,9 +2,9 @@
 #ifndef BL_POLICIES_SLURM_PRIORITY_H
 #define BL_POLICIES_SLURM_PRIORITY_H
 
+#include "batchlab/request.h"
 #include "policies/slurm/config.h"
 #include "sim/machine.h"
-#include "sim/request.h"
 
 /* The weighted factors that do not change while a job waits: size, partition and TRES. */
 double bl_slurm_fixed_priority(const bl_slurm_config *config, const bl_slurm_rules *rules,

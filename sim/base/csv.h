@@ -6,8 +6,8 @@
 
 #include <stdint.h>
 
+#include "batchlab/time.h"
 #include "sim/base/text.h"
-#include "sim/base/time.h"
 
 typedef struct bl_csv bl_csv;
 

@@ -2,8 +2,8 @@
 #ifndef BL_SIM_BASE_DATE_H
 #define BL_SIM_BASE_DATE_H
 
+#include "batchlab/time.h"
 #include "sim/base/error.h"
-#include "sim/base/time.h"
 
 typedef struct bl_zone bl_zone;
 

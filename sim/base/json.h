@@ -4,7 +4,7 @@
 
 #include <cjson/cJSON.h>
 
-#include "sim/base/component.h"
+#include "sim/base/catalog.h"
 #include "sim/base/error.h"
 
 /* Building. `key` is NULL inside an array. These accept a NULL parent and report nothing: running

@@ -24,7 +24,7 @@ const bl_param *bl_param_find(const bl_param *params, const char *name, const ch
 {
     bl_suggestion suggestion = {.unknown = name};
     for (const bl_param *param = params; param && param->name; param++) {
-        if (strcasecmp(param->name, name) == 0)
+        if (strcasecmp(param->name, name) == 0 || strcmp(param->name, BL_ANY_PARAMETER) == 0)
             return param;
         bl_suggestion_offer(&suggestion, param->name);
     }
@@ -148,7 +148,8 @@ bool bl_next_setting(char **list, char **key, char **value, bl_error *error)
     return true;
 }
 
-bool bl_params_set_list(const bl_param *params, void *config, char *list, bl_error *error)
+static bool set_list(const bl_param *params, void *config, char *list, const char *ignored,
+                     bl_error *error)
 {
     for (;;) {
         char *key, *value;
@@ -156,6 +157,8 @@ bool bl_params_set_list(const bl_param *params, void *config, char *list, bl_err
             return false;
         if (!key)
             return true;
+        if (ignored && strcasecmp(key, ignored) == 0)
+            continue;
         const bl_param *param = bl_param_find(params, key, "parameter", error);
         if (!param)
             return false;
@@ -164,9 +167,16 @@ bool bl_params_set_list(const bl_param *params, void *config, char *list, bl_err
     }
 }
 
-static bool apply_settings(const bl_component *component, void *config, char *list, bl_error *error)
+bool bl_params_set_list(const bl_param *params, void *config, char *list, bl_error *error)
 {
-    if (!bl_params_set_list(component->params, config, list, error))
+    return set_list(params, config, list, NULL, error);
+}
+
+bool bl_component_configure(const bl_component *component, void *config, char *list,
+                            const char *ignored, bl_error *error)
+{
+    if (!bl_params_set_presets(component->params, config, error) ||
+        !set_list(component->params, config, list, ignored, error))
         return false;
     /* Only texts and paths can be required: every other type has a default. */
     for (const bl_param *param = component->params; param && param->name; param++)
@@ -191,9 +201,12 @@ static bool fill_spec(bl_spec *spec, const bl_catalog *catalog, const char *text
     spec->config = bl_alloc(1, spec->component->config_size, error);
     if (!spec->config)
         return false;
-    return (bl_params_set_presets(spec->component->params, spec->config, error) &&
-            apply_settings(spec->component, spec->config, settings, error)) ||
-           bl_fail_in(error, "%s", spec->component->name);
+    if (!bl_component_configure(spec->component, spec->config, settings, NULL, error))
+        return bl_fail_in(error, "%s", spec->component->name);
+    for (const bl_param *param = spec->component->params; param && param->name; param++)
+        if (strcmp(param->name, BL_ANY_PARAMETER) == 0)
+            return bl_param_set(param, spec->config, spec->text, error);
+    return true;
 }
 
 bool bl_spec_parse(bl_spec *spec, const bl_catalog *catalog, const char *text, bl_error *error)

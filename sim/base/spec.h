@@ -2,8 +2,11 @@
 #ifndef BL_SIM_BASE_SPEC_H
 #define BL_SIM_BASE_SPEC_H
 
-#include "sim/base/component.h"
+#include "sim/base/catalog.h"
 #include "sim/base/error.h"
+
+/* The name of a last parameter that accepts every other key. Its field gets the whole spec. */
+#define BL_ANY_PARAMETER "*"
 
 /* A chosen and configured component. All zeros is "none chosen". */
 typedef struct bl_spec {
@@ -28,6 +31,10 @@ bool bl_params_set_presets(const bl_param *params, void *config, bl_error *error
 
 /* Sets each `key=value` of a comma list, which is cut up in place. */
 bool bl_params_set_list(const bl_param *params, void *config, char *list, bl_error *error);
+
+/* Presets, then the settings of `list` but for the key `ignored` (may be NULL), then validation. */
+bool bl_component_configure(const bl_component *component, void *config, char *list,
+                            const char *ignored, bl_error *error);
 
 /* The value of a text or path parameter. */
 static inline const char *bl_param_text(const bl_param *param, const void *config)

@@ -2,8 +2,8 @@
 #ifndef BL_SIM_BASE_UNITS_H
 #define BL_SIM_BASE_UNITS_H
 
+#include "batchlab/time.h"
 #include "sim/base/error.h"
-#include "sim/base/time.h"
 
 #define BL_KIB INT64_C(1024)
 #define BL_MIB (1024 * BL_KIB)

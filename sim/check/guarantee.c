@@ -123,7 +123,7 @@ static bool check_oldest(const bl_setup *setup, const bl_schedule *schedule, bl_
 
 bool bl_check_guarantee(const bl_setup *setup, const bl_schedule *schedule, bl_error *error)
 {
-    bl_guarantee guarantee = ((const bl_policy *)setup->policy->component)->guarantee;
+    bl_guarantee guarantee = schedule->guarantee;
     if (guarantee == BL_GUARANTEES_NOTHING || setup->machine->sharing == BL_PAIRED ||
         schedule->disturbances > 0)
         return true;

@@ -7,8 +7,8 @@
 #ifndef BL_SIM_CLUSTER_SPLIT_H
 #define BL_SIM_CLUSTER_SPLIT_H
 
+#include "batchlab/request.h"
 #include "sim/cluster/node.h"
-#include "sim/request.h"
 
 /* A job that is being placed, node by node. */
 typedef struct bl_split {

@@ -103,6 +103,7 @@ static bool enqueue(bl_view *engine, const bl_request *request)
     if (!job)
         return false;
     job->request = *request;
+    job->request.handle = job;
     job->stage = BL_WAITING;
     job->overruns = 0;
     engine->next_order++;

@@ -68,6 +68,7 @@ bl_view *bl_engine_create(const bl_setup *setup, bl_error *error)
         return NULL;
     engine->setup = *setup;
     engine->policy = (const bl_policy *)setup->policy->component;
+    engine->schedule.guarantee = engine->policy->guarantee;
     engine->wake = BL_NEVER;
     if (prepare(engine, error))
         return engine;

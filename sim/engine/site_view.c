@@ -11,6 +11,11 @@ const bl_queue *bl_view_queue(const bl_view *view, const bl_request *job)
     return &view->setup.queues[job->queue];
 }
 
+void bl_view_guarantee(bl_view *view, bl_guarantee guarantee)
+{
+    view->schedule.guarantee = guarantee;
+}
+
 const bl_accounts *bl_view_accounts(const bl_view *view)
 {
     const bl_accounts *accounts = view->setup.accounts;

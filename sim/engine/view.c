@@ -37,9 +37,17 @@ const bl_request *bl_view_running(const bl_view *view)
     return (const bl_request *)view->running.first;
 }
 
+/* NULL for a request that the policy made up, or whose job has gone. */
+static bl_live_job *live_job(const bl_request *job)
+{
+    bl_live_job *live = job ? job->handle : NULL;
+    return live && live->stage != BL_UNUSED && live->request.order == job->order ? live : NULL;
+}
+
 const bl_request *bl_view_next(const bl_request *job)
 {
-    return (const bl_request *)((const bl_live_job *)job)->next;
+    const bl_live_job *live = live_job(job);
+    return live ? (const bl_request *)live->next : NULL;
 }
 
 uint64_t bl_view_disturbances(const bl_view *view)
@@ -66,8 +74,8 @@ static bool fetch_curve(bl_view *view, bl_live_job *job)
 
 double bl_view_value(bl_view *view, const bl_request *job, bl_time end)
 {
-    bl_live_job *live = (bl_live_job *)job;
-    if (!live->curve && !fetch_curve(view, live))
+    bl_live_job *live = live_job(job);
+    if (!live || (!live->curve && !fetch_curve(view, live)))
         return 0;
     return bl_curve_value(live->curve, live->curve_count, end - job->submit);
 }
@@ -87,15 +95,15 @@ void bl_engine_blame_policy(bl_view *engine, const bl_request *job, const char *
 
 bool bl_view_try_start(bl_view *view, const bl_request *job)
 {
-    bl_live_job *live = (bl_live_job *)job;
+    bl_live_job *live = live_job(job);
     if (!view->in_pass)
         bl_engine_blame_policy(view, job, "was started outside a scheduling pass");
     else if (live && live->stage == BL_RUNNING)
         bl_engine_blame_policy(view, job, "was started twice");
     else if (!live || live->stage != BL_WAITING)
         bl_engine_blame_policy(view, job, "was started but is not waiting");
-    else if (!view->failed && job->shape.cores <= bl_plan_free_cores(view->plan) &&
-             bl_plan_reserve(view->plan, job, view->now, &live->slot)) {
+    else if (!view->failed && live->request.shape.cores <= bl_plan_free_cores(view->plan) &&
+             bl_plan_reserve(view->plan, &live->request, view->now, &live->slot)) {
         view->failed = !bl_engine_start(view, live);
         return true;
     }
@@ -110,7 +118,7 @@ void bl_view_start(bl_view *view, const bl_request *job)
 
 void bl_view_preempt(bl_view *view, const bl_request *job)
 {
-    bl_live_job *live = (bl_live_job *)job;
+    bl_live_job *live = live_job(job);
     if (!view->in_pass || !live || live->stage != BL_RUNNING)
         bl_engine_blame_policy(view, job, "was preempted outside a pass, or is not running");
     else if (job->start == view->now)
@@ -136,6 +144,6 @@ void bl_view_promise(bl_view *view, const bl_request *job, bl_time time)
     if (observer && observer->promise)
         observer->promise(observer->context, job, time);
     bl_time *promises = view->schedule.promises;
-    if (promises && time < promises[job->index])
+    if (promises && live_job(job) && time < promises[job->index])
         promises[job->index] = time;
 }

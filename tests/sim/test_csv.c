@@ -1,4 +1,4 @@
-#include "sim/base/component.h"
+#include "sim/base/catalog.h"
 #include "sim/base/csv.h"
 #include "sim/base/csv_write.h"
 #include "sim/base/memory.h"

@@ -1,6 +1,6 @@
+#include "batchlab/time.h"
 #include "sim/base/json.h"
 #include "sim/base/memory.h"
-#include "sim/base/time.h"
 #include "tests/support/test.h"
 
 TEST(printed_trees_read_back_exactly)

@@ -2,12 +2,11 @@
  *
  * A policy asks when a job fits and reserves it there. The plan chooses the nodes, so one policy
  * serves a pool of processors and a cluster alike. Every job is planned for `job->planned`. */
-#ifndef BL_SIM_PLAN_H
-#define BL_SIM_PLAN_H
+#ifndef BATCHLAB_PLAN_H
+#define BATCHLAB_PLAN_H
 
-#include <stdbool.h>
-
-#include "sim/request.h"
+#include "batchlab/error.h"
+#include "batchlab/request.h"
 
 typedef struct bl_plan bl_plan;
 
@@ -31,25 +30,25 @@ static inline bl_time bl_room_longest(const bl_room *room, int32_t cores)
 }
 
 /* No more cores than this are free at this instant. */
-int32_t bl_plan_free_cores(const bl_plan *plan);
-bl_room bl_plan_room(const bl_plan *plan);
+BL_API int32_t bl_plan_free_cores(const bl_plan *plan);
+BL_API bl_room bl_plan_room(const bl_plan *plan);
 
 /* The earliest time at which the job fits, or BL_NEVER if that is after `latest`. */
-bl_time bl_plan_earliest(bl_plan *plan, const bl_request *job, bl_time latest);
+BL_API bl_time bl_plan_earliest(bl_plan *plan, const bl_request *job, bl_time latest);
 
 /* Reserves the job's earliest slot. If that is after `latest`, reserves nothing, sets the slot's
  * start to BL_NEVER and returns false. A reservation lasts until it is released. */
-bool bl_plan_reserve(bl_plan *plan, const bl_request *job, bl_time latest, bl_slot *slot);
+BL_API bool bl_plan_reserve(bl_plan *plan, const bl_request *job, bl_time latest, bl_slot *slot);
 
 /* Does nothing for a slot that starts at BL_NEVER. */
-void bl_plan_release(bl_plan *plan, const bl_request *job, const bl_slot *slot);
+BL_API void bl_plan_release(bl_plan *plan, const bl_request *job, const bl_slot *slot);
 
 /* Takes a reservation out and puts it back at its earliest slot. */
-void bl_plan_improve(bl_plan *plan, const bl_request *job, bl_slot *slot);
+BL_API void bl_plan_improve(bl_plan *plan, const bl_request *job, bl_slot *slot);
 
 /* For trying out schedules: restoring drops all that was reserved since saving, and may be done
  * many times. In between, the plan may only be asked and reserved on, and no job may start. */
-void bl_plan_save(bl_plan *plan);
-void bl_plan_restore(bl_plan *plan);
+BL_API void bl_plan_save(bl_plan *plan);
+BL_API void bl_plan_restore(bl_plan *plan);
 
 #endif

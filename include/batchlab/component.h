@@ -1,9 +1,9 @@
 /* How a policy, model, reader or generator describes itself. Parsing, validation, help and the
  * tests that run over every component all come from these constant tables. */
-#ifndef BL_SIM_BASE_COMPONENT_H
-#define BL_SIM_BASE_COMPONENT_H
+#ifndef BATCHLAB_COMPONENT_H
+#define BATCHLAB_COMPONENT_H
 
-#include "sim/base/error.h"
+#include "batchlab/error.h"
 #include <stddef.h>
 
 typedef enum bl_param_type {
@@ -45,11 +45,5 @@ typedef struct bl_component {
     /* Checks what the ranges of single parameters cannot. May be NULL. */
     bool (*validate)(const void *config, bl_error *error);
 } bl_component;
-
-/* All components of one kind. */
-typedef struct bl_catalog {
-    const char *kind;                      /* "policy", "generator", ... */
-    const bl_component *const *components; /* ends with NULL */
-} bl_catalog;
 
 #endif

@@ -1,6 +1,6 @@
 /* Simulated time: instants and durations are both counts of milliseconds. */
-#ifndef BL_SIM_BASE_TIME_H
-#define BL_SIM_BASE_TIME_H
+#ifndef BATCHLAB_TIME_H
+#define BATCHLAB_TIME_H
 
 #include <stdint.h>
 

@@ -1,10 +1,10 @@
 /* A job as a scheduler knows it. Its true run time is not here, nor reachable from here. */
-#ifndef BL_SIM_REQUEST_H
-#define BL_SIM_REQUEST_H
+#ifndef BATCHLAB_REQUEST_H
+#define BATCHLAB_REQUEST_H
 
 #include <stddef.h>
 
-#include "sim/base/time.h"
+#include "batchlab/time.h"
 
 /* What a job needs of the machine. Jobs of equal shape fit in the same places. On a pool of
  * processors only `cores` is set. */
@@ -28,6 +28,7 @@ typedef struct bl_request {
     uint32_t index;                /* its place in the workload */
     int32_t priority;              /* of its queue; higher goes first */
     uint32_t user, account, queue; /* small, dense numbers; 0 is unknown */
+    void *handle;                  /* the engine's own; with it, a copy stands for the original */
 } bl_request;
 
 #endif

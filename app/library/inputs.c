@@ -1,0 +1,54 @@
+/* The library's scenarios and workloads. */
+#include "app/library/objects.h"
+#include "app/study/input.h"
+#include "sim/base/random.h"
+#include "sim/version.h"
+
+const char *batchlab_version(void)
+{
+    return BL_VERSION;
+}
+
+batchlab_scenario *batchlab_scenario_new(bl_error *error)
+{
+    bl_gsl_init(); /* nothing can be done without a scenario */
+    return bl_alloc(1, sizeof(batchlab_scenario), error);
+}
+
+bool batchlab_scenario_set(batchlab_scenario *scenario, const char *option, const char *value,
+                           bl_error *error)
+{
+    return bl_scenario_set(&scenario->settings, option, value, error);
+}
+
+bool batchlab_scenario_read(batchlab_scenario *scenario, const char *path, bl_error *error)
+{
+    bl_scenario read = {0};
+    bool ok = bl_scenario_read(&read, path, error) &&
+              bl_scenario_override(&scenario->settings, &read, error);
+    bl_scenario_free(&read);
+    return ok;
+}
+
+void batchlab_scenario_free(batchlab_scenario *scenario)
+{
+    if (scenario)
+        bl_scenario_free(&scenario->settings);
+    free(scenario);
+}
+
+batchlab_workload *batchlab_workload_load(const batchlab_scenario *scenario, bl_error *error)
+{
+    batchlab_workload *workload = bl_alloc(1, sizeof *workload, error);
+    if (workload && bl_input_load(&scenario->settings, &workload->log, error))
+        return workload;
+    free(workload);
+    return NULL;
+}
+
+void batchlab_workload_free(batchlab_workload *workload)
+{
+    if (workload)
+        bl_workload_free(&workload->log);
+    free(workload);
+}

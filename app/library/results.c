@@ -1,0 +1,96 @@
+/* The library's runs and their results. */
+#include <math.h>
+#include <string.h>
+
+#include "app/library/objects.h"
+#include "app/study/score.h"
+
+batchlab_result *bl_result_begin(const batchlab_scenario *scenario, bl_error *error)
+{
+    batchlab_result *result = bl_alloc(1, sizeof *result, error);
+    if (result && bl_scenario_override(&result->scenario, &scenario->settings, error))
+        return result;
+    batchlab_result_free(result);
+    return NULL;
+}
+
+batchlab_result *batchlab_run(const batchlab_scenario *scenario, const batchlab_workload *workload,
+                              bl_error *error)
+{
+    batchlab_result *result = bl_result_begin(scenario, error);
+    if (result && bl_default_to_site_policy(&result->scenario, &workload->log, error) &&
+        bl_compare(&result->comparison, &result->scenario, &workload->log, NULL, error) &&
+        (result->json = bl_json_print(result->comparison.result, error)))
+        return result;
+    batchlab_result_free(result);
+    return NULL;
+}
+
+void batchlab_result_free(batchlab_result *result)
+{
+    if (!result)
+        return;
+    bl_comparison_free(&result->comparison);
+    bl_scenario_free(&result->scenario);
+    free(result->json);
+    free(result);
+}
+
+const char *batchlab_result_json(const batchlab_result *result)
+{
+    return result->json;
+}
+
+size_t batchlab_result_runs(const batchlab_result *result)
+{
+    return result->comparison.run_count;
+}
+
+size_t batchlab_result_jobs(const batchlab_result *result)
+{
+    return result->comparison.experiment.job_count;
+}
+
+double batchlab_result_figure(const batchlab_result *result, size_t run, const char *path)
+{
+    return run < result->comparison.run_count
+               ? bl_json_number(result->comparison.runs[run].figures, path)
+               : (double)NAN;
+}
+
+bool batchlab_result_job(const batchlab_result *result, size_t run, size_t job, batchlab_job *row)
+{
+    const bl_experiment *experiment = &result->comparison.experiment;
+    if (run >= result->comparison.run_count || job >= experiment->job_count)
+        return false;
+    const bl_schedule *schedule = &result->comparison.runs[run].schedule;
+    const bl_outcome *outcome = &schedule->outcomes[job];
+    const bl_job *logged = &experiment->jobs[job];
+    const bl_job_names *names = &experiment->log->names;
+    bl_score score = bl_score_job(experiment, schedule, job);
+    double if_ran = bl_outcome_ran(outcome) ? 0 : (double)NAN;
+    batchlab_job whole = {
+        .size = BL_MIN(row->size, sizeof whole),
+        .id = bl_names_text(&names->ids, logged->id),
+        .user = bl_names_text(&names->users, logged->user),
+        .account = bl_names_text(&names->accounts, logged->account),
+        .queue = bl_names_text(&names->queues, logged->queue),
+        .state = !bl_outcome_ran(outcome) ? "rejected"
+                 : score.killed           ? "killed"
+                                          : "finished",
+        .submit = bl_seconds(experiment->options.feedback ? outcome->arrival : logged->submit),
+        .start = if_ran + bl_seconds(outcome->start),
+        .end = if_ran + bl_seconds(outcome->end),
+        .wait = if_ran + score.wait,
+        .limit = bl_seconds(logged->limit),
+        .bounded_slowdown = if_ran + score.bounded_slowdown,
+        .utility = score.delivered,
+        .utility_offered = score.offered,
+        .charge = score.charge,
+        .cores = logged->cores,
+        .gpus = logged->gpus,
+        .memory = logged->memory,
+    };
+    memcpy(row, &whole, whole.size);
+    return true;
+}

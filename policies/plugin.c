@@ -1,0 +1,150 @@
+/* Runs a policy from a shared library, passing every call on to it. */
+#include <dlfcn.h>
+#include <errno.h>
+#include <string.h>
+#include <strings.h>
+#include <unistd.h>
+
+#include "batchlab/plugin.h"
+#include "sim/base/memory.h"
+#include "sim/base/spec.h"
+#include "sim/site_view.h"
+
+typedef struct plugin_config {
+    const char *path;
+    const char *whole; /* the spec as it was written, with the plug-in's own parameters */
+} plugin_config;
+
+typedef struct host {
+    void *library;
+    const bl_policy *policy;
+    char *settings; /* cut into the texts of `config` */
+    void *config, *state;
+} host;
+
+static bool load(host *self, const char *path, bl_error *error)
+{
+    if (access(path, R_OK) != 0)
+        return bl_fail(error, "%s", strerror(errno));
+    /* Without a slash, dlopen would search the system's libraries instead. */
+    char *here = bl_format(error, "%s%s", strchr(path, '/') ? "" : "./", path);
+    if (!here)
+        return false;
+    self->library = dlopen(here, RTLD_NOW | RTLD_LOCAL);
+    free(here);
+    if (!self->library)
+        return bl_fail(error, "it cannot be loaded (%s); build a plug-in with `cc -shared -fPIC`",
+                       dlerror());
+    const bl_plugin *plugin = dlsym(self->library, "batchlab_plugin");
+    if (!plugin)
+        return bl_fail(
+            error,
+            "this library is not a batchlab plug-in; end its source with BL_PLUGIN(your_policy);");
+    if (plugin->abi != BL_PLUGIN_ABI)
+        return bl_fail(error,
+                       "it was built for plug-in ABI %u, and this batchlab has ABI %d; rebuild it "
+                       "against this version's header",
+                       plugin->abi, BL_PLUGIN_ABI);
+    self->policy = plugin->policy;
+    return (self->policy && self->policy->schedule) ||
+           bl_fail(error, "its policy has no schedule function");
+}
+
+static bool configure(host *self, const char *whole, bl_error *error)
+{
+    const bl_component *component = &self->policy->component;
+    for (const bl_param *param = component->params; param && param->name; param++)
+        if (param->offset >= component->config_size)
+            return bl_fail(error,
+                           "its parameter %s lies outside config_size; set that to the size of its "
+                           "configuration",
+                           param->name);
+    self->settings = bl_strdup(strchr(whole, ':') + 1, error);
+    self->config = bl_alloc(1, component->config_size, error);
+    return self->settings && self->config &&
+           bl_component_configure(component, self->config, self->settings, "path", error);
+}
+
+static void destroy(void *state)
+{
+    host *self = state;
+    if (self->state && self->policy->create && self->policy->destroy)
+        self->policy->destroy(self->state);
+    if (self->library)
+        dlclose(self->library);
+    free(self->settings);
+    free(self->config);
+    free(self);
+}
+
+static void *create(const void *config, bl_view *view, bl_error *error)
+{
+    const plugin_config *given = config;
+    host *self = bl_alloc(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    if (load(self, given->path, error) && configure(self, given->whole, error)) {
+        bl_view_guarantee(view, self->policy->guarantee);
+        bl_error_set(error, "its create function returned NULL");
+        self->state =
+            self->policy->create ? self->policy->create(self->config, view, error) : self->config;
+    }
+    if (self->state)
+        return self;
+    bl_error_prefix(error, "%s", given->path);
+    destroy(self);
+    return NULL;
+}
+
+/* A plug-in may fail without saying why. */
+static bl_error *blank(bl_error *error)
+{
+    static const char unexplained[] = "it failed without a message";
+    memcpy(error->message, unexplained, sizeof unexplained);
+    return error;
+}
+
+static bool arrive(void *state, bl_view *view, const bl_request *job, bl_error *error)
+{
+    host *self = state;
+    bl_error own;
+    return !self->policy->arrive || self->policy->arrive(self->state, view, job, blank(&own)) ||
+           bl_fail(error, "plug-in %s: %s", self->policy->component.name, own.message);
+}
+
+static bool end(void *state, bl_view *view, const bl_request *job, bool completed, bl_error *error)
+{
+    host *self = state;
+    bl_error own;
+    return !self->policy->end ||
+           self->policy->end(self->state, view, job, completed, blank(&own)) ||
+           bl_fail(error, "plug-in %s: %s", self->policy->component.name, own.message);
+}
+
+static bool schedule(void *state, bl_view *view, bl_error *error)
+{
+    host *self = state;
+    return self->policy->schedule(self->state, view, blank(error));
+}
+
+static const bl_param params[] = {
+    {BL_PARAM(plugin_config, path, "path", PATH, NULL, "the shared library"), .required = true},
+    {BL_PARAM(plugin_config, whole, BL_ANY_PARAMETER, TEXT, NULL,
+              "any parameter of the plug-in's own")},
+    {0},
+};
+
+const bl_policy bl_policy_plugin = {
+    .component =
+        {
+            .name = "plugin",
+            .summary = "Your own policy, from a shared library",
+            .params = params,
+            .config_size = sizeof(plugin_config),
+        },
+    .create = create,
+    .destroy = destroy,
+    .arrive = arrive,
+    .end = end,
+    .schedule = schedule,
+};
