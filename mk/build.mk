@@ -1,0 +1,55 @@
+# Compiling, and linking the programs.
+
+# Contracting a*b+c into one instruction would make results depend on the compiler and processor.
+ALL_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -ffp-contract=off -pthread \
+             -fPIC -fvisibility=hidden -fno-semantic-interposition $(CFLAGS)
+ALL_CPPFLAGS = -I. -Iinclude -D_GNU_SOURCE $(CPPFLAGS)
+LIBS = -Wl,--as-needed -lgsl -lgslcblas -lcjson -lcsv -lmuparser -lnettle -lz -lm -ldl
+COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
+LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS)
+
+files_in = $(sort $(shell find $(wildcard $(1)) -type f ! -name '.*' \( $(2) \)))
+sources_in = $(call files_in,$(1),-name '*.c')
+objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
+ASSETS := $(call files_in,sim workloads models app,-path '*/presets/*.json' -o -path '*/assets/*')
+CORE := $(call objects_of,$(call sources_in,sim workloads policies models app/study app/report app/library)) \
+        $(BUILD)/assets.o
+CLI := $(call objects_of,$(wildcard app/cli/*.c))
+UNIT := $(call objects_of,$(call sources_in,$(addprefix tests/,support sim workloads policies models app)))
+
+# Recipes are shown by a short line; `make V=1` shows them whole.
+show = $(if $(V),,@echo '  $(1)';)
+# Writes $(1) to the target only if it differs, so that what depends on it is rebuilt only then.
+remember = @mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
+           [ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@
+
+$(BUILD)/batchlab: $(CLI) $(CORE) $(BUILD)/link.stamp
+	$(call show,LINK $@) $(LINK) -rdynamic -o $@ $(CLI) $(CORE) $(LIBS)
+
+$(BUILD)/unit-tests: $(UNIT) $(CORE) $(BUILD)/link.stamp
+	$(call show,LINK $@) $(LINK) -o $@ $(UNIT) $(CORE) $(LIBS) -lcunit
+
+$(BUILD)/obj/%.o: %.c $(BUILD)/compile.stamp
+	@mkdir -p $(@D)
+	$(call show,CC $<) $(COMPILE) -MMD -MP -c -o $@ $<
+
+$(BUILD)/assets.o: $(BUILD)/assets.c sim/base/asset.h $(BUILD)/compile.stamp
+	$(call show,CC $<) $(COMPILE) -c -o $@ $<
+
+$(BUILD)/assets.c: scripts/embed.sh $(ASSETS) $(BUILD)/assets.stamp
+	$(call show,EMBED $@) scripts/embed.sh $(ASSETS) >$@
+
+$(BUILD)/compile.stamp: check-packages
+	$(call remember,$(COMPILE))
+
+$(BUILD)/link.stamp: check-packages
+	$(call remember,$(LINK) $(LIBS) $(CORE) $(CLI) $(UNIT))
+
+$(BUILD)/assets.stamp: check-packages
+	$(call remember,embed $(ASSETS))
+
+check-packages:
+	@scripts/packages.sh check build
+
+.PHONY: check-packages
+-include $(patsubst %.o,%.d,$(CORE) $(CLI) $(UNIT))

@@ -1,0 +1,32 @@
+# Tests, linters and benchmarks.
+
+SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
+           -fno-sanitize-recover=all
+
+test:
+	@scripts/packages.sh install build test
+	@$(MAKE) $(PARALLEL) programs
+	@$(PYTHON) tests/run.py $(BUILD) --only "$$ONLY"
+
+sanitize:
+	@BATCHLAB_SANITIZED=1 UBSAN_OPTIONS=print_stacktrace=1 \
+	    $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)'
+
+tsan:
+	@$(MAKE) $(PARALLEL) $(BUILD)/tsan/unit-tests BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread'
+	@TSAN_OPTIONS=halt_on_error=1 $(BUILD)/tsan/unit-tests threads
+
+lint:
+	@scripts/lint.sh
+
+bench:
+	@$(MAKE) $(PARALLEL) all >&2
+	@$(PYTHON) -B scripts/bench.py $(BUILD)/batchlab --only "$$ONLY"
+
+# Needs root. Installing Slurm can start its services, so that is left to the user.
+validate-slurm:
+	@scripts/packages.sh check slurm
+	@$(MAKE) $(PARALLEL) all
+	@$(PYTHON) -B scripts/validate_slurm.py $(BUILD)/batchlab $(BUILD)/validate-slurm
+
+.PHONY: test sanitize tsan lint bench validate-slurm
