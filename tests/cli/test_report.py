@@ -96,6 +96,35 @@ class Report(TestCase):
                           *"--policy cons --policy easy --policy prio --policy sjbf".split())
             self.assertLess((self.folder / "r.html").stat().st_size, 2_000_000)
 
+    def test_four_policies_on_a_real_log_stay_under_two_megabytes(self):
+        self.batchlab("compare", self.data("swf/SDSC-BLUE-2000-4.2-cln.swf.gz"), "--report",
+                      "r.html", *(["--first", 5000] if SANITIZED else []),
+                      *"--policy cons --policy easy --policy prio --policy sjbf".split())
+        self.assertLess((self.folder / "r.html").stat().st_size, 2_000_000)
+
+    def test_a_study_keeps_its_series_and_intervals_apart(self):
+        self.write("study.json", {
+            "scenario": {"generator": "blue:jobs=500"}, "replications": 3,
+            "vary": {"load": [0.9, 0.7], "estimates": ["trace", "exact"],
+                     "policy": ["easy", "fcfs"]}, "baseline": {"policy": "easy"}})
+        self.batchlab("sweep", "study.json", "--out", "s")
+        with self.browse() as page:
+            page.open(self.folder / "s/report.html")
+
+            def each(selector, expression):
+                return page.evaluate(
+                    f"[...document.querySelectorAll('{selector}')].map(e => {expression})")
+
+            chart = '[id="wait.mean"]'
+            self.assertEqual(len(set(each(f"{chart} .interval", "e.getBBox().x"))), 8)
+            self.assertEqual(set(each(f"{chart} .line", "e.getAttribute(`class`)")),
+                             {f"line c{c} d{d}" for c in (0, 1) for d in (0, 1)})
+            waits = each('td[data-path="wait.mean"]', "e.textContent")
+            self.assertEqual([text[0] == "+" for text in waits], [False] * 8 + [True] * 4)
+            self.assertEqual(each("#scenario dt", "e.textContent"), ["generator"])
+            self.assertIn("seed", each("#defaults dt", "e.textContent"))
+            self.assertIn("No scenario clearly", each(".answer", "e.textContent")[0])
+
     def test_a_sweep_always_writes_its_report(self):
         self.write("study.json", {"scenario": {"generator": "blue:jobs=200"}})
         self.batchlab("sweep", "study.json", "--out", "s")

@@ -7,8 +7,17 @@
 /* assets/chart.css has a class for each: c0, c1, ... and f0, f1, ... */
 enum {
     BL_COLOURS = 8,
+    BL_GREY = BL_COLOURS,
+    BL_DASHES = 4,
     BL_SHADES = 9
 };
+
+/* Series differ in symbol and dashes too, so that they survive colour blindness and grey print. */
+typedef struct bl_style {
+    size_t colour, symbol, dashes;
+} bl_style;
+
+bl_style bl_nth_style(size_t n);
 
 typedef struct bl_canvas {
     FILE *out;
@@ -16,13 +25,13 @@ typedef struct bl_canvas {
     const cJSON *rows;
     const bl_palette *palette;
     bl_scale x, y, fill, series;
-    size_t styles[BL_TICKS_MAX]; /* by series: its colour, dashes and symbol */
+    bl_style styles[BL_TICKS_MAX]; /* by series */
     double width, height;
+    double dodge; /* how far apart the series' points stand at one x, so that intervals show */
 } bl_canvas;
 
-/* Series differ in symbol and dashes too, so that they survive colour blindness and grey print. */
-void bl_draw_symbol(FILE *out, size_t style, double x, double y, double radius);
-void bl_open_line(FILE *out, size_t style);
+void bl_draw_symbol(FILE *out, bl_style style, double x, double y, double radius);
+void bl_open_line(FILE *out, bl_style style);
 
 void bl_draw_marks(const bl_canvas *canvas);
 

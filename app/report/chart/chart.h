@@ -37,7 +37,8 @@ typedef struct bl_chart {
     const char *title, *caption;
     bl_mark mark;
     bl_channel x, y, fill;
-    const char *series;     /* the column whose texts choose colours */
+    const char *series; /* the column whose texts choose colours */
+    const char *hue; /* if set, it chooses them instead, and series of one hue differ in dashes */
     const char *low, *high; /* an interval around y */
     const char *x_end, *y_end;
     const char *point;  /* rows of lines that have this column set are drawn as points alone */
@@ -47,7 +48,8 @@ typedef struct bl_chart {
     const cJSON *peers; /* more rows for the scale of shades to hold; may be NULL */
 } bl_chart;
 
-/* Names that keep one colour throughout a page. Other series take the colours that follow. */
+/* Names that keep one colour throughout a page. Other series take the colours that follow, or
+ * grey if there is only one. */
 typedef struct bl_palette {
     const char *const *names;
     size_t count;

@@ -52,19 +52,53 @@ static double widest_tick(const bl_scale *scale)
     return widest;
 }
 
+static const char *hue_of(const bl_canvas *self, size_t series)
+{
+    const bl_chart *chart = self->chart;
+    for (const cJSON *row = self->rows->child; row && chart->hue; row = row->next)
+        if (strcmp(bl_json_text(row, chart->series), self->series.categories[series]) == 0)
+            return bl_json_text(row, chart->hue);
+    return self->series.categories[series];
+}
+
+static size_t place_in(const bl_palette *palette, const char *name)
+{
+    size_t place = 0;
+    while (place < palette->count && strcmp(palette->names[place], name) != 0)
+        place++;
+    return place;
+}
+
 static void choose_styles(bl_canvas *self)
 {
-    size_t unnamed = self->palette->count;
-    self->styles[0] = unnamed;
+    const bl_style grey = {.colour = BL_GREY};
+    size_t named = self->palette->count, unnamed = 0, last_unnamed = 0;
+    self->styles[0] = named == 1 ? bl_nth_style(0) : grey;
     for (size_t s = 0; s < self->series.count; s++) {
-        size_t named = 0;
-        while (named < self->palette->count &&
-               strcmp(self->palette->names[named], self->series.categories[s]) != 0)
-            named++;
-        self->styles[s] = named < self->palette->count ? named : unnamed++;
+        size_t place = place_in(self->palette, hue_of(self, s)), alike = 0;
+        if (place == named) {
+            place += unnamed++;
+            last_unnamed = s;
+        }
+        self->styles[s] = bl_nth_style(place);
+        if (!self->chart->hue)
+            continue;
+        for (size_t earlier = 0; earlier < s; earlier++)
+            alike += self->styles[earlier].colour == self->styles[s].colour;
+        self->styles[s].dashes = alike % BL_DASHES;
+        self->styles[s].symbol += self->chart->mark == BL_MARK_LINES ? alike / BL_DASHES : alike;
     }
-    if (!self->chart->series && self->palette->count == 1)
-        self->styles[0] = 0;
+    if (unnamed == 1)
+        self->styles[last_unnamed] = grey;
+}
+
+static void make_room_to_dodge(bl_canvas *self)
+{
+    self->dodge = fmin(8, 0.4 * self->width / cJSON_GetArraySize(self->rows));
+    double reach = self->dodge * (double)self->series.count / 2 + MARGIN;
+    double room = (self->x.high - self->x.low) * reach / (0.8 * self->width - 2 * reach);
+    self->x.low -= room;
+    self->x.high += room;
 }
 
 static void make_scales(bl_canvas *self)
@@ -88,6 +122,8 @@ static void make_scales(bl_canvas *self)
     bl_scale_round(&self->x, (size_t)(self->width / (chart->x.logarithmic ? 48 : 75)));
     bl_scale_round(&self->y, chart->y.logarithmic ? 9 : 5);
     bl_scale_round(&self->fill, 5);
+    if (chart->low && chart->mark == BL_MARK_LINES)
+        make_room_to_dodge(self);
     choose_styles(self);
 }
 

@@ -11,15 +11,20 @@ enum {
     HOVER_POINTS = 60
 };
 
-void bl_draw_symbol(FILE *out, size_t style, double x, double y, double radius)
+bl_style bl_nth_style(size_t n)
+{
+    return (bl_style){n % BL_COLOURS, n, (n + n / BL_COLOURS) % BL_DASHES};
+}
+
+void bl_draw_symbol(FILE *out, bl_style style, double x, double y, double radius)
 {
     static const struct {
         int corners;
         double turn, size;
     } shapes[] = {{12, 0, 1}, {4, 0.125, 1.2}, {3, 0.75, 1.35}, {4, 0, 1.3}, {3, 0.25, 1.35}};
 
-    size_t shape = style % BL_COUNT(shapes);
-    fprintf(out, "<path class=\"dot c%zu\" d=\"", style % BL_COLOURS);
+    size_t shape = style.symbol % BL_COUNT(shapes);
+    fprintf(out, "<path class=\"dot c%zu\" d=\"", style.colour);
     for (int corner = 0; corner < shapes[shape].corners; corner++) {
         double angle = 2 * M_PI * (shapes[shape].turn + (double)corner / shapes[shape].corners),
                reach = radius * shapes[shape].size;
@@ -29,10 +34,9 @@ void bl_draw_symbol(FILE *out, size_t style, double x, double y, double radius)
     fputs("Z\"/>", out);
 }
 
-void bl_open_line(FILE *out, size_t style)
+void bl_open_line(FILE *out, bl_style style)
 {
-    fprintf(out, "<path class=\"line c%zu d%zu\" d=\"", style % BL_COLOURS,
-            (style + style / BL_COLOURS) % 4);
+    fprintf(out, "<path class=\"line c%zu d%zu\" d=\"", style.colour, style.dashes);
 }
 
 static void describe_channel(FILE *out, const bl_channel *channel, const cJSON *row)
@@ -76,7 +80,8 @@ static void open_mark(const bl_canvas *canvas, const cJSON *row)
 /* A row's place. `series` is its place among the series. */
 typedef struct spot {
     double x, y;
-    size_t series, style;
+    size_t series;
+    bl_style style;
 } spot;
 
 static bool locate(const bl_canvas *canvas, const cJSON *row, spot *at)
@@ -92,8 +97,9 @@ static bool locate(const bl_canvas *canvas, const cJSON *row, spot *at)
         canvas->series.count > 1 &&
         canvas->series.count * canvas->x.count <= (size_t)cJSON_GetArraySize(canvas->rows))
         x += 0.6 * (series / (double)canvas->series.count - 0.5);
-    *at = (spot){bl_scale_position(&canvas->x, x), bl_scale_position(&canvas->y, y), (size_t)series,
-                 canvas->styles[(size_t)series]};
+    double dodge = canvas->dodge * (series - (double)canvas->series.count / 2);
+    *at = (spot){bl_scale_position(&canvas->x, x) + dodge, bl_scale_position(&canvas->y, y),
+                 (size_t)series, canvas->styles[(size_t)series]};
     return true;
 }
 
@@ -111,7 +117,7 @@ static void draw_bar(const bl_canvas *canvas, const cJSON *row, spot at)
     double middle = at.y + (is_grouped ? (double)at.series - (bars - 1) / 2 : 0) * thickness;
     fprintf(canvas->out,
             "<rect class=\"bar c%zu\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>",
-            at.style % BL_COLOURS, canvas->x.from, middle - thickness / 2, at.x - canvas->x.from,
+            at.style.colour, canvas->x.from, middle - thickness / 2, at.x - canvas->x.from,
             thickness - 1);
     fprintf(canvas->out, "<text class=\"value\" x=\"%.1f\" y=\"%.1f\">%s</text>", at.x + 4,
             middle + 3.5, bl_unit_label(chart->x.unit, bl_json_number(row, chart->x.column)).text);
@@ -140,8 +146,9 @@ static void draw_point(const bl_canvas *canvas, const cJSON *row, spot at, doubl
     double low = bl_scale_value(&canvas->y, row, chart->low),
            high = bl_scale_value(&canvas->y, row, chart->high);
     if (!isnan(low) && !isnan(high))
-        fprintf(canvas->out, "<path class=\"line c%zu\" d=\"M%.1f %.1fh8m-4 0V%.1fm-4 0h8\"/>",
-                at.style % BL_COLOURS, at.x - 4, bl_scale_position(&canvas->y, low),
+        fprintf(canvas->out,
+                "<path class=\"interval c%zu\" d=\"M%.1f %.1fh5m-2.5 0V%.1fm-2.5 0h5\"/>",
+                at.style.colour, at.x - 2.5, bl_scale_position(&canvas->y, low),
                 bl_scale_position(&canvas->y, high));
     bl_draw_symbol(canvas->out, at.style, at.x, at.y, radius);
 }
@@ -172,6 +179,18 @@ static void draw_line(const bl_canvas *canvas, size_t series)
     }
 }
 
+/* A point that later ones would hide is drawn larger, so that it shows around them. */
+static double radius_of(const bl_canvas *canvas, const cJSON *row, spot at)
+{
+    double radius = 5;
+    spot other;
+    for (int seen = 0; seen < FEW_POINTS && (row = row->next); seen++)
+        if (locate(canvas, row, &other) && other.series != at.series &&
+            hypot(other.x - at.x, other.y - at.y) < 2)
+            radius += 3;
+    return fmin(radius, 14);
+}
+
 static void draw_row(const bl_canvas *canvas, const cJSON *row, spot at)
 {
     const bl_chart *chart = canvas->chart;
@@ -187,7 +206,7 @@ static void draw_row(const bl_canvas *canvas, const cJSON *row, spot at)
                     bl_scale_position(&canvas->x, bl_json_number(row, chart->x_end)),
                     bl_scale_position(&canvas->y, bl_json_number(row, chart->y_end)));
     else
-        draw_point(canvas, row, at, 5);
+        draw_point(canvas, row, at, radius_of(canvas, row, at));
     fputs("</g>", canvas->out);
 }
 

@@ -9,6 +9,8 @@
 #define HOURS 3600.0
 #define DAYS 86400.0
 
+static const double LEAST_SHARE_SPAN = 0.02;
+
 bl_scale bl_scale_of(const bl_channel *channel)
 {
     return (bl_scale){.channel = *channel, .low = (double)INFINITY, .high = -(double)INFINITY};
@@ -37,6 +39,9 @@ void bl_scale_see(bl_scale *scale, const cJSON *rows, const char *column)
         } else if (value > 0 || !scale->channel.logarithmic) {
             scale->low = fmin(scale->low, value);
             scale->high = fmax(scale->high, value);
+        } else if (value == 0) {
+            /* Zero is drawn at the low end, which must not pass for a large value. */
+            scale->low = fmin(scale->low, 1);
         }
     }
 }
@@ -61,6 +66,11 @@ static void round_linear(bl_scale *scale, size_t most)
         scale->low = fmin(scale->low, 0);
         scale->high = fmax(scale->high, 0);
     }
+    /* A sliver of a percentage point must not fill the axis. */
+    if (scale->channel.unit == BL_UNIT_SHARE && scale->high - scale->low < LEAST_SHARE_SPAN) {
+        scale->low = fmax(scale->high - LEAST_SHARE_SPAN, fmin(scale->low, 0));
+        scale->high = scale->low + LEAST_SHARE_SPAN;
+    }
     if (!(scale->high > scale->low))
         scale->high = scale->low + 1;
     double step = round_step((scale->high - scale->low) / (double)most, scale->channel.unit);
@@ -79,11 +89,12 @@ static void round_linear(bl_scale *scale, size_t most)
 
 static double rung(bl_unit unit, int number)
 {
-    static const double clock_rungs[] = {1, 10, MINUTES, 10 * MINUTES, HOURS, 6 * HOURS, DAYS};
+    static const double clock_rungs[] = {1,         10,   MINUTES,  10 * MINUTES, HOURS,
+                                         6 * HOURS, DAYS, 7 * DAYS, 30 * DAYS,    100 * DAYS};
     const int top = (int)BL_COUNT(clock_rungs) - 1;
     if (unit != BL_UNIT_SECONDS || number < 0)
         return pow(10, number);
-    return number <= top ? clock_rungs[number] : DAYS * pow(10, number - top);
+    return number <= top ? clock_rungs[number] : clock_rungs[top] * pow(10, number - top);
 }
 
 static void round_logarithmic(bl_scale *scale, size_t most)

@@ -7,8 +7,14 @@
 void bl_page_set_heading(bl_page *page, const char *kind)
 {
     const cJSON *result = page->result;
-    snprintf(page->title.text, sizeof page->title.text, "%.40s: %.270s", kind,
-             bl_input_title(result).text);
+    /* A generator's parameters would swamp the heading, and are in the scenario. */
+    const char *generator = bl_json_text(result, "scenario.generator");
+    if (strchr(generator, ':'))
+        snprintf(page->title.text, sizeof page->title.text, "%.40s: %.*s (synthetic)", kind,
+                 (int)strcspn(generator, ":"), generator);
+    else
+        snprintf(page->title.text, sizeof page->title.text, "%.40s: %.270s", kind,
+                 bl_input_title(result).text);
     double load = bl_json_number(result, "experiment.offered_load");
     if (bl_json_at(result, "experiment"))
         snprintf(page->subtitle.text, sizeof page->subtitle.text, "%s on %s%s",

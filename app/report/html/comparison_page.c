@@ -115,6 +115,7 @@ static void add_job_charts(bl_page *page, const cJSON *plots)
         .caption = "Run time against the same job alone on its nodes.",
         .mark = BL_MARK_LINES,
         .series = "series",
+        .hue = "policy",
         .x = {"slowdown", "slowdown", BL_UNIT_FACTOR, .floats = true},
         .y = {"share", "jobs slowed no more", .unit = BL_UNIT_SHARE},
     };

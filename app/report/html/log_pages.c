@@ -77,6 +77,11 @@ void bl_inspection_page(bl_page *page, const cJSON *plots)
     bl_page_add_timeline(page, plots);
 }
 
+static bl_label show_error(double share)
+{
+    return bl_labelf("%s%s", share > 0 ? "+" : "", bl_human_percent(share).text);
+}
+
 static void add_side_by_side(bl_page *page, const cJSON *groups, const char *policy)
 {
     enum {
@@ -88,7 +93,7 @@ static void add_side_by_side(bl_page *page, const cJSON *groups, const char *pol
         {"jobs", "jobs", bl_human_count, false},
         {"recorded mean", "recorded.mean", bl_human_duration, false},
         {"simulated", "simulated.mean", bl_human_duration, false},
-        {"error", "relative_error.mean", bl_human_percent, false},
+        {"error", "relative_error.mean", show_error, false},
         {"recorded median", "recorded.p50", bl_human_duration, false},
         {"simulated", "simulated.p50", bl_human_duration, false},
         {"recorded p95", "recorded.p95", bl_human_duration, false},
@@ -131,18 +136,22 @@ void bl_validation_page(bl_page *page, const cJSON *plots)
     bl_page_set_heading(page, "How close the replay is");
     bl_page_add_series(page, "recorded");
     bl_page_add_series(page, policy);
+    int sentences = 0;
     cJSON_ArrayForEach (item, bl_json_at(validation, "verdict")) {
-        bl_page_say(page, "%s ", item->valuestring);
+        if (sentences++ < 2)
+            bl_page_say(page, "%s ", item->valuestring);
+        else
+            bl_page_remark(page, item->valuestring);
     }
     cJSON *all = bl_page_own_array(page);
     bl_json_add(all, NULL, cJSON_Duplicate(bl_json_at(validation, "wait"), true));
     if (all)
         add_side_by_side(page, all, policy);
+    bl_page_add_heat_maps(page, plots);
     bl_page_add_waits(page, plots);
     cJSON_ArrayForEach (item, bl_json_at(validation, "by")) {
         if (cJSON_GetArraySize(item) > 1)
             add_side_by_side(page, item, policy);
     }
-    bl_page_add_heat_maps(page, plots);
     bl_page_add_timeline(page, plots);
 }

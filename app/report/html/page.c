@@ -16,6 +16,12 @@ void bl_page_say(bl_page *page, const char *format, ...)
     va_end(arguments);
 }
 
+void bl_page_remark(bl_page *page, const char *sentence)
+{
+    size_t used = strlen(page->remarks);
+    snprintf(page->remarks + used, sizeof page->remarks - used, "%s ", sentence);
+}
+
 void bl_page_add_table(bl_page *page, bl_page_table table)
 {
     if (table.rows && table.rows->child)

@@ -1,4 +1,5 @@
 /* The page of a sweep, or of replicated runs. */
+#include <ctype.h>
 #include <math.h>
 #include <string.h>
 
@@ -22,6 +23,11 @@ static const cJSON *estimate_of(const cJSON *cell, const char *metric)
     return bl_json_at(bl_json_at(cell, "metrics"), metric);
 }
 
+static bool is_noise(const cJSON *estimate)
+{
+    return strcmp(bl_json_text(estimate, "verdict"), "within noise") == 0;
+}
+
 static void add_tables(bl_page *page, const cJSON *cells)
 {
     cJSON *means = bl_page_own_array(page), *differences = bl_page_own_array(page);
@@ -40,7 +46,7 @@ static void add_tables(bl_page *page, const cJSON *cells)
             if (difference)
                 bl_json_add_flag(
                     bl_json_add(difference_row, column->path, cJSON_Duplicate(difference, true)),
-                    "is_noise", strcmp(bl_json_text(estimate, "verdict"), "within noise") == 0);
+                    "is_noise", is_noise(estimate));
         }
     }
     bl_page_add_table(page,
@@ -58,7 +64,7 @@ static void say_difference(bl_page *page, const cJSON *estimate, const char *wha
 {
     const char *verdict = bl_json_text(estimate, "verdict");
     double difference = bl_json_number(estimate, "difference.mean");
-    if (strcmp(verdict, "same") == 0 || strcmp(verdict, "within noise") == 0)
+    if (strcmp(verdict, "same") == 0 || is_noise(estimate))
         bl_page_say(page, "its %s is %s", what,
                     strcmp(verdict, "same") == 0 ? "the same" : "no different beyond noise");
     else
@@ -71,44 +77,55 @@ static bl_label show_points(double share)
     return bl_labelf("%.1f points", 100 * share);
 }
 
-/* The lightest load always delivers most, so the cell to name is the one that gains most on its
- * baseline, if any does. */
-static const cJSON *best_cell(const cJSON *cells, const char *path)
+/* The cell with the highest `sign` x figure of utility, if that is above 0 and beyond noise. */
+static const cJSON *best_cell(const cJSON *cells, const char *path, double sign)
 {
     const cJSON *best = NULL;
     double most = 0;
-    for (const cJSON *cell = cells->child; cell; cell = cell->next)
-        if (bl_json_number(estimate_of(cell, "utility.share"), path) > most) {
+    bool is_difference = strcmp(path, "mean") != 0;
+    for (const cJSON *cell = cells->child; cell; cell = cell->next) {
+        const cJSON *utility = estimate_of(cell, "utility.share");
+        if (sign * bl_json_number(utility, path) > most && !(is_difference && is_noise(utility))) {
             best = cell;
-            most = bl_json_number(estimate_of(cell, "utility.share"), path);
+            most = sign * bl_json_number(utility, path);
         }
+    }
     return best;
 }
 
+/* The lightest load always delivers most, so the cell to name is the one that gains most on its
+ * baseline, or else the one that loses most. */
 static void say_answer(bl_page *page, const cJSON *cells)
 {
-    const cJSON *gainer = best_cell(cells, "difference.mean"),
-                *best = gainer ? gainer : best_cell(cells, "mean");
-    if (!best) {
+    const cJSON *gainer = best_cell(cells, "difference.mean", 1),
+                *mover = gainer ? gainer : best_cell(cells, "difference.mean", -1),
+                *named = mover ? mover : best_cell(cells, "mean", 1);
+    if (!named) {
         bl_page_say(page, "No scenario delivers any value.");
         return;
     }
+    const cJSON *baseline = bl_json_at(page->result, "study.baseline");
+    if (!gainer && baseline && baseline->child && cells->child->next)
+        bl_page_say(page, "No scenario clearly delivers more value than its baseline. ");
     bl_page_say(page,
-                "The %s is under %s: %s of what the jobs offer, with a mean wait of %s and a "
+                "The %s is under “%s”: %s of what the jobs offer, with a mean wait of %s and a "
                 "longest of %s.",
-                gainer ? "largest gain in value" : "most value delivered", bl_cell_title(best).text,
-                bl_human_percent(bl_json_number(estimate_of(best, "utility.share"), "mean")).text,
-                bl_human_duration(bl_json_number(estimate_of(best, "wait.mean"), "mean")).text,
-                bl_human_duration(bl_json_number(estimate_of(best, "wait.max"), "mean")).text);
-    if (gainer) {
+                gainer  ? "largest gain in value"
+                : mover ? "largest loss"
+                        : "most value delivered",
+                bl_cell_title(named).text,
+                bl_human_percent(bl_json_number(estimate_of(named, "utility.share"), "mean")).text,
+                bl_human_duration(bl_json_number(estimate_of(named, "wait.mean"), "mean")).text,
+                bl_human_duration(bl_json_number(estimate_of(named, "wait.max"), "mean")).text);
+    if (mover) {
         bl_page_say(page, " Against its baseline, ");
-        say_difference(page, estimate_of(best, "utility.share"), "utility", show_points);
+        say_difference(page, estimate_of(named, "utility.share"), "utility", show_points);
         bl_page_say(page, " and ");
-        say_difference(page, estimate_of(best, "wait.mean"), "mean wait", bl_human_duration);
+        say_difference(page, estimate_of(named, "wait.mean"), "mean wait", bl_human_duration);
         bl_page_say(page, ".");
     }
     if (bl_json_number(page->result, "study.replications") == 1)
-        bl_page_say(page, " One replication cannot tell a difference from noise.");
+        bl_page_remark(page, "One replication cannot tell a difference from noise.");
 }
 
 /* NaN if the cell's label on the axis is no number. */
@@ -145,6 +162,15 @@ static const char *axis_to_draw(const cJSON *axes, const cJSON *cells)
     return chosen;
 }
 
+/* Where several axes make up a series, its colour is that of its policy, or else of its last
+ * label. NULL where one does. */
+static const cJSON *hue_label(const cJSON *labels)
+{
+    int count = cJSON_GetArraySize(labels);
+    const cJSON *policy = bl_json_at(labels, "policy");
+    return count < 2 ? NULL : policy ? policy : cJSON_GetArrayItem(labels, count - 1);
+}
+
 static void add_point(bl_page *page, cJSON *rows, const cJSON *cell, const char *axis,
                       bool is_number, const cJSON *estimate)
 {
@@ -164,7 +190,9 @@ static void add_point(bl_page *page, cJSON *rows, const cJSON *cell, const char 
                 is_number ? cJSON_CreateNumber(level_of(cell, axis)) : cJSON_CreateString(label));
     for (const char *const *key = BL_CHOICES("mean", "low", "high"); *key; key++)
         bl_json_add_number(row, *key, bl_json_number(estimate, *key));
-    bl_page_add_series(page, bl_json_text(row, "series"));
+    const cJSON *hue = hue_label(labels);
+    bl_json_add_text(row, "group", hue ? hue->valuestring : bl_json_text(row, "series"));
+    bl_page_add_series(page, bl_json_text(row, "group"));
     cJSON_Delete(others);
 }
 
@@ -189,6 +217,8 @@ static cJSON *points_of(bl_page *page, const cJSON *cells, const char *axis, boo
 static void add_charts(bl_page *page, const cJSON *cells, const char *axis)
 {
     bool is_number = is_numeric(cells, axis);
+    const char *axis_title =
+        strncmp(axis, "policy.", strlen("policy.")) == 0 ? strchr(axis, '.') + 1 : axis;
     for (const bl_column *metric = columns + 1; metric->title; metric++) {
         cJSON *rows = points_of(page, cells, axis, is_number, metric->path);
         bool is_all_zero = true;
@@ -198,19 +228,20 @@ static void add_charts(bl_page *page, const cJSON *cells, const char *axis)
                        : metric->show == bl_human_duration ? BL_UNIT_SECONDS
                                                            : BL_UNIT_AMOUNT;
         bl_title title;
-        snprintf(title.text, sizeof title.text, "%s against %s", metric->title, axis);
-        title.text[0] =
-            (char)(unit == BL_UNIT_AMOUNT || title.text[1] == '9' ? title.text[0]
-                                                                  : title.text[0] - 'a' + 'A');
+        snprintf(title.text, sizeof title.text, "%s against %s", metric->title, axis_title);
+        /* "p95" and "kWh" keep their case. */
+        if (islower((unsigned char)title.text[1]))
+            title.text[0] = (char)toupper((unsigned char)title.text[0]);
         bl_chart chart = {
             .name = metric->path,
             .title = bl_page_own_text(page, title.text),
-            .caption = "Means, with 95% intervals where replications differ.",
+            .caption = "Means with 95% intervals, set side by side at each level.",
             .mark = is_number ? BL_MARK_LINES : BL_MARK_POINTS,
             .series = "series",
+            .hue = cJSON_GetArraySize(bl_json_at(cells->child, "labels")) > 2 ? "group" : NULL,
             .low = "low",
             .high = "high",
-            .x = {axis, axis, is_number ? BL_UNIT_AMOUNT : BL_UNIT_CATEGORY, .floats = true},
+            .x = {axis, axis_title, is_number ? BL_UNIT_AMOUNT : BL_UNIT_CATEGORY, .floats = true},
             .y = {"mean", metric->title, unit, .floats = unit != BL_UNIT_SECONDS},
         };
         if (!is_all_zero)

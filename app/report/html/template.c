@@ -5,13 +5,15 @@
 #include "app/report/chart/canvas.h"
 #include "app/report/html/page.h"
 #include "app/report/markup.h"
+#include "app/study/scenario.h"
 #include "sim/base/asset.h"
 #include "sim/version.h"
 
 #define ASSETS "app/report/html/assets/"
 
 enum {
-    ROWS_MAX = 400
+    ROWS_MAX = 400,
+    LONG_TEXT = 32
 };
 
 typedef struct writer {
@@ -33,12 +35,13 @@ static void put_key(const writer *self, const char *name)
     for (size_t s = 0; s < self->page->series.count; s++)
         if (strcmp(self->page->series.items[s], name) == 0) {
             fputs("<svg class=\"chart key\" viewBox=\"0 0 14 14\">", self->out);
-            bl_draw_symbol(self->out, s, 7, 7, 5.2);
+            bl_draw_symbol(self->out, bl_nth_style(s), 7, 7, 5.2);
             fputs("</svg>", self->out);
         }
 }
 
-/* A figure that is the `mean` of an estimate is shown with the `margin` beside it. */
+/* A figure that is the `mean` of an estimate is shown with the `margin` beside it. One that has
+ * `is_noise` is a difference, and is shown with its sign. */
 static void put_figure(FILE *out, const bl_column *column, const cJSON *row)
 {
     const cJSON *estimate = bl_json_at(row, column->path);
@@ -48,7 +51,8 @@ static void put_figure(FILE *out, const bl_column *column, const cJSON *row)
     put_element(out, "<td data-path=\"", column->path, "\"");
     if (!isnan(value))
         fprintf(out, " data-value=\"%s\"", bl_exact_real(value).text);
-    put_element(out, ">", column->show(value).text, "");
+    put_element(out, bl_json_at(estimate, "is_noise") && value > 0 ? ">+" : ">",
+                column->show(value).text, "");
     if (!isnan(margin))
         put_element(out, " <span class=\"legend\">± ", column->show(margin).text, "</span>");
     if (cJSON_IsTrue(bl_json_at(estimate, "is_noise")))
@@ -87,7 +91,8 @@ static void put_table(const writer *self, const bl_page_table *table)
             if (shown >> c & 1 && column->show) {
                 put_figure(out, column, row);
             } else if (shown >> c & 1) {
-                fputs("<td class=\"text\">", out);
+                bool is_long = strlen(bl_json_text(row, column->path)) > LONG_TEXT;
+                fputs(is_long ? "<td class=\"text long\">" : "<td class=\"text\">", out);
                 put_key(self, c == 0 ? bl_json_text(row, column->path) : "");
                 put_element(out, "", bl_json_text(row, column->path), "</td>");
             }
@@ -106,6 +111,7 @@ static void put_table(const writer *self, const bl_page_table *table)
 static void put_figures(const writer *self)
 {
     bl_palette palette = {self->page->series.items, self->page->series.count};
+    const char *last_caption = "";
     /* The narrow ones first, so that they pair up. */
     for (int wide = 0; wide < 2; wide++)
         for (size_t i = 0; i < self->page->figures.count; i++) {
@@ -115,8 +121,10 @@ static void put_figures(const writer *self)
             put_element(self->out, "<figure id=\"", figure->chart.name,
                         wide ? "\" class=\"wide\">" : "\">");
             put_element(self->out, "<figcaption><h3>", figure->chart.title, "</h3>");
-            put_element(self->out, "<p>", figure->chart.caption ? figure->chart.caption : "",
+            const char *caption = figure->chart.caption ? figure->chart.caption : "";
+            put_element(self->out, "<p>", strcmp(caption, last_caption) != 0 ? caption : "",
                         "</p></figcaption>\n");
+            last_caption = caption;
             bl_chart_draw(self->out, &figure->chart, figure->rows, &palette, BL_CHART_NARROW);
             if (wide)
                 bl_chart_draw(self->out, &figure->chart, figure->rows, &palette, BL_CHART_WIDE);
@@ -155,6 +163,28 @@ static void put_fact(FILE *out, const char *name, const cJSON *value)
     fputs("</dd>\n", out);
 }
 
+static bool is_preset(const cJSON *value, const char *preset)
+{
+    double number;
+    if (cJSON_IsArray(value))
+        return !value->child;
+    if (!preset)
+        return false;
+    if (cJSON_IsNumber(value))
+        return bl_parse_real(preset, &number, &(bl_error){""}) && number == value->valuedouble;
+    return strcmp(preset, cJSON_IsString(value) ? value->valuestring : "yes") == 0;
+}
+
+static void put_options(const writer *self, bool presets)
+{
+    const cJSON *scenario = bl_json_at(self->page->result, "scenario");
+    for (const bl_option *option = bl_option_table; option->param.name; option++) {
+        const cJSON *value = bl_json_at(scenario, option->param.name);
+        if (value && is_preset(value, option->param.preset) == presets)
+            put_fact(self->out, option->param.name, value);
+    }
+}
+
 static void put_input(const writer *self)
 {
     const cJSON *input = bl_json_at(self->page->result, "input"), *item;
@@ -182,7 +212,9 @@ static void fill(const writer *self, const char *slot)
     const bl_page *page = self->page;
     const char *const texts[][2] = {{"title", page->title.text},
                                     {"subtitle", page->subtitle.text},
+                                    {"question", bl_json_text(page->result, "study.description")},
                                     {"answer", page->answer},
+                                    {"remarks", page->remarks},
                                     {"command", self->command},
                                     {"version", BL_VERSION}};
     for (size_t i = 0; i < BL_COUNT(texts); i++)
@@ -191,11 +223,9 @@ static void fill(const writer *self, const char *slot)
     for (size_t i = 0; i < page->tables.count; i++)
         if (strcmp(slot, page->tables.items[i].title ? "other tables" : "first table") == 0)
             put_table(self, &page->tables.items[i]);
-    const cJSON *scenario =
-        strcmp(slot, "scenario") == 0 ? bl_json_at(page->result, "scenario") : NULL;
-    for (const cJSON *option = scenario ? scenario->child : NULL; option; option = option->next)
-        put_fact(self->out, option->string, option);
-    if (strcmp(slot, "warnings") == 0)
+    if (strcmp(slot, "scenario") == 0 || strcmp(slot, "defaults") == 0)
+        put_options(self, strcmp(slot, "defaults") == 0);
+    else if (strcmp(slot, "warnings") == 0)
         put_warnings(self);
     else if (strcmp(slot, "figures") == 0)
         put_figures(self);

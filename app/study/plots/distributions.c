@@ -26,14 +26,16 @@ static void count_value(histogram *self, double value)
     self->total++;
 }
 
-static void add_shares(cJSON *tables, const char *table, const char *series_key, const char *series,
+static void add_shares(cJSON *tables, const char *table, const char *policy, const char *series,
                        const char *value_key, const histogram *self)
 {
     size_t so_far = 0;
     for (size_t i = 0; self->total > 0 && i < self->edge_count; i++) {
         so_far += self->counts[i];
         cJSON *row = bl_plot_row(tables, table);
-        bl_json_add_text(row, series_key, series);
+        bl_json_add_text(row, "policy", policy);
+        if (series)
+            bl_json_add_text(row, "series", series);
         bl_json_add_number(row, value_key, self->edges[i]);
         bl_json_add_number(row, "share", (double)so_far / (double)self->total);
     }
@@ -53,7 +55,7 @@ void bl_plot_waits(cJSON *tables, const bl_plotted *run)
     for (size_t i = first; i < end; i++)
         if (bl_outcome_ran(&outcomes[i]))
             count_value(&waits, bl_seconds(outcomes[i].start - outcomes[i].arrival));
-    add_shares(tables, "waits", "policy", run->policy, "wait", &waits);
+    add_shares(tables, "waits", run->policy, NULL, "wait", &waits);
 }
 
 static histogram count_slowdowns(double *sample, size_t count)
@@ -83,7 +85,7 @@ static bool add_slowdowns(cJSON *tables, const bl_experiment *experiment, const 
     if (!series)
         return false;
     histogram slowdowns = count_slowdowns(sample, count);
-    add_shares(tables, "slowdowns", "series", series, "slowdown", &slowdowns);
+    add_shares(tables, "slowdowns", run->policy.text, series, "slowdown", &slowdowns);
     free(series);
     return true;
 }
