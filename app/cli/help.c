@@ -57,15 +57,41 @@ void cli_print_overview(FILE *out)
         out);
 }
 
-static void print_option(FILE *out, const bl_param *param, const char *placeholder, char letter,
-                         bool repeatable, const bl_catalog *catalog)
+bl_label cli_option_term(const cli_listed_option *option)
 {
-    cli_explanation explanation = cli_explain(param, catalog);
-    if (repeatable)
+    return bl_labelf("%s--%s %s", option->letter ? bl_labelf("-%c, ", option->letter).text : "",
+                     option->param->name, option->placeholder ? option->placeholder : "");
+}
+
+cli_explanation cli_option_explanation(const cli_listed_option *option)
+{
+    cli_explanation explanation = cli_explain(option->param, option->catalog);
+    if (option->repeatable)
         append(&explanation, "", "; may be repeated");
-    bl_label term = bl_labelf("%s--%s %s", letter ? bl_labelf("-%c, ", letter).text : "",
-                              param->name, placeholder ? placeholder : "");
-    cli_print_entry(out, 2, term.text, explanation.text);
+    return explanation;
+}
+
+void cli_list_options(FILE *out, const cli_command *command, cli_option_printer *print)
+{
+    static const bl_param scenario = {
+        .name = "scenario",
+        .help = "these options as JSON, or a JSON result to rerun; flags override it"};
+    static const bl_param help = {.name = "help", .help = "show the command's help"};
+    for (const cli_option *own = command->options; own && own->param.name; own++)
+        print(out, &(cli_listed_option){&own->param, own->placeholder, NULL, own->letter,
+                                        own->repeatable});
+    for (const bl_option *option = bl_option_table; option->param.name; option++)
+        if (option->group & command->groups)
+            print(out, &(cli_listed_option){&option->param, option->placeholder, option->catalog, 0,
+                                            option->repeatable});
+    if (command->groups & BL_OPTIONS_LOG)
+        print(out, &(cli_listed_option){.param = &scenario, .placeholder = "FILE"});
+    print(out, &(cli_listed_option){.param = &help, .letter = 'h'});
+}
+
+static void print_option(FILE *out, const cli_listed_option *option)
+{
+    cli_print_entry(out, 2, cli_option_term(option).text, cli_option_explanation(option).text);
 }
 
 void cli_print_command_help(FILE *out, const cli_command *command)
@@ -73,20 +99,9 @@ void cli_print_command_help(FILE *out, const cli_command *command)
     fprintf(out, "Usage: batchlab %s %s [OPTION...]\n\n", command->name, command->operands);
     bl_print_paragraph(out, "%s. %s", command->summary, command->description);
     fputs("\nOptions:\n", out);
-    for (const cli_option *own = command->options; own && own->param.name; own++)
-        print_option(out, &own->param, own->placeholder, own->letter, own->repeatable, NULL);
-    for (const bl_option *option = bl_option_table; option->param.name; option++)
-        if (option->group & command->groups)
-            print_option(out, &option->param, option->placeholder, 0, option->repeatable,
-                         option->catalog);
-    if (command->groups & BL_OPTIONS_LOG)
-        cli_print_entry(out, 2, "--scenario FILE",
-                        "these options as JSON, or a JSON result to rerun; flags override it");
-    cli_print_entry(out, 2, "-h, --help", "this text");
+    cli_list_options(out, command, print_option);
     if (command->groups & BL_OPTIONS_MODELS)
-        fputs("\nA policy or model is written name or name:key=value,key=value; `batchlab list` "
-              "gives the keys.\n",
-              out);
+        fputs("\n" CLI_COMPONENT_SYNTAX "\n", out);
     fputs("\nExamples:\n", out);
     for (const char *const *example = command->examples; *example; example++)
         fprintf(out, "  batchlab %s\n", *example);

@@ -5,6 +5,11 @@
 #include <stdio.h>
 
 #include "app/cli/command.h"
+#include "sim/base/units.h"
+
+#define CLI_COMPONENT_SYNTAX                                                                       \
+    "A policy or model is written name or name:key=value,key=value; `batchlab list` gives the "    \
+    "keys."
 
 void cli_print_overview(FILE *out);
 void cli_print_command_help(FILE *out, const cli_command *command);
@@ -18,5 +23,20 @@ typedef struct cli_explanation {
 
 /* A parameter's help with its choices and default. `catalog` may be NULL. */
 cli_explanation cli_explain(const bl_param *param, const bl_catalog *catalog);
+
+/* An option of a command, whichever table it comes from. */
+typedef struct cli_listed_option {
+    const bl_param *param;
+    const char *placeholder; /* NULL if it takes no value */
+    const bl_catalog *catalog;
+    char letter;
+    bool repeatable;
+} cli_listed_option;
+
+typedef void cli_option_printer(FILE *out, const cli_listed_option *option);
+
+void cli_list_options(FILE *out, const cli_command *command, cli_option_printer *print);
+bl_label cli_option_term(const cli_listed_option *option);
+cli_explanation cli_option_explanation(const cli_listed_option *option);
 
 #endif

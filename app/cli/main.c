@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/cli/help.h"
+#include "app/cli/manual.h"
 #include "sim/base/random.h"
 #include "sim/base/suggest.h"
 #include "sim/version.h"
@@ -38,6 +39,14 @@ static cli_status dispatch(char **arguments, bl_error *error)
     const char *first = arguments[0];
     if (strcmp(first, "--version") == 0) {
         puts("batchlab " BL_VERSION);
+        return CLI_DONE;
+    }
+    if (strcmp(first, "--man") == 0) {
+        cli_print_man_page(stdout);
+        return CLI_DONE;
+    }
+    if (strcmp(first, "--bash-completion") == 0) {
+        cli_print_bash_completion(stdout);
         return CLI_DONE;
     }
     bool wants_help =

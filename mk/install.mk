@@ -1,0 +1,42 @@
+# Installing and packaging. PREFIX is where the files will be used; DESTDIR, where they are staged.
+
+PREFIX ?= /usr/local
+LIBDIR ?= $(PREFIX)/lib
+export PREFIX LIBDIR DESTDIR LDFLAGS LIBS SONAME
+
+INSTALLABLE = all $(addprefix $(BUILD)/,libbatchlab.a batchlab.1 batchlab.bash)
+DIST = batchlab-$(VERSION)
+DIST_FILES = .ci .clang-format .clang-tidy .flake8 .gitignore CITATION.cff LICENSE Makefile *.md \
+             *.toml app docs environment.yml examples include mk models packaging policies python \
+             scripts sim tests workloads
+
+installable: $(INSTALLABLE)
+
+install:
+	@$(MAKE) $(PARALLEL) installable
+	@packaging/install.sh install $(BUILD) $(VERSION)
+
+uninstall:
+	@packaging/install.sh uninstall
+
+deb:
+	@$(MAKE) $(PARALLEL) installable
+	@packaging/deb.sh $(BUILD) $(VERSION)
+
+dist:
+	@mkdir -p $(BUILD)
+	$(call show,TAR $(BUILD)/$(DIST).tar.gz) tar -czf $(BUILD)/$(DIST).tar.gz --sort=name \
+	    --owner=0 --group=0 --numeric-owner --transform='s,^,$(DIST)/,S' --exclude=build \
+	    --exclude=__pycache__ --exclude=.mypy_cache --exclude='*.egg-info' $(wildcard $(DIST_FILES))
+
+test-install:
+	@scripts/packages.sh install build package
+	@scripts/test_install.sh
+
+$(BUILD)/batchlab.1: $(BUILD)/batchlab
+	$(call show,GEN $@) $< --man >$@
+
+$(BUILD)/batchlab.bash: $(BUILD)/batchlab
+	$(call show,GEN $@) $< --bash-completion >$@
+
+.PHONY: installable install uninstall deb dist test-install

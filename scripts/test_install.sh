@@ -1,0 +1,95 @@
+#!/bin/bash
+# Installs from a clone, from the tarball and from the .deb, deletes the sources, and uses each
+# installation as a newcomer would. The clone holds the last commit, not uncommitted changes.
+set -euo pipefail
+
+checkout=$(realpath "$(dirname "$0")/..")
+work=$(mktemp -d)
+trap 'rm -rf "$work"' EXIT
+trap 'echo "FAILED at line $LINENO: $BASH_COMMAND" >&2' ERR
+set -E
+unset MAKEFLAGS BUILD PREFIX LIBDIR DESTDIR BATCHLAB_DATA LD_LIBRARY_PATH
+export CFLAGS=-O1
+
+compares_and_reports() {
+    "$1/bin/batchlab" compare --report report.html >table.txt
+    for policy in fcfs easy conservative ga; do
+        grep -qw "$policy" table.txt
+    done
+    grep -q '<svg' report.html
+}
+
+# shellcheck disable=SC2046 # pkg-config prints a list of words
+builds_examples() {
+    local examples=$1/share/doc/batchlab/examples source
+    cc -O2 -shared -fPIC $(pkg-config --cflags batchlab) "$examples/plugin/easy.c" -o easy.so
+    "$1/bin/batchlab" compare --policy easy --policy plugin:path=easy.so >plugin.txt
+    for source in "$examples"/library/*.c; do
+        cc "$source" $(pkg-config --cflags --libs batchlab) -o shared
+        cc "$source" $(pkg-config --cflags --libs batchlab-static) -o static
+        [[ $(readelf -d shared) == *libbatchlab.so.1* && $(readelf -d static) != *libbatchlab* ]]
+        ./shared >shared.txt
+        ./static >static.txt
+        [ -s shared.txt ]
+        cmp shared.txt static.txt
+    done
+}
+
+offers_only_public_names() {
+    local lib
+    lib=$(dirname "$(find "$1" -name libbatchlab.a)")
+    diff <(nm -gj --defined-only "$lib/libbatchlab.a" | grep -v '^$\|:$') \
+        <(nm -Dj --defined-only "$lib/libbatchlab.so")
+    for name in $(nm -Dj --defined-only "$lib/libbatchlab.so"); do
+        grep -rqw "$name" "$1/include"
+    done
+}
+
+has_manual_and_completion() {
+    man --warnings -l "$1"/share/man/man1/batchlab.1* >man.txt 2>warnings.txt
+    diff /dev/null warnings.txt
+    grep -q -- --policy man.txt
+    # shellcheck disable=SC1091 # generated
+    source "$1/share/bash-completion/completions/batchlab"
+    COMP_WORDS=(batchlab compare --policy cons) COMP_CWORD=3
+    _batchlab
+    [ "${COMPREPLY[*]}" = conservative ]
+}
+
+# use NAME PREFIX
+use() (
+    mkdir "$work/using-$1"
+    cd "$work/using-$1"
+    PKG_CONFIG_PATH=$(dirname "$(find "$2" -name batchlab.pc)")
+    export PKG_CONFIG_PATH
+    compares_and_reports "$2"
+    builds_examples "$2"
+    offers_only_public_names "$2"
+    has_manual_and_completion "$2"
+    echo "ok: $1"
+)
+
+cd "$work"
+git clone -q "file://$checkout" clone
+make -s -C clone install PREFIX="$work/from-clone" >/dev/null
+make -s -C clone deb dist >/dev/null
+dpkg-deb -x clone/build/batchlab_*.deb from-deb
+[[ $(dpkg-deb -f clone/build/batchlab_*.deb Depends) == *libgsl* ]]
+mv clone/build/batchlab-*.tar.gz source.tar.gz
+diff <(git -C clone ls-files | sort) <(tar -tf source.tar.gz | grep -v '/$' | cut -d/ -f2- | sort)
+rm -rf clone
+
+tar -xf source.tar.gz
+make -s -C batchlab-*/ install PREFIX="$work/from-tarball" >/dev/null
+rm -rf batchlab-*/
+
+use clone "$work/from-clone"
+use tarball "$work/from-tarball"
+# The package is only unpacked, so pkg-config and the loader are told where its /usr is.
+PKG_CONFIG_SYSROOT_DIR=$work/from-deb LD_LIBRARY_PATH=$(echo "$work"/from-deb/usr/lib/*/) \
+    use deb "$work/from-deb/usr"
+
+tar -xf source.tar.gz
+make -s -C batchlab-*/ uninstall PREFIX="$work/from-tarball"
+diff /dev/null <(find from-tarball -mindepth 1 \( ! -type d -o -name '*batchlab*' \))
+echo "ok: uninstall"
