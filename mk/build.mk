@@ -19,8 +19,9 @@ UNIT := $(call objects_of,$(call sources_in,$(addprefix tests/,support sim workl
 
 # Recipes are shown by a short line; `make V=1` shows them whole.
 show = $(if $(V),,@echo '  $(1)';)
+quote = '$(subst ','\'',$(1))'
 # Writes $(1) to the target only if it differs, so that what depends on it is rebuilt only then.
-remember = @mkdir -p $(@D); text='$(subst ','\'',$(1))'; \
+remember = @mkdir -p $(@D); text=$(call quote,$(1)); \
            [ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@
 
 $(BUILD)/batchlab: $(CLI) $(CORE) $(BUILD)/link.stamp

@@ -2,7 +2,8 @@
 
 PREFIX ?= /usr/local
 LIBDIR ?= $(PREFIX)/lib
-export PREFIX LIBDIR DESTDIR LDFLAGS LIBS SONAME
+# What the scripts in packaging/ read. Not exported, or a nested make would inherit this LIBDIR.
+SETTINGS = $(foreach name,PREFIX LIBDIR DESTDIR LDFLAGS LIBS SONAME,$(name)=$(call quote,$($(name))))
 
 INSTALLABLE = all $(addprefix $(BUILD)/,libbatchlab.a batchlab.1 batchlab.bash)
 DIST = batchlab-$(VERSION)
@@ -14,14 +15,14 @@ installable: $(INSTALLABLE)
 
 install:
 	@$(MAKE) $(PARALLEL) installable
-	@packaging/install.sh install $(BUILD) $(VERSION)
+	@$(SETTINGS) packaging/install.sh install $(BUILD) $(VERSION)
 
 uninstall:
-	@packaging/install.sh uninstall
+	@$(SETTINGS) packaging/install.sh uninstall
 
 deb:
 	@$(MAKE) $(PARALLEL) installable
-	@packaging/deb.sh $(BUILD) $(VERSION)
+	@$(SETTINGS) packaging/deb.sh $(BUILD) $(VERSION)
 
 dist:
 	@mkdir -p $(BUILD)

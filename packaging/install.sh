@@ -3,6 +3,7 @@
 # Run by make, which sets PREFIX, LIBDIR, DESTDIR, LDFLAGS, LIBS and SONAME.
 set -euo pipefail
 umask 022
+: "${PREFIX?is set by make}" "${LIBDIR?is set by make}"
 
 for folder in "$PREFIX" "$LIBDIR"; do
     if [[ $folder != /* || $folder == *[[:space:]\"\'\\\#\$,:]* ]]; then

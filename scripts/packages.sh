@@ -86,6 +86,7 @@ check_packages() {
     [ -n "$1" ] || return 0
     echo "Missing Debian packages:$1" >&2
     echo "Install them with: sudo apt-get install$1" >&2
+    echo "Without root, see docs/install.md." >&2
     echo "'make demo' and 'make test' install what they need by themselves." >&2
     exit 1
 }
