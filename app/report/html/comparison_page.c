@@ -31,9 +31,17 @@ static void say_price(bl_page *page, const cJSON *runs, const cJSON *best)
                 *safest = leader(runs, "wait.max", -1, NULL);
     bool costs_mean = bl_json_number(best, "wait.mean") > bl_json_number(quickest, "wait.mean");
     bool costs_max = bl_json_number(best, "wait.max") > bl_json_number(safest, "wait.max");
+    if (costs_max && !costs_mean) {
+        bl_page_say(page,
+                    " No policy beats its mean wait of %s. The price is its longest wait: %s, "
+                    "against %s under %s.",
+                    duration_at(best, "wait.mean").text, duration_at(best, "wait.max").text,
+                    duration_at(safest, "wait.max").text, bl_json_text(safest, "policy"));
+        return;
+    }
     bl_page_say(page, " %s mean wait is %s",
-                costs_mean || costs_max ? "The price is in waiting: its"
-                                        : "No other policy has shorter waits: its",
+                costs_mean ? "The price is in waiting: its"
+                           : "No other policy has shorter waits: its",
                 duration_at(best, "wait.mean").text);
     if (costs_mean)
         bl_page_say(page, ", against %s under %s,", duration_at(quickest, "wait.mean").text,

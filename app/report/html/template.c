@@ -13,7 +13,8 @@
 
 enum {
     ROWS_MAX = 400,
-    LONG_TEXT = 32
+    MEDIUM_TEXT = 14, /* wraps on a phone */
+    LONG_TEXT = 32    /* wraps anywhere */
 };
 
 typedef struct writer {
@@ -91,8 +92,11 @@ static void put_table(const writer *self, const bl_page_table *table)
             if (shown >> c & 1 && column->show) {
                 put_figure(out, column, row);
             } else if (shown >> c & 1) {
-                bool is_long = strlen(bl_json_text(row, column->path)) > LONG_TEXT;
-                fputs(is_long ? "<td class=\"text long\">" : "<td class=\"text\">", out);
+                size_t length = strlen(bl_json_text(row, column->path));
+                fprintf(out, "<td class=\"text%s\">",
+                        length > LONG_TEXT     ? " long"
+                        : length > MEDIUM_TEXT ? " medium"
+                                               : "");
                 put_key(self, c == 0 ? bl_json_text(row, column->path) : "");
                 put_element(out, "", bl_json_text(row, column->path), "</td>");
             }
