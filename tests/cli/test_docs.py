@@ -11,7 +11,9 @@ MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)")
 # Building, installing and downloading have tests of their own.
-NOT_RUN = re.compile(r"^(make\b|\S*batchlab fetch +[^\s#]).*$", re.MULTILINE)
+RUNNABLE = [page for page in MANUAL if page.name != "install.md"]
+NOT_RUN = re.compile(r"^(make\b|sudo\b|.*\bpip install|\S*batchlab fetch +[^\s#])(.*\\\n)*.*$",
+                     re.MULTILINE)
 ARCHIVE_LOGS = ["SDSC-BLUE-2000-4.2-cln.swf.gz", "SDSC-SP2-1998-4.2-cln.swf.gz",
                 "KTH-SP2-1996-2.1-cln.swf.gz"]
 
@@ -75,7 +77,7 @@ class Commands(TestCase):
         return folder
 
     def test_every_shell_block_runs(self):
-        scripts = {page: NOT_RUN.sub("", "".join(blocks(page, "sh"))) for page in MANUAL}
+        scripts = {page: NOT_RUN.sub("", "".join(blocks(page, "sh"))) for page in RUNNABLE}
         self.assertIn("batchlab compare", scripts[ROOT / "README.md"])
         for page, script in scripts.items():
             with self.subTest(page=page.name):
