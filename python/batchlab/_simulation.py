@@ -1,0 +1,247 @@
+"""A run in which Python takes the policy's place.
+
+The queue is mirrored here, so that looking at it costs no call into the library, and so that only
+jobs known to be alive are ever passed to it.
+"""
+from __future__ import annotations
+
+import math
+from ctypes import byref, c_char, c_void_p
+from typing import NoReturn
+
+from ._native import NEVER, REQUEST, SECOND, Error, Handle, Message, Slot, Step
+from ._native import call, decode, encode, lib
+from ._result import Result, take_runs
+from ._workload import Logs, Workload, prepare
+
+_RequestBytes = c_char * REQUEST.size
+
+
+def _seconds(time: int) -> float:
+    return time / SECOND if time < NEVER else math.inf
+
+
+def _time(seconds: float) -> int:
+    return round(min(max(seconds, 0) * SECOND, NEVER))
+
+
+class Job:
+    """A job as a scheduler knows it, without its true run time. It may be kept for ever."""
+
+    __slots__ = ("index", "cores", "gpus", "nodes", "memory", "planned", "limit", "submit",
+                 "arrival", "start", "priority", "user", "account", "queue", "_request")
+    index: int  # its place among a run's rows in Result.jobs()
+    cores: int
+    gpus: int
+    nodes: int  # 0 if any number will do
+    memory: int  # bytes
+    priority: int
+    user: int  # like account and queue, a small number; 0 is unknown
+    account: int
+    queue: int
+
+    def __init__(self, address: int) -> None:
+        self._request = c_void_p(address)
+        (_, self.cores, self.gpus, self.nodes, _, self.memory, planned, limit, submit, arrival,
+         start, _, self.index, self.priority, self.user, self.account,
+         self.queue) = REQUEST.unpack(_RequestBytes.from_address(address))
+        self.planned = _seconds(planned)
+        self.limit = _seconds(limit)
+        self.submit: float = submit / SECOND
+        self.arrival: float = arrival / SECOND
+        self.start: float | None = start / SECOND if start < NEVER else None
+
+    def __repr__(self) -> str:
+        return f"<batchlab.Job {self.index}: {self.cores} cores for {self.planned:g} s>"
+
+
+class Simulation:
+    """Call advance(), start jobs, and repeat until it is false; then take result().
+
+    Times are seconds. A simulation belongs to one thread at a time.
+    """
+
+    def __init__(self, log: Workload | Logs = None, *, name: str = "python",
+                 **options: object) -> None:
+        if "policy" in options:
+            raise Error("in a Simulation the caller is the policy; use run() for others")
+        if not isinstance(log, Workload):
+            log, options = Workload(log, **options), {}
+        scenario, self._workload = prepare(log, options)
+        self._handle: Handle | None = Handle(
+            call(lib.batchlab_simulation_new, scenario, self._workload, encode(name)),
+            lib.batchlab_simulation_free, self._workload)
+        self._message = Message()
+        self._message_pointer = byref(self._message)
+        self._view: c_void_p | None = None  # None unless a decision is open
+        self._plan: c_void_p | None = None
+        self._result: Result | None = None
+        self._waiting: dict[Job, None] = {}
+        self._running: dict[int, Job] = {}
+        self._slots: dict[Job, Slot] = {}
+        self._now = 0
+        self.name = name
+        self.now = 0.0
+        self.cores = 0
+        self.free_cores = 0
+        self.arrived: list[Job] = []
+        self.ended: list[Job] = []
+
+    @property
+    def waiting(self) -> list[Job]:
+        """The queue in arrival order, as a new list."""
+        return list(self._waiting)
+
+    @property
+    def running(self) -> list[Job]:
+        """The running jobs in order of start, as a new list."""
+        return list(self._running.values())
+
+    def advance(self) -> bool:
+        """Drops all reservations and moves to the next decision. False once the run is over."""
+        if self._handle is None:
+            if self._result is None:
+                self._refuse("the simulation is closed")
+            return False
+        while self._slots:
+            self.release(next(iter(self._slots)))
+        address = lib.batchlab_simulation_step(self._handle, self._message_pointer)
+        if not address:
+            self.close()
+            raise Error(decode(self._message.text))
+        step = Step.from_address(address)
+        try:
+            self._mirror(step)
+        except BaseException:  # after Ctrl-C the mirror could hold jobs that are gone
+            self.close()
+            raise
+        if step.is_over:
+            self._finish()
+        return self._handle is not None
+
+    def try_start(self, job: Job) -> bool:
+        """Starts the job if it fits now, for its planned time, around others' reservations."""
+        self._expect_waiting(job)
+        if job in self._slots:
+            self.release(job)
+            if self.try_start(job):
+                return True
+            self.reserve(job)
+            return False
+        if not lib.bl_view_try_start(self._view, job._request):
+            return False
+        del self._waiting[job]
+        self._running[job.index] = job
+        job.start = self.now
+        self.free_cores = lib.bl_plan_free_cores(self._plan)
+        return True
+
+    def start(self, job: Job) -> None:
+        """Like try_start, but a job that does not fit is an error."""
+        if not self.try_start(job):
+            self._refuse(f"{job} was started but does not fit")
+
+    def earliest(self, job: Job) -> float:
+        """When a waiting job first fits around the others' reservations; infinite if never."""
+        self._expect_waiting(job)
+        if job in self._slots:
+            return self.reserve(job)
+        return _seconds(lib.bl_plan_earliest(self._plan, job._request, NEVER))
+
+    def reserve(self, job: Job) -> float:
+        """Holds a waiting job's earliest slot until the next advance(), and returns its start."""
+        self._expect_waiting(job)
+        if job in self._slots:
+            self.release(job)
+        slot = Slot()
+        lib.bl_plan_reserve(self._plan, job._request, NEVER, byref(slot))
+        self._slots[job] = slot
+        self._recount(slot)
+        return _seconds(slot.start)
+
+    def release(self, job: Job) -> None:
+        """Gives up the job's reservation, if it has one."""
+        slot = self._slots.pop(job, None)
+        if slot is not None:
+            lib.bl_plan_release(self._plan, job._request, byref(slot))
+            self._recount(slot)
+
+    def value(self, job: Job, end: float) -> float:
+        """What the owner of a waiting or running job says it is worth if it ends at `end`."""
+        if self._running.get(job.index) is not job:
+            self._expect_waiting(job)
+        return float(lib.bl_view_value(self._view, job._request, _time(end)))
+
+    def wake(self, time: float) -> None:
+        """Asks for the next decision by `time`, even if nothing happens until then."""
+        self._expect_decision()
+        lib.bl_view_wake(self._view, _time(time))
+
+    def result(self) -> Result:
+        if self._result is None:
+            self._refuse("there is no result until advance() has returned False")
+        return self._result
+
+    def close(self) -> None:
+        """Frees an unfinished run at once. A finished or forgotten one is freed without it."""
+        self._slots.clear()
+        self._waiting.clear()
+        self._running.clear()
+        self._view = self._plan = self._handle = None
+
+    def __enter__(self) -> Simulation:
+        return self
+
+    def __exit__(self, *exception: object) -> None:
+        self.close()
+
+    def __reduce__(self) -> NoReturn:
+        raise TypeError("a Simulation cannot be copied or pickled; make another")
+
+    def _mirror(self, step: Step) -> None:
+        if self._view is None:
+            self._open(c_void_p(step.view))
+        self._now = step.now
+        self.now = self._now / SECOND
+        self.free_cores = step.free_cores
+        self.ended, self.arrived = [], []
+        if count := step.ended_count:
+            self.ended = [self._running.pop(index) for index in step.ended[:count]
+                          if index in self._running]
+        if count := step.arrived_count:
+            for address in step.arrived[:count]:
+                job = Job(address)
+                self.arrived.append(job)
+                self._waiting[job] = None
+
+    def _open(self, view: c_void_p) -> None:
+        self._view = view
+        self._plan = c_void_p(lib.bl_view_plan(view))
+        self.cores = lib.bl_view_cores(view)
+        address = lib.bl_view_running(view)  # a warm start begins with jobs that never arrive
+        while address:
+            job = Job(address)
+            self._running[job.index] = job
+            address = lib.bl_view_next(address)
+
+    def _finish(self) -> None:
+        handle = self._handle
+        self.close()
+        self._result = Result(take_runs(call(lib.batchlab_simulation_result, handle),
+                                        self._workload))
+
+    def _recount(self, changed: Slot) -> None:
+        if changed.start == self._now:
+            self.free_cores = lib.bl_plan_free_cores(self._plan)
+
+    def _expect_decision(self) -> None:
+        if self._view is None:
+            self._refuse("no decision is open: the simulation has not advanced, or is closed")
+
+    def _expect_waiting(self, job: Job) -> None:
+        if job not in self._waiting:
+            self._expect_decision()
+            self._refuse(f"{job} is not waiting in this simulation")
+
+    def _refuse(self, complaint: str) -> NoReturn:
+        raise Error(f"policy {self.name}, at time {self.now:.15g} s: {complaint}")
