@@ -14,5 +14,4 @@ for row in rows:
     print(f"load {row['load']}, {row['policy']}: mean wait {row['wait.mean']:.0f} s")
 
 jobs = batchlab.run(workload, policy="easy").jobs()
-print("The longest wait:", max((job for job in jobs if job["state"] != "rejected"),
-                               key=lambda job: job["wait"]))
+print(f"{sum(job['wait'] > 3600 for job in jobs)} of {len(jobs)} jobs waited over an hour")

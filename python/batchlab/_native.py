@@ -11,7 +11,7 @@ from typing import Any, Callable, NoReturn
 
 SECOND = 1000
 NEVER = (2**63 - 1) // 4
-SONAME = "libbatchlab.so.0"
+SONAME = "libbatchlab.so.1"
 
 # bl_request, as far as `queue`.
 REQUEST = struct.Struct("@N iiiIq qqqqq Q IiIII")
@@ -85,8 +85,8 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
 def _locate() -> str:
     package = Path(__file__).resolve().parent
     nearby = (package / "libbatchlab.so", package.parent.parent / "build/libbatchlab.so")
-    return (os.environ.get("BATCHLAB_LIBRARY")
-            or next((str(path) for path in nearby if path.exists()), SONAME))
+    found = [str(path) for path in nearby if path.exists()]
+    return os.environ.get("BATCHLAB_LIBRARY") or (found[0] if found else SONAME)
 
 
 def _load() -> ctypes.CDLL:
