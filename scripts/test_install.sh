@@ -13,8 +13,8 @@ export CFLAGS=-O1
 
 compares_and_reports() {
     "$1/bin/batchlab" compare --report report.html >table.txt
-    for policy in fcfs easy conservative ga; do
-        grep -qw "$policy" table.txt
+    for policy in cons easy prio ga; do
+        grep -q "^$policy " table.txt
     done
     grep -q '<svg' report.html
 }
@@ -51,9 +51,9 @@ has_manual_and_completion() {
     grep -q -- --policy man.txt
     # shellcheck disable=SC1091 # generated
     source "$1/share/bash-completion/completions/batchlab"
-    COMP_WORDS=(batchlab compare --policy cons) COMP_CWORD=3
+    COMP_WORDS=(batchlab compare --policy plu) COMP_CWORD=3
     _batchlab
-    [ "${COMPREPLY[*]}" = conservative ]
+    [ "${COMPREPLY[*]}" = plugin ]
 }
 
 # use NAME PREFIX
