@@ -34,12 +34,17 @@ void bl_plan_release(bl_plan *plan, const bl_request *job, const bl_slot *slot)
         plan->type->release(plan, job, slot);
 }
 
+size_t bl_plan_improve_many(bl_plan *plan, const bl_request *job, bl_slot *slot, size_t count)
+{
+    if (slot->start != BL_NEVER)
+        return plan->type->improve(plan, job, slot, count);
+    plan->type->reserve(plan, job, BL_NEVER, slot);
+    return 1;
+}
+
 void bl_plan_improve(bl_plan *plan, const bl_request *job, bl_slot *slot)
 {
-    if (slot->start == BL_NEVER)
-        plan->type->reserve(plan, job, BL_NEVER, slot);
-    else
-        plan->type->improve(plan, job, slot);
+    bl_plan_improve_many(plan, job, slot, 1);
 }
 
 void bl_plan_save(bl_plan *plan)

@@ -13,7 +13,8 @@ typedef struct bl_plan_type {
     bl_time (*earliest)(bl_plan *plan, const bl_request *job, bl_time latest);
     bool (*reserve)(bl_plan *plan, const bl_request *job, bl_time latest, bl_slot *slot);
     void (*release)(bl_plan *plan, const bl_request *job, const bl_slot *slot);
-    void (*improve)(bl_plan *plan, const bl_request *job, bl_slot *slot);
+    size_t (*improve)(bl_plan *plan, const bl_request *job, bl_slot *slot,
+                      size_t count); /* as in site_view.h */
     void (*save)(bl_plan *plan);
     void (*restore)(bl_plan *plan);
 

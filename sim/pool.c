@@ -52,16 +52,14 @@ static void pool_release(bl_plan *plan, const bl_request *job, const bl_slot *sl
     add(plan, slot->start, slot->end, job->shape.cores);
 }
 
-static void pool_improve(bl_plan *plan, const bl_request *job, bl_slot *slot)
+static size_t pool_improve(bl_plan *plan, const bl_request *job, bl_slot *slot, size_t count)
 {
     bl_time duration = slot->end - slot->start;
-    bl_time start = bl_profile_earlier(profile_of(plan), job->shape.cores, duration, slot->start);
-    if (start == slot->start)
-        return;
-    /* Where the old and new slots overlap, nothing changes. */
-    add(plan, start, BL_MIN(start + duration, slot->start), -job->shape.cores);
-    add(plan, BL_MAX(start + duration, slot->start), slot->end, job->shape.cores);
-    *slot = (bl_slot){.start = start, .end = start + duration};
+    size_t moved = count;
+    plan->out_of_memory |= !bl_profile_move_earlier(profile_of(plan), job->shape.cores, duration,
+                                                    &slot->start, &moved);
+    slot->end = slot->start + duration;
+    return moved ? moved : count;
 }
 
 static void pool_save(bl_plan *plan)

@@ -10,12 +10,25 @@
 
 #include "batchlab/time.h"
 
+enum {
+    BL_HOLE_MEMOS = 16
+};
+
+/* What a scan for one amount has shown: every hole that begins before `until` is at most `longest`
+ * long. It spares the next scan for that amount most of its work. */
+typedef struct bl_hole_memo {
+    int32_t amount; /* 0 if it is unused */
+    bl_time until, longest;
+} bl_hole_memo;
+
 typedef struct bl_profile {
     /* free[i] holds over [times[i], times[i + 1]) for first <= i < end. times[first] is now, and a
      * sentinel at `end` lies beyond every time and has room for everything. */
     bl_time *times;
     int32_t *free;
     size_t first, end, capacity;
+    bool has_memos;
+    bl_hole_memo memos[BL_HOLE_MEMOS];
 } bl_profile;
 
 /* Those that return false have run out of memory and changed nothing. */
@@ -47,9 +60,11 @@ bl_time bl_profile_earliest(const bl_profile *profile, int32_t amount, bl_time d
 bool bl_profile_take(bl_profile *profile, int32_t amount, bl_time duration, bl_time latest,
                      bl_time *start);
 
-/* The earliest start for something that already holds `amount` from `held` for `duration`. */
-bl_time bl_profile_earlier(const bl_profile *profile, int32_t amount, bl_time duration,
-                           bl_time held);
+/* Of `*count` equal things that each hold `amount` from `*start` for `duration`, moves as many as
+ * fit to the earliest start that one can have. Sets both to how many moved, which may be 0, and
+ * where. */
+bool bl_profile_move_earlier(bl_profile *profile, int32_t amount, bl_time duration, bl_time *start,
+                             size_t *count);
 
 /* When less is first free than now, and how much; BL_NEVER and the present amount if never. */
 bl_time bl_profile_first_drop(const bl_profile *profile, int32_t *amount);

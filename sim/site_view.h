@@ -35,4 +35,9 @@ bool bl_plan_fence(bl_plan *plan, const bl_request *job, bl_time latest, bl_time
 /* Keeps every job off the queue's nodes, until it is called with NULL. */
 void bl_plan_withdraw(bl_plan *plan, const bl_queue *queue);
 
+/* bl_plan_improve for `count` equal jobs with equal slots, which only a pool has: moves as many as
+ * fit where the first would go, sets `slot` to theirs, and returns how many. If none moves, all do,
+ * to where they were. */
+size_t bl_plan_improve_many(bl_plan *plan, const bl_request *job, bl_slot *slot, size_t count);
+
 #endif

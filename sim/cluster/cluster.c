@@ -156,12 +156,13 @@ static bool might_improve(bl_cluster *self, const bl_request *job, const bl_slot
     return false;
 }
 
-static void cluster_improve(bl_plan *plan, const bl_request *job, bl_slot *slot)
+static size_t cluster_improve(bl_plan *plan, const bl_request *job, bl_slot *slot, size_t count)
 {
-    if (!might_improve((bl_cluster *)plan, job, slot))
-        return;
-    cluster_release(plan, job, slot);
-    cluster_reserve(plan, job, BL_NEVER, slot);
+    if (might_improve((bl_cluster *)plan, job, slot)) {
+        cluster_release(plan, job, slot);
+        cluster_reserve(plan, job, BL_NEVER, slot);
+    }
+    return count;
 }
 
 static void cluster_save(bl_plan *plan)

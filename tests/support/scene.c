@@ -89,6 +89,10 @@ void scene_random(scene *self, uint64_t seed, size_t jobs)
         int64_t widest = test_draw(rng, 1, cores + 1);
         bl_job *job =
             scene_add(self, submit, runtime, (int32_t)test_draw(rng, 1, widest), BL_MAX(limit, 1));
+        if (seed % 3 == 2 && i % 8 > 0) { /* job arrays */
+            job->cores = job[-1].cores;
+            job->limit = job[-1].limit;
+        }
         job->queue = (bl_name)test_draw(rng, 0, SCENE_QUEUES - 1);
         job->user = (bl_name)test_draw(rng, 0, SCENE_USERS - 1);
         job->wait = test_draw(rng, 0, 60) * BL_SECOND;
