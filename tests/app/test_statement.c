@@ -3,7 +3,7 @@
 
 TEST(a_statement_totals_unreplayed_jobs_and_shows_them_apart)
 {
-    bl_workload log = {0};
+    bl_workload log = {.format = "csv"};
     bl_scenario scenario = {0};
     bl_job finished = {.cores = 2, .runtime = BL_HOUR};
     bl_job running = {.submit = BL_DAY, .cores = 5, .runtime = 2 * BL_HOUR};
