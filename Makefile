@@ -24,7 +24,7 @@ demo:
 clean:
 	rm -rf $(BUILD)
 
-include mk/build.mk mk/library.mk mk/check.mk mk/install.mk
+include mk/build.mk mk/library.mk mk/check.mk mk/install.mk mk/fuzz.mk
 
 .PHONY: all programs demo clean
 .DELETE_ON_ERROR:

@@ -1,0 +1,10 @@
+/* Slurm's accounting, as text, JSON and job completion files. */
+#include "tests/fuzz/harness.h"
+
+const fuzz_parser fuzz_parsers[] = {
+    {"log " FUZZ_FILE "\ninput-format sacct\ntimezone Europe/Oslo", NULL},
+    {"log " FUZZ_FILE "\ninput-format sacct-json", NULL},
+    {"log " FUZZ_FILE "\ninput-format jobcomp", NULL},
+    {"log " FUZZ_FILE "\ninput-format sacct", fuzz_replay_with_columns},
+    {0},
+};

@@ -1,0 +1,8 @@
+/* The Standard Workload Format, and the text layer: gzip, UTF-16 and line endings. */
+#include "tests/fuzz/harness.h"
+
+const fuzz_parser fuzz_parsers[] = {
+    {"log " FUZZ_FILE "\ninput-format swf", NULL},
+    {"log " FUZZ_FILE, NULL},
+    {0},
+};
