@@ -1,8 +1,8 @@
 #include "app/cli/report.h"
 #include "app/report/capacity.h"
-#include "app/study/capacity.h"
-#include "app/study/input.h"
+#include "app/study/capacity/capacity.h"
 #include "app/study/run.h"
+#include "app/study/setup/input.h"
 
 typedef struct capacity_config {
     const char *target;

@@ -1,7 +1,7 @@
 #include "app/cli/terminal.h"
 #include "app/report/charges.h"
-#include "app/study/input.h"
 #include "app/study/quote.h"
+#include "app/study/setup/input.h"
 #include "app/study/statement.h"
 #include "models/charging/charging.h"
 #include "sim/base/asset.h"

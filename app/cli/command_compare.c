@@ -5,7 +5,7 @@
 #include "app/report/jobs_out.h"
 #include "app/report/study.h"
 #include "app/report/utility_out.h"
-#include "app/study/input.h"
+#include "app/study/setup/input.h"
 #include "app/study/sweep/runner.h"
 #include "workloads/machine/slurm_conf.h"
 

@@ -2,10 +2,10 @@
 #include <string.h>
 
 #include "app/cli/terminal.h"
-#include "app/study/input.h"
-#include "app/study/window.h"
-#include "workloads/jobs_csv_writer.h"
-#include "workloads/swf_writer.h"
+#include "app/study/setup/input.h"
+#include "app/study/setup/window.h"
+#include "workloads/formats/jobs_csv_writer.h"
+#include "workloads/formats/swf_writer.h"
 
 typedef struct write_config {
     const char *output;

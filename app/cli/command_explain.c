@@ -1,7 +1,7 @@
 #include "app/cli/terminal.h"
-#include "app/study/explanation.h"
-#include "app/study/input.h"
+#include "app/study/explain/explanation.h"
 #include "app/study/run.h"
+#include "app/study/setup/input.h"
 
 typedef struct explain_config {
     const char *job;

@@ -3,8 +3,8 @@
 #include "app/cli/help.h"
 #include "app/cli/terminal.h"
 #include "app/report/csv.h"
-#include "app/study/input.h"
 #include "app/study/recorded.h"
+#include "app/study/setup/input.h"
 #include "models/interference/apps.h"
 #include "models/models.h"
 #include "policies/policies.h"
@@ -12,7 +12,7 @@
 #include "sim/base/suggest.h"
 #include "workloads/load.h"
 #include "workloads/machine/load.h"
-#include "workloads/resample.h"
+#include "workloads/transforms/resample.h"
 
 static const struct kind {
     const char *name;

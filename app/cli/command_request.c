@@ -2,8 +2,8 @@
 
 #include "app/cli/terminal.h"
 #include "app/report/request.h"
-#include "app/study/input.h"
 #include "app/study/request.h"
+#include "app/study/setup/input.h"
 
 typedef struct request_config {
     const char *rules, *type, *name, *set;

@@ -4,7 +4,7 @@
 #include "app/cli/report.h"
 #include "app/report/csv.h"
 #include "app/report/study.h"
-#include "app/study/input.h"
+#include "app/study/setup/input.h"
 #include "app/study/sweep/runner.h"
 
 typedef struct sweep_config {

@@ -1,5 +1,5 @@
 #include "app/cli/report.h"
-#include "app/study/input.h"
+#include "app/study/setup/input.h"
 #include "app/study/validation.h"
 
 static cli_status validate(cli_call *call, bl_error *error)

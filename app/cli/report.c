@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "app/study/plots/plots.h"
-#include "app/study/sources.h"
+#include "app/study/scenario/sources.h"
 
 bool cli_wants_report(const cli_call *call)
 {

@@ -5,7 +5,7 @@
 #include <time.h>
 #include <unistd.h>
 
-#include "app/study/sources.h"
+#include "app/study/scenario/sources.h"
 
 void cli_print_note(const char *note)
 {

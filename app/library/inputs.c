@@ -1,6 +1,6 @@
 /* The library's scenarios and workloads. */
 #include "app/library/objects.h"
-#include "app/study/input.h"
+#include "app/study/setup/input.h"
 #include "sim/base/random.h"
 #include "sim/version.h"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "app/library/objects.h"
-#include "app/study/score.h"
+#include "app/study/figures/score.h"
 
 batchlab_result *bl_result_begin(const batchlab_scenario *scenario, bl_error *error)
 {

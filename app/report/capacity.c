@@ -5,7 +5,7 @@
 
 #include "app/report/csv.h"
 #include "app/report/html/pages.h"
-#include "app/study/capacity.h"
+#include "app/study/capacity/capacity.h"
 
 static bool varies_load(const cJSON *capacity)
 {

@@ -1,8 +1,8 @@
 #include "app/report/jobs_out.h"
 
-#include "app/study/core_ids.h"
-#include "app/study/feedback.h"
-#include "app/study/score.h"
+#include "app/study/figures/core_ids.h"
+#include "app/study/figures/score.h"
+#include "app/study/setup/feedback.h"
 #include "sim/base/csv_write.h"
 #include "sim/base/units.h"
 

@@ -3,8 +3,8 @@
 #include <pthread.h>
 #include <string.h>
 
-#include "app/study/input.h"
-#include "app/study/statistics.h"
+#include "app/study/figures/statistics.h"
+#include "app/study/setup/input.h"
 #include "sim/base/units.h"
 
 typedef struct task {

@@ -3,17 +3,17 @@
 #include <math.h>
 #include <string.h>
 
-#include "app/study/exaggeration.h"
-#include "app/study/feedback.h"
+#include "app/study/figures/statistics.h"
 #include "app/study/recorded.h"
-#include "app/study/rerequest.h"
-#include "app/study/statistics.h"
-#include "app/study/warm_start.h"
+#include "app/study/setup/exaggeration.h"
+#include "app/study/setup/feedback.h"
+#include "app/study/setup/rerequest.h"
+#include "app/study/setup/warm_start.h"
 #include "models/models.h"
 #include "sim/base/units.h"
 #include "workloads/links.h"
-#include "workloads/resample.h"
-#include "workloads/scale.h"
+#include "workloads/transforms/resample.h"
+#include "workloads/transforms/scale.h"
 
 static bool require_machine(const bl_experiment *self, bl_error *error)
 {

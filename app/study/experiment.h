@@ -3,11 +3,11 @@
 #ifndef BL_APP_STUDY_EXPERIMENT_H
 #define BL_APP_STUDY_EXPERIMENT_H
 
-#include "app/study/accounts.h"
-#include "app/study/billing.h"
-#include "app/study/neighbours.h"
-#include "app/study/site.h"
-#include "app/study/window.h"
+#include "app/study/setup/accounts.h"
+#include "app/study/setup/billing.h"
+#include "app/study/setup/neighbours.h"
+#include "app/study/setup/site.h"
+#include "app/study/setup/window.h"
 #include "sim/setup.h"
 
 typedef struct bl_experiment {

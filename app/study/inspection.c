@@ -3,14 +3,14 @@
 #include <math.h>
 #include <time.h>
 
-#include "app/study/accuracy.h"
-#include "app/study/groups.h"
-#include "app/study/input.h"
-#include "app/study/room.h"
-#include "app/study/site.h"
-#include "app/study/statistics.h"
-#include "app/study/usage.h"
-#include "workloads/scale.h"
+#include "app/study/figures/accuracy.h"
+#include "app/study/figures/groups.h"
+#include "app/study/figures/room.h"
+#include "app/study/figures/statistics.h"
+#include "app/study/figures/usage.h"
+#include "app/study/setup/input.h"
+#include "app/study/setup/site.h"
+#include "workloads/transforms/scale.h"
 
 typedef struct inspection {
     const bl_workload *log;

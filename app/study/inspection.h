@@ -2,7 +2,7 @@
 #ifndef BL_APP_STUDY_INSPECTION_H
 #define BL_APP_STUDY_INSPECTION_H
 
-#include "app/study/scenario.h"
+#include "app/study/scenario/scenario.h"
 #include "sim/workload.h"
 
 /* A result with the members "log", "usage", "charge", "recorded", "estimates", "groups" and

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "app/study/billing.h"
-#include "app/study/input.h"
+#include "app/study/setup/billing.h"
+#include "app/study/setup/input.h"
 #include "models/charging/charging.h"
 
 typedef struct quote {

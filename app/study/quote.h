@@ -2,7 +2,7 @@
 #ifndef BL_APP_STUDY_QUOTE_H
 #define BL_APP_STUDY_QUOTE_H
 
-#include "app/study/scenario.h"
+#include "app/study/scenario/scenario.h"
 
 typedef struct bl_quote_request {
     const char *queue; /* may be NULL */

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "app/study/measure.h"
+#include "app/study/figures/measure.h"
 #include "app/study/recorded.h"
 #include "policies/policies.h"
 #include "sim/check.h"

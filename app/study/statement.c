@@ -3,10 +3,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "app/study/billing.h"
-#include "app/study/groups.h"
-#include "app/study/input.h"
-#include "workloads/nextflow.h"
+#include "app/study/figures/groups.h"
+#include "app/study/setup/billing.h"
+#include "app/study/setup/input.h"
+#include "workloads/formats/nextflow.h"
 
 /* The kinds of job whose costs are shown apart. Cached ones cost an earlier run, so they count in
  * neither the total nor the groups. */

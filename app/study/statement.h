@@ -2,7 +2,7 @@
 #ifndef BL_APP_STUDY_STATEMENT_H
 #define BL_APP_STUDY_STATEMENT_H
 
-#include "app/study/scenario.h"
+#include "app/study/scenario/scenario.h"
 #include "sim/workload.h"
 
 #define BL_STATEMENT_OPTIONS                                                                       \

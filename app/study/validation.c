@@ -2,9 +2,9 @@
 
 #include <math.h>
 
-#include "app/study/groups.h"
+#include "app/study/figures/groups.h"
+#include "app/study/figures/statistics.h"
 #include "app/study/recorded.h"
-#include "app/study/statistics.h"
 #include "app/study/verdict.h"
 
 enum {

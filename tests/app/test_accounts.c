@@ -1,4 +1,4 @@
-#include "app/study/accounts.h"
+#include "app/study/setup/accounts.h"
 #include "tests/support/test.h"
 #include "workloads/machine/shares.h"
 

@@ -1,4 +1,4 @@
-#include "app/study/outages.h"
+#include "app/study/setup/outages.h"
 #include "sim/base/units.h"
 #include "tests/support/test.h"
 #include "workloads/machine/load.h"

@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "app/study/slurm_settings.h"
+#include "app/study/setup/slurm_settings.h"
 #include "sim/base/units.h"
 #include "tests/support/test.h"
 #include "workloads/machine/hostlist.h"

@@ -1,9 +1,9 @@
 #include "sim/base/csv.h"
 #include "sim/base/units.h"
 #include "tests/support/test.h"
-#include "workloads/jobs_csv_writer.h"
+#include "workloads/formats/jobs_csv_writer.h"
+#include "workloads/formats/swf_writer.h"
 #include "workloads/load.h"
-#include "workloads/swf_writer.h"
 
 /* Fields 12 to 18, all unknown. */
 #define REST " -1 -1 -1 -1 -1 -1 -1\n"

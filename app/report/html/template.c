@@ -5,7 +5,7 @@
 #include "app/report/chart/canvas.h"
 #include "app/report/html/page.h"
 #include "app/report/markup.h"
-#include "app/study/scenario.h"
+#include "app/study/scenario/scenario.h"
 #include "sim/base/asset.h"
 #include "sim/version.h"
 

@@ -1,6 +1,6 @@
 /* The accounts and queues that are charged most. */
+#include "app/study/figures/score.h"
 #include "app/study/plots/tables.h"
-#include "app/study/score.h"
 
 enum {
     MOST_PAYERS = 10

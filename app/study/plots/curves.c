@@ -1,6 +1,6 @@
 /* Sample utility curves, with where each policy finished the job. */
+#include "app/study/figures/score.h"
 #include "app/study/plots/tables.h"
-#include "app/study/score.h"
 #include "sim/base/units.h"
 
 enum {

@@ -2,8 +2,8 @@
 #include <gsl/gsl_statistics_double.h>
 #include <math.h>
 
+#include "app/study/figures/score.h"
 #include "app/study/plots/tables.h"
-#include "app/study/score.h"
 
 enum {
     WAIT_STEPS = 60,

@@ -1,5 +1,5 @@
 /* Which job held which cores during a short period. */
-#include "app/study/core_ids.h"
+#include "app/study/figures/core_ids.h"
 #include "app/study/plots/tables.h"
 
 enum {

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "app/study/comparison.h"
-#include "app/study/input.h"
+#include "app/study/setup/input.h"
 #include "app/study/sweep/breakdown.h"
 
 enum {

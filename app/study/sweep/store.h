@@ -3,7 +3,7 @@
 #ifndef BL_APP_STUDY_SWEEP_STORE_H
 #define BL_APP_STUDY_SWEEP_STORE_H
 
-#include "app/study/sources.h"
+#include "app/study/scenario/sources.h"
 #include "app/study/sweep/study.h"
 #include "sim/base/units.h"
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "app/study/site.h"
+#include "app/study/setup/site.h"
 #include "sim/base/spec.h"
 #include "sim/base/units.h"
 #include "workloads/machine/slurm_conf.h"

@@ -3,7 +3,7 @@
 #ifndef BL_APP_STUDY_SWEEP_STUDY_H
 #define BL_APP_STUDY_SWEEP_STUDY_H
 
-#include "app/study/scenario.h"
+#include "app/study/scenario/scenario.h"
 
 #define BL_RUNS_MAX 100000
 #define BL_NO_CELL SIZE_MAX

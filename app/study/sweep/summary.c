@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "app/study/input.h"
+#include "app/study/setup/input.h"
 #include "app/study/sweep/interval.h"
 #include "sim/base/units.h"
 

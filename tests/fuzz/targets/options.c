@@ -1,7 +1,7 @@
 /* The values of options: specs, units, dates, zones and targets. */
 #include <string.h>
 
-#include "app/study/capacity_target.h"
+#include "app/study/capacity/target.h"
 #include "sim/base/date.h"
 #include "sim/base/units.h"
 #include "tests/fuzz/harness.h"

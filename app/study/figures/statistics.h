@@ -1,0 +1,23 @@
+/* Summaries of samples. */
+#ifndef BL_APP_STUDY_FIGURES_STATISTICS_H
+#define BL_APP_STUDY_FIGURES_STATISTICS_H
+
+#include "sim/base/json.h"
+#include "sim/workload.h"
+
+/* Adds {mean, p50, p95, p99, max}, all null for an empty sample. Percentiles interpolate between
+ * neighbouring values. The sample is left in another order. */
+cJSON *bl_add_distribution(cJSON *parent, const char *key, double *sample, size_t count);
+
+typedef struct bl_peak {
+    int64_t cores, jobs;
+} bl_peak;
+
+/* The most in use at once, by the log's own start times. A job with no recorded wait is taken to
+ * have started at once. */
+bool bl_recorded_peak(const bl_job *jobs, size_t count, bl_peak *peak, bl_error *error);
+
+/* Adds "recorded": {"wait": ...} over the jobs that have a recorded wait. */
+bool bl_add_recorded_waits(cJSON *parent, const bl_job *jobs, size_t count, bl_error *error);
+
+#endif

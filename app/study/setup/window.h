@@ -1,0 +1,39 @@
+/* Which of a log's jobs are replayed, and which of those are measured. */
+#ifndef BL_APP_STUDY_SETUP_WINDOW_H
+#define BL_APP_STUDY_SETUP_WINDOW_H
+
+#include "app/study/scenario/options.h"
+#include "sim/workload.h"
+
+/* Jobs first .. first + count - 1. */
+typedef struct bl_range {
+    size_t first, count;
+} bl_range;
+
+/* A date on the site's clocks, or a time since the log's first job. */
+typedef struct bl_moment {
+    bool is_date;
+    bl_time time;
+} bl_moment;
+
+/* A time, or a share of the jobs. */
+typedef struct bl_trim {
+    bl_time time;
+    double share;
+} bl_trim;
+
+bool bl_parse_moment(const char *text, bl_moment *moment, bl_error *error);
+bool bl_parse_trim(const char *text, bl_trim *trim, bl_error *error);
+
+/* Turns a date on the site's clocks into the log's time. `zone_name` may be NULL. */
+bool bl_place_date(const bl_workload *log, const char *zone_name, bl_time *time, bl_error *error);
+
+/* Applies --from, --until and then --first. */
+bool bl_select_window(const bl_workload *log, const bl_options *options, bl_range *window,
+                      bl_error *error);
+
+/* Applies --warmup and --cooldown. */
+bool bl_select_measured(const bl_job *jobs, size_t count, const bl_options *options,
+                        bl_range *measured, bl_error *error);
+
+#endif

@@ -1,0 +1,173 @@
+#include "workloads/formats/job_columns.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "sim/base/memory.h"
+#include "sim/base/suggest.h"
+#include "sim/base/units.h"
+
+typedef enum kind {
+    TEXT,
+    TIME,
+    SIZE,
+    NUMBER
+} kind;
+
+static const struct {
+    const char *name;
+    kind kind;
+} ours[BL_COLUMN_COUNT] = {{"job_id", TEXT},      {"submit", TIME},     {"runtime", TIME},
+                           {"cores", NUMBER},     {"limit", TIME},      {"nodes", NUMBER},
+                           {"memory", SIZE},      {"gpus", NUMBER},     {"user", TEXT},
+                           {"account", TEXT},     {"queue", TEXT},      {"app", TEXT},
+                           {"wait", TIME},        {"features", TEXT},   {"cpu_time", TIME},
+                           {"peak_memory", SIZE}, {"bytes_read", SIZE}, {"bytes_written", SIZE},
+                           {"after", TEXT},       {"think", TIME},      {"start", TIME},
+                           {"end", TIME}};
+
+static const char *const with_runtime[] = {"job_id", "submit", "runtime", "cores", NULL};
+static const char *const with_end[] = {"job_id", "submit", "start", "end", "cores", NULL};
+
+/* The option, taken apart. */
+typedef struct request {
+    const char *theirs[BL_COLUMN_COUNT]; /* NULL where it says nothing */
+    BL_VEC(char) header;                 /* of a file that has none */
+} request;
+
+static char *trim(char *text)
+{
+    text += strspn(text, " ");
+    for (size_t length = strlen(text); length > 0 && text[length - 1] == ' ';)
+        text[--length] = '\0';
+    return text;
+}
+
+static bool find_ours(const char *name, size_t *column, bl_error *error)
+{
+    bl_suggestion suggestion = {.unknown = name};
+    for (*column = 0; *column < BL_COLUMN_COUNT; ++*column) {
+        if (strcasecmp(name, ours[*column].name) == 0)
+            return true;
+        bl_suggestion_offer(&suggestion, ours[*column].name);
+    }
+    return bl_fail_unknown(&suggestion, "column", error);
+}
+
+static bool read_unit(const char *text, kind of, double *unit, bl_error *error)
+{
+    static const char *const words[][2] = {
+        {"milliseconds", "ms"}, {"seconds", "s"}, {"minutes", "m"}, {"hours", "h"}, {"days", "d"}};
+    static bool (*const parsers[])(const char *, int64_t *, bl_error *) = {
+        [TIME] = bl_parse_duration, [SIZE] = bl_parse_size, [NUMBER] = bl_parse_integer};
+    for (size_t i = 0; of == TIME && i < BL_COUNT(words); i++)
+        if (strcasecmp(text, words[i][0]) == 0)
+            text = words[i][1];
+    bl_label one = bl_labelf("%s%s", of == NUMBER ? "" : "1", text);
+    int64_t value;
+    if (of == TEXT || (of != NUMBER && strpbrk(text, "0123456789")) || !*text ||
+        !parsers[of](one.text, &value, error) || value <= 0)
+        return bl_fail(
+            error,
+            "'%.40s' is not a unit for it; times take ms, s, min, h or d, sizes KB, MB or "
+            "GB, and counts a whole factor",
+            text);
+    *unit = (double)value;
+    return true;
+}
+
+static bool extend_header(request *self, const char *name, bl_error *error)
+{
+    for (; *name; name++)
+        if (!bl_vec_push(&self->header, *name, error))
+            return false;
+    return bl_vec_push(&self->header, ',', error);
+}
+
+/* OURS=THEIRS or OURS, then perhaps :UNIT. In a list, - is a column to pass over. */
+static bool read_item(request *self, char *item, bool renames, double *units, bl_error *error)
+{
+    char *unit = strrchr(item, ':');
+    if (unit)
+        *unit++ = '\0';
+    const char *name = trim(strsep(&item, "="));
+    if (!renames && (!*name || strcmp(name, "-") == 0))
+        return extend_header(self, "", error);
+    size_t column;
+    if (!find_ours(name, &column, error))
+        return false;
+    if (self->theirs[column])
+        return bl_fail(error, "%s is given twice", name);
+    self->theirs[column] = item ? trim(item) : name;
+    if (unit && !read_unit(trim(unit), ours[column].kind, &units[column], error))
+        return bl_fail_in(error, "%s", name);
+    return renames || extend_header(self, name, error);
+}
+
+static bl_csv *open_as_asked(bl_text *text, request *self, char *option, double *units,
+                             bl_error *error)
+{
+    bool renames = strchr(option, '=');
+    for (char *item; (item = strsep(&option, ","));)
+        if (!read_item(self, item, renames, units, error)) {
+            bl_error_prefix(error, "--columns");
+            return NULL;
+        }
+    if (self->header.count > 0) {
+        self->header.items[self->header.count - 1] = '\0';
+        return bl_csv_open_headless(text, self->header.items, error);
+    }
+    const char *required[BL_COLUMN_COUNT + 1] = {0};
+    for (size_t column = 0, count = 0; column < BL_COLUMN_COUNT; column++)
+        if (self->theirs[column])
+            required[count++] = self->theirs[column];
+    return bl_csv_open(text, required, error);
+}
+
+static bool place(const bl_csv *csv, const request *self, bl_job_columns *columns, bl_error *error)
+{
+    size_t *at = columns->at;
+    for (size_t i = 0; i < BL_COLUMN_COUNT; i++) {
+        columns->namesakes[i] = bl_csv_column(csv, ours[i].name);
+        at[i] = self->theirs[i] ? bl_csv_column(csv, self->theirs[i]) : columns->namesakes[i];
+    }
+    /* Beside a run time, a start and an end that were not asked for are extras like any other. */
+    for (size_t i = BL_COLUMN_START; i <= BL_COLUMN_END; i++)
+        if (at[BL_COLUMN_RUNTIME] != BL_CSV_ABSENT && !self->theirs[i])
+            at[i] = columns->namesakes[i] = BL_CSV_ABSENT;
+    bool has_span = at[BL_COLUMN_START] != BL_CSV_ABSENT && at[BL_COLUMN_END] != BL_CSV_ABSENT;
+    const char *lack = NULL;
+    if (at[BL_COLUMN_SUBMIT] == BL_CSV_ABSENT)
+        lack = "submit";
+    else if (at[BL_COLUMN_RUNTIME] == BL_CSV_ABSENT && !has_span)
+        lack = "runtime, or start and end";
+    else if (at[BL_COLUMN_CORES] == BL_CSV_ABSENT)
+        lack = "cores, which may be a column of nodes or GPUs";
+    return !lack || bl_fail(error, "--columns must also give %s", lack);
+}
+
+bl_csv *bl_job_columns_open(bl_text *text, const char *option, bl_job_columns *columns,
+                            bl_error *error)
+{
+    request self = {0};
+    *columns = (bl_job_columns){0};
+    char *copy = option ? bl_strdup(option, error) : NULL;
+    bl_csv *csv = NULL;
+    if (copy)
+        csv = open_as_asked(text, &self, copy, columns->units, error);
+    else if (!option)
+        csv = bl_csv_open(
+            text, bl_csv_recognise(bl_text_peek(text), with_end) ? with_end : with_runtime, error);
+    if (csv && !place(csv, &self, columns, error)) {
+        bl_csv_close(csv);
+        csv = NULL;
+    }
+    free(self.header.items);
+    free(copy);
+    return csv;
+}
+
+bool bl_job_columns_recognise(const char *start)
+{
+    return bl_csv_recognise(start, with_runtime) || bl_csv_recognise(start, with_end);
+}

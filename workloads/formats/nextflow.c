@@ -1,0 +1,268 @@
+/* Nextflow's trace file: a row for each attempt at a task, in raw or readable units. */
+#include "workloads/formats/nextflow.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "sim/base/units.h"
+#include "workloads/formats/table.h"
+
+enum {
+    TASK_ID,
+    HASH,
+    PROCESS,
+    NAME,
+    STATUS,
+    QUEUE,
+    SUBMIT,
+    START,
+    COMPLETE,
+    DURATION,
+    REALTIME,
+    TIME,
+    CPUS,
+    GPUS,
+    MEMORY,
+    CPU_PERCENT,
+    PEAK_RSS,
+    RCHAR,
+    WCHAR,
+    FIELD_COUNT
+};
+
+static const char *const field_names[FIELD_COUNT] = {
+    "task_id", "hash",     "process",  "name",     "status", "queue", "submit",
+    "start",   "complete", "duration", "realtime", "time",   "cpus",  "accelerator",
+    "memory",  "%cpu",     "peak_rss", "rchar",    "wchar"};
+
+/* The columns are the user's choice, so any of these sets marks a trace. */
+static const char *const signatures[][4] = {
+    {"task_id", "realtime"}, {"process", "realtime"},           {"name", "realtime"},
+    {"task_id", "hash"},     {"task_id", "submit", "complete"}, {"process", "submit", "complete"},
+};
+
+typedef struct trace {
+    bl_builder *builder;
+    bl_csv *csv;
+    size_t columns[FIELD_COUNT];
+    BL_VEC(char) process; /* cut from the task's name */
+} trace;
+
+static bool has(const trace *self, int field)
+{
+    return self->columns[field] != BL_CSV_ABSENT;
+}
+
+static const char *text_of(const trace *self, int field)
+{
+    const char *text = bl_csv_text(self->csv, self->columns[field]);
+    return strcmp(text, "-") == 0 ? "" : text;
+}
+
+static bool is_raw(const char *text)
+{
+    return !text[strspn(text, "0123456789.,")];
+}
+
+/* The read_ functions leave the value as it is if the cell is missing. */
+
+static bool read_duration(trace *self, int field, bl_time *value, bl_error *error)
+{
+    const char *text = text_of(self, field);
+    size_t column = self->columns[field];
+    return !*text ||
+           (is_raw(text) ? bl_table_scaled(self->csv, column, 1, BL_TIME_MAX, value, error)
+                         : bl_csv_duration(self->csv, column, value, error));
+}
+
+static bool read_date(trace *self, int field, bl_instant *instant, bl_error *error)
+{
+    const char *text = text_of(self, field);
+    if (!is_raw(text))
+        return bl_table_date(self->builder, self->csv, self->columns[field], instant, error);
+    bl_time time = 0;
+    if (!read_duration(self, field, &time, error))
+        return false;
+    instant->earlier = instant->later = time > 0 ? time : BL_NOT_RECORDED;
+    return true;
+}
+
+static bool read_size(trace *self, int field, int64_t *bytes, bl_error *error)
+{
+    return !*text_of(self, field) || bl_csv_size(self->csv, self->columns[field], bytes, error);
+}
+
+static bool read_count(trace *self, int field, int64_t *count, bl_error *error)
+{
+    return !*text_of(self, field) || bl_csv_integer(self->csv, self->columns[field], count, error);
+}
+
+static bool read_busy_cores(trace *self, double *cores, bl_error *error)
+{
+    const char *text = text_of(self, CPU_PERCENT);
+    if (!*text)
+        return true;
+    bl_label number = bl_labelf("%.*s", (int)strcspn(text, "%"), text);
+    char *comma = strchr(number.text, ',');
+    if (comma)
+        *comma = '.';
+    if (!bl_parse_real(number.text, cores, error))
+        return bl_csv_blame(self->csv, self->columns[CPU_PERCENT], error);
+    *cores = fmin(*cores / 100, BL_CORES_MAX);
+    return true;
+}
+
+/* A task holds its resources from start to completion. Both are noticed late, so the script's own
+ * time can be the longer. */
+static bool read_times(trace *self, bl_record *record, bl_time *realtime, bl_error *error)
+{
+    bl_instant submit, start, complete;
+    bl_time duration = BL_NOT_RECORDED;
+    if (!read_date(self, SUBMIT, &submit, error) || !read_date(self, START, &start, error) ||
+        !read_date(self, COMPLETE, &complete, error) ||
+        !read_duration(self, DURATION, &duration, error) ||
+        !read_duration(self, REALTIME, realtime, error) ||
+        !read_duration(self, TIME, &record->limit, error))
+        return false;
+    /* In the hour that repeats, the duration tells which submit time is meant. */
+    bool dated = duration >= 0 && complete.earlier >= 0;
+    record->submit =
+        dated ? bl_instant_after(submit, complete.earlier - duration - BL_MINUTE) : submit.earlier;
+    record->runtime = *realtime;
+    if (start.earlier < 0)
+        return true;
+    bl_time began = bl_instant_after(start, BL_MAX(record->submit, 0) - BL_MINUTE);
+    if (record->submit < 0)
+        record->submit = began;
+    else
+        record->wait = began - record->submit;
+    if (complete.earlier >= 0) {
+        bl_time ended = bl_instant_after(complete, began + BL_MAX(*realtime, 0) - BL_MINUTE);
+        record->runtime = BL_MAX(*realtime, ended - began);
+    }
+    return true;
+}
+
+static bool read_resources(trace *self, bl_record *record, bl_time realtime, bl_error *error)
+{
+    int64_t peak = -1, read = -1, written = -1;
+    double busy = -1;
+    if (!read_count(self, CPUS, &record->cores, error) ||
+        !read_count(self, GPUS, &record->gpus, error) ||
+        !read_size(self, MEMORY, &record->memory, error) || !read_busy_cores(self, &busy, error) ||
+        !read_size(self, PEAK_RSS, &peak, error) || !read_size(self, RCHAR, &read, error) ||
+        !read_size(self, WCHAR, &written, error))
+        return false;
+    double cpu_seconds = busy >= 0 && realtime >= 0 ? busy * bl_seconds(realtime) : -1;
+    record->used = (bl_usage){(float)cpu_seconds, (float)peak, (float)read, (float)written};
+    if (!*text_of(self, CPUS))
+        record->cores = has(self, CPUS) ? 1 : BL_MAX(llround(busy), 1);
+    return true;
+}
+
+/* A name is `PROCESS (tag)`. */
+static bool read_process(trace *self, bl_record *record, bl_error *error)
+{
+    const char *name = text_of(self, has(self, PROCESS) ? PROCESS : NAME);
+    size_t length = strcspn(name, " ");
+    if (!bl_vec_reserve(&self->process, length + 1, error))
+        return false;
+    memcpy(self->process.items, name, length);
+    self->process.items[length] = '\0';
+    record->app = self->process.items;
+    return true;
+}
+
+static void apply_status(const char *status, bl_record *record)
+{
+    if (strcasecmp(status, "CACHED") == 0) {
+        record->flags |= BL_JOB_CACHED;
+        record->drop_reason = "cached";
+        record->drop_meaning = "its result came from an earlier run";
+    } else if (strcasecmp(status, "NEW") == 0 || strcasecmp(status, "SUBMITTED") == 0 ||
+               strcasecmp(status, "RUNNING") == 0) {
+        record->drop_reason = "unfinished";
+        record->drop_meaning = "it had not ended when the pipeline stopped";
+    }
+}
+
+static bool has_requests(const trace *self)
+{
+    return has(self, CPUS) && has(self, MEMORY);
+}
+
+static bool read_task(void *state, bl_error *error)
+{
+    trace *self = state;
+    bl_record record = BL_BLANK_RECORD;
+    bl_time realtime = BL_NOT_RECORDED;
+    record.id = text_of(self, has(self, TASK_ID) ? TASK_ID : HASH);
+    record.queue = text_of(self, QUEUE);
+    apply_status(text_of(self, STATUS), &record);
+    if (!read_times(self, &record, &realtime, error) ||
+        !read_resources(self, &record, realtime, error) || !read_process(self, &record, error) ||
+        !bl_builder_add(self->builder, &record, error))
+        return false;
+    return has_requests(self) || record.runtime <= 0 ||
+           bl_builder_adjust(self->builder, BL_NEXTFLOW_NO_REQUESTS,
+                             "the trace lacks its requested cpus or memory", error);
+}
+
+static bool check_columns(const trace *self, bl_error *error)
+{
+    const char *lack = NULL;
+    if (!has(self, SUBMIT) && !has(self, START))
+        lack = "has no submit times";
+    else if (!has(self, REALTIME) && !(has(self, START) && has(self, COMPLETE)))
+        lack = "has no run times";
+    if (lack)
+        return bl_fail(error, "%s: the trace %s. " BL_NEXTFLOW_SETTINGS,
+                       bl_text_name(self->builder->text), lack);
+    return has_requests(self) ||
+           bl_note(&self->builder->workload->notes, error,
+                   "The trace lacks requests, so %s%s%s. " BL_NEXTFLOW_SETTINGS,
+                   has(self, CPUS) ? "" : "each task gets the cores that it kept busy (at least 1)",
+                   has(self, CPUS) || has(self, MEMORY) ? "" : " and ",
+                   has(self, MEMORY) ? "" : "no memory is reserved");
+}
+
+static const char *const *signature_of(const char *start)
+{
+    for (size_t i = 0; i < BL_COUNT(signatures); i++)
+        if (bl_csv_recognise(start, signatures[i]))
+            return signatures[i];
+    return NULL;
+}
+
+static bool read_trace(bl_builder *builder, bl_error *error)
+{
+    const char *const *signature = signature_of(bl_text_peek(builder->text));
+    trace self = {.builder = builder,
+                  .csv = bl_csv_open(builder->text, signature ? signature : signatures[0], error)};
+    if (!self.csv)
+        return false;
+    bl_csv_allow_bare_quotes(self.csv);
+    for (size_t field = 0; field < FIELD_COUNT; field++)
+        self.columns[field] = bl_csv_column(self.csv, field_names[field]);
+    bool ok = check_columns(&self, error) &&
+              bl_table_read(builder, self.csv, self.columns[TASK_ID], read_task, &self, error);
+    if (!ok && (bl_csv_column(self.csv, "script") != BL_CSV_ABSENT ||
+                bl_csv_column(self.csv, "env") != BL_CSV_ABSENT))
+        bl_error_append(error,
+                        ". The script and env fields break rows; leave them out of the trace");
+    free(self.process.items);
+    bl_csv_close(self.csv);
+    return ok;
+}
+
+static bool recognise(const char *start)
+{
+    return signature_of(start) != NULL;
+}
+
+const bl_reader bl_nextflow_reader = {
+    .component = {.name = BL_NEXTFLOW_FORMAT, .summary = "A Nextflow trace, raw or readable"},
+    .recognise = recognise,
+    .read = read_trace,
+};

@@ -1,0 +1,262 @@
+#include "workloads/formats/sacct/fields.h"
+
+#include <math.h>
+#include <string.h>
+#include <strings.h>
+
+#include "sim/base/memory.h"
+#include "sim/base/units.h"
+
+/* Up to Slurm 17.02 this bit of a memory request, in MiB, meant "for each CPU". */
+#define PER_CPU_BIT ((INT64_C(1) << 31) * BL_MIB)
+
+#define USED(name, field, shape)                                                                   \
+    {                                                                                              \
+        name, BL_SACCT_##field, BL_SACCT_##shape                                                   \
+    }
+#define UNUSED(name, shape) USED(name, UNUSED, shape)
+
+static const bl_sacct_column columns[] = {
+    USED("JobID", ID, NUMBER),
+    USED("JobIDRaw", RAW_ID, NUMBER),
+    USED("Cluster", CLUSTER, WORD),
+    USED("User", USER, WORD),
+    USED("Account", ACCOUNT, WORD),
+    USED("Partition", PARTITION, LIST),
+    USED("State", STATE, STATUS),
+    USED("Submit", SUBMIT, NUMBER),
+    USED("Eligible", ELIGIBLE, NUMBER),
+    USED("Start", START, NUMBER),
+    USED("End", END, NUMBER),
+    USED("Elapsed", ELAPSED, NUMBER),
+    USED("ElapsedRaw", ELAPSED_RAW, NUMBER),
+    USED("Suspended", SUSPENDED, NUMBER),
+    USED("Timelimit", LIMIT, NUMBER),
+    USED("TimelimitRaw", LIMIT_RAW, NUMBER),
+    USED("NCPUS", CPUS, NUMBER),
+    USED("AllocCPUS", CPUS, NUMBER),
+    USED("ReqCPUS", REQ_CPUS, NUMBER),
+    USED("NNodes", NODES, NUMBER),
+    USED("AllocNodes", ALLOC_NODES, NUMBER),
+    USED("ReqNodes", REQ_NODES, NUMBER),
+    USED("ReqMem", REQ_MEM, NUMBER),
+    USED("AllocTRES", ALLOC_TRES, LIST),
+    USED("ReqTRES", REQ_TRES, LIST),
+    USED("AllocGRES", ALLOC_GRES, LIST),
+    USED("ReqGRES", REQ_GRES, LIST),
+    USED("MaxRSS", MAX_RSS, NUMBER),
+    USED("TotalCPU", TOTAL_CPU, NUMBER),
+    USED("NodeList", NODE_LIST, LIST),
+    USED("Flags", FLAGS, LIST),
+    USED("Constraints", CONSTRAINTS, TEXT),
+    USED("JobName", NAME, TEXT),
+    UNUSED("AdminComment", TEXT),
+    UNUSED("Comment", TEXT),
+    UNUSED("SystemComment", TEXT),
+    UNUSED("Container", TEXT),
+    UNUSED("Extra", TEXT),
+    UNUSED("StdErr", TEXT),
+    UNUSED("StdIn", TEXT),
+    UNUSED("StdOut", TEXT),
+    UNUSED("SubmitLine", TEXT),
+    UNUSED("WorkDir", TEXT),
+    UNUSED("ConsumedEnergyRaw", NUMBER),
+    UNUSED("ExitCode", NUMBER),
+    UNUSED("GID", NUMBER),
+    UNUSED("NTasks", NUMBER),
+    UNUSED("Priority", NUMBER),
+    UNUSED("UID", NUMBER),
+};
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+bl_sacct_column bl_sacct_find_column(const char *name, size_t length)
+{
+    char bare[32];
+    size_t kept = 0;
+    for (size_t i = 0; i < length && kept + 1 < sizeof bare; i++)
+        if (name[i] != ' ' && name[i] != '"')
+            bare[kept++] = name[i];
+    bare[kept] = '\0';
+    bare[strcspn(bare, "%")] = '\0'; /* a width, as in sacct -o JobName%40 */
+    for (size_t i = 0; i < BL_COUNT(columns); i++)
+        if (strcasecmp(bare, columns[i].name) == 0)
+            return columns[i];
+    return (bl_sacct_column)UNUSED(NULL, WORD);
+}
+
+const char *bl_sacct_field_name(bl_sacct_field field)
+{
+    const bl_sacct_column *column = columns;
+    while (column->field != field)
+        column++;
+    return column->name;
+}
+
+static bool is_blank(const char *text, size_t length)
+{
+    static const char *const words[] = {"Unknown",         "None",    "UNLIMITED",
+                                        "Partition_Limit", "INVALID", "(null)"};
+    if (length == 0 || is_digit(*text))
+        return length == 0;
+    for (size_t i = 0; i < BL_COUNT(words); i++)
+        if (strlen(words[i]) == length && strncasecmp(text, words[i], length) == 0)
+            return true;
+    return false;
+}
+
+bool bl_sacct_is_blank(const char *text)
+{
+    return is_blank(text, strlen(text));
+}
+
+bool bl_sacct_fits(bl_sacct_shape shape, const char *text, size_t length)
+{
+    if (shape == BL_SACCT_NUMBER)
+        return is_blank(text, length) || is_digit(*text);
+    return shape != BL_SACCT_STATUS || (length > 0 && !is_digit(*text));
+}
+
+/* Digits and a fraction, whose point a spreadsheet may have made a comma. NULL without digits. */
+static const char *scan_number(const char *at, double *value)
+{
+    if (!is_digit(*at))
+        return NULL;
+    double digits = 0, scale = 1;
+    for (; is_digit(*at); at++)
+        digits = digits * 10 + (*at - '0');
+    /* 1,024 could be a thousand or one, so it is not read. */
+    if (*at == '.' || (*at == ',' && is_digit(at[1]) && strspn(at + 1, "0123456789") != 3))
+        for (at++; is_digit(*at); at++) {
+            digits = digits * 10 + (*at - '0');
+            scale *= 10;
+        }
+    *value = digits / scale;
+    return at;
+}
+
+static const char *scan_amount(const char *at, int64_t unit, int64_t *amount)
+{
+    static const char suffixes[] = "KMGTP";
+    double value;
+    at = scan_number(at, &value);
+    if (!at)
+        return NULL;
+    const char *suffix = *at ? strchr(suffixes, *at >= 'a' ? *at - 'a' + 'A' : *at) : NULL;
+    value *= (double)(suffix ? BL_KIB << 10 * (suffix - suffixes) : unit);
+    if (!(value <= (double)BL_SIZE_MAX))
+        return NULL;
+    *amount = llround(value);
+    return at + (suffix != NULL);
+}
+
+bool bl_sacct_amount(const char *text, int64_t unit, int64_t *amount, bl_error *error)
+{
+    if (bl_sacct_is_blank(text))
+        return true;
+    const char *end = scan_amount(text, unit, amount);
+    return (end && !*end) ||
+           bl_fail(error, "'%.60s' is not an amount such as 12 or 1.50K, up to 64P", text);
+}
+
+bool bl_sacct_duration(const char *text, bl_time unit, bl_time *duration, bl_error *error)
+{
+    if (bl_sacct_is_blank(text))
+        return true;
+    double count;
+    const char *end = scan_number(text, &count);
+    if (!end || *end)
+        return bl_parse_duration(text, duration, error);
+    if (!(count * (double)unit <= (double)BL_TIME_MAX))
+        return bl_fail(error, "'%.60s' is too long a time; the limit is 317 years", text);
+    *duration = llround(count * (double)unit);
+    return true;
+}
+
+static bool starts_with(const char *text, const char *prefix)
+{
+    return strncasecmp(text, prefix, strlen(prefix)) == 0;
+}
+
+static const char *next_item(const char *item)
+{
+    item = strchrnul(item, ',');
+    return item + (*item == ',');
+}
+
+/* Where the item's count belongs; NULL for a resource that is not simulated. */
+static int64_t *tres_total(const char *item, bl_sacct_resources *resources, int64_t *typed_gpus)
+{
+    if (starts_with(item, "cpu="))
+        return &resources->cores;
+    if (starts_with(item, "mem="))
+        return &resources->memory;
+    if (starts_with(item, "node="))
+        return &resources->nodes;
+    if (starts_with(item, "gres/gpu="))
+        return &resources->gpus;
+    return starts_with(item, "gres/gpu:") ? typed_gpus : NULL;
+}
+
+bool bl_sacct_tres(const char *text, bl_sacct_resources *resources, bl_error *error)
+{
+    bl_sacct_resources sum = *resources;
+    int64_t typed_gpus = 0;
+    for (const char *item = bl_sacct_is_blank(text) ? "" : text; *item; item = next_item(item)) {
+        const char *end = item + strcspn(item, "=,");
+        int64_t *total = tres_total(item, &sum, &typed_gpus), count = 0;
+        if (*end == '=' && (!total || starts_with(end, "=NONE")))
+            continue;
+        int64_t unit = total == &sum.memory ? BL_MIB : 1;
+        end = *end == '=' ? scan_amount(end + 1, unit, &count) : NULL;
+        if (!total || !end || (*end && *end != ','))
+            return bl_fail(error, "'%.60s' is not a list such as cpu=8,mem=16G,node=1", text);
+        *total = BL_MIN(*total + count, BL_SIZE_MAX);
+    }
+    /* gres/gpu and gres/gpu:TYPE count the same devices. */
+    if (sum.gpus == 0)
+        sum.gpus = typed_gpus;
+    *resources = sum;
+    return true;
+}
+
+bool bl_sacct_gres(const char *text, int64_t *gpus, bl_error *error)
+{
+    for (const char *item = text; *item; item = next_item(item)) {
+        if (starts_with(item, "gres:") || starts_with(item, "gres/"))
+            item += strlen("gres:");
+        if (!starts_with(item, "gpu") || !strchr(":=,", item[strlen("gpu")]))
+            continue;
+        const char *end = item + strcspn(item, ",("), *digits = end;
+        while (is_digit(digits[-1]))
+            digits--;
+        int64_t count = 1;
+        if (digits < end && strchr(":=", digits[-1]) && !scan_amount(digits, 1, &count))
+            return bl_fail(error, "'%.60s' is not a list such as gpu:2", text);
+        *gpus = BL_MIN(*gpus + count, BL_SIZE_MAX);
+    }
+    return true;
+}
+
+bool bl_sacct_requested_memory(const char *text, bl_sacct_resources *resources, bl_error *error)
+{
+    /* Some versions print garbage that ends in '?' for a job with no request. */
+    if (bl_sacct_is_blank(text) || strchr(text, '?'))
+        return true;
+    int64_t bytes = 0, copies = 1;
+    const char *end = scan_amount(text, BL_MIB, &bytes);
+    if (!end || (*end && (!strchr("cnCN", *end) || end[1])))
+        return bl_fail(error, "'%.60s' is not a memory request such as 16G, 4000Mc or 8Gn", text);
+    if (*end)
+        copies = *end == 'c' || *end == 'C' ? resources->cores : resources->nodes;
+    if (*end && bytes >= PER_CPU_BIT) {
+        bytes -= PER_CPU_BIT;
+        copies = resources->cores;
+    }
+    if (__builtin_mul_overflow(bytes, BL_MAX(copies, 1), &resources->memory))
+        resources->memory = INT64_MAX; /* the builder refuses it */
+    return true;
+}

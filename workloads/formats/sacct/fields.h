@@ -1,0 +1,91 @@
+/* The fields of Slurm's accounting that matter here, and how sacct writes their values. */
+#ifndef BL_WORKLOADS_FORMATS_SACCT_FIELDS_H
+#define BL_WORKLOADS_FORMATS_SACCT_FIELDS_H
+
+#include <stddef.h>
+
+#include "batchlab/time.h"
+#include "sim/base/error.h"
+
+typedef enum bl_sacct_field {
+    BL_SACCT_ID,
+    BL_SACCT_RAW_ID,
+    BL_SACCT_CLUSTER,
+    BL_SACCT_USER,
+    BL_SACCT_ACCOUNT,
+    BL_SACCT_PARTITION,
+    BL_SACCT_STATE,
+    BL_SACCT_SUBMIT,
+    BL_SACCT_ELIGIBLE,
+    BL_SACCT_START,
+    BL_SACCT_END,
+    BL_SACCT_ELAPSED,
+    BL_SACCT_ELAPSED_RAW,
+    BL_SACCT_SUSPENDED,
+    BL_SACCT_LIMIT,
+    BL_SACCT_LIMIT_RAW,
+    BL_SACCT_CPUS,
+    BL_SACCT_REQ_CPUS,
+    BL_SACCT_NODES,
+    BL_SACCT_ALLOC_NODES,
+    BL_SACCT_REQ_NODES,
+    BL_SACCT_REQ_MEM,
+    BL_SACCT_ALLOC_TRES,
+    BL_SACCT_REQ_TRES,
+    BL_SACCT_ALLOC_GRES,
+    BL_SACCT_REQ_GRES,
+    BL_SACCT_MAX_RSS,
+    BL_SACCT_TOTAL_CPU,
+    BL_SACCT_NODE_LIST,
+    BL_SACCT_FLAGS,
+    BL_SACCT_CONSTRAINTS,
+    BL_SACCT_NAME,
+    BL_SACCT_UNUSED, /* any other; also the number of fields */
+} bl_sacct_field;
+
+/* What a column may hold. sacct quotes nothing, so this is all there is to split a row by. */
+typedef enum bl_sacct_shape {
+    BL_SACCT_WORD,   /* anything but the delimiter */
+    BL_SACCT_NUMBER, /* an id, date, duration or amount, or a word that stands for one */
+    BL_SACCT_STATUS, /* starts with a letter */
+    BL_SACCT_LIST,   /* may hold commas */
+    BL_SACCT_TEXT,   /* may hold anything, line breaks too */
+} bl_sacct_shape;
+
+typedef struct bl_sacct_column {
+    const char *name;
+    bl_sacct_field field;
+    bl_sacct_shape shape;
+} bl_sacct_column;
+
+/* Whatever the name's case, blanks and quotes. An unknown column has no name and is unused. */
+bl_sacct_column bl_sacct_find_column(const char *name, size_t length);
+const char *bl_sacct_field_name(bl_sacct_field field);
+bool bl_sacct_fits(bl_sacct_shape shape, const char *text, size_t length);
+
+/* Whether the text is empty, or a word such as Unknown or UNLIMITED that gives no value. */
+bool bl_sacct_is_blank(const char *text);
+
+/* These leave the result as it is if the text is blank. */
+
+/* 12 or 1.50K. A number with no suffix counts `unit`s. */
+bool bl_sacct_amount(const char *text, int64_t unit, int64_t *amount, bl_error *error);
+
+/* [D-][HH:]MM:SS[.mmm]. A bare number counts `unit`s. */
+bool bl_sacct_duration(const char *text, bl_time unit, bl_time *duration, bl_error *error);
+
+/* A job's totals; 0 where unknown. */
+typedef struct bl_sacct_resources {
+    int64_t cores, nodes, gpus, memory;
+} bl_sacct_resources;
+
+/* cpu=8,mem=16G,node=1,gres/gpu=2 */
+bool bl_sacct_tres(const char *text, bl_sacct_resources *resources, bl_error *error);
+
+/* gpu, gpu:2 or gpu:a100:2, among other resources. */
+bool bl_sacct_gres(const char *text, int64_t *gpus, bl_error *error);
+
+/* Sets the memory from ReqMem, which may be for each of the cores or nodes. */
+bool bl_sacct_requested_memory(const char *text, bl_sacct_resources *resources, bl_error *error);
+
+#endif

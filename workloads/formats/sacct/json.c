@@ -1,0 +1,253 @@
+/* sacct --json. The jobs are cut out of the stream and parsed one at a time. */
+#include "sim/base/json.h"
+
+#include <math.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "sim/base/units.h"
+#include "workloads/formats/sacct/rows.h"
+
+#define JOB_BYTES_MAX ((size_t)256 << 20)
+#define JOBS_KEY "jobs"
+
+/* A row with room for the values that JSON has as numbers. */
+typedef struct spelled_row {
+    bl_sacct_row row;
+    bl_label numbers[BL_SACCT_UNUSED];
+    char tres[2][256];
+} spelled_row;
+
+/* A bare number, or one wrapped as {"set":…,"infinite":…,"number":…}. NaN if it is not set. */
+static double number_at(const cJSON *tree, const char *path)
+{
+    const cJSON *item = bl_json_at(tree, path);
+    if (cJSON_IsTrue(bl_json_at(item, "infinite")) || cJSON_IsFalse(bl_json_at(item, "set")))
+        return NAN;
+    return cJSON_GetNumberValue(cJSON_IsObject(item) ? bl_json_at(item, "number") : item);
+}
+
+static void spell(spelled_row *out, bl_sacct_field field, double value, const char *suffix)
+{
+    if (value >= 0) {
+        out->numbers[field] = bl_labelf("%.0f%s", value, suffix);
+        out->row.cells[field] = out->numbers[field].text;
+    }
+}
+
+static double tres_count(const cJSON *list, const char *type, const char *name, bool is_prefix)
+{
+    double total = 0;
+    const cJSON *item;
+    cJSON_ArrayForEach (item, list)
+        if (strcmp(bl_json_text(item, "type"), type) == 0 &&
+            strncmp(bl_json_text(item, "name"), name, strlen(name) + !is_prefix) == 0)
+            total += fmax(number_at(item, "count"), 0);
+    return total;
+}
+
+static void spell_tres(spelled_row *out, bl_sacct_field field, const cJSON *list)
+{
+    char *text = out->tres[field == BL_SACCT_REQ_TRES];
+    snprintf(text, sizeof out->tres[0],
+             "cpu=%.0f,mem=%.0f,node=%.0f,gres/gpu=%.0f,gres/gpu:any=%.0f",
+             tres_count(list, "cpu", "", false), tres_count(list, "mem", "", false),
+             tres_count(list, "node", "", false), tres_count(list, "gres", "gpu", false),
+             tres_count(list, "gres", "gpu:", true));
+    out->row.cells[field] = text;
+}
+
+static void spell_id(spelled_row *out, const cJSON *job)
+{
+    double array = number_at(job, "array.job_id"), task = number_at(job, "array.task_id");
+    double leader = number_at(job, "het.job_id"), offset = number_at(job, "het.job_offset");
+    if (array > 0)
+        spell(out, BL_SACCT_ID, array, task >= 0 ? bl_labelf("_%.0f", task).text : "_[]");
+    else if (leader > 0 && offset >= 0)
+        spell(out, BL_SACCT_ID, leader, bl_labelf("+%.0f", offset).text);
+    else
+        spell(out, BL_SACCT_ID, number_at(job, "job_id"), "");
+}
+
+static void spell_job(spelled_row *out, const cJSON *job)
+{
+    static const struct {
+        bl_sacct_field field;
+        const char *path, *suffix; /* text has no suffix */
+    } places[] = {
+        {BL_SACCT_CLUSTER, "cluster", NULL},
+        {BL_SACCT_USER, "user", NULL},
+        {BL_SACCT_ACCOUNT, "account", NULL},
+        {BL_SACCT_PARTITION, "partition", NULL},
+        {BL_SACCT_NAME, "name", NULL},
+        {BL_SACCT_CONSTRAINTS, "constraints", NULL},
+        {BL_SACCT_NODE_LIST, "nodes", NULL},
+        {BL_SACCT_SUBMIT, "time.submission", ""},
+        {BL_SACCT_ELIGIBLE, "time.eligible", ""},
+        {BL_SACCT_START, "time.start", ""},
+        {BL_SACCT_END, "time.end", ""},
+        {BL_SACCT_ELAPSED_RAW, "time.elapsed", ""},
+        {BL_SACCT_SUSPENDED, "time.suspended", ""},
+        {BL_SACCT_LIMIT_RAW, "time.limit", ""},
+        {BL_SACCT_TOTAL_CPU, "time.total.seconds", ""},
+        {BL_SACCT_NODES, "allocation_nodes", ""},
+        {BL_SACCT_REQ_CPUS, "required.CPUs", ""},
+        {BL_SACCT_REQ_MEM, "required.memory_per_node", "Mn"},
+        {BL_SACCT_REQ_MEM, "required.memory_per_cpu", "Mc"},
+    };
+
+    bl_sacct_row_clear(&out->row);
+    out->row.cells[BL_SACCT_START] = "None";
+    for (size_t i = 0; i < BL_COUNT(places); i++) {
+        if (!places[i].suffix) {
+            out->row.cells[places[i].field] = bl_json_text(job, places[i].path);
+            continue;
+        }
+        double value = number_at(job, places[i].path);
+        if (value < UINT32_MAX - 1) /* the two highest are Slurm's "unset" and "infinite" */
+            spell(out, places[i].field, value, places[i].suffix);
+    }
+    spell_id(out, job);
+    spell_tres(out, BL_SACCT_ALLOC_TRES, bl_json_at(job, "tres.allocated"));
+    spell_tres(out, BL_SACCT_REQ_TRES, bl_json_at(job, "tres.requested"));
+    const cJSON *state = bl_json_at(job, "state.current"), *flag;
+    const char *word = cJSON_GetStringValue(cJSON_IsArray(state) ? state->child : state);
+    out->row.cells[BL_SACCT_STATE] = word ? word : "";
+    cJSON_ArrayForEach (flag, bl_json_at(job, "flags"))
+        if (cJSON_IsString(flag) && strstr(flag->valuestring, "BACKFILL"))
+            out->row.cells[BL_SACCT_FLAGS] = flag->valuestring;
+}
+
+static bool add_job(bl_sacct_log *log, const cJSON *job, bl_error *error)
+{
+    if (!bl_json_at(job, "time.submission")) {
+        bl_error_set(error,
+                     "the job has no time.submission, so this is not what sacct --json writes");
+        return bl_sacct_ask_for_export(log->builder, error);
+    }
+    spelled_row out;
+    spell_job(&out, job);
+    if (!bl_sacct_add_row(log, &out.row, error))
+        return false;
+    bl_label step_id = bl_labelf("%s.0", out.row.cells[BL_SACCT_ID]);
+    const cJSON *step;
+    cJSON_ArrayForEach (step, bl_json_at(job, "steps")) {
+        bl_sacct_row_clear(&out.row);
+        out.row.cells[BL_SACCT_ID] = step_id.text;
+        /* What a step took in is filed under "requested"; its memory is in bytes. */
+        spell(&out, BL_SACCT_MAX_RSS,
+              tres_count(bl_json_at(step, "tres.requested.max"), "mem", "", false), "");
+        spell(&out, BL_SACCT_TOTAL_CPU, number_at(step, "time.total.seconds"), "");
+        if (!bl_sacct_add_row(log, &out.row, error))
+            return false;
+    }
+    return true;
+}
+
+/* Follows just enough of JSON's syntax to see where each job starts and ends. */
+typedef struct scanner {
+    bl_sacct_log log;
+    BL_VEC(char) job;
+    size_t depth, line;
+    char key[sizeof JOBS_KEY]; /* the start of the last string in the outermost object */
+    size_t key_length;
+    bool in_string, escaped, in_jobs, saw_jobs;
+} scanner;
+
+enum {
+    IN_DOCUMENT = 1,
+    IN_LIST,
+    IN_JOB
+};
+
+static bool parse_job(scanner *s, bl_error *error)
+{
+    cJSON *job = cJSON_ParseWithLength(s->job.items, s->job.count);
+    s->job.count = 0;
+    if (!job) {
+        bl_error_set(error, "the job that starts here is not valid JSON");
+        return bl_sacct_ask_for_export(s->log.builder, error);
+    }
+    bool ok = add_job(&s->log, job, error);
+    cJSON_Delete(job);
+    return ok;
+}
+
+static void scan_string(scanner *s, char c)
+{
+    s->in_string = s->escaped || c != '"';
+    s->escaped = !s->escaped && c == '\\';
+    if (s->in_string && s->depth == IN_DOCUMENT && s->key_length < sizeof s->key)
+        s->key[s->key_length++] = c;
+}
+
+static void scan_structure(scanner *s, char c)
+{
+    if (c == '"') {
+        s->in_string = true;
+        s->key_length = 0;
+    } else if (c == '{' || c == '[') {
+        if (++s->depth == IN_LIST)
+            s->in_jobs = c == '[' && s->key_length == strlen(JOBS_KEY) &&
+                         memcmp(s->key, JOBS_KEY, s->key_length) == 0;
+        s->saw_jobs |= s->in_jobs;
+        if (s->depth == IN_JOB)
+            s->log.builder->line = s->line;
+    } else if ((c == '}' || c == ']') && s->depth > 0) {
+        s->depth--;
+    }
+}
+
+static bool scan_block(scanner *s, const char *block, size_t length, bl_error *error)
+{
+    if (s->job.count > JOB_BYTES_MAX) {
+        bl_error_set(error, "the job is larger than the limit of %s",
+                     bl_human_size(JOB_BYTES_MAX).text);
+        return bl_sacct_ask_for_export(s->log.builder, error);
+    }
+    if (!bl_vec_reserve(&s->job, s->job.count + length, error))
+        return false;
+    for (size_t i = 0; i < length; i++) {
+        s->line += block[i] == '\n';
+        if (s->in_string)
+            scan_string(s, block[i]);
+        else
+            scan_structure(s, block[i]);
+        if (s->job.count > 0 || (s->in_jobs && s->depth >= IN_JOB))
+            s->job.items[s->job.count++] = block[i];
+        if (s->job.count > 0 && s->depth < IN_JOB && !parse_job(s, error))
+            return false;
+    }
+    return true;
+}
+
+static bool read_json(bl_builder *builder, bl_error *error)
+{
+    scanner s = {.log = {.builder = builder}, .line = 1};
+    const char *block;
+    size_t length = 1;
+    bool ok = true;
+    while (ok && length > 0)
+        ok = bl_text_read_block(builder->text, &block, &length, error) &&
+             scan_block(&s, block, length, error);
+    free(s.job.items);
+    if (!ok || (s.depth == 0 && s.saw_jobs))
+        return ok;
+    builder->line = s.line;
+    bl_error_set(error, s.depth ? "the JSON ends too early, so the file is cut short"
+                                : "there is no list of jobs");
+    return bl_sacct_ask_for_export(builder, error);
+}
+
+static bool recognise_json(const char *start)
+{
+    return start[strspn(start, " \t\r\n")] == '{' &&
+           (strstr(start, "\"allocation_nodes\"") || strstr(start, "\"data_parser") ||
+            strstr(start, "\"openapi"));
+}
+
+const bl_reader bl_sacct_json_reader = {
+    .component = {.name = "sacct-json", .summary = "Slurm's sacct --json"},
+    .recognise = recognise_json,
+    .read = read_json,
+};

@@ -1,0 +1,339 @@
+#include "workloads/formats/sacct/rows.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "sim/base/units.h"
+
+/* Slurm writes an unset time as 0, or as one of the two highest 32-bit numbers. */
+#define FIRST_UNSET_TIME (INT64_C(4294967294) * BL_SECOND)
+
+enum {
+    SUBMIT,
+    ELIGIBLE,
+    START,
+    END,
+    STAMP_COUNT
+};
+
+/* All are BL_NOT_RECORDED where the row has none. */
+typedef struct job_times {
+    bl_time stamps[STAMP_COUNT];
+    bl_time elapsed, suspended, limit;
+} job_times;
+
+void bl_sacct_row_clear(bl_sacct_row *row)
+{
+    for (size_t i = 0; i < BL_COUNT(row->cells); i++)
+        row->cells[i] = "";
+}
+
+bool bl_sacct_blame(const bl_builder *builder, bl_error *error)
+{
+    return bl_fail_in(error, "%s:%zu", bl_text_name(builder->text), builder->line);
+}
+
+bool bl_sacct_ask_for_export(const bl_builder *builder, bl_error *error)
+{
+    bl_error_append(
+        error,
+        ". Export the jobs with this command, using your own dates:\n"
+        "  TZ=UTC SLURM_TIME_FORMAT=%%s sacct -a -X -D -P --noconvert -S 2025-01-01 -E 2025-04-01 "
+        "-o JobID,Cluster,User,Account,Partition,Submit,Eligible,Start,End,ElapsedRaw,Suspended,"
+        "TimelimitRaw,State,NNodes,NCPUS,ReqMem,ReqTRES,AllocTRES,Constraints,Flags,NodeList,"
+        "JobName > jobs.txt");
+    return bl_sacct_blame(builder, error);
+}
+
+static bool blame_field(bl_sacct_field field, bl_error *error)
+{
+    return bl_fail_in(error, "%s", bl_sacct_field_name(field));
+}
+
+static bool read_duration(const bl_sacct_row *row, bl_sacct_field field, bl_time unit,
+                          bl_time *duration, bl_error *error)
+{
+    return bl_sacct_duration(row->cells[field], unit, duration, error) || blame_field(field, error);
+}
+
+/* Only if the amount is not known yet. */
+static bool read_amount(const bl_sacct_row *row, bl_sacct_field field, int64_t *amount,
+                        bl_error *error)
+{
+    return *amount > 0 || bl_sacct_amount(row->cells[field], 1, amount, error) ||
+           blame_field(field, error);
+}
+
+static bool has_state(const bl_sacct_row *row, const char *state)
+{
+    return strncasecmp(row->cells[BL_SACCT_STATE], state, strlen(state)) == 0;
+}
+
+/* How much longer the job was on its nodes, by the clock, than its durations say. */
+static bl_time unexplained_time(const job_times *times)
+{
+    if (times->stamps[START] < 0 || times->stamps[END] < 0 || times->elapsed < 0)
+        return 0;
+    return times->stamps[END] - times->stamps[START] - times->elapsed - BL_MAX(times->suspended, 0);
+}
+
+static int count_contradictions(const job_times *times)
+{
+    int count = unexplained_time(times) != 0;
+    bl_time latest = 0;
+    for (size_t i = 0; i < STAMP_COUNT; i++) {
+        count += times->stamps[i] >= 0 && times->stamps[i] < latest ? 2 : 0;
+        latest = BL_MAX(latest, times->stamps[i]);
+    }
+    return count;
+}
+
+/* A stamp in the hour that repeats has two readings: takes the earliest set that agrees best. */
+static void choose_readings(const bl_instant *instants, job_times *times)
+{
+    job_times trial = *times;
+    for (unsigned later = 1; later < 1U << STAMP_COUNT; later++) {
+        for (size_t i = 0; i < STAMP_COUNT; i++)
+            trial.stamps[i] = later >> (END - i) & 1 ? instants[i].later : instants[i].earlier;
+        if (count_contradictions(&trial) < count_contradictions(times))
+            *times = trial;
+    }
+}
+
+static bool read_stamp(const char *text, const bl_zone *zone, bl_instant *instant, bl_error *error)
+{
+    *instant = (bl_instant){0};
+    if (!bl_sacct_is_blank(text) && strcmp(text, "0") != 0 &&
+        !bl_parse_date(text, zone, instant, error))
+        return false;
+    if (instant->earlier > 0 && instant->earlier < BL_DAY && !strchr(text, ':'))
+        return bl_fail(
+            error,
+            "'%.60s' looks like a spreadsheet's count of days; save dates as 2025-03-02T09:15:07",
+            text);
+    /* Time 0 printed in another zone is still on the first day of 1970. */
+    if (instant->earlier < BL_DAY || instant->earlier >= FIRST_UNSET_TIME)
+        *instant = (bl_instant){BL_NOT_RECORDED, BL_NOT_RECORDED};
+    return true;
+}
+
+static bool read_times(const bl_sacct_row *row, const bl_zone *zone, job_times *times,
+                       bl_error *error)
+{
+    times->elapsed = times->suspended = times->limit = BL_NOT_RECORDED;
+    if (!read_duration(row, BL_SACCT_ELAPSED, BL_SECOND, &times->elapsed, error) ||
+        !read_duration(row, BL_SACCT_ELAPSED_RAW, BL_SECOND, &times->elapsed, error) ||
+        !read_duration(row, BL_SACCT_SUSPENDED, BL_SECOND, &times->suspended, error) ||
+        !read_duration(row, BL_SACCT_LIMIT, BL_MINUTE, &times->limit, error) ||
+        !read_duration(row, BL_SACCT_LIMIT_RAW, BL_MINUTE, &times->limit, error))
+        return false;
+    bl_instant instants[STAMP_COUNT];
+    bool repeats = false;
+    for (unsigned i = 0; i < STAMP_COUNT; i++) {
+        if (!read_stamp(row->cells[BL_SACCT_SUBMIT + i], zone, &instants[i], error))
+            return blame_field(BL_SACCT_SUBMIT + i, error);
+        times->stamps[i] = instants[i].earlier;
+        repeats |= instants[i].earlier != instants[i].later;
+    }
+    if (repeats)
+        choose_readings(instants, times);
+    if (times->elapsed < 0 && times->stamps[START] >= 0 && times->stamps[END] >= 0)
+        times->elapsed = times->stamps[END] - times->stamps[START] - BL_MAX(times->suspended, 0);
+    return true;
+}
+
+/* AllocGRES is a total, whereas ReqGRES is for each node, as in sbatch --gres. */
+static bool read_gres(const bl_sacct_row *row, bl_sacct_resources *job, bl_error *error)
+{
+    if (!bl_sacct_gres(row->cells[BL_SACCT_ALLOC_GRES], &job->gpus, error))
+        return blame_field(BL_SACCT_ALLOC_GRES, error);
+    if (job->gpus > 0)
+        return true;
+    if (!bl_sacct_gres(row->cells[BL_SACCT_REQ_GRES], &job->gpus, error))
+        return blame_field(BL_SACCT_REQ_GRES, error);
+    if (job->gpus <= BL_CORES_MAX && job->nodes > 0 && job->nodes <= BL_CORES_MAX)
+        job->gpus *= job->nodes;
+    return true;
+}
+
+/* What the job was given, and failing that what it asked for. */
+static bool read_resources(const bl_sacct_row *row, bl_sacct_resources *job, bl_error *error)
+{
+    bl_sacct_resources asked = {0};
+    if (!bl_sacct_tres(row->cells[BL_SACCT_ALLOC_TRES], job, error))
+        return blame_field(BL_SACCT_ALLOC_TRES, error);
+    bool has_allocation = job->cores > 0 && job->nodes > 0 && job->memory > 0;
+    if (!has_allocation && !bl_sacct_tres(row->cells[BL_SACCT_REQ_TRES], &asked, error))
+        return blame_field(BL_SACCT_REQ_TRES, error);
+    if (!read_amount(row, BL_SACCT_CPUS, &job->cores, error) ||
+        !read_amount(row, BL_SACCT_REQ_CPUS, &job->cores, error) ||
+        !read_amount(row, BL_SACCT_NODES, &job->nodes, error) ||
+        !read_amount(row, BL_SACCT_ALLOC_NODES, &job->nodes, error) ||
+        !read_amount(row, BL_SACCT_REQ_NODES, &job->nodes, error))
+        return false;
+    job->cores = job->cores ? job->cores : asked.cores;
+    job->nodes = job->nodes ? job->nodes : asked.nodes;
+    job->gpus = job->gpus ? job->gpus : asked.gpus;
+    if (!job->memory && !bl_sacct_requested_memory(row->cells[BL_SACCT_REQ_MEM], job, error))
+        return blame_field(BL_SACCT_REQ_MEM, error);
+    job->memory = job->memory ? job->memory : asked.memory;
+    return job->gpus > 0 || read_gres(row, job, error);
+}
+
+/* Zeros are what sacct -X prints for "not measured". */
+static bool add_usage(const bl_sacct_row *row, bool adds_cpu, bl_usage *used, bl_error *error)
+{
+    int64_t peak = 0;
+    bl_time cpu = 0;
+    if (!read_amount(row, BL_SACCT_MAX_RSS, &peak, error) ||
+        !read_duration(row, BL_SACCT_TOTAL_CPU, BL_SECOND, &cpu, error))
+        return false;
+    if (peak > 0)
+        used->peak_memory = BL_MAX(used->peak_memory, (float)peak);
+    if (cpu > 0 && adds_cpu)
+        used->cpu_seconds = BL_MAX(used->cpu_seconds, 0) + (float)bl_seconds(cpu);
+    return true;
+}
+
+/* The job that the row with this id, up to `length`, would be a step of; NULL if it was dropped. */
+static bl_job *job_of_step(const bl_sacct_log *log, const char *id, size_t length)
+{
+    if (!log->takes_steps)
+        return NULL;
+    const bl_workload *workload = log->builder->workload;
+    bl_job *job = &workload->jobs.items[workload->jobs.count - 1];
+    const char *own = bl_names_text(&workload->names.ids, job->id);
+    return strncmp(own, id, length) == 0 && !own[length] ? job : NULL;
+}
+
+static bool add_step(const bl_sacct_log *log, const bl_sacct_row *row, bl_job *job, bl_error *error)
+{
+    if (job && !add_usage(row, log->sums_cpu, &job->used, error))
+        return bl_sacct_blame(log->builder, error);
+    return bl_builder_drop(log->builder, "step", "a step within a job", error);
+}
+
+static bool never_started(const bl_sacct_row *row, const job_times *times)
+{
+    const char *nodes = row->cells[BL_SACCT_NODE_LIST];
+    return (*row->cells[BL_SACCT_START] && times->stamps[START] < 0) ||
+           (times->elapsed <= 0 &&
+            (strcasecmp(nodes, "None assigned") == 0 || strcmp(nodes, "(null)") == 0));
+}
+
+static bool is_running(const bl_sacct_row *row, const job_times *times)
+{
+    if (*row->cells[BL_SACCT_STATE])
+        return has_state(row, "RUNNING") || has_state(row, "SUSPENDED");
+    return *row->cells[BL_SACCT_END] && times->stamps[END] < 0;
+}
+
+static bool tally_clock(bl_builder *builder, const job_times *times, bl_error *error)
+{
+    bl_time unexplained = unexplained_time(times);
+    if (llabs(unexplained) == BL_HOUR)
+        return bl_builder_adjust(builder, "clock_change",
+                                 "its start and end are an hour off its Elapsed, which is used",
+                                 error) &&
+               (builder->zone ||
+                bl_note(&builder->workload->notes, error,
+                        "Some jobs seem to span a change of the clocks. Give the log's zone with "
+                        "--timezone, or waits across the change are an hour off."));
+    return (times->suspended <= 0 && unexplained < BL_MINUTE) ||
+           bl_builder_adjust(builder, "suspended", "time spent suspended is left out", error);
+}
+
+static bool tally_kind(bl_builder *builder, const bl_sacct_row *row, const char *id,
+                       bl_error *error)
+{
+    if (strchr(id, '+') &&
+        !bl_builder_adjust(builder, "het_component",
+                           "part of a heterogeneous job, replayed on its own", error))
+        return false;
+    return !has_state(row, "REQUEUED") ||
+           bl_builder_adjust(builder, "requeued", "a requeued attempt, replayed as a job", error);
+}
+
+static bool note_clusters(bl_sacct_log *log, const char *cluster, bl_error *error)
+{
+    if (!*log->cluster)
+        memcpy(log->cluster, cluster, strnlen(cluster, sizeof log->cluster - 1));
+    return !*cluster || strncmp(log->cluster, cluster, sizeof log->cluster - 1) == 0 ||
+           bl_note(&log->builder->workload->notes, error,
+                   "The log holds jobs of several clusters, which are replayed as one machine. "
+                   "Export one cluster with sacct -M NAME.");
+}
+
+static bl_record make_record(const bl_sacct_row *row, const job_times *times,
+                             const bl_sacct_resources *resources)
+{
+    bl_record record = BL_BLANK_RECORD;
+    record.submit = times->stamps[SUBMIT];
+    record.eligible = BL_MAX(times->stamps[ELIGIBLE], record.submit);
+    if (times->stamps[START] >= 0 && record.eligible >= 0)
+        record.wait = times->stamps[START] - record.eligible;
+    record.runtime = times->elapsed;
+    record.limit = times->limit;
+    record.cores = resources->cores;
+    record.nodes = resources->nodes;
+    record.gpus = resources->gpus;
+    record.memory = resources->memory;
+    record.user = row->cells[BL_SACCT_USER];
+    record.account = row->cells[BL_SACCT_ACCOUNT];
+    record.queue = row->cells[BL_SACCT_PARTITION];
+    record.app = row->cells[BL_SACCT_NAME];
+    record.features = row->cells[BL_SACCT_CONSTRAINTS];
+    record.flags = strcasestr(row->cells[BL_SACCT_FLAGS], "backfill") ? BL_JOB_BACKFILLED : 0;
+    if (is_running(row, times)) {
+        record.drop_reason = "running";
+        record.drop_meaning = "still running when the log was exported";
+    }
+    return record;
+}
+
+static bool add_job(bl_sacct_log *log, const bl_sacct_row *row, const char *id, bl_error *error)
+{
+    bl_builder *builder = log->builder;
+    job_times times;
+    if (!read_times(row, builder->zone, &times, error))
+        return bl_sacct_blame(builder, error);
+    if (has_state(row, "PENDING"))
+        return bl_builder_drop(builder, "pending", "still waiting when the log was exported",
+                               error);
+    if (never_started(row, &times))
+        return bl_builder_drop(builder, "never_started", "never started", error);
+    bl_sacct_resources resources = {0};
+    if (!read_resources(row, &resources, error))
+        return bl_sacct_blame(builder, error);
+    bl_record record = make_record(row, &times, &resources);
+    record.id = id;
+    if (!add_usage(row, true, &record.used, error))
+        return bl_sacct_blame(builder, error);
+    size_t earlier = builder->workload->jobs.count;
+    builder->may_repeat = *id != '\0';
+    if (!bl_builder_add(builder, &record, error))
+        return false;
+    log->takes_steps = builder->workload->jobs.count > earlier;
+    log->sums_cpu = record.used.cpu_seconds < 0;
+    return !log->takes_steps ||
+           (tally_clock(builder, &times, error) && tally_kind(builder, row, id, error) &&
+            note_clusters(log, row->cells[BL_SACCT_CLUSTER], error));
+}
+
+bool bl_sacct_add_row(bl_sacct_log *log, const bl_sacct_row *row, bl_error *error)
+{
+    const char *id = row->cells[*row->cells[BL_SACCT_ID] ? BL_SACCT_ID : BL_SACCT_RAW_ID];
+    size_t length = strcspn(id, ".,[");
+    if (id[length] == '[')
+        return bl_builder_drop(log->builder, "array_range",
+                               "a range of array tasks that never started", error);
+    bl_job *job = job_of_step(log, id, length);
+    /* A spreadsheet turns step 812.0 into 812,0 or 812, or job 812 into 812.0; only jobs have a
+     * user. */
+    bool has_user = *row->cells[BL_SACCT_USER] != '\0';
+    bool is_decimal_id = has_user && !job && strcmp(id + length, ".0") == 0;
+    if ((id[length] && !is_decimal_id) || (job && job->user && !has_user))
+        return add_step(log, row, job, error);
+    log->takes_steps = false;
+    return add_job(log, row, id, error);
+}

@@ -1,0 +1,289 @@
+/* The Standard Workload Format 2.2 of the Parallel Workloads Archive. */
+#include <math.h>
+#include <string.h>
+
+#include "sim/base/units.h"
+#include "workloads/formats/swf_header.h"
+#include "workloads/reader.h"
+
+enum field {
+    ID,
+    SUBMIT,
+    WAIT,
+    RUNTIME,
+    ALLOCATED,
+    CPU_TIME,
+    USED_MEMORY,
+    REQUESTED,
+    LIMIT,
+    MEMORY,
+    STATUS,
+    USER,
+    GROUP,
+    APP,
+    QUEUE,
+    PARTITION,
+    PRECEDING,
+    THINK,
+    FIELD_COUNT,
+};
+
+static const char *const field_names[] = {
+    "job number",           "submit time",      "wait",        "run time",
+    "allocated processors", "CPU time",         "used memory", "requested processors",
+    "requested time",       "requested memory", "status",      [THINK] = "think time",
+};
+
+typedef struct swf_row {
+    char *texts[FIELD_COUNT + 1];   /* the last takes all further fields */
+    double values[FIELD_COUNT + 1]; /* NaN where the text is no number */
+    size_t count;                   /* including any fields past the standard ones */
+} swf_row;
+
+typedef struct swf_file {
+    bl_builder *builder;
+    bl_swf_header header;
+    swf_row row;        /* the line being read */
+    size_t first_count; /* the fields of the first record */
+} swf_file;
+
+static bool is_blank(char c)
+{
+    return c == ' ' || c == '\t';
+}
+
+static bool starts_comment(char c)
+{
+    return c == ';' || c == '#';
+}
+
+/* Decimals, exponents and words. Returns the end of the field. */
+static char *scan_unusual(char *text, double *value)
+{
+    char *end = text + strcspn(text, " \t");
+    if (bl_scan_real(text, value) != end)
+        *value = (double)NAN;
+    return end;
+}
+
+/* Nearly every field is a short integer, and this loop is most of the cost of reading a log. */
+static inline char *scan_field(char *text, double *value)
+{
+    enum {
+        EXACT_DIGITS = 15
+    };
+
+    bool negative = *text == '-';
+    char *first = text + negative, *at = first;
+    uint64_t whole = 0;
+    for (unsigned digit; (digit = (unsigned)(*at - '0')) < 10; at++)
+        whole = 10 * whole + digit;
+    if ((*at != ' ' && *at) || at == first || at - first > EXACT_DIGITS)
+        return scan_unusual(text, value);
+    *value = (double)(negative ? -(int64_t)whole : (int64_t)whole);
+    return at;
+}
+
+/* Cuts the line into fields, in place. Returns the comment that ends it, or NULL. */
+static char *split(char *at, swf_row *row)
+{
+    for (size_t count = 0;; count++) {
+        while (is_blank(*at))
+            at++;
+        if (!*at || starts_comment(*at)) {
+            row->count = count;
+            return *at ? at + 1 : NULL;
+        }
+        size_t slot = BL_MIN(count, FIELD_COUNT);
+        row->texts[slot] = at;
+        at = scan_field(at, &row->values[slot]);
+        if (*at)
+            *at++ = '\0';
+    }
+}
+
+static bool refuse_field(const swf_row *row, size_t field, const char *fault, bl_error *error)
+{
+    return bl_fail(error, "field %zu (%s) is '%.40s', which is %s", field + 1, field_names[field],
+                   row->texts[field], fault);
+}
+
+static bool check_row(const swf_file *file, const swf_row *row, bl_error *error)
+{
+    if (row->count < FIELD_COUNT)
+        return bl_fail(error,
+                       "an SWF record has %d fields separated by blanks, but this line has %zu; "
+                       "complete it, or start it with ';' to skip it",
+                       FIELD_COUNT, row->count);
+    if (row->count >= file->first_count + FIELD_COUNT - 1)
+        return bl_fail(error,
+                       "the line has %zu fields, as if two records had run together; split it",
+                       row->count);
+    for (size_t field = SUBMIT; field <= STATUS; field++) {
+        double value = row->values[field];
+        if (isnan(value))
+            return refuse_field(row, field,
+                                "not a number; write it like 12 or 0.75, or -1 if unknown", error);
+        bool is_size = field == ALLOCATED || field == REQUESTED;
+        if (fabs(value) > bl_seconds(BL_TIME_MAX))
+            return refuse_field(row, field, "too large; the limit is 10^10", error);
+        if (is_size && value != (double)(int64_t)value)
+            return refuse_field(row, field, "not a whole number", error);
+    }
+    return true;
+}
+
+/* Rounds to a millisecond, but never a positive time to none. */
+static bl_time to_time(double seconds)
+{
+    if (seconds <= 0)
+        return (bl_time)floor(seconds * (double)BL_SECOND);
+    bl_time time = (bl_time)(seconds * (double)BL_SECOND + 0.5);
+    return BL_MAX(time, 1);
+}
+
+/* Negative is unknown. Tools that hold every column as a real write user 7 as 7.0. */
+static const char *to_name(const swf_row *row, enum field field)
+{
+    if (row->values[field] < 0)
+        return NULL;
+    char *text = row->texts[field], *point = text;
+    while (*point >= '0' && *point <= '9')
+        point++;
+    if (*point == '.' && point > text && point[1 + strspn(point + 1, "0")] == '\0')
+        *point = '\0';
+    return text;
+}
+
+static float job_total(double per_processor, double factor)
+{
+    return per_processor < 0 ? -1 : (float)(per_processor * factor);
+}
+
+/* Jobs count from 1, and some logs write 0 for none. "3&4" is no number, and names two. */
+static bool read_link(const swf_row *row, bl_record *record, bl_error *error)
+{
+    if (row->values[PRECEDING] <= 0)
+        return true;
+    double think = row->values[THINK];
+    if (!(think <= bl_seconds(BL_TIME_MAX)))
+        return refuse_field(row, THINK, "not a number up to 10^10; write -1 if unknown", error);
+    record->after = to_name(row, PRECEDING);
+    record->think = to_time(fmax(think, 0));
+    return true;
+}
+
+static bool add_row(swf_file *file, const swf_row *row, bl_error *error)
+{
+    const double *values = row->values;
+    if (file->header.repeats_parts && values[STATUS] >= 2 && values[STATUS] <= 4)
+        return bl_builder_drop(file->builder, "job_part",
+                               "part of a preempted job that also has a summary line", error);
+    double size = values[REQUESTED] > 0 ? values[REQUESTED] : values[ALLOCATED];
+    double memory = values[MEMORY] * size * BL_KIB;
+    const char *queue = to_name(row, QUEUE);
+    bl_record record = {
+        .submit = to_time(values[SUBMIT]),
+        .eligible = BL_NOT_RECORDED,
+        .runtime = to_time(values[RUNTIME]),
+        .limit = to_time(values[LIMIT]),
+        .wait = values[WAIT] == -1 ? BL_NOT_RECORDED : to_time(values[WAIT]),
+        .cores = (int64_t)size,
+        .memory = memory > 0 ? llround(fmin(memory, 2 * BL_SIZE_MAX)) : 0,
+        .id = to_name(row, ID),
+        .user = to_name(row, USER),
+        .account = to_name(row, GROUP),
+        .app = to_name(row, APP),
+        .queue = queue ? bl_swf_header_queue(&file->header, queue) : NULL,
+        .used = {job_total(values[CPU_TIME], size), job_total(values[USED_MEMORY], size * BL_KIB),
+                 -1, -1},
+    };
+    return read_link(row, &record, error) ? bl_builder_add(file->builder, &record, error)
+                                          : bl_text_blame(file->builder->text, error);
+}
+
+static bool read_line(swf_file *file, char *line, bl_error *error)
+{
+    bl_builder *builder = file->builder;
+    swf_row *row = &file->row;
+    char *comment = split(line, row);
+    if (row->count == 0)
+        return !comment || bl_swf_header_read(&file->header, comment, error) ||
+               bl_text_blame(builder->text, error);
+    if (file->first_count == 0)
+        file->first_count = row->count;
+    builder->epoch = BL_MAX(file->header.epoch, 0);
+    return check_row(file, row, error) ? add_row(file, row, error)
+                                       : bl_text_blame(builder->text, error);
+}
+
+static void describe_workload(bl_workload *workload, const bl_swf_header *header)
+{
+    int64_t procs = header->max_procs > 0 ? header->max_procs : header->max_nodes;
+    workload->procs = (int32_t)BL_MAX(workload->procs, procs);
+    workload->synthetic |= header->synthetic;
+    if (header->utc_offset != 0)
+        workload->utc_offset = (int32_t)header->utc_offset;
+}
+
+static bool apply_zone(bl_workload *workload, const bl_swf_header *header, bl_error *error)
+{
+    if (!*header->zone.text)
+        return true;
+    bl_error unknown;
+    bl_zone *zone = bl_zone_open(header->zone.text, &unknown);
+    if (!zone)
+        return bl_note(&workload->notes, error,
+                       "The header's TimeZoneString, %s, is not a known zone and is ignored.",
+                       header->zone.text);
+    workload->utc_offset = bl_zone_offset(zone, header->epoch * BL_SECOND);
+    bl_zone_close(zone);
+    return true;
+}
+
+static bool read_swf(bl_builder *builder, bl_error *error)
+{
+    swf_file file = {.builder = builder};
+    char *line;
+    size_t length;
+    bool ok;
+    do
+        ok = bl_text_read_line(builder->text, &line, &length, error) &&
+             (!line || read_line(&file, line, error));
+    while (ok && line);
+    describe_workload(builder->workload, &file.header);
+    ok = ok && apply_zone(builder->workload, &file.header, error);
+    bl_swf_header_free(&file.header);
+    return ok;
+}
+
+static bool starts_with_numbers(const char *line)
+{
+    for (int field = ID; field <= ALLOCATED; field++) {
+        double value;
+        line = bl_scan_real(line + strspn(line, " \t"), &value);
+        if (!line || !is_blank(*line))
+            return false;
+    }
+    return true;
+}
+
+/* Lenient, so that a faulty file gets the reader's precise message. */
+static bool recognise_swf(const char *start)
+{
+    for (const char *line = start;; line += strcspn(line, "\r\n")) {
+        line += strspn(line, " \t\r\n");
+        if (!starts_comment(*line))
+            return starts_with_numbers(line);
+        /* A spreadsheet's row of empty cells starts with a semicolon too, but has no `Key:`. */
+        if (*line == ';' && line[1 + strcspn(line + 1, ":;\r\n")] == ':')
+            return true;
+    }
+}
+
+const bl_reader bl_swf_reader = {
+    .component = {.name = "swf",
+                  .summary = "Standard Workload Format, as in the Parallel Workloads Archive"},
+    .recognise = recognise_swf,
+    .read = read_swf,
+};

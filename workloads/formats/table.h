@@ -1,0 +1,23 @@
+/* What the readers of logs with a row for each job share. */
+#ifndef BL_WORKLOADS_FORMATS_TABLE_H
+#define BL_WORKLOADS_FORMATS_TABLE_H
+
+#include "sim/base/csv.h"
+#include "workloads/reader.h"
+
+/* Passes the current row to bl_builder_add or bl_builder_drop. */
+typedef bool bl_row_reader(void *state, bl_error *error);
+
+/* Calls `read_row` for every row but totals. `id` is the column that names a job. */
+bool bl_table_read(bl_builder *builder, bl_csv *csv, size_t id, bl_row_reader *read_row,
+                   void *state, bl_error *error);
+
+/* A plain number times `unit`, rounded. It must not be past `largest` on either side of 0. */
+bool bl_table_scaled(bl_csv *csv, size_t column, double unit, int64_t largest, int64_t *value,
+                     bl_error *error);
+
+/* A date, on the builder's clocks. */
+bool bl_table_date(const bl_builder *builder, bl_csv *csv, size_t column, bl_instant *instant,
+                   bl_error *error);
+
+#endif

@@ -1,0 +1,42 @@
+#include "workloads/transforms/scale.h"
+
+#include <math.h>
+
+double bl_offered_load(const bl_job *jobs, size_t count, int32_t cores, bl_time grace)
+{
+    if (count == 0 || jobs[count - 1].eligible == jobs[0].eligible)
+        return (double)NAN;
+    double work = 0;
+    for (size_t i = 0; i < count; i++)
+        if (jobs[i].cores <= cores)
+            work += (double)jobs[i].cores * (double)bl_job_runtime(&jobs[i], grace);
+    return work / ((double)cores * (double)(jobs[count - 1].eligible - jobs[0].eligible));
+}
+
+static bl_time scaled(bl_time time, bl_time first, double scale, bl_time unit)
+{
+    /* 0.7 is stored a little low, yet 5 x 0.7 must round up. */
+    double units = (double)(time - first) / (double)unit * scale * (1 + 0x1p-50);
+    return first + (bl_time)floor(units + 0.5) * unit;
+}
+
+bool bl_scale_arrivals(bl_jobs *jobs, double scale, bl_error *error)
+{
+    bl_time first = BL_NEVER, last = 0, unit = BL_SECOND;
+    for (size_t i = 0; i < jobs->count; i++) {
+        const bl_job *job = &jobs->items[i];
+        first = BL_MIN(first, job->submit);
+        last = BL_MAX(last, job->eligible);
+        if (job->submit % BL_SECOND || job->eligible % BL_SECOND || job->runtime % BL_SECOND)
+            unit = 1;
+    }
+    if ((double)(last - first) * scale > 10.0 * (double)BL_TIME_MAX)
+        return bl_fail(error, "scaling arrivals by %g would make the log last thousands of years",
+                       scale);
+    for (size_t i = 0; i < jobs->count; i++) {
+        bl_job *job = &jobs->items[i];
+        job->submit = scaled(job->submit, first, scale, unit);
+        job->eligible = scaled(job->eligible, first, scale, unit);
+    }
+    return true;
+}

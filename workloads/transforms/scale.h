@@ -1,0 +1,15 @@
+/* Changing a workload's load by stretching or squeezing its arrivals. */
+#ifndef BL_WORKLOADS_TRANSFORMS_SCALE_H
+#define BL_WORKLOADS_TRANSFORMS_SCALE_H
+
+#include "sim/workload.h"
+
+/* The work of the jobs that fit `cores`, over the capacity between the first and last arrival.
+ * NaN if no time lies between them. */
+double bl_offered_load(const bl_job *jobs, size_t count, int32_t cores, bl_time grace);
+
+/* Multiplies each arrival's distance from the first submission, rounding half up to a second, or
+ * to a millisecond if any time has a fraction. The jobs' order stays as it is. */
+bool bl_scale_arrivals(bl_jobs *jobs, double scale, bl_error *error);
+
+#endif
