@@ -5,6 +5,7 @@ FUZZ_SHARED := $(filter-out $(BUILD)/obj/app/report/% $(BUILD)/obj/app/library/%
 FUZZ_TARGETS := $(patsubst tests/fuzz/targets/%.c,$(BUILD)/fuzz-%,$(wildcard tests/fuzz/targets/*.c))
 
 fuzz:
+	@scripts/packages.sh install build fuzz
 	@scripts/fuzz.sh
 
 $(FUZZ_TARGETS): $(BUILD)/fuzz-%: $(BUILD)/obj/tests/fuzz/targets/%.o $(FUZZ_SHARED)

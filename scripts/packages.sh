@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: scripts/packages.sh list|check|install GROUP...
-#   list     prints the Debian packages of the groups: build, test, lint, deb, package, slurm
+#   list     prints the Debian packages of the groups: build, test, lint, fuzz, deb, package, slurm
 #   check    fails, naming them, if any is missing
 #   install  installs the missing ones, saying so first
 set -eu
@@ -40,6 +40,12 @@ flake8           flake8
 mypy             mypy
 LIST
         ;;
+    fuzz)
+        cat <<LIST
+clang            clang
+libclang-rt-dev  $(clang -print-runtime-dir 2>/dev/null || echo /usr/lib/clang/runtime)
+LIST
+        ;;
     deb) echo "dpkg-dev         dpkg-shlibdeps" ;;
     package)
         group deb
@@ -59,7 +65,7 @@ python3          python3
 LIST
         ;;
     *)
-        echo "$0: no group '$1'; the groups are build, test, lint, deb, package and slurm" >&2
+        echo "$0: no group '$1'; the groups are build, test, lint, fuzz, deb, package and slurm" >&2
         return 2
         ;;
     esac

@@ -1,4 +1,4 @@
-/* scripts/fuzz.sh has the linker send calls of each NAME to __wrap_NAME. */
+/* mk/fuzz.mk has the linker send calls of each NAME to __wrap_NAME. */
 #include "tests/fuzz/sandbox.h"
 
 #include <stdio.h>
