@@ -9,6 +9,7 @@
 
 #include "sim/base/random.h"
 #include "sim/base/units.h"
+#include "sim/base/weights.h"
 #include "workloads/generators/blue_fit.h"
 #include "workloads/generators/generator.h"
 
@@ -184,22 +185,21 @@ static bool populate(blue_site *site, bl_error *error)
         return false;
     for (size_t i = 0; i < fit->class_count; i++)
         weights[i] = fit->classes[i].weight;
-    site->next_classes = gsl_ran_discrete_preproc(fit->class_count, weights);
+    site->next_classes = bl_weights_table(fit->class_count, weights, error);
     /* A user is first met in mid-habit, so a class is as likely as its share of jobs. */
     for (size_t i = 0; i < fit->class_count; i++)
         weights[i] /= 1 - fit->classes[i].repeat;
-    site->first_classes = gsl_ran_discrete_preproc(fit->class_count, weights);
+    site->first_classes = bl_weights_table(fit->class_count, weights, error);
     for (size_t i = 0; i < fit->user_count; i++)
         weights[i] = gsl_cdf_lognormal_Pinv(((double)i + 0.5) / (double)fit->user_count, 0,
                                             fit->user_spread);
-    site->users = gsl_ran_discrete_preproc(fit->user_count, weights);
+    site->users = bl_weights_table(fit->user_count, weights, error);
     free(weights);
-    site->weekdays = gsl_ran_discrete_preproc(BL_COUNT(fit->by_weekday), fit->by_weekday);
-    site->hours = gsl_ran_discrete_preproc(BL_COUNT(fit->by_hour), fit->by_hour);
+    site->weekdays = bl_weights_table(BL_COUNT(fit->by_weekday), fit->by_weekday, error);
+    site->hours = bl_weights_table(BL_COUNT(fit->by_hour), fit->by_hour, error);
     site->habits = bl_alloc(fit->user_count, sizeof *site->habits, error);
-    return (site->first_classes && site->next_classes && site->users && site->weekdays &&
-            site->hours && site->habits) ||
-           bl_fail_memory(error);
+    return site->first_classes && site->next_classes && site->users && site->weekdays &&
+           site->hours && site->habits;
 }
 
 static bool generate(bl_workload *workload, const void *config, uint64_t seed, bl_error *error)
