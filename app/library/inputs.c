@@ -1,5 +1,6 @@
 /* The library's scenarios and workloads. */
 #include "app/library/objects.h"
+#include "app/library/plain_locale.h"
 #include "app/study/setup/input.h"
 #include "sim/base/random.h"
 #include "sim/version.h"
@@ -18,14 +19,19 @@ batchlab_scenario *batchlab_scenario_new(bl_error *error)
 bool batchlab_scenario_set(batchlab_scenario *scenario, const char *option, const char *value,
                            bl_error *error)
 {
-    return bl_scenario_set(&scenario->settings, option, value, error);
+    locale_t hosts = bl_plain_locale_enter();
+    bool ok = bl_scenario_set(&scenario->settings, option, value, error);
+    bl_plain_locale_leave(hosts);
+    return ok;
 }
 
 bool batchlab_scenario_read(batchlab_scenario *scenario, const char *path, bl_error *error)
 {
     bl_scenario read = {0};
+    locale_t hosts = bl_plain_locale_enter();
     bool ok = bl_scenario_read(&read, path, error) &&
               bl_scenario_override(&scenario->settings, &read, error);
+    bl_plain_locale_leave(hosts);
     bl_scenario_free(&read);
     return ok;
 }
@@ -40,7 +46,10 @@ void batchlab_scenario_free(batchlab_scenario *scenario)
 batchlab_workload *batchlab_workload_load(const batchlab_scenario *scenario, bl_error *error)
 {
     batchlab_workload *workload = bl_alloc(1, sizeof *workload, error);
-    if (workload && bl_input_load(&scenario->settings, &workload->log, error))
+    locale_t hosts = bl_plain_locale_enter();
+    bool ok = workload && bl_input_load(&scenario->settings, &workload->log, error);
+    bl_plain_locale_leave(hosts);
+    if (ok)
         return workload;
     free(workload);
     return NULL;

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/library/objects.h"
+#include "app/library/plain_locale.h"
 #include "app/study/figures/score.h"
 
 batchlab_result *bl_result_begin(const batchlab_scenario *scenario, bl_error *error)
@@ -17,10 +18,13 @@ batchlab_result *bl_result_begin(const batchlab_scenario *scenario, bl_error *er
 batchlab_result *batchlab_run(const batchlab_scenario *scenario, const batchlab_workload *workload,
                               bl_error *error)
 {
+    locale_t hosts = bl_plain_locale_enter();
     batchlab_result *result = bl_result_begin(scenario, error);
-    if (result && bl_default_to_site_policy(&result->scenario, &workload->log, error) &&
-        bl_compare(&result->comparison, &result->scenario, &workload->log, NULL, error) &&
-        (result->json = bl_json_print(result->comparison.result, error)))
+    bool ok = result && bl_default_to_site_policy(&result->scenario, &workload->log, error) &&
+              bl_compare(&result->comparison, &result->scenario, &workload->log, NULL, error) &&
+              (result->json = bl_json_print(result->comparison.result, error));
+    bl_plain_locale_leave(hosts);
+    if (ok)
         return result;
     batchlab_result_free(result);
     return NULL;

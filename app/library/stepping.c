@@ -1,5 +1,6 @@
 /* The library's step interface: a policy that only takes notes for the caller. */
 #include "app/library/objects.h"
+#include "app/library/plain_locale.h"
 #include "sim/check.h"
 #include "sim/engine.h"
 
@@ -51,8 +52,11 @@ batchlab_simulation *batchlab_simulation_new(const batchlab_scenario *scenario,
                                              bl_error *error)
 {
     batchlab_simulation *self = bl_alloc(1, sizeof *self, error);
-    if (self && (self->result = bl_result_begin(scenario, error)) &&
-        begin(self, workload, name, error))
+    locale_t hosts = bl_plain_locale_enter();
+    bool ok = self && (self->result = bl_result_begin(scenario, error)) &&
+              begin(self, workload, name, error);
+    bl_plain_locale_leave(hosts);
+    if (ok)
         return self;
     batchlab_simulation_free(self);
     return NULL;
@@ -74,7 +78,10 @@ const batchlab_step *batchlab_simulation_step(batchlab_simulation *simulation, b
     batchlab_step *step = &simulation->step;
     simulation->arrived.count = simulation->ended.count = 0;
     bool more = false;
-    if (!step->is_over && !bl_engine_advance(step->view, &more, error))
+    locale_t hosts = bl_plain_locale_enter();
+    bool ok = step->is_over || bl_engine_advance(step->view, &more, error);
+    bl_plain_locale_leave(hosts);
+    if (!ok)
         return NULL;
     if (!step->is_over) {
         step->now = bl_view_now(step->view);
@@ -102,10 +109,13 @@ batchlab_result *batchlab_simulation_result(batchlab_simulation *simulation, bl_
     bl_engine_destroy(simulation->step.view);
     simulation->step.view = NULL;
     simulation->result = NULL;
-    if ((!simulation->setup.checked || bl_check(&simulation->setup, &run->schedule, error)) &&
-        bl_run_measure(run, &comparison->experiment, error) &&
-        bl_comparison_finish(comparison, error) &&
-        (result->json = bl_json_print(comparison->result, error)))
+    locale_t hosts = bl_plain_locale_enter();
+    bool ok = (!simulation->setup.checked || bl_check(&simulation->setup, &run->schedule, error)) &&
+              bl_run_measure(run, &comparison->experiment, error) &&
+              bl_comparison_finish(comparison, error) &&
+              (result->json = bl_json_print(comparison->result, error));
+    bl_plain_locale_leave(hosts);
+    if (ok)
         return result;
     batchlab_result_free(result);
     return NULL;

@@ -1,5 +1,6 @@
 #include "app/study/parallel.h"
 
+#include <locale.h>
 #include <pthread.h>
 #include <sched.h>
 #include <stdatomic.h>
@@ -10,12 +11,14 @@ typedef struct work {
     void (*task)(void *context, size_t index);
     void *context;
     size_t count;
+    locale_t locale; /* the caller's, which a new thread does not inherit */
     atomic_size_t next;
 } work;
 
 static void *work_through(void *argument)
 {
     work *shared = argument;
+    uselocale(shared->locale);
     for (size_t index; (index = atomic_fetch_add(&shared->next, 1)) < shared->count;)
         shared->task(shared->context, index);
     return NULL;
@@ -30,7 +33,8 @@ static size_t usable_cores(void)
 void bl_parallel_for(size_t count, size_t threads, void (*task)(void *context, size_t index),
                      void *context)
 {
-    work shared = {.task = task, .context = context, .count = count};
+    work shared = {
+        .task = task, .context = context, .count = count, .locale = uselocale((locale_t)0)};
     threads = threads ? threads : usable_cores();
     threads = BL_MIN(threads, count);
     /* This thread works too, so threads that cannot be had only make it slower. */
