@@ -2,6 +2,7 @@
 #include "policies/policies.h"
 #include "policies/slurm/fair_share.h"
 #include "policies/slurm/priority.h"
+#include "sim/base/units.h"
 #include "tests/support/scene.h"
 
 TEST(multifactor_priority_matches_the_check_value)
@@ -178,4 +179,39 @@ TEST(random_settings_with_preemption_pass_the_checker)
                                                                                              2]));
         scene_free(&test);
     }
+}
+
+/* Of a job with 8 cores, 16 GiB and a GPU for 10 minutes, in a queue of factor 5 out of 10. */
+static double fixed_priority(const char *policy)
+{
+    bl_spec spec;
+    bl_slurm_rules rules;
+    CHECK_OK(bl_spec_parse(&spec, &bl_policy_catalog, policy, &test_error) &&
+             bl_slurm_parse_rules(spec.config, &rules, &test_error));
+    bl_node_group nodes = {.count = 4, .each = {.cores = 8, .memory = 32768 * BL_MIB, .gpus = 2}};
+    bl_queue queues[] = {{.job_factor = 5}, {.job_factor = 10}};
+    bl_machine machine = {.groups = {&nodes, 1, 1}, .queues = {queues, 2, 2}};
+    CHECK_OK(bl_machine_finish(&machine, &test_error));
+    bl_request job = {.shape = {.cores = 8, .nodes = 1, .memory = 16384 * BL_MIB, .gpus = 1},
+                      .limit = 10 * BL_MINUTE};
+    double priority = bl_slurm_fixed_priority(spec.config, &rules, &machine, &queues[0], &job);
+    bl_spec_free(&spec);
+    return priority;
+}
+
+TEST(resources_count_as_shares_of_the_partition_unless_a_flag_says_otherwise)
+{
+#define WEIGHTS "slurm:PriorityWeightTRES=\"CPU=1000,Mem=2000,GRES/gpu=4000,License/x=9\""
+    CHECK_NEAR(fixed_priority(WEIGHTS), 1000 / 4.0 + 2000 / 8.0 + 4000 / 8.0, 1e-9);
+    CHECK_NEAR(fixed_priority(WEIGHTS ",PriorityWeightPartition=10,PriorityFlags=NO_NORMAL_ALL"),
+               1000 * 8 + 2000 * 16384 + 4000 + 10 * 5, 1e-9);
+#undef WEIGHTS
+}
+
+TEST(size_may_count_relative_to_time)
+{
+    CHECK_NEAR(fixed_priority("slurm:PriorityWeightJobSize=1000"), 250, 1e-9);
+    CHECK_NEAR(
+        fixed_priority("slurm:PriorityWeightJobSize=1000,PriorityFlags=SMALL_RELATIVE_TO_TIME"), 25,
+        1e-9);
 }
