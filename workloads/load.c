@@ -1,5 +1,6 @@
 #include "workloads/load.h"
 
+#include <errno.h>
 #include <string.h>
 
 #include "workloads/reader.h"
@@ -24,7 +25,7 @@ static const bl_reader *recognise(const bl_text *text, const char *columns, bl_e
                        strcasestr(columns, "cores")
                    ? &bl_jobs_csv_reader
                    : &bl_sacct_reader;
-    for (const bl_component *const *entry = readers; *entry; entry++)
+    for (const bl_component *const *entry = readers; *entry && errno != ENOMEM; entry++)
         if (((const bl_reader *)*entry)->recognise(start))
             return (const bl_reader *)*entry;
     start += strspn(start, " \t\r\n");
@@ -46,18 +47,19 @@ static const bl_reader *recognise(const bl_text *text, const char *columns, bl_e
 static bool read_text(bl_builder *builder, bl_error *error)
 {
     const char *format = builder->options->format;
+    errno = 0;
     const bl_reader *reader =
         format ? (const bl_reader *)bl_catalog_find(&bl_reader_catalog, format, error)
                : recognise(builder->text, builder->options->columns, error);
     if (!reader)
-        return false;
+        return bl_fail_preferring_memory(error);
     if (!builder->workload->format)
         builder->workload->format = reader->component.name;
     bl_workload *workload = builder->workload;
     int32_t earlier = workload->procs;
     workload->procs = 0;
     if (!reader->read(builder, error) || !bl_builder_end_file(builder, error))
-        return false;
+        return bl_fail_preferring_memory(error);
     bool differs = earlier && workload->procs && earlier != workload->procs;
     workload->procs = BL_MAX(earlier, workload->procs);
     return !differs || bl_note(&workload->notes, error,

@@ -54,7 +54,7 @@ static cli_status capacity(cli_call *call, bl_error *error)
         return CLI_BAD_USAGE;
     bl_workload log = {0};
     cJSON *result = NULL;
-    if (cli_check_report(call, error) && bl_input_load(&call->scenario, &log, error) &&
+    if (cli_check_outputs(call, error) && bl_input_load(&call->scenario, &log, error) &&
         bl_default_to_site_policy(&call->scenario, &log, error)) {
         cli_progress bar;
         result = bl_find_capacity(question, &call->scenario, &log, cli_progress_begin(&bar), error);

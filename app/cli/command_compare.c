@@ -22,17 +22,6 @@ static bool is_stdout(const char *path)
     return path && strcmp(path, "-") == 0;
 }
 
-static bool open_files(const cli_call *call, const bl_options *options, run_files *files,
-                       bl_error *error)
-{
-    if (options->jobs_out && options->utility_out &&
-        strcmp(options->jobs_out, options->utility_out) == 0)
-        return bl_fail(error, "--jobs-out and --utility-out both name %s; give each its own file",
-                       options->jobs_out);
-    return cli_open_output(call, options->jobs_out, &files->jobs, error) &&
-           cli_open_output(call, options->utility_out, &files->curves, error);
-}
-
 static bool compare_and_write(const cli_call *call, const bl_workload *log, run_files *files,
                               bl_error *error)
 {
@@ -91,7 +80,7 @@ static cli_status simulate(cli_call *call, const char *const *default_policies, 
     bl_options options = bl_scenario_options(&call->scenario);
     if (!options.log && !options.generator)
         cli_print_note("No log was given, so this is the built-in workload.");
-    if (!cli_check_report(call, error))
+    if (!cli_check_outputs(call, error))
         return CLI_FAILED;
     int64_t replications = ((const compare_config *)call->config)->replications;
     if (replications > 1 && (options.jobs_out || options.utility_out))
@@ -101,7 +90,8 @@ static cli_status simulate(cli_call *call, const char *const *default_policies, 
     /* Files are opened first, so that a bad path does not cost a whole run. */
     run_files files = {0};
     bl_workload log = {0};
-    bool ok = open_files(call, &options, &files, error) &&
+    bool ok = cli_open_output(call, options.jobs_out, &files.jobs, error) &&
+              cli_open_output(call, options.utility_out, &files.curves, error) &&
               bl_input_load(&call->scenario, &log, error) &&
               compare_and_write(call, &log, &files, error);
     bl_output_discard(&files.jobs);
@@ -110,21 +100,26 @@ static cli_status simulate(cli_call *call, const char *const *default_policies, 
     return cli_status_of(ok);
 }
 
-static bool has_slurm_conf(const cli_call *call)
+static bool find_slurm_conf(const cli_call *call, bool *found, bl_error *error)
 {
-    const char *machine = bl_scenario_options(&call->scenario).machine;
-    return machine && bl_slurm_conf_recognise(machine);
+    return bl_slurm_conf_recognise(bl_scenario_options(&call->scenario).machine, found, error);
 }
 
 static cli_status run(cli_call *call, bl_error *error)
 {
-    return simulate(call, BL_CHOICES(has_slurm_conf(call) ? "slurm" : "easy"), error);
+    bool is_slurm;
+    if (!find_slurm_conf(call, &is_slurm, error))
+        return CLI_FAILED;
+    return simulate(call, BL_CHOICES(is_slurm ? "slurm" : "easy"), error);
 }
 
 static cli_status compare(cli_call *call, bl_error *error)
 {
     const char *const *policies = BL_CHOICES("slurm", "cons", "easy", "prio", "ga");
-    return simulate(call, has_slurm_conf(call) ? policies : policies + 1, error);
+    bool is_slurm;
+    if (!find_slurm_conf(call, &is_slurm, error))
+        return CLI_FAILED;
+    return simulate(call, is_slurm ? policies : policies + 1, error);
 }
 
 static const cli_option own_options[] = {

@@ -1,6 +1,7 @@
 /* `convert` and `generate`, which both write a log. */
 #include <string.h>
 
+#include "app/cli/outputs.h"
 #include "app/cli/terminal.h"
 #include "app/study/setup/input.h"
 #include "app/study/setup/window.h"

@@ -23,7 +23,7 @@ static cli_status inspect(cli_call *call, bl_error *error)
     if (!options.log && !options.generator)
         return cli_misuse(error, "name a LOG to inspect");
     bl_workload log;
-    if (!bl_input_load(&call->scenario, &log, error))
+    if (!cli_check_outputs(call, error) || !bl_input_load(&call->scenario, &log, error))
         return CLI_FAILED;
     cJSON *result = bl_inspect(&call->scenario, &log, error);
     bool ok = result && report_log(call, &log, result, error) &&

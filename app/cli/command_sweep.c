@@ -46,18 +46,19 @@ static bool list_runs(const cli_call *call, const bl_study *study, const bl_stor
 {
     cJSON *result = bl_result_create(&study->base, BL_OPTIONS_OF_RESULTS, NULL),
           *planned = bl_json_add_array(result, "planned");
-    for (size_t run = 0; run < bl_study_runs(study); run++) {
+    bool ok = true, saved;
+    for (size_t run = 0; ok && run < bl_study_runs(study); run++) {
         if (!bl_shard_has(shard, run))
             continue;
-        cJSON *row = bl_json_add_object(planned, NULL), *saved = bl_store_load(store, run);
+        ok = bl_store_has(store, run, &saved, error);
+        cJSON *row = bl_json_add_object(planned, NULL);
         bl_json_add_number(row, "run", (double)run + 1);
         bl_study_label(study, run / study->replications, bl_json_add_object(row, "labels"));
         bl_json_add_text(row, "title", bl_cell_title(row).text);
         bl_json_add_number(row, "replication", (double)(run % study->replications + 1));
         bl_json_add_text(row, "state", saved ? "saved" : "to run");
-        cJSON_Delete(saved);
     }
-    bool ok = cli_show(call, &(bl_renderer){print_runs, print_runs_csv}, result, error);
+    ok = ok && cli_show(call, &(bl_renderer){print_runs, print_runs_csv}, result, error);
     cJSON_Delete(result);
     return ok;
 }
@@ -139,7 +140,7 @@ static bool carry_out(cli_call *call, const bl_study *study, bl_store *store, bl
     if (config->dry_run && !config->slurm)
         return list_runs(call, study, store, shard, error);
     char *runs_folder = bl_format(error, "%s/runs", config->out);
-    bool ok = runs_folder && bl_make_folders(runs_folder, error);
+    bool ok = runs_folder && bl_make_folders(runs_folder, error) && cli_check_outputs(call, error);
     free(runs_folder);
     if (ok && config->slurm) {
         cli_job_array array = {call->operands.items[0], config->out,

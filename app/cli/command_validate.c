@@ -7,7 +7,7 @@ static cli_status validate(cli_call *call, bl_error *error)
     if (bl_scenario_count(&call->scenario, "log") == 0)
         return cli_misuse(error, "name a log with recorded start times, such as a dump of sacct");
     bl_workload log = {0};
-    if (!cli_check_report(call, error) || !bl_input_load(&call->scenario, &log, error))
+    if (!cli_check_outputs(call, error) || !bl_input_load(&call->scenario, &log, error))
         return CLI_FAILED;
     cli_progress bar;
     bl_comparison comparison;

@@ -2,7 +2,6 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <signal.h>
 #include <spawn.h>
 #include <stdio.h>
 #include <string.h>
@@ -10,10 +9,12 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "sim/base/draft.h"
 #include "workloads/archive.h"
 #include "workloads/load.h"
 
 #define CURL_PARTIAL_FILE 18
+#define CURL_WRITE_ERROR 23
 
 /* Makes the folders above the file at `path`, which is absolute. */
 static bool make_folders(char *path, bl_error *error)
@@ -75,6 +76,9 @@ static bool await_curl(pid_t curl, int messages, bl_error *error)
         return bl_fail(error, "the download was interrupted");
     if (WEXITSTATUS(status) == CURL_PARTIAL_FILE)
         return bl_fail(error, "the download was cut short; try again");
+    if (WEXITSTATUS(status) == CURL_WRITE_ERROR)
+        return bl_fail(error, "the download could not be written; make room, or set XDG_CACHE_HOME "
+                              "to a folder on another disk");
     if (WEXITSTATUS(status) != 0)
         return bl_fail(error, "%s; check the address and the network, or use --mirror URL",
                        complaint[0] ? complaint : "curl failed");
@@ -116,29 +120,21 @@ static bool verify(int file, const char *path, bl_error *error)
     return true;
 }
 
-/* `draft` is a template for mkstemp beside `path`, so that the rename is atomic. */
-static bool download_through(char *draft, const char *url, const char *path, bl_error *error)
+static bool download_to(const char *url, const char *path, bl_error *error)
 {
-    int file = mkostemp(draft, O_CLOEXEC);
-    if (file < 0)
+    bl_draft *draft = bl_draft_create(path, true);
+    if (!draft)
         return bl_fail(error,
                        "cannot write %s: %s; set XDG_CACHE_HOME to a folder you can write to", path,
                        strerror(errno));
-    bool ok = run_curl(url, file, error) && verify(file, draft, error);
+    bool ok =
+        run_curl(url, draft->descriptor, error) && verify(draft->descriptor, draft->name, error);
     if (!ok)
         bl_error_prefix(error, "%s", url);
-    else if (fsync(file) != 0 || rename(draft, path) != 0)
+    else if (fsync(draft->descriptor) != 0 || !bl_draft_publish(draft, path))
         ok = bl_fail(error, "cannot write %s: %s", path, strerror(errno));
-    close(file);
-    if (!ok)
-        unlink(draft);
+    bl_draft_free(draft);
     return ok;
-}
-
-/* Unlike SIG_IGN, a handler is not inherited by curl. */
-static void outlive(int signal_number)
-{
-    (void)signal_number;
 }
 
 static bool download(const bl_archive_log *log, const char *base, char *path, bl_error *error)
@@ -146,17 +142,8 @@ static bool download(const bl_archive_log *log, const char *base, char *path, bl
     const char *separator = base[0] && base[strlen(base) - 1] == '/' ? "" : "/";
     char *url =
         bl_format(error, "%s%s%s/%s" BL_ARCHIVE_SUFFIX, base, separator, log->directory, log->stem);
-    char *draft = bl_format(error, "%s.XXXXXX", path);
-
-    /* Ctrl-C ends curl alone, which leaves us time to remove the draft. */
-    struct sigaction before;
-    sigaction(SIGINT, &(struct sigaction){.sa_handler = outlive, .sa_flags = SA_RESTART}, &before);
-    bool ok =
-        url && draft && make_folders(path, error) && download_through(draft, url, path, error);
-    sigaction(SIGINT, &before, NULL);
-
+    bool ok = url && make_folders(path, error) && download_to(url, path, error);
     free(url);
-    free(draft);
     return ok;
 }
 

@@ -114,8 +114,11 @@ static bool write_and_submit(const cli_job_array *array, const places *at, bl_er
 /* A study's paths are relative to where it is named, so a link to it must not be followed. */
 static char *absolute(const char *path, bl_error *error)
 {
-    char *here = *path == '/' ? NULL : getcwd(NULL, 0),
-         *whole = bl_format(error, "%s%s%s", here ? here : "", here ? "/" : "", path);
+    if (*path == '/')
+        return bl_strdup(path, error);
+    char *here = getcwd(NULL, 0), *whole = here ? bl_format(error, "%s/%s", here, path) : NULL;
+    if (!here)
+        bl_error_set(error, "the current folder cannot be found: %s", strerror(errno));
     free(here);
     return whole;
 }

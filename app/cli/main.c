@@ -1,10 +1,9 @@
-#include <errno.h>
-#include <signal.h>
 #include <string.h>
 
 #include "app/cli/help.h"
 #include "app/cli/manual.h"
-#include "sim/base/random.h"
+#include "app/cli/process.h"
+#include "app/cli/terminal.h"
 #include "sim/base/suggest.h"
 #include "sim/version.h"
 
@@ -70,13 +69,13 @@ int main(int argc, char **argv)
         cli_print_overview(stderr);
         return CLI_BAD_USAGE;
     }
-    bl_gsl_init();
-    signal(SIGXFSZ, SIG_IGN); /* a file size limit is then an ordinary write error */
+    cli_prepare_process();
     bl_error error;
     cli_status status = dispatch(argv + 1, &error);
-    if ((fflush(stdout) != 0 || ferror(stdout)) && status == CLI_DONE)
-        status = cli_status_of(
-            bl_fail(&error, "standard output could not be written: %s", strerror(errno)));
+    if (status == CLI_DONE)
+        status = cli_status_of(cli_flush_stdout(&error));
+    if (status == CLI_BAD_USAGE && bl_error_is_memory(&error))
+        status = cli_status_of(bl_fail_memory(&error));
     if (status != CLI_DONE)
         fprintf(stderr, "batchlab: %s\n", error.message);
     return (int)status;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "app/report/csv.h"
 #include "app/study/plots/plots.h"
 #include "app/study/scenario/sources.h"
 
@@ -9,14 +10,6 @@ bool cli_wants_report(const cli_call *call)
 {
     bl_options options = bl_scenario_options(&call->scenario);
     return options.report || options.figures;
-}
-
-bool cli_check_report(const cli_call *call, bl_error *error)
-{
-    bl_output trial;
-    bool ok = cli_open_output(call, bl_scenario_options(&call->scenario).report, &trial, error);
-    bl_output_discard(&trial);
-    return ok;
 }
 
 void cli_put_shell_word(FILE *out, const char *word)
@@ -58,16 +51,13 @@ static char *command_line(const cli_call *call, bl_error *error)
 static bool hash_inputs(const cli_call *call, cJSON *hashes, bl_error *error)
 {
     bl_names paths = {0};
-    bool ok = bl_scenario_sources(&call->scenario, &paths, error) &&
-              (!call->scenario_path ||
-               bl_names_intern(&paths, call->scenario_path, strlen(call->scenario_path),
-                               &(bl_name){0}, error));
-    for (size_t i = 0; ok && i < call->more_scenarios.count; i++)
-        ok = bl_scenario_sources(call->more_scenarios.items[i], &paths, error);
+    bool ok = cli_list_inputs(call, &paths, error);
     for (bl_name path = 1; ok && path < bl_names_count(&paths); path++) {
         bl_digest digest;
-        if (bl_digest_file(bl_names_text(&paths, path), &digest, &(bl_error){""}))
+        if (bl_digest_file(bl_names_text(&paths, path), &digest, error))
             bl_json_add_text(hashes, bl_names_text(&paths, path), digest.hex);
+        else
+            ok = !bl_error_is_memory(error);
     }
     bl_names_free(&paths);
     return ok && bl_json_check(hashes, error);
@@ -88,6 +78,33 @@ static bool write_page(const cli_call *call, const char *path, const bl_page *pa
     return ok;
 }
 
+static bool write_figure(const cli_call *call, const char *folder, const bl_page *page,
+                         const bl_page_figure *figure, bool as_csv, bl_error *error)
+{
+    char *path = bl_format(error, "%s/%s.%s", folder, figure->chart.name, as_csv ? "csv" : "svg");
+    bl_output output = {0};
+    bool ok = path && cli_open_output(call, path, &output, error);
+    if (ok && as_csv)
+        ok = bl_print_csv(output.file, figure->rows, error);
+    else if (ok)
+        bl_chart_draw(output.file, &figure->chart, figure->rows,
+                      &(bl_palette){page->series.items, page->series.count}, BL_CHART_ALONE);
+    ok = ok && bl_output_commit(&output, error);
+    bl_output_discard(&output);
+    free(path);
+    return ok;
+}
+
+static bool write_figures(const cli_call *call, const char *folder, const bl_page *page,
+                          bl_error *error)
+{
+    bool ok = (!page->out_of_memory || bl_fail_memory(error)) && bl_make_folders(folder, error);
+    for (size_t i = 0; ok && i < page->figures.count; i++)
+        ok = write_figure(call, folder, page, &page->figures.items[i], false, error) &&
+             write_figure(call, folder, page, &page->figures.items[i], true, error);
+    return ok;
+}
+
 bool cli_report(const cli_call *call, bl_page_maker *make, const cJSON *result, const cJSON *plots,
                 bl_error *error)
 {
@@ -96,7 +113,7 @@ bool cli_report(const cli_call *call, bl_page_maker *make, const cJSON *result, 
     bl_options options = bl_scenario_options(&call->scenario);
     bl_page page = {.result = result};
     make(&page, plots);
-    bool ok = (!options.figures || bl_page_write_figures(options.figures, &page, error)) &&
+    bool ok = (!options.figures || write_figures(call, options.figures, &page, error)) &&
               (!options.report || write_page(call, options.report, &page, error));
     bl_page_free(&page);
     return ok;

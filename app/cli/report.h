@@ -2,14 +2,12 @@
 #ifndef BL_APP_CLI_REPORT_H
 #define BL_APP_CLI_REPORT_H
 
+#include "app/cli/outputs.h"
 #include "app/cli/terminal.h"
 #include "app/report/html/pages.h"
 #include "app/study/comparison.h"
 
 bool cli_wants_report(const cli_call *call);
-
-/* Whether --report can be written, so that a bad path does not cost a whole run. */
-bool cli_check_report(const cli_call *call, bl_error *error);
 
 /* Both write what the call asks for, if anything. */
 bool cli_report(const cli_call *call, bl_page_maker *make, const cJSON *result, const cJSON *plots,

@@ -1,11 +1,9 @@
 #include "app/cli/terminal.h"
 
+#include <errno.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <time.h>
 #include <unistd.h>
-
-#include "app/study/scenario/sources.h"
 
 void cli_print_note(const char *note)
 {
@@ -31,41 +29,16 @@ bool cli_show(const cli_call *call, const bl_renderer *renderer, const cJSON *re
     bool report_took_stdout = options.report && strcmp(options.report, "-") == 0;
     bool ok = report_took_stdout ||
               bl_render(stdout, renderer, (bl_result_format)options.format, result, error);
-    fflush(stdout); /* so that later messages follow it in a shared pipe */
+    ok = ok && cli_flush_stdout(error); /* so that later messages follow it in a shared pipe */
     if (ok && options.report && !report_took_stdout)
         fprintf(stderr, "The report is in %s.\n", options.report);
     return ok;
 }
 
-static bool is_file(const char *path, const struct stat *file)
+bool cli_flush_stdout(bl_error *error)
 {
-    struct stat other;
-    if (!path || (strcmp(path, "-") == 0 ? fstat(STDIN_FILENO, &other) : stat(path, &other)) != 0)
-        return false;
-    return other.st_dev == file->st_dev && other.st_ino == file->st_ino;
-}
-
-static bool is_input(const cli_call *call, const char *path)
-{
-    struct stat file;
-    if (stat(path, &file) != 0 || !S_ISREG(file.st_mode))
-        return false;
-    bl_names sources = {0};
-    bl_scenario_sources(&call->scenario, &sources, &(bl_error){""}); /* reading will complain */
-    bool found = is_file(call->scenario_path, &file);
-    for (bl_name source = 1; source < bl_names_count(&sources); source++)
-        found |= is_file(bl_names_text(&sources, source), &file);
-    bl_names_free(&sources);
-    return found;
-}
-
-bool cli_open_output(const cli_call *call, const char *path, bl_output *output, bl_error *error)
-{
-    *output = (bl_output){0};
-    if (path && is_input(call, path))
-        return bl_fail(
-            error, "%s is also an input, which writing would destroy; choose another name", path);
-    return !path || bl_output_open(output, path, error);
+    return (fflush(stdout) == 0 && !ferror(stdout)) ||
+           bl_fail(error, "standard output could not be written: %s", strerror(errno));
 }
 
 static double clock_seconds(void)

@@ -7,7 +7,6 @@
 #include "app/report/render.h"
 #include "app/study/parallel.h"
 #include "sim/base/notes.h"
-#include "sim/base/output.h"
 
 void cli_print_note(const char *note);
 void cli_print_notes(const bl_notes *notes);
@@ -16,9 +15,8 @@ void cli_print_notes(const bl_notes *notes);
 bool cli_show(const cli_call *call, const bl_renderer *renderer, const cJSON *result,
               bl_error *error);
 
-/* Opens a file to write, unless it is also one of the call's inputs. With a NULL path it succeeds
- * and opens nothing. */
-bool cli_open_output(const cli_call *call, const char *path, bl_output *output, bl_error *error);
+/* Fails if any write to standard output has. */
+bool cli_flush_stdout(bl_error *error);
 
 /* A bar that appears on a terminal, and only once the work has taken a while. */
 typedef struct cli_progress {

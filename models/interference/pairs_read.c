@@ -1,3 +1,4 @@
+#include <errno.h>
 #include <string.h>
 
 #include "models/interference/pairs.h"
@@ -23,9 +24,10 @@ static bool open_table(reader *self, bl_text *text, bl_error *error)
     static const char *const ratios[] = {"app", "neighbour", "slowdown", NULL};
     static const char *const times[] = {"job", "corunner", "corun_median_s", "compact_median_s",
                                         NULL};
+    errno = 0;
     const char *const *layout = bl_csv_recognise(bl_text_peek(text), times) ? times : ratios;
     if (!(self->csv = bl_csv_open(text, layout, error)))
-        return false;
+        return bl_fail_preferring_memory(error);
     self->app = bl_csv_column(self->csv, layout[0]);
     self->neighbour = bl_csv_column(self->csv, layout[1]);
     self->together = bl_csv_column(self->csv, layout[2]);

@@ -1,5 +1,6 @@
 #include "sim/base/error.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdio.h>
 #include <string.h>
@@ -40,4 +41,14 @@ void bl_error_prefix(bl_error *error, const char *format, ...)
     write_at(error, 0, format, arguments);
     va_end(arguments);
     bl_error_append(error, ": %s", cause.message);
+}
+
+bool bl_error_is_memory(const bl_error *error)
+{
+    return strstr(error->message, BL_OUT_OF_MEMORY) || strstr(error->message, strerror(ENOMEM));
+}
+
+bool bl_fail_preferring_memory(bl_error *error)
+{
+    return errno == ENOMEM && bl_fail(error, BL_OUT_OF_MEMORY);
 }

@@ -1,6 +1,7 @@
 #include "sim/base/formula.h"
 
 #include <ctype.h>
+#include <errno.h>
 #include <pthread.h>
 #include <string.h>
 
@@ -62,10 +63,20 @@ static bool explain_failure(bl_formula *formula, const char *text, const char *c
     return bl_fail_in(error, "position %zu", at + 1);
 }
 
+/* muparser aborts the process if memory runs out while it makes a parser. */
+static muParserHandle_t create_parser(void)
+{
+    void *volatile ample_room = malloc(1 << 20);
+    if (!ample_room)
+        return NULL;
+    free(ample_room);
+    return mupCreate(muBASETYPE_FLOAT);
+}
+
 static bool compile(bl_formula *formula, const char *text, const char *const *variables,
                     bl_error *error)
 {
-    formula->parser = mupCreate(muBASETYPE_FLOAT);
+    formula->parser = create_parser();
     if (!formula->parser)
         return bl_fail_memory(error);
     for (; variables[formula->count]; formula->count++) {
@@ -88,7 +99,7 @@ static bool compile(bl_formula *formula, const char *text, const char *const *va
             formula->used[address - formula->values] = true;
     }
     mupEval(formula->parser); /* listing the variables discards the compiled code */
-    return true;
+    return !mupError(formula->parser) || bl_fail_memory(error);
 }
 
 bl_formula *bl_formula_compile(const char *text, const char *const *variables, bl_error *error)
@@ -102,7 +113,9 @@ bl_formula *bl_formula_compile(const char *text, const char *const *variables, b
     if (!formula)
         return NULL;
     pthread_mutex_lock(&muparser_lock);
-    bool ok = refuse_traps(text, error) && compile(formula, text, variables, error);
+    errno = 0;
+    bool ok = refuse_traps(text, error) &&
+              (compile(formula, text, variables, error) || bl_fail_preferring_memory(error));
     pthread_mutex_unlock(&muparser_lock);
     if (ok)
         return formula;

@@ -1,4 +1,5 @@
 /* The parsing half of json.h. */
+#include <errno.h>
 #include <math.h>
 #include <pthread.h>
 #include <string.h>
@@ -103,9 +104,11 @@ cJSON *bl_json_parse(const char *text, const char *name, bl_error *error)
                      line_of(text, place));
         return NULL;
     }
+    errno = 0;
     cJSON *tree = parse_in_turn(text, &place);
     if (!tree) {
         explain_syntax(text, place ? place : text, name, error);
+        (void)bl_fail_preferring_memory(error);
         return NULL;
     }
     if (check_tree(tree, error))

@@ -2,17 +2,14 @@
 
 #include <errno.h>
 #include <fcntl.h>
-#include <libgen.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/random.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
 #include <zlib.h>
 
 #include "sim/base/memory.h"
-#include "sim/base/units.h"
 
 bool bl_has_suffix(const char *path, const char *suffix)
 {
@@ -30,10 +27,9 @@ static int close_gzip(void *stream)
     return gzclose(stream) == Z_OK ? 0 : EOF;
 }
 
-/* The stream gets a descriptor of its own, so that ours outlasts its closing. */
-static FILE *open_stream(int descriptor, bool compressed)
+/* Takes the descriptor, which may be the -1 of a call that failed. */
+static FILE *open_stream(int own, bool compressed)
 {
-    int own = fcntl(descriptor, F_DUPFD_CLOEXEC, 0);
     if (own < 0)
         return NULL;
     gzFile gzip = compressed ? gzdopen(own, "wb") : NULL;
@@ -48,50 +44,32 @@ static FILE *open_stream(int descriptor, bool compressed)
     return file;
 }
 
-/* Where the file system allows, the file has no name until it is complete. */
-static int open_temporary(bl_output *output, bl_error *error)
-{
-    unsigned long long unique = (unsigned long long)getpid();
-    (void)!getrandom(&unique, sizeof unique, 0);
-    char *copy = bl_strdup(output->path, error);
-    const char *folder = copy ? dirname(copy) : NULL;
-    output->temporary = copy ? bl_format(error, "%s/.batchlab-%llx.part", folder, unique) : NULL;
-    int descriptor = -1;
-    if (output->temporary && access("/proc/self/fd", X_OK) == 0)
-        descriptor = open(folder, O_TMPFILE | O_WRONLY | O_CLOEXEC, 0666);
-    if (output->temporary && descriptor < 0) {
-        descriptor = open(output->temporary, O_CREAT | O_EXCL | O_WRONLY | O_CLOEXEC, 0666);
-        output->named = descriptor >= 0;
-    }
-    free(copy);
-    return descriptor;
-}
-
-static int open_descriptor(bl_output *output, const char *path, bl_error *error)
+static int open_descriptor(bl_output *output, const char *path)
 {
     struct stat old;
     bool exists = stat(path, &old) == 0;
     bool is_stdout = strcmp(path, "-") == 0 || strcmp(path, "/dev/stdout") == 0;
     bool replaces = exists && S_ISREG(old.st_mode) && !is_stdout;
-    output->path = replaces ? realpath(path, NULL) : strdup(path);
+    output->path = replaces ? realpath(path, NULL) : strdup(is_stdout ? "standard output" : path);
     if (!output->path || (replaces && access(path, W_OK) != 0))
         return -1;
     if (is_stdout)
         return fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, 0);
     if (exists && !replaces)
         return open(path, O_WRONLY | O_CLOEXEC);
-    int descriptor = open_temporary(output, error);
-    if (descriptor >= 0 && replaces)
-        (void)fchmod(descriptor, old.st_mode & 0777);
-    return descriptor;
+    output->draft = bl_draft_create(output->path, false);
+    if (!output->draft)
+        return -1;
+    if (replaces)
+        (void)fchmod(output->draft->descriptor, old.st_mode & 0777);
+    /* A copy, so that the draft's descriptor outlasts the closing of the stream. */
+    return fcntl(output->draft->descriptor, F_DUPFD_CLOEXEC, 0);
 }
 
 bool bl_output_open(bl_output *output, const char *path, bl_error *error)
 {
     *output = (bl_output){0};
-    output->descriptor = open_descriptor(output, path, error);
-    if (output->descriptor >= 0)
-        output->file = open_stream(output->descriptor, bl_has_suffix(path, ".gz"));
+    output->file = open_stream(open_descriptor(output, path), bl_has_suffix(path, ".gz"));
     if (output->file)
         return true;
     bl_error_set(error, "%s: cannot be written: %s; choose another path", path, strerror(errno));
@@ -99,26 +77,13 @@ bool bl_output_open(bl_output *output, const char *path, bl_error *error)
     return false;
 }
 
-static bool put_in_place(bl_output *output)
-{
-    if (!output->temporary)
-        return true;
-    if (!output->named)
-        output->named = linkat(AT_FDCWD, bl_labelf("/proc/self/fd/%d", output->descriptor).text,
-                               AT_FDCWD, output->temporary, AT_SYMLINK_FOLLOW) == 0;
-    if (!output->named || rename(output->temporary, output->path) != 0)
-        return false;
-    output->named = false;
-    return true;
-}
-
 bool bl_output_commit(bl_output *output, bl_error *error)
 {
     bool ok = !ferror(output->file);
     ok &= fclose(output->file) == 0;
     output->file = NULL;
-    if (!ok || !put_in_place(output))
-        ok = bl_fail(error, "%s: could not be written: %s", output->path, strerror(errno));
+    if (!ok || (output->draft && !bl_draft_publish(output->draft, output->path)))
+        ok = bl_fail(error, "%s could not be written: %s", output->path, strerror(errno));
     bl_output_discard(output);
     return ok;
 }
@@ -127,12 +92,8 @@ void bl_output_discard(bl_output *output)
 {
     if (output->file)
         fclose(output->file);
-    if (output->path && output->descriptor >= 0)
-        close(output->descriptor);
-    if (output->named && output->temporary)
-        unlink(output->temporary);
+    bl_draft_free(output->draft);
     free(output->path);
-    free(output->temporary);
     *output = (bl_output){0};
 }
 

@@ -4,15 +4,14 @@
 
 #include <stdio.h>
 
+#include "sim/base/draft.h"
 #include "sim/base/error.h"
 
 /* All zeros is one that is not open. */
 typedef struct bl_output {
     FILE *file;
-    int descriptor;
     char *path;      /* with symbolic links followed */
-    char *temporary; /* NULL when writing straight to a device or pipe */
-    bool named;      /* whether `temporary` exists yet */
+    bl_draft *draft; /* NULL when writing straight to a device or pipe */
 } bl_output;
 
 /* "-" is standard output. A name that ends in .gz is compressed. */

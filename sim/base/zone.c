@@ -1,5 +1,6 @@
 /* Time zones from TZif files (RFC 8536). The C library has only one zone for a whole process. */
 #include <ctype.h>
+#include <errno.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -183,12 +184,14 @@ bl_zone *bl_zone_open(const char *name, bl_error *error)
     bl_zone *zone = bl_alloc(1, sizeof *zone, error);
     if (!zone)
         return NULL;
+    errno = 0;
     const char *end = bl_scan_utc_offset(name, &zone->first_offset);
     if ((end && !*end) || load(zone, name, error))
         return zone;
     bl_error_prefix(error, "time zone '%.60s'", name);
     bl_error_append(error, "; give a name from " ZONE_FOLDER
                            " such as Europe/Oslo, or UTC, or an offset such as +02:00");
+    (void)bl_fail_preferring_memory(error);
     bl_zone_close(zone);
     return NULL;
 }

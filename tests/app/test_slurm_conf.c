@@ -165,7 +165,9 @@ TEST(settings_reach_the_policy_or_the_note)
 
 TEST(a_real_site_loads)
 {
-    CHECK(bl_slurm_conf_recognise(test_data("slurm-micro/slurm.conf")));
+    bool is_conf;
+    CHECK(bl_slurm_conf_recognise(test_data("slurm-micro/slurm.conf"), &is_conf, &test_error) &&
+          is_conf);
     CHECK_OK(load_file(test_data("slurm-micro/slurm.conf")));
     CHECK(machine.nodes == 10 && machine.cores == 120 && machine.gpus == 2);
     CHECK_TEXT(groups_of("normal"), "b:1 g:1 m:4 n:2 n:2 ");

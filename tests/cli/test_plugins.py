@@ -1,5 +1,4 @@
 """Plug-ins and the library's C examples, built as their comments say."""
-import os
 import subprocess
 
 from support import BATCHLAB, ROOT, SANITIZED, TestCase
@@ -16,10 +15,6 @@ EACH = ("for (const bl_request *job = bl_view_waiting(view), *next; job; job = n
 
 
 class Plugins(TestCase):
-    def compile(self, source, *options):
-        subprocess.run([os.environ.get("CC", "cc"), "-O1", f"-I{ROOT}/include", source, *options],
-                       cwd=self.folder, check=True)
-
     def plugin(self, text):
         self.compile(self.write("mine.c", text), "-shared", "-fPIC", "-o", "mine.so")
         return "plugin:path=mine.so"

@@ -1,6 +1,5 @@
 #include "workloads/formats/jobs_csv_writer.h"
 
-#include <errno.h>
 #include <inttypes.h>
 #include <math.h>
 #include <string.h>
@@ -115,6 +114,5 @@ bool bl_jobs_csv_write(FILE *out, const bl_workload *workload, bl_error *error)
         }
         fputc('\n', out);
     }
-    return (fflush(out) == 0 && !ferror(out)) ||
-           bl_fail(error, "cannot write the jobs: %s", strerror(errno));
+    return true;
 }

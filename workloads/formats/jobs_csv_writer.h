@@ -5,8 +5,9 @@
 
 #include "sim/workload.h"
 
-/* Writes a row for each job, in seconds and bytes, and flushes. An unknown value is an empty cell.
- * A job's submit time is written as the time it became eligible, from which its wait counts. */
+/* Writes a row for each job, in seconds and bytes; the caller checks ferror. An unknown value is an
+ * empty cell. A job's submit time is written as the time it became eligible, from which its wait
+ * counts. */
 bool bl_jobs_csv_write(FILE *out, const bl_workload *workload, bl_error *error);
 
 #endif

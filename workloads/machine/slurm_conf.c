@@ -8,20 +8,21 @@
 #include "sim/base/text.h"
 #include "workloads/machine/slurm_partitions.h"
 
-bool bl_slurm_conf_recognise(const char *path)
+bool bl_slurm_conf_recognise(const char *path, bool *is_conf, bl_error *error)
 {
     struct stat status;
-    bl_error unused;
-    bool is_file = stat(path, &status) == 0 && S_ISREG(status.st_mode);
-    bl_text *text = is_file ? bl_text_open(path, &unused) : NULL;
+    *is_conf = false;
+    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
+        return true;
+    bl_text *text = bl_text_open(path, error);
     if (!text)
-        return false;
+        return !bl_error_is_memory(error);
     const char *start = bl_text_peek(text);
     start += strspn(start, " \t\r\n");
-    bool found = (*start == '#' || isalpha((unsigned char)*start)) &&
-                 (strchr(start, '=') || strcasestr(start, "include"));
+    *is_conf = (*start == '#' || isalpha((unsigned char)*start)) &&
+               (strchr(start, '=') || strcasestr(start, "include"));
     bl_text_close(text);
-    return found;
+    return true;
 }
 
 /* Lines that describe one thing, whose other keys are not settings of the cluster. */

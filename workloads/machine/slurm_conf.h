@@ -20,8 +20,9 @@ typedef struct bl_slurm_conf {
     bl_slurm_lines lines;
 } bl_slurm_conf;
 
-/* Whether `path` is a regular file that starts like a slurm.conf. */
-bool bl_slurm_conf_recognise(const char *path);
+/* Finds whether `path`, which may be NULL, is a regular file that starts like a slurm.conf. Only a
+ * lack of memory is a failure. */
+bool bl_slurm_conf_recognise(const char *path, bool *is_conf, bl_error *error);
 
 /* Both must start empty, and be freed even if this fails. The machine is finished. */
 bool bl_slurm_conf_read(bl_slurm_conf *conf, bl_machine *machine, const char *path,

@@ -1,11 +1,8 @@
-/* Collecting a page's parts, and writing its figures. */
+/* Collecting a page's parts. */
 #include "app/report/html/page.h"
 
 #include <stdarg.h>
 #include <string.h>
-
-#include "app/report/csv.h"
-#include "sim/base/output.h"
 
 void bl_page_say(bl_page *page, const char *format, ...)
 {
@@ -55,32 +52,6 @@ const char *bl_page_own_text(bl_page *page, const char *text)
 {
     const cJSON *copy = bl_json_add(bl_page_own_array(page), NULL, cJSON_CreateString(text));
     return copy ? copy->valuestring : "";
-}
-
-static bool write_figure(const char *folder, const bl_page *page, const bl_page_figure *figure,
-                         bool as_csv, bl_error *error)
-{
-    char *path = bl_format(error, "%s/%s.%s", folder, figure->chart.name, as_csv ? "csv" : "svg");
-    bl_output output = {0};
-    bool ok = path && bl_output_open(&output, path, error);
-    if (ok && as_csv)
-        ok = bl_print_csv(output.file, figure->rows, error);
-    else if (ok)
-        bl_chart_draw(output.file, &figure->chart, figure->rows,
-                      &(bl_palette){page->series.items, page->series.count}, BL_CHART_ALONE);
-    ok = ok && bl_output_commit(&output, error);
-    bl_output_discard(&output);
-    free(path);
-    return ok;
-}
-
-bool bl_page_write_figures(const char *folder, const bl_page *page, bl_error *error)
-{
-    bool ok = (!page->out_of_memory || bl_fail_memory(error)) && bl_make_folders(folder, error);
-    for (size_t i = 0; ok && i < page->figures.count; i++)
-        ok = write_figure(folder, page, &page->figures.items[i], false, error) &&
-             write_figure(folder, page, &page->figures.items[i], true, error);
-    return ok;
 }
 
 void bl_page_free(bl_page *page)

@@ -46,9 +46,6 @@ const char *bl_page_own_text(bl_page *page, const char *text);
 bool bl_page_write(FILE *out, const bl_page *page, const cJSON *hashes, const char *command,
                    bl_error *error);
 
-/* Writes NAME.svg and NAME.csv for each chart, making the folder if need be. */
-bool bl_page_write_figures(const char *folder, const bl_page *page, bl_error *error);
-
 void bl_page_free(bl_page *page);
 
 #endif

@@ -73,6 +73,8 @@ static char *relocate(const bl_option *option, const char *text, const char *sou
         bl_spec_free(&spec);
         return relocated;
     }
+    if (option->catalog && bl_error_is_memory(error))
+        return NULL;
     bool is_path = option->param.type == BL_PARAM_PATH || option->names_output;
     if ((!is_path && !option->may_name_file) || folder_length(source, text) == 0)
         return bl_strdup(text, error);

@@ -41,8 +41,9 @@ static bool add_component_files(bl_names *paths, const bl_catalog *catalog, cons
                                 bl_error *error)
 {
     bl_spec spec;
-    if (!bl_spec_parse(&spec, catalog, text, &(bl_error){""}))
-        return true; /* a file's name, or a word that stands for no component */
+    /* It may be a file's name, or a word that stands for no component. */
+    if (!bl_spec_parse(&spec, catalog, text, error))
+        return !bl_error_is_memory(error);
     bool ok = true;
     for (const bl_param *param = spec.component->params; ok && param && param->name; param++) {
         const char *path = param->type == BL_PARAM_PATH ? bl_param_text(param, spec.config) : NULL;
@@ -56,7 +57,11 @@ static bool add_setting(bl_names *paths, const bl_option *option, const char *te
 {
     if (strcmp(option->param.name, "log") == 0)
         return add_log(paths, text, error);
-    if (strcmp(option->param.name, "machine") == 0 && bl_slurm_conf_recognise(text))
+    bool is_conf = false;
+    if (strcmp(option->param.name, "machine") == 0 &&
+        !bl_slurm_conf_recognise(text, &is_conf, error))
+        return false;
+    if (is_conf)
         return add(paths, text, strlen(text), error) && add_slurm_conf(paths, text, error);
     if (option->param.type == BL_PARAM_PATH || (option->may_name_file && access(text, F_OK) == 0))
         return add(paths, text, strlen(text), error);

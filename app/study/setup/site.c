@@ -63,7 +63,8 @@ static bool set_priorities(bl_site *site, const bl_names *queues, const char *li
 static bool load_machine(bl_site *site, const bl_scenario *scenario, bl_error *error)
 {
     bl_options options = bl_scenario_options(scenario);
-    site->is_slurm = bl_slurm_conf_recognise(options.machine);
+    if (!bl_slurm_conf_recognise(options.machine, &site->is_slurm, error))
+        return false;
     if (site->is_slurm ? !bl_slurm_conf_read(&site->conf, &site->machine, options.machine, error)
                        : !bl_machine_load(&site->machine, options.machine, error))
         return false;

@@ -75,12 +75,11 @@ static bool plan_tasks(sweep *self, bl_shard shard, bl_sweep_tally *tally, bl_er
     for (size_t run = 0; run < bl_study_runs(self->study); run++) {
         if (!bl_shard_has(shard, run))
             continue;
-        cJSON *saved = bl_store_load(self->store, run);
-        bool is_done = saved != NULL;
-        cJSON_Delete(saved);
-        tally->reused += is_done;
-        if (!is_done && !plan_task(self, run, error))
+        bool is_done;
+        if (!bl_store_has(self->store, run, &is_done, error) ||
+            (!is_done && !plan_task(self, run, error)))
             return false;
+        tally->reused += is_done;
     }
     bl_sort(self->tasks.items, self->tasks.count, sizeof(task), by_log);
     self->logs = bl_alloc(bl_names_count(&self->log_keys), sizeof *self->logs, error);
@@ -104,7 +103,7 @@ static const bl_workload *borrow_log(shared_log *log, const bl_scenario *scenari
     log->tried = true;
     pthread_mutex_unlock(&log->lock);
     if (!log->workload)
-        bl_error_set(error, "%s", log->failure ? log->failure : "out of memory");
+        bl_error_set(error, "%s", log->failure ? log->failure : BL_OUT_OF_MEMORY);
     return log->workload;
 }
 
@@ -165,7 +164,7 @@ static bool count_outcomes(const sweep *self, bl_sweep_tally *tally, bl_error *e
          done++) {
         tally->made += done->ok;
         tally->failed += !done->ok;
-        const char *cause = done->failure ? done->failure : "out of memory";
+        const char *cause = done->failure ? done->failure : BL_OUT_OF_MEMORY;
         if (done->ok || tally->failures.count == FAILURES_SHOWN || strcmp(cause, previous) == 0)
             continue;
         previous = cause;

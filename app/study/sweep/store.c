@@ -100,18 +100,31 @@ bl_label bl_store_file(const bl_store *store, size_t run)
     return bl_labelf("runs/%.24s.json", store->keys[run].hex);
 }
 
-cJSON *bl_store_load(const bl_store *store, size_t run)
+bool bl_store_load(const bl_store *store, size_t run, cJSON **result, bl_error *error)
 {
-    if (!store->folder)
-        return cJSON_Duplicate(store->results[run], true);
-    bl_error unused;
-    char *path = bl_format(&unused, "%s/%s", store->folder, bl_store_file(store, run).text);
-    cJSON *result = path ? bl_json_read(path, &unused) : NULL;
+    if (!store->folder) {
+        *result = cJSON_Duplicate(store->results[run], true);
+        return *result || !store->results[run] || bl_fail_memory(error);
+    }
+    char *path = bl_format(error, "%s/%s", store->folder, bl_store_file(store, run).text);
+    *result = path ? bl_json_read(path, error) : NULL;
     free(path);
-    if (cJSON_GetArraySize(bl_json_at(result, "runs")) == 1)
-        return result;
+    if (!*result)
+        return !bl_error_is_memory(error);
+    if (cJSON_GetArraySize(bl_json_at(*result, "runs")) != 1) {
+        cJSON_Delete(*result);
+        *result = NULL;
+    }
+    return true;
+}
+
+bool bl_store_has(const bl_store *store, size_t run, bool *has, bl_error *error)
+{
+    cJSON *result;
+    bool ok = bl_store_load(store, run, &result, error);
+    *has = result != NULL;
     cJSON_Delete(result);
-    return NULL;
+    return ok;
 }
 
 bool bl_store_save(bl_store *store, size_t run, cJSON *result, bl_error *error)

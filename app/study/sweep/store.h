@@ -18,8 +18,9 @@ typedef struct bl_store {
 bool bl_store_init(bl_store *store, const bl_study *study, const char *folder, bl_error *error);
 void bl_store_free(bl_store *store);
 
-/* The run's result, which the caller frees; NULL if it is missing or damaged. */
-cJSON *bl_store_load(const bl_store *store, size_t run);
+/* Gives the run's result, which the caller frees, or NULL if it is missing or damaged. */
+bool bl_store_load(const bl_store *store, size_t run, cJSON **result, bl_error *error);
+bool bl_store_has(const bl_store *store, size_t run, bool *has, bl_error *error);
 
 /* Takes `result`. Threads may save different runs at once. */
 bool bl_store_save(bl_store *store, size_t run, cJSON *result, bl_error *error);

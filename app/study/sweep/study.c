@@ -94,7 +94,7 @@ static bool set_parameter(bl_scenario *scenario, const bl_option *option, const 
     if (!current)
         bl_error_set(error, "the scenario has no %s", name);
     if (!*applied)
-        return true;
+        return !bl_error_is_memory(error);
     const char *quote = strpbrk(value, ",'") ? "\"" : "";
     char *text = bl_format(error, "%s%c%s=%s%s%s", current, strchr(current, ':') ? ',' : ':',
                            parameter, quote, value, quote);
@@ -125,9 +125,10 @@ static bool default_policy(bl_scenario *scenario, bl_error *error)
     const char *machine = bl_scenario_value(scenario, "machine", 0);
     if (policies > 1)
         return bl_fail(error, "a run has one policy; make the policies an axis of their own");
+    bool is_slurm;
     return policies == 1 ||
-           bl_scenario_set(scenario, "policy",
-                           machine && bl_slurm_conf_recognise(machine) ? "slurm" : "easy", error);
+           (bl_slurm_conf_recognise(machine, &is_slurm, error) &&
+            bl_scenario_set(scenario, "policy", is_slurm ? "slurm" : "easy", error));
 }
 
 /* Sets applied[a], if there is such an array, unless axis a is a parameter that the cell lacks. */

@@ -248,9 +248,10 @@ bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store
     remarks of_runs = {0};
     bool ok = self->metrics.rows && self->waits.rows && self->seeds;
     for (size_t run = 0; ok && run < runs; run++) {
-        cJSON *result = bl_store_load(store, run);
+        cJSON *result;
+        ok = bl_store_load(store, run, &result, error) &&
+             (!result || absorb(self, run, result, &of_runs, error));
         self->missing += !result;
-        ok = !result || absorb(self, run, result, &of_runs, error);
         cJSON_Delete(result);
     }
     ok = ok && attribute(&of_runs, study, &notes, error) && add_cells(self, &notes, error);

@@ -1,0 +1,73 @@
+"""Small scenarios and commands that between them use every policy, command and main model."""
+import shutil
+
+from support import ROOT
+
+POLICIES = ["fcfs", "easy", "sjbf", "cons", "prio", "ga", "value", "firstprice", "firstreward",
+            "saf", "wfp3", "unicef", "f1", "slurm"]
+FILES = {
+    "curves.csv": "job_id,turnaround,value\n1,3600,100.5\n1,86400,0\n",
+    "weeks.csv": "job_id,submit,runtime,cores,user\n"
+                 + "".join(f"{day},{day}d,30h,{day % 8 + 1},u{day % 3}\n" for day in range(1, 50)),
+    "pairs.csv": "app,neighbour,slowdown\nmilc,toast,1.2\ntoast,milc,1.5\nmilc,milc,1.1\n",
+    "study.json": {"scenario": {"log": "jobs.csv", "procs": 64, "resample": "windows"},
+                   "vary": {"policy": ["easy", "fcfs"], "load": [0.8, 1.2]}, "replications": 2,
+                   "baseline": {"policy": "easy"}},
+}
+COMMANDS = [
+    "compare jobs.csv --procs 64 --by user --report r.html --figures figures --jobs-out j.csv.gz "
+    "--utility-out u.csv",
+    "compare jobs.csv --procs 64 --policy easy --policy fcfs --replications 2 --format csv",
+    "sweep study.json --out results",
+    "sweep study.json --dry-run",
+    "capacity jobs.csv --procs 64 --target wait.mean<1h --step 64 --report r.html",
+    "validate sacct.txt --machine slurm.conf --report r.html",
+    "explain jobs.csv --procs 64 --job 20",
+    "inspect sacct.txt --by queue --report r.html",
+    "convert sacct.txt -o log.swf.gz",
+    "generate lublin:jobs=50 -o log.csv",
+    "charge jobs.csv --procs 64 --by user",
+    "charge --charging gadi --queue normal --cores 8 --memory 128G --walltime 5h",
+    "request --rules rules.csv --name align --set samples=1000",
+    "request --rules rules.csv --lint",
+]
+
+
+def scenarios(jobs):
+    """By name. The generated workloads have that many jobs."""
+    return {
+        "pool": {"generator": f"lublin:jobs={jobs}", "load": 1.1, "policy": POLICIES,
+                 "estimates": "padding", "check": True, "by": "size"},
+        "habits": {"generator": f"blue:jobs={10 * jobs}", "first": 7 * jobs, "estimates": "modal",
+                   "predictor": "last2", "utility": "calendar", "feedback": True,
+                   "exaggerate": "share=0.2,factor=10", "policy": ["easy", "prio"]},
+        "resampled": {"log": "weeks.csv", "procs": 8, "resample": "users", "estimates": "phi",
+                      "warmup": "5%", "overrun": "allow"},
+        "cluster": {"generator": f"mixed:jobs={jobs}", "machine": "mixed", "load": 1.5,
+                    "policy": ["easy", "cons", "slurm"], "interference": "contention",
+                    "failures": "mtbf=10d", "electricity-price": 0.25, "charging": "cloud",
+                    "check": True},
+        "paired": {"generator": f"mixed:jobs={jobs}", "machine": "mixed", "sharing": "paired",
+                   "interference": "matrix:path=pairs.csv", "app-mix": "milc=1,toast=2"},
+        "site": {"log": "sacct.txt", "machine": "slurm.conf", "shares": "sshare.txt",
+                 "outages": "outages.csv", "timezone": "Europe/Oslo", "charging": "slurm",
+                 "from": "1h", "warm-start": True, "by": "account"},
+        "formulas": {"log": "jobs.csv", "procs": 64, "requests": "rules.csv",
+                     "policy": "score:formula=wait/1.5-size"},
+        "tables": {"log": "jobs.csv", "procs": 64, "grants": "grants.csv",
+                   "utility": "file:path=curves.csv", "dependencies": True},
+    }
+
+
+def prepare(test, jobs):
+    """Fills the test's folder, and returns the names of the scenario files."""
+    shutil.copytree(ROOT / "examples/data", test.folder, dirs_exist_ok=True)
+    for name, content in FILES.items():
+        test.write(name, content)
+    return [test.write(f"{name}.json", scenario).name for name, scenario in scenarios(jobs).items()]
+
+
+def commands(test, jobs):
+    """Fills the test's folder, and returns the arguments of each command."""
+    runs = [f"run --scenario {name} --format json" for name in prepare(test, jobs)]
+    return [command.split() for command in runs + COMMANDS]
