@@ -4,6 +4,8 @@
 
 #include "sim/base/spec.h"
 
+#define VALUES_MAX 10000
+
 static bool is_named(const bl_setting *setting, const char *name)
 {
     return strcmp(setting->option->param.name, name) == 0;
@@ -51,6 +53,8 @@ bool bl_scenario_set(bl_scenario *scenario, const char *name, const char *text, 
     if (option->excludes && bl_scenario_count(scenario, option->excludes) > 0)
         return bl_fail(error, "--%s and --%s exclude each other; give only one", name,
                        option->excludes);
+    if (bl_scenario_count(scenario, name) == VALUES_MAX)
+        return bl_fail(error, "--%s is given too often; the limit is %d values", name, VALUES_MAX);
     if (!bl_option_validate(option, text, error))
         return bl_fail_in(error, "--%s", name);
     return append(scenario, option, text, error);
