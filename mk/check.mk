@@ -16,6 +16,17 @@ tsan:
 	@$(MAKE) $(PARALLEL) $(BUILD)/tsan/unit-tests BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread'
 	@TSAN_OPTIONS=halt_on_error=1 $(BUILD)/tsan/unit-tests threads
 
+# Another compiler, not optimising. These are the objects that `make lint` makes anyway.
+compare-builds:
+	@$(MAKE) $(PARALLEL) $(BUILD)/batchlab
+	@$(MAKE) $(PARALLEL) $(BUILD)/lint/clang/batchlab BUILD=$(BUILD)/lint/clang CC=clang CFLAGS='-O0 -Werror'
+	@cd tests/cli && BATCHLAB=$(abspath $(BUILD))/batchlab \
+	    BATCHLAB_OTHER=$(abspath $(BUILD))/lint/clang/batchlab $(PYTHON) -B -m unittest compare_builds
+
+coverage:
+	@scripts/packages.sh install coverage
+	@scripts/coverage.sh $(BUILD)/coverage
+
 lint:
 	@scripts/lint.sh
 
@@ -29,4 +40,4 @@ validate-slurm:
 	@$(MAKE) $(PARALLEL) all
 	@$(PYTHON) -B scripts/validate_slurm.py $(BUILD)/batchlab $(BUILD)/validate-slurm
 
-.PHONY: test sanitize tsan lint bench validate-slurm
+.PHONY: test sanitize tsan compare-builds coverage lint bench validate-slurm

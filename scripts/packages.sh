@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: scripts/packages.sh list|check|install GROUP...
-#   list     prints the Debian packages of the groups: build, test, lint, fuzz, deb, package, slurm
+#   list     prints the Debian packages of the groups: build, test, lint, coverage, fuzz, deb, package, slurm
 #   check    fails, naming them, if any is missing
 #   install  installs the missing ones, saying so first
 set -eu
@@ -27,6 +27,7 @@ libcunit1-dev    CUnit/Basic.h
 python3          python3
 curl             curl
 tzdata           /usr/share/zoneinfo/UTC
+locales          /usr/share/i18n/locales/tr_TR
 chromium         chromium
 LIST
         ;;
@@ -46,6 +47,7 @@ clang            clang
 libclang-rt-dev  $(clang -print-runtime-dir 2>/dev/null || echo /usr/lib/clang/runtime)
 LIST
         ;;
+    coverage) echo "gcovr            gcovr" ;;
     deb) echo "dpkg-dev         dpkg-shlibdeps" ;;
     package)
         group deb
@@ -65,7 +67,7 @@ python3          python3
 LIST
         ;;
     *)
-        echo "$0: no group '$1'; the groups are build, test, lint, fuzz, deb, package and slurm" >&2
+        echo "$0: no group '$1'; the groups are build, test, lint, coverage, fuzz, deb, package and slurm" >&2
         return 2
         ;;
     esac
