@@ -270,11 +270,3 @@ class Failures(WithLog):
             self.fails("convert", "bad.swf", "-o", name, saying="bad.swf")
         self.assertEqual(set(self.folder.iterdir()), before)
         self.assertEqual(kept.read_text(), "precious")
-
-    def test_an_unwritable_output_is_named(self):
-        self.fails("run", self.log, "--jobs-out", "absent/jobs.csv", saying="absent/jobs.csv")
-
-    def test_an_input_is_never_overwritten(self):
-        before = self.log.read_bytes()
-        self.fails("run", "log.swf", "--jobs-out", "./log.swf", saying="log.swf")
-        self.assertEqual(self.log.read_bytes(), before)

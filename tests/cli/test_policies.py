@@ -20,6 +20,13 @@ class Policies(TestCase):
             with self.subTest(policy):
                 self.assertEqual(self.order_of_starts(log, policy), order)
 
+    def test_queue_priorities_order_the_queue(self):
+        log = self.write("log.csv", "job_id,submit,runtime,cores,queue\n"
+                                    "1,0,100,8,a\n2,1,100,8,a\n3,2,100,8,b\n4,3,100,8,c\n")
+        options = ["--procs", 8, "--queue-priorities"]
+        self.assertEqual(self.order_of_starts(log, "prio", *options, "c=2,a=-1"), "1432")
+        self.fails("run", log, *options, "c=9999999999", saying="too large")
+
     def test_formulas_can_restate_the_built_in_policies(self):
         for formula, policy in [("wait", "easy"), ("priority", "prio"),
                                 ("value/(size*planned)", "firstprice"),

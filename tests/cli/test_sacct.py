@@ -42,6 +42,20 @@ class Sacct(TestCase):
             self.assertEqual(found["records"], found["jobs"] + sum(found["dropped"].values()))
             self.assertEqual(found["records"] - found["dropped"].get("step", 0), count, name)
 
+    def test_a_value_cut_to_fit_its_column_is_refused_unless_it_can_be_spared(self):
+        def aligned(**change):
+            rows = [JOB.keys(), ["-" * 20] * len(JOB), {**JOB, **change}.values()]
+            return "".join("".join(f"{cell:>20} " for cell in row) + "\n" for row in rows)
+        self.assertEqual(self.jobs(aligned(JobName="s" * 19 + "+"))[0]["runtime"], "3600")
+        self.fails("inspect", self.write("log", aligned(ReqMem="8" * 19 + "+")),
+                   saying=["log:3", "ReqMem", "to fit its column"])
+
+    def test_rows_without_a_header_need_their_columns_named(self):
+        rows = dump({}).splitlines()[1]
+        self.fails("inspect", self.write("log", rows), "--input-format", "sacct",
+                   saying="there is no header")
+        self.assertEqual(self.jobs(rows, "--columns", ",".join(JOB)), self.jobs(dump({})))
+
     def test_spellings_agree(self):
         clean = dump({"AllocTRES": "cpu=4,node=2"})
         expected = self.jobs(clean)
