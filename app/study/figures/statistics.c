@@ -1,23 +1,74 @@
 #include "app/study/figures/statistics.h"
 
 #include <math.h>
+#include <string.h>
 
 #include <gsl/gsl_statistics_double.h>
 
 #include "sim/base/heap.h"
 
-/* Selecting leaves larger values behind the one found, so each higher percentile has less to
- * search. */
-static double percentile(double *sample, size_t count, double share, size_t *skip)
+/* Values are first counted in classes that keep their order, so that only the few that share a
+ * class with a percentile have to be searched. */
+enum {
+    CLASSES_PER_DOUBLING = 64,
+    CLASS_COUNT = 32 * CLASSES_PER_DOUBLING /* from 1 to 2^32; the end classes take the rest */
+};
+
+static size_t class_of(double value)
 {
-    double position = share * (double)(count - 1);
-    size_t rank = (size_t)position;
-    double below = gsl_stats_select(sample + *skip, 1, count - *skip, rank - *skip);
-    *skip = rank;
-    if (rank + 1 == count)
+    const int64_t bits_of_one = INT64_C(1023) << 52;
+    int64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    int64_t class =
+        (BL_MAX(bits, bits_of_one) - bits_of_one) / ((INT64_C(1) << 52) / CLASSES_PER_DOUBLING);
+    return (size_t)BL_MIN(class, CLASS_COUNT - 1);
+}
+
+/* The places in sorted order between which a percentile lies, and how far along it is. */
+typedef struct position {
+    size_t below, above;
+    double fraction;
+} position;
+
+static position position_of(double share, size_t count)
+{
+    double place = share * (double)(count - 1);
+    size_t below = (size_t)place;
+    return (position){below, BL_MIN(below + 1, count - 1), place - (double)below};
+}
+
+/* Keeps only the classes that hold one of the positions, which are changed to match, and returns
+ * how many values that leaves. */
+static size_t narrow(double *sample, size_t count, position *positions, size_t position_count)
+{
+    size_t sizes[CLASS_COUNT] = {0}, kept = 0;
+    bool wanted[CLASS_COUNT] = {0};
+    for (size_t i = 0; i < count; i++)
+        sizes[class_of(sample[i])]++;
+    for (size_t class = 0; class < CLASS_COUNT; class ++) {
+        for (size_t p = 0; p < position_count; p++)
+            wanted[class] |= positions[p].above >= kept && positions[p].below < kept + sizes[class];
+        kept += wanted[class] ? sizes[class] : 0;
+        for (size_t p = 0; !wanted[class] && p < position_count; p++)
+            if (positions[p].below >= kept) {
+                positions[p].below -= sizes[class];
+                positions[p].above -= sizes[class];
+            }
+    }
+    for (size_t i = 0, next = 0; i < count; i++) {
+        sample[next] = sample[i];
+        next += wanted[class_of(sample[i])];
+    }
+    return kept;
+}
+
+static double value_at(double *sample, size_t count, position at)
+{
+    double below = gsl_stats_select(sample, 1, count, at.below);
+    if (at.above == at.below)
         return below;
-    double above = gsl_stats_min(sample + rank + 1, 1, count - rank - 1);
-    return below + (above - below) * (position - (double)rank);
+    double above = gsl_stats_min(sample + at.above, 1, count - at.above);
+    return below + (above - below) * at.fraction;
 }
 
 cJSON *bl_add_distribution(cJSON *parent, const char *key, double *sample, size_t count)
@@ -32,11 +83,14 @@ cJSON *bl_add_distribution(cJSON *parent, const char *key, double *sample, size_
     for (size_t i = 0; i < count; i++)
         sum += sample[i];
     bl_json_add_number(object, "mean", count ? sum / (double)count : (double)NAN);
-    size_t skip = 0;
+    position positions[BL_COUNT(percentiles)];
+    for (size_t i = 0; count > 0 && i < BL_COUNT(percentiles); i++)
+        positions[i] = position_of(percentiles[i].share, count);
+    if (count > CLASS_COUNT)
+        count = narrow(sample, count, positions, BL_COUNT(positions));
     for (size_t i = 0; i < BL_COUNT(percentiles); i++)
         bl_json_add_number(object, percentiles[i].key,
-                           count ? percentile(sample, count, percentiles[i].share, &skip)
-                                 : (double)NAN);
+                           count ? value_at(sample, count, positions[i]) : (double)NAN);
     return object;
 }
 

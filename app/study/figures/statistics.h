@@ -6,7 +6,7 @@
 #include "sim/workload.h"
 
 /* Adds {mean, p50, p95, p99, max}, all null for an empty sample. Percentiles interpolate between
- * neighbouring values. The sample is left in another order. */
+ * neighbouring values. The sample is overwritten. */
 cJSON *bl_add_distribution(cJSON *parent, const char *key, double *sample, size_t count);
 
 typedef struct bl_peak {
