@@ -49,6 +49,9 @@ typedef struct bl_utility_model {
     void (*destroy)(void *state);
     /* Called from many threads. `stream` is the index of the job's random streams. */
     void (*curve)(const void *state, const bl_job *logged, uint64_t stream, bl_curve *curve);
+    /* Optional, and cheaper: a curve that need only be right at its start and at `turnaround`. */
+    void (*curve_for)(const void *state, const bl_job *logged, uint64_t stream, bl_time turnaround,
+                      bl_curve *curve);
 } bl_utility_model;
 
 /* A model at work on one log. */
@@ -66,11 +69,25 @@ static inline double bl_utility_claim(const bl_utility *utility, const bl_job *j
     return utility->exaggerates && utility->exaggerates[job->user] ? utility->claim_factor : 1;
 }
 
-/* The true curve, by which the job is scored. */
+/* The true curve. */
 static inline void bl_utility_curve(const bl_utility *utility, const bl_job *job, bl_curve *curve)
 {
     utility->model->curve(utility->state, &utility->log->jobs.items[job->origin],
                           bl_job_stream(job), curve);
+}
+
+/* The job's true value when it ends after `turnaround`, and at best. */
+static inline double bl_utility_value(const bl_utility *utility, const bl_job *job,
+                                      bl_time turnaround, double *best)
+{
+    bl_curve curve;
+    if (utility->model->curve_for)
+        utility->model->curve_for(utility->state, &utility->log->jobs.items[job->origin],
+                                  bl_job_stream(job), turnaround, &curve);
+    else
+        bl_utility_curve(utility, job, &curve);
+    *best = curve.count ? curve.points[0].value : 0;
+    return bl_curve_value(curve.points, curve.count, turnaround);
 }
 
 #endif

@@ -104,9 +104,22 @@ static void draw_sorted(gsl_rng *rng, double *draws, size_t count)
     }
 }
 
-/* Appends to a curve that has its first point. */
-static void draw_decay(gsl_rng *rng, int shape, size_t inner, bl_time decay, bl_curve *curve)
+/* It draws even for a fixed shape, so that a job's later draws are the same under every mix. */
+static int draw_shape(const synthetic_config *config, gsl_rng *rng)
 {
+    double draw = (config->linear + config->exponential + config->step) * gsl_rng_uniform(rng);
+    if (config->shape != MIXED)
+        return config->shape;
+    if (draw < config->linear)
+        return LINEAR;
+    return draw < config->linear + config->exponential ? EXPONENTIAL : STEP;
+}
+
+/* Appends to a curve that has its first point. */
+static void draw_decay(const synthetic_config *config, gsl_rng *rng, bl_time decay, bl_curve *curve)
+{
+    int shape = draw_shape(config, rng);
+    size_t inner = (size_t)config->points;
     bl_point *points = curve->room, first = points[0];
     if (shape == STEP) {
         bl_time drop = first.turnaround + (bl_time)(gsl_rng_uniform(rng) * (double)decay);
@@ -129,17 +142,6 @@ static void draw_decay(gsl_rng *rng, int shape, size_t inner, bl_time decay, bl_
     points[curve->count++] = (bl_point){first.turnaround + decay, 0};
 }
 
-/* It draws even for a fixed shape, so that a job's later draws are the same under every mix. */
-static int draw_shape(const synthetic_config *config, gsl_rng *rng)
-{
-    double draw = (config->linear + config->exponential + config->step) * gsl_rng_uniform(rng);
-    if (config->shape != MIXED)
-        return config->shape;
-    if (draw < config->linear)
-        return LINEAR;
-    return draw < config->linear + config->exponential ? EXPONENTIAL : STEP;
-}
-
 static bl_time decay_time(const synthetic_config *config, const bl_job *job, bl_time length)
 {
     if (config->deadline == FIXED)
@@ -148,20 +150,35 @@ static bl_time decay_time(const synthetic_config *config, const bl_job *job, bl_
     return BL_MAX(config->minimum, (bl_time)(config->factor * (double)basis));
 }
 
+/* Gives the curve its first point, and returns how long its decay lasts. */
+static bl_time begin_curve(const synthetic *self, const bl_job *job, gsl_rng *rng, bl_curve *curve)
+{
+    bl_point first = bl_worth_draw(&self->worth, job, rng);
+    curve->points = curve->room;
+    curve->room[0] = first;
+    curve->count = 1;
+    return BL_MIN(decay_time(&self->config, job, first.turnaround), BL_TIME_MAX - first.turnaround);
+}
+
 static void make_curve(const void *state, const bl_job *job, uint64_t stream, bl_curve *curve)
 {
     const synthetic *self = state;
     bl_random random;
     gsl_rng *rng = bl_random_open(&random, self->seed, "curve", stream);
-    bl_point first = bl_worth_draw(&self->worth, job, rng);
-    int shape = draw_shape(&self->config, rng);
-    bl_time decay = decay_time(&self->config, job, first.turnaround);
+    draw_decay(&self->config, rng, begin_curve(self, job, rng, curve), curve);
+}
 
-    curve->points = curve->room;
-    curve->room[0] = first;
-    curve->count = 1;
-    draw_decay(rng, shape, (size_t)self->config.points,
-               BL_MIN(decay, BL_TIME_MAX - first.turnaround), curve);
+/* Most jobs end before their decay or after it, where the first point says all. */
+static void make_curve_for(const void *state, const bl_job *job, uint64_t stream,
+                           bl_time turnaround, bl_curve *curve)
+{
+    const synthetic *self = state;
+    bl_random random;
+    gsl_rng *rng = bl_random_open(&random, self->seed, "curve", stream);
+    bl_time decay = begin_curve(self, job, rng, curve),
+            late = turnaround - curve->room[0].turnaround;
+    if (late > 0 && late <= decay)
+        draw_decay(&self->config, rng, decay, curve);
 }
 
 #define PARAM(...) BL_PARAM(synthetic_config, __VA_ARGS__)
@@ -199,4 +216,5 @@ const bl_utility_model bl_utility_synthetic = {
     .create = create,
     .destroy = destroy,
     .curve = make_curve,
+    .curve_for = make_curve_for,
 };

@@ -37,6 +37,25 @@ TEST(generated_curves_never_rise_or_go_back)
     scene_free(&world);
 }
 
+TEST(scoring_gives_the_value_on_the_whole_curve)
+{
+    scene world;
+    scene_random(&world, 2, JOBS);
+    scene_use_utility(&world, "synthetic");
+    for (size_t job = 0; job < JOBS; job++) {
+        bl_curve curve;
+        get_curve(&world, job, &curve);
+        for (size_t i = 0; i < 3 * curve.count; i++) {
+            bl_time time = curve.points[i / 3].turnaround + (bl_time)(i % 3) - 1;
+            double best;
+            CHECK_NEAR(bl_utility_value(&world.utility, &world.log.jobs.items[job], time, &best),
+                       value_at(&world, job, time), 0);
+            CHECK_NEAR(best, curve.points[0].value, 0);
+        }
+    }
+    scene_free(&world);
+}
+
 static bool curve_depends_on_run_time(const char *model)
 {
     scene world;

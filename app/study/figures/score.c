@@ -58,11 +58,11 @@ bl_score bl_score_job(const bl_experiment *experiment, const bl_schedule *schedu
 {
     const bl_job *job = &experiment->jobs[index];
     const bl_outcome *outcome = &schedule->outcomes[index];
-    bl_curve curve;
-    bl_utility_curve(&experiment->utility, job, &curve);
-    bl_score score = {.offered = curve.count ? curve.points[0].value : 0};
-    if (!bl_outcome_ran(outcome))
+    bl_score score = {0};
+    if (!bl_outcome_ran(outcome)) {
+        bl_utility_value(&experiment->utility, job, BL_NEVER, &score.offered);
         return score;
+    }
 
     bl_time elapsed = outcome->end - outcome->start;
     bl_time submit = bl_submitted(experiment, schedule, index);
@@ -78,12 +78,12 @@ bl_score bl_score_job(const bl_experiment *experiment, const bl_schedule *schedu
     score.killed = work < needed || doomed;
     score.killed_by_slowdown =
         score.killed && !doomed && (double)bl_job_runtime(job, experiment->grace) >= needed;
-    if (!score.killed) {
-        bl_time earned = outcome->start +
-                         (work == needed ? elapsed : llround(needed * ((double)elapsed / work)));
-        score.delivered = bl_curve_value(curve.points, curve.count, earned - submit);
-        score.late = score.delivered == 0 && score.offered > 0;
-    }
+    bl_time turnaround = BL_NEVER;
+    if (!score.killed)
+        turnaround = outcome->start - submit +
+                     (work == needed ? elapsed : llround(needed * ((double)elapsed / work)));
+    score.delivered = bl_utility_value(&experiment->utility, job, turnaround, &score.offered);
+    score.late = !score.killed && score.delivered == 0 && score.offered > 0;
     score.charge = charge(experiment, schedule, index);
     return score;
 }
