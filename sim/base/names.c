@@ -8,15 +8,24 @@ static size_t length_of(const bl_names *names, bl_name name)
     return end - names->offsets.items[name - 1] - 1;
 }
 
-static bl_name *find_bucket(const bl_names *names, const char *text, size_t length)
+/* Most names are a few characters long, for which a call to memcmp costs more than it saves. */
+static inline bool spells(const bl_names *names, bl_name name, const char *text, size_t length)
+{
+    if (length_of(names, name) != length)
+        return false;
+    const char *known = bl_names_text(names, name);
+    if (length > 3 || length == 0)
+        return memcmp(known, text, length) == 0;
+    return (known[0] == text[0]) & (known[length / 2] == text[length / 2]) &
+           (known[length - 1] == text[length - 1]);
+}
+
+static inline bl_name *find_bucket(const bl_names *names, const char *text, size_t length)
 {
     size_t mask = names->bucket_count - 1;
-    for (size_t at = bl_hash(text, length) & mask;; at = (at + 1) & mask) {
-        bl_name name = names->buckets[at];
-        if (!name || (length_of(names, name) == length &&
-                      memcmp(bl_names_text(names, name), text, length) == 0))
+    for (size_t at = bl_hash(text, length) & mask;; at = (at + 1) & mask)
+        if (!names->buckets[at] || spells(names, names->buckets[at], text, length))
             return &names->buckets[at];
-    }
 }
 
 static bool double_buckets(bl_names *names, bl_error *error)
@@ -55,7 +64,7 @@ bool bl_names_intern(bl_names *names, const char *text, size_t length, bl_name *
     *name = 0;
     if (length == 0)
         return true;
-    if (2 * names->offsets.count >= names->bucket_count && !double_buckets(names, error))
+    if (4 * names->offsets.count >= names->bucket_count && !double_buckets(names, error))
         return false;
     bl_name *bucket = find_bucket(names, text, length);
     if (!*bucket && !bl_names_append(names, text, length, bucket, error))
