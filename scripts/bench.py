@@ -16,7 +16,8 @@ from pathlib import Path
 from bench_cases import BLUE, CASES, Case
 
 ROOT = Path(__file__).resolve().parents[1]
-MOST_RUNS = 5
+BY_WORK = {case.work: case for case in CASES}
+MOST_RUNS = 9
 ENOUGH_SECONDS = 10  # a case is not run again once it has taken this long
 
 
@@ -60,7 +61,7 @@ class Bench:
 
     def __init__(self, program: Path, data: Path, folder: str) -> None:
         self.program = str(program)
-        self.places = {"{data}": data, "{root}": ROOT, "{build}": program.parent}
+        self.places = {"{data}": data, "{root}": ROOT}
         self.folder = folder
         self.costs: dict[Case, Cost] = {}
         self.prepared: set[str] = set()
@@ -72,15 +73,19 @@ class Bench:
             words = [word.replace(name, str(path)) for word in words]
         return words
 
+    def command_line(self, command: str) -> list[str]:
+        words = self.words(command)
+        if words[0] == "cc":
+            return words
+        return [sys.executable if words[0].endswith(".py") else self.program, *words]
+
     def cost(self, case: Case) -> Cost:
         for command in case.setup:
             if command not in self.prepared:
-                words = self.words(command)
-                measure([sys.executable if words[0].endswith(".py") else self.program, *words],
-                        self.folder)
+                measure(self.command_line(command), self.folder)
                 self.prepared.add(command)
         if case not in self.costs:
-            self.costs[case] = best_of_a_few([self.program, *self.words(case.command)], self.folder)
+            self.costs[case] = best_of_a_few(self.command_line(case.command), self.folder)
         return self.costs[case]
 
     def seconds(self, case: Case) -> float:
@@ -96,10 +101,14 @@ class Bench:
             targets.append((f"{case.seconds:g} s", seconds <= case.seconds))
         if case.ratio is not None:
             limit, work = case.ratio
-            ratio = seconds / self.seconds({other.work: other for other in CASES}[work])
+            ratio = seconds / self.seconds(BY_WORK[work])
             targets.append((f'{limit:.3g} times "{work}" (took {ratio:.2f})', ratio <= limit))
         if case.mib is not None:
             targets.append((f"{case.mib:g} MiB", self.cost(case).mib <= case.mib))
+        if case.mib_ratio is not None:
+            limit, work = case.mib_ratio
+            ratio = self.cost(case).mib / self.cost(BY_WORK[work]).mib
+            targets.append((f'{limit:g} times the memory of "{work}"', ratio <= limit))
         return targets
 
 
@@ -137,6 +146,8 @@ def main() -> int:
     if not cases:
         sys.exit(f"no work in scripts/bench_cases.py matches '{options.only}'")
 
+    os.environ.update(PYTHONPATH=str(ROOT / "python"), PYTHONDONTWRITEBYTECODE="1",
+                      BATCHLAB_LIBRARY=str(options.program.resolve().with_name("libbatchlab.so")))
     with tempfile.TemporaryDirectory(prefix="batchlab-bench-") as folder:
         bench = Bench(options.program.resolve(), data, folder)
         print(f"G = {bench.g:.3f} s. Times are CPU times unless marked, the best of up to "

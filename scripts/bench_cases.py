@@ -3,6 +3,7 @@ from dataclasses import dataclass
 from typing import Literal
 
 BLUE = "{data}/swf/SDSC-BLUE-2000-4.2-cln.swf.gz"
+RICC = "{data}/swf/RICC-2010-2.swf.gz"
 
 
 def mixed(jobs: int, nodes: int) -> str:
@@ -17,8 +18,8 @@ def mixed(jobs: int, nodes: int) -> str:
 class Case:
     """A command and its upper limits; it meets its target if it keeps to all that are given.
 
-    Commands are batchlab's arguments, run in a scratch folder that all cases share. In them
-    `{data}` is the folder of real inputs, `{root}` the project and `{build}` the build folder.
+    A command is batchlab's arguments, unless it starts with a Python script or `cc`. It runs in a
+    scratch folder that all cases share; `{data}` is the folder of real inputs, `{root}` the project.
     """
 
     work: str
@@ -27,14 +28,30 @@ class Case:
     seconds: float | None = None
     ratio: tuple[float, str] | None = None  # a multiple of the time of the case with this `work`
     mib: float | None = None  # peak resident memory
+    mib_ratio: tuple[float, str] | None = None  # as `ratio`, for memory
     clock: Literal["cpu", "wall"] = "cpu"
     setup: tuple[str, ...] = ()  # untimed commands or scripts that make the input, run once
 
 
 CASES = [
-    Case("SDSC-BLUE, easy", f"run {BLUE} --policy easy", g=3, mib=100),
-    Case("SDSC-BLUE, cons", f"run {BLUE} --policy cons", g=15),
-    Case("SDSC-BLUE, ga", f"run {BLUE} --policy ga", g=250),
+    Case("SDSC-BLUE, easy", f"run {BLUE} --policy easy", g=2, mib=64),
+    Case("SDSC-BLUE, cons", f"run {BLUE} --policy cons", g=6),
+    Case("SDSC-BLUE, cons, arrival scale 0.8", f"run {BLUE} --policy cons --arrival-scale 0.8",
+         g=25),
+    Case("SDSC-BLUE, easy, arrival scale 0.5", f"run {BLUE} --policy easy --arrival-scale 0.5",
+         g=5),
+    Case("RICC, easy", f"run {RICC} --policy easy", g=6),
+    Case("RICC, cons", f"run {RICC} --policy cons", g=250),
+    Case("SDSC-BLUE, ga", f"run {BLUE} --policy ga", g=80),
+    Case("SDSC-BLUE, ga, arrival scale 0.8", f"run {BLUE} --policy ga --arrival-scale 0.8", g=250),
+    Case("1M generated jobs, easy", "run --generator blue:jobs=1000000"),
+    Case("10M generated jobs, easy", "run --generator blue:jobs=10000000", mib=2048,
+         ratio=(12, "1M generated jobs, easy")),
+    Case("SDSC-BLUE, easy as a C plug-in", f"run {BLUE} --policy plugin:path=./easy.so",
+         ratio=(1.5, "SDSC-BLUE, easy"),
+         setup=("cc -O2 -shared -fPIC -I{root}/include {root}/examples/plugin/easy.c -o easy.so",)),
+    Case("SDSC-BLUE, easy as a Python class", f"{{root}}/examples/python/easy.py {BLUE}",
+         seconds=10),
     Case("SDSC-BLUE, easy, 144 nodes", f"run {BLUE} --machine blue-horizon",
          ratio=(4, "SDSC-BLUE, easy")),
     Case("1M mixed jobs, 500 nodes", f"run {mixed(1000000, 500)}"),
@@ -52,7 +69,8 @@ CASES = [
     Case("100 replays of SDSC-BLUE, easy, 1 thread", f"run {BLUE} --replications 100 --threads 1",
          clock="wall"),
     Case("100 replays of SDSC-BLUE, easy, 2 threads", f"run {BLUE} --replications 100 --threads 2",
-         g=60, clock="wall", ratio=(1 / 1.8, "100 replays of SDSC-BLUE, easy, 1 thread")),
+         g=60, clock="wall", ratio=(1 / 1.8, "100 replays of SDSC-BLUE, easy, 1 thread"),
+         mib_ratio=(1.25, "10 replays of SDSC-BLUE, easy, 2 threads")),
     Case("10 replays of SDSC-BLUE, easy, 2 threads", f"run {BLUE} --replications 10 --threads 2",
          clock="wall"),
 ]
