@@ -19,13 +19,15 @@ typedef struct cons {
     const bl_request *unbooked; /* the first job without a reservation */
     bl_time next_start;
     bool job_ended;
+    bool on_pool; /* elsewhere each reservation has nodes of its own */
     uint64_t disturbances;
 } cons;
 
 static void *create(const void *config, bl_view *view, bl_error *error)
 {
-    (void)config, (void)view;
-    return bl_duplicate(&(cons){.next_start = BL_NEVER}, 1, sizeof(cons), error);
+    (void)config;
+    cons start = {.next_start = BL_NEVER, .on_pool = bl_machine_is_pool(bl_view_machine(view))};
+    return bl_duplicate(&start, 1, sizeof start, error);
 }
 
 static void destroy(void *state)
@@ -50,24 +52,38 @@ static bool end(void *state, bl_view *view, const bl_request *job, bool complete
     return true;
 }
 
-static inline bool book(cons *self, batches *list, batch added, bl_error *error)
+/* Adds a copy of the batch to the list, where it can be changed before it is settled. */
+static inline batch *draft(batches *list, const batch *model, bl_error *error)
 {
-    self->next_start = BL_MIN(self->next_start, added.slot.start);
-    batch *last = list->count > 0 ? &list->items[list->count - 1] : NULL;
-    if (!last || last->slot.start != added.slot.start || last->slot.end != added.slot.end ||
-        last->slot.placement != added.slot.placement || last->cores != added.cores)
-        return bl_vec_push(list, added, error);
-    last->count += added.count;
-    return true;
+    return bl_vec_push(list, *model, error) ? &list->items[list->count - 1] : NULL;
+}
+
+/* Joins the list's last batch to the one before, if they are alike. */
+static inline void settle(cons *self, batches *list)
+{
+    const batch *last = &list->items[list->count - 1];
+    self->next_start = BL_MIN(self->next_start, last->slot.start);
+    if (!self->on_pool || list->count == 1)
+        return;
+    batch *previous = &list->items[list->count - 2];
+    if (previous->slot.start == last->slot.start && previous->slot.end == last->slot.end &&
+        previous->cores == last->cores) {
+        previous->count += last->count;
+        list->count--;
+    }
 }
 
 static bool book_job(cons *self, batches *list, bl_view *view, const bl_request *job,
                      bl_error *error)
 {
-    batch single = {.first = job, .count = 1, .cores = job->shape.cores};
-    bl_plan_reserve(bl_view_plan(view), job, BL_NEVER, &single.slot);
-    bl_view_promise(view, job, single.slot.start);
-    return book(self, list, single, error);
+    batch *single =
+        draft(list, &(batch){.first = job, .count = 1, .cores = job->shape.cores}, error);
+    if (!single)
+        return false;
+    bl_plan_reserve(bl_view_plan(view), job, BL_NEVER, &single->slot);
+    bl_view_promise(view, job, single->slot.start);
+    settle(self, list);
+    return true;
 }
 
 static void adopt_rebuilt(cons *self)
@@ -89,18 +105,27 @@ static void release_all(cons *self, bl_view *view)
     self->next_start = BL_NEVER;
 }
 
+static inline bool improve_batch(cons *self, bl_plan *plan, batch *rest, bl_error *error)
+{
+    for (;;) {
+        batch *moved = draft(&self->rebuilt, rest, error);
+        if (!moved)
+            return false;
+        size_t count = bl_plan_improve_many(plan, rest->first, &moved->slot, rest->count);
+        moved->count = count;
+        settle(self, &self->rebuilt);
+        if (count == rest->count)
+            return true;
+        for (rest->count -= count; count > 0; count--)
+            rest->first = bl_view_next(rest->first);
+    }
+}
+
 static bool compress(cons *self, bl_plan *plan, bl_error *error)
 {
     for (size_t b = 0; b < self->booked.count; b++)
-        for (batch rest = self->booked.items[b]; rest.count > 0;) {
-            batch moved = rest;
-            moved.count = bl_plan_improve_many(plan, rest.first, &moved.slot, rest.count);
-            if (!book(self, &self->rebuilt, moved, error))
-                return false;
-            rest.count -= moved.count;
-            for (size_t i = 0; rest.count > 0 && i < moved.count; i++)
-                rest.first = bl_view_next(rest.first);
-        }
+        if (!improve_batch(self, plan, &self->booked.items[b], error))
+            return false;
     adopt_rebuilt(self);
     return true;
 }
@@ -122,10 +147,15 @@ static bool start_due_jobs(cons *self, bl_view *view, bl_error *error)
     bl_time now = bl_view_now(view);
     self->next_start = BL_NEVER;
     for (size_t b = 0; b < self->booked.count; b++) {
-        batch each = self->booked.items[b];
-        if (!(each.slot.start == now ? start_batch(self, view, each, error)
-                                     : book(self, &self->rebuilt, each, error)))
-            return false;
+        const batch *each = &self->booked.items[b];
+        if (each->slot.start == now) {
+            if (!start_batch(self, view, *each, error))
+                return false;
+        } else {
+            if (!draft(&self->rebuilt, each, error))
+                return false;
+            settle(self, &self->rebuilt);
+        }
     }
     adopt_rebuilt(self);
     return true;

@@ -52,14 +52,14 @@ static void pool_release(bl_plan *plan, const bl_request *job, const bl_slot *sl
     add(plan, slot->start, slot->end, job->shape.cores);
 }
 
+/* With no nodes to name, a slot's placement holds the profile's hint. */
 static size_t pool_improve(bl_plan *plan, const bl_request *job, bl_slot *slot, size_t count)
 {
-    bl_time duration = slot->end - slot->start;
-    size_t moved = count;
-    plan->out_of_memory |= !bl_profile_move_earlier(profile_of(plan), job->shape.cores, duration,
-                                                    &slot->start, &moved);
-    slot->end = slot->start + duration;
-    return moved ? moved : count;
+    bl_holding held = {slot->start, slot->end - slot->start, job->shape.cores, slot->placement,
+                       count};
+    plan->out_of_memory |= !bl_profile_move_earlier(profile_of(plan), &held);
+    *slot = (bl_slot){held.start, held.start + held.duration, held.hint};
+    return held.count;
 }
 
 static void pool_save(bl_plan *plan)

@@ -4,15 +4,22 @@
 
 #include "sim/base/memory.h"
 
+enum {
+    STEPS_PER_CHANGE = 3
+};
+
 static bool enlarge(bl_profile *profile, size_t capacity)
 {
     bl_time *times = realloc(profile->times, capacity * sizeof *times);
     if (!times)
         return false;
     profile->times = times;
-    int32_t *amounts = realloc(profile->free, capacity * sizeof *amounts);
+    /* Scans read whole lanes, and so past the sentinel. */
+    int32_t *amounts = realloc(profile->free, (capacity + BL_LANES) * sizeof *amounts);
     if (!amounts)
         return false;
+    memset(amounts + profile->capacity, 0,
+           (capacity + BL_LANES - profile->capacity) * sizeof *amounts);
     profile->free = amounts;
     profile->capacity = capacity;
     return true;
@@ -43,31 +50,45 @@ static void move_steps(bl_profile *to, size_t at, const bl_profile *from, size_t
     memmove(to->free + at, from->free + first, (end - first) * sizeof *to->free);
 }
 
+static void forget_holes(bl_profile *profile)
+{
+    if (profile->has_memos)
+        memset(profile->memos.amount, 0, sizeof profile->memos.amount);
+    profile->has_memos = false;
+}
+
 bool bl_profile_copy(bl_profile *copy, const bl_profile *profile)
 {
     if (copy->capacity < profile->capacity && !enlarge(copy, profile->capacity))
         return false;
     move_steps(copy, 0, profile, profile->first, profile->end + 1);
-    if (copy->has_memos)
-        memset(copy->memos, 0, sizeof copy->memos);
-    copy->has_memos = false;
+    forget_holes(copy);
     copy->first = 0;
     copy->end = profile->end - profile->first;
+    copy->repack_at = profile->repack_at;
     return true;
 }
 
-/* Leaves room for the two steps that one change can add. */
-static inline bool make_room(bl_profile *profile)
+/* Drops the past and the spares, and leaves room for some more steps. */
+static bool repack(bl_profile *profile)
 {
-    if (profile->end + 3 <= profile->capacity)
-        return true;
-    size_t count = profile->end - profile->first;
-    if (2 * count > profile->capacity && !enlarge(profile, 2 * profile->capacity))
-        return false;
-    move_steps(profile, 0, profile, profile->first, profile->end + 1);
+    size_t count = 0;
+    for (size_t step = profile->first; step < profile->end; step++)
+        if (count == 0 || profile->free[step] != profile->free[count - 1])
+            move_steps(profile, count++, profile, step, step + 1);
+    move_steps(profile, count, profile, profile->end, profile->end + 1);
     profile->first = 0;
     profile->end = count;
+    size_t repack_at = count + count / 2 + 64, needed = repack_at + STEPS_PER_CHANGE;
+    if (needed > profile->capacity && !enlarge(profile, 2 * needed))
+        return false;
+    profile->repack_at = repack_at;
     return true;
+}
+
+static inline bool make_room(bl_profile *profile)
+{
+    return profile->end < profile->repack_at || repack(profile);
 }
 
 void bl_profile_advance(bl_profile *profile, bl_time now)
@@ -77,30 +98,56 @@ void bl_profile_advance(bl_profile *profile, bl_time now)
     profile->times[profile->first] = now;
 }
 
-/* The step that holds `time`, which is `from` or a later one. */
-static size_t step_at(const bl_profile *profile, size_t from, bl_time time)
+/* The step that holds `time`, which is one of [first, end). */
+static inline size_t step_at(const bl_profile *profile, size_t first, size_t end, bl_time time)
 {
-    for (size_t count = profile->end - from; count > 1; count -= count / 2)
-        from += profile->times[from + count / 2] <= time ? count / 2 : 0;
-    return from;
+    for (size_t count = end - first; count > 1; count -= count / 2)
+        first += profile->times[first + count / 2] <= time ? count / 2 : 0;
+    return first;
 }
 
-/* Makes a step begin at `time`, which lies in `step`, and returns it. */
+/* The same in the whole profile, and quick if it is `hint` or a little later, where splits push it.
+ */
+static inline size_t step_near(const bl_profile *profile, size_t hint, bl_time time)
+{
+    enum {
+        NEAR = 8
+    };
+
+    const bl_time *times = profile->times;
+    if (hint < profile->first || hint + NEAR > profile->end || time < times[hint] ||
+        time >= times[hint + NEAR])
+        return step_at(profile, profile->first, profile->end, time);
+    size_t step = hint;
+    for (size_t i = 1; i < NEAR; i++)
+        step += times[hint + i] <= time;
+    return step;
+}
+
+/* The first spare after `step`, or else a new place behind the sentinel. */
+static inline size_t take_spare(bl_profile *profile, size_t step)
+{
+    for (; step + 1 < profile->end; step += BL_LANES) {
+        uint32_t spares = bl_lanes_equal(profile->free + step, profile->free + step + 1);
+        if (spares && step + 1 + bl_lanes_first(spares) < profile->end)
+            return step + 1 + bl_lanes_first(spares);
+    }
+    return ++profile->end;
+}
+
+/* Makes a step begin at `time`, which lies in `step`, and returns it. Later steps may shift. */
 static inline size_t split(bl_profile *profile, size_t step, bl_time time)
 {
     if (profile->times[step] == time)
         return step;
-    move_steps(profile, step + 1, profile, step, ++profile->end);
+    move_steps(profile, step + 1, profile, step, take_spare(profile, step));
     profile->times[step + 1] = time;
     return step + 1;
 }
 
-static inline void merge_with_previous(bl_profile *profile, size_t step)
+static inline size_t split_from(bl_profile *profile, size_t first, bl_time time)
 {
-    if (step > profile->first && profile->free[step - 1] == profile->free[step]) {
-        move_steps(profile, step, profile, step + 1, profile->end + 1);
-        profile->end--;
-    }
+    return split(profile, step_at(profile, first, profile->end, time), time);
 }
 
 /* A hole that these steps are about to lengthen begins at most `longest` before them. */
@@ -111,67 +158,99 @@ static void weaken_memos(bl_profile *profile, size_t first, size_t end, int32_t 
         least = BL_MIN(least, profile->free[step]);
         most = BL_MAX(most, profile->free[step]);
     }
-    for (bl_hole_memo *memo = profile->memos; memo < profile->memos + BL_HOLE_MEMOS; memo++) {
-        bl_time safe = profile->times[first] - memo->longest;
-        bool is_affected =
-            (least < memo->amount) & (memo->amount <= most + gain) & (safe < memo->until);
-        memo->until = is_affected ? safe : memo->until;
+    bl_hole_memos *memos = &profile->memos;
+    for (uint32_t affected = bl_lanes_below(memos->amount, most + gain + 1) &
+                             ~bl_lanes_below(memos->amount, least + 1);
+         affected; affected &= affected - 1) {
+        unsigned i = bl_lanes_first(affected);
+        memos->until[i] = BL_MIN(memos->until[i], profile->times[first] - memos->longest[i]);
     }
 }
 
 static inline void add_to_steps(bl_profile *profile, size_t first, size_t end, int32_t amount)
 {
     int32_t *amounts = profile->free;
-    if (profile->has_memos && amount > 0)
+    if (amount > 0 && first == profile->first)
+        forget_holes(profile);
+    else if (amount > 0 && profile->has_memos)
         weaken_memos(profile, first, end, amount);
     for (size_t step = first; step < end; step++)
         amounts[step] += amount;
-    merge_with_previous(profile, end);
-    merge_with_previous(profile, first);
 }
 
 bool bl_profile_add(bl_profile *profile, bl_time start, bl_time end, int32_t amount)
 {
-    bool from_now = start <= bl_profile_now(profile);
     if (end <= start || end <= bl_profile_now(profile))
         return true;
     if (!make_room(profile))
         return false;
-    size_t first =
-        from_now ? profile->first : split(profile, step_at(profile, profile->first, start), start);
-    add_to_steps(profile, first, split(profile, step_at(profile, first, end), end), amount);
+    size_t first = start <= bl_profile_now(profile) ? profile->first
+                                                    : split_from(profile, profile->first, start);
+    add_to_steps(profile, first, split_from(profile, first, end), amount);
     return true;
 }
 
-/* Finds the first run of steps [*first, *end) with `amount` free that lasts `duration`. Fails if it
- * would start after `latest`. */
-static inline bool find_run(const bl_profile *profile, int32_t amount, bl_time duration,
-                            bl_time latest, size_t *first, size_t *end)
+/* Walks over the holes for one amount: the runs of steps that have at least so much free. */
+typedef struct walk {
+    const bl_profile *profile;
+    int32_t amount;
+    size_t base;
+    uint32_t lacking, edges; /* by step from `base`: has too little; opens or closes a hole */
+} walk;
+
+static inline void walk_on(walk *self, size_t base)
+{
+    uint32_t lacked = self->lacking >> (BL_LANES - 1);
+    self->base = base;
+    self->lacking = bl_lanes_below(self->profile->free + base, self->amount);
+    self->edges = self->lacking ^ (self->lacking << 1 | lacked);
+}
+
+static inline walk walk_from(const bl_profile *profile, size_t step, int32_t amount)
+{
+    walk self = {.profile = profile, .amount = amount, .lacking = UINT32_MAX};
+    walk_on(&self, step);
+    return self;
+}
+
+/* The step that opens the next hole or closes this one, in turn. If that is not before `horizon`,
+ * it may give any step that is not, and the walk is over. */
+static inline size_t next_edge(walk *self, bl_time horizon)
+{
+    const bl_profile *profile = self->profile;
+    while (!self->edges) {
+        size_t next = BL_MIN(self->base + BL_LANES, profile->end);
+        if (profile->times[next] >= horizon)
+            return next;
+        walk_on(self, next);
+    }
+    size_t edge = self->base + bl_lanes_first(self->edges);
+    self->edges &= self->edges - 1;
+    return BL_MIN(edge, profile->end);
+}
+
+/* Finds the first hole that lasts `duration`: it opens at step *first, and is long enough by step
+ * *end. Fails if it would open after `latest`. */
+static inline bool find_hole(const bl_profile *profile, int32_t amount, bl_time duration,
+                             bl_time latest, size_t *first, size_t *end)
 {
     const bl_time *times = profile->times;
-    const int32_t *amounts = profile->free;
-    for (size_t step = profile->first;;) {
-        while (amounts[step] < amount)
-            step++;
-        if (times[step] > latest)
+    walk holes = walk_from(profile, profile->first, amount);
+    do {
+        *first = next_edge(&holes, BL_MIN(latest, BL_NEVER) + 1);
+        if (times[*first] > BL_MIN(latest, BL_NEVER))
             return false;
-        bl_time until = times[step] + duration;
-        *first = step++;
-        while (times[step] < until && amounts[step] >= amount)
-            step++;
-        if (times[step] >= until) {
-            *end = step;
-            return true;
-        }
-    }
+        *end = next_edge(&holes, times[*first] + duration);
+    } while (times[*end] < times[*first] + duration);
+    return true;
 }
 
 bl_time bl_profile_earliest(const bl_profile *profile, int32_t amount, bl_time duration,
                             bl_time latest)
 {
     size_t first, end;
-    return find_run(profile, amount, duration, latest, &first, &end) ? profile->times[first]
-                                                                     : BL_NEVER;
+    return find_hole(profile, amount, duration, latest, &first, &end) ? profile->times[first]
+                                                                      : BL_NEVER;
 }
 
 bool bl_profile_take(bl_profile *profile, int32_t amount, bl_time duration, bl_time latest,
@@ -181,83 +260,85 @@ bool bl_profile_take(bl_profile *profile, int32_t amount, bl_time duration, bl_t
     *start = BL_NEVER;
     if (!make_room(profile))
         return false;
-    if (!find_run(profile, amount, duration, latest, &first, &end))
+    if (!find_hole(profile, amount, duration, latest, &first, &end))
         return true;
     *start = profile->times[first];
-    if (profile->times[end] != *start + duration)
-        split(profile, end - 1, *start + duration);
-    add_to_steps(profile, first, end, -amount);
+    end = step_at(profile, first, end + 1, *start + duration);
+    add_to_steps(profile, first, split(profile, end, *start + duration), -amount);
     return true;
 }
 
-/* The first step before `end` that begins a hole of `duration`, or `end`. The step before `end`
- * has too little, so all those holes are closed. */
-static size_t find_closed_hole(bl_profile *profile, int32_t amount, bl_time duration, size_t end)
+/* The first step before `end` that opens a hole of `duration`, or `end`. The step before `end` has
+ * too little, so all those holes are closed. */
+static inline size_t find_closed_hole(bl_profile *profile, int32_t amount, bl_time duration,
+                                      size_t end)
 {
     const bl_time *times = profile->times;
-    const int32_t *amounts = profile->free;
-    bl_hole_memo *memo = &profile->memos[(uint32_t)amount * 2654435761U >> 28];
-    if (memo->amount != amount || duration <= memo->longest)
-        *memo = (bl_hole_memo){.amount = amount};
-    if (memo->until >= times[end])
+    bl_hole_memos *memos = &profile->memos;
+    size_t memo = (uint32_t)amount * 2654435761U / (UINT32_MAX / BL_LANES + 1);
+    bool is_useful = memos->amount[memo] == amount && duration > memos->longest[memo];
+    if (is_useful && memos->until[memo] >= times[end])
         return end;
-    profile->has_memos = true;
-    size_t step = memo->until <= times[profile->first]
-                      ? profile->first
-                      : step_at(profile, profile->first, memo->until);
-    for (;;) {
-        while (amounts[step] < amount)
-            step++;
-        if (step >= end)
+    bl_time longest = is_useful ? memos->longest[memo] : 0;
+    size_t first =
+        is_useful ? step_near(profile, memos->hint[memo], memos->until[memo]) : profile->first;
+    walk holes = walk_from(profile, first, amount);
+    while ((first = next_edge(&holes, times[end])) < end) {
+        bl_time length = times[next_edge(&holes, times[end])] - times[first];
+        if (length >= duration)
             break;
-        size_t first = step;
-        while (amounts[step] >= amount)
-            step++;
-        if (times[step] - times[first] >= duration) {
-            memo->until = times[first];
-            return first;
-        }
-        memo->longest = BL_MAX(memo->longest, times[step] - times[first]);
+        longest = BL_MAX(longest, length);
     }
-    memo->until = times[BL_MIN(step, profile->end - 1)];
-    return end;
+    profile->has_memos = true;
+    memos->amount[memo] = amount;
+    memos->longest[memo] = longest;
+    memos->hint[memo] = (uint32_t)BL_MIN(first, profile->end - 1);
+    memos->until[memo] = times[memos->hint[memo]];
+    return BL_MIN(first, end);
 }
 
-bool bl_profile_move_earlier(bl_profile *profile, int32_t amount, bl_time duration, bl_time *start,
-                             size_t *count)
+/* The new start is at step `first`; step `last` is the one just before the old start. */
+static void move_holding(bl_profile *profile, bl_holding *holding, size_t first, size_t last)
 {
-    size_t most = *count;
-    bl_time held = *start;
-    *count = 0;
-    if (held <= bl_profile_now(profile))
+    bl_time old_start = holding->start, new_end = profile->times[first] + holding->duration;
+    holding->start = profile->times[first];
+    holding->hint = (uint32_t)first - 1;
+    /* Where the old and new places overlap, nothing changes. */
+    bl_time until = BL_MIN(new_end, old_start);
+    size_t end = split(profile, step_at(profile, first, last + 2, until), until);
+    for (size_t step = first; holding->count > 1 && step < end; step++)
+        if (profile->free[step] < (int64_t)holding->count * holding->amount)
+            holding->count = (size_t)(profile->free[step] / holding->amount);
+    int32_t amount = (int32_t)holding->count * holding->amount;
+    add_to_steps(profile, first, end, -amount);
+    first = split_from(profile, end, BL_MAX(new_end, old_start));
+    add_to_steps(profile, first, split_from(profile, first, old_start + holding->duration), amount);
+}
+
+bool bl_profile_move_earlier(bl_profile *profile, bl_holding *holding)
+{
+    if (holding->start <= bl_profile_now(profile))
         return true;
+    if (!make_room(profile))
+        return false;
+    size_t last = step_near(profile, holding->hint, holding->start - 1);
+    holding->hint = (uint32_t)last;
     /* What it holds itself covers the rest, so a hole that reaches its start may be any length. */
-    size_t end = step_at(profile, profile->first, held - 1) + 1, first = end;
-    while (first > profile->first && profile->free[first - 1] >= amount)
+    size_t first = last + 1;
+    while (first > profile->first && profile->free[first - 1] >= holding->amount)
         first--;
     if (first > profile->first)
-        first = find_closed_hole(profile, amount, duration, first);
-    if (first == end)
-        return true;
-    *start = profile->times[first];
-    bl_time until = BL_MIN(*start + duration, held);
-    int32_t least = INT32_MAX;
-    for (size_t step = first; most > 1 && profile->times[step] < until; step++)
-        least = BL_MIN(least, profile->free[step]);
-    *count = most > 1 ? BL_MIN(most, (size_t)(least / amount)) : 1;
-    int32_t moved = (int32_t)*count * amount;
-    /* Where the old and new slots overlap, nothing changes. */
-    return bl_profile_add(profile, *start, until, -moved) &&
-           bl_profile_add(profile, BL_MAX(*start + duration, held), held + duration, moved);
+        first = find_closed_hole(profile, holding->amount, holding->duration, first);
+    if (first <= last)
+        move_holding(profile, holding, first, last);
+    return true;
 }
 
 bl_time bl_profile_first_drop(const bl_profile *profile, int32_t *amount)
 {
-    *amount = bl_profile_free_now(profile);
-    for (size_t step = profile->first + 1; step < profile->end; step++)
-        if (profile->free[step] < *amount) {
-            *amount = profile->free[step];
-            return profile->times[step];
-        }
-    return BL_NEVER;
+    walk holes = walk_from(profile, profile->first, bl_profile_free_now(profile));
+    next_edge(&holes, BL_NEVER); /* opens now */
+    size_t drop = next_edge(&holes, INT64_MAX);
+    *amount = profile->free[drop < profile->end ? drop : profile->first];
+    return drop < profile->end ? profile->times[drop] : BL_NEVER;
 }

@@ -1,7 +1,8 @@
 /* An availability profile: how much of one resource is free from now on, as a step function.
  *
- * The steps are two sorted arrays, since scanning them is the commonest operation. The amount may
- * go negative where a job outlives its plan. */
+ * The steps are two sorted arrays, since scanning them is the commonest operation. A step that
+ * comes to repeat the one before stays as a spare, so that an insertion need only shift the steps
+ * up to the next spare. The amount may go negative where a job outlives its plan. */
 #ifndef BL_SIM_PROFILE_H
 #define BL_SIM_PROFILE_H
 
@@ -9,17 +10,15 @@
 #include <stddef.h>
 
 #include "batchlab/time.h"
+#include "sim/base/lanes.h"
 
-enum {
-    BL_HOLE_MEMOS = 16
-};
-
-/* What a scan for one amount has shown: every hole that begins before `until` is at most `longest`
- * long. It spares the next scan for that amount most of its work. */
-typedef struct bl_hole_memo {
-    int32_t amount; /* 0 if it is unused */
-    bl_time until, longest;
-} bl_hole_memo;
+/* What scans have shown: every hole of amount[i] that begins before until[i] is at most longest[i]
+ * long. That spares the next scan for the same amount most of its work. */
+typedef struct bl_hole_memos {
+    int32_t amount[BL_LANES]; /* 0 if it is unused */
+    bl_time until[BL_LANES], longest[BL_LANES];
+    uint32_t hint[BL_LANES]; /* where `until` was */
+} bl_hole_memos;
 
 typedef struct bl_profile {
     /* free[i] holds over [times[i], times[i + 1]) for first <= i < end. times[first] is now, and a
@@ -27,8 +26,9 @@ typedef struct bl_profile {
     bl_time *times;
     int32_t *free;
     size_t first, end, capacity;
+    size_t repack_at; /* once `end` is here, the spares are dropped */
     bool has_memos;
-    bl_hole_memo memos[BL_HOLE_MEMOS];
+    bl_hole_memos memos;
 } bl_profile;
 
 /* Those that return false have run out of memory and changed nothing. */
@@ -60,11 +60,17 @@ bl_time bl_profile_earliest(const bl_profile *profile, int32_t amount, bl_time d
 bool bl_profile_take(bl_profile *profile, int32_t amount, bl_time duration, bl_time latest,
                      bl_time *start);
 
-/* Of `*count` equal things that each hold `amount` from `*start` for `duration`, moves as many as
- * fit to the earliest start that one can have. Sets both to how many moved, which may be 0, and
- * where. */
-bool bl_profile_move_earlier(bl_profile *profile, int32_t amount, bl_time duration, bl_time *start,
-                             size_t *count);
+/* Equal things that each hold `amount` from `start` for `duration`. */
+typedef struct bl_holding {
+    bl_time start, duration;
+    int32_t amount;
+    uint32_t hint; /* any value will do; passing back the last one saves a search */
+    size_t count;
+} bl_holding;
+
+/* Moves as many as fit to the earliest start that one can have, and makes `holding` describe those.
+ * If none can move, it still describes them all. */
+bool bl_profile_move_earlier(bl_profile *profile, bl_holding *holding);
 
 /* When less is first free than now, and how much; BL_NEVER and the present amount if never. */
 bl_time bl_profile_first_drop(const bl_profile *profile, int32_t *amount);

@@ -3,9 +3,9 @@
 #include "tests/support/scene.h"
 
 enum {
-    CORES = 10,
-    TICKS = 4000,
-    HELD_MAX = 40
+    CORES = 100,
+    TICKS = 16000,
+    HELD_MAX = 250
 };
 
 typedef struct twin {
@@ -15,6 +15,7 @@ typedef struct twin {
     bl_request jobs[HELD_MAX];
     bl_slot slots[HELD_MAX];
     size_t held;
+    int64_t widest, longest; /* of jobs */
 } twin;
 
 static void mark(twin *self, size_t i, int sign)
@@ -35,9 +36,9 @@ static bl_time plain_earliest(const twin *self, const bl_request *job)
 static void reserve(twin *self, gsl_rng *rng)
 {
     bl_request *job = &self->jobs[self->held];
-    *job = (bl_request){.shape.cores = (int32_t)test_draw(rng, 1, CORES),
-                        .planned = test_draw(rng, 1, 30)};
-    bl_time expected = plain_earliest(self, job), latest = self->now + test_draw(rng, 0, 300);
+    *job = (bl_request){.shape.cores = (int32_t)test_draw(rng, 1, self->widest),
+                        .planned = test_draw(rng, 1, self->longest)};
+    bl_time expected = plain_earliest(self, job), latest = self->now + test_draw(rng, 0, 3000);
     bl_room room = bl_plan_room(self->plan);
     CHECK(expected != self->now || job->planned <= bl_room_longest(&room, job->shape.cores));
     CHECK_INT(bl_plan_earliest(self->plan, job, latest), expected <= latest ? expected : BL_NEVER);
@@ -67,18 +68,22 @@ static void improve_or_release(twin *self, size_t i, bool improve)
     self->slots[i] = self->slots[self->held];
 }
 
+/* Profiles grow to several times the steps that are compared at once. */
 TEST(the_pool_answers_as_brute_force_does)
 {
     static twin self;
     for (uint64_t seed = 0; seed < 40; seed++) {
         bl_random random;
         gsl_rng *rng = bl_random_open(&random, seed, "pool", 0);
-        self = (twin){.plan = bl_pool_plan(CORES, &test_error)};
+        self = (twin){.plan = bl_pool_plan(CORES, &test_error),
+                      .widest = test_draw(rng, 5, CORES),
+                      .longest = test_draw(rng, 5, 200)};
+        size_t most = seed % 2 ? HELD_MAX : 20;
         for (int step = 0; step < 2000; step++) {
             int64_t action = test_draw(rng, 0, 9);
             if (action == 0)
                 bl_plan_advance(self.plan, self.now += test_draw(rng, 0, 8));
-            else if (action < 5 && self.held < HELD_MAX)
+            else if (action < 5 && self.held < most)
                 reserve(&self, rng);
             else if (self.held > 0)
                 improve_or_release(&self, (size_t)test_draw(rng, 0, (int64_t)self.held - 1),
