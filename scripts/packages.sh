@@ -27,6 +27,7 @@ libcunit1-dev    CUnit/Basic.h
 python3          python3
 curl             curl
 tzdata           /usr/share/zoneinfo/UTC
+python3-pip      pip3
 locales          /usr/share/i18n/locales/tr_TR
 chromium         chromium
 LIST

@@ -53,9 +53,9 @@ static bool judge_groups(const cJSON *groups, bl_notes *verdict, bl_error *error
     }
     return !worst || cJSON_GetArraySize(groups) < 2 ||
            bl_note(verdict, error,
-                   "By %s, %s of the difference is in %.80s: a mean of %s against a recorded %s, "
-                   "over %s.",
-                   groups->string, bl_human_percent(most / total).text, bl_json_text(worst, "name"),
+                   "The %s '%.80s' accounts for %s of the difference: a mean of %s against a "
+                   "recorded %s, over %s.",
+                   groups->string, bl_json_text(worst, "name"), bl_human_percent(most / total).text,
                    bl_human_duration(wait_of(worst, "simulated", "mean")).text,
                    bl_human_duration(wait_of(worst, "recorded", "mean")).text,
                    bl_human_tally(bl_json_number(worst, "jobs"), "job").text);

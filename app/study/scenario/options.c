@@ -169,7 +169,8 @@ const bl_option bl_option_table[] = {
             "such as debug=2,long=-1; higher goes first, and normal is 0")},
      "LIST",
      .group = BL_OPTIONS_MACHINE},
-    {{PARAM(policy, "policy", TEXT, NULL, "a scheduling policy")},
+    {{PARAM(policy, "policy", TEXT, NULL,
+            "a scheduling policy, or `recorded` for what the log did")},
      "POLICY",
      BL_OPTIONS_MODELS,
      .repeatable = true,
@@ -336,6 +337,15 @@ const bl_option *bl_option_find(const char *name, unsigned groups, bl_error *err
     return NULL;
 }
 
+/* Catches `mine.so` and `plugin:mine.so`. */
+static void point_to_plugin(const char *policy, bl_error *error)
+{
+    const char *colon = strchr(policy, ':'), *path = colon ? colon + 1 : policy;
+    const char *ending = strrchr(path, '.');
+    if (ending && strcmp(ending, ".so") == 0 && !strchr(path, '='))
+        bl_error_set(error, "for a plug-in, write plugin:path=%.200s", path);
+}
+
 bool bl_option_validate(const bl_option *option, const char *text, bl_error *error)
 {
     if (!bl_param_set(&option->param, &(bl_options){0}, text, error))
@@ -350,5 +360,7 @@ bool bl_option_validate(const bl_option *option, const char *text, bl_error *err
     bl_spec_free(&spec);
     if (!ok && option->repeatable && text[strcspn(text, ",:")] == ',')
         bl_error_set(error, "'%.80s' is a list; give --%s once for each", text, option->param.name);
+    if (!ok && catalog == &bl_policy_catalog)
+        point_to_plugin(text, error);
     return ok;
 }
