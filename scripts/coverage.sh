@@ -8,7 +8,8 @@ least=90
 
 mkdir -p "$build"
 find "$build" -name '*.gcda' -delete
-${MAKE:-make} test BUILD="$build" CC=gcc CFLAGS='-Og -g --coverage -fprofile-update=atomic' \
+# gcov's own allocations must not be made to fail.
+ALLOCATIONS=0 ${MAKE:-make} test BUILD="$build" CC=gcc CFLAGS='-Og -g --coverage -fprofile-update=atomic' \
     BATCHLAB_DATA="$build/no-data"
 gcovr --exclude tests/ --json "$build/lines.json" "$build/obj"
 

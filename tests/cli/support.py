@@ -89,6 +89,8 @@ class TestCase(unittest.TestCase):
     def outcome(self, command, env=None, limits=None, stdout=subprocess.PIPE):
         """Runs any program, however it ends. Files that it made are returned and then removed."""
         before = self.files()
+        if limits:  # which would cut short the counts of `make coverage`
+            env = {**(env or {}), "GCOV_PREFIX": os.devnull}
         done = subprocess.run(command, cwd=self.folder, env=self.environment_with(env),
                               preexec_fn=limiter(limits), stdin=subprocess.DEVNULL, stdout=stdout,
                               stderr=subprocess.PIPE, errors="replace", timeout=HANG_SECONDS,
