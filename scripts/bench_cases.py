@@ -19,7 +19,7 @@ class Case:
     """A command and its upper limits; it meets its target if it keeps to all that are given.
 
     A command is batchlab's arguments, unless it starts with a Python script or `cc`. It runs in a
-    scratch folder that all cases share; `{data}` is the folder of real inputs, `{root}` the project.
+    scratch folder that all cases share. `{data}` holds the real inputs; `{root}` is the project.
     """
 
     work: str

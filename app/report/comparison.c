@@ -108,9 +108,33 @@ static void print_groups(FILE *out, const cJSON *run, const char *by)
         {"charge", "charge.total", bl_human_amount, false},
         {0},
     };
+    const bl_column shares[] = {
+        {by, "name", NULL, false},
+        {"share owed", "fair_share.owed", bl_human_percent, true},
+        {"received", "fair_share.received", bl_human_percent, false},
+        {0},
+    };
     fputc('\n', out);
     bl_print_paragraph(out, "%s, by %s:", bl_json_text(run, "policy"), by);
-    bl_print_table(out, columns, bl_json_at(run, "groups"));
+    const cJSON *groups = bl_json_at(run, "groups");
+    bl_print_table(out, columns, groups);
+    if (bl_column_is_shown(&shares[1], groups)) {
+        fputc('\n', out);
+        bl_print_table(out, shares, groups);
+    }
+}
+
+static void print_slurm_changes(FILE *out, const cJSON *run)
+{
+    const cJSON *changes = bl_json_at(run, "slurm_changes"), *change;
+    if (!changes)
+        return;
+    fputc('\n', out);
+    bl_print_paragraph(out, "To make Slurm behave as %s:", bl_json_text(run, "policy"));
+    cJSON_ArrayForEach (change, changes) {
+        fputs("  ", out);
+        bl_print_wrapped(out, change->valuestring, 2, 4);
+    }
 }
 
 static bl_label show_index(double index)
@@ -200,6 +224,7 @@ static void print_table(FILE *out, const cJSON *result)
     cJSON_ArrayForEach (run, runs) {
         if (bl_json_at(run, "groups"))
             print_groups(out, run, bl_json_text(result, "scenario.by"));
+        print_slurm_changes(out, run);
     }
     fputc('\n', out);
     bl_print_paragraph(out,

@@ -108,6 +108,13 @@ static void print_interruptions(FILE *out, const cJSON *runs)
         {"core-hours lost", "preemption.lost_core_hours", bl_human_amount, true},
         {0},
     };
+    static const bl_column draining[] = {
+        {"policy", "policy", NULL, false},
+        {"draining for outages", "draining.duration", bl_human_duration, true},
+        {"core-hours idle meanwhile", "draining.idle_core_hours", bl_human_amount, true},
+        {0},
+    };
+    print_if_any(out, draining, runs);
     if (bl_json_at(runs->child, "failures"))
         print_if_any(out, failures, runs);
     print_if_any(out, preemption, runs);

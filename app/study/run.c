@@ -4,6 +4,7 @@
 
 #include "app/study/figures/measure.h"
 #include "app/study/recorded.h"
+#include "app/study/setup/slurm_settings.h"
 #include "policies/policies.h"
 #include "sim/check.h"
 #include "sim/engine.h"
@@ -51,7 +52,10 @@ bool bl_run_measure(bl_run *run, const bl_experiment *experiment, bl_error *erro
 {
     run->figures = cJSON_CreateObject();
     bl_json_add_text(run->figures, "policy", run->policy.text);
-    return bl_measure(experiment, &run->schedule, run->figures, error);
+    const bl_site *site = &experiment->site;
+    return (!site->is_slurm ||
+            bl_slurm_add_changes(&site->conf, run->policy.text, run->figures, error)) &&
+           bl_measure(experiment, &run->schedule, run->figures, error);
 }
 
 bool bl_run_policy(bl_run *run, const bl_experiment *experiment, const char *policy,

@@ -29,7 +29,8 @@ TEST(percentiles_equal_those_of_the_sorted_sample)
         for (size_t i = 0; i < count; i++)
             sample[i] = sorted[i] = draw_value(rng, trial % 5);
         gsl_sort(sorted, 1, count);
-        cJSON *parent = cJSON_CreateObject(), *found = bl_add_distribution(parent, "x", sample, count);
+        cJSON *parent = cJSON_CreateObject(),
+              *found = bl_add_distribution(parent, "x", sample, count);
         const char *const keys[] = {"p50", "p95", "p99", "max"};
         const double shares[] = {0.5, 0.95, 0.99, 1};
         for (size_t k = 0; k < BL_COUNT(keys); k++) {

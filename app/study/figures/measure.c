@@ -2,10 +2,12 @@
 
 #include <math.h>
 
+#include "app/study/figures/draining.h"
 #include "app/study/figures/fairness.h"
 #include "app/study/figures/groups.h"
 #include "app/study/figures/interruptions.h"
 #include "app/study/figures/resources.h"
+#include "app/study/figures/shares.h"
 #include "app/study/figures/sharing.h"
 #include "app/study/figures/statistics.h"
 #include "app/study/figures/usage.h"
@@ -89,6 +91,7 @@ static bool add_groups(tally *self, cJSON *run, bl_error *error)
         bl_json_add_text(group, "name", bl_group_name(&groups, g, &room));
         add_figures(self, group);
     }
+    ok = ok && bl_add_shares(experiment, self->schedule, &groups, list, error);
     bl_groups_free(&groups);
     return ok;
 }
@@ -134,6 +137,7 @@ bool bl_measure(const bl_experiment *experiment, const bl_schedule *schedule, cJ
     bl_add_feedback(experiment, schedule, samples, run);
     ok = ok && bl_add_sharing_figures(experiment, schedule, run, error) &&
          bl_add_interruptions(experiment, schedule, run, error) &&
+         bl_add_draining(experiment, schedule, run, error) &&
          (experiment->options.by == BL_BY_NOTHING || add_groups(&self, run, error));
     free(samples);
     return ok && bl_json_check(run, error);

@@ -74,6 +74,52 @@ char *bl_slurm_policy_spec(const bl_slurm_conf *conf, const char *policy, bl_err
     return spec;
 }
 
+/* Slurm's limits live in its database, and its tuning parameters share one line. */
+static char *describe_change(const bl_slurm_conf *conf, const char *key, const char *value,
+                             bl_error *error)
+{
+    if (strncmp(key, "Max", strlen("Max")) == 0)
+        return bl_format(error, "%s=%s is a limit to set with sacctmgr", key, value);
+    const char *line = *key >= 'a' && *key <= 'z' ? " in SchedulerParameters" : "";
+    for (size_t i = conf->settings.count; i-- > 0;) {
+        const bl_slurm_setting *present = &conf->settings.items[i];
+        if (strcasecmp(present->key, key) == 0)
+            return bl_format(error, "%s: write %s=%s%s, instead of %s", present->place, key, value,
+                             line, present->value);
+    }
+    return bl_format(error, "add %s=%s%s", key, value, line);
+}
+
+static bool add_change(const bl_slurm_conf *conf, const char *key, const char *value, cJSON *run,
+                       bl_error *error)
+{
+    const bl_component *policy = bl_catalog_find(&bl_policy_catalog, "slurm", error);
+    const bl_param *param = bl_param_find(policy->params, key, "parameter", error);
+    if (!param)
+        return false;
+    if (strcmp(param->name, "bf_offset") == 0 || strcmp(param->name, "lag") == 0)
+        return true; /* they are not Slurm's */
+    char *change = describe_change(conf, param->name, value, error);
+    if (!change)
+        return false;
+    cJSON *list = bl_json_at(run, "slurm_changes");
+    bl_json_add_text(list ? list : bl_json_add_array(run, "slurm_changes"), NULL, change);
+    free(change);
+    return true;
+}
+
+bool bl_slurm_add_changes(const bl_slurm_conf *conf, const char *policy, cJSON *run,
+                          bl_error *error)
+{
+    const char *overrides = overrides_of(policy);
+    char *copy = bl_strdup(overrides ? overrides : "", error), *rest = copy, *key = NULL, *value;
+    bool ok = copy != NULL;
+    while (ok && (ok = bl_next_setting(&rest, &key, &value, error)) && key)
+        ok = add_change(conf, key, value, run, error);
+    free(copy);
+    return ok;
+}
+
 char *bl_slurm_charging_spec(const bl_slurm_conf *conf, const char *charging, bl_error *error)
 {
     static const char *const modes[] = {"max_tres_gres", "max_tres"};

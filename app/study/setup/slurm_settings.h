@@ -2,6 +2,7 @@
 #ifndef BL_APP_STUDY_SETUP_SLURM_SETTINGS_H
 #define BL_APP_STUDY_SETUP_SLURM_SETTINGS_H
 
+#include "sim/base/json.h"
 #include "sim/base/notes.h"
 #include "workloads/machine/slurm_conf.h"
 
@@ -9,6 +10,11 @@
  * it. */
 char *bl_slurm_policy_spec(const bl_slurm_conf *conf, const char *policy, bl_error *error);
 char *bl_slurm_charging_spec(const bl_slurm_conf *conf, const char *charging, bl_error *error);
+
+/* If the policy is slurm with settings of its own, adds "slurm_changes": what would make the real
+ * scheduler do the same. */
+bool bl_slurm_add_changes(const bl_slurm_conf *conf, const char *policy, cJSON *run,
+                          bl_error *error);
 
 /* Lists the scheduling settings that neither the machine nor the policy takes. */
 bool bl_slurm_note_ignored(const bl_slurm_conf *conf, bl_notes *notes, bl_error *error);
