@@ -41,7 +41,7 @@ class Plugins(TestCase):
 
     def test_each_kind_of_bad_file_has_its_own_message(self):
         for short in "mine.so", "plugin:mine.so":
-            self.fails("run", "--policy", short, saying="write plugin:path=mine.so")
+            self.fails("run", "--policy", short, saying="write plugin:path=mine.so", status=2)
         self.fails("run", "--policy", "plugin:path=absent.so", saying="absent.so: No such file")
         self.fails("run", "--policy", f"plugin:path={EASY}", saying="cc -shared -fPIC")
         self.fails("run", "--policy", self.plugin("int x;"), saying="not a batchlab plug-in")
