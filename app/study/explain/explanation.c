@@ -118,7 +118,6 @@ static bool is_among_longest(const bl_story *story, size_t index)
 
 static void add_stretches(const bl_story *story, cJSON *list)
 {
-    const bl_setup *setup = &story->subject->setup;
     for (size_t i = 0; i + 1 < story->stretches.count; i++) {
         if (!is_among_longest(story, i))
             continue;
@@ -129,6 +128,7 @@ static void add_stretches(const bl_story *story, cJSON *list)
                            bl_seconds(stretch.start - story->stretches.items[0].start));
         bl_json_add_text(row, "limit", stretch.limit);
         cJSON *jobs = bl_json_add_array(row, "jobs");
+        const bl_setup *setup = &story->subject->setup;
         for (size_t c = 0; c < stretch.culprit_count; c++)
             bl_json_add_text(
                 jobs, NULL, bl_names_text(&setup->names->ids, setup->jobs[stretch.culprits[c]].id));
