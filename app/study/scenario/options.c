@@ -325,14 +325,13 @@ const bl_option bl_option_table[] = {
 
 const bl_option *bl_option_find(const char *name, unsigned groups, bl_error *error)
 {
-    bl_suggestion suggestion = {.unknown = name};
-    for (const bl_option *option = bl_option_table; option->param.name; option++) {
-        if (!(option->group & groups))
-            continue;
-        if (strcmp(option->param.name, name) == 0)
+    for (const bl_option *option = bl_option_table; option->param.name; option++)
+        if (option->group & groups && strcmp(option->param.name, name) == 0)
             return option;
-        bl_suggestion_offer(&suggestion, option->param.name);
-    }
+    bl_suggestion suggestion = {.unknown = name};
+    for (const bl_option *option = bl_option_table; option->param.name; option++)
+        if (option->group & groups)
+            bl_suggestion_offer(&suggestion, option->param.name);
     bl_suggestion_explain(&suggestion, "option", error);
     return NULL;
 }
