@@ -2,6 +2,12 @@
 
 #include <math.h>
 
+enum {
+    /* One wrong date can leave a gap of decades in a log, too long to go through period by period.
+     */
+    LONG_GAP_PERIODS = 10000
+};
+
 static bool cover(bl_holdings *holdings, size_t index, bl_error *error)
 {
     while (holdings->count <= index)
@@ -91,9 +97,30 @@ static void close_period(bl_ledger *self)
     self->factors_are_stale = true;
 }
 
+/* Closes at once the periods up to `end`, in which no job starts or ends. */
+static void close_quiet_periods(bl_ledger *self, bl_time end)
+{
+    bl_time period = self->rules->calc_period, reset = self->rules->reset_period;
+    bl_time last_reset = reset > 0 ? end - (end - self->origin) % reset : self->origin;
+    bool resets = last_reset > self->updated;
+    bl_time periods = (end - (resets ? last_reset : self->updated)) / period;
+    double kept = decay_over(self, period), all_kept = pow(kept, (double)periods);
+    double per_billing =
+        bl_seconds(period) * (kept < 1 ? kept * (1 - all_kept) / (1 - kept) : (double)periods);
+    for (size_t i = 0; i < self->tree.count; i++)
+        self->tree.nodes[i].usage =
+            (resets ? 0 : self->tree.nodes[i].usage * all_kept) + self->steady[i] * per_billing;
+    self->updated = end;
+}
+
 void bl_ledger_advance(bl_ledger *self, bl_time now)
 {
-    while (self->updated + self->rules->calc_period <= now)
+    bl_time period = self->rules->calc_period;
+    if (now - self->updated > LONG_GAP_PERIODS * period) {
+        close_period(self);
+        close_quiet_periods(self, now - (now - self->updated) % period - period);
+    }
+    while (self->updated + period <= now)
         close_period(self);
 }
 

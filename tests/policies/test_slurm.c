@@ -1,6 +1,7 @@
 /* The check values are those worked out from Slurm's documented formulas. */
 #include "policies/policies.h"
 #include "policies/slurm/fair_share.h"
+#include "policies/slurm/ledger.h"
 #include "policies/slurm/priority.h"
 #include "sim/base/units.h"
 #include "tests/support/scene.h"
@@ -160,6 +161,39 @@ TEST(past_usage_puts_a_user_behind)
     CHECK_OK(scene_run(&test, "slurm:PriorityWeightFairshare=1000"));
     CHECK_INT(scene_start(&test, 2), 2000);
     scene_free(&test);
+}
+
+/* Of an association that has some already, and a job that runs throughout. */
+static double usage_after(bl_time end, bl_time step, const bl_slurm_rules *rules)
+{
+    bl_ledger ledger = {.rules = rules, .steady = (double[]){3}};
+    CHECK_OK(bl_fair_share_init(&ledger.tree, &(bl_association){0}, 1, &test_error));
+    ledger.tree.nodes[0].usage = 1e9;
+    for (bl_time now = end % step; now <= end; now += step)
+        bl_ledger_advance(&ledger, now);
+    CHECK_INT(ledger.updated, end - end % rules->calc_period);
+    double usage = ledger.tree.nodes[0].usage;
+    bl_fair_share_free(&ledger.tree);
+    return usage;
+}
+
+TEST(a_long_gap_leaves_the_same_usage_as_short_ones)
+{
+    const bl_time resets[] = {0, BL_DAY, BL_WEEK, 365 * BL_DAY};
+    for (size_t i = 0; i < 4 * BL_COUNT(resets); i++) {
+        bl_slurm_rules rules = {.half_life = i % 2 ? 30 * BL_DAY : 0,
+                                .calc_period = i / 2 % 2 ? 5 * BL_MINUTE : 7 * BL_MINUTE,
+                                .reset_period = resets[i / 4]};
+        bl_time end = 100 * BL_DAY + BL_HOUR + 1;
+        double expected = usage_after(end, BL_DAY, &rules);
+        CHECK_NEAR(usage_after(end, end, &rules), expected, 1e-9 * expected);
+    }
+}
+
+TEST(a_gap_of_ages_is_crossed_at_once)
+{
+    bl_slurm_rules rules = {.calc_period = BL_MINUTE};
+    CHECK_NEAR(usage_after(60000 * BL_TIME_MAX, 60000 * BL_TIME_MAX, &rules), 1e9 + 3 * 6e14, 1);
 }
 
 TEST(random_settings_with_preemption_pass_the_checker)
