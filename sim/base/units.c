@@ -63,6 +63,7 @@ bool bl_parse_real(const char *text, double *value, bl_error *error)
     const char *end = bl_scan_real(skip_blanks(text), value);
     if (!end || *skip_blanks(end))
         return bl_fail(error, "'%.60s' is not a number; write it like 12 or 0.75", text);
+    *value = fabs(*value) < BL_REAL_MIN ? 0 : *value;
     return true;
 }
 

@@ -12,6 +12,9 @@
 /* The largest size that input may hold: 64 PiB. */
 #define BL_SIZE_MAX (INT64_C(1) << 56)
 
+/* A number in input that is nearer to 0 is taken as 0, as dividing by it could overflow. */
+#define BL_REAL_MIN 1e-100
+
 /* Reads a finite decimal such as -1.5e3 from the front of `text`. Returns where it ends, or NULL
  * if there is none. */
 const char *bl_scan_real(const char *text, double *value);

@@ -17,6 +17,15 @@ TEST(reals_read_back_and_agree_with_the_c_library)
     }
 }
 
+TEST(a_real_too_small_to_divide_by_is_zero)
+{
+    double read;
+    CHECK_OK(bl_parse_real("5e-324", &read, &test_error));
+    CHECK(read == 0);
+    CHECK_OK(bl_parse_real("-1e-99", &read, &test_error));
+    CHECK(read == -1e-99);
+}
+
 TEST(durations_and_sizes_take_the_usual_forms)
 {
     const struct {
