@@ -191,6 +191,12 @@ class Logs(WithLog):
                 self.batchlab("convert", self.log, "-o", name)
                 self.assertEqual(self.runs(name, "--procs", 8), self.runs(self.log))
 
+    def test_convert_writes_no_log_that_it_could_not_read(self):
+        greedy = self.write("greedy.csv", "job_id,submit,runtime,cores,memory\n7,0,1,1,10TiB\n")
+        self.fails("convert", greedy, "-o", "copy.swf", saying=["job 7", "10^10"])
+        wide = self.write("wide.swf", "7 0 0 1 1000000 -1 1e10 -1 1 -1 1 1 1 1 1 1 -1 -1\n")
+        self.fails("convert", wide, "-o", "copy.csv", saying=["job 7", "peak memory"])
+
     def test_generated_logs_depend_on_the_seed_alone_and_can_be_run(self):
         for model in "blue", "lublin":
             with self.subTest(model):

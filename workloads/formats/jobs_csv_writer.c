@@ -96,8 +96,25 @@ static optional_columns write_header(FILE *out, const bl_workload *workload)
     return has;
 }
 
+/* Other formats allow more, and so do the times of several files together. */
+static bool check_readable(const bl_workload *workload, bl_error *error)
+{
+    for (size_t i = 0; i < workload->jobs.count; i++) {
+        const bl_job *job = &workload->jobs.items[i];
+        if (job->eligible > BL_TIME_MAX || (double)job->used.cpu_seconds > bl_seconds(BL_NEVER) ||
+            job->used.peak_memory > (float)BL_SIZE_MAX)
+            return bl_fail(error,
+                           "job %.60s: its submit time, CPU time or peak memory is too large to be "
+                           "read again; correct it or leave it out",
+                           bl_names_text(&workload->names.ids, job->id));
+    }
+    return true;
+}
+
 bool bl_jobs_csv_write(FILE *out, const bl_workload *workload, bl_error *error)
 {
+    if (!check_readable(workload, error))
+        return false;
     optional_columns has = write_header(out, workload);
     for (size_t i = 0; i < workload->jobs.count && !ferror(out); i++) {
         const bl_job *job = &workload->jobs.items[i];

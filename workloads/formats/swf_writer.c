@@ -2,6 +2,7 @@
 
 #include <ctype.h>
 #include <inttypes.h>
+#include <math.h>
 #include <string.h>
 
 #include "sim/base/units.h"
@@ -109,6 +110,22 @@ static void write_links(FILE *out, const bl_job *jobs, size_t position, name_col
     fprintf(out, "%s %s\n", think < 0 ? "-1" : "", bl_exact_seconds(think).text);
 }
 
+/* Other formats allow more, and so do the times of several files together. */
+static bool check_readable(const bl_workload *workload, bl_error *error)
+{
+    for (size_t i = 0; i < workload->jobs.count; i++) {
+        const bl_job *job = &workload->jobs.items[i];
+        double kib = fmax((double)job->memory, (double)job->used.peak_memory) / BL_KIB;
+        double largest = fmax(kib, (double)job->used.cpu_seconds) / job->cores;
+        if (fmax(largest, bl_seconds(job->eligible)) > bl_seconds(BL_TIME_MAX))
+            return bl_fail(error,
+                           "job %.60s: its submit time, or its CPU time or KiB of memory for each "
+                           "processor, is past SWF's limit of 10^10; correct it or leave it out",
+                           bl_names_text(&workload->names.ids, job->id));
+    }
+    return true;
+}
+
 bool bl_swf_write(FILE *out, const bl_workload *workload, bl_error *error)
 {
     const bl_job_names *names = &workload->names;
@@ -118,7 +135,8 @@ bool bl_swf_write(FILE *out, const bl_workload *workload, bl_error *error)
     const bl_job *jobs = workload->jobs.items;
     bl_dependencies links = {0};
     size_t unresolved, next_link = 0;
-    if (!bl_links_resolve(workload, jobs, workload->jobs.count, &links, &unresolved, error)) {
+    if (!check_readable(workload, error) ||
+        !bl_links_resolve(workload, jobs, workload->jobs.count, &links, &unresolved, error)) {
         free(links.items);
         return false;
     }
