@@ -8,7 +8,8 @@ cd "$(dirname "$0")/.."
 build=${BUILD:-build}/fuzz
 sanitizers=address,undefined,float-cast-overflow
 flags="-O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=fuzzer-no-link,$sanitizers"
-flags+=" -fno-sanitize-recover=all"
+# Tracing comparisons of integers, like the entropic schedule below, would take a third of the time.
+flags+=" -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp"
 seconds=${FUZZ_SECONDS:-300}
 length=-max_total_time=$seconds
 ((seconds)) || length=-runs=0
@@ -28,8 +29,9 @@ for target in "${targets[@]}"; do
     log=$build/$target.log
     mkdir -p "$build/corpus/$target" "$build/findings"
     echo "$target"
-    if ! time nice -n 19 "$build/fuzz-$target" "$length" -timeout=60 -max_len=4096 \
-        -print_final_stats=1 -dict=tests/fuzz/words.dict -artifact_prefix="$build/findings/$target-" \
+    if ! time "$build/fuzz-$target" "$length" -timeout=60 -max_len=4096 \
+        -entropic=0 -print_final_stats=1 \
+        -dict=tests/fuzz/words.dict -artifact_prefix="$build/findings/$target-" \
         "$@" "$build/corpus/$target" "$PWD/tests/fuzz/seeds/$target" >"$log" 2>&1; then
         grep -E 'runtime error|^SUMMARY|Test unit written' "$log" || true
         echo "$target failed; see $log" >&2

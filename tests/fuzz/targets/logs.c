@@ -8,5 +8,6 @@ const fuzz_parser fuzz_parsers[] = {
     {"log " FUZZ_FILE "\ninput-format batsim-jobs", NULL},
     {"log " FUZZ_FILE "\ninput-format csv", NULL},
     {"log " FUZZ_FILE, fuzz_replay_with_columns},
+    {"log " FUZZ_FILE, fuzz_replay_with_another_log},
     {0},
 };

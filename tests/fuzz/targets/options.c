@@ -8,8 +8,8 @@
 
 static void set_and_replay(fuzz_input *input)
 {
-    fuzz_set(&input->scenario, input->text);
-    fuzz_replay(input);
+    if (fuzz_set(&input->scenario, input->text))
+        fuzz_replay(input);
 }
 
 /* What is written for a file must read back to the same value. */
@@ -43,7 +43,13 @@ static void parse_date(fuzz_input *input)
 
 static void parse_target(fuzz_input *input)
 {
-    bl_target_parse(&(bl_target){0}, input->text, &(bl_error){0});
+    bl_error error;
+    bl_target target;
+    cJSON *run =
+        cJSON_Parse("{\"wait\": {\"p95\": 60}, \"groups\": [{\"name\": \"gpu\", \"jobs\": 1}]}");
+    if (bl_target_parse(&target, input->text, &error) && bl_target_exists(&target, run, &error))
+        bl_target_is_met(&target, bl_target_value(&target, run));
+    cJSON_Delete(run);
 }
 
 const fuzz_parser fuzz_parsers[] = {

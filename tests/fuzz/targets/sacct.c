@@ -6,5 +6,6 @@ const fuzz_parser fuzz_parsers[] = {
     {"log " FUZZ_FILE "\ninput-format sacct-json", NULL},
     {"log " FUZZ_FILE "\ninput-format jobcomp", NULL},
     {"log " FUZZ_FILE "\ninput-format sacct", fuzz_replay_with_columns},
+    {"log " FUZZ_FILE, fuzz_replay_with_another_log},
     {0},
 };
