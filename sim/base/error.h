@@ -12,7 +12,6 @@ void bl_error_append(bl_error *error, const char *format, ...) BL_PRINTF(2, 3);
 /* Like bl_fail, it is false. */
 #define bl_fail_in(error, ...) (bl_error_prefix(error, __VA_ARGS__), false)
 
-/* Word for word the message of bl_fail_memory. */
 #define BL_OUT_OF_MEMORY "out of memory; use fewer jobs or threads"
 
 /* For a caller that shrugs off other failures: this one must always be passed on. */

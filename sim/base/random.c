@@ -34,21 +34,13 @@ static double philox_get_double(void *state)
     return next_word(state) * 0x1p-32;
 }
 
-static void philox_set(void *state, unsigned long seed)
-{
-    bl_random *random = state;
-    random->key[0] = (uint32_t)seed;
-    random->key[1] = (uint32_t)((uint64_t)seed >> 32);
-    random->counter[0] = 0;
-    random->unread = 0;
-}
-
+/* It has no `set`, as streams are opened and never seeded again. */
 static const gsl_rng_type philox_type = {
     .name = "philox4x32-10",
     .max = UINT32_MAX,
     .min = 0,
     .size = sizeof(bl_random),
-    .set = philox_set,
+
     .get = philox_get,
     .get_double = philox_get_double,
 };

@@ -232,6 +232,8 @@ static bool apply_zone(bl_workload *workload, const bl_swf_header *header, bl_er
         return true;
     bl_error unknown;
     bl_zone *zone = bl_zone_open(header->zone.text, &unknown);
+    if (!zone && bl_error_is_memory(&unknown))
+        return bl_fail_memory(error);
     if (!zone)
         return bl_note(&workload->notes, error,
                        "The header's TimeZoneString, %s, is not a known zone and is ignored.",

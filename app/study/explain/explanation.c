@@ -116,7 +116,7 @@ static bool is_among_longest(const bl_story *story, size_t index)
     return longer < STRETCHES_LISTED;
 }
 
-static void add_stretches(const bl_story *story, cJSON *list)
+static void add_stretches(const bl_story *story, const bl_setup *setup, cJSON *list)
 {
     for (size_t i = 0; i + 1 < story->stretches.count; i++) {
         if (!is_among_longest(story, i))
@@ -146,7 +146,7 @@ static bool add_story(const bl_watch *watch, const bl_schedule *schedule, cJSON 
     if (ok) {
         add_totals(&story, bl_json_add_array(result, "totals"));
         bl_json_add_number(result, "stretch_count", (double)BL_MAX(story.stretches.count, 1) - 1);
-        add_stretches(&story, bl_json_add_array(result, "stretches"));
+        add_stretches(&story, &watch->subject.setup, bl_json_add_array(result, "stretches"));
     }
     bl_story_free(&story);
     return ok;
