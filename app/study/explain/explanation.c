@@ -128,7 +128,6 @@ static void add_stretches(const bl_story *story, const bl_setup *setup, cJSON *l
                            bl_seconds(stretch.start - story->stretches.items[0].start));
         bl_json_add_text(row, "limit", stretch.limit);
         cJSON *jobs = bl_json_add_array(row, "jobs");
-        const bl_setup *setup = &story->subject->setup;
         for (size_t c = 0; c < stretch.culprit_count; c++)
             bl_json_add_text(
                 jobs, NULL, bl_names_text(&setup->names->ids, setup->jobs[stretch.culprits[c]].id));
