@@ -2,6 +2,7 @@
 
 #include "app/cli/job_array.h"
 #include "app/cli/report.h"
+#include "app/report/cells.h"
 #include "app/report/csv.h"
 #include "app/report/study.h"
 #include "app/study/setup/input.h"

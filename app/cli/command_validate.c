@@ -1,4 +1,5 @@
 #include "app/cli/report.h"
+#include "app/report/validation.h"
 #include "app/study/setup/input.h"
 #include "app/study/validation.h"
 

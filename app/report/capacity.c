@@ -4,8 +4,7 @@
 #include <string.h>
 
 #include "app/report/csv.h"
-#include "app/report/html/pages.h"
-#include "app/study/capacity/capacity.h"
+#include "app/report/heading.h"
 
 static bool varies_load(const cJSON *capacity)
 {
@@ -32,8 +31,7 @@ static bl_label describe(const cJSON *capacity, double value)
     return bl_human_tally(value, dot ? bl_labelf("%.24s node", dot + 1).text : "processor");
 }
 
-/* A row for each point, in which each target's figure goes by the target's text. */
-static cJSON *point_rows(const cJSON *capacity, bool for_people)
+cJSON *bl_capacity_rows(const cJSON *capacity, bool for_people)
 {
     cJSON *rows = cJSON_CreateArray();
     const cJSON *point, *target;
@@ -57,13 +55,7 @@ static cJSON *point_rows(const cJSON *capacity, bool for_people)
     return rows;
 }
 
-enum {
-    COLUMNS_MAX = BL_TARGETS_MAX + 4,
-    FEWEST_DRAWN = 6
-};
-
-/* Fills an array of COLUMNS_MAX zeros. */
-static void point_columns(const cJSON *capacity, bl_column *columns)
+void bl_capacity_columns(const cJSON *capacity, bl_column *columns)
 {
     const char *vary = bl_json_text(capacity, "vary");
     columns[0] = (bl_column){vary, vary, varies_load(capacity) ? show_load : bl_human_count, false};
@@ -83,14 +75,14 @@ static void point_columns(const cJSON *capacity, bl_column *columns)
 
 static void print_points(FILE *out, const cJSON *capacity)
 {
-    bl_column columns[COLUMNS_MAX] = {{0}};
-    point_columns(capacity, columns);
-    cJSON *rows = point_rows(capacity, true);
+    bl_column columns[BL_CAPACITY_COLUMNS] = {{0}};
+    bl_capacity_columns(capacity, columns);
+    cJSON *rows = bl_capacity_rows(capacity, true);
     bl_print_table(out, columns, rows);
     cJSON_Delete(rows);
 }
 
-static void print_answer(FILE *out, const cJSON *capacity, double answer)
+void bl_print_capacity_answer(FILE *out, const cJSON *capacity, double answer)
 {
     bool is_load = varies_load(capacity);
     double min = bl_json_number(capacity, "min"), max = bl_json_number(capacity, "max");
@@ -114,7 +106,7 @@ static void print_answer(FILE *out, const cJSON *capacity, double answer)
         bl_print_paragraph(out, "That is the end of the range; a higher --max may find more.");
 }
 
-static void print_caveats(FILE *out, const cJSON *capacity)
+void bl_print_capacity_caveats(FILE *out, const cJSON *capacity)
 {
     double rejected = bl_json_number(capacity, "always_rejected");
     if (rejected > 0)
@@ -142,111 +134,16 @@ static void print_table(FILE *out, const cJSON *result)
         bl_print_table(out, bl_run_columns, runs);
         fputc('\n', out);
     }
-    print_answer(out, capacity, bl_json_number(result, "answer"));
-    print_caveats(out, capacity);
+    bl_print_capacity_answer(out, capacity, bl_json_number(result, "answer"));
+    bl_print_capacity_caveats(out, capacity);
 }
 
 static bool print_csv(FILE *out, const cJSON *result, bl_error *error)
 {
-    cJSON *rows = point_rows(bl_json_at(result, "capacity"), false);
+    cJSON *rows = bl_capacity_rows(bl_json_at(result, "capacity"), false);
     bool ok = bl_print_csv(out, rows, error);
     cJSON_Delete(rows);
     return ok;
 }
 
 const bl_renderer bl_capacity_renderer = {print_table, print_csv};
-
-/* How far from the answer the chart reaches: the search's wide first steps would squeeze the
- * points that matter into a corner. */
-static double chart_reach(const cJSON *capacity, double answer)
-{
-    double reach = fmax(0.5 * answer, fabs(bl_json_number(capacity, "present") - answer));
-    int near = 0;
-    for (const cJSON *point = bl_json_at(capacity, "points")->child; point; point = point->next)
-        near += fabs(bl_json_number(point, "value") - answer) <= reach;
-    return near >= FEWEST_DRAWN ? reach : (double)INFINITY;
-}
-
-static void add_curve_row(cJSON *rows, const char *series, const cJSON *point, const cJSON *target,
-                          int number)
-{
-    cJSON *row = bl_json_add_object(rows, NULL);
-    bl_json_add_text(row, "series", series);
-    bl_json_add_number(row, "value", bl_json_number(point, "value"));
-    bl_json_add_number(
-        row, "figure",
-        cJSON_GetNumberValue(cJSON_GetArrayItem(bl_json_at(point, "values"), number)));
-    bl_json_add_number(row, "target", bl_json_number(target, "limit"));
-    bl_json_add_flag(row, "marked", strcmp(series, "tried") != 0);
-}
-
-static void add_curve(bl_page *page, const cJSON *capacity, const cJSON *target, int number)
-{
-    const char *vary = bl_json_text(capacity, "vary"), *unit = bl_json_text(target, "unit");
-    double answer = bl_json_number(page->result, "answer"), reach = chart_reach(capacity, answer);
-    cJSON *rows = bl_page_own_array(page);
-    const cJSON *chosen = NULL;
-    for (const cJSON *point = bl_json_at(capacity, "points")->child; point; point = point->next) {
-        if (fabs(bl_json_number(point, "value") - answer) > reach)
-            continue;
-        add_curve_row(rows, "tried", point, target, number);
-        if (bl_json_number(point, "value") == answer)
-            chosen = point;
-        else
-            add_curve_row(rows,
-                          cJSON_IsTrue(bl_json_at(point, "met")) ? "meets every target" : "fails",
-                          point, target, number);
-    }
-    /* Last, so that it lies on top. */
-    if (chosen)
-        add_curve_row(rows, "the answer", chosen, target, number);
-    bl_chart chart = {
-        .name = bl_page_own_text(page, bl_labelf("capacity-%d", number + 1).text),
-        .title = bl_json_text(target, "text"),
-        .caption =
-            "Each point is a whole replay. Those far from the answer may be only in the table.",
-        .mark = BL_MARK_LINES,
-        .series = "series",
-        .point = "marked",
-        .target = "target",
-        .is_wide = true,
-        .x = {"value", strcmp(vary, "procs") == 0 ? "processors" : vary, BL_UNIT_AMOUNT,
-              .floats = true},
-        .y = {"figure", bl_json_text(target, "metric"),
-              strcmp(unit, "seconds") == 0 ? BL_UNIT_SECONDS
-              : strcmp(unit, "share") == 0 ? BL_UNIT_SHARE
-                                           : BL_UNIT_AMOUNT,
-              .logarithmic = strcmp(unit, "seconds") == 0},
-    };
-    bl_page_add_chart(page, &chart, rows);
-}
-
-void bl_capacity_page(bl_page *page, const cJSON *plots)
-{
-    (void)plots;
-    const cJSON *capacity = bl_json_at(page->result, "capacity"), *target;
-    bl_page_set_heading(page, "Capacity");
-    FILE *answer = fmemopen(page->answer, sizeof page->answer - 1, "w"),
-         *remarks = fmemopen(page->remarks, sizeof page->remarks - 1, "w");
-    page->out_of_memory |= !answer || !remarks;
-    if (answer) {
-        print_answer(answer, capacity, bl_json_number(page->result, "answer"));
-        fclose(answer);
-    }
-    if (remarks) {
-        print_caveats(remarks, capacity);
-        fclose(remarks);
-    }
-    for (const char *const *series = BL_CHOICES("the answer", "fails", "meets every target");
-         *series; series++)
-        bl_page_add_series(page, *series);
-    bl_page_add_table(page, (bl_page_table){NULL, bl_run_columns, bl_json_at(page->result, "runs"),
-                                            "The run at the answer."});
-    point_columns(capacity, page->own_columns);
-    cJSON *rows = bl_json_add(bl_page_own_array(page), NULL, point_rows(capacity, true));
-    bl_page_add_table(page, (bl_page_table){"The points tried", page->own_columns, rows, NULL});
-    int number = 0;
-    cJSON_ArrayForEach (target, bl_json_at(capacity, "targets")) {
-        add_curve(page, capacity, target, number++);
-    }
-}

@@ -3,7 +3,21 @@
 #define BL_APP_REPORT_CAPACITY_H
 
 #include "app/report/render.h"
+#include "app/study/capacity/capacity.h"
 
 extern const bl_renderer bl_capacity_renderer;
+
+/* The rest is shared with the page, and takes the result's member "capacity". */
+
+#define BL_CAPACITY_COLUMNS (BL_TARGETS_MAX + 4)
+
+/* Fills an array of BL_CAPACITY_COLUMNS zeros. */
+void bl_capacity_columns(const cJSON *capacity, bl_column *columns);
+
+/* A row for each point, with each target's figure under the target's text. The caller frees it. */
+cJSON *bl_capacity_rows(const cJSON *capacity, bool for_people);
+
+void bl_print_capacity_answer(FILE *out, const cJSON *capacity, double answer);
+void bl_print_capacity_caveats(FILE *out, const cJSON *capacity);
 
 #endif

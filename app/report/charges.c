@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/report/csv.h"
+#include "app/report/heading.h"
 #include "models/charging/charging.h"
 
 enum {

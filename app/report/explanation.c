@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/report/csv.h"
+#include "app/report/heading.h"
 #include "app/report/render.h"
 
 static void print_job(FILE *out, const cJSON *result)

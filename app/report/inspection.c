@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "app/report/csv.h"
+#include "app/report/heading.h"
 #include "app/report/render.h"
 #include "sim/base/memory.h"
 

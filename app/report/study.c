@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/report/cells.h"
 #include "sim/base/utf8.h"
 
 enum {
@@ -13,7 +14,8 @@ enum {
     GAP = 2
 };
 
-const bl_column bl_study_metrics[] = {
+/* Those that a summary leads with; the paths are keys of a cell's "metrics". */
+static const bl_column metrics[] = {
     {"mean wait", "wait.mean", bl_human_duration, false},
     {"p95 wait", "wait.p95", bl_human_duration, false},
     {"longest wait", "wait.max", bl_human_duration, false},
@@ -33,42 +35,12 @@ const bl_column bl_study_metrics[] = {
 
 /* A table of texts. Its first `keys` columns name a scenario, and are repeated if it is split. */
 typedef struct sheet {
-    bl_column columns[AXIS_COLUMNS_MAX + BL_COUNT(bl_study_metrics)];
+    bl_column columns[AXIS_COLUMNS_MAX + BL_COUNT(metrics)];
     size_t keys, count;
     cJSON *rows;
 } sheet;
 
 static const char *const axis_paths[AXIS_COLUMNS_MAX] = {"a", "b", "c", "d", "e", "f"};
-
-static void append(bl_title *title, const char *before, const char *text)
-{
-    size_t used = strlen(title->text);
-    snprintf(title->text + used, sizeof title->text - used, "%s%s", before, text);
-}
-
-static const char *short_label(const cJSON *label)
-{
-    const char *slash = strcmp(label->string, "log") == 0 ? strrchr(label->valuestring, '/') : NULL;
-    return slash ? slash + 1 : label->valuestring;
-}
-
-bl_title bl_cell_title(const cJSON *cell)
-{
-    bl_title title = {""};
-    const cJSON *label;
-    cJSON_ArrayForEach (label, bl_json_at(cell, "labels")) {
-        double number;
-        const char *text = label->valuestring, *end = bl_scan_real(text, &number),
-                   *dot = strrchr(label->string, '.');
-        bool needs_name = (end && !strchr(end, ' ')) || dot ||
-                          strstr(" default true false ", bl_labelf(" %s ", text).text);
-        append(&title, *title.text ? ", " : "", needs_name ? (dot ? dot + 1 : label->string) : "");
-        append(&title, needs_name ? " " : "", short_label(label));
-    }
-    if (!*title.text)
-        append(&title, "", "the scenario");
-    return title;
-}
 
 static bl_label show_mean(const bl_column *metric, const cJSON *estimate)
 {
@@ -82,34 +54,24 @@ static bl_label show_points(double share)
     return bl_labelf("%.1f", 100 * share);
 }
 
-static bool has_verdict(const cJSON *estimate, const char *verdict)
-{
-    return strcmp(bl_json_text(estimate, "verdict"), verdict) == 0;
-}
-
 static bl_label show_difference(const bl_column *metric, const cJSON *estimate)
 {
     double mean = bl_json_number(estimate, "difference.mean"),
            margin = bl_json_number(estimate, "difference.margin");
-    if (isnan(mean) || has_verdict(estimate, "same"))
+    if (isnan(mean) || bl_has_verdict(estimate, "same"))
         return bl_labelf("%s", isnan(mean) ? "-" : "same");
     bool is_share = metric->show == bl_human_percent;
     bl_label (*show)(double) = is_share ? show_points : metric->show;
     return bl_labelf("%c%s%s%s%s%s", mean < 0 ? '-' : '+', show(fabs(mean)).text,
                      isnan(margin) ? "" : " ± ", isnan(margin) ? "" : show(margin).text,
-                     is_share ? " pt" : "", has_verdict(estimate, "within noise") ? " ~" : "");
-}
-
-static const cJSON *estimate_of(const cJSON *cell, const bl_column *metric)
-{
-    return bl_json_at(bl_json_at(cell, "metrics"), metric->path);
+                     is_share ? " pt" : "", bl_has_verdict(estimate, "within noise") ? " ~" : "");
 }
 
 static bool is_shown(const bl_column *metric, const cJSON *cells)
 {
     const cJSON *cell;
     cJSON_ArrayForEach (cell, cells) {
-        if (fabs(bl_json_number(estimate_of(cell, metric), "mean")) > 0)
+        if (fabs(bl_json_number(bl_cell_estimate(cell, metric->path), "mean")) > 0)
             return true;
     }
     return !metric->optional;
@@ -143,17 +105,9 @@ static cJSON *add_row(sheet *self, const cJSON *cell, int number)
     size_t axis = 0;
     cJSON_ArrayForEach (label, bl_json_at(cell, "labels")) {
         if (axis < AXIS_COLUMNS_MAX)
-            bl_json_add_text(row, axis_paths[axis++], short_label(label));
+            bl_json_add_text(row, axis_paths[axis++], bl_short_label(label));
     }
     return row;
-}
-
-/* Parameters of the policy and keys of the machine speak for themselves. */
-static const char *axis_title(const char *name)
-{
-    bool is_plain = strncmp(name, "policy.", strlen("policy.")) == 0 ||
-                    strncmp(name, "machine-set.", strlen("machine-set.")) == 0;
-    return is_plain ? strchr(name, '.') + 1 : name;
 }
 
 /* The columns that name scenarios: one for each axis, or a number if those would crowd out the
@@ -165,7 +119,7 @@ static sheet introduce_scenarios(FILE *out, const cJSON *result)
     sheet named = {.rows = cJSON_CreateArray()};
     cJSON_ArrayForEach (item, axes) {
         if (named.count < AXIS_COLUMNS_MAX)
-            add_column(&named, axis_title(item->valuestring), axis_paths[named.count]);
+            add_column(&named, bl_axis_title(item->valuestring), axis_paths[named.count]);
     }
     int number = 0;
     cJSON_ArrayForEach (item, cells) {
@@ -225,7 +179,7 @@ static void finish_sheet(FILE *out, sheet *self, const char *heading)
 
 static void print_figures(FILE *out, sheet table, const cJSON *cells, bool as_differences)
 {
-    for (const bl_column *metric = bl_study_metrics; metric->title; metric++)
+    for (const bl_column *metric = metrics; metric->title; metric++)
         if (is_shown(metric, cells))
             add_column(&table, metric->title, metric->title);
     table.rows = cJSON_CreateArray();
@@ -233,14 +187,14 @@ static void print_figures(FILE *out, sheet table, const cJSON *cells, bool as_di
     int number = 0;
     cJSON_ArrayForEach (cell, cells) {
         number++;
-        if (as_differences && !bl_json_at(estimate_of(cell, bl_study_metrics), "difference"))
+        if (as_differences && !bl_json_at(bl_cell_estimate(cell, metrics[0].path), "difference"))
             continue;
         cJSON *row = add_row(&table, cell, number);
-        for (const bl_column *metric = bl_study_metrics; metric->title; metric++)
-            bl_json_add_text(
-                row, metric->title,
-                (as_differences ? show_difference : show_mean)(metric, estimate_of(cell, metric))
-                    .text);
+        for (const bl_column *metric = metrics; metric->title; metric++)
+            bl_json_add_text(row, metric->title,
+                             (as_differences ? show_difference : show_mean)(
+                                 metric, bl_cell_estimate(cell, metric->path))
+                                 .text);
     }
     finish_sheet(out, &table,
                  as_differences
@@ -256,7 +210,7 @@ static const cJSON *most_changed(const cJSON *cell, const char *kind, double sig
     cJSON_ArrayForEach (group, bl_json_at(cell, "groups")) {
         double change = sign * bl_json_number(group, "difference.mean");
         if (strncmp(group->string, kind, strlen(kind)) == 0 &&
-            !has_verdict(group, "within noise") && change > most) {
+            !bl_has_verdict(group, "within noise") && change > most) {
             best = group;
             most = change;
         }
@@ -304,7 +258,7 @@ static bool rejections_differ(const cJSON *cells)
 {
     const cJSON *cell;
     cJSON_ArrayForEach (cell, cells) {
-        const cJSON *rejected = bl_json_at(bl_json_at(cell, "metrics"), "jobs.rejected");
+        const cJSON *rejected = bl_cell_estimate(cell, "jobs.rejected");
         if (fabs(bl_json_number(rejected, "difference.mean")) > 0)
             return true;
     }
@@ -317,8 +271,8 @@ static void print_table(FILE *out, const cJSON *result)
     double replications = bl_json_number(result, "study.replications");
     bl_title baseline = {""};
     cJSON_ArrayForEach (choice, bl_json_at(result, "study.baseline")) {
-        append(&baseline, *baseline.text ? ", " : "; the baseline is ", choice->string);
-        append(&baseline, " = ", choice->valuestring);
+        bl_title_append(&baseline, *baseline.text ? ", " : "; the baseline is ", choice->string);
+        bl_title_append(&baseline, " = ", choice->valuestring);
     }
     bl_print_paragraph(out, "%s x %s%s", bl_human_tally(cJSON_GetArraySize(cells), "scenario").text,
                        bl_human_tally(replications, "replication").text, baseline.text);

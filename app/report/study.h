@@ -17,10 +17,4 @@ void bl_write_summary_csv(FILE *out, const cJSON *result);
 /* groups.csv: like summary.csv, for the mean wait of each account and class of job. */
 void bl_write_groups_csv(FILE *out, const cJSON *result);
 
-/* A cell's labels, joined; an axis is named where its value does not speak for itself. */
-bl_title bl_cell_title(const cJSON *cell);
-
-/* The metrics that summaries lead with; the paths are keys of a cell's "metrics". */
-extern const bl_column bl_study_metrics[];
-
 #endif

@@ -31,6 +31,16 @@ static const char *cell_text(const bl_column *column, const cJSON *row, bl_label
     return room->text;
 }
 
+bool bl_any_row_has(const cJSON *rows, const char *path)
+{
+    const cJSON *row;
+    cJSON_ArrayForEach (row, rows) {
+        if (bl_json_at(row, path))
+            return true;
+    }
+    return false;
+}
+
 bool bl_column_is_shown(const bl_column *column, const cJSON *rows)
 {
     const cJSON *row;
@@ -92,6 +102,16 @@ void bl_print_table(FILE *out, const bl_column *columns, const cJSON *rows)
     cJSON_ArrayForEach (row, rows) {
         print_row(out, columns, widths, row);
     }
+}
+
+void bl_print_table_if_any(FILE *out, const bl_column *columns, const cJSON *rows)
+{
+    for (const bl_column *column = columns + 1; column->title; column++)
+        if (bl_column_is_shown(column, rows)) {
+            fputc('\n', out);
+            bl_print_table(out, columns, rows);
+            return;
+        }
 }
 
 void bl_print_wrapped(FILE *out, const char *text, size_t column, size_t indent)

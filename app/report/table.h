@@ -20,6 +20,11 @@ typedef struct bl_column {
 /* `columns` ends with {0}. A first cell that is too wide gets a line of its own. */
 void bl_print_table(FILE *out, const bl_column *columns, const cJSON *rows);
 
+/* The same after an empty line, unless only the first column would be shown. */
+void bl_print_table_if_any(FILE *out, const bl_column *columns, const cJSON *rows);
+
+bool bl_any_row_has(const cJSON *rows, const char *path);
+
 /* Whether the column is to be shown for these rows. */
 bool bl_column_is_shown(const bl_column *column, const cJSON *rows);
 

@@ -1,17 +1,17 @@
-/* The result of `validate`. */
+#include "app/report/validation.h"
+
 #include <math.h>
 
 #include "app/report/csv.h"
-#include "app/report/render.h"
+#include "app/report/heading.h"
 
 enum {
     GROUPS_SHOWN = 12
 };
 
-static bl_label show_error(double share)
+bl_label bl_show_error(double share)
 {
-    return isnan(share) ? bl_labelf("-")
-                        : bl_labelf("%s%s", share > 0 ? "+" : "", bl_human_percent(share).text);
+    return bl_labelf("%s%s", share > 0 ? "+" : "", bl_human_percent(share).text);
 }
 
 static void print_waits(FILE *out, const char *title, const cJSON *rows)
@@ -21,7 +21,7 @@ static void print_waits(FILE *out, const char *title, const cJSON *rows)
         {"jobs", "jobs", bl_human_count, false},
         {"mean", "recorded.mean", bl_human_duration, false},
         {"model", "simulated.mean", bl_human_duration, false},
-        {"error", "relative_error.mean", show_error, false},
+        {"error", "relative_error.mean", bl_show_error, false},
         {"median", "recorded.p50", bl_human_duration, false},
         {"model", "simulated.p50", bl_human_duration, false},
         {"p95", "recorded.p95", bl_human_duration, false},
@@ -32,17 +32,16 @@ static void print_waits(FILE *out, const char *title, const cJSON *rows)
     fputc('\n', out);
 }
 
-/* Whether the group is among those with the most jobs; ties go to the earlier. */
-static bool is_shown(const cJSON *groups, const cJSON *group)
+bool bl_is_among_busiest(const cJSON *groups, const cJSON *group, int count)
 {
     double jobs = bl_json_number(group, "jobs");
     int larger = 0;
     bool is_earlier = true;
-    for (const cJSON *other = groups->child; other && larger < GROUPS_SHOWN; other = other->next) {
+    for (const cJSON *other = groups->child; other && larger < count; other = other->next) {
         is_earlier = is_earlier && other != group;
         larger += bl_json_number(other, "jobs") + is_earlier > jobs;
     }
-    return larger < GROUPS_SHOWN;
+    return larger < count;
 }
 
 static void print_groups(FILE *out, const cJSON *groups)
@@ -53,7 +52,7 @@ static void print_groups(FILE *out, const cJSON *groups)
     cJSON *rows = cJSON_CreateArray();
     const cJSON *group;
     cJSON_ArrayForEach (group, groups) {
-        if (is_shown(groups, group))
+        if (bl_is_among_busiest(groups, group, GROUPS_SHOWN))
             bl_json_add(rows, NULL, cJSON_Duplicate(group, true));
     }
     if (count > GROUPS_SHOWN)

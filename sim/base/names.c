@@ -85,3 +85,10 @@ void bl_names_free(bl_names *names)
     free(names->buckets);
     *names = (bl_names){0};
 }
+
+bool bl_is_one_of(const char *text, const char *const *words)
+{
+    while (*words && strcmp(*words, text) != 0)
+        words++;
+    return *words != NULL;
+}

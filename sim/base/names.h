@@ -42,6 +42,9 @@ static inline size_t bl_names_count(const bl_names *names)
 
 void bl_names_free(bl_names *names);
 
+/* `words` ends with NULL. */
+bool bl_is_one_of(const char *text, const char *const *words);
+
 /* FNV-1a. */
 static inline uint32_t bl_hash(const void *data, size_t length)
 {

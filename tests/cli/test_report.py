@@ -96,6 +96,13 @@ class Report(TestCase):
                           *"--policy cons --policy easy --policy prio --policy sjbf".split())
             self.assertLess((self.folder / "r.html").stat().st_size, 2_000_000)
 
+    def test_a_chart_of_groups_keeps_to_ten_when_they_tie(self):
+        self.write("jobs.csv", "job_id,submit,runtime,cores,wait,account\n" +
+                   "".join(f"{n},0,10,1,{n},a{n}\n" for n in range(30)))
+        self.batchlab("validate", "jobs.csv", "--procs", 4, "--figures", "f")
+        self.assertEqual(len({row["account"] for row in self.rows("f/recorded-by-account.csv")}),
+                         10)
+
     def test_four_policies_on_a_real_log_stay_under_two_megabytes(self):
         self.batchlab("compare", self.data("swf/SDSC-BLUE-2000-4.2-cln.swf.gz"), "--report",
                       "r.html", *(["--first", 5000] if SANITIZED else []),

@@ -27,6 +27,11 @@ class Recorded(TestCase):
         self.assertIsNone(run["energy"]["kwh"])
         self.assertFalse({"sharing", "stranded_gpus"} & set(run))
 
+    def test_it_does_not_hide_the_other_policies_tables(self):
+        self.assertIn("throughput", self.batchlab(
+            "compare", self.swf(JOBS), "--policy", "recorded", "--policy", "easy",
+            "--machine", "gadi", "--sharing", "shared").stdout)
+
     def test_it_needs_the_logs_own_jobs_and_waits(self):
         self.fails("run", self.swf(JOBS), "--policy", "recorded", "--arrival-scale", "2",
                    saying="own arrivals")

@@ -2,6 +2,7 @@
 #include <math.h>
 
 #include "app/report/html/pages.h"
+#include "app/report/validation.h"
 
 static void add_spread(cJSON *rows, const char *name, const cJSON *spread, bl_label (*show)(double))
 {
@@ -77,11 +78,6 @@ void bl_inspection_page(bl_page *page, const cJSON *plots)
     bl_page_add_timeline(page, plots);
 }
 
-static bl_label show_error(double share)
-{
-    return bl_labelf("%s%s", share > 0 ? "+" : "", bl_human_percent(share).text);
-}
-
 static void add_side_by_side(bl_page *page, const cJSON *groups, const char *policy)
 {
     enum {
@@ -93,7 +89,7 @@ static void add_side_by_side(bl_page *page, const cJSON *groups, const char *pol
         {"jobs", "jobs", bl_human_count, false},
         {"recorded mean", "recorded.mean", bl_human_duration, false},
         {"simulated", "simulated.mean", bl_human_duration, false},
-        {"error", "relative_error.mean", show_error, false},
+        {"error", "relative_error.mean", bl_show_error, false},
         {"recorded median", "recorded.p50", bl_human_duration, false},
         {"simulated", "simulated.p50", bl_human_duration, false},
         {"recorded p95", "recorded.p95", bl_human_duration, false},
@@ -108,11 +104,9 @@ static void add_side_by_side(bl_page *page, const cJSON *groups, const char *pol
         return;
     cJSON *rows = bl_page_own_array(page);
     for (const cJSON *group = groups->child; group; group = group->next) {
-        int larger = 0;
-        for (const cJSON *other = groups->child; other && larger < GROUPS_DRAWN;
-             other = other->next)
-            larger += bl_json_number(other, "jobs") > bl_json_number(group, "jobs");
-        for (int side = 0; side < 2 && larger < GROUPS_DRAWN; side++) {
+        if (!bl_is_among_busiest(groups, group, GROUPS_DRAWN))
+            continue;
+        for (int side = 0; side < 2; side++) {
             cJSON *row = bl_json_add_object(rows, NULL);
             bl_json_add_text(row, by, bl_json_text(group, "name"));
             bl_json_add_text(row, "policy", side ? policy : "recorded");

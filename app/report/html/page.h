@@ -3,7 +3,7 @@
 #define BL_APP_REPORT_HTML_PAGE_H
 
 #include "app/report/chart/chart.h"
-#include "app/report/render.h"
+#include "app/report/heading.h"
 #include "sim/base/memory.h"
 
 typedef struct bl_page_table {

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/report/cells.h"
 #include "app/report/html/pages.h"
-#include "app/report/study.h"
 
 static const bl_column columns[] = {
     {"scenario", "title", NULL, false},
@@ -18,14 +18,9 @@ static const bl_column columns[] = {
     {0},
 };
 
-static const cJSON *estimate_of(const cJSON *cell, const char *metric)
-{
-    return bl_json_at(bl_json_at(cell, "metrics"), metric);
-}
-
 static bool is_noise(const cJSON *estimate)
 {
-    return strcmp(bl_json_text(estimate, "verdict"), "within noise") == 0;
+    return bl_has_verdict(estimate, "within noise");
 }
 
 static void add_tables(bl_page *page, const cJSON *cells)
@@ -33,13 +28,13 @@ static void add_tables(bl_page *page, const cJSON *cells)
     cJSON *means = bl_page_own_array(page), *differences = bl_page_own_array(page);
     for (const cJSON *cell = cells->child; cell; cell = cell->next) {
         cJSON *mean_row = bl_json_add_object(means, NULL);
-        cJSON *difference_row = bl_json_at(estimate_of(cell, "wait.mean"), "difference")
+        cJSON *difference_row = bl_json_at(bl_cell_estimate(cell, "wait.mean"), "difference")
                                     ? bl_json_add_object(differences, NULL)
                                     : NULL;
         bl_json_add_text(mean_row, "title", bl_cell_title(cell).text);
         bl_json_add_text(difference_row, "title", bl_cell_title(cell).text);
         for (const bl_column *column = columns + 1; column->title; column++) {
-            const cJSON *estimate = estimate_of(cell, column->path),
+            const cJSON *estimate = bl_cell_estimate(cell, column->path),
                         *difference = bl_json_at(estimate, "difference");
             if (estimate)
                 bl_json_add(mean_row, column->path, cJSON_Duplicate(estimate, true));
@@ -62,11 +57,11 @@ static void add_tables(bl_page *page, const cJSON *cells)
 static void say_difference(bl_page *page, const cJSON *estimate, const char *what,
                            bl_label (*show)(double))
 {
-    const char *verdict = bl_json_text(estimate, "verdict");
     double difference = bl_json_number(estimate, "difference.mean");
-    if (strcmp(verdict, "same") == 0 || is_noise(estimate))
-        bl_page_say(page, "its %s is %s", what,
-                    strcmp(verdict, "same") == 0 ? "the same" : "no different beyond noise");
+    if (bl_has_verdict(estimate, "same"))
+        bl_page_say(page, "its %s is the same", what);
+    else if (is_noise(estimate))
+        bl_page_say(page, "its %s is no different beyond noise", what);
     else
         bl_page_say(page, "its %s is %s %s", what, show(fabs(difference)).text,
                     difference > 0 ? "higher" : "lower");
@@ -84,7 +79,7 @@ static const cJSON *best_cell(const cJSON *cells, const char *path, double sign)
     double most = 0;
     bool is_difference = strcmp(path, "mean") != 0;
     for (const cJSON *cell = cells->child; cell; cell = cell->next) {
-        const cJSON *utility = estimate_of(cell, "utility.share");
+        const cJSON *utility = bl_cell_estimate(cell, "utility.share");
         if (sign * bl_json_number(utility, path) > most && !(is_difference && is_noise(utility))) {
             best = cell;
             most = sign * bl_json_number(utility, path);
@@ -107,21 +102,22 @@ static void say_answer(bl_page *page, const cJSON *cells)
     const cJSON *baseline = bl_json_at(page->result, "study.baseline");
     if (!gainer && baseline && baseline->child && cells->child->next)
         bl_page_say(page, "No scenario clearly delivers more value than its baseline. ");
-    bl_page_say(page,
-                "The %s is under “%s”: %s of what the jobs offer, with a mean wait of %s and a "
-                "longest of %s.",
-                gainer  ? "largest gain in value"
-                : mover ? "largest loss"
-                        : "most value delivered",
-                bl_cell_title(named).text,
-                bl_human_percent(bl_json_number(estimate_of(named, "utility.share"), "mean")).text,
-                bl_human_duration(bl_json_number(estimate_of(named, "wait.mean"), "mean")).text,
-                bl_human_duration(bl_json_number(estimate_of(named, "wait.max"), "mean")).text);
+    bl_page_say(
+        page,
+        "The %s is under “%s”: %s of what the jobs offer, with a mean wait of %s and a "
+        "longest of %s.",
+        gainer  ? "largest gain in value"
+        : mover ? "largest loss"
+                : "most value delivered",
+        bl_cell_title(named).text,
+        bl_human_percent(bl_json_number(bl_cell_estimate(named, "utility.share"), "mean")).text,
+        bl_human_duration(bl_json_number(bl_cell_estimate(named, "wait.mean"), "mean")).text,
+        bl_human_duration(bl_json_number(bl_cell_estimate(named, "wait.max"), "mean")).text);
     if (mover) {
         bl_page_say(page, " Against its baseline, ");
-        say_difference(page, estimate_of(named, "utility.share"), "utility", show_points);
+        say_difference(page, bl_cell_estimate(named, "utility.share"), "utility", show_points);
         bl_page_say(page, " and ");
-        say_difference(page, estimate_of(named, "wait.mean"), "mean wait", bl_human_duration);
+        say_difference(page, bl_cell_estimate(named, "wait.mean"), "mean wait", bl_human_duration);
         bl_page_say(page, ".");
     }
     if (bl_json_number(page->result, "study.replications") == 1)
@@ -206,7 +202,7 @@ static cJSON *points_of(bl_page *page, const cJSON *cells, const char *axis, boo
         for (const cJSON *cell = cells->child; cell; cell = cell->next) {
             double own = is_number ? level_of(cell, axis) : level;
             if (own == level)
-                add_point(page, rows, cell, axis, is_number, estimate_of(cell, metric));
+                add_point(page, rows, cell, axis, is_number, bl_cell_estimate(cell, metric));
             next = own > level ? fmin(next, own) : next;
         }
         level = next;
@@ -217,18 +213,17 @@ static cJSON *points_of(bl_page *page, const cJSON *cells, const char *axis, boo
 static void add_charts(bl_page *page, const cJSON *cells, const char *axis)
 {
     bool is_number = is_numeric(cells, axis);
-    const char *axis_title =
-        strncmp(axis, "policy.", strlen("policy.")) == 0 ? strchr(axis, '.') + 1 : axis;
+    const char *axis_name = bl_axis_title(axis);
     for (const bl_column *metric = columns + 1; metric->title; metric++) {
         cJSON *rows = points_of(page, cells, axis, is_number, metric->path);
         bool is_all_zero = true;
         for (const cJSON *cell = cells->child; cell; cell = cell->next)
-            is_all_zero &= !(bl_json_number(estimate_of(cell, metric->path), "mean") > 0);
+            is_all_zero &= !(bl_json_number(bl_cell_estimate(cell, metric->path), "mean") > 0);
         bl_unit unit = metric->show == bl_human_percent    ? BL_UNIT_SHARE
                        : metric->show == bl_human_duration ? BL_UNIT_SECONDS
                                                            : BL_UNIT_AMOUNT;
         bl_title title;
-        snprintf(title.text, sizeof title.text, "%s against %s", metric->title, axis_title);
+        snprintf(title.text, sizeof title.text, "%s against %s", metric->title, axis_name);
         /* "p95" and "kWh" keep their case. */
         if (islower((unsigned char)title.text[1]))
             title.text[0] = (char)toupper((unsigned char)title.text[0]);
@@ -241,7 +236,7 @@ static void add_charts(bl_page *page, const cJSON *cells, const char *axis)
             .hue = cJSON_GetArraySize(bl_json_at(cells->child, "labels")) > 2 ? "group" : NULL,
             .low = "low",
             .high = "high",
-            .x = {axis, axis_title, is_number ? BL_UNIT_AMOUNT : BL_UNIT_CATEGORY, .floats = true},
+            .x = {axis, axis_name, is_number ? BL_UNIT_AMOUNT : BL_UNIT_CATEGORY, .floats = true},
             .y = {"mean", metric->title, unit, .floats = unit != BL_UNIT_SECONDS},
         };
         if (!is_all_zero)

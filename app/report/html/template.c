@@ -153,39 +153,23 @@ static void put_warnings(const writer *self)
     fputs("</ul>", self->out);
 }
 
-static void put_fact(FILE *out, const char *name, const cJSON *value)
+static void put_setting(FILE *out, const cJSON *setting)
 {
-    put_element(out, "<dt>", name, "</dt><dd>");
-    const cJSON *first = cJSON_IsArray(value) ? value->child : value,
-                *end = cJSON_IsArray(value) ? NULL : value->next;
-    for (const cJSON *item = first; item != end; item = item->next)
-        put_element(out, item == first ? "" : "<br>",
-                    cJSON_IsString(item)   ? item->valuestring
-                    : cJSON_IsNumber(item) ? bl_exact_real(item->valuedouble).text
-                                           : "yes",
-                    "");
+    put_element(out, "<dt>", setting->string, "</dt><dd>");
+    bl_label room;
+    const char *text;
+    for (int n = 0; (text = bl_setting_text(setting, n, &room)); n++)
+        put_element(out, n ? "<br>" : "", text, "");
     fputs("</dd>\n", out);
 }
 
-static bool is_preset(const cJSON *value, const char *preset)
-{
-    double number;
-    if (cJSON_IsArray(value))
-        return !value->child;
-    if (!preset)
-        return false;
-    if (cJSON_IsNumber(value))
-        return bl_parse_real(preset, &number, &(bl_error){""}) && number == value->valuedouble;
-    return strcmp(preset, cJSON_IsString(value) ? value->valuestring : "yes") == 0;
-}
-
-static void put_options(const writer *self, bool presets)
+static void put_options(const writer *self, bool defaults)
 {
     const cJSON *scenario = bl_json_at(self->page->result, "scenario");
     for (const bl_option *option = bl_option_table; option->param.name; option++) {
-        const cJSON *value = bl_json_at(scenario, option->param.name);
-        if (value && is_preset(value, option->param.preset) == presets)
-            put_fact(self->out, option->param.name, value);
+        const cJSON *setting = bl_json_at(scenario, option->param.name);
+        if (setting && bl_setting_is_default(option, setting) == defaults)
+            put_setting(self->out, setting);
     }
 }
 

@@ -1,0 +1,86 @@
+#include "app/report/heading.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "sim/base/names.h"
+
+void bl_title_append(bl_title *title, const char *before, const char *text)
+{
+    size_t used = strlen(title->text);
+    snprintf(title->text + used, sizeof title->text - used, "%s%s", before, text);
+}
+
+bl_title bl_input_title(const cJSON *result)
+{
+    bl_title title;
+    const cJSON *logs = bl_json_at(result, "scenario.log");
+    if (!logs || !logs->child) {
+        const char *generator = bl_json_text(result, "scenario.generator");
+        snprintf(title.text, sizeof title.text, "%s (synthetic)",
+                 *generator ? generator : "The built-in workload");
+        return title;
+    }
+    const char *path = logs->child->valuestring, *slash = strrchr(path, '/');
+    const char *name = strcmp(path, "-") == 0 ? "Standard input" : slash ? slash + 1 : path;
+    int more = cJSON_GetArraySize(logs) - 1;
+    snprintf(title.text, sizeof title.text, "%.255s%s", name,
+             more ? bl_labelf(" and %d more", more).text : "");
+    return title;
+}
+
+const char *bl_setting_text(const cJSON *setting, int n, bl_label *room)
+{
+    const cJSON *value = cJSON_IsArray(setting) ? cJSON_GetArrayItem(setting, n)
+                         : n == 0               ? setting
+                                                : NULL;
+    if (!value || cJSON_IsString(value))
+        return cJSON_GetStringValue(value);
+    *room = cJSON_IsNumber(value) ? bl_exact_real(value->valuedouble) : bl_labelf("yes");
+    return room->text;
+}
+
+bool bl_setting_is_default(const bl_option *option, const cJSON *setting)
+{
+    const bl_param *param = &option->param;
+    const char *preset = !param->preset && param->type == BL_PARAM_FLAG ? "no" : param->preset;
+    bl_label room;
+    const char *text = bl_setting_text(setting, 0, &room);
+    return !text || (preset && !cJSON_IsArray(setting) && strcmp(text, preset) == 0);
+}
+
+static bool belongs_in_heading(const bl_option *option, const cJSON *setting)
+{
+    const char *const *shown_elsewhere = BL_CHOICES("log", "generator", "policy", "procs", "by");
+    const char *const *always_shown = BL_CHOICES("estimates", "utility", "seed");
+    return bl_is_one_of(option->param.name, always_shown) ||
+           !(bl_is_one_of(option->param.name, shown_elsewhere) ||
+             bl_setting_is_default(option, setting));
+}
+
+static void print_settings(FILE *out, const cJSON *scenario)
+{
+    char line[4096] = "";
+    for (const bl_option *option = bl_option_table; option->param.name; option++) {
+        const cJSON *setting = bl_json_at(scenario, option->param.name);
+        if (!belongs_in_heading(option, setting))
+            continue;
+        bl_label room;
+        const char *text;
+        for (int n = 0; (text = bl_setting_text(setting, n, &room)); n++)
+            snprintf(line + strlen(line), sizeof line - strlen(line), "%s%s %s", *line ? "; " : "",
+                     option->param.name, text);
+    }
+    bl_print_paragraph(out, "With %s", line);
+}
+
+void bl_print_heading(FILE *out, const cJSON *result)
+{
+    double load = bl_json_number(result, "experiment.offered_load");
+    bl_print_paragraph(out, "%s: %s on %s%s", bl_input_title(result).text,
+                       bl_human_tally(bl_json_number(result, "experiment.jobs"), "job").text,
+                       bl_human_tally(bl_json_number(result, "experiment.cores"), "processor").text,
+                       isnan(load) ? "" : bl_labelf(", offered load %.2f", load).text);
+    print_settings(out, bl_json_at(result, "scenario"));
+    fputc('\n', out);
+}

@@ -1,0 +1,27 @@
+/* What a result is about: its jobs, its machine and its settings. */
+#ifndef BL_APP_REPORT_HEADING_H
+#define BL_APP_REPORT_HEADING_H
+
+#include "app/report/render.h"
+
+/* A line of text returned by value. */
+typedef struct bl_title {
+    char text[320];
+} bl_title;
+
+/* Cuts what does not fit. */
+void bl_title_append(bl_title *title, const char *before, const char *text);
+
+/* What the result's jobs came from, such as a file's name without its folder. */
+bl_title bl_input_title(const cJSON *result);
+
+/* For a result that has an "experiment". */
+void bl_print_heading(FILE *out, const cJSON *result);
+
+/* A setting is a member of a result's "scenario". It is a list if its option may be repeated. */
+bool bl_setting_is_default(const bl_option *option, const cJSON *setting);
+
+/* Its `n`th value, or NULL. The text lasts as long as `room` and the setting do. */
+const char *bl_setting_text(const cJSON *setting, int n, bl_label *room);
+
+#endif

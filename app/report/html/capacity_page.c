@@ -1,0 +1,106 @@
+/* The page of `capacity`. */
+#include <math.h>
+#include <string.h>
+
+#include "app/report/capacity.h"
+#include "app/report/html/pages.h"
+
+enum {
+    FEWEST_DRAWN = 6
+};
+
+/* How far from the answer the chart reaches: the search's wide first steps would squeeze the
+ * points that matter into a corner. */
+static double chart_reach(const cJSON *capacity, double answer)
+{
+    double reach = fmax(0.5 * answer, fabs(bl_json_number(capacity, "present") - answer));
+    int near = 0;
+    for (const cJSON *point = bl_json_at(capacity, "points")->child; point; point = point->next)
+        near += fabs(bl_json_number(point, "value") - answer) <= reach;
+    return near >= FEWEST_DRAWN ? reach : (double)INFINITY;
+}
+
+static void add_curve_row(cJSON *rows, const char *series, const cJSON *point, const cJSON *target,
+                          int number)
+{
+    cJSON *row = bl_json_add_object(rows, NULL);
+    bl_json_add_text(row, "series", series);
+    bl_json_add_number(row, "value", bl_json_number(point, "value"));
+    bl_json_add_number(
+        row, "figure",
+        cJSON_GetNumberValue(cJSON_GetArrayItem(bl_json_at(point, "values"), number)));
+    bl_json_add_number(row, "target", bl_json_number(target, "limit"));
+    bl_json_add_flag(row, "marked", strcmp(series, "tried") != 0);
+}
+
+static void add_curve(bl_page *page, const cJSON *capacity, const cJSON *target, int number)
+{
+    const char *vary = bl_json_text(capacity, "vary"), *unit = bl_json_text(target, "unit");
+    double answer = bl_json_number(page->result, "answer"), reach = chart_reach(capacity, answer);
+    cJSON *rows = bl_page_own_array(page);
+    const cJSON *chosen = NULL;
+    for (const cJSON *point = bl_json_at(capacity, "points")->child; point; point = point->next) {
+        if (fabs(bl_json_number(point, "value") - answer) > reach)
+            continue;
+        add_curve_row(rows, "tried", point, target, number);
+        if (bl_json_number(point, "value") == answer)
+            chosen = point;
+        else
+            add_curve_row(rows,
+                          cJSON_IsTrue(bl_json_at(point, "met")) ? "meets every target" : "fails",
+                          point, target, number);
+    }
+    /* Last, so that it lies on top. */
+    if (chosen)
+        add_curve_row(rows, "the answer", chosen, target, number);
+    bl_chart chart = {
+        .name = bl_page_own_text(page, bl_labelf("capacity-%d", number + 1).text),
+        .title = bl_json_text(target, "text"),
+        .caption =
+            "Each point is a whole replay. Those far from the answer may be only in the table.",
+        .mark = BL_MARK_LINES,
+        .series = "series",
+        .point = "marked",
+        .target = "target",
+        .is_wide = true,
+        .x = {"value", strcmp(vary, "procs") == 0 ? "processors" : vary, BL_UNIT_AMOUNT,
+              .floats = true},
+        .y = {"figure", bl_json_text(target, "metric"),
+              strcmp(unit, "seconds") == 0 ? BL_UNIT_SECONDS
+              : strcmp(unit, "share") == 0 ? BL_UNIT_SHARE
+                                           : BL_UNIT_AMOUNT,
+              .logarithmic = strcmp(unit, "seconds") == 0},
+    };
+    bl_page_add_chart(page, &chart, rows);
+}
+
+void bl_capacity_page(bl_page *page, const cJSON *plots)
+{
+    (void)plots;
+    const cJSON *capacity = bl_json_at(page->result, "capacity"), *target;
+    bl_page_set_heading(page, "Capacity");
+    FILE *answer = fmemopen(page->answer, sizeof page->answer - 1, "w"),
+         *remarks = fmemopen(page->remarks, sizeof page->remarks - 1, "w");
+    page->out_of_memory |= !answer || !remarks;
+    if (answer) {
+        bl_print_capacity_answer(answer, capacity, bl_json_number(page->result, "answer"));
+        fclose(answer);
+    }
+    if (remarks) {
+        bl_print_capacity_caveats(remarks, capacity);
+        fclose(remarks);
+    }
+    for (const char *const *series = BL_CHOICES("the answer", "fails", "meets every target");
+         *series; series++)
+        bl_page_add_series(page, *series);
+    bl_page_add_table(page, (bl_page_table){NULL, bl_run_columns, bl_json_at(page->result, "runs"),
+                                            "The run at the answer."});
+    _Static_assert(BL_COUNT(page->own_columns) >= BL_CAPACITY_COLUMNS, "too many targets");
+    bl_capacity_columns(capacity, page->own_columns);
+    cJSON *rows = bl_json_add(bl_page_own_array(page), NULL, bl_capacity_rows(capacity, true));
+    bl_page_add_table(page, (bl_page_table){"The points tried", page->own_columns, rows, NULL});
+    int number = 0;
+    cJSON_ArrayForEach (target, bl_json_at(capacity, "targets")) {
+        add_curve(page, capacity, target, number++);
+    }
+}

@@ -1,0 +1,15 @@
+/* The result of `validate`. */
+#ifndef BL_APP_REPORT_VALIDATION_H
+#define BL_APP_REPORT_VALIDATION_H
+
+#include "app/report/render.h"
+
+extern const bl_renderer bl_validation_renderer;
+
+/* A percentage with its sign. */
+bl_label bl_show_error(double share);
+
+/* Whether the group is among the `count` with the most jobs; ties go to the earlier. */
+bool bl_is_among_busiest(const cJSON *groups, const cJSON *group, int count);
+
+#endif
