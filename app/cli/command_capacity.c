@@ -55,7 +55,7 @@ static cli_status capacity(cli_call *call, bl_error *error)
     bl_workload log = {0};
     cJSON *result = NULL;
     if (cli_check_outputs(call, error) && bl_input_load(&call->scenario, &log, error) &&
-        bl_default_to_site_policy(&call->scenario, &log, error)) {
+        bl_default_to_site_policy(&call->scenario, error)) {
         cli_progress bar;
         result = bl_find_capacity(question, &call->scenario, &log, cli_progress_begin(&bar), error);
         cli_progress_end(&bar);

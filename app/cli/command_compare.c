@@ -71,12 +71,8 @@ static bool replicate(const cli_call *call, size_t replications, bl_error *error
     return ok;
 }
 
-static cli_status simulate(cli_call *call, const char *const *default_policies, bl_error *error)
+static cli_status simulate(cli_call *call, bl_error *error)
 {
-    if (bl_scenario_count(&call->scenario, "policy") == 0)
-        for (; *default_policies; default_policies++)
-            if (!bl_scenario_set(&call->scenario, "policy", *default_policies, error))
-                return CLI_FAILED;
     bl_options options = bl_scenario_options(&call->scenario);
     if (!options.log && !options.generator)
         cli_print_note("No log was given, so this is the built-in workload.");
@@ -100,26 +96,26 @@ static cli_status simulate(cli_call *call, const char *const *default_policies, 
     return cli_status_of(ok);
 }
 
-static bool find_slurm_conf(const cli_call *call, bool *found, bl_error *error)
-{
-    return bl_slurm_conf_recognise(bl_scenario_options(&call->scenario).machine, found, error);
-}
-
 static cli_status run(cli_call *call, bl_error *error)
 {
+    return bl_default_to_site_policy(&call->scenario, error) ? simulate(call, error) : CLI_FAILED;
+}
+
+static bool default_to_usual_policies(bl_scenario *scenario, bl_error *error)
+{
+    if (bl_scenario_count(scenario, "policy") > 0)
+        return true;
     bool is_slurm;
-    if (!find_slurm_conf(call, &is_slurm, error))
-        return CLI_FAILED;
-    return simulate(call, BL_CHOICES(is_slurm ? "slurm" : "easy"), error);
+    bool ok = bl_slurm_conf_recognise(bl_scenario_options(scenario).machine, &is_slurm, error) &&
+              (!is_slurm || bl_scenario_set(scenario, "policy", "slurm", error));
+    for (const char *const *name = BL_CHOICES("cons", "easy", "prio", "ga"); ok && *name; name++)
+        ok = bl_scenario_set(scenario, "policy", *name, error);
+    return ok;
 }
 
 static cli_status compare(cli_call *call, bl_error *error)
 {
-    const char *const *policies = BL_CHOICES("slurm", "cons", "easy", "prio", "ga");
-    bool is_slurm;
-    if (!find_slurm_conf(call, &is_slurm, error))
-        return CLI_FAILED;
-    return simulate(call, is_slurm ? policies : policies + 1, error);
+    return default_to_usual_policies(&call->scenario, error) ? simulate(call, error) : CLI_FAILED;
 }
 
 static const cli_option own_options[] = {
@@ -136,8 +132,7 @@ const cli_command cli_run = {
     .operands = "[LOG...]",
     .summary = "Replay a log under one policy",
     .description = "The policy is easy (with a slurm.conf, slurm) unless --policy names another. "
-                   "With no log it replays the "
-                   "built-in workload; - is standard input.",
+                   "With no log it replays the built-in workload; - is standard input.",
     .examples =
         BL_CHOICES("run log.swf.gz", "run log.swf.gz --policy cons --check --jobs-out jobs.csv",
                    "run --policy ga:population=30 --format json"),
@@ -153,8 +148,8 @@ const cli_command cli_compare = {
     .operands = "[LOG...]",
     .summary = "Compare policies on the same jobs",
     .description = "The policies are cons, easy, prio and ga (with a slurm.conf, also slurm) "
-                   "unless --policy names others. With no "
-                   "log it uses the built-in workload; - is standard input.",
+                   "unless --policy names others. With no log it uses the built-in workload; "
+                   "- is standard input.",
     .examples = BL_CHOICES("compare", "compare log.swf.gz --load 0.9 --estimates exact",
                            "compare log.swf.gz --policy easy --policy sjbf --by queue"),
     .groups = CLI_SIMULATION_OPTIONS | BL_OPTIONS_RUN_FILES | BL_OPTIONS_REPORT,

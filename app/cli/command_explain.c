@@ -17,7 +17,7 @@ static cli_status explain(cli_call *call, bl_error *error)
     bl_workload log = {0};
     cJSON *result = NULL;
     if (bl_input_load(&call->scenario, &log, error) &&
-        bl_default_to_site_policy(&call->scenario, &log, error)) {
+        bl_default_to_site_policy(&call->scenario, error)) {
         cli_progress bar;
         result = bl_explain(&call->scenario, &log, config->job, cli_progress_begin(&bar), error);
         cli_progress_end(&bar);

@@ -20,7 +20,7 @@ batchlab_result *batchlab_run(const batchlab_scenario *scenario, const batchlab_
 {
     locale_t hosts = bl_plain_locale_enter();
     batchlab_result *result = bl_result_begin(scenario, error);
-    bool ok = result && bl_default_to_site_policy(&result->scenario, &workload->log, error) &&
+    bool ok = result && bl_default_to_site_policy(&result->scenario, error) &&
               bl_compare(&result->comparison, &result->scenario, &workload->log, NULL, error) &&
               (result->json = bl_json_print(result->comparison.result, error));
     bl_plain_locale_leave(hosts);

@@ -8,6 +8,7 @@
 #include "policies/policies.h"
 #include "sim/check.h"
 #include "sim/engine.h"
+#include "workloads/machine/slurm_conf.h"
 
 /* The site's settings apply, but the policy keeps the name that the user gave it. */
 static bool parse_policy(bl_spec *spec, const bl_site *site, const char *policy, bl_error *error)
@@ -92,13 +93,10 @@ const char *bl_rejection_cause(bl_obstacle obstacle)
     }
 }
 
-bool bl_default_to_site_policy(bl_scenario *scenario, const bl_workload *log, bl_error *error)
+bool bl_default_to_site_policy(bl_scenario *scenario, bl_error *error)
 {
-    if (bl_scenario_count(scenario, "policy") > 0)
-        return true;
-    bl_site site = {0};
-    bool ok = bl_site_init(&site, scenario, log, error) &&
-              bl_scenario_set(scenario, "policy", site.is_slurm ? "slurm" : "easy", error);
-    bl_site_free(&site);
-    return ok;
+    bool is_slurm;
+    return bl_scenario_count(scenario, "policy") > 0 ||
+           (bl_slurm_conf_recognise(bl_scenario_value(scenario, "machine", 0), &is_slurm, error) &&
+            bl_scenario_set(scenario, "policy", is_slurm ? "slurm" : "easy", error));
 }

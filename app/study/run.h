@@ -29,6 +29,6 @@ bool bl_run_measure(bl_run *run, const bl_experiment *experiment, bl_error *erro
 const char *bl_rejection_cause(bl_obstacle obstacle);
 
 /* If the scenario names no policy, gives it the one closest to its machine's own. */
-bool bl_default_to_site_policy(bl_scenario *scenario, const bl_workload *log, bl_error *error);
+bool bl_default_to_site_policy(bl_scenario *scenario, bl_error *error);
 
 #endif

@@ -200,10 +200,10 @@ static bool add_validation(bl_comparison *comparison, bl_error *error)
 }
 
 /* `recorded` may be among the policies already, as it is in a saved result. */
-static bool choose_policies(bl_scenario *scenario, const bl_workload *log, bl_error *error)
+static bool choose_policies(bl_scenario *scenario, bl_error *error)
 {
     bl_scenario chosen = {0};
-    bool ok = bl_default_to_site_policy(scenario, log, error) &&
+    bool ok = bl_default_to_site_policy(scenario, error) &&
               bl_scenario_set(&chosen, "policy", BL_RECORDED, error);
     const char *policy;
     for (size_t i = 0; ok && (policy = bl_scenario_value(scenario, "policy", i)); i++)
@@ -226,7 +226,7 @@ bool bl_validate(bl_comparison *comparison, bl_scenario *scenario, const bl_work
     bool starts_warm =
         bl_scenario_count(scenario, "from") && !bl_scenario_count(scenario, "warm-start");
     return bl_require_waits(log->jobs.items, log->jobs.count, "validate", error) &&
-           choose_policies(scenario, log, error) &&
+           choose_policies(scenario, error) &&
            (!starts_warm || bl_scenario_set(scenario, "warm-start", "yes", error)) &&
            bl_compare(comparison, scenario, log, progress, error) &&
            add_validation(comparison, error);

@@ -63,6 +63,12 @@ class Explain(TestCase):
             len(self.batchlab("explain", log, "--job=3", "--format=csv").stdout.splitlines()), 3)
         self.assertIn("more than the machine", self.batchlab("explain", log, "--job=4").stdout)
 
+    def test_the_machine_may_come_through_a_pipe(self):
+        machine = '{"nodes": [{"name": "n", "count": 1, "cores": 4}]}'
+        result = self.json("explain", self.swf(JOBS), "--job=3", "--machine=/dev/stdin",
+                           stdin=machine)
+        self.assertEqual(result["experiment"]["cores"], 4)
+
     def test_what_it_refuses(self):
         log = self.swf(JOBS, 4)
         self.fails("explain", log, status=2, saying="--job ID")

@@ -2,10 +2,9 @@
 
 #include <string.h>
 
-#include "app/study/setup/site.h"
+#include "app/study/run.h"
 #include "sim/base/spec.h"
 #include "sim/base/units.h"
-#include "workloads/machine/slurm_conf.h"
 
 void bl_study_free(bl_study *study)
 {
@@ -119,16 +118,11 @@ static bool apply_parameter_axis(bl_scenario *scenario, const bl_axis *axis, con
     return *applied;
 }
 
-static bool default_policy(bl_scenario *scenario, bl_error *error)
+static bool settle_policy(bl_scenario *scenario, bl_error *error)
 {
-    size_t policies = bl_scenario_count(scenario, "policy");
-    const char *machine = bl_scenario_value(scenario, "machine", 0);
-    if (policies > 1)
+    if (bl_scenario_count(scenario, "policy") > 1)
         return bl_fail(error, "a run has one policy; make the policies an axis of their own");
-    bool is_slurm;
-    return policies == 1 ||
-           (bl_slurm_conf_recognise(machine, &is_slurm, error) &&
-            bl_scenario_set(scenario, "policy", is_slurm ? "slurm" : "easy", error));
+    return bl_default_to_site_policy(scenario, error);
 }
 
 /* Sets applied[a], if there is such an array, unless axis a is a parameter that the cell lacks. */
@@ -139,7 +133,7 @@ static bool cell_scenario(const bl_study *study, size_t cell, bl_scenario *scena
     bool ok = bl_scenario_override(scenario, &study->base, error);
     for (size_t a = 0; ok && a < study->axes.count; a++)
         ok = bl_scenario_override(scenario, &level_of(study, cell, a)->settings, error);
-    ok = ok && default_policy(scenario, error);
+    ok = ok && settle_policy(scenario, error);
     for (size_t a = 0; ok && a < study->axes.count; a++) {
         bool took = true;
         ok = !study->axes.items[a].option ||
