@@ -98,11 +98,12 @@ static bool add_overview(const inspection *self, int32_t cores, bl_error *error)
 static bool add_usage(const inspection *self, const bl_scenario *scenario, const bl_site *site,
                       bl_error *error)
 {
+    bl_options options = bl_scenario_options(scenario);
     bl_billing billing;
     bl_notes notes = {0};
     bl_time origin = self->jobs ? self->jobs[0].eligible : 0;
     bool ok = bl_billing_init(&billing, scenario, self->log, site, origin, &notes, error) &&
-              bl_add_log_usage(self->log, self->window, &billing, self->result, error);
+              bl_add_log_usage(self->log, &options, self->window, &billing, self->result, error);
     bl_result_add_notes(self->result, &site->notes);
     bl_result_add_notes(self->result, &notes);
     bl_notes_free(&notes);

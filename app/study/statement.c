@@ -6,6 +6,7 @@
 #include "app/study/figures/groups.h"
 #include "app/study/setup/billing.h"
 #include "app/study/setup/input.h"
+#include "app/study/unreplayed.h"
 #include "workloads/formats/nextflow.h"
 
 /* The kinds of job whose costs are shown apart. Cached ones cost an earlier run, so they count in
@@ -45,28 +46,17 @@ static part part_of(const statement *self, size_t job)
     return job < self->replayable ? REPLAYABLE : UNREPLAYED;
 }
 
-/* Under a window, an unreplayed job counts if it was submitted among the window's jobs. */
 static bool select_jobs(statement *self, const bl_options *options, bl_error *error)
 {
     const bl_workload *log = self->log;
     bl_range window;
     if (!bl_select_window(log, options, &window, error) ||
-        !bl_vec_reserve(&self->jobs, window.count + log->unreplayed.count, error))
+        !bl_vec_reserve(&self->jobs, window.count, error))
         return false;
-    bl_time first = BL_NEVER, last = -BL_NEVER;
-    for (size_t i = window.first; i < window.first + window.count; i++) {
+    for (size_t i = window.first; i < window.first + window.count; i++)
         self->jobs.items[self->jobs.count++] = log->jobs.items[i];
-        first = BL_MIN(first, log->jobs.items[i].submit);
-        last = BL_MAX(last, log->jobs.items[i].submit);
-    }
     self->replayable = self->jobs.count;
-    for (size_t i = 0; i < log->unreplayed.count; i++) {
-        const bl_job *job = &log->unreplayed.items[i];
-        if ((!options->from || job->submit >= first) &&
-            (!(options->until || options->first) || job->submit <= last))
-            self->jobs.items[self->jobs.count++] = *job;
-    }
-    return true;
+    return bl_select_unreplayed(log, options, window, &self->jobs, error);
 }
 
 static void add_job(const statement *self, size_t position, sum *to)

@@ -6,7 +6,7 @@ TEST(a_statement_totals_unreplayed_jobs_and_shows_them_apart)
     bl_workload log = {.format = "csv"};
     bl_scenario scenario = {0};
     bl_job finished = {.cores = 2, .runtime = BL_HOUR};
-    bl_job running = {.submit = BL_DAY, .cores = 5, .runtime = 2 * BL_HOUR};
+    bl_job running = {.submit = BL_DAY, .eligible = BL_DAY, .cores = 5, .runtime = 2 * BL_HOUR};
     CHECK_OK(bl_vec_push(&log.jobs, finished, &test_error));
     CHECK_OK(bl_vec_push(&log.unreplayed, running, &test_error));
 

@@ -135,6 +135,14 @@ class Logs(ChargeCase):
         run = self.json("run", log, "--charging", "gadi", "--procs", 8)["runs"][0]
         self.assertEqual(run["charge"]["total"], 202)
 
+    def test_a_running_job_counts_in_the_window_of_its_arrival(self):
+        log = self.write("sacct.txt", "JobID|Submit|Start|ElapsedRaw|State|NCPUS\n"
+                         "1|2025-03-01T08:00:00|2025-03-01T08:00:00|3600|COMPLETED|1\n"
+                         "2|2025-03-01T09:00:00|2025-03-01T09:00:00|3600|RUNNING|2\n")
+        for command in ("charge", "inspect"):
+            for window, total in {"--until=2025-04-01": 3, "--until=1h": 1, "--first=1": 1}.items():
+                self.assertEqual(self.json(command, log, window)["charge"]["total"], total)
+
     def test_jobs_without_a_price_are_counted(self):
         self.write("s.json", {"queues": [{"name": "normal", "rate": 1}]})
         result = self.json("charge", self.write("jobs.csv", JOBS), "--charging", "s.json")

@@ -4,6 +4,7 @@
 
 #include "app/study/figures/score.h"
 #include "app/study/figures/statistics.h"
+#include "app/study/unreplayed.h"
 #include "sim/base/units.h"
 
 /* What was used, and what was held by the jobs whose use is known. */
@@ -81,28 +82,17 @@ static bool add_recorded(const bl_job *jobs, size_t count, const bl_billing *bil
     return true;
 }
 
-/* A window that reaches either end of the log is open at that side. */
-static bool falls_within(const bl_workload *log, bl_range window, const bl_job *job)
-{
-    const bl_job *jobs = log->jobs.items;
-    size_t end = window.first + window.count;
-    if (window.count == 0)
-        return log->jobs.count == 0;
-    return (window.first == 0 || job->eligible >= jobs[window.first].eligible) &&
-           (end == log->jobs.count || job->eligible <= jobs[end - 1].eligible);
-}
-
-bool bl_add_log_usage(const bl_workload *log, bl_range window, const bl_billing *billing,
-                      cJSON *result, bl_error *error)
+bool bl_add_log_usage(const bl_workload *log, const bl_options *options, bl_range window,
+                      const bl_billing *billing, cJSON *result, bl_error *error)
 {
     const bl_job *jobs = window.count ? log->jobs.items + window.first : NULL;
     bl_jobs all = {0};
-    bool ok = true;
-    for (size_t i = 0; ok && i < log->unreplayed.count; i++)
-        if (!(log->unreplayed.items[i].flags & BL_JOB_CACHED) &&
-            falls_within(log, window, &log->unreplayed.items[i]))
-            ok = bl_vec_push(&all, log->unreplayed.items[i], error);
-    size_t unreplayed = all.count;
+    bool ok = bl_select_unreplayed(log, options, window, &all, error);
+    size_t unreplayed = 0;
+    for (size_t i = 0; i < all.count; i++)
+        if (!(all.items[i].flags & BL_JOB_CACHED))
+            all.items[unreplayed++] = all.items[i];
+    all.count = unreplayed;
     for (size_t i = 0; ok && unreplayed > 0 && i < window.count; i++)
         ok = bl_vec_push(&all, jobs[i], error);
     ok = ok && bl_jobs_sort(&all, error) &&

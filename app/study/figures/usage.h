@@ -5,10 +5,9 @@
 #include "app/study/experiment.h"
 #include "sim/schedule.h"
 
-/* Adds "usage" and "charge" for the window's jobs as recorded, and the unreplayed ones among them.
- */
-bool bl_add_log_usage(const bl_workload *log, bl_range window, const bl_billing *billing,
-                      cJSON *result, bl_error *error);
+/* Adds "usage" and "charge" for the window's jobs as recorded, with its unreplayed ones. */
+bool bl_add_log_usage(const bl_workload *log, const bl_options *options, bl_range window,
+                      const bl_billing *billing, cJSON *result, bl_error *error);
 
 /* Adds the totals of the measured jobs, without peaks, to the run's "usage". */
 bool bl_add_run_usage(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *run,
