@@ -5,6 +5,7 @@
 #include "app/library/objects.h"
 #include "app/library/plain_locale.h"
 #include "app/study/figures/score.h"
+#include "app/study/setup/feedback.h"
 
 batchlab_result *bl_result_begin(const batchlab_scenario *scenario, bl_error *error)
 {
@@ -79,10 +80,10 @@ bool batchlab_result_job(const batchlab_result *result, size_t run, size_t job, 
         .user = bl_names_text(&names->users, logged->user),
         .account = bl_names_text(&names->accounts, logged->account),
         .queue = bl_names_text(&names->queues, logged->queue),
-        .state = !bl_outcome_ran(outcome) ? "rejected"
-                 : score.killed           ? "killed"
-                                          : "finished",
-        .submit = bl_seconds(experiment->options.feedback ? outcome->arrival : logged->submit),
+        .state = !bl_outcome_ran(outcome)             ? "rejected"
+                 : bl_shows_as_killed(logged, &score) ? "killed"
+                                                      : "finished",
+        .submit = bl_seconds(bl_submitted(experiment, schedule, job)),
         .start = if_ran + bl_seconds(outcome->start),
         .end = if_ran + bl_seconds(outcome->end),
         .wait = if_ran + score.wait,

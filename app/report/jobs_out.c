@@ -49,14 +49,13 @@ static void put_nodes(FILE *out, const bl_schedule *schedule, bl_span span)
     }
 }
 
-static const char *final_state(bl_fate fate, const bl_score *score)
+static const char *final_state(bl_fate fate, bool killed)
 {
     if (fate == BL_REJECTED)
         return "REJECTED";
     if (fate == BL_FAILED || fate == BL_PREEMPTED)
         return "COMPLETED_KILLED";
-    return fate == BL_TIMED_OUT || score->killed ? "COMPLETED_WALLTIME_REACHED"
-                                                 : "COMPLETED_SUCCESSFULLY";
+    return fate == BL_TIMED_OUT || killed ? "COMPLETED_WALLTIME_REACHED" : "COMPLETED_SUCCESSFULLY";
 }
 
 /* A job's value and charge are all in the row of its last stint. */
@@ -70,8 +69,6 @@ static void write_stint(FILE *out, const bl_experiment *experiment, const bl_run
     bl_time submit = bl_submitted(experiment, &run->schedule, stint.job);
     bool is_last = index == stint.job, is_scored = is_last && bl_outcome_ran(outcome);
     bl_score score = is_last ? bl_score_job(experiment, &run->schedule, index) : (bl_score){0};
-    if (job->flags & BL_JOB_UNDER_WAY)
-        score.killed = false; /* it did part of its work before the window */
     bl_csv_write_text(out, bl_names_text(&names->ids, job->id));
     put_time(out, submit);
     if (bl_outcome_ran(outcome)) {
@@ -85,7 +82,7 @@ static void write_stint(FILE *out, const bl_experiment *experiment, const bl_run
     put_time(out, job->limit);
     fprintf(out, ",%d", job->cores);
     put_cores(out, ids, index);
-    put_text(out, final_state(stint.fate, &score));
+    put_text(out, final_state(stint.fate, bl_shows_as_killed(job, &score)));
     put_text(out, run->policy.text);
     put_text(out, bl_names_text(&names->users, job->user));
     put_text(out, bl_names_text(&names->queues, job->queue));

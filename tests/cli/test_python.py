@@ -58,6 +58,11 @@ class Runs(PackageCase):
         header = self.batchlab(*options, "--format=csv").stdout.splitlines()[0]
         self.assertEqual(list(result.runs[0]), header.split(","))
 
+    def test_a_job_under_way_at_a_warm_start_finishes(self):
+        log = self.swf([(0, 100, 1, 100, 1, 1, 0), (50, 10, 1, 10, 1, 1, 0)])
+        result = self.package.run(log, from_="50s", warm_start=True)
+        self.assertEqual([row["state"] for row in result.jobs()], ["finished"] * 2)
+
     def test_classes_and_names_keep_their_order(self):
         result = self.package.run(self.swf(BLOCKED), policy=["fcfs", self.Easy(), "easy"])
         self.assertEqual([row["policy"] for row in result.runs], ["fcfs", "Easy", "easy"])

@@ -18,6 +18,12 @@ typedef struct bl_score {
 
 bl_score bl_score_job(const bl_experiment *experiment, const bl_schedule *schedule, size_t index);
 
+/* For a job's own row. One under way at a warm start did part of its work before the window. */
+static inline bool bl_shows_as_killed(const bl_job *job, const bl_score *score)
+{
+    return score->killed && !(job->flags & BL_JOB_UNDER_WAY);
+}
+
 /* What the work of the job's last stint would have cost with no neighbour and no discount. */
 double bl_solo_price(const bl_experiment *experiment, const bl_schedule *schedule, size_t index);
 
