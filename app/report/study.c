@@ -274,6 +274,8 @@ static void print_table(FILE *out, const cJSON *result)
         bl_title_append(&baseline, *baseline.text ? ", " : "; the baseline is ", choice->string);
         bl_title_append(&baseline, " = ", choice->valuestring);
     }
+    if (bl_json_at(result, "study.description"))
+        bl_print_paragraph(out, "%s", bl_json_text(result, "study.description"));
     bl_print_paragraph(out, "%s x %s%s", bl_human_tally(cJSON_GetArraySize(cells), "scenario").text,
                        bl_human_tally(replications, "replication").text, baseline.text);
     sheet scenarios = introduce_scenarios(out, result);

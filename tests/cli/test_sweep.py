@@ -50,6 +50,11 @@ class Sweep(TestCase):
         self.assertIn("Rejected jobs neither wait", done.stdout)
         self.assertIn("With policy = easy, procs = 4: ", done.stdout + done.stderr)
 
+    def test_the_description_heads_the_summary_and_the_page(self):
+        study = {"description": "Is 1 < 2?", "scenario": {"generator": "blue:jobs=50"}}
+        self.assertEqual(self.sweep(study).stdout.splitlines()[0], "Is 1 < 2?")
+        self.assertIn('"question">Is 1 &#60; 2?', (self.folder / "out/report.html").read_text())
+
     def test_a_note_of_one_replication_says_so(self):
         done = self.sweep({**STUDY, "scenario": {"generator": "poisson:jobs=200,load=2"},
                            "vary": {"policy": ["easy"]}})

@@ -18,6 +18,7 @@ void bl_study_free(bl_study *study)
         free(axis->name);
     }
     free(study->axes.items);
+    free(study->description);
     bl_scenario_free(&study->base);
     *study = (bl_study){0};
 }

@@ -23,6 +23,7 @@ typedef struct bl_axis {
 
 /* All zeros is an empty one. It must be freed even if making it fails. */
 typedef struct bl_study {
+    char *description; /* may be NULL */
     bl_scenario base;
     BL_VEC(bl_axis) axes;
     size_t cells, replications;

@@ -117,6 +117,8 @@ static bool read_study(bl_study *study, const cJSON *file, const char *path, bl_
                            &keys, error))
         return false;
     study->replications = (size_t)keys.replications;
+    if (keys.description && !(study->description = bl_strdup(keys.description, error)))
+        return false;
     const cJSON *scenario = bl_json_at(file, "scenario"), *vary = bl_json_at(file, "vary"),
                 *baseline = bl_json_at(file, "baseline"), *item;
     if ((vary && !cJSON_IsObject(vary)) || (baseline && !cJSON_IsObject(baseline)))

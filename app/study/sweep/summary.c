@@ -201,6 +201,8 @@ static void describe_study(const bl_study *study, cJSON *result)
 {
     cJSON *object = bl_json_add_object(result, "study"), *axes = bl_json_add_array(object, "axes"),
           *baseline = bl_json_add_object(object, "baseline");
+    if (study->description)
+        bl_json_add_text(object, "description", study->description);
     bl_json_add_number(object, "replications", (double)study->replications);
     for (size_t a = 0; a < study->axes.count; a++) {
         const bl_axis *axis = &study->axes.items[a];

@@ -25,7 +25,7 @@ typedef struct bl_summary {
     bl_figures waits;   /* named "class NAME" or "account NAME" */
     double *seeds;
     size_t missing;
-    /* "study", and "cells": [{"labels", "replications", "is_baseline", "metrics", "groups"}] */
+    /* "study", and "cells": [{"labels", "is_baseline", "metrics", "groups"}] */
     cJSON *result;
 } bl_summary;
 
