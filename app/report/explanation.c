@@ -6,6 +6,10 @@
 #include "app/report/heading.h"
 #include "app/report/render.h"
 
+enum {
+    CULPRITS_WIDTH = 48
+};
+
 static void print_job(FILE *out, const cJSON *result)
 {
     const cJSON *job = bl_json_at(result, "job");
@@ -66,15 +70,15 @@ static void print_table(FILE *out, const cJSON *result)
     double count = bl_json_number(result, "stretch_count");
     if (count == 0)
         return;
-    cJSON *rows = flatten(bl_json_at(result, "stretches"), 48);
+    fputc('\n', out);
+    bl_print_table(out, total_columns, bl_json_at(result, "totals"));
+    cJSON *rows = flatten(bl_json_at(result, "stretches"), CULPRITS_WIDTH);
     fputc('\n', out);
     bl_print_table(out, stretch_columns, rows);
     if (count > cJSON_GetArraySize(rows))
         bl_print_paragraph(out, "These are the longest %d of %s stretches; the totals cover all.",
                            cJSON_GetArraySize(rows), bl_human_count(count).text);
     cJSON_Delete(rows);
-    fputc('\n', out);
-    bl_print_table(out, total_columns, bl_json_at(result, "totals"));
 }
 
 /* A row for each stretch, or the job's own if there is none. */

@@ -58,7 +58,8 @@ class Explain(TestCase):
 
     def test_table_csv_and_rejection(self):
         log = self.swf([*JOBS, (20, 1, 9)], 4)
-        self.assertIn("another job's reservation", self.batchlab("explain", log, "--job=3").stdout)
+        self.assertRegex(self.batchlab("explain", log, "--job=3").stdout,
+                         "(?s)in all.*which jobs.*another job's reservation")
         self.assertEqual(
             len(self.batchlab("explain", log, "--job=3", "--format=csv").stdout.splitlines()), 3)
         self.assertIn("more than the machine", self.batchlab("explain", log, "--job=4").stdout)
