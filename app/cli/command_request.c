@@ -29,15 +29,40 @@ static bool get_setting(const void *call, const char *name, double *value, bl_er
                 : bl_fail(error, "unknown variable {%s}; give it with --set %s=VALUE", name, name);
 }
 
-static bool note_fallback(const bl_rules *rules, const request_config *config, cJSON *result,
-                          bl_error *error)
+static bool uses_variable(const bl_allocation *allocation, const char *name)
 {
+    return bl_names_find(&allocation->memory.expression.variables, name) ||
+           bl_names_find(&allocation->time.expression.variables, name);
+}
+
+static bool note_unused_settings(const cli_call *call, const bl_rule *rule, bl_notes *notes,
+                                 bl_error *error)
+{
+    bool ok = true;
+    const char *setting;
+    for (size_t n = 0; ok && (setting = cli_repeated(call, "set", n)); n++) {
+        char *name = bl_format(error, "%.*s", (int)strcspn(setting, "="), setting);
+        ok = name && (uses_variable(&rule->allocation, name) ||
+                      bl_note(notes, error,
+                              "The rule on line %zu has no {%.60s}, so setting it changes nothing.",
+                              rule->line, name));
+        free(name);
+    }
+    return ok;
+}
+
+/* A misspelt name shows as a fall back to the default row, or as a setting that is not used. */
+static bool note_surprises(const cli_call *call, const bl_rules *rules, cJSON *result,
+                           bl_error *error)
+{
+    const request_config *config = call->config;
     const bl_rule *rule = bl_rules_find(rules, config->type, config->name, error);
     bl_notes notes = {0};
-    bool ok =
-        rule && (rule->name == bl_names_find(&rules->words, config->name) ||
-                 bl_note(&notes, error, "%.60s has no row named '%.60s', so its default applies.",
-                         config->type, config->name));
+    bool ok = rule &&
+              (rule->name == bl_names_find(&rules->words, config->name) ||
+               bl_note(&notes, error, "%.60s has no row named '%.60s', so its default applies.",
+                       config->type, config->name)) &&
+              note_unused_settings(call, rule, &notes, error);
     bl_result_add_notes(result, &notes);
     bl_notes_free(&notes);
     return ok;
@@ -60,7 +85,7 @@ static cli_status request(cli_call *call, bl_error *error)
         (config->lint ? bl_add_rule_findings(&rules, result, error)
                       : bl_add_request(&rules, config->type, config->name,
                                        (bl_variables){get_setting, call}, result, error) &&
-                            note_fallback(&rules, config, result, error)) &&
+                            note_surprises(call, &rules, result, error)) &&
         bl_json_check(result, error) &&
         cli_show(call, config->lint ? &bl_findings_renderer : &bl_request_renderer, result, error);
     cJSON_Delete(result);

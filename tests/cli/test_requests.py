@@ -29,6 +29,10 @@ class Tables(RequestCase):
         self.assertIn("no row named 'algin'", self.json(*request, "algin")["notes"][0])
         self.assertEqual(self.json(*request, "align")["notes"], [])
 
+    def test_a_variable_that_the_rule_does_not_use_is_reported(self):
+        notes = self.request("--mem {a}*1e9 --time {b}*60", a=1, b=2, c=3)["notes"]
+        self.assertEqual(notes, ["The rule on line 2 has no {c}, so setting it changes nothing."])
+
     def test_every_row_of_qiita_gives_what_it_says(self):
         table = self.data("charging/qiita_allocations.csv")
         rows = read_csv(table)
