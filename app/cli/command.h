@@ -48,10 +48,9 @@ typedef struct cli_command {
     cli_status (*run)(cli_call *call, bl_error *error);
 } cli_command;
 
-#define CLI_END_OF_OPTIONS                                                                         \
-    {                                                                                              \
-        {0}, .letter = 0                                                                           \
-    }
+/* clang-format off */
+#define CLI_END_OF_OPTIONS {{0}, .placeholder = NULL}
+/* clang-format on */
 
 /* Everything that describes and runs a simulation. */
 #define CLI_SIMULATION_OPTIONS (BL_OPTIONS_OF_RESULTS | BL_OPTIONS_FORMAT | BL_OPTIONS_RUNNING)

@@ -27,7 +27,7 @@ static const cli_option options[] = {
       .min = 0.001, .max = BL_CORES_MAX},
      .placeholder = "X"},
     {{PARAM(question.exhaustive, "exhaustive", FLAG, NULL, "try every value in the range")},
-     .letter = 0},
+     .placeholder = NULL},
     CLI_END_OF_OPTIONS,
 };
 

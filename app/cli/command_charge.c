@@ -81,7 +81,7 @@ static const cli_option options[] = {
      .placeholder = "TIME"},
     {{PARAM(print_scheme, "print-scheme", FLAG, NULL,
             "print the built-in prices of --charging as JSON, for editing")},
-     .letter = 0},
+     .placeholder = NULL},
     CLI_END_OF_OPTIONS,
 };
 

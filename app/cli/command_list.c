@@ -92,7 +92,7 @@ static cli_status print_preset(const char *wanted, const char *name, bl_error *e
         const char *text = bl_preset_text(kind->presets, name, "preset", error);
         if (text)
             fputs(text, stdout);
-        return text ? cli_status_of(true) : CLI_BAD_USAGE;
+        return text ? CLI_DONE : CLI_BAD_USAGE;
     }
     return cli_misuse(error, "only presets can be printed, as in `batchlab list machines gadi`");
 }

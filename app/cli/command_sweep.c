@@ -64,33 +64,25 @@ static bool list_runs(const cli_call *call, const bl_study *study, const bl_stor
     return ok;
 }
 
-static bool write_files(const cli_call *call, const char *folder, const bl_summary *summary,
-                        bl_error *error)
-{
-    enum {
-        RUNS,
-        SUMMARY,
-        GROUPS,
-        FILES
-    };
+typedef void table_writer(FILE *out, const bl_summary *summary);
 
-    static const char *const names[FILES] = {"runs.csv", "summary.csv", "groups.csv"};
-    bool ok = true;
-    for (int file = 0; ok && file < FILES; file++) {
-        char *path = bl_format(error, "%s/%s", folder, names[file]);
-        bl_output output;
-        ok = path && cli_open_output(call, path, &output, error);
-        free(path);
-        if (!ok)
-            break;
-        if (file == RUNS)
-            bl_write_runs_csv(output.file, summary);
-        else
-            (file == SUMMARY ? bl_write_summary_csv : bl_write_groups_csv)(output.file,
-                                                                           summary->result);
-        ok = bl_output_commit(&output, error);
-    }
-    return ok;
+static bool write_table(const cli_call *call, const char *name, table_writer *writer,
+                        const bl_summary *summary, bl_error *error)
+{
+    char *path = bl_format(error, "%s/%s", summary->store->folder, name);
+    bl_output output;
+    bool ok = path && cli_open_output(call, path, &output, error);
+    free(path);
+    if (ok)
+        writer(output.file, summary);
+    return ok && bl_output_commit(&output, error);
+}
+
+static bool write_tables(const cli_call *call, const bl_summary *summary, bl_error *error)
+{
+    return write_table(call, "runs.csv", bl_write_runs_csv, summary, error) &&
+           write_table(call, "summary.csv", bl_write_summary_csv, summary, error) &&
+           write_table(call, "groups.csv", bl_write_groups_csv, summary, error);
 }
 
 static bool make_runs(const cli_call *call, const bl_study *study, bl_store *store, bl_shard shard,
@@ -121,7 +113,7 @@ static bool sum_up(const cli_call *call, const bl_study *study, const bl_store *
     bool ok = bl_summarise(&summary, study, store, error);
     size_t missing = summary.missing, runs = bl_study_runs(study);
     bool shows = ok && (is_shard ? missing == 0 : missing < runs);
-    ok = ok && (!shows || (write_files(call, store->folder, &summary, error) &&
+    ok = ok && (!shows || (write_tables(call, &summary, error) &&
                            cli_report(call, bl_study_page, summary.result, NULL, error) &&
                            cli_show(call, &bl_study_renderer, summary.result, error)));
     bl_summary_free(&summary);

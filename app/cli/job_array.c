@@ -7,7 +7,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "app/cli/report.h"
+#include "app/cli/shell.h"
 #include "sim/base/memory.h"
 #include "sim/base/output.h"
 #include "sim/base/units.h"

@@ -1,7 +1,6 @@
 #include "app/cli/report.h"
 
-#include <string.h>
-
+#include "app/cli/shell.h"
 #include "app/report/csv.h"
 #include "app/study/plots/plots.h"
 #include "app/study/scenario/sources.h"
@@ -10,23 +9,6 @@ bool cli_wants_report(const cli_call *call)
 {
     bl_options options = bl_scenario_options(&call->scenario);
     return options.report || options.figures;
-}
-
-void cli_put_shell_word(FILE *out, const char *word)
-{
-    static const char plain[] =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=,+%@";
-    if (*word && word[strspn(word, plain)] == '\0') {
-        fputs(word, out);
-        return;
-    }
-    fputc('\'', out);
-    for (; *word; word++) {
-        if (*word == '\'')
-            fputs("'\\'", out);
-        fputc(*word, out);
-    }
-    fputc('\'', out);
 }
 
 static char *command_line(const cli_call *call, bl_error *error)

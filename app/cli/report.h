@@ -15,7 +15,4 @@ bool cli_report(const cli_call *call, bl_page_maker *make, const cJSON *result, 
 bool cli_report_comparison(const cli_call *call, bl_page_maker *make,
                            const bl_comparison *comparison, bl_error *error);
 
-/* Writes one word for a POSIX shell, in quotes unless it needs none. */
-void cli_put_shell_word(FILE *out, const char *word);
-
 #endif

@@ -296,11 +296,4 @@ static void print_table(FILE *out, const cJSON *result)
               "\"resample\" for a log.");
 }
 
-static bool print_csv(FILE *out, const cJSON *result, bl_error *error)
-{
-    (void)error;
-    bl_write_summary_csv(out, result);
-    return true;
-}
-
-const bl_renderer bl_study_renderer = {print_table, print_csv};
+const bl_renderer bl_study_renderer = {print_table, bl_print_study_csv};

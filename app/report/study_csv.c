@@ -72,12 +72,19 @@ static void write_estimates(FILE *out, const cJSON *result, const char *member, 
     }
 }
 
-void bl_write_summary_csv(FILE *out, const cJSON *result)
+bool bl_print_study_csv(FILE *out, const cJSON *result, bl_error *error)
 {
+    (void)error;
     write_estimates(out, result, "metrics", "metric");
+    return true;
 }
 
-void bl_write_groups_csv(FILE *out, const cJSON *result)
+void bl_write_summary_csv(FILE *out, const bl_summary *summary)
 {
-    write_estimates(out, result, "groups", "mean_wait_of");
+    bl_print_study_csv(out, summary->result, NULL);
+}
+
+void bl_write_groups_csv(FILE *out, const bl_summary *summary)
+{
+    write_estimates(out, summary->result, "groups", "mean_wait_of");
 }

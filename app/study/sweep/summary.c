@@ -5,25 +5,10 @@
 
 #include "app/study/setup/input.h"
 #include "app/study/sweep/interval.h"
+#include "app/study/sweep/remarks.h"
 #include "sim/base/units.h"
 
-enum {
-    NOTES_MAX = 12
-};
-
 typedef BL_VEC(double) numbers;
-
-/* The notes of each cell's first replication; the others repeat them with other numbers. */
-typedef struct remarks {
-    bl_notes texts;
-
-    struct {
-        size_t first, count, runs;
-    } cells[NOTES_MAX]; /* those that have each text, and the runs that do */
-
-    size_t cells_read, runs_read;
-    bool overflows;
-} remarks;
 
 double bl_figure(const bl_figures *figures, size_t run, size_t column)
 {
@@ -79,66 +64,11 @@ static bool flatten_waits(bl_names *columns, numbers *row, const cJSON *breakdow
     return ok;
 }
 
-static bool add_remark(remarks *self, size_t cell, bool is_first, const char *text, bl_error *error)
-{
-    size_t i = 0;
-    while (i < self->texts.count && strcmp(self->texts.items[i], text) != 0)
-        i++;
-    if (i < self->texts.count || (is_first && i < NOTES_MAX))
-        self->cells[i].runs++;
-    if (!is_first)
-        return true;
-    if (i == NOTES_MAX) {
-        self->overflows = true;
-        return true;
-    }
-    if (self->cells[i].count++ == 0)
-        self->cells[i].first = cell;
-    return bl_note(&self->texts, error, "%s", text);
-}
-
-/* "policy = easy, load = 0.9". The caller frees it. */
-static char *name_cell(const bl_study *study, size_t cell, bl_error *error)
-{
-    char *name = bl_format(error, "%s", "");
-    for (size_t a = 0; name && a < study->axes.count; a++) {
-        const bl_axis *axis = &study->axes.items[a];
-        char *longer = bl_format(error, "%s%s%s = %s", name, a ? ", " : "", axis->name,
-                                 axis->levels.items[bl_study_level(study, cell, a)].label);
-        free(name);
-        name = longer;
-    }
-    return name;
-}
-
-/* A note that only some runs have says which. */
-static bool attribute(const remarks *self, const bl_study *study, bl_notes *notes, bl_error *error)
-{
-    bool ok = true;
-    for (size_t i = 0; ok && i < self->texts.count; i++) {
-        size_t others = self->cells[i].count - 1;
-        if (others + 1 == self->cells_read) {
-            ok = bl_note(notes, error, "%s%s",
-                         self->cells[i].runs < self->runs_read ? "In the first replication: " : "",
-                         self->texts.items[i]);
-            continue;
-        }
-        char *name = name_cell(study, self->cells[i].first, error);
-        ok = name &&
-             bl_note(notes, error, "With %s%s%s%s: %s", name, others ? ", and in " : "",
-                     others ? bl_human_tally((double)others, "other scenario").text : "",
-                     study->replications > 1 ? " (first replication)" : "", self->texts.items[i]);
-        free(name);
-    }
-    return ok && (!self->overflows ||
-                  bl_note(notes, error, "There are more notes in the results of the single runs."));
-}
-
-static bool absorb(bl_summary *self, size_t run, const cJSON *result, remarks *notes,
+static bool absorb(bl_summary *self, size_t run, const cJSON *result, bl_remarks *notes,
                    bl_error *error)
 {
     numbers metrics = {0}, waits = {0};
-    const cJSON *figures = bl_json_at(result, "runs")->child, *note;
+    const cJSON *figures = bl_json_at(result, "runs")->child;
     bool ok = flatten(&self->metrics.columns, &metrics, figures, "", error) &&
               put(&self->metrics.columns, &metrics, "offered_load",
                   bl_json_number(result, "experiment.offered_load"), error) &&
@@ -150,15 +80,7 @@ static bool absorb(bl_summary *self, size_t run, const cJSON *result, remarks *n
         bl_json_add_text(self->result, "charge_unit", bl_json_text(figures, "charge.unit"));
         bl_json_add(self->result, "input", cJSON_Duplicate(bl_json_at(result, "input"), true));
     }
-    bool is_first = run % self->study->replications == 0;
-    notes->cells_read += is_first;
-    notes->runs_read++;
-    cJSON_ArrayForEach (note, bl_json_at(result, "notes")) {
-        if (ok && cJSON_IsString(note))
-            ok = add_remark(notes, run / self->study->replications, is_first, note->valuestring,
-                            error);
-    }
-    return ok;
+    return ok && bl_remarks_add(notes, self->study, run, bl_json_at(result, "notes"), error);
 }
 
 static void add_interval(cJSON *object, const bl_sample *sample)
@@ -247,7 +169,7 @@ bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store
     };
     describe_study(study, self->result);
     bl_notes notes = {0};
-    remarks of_runs = {0};
+    bl_remarks of_runs = {0};
     bool ok = self->metrics.rows && self->waits.rows && self->seeds;
     for (size_t run = 0; ok && run < runs; run++) {
         cJSON *result;
@@ -256,7 +178,8 @@ bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store
         self->missing += !result;
         cJSON_Delete(result);
     }
-    ok = ok && attribute(&of_runs, study, &notes, error) && add_cells(self, &notes, error);
+    ok = ok && bl_remarks_attribute(&of_runs, study, &notes, error) &&
+         add_cells(self, &notes, error);
     bl_notes_free(&of_runs.texts);
     bl_result_add_notes(self->result, &notes);
     bl_notes_free(&notes);
