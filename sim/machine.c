@@ -95,3 +95,10 @@ bool bl_machine_admits(const bl_machine *machine, size_t group, const bl_queue *
         listed = queue->groups.items[i] == group;
     return listed && has_features(machine->groups.items[group].features, features);
 }
+
+bool bl_outage_admits(const bl_outage *outage, const char *account, const char *queue)
+{
+    return (outage->account || outage->queue) &&
+           (!outage->account || strcmp(outage->account, account) == 0) &&
+           (!outage->queue || strcmp(outage->queue, queue) == 0);
+}

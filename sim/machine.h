@@ -64,6 +64,9 @@ typedef struct bl_outage {
     char *account, *queue; /* may be NULL; always are on a pool */
 } bl_outage;
 
+/* Whether the outage is a reservation that jobs of this account and queue may use. */
+bool bl_outage_admits(const bl_outage *outage, const char *account, const char *queue);
+
 /* It owns all that it points to. All zeros is an empty one. */
 typedef struct bl_machine {
     int32_t cores;                /* in all */

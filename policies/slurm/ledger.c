@@ -70,9 +70,10 @@ void bl_ledger_free(bl_ledger *self)
     free(self->recent.items);
 }
 
-uint32_t bl_ledger_association(const bl_ledger *self, const bl_request *job)
+/* Without accounts it is the root, which has no limits. */
+static uint32_t association_of(const bl_ledger *self, const bl_request *job)
 {
-    return self->accounts ? self->accounts->association_of[job->index] : job->user;
+    return self->accounts ? self->accounts->association_of[job->index] : 0;
 }
 
 static void close_period(bl_ledger *self)
@@ -88,7 +89,7 @@ static void close_period(bl_ledger *self)
     }
     for (; self->recent.count > 0; self->recent.count--) {
         const bl_request *job = self->recent.items[self->recent.count - 1];
-        uint32_t association = bl_ledger_association(self, job);
+        uint32_t association = association_of(self, job);
         double billing = self->accounts->billing[job->index];
         self->tree.nodes[association].usage +=
             resets ? 0 : usage_of(self, billing, self->updated - job->start);
@@ -140,7 +141,7 @@ static void hold(bl_ledger *self, const bl_request *job, int64_t sign)
 {
     add_to(&self->users.items[job->user], job, sign);
     add_to(&self->by_account.items[job->account], job, sign);
-    for (uint32_t i = self->accounts ? bl_ledger_association(self, job) : 0; i;
+    for (uint32_t i = association_of(self, job); i;
          i = self->accounts->associations.items[i].parent)
         add_to(&self->associations.items[i], job, sign);
 }
@@ -156,7 +157,7 @@ void bl_ledger_end(bl_ledger *self, const bl_request *job, bl_time now)
     hold(self, job, -1);
     if (!self->accounts)
         return;
-    uint32_t association = bl_ledger_association(self, job);
+    uint32_t association = association_of(self, job);
     double billing = self->accounts->billing[job->index];
     self->tree.nodes[association].usage +=
         usage_of(self, billing, now - BL_MAX(job->start, self->updated));
@@ -169,17 +170,23 @@ void bl_ledger_end(bl_ledger *self, const bl_request *job, bl_time now)
         self->associations.items[association].jobs > 0 ? self->steady[association] - billing : 0;
 }
 
-/* 0 if the job keeps within the limits; else 1, 2 or 3 for jobs, cores or GPUs. */
-static int broken_limit(const bl_limits *limits, const bl_limits *held, const bl_request *job)
+typedef enum breach {
+    NONE,
+    OF_JOBS,
+    OF_CORES,
+    OF_GPUS
+} breach;
+
+static breach broken_limit(const bl_limits *limits, const bl_limits *held, const bl_request *job)
 {
     if (limits->jobs && held->jobs >= limits->jobs)
-        return 1;
+        return OF_JOBS;
     if (limits->cores && held->cores && held->cores + job->shape.cores > limits->cores)
-        return 2;
-    return limits->gpus && held->gpus && job->shape.gpus &&
-                   held->gpus + job->shape.gpus > limits->gpus
-               ? 3
-               : 0;
+        return OF_CORES;
+    if (limits->gpus && held->gpus && job->shape.gpus &&
+        held->gpus + job->shape.gpus > limits->gpus)
+        return OF_GPUS;
+    return NONE;
 }
 
 const char *bl_ledger_limit(const bl_ledger *self, const bl_request *job)
@@ -196,7 +203,7 @@ const char *bl_ledger_limit(const bl_ledger *self, const bl_request *job)
     if (!limit)
         limit = of_account[broken_limit(&self->config->per_account,
                                         &self->by_account.items[job->account], job)];
-    for (uint32_t i = self->accounts ? bl_ledger_association(self, job) : 0; i && !limit;
+    for (uint32_t i = association_of(self, job); i && !limit;
          i = self->accounts->associations.items[i].parent)
         limit = of_association[broken_limit(&self->accounts->associations.items[i].limits,
                                             &self->associations.items[i], job)];
@@ -212,5 +219,5 @@ double bl_ledger_fair_share(bl_ledger *self, const bl_request *job)
     else if (self->factors_are_stale)
         bl_fair_share_fair_tree(&self->tree);
     self->factors_are_stale = false;
-    return self->tree.nodes[bl_ledger_association(self, job)].factor;
+    return self->tree.nodes[association_of(self, job)].factor;
 }

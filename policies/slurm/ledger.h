@@ -39,7 +39,6 @@ void bl_ledger_end(bl_ledger *ledger, const bl_request *job, bl_time now);
  * itself, which Slurm would hold for ever, may run alone. */
 const char *bl_ledger_limit(const bl_ledger *ledger, const bl_request *job);
 
-uint32_t bl_ledger_association(const bl_ledger *ledger, const bl_request *job);
 double bl_ledger_fair_share(bl_ledger *ledger, const bl_request *job);
 
 #endif

@@ -13,7 +13,7 @@ static void change_node(bl_cluster *self, int32_t node, bl_time start, bl_time e
         !bl_steps_add(&self->steps[node], self->plan.now, start, end, amount, sign);
     bl_node_tree_touch(&group->tree, (size_t)(node - group->first));
     if (sign > 0)
-        self->gains[self->gain_count++ & self->gain_mask] = (struct bl_gain){node, end};
+        self->gains[self->gain_count++ & self->gain_mask] = (bl_gain){node, end};
 }
 
 /* Returns the cores involved. Holding all of a node's cores keeps every other job off it. */
@@ -145,7 +145,7 @@ static bool might_improve(bl_cluster *self, const bl_request *job, const bl_slot
     bl_split split;
     bl_split_init(&split, &job->shape);
     for (; placement->gains_seen < self->gain_count; placement->gains_seen++) {
-        struct bl_gain gain = self->gains[placement->gains_seen & self->gain_mask];
+        bl_gain gain = self->gains[placement->gains_seen & self->gain_mask];
         int32_t node = gain.node;
         if (only_rises && gain.until < slot->start)
             continue;
@@ -269,7 +269,7 @@ static bool build_group(bl_cluster *self, uint32_t g, bl_error *error)
     bl_cluster_group *group = &self->groups[g];
     group->first = described->first;
     group->capacity = described->each;
-    if (group->capacity.memory == 0)
+    if (group->capacity.memory == 0) /* no limit */
         group->capacity.memory = 64 * BL_SIZE_MAX;
     for (int32_t node = group->first; node < group->first + described->count; node++) {
         self->nodes[node].group = g;

@@ -39,6 +39,12 @@ typedef struct bl_placement {
     uint32_t next_unused;
 } bl_placement;
 
+/* Something was given back on a node, up to a time. */
+typedef struct bl_gain {
+    int32_t node;
+    bl_time until;
+} bl_gain;
+
 typedef struct bl_cluster {
     bl_plan plan;
     const bl_machine *machine;
@@ -52,12 +58,7 @@ typedef struct bl_cluster {
     BL_VEC(bl_placement) placements; /* the first is never used */
     uint32_t unused_placement;
 
-    /* A ring of the nodes on which something was last given back. */
-    struct bl_gain {
-        int32_t node;
-        bl_time until;
-    } * gains;
-
+    bl_gain *gains; /* a ring of the latest */
     uint64_t gain_count, gain_mask;
     size_t future_placements; /* made for a later time */
     bl_time closed_until;     /* the end of the last outage */

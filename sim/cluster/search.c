@@ -1,6 +1,4 @@
 /* Finding a job's earliest start on a cluster, and the lowest-numbered nodes that are free then. */
-#include <string.h>
-
 #include "sim/cluster/cluster.h"
 
 typedef struct search {
@@ -27,12 +25,6 @@ static void aim_at(const search *self, bl_cluster_group *group)
     group->probe = bl_node_tree_probe(&group->tree, &need, self->job->planned);
 }
 
-static bool may_use(const bl_outage *reservation, const bl_kind *kind)
-{
-    return (!reservation->account || strcmp(reservation->account, kind->account) == 0) &&
-           (!reservation->queue || strcmp(reservation->queue, kind->queue) == 0);
-}
-
 /* If something other than resources keeps the job off the node, when that ends; else 0. */
 static bl_time barred_until(const search *self, int32_t node, bl_time start)
 {
@@ -41,7 +33,7 @@ static bl_time barred_until(const search *self, int32_t node, bl_time start)
     for (size_t i = 0; i < state->reserved_for_others.count; i++) {
         const bl_outage *reservation = state->reserved_for_others.items[i];
         if (reservation->start < end && start < reservation->end &&
-            !may_use(reservation, self->kind))
+            !bl_outage_admits(reservation, self->kind->account, self->kind->queue))
             return reservation->end;
     }
     return state->stays.count > 0 ? bl_pairing_barred_until(self->cluster, self->job, node, start)

@@ -1,7 +1,5 @@
 #include "app/study/explain/rivals.h"
 
-#include <string.h>
-
 static bool may_use(const bl_setup *setup, uint32_t index, const bl_node_group *group)
 {
     const bl_job *job = &setup->jobs[index];
@@ -32,11 +30,8 @@ static bool shuts_out(const bl_subject *subject, const bl_outage *outage)
 {
     const bl_setup *setup = &subject->setup;
     const bl_job *job = &setup->jobs[subject->job];
-    const char *account = bl_names_text(&setup->names->accounts, job->account),
-               *queue = bl_names_text(&setup->names->queues, job->queue);
-    if ((outage->account || outage->queue) &&
-        (!outage->account || strcmp(outage->account, account) == 0) &&
-        (!outage->queue || strcmp(outage->queue, queue) == 0))
+    if (bl_outage_admits(outage, bl_names_text(&setup->names->accounts, job->account),
+                         bl_names_text(&setup->names->queues, job->queue)))
         return false;
     for (size_t g = 0; g < setup->machine->groups.count; g++) {
         const bl_node_group *group = &setup->machine->groups.items[g];
