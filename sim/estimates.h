@@ -1,5 +1,4 @@
-/* The interfaces of models that guess run times: users' requests and the scheduler's predictions.
- */
+/* Interfaces of models that guess run times: users' requests and the scheduler's predictions. */
 #ifndef BL_SIM_ESTIMATES_H
 #define BL_SIM_ESTIMATES_H
 
@@ -17,8 +16,7 @@ typedef struct bl_estimate_model {
 typedef struct bl_predictor {
     bl_component component;
     size_t memory_size; /* of what it keeps for one user, which starts as zeros */
-    /* Asked once, on arrival; the engine caps the answer at the limit. NULL plans with the limit.
-     */
+    /* Asked once, on arrival; the answer is capped at the limit. NULL plans with the limit. */
     bl_time (*predict)(const void *config, const void *memory, const bl_request *job);
     void (*learn)(const void *config, void *memory, const bl_request *job, bl_time runtime);
 } bl_predictor;

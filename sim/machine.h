@@ -1,5 +1,4 @@
-/* The machine that jobs run on: a pool of processors, or groups of nodes; its queues and outages.
- */
+/* What jobs run on: a pool of processors, or groups of nodes; its queues and outages. */
 #ifndef BL_SIM_MACHINE_H
 #define BL_SIM_MACHINE_H
 

@@ -27,8 +27,7 @@ typedef struct bl_plan_type {
     bool (*can_hold)(bl_plan *plan, const bl_request *job);
     /* Moves a running job's planned end, whatever has been reserved behind it. */
     void (*move_end)(bl_plan *plan, const bl_request *job, bl_slot *slot, bl_time end);
-    /* Takes nodes out, whatever is planned on them. A reservation's `outage` must outlast the plan.
-     */
+    /* Takes nodes out, whatever is planned there. A reservation must outlast the plan. */
     void (*close)(bl_plan *plan, const bl_outage *outage);
     /* Where a slot is, until it is released. NULL on a pool. */
     const bl_shares *(*shares)(const bl_plan *plan, const bl_slot *slot);

@@ -65,8 +65,7 @@ static int compare_arrivals(const void *left, const void *right)
     return a->time != b->time ? BL_COMPARE(a->time, b->time) : BL_COMPARE(a->position, b->position);
 }
 
-/* Moves job order[i].position to place i, following each cycle so that no second array is needed.
- */
+/* Moves job order[i].position to place i, following each cycle to need no second array. */
 static void permute(bl_job *jobs, arrival *order, size_t count)
 {
     for (size_t first = 0; first < count; first++) {

@@ -63,8 +63,7 @@ BL_API batchlab_simulation *batchlab_simulation_new(const batchlab_scenario *sce
                                                     const char *name, bl_error *error);
 BL_API void batchlab_simulation_free(batchlab_simulation *simulation);
 
-/* A decision to make. It belongs to the simulation, lasts until the next, and may grow at its end.
- */
+/* A decision to make. It is the simulation's, lasts until the next, and may grow at its end. */
 typedef struct batchlab_step {
     size_t size;
     bl_view *view; /* for looking at the queue and starting jobs, as any policy does */

@@ -3,8 +3,7 @@
 #include <math.h>
 
 enum {
-    /* One wrong date can leave a gap of decades in a log, too long to go through period by period.
-     */
+    /* One wrong date can leave a gap of decades, too long to go through period by period. */
     LONG_GAP_PERIODS = 10000
 };
 

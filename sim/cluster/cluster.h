@@ -74,8 +74,7 @@ typedef struct bl_cluster {
     BL_VEC(bl_harm) harms;
 } bl_cluster;
 
-/* The job's earliest start, or BL_NEVER if that is after `latest`. Its shares are left in `found`.
- */
+/* The job's earliest start, or BL_NEVER if after `latest`. Its shares are left in `found`. */
 bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, bl_time latest);
 
 /* Whether the node could take a piece of the job at some start up to `latest`. */

@@ -31,8 +31,7 @@ bool bl_capacity_axis_settle(bl_capacity_axis *axis, const bl_scenario *scenario
 
 double bl_capacity_axis_value(const bl_capacity_axis *axis, size_t rank);
 
-/* Moves a copy of the given scenario to `rank`. A change of size leaves the arrivals as they were.
- */
+/* Moves a copy of the given scenario to `rank`. A change of size keeps the same arrivals. */
 bool bl_capacity_axis_apply(const bl_capacity_axis *axis, size_t rank, bl_scenario *scenario,
                             bl_error *error);
 

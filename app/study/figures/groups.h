@@ -19,8 +19,7 @@ bool bl_groups_init(bl_groups *groups, bl_grouping by, const bl_job *jobs, bl_ra
                     const bl_job_names *names, bl_error *error);
 void bl_groups_free(bl_groups *groups);
 
-/* The name lasts as long as `room` and the log do. Sizes go by powers of two: 1, 2, 3-4, 5-8, ...
- */
+/* The name lasts as long as `room` and the log do. Sizes are 1, 2, 3-4, 5-8 and so on. */
 const char *bl_group_name(const bl_groups *groups, size_t group, bl_label *room);
 
 #endif

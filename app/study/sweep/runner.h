@@ -6,8 +6,7 @@
 #include "app/study/sweep/store.h"
 #include "sim/base/notes.h"
 
-/* The runs whose number, counting from 1, leaves the remainder of `index` when divided by `count`.
- */
+/* Every `count`th run, from the `index`th, counting from 1. Index 0 is the same as `count`. */
 typedef struct bl_shard {
     size_t index, count;
 } bl_shard;

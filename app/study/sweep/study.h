@@ -29,8 +29,7 @@ typedef struct bl_study {
     size_t cells, replications;
 } bl_study;
 
-/* Both check every cell's scenario. The second varies only the policy, with the first as baseline.
- */
+/* Both check every cell's scenario. The second varies the policy, with the first as baseline. */
 bool bl_study_read(bl_study *study, const char *path, bl_error *error);
 bool bl_study_of_policies(bl_study *study, const bl_scenario *scenario, size_t replications,
                           bl_error *error);
