@@ -6,10 +6,10 @@
 #include "sim/site_view.h"
 
 typedef struct batch {
+    bl_slot slot;
     const bl_request *first; /* the others follow it in the queue */
     size_t count;
     int32_t cores;
-    bl_slot slot;
 } batch;
 
 typedef BL_VEC(batch) batches;
@@ -152,9 +152,9 @@ static bool start_due_jobs(cons *self, bl_view *view, bl_error *error)
             if (!start_batch(self, view, *each, error))
                 return false;
         } else {
-            if (!draft(&self->rebuilt, each, error))
+            self->next_start = BL_MIN(self->next_start, each->slot.start);
+            if (!bl_vec_push(&self->rebuilt, *each, error))
                 return false;
-            settle(self, &self->rebuilt);
         }
     }
     adopt_rebuilt(self);

@@ -277,7 +277,8 @@ static inline size_t find_closed_hole(bl_profile *profile, int32_t amount, bl_ti
     bl_hole_memos *memos = &profile->memos;
     size_t memo = (uint32_t)amount * 2654435761U / (UINT32_MAX / BL_LANES + 1);
     bool is_useful = memos->amount[memo] == amount && duration > memos->longest[memo];
-    if (is_useful && memos->until[memo] >= times[end])
+    bl_time unknown_from = is_useful ? memos->until[memo] : bl_profile_now(profile);
+    if (times[end - 1] - unknown_from < duration)
         return end;
     bl_time longest = is_useful ? memos->longest[memo] : 0;
     size_t first =
@@ -312,7 +313,9 @@ static void move_holding(bl_profile *profile, bl_holding *holding, size_t first,
     int32_t amount = (int32_t)holding->count * holding->amount;
     add_to_steps(profile, first, end, -amount);
     first = split_from(profile, end, BL_MAX(new_end, old_start));
-    add_to_steps(profile, first, split_from(profile, first, old_start + holding->duration), amount);
+    bl_time old_end = old_start + holding->duration;
+    add_to_steps(profile, first, split(profile, step_near(profile, first, old_end), old_end),
+                 amount);
 }
 
 bool bl_profile_move_earlier(bl_profile *profile, bl_holding *holding)
