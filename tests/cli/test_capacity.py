@@ -16,6 +16,13 @@ class Capacity(support.TestCase):
     def mean_wait(self, *arguments):
         return self.json("run", *arguments)["runs"][0]["wait"]["mean"]
 
+    def test_every_figure_that_is_a_time_takes_a_duration(self):
+        self.write("outages.csv", "start,duration,nodes\n1h,1h,all\n")
+        log = self.swf([(0, 10, 1), (20, 10, 1)])
+        result = self.json("capacity", log, "--max=1", "--outages=outages.csv", "--feedback",
+                           "--target=draining.duration<2h", "--target=feedback.lateness.max<2h")
+        self.assertEqual([target["limit"] for target in result["capacity"]["targets"]], [7200] * 2)
+
     def test_a_search_agrees_with_trying_every_size(self):
         log = self.random_log(1)
         waits = {procs: self.mean_wait(log, "--procs", procs) for procs in range(8, 129)}

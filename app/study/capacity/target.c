@@ -19,8 +19,11 @@ static void copy_trimmed(char *to, size_t room, const char *from, const char *en
 
 static bool is_time(const char *metric)
 {
-    return strstr(metric, "wait") || strstr(metric, "turnaround") || strstr(metric, "makespan") ||
-           strstr(metric, "delay");
+    const char *const *word =
+        BL_CHOICES("wait", "turnaround", "makespan", "delay", "duration", "lateness");
+    while (*word && !strstr(metric, *word))
+        word++;
+    return *word != NULL;
 }
 
 static bool parse_limit(bl_target *target, const char *text, bl_error *error)
