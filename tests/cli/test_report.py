@@ -103,6 +103,11 @@ class Report(TestCase):
         self.assertEqual(len({row["account"] for row in self.rows("f/recorded-by-account.csv")}),
                          10)
 
+    def test_charts_of_a_warm_start_begin_with_its_window(self):
+        log = self.swf([(0, 1000, 4, 1000, 1, 1, 0), (500, 500, 4, 500, 1, 1, 0)])
+        self.batchlab("run", log, "--from=500s", "--warm-start", "--figures", "f")
+        self.assertAlmostEqual(float(self.rows("f/utilization.csv")[0]["utilization"]), 1)
+
     def test_four_policies_on_a_real_log_stay_under_two_megabytes(self):
         self.batchlab("compare", self.data("swf/SDSC-BLUE-2000-4.2-cln.swf.gz"), "--report",
                       "r.html", *(["--first", 5000] if SANITIZED else []),

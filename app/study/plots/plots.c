@@ -55,7 +55,9 @@ static bool add_runs(cJSON *tables, const bl_comparison *comparison, bl_period g
 {
     const bl_experiment *experiment = &comparison->experiment;
     bl_plotted *runs = bl_alloc(comparison->run_count, sizeof *runs, error);
+    /* Nothing is simulated before a warm start, though its jobs were submitted sooner. */
     bl_time origin = first_submit(experiment->jobs, experiment->job_count);
+    origin = BL_MAX(origin, experiment->begin);
     bool ok = runs != NULL;
     for (size_t i = 0; ok && i < comparison->run_count; i++) {
         const bl_run *run = &comparison->runs[i];

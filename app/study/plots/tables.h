@@ -12,7 +12,7 @@ typedef struct bl_plotted {
     const bl_job_names *names;
     const bl_machine *machine;
     const bl_schedule *schedule;
-    bl_time origin; /* the first submit */
+    bl_time origin; /* the first submit, or a warm start */
 } bl_plotted;
 
 typedef struct bl_period {
