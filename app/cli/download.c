@@ -5,11 +5,11 @@
 #include <spawn.h>
 #include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include "sim/base/draft.h"
+#include "sim/base/output.h"
 #include "workloads/archive.h"
 #include "workloads/load.h"
 
@@ -17,17 +17,13 @@
 #define CURL_WRITE_ERROR 23
 
 /* Makes the folders above the file at `path`, which is absolute. */
-static bool make_folders(char *path, bl_error *error)
+static bool make_cache(const char *path, bl_error *error)
 {
-    bool ok = true;
-    for (char *slash = strchr(path + 1, '/'); ok && slash; slash = strchr(slash + 1, '/')) {
-        *slash = '\0';
-        if (mkdir(path, 0777) != 0 && errno != EEXIST)
-            ok = bl_fail(error,
-                         "cannot make %s: %s; set XDG_CACHE_HOME to a folder you can write to",
-                         path, strerror(errno));
-        *slash = '/';
-    }
+    char *folder = bl_format(error, "%.*s", (int)(strrchr(path, '/') - path), path);
+    bool ok = folder && bl_make_folders(folder, error);
+    if (!ok && !bl_error_is_memory(error))
+        bl_error_append(error, "; set XDG_CACHE_HOME to a folder you can write to");
+    free(folder);
     return ok;
 }
 
@@ -137,12 +133,12 @@ static bool download_to(const char *url, const char *path, bl_error *error)
     return ok;
 }
 
-static bool download(const bl_archive_log *log, const char *base, char *path, bl_error *error)
+static bool download(const bl_archive_log *log, const char *base, const char *path, bl_error *error)
 {
     const char *separator = base[0] && base[strlen(base) - 1] == '/' ? "" : "/";
     char *url =
         bl_format(error, "%s%s%s/%s" BL_ARCHIVE_SUFFIX, base, separator, log->directory, log->stem);
-    bool ok = url && make_folders(path, error) && download_to(url, path, error);
+    bool ok = url && make_cache(path, error) && download_to(url, path, error);
     free(url);
     return ok;
 }
