@@ -79,7 +79,7 @@ static bool repack(bl_profile *profile)
     move_steps(profile, count, profile, profile->end, profile->end + 1);
     profile->first = 0;
     profile->end = count;
-    size_t repack_at = count + count / 2 + 64, needed = repack_at + STEPS_PER_CHANGE;
+    size_t repack_at = count + count / 2 + 12, needed = repack_at + STEPS_PER_CHANGE;
     if (needed > profile->capacity && !enlarge(profile, 2 * needed))
         return false;
     profile->repack_at = repack_at;

@@ -1,6 +1,5 @@
 #include "sim/base/memory.h"
 
-#include <malloc.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
@@ -8,27 +7,42 @@
 #include <sys/mman.h>
 #include <unistd.h>
 
+/* Page faults would take a tenth of a short run, so large blocks are given huge pages. */
 enum {
-    HUGE_PAGE_SIZE = 2 << 20
+    HUGE_PAGE = 2 << 20,
+    LARGE_BLOCK = HUGE_PAGE / 4,
+    MALLOC_OVERHEAD = 64
 };
 
-/* Page faults would take a tenth of a short run. The advice covers the whole mapping, or realloc
- * could no longer move it without copying. */
+/* 0 if it is too large. Linux aligns a mapping to huge pages only if it is a whole number of them.
+ */
+static size_t block_size(size_t count, size_t item_size)
+{
+    if (count > (size_t)(PTRDIFF_MAX - 2 * HUGE_PAGE) / item_size)
+        return 0;
+    size_t size = count * item_size;
+    return size < LARGE_BLOCK
+               ? size
+               : ((size + MALLOC_OVERHEAD) / HUGE_PAGE + 1) * HUGE_PAGE - MALLOC_OVERHEAD;
+}
+
+/* The advice covers the whole mapping, or realloc could no longer move it without copying. */
 static void prefer_huge_pages(void *block, size_t size)
 {
-    if (size < HUGE_PAGE_SIZE)
+    if (size < LARGE_BLOCK)
         return;
     size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
-    (void)madvise((char *)block - lead, lead + malloc_usable_size(block), MADV_HUGEPAGE);
+    (void)madvise((char *)block - lead, lead + size, MADV_HUGEPAGE);
 }
 
 void *bl_alloc(size_t count, size_t item_size, bl_error *error)
 {
-    void *items = calloc(BL_MAX(count, 1), BL_MAX(item_size, 1));
-    if (!items)
-        (void)bl_fail_memory(error);
+    size_t size = block_size(BL_MAX(count, 1), BL_MAX(item_size, 1));
+    void *items = size ? calloc(size, 1) : NULL;
+    if (items)
+        prefer_huge_pages(items, size);
     else
-        prefer_huge_pages(items, count * item_size);
+        (void)bl_fail_memory(error);
     return items;
 }
 
@@ -68,16 +82,14 @@ void bl_sort(void *items, size_t count, size_t item_size,
 bool bl_grow(void *items_address, size_t *capacity, size_t wanted, size_t item_size,
              bl_error *error)
 {
-    size_t enlarged = BL_MAX(wanted, *capacity + *capacity / 2 + 8);
-    if (enlarged > SIZE_MAX / item_size)
-        return bl_fail_memory(error);
+    size_t size = block_size(BL_MAX(wanted, *capacity + *capacity / 2 + 8), item_size);
     void *items;
     memcpy(&items, items_address, sizeof items);
-    items = realloc(items, enlarged * item_size);
+    items = size ? realloc(items, size) : NULL;
     if (!items)
         return bl_fail_memory(error);
-    prefer_huge_pages(items, enlarged * item_size);
+    prefer_huge_pages(items, size);
     memcpy(items_address, &items, sizeof items);
-    *capacity = enlarged;
+    *capacity = size / item_size;
     return true;
 }
