@@ -58,7 +58,7 @@ static inline batch *draft(batches *list, const batch *model, bl_error *error)
     return bl_vec_push(list, *model, error) ? &list->items[list->count - 1] : NULL;
 }
 
-/* Joins the list's last batch to the one before, if they are alike. */
+/* Notes when the list's last batch starts, and joins it to the one before if they are alike. */
 static inline void settle(cons *self, batches *list)
 {
     const batch *last = &list->items[list->count - 1];

@@ -105,9 +105,11 @@ static void pool_move_end(bl_plan *plan, const bl_request *job, bl_slot *slot, b
     slot->end = end;
 }
 
+/* A pool has no failures, so this comes before any job. */
 static void pool_close(bl_plan *plan, const bl_outage *outage)
 {
-    add(plan, outage->start, outage->end, -outage->count);
+    plan->out_of_memory |=
+        !bl_profile_shut(profile_of(plan), outage->start, outage->end, outage->count);
 }
 
 static void pool_advance(bl_plan *plan)

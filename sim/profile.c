@@ -5,7 +5,9 @@
 #include "sim/base/memory.h"
 
 enum {
-    STEPS_PER_CHANGE = 3
+    STEPS_PER_CHANGE =
+        3, /* a move splits the most: at its new end, and both ends of what it frees */
+    FEWEST_SPARES = 12
 };
 
 static bool enlarge(bl_profile *profile, size_t capacity)
@@ -79,7 +81,7 @@ static bool repack(bl_profile *profile)
     move_steps(profile, count, profile, profile->end, profile->end + 1);
     profile->first = 0;
     profile->end = count;
-    size_t repack_at = count + count / 2 + 12, needed = repack_at + STEPS_PER_CHANGE;
+    size_t repack_at = count + count / 2 + FEWEST_SPARES, needed = repack_at + STEPS_PER_CHANGE;
     if (needed > profile->capacity && !enlarge(profile, 2 * needed))
         return false;
     profile->repack_at = repack_at;
@@ -106,8 +108,7 @@ static inline size_t step_at(const bl_profile *profile, size_t first, size_t end
     return first;
 }
 
-/* The same in the whole profile, and quick if it is `hint` or a little later, where splits push it.
- */
+/* The same in the whole profile. It is quick if splits have pushed it little past `hint`. */
 static inline size_t step_near(const bl_profile *profile, size_t hint, bl_time time)
 {
     enum {
@@ -190,6 +191,16 @@ bool bl_profile_add(bl_profile *profile, bl_time start, bl_time end, int32_t amo
     return true;
 }
 
+bool bl_profile_shut(bl_profile *profile, bl_time start, bl_time end, int32_t amount)
+{
+    if (!bl_profile_add(profile, start, end, -amount))
+        return false;
+    for (size_t step = step_at(profile, profile->first, profile->end, start);
+         profile->times[step] < end; step++)
+        profile->free[step] = BL_MAX(profile->free[step], 0);
+    return true;
+}
+
 /* Walks over the holes for one amount: the runs of steps that have at least so much free. */
 typedef struct walk {
     const bl_profile *profile;
@@ -268,6 +279,12 @@ bool bl_profile_take(bl_profile *profile, int32_t amount, bl_time duration, bl_t
     return true;
 }
 
+/* Knuth's multiplicative hash, which spreads the round amounts that jobs ask for. */
+static size_t memo_for(int32_t amount)
+{
+    return (uint32_t)amount * 2654435761U / (UINT32_MAX / BL_LANES + 1);
+}
+
 /* The first step before `end` that opens a hole of `duration`, or `end`. The step before `end` has
  * too little, so all those holes are closed. */
 static inline size_t find_closed_hole(bl_profile *profile, int32_t amount, bl_time duration,
@@ -275,7 +292,7 @@ static inline size_t find_closed_hole(bl_profile *profile, int32_t amount, bl_ti
 {
     const bl_time *times = profile->times;
     bl_hole_memos *memos = &profile->memos;
-    size_t memo = (uint32_t)amount * 2654435761U / (UINT32_MAX / BL_LANES + 1);
+    size_t memo = memo_for(amount);
     bool is_useful = memos->amount[memo] == amount && duration > memos->longest[memo];
     bl_time unknown_from = is_useful ? memos->until[memo] : bl_profile_now(profile);
     if (times[end - 1] - unknown_from < duration)

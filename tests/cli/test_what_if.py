@@ -19,6 +19,19 @@ class WhatIf(TestCase):
         self.write("some.csv", "start,duration,nodes\n10h,2h,7\n")
         self.assertNotIn("draining", self.json("run", log, "--outages", "some.csv")["runs"][0])
 
+    def test_draining_begins_no_earlier_than_a_warm_start(self):
+        log = self.swf([(0, 9 * HOUR, 8, None, 1, 1, 0), (HOUR, 9 * HOUR, 8, None, 1, 1, 11 * HOUR),
+                        (7 * HOUR, 1, 1, None, 1, 1, 0)])
+        self.write("all.csv", "start,duration,nodes\n10h,2h,all\n")
+        run, = self.json("run", log, "--outages", "all.csv", "--from", "7h", "--warm-start")["runs"]
+        self.assertEqual(run["draining"]["duration"], 3 * HOUR)
+
+    def test_overlapping_outages_of_a_huge_pool_keep_it_shut(self):
+        self.write("all.csv", "start,duration,nodes\n" + "1s,1h,all\n" * 4)
+        log = self.swf([(0, 1, 1), (1, 10, 1)], procs=10**9)
+        run, = self.json("run", log, "--outages", "all.csv", "--check")["runs"]
+        self.assertEqual(run["wait"]["max"], HOUR)
+
     def shares(self, weight):
         self.write("slurm.conf", CONF)
         self.write("shares.txt", "Account|User|RawShares\nroot||\n big||3\n  big|ann|1\n"

@@ -3,7 +3,7 @@
 /* A drain lasts from when a job that waits out the outage could first no longer finish before it.
  * Drains do not overlap each other or the outages. */
 typedef struct drain {
-    bl_time earliest; /* when the machine last came back */
+    bl_time earliest; /* when the replay began, or the machine last came back */
     bl_time start, end;
     bl_time reopening;
 } drain;
@@ -15,12 +15,15 @@ static int by_end(const void *left, const void *right)
     return BL_COMPARE(((const drain *)left)->end, ((const drain *)right)->end);
 }
 
-static bool list_drains(const bl_machine *machine, drains *list, bl_error *error)
+static bool list_drains(const bl_machine *machine, bl_time begin, drains *list, bl_error *error)
 {
     int32_t whole = bl_machine_is_pool(machine) ? machine->cores : machine->nodes;
     for (size_t i = 0; i < machine->outages.count; i++) {
         const bl_outage *outage = &machine->outages.items[i];
-        drain empty = {.start = outage->start, .end = outage->start, .reopening = outage->end};
+        drain empty = {.earliest = begin,
+                       .start = outage->start,
+                       .end = outage->start,
+                       .reopening = outage->end};
         if (outage->count >= whole && !outage->account && !outage->queue &&
             !bl_vec_push(list, empty, error))
             return false;
@@ -78,7 +81,7 @@ bool bl_add_draining(const bl_experiment *experiment, const bl_schedule *schedul
 {
     const bl_machine *machine = &experiment->site.machine;
     drains list = {0};
-    bool ok = list_drains(machine, &list, error);
+    bool ok = list_drains(machine, experiment->begin, &list, error);
     if (ok && list.count > 0) {
         find_starts(experiment, schedule, &list);
         bl_time length = 0;

@@ -74,7 +74,7 @@ bool bl_add_shares(const bl_experiment *experiment, const bl_schedule *schedule,
         for (size_t m = groups->starts[g]; m < groups->starts[g + 1]; m++) {
             claim *own = &claims[accounts->association_of[groups->members[m]]];
             owed += own->owed;
-            own->owed = 0;
+            own->owed = 0; /* so that it counts once */
             used += billed_use(experiment, schedule, groups->members[m]);
         }
         cJSON *object = bl_json_add_object(row, "fair_share");

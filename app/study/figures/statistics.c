@@ -7,21 +7,21 @@
 
 #include "sim/base/heap.h"
 
-/* Values are first counted in classes that keep their order, so that only the few that share a
- * class with a percentile have to be searched. */
+/* Values are first counted in bins that keep their order, so that only the few that share a
+ * bin with a percentile have to be searched. */
 enum {
-    CLASSES_PER_DOUBLING = 64,
-    CLASS_COUNT = 32 * CLASSES_PER_DOUBLING /* from 1 to 2^32; the end classes take the rest */
+    BINS_PER_DOUBLING = 64,
+    BIN_COUNT = 32 * BINS_PER_DOUBLING /* from 1 to 2^32; the end bins take the rest */
 };
 
-static size_t class_of(double value)
+static size_t bin_of(double value)
 {
     const int64_t bits_of_one = INT64_C(1023) << 52;
     int64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    int64_t class =
-        (BL_MAX(bits, bits_of_one) - bits_of_one) / ((INT64_C(1) << 52) / CLASSES_PER_DOUBLING);
-    return (size_t)BL_MIN(class, CLASS_COUNT - 1);
+    int64_t bin =
+        (BL_MAX(bits, bits_of_one) - bits_of_one) / ((INT64_C(1) << 52) / BINS_PER_DOUBLING);
+    return (size_t)BL_MIN(bin, BIN_COUNT - 1);
 }
 
 /* The places in sorted order between which a percentile lies, and how far along it is. */
@@ -37,27 +37,27 @@ static position position_of(double share, size_t count)
     return (position){below, BL_MIN(below + 1, count - 1), place - (double)below};
 }
 
-/* Keeps only the classes that hold one of the positions, which are changed to match, and returns
+/* Keeps only the bins that hold one of the positions, which are changed to match, and returns
  * how many values that leaves. */
 static size_t narrow(double *sample, size_t count, position *positions, size_t position_count)
 {
-    size_t sizes[CLASS_COUNT] = {0}, kept = 0;
-    bool wanted[CLASS_COUNT] = {0};
+    size_t sizes[BIN_COUNT] = {0}, kept = 0;
+    bool wanted[BIN_COUNT] = {0};
     for (size_t i = 0; i < count; i++)
-        sizes[class_of(sample[i])]++;
-    for (size_t class = 0; class < CLASS_COUNT; class ++) {
+        sizes[bin_of(sample[i])]++;
+    for (size_t bin = 0; bin < BIN_COUNT; bin++) {
         for (size_t p = 0; p < position_count; p++)
-            wanted[class] |= positions[p].above >= kept && positions[p].below < kept + sizes[class];
-        kept += wanted[class] ? sizes[class] : 0;
-        for (size_t p = 0; !wanted[class] && p < position_count; p++)
+            wanted[bin] |= positions[p].above >= kept && positions[p].below < kept + sizes[bin];
+        kept += wanted[bin] ? sizes[bin] : 0;
+        for (size_t p = 0; !wanted[bin] && p < position_count; p++)
             if (positions[p].below >= kept) {
-                positions[p].below -= sizes[class];
-                positions[p].above -= sizes[class];
+                positions[p].below -= sizes[bin];
+                positions[p].above -= sizes[bin];
             }
     }
     for (size_t i = 0, next = 0; i < count; i++) {
         sample[next] = sample[i];
-        next += wanted[class_of(sample[i])];
+        next += wanted[bin_of(sample[i])];
     }
     return kept;
 }
@@ -86,7 +86,7 @@ cJSON *bl_add_distribution(cJSON *parent, const char *key, double *sample, size_
     position positions[BL_COUNT(percentiles)];
     for (size_t i = 0; count > 0 && i < BL_COUNT(percentiles); i++)
         positions[i] = position_of(percentiles[i].share, count);
-    if (count > CLASS_COUNT)
+    if (count > BIN_COUNT)
         count = narrow(sample, count, positions, BL_COUNT(positions));
     for (size_t i = 0; i < BL_COUNT(percentiles); i++)
         bl_json_add_number(object, percentiles[i].key,
