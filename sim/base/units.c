@@ -30,6 +30,7 @@ static const char *scan_with_strtod(const char *text, double *value)
     char *end;
     *value = strtod_l(text, &end, plain);
     freelocale(plain);
+    *value = *value == 0 ? 0 : *value;
     return isfinite(*value) ? end : NULL;
 }
 
@@ -54,7 +55,7 @@ const char *bl_scan_real(const char *text, double *value)
         return NULL;
     if (count > EXACT_DIGITS || *at == 'e' || *at == 'E')
         return scan_with_strtod(text, value);
-    *value = (*text == '-' ? -digits : digits) / scale;
+    *value = (*text == '-' && digits > 0 ? -digits : digits) / scale;
     return at;
 }
 

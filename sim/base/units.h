@@ -16,7 +16,7 @@
 #define BL_REAL_MIN 1e-100
 
 /* Reads a finite decimal such as -1.5e3 from the front of `text`. Returns where it ends, or NULL
- * if there is none. */
+ * if there is none. Zero has no sign, so that it is never written back as -0. */
 const char *bl_scan_real(const char *text, double *value);
 
 /* Each takes the whole of `text`, ignoring blanks around it. The error quotes the text and gives

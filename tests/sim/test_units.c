@@ -26,6 +26,13 @@ TEST(a_real_too_small_to_divide_by_is_zero)
     CHECK(read == -1e-99);
 }
 
+TEST(zero_has_no_sign)
+{
+    double read;
+    CHECK(bl_scan_real("-0.00", &read) && !signbit(read));
+    CHECK(bl_scan_real("-1e-999", &read) && !signbit(read));
+}
+
 TEST(durations_and_sizes_take_the_usual_forms)
 {
     const struct {
