@@ -1,7 +1,6 @@
 #include "policies/policies.h"
 
-/* To add a policy, define `const bl_policy bl_policy_NAME` in a file of its own and name it here.
- */
+/* To add a policy, define `const bl_policy bl_policy_NAME` in a new file and name it here. */
 // clang-format off
 #define POLICIES(X) \
     X(fcfs) X(easy) X(sjbf) X(cons) X(prio) X(ga) X(value) \

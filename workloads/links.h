@@ -4,8 +4,7 @@
 
 #include "sim/setup.h"
 
-/* Links a job to each id in `after`, a list such as "3&4". Call it in the order of the jobs' ids.
- */
+/* Links a job to each id in `after`, a list such as "3&4". Call it in order of the jobs' ids. */
 bool bl_links_add(bl_workload *workload, bl_name job, const char *after, bl_time think,
                   bl_error *error);
 

@@ -32,8 +32,7 @@ typedef struct bl_record {
                  .wait = BL_NOT_RECORDED,                                                          \
                  .used = BL_USAGE_UNKNOWN})
 
-/* Why a job is in the workload's `unreplayed`. It is counted last, as a later row may replace it.
- */
+/* Why a job is in the workload's `unreplayed`. Counted last, as a later row may replace it. */
 typedef struct bl_postponed_drop {
     const char *reason, *meaning;
     size_t line;

@@ -21,8 +21,7 @@ typedef struct bl_grants {
     bl_admission admission;
 } bl_grants;
 
-/* Reads a CSV of account,amount[,period]. It must be freed even if this fails, and must not move.
- */
+/* Reads a CSV of account,amount[,period]. It must not move. Free it even if this fails. */
 bool bl_grants_read(bl_grants *grants, const char *path, const bl_workload *log, bl_notes *notes,
                     bl_error *error);
 void bl_grants_free(bl_grants *grants);

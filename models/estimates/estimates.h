@@ -7,8 +7,7 @@
 extern const bl_estimate_model bl_estimates_f, bl_estimates_phi, bl_estimates_padding,
     bl_estimates_survey, bl_estimates_modal;
 
-/* The smallest round number that is at least `time`: 5, 10, 15, 20 or 30 minutes, or whole hours.
- */
+/* The smallest round number from `time` up: 5, 10, 15, 20 or 30 minutes, or whole hours. */
 bl_time bl_round_request(bl_time time);
 
 #endif

@@ -1,5 +1,4 @@
-/* Tsafrir's modal estimates: a histogram of popular requests, dealt at random to jobs they cover.
- */
+/* Tsafrir's modal estimates: popular requests, dealt at random to jobs they cover. */
 #include "models/estimates/estimates.h"
 #include "models/estimates/modes.h"
 #include "sim/base/units.h"

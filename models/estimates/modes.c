@@ -12,8 +12,7 @@ enum {
     LOGS = 4
 };
 
-/* The popularity rank of each head value in each log: the maximum, then the rest in rising order.
- */
+/* The popularity rank of each head value in each log: the maximum, then the rest, rising. */
 static const int observed_ranks[LOGS][HEAD] = {
     {3, 1, 4, 17, 13, 7, 8, 18, 2, 6, 16, 10, 5, 15, 14, 19, 11, 12, 9, 20},
     {1, 3, 4, 2, 12, 9, 8, 18, 6, 7, 11, 20, 16, 5, 14, 13, 10, 15, 17, 19},

@@ -10,8 +10,7 @@ typedef struct bl_pairs {
 } bl_pairs;
 
 /* Reads the rows of `pool`, which may be NULL if there is only one. A pair that is repeated gets
- * its mean. Applications that are in `known` keep their other traits. Free it even if this fails.
- */
+ * its mean. Applications in `known` keep their other traits. Free it even if this fails. */
 bool bl_pairs_read(bl_pairs *pairs, const char *path, const char *pool, const bl_apps *known,
                    bl_error *error);
 void bl_pairs_free(bl_pairs *pairs);

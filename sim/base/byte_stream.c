@@ -39,8 +39,7 @@ static bool refill_raw(bl_byte_stream *stream, bl_error *error)
     return bl_fail(error, "cannot read it: %s", strerror(errno));
 }
 
-/* gzread would take a truncated file for a short one, and ignore whatever follows the last member.
- */
+/* gzread would take a truncated file for a short one, and ignore what follows the last member. */
 static bool inflate_some(bl_byte_stream *stream, bl_error *error)
 {
     z_stream *zlib = &stream->zlib;

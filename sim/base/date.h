@@ -23,8 +23,7 @@ typedef struct bl_instant {
  * skipped is read as if they had not yet gone forward. */
 bl_instant bl_zone_instant(const bl_zone *zone, bl_time clock);
 
-/* Reads Z, UTC, GMT, +02, +0200 or +02:00 from the front of `text`. Returns where it ends, or NULL.
- */
+/* Reads Z, UTC, GMT, +02, +0200 or +02:00 at the front of `text`. Returns its end, or NULL. */
 const char *bl_scan_utc_offset(const char *text, int32_t *seconds);
 
 /* Reads Unix seconds, 2025-03-02T09:15:07 (with T or a blank, and optional fraction, Z or offset),

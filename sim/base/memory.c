@@ -14,8 +14,7 @@ enum {
     MALLOC_OVERHEAD = 64
 };
 
-/* 0 if it is too large. Linux aligns a mapping to huge pages only if it is a whole number of them.
- */
+/* 0 if too large. Linux aligns a mapping to huge pages only if it is a whole number of them. */
 static size_t block_size(size_t count, size_t item_size)
 {
     if (count > (size_t)(PTRDIFF_MAX - 2 * HUGE_PAGE) / item_size)

@@ -128,7 +128,7 @@ const bl_option bl_option_table[] = {
      BL_OPTIONS_MACHINE,
      .excludes = "machine"},
     {{PARAM(machine, "machine", TEXT, NULL,
-            "a machine file, or a preset from `batchlab list machines`")},
+            "a machine file, a slurm.conf, or a preset from `batchlab list machines`")},
      "FILE|PRESET",
      BL_OPTIONS_MACHINE,
      .may_name_file = true,

@@ -33,8 +33,7 @@ bl_options bl_scenario_options(const bl_scenario *scenario);
 /* Adds the member "scenario": the options of `groups`, with defaults. It can be read back. */
 void bl_scenario_to_json(const bl_scenario *scenario, unsigned groups, cJSON *parent);
 
-/* Sets one option from a JSON value, or an array of them. Paths are relative to the file `source`.
- */
+/* Sets one option from a JSON value or an array. Paths are relative to the file `source`. */
 bool bl_scenario_set_json(bl_scenario *scenario, const char *name, const cJSON *value,
                           const char *source, bl_error *error);
 bool bl_scenario_from_json(bl_scenario *scenario, const cJSON *object, const char *source,

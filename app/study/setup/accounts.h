@@ -6,8 +6,7 @@
 #include "sim/accounts.h"
 
 /* `jobs` are those of the run. The history is the log's jobs that by their recorded waits ran
- * before `history_until`, on the log's clock; 0 asks for none. It must be freed even if this fails.
- */
+ * before `history_until`, on the log's clock; 0 asks for none. Free it even if this fails. */
 bool bl_accounts_init(bl_accounts *accounts, const bl_scenario *scenario, const bl_site *site,
                       const bl_workload *log, const bl_job *jobs, size_t count,
                       bl_time history_until, bl_notes *notes, bl_error *error);

@@ -14,8 +14,7 @@ typedef struct bl_billing {
     const bl_admission *admission; /* NULL without grants */
 } bl_billing;
 
-/* `origin` is when the first job arrives. It must be freed even if this fails, and must not move.
- */
+/* `origin` is when the first job arrives. It must not move. Free it even if this fails. */
 bool bl_billing_init(bl_billing *billing, const bl_scenario *scenario, const bl_workload *log,
                      const bl_site *site, bl_time origin, bl_notes *notes, bl_error *error);
 

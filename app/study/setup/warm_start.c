@@ -49,8 +49,7 @@ bool bl_warm_start(bl_experiment *self, bl_error *error)
         return bl_fail(error, "--warm-start needs the start of a window; give --from WHEN");
     if (!bl_require_waits(self->log->jobs.items, self->log->jobs.count, "--warm-start", error))
         return false;
-    /* The window opens as its first job arrives, which scaling may have moved from the log's time.
-     */
+    /* The window opens as its first job arrives, which scaling may have moved in time. */
     bl_time edge = bl_experiment_logged(self, &self->jobs[0])->eligible;
     self->begin = self->jobs[0].eligible;
     bl_jobs jobs = {0};

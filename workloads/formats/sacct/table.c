@@ -332,8 +332,7 @@ static bool read_lines(table *t, bl_error *error)
         builder->line = bl_text_line_number(builder->text);
         if (!read_line(t, line, length, error))
             return false;
-        /* What starts with a digit above the table is a row that was not understood, not a title.
-         */
+        /* What starts with a digit above the table is a misunderstood row, not a title. */
         if (t->layout.count == 0 && *line >= '0' && *line <= '9' && strchr(line, '|'))
             return refuse_file(t, error);
     }
