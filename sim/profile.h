@@ -52,8 +52,7 @@ void bl_profile_advance(bl_profile *profile, bl_time now);
 /* Adds `amount`, which is negative to take, over what is left of [start, end). */
 bool bl_profile_add(bl_profile *profile, bl_time start, bl_time end, int32_t amount);
 
-/* Takes `amount`, or all that is left if that is less. Only for a profile on which nothing is held.
- */
+/* Takes `amount`, or all that is left if that is less. Nothing may be held yet. */
 bool bl_profile_shut(bl_profile *profile, bl_time start, bl_time end, int32_t amount);
 
 /* The earliest start at which `amount` is free for `duration`, or BL_NEVER if after `latest`. */
