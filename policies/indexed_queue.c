@@ -1,5 +1,7 @@
 /* Groups the waiting jobs by shape and priority. Within a group only the planned run time decides
- * whether a job fits, so a pass asks each group for its first job that is short enough. */
+ * whether a job fits, so a pass asks each group for its first job that is short enough.
+ *
+ * Most jobs start as they arrive, so the newest stays out of the groups until another comes. */
 #include <string.h>
 
 #include "policies/job_index.h"
@@ -19,8 +21,9 @@ typedef struct indexed_queue {
     bool by_priority;
     BL_VEC(group *) groups; /* the first `used` hold jobs, narrowest first; the rest are spare */
     size_t used;
-    group *head; /* the group of the queue's head; NULL if not known */
-    bl_heap candidates;
+    group *head;              /* the group that goes first; NULL if not known */
+    const bl_request *newest; /* may be NULL */
+    bl_heap candidates;       /* each a group, or NULL for the newest job */
 } indexed_queue;
 
 static int compare_group(const group *known, const bl_shape *shape, int32_t priority)
@@ -51,7 +54,7 @@ static bool open_group(indexed_queue *self, size_t at, const bl_shape *shape, in
 {
     if (self->used == self->groups.count) {
         group *spare = bl_alloc(1, sizeof *spare, error);
-        if (!spare || !bl_vec_reserve(&self->candidates, self->used + 1, error) ||
+        if (!spare || !bl_vec_reserve(&self->candidates, self->used + 2, error) ||
             !bl_vec_push(&self->groups, spare, error)) {
             free(spare);
             return false;
@@ -76,10 +79,19 @@ static bool goes_first(group *a, group *b)
     return bl_heap_before(&first_of_a, &first_of_b);
 }
 
-static bool indexed_add(bl_wait_queue *queue, const bl_request *job, bl_error *error)
+static int32_t priority_of(const indexed_queue *self, const bl_request *job)
 {
-    indexed_queue *self = (indexed_queue *)queue;
-    int32_t priority = self->by_priority ? job->priority : 0;
+    return self->by_priority ? job->priority : 0;
+}
+
+static bl_heap_entry rank_newest(const indexed_queue *self)
+{
+    return (bl_heap_entry){-(int64_t)priority_of(self, self->newest), self->newest->order, NULL};
+}
+
+static bool join_group(indexed_queue *self, const bl_request *job, bl_error *error)
+{
+    int32_t priority = priority_of(self, job);
     size_t at = locate(self, &job->shape, priority);
     bool exists =
         at < self->used && compare_group(self->groups.items[at], &job->shape, priority) == 0;
@@ -90,6 +102,15 @@ static bool indexed_add(bl_wait_queue *queue, const bl_request *job, bl_error *e
         return false;
     if (self->head && goes_first(joined, self->head))
         self->head = joined;
+    return true;
+}
+
+static bool indexed_add(bl_wait_queue *queue, const bl_request *job, bl_error *error)
+{
+    indexed_queue *self = (indexed_queue *)queue;
+    if (self->newest && !join_group(self, self->newest, error))
+        return false;
+    self->newest = job;
     return true;
 }
 
@@ -109,27 +130,39 @@ static void remove_job(indexed_queue *self, group *from, size_t place)
 static int32_t indexed_narrowest(const bl_wait_queue *queue)
 {
     const indexed_queue *self = (const indexed_queue *)queue;
-    return self->used > 0 ? self->groups.items[0]->shape.cores : INT32_MAX;
+    int32_t grouped = self->used > 0 ? self->groups.items[0]->shape.cores : INT32_MAX;
+    return self->newest ? BL_MIN(grouped, self->newest->shape.cores) : grouped;
 }
 
 static const bl_request *indexed_head(bl_wait_queue *queue)
 {
     indexed_queue *self = (indexed_queue *)queue;
     if (self->used == 0)
-        return NULL;
+        return self->newest;
     if (!self->head) {
         self->head = self->groups.items[0];
         for (size_t i = 1; i < self->used; i++)
             if (goes_first(self->groups.items[i], self->head))
                 self->head = self->groups.items[i];
     }
-    return self->head->jobs.places[self->head->jobs.first].job;
+    const bl_job_index *jobs = &self->head->jobs;
+    bl_heap_entry grouped = rank(self->head, jobs->first),
+                  newest = self->newest ? rank_newest(self) : grouped;
+    return bl_heap_before(&newest, &grouped) ? self->newest : jobs->places[jobs->first].job;
 }
 
 static void indexed_remove_head(bl_wait_queue *queue)
 {
     indexed_queue *self = (indexed_queue *)queue;
-    remove_job(self, self->head, self->head->jobs.first);
+    if (indexed_head(queue) == self->newest)
+        self->newest = NULL;
+    else
+        remove_job(self, self->head, self->head->jobs.first);
+}
+
+static bool has_room(const bl_room *room, const bl_request *job)
+{
+    return job->planned <= bl_room_longest(room, job->shape.cores);
 }
 
 static void offer_candidate(indexed_queue *self, group *from, const bl_room *room,
@@ -146,25 +179,38 @@ static void offer_candidate(indexed_queue *self, group *from, const bl_room *roo
     bl_heap_insert(&self->candidates, entry);
 }
 
+static void offer_all(indexed_queue *self, const bl_room *room, bool shortest_first)
+{
+    for (size_t i = 0; i < self->used && self->groups.items[i]->shape.cores <= room->cores; i++) {
+        self->groups.items[i]->longest = BL_NEVER;
+        offer_candidate(self, self->groups.items[i], room, shortest_first);
+    }
+    if (self->newest && has_room(room, self->newest)) {
+        bl_heap_entry entry = rank_newest(self);
+        entry.key = shortest_first ? self->newest->planned : entry.key;
+        bl_heap_insert(&self->candidates, entry);
+    }
+}
+
 static void indexed_start_all_that_fit(bl_wait_queue *queue, bl_view *view, bool shortest_first)
 {
     indexed_queue *self = (indexed_queue *)queue;
     bl_room room = bl_plan_room(bl_view_plan(view));
-    for (size_t i = 0; i < self->used && self->groups.items[i]->shape.cores <= room.cores; i++) {
-        self->groups.items[i]->longest = BL_NEVER;
-        offer_candidate(self, self->groups.items[i], &room, shortest_first);
-    }
+    offer_all(self, &room, shortest_first);
     while (self->candidates.count > 0) {
         group *from = bl_heap_pop(&self->candidates).item;
-        const bl_request *job = from->jobs.places[from->candidate].job;
-        if (job->planned <= bl_room_longest(&room, job->shape.cores) &&
-            bl_view_try_start(view, job)) {
+        const bl_request *job = from ? from->jobs.places[from->candidate].job : self->newest;
+        bool started = has_room(&room, job) && bl_view_try_start(view, job);
+        if (started && from)
             remove_job(self, from, from->candidate);
-            room = bl_plan_room(bl_view_plan(view));
-        } else {
+        else if (started)
+            self->newest = NULL;
+        else if (from)
             from->longest = job->planned - 1;
-        }
-        if (from->jobs.count > 0)
+        bool has_more = from && from->jobs.count > 0;
+        if (started && (has_more || self->candidates.count > 0))
+            room = bl_plan_room(bl_view_plan(view));
+        if (has_more)
             offer_candidate(self, from, &room, shortest_first);
     }
 }
@@ -196,5 +242,8 @@ bl_wait_queue *bl_indexed_queue(bool by_priority, bl_error *error)
         return NULL;
     self->base.type = &type;
     self->by_priority = by_priority;
-    return &self->base;
+    if (bl_vec_reserve(&self->candidates, 1, error))
+        return &self->base;
+    free(self);
+    return NULL;
 }

@@ -20,13 +20,19 @@ static inline bool bl_heap_before(const bl_heap_entry *a, const bl_heap_entry *b
     return (a->key < b->key) | ((a->key == b->key) & (a->tie < b->tie));
 }
 
+/* Fills the empty leaf `at`, moving the entry up as far as it belongs. */
+static inline void bl_heap_fill(bl_heap *heap, size_t at, bl_heap_entry entry)
+{
+    bl_heap_entry *items = heap->items;
+    for (; at > 0 && bl_heap_before(&entry, &items[(at - 1) / 2]); at = (at - 1) / 2)
+        items[at] = items[(at - 1) / 2];
+    items[at] = entry;
+}
+
 /* Needs room for one more: see bl_vec_reserve. */
 static inline void bl_heap_insert(bl_heap *heap, bl_heap_entry entry)
 {
-    size_t at = heap->count++;
-    for (; at > 0 && bl_heap_before(&entry, &heap->items[(at - 1) / 2]); at = (at - 1) / 2)
-        heap->items[at] = heap->items[(at - 1) / 2];
-    heap->items[at] = entry;
+    bl_heap_fill(heap, heap->count++, entry);
 }
 
 static inline bool bl_heap_push(bl_heap *heap, bl_heap_entry entry, bl_error *error)
@@ -44,11 +50,10 @@ static inline bl_heap_entry bl_heap_pop(bl_heap *heap)
     for (size_t child = 1; child < heap->count; at = child, child = 2 * at + 1) {
         /* items[count] still holds `last`, so looking at it is safe and never wrong. */
         child += bl_heap_before(&items[child + 1], &items[child]);
-        if (!bl_heap_before(&items[child], &last))
-            break;
+
         items[at] = items[child];
     }
-    items[at] = last;
+    bl_heap_fill(heap, at, last);
     return least;
 }
 

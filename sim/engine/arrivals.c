@@ -8,13 +8,23 @@ static int by_predecessor(const void *left, const void *right)
     return a->after != b->after ? BL_COMPARE(a->after, b->after) : BL_COMPARE(a->job, b->job);
 }
 
-bool bl_arrivals_init(bl_view *engine, bl_error *error)
+static void find_next_in_log(bl_view *engine)
+{
+    bl_arrivals *self = &engine->arrivals;
+    const bl_setup *setup = &engine->setup;
+    while (self->dependents && self->next_job < setup->job_count &&
+           self->dependents[self->next_job].is_dependent)
+        self->next_job++;
+    self->next_time = self->next_job < setup->job_count
+                          ? BL_MAX(setup->jobs[self->next_job].eligible, setup->begin)
+                          : BL_NEVER;
+}
+
+static bool index_dependencies(bl_view *engine, bl_error *error)
 {
     const bl_setup *setup = &engine->setup;
     bl_arrivals *self = &engine->arrivals;
-    if (setup->admission &&
-        !(self->admission = setup->admission->create(setup->admission->model, error)))
-        return false;
+
     if (!setup->dependencies || setup->dependencies->count == 0)
         return true;
     self->dependency_count = setup->dependencies->count;
@@ -30,6 +40,17 @@ bool bl_arrivals_init(bl_view *engine, bl_error *error)
         self->dependents[dependency->job].is_dependent = true;
         self->dependents[dependency->job].unmet++;
     }
+    return true;
+}
+
+bool bl_arrivals_init(bl_view *engine, bl_error *error)
+{
+    const bl_admission *admission = engine->setup.admission;
+    if (admission && !(engine->arrivals.admission = admission->create(admission->model, error)))
+        return false;
+    if (!index_dependencies(engine, error))
+        return false;
+    find_next_in_log(engine);
     return true;
 }
 
@@ -49,32 +70,22 @@ bool bl_arrivals_defer(bl_view *engine, uint32_t index, bl_time time)
                         &engine->error);
 }
 
-static bl_time next_in_log(bl_view *engine)
-{
-    bl_arrivals *self = &engine->arrivals;
-    const bl_setup *setup = &engine->setup;
-    while (self->dependents && self->next_job < setup->job_count &&
-           self->dependents[self->next_job].is_dependent)
-        self->next_job++;
-    return self->next_job < setup->job_count
-               ? BL_MAX(setup->jobs[self->next_job].eligible, setup->begin)
-               : BL_NEVER;
-}
-
 bl_time bl_arrivals_next(bl_view *engine)
 {
     const bl_heap *deferred = &engine->arrivals.deferred;
-    bl_time logged = next_in_log(engine);
+    bl_time logged = engine->arrivals.next_time;
     return deferred->count > 0 ? BL_MIN(logged, deferred->items[0].key) : logged;
 }
 
 uint32_t bl_arrivals_take(bl_view *engine)
 {
     bl_arrivals *self = &engine->arrivals;
-    bl_heap_entry logged = {next_in_log(engine), self->next_job, NULL};
+    bl_heap_entry logged = {self->next_time, self->next_job, NULL};
     if (self->deferred.count > 0 && bl_heap_before(&self->deferred.items[0], &logged))
         return (uint32_t)bl_heap_pop(&self->deferred).tie;
-    return (uint32_t)self->next_job++;
+    self->next_job++;
+    find_next_in_log(engine);
+    return (uint32_t)logged.tie;
 }
 
 static bool meet_dependencies(bl_view *engine, uint32_t after, bool on_arrival)

@@ -41,6 +41,7 @@ typedef struct bl_live_list {
 
 typedef struct bl_arrivals {
     size_t next_job;             /* the first of the log that has not come up */
+    bl_time next_time;           /* when it does; BL_NEVER if there is none */
     bl_heap deferred;            /* by time, then job */
     void *admission;             /* the admission model's state */
     bl_dependency *dependencies; /* by predecessor */
