@@ -31,7 +31,7 @@ static void skip_byte_order_mark(bl_text *text)
 static bool fill(bl_text *text, bl_error *error)
 {
     size_t kept = text->buffer.count - text->next, added;
-    if (!bl_vec_reserve(&text->buffer, kept + READ_SIZE + 1, error))
+    if (!bl_vec_reserve(&text->buffer, kept + READ_SIZE + BL_LINE_PADDING, error))
         return false;
     if (text->next > 0)
         memmove(text->buffer.items, text->buffer.items + text->next, kept);
@@ -43,7 +43,7 @@ static bool fill(bl_text *text, bl_error *error)
         return bl_fail(error,
                        "%s: it holds NUL bytes, so it is binary or damaged; give a text file",
                        text->name);
-    fresh[added] = '\0';
+    memset(fresh + added, 0, BL_LINE_PADDING);
     text->buffer.count = kept + added;
     text->ended = added == 0;
     text->has_returns = text->has_returns || memchr(fresh, '\r', added);

@@ -4,6 +4,7 @@
 
 #include "sim/base/units.h"
 #include "workloads/formats/swf_header.h"
+#include "workloads/formats/swf_row.h"
 #include "workloads/reader.h"
 
 enum field {
@@ -25,7 +26,6 @@ enum field {
     PARTITION,
     PRECEDING,
     THINK,
-    FIELD_COUNT,
 };
 
 static const char *const field_names[] = {
@@ -34,92 +34,33 @@ static const char *const field_names[] = {
     "requested time",       "requested memory", "status",      [THINK] = "think time",
 };
 
-typedef struct swf_row {
-    char *texts[FIELD_COUNT + 1];   /* the last takes all further fields */
-    double values[FIELD_COUNT + 1]; /* NaN where the text is no number */
-    size_t count;                   /* including any fields past the standard ones */
-} swf_row;
-
 typedef struct swf_file {
     bl_builder *builder;
     bl_swf_header header;
-    swf_row row;        /* the line being read */
+    bl_swf_row row;     /* the line being read */
     size_t first_count; /* the fields of the first record */
 } swf_file;
 
-static bool is_blank(char c)
-{
-    return c == ' ' || c == '\t';
-}
-
-static bool starts_comment(char c)
-{
-    return c == ';' || c == '#';
-}
-
-/* Decimals, exponents and words. Returns the end of the field. */
-static char *scan_unusual(char *text, double *value)
-{
-    char *end = text + strcspn(text, " \t");
-    if (bl_scan_real(text, value) != end)
-        *value = (double)NAN;
-    return end;
-}
-
-/* Nearly every field is a short integer, and this loop is most of the cost of reading a log. */
-static inline char *scan_field(char *text, double *value)
-{
-    enum {
-        EXACT_DIGITS = 15
-    };
-
-    bool negative = *text == '-';
-    char *first = text + negative, *at = first;
-    uint64_t whole = 0;
-    for (unsigned digit; (digit = (unsigned)(*at - '0')) < 10; at++)
-        whole = 10 * whole + digit;
-    if ((*at != ' ' && *at) || at == first || at - first > EXACT_DIGITS)
-        return scan_unusual(text, value);
-    *value = (double)(negative ? -(int64_t)whole : (int64_t)whole);
-    return at;
-}
-
-/* Cuts the line into fields, in place. Returns the comment that ends it, or NULL. */
-static char *split(char *at, swf_row *row)
-{
-    for (size_t count = 0;; count++) {
-        while (is_blank(*at))
-            at++;
-        if (!*at || starts_comment(*at)) {
-            row->count = count;
-            return *at ? at + 1 : NULL;
-        }
-        size_t slot = BL_MIN(count, FIELD_COUNT);
-        row->texts[slot] = at;
-        at = scan_field(at, &row->values[slot]);
-        if (*at)
-            *at++ = '\0';
-    }
-}
-
-static bool refuse_field(const swf_row *row, size_t field, const char *fault, bl_error *error)
+static bool refuse_field(const bl_swf_row *row, size_t field, const char *fault, bl_error *error)
 {
     return bl_fail(error, "field %zu (%s) is '%.40s', which is %s", field + 1, field_names[field],
-                   row->texts[field], fault);
+                   bl_swf_text(row, field), fault);
 }
 
-static bool check_row(const swf_file *file, const swf_row *row, bl_error *error)
+static bool check_row(const swf_file *file, const bl_swf_row *row, bl_error *error)
 {
-    if (row->count < FIELD_COUNT)
+    if (row->count < BL_SWF_FIELDS)
         return bl_fail(error,
                        "an SWF record has %d fields separated by blanks, but this line has %zu; "
                        "complete it, or start it with ';' to skip it",
-                       FIELD_COUNT, row->count);
-    if (row->count >= file->first_count + FIELD_COUNT - 1)
+                       BL_SWF_FIELDS, row->count);
+    if (row->count >= file->first_count + BL_SWF_FIELDS - 1)
         return bl_fail(error,
                        "the line has %zu fields, as if two records had run together; split it",
                        row->count);
-    for (size_t field = SUBMIT; field <= STATUS; field++) {
+    const uint32_t numeric = (2U << STATUS) - (1U << SUBMIT);
+    for (uint64_t fields = row->unusual & numeric; fields; fields &= fields - 1) {
+        size_t field = (size_t)__builtin_ctzll(fields);
         double value = row->values[field];
         if (isnan(value))
             return refuse_field(row, field,
@@ -143,11 +84,13 @@ static bl_time to_time(double seconds)
 }
 
 /* Negative is unknown. Tools that hold every column as a real write user 7 as 7.0. */
-static const char *to_name(const swf_row *row, enum field field)
+static const char *to_name(const bl_swf_row *row, enum field field)
 {
     if (row->values[field] < 0)
         return NULL;
-    char *text = row->texts[field], *point = text;
+    char *text = bl_swf_text(row, field), *point = text;
+    if (!(row->unusual >> field & 1))
+        return text;
     while (*point >= '0' && *point <= '9')
         point++;
     if (*point == '.' && point > text && point[1 + strspn(point + 1, "0")] == '\0')
@@ -161,7 +104,7 @@ static float job_total(double per_processor, double factor)
 }
 
 /* Jobs count from 1, and some logs write 0 for none. "3&4" is no number, and names two. */
-static bool read_link(const swf_row *row, bl_record *record, bl_error *error)
+static bool read_link(const bl_swf_row *row, bl_record *record, bl_error *error)
 {
     if (row->values[PRECEDING] <= 0)
         return true;
@@ -173,7 +116,7 @@ static bool read_link(const swf_row *row, bl_record *record, bl_error *error)
     return true;
 }
 
-static bool add_row(swf_file *file, const swf_row *row, bl_error *error)
+static bool add_row(swf_file *file, const bl_swf_row *row, bl_error *error)
 {
     const double *values = row->values;
     if (file->header.repeats_parts && values[STATUS] >= 2 && values[STATUS] <= 4)
@@ -202,11 +145,11 @@ static bool add_row(swf_file *file, const swf_row *row, bl_error *error)
                                           : bl_text_blame(file->builder->text, error);
 }
 
-static bool read_line(swf_file *file, char *line, bl_error *error)
+static bool read_line(swf_file *file, char *line, size_t length, bl_error *error)
 {
     bl_builder *builder = file->builder;
-    swf_row *row = &file->row;
-    char *comment = split(line, row);
+    bl_swf_row *row = &file->row;
+    char *comment = bl_swf_split(line, length, row);
     if (row->count == 0)
         return !comment || bl_swf_header_read(&file->header, comment, error) ||
                bl_text_blame(builder->text, error);
@@ -251,7 +194,7 @@ static bool read_swf(bl_builder *builder, bl_error *error)
     bool ok;
     do
         ok = bl_text_read_line(builder->text, &line, &length, error) &&
-             (!line || read_line(&file, line, error));
+             (!line || read_line(&file, line, length, error));
     while (ok && line);
     describe_workload(builder->workload, &file.header);
     ok = ok && apply_zone(builder->workload, &file.header, error);
@@ -264,7 +207,7 @@ static bool starts_with_numbers(const char *line)
     for (int field = ID; field <= ALLOCATED; field++) {
         double value;
         line = bl_scan_real(line + strspn(line, " \t"), &value);
-        if (!line || !is_blank(*line))
+        if (!line || !bl_swf_is_blank(*line))
             return false;
     }
     return true;
@@ -275,7 +218,7 @@ static bool recognise_swf(const char *start)
 {
     for (const char *line = start;; line += strcspn(line, "\r\n")) {
         line += strspn(line, " \t\r\n");
-        if (!starts_comment(*line))
+        if (!bl_swf_starts_comment(*line))
             return starts_with_numbers(line);
         /* A spreadsheet's row of empty cells starts with a semicolon too, but has no `Key:`. */
         if (*line == ';' && line[1 + strcspn(line + 1, ":;\r\n")] == ':')
