@@ -66,12 +66,13 @@ static void *predictor_memory(const bl_view *engine, const bl_request *job)
     return engine->predictor_memory + job->user * engine->predictor->memory_size;
 }
 
+/* Every member is named, as clearing the rest would cost more than all else here. */
 static bl_request describe(const bl_view *engine, uint32_t index)
 {
     const bl_job *job = &engine->setup.jobs[index];
     bl_request request = {
         .size = sizeof request,
-        .shape = {.cores = job->cores},
+        .shape = {.cores = job->cores, .gpus = 0, .nodes = 0, .kind = 0, .memory = 0},
         .planned = job->limit,
         .limit = job->limit,
         .submit = job->submit,
@@ -83,6 +84,7 @@ static bl_request describe(const bl_view *engine, uint32_t index)
         .user = job->user,
         .account = job->account,
         .queue = job->queue,
+.handle = NULL,
     };
     if (engine->setup.feedback) {
         const bl_outcome *outcome = &engine->schedule.outcomes[index];
