@@ -17,8 +17,8 @@ from bench_cases import BLUE, CASES, Case
 
 ROOT = Path(__file__).resolve().parents[1]
 BY_WORK = {case.work: case for case in CASES}
-MOST_RUNS = 9
-ENOUGH_SECONDS = 10  # a case is not run again once it has taken this long
+FEWEST_RUNS, MOST_RUNS = 3, 9
+ENOUGH_SECONDS = 10  # beyond the fewest, a case is not run again once it has taken this long
 
 
 class CommandFailed(Exception):
@@ -50,7 +50,8 @@ def measure(command: list[str], folder: str) -> Cost:
 def best_of_a_few(command: list[str], folder: str) -> Cost:
     """The least times, as noise only adds to them, and the most memory."""
     runs: list[Cost] = []
-    while len(runs) < MOST_RUNS and sum(run.wall for run in runs) < ENOUGH_SECONDS:
+    while len(runs) < FEWEST_RUNS or (
+            len(runs) < MOST_RUNS and sum(run.wall for run in runs) < ENOUGH_SECONDS):
         runs.append(measure(command, folder))
     return Cost(min(run.cpu for run in runs), min(run.wall for run in runs),
                 max(run.mib for run in runs))
@@ -150,8 +151,8 @@ def main() -> int:
                       BATCHLAB_LIBRARY=str(options.program.resolve().with_name("libbatchlab.so")))
     with tempfile.TemporaryDirectory(prefix="batchlab-bench-") as folder:
         bench = Bench(options.program.resolve(), data, folder)
-        print(f"G = {bench.g:.3f} s. Times are CPU times unless marked, the best of up to "
-              f"{MOST_RUNS} runs.\n")
+        print(f"G = {bench.g:.3f} s. Times are CPU times unless marked, the best of "
+              f"{FEWEST_RUNS} to {MOST_RUNS} runs.\n")
         print_row("Work", "Time", "In G", "Peak memory", "Target", "Result")
         print_row("---", "---:", "---:", "---:", "---", "---")
         outcomes = [report(bench, case) for case in cases]

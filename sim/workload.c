@@ -82,20 +82,38 @@ static void permute(bl_job *jobs, arrival *order, size_t count)
     }
 }
 
+static void sort_stretch(bl_job *jobs, arrival *room, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        room[i] = (arrival){jobs[i].eligible, i};
+    bl_sort(room, count, sizeof *room, compare_arrivals);
+    permute(jobs, room, count);
+}
+
+/* Disorder is mostly local, so each stretch that no job has to leave is sorted by itself. */
 bool bl_jobs_sort(bl_jobs *jobs, bl_error *error)
 {
-    size_t sorted = 1;
-    while (sorted < jobs->count && jobs->items[sorted - 1].eligible <= jobs->items[sorted].eligible)
+    bl_job *items = jobs->items;
+    size_t sorted = 1, count = jobs->count;
+    while (sorted < count && items[sorted - 1].eligible <= items[sorted].eligible)
         sorted++;
-    if (sorted >= jobs->count)
+    if (sorted >= count)
         return true;
-    arrival *order = bl_alloc(jobs->count, sizeof *order, error);
-    if (!order)
+    arrival *room = bl_alloc(count, sizeof *room, error);
+    if (!room)
         return false;
-    for (size_t i = 0; i < jobs->count; i++)
-        order[i] = (arrival){jobs->items[i].eligible, i};
-    bl_sort(order, jobs->count, sizeof *order, compare_arrivals);
-    permute(jobs->items, order, jobs->count);
-    free(order);
+    /* Until its stretch is sorted, a job's room holds the earliest arrival after it. */
+    room[count - 1].time = INT64_MAX;
+    for (size_t i = count - 1; i > 0; i--)
+        room[i - 1].time = BL_MIN(room[i].time, items[i].eligible);
+    bl_time latest = INT64_MIN;
+    for (size_t first = 0, i = 0; i < count; i++) {
+        latest = BL_MAX(latest, items[i].eligible);
+        if (latest <= room[i].time) {
+            sort_stretch(items + first, room + first, i + 1 - first);
+            first = i + 1;
+        }
+    }
+    free(room);
     return true;
 }
