@@ -84,7 +84,7 @@ static bl_request describe(const bl_view *engine, uint32_t index)
         .user = job->user,
         .account = job->account,
         .queue = job->queue,
-.handle = NULL,
+        .handle = NULL,
     };
     if (engine->setup.feedback) {
         const bl_outcome *outcome = &engine->schedule.outcomes[index];
