@@ -4,6 +4,7 @@
 
 #include "app/report/charges.h"
 #include "app/report/html/pages.h"
+#include "app/report/validation.h"
 #include "app/study/explain/explanation.h"
 #include "app/study/inspection.h"
 #include "app/study/plots/plots.h"
