@@ -81,8 +81,9 @@ def main():
             counts, text = finished.result()
             totals += counts
             print(text, end="", flush=True)
-    skipped = f", {totals['skipped']} skipped" if totals["skipped"] else ""
-    print(f"{totals['passed']} passed, {totals['failed']} failed{skipped}")
+    if totals["skipped"]:
+        print(f"{totals['skipped']} skipped")
+    print(f"{totals['passed']} passed, {totals['failed']} failed")
     return 0 if tasks and not totals["failed"] else 1
 
 
