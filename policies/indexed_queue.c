@@ -160,11 +160,6 @@ static void indexed_remove_head(bl_wait_queue *queue)
         remove_job(self, self->head, self->head->jobs.first);
 }
 
-static bool has_room(const bl_room *room, const bl_request *job)
-{
-    return job->planned <= bl_room_longest(room, job->shape.cores);
-}
-
 static void offer_candidate(indexed_queue *self, group *from, const bl_room *room,
                             bool shortest_first)
 {
@@ -185,7 +180,7 @@ static void offer_all(indexed_queue *self, const bl_room *room, bool shortest_fi
         self->groups.items[i]->longest = BL_NEVER;
         offer_candidate(self, self->groups.items[i], room, shortest_first);
     }
-    if (self->newest && has_room(room, self->newest)) {
+    if (self->newest && bl_room_admits(room, self->newest)) {
         bl_heap_entry entry = rank_newest(self);
         entry.key = shortest_first ? self->newest->planned : entry.key;
         bl_heap_insert(&self->candidates, entry);
@@ -200,7 +195,7 @@ static void indexed_start_all_that_fit(bl_wait_queue *queue, bl_view *view, bool
     while (self->candidates.count > 0) {
         group *from = bl_heap_pop(&self->candidates).item;
         const bl_request *job = from ? from->jobs.places[from->candidate].job : self->newest;
-        bool started = has_room(&room, job) && bl_view_try_start(view, job);
+        bool started = bl_room_admits(&room, job) && bl_view_try_start(view, job);
         if (started && from)
             remove_job(self, from, from->candidate);
         else if (started)

@@ -128,7 +128,7 @@ static bool order_matters(const bl_ordering_problem *problem)
     bl_room room = bl_plan_room(problem->plan);
     for (size_t i = 0; i < problem->count; i++) {
         const bl_request *job = problem->bids[i].job;
-        if (job->planned <= bl_room_longest(&room, job->shape.cores))
+        if (bl_room_admits(&room, job))
             return problem->count > 1;
     }
     return false;

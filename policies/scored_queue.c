@@ -93,7 +93,7 @@ static void scored_start_all_that_fit(bl_wait_queue *queue, bl_view *view, bool 
         const bl_request *job = self->jobs.items[entry.tie];
         if (shortest_first)
             entry.key = job->planned;
-        if (job->planned <= bl_room_longest(&room, job->shape.cores))
+        if (bl_room_admits(&room, job))
             bl_heap_insert(&self->order, entry);
     }
     while (self->order.count > 0 && bl_plan_free_cores(bl_view_plan(view)) >= self->narrowest) {

@@ -4,6 +4,12 @@
 
 #include "batchlab/policy.h"
 
+/* Whether the job is worth trying to start. */
+static inline bool bl_room_admits(const bl_room *room, const bl_request *job)
+{
+    return job->planned <= bl_room_longest(room, job->shape.cores);
+}
+
 typedef struct bl_wait_queue bl_wait_queue;
 
 typedef struct bl_wait_queue_type {

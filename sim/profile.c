@@ -5,8 +5,7 @@
 #include "sim/base/memory.h"
 
 enum {
-    STEPS_PER_CHANGE =
-        3, /* a move splits the most: at its new end, and both ends of what it frees */
+    STEPS_PER_CHANGE = 3, /* a move may split at its new end and both ends of what it frees */
     FEWEST_SPARES = 12
 };
 

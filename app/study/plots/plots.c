@@ -23,17 +23,15 @@ static bl_time first_submit(const bl_job *jobs, size_t count)
 static bool place_moment(const bl_experiment *experiment, const char *text, bl_time *time,
                          bl_error *error)
 {
-    const bl_workload *log = experiment->log;
     bl_moment moment;
     if (!text)
         return true;
     if (!bl_parse_moment(text, &moment, error))
         return bl_fail_in(error, "the Gantt chart's window");
-    if (!moment.is_date)
-        moment.time += log->jobs.items[0].eligible;
-    else if (!bl_place_date(log, experiment->options.timezone, &moment.time, error))
+    bl_time logged;
+    if (!bl_place_moment(experiment->log, experiment->options.timezone, moment, &logged, error))
         return false;
-    bl_time since = moment.time - bl_experiment_logged(experiment, experiment->jobs)->eligible;
+    bl_time since = logged - bl_experiment_logged(experiment, experiment->jobs)->eligible;
     *time = experiment->jobs->eligible + llround((double)since * experiment->arrival_scale);
     return true;
 }

@@ -53,7 +53,7 @@ static void add_reasons(cJSON *reasons, const bl_tallies *tallies)
     }
 }
 
-cJSON *bl_input_to_json(const bl_workload *log, cJSON *parent)
+static void add_input(const bl_workload *log, cJSON *parent)
 {
     cJSON *input = bl_json_add_object(parent, "input");
     bl_json_add_text(input, "format", log->format);
@@ -65,7 +65,6 @@ cJSON *bl_input_to_json(const bl_workload *log, cJSON *parent)
     cJSON *reasons = bl_json_add_object(input, "reasons");
     add_reasons(reasons, &log->dropped);
     add_reasons(reasons, &log->adjusted);
-    return input;
 }
 
 cJSON *bl_result_create(const bl_scenario *scenario, unsigned groups, const bl_workload *log)
@@ -76,7 +75,7 @@ cJSON *bl_result_create(const bl_scenario *scenario, unsigned groups, const bl_w
     bl_scenario_to_json(scenario, groups, result);
     bl_json_add_array(result, "notes");
     if (log) {
-        bl_input_to_json(log, result);
+        add_input(log, result);
         bl_result_add_notes(result, &log->notes);
     }
     return result;

@@ -11,9 +11,6 @@
 /* Reads the scenario's logs or runs its generator. On failure `log` is left empty. */
 bool bl_input_load(const bl_scenario *scenario, bl_workload *log, bl_error *error);
 
-/* Adds the member "input": what was read, dropped and adjusted. */
-cJSON *bl_input_to_json(const bl_workload *log, cJSON *parent);
-
 /* Starts a result: format, version, scenario and input. NULL is out of memory, which the bl_json
  * functions carry through to printing. */
 cJSON *bl_result_create(const bl_scenario *scenario, unsigned groups, const bl_workload *log);

@@ -54,7 +54,8 @@ static size_t count_before(const bl_job *jobs, size_t count, bl_time time)
 }
 
 /* Only a named zone knows of clock changes; without one the log's single offset holds. */
-bool bl_place_date(const bl_workload *log, const char *zone_name, bl_time *time, bl_error *error)
+static bool place_date(const bl_workload *log, const char *zone_name, bl_time *time,
+                       bl_error *error)
 {
     bl_zone *zone = zone_name ? bl_zone_open(zone_name, error) : NULL;
     if (zone_name && !zone)
@@ -65,29 +66,39 @@ bool bl_place_date(const bl_workload *log, const char *zone_name, bl_time *time,
     return true;
 }
 
-static bool find_edge(const bl_workload *log, const char *text, const char *zone_name, size_t *edge,
-                      bl_error *error)
+bool bl_place_moment(const bl_workload *log, const char *zone_name, bl_moment moment, bl_time *time,
+                     bl_error *error)
+{
+    *time = moment.time + (moment.is_date ? 0 : log->jobs.items[0].eligible);
+    return !moment.is_date || place_date(log, zone_name, time, error);
+}
+
+static bool place_edge(const bl_workload *log, const char *text, const char *zone_name,
+                       bl_time *time, bl_error *error)
 {
     bl_moment moment;
-    if (!text || log->jobs.count == 0)
-        return true;
-    if (!bl_parse_moment(text, &moment, error))
-        return false;
-    if (!moment.is_date)
-        moment.time += log->jobs.items[0].eligible;
-    else if (!bl_place_date(log, zone_name, &moment.time, error))
-        return false;
-    *edge = count_before(log->jobs.items, log->jobs.count, moment.time);
-    return true;
+    return !text || log->jobs.count == 0 ||
+           (bl_parse_moment(text, &moment, error) &&
+            bl_place_moment(log, zone_name, moment, time, error));
+}
+
+bool bl_place_window(const bl_workload *log, const bl_options *options, bl_time *from,
+                     bl_time *until, bl_error *error)
+{
+    *from = -BL_NEVER;
+    *until = BL_NEVER;
+    return place_edge(log, options->from, options->timezone, from, error) &&
+           place_edge(log, options->until, options->timezone, until, error);
 }
 
 bool bl_select_window(const bl_workload *log, const bl_options *options, bl_range *window,
                       bl_error *error)
 {
-    size_t first = 0, end = log->jobs.count;
-    if (!find_edge(log, options->from, options->timezone, &first, error) ||
-        !find_edge(log, options->until, options->timezone, &end, error))
+    bl_time from, until;
+    if (!bl_place_window(log, options, &from, &until, error))
         return false;
+    size_t first = count_before(log->jobs.items, log->jobs.count, from),
+           end = count_before(log->jobs.items, log->jobs.count, until);
     if (first >= end && log->jobs.count > 0) {
         bl_time span = log->jobs.items[log->jobs.count - 1].eligible - log->jobs.items[0].eligible;
         return bl_fail(error,

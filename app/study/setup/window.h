@@ -25,8 +25,13 @@ typedef struct bl_trim {
 bool bl_parse_moment(const char *text, bl_moment *moment, bl_error *error);
 bool bl_parse_trim(const char *text, bl_trim *trim, bl_error *error);
 
-/* Turns a date on the site's clocks into the log's time. `zone_name` may be NULL. */
-bool bl_place_date(const bl_workload *log, const char *zone_name, bl_time *time, bl_error *error);
+/* Turns a moment into the time of a log that has jobs. `zone_name` may be NULL. */
+bool bl_place_moment(const bl_workload *log, const char *zone_name, bl_moment moment, bl_time *time,
+                     bl_error *error);
+
+/* --from and --until in the log's time; an edge that is not given lies beyond every job. */
+bool bl_place_window(const bl_workload *log, const bl_options *options, bl_time *from,
+                     bl_time *until, bl_error *error);
 
 /* Applies --from, --until and then --first. */
 bool bl_select_window(const bl_workload *log, const bl_options *options, bl_range *window,
