@@ -11,11 +11,11 @@ LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS)
 files_in = $(sort $(shell find $(wildcard $(1)) -type f ! -name '.*' \( $(2) \)))
 sources_in = $(call files_in,$(1),-name '*.c')
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
-ASSETS := $(call files_in,sim workloads models app,-path '*/presets/*.json' -o -path '*/assets/*')
-CORE := $(call objects_of,$(call sources_in,sim workloads policies models app/study app/report app/library)) \
-        $(BUILD)/assets.o
+LAYERS = base sim workloads policies models $(filter-out app/cli,$(wildcard app/*))
+ASSETS := $(call files_in,workloads models app,-path '*/presets/*.json' -o -path '*/assets/*')
+CORE := $(call objects_of,$(call sources_in,$(LAYERS))) $(BUILD)/assets.o
 CLI := $(call objects_of,$(wildcard app/cli/*.c))
-UNIT := $(call objects_of,$(call sources_in,$(addprefix tests/,support sim workloads policies models app)))
+UNIT := $(call objects_of,$(call sources_in,$(addprefix tests/,support base sim workloads policies models app)))
 
 # Recipes are shown by a short line; `make V=1` shows them whole.
 show = $(if $(V),,@echo '  $(1)';)
@@ -34,7 +34,7 @@ $(BUILD)/obj/%.o: %.c $(BUILD)/compile.stamp
 	@mkdir -p $(@D)
 	$(call show,CC $<) $(COMPILE) -MMD -MP -c -o $@ $<
 
-$(BUILD)/assets.o: $(BUILD)/assets.c sim/base/asset.h $(BUILD)/compile.stamp
+$(BUILD)/assets.o: $(BUILD)/assets.c base/asset.h $(BUILD)/compile.stamp
 	$(call show,CC $<) $(COMPILE) -c -o $@ $<
 
 $(BUILD)/assets.c: scripts/embed.sh $(ASSETS) $(BUILD)/assets.stamp

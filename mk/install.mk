@@ -8,7 +8,7 @@ SETTINGS = $(foreach name,PREFIX LIBDIR DESTDIR LDFLAGS LIBS SONAME,$(name)=$(ca
 INSTALLABLE = all $(addprefix $(BUILD)/,libbatchlab.a batchlab.1 batchlab.bash)
 DIST = batchlab-$(VERSION)
 DIST_FILES = .ci .clang-format .clang-tidy .flake8 .gitignore CITATION.cff LICENSE Makefile *.md \
-             *.toml app docs environment.yml examples include mk models packaging policies python \
+             *.toml app base docs environment.yml examples include mk models packaging policies python \
              scripts sim tests workloads
 
 installable: $(INSTALLABLE)

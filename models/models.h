@@ -2,7 +2,7 @@
 #ifndef BL_MODELS_MODELS_H
 #define BL_MODELS_MODELS_H
 
-#include "sim/base/catalog.h"
+#include "base/catalog.h"
 
 extern const bl_catalog bl_utility_catalog;      /* bl_utility_model */
 extern const bl_catalog bl_estimate_catalog;     /* bl_estimate_model */

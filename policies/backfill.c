@@ -1,6 +1,6 @@
 #include "policies/backfill.h"
 
-#include "sim/base/memory.h"
+#include "base/memory.h"
 
 typedef struct backfiller {
     bl_wait_queue *queue;

@@ -2,7 +2,7 @@
  *
  * Long queues are mostly job arrays, so equal jobs that arrived in a row and have the same slot are
  * kept, and moved, as one batch. */
-#include "sim/base/memory.h"
+#include "base/memory.h"
 #include "sim/site_view.h"
 
 typedef struct batch {

@@ -2,8 +2,8 @@
 #ifndef BL_POLICIES_FORECAST_H
 #define BL_POLICIES_FORECAST_H
 
+#include "base/memory.h"
 #include "batchlab/request.h"
-#include "sim/base/memory.h"
 
 #define BL_FORECAST_POINTS 8
 #define BL_HISTORY_LENGTH 32

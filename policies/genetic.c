@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/base/memory.h"
-#include "sim/base/names.h"
+#include "base/memory.h"
+#include "base/names.h"
 
 enum {
     SEEN_BITS = 8192

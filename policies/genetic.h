@@ -3,8 +3,8 @@
 #ifndef BL_POLICIES_GENETIC_H
 #define BL_POLICIES_GENETIC_H
 
+#include "base/random.h"
 #include "policies/ordering.h"
-#include "sim/base/random.h"
 
 #define BL_POPULATION_MAX 256
 

@@ -1,8 +1,8 @@
 /* Published scores that look at one job at a time. Times are seconds, as in the papers. */
 #include <math.h>
 
+#include "base/memory.h"
 #include "policies/scored_queue.h"
-#include "sim/base/memory.h"
 
 typedef double job_score(bl_view *view, const bl_request *job);
 

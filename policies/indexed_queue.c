@@ -4,9 +4,9 @@
  * Most jobs start as they arrive, so the newest stays out of the groups until another comes. */
 #include <string.h>
 
+#include "base/heap.h"
 #include "policies/job_index.h"
 #include "policies/wait_queue.h"
-#include "sim/base/heap.h"
 
 typedef struct group {
     bl_shape shape;

@@ -1,6 +1,6 @@
 #include "policies/job_index.h"
 
-#include "sim/base/memory.h"
+#include "base/memory.h"
 
 static const bl_time VACANT = INT64_MAX;
 

@@ -1,7 +1,7 @@
 #include "policies/planner.h"
 
+#include "base/memory.h"
 #include "policies/backfill.h"
-#include "sim/base/memory.h"
 
 typedef struct booking {
     const bl_request *job;

@@ -5,9 +5,9 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/memory.h"
+#include "base/spec.h"
 #include "batchlab/plugin.h"
-#include "sim/base/memory.h"
-#include "sim/base/spec.h"
 #include "sim/site_view.h"
 
 typedef struct plugin_config {

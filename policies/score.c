@@ -1,8 +1,8 @@
 /* A queue ordered by the user's own formula. */
 #include <math.h>
 
+#include "base/formula.h"
 #include "policies/scored_queue.h"
-#include "sim/base/formula.h"
 
 typedef struct score_config {
     bl_scored_config scored;

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "sim/base/heap.h"
+#include "base/heap.h"
 
 typedef struct scored_queue {
     bl_wait_queue base;

@@ -1,19 +1,23 @@
 #!/bin/sh
 # Usage: scripts/check_includes.sh FILE...   (paths from the project's root)
 # Checks that includes point one way:
-#   app/cli -> app/report -> app/study -> workloads | policies | models -> sim -> sim/base
+#   cli | library -> report -> questions -> measure -> prepare -> scenario   (in app/)
+#   -> workloads | policies | models -> sim -> base
 set -eu
 
 awk '
 BEGIN {
-    rank["sim/base"] = 1
+    rank["base"] = 1
     rank["sim"] = 2
     rank["workloads"] = rank["policies"] = rank["models"] = 3
-    rank["app/study"] = 4
-    rank["app/report"] = 5
-    rank["app/cli"] = rank["app/library"] = 6
+    rank["app/scenario"] = 4
+    rank["app/prepare"] = 5
+    rank["app/measure"] = 6
+    rank["app/questions"] = 7
+    rank["app/report"] = 8
+    rank["app/cli"] = rank["app/library"] = 9
     rank["include"] = rank["batchlab"] = rank["batchlab.h"] = -1
-    rank["tests"] = rank["examples"] = 7
+    rank["tests"] = rank["examples"] = 10
 }
 
 function layer(path, parts) {

@@ -14,7 +14,7 @@ ALLOCATIONS=0 ${MAKE:-make} test BUILD="$build" CC=gcc CFLAGS='-Og -g --coverage
 gcovr --exclude tests/ --json "$build/lines.json" "$build/obj"
 
 status=0
-for folder in sim policies models workloads; do
+for folder in base sim policies models workloads; do
     gcovr --add-tracefile "$build/lines.json" --filter "$folder/" --fail-under-line $least \
         --output "$build/$folder.txt" || status=1
     awk -v folder="$folder/" '$1 == "TOTAL" { printf "%-11s %5.1f%% of %d lines\n", folder, 100 * $3 / $2, $2 }' \

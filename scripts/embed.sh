@@ -1,9 +1,9 @@
 #!/bin/sh
 # Usage: scripts/embed.sh FILE...
-# Prints the C source of the table that sim/base/asset.h declares.
+# Prints the C source of the table that base/asset.h declares.
 set -eu
 
-echo '#include "sim/base/asset.h"'
+echo '#include "base/asset.h"'
 number=0
 for file; do
     number=$((number + 1))

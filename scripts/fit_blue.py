@@ -147,7 +147,7 @@ def main() -> None:
     jobs = list(read_jobs(parser.parse_args().log))
     steps = list(steps_of(jobs))
     print("/* Written by scripts/fit_blue.py: summary statistics of SDSC-BLUE-2000-4.2-cln. */")
-    print('#include "workloads/generators/blue_fit.h"\n\n#include "sim/base/memory.h"\n')
+    print('#include "workloads/generators/blue_fit.h"\n\n#include "base/memory.h"\n')
     print("static const bl_blue_class classes[] = {", *class_rows(jobs, steps), "};\n", sep="\n")
     print("const bl_blue_statistics bl_blue_fit = {")
     print(".classes = classes,\n.class_count = BL_COUNT(classes),")

@@ -2,8 +2,8 @@
 #ifndef BL_SIM_ACCOUNTS_H
 #define BL_SIM_ACCOUNTS_H
 
+#include "base/memory.h"
 #include "batchlab/time.h"
-#include "sim/base/memory.h"
 
 /* The most that may run at once; 0 is no limit. */
 typedef struct bl_limits {

@@ -2,7 +2,7 @@
 #ifndef BL_SIM_CHARGING_H
 #define BL_SIM_CHARGING_H
 
-#include "sim/base/catalog.h"
+#include "base/catalog.h"
 #include "sim/machine.h"
 #include "sim/workload.h"
 

@@ -2,8 +2,8 @@
 #ifndef BL_SIM_ESTIMATES_H
 #define BL_SIM_ESTIMATES_H
 
+#include "base/catalog.h"
 #include "batchlab/request.h"
-#include "sim/base/catalog.h"
 #include "sim/workload.h"
 
 typedef struct bl_estimate_model {

@@ -2,8 +2,8 @@
 #ifndef BL_SIM_MACHINE_H
 #define BL_SIM_MACHINE_H
 
+#include "base/memory.h"
 #include "batchlab/time.h"
-#include "sim/base/memory.h"
 
 #define BL_NODES_MAX 1000000
 #define BL_NODE_GROUPS_MAX 4096

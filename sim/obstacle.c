@@ -1,7 +1,7 @@
 #include "sim/obstacle.h"
 
-#include "sim/base/memory.h"
-#include "sim/plan_type.h"
+#include "base/memory.h"
+#include "sim/plan/plan_type.h"
 
 static bool is_free(bl_plan *plan, bl_shape shape)
 {
@@ -22,4 +22,18 @@ bl_obstacle bl_find_obstacle(bl_plan *plan, const bl_request *job)
     only_gpus.cores =
         BL_MIN(job->shape.cores, job->shape.nodes ? job->shape.nodes : job->shape.gpus);
     return job->shape.gpus > 0 && !is_free(plan, only_gpus) ? BL_LACKS_GPUS : BL_LACKS_CORES;
+}
+
+const char *bl_rejection_cause(bl_obstacle obstacle)
+{
+    switch (obstacle) {
+    case BL_OVER_LIMITS:
+        return "breaking their queue's limits";
+    case BL_NEVER_FITS:
+        return "needing more than the machine, or their queue's nodes, can ever give";
+    case BL_NOT_ADMITTED:
+        return "costing more than a whole grant";
+    default:
+        return "having no recorded wait to show under `recorded`";
+    }
 }

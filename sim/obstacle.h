@@ -21,4 +21,7 @@ typedef enum bl_obstacle {
  * memory. */
 bl_obstacle bl_find_obstacle(bl_plan *plan, const bl_request *job);
 
+/* What completes "rejected for", given a rejected job's obstacle. */
+const char *bl_rejection_cause(bl_obstacle obstacle);
+
 #endif

@@ -2,9 +2,9 @@
 #ifndef BL_SIM_SETUP_H
 #define BL_SIM_SETUP_H
 
+#include "base/spec.h"
 #include "batchlab/policy.h"
 #include "sim/admission.h"
-#include "sim/base/spec.h"
 #include "sim/estimates.h"
 #include "sim/interference.h"
 #include "sim/machine.h"

@@ -2,7 +2,7 @@
 #ifndef BL_SIM_UTILITY_H
 #define BL_SIM_UTILITY_H
 
-#include "sim/base/catalog.h"
+#include "base/catalog.h"
 #include "sim/machine.h"
 #include "sim/workload.h"
 

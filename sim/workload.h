@@ -2,9 +2,9 @@
 #ifndef BL_SIM_WORKLOAD_H
 #define BL_SIM_WORKLOAD_H
 
+#include "base/names.h"
+#include "base/notes.h"
 #include "batchlab/time.h"
-#include "sim/base/names.h"
-#include "sim/base/notes.h"
 
 #define BL_JOBS_MAX 200000000
 #define BL_CORES_MAX 1000000000

@@ -3,8 +3,8 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "sim/base/memory.h"
-#include "sim/base/suggest.h"
+#include "base/memory.h"
+#include "base/suggest.h"
 
 const bl_archive_log bl_archive_logs[] = {
     {"anl-intrepid", "l_anl_int", "ANL-Intrepid-2009-1"},

@@ -2,7 +2,7 @@
 #ifndef BL_WORKLOADS_ARCHIVE_H
 #define BL_WORKLOADS_ARCHIVE_H
 
-#include "sim/base/error.h"
+#include "base/error.h"
 
 #define BL_ARCHIVE_URL "https://www.cs.huji.ac.il/labs/parallel/workload"
 #define BL_ARCHIVE_SUFFIX ".swf.gz"

@@ -1,7 +1,7 @@
 /* The cleaning rules that every log format shares. */
 #include <string.h>
 
-#include "sim/base/units.h"
+#include "base/units.h"
 #include "workloads/links.h"
 #include "workloads/reader.h"
 

@@ -2,7 +2,7 @@
 #ifndef BL_WORKLOADS_LOAD_H
 #define BL_WORKLOADS_LOAD_H
 
-#include "sim/base/spec.h"
+#include "base/spec.h"
 #include "sim/workload.h"
 
 extern const bl_catalog bl_reader_catalog;

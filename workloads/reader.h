@@ -3,8 +3,8 @@
 #ifndef BL_WORKLOADS_READER_H
 #define BL_WORKLOADS_READER_H
 
-#include "sim/base/date.h"
-#include "sim/base/text.h"
+#include "base/date.h"
+#include "base/text.h"
 #include "workloads/load.h"
 
 /* A time that the log does not give. */

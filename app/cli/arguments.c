@@ -3,8 +3,8 @@
 #include <string.h>
 
 #include "app/cli/command.h"
-#include "sim/base/spec.h"
-#include "sim/base/suggest.h"
+#include "base/spec.h"
+#include "base/suggest.h"
 
 typedef struct parser {
     const cli_command *command;

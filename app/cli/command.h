@@ -2,7 +2,7 @@
 #ifndef BL_APP_CLI_COMMAND_H
 #define BL_APP_CLI_COMMAND_H
 
-#include "app/study/scenario/scenario.h"
+#include "app/scenario/scenario.h"
 
 typedef enum cli_status {
     CLI_DONE = 0,

@@ -1,8 +1,8 @@
 #include "app/cli/report.h"
+#include "app/prepare/input.h"
+#include "app/questions/capacity/capacity.h"
+#include "app/questions/run.h"
 #include "app/report/capacity.h"
-#include "app/study/capacity/capacity.h"
-#include "app/study/run.h"
-#include "app/study/setup/input.h"
 
 typedef struct capacity_config {
     const char *target;

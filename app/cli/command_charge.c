@@ -1,10 +1,10 @@
 #include "app/cli/terminal.h"
+#include "app/prepare/input.h"
+#include "app/questions/quote.h"
+#include "app/questions/statement.h"
 #include "app/report/charges.h"
-#include "app/study/quote.h"
-#include "app/study/setup/input.h"
-#include "app/study/statement.h"
+#include "base/asset.h"
 #include "models/charging/charging.h"
-#include "sim/base/asset.h"
 
 typedef struct charge_config {
     bl_quote_request job;

@@ -2,11 +2,11 @@
 #include <string.h>
 
 #include "app/cli/report.h"
+#include "app/prepare/input.h"
+#include "app/questions/sweep/runner.h"
 #include "app/report/jobs_out.h"
 #include "app/report/study.h"
 #include "app/report/utility_out.h"
-#include "app/study/setup/input.h"
-#include "app/study/sweep/runner.h"
 #include "workloads/machine/slurm_conf.h"
 
 typedef struct compare_config {

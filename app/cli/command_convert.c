@@ -3,8 +3,8 @@
 
 #include "app/cli/outputs.h"
 #include "app/cli/terminal.h"
-#include "app/study/setup/input.h"
-#include "app/study/setup/window.h"
+#include "app/prepare/input.h"
+#include "app/scenario/window.h"
 #include "workloads/formats/jobs_csv_writer.h"
 #include "workloads/formats/swf_writer.h"
 

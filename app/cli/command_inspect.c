@@ -1,7 +1,7 @@
 #include "app/cli/report.h"
-#include "app/study/inspection.h"
-#include "app/study/plots/plots.h"
-#include "app/study/setup/input.h"
+#include "app/prepare/input.h"
+#include "app/questions/inspection.h"
+#include "app/questions/plots/plots.h"
 
 static bool report_log(const cli_call *call, const bl_workload *log, const cJSON *result,
                        bl_error *error)

@@ -1,9 +1,9 @@
 #include <string.h>
 
 #include "app/cli/terminal.h"
+#include "app/prepare/input.h"
+#include "app/questions/request.h"
 #include "app/report/request.h"
-#include "app/study/request.h"
-#include "app/study/setup/input.h"
 
 typedef struct request_config {
     const char *rules, *type, *name, *set;

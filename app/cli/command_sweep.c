@@ -2,11 +2,11 @@
 
 #include "app/cli/job_array.h"
 #include "app/cli/report.h"
+#include "app/prepare/input.h"
+#include "app/questions/sweep/runner.h"
 #include "app/report/cells.h"
 #include "app/report/csv.h"
 #include "app/report/study.h"
-#include "app/study/setup/input.h"
-#include "app/study/sweep/runner.h"
 
 typedef struct sweep_config {
     const char *out, *shard;

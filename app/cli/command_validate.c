@@ -1,7 +1,7 @@
 #include "app/cli/report.h"
+#include "app/prepare/input.h"
+#include "app/questions/validation.h"
 #include "app/report/validation.h"
-#include "app/study/setup/input.h"
-#include "app/study/validation.h"
 
 static cli_status validate(cli_call *call, bl_error *error)
 {

@@ -8,8 +8,8 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "sim/base/draft.h"
-#include "sim/base/output.h"
+#include "base/draft.h"
+#include "base/output.h"
 #include "workloads/archive.h"
 #include "workloads/load.h"
 

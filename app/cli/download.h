@@ -2,7 +2,7 @@
 #ifndef BL_APP_CLI_DOWNLOAD_H
 #define BL_APP_CLI_DOWNLOAD_H
 
-#include "sim/base/error.h"
+#include "base/error.h"
 
 /* Sets *path, which the caller frees, to the cached log. A log that is already there is kept unless
  * `again` is set, and is only ever replaced by a download that reads as a whole gzipped SWF log.

@@ -5,7 +5,7 @@
 #include <stdio.h>
 
 #include "app/cli/command.h"
-#include "sim/base/units.h"
+#include "base/units.h"
 
 #define CLI_COMPONENT_SYNTAX                                                                       \
     "A policy or model is written name or name:key=value,key=value; `batchlab list` gives the "    \

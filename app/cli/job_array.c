@@ -8,9 +8,9 @@
 #include <unistd.h>
 
 #include "app/cli/shell.h"
-#include "sim/base/memory.h"
-#include "sim/base/output.h"
-#include "sim/base/units.h"
+#include "base/memory.h"
+#include "base/output.h"
+#include "base/units.h"
 
 /* Absolute, since the jobs start in a folder of their own. */
 typedef struct places {

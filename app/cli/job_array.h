@@ -4,7 +4,7 @@
 
 #include <stddef.h>
 
-#include "sim/base/error.h"
+#include "base/error.h"
 
 typedef struct cli_job_array {
     const char *study, *folder; /* both exist */

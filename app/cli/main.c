@@ -4,7 +4,7 @@
 #include "app/cli/manual.h"
 #include "app/cli/process.h"
 #include "app/cli/terminal.h"
-#include "sim/base/suggest.h"
+#include "base/suggest.h"
 #include "sim/version.h"
 
 static const cli_command *find_command(const char *name, bl_error *error)

@@ -3,8 +3,8 @@
 #define BL_APP_CLI_OUTPUTS_H
 
 #include "app/cli/command.h"
-#include "sim/base/names.h"
-#include "sim/base/output.h"
+#include "base/names.h"
+#include "base/output.h"
 
 /* Adds the path of every file that the call reads. */
 bool cli_list_inputs(const cli_call *call, bl_names *paths, bl_error *error);

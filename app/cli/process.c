@@ -7,8 +7,8 @@
 #include <unistd.h>
 
 #include "app/cli/command.h"
-#include "sim/base/draft.h"
-#include "sim/base/random.h"
+#include "base/draft.h"
+#include "base/random.h"
 
 /* Ending by the signal itself tells a shell to stop its script too. */
 static void end_by_signal(int number)

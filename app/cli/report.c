@@ -1,9 +1,9 @@
 #include "app/cli/report.h"
 
 #include "app/cli/shell.h"
+#include "app/questions/plots/plots.h"
 #include "app/report/csv.h"
-#include "app/study/plots/plots.h"
-#include "app/study/scenario/sources.h"
+#include "app/scenario/sources.h"
 
 bool cli_wants_report(const cli_call *call)
 {

@@ -4,8 +4,8 @@
 
 #include "app/cli/outputs.h"
 #include "app/cli/terminal.h"
+#include "app/questions/comparison.h"
 #include "app/report/html/pages.h"
-#include "app/study/comparison.h"
 
 bool cli_wants_report(const cli_call *call);
 

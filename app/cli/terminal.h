@@ -4,9 +4,9 @@
 #define BL_APP_CLI_TERMINAL_H
 
 #include "app/cli/command.h"
+#include "app/questions/parallel.h"
 #include "app/report/render.h"
-#include "app/study/parallel.h"
-#include "sim/base/notes.h"
+#include "base/notes.h"
 
 void cli_print_note(const char *note);
 void cli_print_notes(const bl_notes *notes);

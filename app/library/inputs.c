@@ -1,8 +1,8 @@
 /* The library's scenarios and workloads. */
 #include "app/library/objects.h"
 #include "app/library/plain_locale.h"
-#include "app/study/setup/input.h"
-#include "sim/base/random.h"
+#include "app/prepare/input.h"
+#include "base/random.h"
 #include "sim/version.h"
 
 const char *batchlab_version(void)

@@ -2,7 +2,7 @@
 #ifndef BL_APP_LIBRARY_OBJECTS_H
 #define BL_APP_LIBRARY_OBJECTS_H
 
-#include "app/study/comparison.h"
+#include "app/questions/comparison.h"
 #include "batchlab/library.h"
 
 struct batchlab_scenario {

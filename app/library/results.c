@@ -4,8 +4,8 @@
 
 #include "app/library/objects.h"
 #include "app/library/plain_locale.h"
-#include "app/study/figures/score.h"
-#include "app/study/setup/feedback.h"
+#include "app/measure/feedback.h"
+#include "app/measure/score.h"
 
 batchlab_result *bl_result_begin(const batchlab_scenario *scenario, bl_error *error)
 {

@@ -2,8 +2,8 @@
 #ifndef BL_APP_REPORT_CAPACITY_H
 #define BL_APP_REPORT_CAPACITY_H
 
+#include "app/questions/capacity/capacity.h"
 #include "app/report/render.h"
-#include "app/study/capacity/capacity.h"
 
 extern const bl_renderer bl_capacity_renderer;
 

@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "sim/base/names.h"
+#include "base/names.h"
 
 const char *bl_short_label(const cJSON *label)
 {

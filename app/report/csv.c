@@ -2,9 +2,9 @@
 
 #include <string.h>
 
-#include "sim/base/csv_write.h"
-#include "sim/base/names.h"
-#include "sim/base/units.h"
+#include "base/csv_write.h"
+#include "base/names.h"
+#include "base/units.h"
 
 static bool collect_columns(bl_names *columns, const cJSON *object, const char *prefix,
                             bl_error *error)

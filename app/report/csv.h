@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "sim/base/json.h"
+#include "base/json.h"
 
 /* `rows` is an array of objects. The columns are every key that some row has, in order of first
  * appearance. Arrays are left out, and null is an empty cell. */

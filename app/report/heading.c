@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/base/names.h"
+#include "base/names.h"
 
 void bl_title_append(bl_title *title, const char *before, const char *text)
 {

@@ -4,7 +4,7 @@
 #include "app/report/csv.h"
 #include "app/report/heading.h"
 #include "app/report/render.h"
-#include "sim/base/memory.h"
+#include "base/memory.h"
 
 static void print_tallies(FILE *out, const cJSON *result, const char *label, const char *path)
 {

@@ -1,10 +1,10 @@
 #include "app/report/jobs_out.h"
 
-#include "app/study/figures/core_ids.h"
-#include "app/study/figures/score.h"
-#include "app/study/setup/feedback.h"
-#include "sim/base/csv_write.h"
-#include "sim/base/units.h"
+#include "app/measure/core_ids.h"
+#include "app/measure/feedback.h"
+#include "app/measure/score.h"
+#include "base/csv_write.h"
+#include "base/units.h"
 
 static const char header[] =
     "job_id,submission_time,starting_time,finish_time,waiting_time,execution_time,"

@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "app/study/comparison.h"
+#include "app/questions/comparison.h"
 
 bool bl_write_jobs(FILE *out, const bl_comparison *comparison, bl_error *error);
 

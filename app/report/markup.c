@@ -4,7 +4,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "sim/base/utf8.h"
+#include "base/utf8.h"
 
 void bl_put_markup_within(FILE *out, const char *text, size_t most)
 {

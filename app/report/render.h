@@ -3,7 +3,7 @@
 #define BL_APP_REPORT_RENDER_H
 
 #include "app/report/table.h"
-#include "app/study/scenario/options.h"
+#include "app/scenario/options.h"
 
 /* How one kind of result is shown. */
 typedef struct bl_renderer {

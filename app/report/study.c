@@ -5,7 +5,7 @@
 #include <string.h>
 
 #include "app/report/cells.h"
-#include "sim/base/utf8.h"
+#include "base/utf8.h"
 
 enum {
     CELLS_EXPLAINED = 12,

@@ -2,8 +2,8 @@
 #ifndef BL_APP_REPORT_STUDY_H
 #define BL_APP_REPORT_STUDY_H
 
+#include "app/questions/sweep/summary.h"
 #include "app/report/render.h"
-#include "app/study/sweep/summary.h"
 
 extern const bl_renderer bl_study_renderer;
 

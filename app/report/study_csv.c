@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "app/report/study.h"
-#include "sim/base/csv_write.h"
+#include "base/csv_write.h"
 
 static void put_number(FILE *out, double value)
 {

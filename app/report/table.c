@@ -4,8 +4,8 @@
 #include <stdarg.h>
 #include <string.h>
 
-#include "sim/base/memory.h"
-#include "sim/base/utf8.h"
+#include "base/memory.h"
+#include "base/utf8.h"
 
 enum {
     COLUMNS_MAX = 24,

@@ -4,8 +4,8 @@
 
 #include <stdio.h>
 
-#include "sim/base/json.h"
-#include "sim/base/units.h"
+#include "base/json.h"
+#include "base/units.h"
 
 #define BL_TERMINAL_WIDTH 100
 

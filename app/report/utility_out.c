@@ -1,7 +1,7 @@
 #include "app/report/utility_out.h"
 
-#include "sim/base/csv_write.h"
-#include "sim/base/units.h"
+#include "base/csv_write.h"
+#include "base/units.h"
 #include "sim/id_index.h"
 
 static void write_curve(FILE *out, const bl_experiment *experiment, const bl_id_index *index,

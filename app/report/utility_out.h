@@ -4,7 +4,7 @@
 
 #include <stdio.h>
 
-#include "app/study/experiment.h"
+#include "app/prepare/experiment.h"
 
 /* The caller checks ferror. */
 bool bl_write_curves(FILE *out, const bl_experiment *experiment, bl_error *error);

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/asset.h"
 #include "models/models.h"
-#include "sim/base/asset.h"
 
 const bl_catalog bl_charging_catalog = {
     .kind = "charging model",

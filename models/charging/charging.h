@@ -2,9 +2,9 @@
 #ifndef BL_MODELS_CHARGING_CHARGING_H
 #define BL_MODELS_CHARGING_CHARGING_H
 
-#include "sim/base/json.h"
-#include "sim/base/spec.h"
-#include "sim/base/units.h"
+#include "base/json.h"
+#include "base/spec.h"
+#include "base/units.h"
 #include "sim/charging.h"
 
 #define BL_CHARGING_PRESET(name) "models/charging/presets/" name ".json"

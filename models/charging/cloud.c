@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/suggest.h"
 #include "models/charging/charging.h"
-#include "sim/base/suggest.h"
 
 typedef struct cloud_config {
     const char *vm, *prices;

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "sim/base/csv.h"
-#include "sim/base/units.h"
+#include "base/csv.h"
+#include "base/units.h"
 
 #define QUARTER (91 * BL_DAY)
 

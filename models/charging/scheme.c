@@ -3,7 +3,7 @@
 
 #include <math.h>
 
-#include "sim/base/suggest.h"
+#include "base/suggest.h"
 
 typedef struct scheme_config {
     const char *path;

@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/suggest.h"
 #include "models/charging/charging.h"
-#include "sim/base/suggest.h"
 
 enum {
     CPU,

@@ -1,7 +1,7 @@
 /* Tsafrir's modal estimates: popular requests, dealt at random to jobs they cover. */
+#include "base/units.h"
 #include "models/estimates/estimates.h"
 #include "models/estimates/modes.h"
-#include "sim/base/units.h"
 
 /* Smaller logs lack the model's twenty popular values, so a failure to match says little. */
 enum {

@@ -5,7 +5,7 @@
 
 #include <gsl/gsl_randist.h>
 
-#include "sim/base/memory.h"
+#include "base/memory.h"
 
 enum {
     HEAD = 20,

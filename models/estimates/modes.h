@@ -4,8 +4,8 @@
 
 #include <stddef.h>
 
+#include "base/random.h"
 #include "batchlab/time.h"
-#include "sim/base/random.h"
 
 enum {
     BL_MODES_MAX = 565

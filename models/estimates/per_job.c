@@ -3,8 +3,8 @@
 
 #include <gsl/gsl_randist.h>
 
+#include "base/random.h"
 #include "models/estimates/estimates.h"
-#include "sim/base/random.h"
 
 /* The job's new request in milliseconds, from its own stream. It may be out of range. */
 typedef double request_rule(const void *config, const bl_job *job, uint64_t seed, gsl_rng *rng);

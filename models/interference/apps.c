@@ -3,9 +3,9 @@
 #include <ctype.h>
 #include <string.h>
 
-#include "sim/base/json.h"
-#include "sim/base/preset.h"
-#include "sim/base/suggest.h"
+#include "base/json.h"
+#include "base/preset.h"
+#include "base/suggest.h"
 #include "sim/workload.h"
 
 #define NAME_LENGTH_MAX (sizeof(bl_label) - 1)

@@ -2,7 +2,7 @@
 #ifndef BL_MODELS_INTERFERENCE_APPS_H
 #define BL_MODELS_INTERFERENCE_APPS_H
 
-#include "sim/base/names.h"
+#include "base/names.h"
 #include "sim/interference.h"
 
 #define BL_APP_PRESETS "models/interference/presets"

@@ -1,6 +1,6 @@
 #include "models/interference/mix.h"
 
-#include "sim/base/spec.h"
+#include "base/spec.h"
 
 static bool read_weights(const bl_apps *apps, const char *list, double *weights, bl_error *error)
 {

@@ -2,9 +2,9 @@
 #ifndef BL_MODELS_INTERFERENCE_MODEL_H
 #define BL_MODELS_INTERFERENCE_MODEL_H
 
+#include "base/catalog.h"
+#include "base/notes.h"
 #include "models/interference/apps.h"
-#include "sim/base/catalog.h"
-#include "sim/base/notes.h"
 
 /* `none` has neither function. */
 typedef struct bl_interference_model {

@@ -1,9 +1,9 @@
 #include <errno.h>
 #include <string.h>
 
+#include "base/csv.h"
+#include "base/suggest.h"
 #include "models/interference/pairs.h"
-#include "sim/base/csv.h"
-#include "sim/base/suggest.h"
 
 typedef struct measurement {
     uint32_t app, neighbour;

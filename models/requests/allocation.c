@@ -4,7 +4,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/base/suggest.h"
+#include "base/suggest.h"
 #include "sim/workload.h"
 
 #define BLANKS " \t\r\n"

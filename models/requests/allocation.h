@@ -2,8 +2,8 @@
 #ifndef BL_MODELS_REQUESTS_ALLOCATION_H
 #define BL_MODELS_REQUESTS_ALLOCATION_H
 
+#include "base/units.h"
 #include "models/requests/expression.h"
-#include "sim/base/units.h"
 
 /* Bytes or seconds. All zeros if the allocation does not give it. */
 typedef struct bl_amount {

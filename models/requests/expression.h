@@ -3,8 +3,8 @@
 #ifndef BL_MODELS_REQUESTS_EXPRESSION_H
 #define BL_MODELS_REQUESTS_EXPRESSION_H
 
-#include "sim/base/formula.h"
-#include "sim/base/names.h"
+#include "base/formula.h"
+#include "base/names.h"
 
 /* Where the values of variables come from. An error says why there is none. */
 typedef struct bl_variables {

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "sim/base/csv.h"
-#include "sim/base/suggest.h"
+#include "base/csv.h"
+#include "base/suggest.h"
 
 #define RULES_MAX 10000
 

@@ -1,7 +1,7 @@
 #include "models/utility/curve_table.h"
 
-#include "sim/base/csv.h"
-#include "sim/base/units.h"
+#include "base/csv.h"
+#include "base/units.h"
 #include "sim/id_index.h"
 
 /* Far below the point at which a sum over any log could overflow. */

@@ -1,10 +1,10 @@
 /* Users' own curves, with another model for the jobs that have none. */
 #include <strings.h>
 
+#include "base/spec.h"
+#include "base/units.h"
 #include "models/models.h"
 #include "models/utility/curve_table.h"
-#include "sim/base/spec.h"
-#include "sim/base/units.h"
 
 extern const bl_utility_model bl_utility_file;
 

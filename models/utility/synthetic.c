@@ -1,8 +1,8 @@
 /* Random curves after Lee and Snavely (HPDC 2007): flat until the job could have finished, then
  * falling to nothing over a time that grows with the wait that the log recorded. The shapes are
  * theirs; the constants are our assumptions. */
+#include "base/units.h"
 #include "models/utility/worth.h"
-#include "sim/base/units.h"
 
 enum {
     MIXED,

@@ -2,8 +2,8 @@
 
 #include <gsl/gsl_randist.h>
 
-#include "sim/base/spec.h"
-#include "sim/base/suggest.h"
+#include "base/spec.h"
+#include "base/suggest.h"
 
 static bool set_rate(bl_worth *worth, const bl_names *queues, const char *name, const char *text,
                      bl_error *error)

@@ -2,7 +2,7 @@
 #ifndef BL_MODELS_UTILITY_WORTH_H
 #define BL_MODELS_UTILITY_WORTH_H
 
-#include "sim/base/random.h"
+#include "base/random.h"
 #include "sim/utility.h"
 
 typedef enum bl_anchor {

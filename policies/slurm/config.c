@@ -3,9 +3,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "sim/base/spec.h"
-#include "sim/base/suggest.h"
-#include "sim/base/units.h"
+#include "base/spec.h"
+#include "base/suggest.h"
+#include "base/units.h"
 
 #define PARAM(...) BL_PARAM(bl_slurm_config, __VA_ARGS__)
 #define COUNT(field, name, preset, help)                                                           \

@@ -2,8 +2,8 @@
 #ifndef BL_POLICIES_SLURM_CONFIG_H
 #define BL_POLICIES_SLURM_CONFIG_H
 
+#include "base/catalog.h"
 #include "sim/accounts.h"
-#include "sim/base/catalog.h"
 
 typedef struct bl_slurm_config {
     int scheduler, priority_type, preempt_type, usage_reset;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "sim/base/units.h"
+#include "base/units.h"
 
 static double size_factor(const bl_slurm_config *config, const bl_slurm_rules *rules,
                           const bl_machine *machine, const bl_request *job)

@@ -2,8 +2,8 @@
 #ifndef BL_POLICIES_SLURM_STATE_H
 #define BL_POLICIES_SLURM_STATE_H
 
+#include "base/names.h"
 #include "policies/slurm/ledger.h"
-#include "sim/base/names.h"
 
 /* The groups whose jobs a pass counts. */
 typedef enum bl_slurm_group {

@@ -1,7 +1,7 @@
 /* Jobs never hold more than the machine has, nor anything that is not theirs to hold. */
 #include <string.h>
 
-#include "sim/base/units.h"
+#include "base/units.h"
 #include "sim/check/rules.h"
 #include "sim/timeline.h"
 

@@ -1,5 +1,5 @@
 /* Backfilling delays no job that the policy guarantees. */
-#include "sim/base/units.h"
+#include "base/units.h"
 #include "sim/check/rules.h"
 
 static bool check_start(const bl_setup *setup, const bl_schedule *schedule, size_t job, bl_time due,

@@ -1,5 +1,5 @@
 /* Every job is accounted for: it ran as long as it should, no sooner than it could. */
-#include "sim/base/units.h"
+#include "base/units.h"
 #include "sim/check/rules.h"
 
 /* Enough to catch a wrong rejection: on a cluster, whether one node or equal nodes can hold it. */

@@ -2,7 +2,7 @@
  * same ones. The scheduler learns at once how long the repair will take. */
 #include <gsl/gsl_randist.h>
 
-#include "sim/base/random.h"
+#include "base/random.h"
 #include "sim/engine/state.h"
 
 static void draw_next(bl_view *engine, bl_time after)

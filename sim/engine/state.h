@@ -2,10 +2,10 @@
 #ifndef BL_SIM_ENGINE_STATE_H
 #define BL_SIM_ENGINE_STATE_H
 
-#include "sim/base/heap.h"
+#include "base/heap.h"
 #include "sim/engine.h"
-#include "sim/kinds.h"
-#include "sim/plan_type.h"
+#include "sim/plan/kinds.h"
+#include "sim/plan/plan_type.h"
 
 typedef enum bl_stage {
     BL_UNUSED,

@@ -1,5 +1,5 @@
 /* What a policy may ask of the engine. Every decision is checked here. */
-#include "sim/base/units.h"
+#include "base/units.h"
 #include "sim/engine/state.h"
 
 bl_time bl_view_now(const bl_view *view)

@@ -1,4 +1,4 @@
-#include "app/study/setup/accounts.h"
+#include "app/prepare/accounts.h"
 #include "tests/support/test.h"
 #include "workloads/machine/shares.h"
 

@@ -1,5 +1,5 @@
-#include "app/study/setup/outages.h"
-#include "sim/base/units.h"
+#include "app/prepare/outages.h"
+#include "base/units.h"
 #include "tests/support/test.h"
 #include "workloads/machine/load.h"
 

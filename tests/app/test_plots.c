@@ -1,5 +1,5 @@
-#include "app/study/plots/plots.h"
-#include "app/study/setup/input.h"
+#include "app/prepare/input.h"
+#include "app/questions/plots/plots.h"
 #include "tests/support/test.h"
 
 /* The sum of `column` times `weight` (1 if NULL) over the rows whose `key` is `text`. */

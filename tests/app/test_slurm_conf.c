@@ -1,7 +1,7 @@
 #include <stdio.h>
 
-#include "app/study/setup/slurm_settings.h"
-#include "sim/base/units.h"
+#include "app/prepare/slurm_settings.h"
+#include "base/units.h"
 #include "tests/support/test.h"
 #include "workloads/machine/hostlist.h"
 #include "workloads/machine/load.h"

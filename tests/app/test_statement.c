@@ -1,4 +1,4 @@
-#include "app/study/statement.h"
+#include "app/questions/statement.h"
 #include "tests/support/test.h"
 
 TEST(a_statement_totals_unreplayed_jobs_and_shows_them_apart)

@@ -3,7 +3,7 @@
 #include <gsl/gsl_sort_double.h>
 #include <gsl/gsl_statistics_double.h>
 
-#include "app/study/figures/statistics.h"
+#include "app/measure/statistics.h"
 #include "tests/support/scene.h"
 
 enum {

@@ -2,15 +2,15 @@
 
 #include <string.h>
 
+#include "app/questions/explain/explanation.h"
+#include "app/questions/inspection.h"
+#include "app/questions/plots/plots.h"
+#include "app/questions/quote.h"
+#include "app/questions/statement.h"
+#include "app/questions/validation.h"
 #include "app/report/charges.h"
 #include "app/report/html/pages.h"
 #include "app/report/validation.h"
-#include "app/study/explain/explanation.h"
-#include "app/study/inspection.h"
-#include "app/study/plots/plots.h"
-#include "app/study/quote.h"
-#include "app/study/statement.h"
-#include "app/study/validation.h"
 #include "tests/fuzz/mutator.h"
 #include "tests/fuzz/sandbox.h"
 #include "workloads/formats/jobs_csv_writer.h"

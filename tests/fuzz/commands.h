@@ -2,7 +2,7 @@
 #ifndef BL_TESTS_FUZZ_COMMANDS_H
 #define BL_TESTS_FUZZ_COMMANDS_H
 
-#include "app/study/scenario/scenario.h"
+#include "app/scenario/scenario.h"
 #include "sim/workload.h"
 
 /* Any `choice` names a command; 0 is a replay. An error is a fair outcome, but it aborts if a

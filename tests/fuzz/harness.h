@@ -3,7 +3,7 @@
 #ifndef BL_TESTS_FUZZ_HARNESS_H
 #define BL_TESTS_FUZZ_HARNESS_H
 
-#include "app/study/scenario/scenario.h"
+#include "app/scenario/scenario.h"
 
 /* The file that holds the text, in a scratch folder. Nothing outside that folder can be read. */
 #define FUZZ_FILE "./input"

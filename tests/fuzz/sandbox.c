@@ -6,8 +6,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "sim/base/byte_stream.h"
-#include "sim/base/error.h"
+#include "base/byte_stream.h"
+#include "base/error.h"
 
 static void require(bool ok, const char *what)
 {

@@ -1,8 +1,8 @@
+#include "base/random.h"
+#include "base/spec.h"
 #include "models/interference/model.h"
 #include "models/interference/pairs.h"
 #include "models/models.h"
-#include "sim/base/random.h"
-#include "sim/base/spec.h"
 #include "tests/support/test.h"
 
 #define TENANTS_MAX 12

@@ -1,5 +1,5 @@
+#include "base/units.h"
 #include "policies/policies.h"
-#include "sim/base/units.h"
 #include "tests/support/scene.h"
 
 /* NULL for a policy that needs a file. */

@@ -1,9 +1,9 @@
 /* The check values are those worked out from Slurm's documented formulas. */
+#include "base/units.h"
 #include "policies/policies.h"
 #include "policies/slurm/fair_share.h"
 #include "policies/slurm/ledger.h"
 #include "policies/slurm/priority.h"
-#include "sim/base/units.h"
 #include "tests/support/scene.h"
 
 TEST(multifactor_priority_matches_the_check_value)

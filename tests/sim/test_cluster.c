@@ -1,7 +1,7 @@
 /* The cluster's plan against a table of what is used on each node in each second. */
-#include "sim/cluster/split.h"
-#include "sim/kinds.h"
-#include "sim/plan_type.h"
+#include "sim/plan/cluster/split.h"
+#include "sim/plan/kinds.h"
+#include "sim/plan/plan_type.h"
 #include "tests/support/scene.h"
 
 enum {

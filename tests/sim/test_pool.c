@@ -1,5 +1,5 @@
 /* The pool's plan against an array of free cores for each tick. */
-#include "sim/plan_type.h"
+#include "sim/plan/plan_type.h"
 #include "tests/support/scene.h"
 
 enum {

@@ -1,8 +1,8 @@
 #include "tests/support/scene.h"
 
+#include "base/units.h"
 #include "models/models.h"
 #include "policies/policies.h"
-#include "sim/base/units.h"
 #include "sim/check.h"
 
 int64_t test_draw(gsl_rng *rng, int64_t low, int64_t high)

@@ -2,7 +2,7 @@
 #ifndef BL_TESTS_SUPPORT_SCENE_H
 #define BL_TESTS_SUPPORT_SCENE_H
 
-#include "sim/base/random.h"
+#include "base/random.h"
 #include "sim/engine.h"
 #include "tests/support/test.h"
 

@@ -8,8 +8,8 @@
 
 #include <CUnit/Basic.h>
 
-#include "sim/base/memory.h"
-#include "sim/base/random.h"
+#include "base/memory.h"
+#include "base/random.h"
 
 typedef struct test_case {
     const char *file, *name;

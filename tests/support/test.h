@@ -6,7 +6,7 @@
 #include <stdint.h>
 #include <string.h>
 
-#include "sim/base/error.h"
+#include "base/error.h"
 
 #define TEST(name)                                                                                 \
     static void name(void);                                                                        \

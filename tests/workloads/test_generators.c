@@ -1,4 +1,4 @@
-#include "sim/base/units.h"
+#include "base/units.h"
 #include "tests/support/test.h"
 #include "workloads/load.h"
 

@@ -1,6 +1,6 @@
 #include <stdio.h>
 
-#include "sim/base/preset.h"
+#include "base/preset.h"
 #include "tests/support/test.h"
 #include "workloads/machine/load.h"
 

@@ -1,5 +1,5 @@
-#include "sim/base/csv.h"
-#include "sim/base/units.h"
+#include "base/csv.h"
+#include "base/units.h"
 #include "tests/support/test.h"
 #include "workloads/formats/jobs_csv_writer.h"
 #include "workloads/formats/swf_writer.h"

@@ -1,7 +1,7 @@
 /* The splitter against strtok and strtod. */
 #include <math.h>
 
-#include "sim/base/text.h"
+#include "base/text.h"
 #include "tests/support/scene.h"
 #include "workloads/formats/swf_row.h"
 

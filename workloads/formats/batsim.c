@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/base/json.h"
+#include "base/json.h"
 #include "workloads/reader.h"
 
 enum {

@@ -2,7 +2,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "sim/base/units.h"
+#include "base/units.h"
 #include "workloads/formats/table.h"
 
 enum {

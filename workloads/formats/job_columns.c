@@ -3,9 +3,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "sim/base/memory.h"
-#include "sim/base/suggest.h"
-#include "sim/base/units.h"
+#include "base/memory.h"
+#include "base/suggest.h"
+#include "base/units.h"
 
 typedef enum kind {
     TEXT,

@@ -2,7 +2,7 @@
 #ifndef BL_WORKLOADS_FORMATS_JOB_COLUMNS_H
 #define BL_WORKLOADS_FORMATS_JOB_COLUMNS_H
 
-#include "sim/base/csv.h"
+#include "base/csv.h"
 
 typedef enum bl_job_column {
     BL_COLUMN_ID,

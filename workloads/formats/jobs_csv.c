@@ -2,7 +2,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "sim/base/units.h"
+#include "base/units.h"
 #include "workloads/extras.h"
 #include "workloads/formats/job_columns.h"
 #include "workloads/formats/table.h"

@@ -4,8 +4,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/base/csv_write.h"
-#include "sim/base/units.h"
+#include "base/csv_write.h"
+#include "base/units.h"
 #include "workloads/extras.h"
 #include "workloads/links.h"
 

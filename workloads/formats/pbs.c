@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/base/units.h"
+#include "base/units.h"
 #include "workloads/formats/pbs_resources.h"
 #include "workloads/reader.h"
 

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "sim/base/names.h"
-#include "sim/base/units.h"
+#include "base/names.h"
+#include "base/units.h"
 
 enum {
     WORD_BYTES = 8

@@ -2,7 +2,7 @@
 #ifndef BL_WORKLOADS_FORMATS_PBS_RESOURCES_H
 #define BL_WORKLOADS_FORMATS_PBS_RESOURCES_H
 
-#include "sim/base/error.h"
+#include "base/error.h"
 
 #include <stdint.h>
 

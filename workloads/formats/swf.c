@@ -2,7 +2,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/base/units.h"
+#include "base/units.h"
 #include "workloads/formats/swf_header.h"
 #include "workloads/formats/swf_row.h"
 #include "workloads/reader.h"

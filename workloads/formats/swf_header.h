@@ -2,8 +2,8 @@
 #ifndef BL_WORKLOADS_FORMATS_SWF_HEADER_H
 #define BL_WORKLOADS_FORMATS_SWF_HEADER_H
 
-#include "sim/base/names.h"
-#include "sim/base/units.h"
+#include "base/names.h"
+#include "base/units.h"
 
 /* All zeros is a header that says nothing. */
 typedef struct bl_swf_header {

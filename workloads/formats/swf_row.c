@@ -6,10 +6,10 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/base/lanes.h"
-#include "sim/base/memory.h"
-#include "sim/base/text.h"
-#include "sim/base/units.h"
+#include "base/lanes.h"
+#include "base/memory.h"
+#include "base/text.h"
+#include "base/units.h"
 
 enum {
     STRETCH = 2 * BL_LANES,

@@ -5,7 +5,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "sim/base/units.h"
+#include "base/units.h"
 #include "workloads/links.h"
 
 typedef struct name_column {

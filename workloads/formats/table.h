@@ -2,7 +2,7 @@
 #ifndef BL_WORKLOADS_FORMATS_TABLE_H
 #define BL_WORKLOADS_FORMATS_TABLE_H
 
-#include "sim/base/csv.h"
+#include "base/csv.h"
 #include "workloads/reader.h"
 
 /* Passes the current row to bl_builder_add or bl_builder_drop. */

@@ -7,9 +7,9 @@
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 
-#include "sim/base/random.h"
-#include "sim/base/units.h"
-#include "sim/base/weights.h"
+#include "base/random.h"
+#include "base/units.h"
+#include "base/weights.h"
 #include "workloads/generators/blue_fit.h"
 #include "workloads/generators/generator.h"
 

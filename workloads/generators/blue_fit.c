@@ -1,7 +1,7 @@
 /* Written by scripts/fit_blue.py: summary statistics of SDSC-BLUE-2000-4.2-cln. */
 #include "workloads/generators/blue_fit.h"
 
-#include "sim/base/memory.h"
+#include "base/memory.h"
 
 static const bl_blue_class classes[] = {
     {"interactive",

@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "sim/base/units.h"
+#include "base/units.h"
 #include "workloads/generators/generator.h"
 #include "workloads/load.h"
 

@@ -2,7 +2,7 @@
 #ifndef BL_WORKLOADS_GENERATORS_GENERATOR_H
 #define BL_WORKLOADS_GENERATORS_GENERATOR_H
 
-#include "sim/base/catalog.h"
+#include "base/catalog.h"
 #include "sim/workload.h"
 
 typedef struct bl_generator {

@@ -5,7 +5,7 @@
 #include <gsl/gsl_cdf.h>
 #include <gsl/gsl_randist.h>
 
-#include "sim/base/random.h"
+#include "base/random.h"
 #include "workloads/generators/generator.h"
 
 #define FITTED_LOG2_PROCS 7

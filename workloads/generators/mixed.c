@@ -5,8 +5,8 @@
 
 #include <gsl/gsl_math.h>
 
-#include "sim/base/random.h"
-#include "sim/base/units.h"
+#include "base/random.h"
+#include "base/units.h"
 #include "sim/machine.h"
 #include "workloads/generators/generator.h"
 

@@ -3,7 +3,7 @@
 
 #include <gsl/gsl_randist.h>
 
-#include "sim/base/random.h"
+#include "base/random.h"
 #include "workloads/generators/generator.h"
 
 typedef struct poisson_config {

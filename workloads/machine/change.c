@@ -1,7 +1,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "sim/base/suggest.h"
+#include "base/suggest.h"
 #include "workloads/machine/fields.h"
 #include "workloads/machine/load.h"
 

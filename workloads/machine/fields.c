@@ -3,9 +3,9 @@
 #include <string.h>
 #include <strings.h>
 
-#include "sim/base/spec.h"
-#include "sim/base/suggest.h"
-#include "sim/base/units.h"
+#include "base/spec.h"
+#include "base/suggest.h"
+#include "base/units.h"
 #include "sim/workload.h"
 #include "workloads/machine/load.h"
 

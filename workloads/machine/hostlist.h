@@ -2,7 +2,7 @@
 #ifndef BL_WORKLOADS_MACHINE_HOSTLIST_H
 #define BL_WORKLOADS_MACHINE_HOSTLIST_H
 
-#include "sim/base/error.h"
+#include "base/error.h"
 
 typedef bool bl_host_visitor(void *context, const char *host, bl_error *error);
 

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "sim/base/json.h"
-#include "sim/base/preset.h"
+#include "base/json.h"
+#include "base/preset.h"
 #include "workloads/machine/fields.h"
 
 #define ENTRIES_MAX BL_NODE_GROUPS_MAX

@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "sim/base/spec.h"
-#include "sim/base/units.h"
+#include "base/spec.h"
+#include "base/units.h"
 #include "workloads/machine/slurm_lines.h"
 
 #define COLUMNS_MAX 64

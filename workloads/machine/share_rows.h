@@ -2,8 +2,8 @@
 #ifndef BL_WORKLOADS_MACHINE_SHARE_ROWS_H
 #define BL_WORKLOADS_MACHINE_SHARE_ROWS_H
 
-#include "sim/base/notes.h"
-#include "sim/base/text.h"
+#include "base/notes.h"
+#include "base/text.h"
 #include "workloads/machine/share_tree.h"
 
 typedef struct bl_share_row {

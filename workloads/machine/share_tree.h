@@ -2,8 +2,8 @@
 #ifndef BL_WORKLOADS_MACHINE_SHARE_TREE_H
 #define BL_WORKLOADS_MACHINE_SHARE_TREE_H
 
+#include "base/names.h"
 #include "sim/accounts.h"
-#include "sim/base/names.h"
 
 /* What a site says of one association. */
 typedef struct bl_share_terms {

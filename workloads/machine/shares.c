@@ -2,7 +2,7 @@
 
 #include <strings.h>
 
-#include "sim/base/units.h"
+#include "base/units.h"
 #include "workloads/machine/share_rows.h"
 
 static bool is_root(const bl_share_rows *rows, const bl_share_row *row)

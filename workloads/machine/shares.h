@@ -2,7 +2,7 @@
 #ifndef BL_WORKLOADS_MACHINE_SHARES_H
 #define BL_WORKLOADS_MACHINE_SHARES_H
 
-#include "sim/base/notes.h"
+#include "base/notes.h"
 #include "workloads/machine/share_tree.h"
 
 /* The tree must start as all zeros, and be freed even if this fails. */

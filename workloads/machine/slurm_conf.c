@@ -5,7 +5,7 @@
 #include <strings.h>
 #include <sys/stat.h>
 
-#include "sim/base/text.h"
+#include "base/text.h"
 #include "workloads/machine/slurm_partitions.h"
 
 bool bl_slurm_conf_recognise(const char *path, bool *is_conf, bl_error *error)

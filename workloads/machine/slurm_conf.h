@@ -2,7 +2,7 @@
 #ifndef BL_WORKLOADS_MACHINE_SLURM_CONF_H
 #define BL_WORKLOADS_MACHINE_SLURM_CONF_H
 
-#include "sim/base/names.h"
+#include "base/names.h"
 #include "sim/machine.h"
 #include "workloads/machine/slurm_lines.h"
 

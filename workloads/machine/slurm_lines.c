@@ -4,8 +4,8 @@
 #include <strings.h>
 #include <unistd.h>
 
-#include "sim/base/text.h"
-#include "sim/base/units.h"
+#include "base/text.h"
+#include "base/units.h"
 
 #define BLANKS " \t"
 #define INCLUDE_DEPTH_MAX 16

@@ -4,7 +4,7 @@
 
 #include <stdint.h>
 
-#include "sim/base/memory.h"
+#include "base/memory.h"
 
 typedef struct bl_slurm_pair {
     const char *key;

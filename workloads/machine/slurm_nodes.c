@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "sim/base/units.h"
+#include "base/units.h"
 #include "sim/workload.h"
 #include "workloads/machine/hostlist.h"
 

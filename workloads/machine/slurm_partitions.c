@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "sim/base/units.h"
+#include "base/units.h"
 #include "workloads/machine/fields.h"
 
 #define UNLIMITED "UNLIMITED,INFINITE,-1"

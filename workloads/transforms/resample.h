@@ -2,7 +2,7 @@
 #ifndef BL_WORKLOADS_TRANSFORMS_RESAMPLE_H
 #define BL_WORKLOADS_TRANSFORMS_RESAMPLE_H
 
-#include "sim/base/catalog.h"
+#include "base/catalog.h"
 #include "sim/workload.h"
 
 /* Jobs of a log, in arrival order. */

@@ -2,8 +2,8 @@
  * recombined, moved only by whole weeks. docs/replications.md has the rules. */
 #include <gsl/gsl_randist.h>
 
-#include "sim/base/random.h"
-#include "sim/base/units.h"
+#include "base/random.h"
+#include "base/units.h"
 #include "workloads/transforms/resample.h"
 
 enum {

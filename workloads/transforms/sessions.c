@@ -1,6 +1,6 @@
 #include "workloads/transforms/sessions.h"
 
-#include "sim/base/heap.h"
+#include "base/heap.h"
 
 /* A longer time between two submissions ends a session. */
 #define SESSION_GAP BL_HOUR

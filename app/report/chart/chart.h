@@ -5,7 +5,7 @@
 
 #include <stdio.h>
 
-#include "sim/base/json.h"
+#include "base/json.h"
 
 typedef enum bl_unit {
     BL_UNIT_AMOUNT,

@@ -4,9 +4,9 @@
 
 #include "app/report/chart/canvas.h"
 #include "app/report/markup.h"
-#include "sim/base/asset.h"
-#include "sim/base/memory.h"
-#include "sim/base/utf8.h"
+#include "base/asset.h"
+#include "base/memory.h"
+#include "base/utf8.h"
 
 /* Text cannot be measured here, so each character is given a generous width. */
 static const double CHARACTER = 6.9, LINE = 18, MARGIN = 8;

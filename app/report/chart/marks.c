@@ -4,7 +4,7 @@
 
 #include "app/report/chart/canvas.h"
 #include "app/report/markup.h"
-#include "sim/base/memory.h"
+#include "base/memory.h"
 
 enum {
     FEW_POINTS = 16,

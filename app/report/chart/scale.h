@@ -3,7 +3,7 @@
 #define BL_APP_REPORT_CHART_SCALE_H
 
 #include "app/report/chart/chart.h"
-#include "sim/base/units.h"
+#include "base/units.h"
 
 enum {
     BL_TICKS_MAX = 40

@@ -4,7 +4,7 @@
 
 #include "app/report/chart/chart.h"
 #include "app/report/heading.h"
-#include "sim/base/memory.h"
+#include "base/memory.h"
 
 typedef struct bl_page_table {
     const char *title; /* NULL for the first, which follows the answer */

@@ -1,4 +1,4 @@
-/* The page of each kind of result. `plots` are the tables of app/study/plots/plots.h. */
+/* The page of each kind of result. `plots` are the tables of app/questions/plots/plots.h. */
 #ifndef BL_APP_REPORT_HTML_PAGES_H
 #define BL_APP_REPORT_HTML_PAGES_H
 

@@ -5,8 +5,8 @@
 #include "app/report/chart/canvas.h"
 #include "app/report/html/page.h"
 #include "app/report/markup.h"
-#include "app/study/scenario/scenario.h"
-#include "sim/base/asset.h"
+#include "app/scenario/scenario.h"
+#include "base/asset.h"
 #include "sim/version.h"
 
 #define ASSETS "app/report/html/assets/"

@@ -1,5 +1,5 @@
 /* Machines, charging schemes, prices, applications, scenarios and studies. */
-#include "app/study/sweep/study.h"
+#include "app/questions/sweep/study.h"
 #include "tests/fuzz/harness.h"
 
 static void replay_under(fuzz_input *input, const bl_scenario *scenario)

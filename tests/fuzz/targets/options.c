@@ -1,9 +1,9 @@
 /* The values of options: specs, units, dates, zones and targets. */
 #include <string.h>
 
-#include "app/study/capacity/target.h"
-#include "sim/base/date.h"
-#include "sim/base/units.h"
+#include "app/questions/capacity/target.h"
+#include "base/date.h"
+#include "base/units.h"
 #include "tests/fuzz/harness.h"
 
 static void set_and_replay(fuzz_input *input)

@@ -1,5 +1,5 @@
 /* Allocation tables, their formulas, and the formulas of policies. */
-#include "app/study/request.h"
+#include "app/questions/request.h"
 #include "tests/fuzz/harness.h"
 
 static bool get_variable(const void *context, const char *name, double *value, bl_error *error)

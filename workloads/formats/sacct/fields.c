@@ -4,8 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "sim/base/memory.h"
-#include "sim/base/units.h"
+#include "base/memory.h"
+#include "base/units.h"
 
 /* Up to Slurm 17.02 this bit of a memory request, in MiB, meant "for each CPU". */
 #define PER_CPU_BIT ((INT64_C(1) << 31) * BL_MIB)

@@ -4,8 +4,8 @@
 
 #include <stddef.h>
 
+#include "base/error.h"
 #include "batchlab/time.h"
-#include "sim/base/error.h"
 
 typedef enum bl_sacct_field {
     BL_SACCT_ID,

@@ -1,11 +1,11 @@
 /* sacct --json. The jobs are cut out of the stream and parsed one at a time. */
-#include "sim/base/json.h"
+#include "base/json.h"
 
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
-#include "sim/base/units.h"
+#include "base/units.h"
 #include "workloads/formats/sacct/rows.h"
 
 #define JOB_BYTES_MAX ((size_t)256 << 20)

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "sim/base/units.h"
+#include "base/units.h"
 
 /* Slurm writes an unset time as 0, or as one of the two highest 32-bit numbers. */
 #define FIRST_UNSET_TIME (INT64_C(4294967294) * BL_SECOND)

@@ -1,8 +1,8 @@
 /* sacct's output as text: delimited or of fixed width, with a header or without. */
 #include <string.h>
 
-#include "sim/base/csv_row.h"
-#include "sim/base/units.h"
+#include "base/csv_row.h"
+#include "base/units.h"
 #include "workloads/formats/sacct/layout.h"
 
 enum {

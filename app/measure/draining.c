@@ -1,0 +1,98 @@
+#include "app/measure/draining.h"
+
+/* A drain lasts from when a job that waits out the outage could first no longer finish before it.
+ * Drains do not overlap each other or the outages. */
+typedef struct drain {
+    bl_time earliest; /* when the replay began, or the machine last came back */
+    bl_time start, end;
+    bl_time reopening;
+} drain;
+
+typedef BL_VEC(drain) drains;
+
+static int by_end(const void *left, const void *right)
+{
+    return BL_COMPARE(((const drain *)left)->end, ((const drain *)right)->end);
+}
+
+static bool list_drains(const bl_machine *machine, bl_time begin, drains *list, bl_error *error)
+{
+    int32_t whole = bl_machine_is_pool(machine) ? machine->cores : machine->nodes;
+    for (size_t i = 0; i < machine->outages.count; i++) {
+        const bl_outage *outage = &machine->outages.items[i];
+        drain empty = {.earliest = begin,
+                       .start = outage->start,
+                       .end = outage->start,
+                       .reopening = outage->end};
+        if (outage->count >= whole && !outage->account && !outage->queue &&
+            !bl_vec_push(list, empty, error))
+            return false;
+    }
+    bl_sort(list->items, list->count, sizeof(drain), by_end);
+    for (size_t i = 1; i < list->count; i++)
+        list->items[i].earliest = BL_MAX(list->items[i - 1].earliest, list->items[i - 1].reopening);
+    return true;
+}
+
+static size_t first_ending_after(const drains *list, bl_time time)
+{
+    size_t low = 0;
+    for (size_t high = list->count; low < high;) {
+        size_t middle = (low + high) / 2;
+        if (list->items[middle].end > time)
+            high = middle;
+        else
+            low = middle + 1;
+    }
+    return low;
+}
+
+static void find_starts(const bl_experiment *experiment, const bl_schedule *schedule, drains *list)
+{
+    for (size_t job = 0; job < schedule->count; job++) {
+        const bl_outcome *outcome = &schedule->outcomes[job];
+        for (size_t i = first_ending_after(list, outcome->arrival);
+             bl_outcome_ran(outcome) && i < list->count && list->items[i].end <= outcome->start;
+             i++) {
+            drain *each = &list->items[i];
+            bl_time too_late = BL_MAX(outcome->arrival, each->end - experiment->jobs[job].limit);
+            each->start = BL_MIN(each->start, BL_MAX(too_late, each->earliest));
+        }
+    }
+}
+
+static double busy_core_hours(const bl_experiment *experiment, const bl_schedule *schedule,
+                              const drains *list)
+{
+    double busy = 0;
+    for (size_t s = 0; s < bl_schedule_stint_count(schedule); s++) {
+        bl_stint stint = bl_schedule_stint(schedule, s);
+        for (size_t i = first_ending_after(list, stint.start);
+             i < list->count && list->items[i].start < stint.end; i++)
+            busy += experiment->jobs[stint.job].cores *
+                    bl_hours(BL_MIN(stint.end, list->items[i].end) -
+                             BL_MAX(stint.start, list->items[i].start));
+    }
+    return busy;
+}
+
+bool bl_add_draining(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *run,
+                     bl_error *error)
+{
+    const bl_machine *machine = &experiment->site.machine;
+    drains list = {0};
+    bool ok = list_drains(machine, experiment->begin, &list, error);
+    if (ok && list.count > 0) {
+        find_starts(experiment, schedule, &list);
+        bl_time length = 0;
+        for (size_t i = 0; i < list.count; i++)
+            length += list.items[i].end - list.items[i].start;
+        double idle =
+            machine->cores * bl_hours(length) - busy_core_hours(experiment, schedule, &list);
+        cJSON *object = bl_json_add_object(run, "draining");
+        bl_json_add_number(object, "duration", bl_seconds(length));
+        bl_json_add_number(object, "idle_core_hours", BL_MAX(idle, 0));
+    }
+    free(list.items);
+    return ok;
+}

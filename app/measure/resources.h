@@ -1,0 +1,13 @@
+/* How well a run used the machine, and what held jobs up. */
+#ifndef BL_APP_MEASURE_RESOURCES_H
+#define BL_APP_MEASURE_RESOURCES_H
+
+#include "app/prepare/experiment.h"
+#include "sim/schedule.h"
+
+/* Adds "makespan", "utilization", "energy", "held_up_by" and, if the machine has GPUs,
+ * "stranded_gpus". */
+bool bl_add_resource_figures(const bl_experiment *experiment, const bl_schedule *schedule,
+                             cJSON *run, bl_error *error);
+
+#endif

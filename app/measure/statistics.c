@@ -1,0 +1,107 @@
+#include "app/measure/statistics.h"
+
+#include <math.h>
+#include <string.h>
+
+#include <gsl/gsl_statistics_double.h>
+
+/* Values are first counted in bins that keep their order, so that only the few that share a
+ * bin with a percentile have to be searched. */
+enum {
+    BINS_PER_DOUBLING = 64,
+    BIN_COUNT = 32 * BINS_PER_DOUBLING /* from 1 to 2^32; the end bins take the rest */
+};
+
+static size_t bin_of(double value)
+{
+    const int64_t bits_of_one = INT64_C(1023) << 52;
+    int64_t bits;
+    memcpy(&bits, &value, sizeof bits);
+    int64_t bin =
+        (BL_MAX(bits, bits_of_one) - bits_of_one) / ((INT64_C(1) << 52) / BINS_PER_DOUBLING);
+    return (size_t)BL_MIN(bin, BIN_COUNT - 1);
+}
+
+/* The places in sorted order between which a percentile lies, and how far along it is. */
+typedef struct position {
+    size_t below, above;
+    double fraction;
+} position;
+
+static position position_of(double share, size_t count)
+{
+    double place = share * (double)(count - 1);
+    size_t below = (size_t)place;
+    return (position){below, BL_MIN(below + 1, count - 1), place - (double)below};
+}
+
+/* Keeps only the bins that hold one of the positions, which are changed to match, and returns
+ * how many values that leaves. */
+static size_t narrow(double *sample, size_t count, position *positions, size_t position_count)
+{
+    size_t sizes[BIN_COUNT] = {0}, kept = 0;
+    bool wanted[BIN_COUNT] = {0};
+    for (size_t i = 0; i < count; i++)
+        sizes[bin_of(sample[i])]++;
+    for (size_t bin = 0; bin < BIN_COUNT; bin++) {
+        for (size_t p = 0; p < position_count; p++)
+            wanted[bin] |= positions[p].above >= kept && positions[p].below < kept + sizes[bin];
+        kept += wanted[bin] ? sizes[bin] : 0;
+        for (size_t p = 0; !wanted[bin] && p < position_count; p++)
+            if (positions[p].below >= kept) {
+                positions[p].below -= sizes[bin];
+                positions[p].above -= sizes[bin];
+            }
+    }
+    for (size_t i = 0, next = 0; i < count; i++) {
+        sample[next] = sample[i];
+        next += wanted[bin_of(sample[i])];
+    }
+    return kept;
+}
+
+static double value_at(double *sample, size_t count, position at)
+{
+    double below = gsl_stats_select(sample, 1, count, at.below);
+    if (at.above == at.below)
+        return below;
+    double above = gsl_stats_min(sample + at.above, 1, count - at.above);
+    return below + (above - below) * at.fraction;
+}
+
+cJSON *bl_add_distribution(cJSON *parent, const char *key, double *sample, size_t count)
+{
+    static const struct {
+        const char *key;
+        double share;
+    } percentiles[] = {{"p50", 0.5}, {"p95", 0.95}, {"p99", 0.99}, {"max", 1}};
+
+    cJSON *object = bl_json_add_object(parent, key);
+    double sum = 0;
+    for (size_t i = 0; i < count; i++)
+        sum += sample[i];
+    bl_json_add_number(object, "mean", count ? sum / (double)count : (double)NAN);
+    position positions[BL_COUNT(percentiles)];
+    for (size_t i = 0; count > 0 && i < BL_COUNT(percentiles); i++)
+        positions[i] = position_of(percentiles[i].share, count);
+    if (count > BIN_COUNT)
+        count = narrow(sample, count, positions, BL_COUNT(positions));
+    for (size_t i = 0; i < BL_COUNT(percentiles); i++)
+        bl_json_add_number(object, percentiles[i].key,
+                           count ? value_at(sample, count, positions[i]) : (double)NAN);
+    return object;
+}
+
+bool bl_add_recorded_waits(cJSON *parent, const bl_job *jobs, size_t count, bl_error *error)
+{
+    double *waits = bl_alloc(count, sizeof *waits, error);
+    if (!waits)
+        return false;
+    size_t known = 0;
+    for (size_t i = 0; i < count; i++)
+        if (jobs[i].wait >= 0)
+            waits[known++] = bl_seconds(jobs[i].wait);
+    bl_add_distribution(bl_json_add_object(parent, "recorded"), "wait", waits, known);
+    free(waits);
+    return true;
+}

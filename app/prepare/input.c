@@ -1,0 +1,88 @@
+#include "app/prepare/input.h"
+
+#include "sim/version.h"
+#include "workloads/archive.h"
+#include "workloads/load.h"
+
+static bool generate(const bl_options *options, bl_workload *log, bl_error *error)
+{
+    bl_spec generator;
+    bool ok =
+        bl_spec_parse(&generator, &bl_generator_catalog,
+                      options->generator ? options->generator : BL_BUILT_IN_WORKLOAD, error) &&
+        bl_workload_generate(log, &generator, (uint64_t)options->seed, error);
+    bl_spec_free(&generator);
+    return ok;
+}
+
+bool bl_input_load(const bl_scenario *scenario, bl_workload *log, bl_error *error)
+{
+    bl_options options = bl_scenario_options(scenario);
+    size_t count = bl_scenario_count(scenario, "log");
+    *log = (bl_workload){0};
+    if (count == 0)
+        return generate(&options, log, error);
+    char **paths = bl_alloc(count, sizeof *paths, error);
+    bool ok = paths != NULL;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = bl_archive_resolve(bl_scenario_value(scenario, "log", i), &paths[i], error);
+    bl_read_options how = {options.input_format, options.timezone, options.columns};
+    ok = ok && bl_workload_read(log, (const char *const *)paths, count, &how, error);
+    for (size_t i = 0; paths && i < count; i++)
+        free(paths[i]);
+    free(paths);
+    return ok;
+}
+
+static void add_tallies(cJSON *input, const char *key, const bl_tallies *tallies)
+{
+    cJSON *counts = bl_json_add_object(input, key);
+    for (size_t i = 0; i < tallies->count; i++)
+        bl_json_add_number(counts, tallies->items[i].reason, (double)tallies->items[i].count);
+}
+
+static void add_reasons(cJSON *reasons, const bl_tallies *tallies)
+{
+    for (size_t i = 0; i < tallies->count; i++) {
+        const bl_tally *tally = &tallies->items[i];
+        cJSON *reason = bl_json_add_object(reasons, tally->reason);
+        bl_json_add_text(reason, "meaning", tally->meaning);
+        cJSON *lines = bl_json_add_array(reason, "lines");
+        for (size_t n = 0; n < BL_COUNT(tally->lines) && tally->lines[n]; n++)
+            bl_json_add_number(lines, NULL, (double)tally->lines[n]);
+    }
+}
+
+static void add_input(const bl_workload *log, cJSON *parent)
+{
+    cJSON *input = bl_json_add_object(parent, "input");
+    bl_json_add_text(input, "format", log->format);
+    bl_json_add_flag(input, "synthetic", log->synthetic);
+    bl_json_add_number(input, "records", (double)log->records);
+    bl_json_add_number(input, "jobs", (double)log->jobs.count);
+    add_tallies(input, "dropped", &log->dropped);
+    add_tallies(input, "adjusted", &log->adjusted);
+    cJSON *reasons = bl_json_add_object(input, "reasons");
+    add_reasons(reasons, &log->dropped);
+    add_reasons(reasons, &log->adjusted);
+}
+
+cJSON *bl_result_create(const bl_scenario *scenario, unsigned groups, const bl_workload *log)
+{
+    cJSON *result = cJSON_CreateObject();
+    bl_json_add_number(result, "format", BL_FILE_FORMAT);
+    bl_json_add_text(result, "version", BL_VERSION);
+    bl_scenario_to_json(scenario, groups, result);
+    bl_json_add_array(result, "notes");
+    if (log) {
+        add_input(log, result);
+        bl_result_add_notes(result, &log->notes);
+    }
+    return result;
+}
+
+void bl_result_add_notes(cJSON *result, const bl_notes *notes)
+{
+    for (size_t i = 0; i < notes->count; i++)
+        bl_json_add_text(bl_json_at(result, "notes"), NULL, notes->items[i]);
+}

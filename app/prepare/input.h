@@ -1,0 +1,21 @@
+/* The workload that a scenario names. */
+#ifndef BL_APP_PREPARE_INPUT_H
+#define BL_APP_PREPARE_INPUT_H
+
+#include "app/scenario/scenario.h"
+#include "sim/workload.h"
+
+/* The generator that stands in when no log is given. */
+#define BL_BUILT_IN_WORKLOAD "blue"
+
+/* Reads the scenario's logs or runs its generator. On failure `log` is left empty. */
+bool bl_input_load(const bl_scenario *scenario, bl_workload *log, bl_error *error);
+
+/* Starts a result: format, version, scenario and input. NULL is out of memory, which the bl_json
+ * functions carry through to printing. */
+cJSON *bl_result_create(const bl_scenario *scenario, unsigned groups, const bl_workload *log);
+
+/* Appends to the result's "notes". */
+void bl_result_add_notes(cJSON *result, const bl_notes *notes);
+
+#endif

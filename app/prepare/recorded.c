@@ -1,0 +1,80 @@
+#include "app/prepare/recorded.h"
+
+#include "base/heap.h"
+#include "sim/timeline.h"
+
+bool bl_require_waits(const bl_job *jobs, size_t count, const char *purpose, bl_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (jobs[i].wait >= 0)
+            return true;
+    return bl_fail(error,
+                   "%s needs recorded waits, and these jobs have none; use a log with start times",
+                   purpose);
+}
+
+static bool require_logged_jobs(const bl_experiment *experiment, bl_error *error)
+{
+    if (experiment->arrival_scale != 1)
+        return bl_fail(error, "recorded waits hold only for the log's own arrivals; leave out "
+                              "--load and --arrival-scale");
+    if (experiment->options.requests || experiment->options.cpu_job_cores)
+        return bl_fail(error, "recorded waits hold only for the log's own requests; leave out "
+                              "--requests and --cpu-job-cores");
+    return bl_require_waits(experiment->jobs, experiment->job_count, "showing what really happened",
+                            error);
+}
+
+static bl_outcome recorded_outcome(const bl_job *job, bl_time grace)
+{
+    if (job->wait < 0)
+        return (bl_outcome){.arrival = job->eligible, .fate = BL_REJECTED};
+    bl_time start = job->eligible + job->wait, runtime = bl_job_runtime(job, grace);
+    return (bl_outcome){job->eligible, start, start + runtime,
+                        runtime < job->runtime ? BL_TIMED_OUT : BL_FINISHED, BL_NO_OBSTACLE};
+}
+
+static bool find_peaks(const bl_job *jobs, bl_schedule *schedule, bl_error *error)
+{
+    bl_timeline timeline = {0};
+    bool ok = bl_timeline_init(&timeline, schedule, error);
+    int64_t cores = 0, running = 0;
+    for (size_t i = 0; ok && i < timeline.count; i++) {
+        int64_t sign = timeline.items[i].starts ? 1 : -1;
+        cores += sign * jobs[timeline.items[i].stint].cores;
+        running += sign;
+        schedule->peak_cores = BL_MAX(schedule->peak_cores, cores);
+        schedule->peak_jobs = BL_MAX(schedule->peak_jobs, (size_t)running);
+    }
+    free(timeline.items);
+    return ok;
+}
+
+static bool find_longest_queue(bl_schedule *schedule, bl_error *error)
+{
+    bl_heap starts = {0};
+    bool ok = true;
+    for (size_t i = 0; ok && i < schedule->count; i++) {
+        const bl_outcome *outcome = &schedule->outcomes[i];
+        ok = bl_heap_push(&starts, (bl_heap_entry){.key = outcome->start}, error);
+        while (starts.count > 0 && starts.items[0].key <= outcome->arrival)
+            bl_heap_pop(&starts);
+        schedule->longest_queue = BL_MAX(schedule->longest_queue, starts.count);
+    }
+    free(starts.items);
+    return ok;
+}
+
+bool bl_recorded_schedule(const bl_experiment *experiment, bl_schedule *schedule, bl_error *error)
+{
+    *schedule = (bl_schedule){0};
+    if (!require_logged_jobs(experiment, error))
+        return false;
+    schedule->outcomes = bl_alloc(experiment->job_count, sizeof *schedule->outcomes, error);
+    if (!schedule->outcomes)
+        return false;
+    schedule->count = experiment->job_count;
+    for (size_t i = 0; i < schedule->count; i++)
+        schedule->outcomes[i] = recorded_outcome(&experiment->jobs[i], experiment->grace);
+    return find_peaks(experiment->jobs, schedule, error) && find_longest_queue(schedule, error);
+}

@@ -1,0 +1,16 @@
+/* What really happened, as a schedule that can stand beside simulated ones. */
+#ifndef BL_APP_PREPARE_RECORDED_H
+#define BL_APP_PREPARE_RECORDED_H
+
+#include "app/prepare/experiment.h"
+#include "app/scenario/recorded_policy.h"
+#include "sim/schedule.h"
+
+/* Fails unless some of the jobs have a recorded wait. `purpose` is what needs them. */
+bool bl_require_waits(const bl_job *jobs, size_t count, const char *purpose, bl_error *error);
+
+/* The schedule has no placements and may exceed the machine. A job with no recorded wait is
+ * rejected, with no obstacle. It must be freed even if this fails. */
+bool bl_recorded_schedule(const bl_experiment *experiment, bl_schedule *schedule, bl_error *error);
+
+#endif

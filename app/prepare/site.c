@@ -1,0 +1,245 @@
+#include "app/prepare/site.h"
+
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "app/prepare/outages.h"
+#include "app/prepare/slurm_settings.h"
+#include "base/spec.h"
+#include "base/suggest.h"
+#include "base/units.h"
+#include "workloads/machine/load.h"
+
+#define NAMES_LISTED 4
+
+/* SDSC's queues. The order and the rates are assumptions: no log records them. */
+static bl_queue assume_queue(const char *name)
+{
+    static const struct {
+        const char *name;
+        int32_t priority;
+        double charge_rate;
+    } known[] = {
+        {"interactive", 3, 1}, {"express", 2, 1.8}, {"high", 1, 2},
+        {"low", -1, 0.5},      {"standby", -2, 1},
+    };
+
+    for (size_t i = 0; i < BL_COUNT(known); i++)
+        if (strcasecmp(name, known[i].name) == 0)
+            return (bl_queue){.priority = known[i].priority,
+                              .charge_rate = known[i].charge_rate,
+                              .job_factor = 1};
+    return (bl_queue){.charge_rate = 1, .job_factor = 1};
+}
+
+static bool set_priority(bl_site *site, const bl_names *queues, const char *name, const char *text,
+                         bl_error *error)
+{
+    bl_name queue = bl_names_find(queues, name);
+    if (!queue) {
+        bl_suggestion suggestion = {.unknown = name};
+        for (bl_name known = 1; known < bl_names_count(queues); known++)
+            bl_suggestion_offer(&suggestion, bl_names_text(queues, known));
+        return bl_fail_unknown(&suggestion, "queue", error);
+    }
+    int64_t priority;
+    if (!bl_parse_integer(text, &priority, error))
+        return false;
+    site->queues[queue].priority = (int32_t)priority;
+    return llabs(priority) <= INT32_MAX || bl_fail(error, "the priority %s is too large", text);
+}
+
+static bool set_priorities(bl_site *site, const bl_names *queues, const char *list, bl_error *error)
+{
+    char *copy = bl_strdup(list, error), *rest = copy, *name = NULL, *text;
+    bool ok = copy != NULL;
+    while (ok && (ok = bl_next_setting(&rest, &name, &text, error)) && name)
+        ok = set_priority(site, queues, name, text, error);
+    free(copy);
+    return ok || bl_fail_in(error, "--queue-priorities");
+}
+
+static bool load_machine(bl_site *site, const bl_scenario *scenario, bl_error *error)
+{
+    bl_options options = bl_scenario_options(scenario);
+    if (!bl_slurm_conf_recognise(options.machine, &site->is_slurm, error))
+        return false;
+    if (site->is_slurm ? !bl_slurm_conf_read(&site->conf, &site->machine, options.machine, error)
+                       : !bl_machine_load(&site->machine, options.machine, error))
+        return false;
+    const char *setting;
+    for (size_t i = 0; (setting = bl_scenario_value(scenario, "machine-set", i)); i++)
+        if (!bl_machine_change(&site->machine, setting, error))
+            return bl_fail_in(error, "--machine-set %.200s", setting);
+    if (options.sharing)
+        site->machine.sharing = (bl_sharing)(options.sharing - 1);
+    return bl_machine_settle(&site->machine, error) || bl_fail_in(error, "--machine-set");
+}
+
+static bool make_pool(bl_site *site, const bl_options *options, const bl_workload *log,
+                      bl_error *error)
+{
+    site->machine.cores = options->procs ? (int32_t)options->procs : log->procs;
+    if (options->machine_set)
+        return bl_fail(error, "--machine-set needs a machine to change; give --machine");
+    return !options->sharing ||
+           bl_note(&site->notes, error,
+                   "--sharing has no effect on a pool of processors; give --machine.");
+}
+
+static bool match_queues(bl_site *site, const bl_names *names, bl_error *error)
+{
+    site->queues = bl_alloc(bl_names_count(names), sizeof *site->queues, error);
+    if (!site->queues)
+        return false;
+    const bl_queue *fallback = bl_machine_queue(&site->machine, site->machine.default_queue);
+    for (bl_name queue = 0; queue < bl_names_count(names); queue++) {
+        const char *name = bl_names_text(names, queue);
+        const bl_queue *own = bl_machine_queue(&site->machine, name);
+        site->queues[queue] = own ? *own : fallback ? *fallback : assume_queue(name);
+    }
+    return true;
+}
+
+static bool lacks_queue(const bl_machine *machine, const char *name)
+{
+    return machine->queues.count > 0 && (*name || !machine->default_queue) &&
+           !bl_machine_queue(machine, name);
+}
+
+static bool lacks_features(const bl_machine *machine, const char *features)
+{
+    for (size_t g = 0; g < machine->groups.count; g++)
+        if (machine->groups.items[g].count > 0 &&
+            bl_machine_admits(machine, g, &(bl_queue){0}, features))
+            return false;
+    return true;
+}
+
+/* The jobs that name something which the machine lacks. */
+typedef struct mismatch {
+    size_t jobs;
+    char names[200]; /* the first few, as a list */
+} mismatch;
+
+/* `field` is the offset in bl_job of a name among `names`. */
+static bool find_mismatch(const bl_machine *machine, const bl_jobs *jobs, const bl_names *names,
+                          size_t field, bool (*lacks)(const bl_machine *, const char *),
+                          mismatch *found, bl_error *error)
+{
+    size_t *uses = bl_alloc(bl_names_count(names), sizeof *uses, error), listed = 0;
+    if (!uses)
+        return false;
+    for (size_t i = 0; i < jobs->count; i++)
+        uses[*(const bl_name *)(const void *)((const char *)&jobs->items[i] + field)]++;
+    for (bl_name name = 0; name < bl_names_count(names); name++) {
+        const char *text = bl_names_text(names, name);
+        if (!uses[name] || !lacks(machine, text))
+            continue;
+        found->jobs += uses[name];
+        size_t length = strlen(found->names);
+        if (listed <= NAMES_LISTED)
+            snprintf(found->names + length, sizeof found->names - length, "%s%.40s",
+                     listed ? ", " : "",
+                     listed == NAMES_LISTED ? "..."
+                     : *text                ? text
+                                            : "(unnamed)");
+        listed++;
+    }
+    free(uses);
+    return true;
+}
+
+/* The price of a single job is asked with a log that holds only the name of its queue. */
+static bool note_lone_queue(bl_site *site, const bl_names *queues, bl_error *error)
+{
+    const char *name = bl_names_count(queues) == 2 ? bl_names_text(queues, 1) : NULL;
+    const char *fallback = site->machine.default_queue;
+    return !name || !lacks_queue(&site->machine, name) ||
+           bl_note(&site->notes, error, "The machine has no queue '%.60s', so %s%s.", name,
+                   fallback ? "the job goes to " : "its rate is assumed", fallback ? fallback : "");
+}
+
+static bool note_mismatches(bl_site *site, const bl_workload *log, bl_error *error)
+{
+    if (log->jobs.count == 0)
+        return note_lone_queue(site, &log->names.queues, error);
+    const bl_machine *machine = &site->machine;
+    mismatch queues = {0}, features = {0};
+    if (!find_mismatch(machine, &log->jobs, &log->names.queues, offsetof(bl_job, queue),
+                       lacks_queue, &queues, error) ||
+        !find_mismatch(machine, &log->jobs, &log->names.features, offsetof(bl_job, features),
+                       lacks_features, &features, error))
+        return false;
+    const char *fallback = machine->default_queue;
+    return (!queues.jobs ||
+            bl_note(&site->notes, error, "The machine lacks the queue of %s (%s); such jobs %s%s.",
+                    bl_human_tally((double)queues.jobs, "job").text, queues.names,
+                    fallback ? "go to " : "may use every node, at an assumed priority and rate",
+                    fallback ? fallback : "")) &&
+           (!features.jobs ||
+            bl_note(&site->notes, error,
+                    "No node has the features asked for by %s (%s); such jobs cannot run unless "
+                    "a group of nodes lists them.",
+                    bl_human_tally((double)features.jobs, "job").text, features.names));
+}
+
+bool bl_site_init(bl_site *site, const bl_scenario *scenario, const bl_workload *log,
+                  bl_error *error)
+{
+    bl_options options = bl_scenario_options(scenario);
+    *site = (bl_site){0};
+    return (options.machine
+                ? load_machine(site, scenario, error) && note_mismatches(site, log, error)
+                : make_pool(site, &options, log, error)) &&
+           match_queues(site, &log->names.queues, error) &&
+           (!options.queue_priorities ||
+            set_priorities(site, &log->names.queues, options.queue_priorities, error));
+}
+
+static bool note_ignored_resources(const bl_jobs *jobs, bl_notes *notes, bl_error *error)
+{
+    size_t gpus = 0, memory = 0;
+    for (size_t i = 0; i < jobs->count; i++) {
+        gpus += jobs->items[i].gpus > 0;
+        memory += jobs->items[i].memory > 0;
+    }
+    const char *asked = gpus && memory ? "GPUs and memory" : gpus ? "GPUs" : "memory";
+    return gpus + memory == 0 ||
+           bl_note(notes, error,
+                   "A pool has only processors, so the schedule ignores the log's requests for %s; "
+                   "give --machine to make jobs wait for them.",
+                   asked);
+}
+
+bool bl_site_apply(bl_site *site, const bl_scenario *scenario, const bl_workload *log,
+                   bl_time first_submit, double arrival_scale, bl_notes *notes, bl_error *error)
+{
+    const char *path = bl_scenario_options(scenario).outages;
+    bl_outage_clock clock = {
+        .first_submit = first_submit,
+        .first_logged = log->jobs.count ? log->jobs.items[0].eligible : 0,
+        .date_origin = -(log->epoch + log->utc_offset) * BL_SECOND,
+        .arrival_scale = arrival_scale,
+    };
+    return bl_notes_add_all(notes, &site->notes, error) &&
+           bl_slurm_note_ignored(&site->conf, notes, error) &&
+           (!bl_machine_is_pool(&site->machine) ||
+            note_ignored_resources(&log->jobs, notes, error)) &&
+           (!path || bl_read_outages(&site->machine, path, &clock, error));
+}
+
+char *bl_site_policy(const bl_site *site, const char *policy, bl_error *error)
+{
+    return bl_slurm_policy_spec(&site->conf, policy, error);
+}
+
+void bl_site_free(bl_site *site)
+{
+    bl_machine_free(&site->machine);
+    bl_slurm_conf_free(&site->conf);
+    bl_notes_free(&site->notes);
+    free(site->queues);
+    *site = (bl_site){0};
+}

@@ -1,0 +1,77 @@
+#include "app/questions/caveats.h"
+
+#include <string.h>
+
+#include "base/units.h"
+
+static bool priorities_are_equal(const bl_experiment *experiment)
+{
+    const bl_queue *queues = experiment->site.queues;
+    for (size_t i = 1; i < experiment->job_count; i++)
+        if (queues[experiment->jobs[i].queue].priority !=
+            queues[experiment->jobs[0].queue].priority)
+            return false;
+    return true;
+}
+
+static bool reject_the_same_jobs(const bl_schedule *a, const bl_schedule *b)
+{
+    for (size_t i = 0; a != b && i < a->count; i++)
+        if (bl_outcome_ran(&a->outcomes[i]) != bl_outcome_ran(&b->outcomes[i]))
+            return false;
+    return true;
+}
+
+static bool note_rejections(bl_experiment *experiment, const bl_schedule *schedule, bl_error *error)
+{
+    size_t counts[BL_NOT_ADMITTED + 1] = {0}, examples[BL_COUNT(counts)] = {0};
+    for (size_t i = 0; i < schedule->count; i++)
+        if (!bl_outcome_ran(&schedule->outcomes[i]) &&
+            counts[schedule->outcomes[i].obstacle]++ == 0)
+            examples[schedule->outcomes[i].obstacle] = i;
+    for (size_t cause = 0; cause < BL_COUNT(counts); cause++)
+        if (counts[cause] > 0 &&
+            !bl_note(
+                &experiment->notes, error,
+                "Rejected %s for %s; the first is job %s. They earn no utility and are left out of "
+                "the waits.",
+                bl_human_tally((double)counts[cause], "job").text,
+                bl_rejection_cause((bl_obstacle)cause),
+                bl_names_text(&experiment->log->names.ids, experiment->jobs[examples[cause]].id)))
+            return false;
+    return true;
+}
+
+static bool note_broken_chains(bl_experiment *experiment, const bl_schedule *schedule,
+                               bl_error *error)
+{
+    size_t broken = 0;
+    for (size_t i = 0; i < experiment->dependencies.count; i++)
+        broken += !bl_outcome_ran(&schedule->outcomes[experiment->dependencies.items[i].after]);
+    return broken == 0 || bl_note(&experiment->notes, error,
+                                  "A dependency is met however its job ends, so %s on rejected "
+                                  "jobs held nothing back.",
+                                  bl_human_tally((double)broken, "link").text);
+}
+
+bool bl_note_caveats(bl_comparison *self, const bl_run *run, bl_error *error)
+{
+    bl_notes *notes = &self->experiment.notes;
+    if (!note_rejections(&self->experiment, &run->schedule, error) ||
+        !note_broken_chains(&self->experiment, &run->schedule, error))
+        return false;
+    if (!reject_the_same_jobs(&run->schedule, &self->runs[0].schedule) &&
+        !bl_note(notes, error,
+                 "The runs rejected different jobs, so their waits are not over the same jobs."))
+        return false;
+    if (bl_json_number(run->figures, "wait.p99") == 0 && self->experiment.job_count >= 1000 &&
+        !bl_note(notes, error,
+                 "Almost no job waits, so policies cannot differ. Some logs record starts as "
+                 "submissions; --load 0.9 makes a queue."))
+        return false;
+    if (strcmp(run->policy.component->name, "prio") == 0 && priorities_are_equal(&self->experiment))
+        return bl_note(notes, error,
+                       "All jobs have the same queue priority, so prio keeps arrival order; "
+                       "--queue-priorities sets others.");
+    return true;
+}

@@ -1,0 +1,199 @@
+#include "app/questions/explain/explanation.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "app/prepare/input.h"
+#include "app/prepare/recorded.h"
+#include "app/questions/explain/hindsight.h"
+#include "app/questions/run.h"
+#include "base/units.h"
+
+enum {
+    STRETCHES_LISTED = 30
+};
+
+static const struct {
+    const char *key, *meaning;
+} causes[BL_CAUSES] = {
+    [BL_HELD_INELIGIBLE] = {"not_eligible", "not yet eligible"},
+    [BL_HELD_DEPENDENCY] = {"dependency", "a dependency"},
+    [BL_HELD_GRANT] = {"grant", "its project's grant"},
+    [BL_HELD_BEFORE_WINDOW] = {"before_window", "before the window"},
+    [BL_HELD_CORES] = {"cores", "too few free cores"},
+    [BL_HELD_MEMORY] = {"memory", "too little free memory"},
+    [BL_HELD_GPUS] = {"gpus", "too few free GPUs"},
+    [BL_HELD_OUTAGE] = {"outage", "an outage or reserved nodes"},
+    [BL_HELD_RESERVATION] = {"reservation", "another job's reservation"},
+    [BL_HELD_LIMIT] = {"limit", "a limit"},
+    [BL_HELD_PRIORITY] = {"priority", "jobs ahead of it"},
+    [BL_HELD_CYCLE] = {"cycle", "the scheduler's next cycle"},
+    [BL_HELD_RUNNING] = {"interrupted", "a run that was interrupted"},
+};
+
+/* How many of the jobs have the id, and the last of those. */
+static size_t count_matches(const bl_workload *log, const bl_job *jobs, size_t count,
+                            const char *id, uint32_t *last)
+{
+    size_t matches = 0;
+    for (size_t i = 0; i < count; i++)
+        if (strcmp(bl_names_text(&log->names.ids, jobs[i].id), id) == 0) {
+            matches++;
+            *last = (uint32_t)i;
+        }
+    return matches;
+}
+
+static bool find_job(bl_experiment *experiment, const char *id, uint32_t *job, bl_error *error)
+{
+    const bl_workload *log = experiment->log;
+    size_t matches = count_matches(log, experiment->jobs, experiment->job_count, id, job);
+    if (matches == 0 && count_matches(log, log->jobs.items, log->jobs.count, id, job) > 0)
+        return bl_fail(error, "job %.60s is outside the window; change --from, --until or --first",
+                       id);
+    if (matches == 0)
+        return bl_fail(error,
+                       "there is no job %.60s to replay; if the log has it, cleaning dropped it, "
+                       "and `batchlab inspect` says why",
+                       id);
+    if (experiment->jobs[*job].flags & BL_JOB_UNDER_WAY)
+        return bl_fail(error, "job %.60s started before the window; give an earlier --from", id);
+    return matches == 1 || bl_note(&experiment->notes, error,
+                                   "%zu jobs have the id %.60s; this is the last.", matches, id);
+}
+
+static void add_job(const bl_experiment *experiment, size_t index, const bl_outcome *outcome,
+                    cJSON *object)
+{
+    const bl_job *job = &experiment->jobs[index];
+    const bl_job_names *names = &experiment->log->names;
+    bool ran = bl_outcome_ran(outcome);
+    bl_json_add_text(object, "id", bl_names_text(&names->ids, job->id));
+    bl_json_add_text(object, "user", bl_names_text(&names->users, job->user));
+    bl_json_add_text(object, "account", bl_names_text(&names->accounts, job->account));
+    bl_json_add_text(object, "queue", bl_names_text(&names->queues, job->queue));
+    bl_json_add_number(object, "cores", job->cores);
+    bl_json_add_number(object, "memory", (double)job->memory);
+    bl_json_add_number(object, "gpus", job->gpus);
+    bl_json_add_number(object, "limit", bl_seconds(job->limit));
+    bl_json_add_number(object, "submit", bl_seconds(job->submit));
+    bl_json_add_number(object, "start", ran ? bl_seconds(outcome->start) : (double)NAN);
+    bl_json_add_number(object, "wait",
+                       ran ? bl_seconds(outcome->start - outcome->arrival) : (double)NAN);
+    bl_json_add_number(object, "recorded_wait",
+                       job->wait >= 0 ? bl_seconds(job->wait) : (double)NAN);
+    bl_json_add_text(object, "rejected_for", ran ? NULL : bl_rejection_cause(outcome->obstacle));
+}
+
+static cJSON *add_span(cJSON *list, bl_cause cause, bl_time length)
+{
+    cJSON *row = bl_json_add_object(list, NULL);
+    bl_json_add_text(row, "cause", causes[cause].key);
+    bl_json_add_text(row, "meaning", causes[cause].meaning);
+    bl_json_add_number(row, "duration", bl_seconds(length));
+    return row;
+}
+
+static void add_totals(const bl_story *story, cJSON *list)
+{
+    bl_time totals[BL_CAUSES] = {0}, whole = 0;
+    for (size_t i = 0; i + 1 < story->stretches.count; i++) {
+        totals[story->stretches.items[i].cause] += bl_story_length(story, i);
+        whole += bl_story_length(story, i);
+    }
+    for (bl_cause cause = 0; cause < BL_CAUSES; cause++)
+        if (totals[cause] > 0)
+            bl_json_add_number(add_span(list, cause, totals[cause]), "share",
+                               (double)totals[cause] / (double)whole);
+}
+
+/* Ties go to the earlier. */
+static bool is_among_longest(const bl_story *story, size_t index)
+{
+    size_t longer = 0;
+    for (size_t i = 0; i + 1 < story->stretches.count && longer < STRETCHES_LISTED; i++)
+        longer += bl_story_length(story, i) + (i < index) > bl_story_length(story, index);
+    return longer < STRETCHES_LISTED;
+}
+
+static void add_stretches(const bl_story *story, const bl_setup *setup, cJSON *list)
+{
+    for (size_t i = 0; i + 1 < story->stretches.count; i++) {
+        if (!is_among_longest(story, i))
+            continue;
+        bl_stretch stretch = bl_story_stretch(story, i);
+        cJSON *row = add_span(list, stretch.cause, bl_story_length(story, i));
+        bl_json_add_number(row, "start", bl_seconds(stretch.start));
+        bl_json_add_number(row, "since_submit",
+                           bl_seconds(stretch.start - story->stretches.items[0].start));
+        bl_json_add_text(row, "limit", stretch.limit);
+        cJSON *jobs = bl_json_add_array(row, "jobs");
+        for (size_t c = 0; c < stretch.culprit_count; c++)
+            bl_json_add_text(
+                jobs, NULL, bl_names_text(&setup->names->ids, setup->jobs[stretch.culprits[c]].id));
+    }
+}
+
+static bool add_story(const bl_watch *watch, const bl_schedule *schedule, cJSON *result,
+                      bl_error *error)
+{
+    if (watch->failed)
+        return bl_fail(error, "%s", watch->error.message);
+    bl_story story = {0};
+    bool ok = !bl_outcome_ran(&schedule->outcomes[watch->subject.job]) ||
+              bl_story_init(&story, watch, schedule, error);
+    if (ok) {
+        add_totals(&story, bl_json_add_array(result, "totals"));
+        bl_json_add_number(result, "stretch_count", (double)BL_MAX(story.stretches.count, 1) - 1);
+        add_stretches(&story, &watch->subject.setup, bl_json_add_array(result, "stretches"));
+    }
+    bl_story_free(&story);
+    return ok;
+}
+
+static bool follow_job(const bl_experiment *experiment, uint32_t job, const bl_progress *progress,
+                       cJSON *result, bl_error *error)
+{
+    const char *policy = experiment->options.policy;
+    bl_run run = {0};
+    bl_watch watch;
+    bl_observer observer;
+    bl_subject subject = {bl_experiment_setup(experiment, &run.policy), job};
+    bool ok = bl_watch_init(&watch, &subject, &observer, error) &&
+              bl_run_simulate(&run, experiment, policy, &observer, progress, error);
+    if (ok) {
+        bl_json_add_text(result, "policy", policy);
+        add_job(experiment, job, &run.schedule.outcomes[job], bl_json_add_object(result, "job"));
+        ok = add_story(&watch, &run.schedule, result, error);
+    }
+    bl_watch_free(&watch);
+    bl_run_free(&run);
+    return ok;
+}
+
+cJSON *bl_explain(const bl_scenario *scenario, const bl_workload *log, const char *job_id,
+                  const bl_progress *progress, bl_error *error)
+{
+    if (bl_is_recorded(bl_scenario_options(scenario).policy)) {
+        bl_error_set(error, "a log does not say why its jobs waited; give a simulated --policy");
+        return NULL;
+    }
+    if (bl_scenario_options(scenario).feedback) {
+        bl_error_set(error, "explain follows a job from its submission in the log, which "
+                            "--feedback moves; leave --feedback out");
+        return NULL;
+    }
+    bl_experiment experiment;
+    uint32_t job = 0;
+    cJSON *result = bl_result_create(scenario, BL_OPTIONS_OF_RESULTS, log);
+    bool ok = bl_experiment_init(&experiment, scenario, log, error) &&
+              find_job(&experiment, job_id, &job, error) &&
+              follow_job(&experiment, job, progress, result, error);
+    bl_experiment_to_json(&experiment, result);
+    bl_result_add_notes(result, &experiment.notes);
+    bl_experiment_free(&experiment);
+    if (ok && bl_json_check(result, error))
+        return result;
+    cJSON_Delete(result);
+    return NULL;
+}

@@ -1,0 +1,136 @@
+#include "app/questions/explain/hindsight.h"
+
+#include <string.h>
+
+static const bl_outcome *own_outcome(const bl_story *self)
+{
+    return &self->schedule->outcomes[self->subject->job];
+}
+
+static bool gather_rivals(bl_story *self, bl_error *error)
+{
+    const bl_outcome *own = own_outcome(self);
+    for (size_t i = 0; i < bl_schedule_stint_count(self->schedule); i++) {
+        bl_stint stint = bl_schedule_stint(self->schedule, i);
+        if (stint.fate != BL_REJECTED && stint.start <= own->start && stint.end > own->arrival &&
+            bl_is_rival(self->subject, stint.job) && !bl_vec_push(&self->rivals, stint, error))
+            return false;
+    }
+    return true;
+}
+
+static bool add_cause(bl_story *self, bl_time start, bl_cause cause, bl_error *error)
+{
+    return bl_stretches_add(&self->stretches, &(bl_stretch){start, .cause = cause}, error);
+}
+
+/* What came before the first pass that saw the job, at `seen`. */
+static bool add_prelude(bl_story *self, bl_time seen, bl_error *error)
+{
+    const bl_setup *setup = &self->subject->setup;
+    const bl_job *job = &setup->jobs[self->subject->job];
+    bl_stretch dependency = {BL_MAX(job->eligible, setup->begin), .cause = BL_HELD_DEPENDENCY};
+    bl_time released = dependency.start;
+    for (size_t i = 0; setup->dependencies && i < setup->dependencies->count; i++) {
+        const bl_dependency *link = &setup->dependencies->items[i];
+        bl_time met = self->schedule->outcomes[link->after].end + link->think;
+        if (link->job == self->subject->job && met > dependency.start) {
+            bl_stretch_blame(&dependency, link->after);
+            released = BL_MIN(seen, BL_MAX(released, met));
+        }
+    }
+    return add_cause(self, job->submit, BL_HELD_INELIGIBLE, error) &&
+           add_cause(self, job->eligible, BL_HELD_BEFORE_WINDOW, error) &&
+           bl_stretches_add(&self->stretches, &dependency, error) &&
+           (!setup->admission || add_cause(self, released, BL_HELD_GRANT, error));
+}
+
+/* Whether running jobs alone would have left it enough. */
+static bool outage_is_to_blame(const bl_story *self, const bl_stretch *stretch)
+{
+    double spare = bl_amount_spare(self->subject, stretch->lacking);
+    for (size_t i = 0; spare >= 0 && i < self->rivals.count; i++) {
+        bl_stint stint = self->rivals.items[i];
+        if (stint.start <= stretch->start && stretch->start < stint.end)
+            spare -= bl_amount_held(self->subject, self->schedule, stint, stretch->lacking);
+    }
+    return spare >= 0;
+}
+
+/* A scheduler that works in cycles may start a job some time after the last change that could have
+ * let it. If the job had room, that time is put down to the cycle. */
+static bool add_last_cycle(bl_story *self, bl_error *error)
+{
+    const bl_stretch *last = &self->stretches.items[self->stretches.count - 1];
+    if (strcmp(self->subject->setup.policy->component->name, "slurm") != 0 ||
+        (last->cause != BL_HELD_PRIORITY && last->cause != BL_HELD_RESERVATION))
+        return true;
+    bl_time start = own_outcome(self)->start, changed = last->start;
+    for (size_t i = 0; i < self->rivals.count; i++) {
+        const bl_stint *stint = &self->rivals.items[i];
+        if (stint->end <= start)
+            changed = BL_MAX(changed, stint->end);
+        else if (stint->start < start)
+            changed = BL_MAX(changed, stint->start);
+    }
+    return add_cause(self, changed, BL_HELD_CYCLE, error);
+}
+
+bool bl_story_init(bl_story *self, const bl_watch *watch, const bl_schedule *schedule,
+                   bl_error *error)
+{
+    *self = (bl_story){.subject = &watch->subject, .schedule = schedule};
+    bl_time start = own_outcome(self)->start;
+    const bl_stretches *seen = &watch->stretches;
+    bool ok = gather_rivals(self, error) &&
+              add_prelude(self, seen->count ? seen->items[0].start : start, error);
+    for (size_t i = 0; ok && i < seen->count && seen->items[i].start < start; i++) {
+        bl_stretch stretch = seen->items[i];
+        if (stretch.in_outage && outage_is_to_blame(self, &stretch))
+            stretch = (bl_stretch){stretch.start, .cause = BL_HELD_OUTAGE};
+        stretch.in_outage = false;
+        ok = bl_stretches_add(&self->stretches, &stretch, error);
+    }
+    return ok && add_last_cycle(self, error) && add_cause(self, start, BL_CAUSES, error);
+}
+
+void bl_story_free(bl_story *self)
+{
+    free(self->stretches.items);
+    free(self->rivals.items);
+}
+
+/* Positive if the stint has a part in the stretch, and the larger the greater its part. */
+static double part_in(const bl_story *self, const bl_stretch *stretch, bl_time end, bl_stint stint)
+{
+    if (stretch->cause == BL_HELD_PRIORITY) {
+        bl_time queued = BL_MAX(stretch->start, self->schedule->outcomes[stint.job].arrival);
+        return (double)(BL_MIN(end, stint.start) - queued);
+    }
+    bl_time overlap = BL_MIN(end, stint.end) - BL_MAX(stretch->start, stint.start);
+    return overlap > 0 && stretch->lacking
+               ? (double)overlap *
+                     bl_amount_held(self->subject, self->schedule, stint, stretch->lacking)
+               : 0;
+}
+
+bl_stretch bl_story_stretch(const bl_story *self, size_t index)
+{
+    bl_stretch stretch = self->stretches.items[index];
+    bl_time end = stretch.start + bl_story_length(self, index);
+    double parts[BL_CULPRITS_MAX + 1] = {0};
+    uint32_t jobs[BL_CULPRITS_MAX + 1] = {0};
+    for (size_t i = 0; i < self->rivals.count; i++) {
+        double part = part_in(self, &stretch, end, self->rivals.items[i]);
+        size_t rank = BL_CULPRITS_MAX;
+        for (; rank > 0 && part > parts[rank - 1]; rank--) {
+            parts[rank] = parts[rank - 1];
+            jobs[rank] = jobs[rank - 1];
+        }
+        parts[rank] = part;
+        jobs[rank] = self->rivals.items[i].job;
+    }
+    for (size_t rank = 0; rank < BL_CULPRITS_MAX && parts[rank] > 0; rank++)
+        bl_stretch_blame(&stretch, jobs[rank]);
+    return stretch;
+}

@@ -1,0 +1,61 @@
+/* Follows one job through a run, noting after each pass what holds it back. */
+#ifndef BL_APP_QUESTIONS_EXPLAIN_WATCH_H
+#define BL_APP_QUESTIONS_EXPLAIN_WATCH_H
+
+#include "app/questions/explain/rivals.h"
+
+typedef enum bl_cause {
+    BL_HELD_INELIGIBLE,
+    BL_HELD_DEPENDENCY,
+    BL_HELD_GRANT,
+    BL_HELD_BEFORE_WINDOW,
+    BL_HELD_CORES,
+    BL_HELD_MEMORY,
+    BL_HELD_GPUS,
+    BL_HELD_OUTAGE,
+    BL_HELD_RESERVATION,
+    BL_HELD_LIMIT,
+    BL_HELD_PRIORITY,
+    BL_HELD_CYCLE,
+    BL_HELD_RUNNING, /* a stint that is interrupted, or the last one */
+    BL_CAUSES
+} bl_cause;
+
+#define BL_CULPRITS_MAX 5
+
+/* A time with one cause. It lasts until the next stretch starts. */
+typedef struct bl_stretch {
+    bl_time start;
+    bl_cause cause;
+    bl_obstacle lacking; /* if the cause is a resource */
+    bool in_outage;      /* it lacks the resource while some of its nodes are out of use */
+    const char *limit;
+    uint32_t culprits[BL_CULPRITS_MAX];
+    size_t culprit_count;
+} bl_stretch;
+
+typedef BL_VEC(bl_stretch) bl_stretches;
+
+/* Names one more job, if it is new and there is room. */
+void bl_stretch_blame(bl_stretch *stretch, uint32_t job);
+
+/* Appends a stretch, or merges it into an equal one before it. It replaces an empty one. */
+bool bl_stretches_add(bl_stretches *stretches, const bl_stretch *next, bl_error *error);
+
+typedef struct bl_watch {
+    bl_subject subject;
+    bl_stretches stretches;
+    const char *limit;
+    bl_time *promises; /* by job: its reserved start, or 0 */
+    uint64_t *promised_in, passes, last_promising_pass;
+    unsigned absences; /* passes in a row in which it has neither waited nor run */
+    bool failed;
+    bl_error error;
+} bl_watch;
+
+/* Makes the observer to run with. The watch must be freed even if this fails. */
+bool bl_watch_init(bl_watch *watch, const bl_subject *subject, bl_observer *observer,
+                   bl_error *error);
+void bl_watch_free(bl_watch *watch);
+
+#endif

@@ -1,0 +1,116 @@
+/* Cores in use and jobs waiting, over time. */
+#include <math.h>
+
+#include "app/questions/plots/tables.h"
+
+enum {
+    TIMELINE_BINS = 120,
+    SEARCH_BINS = 2000
+};
+
+/* The mean of a step function in equal bins. A step costs the same however many bins it spans. */
+typedef struct binned {
+    bl_period period;
+    size_t count;
+    double means[SEARCH_BINS + 1], steps[SEARCH_BINS + 2];
+} binned;
+
+static double bin_width(const binned *self)
+{
+    return (double)(self->period.until - self->period.from) / (double)self->count;
+}
+
+static double bin_middle(const binned *self, size_t bin)
+{
+    return ((double)bin + 0.5) * bin_width(self);
+}
+
+static void add_step(binned *self, bl_time time, double height)
+{
+    double at = (double)(time - self->period.from) / bin_width(self);
+    at = BL_MAX(0, BL_MIN(at, (double)self->count));
+    size_t bin = (size_t)at;
+    self->means[bin] += height * ((double)bin + 1 - at);
+    self->steps[bin + 1] += height;
+}
+
+static void add_stretch(binned *self, bl_time from, bl_time until, double height)
+{
+    if (from < until) {
+        add_step(self, from, height);
+        add_step(self, until, -height);
+    }
+}
+
+static void settle(binned *self)
+{
+    double level = 0;
+    for (size_t bin = 0; bin < self->count; bin++) {
+        level += self->steps[bin];
+        self->means[bin] = BL_MAX(0, self->means[bin] + level);
+    }
+}
+
+static void bin_cores(binned *cores, const bl_plotted *run)
+{
+    for (size_t i = 0; i < bl_schedule_stint_count(run->schedule); i++) {
+        bl_stint stint = bl_schedule_stint(run->schedule, i);
+        if (stint.fate != BL_REJECTED)
+            add_stretch(cores, stint.start, stint.end, run->jobs[stint.job].cores);
+    }
+    settle(cores);
+}
+
+/* A job waits from its arrival until its last start, except during its interrupted stints. */
+static void bin_queue(binned *queue, const bl_schedule *schedule)
+{
+    for (size_t i = 0; i < schedule->count; i++)
+        if (bl_outcome_ran(&schedule->outcomes[i]))
+            add_stretch(queue, schedule->outcomes[i].arrival, schedule->outcomes[i].start, 1);
+    for (size_t i = 0; i < schedule->interrupted.count; i++)
+        add_stretch(queue, schedule->interrupted.items[i].start, schedule->interrupted.items[i].end,
+                    -1);
+    settle(queue);
+}
+
+bl_period bl_plot_whole_period(const bl_plotted *runs, size_t count)
+{
+    bl_period period = {runs[0].origin, runs[0].origin};
+    for (const bl_plotted *run = runs; run < runs + count; run++)
+        for (size_t i = 0; i < run->schedule->count; i++)
+            if (bl_outcome_ran(&run->schedule->outcomes[i]))
+                period.until = BL_MAX(period.until, run->schedule->outcomes[i].end);
+    return period;
+}
+
+void bl_plot_timeline(cJSON *tables, const bl_plotted *runs, size_t count)
+{
+    bl_period period = bl_plot_whole_period(runs, count);
+    for (const bl_plotted *run = runs; period.from < period.until && run < runs + count; run++) {
+        binned cores = {.period = period, .count = TIMELINE_BINS}, queue = cores;
+        bin_cores(&cores, run);
+        bin_queue(&queue, run->schedule);
+        double size = run->machine->cores > 0 ? run->machine->cores : (double)NAN;
+        for (size_t bin = 0; bin < TIMELINE_BINS; bin++) {
+            cJSON *row = bl_plot_row(tables, "timeline");
+            bl_json_add_text(row, "policy", run->policy);
+            bl_json_add_number(row, "time", bin_middle(&cores, bin) / (double)BL_SECOND);
+            bl_json_add_number(row, "utilization", cores.means[bin] / size);
+            bl_json_add_number(row, "cores", cores.means[bin]);
+            bl_json_add_number(row, "queue", queue.means[bin]);
+        }
+    }
+}
+
+bl_time bl_plot_busiest(const bl_plotted *run)
+{
+    binned queue = {.period = bl_plot_whole_period(run, 1), .count = SEARCH_BINS};
+    if (queue.period.from == queue.period.until)
+        return run->origin;
+    bin_queue(&queue, run->schedule);
+    size_t busiest = 0;
+    for (size_t bin = 1; bin < queue.count; bin++)
+        if (queue.means[bin] > queue.means[busiest])
+            busiest = bin;
+    return run->origin + llround(bin_middle(&queue, busiest));
+}

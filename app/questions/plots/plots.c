@@ -1,0 +1,132 @@
+#include "app/questions/plots/plots.h"
+
+#include <math.h>
+
+#include "app/prepare/recorded.h"
+#include "app/questions/plots/tables.h"
+#include "base/date.h"
+
+/* How many policies get a panel of their own. */
+enum {
+    MOST_PANELS = 4
+};
+
+static bl_time first_submit(const bl_job *jobs, size_t count)
+{
+    bl_time first = BL_NEVER;
+    for (size_t i = 0; i < count; i++)
+        first = BL_MIN(first, jobs[i].submit);
+    return first;
+}
+
+/* Puts a moment of the log on the clock of the run, whose arrivals may have been scaled. */
+static bool place_moment(const bl_experiment *experiment, const char *text, bl_time *time,
+                         bl_error *error)
+{
+    bl_moment moment;
+    if (!text)
+        return true;
+    if (!bl_parse_moment(text, &moment, error))
+        return bl_fail_in(error, "the Gantt chart's window");
+    bl_time logged;
+    if (!bl_place_moment(experiment->log, experiment->options.timezone, moment, &logged, error))
+        return false;
+    bl_time since = logged - bl_experiment_logged(experiment, experiment->jobs)->eligible;
+    *time = experiment->jobs->eligible + llround((double)since * experiment->arrival_scale);
+    return true;
+}
+
+static bool add_schedules(cJSON *tables, const bl_plotted *runs, size_t count, bl_period gantt,
+                          bl_error *error)
+{
+    size_t panels = BL_MIN(count, MOST_PANELS);
+    for (size_t i = 0; i < count; i++)
+        bl_plot_waits(tables, &runs[i]);
+    bl_plot_timeline(tables, runs, count);
+    for (size_t i = 0; i < panels; i++)
+        bl_plot_heat(tables, &runs[i]);
+    return bl_plot_gantt(tables, runs, panels, gantt, error);
+}
+
+static bool add_runs(cJSON *tables, const bl_comparison *comparison, bl_period gantt,
+                     bl_error *error)
+{
+    const bl_experiment *experiment = &comparison->experiment;
+    bl_plotted *runs = bl_alloc(comparison->run_count, sizeof *runs, error);
+    /* Nothing is simulated before a warm start, though its jobs were submitted sooner. */
+    bl_time origin = first_submit(experiment->jobs, experiment->job_count);
+    origin = BL_MAX(origin, experiment->begin);
+    bool ok = runs != NULL;
+    for (size_t i = 0; ok && i < comparison->run_count; i++) {
+        const bl_run *run = &comparison->runs[i];
+        runs[i] = (bl_plotted){run->policy.text,
+                               experiment->jobs,
+                               experiment->measured,
+                               &experiment->log->names,
+                               &experiment->site.machine,
+                               &run->schedule,
+                               origin};
+        ok = bl_plot_slowdowns(tables, experiment, run, error);
+    }
+    ok = ok && add_schedules(tables, runs, comparison->run_count, gantt, error);
+    free(runs);
+    bl_plot_curves(tables, comparison);
+    bl_plot_estimates(tables, experiment->jobs, experiment->measured);
+    return ok && bl_plot_charges(tables, experiment, &comparison->runs[0].schedule, error);
+}
+
+static cJSON *finish(cJSON *tables, bool ok, bl_error *error)
+{
+    if (ok && bl_json_check(tables, error))
+        return tables;
+    cJSON_Delete(tables);
+    return NULL;
+}
+
+cJSON *bl_plot_comparison(const bl_comparison *comparison, const char *gantt_from,
+                          const char *gantt_until, bl_error *error)
+{
+    const bl_experiment *experiment = &comparison->experiment;
+    cJSON *tables = cJSON_CreateObject();
+    bl_period gantt = {BL_NEVER, BL_NEVER};
+    bool ok = experiment->job_count == 0 || comparison->run_count == 0 ||
+              (place_moment(experiment, gantt_from, &gantt.from, error) &&
+               place_moment(experiment, gantt_until, &gantt.until, error) &&
+               add_runs(tables, comparison, gantt, error));
+    return finish(tables, ok, error);
+}
+
+static bool add_log(cJSON *tables, const bl_workload *log, bl_range window, bl_error *error)
+{
+    const bl_job *jobs = log->jobs.items + window.first;
+    bl_schedule schedule = {.outcomes = bl_alloc(window.count, sizeof(bl_outcome), error),
+                            .count = window.count};
+    if (!schedule.outcomes)
+        return false;
+    for (size_t i = 0; i < window.count; i++) {
+        bl_time start = jobs[i].eligible + jobs[i].wait;
+        schedule.outcomes[i] = (bl_outcome){.arrival = jobs[i].eligible,
+                                            .start = start,
+                                            .end = start + jobs[i].runtime,
+                                            .fate = jobs[i].wait < 0 ? BL_REJECTED : BL_FINISHED};
+    }
+    bl_machine machine = {.cores = log->procs};
+    bl_plotted run = {BL_RECORDED,
+                      jobs,
+                      {0, window.count},
+                      &log->names,
+                      &machine,
+                      &schedule,
+                      first_submit(jobs, window.count)};
+    bl_plot_estimates(tables, jobs, run.measured);
+    bl_plot_sizes(tables, jobs, run.measured);
+    bool ok = add_schedules(tables, &run, 1, (bl_period){BL_NEVER, BL_NEVER}, error);
+    free(schedule.outcomes);
+    return ok;
+}
+
+cJSON *bl_plot_log(const bl_workload *workload, bl_range window, bl_error *error)
+{
+    cJSON *tables = cJSON_CreateObject();
+    return finish(tables, window.count == 0 || add_log(tables, workload, window, error), error);
+}

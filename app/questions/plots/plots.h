@@ -1,0 +1,34 @@
+/* The tables behind a report's charts.
+ *
+ * Each function returns an object whose members are tables: arrays of flat
+ * rows. A table is left out where its data do not exist, and its size is
+ * bounded whatever the number of jobs. Times are seconds, and "time" counts
+ * from the first submit.
+ *
+ *   waits         policy, wait, share (of measured jobs that waited at most that)
+ *   timeline      policy, time, utilization, cores, queue
+ *   heat          policy, size, runtime, wait, jobs
+ *   gantt         policy, job, start, end, first_core, end_core, wait
+ *   gantt_window  one object, not a table: from, length, omitted
+ *   curves        sample, job, series, turnaround, value, finished, detail
+ *   estimates     requested, runtime, jobs
+ *   charges       kind, name, charge
+ *   slowdowns     series, slowdown, share
+ *   sizes         size, series, share */
+#ifndef BL_APP_QUESTIONS_PLOTS_PLOTS_H
+#define BL_APP_QUESTIONS_PLOTS_PLOTS_H
+
+#include "app/questions/comparison.h"
+#include "base/json.h"
+
+/* Every table but "sizes". The Gantt chart's bounds are written as --from is;
+ * NULL chooses one around the first policy's longest queue. Returns NULL on
+ * failure; the caller deletes the result. */
+cJSON *bl_plot_comparison(const bl_comparison *comparison, const char *gantt_from,
+                          const char *gantt_until, bl_error *error);
+
+/* The tables of a log as it was recorded, under the policy "recorded". Jobs
+ * submitted in `window` are the measured ones. */
+cJSON *bl_plot_log(const bl_workload *workload, bl_range window, bl_error *error);
+
+#endif

@@ -1,0 +1,28 @@
+/* Makes the runs of a study that its store lacks, on all cores. */
+#ifndef BL_APP_QUESTIONS_SWEEP_RUNNER_H
+#define BL_APP_QUESTIONS_SWEEP_RUNNER_H
+
+#include "app/questions/parallel.h"
+#include "app/questions/sweep/store.h"
+#include "base/notes.h"
+
+/* Every `count`th run, from the `index`th, counting from 1. Index 0 is the same as `count`. */
+typedef struct bl_shard {
+    size_t index, count;
+} bl_shard;
+
+static inline bool bl_shard_has(bl_shard shard, size_t run)
+{
+    return (run + 1) % shard.count == shard.index % shard.count;
+}
+
+typedef struct bl_sweep_tally {
+    size_t made, reused, failed;
+    bl_notes failures; /* a message for each of the first few causes; the caller frees them */
+} bl_sweep_tally;
+
+/* A run that fails is only counted. `progress` may be NULL. */
+bool bl_sweep(const bl_study *study, bl_store *store, bl_shard shard, size_t threads,
+              const bl_progress *progress, bl_sweep_tally *tally, bl_error *error);
+
+#endif

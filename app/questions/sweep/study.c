@@ -1,0 +1,241 @@
+#include "app/questions/sweep/study.h"
+
+#include <string.h>
+
+#include "app/questions/run.h"
+#include "base/spec.h"
+#include "base/units.h"
+
+void bl_study_free(bl_study *study)
+{
+    for (size_t a = 0; a < study->axes.count; a++) {
+        bl_axis *axis = &study->axes.items[a];
+        for (size_t l = 0; l < axis->levels.count; l++) {
+            free(axis->levels.items[l].label);
+            bl_scenario_free(&axis->levels.items[l].settings);
+        }
+        free(axis->levels.items);
+        free(axis->name);
+    }
+    free(study->axes.items);
+    free(study->description);
+    bl_scenario_free(&study->base);
+    *study = (bl_study){0};
+}
+
+bl_axis *bl_study_add_axis(bl_study *study, const char *name, bl_error *error)
+{
+    if (!bl_vec_push(&study->axes, (bl_axis){.baseline = BL_NO_CELL}, error))
+        return NULL;
+    bl_axis *axis = &study->axes.items[study->axes.count - 1];
+    return (axis->name = bl_strdup(name, error)) ? axis : NULL;
+}
+
+bl_level *bl_axis_add_level(bl_axis *axis, const char *label, bl_error *error)
+{
+    for (size_t l = 0; l < axis->levels.count; l++)
+        if (strcmp(axis->levels.items[l].label, label) == 0) {
+            bl_error_set(error, "'%.80s' is given twice", label);
+            return NULL;
+        }
+    if (!bl_vec_push(&axis->levels, (bl_level){0}, error))
+        return NULL;
+    bl_level *level = &axis->levels.items[axis->levels.count - 1];
+    return (level->label = bl_strdup(label, error)) ? level : NULL;
+}
+
+static size_t stride_of(const bl_study *study, size_t axis)
+{
+    size_t stride = 1;
+    for (size_t later = axis + 1; later < study->axes.count; later++)
+        stride *= study->axes.items[later].levels.count;
+    return stride;
+}
+
+size_t bl_study_level(const bl_study *study, size_t cell, size_t axis)
+{
+    return cell / stride_of(study, axis) % study->axes.items[axis].levels.count;
+}
+
+size_t bl_study_baseline(const bl_study *study, size_t cell)
+{
+    size_t baseline = 0;
+    bool has_one = false;
+    for (size_t a = 0; a < study->axes.count; a++) {
+        size_t fixed = study->axes.items[a].baseline;
+        has_one |= fixed != BL_NO_CELL;
+        baseline +=
+            stride_of(study, a) * (fixed != BL_NO_CELL ? fixed : bl_study_level(study, cell, a));
+    }
+    return has_one ? baseline : BL_NO_CELL;
+}
+
+static const bl_level *level_of(const bl_study *study, size_t cell, size_t axis)
+{
+    return &study->axes.items[axis].levels.items[bl_study_level(study, cell, axis)];
+}
+
+void bl_study_label(const bl_study *study, size_t cell, cJSON *object)
+{
+    for (size_t a = 0; a < study->axes.count; a++)
+        bl_json_add_text(object, study->axes.items[a].name, level_of(study, cell, a)->label);
+}
+
+/* Gives the option's component one more parameter, if it has one of that name. */
+static bool set_parameter(bl_scenario *scenario, const bl_option *option, const char *parameter,
+                          const char *value, bool *applied, bl_error *error)
+{
+    const char *name = option->param.name, *current = bl_scenario_value(scenario, name, 0);
+    current = current ? current : option->param.preset;
+    bl_spec spec = {0};
+    *applied = current && bl_spec_parse(&spec, option->catalog, current, error) &&
+               bl_param_find(spec.component->params, parameter, "parameter", error);
+    bl_spec_free(&spec);
+    if (!current)
+        bl_error_set(error, "the scenario has no %s", name);
+    if (!*applied)
+        return !bl_error_is_memory(error);
+    const char *quote = strpbrk(value, ",'") ? "\"" : "";
+    char *text = bl_format(error, "%s%c%s=%s%s%s", current, strchr(current, ':') ? ',' : ':',
+                           parameter, quote, value, quote);
+    bl_scenario_unset(scenario, name);
+    bool ok = text && bl_scenario_set(scenario, name, text, error);
+    free(text);
+    return ok;
+}
+
+static bool apply_parameter_axis(bl_scenario *scenario, const bl_axis *axis, const char *value,
+                                 bool *applied, bl_error *error)
+{
+    if (axis->option->catalog)
+        return set_parameter(scenario, axis->option, axis->parameter, value, applied, error);
+    /* The other options that take parameters hold a plain list of them, or one for each value. */
+    const char *name = axis->option->param.name,
+               *list = axis->option->repeatable ? NULL : bl_scenario_value(scenario, name, 0);
+    char *text =
+        bl_format(error, "%s%s%s=%s", list ? list : "", list ? "," : "", axis->parameter, value);
+    *applied = text && bl_scenario_set(scenario, name, text, error);
+    free(text);
+    return *applied;
+}
+
+static bool settle_policy(bl_scenario *scenario, bl_error *error)
+{
+    if (bl_scenario_count(scenario, "policy") > 1)
+        return bl_fail(error, "a run has one policy; make the policies an axis of their own");
+    return bl_default_to_site_policy(scenario, error);
+}
+
+/* Sets applied[a], if there is such an array, unless axis a is a parameter that the cell lacks. */
+static bool cell_scenario(const bl_study *study, size_t cell, bl_scenario *scenario, bool *applied,
+                          bl_error *error)
+{
+    *scenario = (bl_scenario){0};
+    bool ok = bl_scenario_override(scenario, &study->base, error);
+    for (size_t a = 0; ok && a < study->axes.count; a++)
+        ok = bl_scenario_override(scenario, &level_of(study, cell, a)->settings, error);
+    ok = ok && settle_policy(scenario, error);
+    for (size_t a = 0; ok && a < study->axes.count; a++) {
+        bool took = true;
+        ok = !study->axes.items[a].option ||
+             apply_parameter_axis(scenario, &study->axes.items[a], level_of(study, cell, a)->label,
+                                  &took, error);
+        if (applied)
+            applied[a] |= took;
+    }
+    return ok;
+}
+
+bool bl_study_scenario(const bl_study *study, size_t run, bl_scenario *scenario, bl_error *error)
+{
+    size_t replication = run % study->replications;
+    if (!cell_scenario(study, run / study->replications, scenario, NULL, error))
+        return false;
+    bl_options options = bl_scenario_options(scenario);
+    if (!bl_scenario_set(scenario, "seed",
+                         bl_labelf("%lld", (long long)options.seed + (long long)replication).text,
+                         error))
+        return false;
+    /* Of time windows, each replication takes its own. */
+    const bl_option *resample = bl_option_find("resample", ~0U, error);
+    bool applied;
+    return study->replications == 1 ||
+           (set_parameter(scenario, resample, "count", bl_labelf("%zu", study->replications).text,
+                          &applied, error) &&
+            set_parameter(scenario, resample, "index", bl_labelf("%zu", replication + 1).text,
+                          &applied, error));
+}
+
+/* A machine that cannot be built should stop the study now, not fail its runs later. */
+static bool check_machine(bl_scenario *scenario, bl_error *error)
+{
+    bl_scenario_unset(scenario, "queue-priorities");
+    bl_site site;
+    bool ok = bl_site_init(&site, scenario, &(bl_workload){0}, error);
+    bl_site_free(&site);
+    return ok;
+}
+
+static bool check_cells(const bl_study *study, bl_error *error)
+{
+    bool *applied = bl_alloc(study->axes.count, sizeof *applied, error), ok = applied != NULL;
+    for (size_t cell = 0; ok && cell < study->cells; cell++) {
+        bl_scenario scenario;
+        ok = cell_scenario(study, cell, &scenario, applied, error) &&
+             check_machine(&scenario, error);
+        bl_scenario_free(&scenario);
+    }
+    for (size_t a = 0; ok && a < study->axes.count; a++)
+        if (!applied[a]) {
+            /* Applying it once more leaves the reason in `error`. */
+            bl_scenario scenario;
+            if (cell_scenario(study, 0, &scenario, NULL, error))
+                apply_parameter_axis(&scenario, &study->axes.items[a], "", &applied[a], error);
+            bl_scenario_free(&scenario);
+            ok = bl_fail_in(error, "vary: %s", study->axes.items[a].name);
+        }
+    free(applied);
+    return ok;
+}
+
+static bool add_policy_axis(bl_study *study, bl_error *error)
+{
+    bl_axis *axis = bl_study_add_axis(study, "policy", error);
+    const char *policy;
+    for (size_t n = 0; axis && (policy = bl_scenario_value(&study->base, "policy", n)); n++) {
+        bl_level *level = bl_axis_add_level(axis, policy, error);
+        if (!level || !bl_scenario_set(&level->settings, "policy", policy, error))
+            return bl_fail_in(error, "policy");
+    }
+    return axis != NULL;
+}
+
+bool bl_study_finish(bl_study *study, bl_error *error)
+{
+    bool varies_policy = false;
+    for (size_t a = 0; a < study->axes.count; a++)
+        varies_policy |= strcmp(study->axes.items[a].name, "policy") == 0;
+    if (!varies_policy && bl_scenario_count(&study->base, "policy") > 1 &&
+        !add_policy_axis(study, error))
+        return false;
+    double cells = 1;
+    for (size_t a = 0; a < study->axes.count; a++)
+        cells *= (double)study->axes.items[a].levels.count;
+    if (cells * (double)study->replications > BL_RUNS_MAX)
+        return bl_fail(error,
+                       "that makes %s runs, and the limit is %s; vary less or replicate less",
+                       bl_human_count(cells * (double)study->replications).text,
+                       bl_human_count(BL_RUNS_MAX).text);
+    study->cells = (size_t)cells;
+    return check_cells(study, error);
+}
+
+bool bl_study_of_policies(bl_study *study, const bl_scenario *scenario, size_t replications,
+                          bl_error *error)
+{
+    *study = (bl_study){.replications = replications};
+    if (!bl_scenario_override(&study->base, scenario, error) || !add_policy_axis(study, error))
+        return false;
+    study->axes.items[0].baseline = 0;
+    return bl_study_finish(study, error);
+}

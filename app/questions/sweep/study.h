@@ -1,0 +1,59 @@
+/* A grid of scenarios times replications. Cell c's replication r is run c x replications + r, and
+ * the last axis varies fastest. */
+#ifndef BL_APP_QUESTIONS_SWEEP_STUDY_H
+#define BL_APP_QUESTIONS_SWEEP_STUDY_H
+
+#include "app/scenario/scenario.h"
+
+#define BL_RUNS_MAX 100000
+#define BL_NO_CELL SIZE_MAX
+
+typedef struct bl_level {
+    char *label;
+    bl_scenario settings; /* empty on the axis of a parameter, whose value is the label */
+} bl_level;
+
+typedef struct bl_axis {
+    char *name;
+    const bl_option *option; /* if the axis is a parameter of this option's value */
+    const char *parameter;   /* within `name` */
+    BL_VEC(bl_level) levels;
+    size_t baseline; /* a level, or BL_NO_CELL if cells are compared at the same level */
+} bl_axis;
+
+/* All zeros is an empty one. It must be freed even if making it fails. */
+typedef struct bl_study {
+    char *description; /* may be NULL */
+    bl_scenario base;
+    BL_VEC(bl_axis) axes;
+    size_t cells, replications;
+} bl_study;
+
+/* Both check every cell's scenario. The second varies the policy, with the first as baseline. */
+bool bl_study_read(bl_study *study, const char *path, bl_error *error);
+bool bl_study_of_policies(bl_study *study, const bl_scenario *scenario, size_t replications,
+                          bl_error *error);
+void bl_study_free(bl_study *study);
+
+static inline size_t bl_study_runs(const bl_study *study)
+{
+    return study->cells * study->replications;
+}
+
+size_t bl_study_level(const bl_study *study, size_t cell, size_t axis);
+
+/* The cell that this one is compared with, which may be itself; BL_NO_CELL without a baseline. */
+size_t bl_study_baseline(const bl_study *study, size_t cell);
+
+/* A run's whole scenario, with one policy. It must be freed even if this fails. */
+bool bl_study_scenario(const bl_study *study, size_t run, bl_scenario *scenario, bl_error *error);
+
+/* Adds a member for each axis, with the cell's label on it. */
+void bl_study_label(const bl_study *study, size_t cell, cJSON *object);
+
+/* For study_file.c. */
+bl_axis *bl_study_add_axis(bl_study *study, const char *name, bl_error *error);
+bl_level *bl_axis_add_level(bl_axis *axis, const char *label, bl_error *error);
+bool bl_study_finish(bl_study *study, bl_error *error);
+
+#endif

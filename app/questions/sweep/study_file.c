@@ -1,0 +1,156 @@
+/* Reading a study from JSON. */
+#include <string.h>
+
+#include "app/questions/sweep/study.h"
+#include "base/suggest.h"
+
+enum {
+    LEVELS_MAX = 10000
+};
+
+/* An object of options that change together, labelled by its "name". */
+static bool read_variant(bl_axis *axis, const cJSON *variant, const char *path, bl_error *error)
+{
+    if (!*bl_json_text(variant, "name"))
+        return bl_fail(error, "each object needs a \"name\" beside its options");
+    bl_level *level = bl_axis_add_level(axis, bl_json_text(variant, "name"), error);
+    for (const cJSON *item = variant->child; level && item; item = item->next)
+        if (strcmp(item->string, "name") != 0 &&
+            !bl_scenario_set_json(&level->settings, item->string, item, path, error))
+            return bl_fail_in(error, "%s", level->label);
+    return level != NULL;
+}
+
+/* As the file has it, so that labels do not depend on where the study is run from. */
+static char *label_of(const cJSON *value, bl_error *error)
+{
+    if (cJSON_IsNull(value) || (cJSON_IsArray(value) && !value->child))
+        return bl_strdup("default", error);
+    if (!cJSON_IsArray(value))
+        return bl_json_scalar_text(value, error);
+    char *label = bl_json_scalar_text(value->child, error);
+    for (const cJSON *item = value->child->next; label && item; item = item->next) {
+        char *part = bl_json_scalar_text(item, error),
+             *joined = part ? bl_format(error, "%s + %s", label, part) : NULL;
+        free(part);
+        free(label);
+        label = joined;
+    }
+    return label;
+}
+
+static bool read_level(bl_axis *axis, const cJSON *value, const char *path, bl_error *error)
+{
+    if (cJSON_IsObject(value) && !axis->option)
+        return read_variant(axis, value, path, error);
+    char *label = axis->option ? bl_json_scalar_text(value, error) : label_of(value, error);
+    bl_level *level = label ? bl_axis_add_level(axis, label, error) : NULL;
+    free(label);
+    if (!level || axis->option)
+        return level != NULL;
+    return bl_option_find(axis->name, BL_OPTIONS_OF_RESULTS, error) &&
+           bl_scenario_set_json(&level->settings, axis->name, value, path, error);
+}
+
+static bool read_axis(bl_study *study, const cJSON *values, const char *path, bl_error *error)
+{
+    if (!cJSON_IsArray(values) || !values->child || cJSON_GetArraySize(values) > LEVELS_MAX)
+        return bl_fail(error, "give a list of 1 to %d values, in [ ]", LEVELS_MAX);
+    bl_axis *axis = bl_study_add_axis(study, values->string, error);
+    char *dot = axis && !cJSON_IsObject(values->child) ? strchr(axis->name, '.') : NULL;
+    if (dot) {
+        *dot = '\0';
+        axis->option = bl_option_find(axis->name, BL_OPTIONS_OF_RESULTS, error);
+        *dot = '.';
+        axis->parameter = dot + 1;
+        if (!axis->option)
+            return false;
+    }
+    for (const cJSON *value = values->child; axis && value; value = value->next)
+        if (!read_level(axis, value, path, error))
+            return false;
+    return axis != NULL;
+}
+
+static bool choose_level(bl_axis *axis, const cJSON *value, bl_error *error)
+{
+    char *label = label_of(value, error);
+    if (!label)
+        return false;
+    bl_suggestion suggestion = {.unknown = label};
+    for (size_t l = 0; l < axis->levels.count; l++) {
+        bl_suggestion_offer(&suggestion, axis->levels.items[l].label);
+        if (strcmp(axis->levels.items[l].label, label) == 0)
+            axis->baseline = l;
+    }
+    bool ok = axis->baseline != BL_NO_CELL || bl_fail_unknown(&suggestion, "value", error);
+    free(label);
+    return ok;
+}
+
+static bool read_baseline(bl_study *study, const cJSON *choice, bl_error *error)
+{
+    bl_suggestion suggestion = {.unknown = choice->string};
+    for (size_t a = 0; a < study->axes.count; a++) {
+        if (strcmp(study->axes.items[a].name, choice->string) == 0)
+            return choose_level(&study->axes.items[a], choice, error);
+        bl_suggestion_offer(&suggestion, study->axes.items[a].name);
+    }
+    return bl_fail_unknown(&suggestion, "axis", error);
+}
+
+typedef struct study_keys {
+    int64_t replications;
+    const char *description;
+} study_keys;
+
+static bool read_study(bl_study *study, const cJSON *file, const char *path, bl_error *error)
+{
+    static const bl_param params[] = {
+        {BL_PARAM(study_keys, replications, "replications", INTEGER, "1", "runs of each cell"),
+         .min = 1, .max = BL_RUNS_MAX},
+        {BL_PARAM(study_keys, description, "description", TEXT, NULL, "free text")},
+        {0},
+    };
+    study_keys keys = {0};
+    if (!bl_json_configure(file, params, BL_CHOICES("format", "scenario", "vary", "baseline"),
+                           &keys, error))
+        return false;
+    study->replications = (size_t)keys.replications;
+    if (keys.description && !(study->description = bl_strdup(keys.description, error)))
+        return false;
+    const cJSON *scenario = bl_json_at(file, "scenario"), *vary = bl_json_at(file, "vary"),
+                *baseline = bl_json_at(file, "baseline"), *item;
+    if ((vary && !cJSON_IsObject(vary)) || (baseline && !cJSON_IsObject(baseline)))
+        return bl_fail(
+            error,
+            "\"vary\" and \"baseline\" are objects keyed by option, such as {\"policy\": ...}");
+    if (scenario && !bl_scenario_from_json(&study->base, scenario, path, error))
+        return bl_fail_in(error, "scenario");
+    for (size_t i = 0; i < study->base.count; i++)
+        if (study->base.items[i].option->names_output)
+            return bl_fail(error,
+                           "scenario: every run would write the same --%s; rerun one with "
+                           "`batchlab run --scenario` and its result",
+                           study->base.items[i].option->param.name);
+    cJSON_ArrayForEach (item, vary) {
+        if (!read_axis(study, item, path, error))
+            return bl_fail_in(error, "vary: %s", item->string);
+    }
+    if (!bl_study_finish(study, error))
+        return false;
+    cJSON_ArrayForEach (item, baseline) {
+        if (!read_baseline(study, item, error))
+            return bl_fail_in(error, "baseline");
+    }
+    return true;
+}
+
+bool bl_study_read(bl_study *study, const char *path, bl_error *error)
+{
+    *study = (bl_study){0};
+    cJSON *file = bl_json_read(path, error);
+    bool ok = file && (read_study(study, file, path, error) || bl_fail_in(error, "%s", path));
+    cJSON_Delete(file);
+    return ok;
+}

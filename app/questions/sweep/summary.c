@@ -1,0 +1,205 @@
+#include "app/questions/sweep/summary.h"
+
+#include <math.h>
+#include <string.h>
+
+#include "app/prepare/input.h"
+#include "app/questions/sweep/interval.h"
+#include "app/questions/sweep/remarks.h"
+#include "base/units.h"
+
+typedef BL_VEC(double) numbers;
+
+double bl_figure(const bl_figures *figures, size_t run, size_t column)
+{
+    const bl_figure_row *row = &figures->rows[run];
+    return column < row->count ? row->values[column] : (double)NAN;
+}
+
+static bool put(bl_names *columns, numbers *row, const char *name, double value, bl_error *error)
+{
+    bl_name column;
+    if (!bl_names_intern(columns, name, strlen(name), &column, error))
+        return false;
+    size_t index = (size_t)column - 1;
+    while (row->count <= index)
+        if (!bl_vec_push(row, (double)NAN, error))
+            return false;
+    row->items[index] = value;
+    return true;
+}
+
+/* Groups of --by become groups.NAME.wait.mean and so on. */
+static bool flatten(bl_names *columns, numbers *row, const cJSON *object, const char *prefix,
+                    bl_error *error)
+{
+    bool ok = true;
+    for (const cJSON *member = object->child; ok && member; member = member->next) {
+        const char *key = member->string ? member->string : bl_json_text(member, "name");
+        if (!*key || cJSON_IsString(member) || cJSON_IsBool(member))
+            continue;
+        char *path = bl_format(error, "%s%s%s", prefix, *prefix ? "." : "", key);
+        if (cJSON_IsObject(member) || cJSON_IsArray(member))
+            ok = path && flatten(columns, row, member, path, error);
+        else
+            ok = path && put(columns, row, path,
+                             cJSON_IsNumber(member) ? member->valuedouble : (double)NAN, error);
+        free(path);
+    }
+    return ok;
+}
+
+static bool flatten_waits(bl_names *columns, numbers *row, const cJSON *breakdown, bl_error *error)
+{
+    const cJSON *kind, *group;
+    bool ok = true;
+    cJSON_ArrayForEach (kind, breakdown) {
+        cJSON_ArrayForEach (group, kind) {
+            char *name = ok ? bl_format(error, "%s %s", kind->string, group->string) : NULL;
+            ok = name &&
+                 put(columns, row, name, cJSON_GetNumberValue(cJSON_GetArrayItem(group, 1)), error);
+            free(name);
+        }
+    }
+    return ok;
+}
+
+static bool absorb(bl_summary *self, size_t run, const cJSON *result, bl_remarks *notes,
+                   bl_error *error)
+{
+    numbers metrics = {0}, waits = {0};
+    const cJSON *figures = bl_json_at(result, "runs")->child;
+    bool ok = flatten(&self->metrics.columns, &metrics, figures, "", error) &&
+              put(&self->metrics.columns, &metrics, "offered_load",
+                  bl_json_number(result, "experiment.offered_load"), error) &&
+              flatten_waits(&self->waits.columns, &waits, bl_json_at(result, "breakdown"), error);
+    self->metrics.rows[run] = (bl_figure_row){metrics.items, metrics.count};
+    self->waits.rows[run] = (bl_figure_row){waits.items, waits.count};
+    self->seeds[run] = bl_json_number(result, "scenario.seed");
+    if (!bl_json_at(self->result, "charge_unit")) {
+        bl_json_add_text(self->result, "charge_unit", bl_json_text(figures, "charge.unit"));
+        bl_json_add(self->result, "input", cJSON_Duplicate(bl_json_at(result, "input"), true));
+    }
+    return ok && bl_remarks_add(notes, self->study, run, bl_json_at(result, "notes"), error);
+}
+
+static void add_interval(cJSON *object, const bl_sample *sample)
+{
+    double mean = bl_sample_mean(sample), margin = bl_sample_margin(sample);
+    bl_json_add_number(object, "n", (double)sample->count);
+    bl_json_add_number(object, "mean", mean);
+    bl_json_add_number(object, "low", mean - margin);
+    bl_json_add_number(object, "high", mean + margin);
+    bl_json_add_number(object, "margin", margin);
+}
+
+static void add_estimates(const bl_study *study, const bl_figures *figures, size_t cell,
+                          cJSON *parent)
+{
+    size_t baseline = bl_study_baseline(study, cell), count = study->replications;
+    bool is_compared = baseline != BL_NO_CELL && baseline != cell;
+    for (size_t column = 0; column + 1 < bl_names_count(&figures->columns); column++) {
+        bl_sample values = {0}, differences = {0};
+        for (size_t r = 0; r < count; r++) {
+            double value = bl_figure(figures, cell * count + r, column);
+            bl_sample_add(&values, value);
+            if (is_compared)
+                bl_sample_add(&differences,
+                              value - bl_figure(figures, baseline * count + r, column));
+        }
+        if (values.count == 0)
+            continue;
+        cJSON *estimate =
+            bl_json_add_object(parent, bl_names_text(&figures->columns, (bl_name)column + 1));
+        add_interval(estimate, &values);
+        if (differences.count > 0) {
+            add_interval(bl_json_add_object(estimate, "difference"), &differences);
+            bl_json_add_text(estimate, "verdict", bl_sample_verdict(&differences));
+        }
+    }
+}
+
+static void describe_study(const bl_study *study, cJSON *result)
+{
+    cJSON *object = bl_json_add_object(result, "study"), *axes = bl_json_add_array(object, "axes"),
+          *baseline = bl_json_add_object(object, "baseline");
+    if (study->description)
+        bl_json_add_text(object, "description", study->description);
+    bl_json_add_number(object, "replications", (double)study->replications);
+    for (size_t a = 0; a < study->axes.count; a++) {
+        const bl_axis *axis = &study->axes.items[a];
+        bl_json_add_text(axes, NULL, axis->name);
+        if (axis->baseline != BL_NO_CELL)
+            bl_json_add_text(baseline, axis->name, axis->levels.items[axis->baseline].label);
+    }
+}
+
+static bool add_cells(bl_summary *self, bl_notes *notes, bl_error *error)
+{
+    const bl_study *study = self->study;
+    cJSON *cells = bl_json_add_array(self->result, "cells");
+    bool waits_repeat = false;
+    for (size_t cell = 0; cell < study->cells; cell++) {
+        cJSON *object = bl_json_add_object(cells, NULL);
+        bl_study_label(study, cell, bl_json_add_object(object, "labels"));
+        bl_json_add_flag(object, "is_baseline", bl_study_baseline(study, cell) == cell);
+        add_estimates(study, &self->metrics, cell, bl_json_add_object(object, "metrics"));
+        add_estimates(study, &self->waits, cell, bl_json_add_object(object, "groups"));
+        const cJSON *wait = bl_json_at(object, "metrics.wait.mean");
+        waits_repeat |= bl_json_number(wait, "n") > 1 && bl_json_number(wait, "mean") > 0 &&
+                        isnan(bl_json_number(wait, "margin"));
+    }
+    return !waits_repeat ||
+           bl_note(notes, error,
+                   "Some figures are identical in every replication, because only the seed changes "
+                   "and nothing random affects them. They have no interval. To replicate the log "
+                   "itself, use resample users or windows.");
+}
+
+bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store, bl_error *error)
+{
+    size_t runs = bl_study_runs(study);
+    *self = (bl_summary){
+        .study = study,
+        .store = store,
+        .metrics.rows = bl_alloc(runs, sizeof(bl_figure_row), error),
+        .waits.rows = bl_alloc(runs, sizeof(bl_figure_row), error),
+        .seeds = bl_alloc(runs, sizeof(double), error),
+        .result = bl_result_create(&study->base, BL_OPTIONS_OF_RESULTS, NULL),
+    };
+    describe_study(study, self->result);
+    bl_notes notes = {0};
+    bl_remarks of_runs = {0};
+    bool ok = self->metrics.rows && self->waits.rows && self->seeds;
+    for (size_t run = 0; ok && run < runs; run++) {
+        cJSON *result;
+        ok = bl_store_load(store, run, &result, error) &&
+             (!result || absorb(self, run, result, &of_runs, error));
+        self->missing += !result;
+        cJSON_Delete(result);
+    }
+    ok = ok && bl_remarks_attribute(&of_runs, study, &notes, error) &&
+         add_cells(self, &notes, error);
+    bl_notes_free(&of_runs.texts);
+    bl_result_add_notes(self->result, &notes);
+    bl_notes_free(&notes);
+    return ok && bl_json_check(self->result, error);
+}
+
+static void free_figures(bl_figures *figures, size_t runs)
+{
+    for (size_t run = 0; figures->rows && run < runs; run++)
+        free(figures->rows[run].values);
+    free(figures->rows);
+    bl_names_free(&figures->columns);
+}
+
+void bl_summary_free(bl_summary *self)
+{
+    size_t runs = self->study ? bl_study_runs(self->study) : 0;
+    free_figures(&self->metrics, runs);
+    free_figures(&self->waits, runs);
+    free(self->seeds);
+    cJSON_Delete(self->result);
+    *self = (bl_summary){0};
+}

@@ -1,0 +1,10 @@
+/* Says in words where a replay is off. */
+#ifndef BL_APP_QUESTIONS_VERDICT_H
+#define BL_APP_QUESTIONS_VERDICT_H
+
+#include "base/json.h"
+
+/* Adds "verdict", a list of sentences, to a result's "validation", from the figures in it. */
+bool bl_add_verdict(cJSON *validation, bl_error *error);
+
+#endif

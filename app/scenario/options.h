@@ -1,0 +1,103 @@
+/* The one table of options, behind the command line, scenario files and the axes of studies. */
+#ifndef BL_APP_SCENARIO_OPTIONS_H
+#define BL_APP_SCENARIO_OPTIONS_H
+
+#include "base/catalog.h"
+#include "base/error.h"
+#include "batchlab/time.h"
+#include "sim/setup.h"
+
+/* A command takes the options of some groups. */
+typedef enum bl_option_group {
+    BL_OPTIONS_LOG = 1 << 0, /* which jobs */
+    BL_OPTIONS_SEED = 1 << 1,
+    BL_OPTIONS_MACHINE = 1 << 2,
+    BL_OPTIONS_MODELS = 1 << 3, /* how they are scheduled and scored */
+    BL_OPTIONS_CHARGING = 1 << 4,
+    BL_OPTIONS_BY = 1 << 5,
+    /* The rest change no result, so results do not record them. */
+    BL_OPTIONS_FORMAT = 1 << 6,
+    BL_OPTIONS_RUNNING = 1 << 7,
+    BL_OPTIONS_RUN_FILES = 1 << 8,
+    BL_OPTIONS_REPORT = 1 << 9,
+} bl_option_group;
+
+#define BL_OPTIONS_OF_RESULTS (BL_OPTIONS_FORMAT - 1)
+
+typedef enum bl_result_format {
+    BL_FORMAT_TABLE,
+    BL_FORMAT_JSON,
+    BL_FORMAT_CSV
+} bl_result_format;
+
+typedef enum bl_grouping {
+    BL_BY_NOTHING,
+    BL_BY_USER,
+    BL_BY_ACCOUNT,
+    BL_BY_QUEUE,
+    BL_BY_SIZE
+} bl_grouping;
+
+typedef enum bl_slowed_charging {
+    BL_CHARGE_ELAPSED,
+    BL_CHARGE_SOLO,
+    BL_CHARGE_DISCOUNTED
+} bl_slowed_charging;
+
+/* Each option's value, or zero if it has neither a value nor a default. Of a repeatable option this
+ * is the last value; the scenario has them all. */
+typedef struct bl_options {
+    const char *log, *generator, *input_format, *timezone, *columns;
+    const char *resample, *shares;
+    bool warm_start;
+    int64_t first;
+    const char *from, *until;
+    int64_t seed;
+    int64_t procs;
+    const char *machine, *machine_set, *outages, *queue_priorities;
+    int sharing; /* 0, or a bl_sharing plus 1 */
+    bool dependencies, feedback;
+    const char *requests, *grants;
+    const char *interference, *apps, *app_mix, *failures;
+    double opt_out, slowdown_limit, electricity_price, sharing_discount;
+    int64_t cpu_job_cores;
+    bool stretch_limits;
+    int slowed_charging; /* bl_slowed_charging */
+    const char *policy;
+    double arrival_scale, load;
+    const char *estimates, *predictor, *overrun, *utility, *charging;
+    const char *exaggerate;
+    const char *warmup, *cooldown;
+    int by;     /* bl_grouping */
+    int format; /* bl_result_format */
+    int64_t threads;
+    bool check;
+    const char *report, *figures, *gantt_from, *gantt_until;
+    const char *jobs_out, *utility_out;
+} bl_options;
+
+typedef struct bl_option {
+    bl_param param;
+    const char *placeholder; /* stands for the value in help */
+    bl_option_group group;
+    bool repeatable;
+    bool names_output;         /* a file that is written */
+    bool may_name_file;        /* either an input file or a name that we know */
+    const bl_catalog *catalog; /* if the value chooses a component */
+    const char *excludes;      /* an option that says the same thing another way */
+    bool (*validate)(const char *text, bl_error *error);
+} bl_option;
+
+extern const bl_option bl_option_table[]; /* ends with {0} */
+
+/* Among the options of `groups`. NULL, with a suggestion in `error`, if there is none. */
+const bl_option *bl_option_find(const char *name, unsigned groups, bl_error *error);
+
+bool bl_option_validate(const bl_option *option, const char *text, bl_error *error);
+
+/* `kill`, `allow` or `grace=DURATION`, as the time that a job may run past its limit. */
+bool bl_parse_overrun(const char *text, bl_time *grace, bl_error *error);
+
+bool bl_parse_failures(const char *text, bl_failures *failures, bl_error *error);
+
+#endif

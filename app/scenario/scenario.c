@@ -1,0 +1,104 @@
+#include "app/scenario/scenario.h"
+
+#include <string.h>
+
+#include "base/spec.h"
+
+#define VALUES_MAX 10000
+
+static bool is_named(const bl_setting *setting, const char *name)
+{
+    return strcmp(setting->option->param.name, name) == 0;
+}
+
+void bl_scenario_free(bl_scenario *scenario)
+{
+    for (size_t i = 0; i < scenario->count; i++)
+        free(scenario->items[i].text);
+    free(scenario->items);
+    *scenario = (bl_scenario){0};
+}
+
+void bl_scenario_unset(bl_scenario *scenario, const char *name)
+{
+    size_t kept = 0;
+    for (size_t i = 0; i < scenario->count; i++) {
+        bl_setting setting = scenario->items[i];
+
+        if (is_named(&setting, name))
+            free(setting.text); // NOLINT(clang-analyzer-unix.Malloc): it loses track of `items`
+        else
+            scenario->items[kept++] = setting;
+    }
+    scenario->count = kept;
+}
+
+static bool append(bl_scenario *scenario, const bl_option *option, const char *text,
+                   bl_error *error)
+{
+    bl_setting setting = {option, bl_strdup(text, error)};
+    if (setting.text && !option->repeatable)
+        bl_scenario_unset(scenario, option->param.name);
+    if (setting.text && bl_vec_push(scenario, setting, error))
+        return true;
+    free(setting.text);
+    return false;
+}
+
+bool bl_scenario_set(bl_scenario *scenario, const char *name, const char *text, bl_error *error)
+{
+    const bl_option *option = bl_option_find(name, ~0U, error);
+    if (!option)
+        return false;
+    if (option->excludes && bl_scenario_count(scenario, option->excludes) > 0)
+        return bl_fail(error, "--%s and --%s exclude each other; give only one", name,
+                       option->excludes);
+    if (bl_scenario_count(scenario, name) == VALUES_MAX)
+        return bl_fail(error, "--%s is given too often; the limit is %d values", name, VALUES_MAX);
+    if (!bl_option_validate(option, text, error))
+        return bl_fail_in(error, "--%s", name);
+    return append(scenario, option, text, error);
+}
+
+bool bl_scenario_override(bl_scenario *scenario, const bl_scenario *overrides, bl_error *error)
+{
+    for (size_t i = 0; i < overrides->count; i++) {
+        const bl_option *option = overrides->items[i].option;
+        bl_scenario_unset(scenario, option->param.name);
+        if (option->excludes)
+            bl_scenario_unset(scenario, option->excludes);
+    }
+    for (size_t i = 0; i < overrides->count; i++)
+        if (!append(scenario, overrides->items[i].option, overrides->items[i].text, error))
+            return false;
+    return true;
+}
+
+const char *bl_scenario_value(const bl_scenario *scenario, const char *name, size_t n)
+{
+    for (size_t i = 0; i < scenario->count; i++)
+        if (is_named(&scenario->items[i], name) && n-- == 0)
+            return scenario->items[i].text;
+    return NULL;
+}
+
+size_t bl_scenario_count(const bl_scenario *scenario, const char *name)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < scenario->count; i++)
+        count += is_named(&scenario->items[i], name);
+    return count;
+}
+
+bl_options bl_scenario_options(const bl_scenario *scenario)
+{
+    bl_options options = {0};
+    bl_error already_validated;
+    for (const bl_option *option = bl_option_table; option->param.name; option++)
+        if (option->param.preset)
+            bl_param_set(&option->param, &options, option->param.preset, &already_validated);
+    for (size_t i = 0; i < scenario->count; i++)
+        bl_param_set(&scenario->items[i].option->param, &options, scenario->items[i].text,
+                     &already_validated);
+    return options;
+}

@@ -1,0 +1,45 @@
+/* One description of what to simulate: options and their values, as the user wrote them. */
+#ifndef BL_APP_SCENARIO_SCENARIO_H
+#define BL_APP_SCENARIO_SCENARIO_H
+
+#include "app/scenario/options.h"
+#include "base/json.h"
+#include "base/memory.h"
+
+typedef struct bl_setting {
+    const bl_option *option;
+    char *text;
+} bl_setting;
+
+/* All zeros is the scenario of defaults. Every value in it has been validated. */
+typedef BL_VEC(bl_setting) bl_scenario;
+
+void bl_scenario_free(bl_scenario *scenario);
+
+/* Replaces the option's value, or adds one if the option is repeatable. */
+bool bl_scenario_set(bl_scenario *scenario, const char *name, const char *text, bl_error *error);
+void bl_scenario_unset(bl_scenario *scenario, const char *name);
+
+/* Each option in `overrides` replaces all its values, and the option that it excludes. */
+bool bl_scenario_override(bl_scenario *scenario, const bl_scenario *overrides, bl_error *error);
+
+/* The option's `n`th value, counting from 0, or NULL. Defaults are not included. */
+const char *bl_scenario_value(const bl_scenario *scenario, const char *name, size_t n);
+size_t bl_scenario_count(const bl_scenario *scenario, const char *name);
+
+/* Texts in the result point into the scenario. */
+bl_options bl_scenario_options(const bl_scenario *scenario);
+
+/* Adds the member "scenario": the options of `groups`, with defaults. It can be read back. */
+void bl_scenario_to_json(const bl_scenario *scenario, unsigned groups, cJSON *parent);
+
+/* Sets one option from a JSON value or an array. Paths are relative to the file `source`. */
+bool bl_scenario_set_json(bl_scenario *scenario, const char *name, const cJSON *value,
+                          const char *source, bl_error *error);
+bool bl_scenario_from_json(bl_scenario *scenario, const cJSON *object, const char *source,
+                           bl_error *error);
+
+/* Reads a scenario file, or the scenario inside a result file. */
+bool bl_scenario_read(bl_scenario *scenario, const char *path, bl_error *error);
+
+#endif

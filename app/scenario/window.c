@@ -1,0 +1,132 @@
+#include "app/scenario/window.h"
+
+#include <string.h>
+
+#include "base/date.h"
+#include "base/units.h"
+
+bool bl_parse_moment(const char *text, bl_moment *moment, bl_error *error)
+{
+    bl_date_form form = bl_date_form_of(text);
+    if (form == BL_DATE_WITH_OFFSET)
+        return bl_fail(error, "give '%.60s' on the log's own clocks, with no offset", text);
+    if (form == BL_LOCAL_DATE) {
+        bl_instant clock;
+        if (!bl_parse_date(text, NULL, &clock, error))
+            return false;
+        *moment = (bl_moment){.is_date = true, .time = clock.earlier};
+        return true;
+    }
+    if (strlen(text) == 4 && strspn(text, "0123456789") == 4)
+        return bl_fail(error, "%s could be a year or seconds; write %s-01-01 or %ss", text, text,
+                       text);
+    moment->is_date = false;
+    return bl_parse_duration(text, &moment->time, error) ||
+           bl_fail(error,
+                   "'%.60s' is neither a date such as 2025-03-01 or 2025-03-01T12:00, nor a "
+                   "duration such as 30d",
+                   text);
+}
+
+bool bl_parse_trim(const char *text, bl_trim *trim, bl_error *error)
+{
+    double percent;
+    const char *end = bl_scan_real(text, &percent);
+    *trim = (bl_trim){0};
+    if (!end || strcmp(end, "%") != 0)
+        return bl_parse_duration(text, &trim->time, error);
+    trim->share = percent / 100;
+    return (percent >= 0 && percent < 100) ||
+           bl_fail(error, "%.60s is out of range; give 0%% to 99%%", text);
+}
+
+static size_t count_before(const bl_job *jobs, size_t count, bl_time time)
+{
+    size_t low = 0;
+    while (low < count) {
+        size_t middle = low + (count - low) / 2;
+        if (jobs[middle].eligible < time)
+            low = middle + 1;
+        else
+            count = middle;
+    }
+    return low;
+}
+
+/* Only a named zone knows of clock changes; without one the log's single offset holds. */
+static bool place_date(const bl_workload *log, const char *zone_name, bl_time *time,
+                       bl_error *error)
+{
+    bl_zone *zone = zone_name ? bl_zone_open(zone_name, error) : NULL;
+    if (zone_name && !zone)
+        return false;
+    *time = zone ? bl_zone_instant(zone, *time).earlier : *time - log->utc_offset * BL_SECOND;
+    *time -= log->epoch * BL_SECOND;
+    bl_zone_close(zone);
+    return true;
+}
+
+bool bl_place_moment(const bl_workload *log, const char *zone_name, bl_moment moment, bl_time *time,
+                     bl_error *error)
+{
+    *time = moment.time + (moment.is_date ? 0 : log->jobs.items[0].eligible);
+    return !moment.is_date || place_date(log, zone_name, time, error);
+}
+
+static bool place_edge(const bl_workload *log, const char *text, const char *zone_name,
+                       bl_time *time, bl_error *error)
+{
+    bl_moment moment;
+    return !text || log->jobs.count == 0 ||
+           (bl_parse_moment(text, &moment, error) &&
+            bl_place_moment(log, zone_name, moment, time, error));
+}
+
+bool bl_place_window(const bl_workload *log, const bl_options *options, bl_time *from,
+                     bl_time *until, bl_error *error)
+{
+    *from = -BL_NEVER;
+    *until = BL_NEVER;
+    return place_edge(log, options->from, options->timezone, from, error) &&
+           place_edge(log, options->until, options->timezone, until, error);
+}
+
+bool bl_select_window(const bl_workload *log, const bl_options *options, bl_range *window,
+                      bl_error *error)
+{
+    bl_time from, until;
+    if (!bl_place_window(log, options, &from, &until, error))
+        return false;
+    size_t first = count_before(log->jobs.items, log->jobs.count, from),
+           end = count_before(log->jobs.items, log->jobs.count, until);
+    if (first >= end && log->jobs.count > 0) {
+        bl_time span = log->jobs.items[log->jobs.count - 1].eligible - log->jobs.items[0].eligible;
+        return bl_fail(error,
+                       "no job lies between --from and --until; the log spans %s, and `batchlab "
+                       "inspect` gives its dates",
+                       bl_human_duration(bl_seconds(span)).text);
+    }
+    *window = (bl_range){first, end - first};
+    if (options->first)
+        window->count = BL_MIN(window->count, (size_t)options->first);
+    return true;
+}
+
+bool bl_select_measured(const bl_job *jobs, size_t count, const bl_options *options,
+                        bl_range *measured, bl_error *error)
+{
+    bl_trim warmup = {0}, cooldown = {0};
+    *measured = (bl_range){0, count};
+    if ((options->warmup && !bl_parse_trim(options->warmup, &warmup, error)) ||
+        (options->cooldown && !bl_parse_trim(options->cooldown, &cooldown, error)))
+        return false;
+    if (count == 0)
+        return true;
+    size_t first = count_before(jobs, count, jobs[0].eligible + warmup.time) +
+                   (size_t)(warmup.share * (double)count);
+    size_t end = count_before(jobs, count, jobs[count - 1].eligible - cooldown.time + 1) -
+                 (size_t)(cooldown.share * (double)count);
+    *measured = (bl_range){first, end - first};
+    return first < end ||
+           bl_fail(error, "--warmup and --cooldown leave no job to measure; shorten them");
+}

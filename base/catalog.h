@@ -1,0 +1,13 @@
+#ifndef BL_BASE_CATALOG_H
+#define BL_BASE_CATALOG_H
+
+#include "base/error.h"
+#include "batchlab/component.h"
+
+/* All components of one kind. */
+typedef struct bl_catalog {
+    const char *kind;                      /* "policy", "generator", ... */
+    const bl_component *const *components; /* ends with NULL */
+} bl_catalog;
+
+#endif

@@ -1,0 +1,72 @@
+#include "base/csv_row.h"
+
+#include <string.h>
+
+#include "base/csv_write.h"
+
+static void take_cell(void *text, size_t length, void *context)
+{
+    bl_csv_row *row = context;
+    bl_error ignored;
+    size_t offset = row->bytes.count;
+    if (!bl_vec_reserve(&row->bytes, offset + length + 1, &ignored) ||
+        !bl_vec_push(&row->cells, offset, &ignored)) {
+        row->out_of_memory = true;
+        return;
+    }
+    char *cell = row->bytes.items + offset;
+    if (length > 0)
+        memcpy(cell, text, length);
+    cell[length] = '\0';
+    row->bytes.count += length + 1;
+    if (*cell == '\'' && bl_csv_needs_apostrophe(cell))
+        row->cells.items[row->cells.count - 1]++;
+}
+
+static void end_row(int ending, void *context)
+{
+    (void)ending;
+    ((bl_csv_row *)context)->complete = true;
+}
+
+void bl_csv_row_start(bl_csv_row *row, char separator)
+{
+    if (!row->complete) {
+        csv_free(&row->parser);
+        csv_init(&row->parser, CSV_STRICT | CSV_REPALL_NL);
+        csv_set_blk_size(&row->parser, 4096);
+    }
+    csv_set_delim(&row->parser, (unsigned char)separator);
+    row->bytes.count = row->cells.count = row->length = 0;
+    row->complete = row->malformed = false;
+}
+
+bool bl_csv_row_feed(bl_csv_row *row, const char *line, size_t length, bl_error *error)
+{
+    bool parsed = csv_parse(&row->parser, line, length, take_cell, end_row, row) == length &&
+                  csv_parse(&row->parser, "\n", 1, take_cell, end_row, row) == 1;
+    row->length += length + 1;
+    row->malformed = !parsed && csv_error(&row->parser) == CSV_EPARSE;
+    return ((parsed || row->malformed) && !row->out_of_memory) || bl_fail_memory(error);
+}
+
+const char *bl_csv_row_cell(const bl_csv_row *row, size_t position)
+{
+    return position < row->cells.count ? row->bytes.items + row->cells.items[position] : "";
+}
+
+size_t bl_csv_row_width(const bl_csv_row *row)
+{
+    size_t width = row->cells.count;
+    while (width > 0 && !*bl_csv_row_cell(row, width - 1))
+        width--;
+    return width;
+}
+
+void bl_csv_row_free(bl_csv_row *row)
+{
+    csv_free(&row->parser);
+    free(row->bytes.items);
+    free(row->cells.items);
+    *row = (bl_csv_row){0};
+}

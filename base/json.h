@@ -1,0 +1,44 @@
+/* cJSON without its silent failures. Results are built as JSON trees and rendered from them. */
+#ifndef BL_BASE_JSON_H
+#define BL_BASE_JSON_H
+
+#include <cjson/cJSON.h>
+
+#include "base/catalog.h"
+#include "base/error.h"
+
+/* Building. `key` is NULL inside an array. These accept a NULL parent and report nothing: running
+ * out of memory marks the tree, and bl_json_check or bl_json_print then fails. */
+cJSON *bl_json_add_object(cJSON *parent, const char *key);
+cJSON *bl_json_add_array(cJSON *parent, const char *key);
+void bl_json_add_number(cJSON *parent, const char *key, double value);   /* null unless finite */
+void bl_json_add_text(cJSON *parent, const char *key, const char *text); /* null for NULL */
+void bl_json_add_flag(cJSON *parent, const char *key, bool flag);
+cJSON *bl_json_add(cJSON *parent, const char *key, cJSON *item); /* takes `item` */
+bool bl_json_check(const cJSON *tree, bl_error *error);
+
+/* Looking up, by a path such as "wait.mean". Absent is NULL, NaN and "" in turn. */
+cJSON *bl_json_at(const cJSON *tree, const char *path);
+double bl_json_number(const cJSON *tree, const char *path);
+const char *bl_json_text(const cJSON *tree, const char *path);
+
+/* Valid UTF-8 whose numbers read back exactly. The caller frees it. */
+char *bl_json_print(const cJSON *tree, bl_error *error);
+
+/* Refuses trailing text and repeated keys. `name` is the file to blame, with the line. */
+cJSON *bl_json_parse(const char *text, const char *name, bl_error *error);
+
+/* Parses a file as the text layer reads it. It must hold an object; a "format" other than 1 is
+ * refused. */
+cJSON *bl_json_read(const char *path, bl_error *error);
+
+/* A string, number or boolean as an option's text, or NULL with an error. The caller frees it. */
+char *bl_json_scalar_text(const cJSON *item, bl_error *error);
+
+/* Fills `config` from an object's members, after the presets. Keys in `others` (ending in NULL; may
+ * be NULL) are left to the caller, and any other unknown key is an error. Text fields point into
+ * the tree. */
+bool bl_json_configure(const cJSON *object, const bl_param *params, const char *const *others,
+                       void *config, bl_error *error);
+
+#endif

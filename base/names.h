@@ -1,0 +1,57 @@
+/* Strings kept in one block and known by small numbers. All zeros is an empty collection. */
+#ifndef BL_BASE_NAMES_H
+#define BL_BASE_NAMES_H
+
+#include <stdint.h>
+
+#include "base/memory.h"
+
+/* A string's number. Numbers are dense, in order of first appearance; 0 is always "". */
+typedef uint32_t bl_name;
+
+typedef struct bl_names {
+    BL_VEC(char) bytes;
+    BL_VEC(uint32_t) offsets; /* of name 1, 2, ... */
+    bl_name *buckets;         /* open addressing over the interned names */
+    size_t bucket_count;
+} bl_names;
+
+/* Gives equal strings equal numbers. `text` need not end in a NUL. */
+bool bl_names_intern(bl_names *names, const char *text, size_t length, bl_name *name,
+                     bl_error *error);
+
+/* Gives a new number without looking for an equal string: for job ids, which rarely repeat.
+ * A collection is filled by this function or by bl_names_intern, not by both. */
+bool bl_names_append(bl_names *names, const char *text, size_t length, bl_name *name,
+                     bl_error *error);
+
+/* The number of an interned string, or 0 if it is absent. */
+bl_name bl_names_find(const bl_names *names, const char *text);
+
+/* Valid until the collection grows. */
+static inline const char *bl_names_text(const bl_names *names, bl_name name)
+{
+    return name ? names->bytes.items + names->offsets.items[name - 1] : "";
+}
+
+/* One more than the highest number: the size of an array indexed by name. */
+static inline size_t bl_names_count(const bl_names *names)
+{
+    return names->offsets.count + 1;
+}
+
+void bl_names_free(bl_names *names);
+
+/* `words` ends with NULL. */
+bool bl_is_one_of(const char *text, const char *const *words);
+
+/* FNV-1a. */
+static inline uint32_t bl_hash(const void *data, size_t length)
+{
+    uint32_t hash = 2166136261U;
+    for (size_t i = 0; i < length; i++)
+        hash = (hash ^ ((const unsigned char *)data)[i]) * 16777619U;
+    return hash;
+}
+
+#endif

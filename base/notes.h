@@ -1,0 +1,15 @@
+/* Warnings for the user, collected because the library never prints. All zeros is empty. */
+#ifndef BL_BASE_NOTES_H
+#define BL_BASE_NOTES_H
+
+#include "base/memory.h"
+
+typedef BL_VEC(char *) bl_notes;
+
+/* Adds a sentence, unless the same one is there. */
+bool bl_note(bl_notes *notes, bl_error *error, const char *format, ...) BL_PRINTF(3, 4);
+
+bool bl_notes_add_all(bl_notes *notes, const bl_notes *more, bl_error *error);
+void bl_notes_free(bl_notes *notes);
+
+#endif

@@ -1,0 +1,227 @@
+#include "base/spec.h"
+
+#include <string.h>
+#include <strings.h>
+
+#include "base/memory.h"
+#include "base/suggest.h"
+#include "base/units.h"
+
+const bl_component *bl_catalog_find(const bl_catalog *catalog, const char *name, bl_error *error)
+{
+    bl_suggestion suggestion = {.unknown = name};
+    for (const bl_component *const *entry = catalog->components; *entry; entry++) {
+        if (strcasecmp((*entry)->name, name) == 0)
+            return *entry;
+        bl_suggestion_offer(&suggestion, (*entry)->name);
+    }
+    bl_suggestion_explain(&suggestion, catalog->kind, error);
+    return NULL;
+}
+
+const bl_param *bl_param_find(const bl_param *params, const char *name, const char *kind,
+                              bl_error *error)
+{
+    bl_suggestion suggestion = {.unknown = name};
+    for (const bl_param *param = params; param && param->name; param++) {
+        if (strcasecmp(param->name, name) == 0 || strcmp(param->name, BL_ANY_PARAMETER) == 0)
+            return param;
+        bl_suggestion_offer(&suggestion, param->name);
+    }
+    bl_suggestion_explain(&suggestion, kind, error);
+    return NULL;
+}
+
+static bool check_range(const bl_param *param, double value, const char *text, bl_error *error)
+{
+    if ((param->min == 0 && param->max == 0) || (value >= param->min && value <= param->max))
+        return true;
+    bl_label (*show)(double) = param->type == BL_PARAM_DURATION ? bl_human_duration : bl_exact_real;
+    return bl_fail(error, "%.60s is out of range; give %s to %s", text, show(param->min).text,
+                   show(param->max).text);
+}
+
+static bool parse_choice(const char *const *choices, const char *text, int *position,
+                         bl_error *error)
+{
+    bl_suggestion suggestion = {.unknown = text};
+    for (*position = 0; choices[*position]; ++*position) {
+        if (strcasecmp(choices[*position], text) == 0)
+            return true;
+        bl_suggestion_offer(&suggestion, choices[*position]);
+    }
+    return bl_fail_unknown(&suggestion, "value", error);
+}
+
+static bool parse_flag(const char *text, bool *flag, bl_error *error)
+{
+    int position;
+    if (!parse_choice(BL_CHOICES("no", "yes", "false", "true", "off", "on", "0", "1"), text,
+                      &position, error))
+        return bl_fail(error, "'%.60s' is neither yes nor no", text);
+    *flag = position % 2;
+    return true;
+}
+
+bool bl_param_set(const bl_param *param, void *config, const char *text, bl_error *error)
+{
+    void *field = (char *)config + param->offset;
+    int64_t *whole = field;
+    switch (param->type) {
+    case BL_PARAM_INTEGER:
+        return bl_parse_integer(text, whole, error) &&
+               check_range(param, (double)*whole, text, error);
+    case BL_PARAM_REAL:
+        return bl_parse_real(text, field, error) &&
+               check_range(param, *(double *)field, text, error);
+    case BL_PARAM_DURATION:
+        *whole = BL_NEVER;
+        if (strcasecmp(text, "none") == 0 && param->max == 0)
+            return true;
+        return bl_parse_duration(text, whole, error) &&
+               check_range(param, bl_seconds(*whole), text, error);
+    case BL_PARAM_SIZE:
+        return bl_parse_size(text, whole, error) && check_range(param, (double)*whole, text, error);
+    case BL_PARAM_FLAG:
+        return parse_flag(text, field, error);
+    case BL_PARAM_CHOICE:
+        return parse_choice(param->choices, text, field, error);
+    case BL_PARAM_TEXT:
+    case BL_PARAM_PATH:
+        *(const char **)field = text;
+        return *text || bl_fail(error, "the value is empty");
+    }
+    return bl_fail(error, "the parameter has an unknown type");
+}
+
+bool bl_params_set_presets(const bl_param *params, void *config, bl_error *error)
+{
+    for (const bl_param *param = params; param && param->name; param++)
+        if (param->preset && !bl_param_set(param, config, param->preset, error))
+            return bl_fail_in(error, "the default of %s", param->name);
+    return true;
+}
+
+static char *trim(char *text)
+{
+    text += strspn(text, " \t");
+    size_t length = strlen(text);
+    while (length > 0 && (text[length - 1] == ' ' || text[length - 1] == '\t'))
+        length--;
+    if (length >= 2 && (*text == '"' || *text == '\'') && text[length - 1] == *text) {
+        text++;
+        length -= 2;
+    }
+    text[length] = '\0';
+    return text;
+}
+
+static char *end_of_setting(char *setting)
+{
+    int depth = 0;
+    char *at = setting;
+    for (; *at && (*at != ',' || depth > 0); at++) {
+        char *closing = *at == '"' || *at == '\'' ? strchr(at + 1, *at) : NULL;
+        if (closing)
+            at = closing;
+        else
+            depth += (*at == '(') - (*at == ')');
+    }
+    return at;
+}
+
+bool bl_next_setting(char **list, char **key, char **value, bl_error *error)
+{
+    char *setting = *list + strspn(*list, " \t");
+    *key = *value = NULL;
+    if (!*setting)
+        return true;
+    char *end = end_of_setting(setting);
+    *list = *end ? end + 1 : end;
+    *end = '\0';
+    char *equals = strchr(setting, '=');
+    if (!equals)
+        return bl_fail(error, "'%.60s' is not of the form key=value", setting);
+    *equals = '\0';
+    *key = trim(setting);
+    *value = trim(equals + 1);
+    return true;
+}
+
+static bool set_list(const bl_param *params, void *config, char *list, const char *ignored,
+                     bl_error *error)
+{
+    for (;;) {
+        char *key, *value;
+        if (!bl_next_setting(&list, &key, &value, error))
+            return false;
+        if (!key)
+            return true;
+        if (ignored && strcasecmp(key, ignored) == 0)
+            continue;
+        const bl_param *param = bl_param_find(params, key, "parameter", error);
+        if (!param)
+            return false;
+        if (!bl_param_set(param, config, value, error))
+            return bl_fail_in(error, "%s", param->name);
+    }
+}
+
+bool bl_params_set_list(const bl_param *params, void *config, char *list, bl_error *error)
+{
+    return set_list(params, config, list, NULL, error);
+}
+
+bool bl_component_configure(const bl_component *component, void *config, char *list,
+                            const char *ignored, bl_error *error)
+{
+    if (!bl_params_set_presets(component->params, config, error) ||
+        !set_list(component->params, config, list, ignored, error))
+        return false;
+    /* Only texts and paths can be required: every other type has a default. */
+    for (const bl_param *param = component->params; param && param->name; param++)
+        if (param->required && !bl_param_text(param, config))
+            return bl_fail(error, "%s is missing; write %s:%s=...", param->name, component->name,
+                           param->name);
+    return !component->validate || component->validate(config, error);
+}
+
+static bool fill_spec(bl_spec *spec, const bl_catalog *catalog, const char *text, bl_error *error)
+{
+    spec->text = bl_strdup(text, error);
+    spec->pieces = bl_strdup(text, error);
+    if (!spec->text || !spec->pieces)
+        return false;
+    char *settings = spec->pieces + strcspn(spec->pieces, ":");
+    if (*settings)
+        *settings++ = '\0';
+    spec->component = bl_catalog_find(catalog, trim(spec->pieces), error);
+    if (!spec->component)
+        return false;
+    spec->config = bl_alloc(1, spec->component->config_size, error);
+    if (!spec->config)
+        return false;
+    if (!bl_component_configure(spec->component, spec->config, settings, NULL, error))
+        return bl_fail_in(error, "%s", spec->component->name);
+    for (const bl_param *param = spec->component->params; param && param->name; param++)
+        if (strcmp(param->name, BL_ANY_PARAMETER) == 0)
+            return bl_param_set(param, spec->config, spec->text, error);
+    return true;
+}
+
+bool bl_spec_parse(bl_spec *spec, const bl_catalog *catalog, const char *text, bl_error *error)
+{
+    *spec = (bl_spec){0};
+    if (fill_spec(spec, catalog, text, error))
+        return true;
+    bl_spec_free(spec);
+    return false;
+}
+
+void bl_spec_free(bl_spec *spec)
+{
+    free(spec->config);
+    free(spec->text);
+    free(spec->pieces);
+    *spec = (bl_spec){0};
+}

@@ -1,0 +1,49 @@
+/* Reads `name` or `name:key=value,key=value` into a component's configuration. */
+#ifndef BL_BASE_SPEC_H
+#define BL_BASE_SPEC_H
+
+#include "base/catalog.h"
+#include "base/error.h"
+
+/* The name of a last parameter that accepts every other key. Its field gets the whole spec. */
+#define BL_ANY_PARAMETER "*"
+
+/* A chosen and configured component. All zeros is "none chosen". */
+typedef struct bl_spec {
+    const bl_component *component;
+    void *config;
+    char *text;   /* as the user wrote it */
+    char *pieces; /* a copy cut into the strings that `config` points to */
+} bl_spec;
+
+/* Commas inside parentheses or quotes do not split. On failure `spec` is left all zeros. */
+bool bl_spec_parse(bl_spec *spec, const bl_catalog *catalog, const char *text, bl_error *error);
+void bl_spec_free(bl_spec *spec);
+
+/* NULL, with a suggestion in `error`, if there is no such name. Case is ignored. */
+const bl_component *bl_catalog_find(const bl_catalog *catalog, const char *name, bl_error *error);
+const bl_param *bl_param_find(const bl_param *params, const char *name, const char *kind,
+                              bl_error *error);
+
+/* Checks `text` and stores it in the parameter's field. A text field points into `text`. */
+bool bl_param_set(const bl_param *param, void *config, const char *text, bl_error *error);
+bool bl_params_set_presets(const bl_param *params, void *config, bl_error *error);
+
+/* Sets each `key=value` of a comma list, which is cut up in place. */
+bool bl_params_set_list(const bl_param *params, void *config, char *list, bl_error *error);
+
+/* Presets, then the settings of `list` but for the key `ignored` (may be NULL), then validation. */
+bool bl_component_configure(const bl_component *component, void *config, char *list,
+                            const char *ignored, bl_error *error);
+
+/* The value of a text or path parameter. */
+static inline const char *bl_param_text(const bl_param *param, const void *config)
+{
+    return *(const char *const *)(const void *)((const char *)config + param->offset);
+}
+
+/* Cuts the next `key=value` out of the comma list at *list, in place, and moves *list past it.
+ * Blanks and enclosing quotes are dropped. *key is NULL when the list has ended. */
+bool bl_next_setting(char **list, char **key, char **value, bl_error *error);
+
+#endif

@@ -1,0 +1,26 @@
+/* "Did you mean ...?" for unknown names. */
+#ifndef BL_BASE_SUGGEST_H
+#define BL_BASE_SUGGEST_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+/* Start with {.unknown = text}, offer each valid name, then fail. */
+typedef struct bl_suggestion {
+    const char *unknown;
+    const char *nearest;
+    size_t distance;
+    char offered[320]; /* the names so far, as a list */
+    bool too_many;
+} bl_suggestion;
+
+void bl_suggestion_offer(bl_suggestion *suggestion, const char *valid);
+
+/* Writes "unknown KIND 'x'; did you mean 'y'?", and lists the valid names if they are few. */
+void bl_suggestion_explain(const bl_suggestion *suggestion, const char *kind, bl_error *error);
+
+#define bl_fail_unknown(suggestion, kind, error)                                                   \
+    (bl_suggestion_explain(suggestion, kind, error), false)
+
+#endif

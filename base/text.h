@@ -1,0 +1,43 @@
+/* The one way to read a text file: plain or gzip, UTF-8 or UTF-16, with any line ending. */
+#ifndef BL_BASE_TEXT_H
+#define BL_BASE_TEXT_H
+
+#include <stddef.h>
+
+#include "base/error.h"
+
+#define BL_LINE_MAX ((size_t)1 << 20)
+/* So many bytes may be read from the end of a line on, by parsers that take many at once. */
+#define BL_LINE_PADDING 80
+
+typedef struct bl_text bl_text;
+
+/* "-" is standard input. */
+bl_text *bl_text_open(const char *path, bl_error *error);
+void bl_text_close(bl_text *text);
+
+/* The file as messages name it, and the number of the line last read. */
+const char *bl_text_name(const bl_text *text);
+size_t bl_text_line_number(const bl_text *text);
+
+/* The start of the file (some 64 KiB, ending in a NUL), for recognising its format. Call it before
+ * reading; it consumes nothing. */
+const char *bl_text_peek(const bl_text *text);
+
+/* Sets *line to the next line without its ending, or to NULL at the end of the file. The line ends
+ * in a NUL, may be changed in place, and lasts until the next call. A damaged or truncated gzip
+ * file is an error, never a shorter file. */
+bool bl_text_read_line(bl_text *text, char **line, size_t *length, bl_error *error);
+
+/* The next bytes, wherever lines end; *length is 0 at the end of the file. They last until the next
+ * call, and their lines are not counted. */
+bool bl_text_read_block(bl_text *text, const char **block, size_t *length, bl_error *error);
+
+/* A whole file of at most `limit` bytes, whatever its lines' length. The caller frees it. */
+char *bl_text_read_all(const char *path, size_t limit, bl_error *error);
+
+/* Puts "FILE:LINE: " before the error, and is false. */
+#define bl_text_blame(text, error)                                                                 \
+    bl_fail_in(error, "%s:%zu", bl_text_name(text), bl_text_line_number(text))
+
+#endif

@@ -1,0 +1,281 @@
+#include "base/units.h"
+
+#include <locale.h>
+#include <math.h>
+#include <stdarg.h>
+#include <stdio.h>
+#include <string.h>
+#include <strings.h>
+
+#include "base/memory.h"
+
+static bool is_digit(char c)
+{
+    return c >= '0' && c <= '9';
+}
+
+static const char *skip_blanks(const char *text)
+{
+    while (*text == ' ' || *text == '\t')
+        text++;
+    return text;
+}
+
+/* Long numbers and exponents are rare, and need the C library's correct rounding. */
+static const char *scan_with_strtod(const char *text, double *value)
+{
+    locale_t plain = newlocale(LC_NUMERIC_MASK, "C", (locale_t)0);
+    if (!plain)
+        return NULL;
+    char *end;
+    *value = strtod_l(text, &end, plain);
+    freelocale(plain);
+    *value = *value == 0 ? 0 : *value;
+    return isfinite(*value) ? end : NULL;
+}
+
+const char *bl_scan_real(const char *text, double *value)
+{
+    /* Up to 15 digits and their power of ten are exact doubles, so one division rounds rightly. */
+    enum {
+        EXACT_DIGITS = 15
+    };
+
+    const char *at = text + (*text == '-' || *text == '+');
+    double digits = 0, scale = 1;
+    int count = 0;
+    for (; is_digit(*at); at++, count++)
+        digits = digits * 10 + (*at - '0');
+    if (*at == '.')
+        for (at++; is_digit(*at); at++, count++) {
+            digits = digits * 10 + (*at - '0');
+            scale *= 10;
+        }
+    if (count == 0)
+        return NULL;
+    if (count > EXACT_DIGITS || *at == 'e' || *at == 'E')
+        return scan_with_strtod(text, value);
+    *value = (*text == '-' && digits > 0 ? -digits : digits) / scale;
+    return at;
+}
+
+bool bl_parse_real(const char *text, double *value, bl_error *error)
+{
+    const char *end = bl_scan_real(skip_blanks(text), value);
+    if (!end || *skip_blanks(end))
+        return bl_fail(error, "'%.60s' is not a number; write it like 12 or 0.75", text);
+    *value = fabs(*value) < BL_REAL_MIN ? 0 : *value;
+    return true;
+}
+
+bool bl_parse_integer(const char *text, int64_t *value, bl_error *error)
+{
+    double real;
+    if (!bl_parse_real(text, &real, error) || real != floor(real))
+        return bl_fail(error, "'%.60s' is not a whole number", text);
+    if (fabs(real) >= 0x1p53)
+        return bl_fail(error, "'%.60s' is too large; whole numbers must be below 2^53", text);
+    *value = (int64_t)real;
+    return true;
+}
+
+static const char *scan_unsigned(const char *text, double *value)
+{
+    return is_digit(*text) || *text == '.' ? bl_scan_real(text, value) : NULL;
+}
+
+static bool scan_clock(const char *text, double *seconds)
+{
+    double days = 0, parts[3] = {0};
+    const char *after_days = scan_unsigned(text, &days);
+    bool has_days = after_days && *after_days == '-';
+    text = has_days ? after_days + 1 : text;
+    size_t count = 0;
+    do {
+        text = scan_unsigned(text + (count > 0), &parts[count]);
+        if (!text)
+            return false;
+    } while (++count < BL_COUNT(parts) && *text == ':');
+    if (has_days || count == 3)
+        *seconds = (has_days ? days * 86400 : 0) + parts[0] * 3600 + parts[1] * 60 + parts[2];
+    else
+        *seconds = count == 2 ? parts[0] * 60 + parts[1] : parts[0];
+    return *skip_blanks(text) == '\0';
+}
+
+static bool scan_suffixed(const char *text, double *seconds)
+{
+    static const struct {
+        const char *suffix;
+        double seconds;
+    } units[] = {
+        {"ms", 0.001}, {"min", 60}, {"s", 1}, {"m", 60}, {"h", 3600}, {"d", 86400}, {"w", 604800},
+    };
+
+    *seconds = 0;
+    do {
+        double amount;
+        text = scan_unsigned(text, &amount);
+        if (!text)
+            return false;
+        text = skip_blanks(text);
+        size_t u = 0;
+        while (u < BL_COUNT(units) &&
+               strncasecmp(text, units[u].suffix, strlen(units[u].suffix)) != 0)
+            u++;
+        if (u == BL_COUNT(units))
+            return false;
+        *seconds += amount * units[u].seconds;
+        text = skip_blanks(text + strlen(units[u].suffix));
+    } while (*text);
+    return true;
+}
+
+bool bl_parse_duration(const char *text, bl_time *value, bl_error *error)
+{
+    double seconds;
+    if (!scan_clock(skip_blanks(text), &seconds) && !scan_suffixed(skip_blanks(text), &seconds))
+        return bl_fail(
+            error, "'%.60s' is not a duration; write it like 90s, 15m, 4h, 2d or 1-02:03:04", text);
+    if (seconds > bl_seconds(BL_TIME_MAX))
+        return bl_fail(error, "'%.60s' is too long; the limit is 10^10 seconds", text);
+    *value = llround(seconds * (double)BL_SECOND);
+    return true;
+}
+
+bool bl_parse_size(const char *text, int64_t *bytes, bl_error *error)
+{
+    static const char prefixes[] = "kmgtp";
+    double amount;
+    const char *at = scan_unsigned(skip_blanks(text), &amount);
+    if (at) {
+        at = skip_blanks(at);
+        const char *prefix = *at ? strchr(prefixes, *at | 0x20) : NULL;
+        if (prefix) {
+            amount = ldexp(amount, 10 * (int)(prefix - prefixes + 1));
+            at += strncasecmp(at + 1, "ib", 2) == 0 ? 2 : 1;
+        }
+        at += *at == 'b' || *at == 'B';
+    }
+    if (!at || *skip_blanks(at))
+        return bl_fail(error, "'%.60s' is not a size; write it like 512M, 4GB or 1.5TiB", text);
+    if (amount > (double)BL_SIZE_MAX)
+        return bl_fail(error, "'%.60s' is too large; the limit is 64 PiB", text);
+    *bytes = llround(amount);
+    return true;
+}
+
+bl_label bl_labelf(const char *format, ...)
+{
+    bl_label label;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(label.text, sizeof label.text, format, arguments);
+    va_end(arguments);
+    return label;
+}
+
+static const bl_label undefined = {"-"};
+
+static bl_label two_units(long long count, int per_major, char major, char minor)
+{
+    if (count % per_major == 0)
+        return bl_labelf("%lld%c", count / per_major, major);
+    return bl_labelf("%lld%c %lld%c", count / per_major, major, count % per_major, minor);
+}
+
+bl_label bl_human_duration(double seconds)
+{
+    if (!isfinite(seconds))
+        return undefined;
+    if (seconds < 0)
+        return bl_labelf("-%s", bl_human_duration(-seconds).text);
+    if (seconds < 10)
+        return bl_labelf("%gs", round(seconds * 100) / 100);
+    if (llround(seconds) < 60)
+        return bl_labelf("%llds", llround(seconds));
+    if (llround(seconds) < 3600)
+        return two_units(llround(seconds), 60, 'm', 's');
+    if (llround(seconds / 60) < 1440)
+        return two_units(llround(seconds / 60), 60, 'h', 'm');
+    return two_units(llround(seconds / 3600), 24, 'd', 'h');
+}
+
+bl_label bl_human_size(double bytes)
+{
+    static const char *const units[] = {"B", "KiB", "MiB", "GiB", "TiB", "PiB"};
+    if (!isfinite(bytes))
+        return undefined;
+    size_t u = 0;
+    for (; fabs(bytes) >= 1024 && u + 1 < BL_COUNT(units); u++)
+        bytes /= 1024;
+    return bl_labelf("%g %s", round(bytes * 100) / 100, units[u]);
+}
+
+bl_label bl_human_count(double count)
+{
+    if (!isfinite(count))
+        return undefined;
+    if (fabs(count) >= 1e18)
+        return bl_labelf("%.3g", count);
+    bl_label plain = bl_labelf("%lld", llround(count)), grouped = {{0}};
+    size_t length = strlen(plain.text), out = 0;
+    for (size_t i = 0; i < length; i++) {
+        if (i > 0 && is_digit(plain.text[i - 1]) && (length - i) % 3 == 0)
+            grouped.text[out++] = ',';
+        grouped.text[out++] = plain.text[i];
+    }
+    return grouped;
+}
+
+bl_label bl_human_tally(double count, const char *noun)
+{
+    return bl_labelf("%s %s%s", bl_human_count(count).text, noun, count == 1 ? "" : "s");
+}
+
+bl_label bl_human_amount(double amount)
+{
+    double size = fabs(amount);
+    if (!isfinite(amount))
+        return undefined;
+    if (size >= 1e12)
+        return bl_labelf("%.3g", amount);
+    if (size >= 1e9)
+        return bl_labelf("%.2fG", amount / 1e9);
+    if (size >= 1e6)
+        return bl_labelf("%.2fM", amount / 1e6);
+    if (size >= 1000 || amount == round(amount))
+        return bl_human_count(amount);
+    if (size < 0.1)
+        return bl_labelf("%.2g", amount);
+    return bl_labelf(size >= 10 ? "%.1f" : "%.2f", amount);
+}
+
+bl_label bl_human_percent(double share)
+{
+    return isfinite(share) ? bl_labelf("%.1f%%", 100 * share) : undefined;
+}
+
+bl_label bl_exact_seconds(bl_time time)
+{
+    if (time % BL_SECOND == 0)
+        return bl_labelf("%lld", (long long)(time / BL_SECOND));
+    bl_label label = bl_labelf("%s%lld.%03lld", time < 0 ? "-" : "", llabs(time / BL_SECOND),
+                               llabs(time % BL_SECOND));
+    for (size_t end = strlen(label.text); label.text[end - 1] == '0'; end--)
+        label.text[end - 1] = '\0';
+    return label;
+}
+
+bl_label bl_exact_real(double value)
+{
+    for (int digits = 15;; digits++) {
+        bl_label label = bl_labelf("%.*g", digits, value == 0 ? 0 : value);
+        char *comma = strchr(label.text, ','); /* a host program may have set a locale */
+        if (comma)
+            *comma = '.';
+        double again;
+        if (digits == 17 || (bl_scan_real(label.text, &again) && again == value))
+            return label;
+    }
+}

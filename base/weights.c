@@ -1,0 +1,54 @@
+/* Walker's alias method, as in Knuth, TAOCP volume 2, section 3.4.1: each of K equal slots keeps
+ * the share F for its own outcome and gives the rest to the outcome A. */
+#include "base/weights.h"
+
+#include "base/memory.h"
+
+/* `stacks` holds the outcomes under the mean from its start, and the others from its end. */
+static void fill_slots(gsl_ran_discrete_t *table, double *chances, size_t *stacks)
+{
+    size_t count = table->K, smalls = 0, top_big = count;
+    double mean = 1.0 / (double)count;
+    for (size_t i = 0; i < count; i++) {
+        stacks[chances[i] < mean ? smalls++ : --top_big] = i;
+        table->A[i] = i;
+        table->F[i] = 1;
+    }
+    while (smalls > 0 && top_big < count) {
+        size_t small = stacks[--smalls], big = stacks[top_big++];
+        table->A[small] = big;
+        table->F[small] = (double)count * chances[small];
+        chances[big] -= mean - chances[small];
+        if (chances[big] != mean)
+            stacks[chances[big] < mean ? smalls++ : --top_big] = big;
+    }
+    /* GSL compares F with the uniform number that also chose the slot. */
+    for (size_t i = 0; i < count; i++)
+        table->F[i] = (table->F[i] + (double)i) / (double)count;
+}
+
+gsl_ran_discrete_t *bl_weights_table(size_t count, const double *weights, bl_error *error)
+{
+    gsl_ran_discrete_t *table = bl_alloc(1, sizeof *table, error);
+    if (!table)
+        return NULL;
+    *table = (gsl_ran_discrete_t){.K = count,
+                                  .A = bl_alloc(count, sizeof *table->A, error),
+                                  .F = bl_alloc(count, sizeof *table->F, error)};
+    double *chances = bl_alloc(count, sizeof *chances, error);
+    size_t *stacks = bl_alloc(count, sizeof *stacks, error);
+    if (table->A && table->F && chances && stacks) {
+        double total = 0;
+        for (size_t i = 0; i < count; i++)
+            total += weights[i];
+        for (size_t i = 0; i < count; i++)
+            chances[i] = weights[i] / total;
+        fill_slots(table, chances, stacks);
+    } else {
+        gsl_ran_discrete_free(table);
+        table = NULL;
+    }
+    free(chances);
+    free(stacks);
+    return table;
+}

@@ -1,0 +1,48 @@
+#include "models/utility/exaggeration.h"
+
+#include <math.h>
+
+#include <gsl/gsl_randist.h>
+
+#include "base/random.h"
+#include "base/spec.h"
+
+static const bl_param params[] = {
+    {BL_PARAM(bl_exaggeration, share, "share", REAL, "0.2", "of the users"), .max = 1},
+    {BL_PARAM(bl_exaggeration, factor, "factor", REAL, "10", "claimed over true value"), .min = 1,
+     .max = 1e9},
+    {0},
+};
+
+bool bl_parse_exaggeration(const char *text, bl_exaggeration *exaggeration, bl_error *error)
+{
+    char *copy = bl_strdup(text, error), *rest = copy, *key = NULL, *value;
+    bool ok = copy && bl_params_set_presets(params, exaggeration, error);
+    while (ok && (ok = bl_next_setting(&rest, &key, &value, error)) && key) {
+        const bl_param *param = bl_param_find(params, key, "parameter", error);
+        ok = param &&
+             (bl_param_set(param, exaggeration, value, error) || bl_fail_in(error, "%s", key));
+    }
+    free(copy);
+    return ok;
+}
+
+bool bl_choose_exaggerators(bl_utility *utility, bl_exaggeration exaggeration, uint64_t seed,
+                            bl_error *error)
+{
+    size_t users = bl_names_count(&utility->log->names.users) - 1;
+    if (users == 0)
+        return bl_fail(error, "--exaggerate needs a log that names its users");
+    bool *chosen = bl_alloc(users + 1, sizeof *chosen, error);
+    if (!chosen)
+        return false;
+    size_t count = (size_t)llround(exaggeration.share * (double)users);
+    for (size_t user = 1; user <= count; user++)
+        chosen[user] = true;
+    bl_random random;
+    gsl_ran_shuffle(bl_random_open(&random, seed, "exaggerate", 0), chosen + 1, users,
+                    sizeof *chosen);
+    utility->exaggerates = chosen;
+    utility->claim_factor = exaggeration.factor;
+    return true;
+}

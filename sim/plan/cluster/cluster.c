@@ -1,0 +1,316 @@
+/* The cluster's bookkeeping: who holds what, and when. */
+#include "sim/plan/cluster/cluster.h"
+
+#include "base/units.h"
+
+static void change_node(bl_cluster *self, int32_t node, bl_time start, bl_time end,
+                        const bl_resources *amount, int sign)
+{
+    bl_cluster_group *group = &self->groups[self->nodes[node].group];
+    if (end <= BL_MAX(start, self->plan.now))
+        return;
+    self->plan.out_of_memory |=
+        !bl_steps_add(&self->steps[node], self->plan.now, start, end, amount, sign);
+    bl_node_tree_touch(&group->tree, (size_t)(node - group->first));
+    if (sign > 0)
+        self->gains[self->gain_count++ & self->gain_mask] = (bl_gain){node, end};
+}
+
+/* Returns the cores involved. Holding all of a node's cores keeps every other job off it. */
+static int32_t change_nodes(bl_cluster *self, const bl_placement *placement, bl_time start,
+                            bl_time end, int sign)
+{
+    int32_t cores = 0;
+    for (size_t i = 0; i < placement->shares.count; i++) {
+        bl_share share = placement->shares.items[i];
+        if (placement->exclusive)
+            share.amount.cores = self->groups[self->nodes[share.node].group].capacity.cores;
+        change_node(self, share.node, start, end, &share.amount, sign);
+        cores += share.amount.cores;
+    }
+    return cores;
+}
+
+static bl_time cluster_earliest(bl_plan *plan, const bl_request *job, bl_time latest)
+{
+    return bl_cluster_search((bl_cluster *)plan, job, latest);
+}
+
+/* A placement that holds the shares just found, or 0 for want of memory. */
+static uint32_t keep_found(bl_cluster *self)
+{
+    bl_error unused;
+    if (!self->unused_placement) {
+        if (!bl_vec_push(&self->placements, (bl_placement){0}, &unused))
+            return 0;
+        self->unused_placement = (uint32_t)self->placements.count - 1;
+    }
+    uint32_t handle = self->unused_placement;
+    bl_shares *shares = &self->placements.items[handle].shares;
+    if (!bl_vec_reserve(shares, self->found.count, &unused))
+        return 0;
+    for (shares->count = 0; shares->count < self->found.count; shares->count++)
+        shares->items[shares->count] = self->found.items[shares->count];
+    self->unused_placement = self->placements.items[handle].next_unused;
+    return handle;
+}
+
+/* Takes the shares just found over the slot. */
+static bool take_found(bl_cluster *self, const bl_request *job, bool whole_nodes, bl_slot *slot)
+{
+    slot->placement = keep_found(self);
+    if (!slot->placement) {
+        self->plan.out_of_memory = true;
+        slot->start = BL_NEVER;
+        return false;
+    }
+    bl_placement *placement = &self->placements.items[slot->placement];
+    placement->exclusive = whole_nodes || self->kinds->kinds.items[job->shape.kind].exclusive;
+    placement->gains_seen = self->gain_count;
+    int32_t cores = change_nodes(self, placement, slot->start, slot->end, -1);
+    placement->cores_now = slot->start == self->plan.now && !whole_nodes ? cores : 0;
+    self->free_cores -= placement->cores_now;
+    self->future_placements += !placement->cores_now;
+    if (self->pairing)
+        bl_pairing_add(self, job, slot);
+    bl_error unused;
+    self->plan.out_of_memory |= self->saving && !bl_vec_push(&self->since_save, *slot, &unused);
+    return true;
+}
+
+static bool cluster_reserve(bl_plan *plan, const bl_request *job, bl_time latest, bl_slot *slot)
+{
+    bl_time start = bl_cluster_search((bl_cluster *)plan, job, latest);
+    *slot = (bl_slot){.start = start, .end = start + job->planned};
+    return start != BL_NEVER && take_found((bl_cluster *)plan, job, false, slot);
+}
+
+static bool cluster_fence(bl_plan *plan, const bl_request *job, bl_time latest, bl_time resolution,
+                          bl_slot *slot)
+{
+    bl_time start = bl_cluster_search((bl_cluster *)plan, job, latest);
+    *slot = bl_fenced_slot(job, start, resolution);
+    return start != BL_NEVER && take_found((bl_cluster *)plan, job, true, slot);
+}
+
+static void cluster_withdraw(bl_plan *plan, const bl_queue *queue)
+{
+    bl_cluster *self = (bl_cluster *)plan;
+    if (queue && queue->groups.count > 0) {
+        for (size_t i = 0; i < queue->groups.count; i++)
+            self->groups[queue->groups.items[i]].withdrawn = true;
+        return;
+    }
+    for (size_t g = 0; g < self->machine->groups.count; g++)
+        self->groups[g].withdrawn = queue != NULL;
+}
+
+static void give_back(bl_cluster *self, const bl_slot *slot)
+{
+    bl_placement *placement = &self->placements.items[slot->placement];
+    change_nodes(self, placement, slot->start, slot->end, 1);
+    self->free_cores += placement->cores_now;
+    self->future_placements -= !placement->cores_now;
+    if (self->pairing)
+        bl_pairing_set_end(self, slot, slot->start);
+    placement->next_unused = self->unused_placement;
+    self->unused_placement = slot->placement;
+}
+
+static void cluster_release(bl_plan *plan, const bl_request *job, const bl_slot *slot)
+{
+    (void)job;
+    ((bl_cluster *)plan)->saving = false;
+    give_back((bl_cluster *)plan, slot);
+}
+
+static bool holds_node(const bl_shares *shares, int32_t node)
+{
+    const bl_share *share = shares->items;
+    for (size_t count = shares->count; count > 1; count -= count / 2)
+        share += share[count / 2].node <= node ? count / 2 : 0;
+    return share->node == node;
+}
+
+/* A reservation can only change if a node that has gained something is of use by its start. */
+static bool might_improve(bl_cluster *self, const bl_request *job, const bl_slot *slot)
+{
+    bl_placement *placement = &self->placements.items[slot->placement];
+    if (self->gain_count - placement->gains_seen > (uint64_t)self->machine->nodes)
+        return true;
+    /* With nothing else reserved, what is free only rises. Then a gain that is over before the
+     * start is no help, since there is too little even in the last instant before it. */
+    bool only_rises = self->future_placements == 1 && !placement->cores_now &&
+                      self->closed_until <= self->plan.now;
+    bl_split split;
+    bl_split_init(&split, &job->shape);
+    for (; placement->gains_seen < self->gain_count; placement->gains_seen++) {
+        bl_gain gain = self->gains[placement->gains_seen & self->gain_mask];
+        int32_t node = gain.node;
+        if (only_rises && gain.until < slot->start)
+            continue;
+        if (holds_node(&placement->shares, node) ||
+            bl_cluster_node_could_help(self, node, job, &split, slot->start))
+            return true;
+    }
+    return false;
+}
+
+static size_t cluster_improve(bl_plan *plan, const bl_request *job, bl_slot *slot, size_t count)
+{
+    if (might_improve((bl_cluster *)plan, job, slot)) {
+        cluster_release(plan, job, slot);
+        cluster_reserve(plan, job, BL_NEVER, slot);
+    }
+    return count;
+}
+
+static void cluster_save(bl_plan *plan)
+{
+    ((bl_cluster *)plan)->saving = true;
+    ((bl_cluster *)plan)->since_save.count = 0;
+}
+
+static void cluster_restore(bl_plan *plan)
+{
+    bl_cluster *self = (bl_cluster *)plan;
+    while (self->since_save.count > 0)
+        give_back(self, &self->since_save.items[--self->since_save.count]);
+}
+
+static int32_t cluster_free_cores(const bl_plan *plan)
+{
+    return ((const bl_cluster *)plan)->free_cores;
+}
+
+static bl_room cluster_room(const bl_plan *plan)
+{
+    return (bl_room){cluster_free_cores(plan), BL_NEVER, cluster_free_cores(plan)};
+}
+
+static bool cluster_can_hold(bl_plan *plan, const bl_request *job)
+{
+    return bl_cluster_can_hold((bl_cluster *)plan, job);
+}
+
+static void cluster_move_end(bl_plan *plan, const bl_request *job, bl_slot *slot, bl_time end)
+{
+    (void)job;
+    bl_cluster *self = (bl_cluster *)plan;
+    change_nodes(self, &self->placements.items[slot->placement], BL_MIN(slot->end, end),
+                 BL_MAX(slot->end, end), end > slot->end ? -1 : 1);
+    if (self->pairing)
+        bl_pairing_set_end(self, slot, end);
+    slot->end = end;
+}
+
+static void cluster_close(bl_plan *plan, const bl_outage *outage)
+{
+    bl_cluster *self = (bl_cluster *)plan;
+    self->closed_until = BL_MAX(self->closed_until, outage->end);
+    for (int32_t node = outage->first; node < outage->first + outage->count; node++) {
+        bl_cluster_node *state = &self->nodes[node];
+        bl_error unused;
+        if (outage->account || outage->queue)
+            plan->out_of_memory |= !bl_vec_push(&state->reserved_for_others, outage, &unused);
+        else
+            change_node(self, node, outage->start, outage->end,
+                        &(bl_resources){.cores = self->groups[state->group].capacity.cores}, -1);
+    }
+}
+
+static const bl_shares *cluster_shares(const bl_plan *plan, const bl_slot *slot)
+{
+    return &((const bl_cluster *)plan)->placements.items[slot->placement].shares;
+}
+
+static void cluster_destroy(bl_plan *plan)
+{
+    bl_cluster *self = (bl_cluster *)plan;
+    for (size_t g = 0; self->groups && g < self->machine->groups.count; g++)
+        bl_node_tree_free(&self->groups[g].tree);
+    for (int32_t node = 0; self->nodes && self->steps && node < self->machine->nodes; node++) {
+        free(self->nodes[node].reserved_for_others.items);
+        free(self->steps[node].items);
+        free(self->nodes[node].stays.items);
+    }
+    for (size_t i = 0; i < self->placements.count; i++)
+        free(self->placements.items[i].shares.items);
+    void *arrays[] = {self->groups,           self->nodes,        self->steps,
+                      self->placements.items, self->gains,        self->since_save.items,
+                      self->found.items,      self->events.items, self->offering.items,
+                      self->tenants.items,    self->harms.items};
+    for (size_t i = 0; i < BL_COUNT(arrays); i++)
+        free(arrays[i]);
+    free(self);
+}
+
+static const bl_plan_type cluster_type = {
+    .free_cores = cluster_free_cores,
+    .room = cluster_room,
+    .earliest = cluster_earliest,
+    .reserve = cluster_reserve,
+    .release = cluster_release,
+    .improve = cluster_improve,
+    .save = cluster_save,
+    .restore = cluster_restore,
+    .fence = cluster_fence,
+    .withdraw = cluster_withdraw,
+    .can_hold = cluster_can_hold,
+    .move_end = cluster_move_end,
+    .close = cluster_close,
+    .shares = cluster_shares,
+    .destroy = cluster_destroy,
+};
+
+static bool build_group(bl_cluster *self, uint32_t g, bl_error *error)
+{
+    const bl_node_group *described = &self->machine->groups.items[g];
+    bl_cluster_group *group = &self->groups[g];
+    group->first = described->first;
+    group->capacity = described->each;
+    if (group->capacity.memory == 0) /* no limit */
+        group->capacity.memory = 64 * BL_SIZE_MAX;
+    for (int32_t node = group->first; node < group->first + described->count; node++) {
+        self->nodes[node].group = g;
+        if (!bl_vec_push(&self->steps[node], ((bl_step){0, group->capacity}), error))
+            return false;
+    }
+    return bl_node_tree_init(&group->tree, self->steps + group->first, (size_t)described->count,
+                             &group->capacity, error);
+}
+
+static bool build(bl_cluster *self, bl_error *error)
+{
+    size_t nodes = (size_t)self->machine->nodes;
+    while (self->gain_mask < nodes)
+        self->gain_mask = 2 * self->gain_mask + 1;
+    self->groups = bl_alloc(self->machine->groups.count, sizeof *self->groups, error);
+    self->nodes = bl_alloc(nodes, sizeof *self->nodes, error);
+    self->steps = bl_alloc(nodes, sizeof *self->steps, error);
+    self->gains = bl_alloc(self->gain_mask + 1, sizeof *self->gains, error);
+    bool ok = self->groups && self->nodes && self->steps && self->gains &&
+              bl_vec_reserve(&self->found, nodes + 1, error) &&
+              bl_vec_reserve(&self->offering, nodes, error) &&
+              bl_vec_push(&self->placements, (bl_placement){0}, error);
+    for (uint32_t g = 0; ok && g < self->machine->groups.count; g++)
+        ok = build_group(self, g, error);
+    return ok;
+}
+
+bl_plan *bl_cluster_plan(const bl_machine *machine, const bl_kinds *kinds, bl_error *error)
+{
+    bl_cluster *self = bl_alloc(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    *self = (bl_cluster){.plan.type = &cluster_type,
+                         .machine = machine,
+                         .kinds = kinds,
+                         .free_cores = machine->cores};
+    if (machine->sharing == BL_PAIRED)
+        self->pairing = kinds->setup->interference;
+    if (build(self, error))
+        return &self->plan;
+    cluster_destroy(&self->plan);
+    return NULL;
+}

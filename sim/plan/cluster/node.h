@@ -1,0 +1,50 @@
+/* What is free on one node from now on. */
+#ifndef BL_SIM_PLAN_CLUSTER_NODE_H
+#define BL_SIM_PLAN_CLUSTER_NODE_H
+
+#include "sim/machine.h"
+
+typedef struct bl_step {
+    bl_time time;
+    bl_resources free; /* until the next step's time */
+} bl_step;
+
+/* The first step may lie in the past. The last has the whole node free, for ever. */
+typedef BL_VEC(bl_step) bl_steps;
+
+static inline bool bl_resources_cover(const bl_resources *have, const bl_resources *need)
+{
+    return (have->cores >= need->cores) & (have->gpus >= need->gpus) &
+           (have->memory >= need->memory);
+}
+
+static inline bl_resources bl_resources_least(bl_resources a, bl_resources b)
+{
+    return (bl_resources){BL_MIN(a.cores, b.cores), BL_MIN(a.gpus, b.gpus),
+                          BL_MIN(a.memory, b.memory)};
+}
+
+/* The step that holds `time`. */
+static inline size_t bl_steps_at(const bl_steps *steps, bl_time time)
+{
+    size_t at = 0;
+    while (at + 1 < steps->count && steps->items[at + 1].time <= time)
+        at++;
+    return at;
+}
+
+/* Adds `sign` x `amount` over what is left of [start, end). False means out of memory. */
+bool bl_steps_add(bl_steps *steps, bl_time now, bl_time start, bl_time end,
+                  const bl_resources *amount, int sign);
+
+/* What is free throughout [start, end). */
+bl_resources bl_steps_least(const bl_steps *steps, bl_time start, bl_time end);
+
+/* The earliest time from `from` at which `need` is free for `duration`, or BL_NEVER. */
+bl_time bl_steps_earliest(const bl_steps *steps, const bl_resources *need, bl_time from,
+                          bl_time duration);
+
+/* The first time after `time` at which more of anything is free, or BL_NEVER. */
+bl_time bl_steps_next_rise(const bl_steps *steps, bl_time time);
+
+#endif

@@ -1,0 +1,99 @@
+/* A binary tree over one group of nodes, whose summaries let a search skip nodes that cannot help.
+ *
+ * Summaries only ever promise too much, and are brought up to date when they are asked for. Branch
+ * 1 is the root, branch b covers 2b and 2b + 1, and node i of the group is branch `leaves` + i. */
+#ifndef BL_SIM_PLAN_CLUSTER_NODE_TREE_H
+#define BL_SIM_PLAN_CLUSTER_NODE_TREE_H
+
+#include "sim/plan/cluster/node.h"
+
+enum {
+    BL_CORE_LEVELS = 8,
+    BL_GPU_LEVELS = 4
+};
+
+/* The best that some nodes offer. One maximum for each resource would pair one node's spare cores
+ * with another's spare memory, so memory is kept for each level of free cores. */
+typedef struct bl_best_offer {
+    int16_t memory[BL_CORE_LEVELS]; /* in coarse units; -1 if no node has that many cores free */
+    int32_t cores, gpus;
+} bl_best_offer;
+
+typedef struct bl_present_summary {
+    bl_time stale_at;
+    bl_time drop;          /* the latest time at which a node first has less free than now */
+    bl_best_offer brief;   /* now, of the nodes that have such a drop */
+    bl_best_offer lasting; /* beyond each node's drop */
+} bl_present_summary;
+
+/* The earliest times at which some node has each level of cores, or 1, 2, 4 or 8 GPUs, free. */
+typedef struct bl_future_summary {
+    bool fresh;
+
+    struct bl_opening {
+        bl_time first;
+        bl_time lasting;     /* from when it stays free for good */
+        bl_time longest_gap; /* of those before that */
+    } cores[BL_CORE_LEVELS];
+
+    bl_time gpus_at[BL_GPU_LEVELS];
+} bl_future_summary;
+
+typedef struct bl_node_tree {
+    const bl_steps *nodes;
+    size_t count, leaves;
+    int32_t levels[BL_CORE_LEVELS]; /* rising to a whole node by doubling */
+    int memory_shift;               /* from bytes to the coarse units */
+    bl_present_summary *present;
+    bl_future_summary *future;
+} bl_node_tree;
+
+/* A need in the terms of the summaries. */
+typedef struct bl_probe {
+    bl_resources need;
+    bl_time duration;
+    int16_t memory;
+    size_t core_level, gpu_level;
+} bl_probe;
+
+/* It must be freed even if this fails. */
+bool bl_node_tree_init(bl_node_tree *tree, const bl_steps *nodes, size_t count,
+                       const bl_resources *each, bl_error *error);
+void bl_node_tree_free(bl_node_tree *tree);
+
+/* Call after each change to a node's steps. */
+void bl_node_tree_touch(bl_node_tree *tree, size_t node);
+
+/* Call before the questions below. */
+void bl_node_tree_update_present(bl_node_tree *tree, bl_time now);
+void bl_node_tree_update_future(bl_node_tree *tree, bl_time now);
+
+bl_probe bl_node_tree_probe(const bl_node_tree *tree, const bl_resources *need, bl_time duration);
+
+static inline bool bl_offer_may_cover(const bl_best_offer *offer, const bl_probe *probe)
+{
+    return (offer->memory[probe->core_level] >= probe->memory) &
+           (offer->cores >= probe->need.cores) & (offer->gpus >= probe->need.gpus);
+}
+
+/* False if no node of the branch has the need free from now until `end`. */
+static inline bool bl_node_tree_may_fit_now(const bl_node_tree *tree, size_t branch,
+                                            const bl_probe *probe, bl_time end)
+{
+    const bl_present_summary *summary = &tree->present[branch];
+    return bl_offer_may_cover(&summary->lasting, probe) ||
+           (summary->drop >= end && bl_offer_may_cover(&summary->brief, probe));
+}
+
+/* No node of the branch has the need free for its duration before this. */
+static inline bl_time bl_node_tree_not_before(const bl_node_tree *tree, size_t branch,
+                                              const bl_probe *probe)
+{
+    const bl_future_summary *summary = &tree->future[branch];
+    bl_time gpus_at = probe->need.gpus > 0 ? summary->gpus_at[probe->gpu_level] : 0;
+    const struct bl_opening *cores = &summary->cores[probe->core_level];
+    bl_time cores_at = probe->duration > cores->longest_gap ? cores->lasting : cores->first;
+    return BL_MAX(cores_at, gpus_at);
+}
+
+#endif

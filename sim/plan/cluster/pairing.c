@@ -1,0 +1,85 @@
+/* Paired sharing: a job may join a node only if, at every moment of its stay, no job there is
+ * predicted to be slowed beyond the limit. */
+#include "sim/plan/cluster/cluster.h"
+
+static bl_tenant as_tenant(const bl_cluster *cluster, const bl_request *job, int32_t node)
+{
+    const bl_kind *kind = &cluster->kinds->kinds.items[job->shape.kind];
+    bl_split split;
+    bl_split_init(&split, &job->shape);
+    /* How much of a job without a node count lands here is not known yet, so assume the most. */
+    bl_resources most =
+        split.one_per_node
+            ? split.sizes[0].size
+            : bl_resources_least(split.total, cluster->groups[cluster->nodes[node].group].capacity);
+    return (bl_tenant){kind->app, job->priority, most};
+}
+
+void bl_pairing_add(bl_cluster *cluster, const bl_request *job, const bl_slot *slot)
+{
+    const bl_shares *shares = &cluster->placements.items[slot->placement].shares;
+    for (size_t i = 0; i < shares->count; i++) {
+        int32_t node = shares->items[i].node;
+        bl_stays *stays = &cluster->nodes[node].stays;
+        bl_stay stay = {*slot, as_tenant(cluster, job, node)};
+        bl_error unused;
+        cluster->plan.out_of_memory |=
+            !bl_vec_reserve(&cluster->tenants, stays->count + 2, &unused) ||
+            !bl_vec_reserve(&cluster->harms, stays->count + 2, &unused) ||
+            !bl_vec_push(stays, stay, &unused);
+    }
+}
+
+void bl_pairing_set_end(bl_cluster *cluster, const bl_slot *slot, bl_time end)
+{
+    const bl_shares *shares = &cluster->placements.items[slot->placement].shares;
+    for (size_t i = 0; i < shares->count; i++) {
+        bl_stays *stays = &cluster->nodes[shares->items[i].node].stays;
+        size_t kept = 0;
+        for (size_t s = 0; s < stays->count; s++) {
+            if (stays->items[s].slot.placement == slot->placement)
+                stays->items[s].slot.end = end;
+            if (stays->items[s].slot.end > stays->items[s].slot.start)
+                stays->items[kept++] = stays->items[s];
+        }
+        stays->count = kept;
+    }
+}
+
+/* If the newcomer and those who are there at `moment` do not get along, when the first of them
+ * leaves; else 0. */
+static bl_time quarrel_until(bl_cluster *cluster, int32_t node, bl_tenant newcomer, bl_time moment)
+{
+    const bl_stays *stays = &cluster->nodes[node].stays;
+    const bl_interference *model = cluster->pairing;
+    bl_time first_leaves = BL_NEVER;
+    size_t count = 0;
+    for (const bl_stay *stay = stays->items; stay < stays->items + stays->count; stay++)
+        if (stay->slot.start <= moment && moment < stay->slot.end) {
+            cluster->tenants.items[count++] = stay->tenant;
+            first_leaves = BL_MIN(first_leaves, stay->slot.end);
+        }
+    if (count == 0)
+        return 0;
+    cluster->tenants.items[count++] = newcomer;
+    model->assess(model->model, &cluster->machine->groups.items[cluster->nodes[node].group],
+                  cluster->tenants.items, count, cluster->harms.items);
+    for (size_t i = 0; i < count; i++)
+        if (bl_slowdown(&cluster->harms.items[i]) > model->slowdown_limit)
+            return first_leaves;
+    return 0;
+}
+
+bl_time bl_pairing_barred_until(bl_cluster *cluster, const bl_request *job, int32_t node,
+                                bl_time start)
+{
+    const bl_stays *stays = &cluster->nodes[node].stays;
+    bl_tenant newcomer = as_tenant(cluster, job, node);
+    bl_time until = quarrel_until(cluster, node, newcomer, start);
+    for (size_t s = 0; !until && s < stays->count; s++) {
+        bl_time arrives = stays->items[s].slot.start;
+        if (arrives > start && arrives < start + job->planned)
+            until = quarrel_until(cluster, node, newcomer, arrives);
+    }
+    return until;
+}

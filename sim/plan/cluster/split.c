@@ -1,0 +1,100 @@
+#include "sim/plan/cluster/split.h"
+
+/* a x b / c, rounded down, for a result that fits. */
+static int64_t scale(int64_t a, int64_t b, int64_t c)
+{
+    __extension__ typedef __int128 wide;
+    int64_t product;
+    return __builtin_mul_overflow(a, b, &product) ? (int64_t)((wide)a * b / c) : product / c;
+}
+
+static void size_even_pieces(bl_split *split)
+{
+    const bl_resources *total = &split->total;
+    int32_t pieces = split->pieces;
+    split->least =
+        (bl_resources){total->cores / pieces, total->gpus / pieces, total->memory / pieces};
+    const int32_t left_over[] = {total->cores % pieces, total->gpus % pieces,
+                                 (int32_t)(total->memory % pieces)};
+    for (int32_t first = 0, end; first < pieces; first = end) {
+        end = pieces;
+        for (size_t r = 0; r < BL_COUNT(left_over); r++)
+            if (left_over[r] > first)
+                end = BL_MIN(end, left_over[r]);
+        bl_resources size = {split->least.cores + (first < left_over[0]),
+                             split->least.gpus + (first < left_over[1]),
+                             split->least.memory + (first < left_over[2])};
+        split->sizes[split->size_count++] = (struct bl_piece_size){size, end - first};
+    }
+}
+
+void bl_split_init(bl_split *split, const bl_shape *shape)
+{
+    int32_t wanted = shape->nodes ? shape->nodes : shape->gpus ? shape->gpus : shape->cores;
+    int32_t pieces = BL_MIN(wanted, shape->cores);
+    split->total = (bl_resources){shape->cores, shape->gpus, shape->memory};
+    split->pieces = pieces;
+    split->placed = 0;
+    split->one_per_node = shape->nodes > 0;
+    split->size_count = 0;
+    if (split->one_per_node)
+        size_even_pieces(split);
+    else
+        split->least = (bl_resources){(shape->cores + pieces - 1) / pieces,
+                                      (shape->gpus + pieces - 1) / pieces,
+                                      (shape->memory + pieces - 1) / pieces};
+}
+
+static int64_t pieces_within(int64_t available, int64_t total, int32_t pieces)
+{
+    return available >= total ? pieces
+           : total == pieces  ? available
+                              : scale(available, pieces, total);
+}
+
+int32_t bl_split_offer(const bl_split *split, const bl_resources *available)
+{
+    if (!bl_resources_cover(available, &split->least))
+        return 0;
+    if (split->one_per_node)
+        return 1;
+    int64_t by_cores = pieces_within(available->cores, split->total.cores, split->pieces);
+    int64_t by_gpus = pieces_within(available->gpus, split->total.gpus, split->pieces);
+    int64_t by_memory = pieces_within(available->memory, split->total.memory, split->pieces);
+    int64_t by_devices = BL_MIN(by_cores, by_gpus);
+    return (int32_t)BL_MIN(by_devices, by_memory);
+}
+
+static bool take_largest_piece(bl_split *split, const bl_resources *available, bl_resources *taken)
+{
+    for (struct bl_piece_size *piece = split->sizes; piece < split->sizes + split->size_count;
+         piece++)
+        if (piece->left > 0 && bl_resources_cover(available, &piece->size)) {
+            piece->left--;
+            split->placed++;
+            *taken = piece->size;
+            return true;
+        }
+    return false;
+}
+
+/* Rounded up, as offers assume, so that a job always fits again where it was reserved. */
+static int64_t part_of(int64_t total, const bl_split *split, int32_t count)
+{
+    return total - scale(total, split->pieces - count, split->pieces);
+}
+
+bool bl_split_take(bl_split *split, const bl_resources *available, bl_resources *taken)
+{
+    if (split->one_per_node)
+        return take_largest_piece(split, available, taken);
+    int32_t offer = bl_split_offer(split, available),
+            count = BL_MIN(offer, split->pieces - split->placed);
+    if (count == 0)
+        return false;
+    *taken = (bl_resources){(int32_t)part_of(split->total.cores, split, count),
+                            (int32_t)part_of(split->total.gpus, split, count),
+                            part_of(split->total.memory, split, count)};
+    split->placed += count;
+    return true;
+}

@@ -1,0 +1,157 @@
+/* The plan for a pool of interchangeable processors, which is just the profile of free cores. */
+#include "base/memory.h"
+#include "sim/plan/plan_type.h"
+#include "sim/plan/profile.h"
+
+typedef struct pool {
+    bl_plan plan;
+    int32_t size;
+    bool withdrawn;
+    bl_profile cores, saved;
+} pool;
+
+static bl_profile *profile_of(bl_plan *plan)
+{
+    return &((pool *)plan)->cores;
+}
+
+static int32_t pool_free_cores(const bl_plan *plan)
+{
+    return bl_profile_free_now(&((const pool *)plan)->cores);
+}
+
+static bl_room pool_room(const bl_plan *plan)
+{
+    bl_room room = {.cores = pool_free_cores(plan)};
+    room.horizon =
+        bl_profile_first_drop(&((const pool *)plan)->cores, &room.cores_beyond) - plan->now;
+    return room;
+}
+
+static void add(bl_plan *plan, bl_time start, bl_time end, int32_t cores)
+{
+    plan->out_of_memory |= !bl_profile_add(profile_of(plan), start, end, cores);
+}
+
+static bl_time pool_earliest(bl_plan *plan, const bl_request *job, bl_time latest)
+{
+    return bl_profile_earliest(profile_of(plan), job->shape.cores, job->planned, latest);
+}
+
+static bool pool_reserve(bl_plan *plan, const bl_request *job, bl_time latest, bl_slot *slot)
+{
+    bl_time start;
+    plan->out_of_memory |=
+        !bl_profile_take(profile_of(plan), job->shape.cores, job->planned, latest, &start);
+    *slot = (bl_slot){.start = start, .end = start + job->planned};
+    return start != BL_NEVER;
+}
+
+static void pool_release(bl_plan *plan, const bl_request *job, const bl_slot *slot)
+{
+    add(plan, slot->start, slot->end, job->shape.cores);
+}
+
+/* With no nodes to name, a slot's placement holds the profile's hint. */
+static size_t pool_improve(bl_plan *plan, const bl_request *job, bl_slot *slot, size_t count)
+{
+    bl_holding held = {slot->start, slot->end - slot->start, job->shape.cores, slot->placement,
+                       count};
+    plan->out_of_memory |= !bl_profile_move_earlier(profile_of(plan), &held);
+    *slot = (bl_slot){held.start, held.start + held.duration, held.hint};
+    return held.count;
+}
+
+static void pool_save(bl_plan *plan)
+{
+    plan->out_of_memory |= !bl_profile_copy(&((pool *)plan)->saved, profile_of(plan));
+}
+
+static void pool_restore(bl_plan *plan)
+{
+    plan->out_of_memory =
+        plan->out_of_memory || !bl_profile_copy(profile_of(plan), &((pool *)plan)->saved);
+}
+
+static bool pool_fence(bl_plan *plan, const bl_request *job, bl_time latest, bl_time resolution,
+                       bl_slot *slot)
+{
+    bl_time start = pool_earliest(plan, job, latest);
+    if (start == BL_NEVER)
+        return false;
+    *slot = bl_fenced_slot(job, start, resolution);
+    add(plan, slot->start, slot->end, -job->shape.cores);
+    return true;
+}
+
+/* Every queue has the whole pool. */
+static void pool_withdraw(bl_plan *plan, const bl_queue *queue)
+{
+    pool *self = (pool *)plan;
+    if (self->withdrawn != (queue != NULL))
+        add(plan, plan->now, plan->now + 1, queue ? -self->size : self->size);
+    self->withdrawn = queue != NULL;
+}
+
+static bool pool_can_hold(bl_plan *plan, const bl_request *job)
+{
+    return job->shape.cores <= ((pool *)plan)->size;
+}
+
+static void pool_move_end(bl_plan *plan, const bl_request *job, bl_slot *slot, bl_time end)
+{
+    add(plan, slot->end, end, -job->shape.cores);
+    add(plan, end, slot->end, job->shape.cores);
+    slot->end = end;
+}
+
+/* A pool has no failures, so this comes before any job. */
+static void pool_close(bl_plan *plan, const bl_outage *outage)
+{
+    plan->out_of_memory |=
+        !bl_profile_shut(profile_of(plan), outage->start, outage->end, outage->count);
+}
+
+static void pool_advance(bl_plan *plan)
+{
+    bl_profile_advance(profile_of(plan), plan->now);
+}
+
+static void pool_destroy(bl_plan *plan)
+{
+    bl_profile_free(profile_of(plan));
+    bl_profile_free(&((pool *)plan)->saved);
+    free(plan);
+}
+
+static const bl_plan_type pool_type = {
+    .free_cores = pool_free_cores,
+    .room = pool_room,
+    .earliest = pool_earliest,
+    .reserve = pool_reserve,
+    .release = pool_release,
+    .improve = pool_improve,
+    .save = pool_save,
+    .restore = pool_restore,
+    .fence = pool_fence,
+    .withdraw = pool_withdraw,
+    .can_hold = pool_can_hold,
+    .move_end = pool_move_end,
+    .close = pool_close,
+    .advance = pool_advance,
+    .destroy = pool_destroy,
+};
+
+bl_plan *bl_pool_plan(int32_t cores, bl_error *error)
+{
+    pool *self = bl_alloc(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    self->plan.type = &pool_type;
+    self->size = cores;
+    if (bl_profile_init(&self->cores, cores))
+        return &self->plan;
+    pool_destroy(&self->plan);
+    (void)bl_fail_memory(error);
+    return NULL;
+}
