@@ -29,11 +29,13 @@ static bool compare_and_write(const cli_call *call, const bl_workload *log, run_
     bl_comparison comparison;
     bool ok = bl_compare(&comparison, &call->scenario, log, cli_progress_begin(&bar), error);
     cli_progress_end(&bar);
+    bl_subject subject = ok ? bl_subject_of(&comparison.experiment) : (bl_subject){0};
     if (ok && files->jobs.file)
-        ok = bl_write_jobs(files->jobs.file, &comparison, error) &&
+        ok = bl_write_jobs(files->jobs.file, &subject, comparison.runs, comparison.run_count,
+                           error) &&
              bl_output_commit(&files->jobs, error);
     if (ok && files->curves.file)
-        ok = bl_write_curves(files->curves.file, &comparison.experiment, error) &&
+        ok = bl_write_curves(files->curves.file, &subject, error) &&
              bl_output_commit(&files->curves, error);
     ok = ok && cli_report_comparison(call, bl_comparison_page, &comparison, error);
     bl_options options = bl_scenario_options(&call->scenario);

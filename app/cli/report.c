@@ -107,7 +107,9 @@ bool cli_report_comparison(const cli_call *call, bl_page_maker *make,
     if (!cli_wants_report(call))
         return true;
     bl_options options = bl_scenario_options(&call->scenario);
-    cJSON *plots = bl_plot_comparison(comparison, options.gantt_from, options.gantt_until, error);
+    bl_subject subject = bl_subject_of(&comparison->experiment);
+    cJSON *plots = bl_plot_comparison(&subject, comparison->runs, comparison->run_count,
+                                      options.gantt_from, options.gantt_until, error);
     bool ok = plots && cli_report(call, make, comparison->result, plots, error);
     cJSON_Delete(plots);
     return ok;

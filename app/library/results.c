@@ -4,7 +4,6 @@
 
 #include "app/library/objects.h"
 #include "app/library/plain_locale.h"
-#include "app/measure/feedback.h"
 #include "app/measure/score.h"
 
 batchlab_result *bl_result_begin(const batchlab_scenario *scenario, bl_error *error)
@@ -72,7 +71,8 @@ bool batchlab_result_job(const batchlab_result *result, size_t run, size_t job, 
     const bl_outcome *outcome = &schedule->outcomes[job];
     const bl_job *logged = &experiment->jobs[job];
     const bl_job_names *names = &experiment->log->names;
-    bl_score score = bl_score_job(experiment, schedule, job);
+    bl_subject subject = bl_subject_of(experiment);
+    bl_score score = bl_score_job(&subject, schedule, job);
     double if_ran = bl_outcome_ran(outcome) ? 0 : (double)NAN;
     batchlab_job whole = {
         .size = BL_MIN(row->size, sizeof whole),
@@ -80,10 +80,8 @@ bool batchlab_result_job(const batchlab_result *result, size_t run, size_t job, 
         .user = bl_names_text(&names->users, logged->user),
         .account = bl_names_text(&names->accounts, logged->account),
         .queue = bl_names_text(&names->queues, logged->queue),
-        .state = !bl_outcome_ran(outcome)             ? "rejected"
-                 : bl_shows_as_killed(logged, &score) ? "killed"
-                                                      : "finished",
-        .submit = bl_seconds(bl_submitted(experiment, schedule, job)),
+        .state = bl_job_state(&subject, schedule, job),
+        .submit = bl_seconds(bl_submitted(&subject, schedule, job)),
         .start = if_ran + bl_seconds(outcome->start),
         .end = if_ran + bl_seconds(outcome->end),
         .wait = if_ran + score.wait,

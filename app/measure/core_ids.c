@@ -77,16 +77,16 @@ static int32_t first_core_of(const bl_machine *machine, int32_t node)
     return core;
 }
 
-static bool take_for_stint(bl_id_ranges *free_ids, const bl_experiment *experiment,
+static bool take_for_stint(bl_id_ranges *free_ids, const bl_setup *setup,
                            const bl_schedule *schedule, bl_stint stint, bl_id_ranges *taken,
                            bl_error *error)
 {
-    bool ok = stint.shares.count > 0 ||
-              take(free_ids, 0, experiment->jobs[stint.job].cores, taken, error);
+    bool ok =
+        stint.shares.count > 0 || take(free_ids, 0, setup->jobs[stint.job].cores, taken, error);
     for (size_t s = stint.shares.first; ok && s < stint.shares.first + stint.shares.count; s++) {
         const bl_share *share = &schedule->shares.items[s];
-        ok = take(free_ids, first_core_of(&experiment->site.machine, share->node),
-                  share->amount.cores, taken, error);
+        ok = take(free_ids, first_core_of(setup->machine, share->node), share->amount.cores, taken,
+                  error);
     }
     return ok;
 }
@@ -103,8 +103,8 @@ static void join_neighbours(bl_id_ranges *ranges, bl_range *held)
     ranges->count = held->first + held->count;
 }
 
-bool bl_core_ids_init(bl_core_ids *ids, const bl_experiment *experiment,
-                      const bl_schedule *schedule, bl_error *error)
+bool bl_core_ids_init(bl_core_ids *ids, const bl_setup *setup, const bl_schedule *schedule,
+                      bl_error *error)
 {
     *ids = (bl_core_ids){
         .of_stint = bl_alloc(bl_schedule_stint_count(schedule), sizeof *ids->of_stint, error)};
@@ -118,7 +118,7 @@ bool bl_core_ids_init(bl_core_ids *ids, const bl_experiment *experiment,
         bl_range *held = &ids->of_stint[change->stint];
         if (change->starts) {
             held->first = ids->ranges.count;
-            ok = take_for_stint(&free_ids, experiment, schedule,
+            ok = take_for_stint(&free_ids, setup, schedule,
                                 bl_schedule_stint(schedule, change->stint), &ids->ranges, error);
             if (ok)
                 join_neighbours(&ids->ranges, held);

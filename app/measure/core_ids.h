@@ -3,8 +3,9 @@
 #ifndef BL_APP_MEASURE_CORE_IDS_H
 #define BL_APP_MEASURE_CORE_IDS_H
 
-#include "app/prepare/experiment.h"
+#include "app/scenario/window.h"
 #include "sim/schedule.h"
+#include "sim/setup.h"
 
 /* Cores first .. end - 1. */
 typedef struct bl_id_range {
@@ -19,8 +20,8 @@ typedef struct bl_core_ids {
 } bl_core_ids;
 
 /* It must be freed even if this fails. */
-bool bl_core_ids_init(bl_core_ids *ids, const bl_experiment *experiment,
-                      const bl_schedule *schedule, bl_error *error);
+bool bl_core_ids_init(bl_core_ids *ids, const bl_setup *setup, const bl_schedule *schedule,
+                      bl_error *error);
 void bl_core_ids_free(bl_core_ids *ids);
 
 #endif

@@ -47,7 +47,7 @@ static size_t first_ending_after(const drains *list, bl_time time)
     return low;
 }
 
-static void find_starts(const bl_experiment *experiment, const bl_schedule *schedule, drains *list)
+static void find_starts(const bl_subject *subject, const bl_schedule *schedule, drains *list)
 {
     for (size_t job = 0; job < schedule->count; job++) {
         const bl_outcome *outcome = &schedule->outcomes[job];
@@ -55,13 +55,13 @@ static void find_starts(const bl_experiment *experiment, const bl_schedule *sche
              bl_outcome_ran(outcome) && i < list->count && list->items[i].end <= outcome->start;
              i++) {
             drain *each = &list->items[i];
-            bl_time too_late = BL_MAX(outcome->arrival, each->end - experiment->jobs[job].limit);
+            bl_time too_late = BL_MAX(outcome->arrival, each->end - subject->setup.jobs[job].limit);
             each->start = BL_MIN(each->start, BL_MAX(too_late, each->earliest));
         }
     }
 }
 
-static double busy_core_hours(const bl_experiment *experiment, const bl_schedule *schedule,
+static double busy_core_hours(const bl_subject *subject, const bl_schedule *schedule,
                               const drains *list)
 {
     double busy = 0;
@@ -69,26 +69,25 @@ static double busy_core_hours(const bl_experiment *experiment, const bl_schedule
         bl_stint stint = bl_schedule_stint(schedule, s);
         for (size_t i = first_ending_after(list, stint.start);
              i < list->count && list->items[i].start < stint.end; i++)
-            busy += experiment->jobs[stint.job].cores *
+            busy += subject->setup.jobs[stint.job].cores *
                     bl_hours(BL_MIN(stint.end, list->items[i].end) -
                              BL_MAX(stint.start, list->items[i].start));
     }
     return busy;
 }
 
-bool bl_add_draining(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *run,
+bool bl_add_draining(const bl_subject *subject, const bl_schedule *schedule, cJSON *run,
                      bl_error *error)
 {
-    const bl_machine *machine = &experiment->site.machine;
+    const bl_machine *machine = subject->setup.machine;
     drains list = {0};
-    bool ok = list_drains(machine, experiment->begin, &list, error);
+    bool ok = list_drains(machine, subject->setup.begin, &list, error);
     if (ok && list.count > 0) {
-        find_starts(experiment, schedule, &list);
+        find_starts(subject, schedule, &list);
         bl_time length = 0;
         for (size_t i = 0; i < list.count; i++)
             length += list.items[i].end - list.items[i].start;
-        double idle =
-            machine->cores * bl_hours(length) - busy_core_hours(experiment, schedule, &list);
+        double idle = machine->cores * bl_hours(length) - busy_core_hours(subject, schedule, &list);
         cJSON *object = bl_json_add_object(run, "draining");
         bl_json_add_number(object, "duration", bl_seconds(length));
         bl_json_add_number(object, "idle_core_hours", BL_MAX(idle, 0));

@@ -2,11 +2,10 @@
 #ifndef BL_APP_MEASURE_DRAINING_H
 #define BL_APP_MEASURE_DRAINING_H
 
-#include "app/prepare/experiment.h"
-#include "sim/schedule.h"
+#include "app/measure/subject.h"
 
 /* Adds "draining" if any outage takes the whole machine. */
-bool bl_add_draining(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *run,
+bool bl_add_draining(const bl_subject *subject, const bl_schedule *schedule, cJSON *run,
                      bl_error *error);
 
 #endif

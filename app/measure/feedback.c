@@ -9,14 +9,14 @@ static double per_day(size_t jobs, bl_time span)
     return span > 0 ? (double)jobs * (double)BL_DAY / (double)span : (double)NAN;
 }
 
-void bl_add_feedback(const bl_experiment *experiment, const bl_schedule *schedule, double *room,
+void bl_add_feedback(const bl_subject *subject, const bl_schedule *schedule, double *room,
                      cJSON *run)
 {
-    bl_range measured = experiment->measured;
-    if (!experiment->options.feedback)
+    bl_range measured = subject->measured;
+    if (!subject->setup.feedback)
         return;
     /* The span is the log's, as the last job of one straggling user would otherwise set it. */
-    const bl_job *jobs = experiment->jobs + measured.first;
+    const bl_job *jobs = subject->setup.jobs + measured.first;
     const bl_outcome *outcomes = schedule->outcomes + measured.first;
     bl_time begin = jobs[0].eligible, end = jobs[measured.count - 1].eligible;
     size_t ended = 0;

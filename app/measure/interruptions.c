@@ -2,19 +2,19 @@
 
 #include <math.h>
 
-static double core_hours(const bl_experiment *experiment, bl_stint stint)
+static double core_hours(const bl_subject *subject, bl_stint stint)
 {
-    return experiment->jobs[stint.job].cores * bl_hours(stint.end - stint.start);
+    return subject->setup.jobs[stint.job].cores * bl_hours(stint.end - stint.start);
 }
 
-static void add_failures(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *run)
+static void add_failures(const bl_subject *subject, const bl_schedule *schedule, cJSON *run)
 {
     double count = (double)schedule->node_failures, hit = 0, lost = 0, killed = 0;
     for (size_t i = 0; i < bl_schedule_stint_count(schedule); i++) {
         bl_stint stint = bl_schedule_stint(schedule, i);
         if (stint.fate == BL_FAILED) {
             hit++;
-            lost += core_hours(experiment, stint);
+            lost += core_hours(subject, stint);
             killed += i < schedule->count;
         }
     }
@@ -26,7 +26,7 @@ static void add_failures(const bl_experiment *experiment, const bl_schedule *sch
     bl_json_add_number(object, "killed", killed);
 }
 
-static bool add_preemption(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *run,
+static bool add_preemption(const bl_subject *subject, const bl_schedule *schedule, cJSON *run,
                            bl_error *error)
 {
     bool *counted = bl_alloc(schedule->count, sizeof *counted, error);
@@ -38,7 +38,7 @@ static bool add_preemption(const bl_experiment *experiment, const bl_schedule *s
         if (stint.fate == BL_PREEMPTED) {
             jobs += !counted[stint.job];
             counted[stint.job] = true;
-            lost += core_hours(experiment, stint);
+            lost += core_hours(subject, stint);
         }
     }
     free(counted);
@@ -50,10 +50,10 @@ static bool add_preemption(const bl_experiment *experiment, const bl_schedule *s
     return true;
 }
 
-bool bl_add_interruptions(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *run,
+bool bl_add_interruptions(const bl_subject *subject, const bl_schedule *schedule, cJSON *run,
                           bl_error *error)
 {
-    if (experiment->failures.mtbf > 0)
-        add_failures(experiment, schedule, run);
-    return schedule->interrupted.count == 0 || add_preemption(experiment, schedule, run, error);
+    if (subject->setup.failures.mtbf > 0)
+        add_failures(subject, schedule, run);
+    return schedule->interrupted.count == 0 || add_preemption(subject, schedule, run, error);
 }

@@ -2,11 +2,10 @@
 #ifndef BL_APP_MEASURE_INTERRUPTIONS_H
 #define BL_APP_MEASURE_INTERRUPTIONS_H
 
-#include "app/prepare/experiment.h"
-#include "sim/schedule.h"
+#include "app/measure/subject.h"
 
 /* Adds "failures" if nodes could fail, and "preemption" if a job was preempted. */
-bool bl_add_interruptions(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *run,
+bool bl_add_interruptions(const bl_subject *subject, const bl_schedule *schedule, cJSON *run,
                           bl_error *error);
 
 #endif

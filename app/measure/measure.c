@@ -15,7 +15,7 @@
 
 /* Running sums and samples over some of a run's jobs. */
 typedef struct tally {
-    const bl_experiment *experiment;
+    const bl_subject *subject;
     const bl_schedule *schedule;
     double *waits, *turnarounds, *slowdowns; /* with room for every measured job */
 
@@ -27,7 +27,7 @@ typedef struct tally {
 
 static bl_score count_job(tally *self, size_t index)
 {
-    bl_score score = bl_score_job(self->experiment, self->schedule, index);
+    bl_score score = bl_score_job(self->subject, self->schedule, index);
     struct sums *sums = &self->sums;
     sums->offered += score.offered;
     if (!bl_outcome_ran(&self->schedule->outcomes[index])) {
@@ -42,7 +42,7 @@ static bl_score count_job(tally *self, size_t index)
     sums->late += score.late;
     sums->delivered += score.delivered;
     sums->charge += score.charge;
-    sums->core_seconds += score.elapsed * self->experiment->jobs[index].cores;
+    sums->core_seconds += score.elapsed * self->subject->setup.jobs[index].cores;
     return score;
 }
 
@@ -69,16 +69,16 @@ static void add_figures(tally *self, cJSON *object)
 
     cJSON *charge = bl_json_add_object(object, "charge");
     bl_json_add_number(charge, "total", sums->charge);
-    bl_json_add_text(charge, "unit", self->experiment->billing.unit);
+    bl_json_add_text(charge, "unit", self->subject->billing->unit);
     bl_json_add_number(bl_json_add_object(object, "usage"), "cpu_hours", sums->core_seconds / 3600);
 }
 
 static bool add_groups(tally *self, cJSON *run, bl_error *error)
 {
-    const bl_experiment *experiment = self->experiment;
+    const bl_subject *subject = self->subject;
     bl_groups groups;
-    bool ok = bl_groups_init(&groups, (bl_grouping)experiment->options.by, experiment->jobs,
-                             experiment->measured, &experiment->log->names, error);
+    bool ok = bl_groups_init(&groups, subject->by, subject->setup.jobs, subject->measured,
+                             &subject->log->names, error);
     cJSON *list = bl_json_add_array(run, "groups");
     for (size_t g = 0; ok && g < groups.count; g++) {
         if (groups.starts[g] == groups.starts[g + 1])
@@ -91,22 +91,22 @@ static bool add_groups(tally *self, cJSON *run, bl_error *error)
         bl_json_add_text(group, "name", bl_group_name(&groups, g, &room));
         add_figures(self, group);
     }
-    ok = ok && bl_add_shares(experiment, self->schedule, &groups, list, error);
+    ok = ok && bl_add_shares(subject, self->schedule, &groups, list, error);
     bl_groups_free(&groups);
     return ok;
 }
 
 static bool add_totals(tally *self, cJSON *run, bl_error *error)
 {
-    const bl_experiment *experiment = self->experiment;
+    const bl_subject *subject = self->subject;
     bl_user_sums *users =
-        bl_alloc(bl_names_count(&experiment->log->names.users), sizeof *users, error);
+        bl_alloc(bl_names_count(&subject->log->names.users), sizeof *users, error);
     if (!users)
         return false;
-    bl_range measured = experiment->measured;
+    bl_range measured = subject->measured;
     for (size_t i = measured.first; i < measured.first + measured.count; i++) {
         bl_score score = count_job(self, i);
-        bl_user_sums *user = &users[experiment->jobs[i].user];
+        bl_user_sums *user = &users[subject->setup.jobs[i].user];
         user->offered += score.offered;
         user->delivered += score.delivered;
         user->slowdown += score.bounded_slowdown;
@@ -114,31 +114,32 @@ static bool add_totals(tally *self, cJSON *run, bl_error *error)
         user->ran += bl_outcome_ran(&self->schedule->outcomes[i]);
     }
     add_figures(self, run);
-    bl_add_fairness(run, users, &experiment->utility);
+    bl_add_fairness(run, users, subject->setup.utility);
     free(users);
     return true;
 }
 
-bool bl_measure(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *run,
-                bl_error *error)
+bool bl_measure(const bl_subject *subject, const bl_schedule *schedule, const char *const *wanted,
+                cJSON *run, bl_error *error)
 {
-    bl_range measured = experiment->measured;
+    (void)wanted;
+    bl_range measured = subject->measured;
     double *samples = bl_alloc(3 * measured.count, sizeof *samples, error);
     if (!samples)
         return false;
     tally self = {
-        experiment, schedule, samples, samples + measured.count, samples + 2 * measured.count, {0}};
+        subject, schedule, samples, samples + measured.count, samples + 2 * measured.count, {0}};
     bool ok = add_totals(&self, run, error) &&
-              bl_add_resource_figures(experiment, schedule, run, error) &&
-              bl_add_run_usage(experiment, schedule, run, error);
+              bl_add_resource_figures(subject, schedule, run, error) &&
+              bl_add_run_usage(subject, schedule, run, error);
     bl_json_add_number(bl_json_at(run, "usage"), "peak_cores", (double)schedule->peak_cores);
     bl_json_add_number(bl_json_at(run, "usage"), "peak_jobs", (double)schedule->peak_jobs);
     bl_json_add_number(run, "longest_queue", (double)schedule->longest_queue);
-    bl_add_feedback(experiment, schedule, samples, run);
-    ok = ok && bl_add_sharing_figures(experiment, schedule, run, error) &&
-         bl_add_interruptions(experiment, schedule, run, error) &&
-         bl_add_draining(experiment, schedule, run, error) &&
-         (experiment->options.by == BL_BY_NOTHING || add_groups(&self, run, error));
+    bl_add_feedback(subject, schedule, samples, run);
+    ok = ok && bl_add_sharing_figures(subject, schedule, run, error) &&
+         bl_add_interruptions(subject, schedule, run, error) &&
+         bl_add_draining(subject, schedule, run, error) &&
+         (subject->by == BL_BY_NOTHING || add_groups(&self, run, error));
     free(samples);
     return ok && bl_json_check(run, error);
 }

@@ -4,8 +4,9 @@
 
 #include "app/measure/score.h"
 
-/* Adds them to the object `run`. */
-bool bl_measure(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *run,
-                bl_error *error);
+/* Adds them to the object `run`. `wanted` lists the paths of the metrics that the caller will read,
+ * such as "wait.p95", and ends with NULL; others may then be left out. NULL asks for all. */
+bool bl_measure(const bl_subject *subject, const bl_schedule *schedule, const char *const *wanted,
+                cJSON *run, bl_error *error);
 
 #endif

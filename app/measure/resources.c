@@ -23,38 +23,38 @@ static double share_of(double used, double capacity, period during)
                : (double)NAN;
 }
 
-static period whole_run(const bl_experiment *experiment, const bl_schedule *schedule)
+static period whole_run(const bl_subject *subject, const bl_schedule *schedule)
 {
     period whole = {BL_NEVER, 0};
     for (size_t i = 0; i < schedule->count; i++)
         if (bl_outcome_ran(&schedule->outcomes[i])) {
-            whole.start = BL_MIN(whole.start, experiment->jobs[i].submit);
+            whole.start = BL_MIN(whole.start, subject->setup.jobs[i].submit);
             whole.end = BL_MAX(whole.end, schedule->outcomes[i].end);
         }
-    whole.start = BL_MAX(whole.start, experiment->begin);
+    whole.start = BL_MAX(whole.start, subject->setup.begin);
     return whole;
 }
 
-static period trimmed(const bl_experiment *experiment, period whole)
+static period trimmed(const bl_subject *subject, period whole)
 {
-    size_t first = experiment->measured.first, end = first + experiment->measured.count;
-    return (period){first > 0 ? experiment->jobs[first].eligible : whole.start,
-                    end < experiment->job_count ? experiment->jobs[end].eligible : whole.end};
+    size_t first = subject->measured.first, end = first + subject->measured.count;
+    return (period){first > 0 ? subject->setup.jobs[first].eligible : whole.start,
+                    end < subject->setup.job_count ? subject->setup.jobs[end].eligible : whole.end};
 }
 
-static void add_utilization(const bl_experiment *experiment, const bl_schedule *schedule,
-                            period during, cJSON *run)
+static void add_utilization(const bl_subject *subject, const bl_schedule *schedule, period during,
+                            cJSON *run)
 {
     double cores = 0, memory = 0, gpus = 0;
     for (size_t i = 0; i < bl_schedule_stint_count(schedule); i++) {
         bl_stint stint = bl_schedule_stint(schedule, i);
-        const bl_job *job = &experiment->jobs[stint.job];
+        const bl_job *job = &subject->setup.jobs[stint.job];
         double time = overlap(during, stint.start, stint.end);
         cores += time * job->cores;
         memory += time * (double)job->memory;
         gpus += time * job->gpus;
     }
-    const bl_machine *machine = &experiment->site.machine;
+    const bl_machine *machine = subject->setup.machine;
     cJSON *utilization = bl_json_add_object(run, "utilization");
     bl_json_add_number(utilization, "cores", share_of(cores, machine->cores, during));
     bl_json_add_number(utilization, "memory", share_of(memory, machine->memory, during));
@@ -74,18 +74,18 @@ static double kwh_used(const bl_machine *machine, const bl_schedule *schedule, p
     return bl_kwh(energy);
 }
 
-static void add_energy(const bl_experiment *experiment, const bl_schedule *schedule, period during,
+static void add_energy(const bl_subject *subject, const bl_schedule *schedule, period during,
                        cJSON *run)
 {
-    double kwh = kwh_used(&experiment->site.machine, schedule, during);
+    double kwh = kwh_used(subject->setup.machine, schedule, during);
     cJSON *energy = bl_json_add_object(run, "energy");
     bl_json_add_number(energy, "kwh", kwh);
-    if (experiment->options.electricity_price > 0)
-        bl_json_add_number(energy, "cost", kwh * experiment->options.electricity_price);
+    if (subject->electricity_price > 0)
+        bl_json_add_number(energy, "cost", kwh * subject->electricity_price);
 }
 
 /* Each job's whole wait goes to the obstacle that it met on arrival. */
-static void add_obstacles(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *run)
+static void add_obstacles(const bl_subject *subject, const bl_schedule *schedule, cJSON *run)
 {
     static const char *const keys[BL_OBSTACLES] = {[BL_LACKS_CORES] = "cores",
                                                    [BL_LACKS_MEMORY] = "memory",
@@ -93,14 +93,14 @@ static void add_obstacles(const bl_experiment *experiment, const bl_schedule *sc
                                                    [BL_OUTRANKED] = "policy"};
     double waited[BL_OBSTACLES] = {0}, total = 0, deferred = 0;
     size_t deferred_jobs = 0;
-    for (size_t i = experiment->measured.first;
-         i < experiment->measured.first + experiment->measured.count; i++) {
+    for (size_t i = subject->measured.first; i < subject->measured.first + subject->measured.count;
+         i++) {
         const bl_outcome *outcome = &schedule->outcomes[i];
         if (!bl_outcome_ran(outcome))
             continue;
         waited[outcome->obstacle] += (double)(outcome->start - outcome->arrival);
-        if (outcome->arrival > experiment->jobs[i].eligible) {
-            deferred += bl_seconds(outcome->arrival - experiment->jobs[i].eligible);
+        if (outcome->arrival > subject->setup.jobs[i].eligible) {
+            deferred += bl_seconds(outcome->arrival - subject->setup.jobs[i].eligible);
             deferred_jobs++;
         }
     }
@@ -116,11 +116,11 @@ static void add_obstacles(const bl_experiment *experiment, const bl_schedule *sc
 }
 
 /* The least that any GPU job needs beside each of its GPUs. */
-static bl_resources least_beside_a_gpu(const bl_experiment *experiment)
+static bl_resources least_beside_a_gpu(const bl_subject *subject)
 {
     bl_resources least = {.cores = INT32_MAX, .memory = INT64_MAX};
-    for (size_t i = 0; i < experiment->job_count; i++) {
-        const bl_job *job = &experiment->jobs[i];
+    for (size_t i = 0; i < subject->setup.job_count; i++) {
+        const bl_job *job = &subject->setup.jobs[i];
         if (job->gpus > 0) {
             least.cores = BL_MIN(least.cores, BL_MAX(1, job->cores / job->gpus));
             least.memory = BL_MIN(least.memory, job->memory / job->gpus);
@@ -151,12 +151,11 @@ static void account_for_node(stranding *self, const bl_resources *each, gpu_node
     node->since = now;
 }
 
-static bool add_stranded_gpus(const bl_experiment *experiment, const bl_schedule *schedule,
-                              period during, cJSON *run, bl_error *error)
+static bool add_stranded_gpus(const bl_subject *subject, const bl_schedule *schedule, period during,
+                              cJSON *run, bl_error *error)
 {
-    const bl_machine *machine = &experiment->site.machine;
-    bl_setup setup = bl_experiment_setup(experiment, NULL);
-    stranding self = {.during = during, .least = least_beside_a_gpu(experiment)};
+    const bl_machine *machine = subject->setup.machine;
+    stranding self = {.during = during, .least = least_beside_a_gpu(subject)};
     bl_timeline timeline = {0};
     gpu_node *nodes = bl_alloc((size_t)machine->nodes, sizeof *nodes, error);
     bool ok = nodes && bl_timeline_init(&timeline, schedule, error);
@@ -170,9 +169,10 @@ static bool add_stranded_gpus(const bl_experiment *experiment, const bl_schedule
             if (each->gpus == 0)
                 continue;
             account_for_node(&self, each, node, timeline.items[i].time);
-            node->used.cores += sign * (bl_job_is_exclusive(&setup, &experiment->jobs[stint.job])
-                                            ? each->cores
-                                            : share->amount.cores);
+            node->used.cores +=
+                sign * (bl_job_is_exclusive(&subject->setup, &subject->setup.jobs[stint.job])
+                            ? each->cores
+                            : share->amount.cores);
             node->used.gpus += sign * share->amount.gpus;
             node->used.memory += sign * share->amount.memory;
         }
@@ -187,15 +187,15 @@ static bool add_stranded_gpus(const bl_experiment *experiment, const bl_schedule
     return ok;
 }
 
-bool bl_add_resource_figures(const bl_experiment *experiment, const bl_schedule *schedule,
-                             cJSON *run, bl_error *error)
+bool bl_add_resource_figures(const bl_subject *subject, const bl_schedule *schedule, cJSON *run,
+                             bl_error *error)
 {
-    period whole = whole_run(experiment, schedule), during = trimmed(experiment, whole);
+    period whole = whole_run(subject, schedule), during = trimmed(subject, whole);
     bl_json_add_number(run, "makespan",
                        whole.end > whole.start ? bl_seconds(whole.end - whole.start) : (double)NAN);
-    add_utilization(experiment, schedule, during, run);
-    add_energy(experiment, schedule, during, run);
-    add_obstacles(experiment, schedule, run);
-    return experiment->site.machine.gpus == 0 || !schedule->placements ||
-           add_stranded_gpus(experiment, schedule, during, run, error);
+    add_utilization(subject, schedule, during, run);
+    add_energy(subject, schedule, during, run);
+    add_obstacles(subject, schedule, run);
+    return subject->setup.machine->gpus == 0 || !schedule->placements ||
+           add_stranded_gpus(subject, schedule, during, run, error);
 }

@@ -2,12 +2,11 @@
 #ifndef BL_APP_MEASURE_RESOURCES_H
 #define BL_APP_MEASURE_RESOURCES_H
 
-#include "app/prepare/experiment.h"
-#include "sim/schedule.h"
+#include "app/measure/subject.h"
 
 /* Adds "makespan", "utilization", "energy", "held_up_by" and, if the machine has GPUs,
  * "stranded_gpus". */
-bool bl_add_resource_figures(const bl_experiment *experiment, const bl_schedule *schedule,
-                             cJSON *run, bl_error *error);
+bool bl_add_resource_figures(const bl_subject *subject, const bl_schedule *schedule, cJSON *run,
+                             bl_error *error);
 
 #endif

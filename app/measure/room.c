@@ -11,14 +11,14 @@ typedef struct census {
 } census;
 
 /* The first kind of node with GPUs that the job may use, or NULL. */
-static const bl_resources *node_for(const bl_workload *log, const bl_site *site, const bl_job *job)
+static const bl_resources *node_for(const bl_workload *log, const bl_machine *machine,
+                                    const bl_queue *queues, const bl_job *job)
 {
-    const bl_machine *machine = &site->machine;
     const char *features = bl_names_text(&log->names.features, job->features);
     for (size_t g = 0; g < machine->groups.count; g++) {
         const bl_node_group *group = &machine->groups.items[g];
         if (group->count > 0 && group->each.gpus > 0 &&
-            bl_machine_admits(machine, g, &site->queues[job->queue], features))
+            bl_machine_admits(machine, g, &queues[job->queue], features))
             return &group->each;
     }
     return NULL;
@@ -51,8 +51,8 @@ static void add_census(cJSON *room, const char *key, const census *sum)
                        sum->jobs > 0 ? sum->roomy_node_hours / sum->node_hours : (double)NAN);
 }
 
-void bl_add_room_for_neighbours(const bl_workload *log, bl_range window, const bl_site *site,
-                                cJSON *result)
+void bl_add_room_for_neighbours(const bl_workload *log, bl_range window, const bl_machine *machine,
+                                const bl_queue *queues, cJSON *result)
 {
     census requested = {0}, used = {0};
     size_t gpu_jobs = 0;
@@ -61,7 +61,7 @@ void bl_add_room_for_neighbours(const bl_workload *log, bl_range window, const b
         if (job->gpus == 0)
             continue;
         gpu_jobs++;
-        const bl_resources *node = node_for(log, site, job);
+        const bl_resources *node = node_for(log, machine, queues, job);
         if (!node)
             continue;
         count_job(&requested, job, node, job->cores, (double)job->memory);

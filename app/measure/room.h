@@ -2,12 +2,13 @@
 #ifndef BL_APP_MEASURE_ROOM_H
 #define BL_APP_MEASURE_ROOM_H
 
-#include "app/prepare/site.h"
 #include "app/scenario/window.h"
+#include "base/json.h"
+#include "sim/machine.h"
 
 /* Adds "room_for_neighbours" if any job has GPUs. The shares are null unless the machine has nodes
  * for such jobs. */
-void bl_add_room_for_neighbours(const bl_workload *log, bl_range window, const bl_site *site,
-                                cJSON *result);
+void bl_add_room_for_neighbours(const bl_workload *log, bl_range window, const bl_machine *machine,
+                                const bl_queue *queues, cJSON *result);
 
 #endif

@@ -2,8 +2,7 @@
 #ifndef BL_APP_MEASURE_SCORE_H
 #define BL_APP_MEASURE_SCORE_H
 
-#include "app/prepare/experiment.h"
-#include "sim/schedule.h"
+#include "app/measure/subject.h"
 
 /* For a rejected job, all but `offered` is zero. Times are seconds. */
 typedef struct bl_score {
@@ -16,7 +15,7 @@ typedef struct bl_score {
     bool late;               /* finished, but after its value had run out */
 } bl_score;
 
-bl_score bl_score_job(const bl_experiment *experiment, const bl_schedule *schedule, size_t index);
+bl_score bl_score_job(const bl_subject *subject, const bl_schedule *schedule, size_t index);
 
 /* For a job's own row. One under way at a warm start did part of its work before the window. */
 static inline bool bl_shows_as_killed(const bl_job *job, const bl_score *score)
@@ -24,10 +23,13 @@ static inline bool bl_shows_as_killed(const bl_job *job, const bl_score *score)
     return score->killed && !(job->flags & BL_JOB_UNDER_WAY);
 }
 
+/* The job's state as the library gives it: "finished", "killed" or "rejected". */
+const char *bl_job_state(const bl_subject *subject, const bl_schedule *schedule, size_t index);
+
 /* What the work of the job's last stint would have cost with no neighbour and no discount. */
-double bl_solo_price(const bl_experiment *experiment, const bl_schedule *schedule, size_t index);
+double bl_solo_price(const bl_subject *subject, const bl_schedule *schedule, size_t index);
 
 /* The job's speed alone on the cores that it was given, against that on those it asked for. */
-double bl_speed_kept(const bl_experiment *experiment, const bl_job *job);
+double bl_speed_kept(const bl_subject *subject, const bl_job *job);
 
 #endif

@@ -40,22 +40,21 @@ static void divide_machine(const bl_accounts *accounts, claim *claims)
 
 /* A run ends when every job has run, so over all of it any policy gives the same shares. Only use
  * up to the last arrival shows who was preferred. */
-static double billed_use(const bl_experiment *experiment, const bl_schedule *schedule, size_t job)
+static double billed_use(const bl_subject *subject, const bl_schedule *schedule, size_t job)
 {
     const bl_outcome *outcome = &schedule->outcomes[job];
-    size_t last = experiment->measured.first + experiment->measured.count - 1;
+    size_t last = subject->measured.first + subject->measured.count - 1;
     bl_time used = BL_MIN(outcome->end, schedule->outcomes[last].arrival) - outcome->start;
     return bl_outcome_ran(outcome) && used > 0
-               ? (double)experiment->accounts.billing[job] * (double)used
+               ? (double)subject->setup.accounts->billing[job] * (double)used
                : 0;
 }
 
-bool bl_add_shares(const bl_experiment *experiment, const bl_schedule *schedule,
-                   const bl_groups *groups, cJSON *rows, bl_error *error)
+bool bl_add_shares(const bl_subject *subject, const bl_schedule *schedule, const bl_groups *groups,
+                   cJSON *rows, bl_error *error)
 {
-    const bl_accounts *accounts = &experiment->accounts;
-    if (accounts->associations.count == 0 ||
-        (groups->by != BL_BY_USER && groups->by != BL_BY_ACCOUNT))
+    const bl_accounts *accounts = subject->setup.accounts;
+    if (!accounts || (groups->by != BL_BY_USER && groups->by != BL_BY_ACCOUNT))
         return true;
     claim *claims = bl_alloc(accounts->associations.count, sizeof *claims, error);
     if (!claims)
@@ -63,7 +62,7 @@ bool bl_add_shares(const bl_experiment *experiment, const bl_schedule *schedule,
     double total = 0;
     for (size_t m = 0; m < groups->starts[groups->count]; m++) {
         claims[accounts->association_of[groups->members[m]]].is_active = true;
-        total += billed_use(experiment, schedule, groups->members[m]);
+        total += billed_use(subject, schedule, groups->members[m]);
     }
     divide_machine(accounts, claims);
     cJSON *row = rows ? rows->child : NULL;
@@ -75,7 +74,7 @@ bool bl_add_shares(const bl_experiment *experiment, const bl_schedule *schedule,
             claim *own = &claims[accounts->association_of[groups->members[m]]];
             owed += own->owed;
             own->owed = 0; /* so that it counts once */
-            used += billed_use(experiment, schedule, groups->members[m]);
+            used += billed_use(subject, schedule, groups->members[m]);
         }
         cJSON *object = bl_json_add_object(row, "fair_share");
         bl_json_add_number(object, "owed", owed);

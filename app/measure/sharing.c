@@ -20,16 +20,15 @@ typedef struct gains {
 } gains;
 
 /* A job without a node count may be scattered over more nodes than it would fill. */
-static double nodes_alone(const bl_experiment *experiment, const bl_schedule *schedule,
-                          bl_stint stint)
+static double nodes_alone(const bl_subject *subject, const bl_schedule *schedule, bl_stint stint)
 {
     static const double ROUNDING = 1e-9;
-    if (experiment->jobs[stint.job].nodes > 0)
+    if (subject->setup.jobs[stint.job].nodes > 0)
         return stint.shares.count;
     double cores = 0, gpus = 0, memory = 0;
     for (size_t s = 0; s < stint.shares.count; s++) {
         const bl_share *share = &schedule->shares.items[stint.shares.first + s];
-        bl_resources each = bl_machine_group_of(&experiment->site.machine, share->node)->each;
+        bl_resources each = bl_machine_group_of(subject->setup.machine, share->node)->each;
         cores += (double)share->amount.cores / each.cores;
         gpus += each.gpus ? (double)share->amount.gpus / each.gpus : 0;
         memory += each.memory ? (double)share->amount.memory / (double)each.memory : 0;
@@ -37,15 +36,15 @@ static double nodes_alone(const bl_experiment *experiment, const bl_schedule *sc
     return fmax(1, ceil(fmax(cores, fmax(gpus, memory)) - ROUNDING));
 }
 
-static void add_job(gains *sum, const bl_experiment *experiment, const bl_schedule *schedule,
+static void add_job(gains *sum, const bl_subject *subject, const bl_schedule *schedule,
                     bl_stint stint)
 {
-    const bl_job *job = &experiment->jobs[stint.job];
+    const bl_job *job = &subject->setup.jobs[stint.job];
     double elapsed = (double)(stint.end - stint.start),
            work = bl_schedule_work(schedule, stint.job);
-    double nodes = nodes_alone(experiment, schedule, stint);
-    double speed = work / elapsed * bl_speed_kept(experiment, job);
-    bl_draw draw = bl_stint_draw(&experiment->site.machine, schedule, stint);
+    double nodes = nodes_alone(subject, schedule, stint);
+    double speed = work / elapsed * bl_speed_kept(subject, job);
+    bl_draw draw = bl_stint_draw(subject->setup.machine, schedule, stint);
     sum->held += nodes * elapsed;
     sum->log_speed += nodes * elapsed * log(speed);
     sum->shared.energy += draw.added * elapsed;
@@ -67,11 +66,11 @@ static void occupy(footprint *sum, bl_time *busy_until, const bl_machine *machin
     }
 }
 
-static bool add_gains(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *sharing,
+static bool add_gains(const bl_subject *subject, const bl_schedule *schedule, cJSON *sharing,
                       bl_error *error)
 {
-    const bl_machine *machine = &experiment->site.machine;
-    bl_range measured = experiment->measured;
+    const bl_machine *machine = subject->setup.machine;
+    bl_range measured = subject->measured;
     gains sum = {0};
     bl_timeline timeline = {0};
     bl_time *busy_until = bl_alloc((size_t)machine->nodes, sizeof *busy_until, error);
@@ -82,7 +81,7 @@ static bool add_gains(const bl_experiment *experiment, const bl_schedule *schedu
             index >= measured.first + measured.count || bl_schedule_work(schedule, index) <= 0)
             continue;
         bl_stint stint = bl_schedule_stint(schedule, index);
-        add_job(&sum, experiment, schedule, stint);
+        add_job(&sum, subject, schedule, stint);
         occupy(&sum.shared, busy_until, machine, schedule, stint);
     }
     double packing = sum.held > 0 ? sum.held / sum.shared.node_time : (double)NAN;
@@ -111,25 +110,24 @@ static void add_camp(cJSON *kind, const char *key, const camp *sum)
 }
 
 /* Returns how many of the jobs were killed because they were slowed. */
-static size_t add_kind(const bl_experiment *experiment, const bl_schedule *schedule, bool on_gpus,
+static size_t add_kind(const bl_subject *subject, const bl_schedule *schedule, bool on_gpus,
                        double *slowdowns, cJSON *sharing)
 {
-    bl_setup setup = bl_experiment_setup(experiment, NULL);
-    bl_range measured = experiment->measured;
+    bl_range measured = subject->measured;
     camp in = {0}, out = {0};
     size_t count = 0, killed = 0;
     for (size_t i = measured.first; i < measured.first + measured.count; i++) {
-        const bl_job *job = &experiment->jobs[i];
+        const bl_job *job = &subject->setup.jobs[i];
         if ((job->gpus > 0) != on_gpus || !bl_outcome_ran(&schedule->outcomes[i]))
             continue;
-        bl_score score = bl_score_job(experiment, schedule, i);
+        bl_score score = bl_score_job(subject, schedule, i);
         slowdowns[count++] = score.slowdown;
         killed += score.killed_by_slowdown;
-        camp *sum = bl_job_is_exclusive(&setup, job) ? &out : &in;
+        camp *sum = bl_job_is_exclusive(&subject->setup, job) ? &out : &in;
         sum->jobs++;
         sum->wait += score.wait;
         sum->charge += score.charge;
-        sum->solo_price += bl_solo_price(experiment, schedule, i);
+        sum->solo_price += bl_solo_price(subject, schedule, i);
     }
     cJSON *kind = bl_json_add_object(sharing, on_gpus ? "gpu" : "cpu");
     bl_add_distribution(kind, "slowdown", slowdowns, count);
@@ -138,21 +136,17 @@ static size_t add_kind(const bl_experiment *experiment, const bl_schedule *sched
     return killed;
 }
 
-bool bl_add_sharing_figures(const bl_experiment *experiment, const bl_schedule *schedule,
-                            cJSON *run, bl_error *error)
+bool bl_add_sharing_figures(const bl_subject *subject, const bl_schedule *schedule, cJSON *run,
+                            bl_error *error)
 {
-    const bl_options *options = &experiment->options;
-    bool wanted = experiment->neighbours.interference.assess || options->sharing ||
-                  options->opt_out > 0 || options->cpu_job_cores > 0 ||
-                  options->slowed_charging != BL_CHARGE_ELAPSED;
-    if (!wanted || bl_machine_is_pool(&experiment->site.machine))
+    if (!subject->is_about_sharing || bl_machine_is_pool(subject->setup.machine))
         return true;
     cJSON *sharing = bl_json_add_object(run, "sharing");
-    double *slowdowns = bl_alloc(experiment->measured.count, sizeof *slowdowns, error);
-    bool ok = slowdowns && add_gains(experiment, schedule, sharing, error);
+    double *slowdowns = bl_alloc(subject->measured.count, sizeof *slowdowns, error);
+    bool ok = slowdowns && add_gains(subject, schedule, sharing, error);
     if (ok) {
-        size_t killed = add_kind(experiment, schedule, true, slowdowns, sharing);
-        killed += add_kind(experiment, schedule, false, slowdowns, sharing);
+        size_t killed = add_kind(subject, schedule, true, slowdowns, sharing);
+        killed += add_kind(subject, schedule, false, slowdowns, sharing);
         bl_json_add_number(sharing, "killed_by_slowdown", (double)killed);
     }
     free(slowdowns);

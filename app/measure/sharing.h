@@ -2,11 +2,10 @@
 #ifndef BL_APP_MEASURE_SHARING_H
 #define BL_APP_MEASURE_SHARING_H
 
-#include "app/prepare/experiment.h"
-#include "sim/schedule.h"
+#include "app/measure/subject.h"
 
 /* Adds "sharing", if the run is on nodes and its scenario is about sharing them. */
-bool bl_add_sharing_figures(const bl_experiment *experiment, const bl_schedule *schedule,
-                            cJSON *run, bl_error *error);
+bool bl_add_sharing_figures(const bl_subject *subject, const bl_schedule *schedule, cJSON *run,
+                            bl_error *error);
 
 #endif

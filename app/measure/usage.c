@@ -104,19 +104,19 @@ bool bl_add_log_usage(const bl_workload *log, const bl_options *options, bl_rang
     return ok;
 }
 
-bool bl_add_run_usage(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *run,
+bool bl_add_run_usage(const bl_subject *subject, const bl_schedule *schedule, cJSON *run,
                       bl_error *error)
 {
     totals sum = {0};
-    bl_range range = experiment->measured;
+    bl_range range = subject->measured;
     for (size_t i = range.first; i < range.first + range.count; i++) {
         const bl_outcome *outcome = &schedule->outcomes[i];
         if (!bl_outcome_ran(outcome))
             continue;
-        const bl_job *job = &experiment->jobs[i];
+        const bl_job *job = &subject->setup.jobs[i];
         bl_time elapsed = outcome->end - outcome->start;
-        double logged = (double)bl_experiment_logged(experiment, job)->runtime;
-        double done = bl_schedule_work(schedule, i) * bl_speed_kept(experiment, job);
+        double logged = (double)bl_subject_logged(subject, job)->runtime;
+        double done = bl_schedule_work(schedule, i) * bl_speed_kept(subject, job);
         add_job(&sum, job, (double)elapsed, done < logged ? done / logged : 1);
     }
     cJSON *usage = bl_json_at(run, "usage");

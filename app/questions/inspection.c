@@ -160,7 +160,7 @@ cJSON *bl_inspect(const bl_scenario *scenario, const bl_workload *log, bl_error 
               add_usage(&self, scenario, &site, error) &&
               (options.by == BL_BY_NOTHING || add_groups(&self, (bl_grouping)options.by, error));
     if (ok)
-        bl_add_room_for_neighbours(log, self.window, &site, self.result);
+        bl_add_room_for_neighbours(log, self.window, &site.machine, site.queues, self.result);
     ok = ok && bl_json_check(self.result, error);
     bl_site_free(&site);
     free(self.sample);

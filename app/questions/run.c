@@ -54,9 +54,10 @@ bool bl_run_measure(bl_run *run, const bl_experiment *experiment, bl_error *erro
     run->figures = cJSON_CreateObject();
     bl_json_add_text(run->figures, "policy", run->policy.text);
     const bl_site *site = &experiment->site;
+    bl_subject subject = bl_subject_of(experiment);
     return (!site->is_slurm ||
             bl_slurm_add_changes(&site->conf, run->policy.text, run->figures, error)) &&
-           bl_measure(experiment, &run->schedule, run->figures, error);
+           bl_measure(&subject, &run->schedule, NULL, run->figures, error);
 }
 
 bool bl_run_policy(bl_run *run, const bl_experiment *experiment, const char *policy,

@@ -1,7 +1,6 @@
 #include "app/report/jobs_out.h"
 
 #include "app/measure/core_ids.h"
-#include "app/measure/feedback.h"
 #include "app/measure/score.h"
 #include "base/csv_write.h"
 #include "base/units.h"
@@ -59,16 +58,16 @@ static const char *final_state(bl_fate fate, bool killed)
 }
 
 /* A job's value and charge are all in the row of its last stint. */
-static void write_stint(FILE *out, const bl_experiment *experiment, const bl_run *run,
+static void write_stint(FILE *out, const bl_subject *subject, const bl_run *run,
                         const bl_core_ids *ids, size_t index)
 {
     bl_stint stint = bl_schedule_stint(&run->schedule, index);
-    const bl_job *job = &experiment->jobs[stint.job];
-    const bl_job_names *names = &experiment->log->names;
+    const bl_job *job = &subject->setup.jobs[stint.job];
+    const bl_job_names *names = &subject->log->names;
     const bl_outcome *outcome = &run->schedule.outcomes[stint.job];
-    bl_time submit = bl_submitted(experiment, &run->schedule, stint.job);
+    bl_time submit = bl_submitted(subject, &run->schedule, stint.job);
     bool is_last = index == stint.job, is_scored = is_last && bl_outcome_ran(outcome);
-    bl_score score = is_last ? bl_score_job(experiment, &run->schedule, index) : (bl_score){0};
+    bl_score score = is_last ? bl_score_job(subject, &run->schedule, index) : (bl_score){0};
     bl_csv_write_text(out, bl_names_text(&names->ids, job->id));
     put_time(out, submit);
     if (bl_outcome_ran(outcome)) {
@@ -104,16 +103,17 @@ static void write_stint(FILE *out, const bl_experiment *experiment, const bl_run
         fputs(",\n", out);
 }
 
-bool bl_write_jobs(FILE *out, const bl_comparison *comparison, bl_error *error)
+bool bl_write_jobs(FILE *out, const bl_subject *subject, const bl_run *runs, size_t count,
+                   bl_error *error)
 {
     fputs(header, out);
     bool ok = true;
-    for (size_t r = 0; ok && r < comparison->run_count; r++) {
-        const bl_run *run = &comparison->runs[r];
+    for (size_t r = 0; ok && r < count; r++) {
+        const bl_run *run = &runs[r];
         bl_core_ids ids;
-        ok = bl_core_ids_init(&ids, &comparison->experiment, &run->schedule, error);
+        ok = bl_core_ids_init(&ids, &subject->setup, &run->schedule, error);
         for (size_t i = 0; ok && i < bl_schedule_stint_count(&run->schedule) && !ferror(out); i++)
-            write_stint(out, &comparison->experiment, run, &ids, i);
+            write_stint(out, subject, run, &ids, i);
         bl_core_ids_free(&ids);
     }
     return ok;

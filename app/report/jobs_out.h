@@ -4,8 +4,10 @@
 
 #include <stdio.h>
 
-#include "app/questions/comparison.h"
+#include "app/measure/subject.h"
+#include "app/questions/run.h"
 
-bool bl_write_jobs(FILE *out, const bl_comparison *comparison, bl_error *error);
+bool bl_write_jobs(FILE *out, const bl_subject *subject, const bl_run *runs, size_t count,
+                   bl_error *error);
 
 #endif

@@ -4,12 +4,12 @@
 #include "base/units.h"
 #include "sim/id_index.h"
 
-static void write_curve(FILE *out, const bl_experiment *experiment, const bl_id_index *index,
+static void write_curve(FILE *out, const bl_subject *subject, const bl_id_index *index,
                         const bl_job *job)
 {
-    bl_job_key key = {bl_names_text(&experiment->log->names.ids, job->id), job->origin};
+    bl_job_key key = {bl_names_text(&subject->log->names.ids, job->id), job->origin};
     bl_curve curve;
-    bl_utility_curve(&experiment->utility, job, &curve);
+    bl_utility_curve(subject->setup.utility, job, &curve);
     for (size_t i = 0; i < curve.count; i++) {
         bl_csv_write_text(out, key.id);
         fprintf(out, ",%s,%s", bl_exact_seconds(curve.points[i].turnaround).text,
@@ -20,14 +20,14 @@ static void write_curve(FILE *out, const bl_experiment *experiment, const bl_id_
     }
 }
 
-bool bl_write_curves(FILE *out, const bl_experiment *experiment, bl_error *error)
+bool bl_write_curves(FILE *out, const bl_subject *subject, bl_error *error)
 {
     bl_id_index index;
-    bool ok = bl_id_index_init(&index, experiment->log, error);
+    bool ok = bl_id_index_init(&index, subject->log, error);
     if (ok)
         fprintf(out, "job_id,turnaround,value%s\n", index.has_repeats ? ",occurrence" : "");
-    for (size_t i = 0; ok && i < experiment->job_count && !ferror(out); i++)
-        write_curve(out, experiment, &index, &experiment->jobs[i]);
+    for (size_t i = 0; ok && i < subject->setup.job_count && !ferror(out); i++)
+        write_curve(out, subject, &index, &subject->setup.jobs[i]);
     bl_id_index_free(&index);
     return ok;
 }

@@ -1,4 +1,5 @@
 #include "app/prepare/input.h"
+#include "app/questions/comparison.h"
 #include "app/questions/plots/plots.h"
 #include "tests/support/test.h"
 
@@ -47,7 +48,8 @@ TEST(the_tables_add_up_to_the_figures_of_the_runs)
     CHECK_OK(bl_scenario_set(&scenario, "policy", "easy", &test_error));
     CHECK_OK(bl_input_load(&scenario, &log, &test_error));
     CHECK_OK(bl_compare(&comparison, &scenario, &log, NULL, &test_error));
-    cJSON *tables = bl_plot_comparison(&comparison, "0s", "100d", &test_error);
+    bl_subject subject = bl_subject_of(&comparison.experiment);
+    cJSON *tables = bl_plot_comparison(&subject, comparison.runs, 2, "0s", "100d", &test_error);
     CHECK_OK(tables);
     check_run(tables, &comparison.runs[0]);
     check_run(tables, &comparison.runs[1]);
@@ -60,7 +62,8 @@ TEST(the_tables_add_up_to_the_figures_of_the_runs)
                bl_json_number(comparison.runs[1].figures, "wait.max"), 0);
     CHECK_NEAR(bl_json_number(longest, "share"), 1, 0);
     cJSON_Delete(tables);
-    CHECK_FAILS(bl_plot_comparison(&comparison, "2d", "1d", &test_error), "no job runs");
+    CHECK_FAILS(bl_plot_comparison(&subject, comparison.runs, 2, "2d", "1d", &test_error),
+                "no job runs");
     bl_comparison_free(&comparison);
     bl_workload_free(&log);
     bl_scenario_free(&scenario);

@@ -141,9 +141,11 @@ static void report(call *self)
     bl_options options = bl_scenario_options(self->scenario);
     cJSON *plots = NULL;
     if (would_be_small(self) &&
-        bl_compare(&comparison, self->scenario, self->log, NULL, &self->error))
-        plots =
-            bl_plot_comparison(&comparison, options.gantt_from, options.gantt_until, &self->error);
+        bl_compare(&comparison, self->scenario, self->log, NULL, &self->error)) {
+        bl_subject subject = bl_subject_of(&comparison.experiment);
+        plots = bl_plot_comparison(&subject, comparison.runs, comparison.run_count,
+                                   options.gantt_from, options.gantt_until, &self->error);
+    }
     if (plots) {
         show(self, &bl_comparison_renderer, comparison.result);
         bl_page page = {.result = comparison.result};

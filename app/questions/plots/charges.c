@@ -44,20 +44,20 @@ static void add_kind(cJSON *tables, const char *kind, const bl_names *names, pay
     add_charge(tables, kind, "others", others);
 }
 
-bool bl_plot_charges(cJSON *tables, const bl_experiment *experiment, const bl_schedule *schedule,
+bool bl_plot_charges(cJSON *tables, const bl_subject *subject, const bl_schedule *schedule,
                      bl_error *error)
 {
-    const bl_job_names *names = &experiment->log->names;
+    const bl_job_names *names = &subject->log->names;
     size_t account_count = bl_names_count(&names->accounts);
     payer *accounts =
         bl_alloc(account_count + bl_names_count(&names->queues), sizeof *accounts, error);
     if (!accounts)
         return false;
     payer *queues = accounts + account_count;
-    bl_range measured = experiment->measured;
+    bl_range measured = subject->measured;
     for (size_t i = measured.first; i < measured.first + measured.count; i++) {
-        const bl_job *job = &experiment->jobs[i];
-        double charge = bl_score_job(experiment, schedule, i).charge;
+        const bl_job *job = &subject->setup.jobs[i];
+        double charge = bl_score_job(subject, schedule, i).charge;
         accounts[job->account] = (payer){job->account, accounts[job->account].charge + charge};
         queues[job->queue] = (payer){job->queue, queues[job->queue].charge + charge};
     }

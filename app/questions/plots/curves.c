@@ -17,31 +17,30 @@ static double curve_end(const bl_curve *curve)
 
 /* High where the policies deliver far-apart values, on the curve's slope and within the chart.
  * Negative for a job with nothing to show. */
-static double interest(const bl_comparison *comparison, size_t job)
+static double interest(const bl_subject *subject, const bl_run *runs, size_t count, size_t job)
 {
-    const bl_experiment *experiment = &comparison->experiment;
     bl_curve curve;
-    bl_utility_curve(&experiment->utility, &experiment->jobs[job], &curve);
+    bl_utility_curve(subject->setup.utility, &subject->setup.jobs[job], &curve);
     if (curve.count == 0 || curve.points[0].value <= 0 || curve_end(&curve) <= 0)
         return -1;
     double least = 1, most = 0, legible = 0;
-    for (size_t r = 0; r < comparison->run_count; r++) {
-        const bl_schedule *schedule = &comparison->runs[r].schedule;
+    for (size_t r = 0; r < count; r++) {
+        const bl_schedule *schedule = &runs[r].schedule;
         if (!bl_outcome_ran(&schedule->outcomes[job]))
             continue;
-        bl_score score = bl_score_job(experiment, schedule, job);
+        bl_score score = bl_score_job(subject, schedule, job);
         double share = score.delivered / score.offered;
         least = BL_MIN(least, share);
         most = BL_MAX(most, share);
         if (!score.killed && score.turnaround <= FURTHEST * curve_end(&curve))
             legible += 1 + 2 * share * (1 - share);
     }
-    return most < least ? -1 : most - least + legible / (double)comparison->run_count;
+    return most < least ? -1 : most - least + legible / (double)count;
 }
 
 typedef struct sample {
     cJSON *tables;
-    const bl_experiment *experiment;
+    const bl_subject *subject;
     size_t number, job;
 } sample;
 
@@ -49,7 +48,7 @@ static cJSON *add_point(const sample *self, const char *policy, double turnaroun
 {
     cJSON *row = bl_plot_row(self->tables, "curves");
     bl_json_add_number(row, "sample", (double)self->number);
-    bl_plot_describe(row, &self->experiment->jobs[self->job], &self->experiment->log->names);
+    bl_plot_describe(row, &self->subject->setup.jobs[self->job], self->subject->setup.names);
     bl_json_add_text(row, "series", policy ? policy : "curve");
     bl_json_add_number(row, "turnaround", turnaround);
     bl_json_add_number(row, "value", value);
@@ -62,10 +61,10 @@ static cJSON *add_point(const sample *self, const char *policy, double turnaroun
 static void add_sample(const sample *self, const bl_run *runs, size_t count)
 {
     bl_curve curve;
-    bl_utility_curve(&self->experiment->utility, &self->experiment->jobs[self->job], &curve);
+    bl_utility_curve(self->subject->setup.utility, &self->subject->setup.jobs[self->job], &curve);
     double end = curve_end(&curve), reach = end;
     for (size_t r = 0; r < count; r++) {
-        double turnaround = bl_score_job(self->experiment, &runs[r].schedule, self->job).turnaround;
+        double turnaround = bl_score_job(self->subject, &runs[r].schedule, self->job).turnaround;
         reach = BL_MAX(reach, turnaround);
     }
     reach = BL_MIN(MARGIN * reach, FURTHEST * end);
@@ -81,7 +80,7 @@ static void add_sample(const sample *self, const bl_run *runs, size_t count)
     for (const bl_run *run = runs; run < runs + count; run++) {
         if (!bl_outcome_ran(&run->schedule.outcomes[self->job]))
             continue;
-        bl_score score = bl_score_job(self->experiment, &run->schedule, self->job);
+        bl_score score = bl_score_job(self->subject, &run->schedule, self->job);
         cJSON *row =
             add_point(self, run->policy.text, BL_MIN(score.turnaround, reach), score.delivered);
         bl_json_add_text(row, "detail", bl_human_duration(score.turnaround).text);
@@ -89,16 +88,16 @@ static void add_sample(const sample *self, const bl_run *runs, size_t count)
 }
 
 /* One job comes from each third of the run, so that they do not all tell of one jam. */
-void bl_plot_curves(cJSON *tables, const bl_comparison *comparison)
+void bl_plot_curves(cJSON *tables, const bl_subject *subject, const bl_run *runs, size_t count)
 {
-    bl_range measured = comparison->experiment.measured;
-    sample chosen = {.tables = tables, .experiment = &comparison->experiment};
+    bl_range measured = subject->measured;
+    sample chosen = {.tables = tables, .subject = subject};
     size_t stride = measured.count / SAMPLES / MOST_CANDIDATES + 1;
     for (size_t part = 0; part < SAMPLES; part++) {
         size_t end = measured.first + measured.count * (part + 1) / SAMPLES;
         double best = -1;
         for (size_t i = measured.first + measured.count * part / SAMPLES; i < end; i += stride) {
-            double candidate = interest(comparison, i);
+            double candidate = interest(subject, runs, count, i);
             if (candidate > best) {
                 best = candidate;
                 chosen.job = i;
@@ -106,7 +105,7 @@ void bl_plot_curves(cJSON *tables, const bl_comparison *comparison)
         }
         if (best >= 0) {
             chosen.number++;
-            add_sample(&chosen, comparison->runs, comparison->run_count);
+            add_sample(&chosen, runs, count);
         }
     }
 }

@@ -71,14 +71,14 @@ static histogram count_slowdowns(double *sample, size_t count)
     return slowdowns;
 }
 
-static bool add_slowdowns(cJSON *tables, const bl_experiment *experiment, const bl_run *run,
-                          bool gpu, double *sample, bl_error *error)
+static bool add_slowdowns(cJSON *tables, const bl_subject *subject, const bl_run *run, bool gpu,
+                          double *sample, bl_error *error)
 {
-    bl_range measured = experiment->measured;
+    bl_range measured = subject->measured;
     size_t count = 0;
     for (size_t i = measured.first; i < measured.first + measured.count; i++)
-        if (bl_outcome_ran(&run->schedule.outcomes[i]) && (experiment->jobs[i].gpus > 0) == gpu)
-            sample[count++] = bl_score_job(experiment, &run->schedule, i).slowdown;
+        if (bl_outcome_ran(&run->schedule.outcomes[i]) && (subject->setup.jobs[i].gpus > 0) == gpu)
+            sample[count++] = bl_score_job(subject, &run->schedule, i).slowdown;
     if (count == 0)
         return true;
     char *series = bl_format(error, "%s, %s jobs", run->policy.text, gpu ? "GPU" : "CPU");
@@ -90,14 +90,13 @@ static bool add_slowdowns(cJSON *tables, const bl_experiment *experiment, const 
     return true;
 }
 
-bool bl_plot_slowdowns(cJSON *tables, const bl_experiment *experiment, const bl_run *run,
-                       bl_error *error)
+bool bl_plot_slowdowns(cJSON *tables, const bl_subject *subject, const bl_run *run, bl_error *error)
 {
     if (!run->schedule.work)
         return true;
-    double *sample = bl_alloc(experiment->measured.count, sizeof *sample, error);
-    bool ok = sample && add_slowdowns(tables, experiment, run, true, sample, error) &&
-              add_slowdowns(tables, experiment, run, false, sample, error);
+    double *sample = bl_alloc(subject->measured.count, sizeof *sample, error);
+    bool ok = sample && add_slowdowns(tables, subject, run, true, sample, error) &&
+              add_slowdowns(tables, subject, run, false, sample, error);
     free(sample);
     return ok;
 }

@@ -79,13 +79,13 @@ static bool take_excerpt(excerpt *part, const bl_plotted *run, bl_period period,
 
 static bool number_cores(const excerpt *part, const bl_plotted *run, boxes *all, bl_error *error)
 {
-    bl_experiment experiment = {.jobs = part->jobs.items, .site.machine = *run->machine};
+    bl_setup setup = {.jobs = part->jobs.items, .machine = run->machine};
     bl_schedule schedule = {.outcomes = part->outcomes.items,
                             .count = part->outcomes.count,
                             .placements = part->placements.items,
                             .shares = run->schedule->shares};
     bl_core_ids ids;
-    bool ok = bl_core_ids_init(&ids, &experiment, &schedule, error);
+    bool ok = bl_core_ids_init(&ids, &setup, &schedule, error);
     for (size_t i = 0; ok && i < schedule.count; i++) {
         for (size_t r = 0; ok && r < ids.of_stint[i].count; r++) {
             box next = {part->jobs.items[i].origin,

@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-#include "app/prepare/recorded.h"
 #include "app/questions/plots/tables.h"
+#include "app/scenario/recorded_policy.h"
 #include "base/date.h"
 
 /* How many policies get a panel of their own. */
@@ -20,7 +20,7 @@ static bl_time first_submit(const bl_job *jobs, size_t count)
 }
 
 /* Puts a moment of the log on the clock of the run, whose arrivals may have been scaled. */
-static bool place_moment(const bl_experiment *experiment, const char *text, bl_time *time,
+static bool place_moment(const bl_subject *subject, const char *text, bl_time *time,
                          bl_error *error)
 {
     bl_moment moment;
@@ -29,10 +29,10 @@ static bool place_moment(const bl_experiment *experiment, const char *text, bl_t
     if (!bl_parse_moment(text, &moment, error))
         return bl_fail_in(error, "the Gantt chart's window");
     bl_time logged;
-    if (!bl_place_moment(experiment->log, experiment->options.timezone, moment, &logged, error))
+    if (!bl_place_moment(subject->log, subject->timezone, moment, &logged, error))
         return false;
-    bl_time since = logged - bl_experiment_logged(experiment, experiment->jobs)->eligible;
-    *time = experiment->jobs->eligible + llround((double)since * experiment->arrival_scale);
+    bl_time since = logged - bl_subject_logged(subject, subject->setup.jobs)->eligible;
+    *time = subject->setup.jobs->eligible + llround((double)since * subject->arrival_scale);
     return true;
 }
 
@@ -48,31 +48,30 @@ static bool add_schedules(cJSON *tables, const bl_plotted *runs, size_t count, b
     return bl_plot_gantt(tables, runs, panels, gantt, error);
 }
 
-static bool add_runs(cJSON *tables, const bl_comparison *comparison, bl_period gantt,
-                     bl_error *error)
+static bool add_runs(cJSON *tables, const bl_subject *subject, const bl_run *runs, size_t count,
+                     bl_period gantt, bl_error *error)
 {
-    const bl_experiment *experiment = &comparison->experiment;
-    bl_plotted *runs = bl_alloc(comparison->run_count, sizeof *runs, error);
+    bl_plotted *plotted = bl_alloc(count, sizeof *plotted, error);
     /* Nothing is simulated before a warm start, though its jobs were submitted sooner. */
-    bl_time origin = first_submit(experiment->jobs, experiment->job_count);
-    origin = BL_MAX(origin, experiment->begin);
-    bool ok = runs != NULL;
-    for (size_t i = 0; ok && i < comparison->run_count; i++) {
-        const bl_run *run = &comparison->runs[i];
-        runs[i] = (bl_plotted){run->policy.text,
-                               experiment->jobs,
-                               experiment->measured,
-                               &experiment->log->names,
-                               &experiment->site.machine,
-                               &run->schedule,
-                               origin};
-        ok = bl_plot_slowdowns(tables, experiment, run, error);
+    bl_time origin = first_submit(subject->setup.jobs, subject->setup.job_count);
+    origin = BL_MAX(origin, subject->setup.begin);
+    bool ok = plotted != NULL;
+    for (size_t i = 0; ok && i < count; i++) {
+        const bl_run *run = &runs[i];
+        plotted[i] = (bl_plotted){run->policy.text,
+                                  subject->setup.jobs,
+                                  subject->measured,
+                                  &subject->log->names,
+                                  subject->setup.machine,
+                                  &run->schedule,
+                                  origin};
+        ok = bl_plot_slowdowns(tables, subject, run, error);
     }
-    ok = ok && add_schedules(tables, runs, comparison->run_count, gantt, error);
-    free(runs);
-    bl_plot_curves(tables, comparison);
-    bl_plot_estimates(tables, experiment->jobs, experiment->measured);
-    return ok && bl_plot_charges(tables, experiment, &comparison->runs[0].schedule, error);
+    ok = ok && add_schedules(tables, plotted, count, gantt, error);
+    free(plotted);
+    bl_plot_curves(tables, subject, runs, count);
+    bl_plot_estimates(tables, subject->setup.jobs, subject->measured);
+    return ok && bl_plot_charges(tables, subject, &runs[0].schedule, error);
 }
 
 static cJSON *finish(cJSON *tables, bool ok, bl_error *error)
@@ -83,16 +82,15 @@ static cJSON *finish(cJSON *tables, bool ok, bl_error *error)
     return NULL;
 }
 
-cJSON *bl_plot_comparison(const bl_comparison *comparison, const char *gantt_from,
-                          const char *gantt_until, bl_error *error)
+cJSON *bl_plot_comparison(const bl_subject *subject, const bl_run *runs, size_t count,
+                          const char *gantt_from, const char *gantt_until, bl_error *error)
 {
-    const bl_experiment *experiment = &comparison->experiment;
     cJSON *tables = cJSON_CreateObject();
     bl_period gantt = {BL_NEVER, BL_NEVER};
-    bool ok = experiment->job_count == 0 || comparison->run_count == 0 ||
-              (place_moment(experiment, gantt_from, &gantt.from, error) &&
-               place_moment(experiment, gantt_until, &gantt.until, error) &&
-               add_runs(tables, comparison, gantt, error));
+    bool ok = subject->setup.job_count == 0 || count == 0 ||
+              (place_moment(subject, gantt_from, &gantt.from, error) &&
+               place_moment(subject, gantt_until, &gantt.until, error) &&
+               add_runs(tables, subject, runs, count, gantt, error));
     return finish(tables, ok, error);
 }
 

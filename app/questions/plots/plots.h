@@ -18,14 +18,15 @@
 #ifndef BL_APP_QUESTIONS_PLOTS_PLOTS_H
 #define BL_APP_QUESTIONS_PLOTS_PLOTS_H
 
-#include "app/questions/comparison.h"
+#include "app/measure/subject.h"
+#include "app/questions/run.h"
 #include "base/json.h"
 
 /* Every table but "sizes". The Gantt chart's bounds are written as --from is;
  * NULL chooses one around the first policy's longest queue. Returns NULL on
  * failure; the caller deletes the result. */
-cJSON *bl_plot_comparison(const bl_comparison *comparison, const char *gantt_from,
-                          const char *gantt_until, bl_error *error);
+cJSON *bl_plot_comparison(const bl_subject *subject, const bl_run *runs, size_t count,
+                          const char *gantt_from, const char *gantt_until, bl_error *error);
 
 /* The tables of a log as it was recorded, under the policy "recorded". Jobs
  * submitted in `window` are the measured ones. */

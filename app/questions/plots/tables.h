@@ -2,7 +2,8 @@
 #ifndef BL_APP_QUESTIONS_PLOTS_TABLES_H
 #define BL_APP_QUESTIONS_PLOTS_TABLES_H
 
-#include "app/questions/comparison.h"
+#include "app/measure/subject.h"
+#include "app/questions/run.h"
 
 /* Jobs and one schedule of them, simulated or recorded. */
 typedef struct bl_plotted {
@@ -26,7 +27,7 @@ cJSON *bl_plot_row(cJSON *tables, const char *table);
 void bl_plot_describe(cJSON *row, const bl_job *job, const bl_job_names *names);
 
 void bl_plot_waits(cJSON *tables, const bl_plotted *run);
-bool bl_plot_slowdowns(cJSON *tables, const bl_experiment *experiment, const bl_run *run,
+bool bl_plot_slowdowns(cJSON *tables, const bl_subject *subject, const bl_run *run,
                        bl_error *error);
 
 void bl_plot_heat(cJSON *tables, const bl_plotted *run);
@@ -45,8 +46,8 @@ bl_time bl_plot_busiest(const bl_plotted *run);
 bool bl_plot_gantt(cJSON *tables, const bl_plotted *runs, size_t count, bl_period given,
                    bl_error *error);
 
-void bl_plot_curves(cJSON *tables, const bl_comparison *comparison);
-bool bl_plot_charges(cJSON *tables, const bl_experiment *experiment, const bl_schedule *schedule,
+void bl_plot_curves(cJSON *tables, const bl_subject *subject, const bl_run *runs, size_t count);
+bool bl_plot_charges(cJSON *tables, const bl_subject *subject, const bl_schedule *schedule,
                      bl_error *error);
 
 #endif

@@ -1,0 +1,24 @@
+#include "app/measure/subject.h"
+
+#include "app/prepare/experiment.h"
+
+bl_subject bl_subject_of(const bl_experiment *experiment)
+{
+    const bl_options *options = &experiment->options;
+    bl_setup setup = bl_experiment_setup(experiment, NULL);
+    return (bl_subject){
+        .setup = setup,
+        .log = experiment->log,
+        .measured = experiment->measured,
+        .by = (bl_grouping)options->by,
+        .billing = &experiment->billing,
+        .slowed_charging = (bl_slowed_charging)options->slowed_charging,
+        .sharing_discount = options->sharing_discount,
+        .electricity_price = options->electricity_price,
+        .is_about_sharing = setup.interference || options->sharing || options->opt_out > 0 ||
+                            options->cpu_job_cores > 0 ||
+                            options->slowed_charging != BL_CHARGE_ELAPSED,
+        .timezone = options->timezone,
+        .arrival_scale = experiment->arrival_scale,
+    };
+}
