@@ -22,8 +22,8 @@ double bl_machine_idle_watts(const bl_machine *machine)
 bl_draw bl_stint_draw(const bl_machine *machine, const bl_schedule *schedule, bl_stint stint)
 {
     bl_draw draw = {0};
-    for (size_t s = 0; s < stint.shares.count; s++) {
-        const bl_share *share = &schedule->shares.items[stint.shares.first + s];
+    for (size_t s = 0; s < stint.allotments.count; s++) {
+        const bl_allotment *share = &schedule->allotments.items[stint.allotments.first + s];
         const bl_power *power = &bl_machine_group_of(machine, share->node)->power;
         draw.idle += power->idle;
         draw.added += share->amount.cores * power->per_core + share->amount.gpus * power->per_gpu;

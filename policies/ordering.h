@@ -19,12 +19,12 @@ typedef struct bl_bid {
 } bl_bid;
 
 /* What a job is worth if it starts at `start`; never more for a later start. */
-typedef double bl_worth(bl_view *view, const bl_bid *bid, bl_time start);
+typedef double bl_appraiser(bl_view *view, const bl_bid *bid, bl_time start);
 
 typedef struct bl_ordering_problem {
     bl_view *view;
     bl_plan *plan; /* saved, with none of the bids on it */
-    bl_worth *worth;
+    bl_appraiser *worth;
     const bl_bid *bids;
     size_t count; /* at most BL_ORDERING_MAX */
 } bl_ordering_problem;

@@ -10,7 +10,7 @@ typedef struct booking {
 
 struct bl_planner {
     bl_planner_settings settings;
-    bl_worth *worth;
+    bl_appraiser *worth;
     BL_VEC(const bl_request *) overdue; /* in arrival order */
     BL_VEC(bl_bid) bids;
     bl_wait_queue *worthless;
@@ -18,7 +18,8 @@ struct bl_planner {
     uint64_t searches;
 };
 
-bl_planner *bl_planner_create(const bl_planner_settings *settings, bl_worth *worth, bl_error *error)
+bl_planner *bl_planner_create(const bl_planner_settings *settings, bl_appraiser *worth,
+                              bl_error *error)
 {
     bl_planner *self = bl_alloc(1, sizeof *self, error);
     if (!self)

@@ -39,7 +39,7 @@ typedef struct bl_planner_settings {
 
 typedef struct bl_planner bl_planner;
 
-bl_planner *bl_planner_create(const bl_planner_settings *settings, bl_worth *worth,
+bl_planner *bl_planner_create(const bl_planner_settings *settings, bl_appraiser *worth,
                               bl_error *error);
 void bl_planner_destroy(bl_planner *planner);
 

@@ -8,6 +8,7 @@
 #include "base/memory.h"
 #include "base/spec.h"
 #include "batchlab/plugin.h"
+#include "policies/policies.h"
 #include "sim/site_view.h"
 
 typedef struct plugin_config {
@@ -17,10 +18,27 @@ typedef struct plugin_config {
 
 typedef struct host {
     void *library;
-    const bl_policy *policy;
-    char *settings; /* cut into the texts of `config` */
+    bl_policy policy; /* a copy, with zeros for all that the plug-in is too old to have */
+    char *settings;   /* cut into the texts of `config` */
     void *config, *state;
 } host;
+
+static bool copy_descriptor(const bl_plugin *plugin, bl_policy *policy, bl_error *error)
+{
+    const size_t abi1_size = offsetof(bl_policy, traits);
+    if (plugin->abi < 1 || plugin->abi > BL_PLUGIN_ABI)
+        return bl_fail(error,
+                       "it was built for plug-in ABI %u, and this batchlab has ABI 1 to %d; "
+                       "rebuild it against this version's header",
+                       plugin->abi, BL_PLUGIN_ABI);
+    size_t size = plugin->abi == 1 ? abi1_size : plugin->policy_size;
+    if (size < abi1_size || size > sizeof *policy)
+        return bl_fail(error, "its descriptor is not of a size that this batchlab knows; rebuild "
+                              "it against this version's header, with BL_PLUGIN(your_policy);");
+    if (plugin->policy)
+        memcpy(policy, plugin->policy, size);
+    return policy->schedule || bl_fail(error, "its policy has no schedule function");
+}
 
 static bool load(host *self, const char *path, bl_error *error)
 {
@@ -40,19 +58,12 @@ static bool load(host *self, const char *path, bl_error *error)
         return bl_fail(
             error,
             "this library is not a batchlab plug-in; end its source with BL_PLUGIN(your_policy);");
-    if (plugin->abi != BL_PLUGIN_ABI)
-        return bl_fail(error,
-                       "it was built for plug-in ABI %u, and this batchlab has ABI %d; rebuild it "
-                       "against this version's header",
-                       plugin->abi, BL_PLUGIN_ABI);
-    self->policy = plugin->policy;
-    return (self->policy && self->policy->schedule) ||
-           bl_fail(error, "its policy has no schedule function");
+    return copy_descriptor(plugin, &self->policy, error);
 }
 
 static bool configure(host *self, const char *whole, bl_error *error)
 {
-    const bl_component *component = &self->policy->component;
+    const bl_component *component = &self->policy.component;
     for (const bl_param *param = component->params; param && param->name; param++)
         if (param->offset >= component->config_size)
             return bl_fail(error,
@@ -68,8 +79,8 @@ static bool configure(host *self, const char *whole, bl_error *error)
 static void destroy(void *state)
 {
     host *self = state;
-    if (self->state && self->policy->create && self->policy->destroy)
-        self->policy->destroy(self->state);
+    if (self->state && self->policy.create && self->policy.destroy)
+        self->policy.destroy(self->state);
     if (self->library)
         dlclose(self->library);
     free(self->settings);
@@ -84,10 +95,10 @@ static void *create(const void *config, bl_view *view, bl_error *error)
     if (!self)
         return NULL;
     if (load(self, given->path, error) && configure(self, given->whole, error)) {
-        bl_view_guarantee(view, self->policy->guarantee);
+        bl_view_guarantee(view, self->policy.guarantee);
         bl_error_set(error, "its create function returned NULL");
         self->state =
-            self->policy->create ? self->policy->create(self->config, view, error) : self->config;
+            self->policy.create ? self->policy.create(self->config, view, error) : self->config;
     }
     if (self->state)
         return self;
@@ -108,23 +119,22 @@ static bool arrive(void *state, bl_view *view, const bl_request *job, bl_error *
 {
     host *self = state;
     bl_error own;
-    return !self->policy->arrive || self->policy->arrive(self->state, view, job, blank(&own)) ||
-           bl_fail(error, "plug-in %s: %s", self->policy->component.name, own.message);
+    return !self->policy.arrive || self->policy.arrive(self->state, view, job, blank(&own)) ||
+           bl_fail(error, "plug-in %s: %s", self->policy.component.name, own.message);
 }
 
 static bool end(void *state, bl_view *view, const bl_request *job, bool completed, bl_error *error)
 {
     host *self = state;
     bl_error own;
-    return !self->policy->end ||
-           self->policy->end(self->state, view, job, completed, blank(&own)) ||
-           bl_fail(error, "plug-in %s: %s", self->policy->component.name, own.message);
+    return !self->policy.end || self->policy.end(self->state, view, job, completed, blank(&own)) ||
+           bl_fail(error, "plug-in %s: %s", self->policy.component.name, own.message);
 }
 
 static bool schedule(void *state, bl_view *view, bl_error *error)
 {
     host *self = state;
-    return self->policy->schedule(self->state, view, blank(error));
+    return self->policy.schedule(self->state, view, blank(error));
 }
 
 static const bl_param params[] = {
@@ -148,3 +158,17 @@ const bl_policy bl_policy_plugin = {
     .end = end,
     .schedule = schedule,
 };
+
+bool bl_policy_traits(const bl_spec *policy, uint32_t *traits, bl_error *error)
+{
+    *traits = ((const bl_policy *)policy->component)->traits;
+    if (policy->component != &bl_policy_plugin.component)
+        return true;
+    const char *path = ((const plugin_config *)policy->config)->path;
+    host probe = {0};
+    bool ok = load(&probe, path, error) || bl_fail_in(error, "%s", path);
+    *traits = probe.policy.traits;
+    if (probe.library)
+        dlclose(probe.library);
+    return ok;
+}

@@ -6,9 +6,9 @@
 #include "batchlab/time.h"
 
 /* The most that may run at once; 0 is no limit. */
-typedef struct bl_limits {
+typedef struct bl_caps {
     int64_t jobs, cores, gpus;
-} bl_limits;
+} bl_caps;
 
 /* Shares that say "as my parent". */
 #define BL_SHARES_OF_PARENT (-1.0)
@@ -18,7 +18,7 @@ typedef struct bl_association {
     uint32_t parent; /* an earlier one; the root, at 0, is its own */
     bool is_user;
     double shares;
-    bl_limits limits; /* on it and all below it together */
+    bl_caps limits; /* on it and all below it together */
 } bl_association;
 
 /* A job that ran before the replay begins. */

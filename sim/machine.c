@@ -35,6 +35,7 @@ void bl_machine_free(bl_machine *machine)
     for (size_t i = 0; i < machine->groups.count; i++) {
         free(machine->groups.items[i].name);
         free(machine->groups.items[i].features);
+        free(machine->groups.items[i].extras.items);
     }
     for (size_t i = 0; i < machine->queues.count; i++) {
         free(machine->queues.items[i].name);
@@ -45,11 +46,85 @@ void bl_machine_free(bl_machine *machine)
         free(machine->outages.items[i].account);
         free(machine->outages.items[i].queue);
     }
+    for (size_t i = 0; i < machine->extras.count; i++)
+        free((char *)machine->extras.items[i].name);
+    free(machine->extras.items);
     free(machine->groups.items);
     free(machine->queues.items);
     free(machine->outages.items);
     free(machine->default_queue);
     *machine = (bl_machine){0};
+}
+
+int64_t bl_group_amount(const bl_node_group *group, uint32_t resource)
+{
+    return resource < BL_FIRST_EXTRA
+               ? bl_resources_get(&group->each, resource)
+               : bl_extra_list_get((bl_extra_list){group->extras.items, group->extras.count},
+                                   resource);
+}
+
+bl_resource bl_machine_resource(const bl_machine *machine, uint32_t resource)
+{
+    if (resource < BL_FIRST_EXTRA) {
+        const double totals[] = {[BL_CORES] = machine->cores,
+                                 [BL_MEMORY] = machine->memory,
+                                 [BL_GPUS] = (double)machine->gpus};
+        const bl_resource_type *type = &bl_resource_types[resource];
+        return (bl_resource){type, type->name, totals[resource]};
+    }
+    bl_resource row = machine->extras.items[resource - BL_FIRST_EXTRA];
+    for (size_t g = 0; row.type->scope == BL_ON_NODES && g < machine->groups.count; g++) {
+        const bl_node_group *group = &machine->groups.items[g];
+        row.total += (double)(group->count * bl_group_amount(group, resource));
+    }
+    return row;
+}
+
+bool bl_machine_find_resource(const bl_machine *machine, const char *name, uint32_t *resource)
+{
+    for (*resource = 0; *resource < bl_machine_resource_count(machine); ++*resource)
+        if (strcasecmp(name, *resource < BL_FIRST_EXTRA
+                                 ? bl_resource_types[*resource].name
+                                 : machine->extras.items[*resource - BL_FIRST_EXTRA].name) == 0)
+            return true;
+    return false;
+}
+
+static bool add_extra(bl_machine *machine, const bl_need *named, bl_error *error)
+{
+    if (machine->extras.count == BL_EXTRAS_MAX)
+        return bl_fail(error, "the machine has too many kinds of %s; the limit is %d",
+                       named->type->noun, BL_EXTRAS_MAX);
+    char *name = bl_strdup(named->name, error);
+    if (name && bl_vec_push(&machine->extras, ((bl_resource){named->type, name, 0}), error))
+        return true;
+    free(name);
+    return false;
+}
+
+bool bl_machine_stock(bl_machine *machine, bl_node_group *group, const bl_resource_type *type,
+                      const char *member, int64_t amount, bl_error *error)
+{
+    bl_need named;
+    uint32_t resource;
+    if (!bl_need_name(&named, type, member, error))
+        return false;
+    if (amount < 0 || amount > BL_EXTRA_MAX)
+        return bl_fail(error, "%s: the amount must be from 0 to %d", named.name, BL_EXTRA_MAX);
+    if (!bl_machine_find_resource(machine, named.name, &resource) &&
+        !add_extra(machine, &named, error))
+        return false;
+    if (type->scope == BL_MACHINE_WIDE) {
+        machine->extras.items[resource - BL_FIRST_EXTRA].total = (double)amount;
+        return true;
+    }
+    for (size_t i = 0; i < group->extras.count; i++)
+        if (group->extras.items[i].resource == resource) {
+            group->extras.items[i].amount = (int32_t)amount;
+            return true;
+        }
+    return bl_vec_push(&group->extras, ((bl_extra){resource, (int32_t)amount}), error);
 }
 
 const bl_node_group *bl_machine_group_of(const bl_machine *machine, int32_t node)

@@ -2,24 +2,20 @@
 #ifndef BL_SIM_MACHINE_H
 #define BL_SIM_MACHINE_H
 
-#include "base/memory.h"
 #include "batchlab/time.h"
+#include "sim/resource.h"
 
 #define BL_NODES_MAX 1000000
 #define BL_NODE_GROUPS_MAX 4096
-
-typedef struct bl_resources {
-    int32_t cores, gpus;
-    int64_t memory; /* bytes */
-} bl_resources;
+#define BL_EXTRAS_MAX 4096
 
 /* What a job has on one node. */
-typedef struct bl_share {
+typedef struct bl_allotment {
     int32_t node;
     bl_resources amount;
-} bl_share;
+} bl_allotment;
 
-typedef BL_VEC(bl_share) bl_shares;
+typedef BL_VEC(bl_allotment) bl_allotments;
 
 /* Watts: a node draws `idle`, and the others for each core and GPU in use. */
 typedef struct bl_power {
@@ -33,6 +29,7 @@ typedef struct bl_node_group {
     bl_resources each;    /* memory 0 means that it is not described, and limits no job */
     char *features;       /* separated by commas; may be NULL */
     bl_power power;
+    BL_VEC(bl_extra) extras; /* on each node */
 } bl_node_group;
 
 /* Limits of 0 are no limits. A job beyond one is rejected. */
@@ -66,6 +63,13 @@ typedef struct bl_outage {
 /* Whether the outage is a reservation that jobs of this account and queue may use. */
 bool bl_outage_admits(const bl_outage *outage, const char *account, const char *queue);
 
+/* A row of a machine's table of resources. */
+typedef struct bl_resource {
+    const bl_resource_type *type;
+    const char *name; /* "cores", or "licenses.matlab" */
+    double total;     /* in the whole machine; 0 for memory that is not described */
+} bl_resource;
+
 /* It owns all that it points to. All zeros is an empty one. */
 typedef struct bl_machine {
     int32_t cores;                /* in all */
@@ -74,6 +78,7 @@ typedef struct bl_machine {
     char *default_queue; /* for jobs of any other queue; may be NULL */
     bl_sharing sharing;
     BL_VEC(bl_outage) outages;
+    BL_VEC(bl_resource) extras; /* the rows from BL_FIRST_EXTRA on; see bl_machine_stock */
 
     /* Totals, set by bl_machine_finish. */
     int32_t nodes;
@@ -89,6 +94,25 @@ static inline bool bl_machine_is_pool(const bl_machine *machine)
 /* Numbers a cluster's nodes and sets its totals. Fails if it has no node or is past the limits. */
 bool bl_machine_finish(bl_machine *machine, bl_error *error);
 void bl_machine_free(bl_machine *machine);
+
+static inline uint32_t bl_machine_resource_count(const bl_machine *machine)
+{
+    return BL_FIRST_EXTRA + (uint32_t)machine->extras.count;
+}
+
+/* Its name lasts as long as the machine. */
+bl_resource bl_machine_resource(const bl_machine *machine, uint32_t resource);
+
+/* The row with this name, whatever its case; false if there is none. */
+bool bl_machine_find_resource(const bl_machine *machine, const char *name, uint32_t *resource);
+
+/* Sets how much of an extra the machine has or, if its scope is BL_ON_NODES, each node of `group`
+ * has. The row is added if it is new. `member` is as for bl_need_name. */
+bool bl_machine_stock(bl_machine *machine, bl_node_group *group, const bl_resource_type *type,
+                      const char *member, int64_t amount, bl_error *error);
+
+/* What each node of the group has of any resource; 0 for one that is machine-wide. */
+int64_t bl_group_amount(const bl_node_group *group, uint32_t resource);
 
 const bl_node_group *bl_machine_group_of(const bl_machine *machine, int32_t node);
 

@@ -27,8 +27,10 @@ bl_obstacle bl_find_obstacle(bl_plan *plan, const bl_request *job)
 const char *bl_rejection_cause(bl_obstacle obstacle)
 {
     switch (obstacle) {
-    case BL_OVER_LIMITS:
+    case BL_OVER_QUEUE_LIMITS:
         return "breaking their queue's limits";
+    case BL_OVER_LIMIT:
+        return "needing more than a --limit allows";
     case BL_NEVER_FITS:
         return "needing more than the machine, or their queue's nodes, can ever give";
     case BL_NOT_ADMITTED:

@@ -1,20 +1,26 @@
-/* What keeps a job from starting at this instant. */
+/* Why a job is not running: what keeps it waiting, or why it was rejected. */
 #ifndef BL_SIM_OBSTACLE_H
 #define BL_SIM_OBSTACLE_H
 
 #include "batchlab/plan.h"
+#include "sim/resource.h"
 
 typedef enum bl_obstacle {
     BL_NO_OBSTACLE,
-    BL_LACKS_CORES,
-    BL_LACKS_MEMORY,
-    BL_LACKS_GPUS,
-    BL_OUTRANKED, /* all that it needs is free, but the policy or an outage keeps it back */
-    BL_OBSTACLES,
+
     /* Why a job was rejected. */
-    BL_OVER_LIMITS,
+    BL_OVER_QUEUE_LIMITS,
+    BL_OVER_LIMIT, /* of bl_setup's `limits`, all by itself */
     BL_NEVER_FITS,
     BL_NOT_ADMITTED,
+
+    /* Why a job waits. */
+    BL_OUTRANKED, /* all that it needs is free, but the policy or an outage keeps it back */
+    BL_LIMITED,   /* a limit holds it */
+    BL_LACKS,     /* too little is free of resource r: the value is BL_LACKS + r */
+    BL_LACKS_CORES = BL_LACKS + BL_CORES,
+    BL_LACKS_MEMORY = BL_LACKS + BL_MEMORY,
+    BL_LACKS_GPUS = BL_LACKS + BL_GPUS,
 } bl_obstacle;
 
 /* For a waiting job. If several resources are short, GPUs are named before cores, and cores before

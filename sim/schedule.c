@@ -6,8 +6,9 @@ void bl_schedule_free(bl_schedule *schedule)
     free(schedule->promises);
     free(schedule->setbacks);
     free(schedule->work);
+    free(schedule->limits.items);
     free(schedule->placements);
-    free(schedule->shares.items);
+    free(schedule->allotments.items);
     free(schedule->interrupted.items);
     *schedule = (bl_schedule){0};
 }

@@ -1,70 +1,109 @@
-/* What a run decided and what came of it. */
+/* What a run decided and what came of it.
+ *
+ * The record of use is the stint: one unbroken time of a job on the machine. Nearly every job has
+ * exactly one, so a job's last stint is not stored but made up from its outcome and its request.
+ * Only the stints before it are stored. A job that was preempted and then suspended has three:
+ *
+ *     arrival      stint: PREEMPTED         stint: SUSPENDED     stint: FINISHED
+ *        |.........[======]................[=========]..........[=======]
+ *                    lost                  ^start      paused   ^resumed ^end
+ *
+ * Its outcome's `start` and `end` are those of its last attempt, as sacct would give them. */
 #ifndef BL_SIM_SCHEDULE_H
 #define BL_SIM_SCHEDULE_H
 
 #include "batchlab/policy.h"
-#include "sim/machine.h"
+#include "sim/limits.h"
 #include "sim/obstacle.h"
 
+/* What ended a stint, or a job. */
 typedef enum bl_fate {
     BL_UNDECIDED,
     BL_FINISHED,
     BL_TIMED_OUT, /* stopped at its limit */
     BL_REJECTED,  /* it could never run, so it has no start or end */
     BL_FAILED,    /* its node failed; unless this is its last stint, it was queued again */
-    BL_PREEMPTED,
+    BL_PREEMPTED, /* it lost its work and was queued again */
+    BL_SUSPENDED, /* it kept its work, and went on later */
+    /* Its owner withdrew it, at `end`. If it was waiting then, `start` is `end` and its last stint
+     * is empty. Only a job with BL_JOB_NEVER_RAN is also cancelled while it runs. */
+    BL_CANCELLED,
 } bl_fate;
 
 typedef struct bl_outcome {
     bl_time arrival;    /* when it first joined the queue */
-    bl_time start, end; /* of its last stint */
+    bl_time start, end; /* of its last attempt */
     bl_fate fate;
     bl_obstacle obstacle; /* what it met on arrival, or why it was rejected */
 } bl_outcome;
 
-/* Some of a schedule's shares. */
-typedef struct bl_span {
+/* Where a stint was: some of a schedule's allotments, by rising node. */
+typedef struct bl_placed {
     uint32_t first, count;
-} bl_span;
+} bl_placed;
 
-/* One stretch of a job on the machine. */
 typedef struct bl_stint {
     uint32_t job;
     bl_fate fate;
     bl_time start, end;
-    bl_span shares; /* none on a pool */
+    bl_resources amount; /* on all its nodes together */
+    bl_extra_list extras;
+    bl_name queue;
+    double work;          /* the milliseconds that what it did would have taken alone */
+    bl_placed allotments; /* none on a pool */
+    size_t previous;      /* the number of the job's stint before this one; 0 if there is none */
 } bl_stint;
 
-/* What interruptions cost one job. */
+/* What interruptions did to one job. */
 typedef struct bl_setback {
-    bl_time lost;
+    bl_time lost; /* on the machine, in attempts whose work was thrown away */
     int64_t failures;
+    bl_time paused, resumed; /* in its last attempt: for how long, and when it last went on */
+    double kept;             /* the work that it had done by then */
+    size_t previous;         /* as in its last stint */
 } bl_setback;
 
 /* All zeros is an empty one. The arrays follow the order of the run's jobs. */
 typedef struct bl_schedule {
+    const bl_job *jobs;        /* borrowed, like the next */
+    const bl_demands *demands; /* may be NULL */
     bl_outcome *outcomes;
     size_t count;
-    bl_span *placements; /* only on a cluster */
-    bl_shares shares;
-    BL_VEC(bl_stint) interrupted;
-    bl_setback *setbacks; /* NULL if no job was interrupted */
-    double *
-        work; /* milliseconds of solo time that each job's last stint did; only with interference */
+    bl_placed *placements; /* of last stints; only on a cluster */
+    bl_allotments allotments;
+    BL_VEC(bl_stint) interrupted; /* all stints but jobs' last ones, in order of their ends */
+    bl_setback *setbacks;         /* NULL if no job was interrupted */
+    double *work;                 /* see bl_schedule_work; only with interference */
     size_t node_failures;
     bl_guarantee guarantee; /* the policy's */
+    bl_limits limits;       /* all that were in force: the setup's, and then the policy's own */
     size_t longest_queue, peak_jobs;
     int64_t peak_cores;
     uint64_t disturbances; /* see bl_view_disturbances */
     bl_time *promises;     /* each job's earliest promised start, or BL_NEVER; only if checked */
 } bl_schedule;
 
+/* Whether the job has a wait and a run time to be measured. */
 static inline bool bl_outcome_ran(const bl_outcome *outcome)
 {
-    return outcome->fate != BL_REJECTED;
+    return outcome->fate != BL_REJECTED && outcome->fate != BL_CANCELLED;
 }
 
-/* Stint i is job i's last, which is empty if the job was rejected. The interrupted ones follow. */
+/* How long the job's last attempt was on the machine. */
+static inline bl_time bl_schedule_elapsed(const bl_schedule *schedule, size_t job)
+{
+    const bl_outcome *outcome = &schedule->outcomes[job];
+    return outcome->end - outcome->start -
+           (schedule->setbacks ? schedule->setbacks[job].paused : 0);
+}
+
+/* How long that attempt would have taken alone. */
+static inline double bl_schedule_work(const bl_schedule *schedule, size_t job)
+{
+    return schedule->work ? schedule->work[job] : (double)bl_schedule_elapsed(schedule, job);
+}
+
+/* Stint i is job i's last, which is empty if it never started. The interrupted ones follow. */
 static inline size_t bl_schedule_stint_count(const bl_schedule *schedule)
 {
     return schedule->count + schedule->interrupted.count;
@@ -74,16 +113,32 @@ static inline bl_stint bl_schedule_stint(const bl_schedule *schedule, size_t i)
 {
     if (i >= schedule->count)
         return schedule->interrupted.items[i - schedule->count];
+    const bl_job *job = &schedule->jobs[i];
     const bl_outcome *outcome = &schedule->outcomes[i];
-    return (bl_stint){(uint32_t)i, outcome->fate, outcome->start, outcome->end,
-                      schedule->placements ? schedule->placements[i] : (bl_span){0}};
+    const bl_setback *setback = schedule->setbacks ? &schedule->setbacks[i] : NULL;
+    return (bl_stint){
+        .job = (uint32_t)i,
+        .fate = outcome->fate,
+        .start = setback && setback->resumed ? setback->resumed : outcome->start,
+        .end = outcome->end,
+        .amount = bl_job_resources(job),
+        .extras = bl_demands_of(schedule->demands, job),
+        .queue = job->queue,
+        .work = bl_schedule_work(schedule, i) - (setback ? setback->kept : 0),
+        .allotments = schedule->placements ? schedule->placements[i] : (bl_placed){0},
+        .previous = setback ? setback->previous : 0,
+    };
 }
 
-/* How long the job's last stint would have taken alone. */
-static inline double bl_schedule_work(const bl_schedule *schedule, size_t job)
+/* What the stint held of any of the machine's resources, on all its nodes together. */
+static inline int64_t bl_stint_amount(const bl_machine *machine, const bl_stint *stint,
+                                      uint32_t resource)
 {
-    return schedule->work ? schedule->work[job]
-                          : (double)(schedule->outcomes[job].end - schedule->outcomes[job].start);
+    if (resource < BL_FIRST_EXTRA)
+        return bl_resources_get(&stint->amount, resource);
+    bool on_nodes = machine->extras.items[resource - BL_FIRST_EXTRA].type->scope == BL_ON_NODES;
+    return (int64_t)bl_extra_list_get(stint->extras, resource) *
+           (on_nodes ? stint->allotments.count : 1);
 }
 
 void bl_schedule_free(bl_schedule *schedule);

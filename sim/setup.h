@@ -7,6 +7,7 @@
 #include "sim/admission.h"
 #include "sim/estimates.h"
 #include "sim/interference.h"
+#include "sim/limits.h"
 #include "sim/machine.h"
 #include "sim/observer.h"
 #include "sim/utility.h"
@@ -34,6 +35,8 @@ typedef struct bl_setup {
     const bl_job_names *names;
     const bl_machine *machine;
     const bl_queue *queues;              /* by the jobs' queue names */
+    const bl_demands *demands;           /* may be NULL: then no job needs an extra resource */
+    const bl_limits *limits;             /* may be NULL */
     const bl_spec *policy;               /* of a bl_policy */
     const bl_spec *predictor;            /* of a bl_predictor; may be NULL */
     const bl_utility *utility;           /* may be NULL: then no job has a value */

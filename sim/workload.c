@@ -11,6 +11,8 @@ void bl_workload_free(bl_workload *workload)
                        &names->queues,
                        &names->apps,
                        &names->features,
+                       &names->arrays,
+                       &names->needs,
                        &workload->predecessors,
                        &workload->extras.columns,
                        &workload->extras.texts};

@@ -24,6 +24,10 @@ typedef enum bl_job_flag {
     BL_JOB_UNDER_WAY = 1 << 3,     /* it is running at a warm start, so starts then if it fits */
     BL_JOB_BACKFILLED = 1 << 4,    /* according to the log */
     BL_JOB_CACHED = 1 << 5,        /* a workflow's task whose result came from an earlier run */
+    BL_JOB_IMPATIENT = 1 << 6, /* it is cancelled if it is waiting when its `patience` runs out */
+    /* The log shows it cancelled before it started, so its `runtime` is only its limit. It is also
+     * impatient, and if a replay starts it, it is stopped when its patience runs out. */
+    BL_JOB_NEVER_RAN = 1 << 7,
 } bl_job_flag;
 
 typedef struct bl_job {
@@ -32,10 +36,13 @@ typedef struct bl_job {
     bl_time runtime;     /* positive; it may exceed `limit`, as the overrun rule applies later */
     bl_time limit;       /* the requested time; positive */
     bl_time wait;        /* as recorded, from `eligible`; negative if the log has none */
+    bl_time patience;    /* from `submit` to its cancellation; only with BL_JOB_IMPATIENT */
     int64_t memory;      /* bytes for the whole job; 0 if it asks for none */
     int32_t cores, gpus; /* for the whole job */
     int32_t nodes;       /* 0 if any number will do */
     bl_name id, user, account, queue, app, features;
+    bl_name array;   /* the job array that it is a task of; 0 if none */
+    bl_name needs;   /* its extra resources, as a text: see sim/resource.h */
     uint32_t origin; /* its position in the cleaned log, before any window was cut */
     uint16_t copy;   /* which copy of that job, if the log was resampled */
     uint16_t flags;  /* bl_job_flag */
@@ -46,7 +53,7 @@ typedef BL_VEC(bl_job) bl_jobs;
 
 /* The strings behind the bl_name fields of jobs. */
 typedef struct bl_job_names {
-    bl_names ids, users, accounts, queues, apps, features;
+    bl_names ids, users, accounts, queues, apps, features, arrays, needs;
 } bl_job_names;
 
 /* A log's word that a job follows another. */

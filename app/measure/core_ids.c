@@ -82,9 +82,10 @@ static bool take_for_stint(bl_id_ranges *free_ids, const bl_setup *setup,
                            bl_error *error)
 {
     bool ok =
-        stint.shares.count > 0 || take(free_ids, 0, setup->jobs[stint.job].cores, taken, error);
-    for (size_t s = stint.shares.first; ok && s < stint.shares.first + stint.shares.count; s++) {
-        const bl_share *share = &schedule->shares.items[s];
+        stint.allotments.count > 0 || take(free_ids, 0, setup->jobs[stint.job].cores, taken, error);
+    for (size_t s = stint.allotments.first;
+         ok && s < stint.allotments.first + stint.allotments.count; s++) {
+        const bl_allotment *share = &schedule->allotments.items[s];
         ok = take(free_ids, first_core_of(setup->machine, share->node), share->amount.cores, taken,
                   error);
     }

@@ -87,11 +87,13 @@ static void add_energy(const bl_subject *subject, const bl_schedule *schedule, p
 /* Each job's whole wait goes to the obstacle that it met on arrival. */
 static void add_obstacles(const bl_subject *subject, const bl_schedule *schedule, cJSON *run)
 {
-    static const char *const keys[BL_OBSTACLES] = {[BL_LACKS_CORES] = "cores",
-                                                   [BL_LACKS_MEMORY] = "memory",
-                                                   [BL_LACKS_GPUS] = "gpus",
-                                                   [BL_OUTRANKED] = "policy"};
-    double waited[BL_OBSTACLES] = {0}, total = 0, deferred = 0;
+    static const bl_obstacle listed[] = {BL_LACKS_CORES, BL_LACKS_MEMORY, BL_LACKS_GPUS,
+                                         BL_OUTRANKED};
+    static const char *const keys[] = {[BL_LACKS_CORES] = "cores",
+                                       [BL_LACKS_MEMORY] = "memory",
+                                       [BL_LACKS_GPUS] = "gpus",
+                                       [BL_OUTRANKED] = "policy"};
+    double waited[BL_LACKS + BL_FIRST_EXTRA] = {0}, total = 0, deferred = 0;
     size_t deferred_jobs = 0;
     for (size_t i = subject->measured.first; i < subject->measured.first + subject->measured.count;
          i++) {
@@ -104,11 +106,12 @@ static void add_obstacles(const bl_subject *subject, const bl_schedule *schedule
             deferred_jobs++;
         }
     }
-    for (size_t o = BL_LACKS_CORES; o < BL_OBSTACLES; o++)
-        total += waited[o];
+    for (size_t o = 0; o < BL_COUNT(listed); o++)
+        total += waited[listed[o]];
     cJSON *object = bl_json_add_object(run, "held_up_by");
-    for (size_t o = BL_LACKS_CORES; o < BL_OBSTACLES; o++)
-        bl_json_add_number(object, keys[o], total > 0 ? waited[o] / total : (double)NAN);
+    for (size_t o = 0; o < BL_COUNT(listed); o++)
+        bl_json_add_number(object, keys[listed[o]],
+                           total > 0 ? waited[listed[o]] / total : (double)NAN);
     object = bl_json_add_object(run, "deferred");
     bl_json_add_number(object, "jobs", (double)deferred_jobs);
     bl_json_add_number(object, "mean_delay",
@@ -162,8 +165,9 @@ static bool add_stranded_gpus(const bl_subject *subject, const bl_schedule *sche
     for (size_t i = 0; ok && i < timeline.count; i++) {
         bl_stint stint = bl_schedule_stint(schedule, timeline.items[i].stint);
         int32_t sign = timeline.items[i].starts ? 1 : -1;
-        for (size_t s = stint.shares.first; s < stint.shares.first + stint.shares.count; s++) {
-            const bl_share *share = &schedule->shares.items[s];
+        for (size_t s = stint.allotments.first; s < stint.allotments.first + stint.allotments.count;
+             s++) {
+            const bl_allotment *share = &schedule->allotments.items[s];
             const bl_resources *each = &bl_machine_group_of(machine, share->node)->each;
             gpu_node *node = &nodes[share->node];
             if (each->gpus == 0)

@@ -28,7 +28,7 @@ static double price(const bl_subject *subject, const bl_schedule *schedule, size
                     bl_time time)
 {
     return bl_billing_price(subject->billing, &subject->setup.jobs[index],
-                            (int32_t)bl_schedule_stint(schedule, index).shares.count, time);
+                            (int32_t)bl_schedule_stint(schedule, index).allotments.count, time);
 }
 
 double bl_solo_price(const bl_subject *subject, const bl_schedule *schedule, size_t index)

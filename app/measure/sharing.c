@@ -24,10 +24,10 @@ static double nodes_alone(const bl_subject *subject, const bl_schedule *schedule
 {
     static const double ROUNDING = 1e-9;
     if (subject->setup.jobs[stint.job].nodes > 0)
-        return stint.shares.count;
+        return stint.allotments.count;
     double cores = 0, gpus = 0, memory = 0;
-    for (size_t s = 0; s < stint.shares.count; s++) {
-        const bl_share *share = &schedule->shares.items[stint.shares.first + s];
+    for (size_t s = 0; s < stint.allotments.count; s++) {
+        const bl_allotment *share = &schedule->allotments.items[stint.allotments.first + s];
         bl_resources each = bl_machine_group_of(subject->setup.machine, share->node)->each;
         cores += (double)share->amount.cores / each.cores;
         gpus += each.gpus ? (double)share->amount.gpus / each.gpus : 0;
@@ -48,15 +48,15 @@ static void add_job(gains *sum, const bl_subject *subject, const bl_schedule *sc
     sum->held += nodes * elapsed;
     sum->log_speed += nodes * elapsed * log(speed);
     sum->shared.energy += draw.added * elapsed;
-    sum->solo_energy += (draw.idle * nodes / stint.shares.count + draw.added) * work;
+    sum->solo_energy += (draw.idle * nodes / stint.allotments.count + draw.added) * work;
 }
 
 /* Stints must come in order of start. */
 static void occupy(footprint *sum, bl_time *busy_until, const bl_machine *machine,
                    const bl_schedule *schedule, bl_stint stint)
 {
-    for (size_t s = 0; s < stint.shares.count; s++) {
-        int32_t node = schedule->shares.items[stint.shares.first + s].node;
+    for (size_t s = 0; s < stint.allotments.count; s++) {
+        int32_t node = schedule->allotments.items[stint.allotments.first + s].node;
         if (stint.end <= busy_until[node])
             continue;
         double longer = (double)(stint.end - BL_MAX(stint.start, busy_until[node]));

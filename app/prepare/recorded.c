@@ -73,6 +73,7 @@ bool bl_recorded_schedule(const bl_experiment *experiment, bl_schedule *schedule
     schedule->outcomes = bl_alloc(experiment->job_count, sizeof *schedule->outcomes, error);
     if (!schedule->outcomes)
         return false;
+    schedule->jobs = experiment->jobs;
     schedule->count = experiment->job_count;
     for (size_t i = 0; i < schedule->count; i++)
         schedule->outcomes[i] = recorded_outcome(&experiment->jobs[i], experiment->grace);

@@ -34,11 +34,11 @@ static void put_cores(FILE *out, const bl_core_ids *ids, size_t stint)
     }
 }
 
-static void put_nodes(FILE *out, const bl_schedule *schedule, bl_span span)
+static void put_nodes(FILE *out, const bl_schedule *schedule, bl_placed span)
 {
     fputc(',', out);
     for (size_t i = span.first, end = i + span.count; i < end; i++) {
-        const bl_share *shares = schedule->shares.items;
+        const bl_allotment *shares = schedule->allotments.items;
         size_t first = i;
         while (i + 1 < end && shares[i + 1].node == shares[i].node + 1)
             i++;
@@ -94,7 +94,7 @@ static void write_stint(FILE *out, const bl_subject *subject, const bl_run *run,
     else
         fputs(",,", out);
     fprintf(out, ",%.10g", score.offered);
-    put_nodes(out, &run->schedule, stint.shares);
+    put_nodes(out, &run->schedule, stint.allotments);
     fprintf(out, ",%lld,%d", (long long)job->memory, job->gpus);
     put_text(out, bl_names_text(&names->apps, job->app));
     if (is_scored)

@@ -16,6 +16,16 @@ typedef enum bl_guarantee {
     BL_GUARANTEES_ALL,    /* every job gets a start time on arrival and starts no later */
 } bl_guarantee;
 
+/* What the engine and the program must know about a policy, as bits of its `traits`. */
+enum {
+    /* It asks bl_view_holder, and gives a held job no reservation and no place at the head. */
+    BL_HEEDS_LIMITS = 1 << 0,
+    /* It reads associations, which are worked out only for a policy that says so. */
+    BL_USES_ACCOUNTS = 1 << 1,
+    /* It looks at the queue on a timer, so `explain` may put a wait down to its next cycle. */
+    BL_WORKS_IN_CYCLES = 1 << 2,
+};
+
 /* At each instant the engine reports ends, then arrivals, and then calls `schedule` once. Only
  * `schedule` is required. Runs on several threads share `config`, but each has its own state. */
 typedef struct bl_policy {
@@ -29,6 +39,9 @@ typedef struct bl_policy {
     /* A job stops running; `completed` is false if it was interrupted. */
     bool (*end)(void *state, bl_view *view, const bl_request *job, bool completed, bl_error *error);
     bool (*schedule)(void *state, bl_view *view, bl_error *error);
+
+    /* Since ABI 2. */
+    uint32_t traits;
 } bl_policy;
 
 BL_API bl_time bl_view_now(const bl_view *view);

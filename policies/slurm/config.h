@@ -16,7 +16,7 @@ typedef struct bl_slurm_config {
     const char *weight_tres, *flags;
     const char *max_age, *half_life, *calc_period; /* a bare number is minutes */
     bool favor_small;
-    bl_limits per_user, per_account;
+    bl_caps per_user, per_account;
     bl_time bf_offset, lag;
 } bl_slurm_config;
 

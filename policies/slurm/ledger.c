@@ -10,7 +10,7 @@ enum {
 static bool cover(bl_holdings *holdings, size_t index, bl_error *error)
 {
     while (holdings->count <= index)
-        if (!bl_vec_push(holdings, (bl_limits){0}, error))
+        if (!bl_vec_push(holdings, (bl_caps){0}, error))
             return false;
     return true;
 }
@@ -129,7 +129,7 @@ bool bl_ledger_enrol(bl_ledger *self, const bl_request *job, bl_error *error)
     return cover(&self->users, job->user, error) && cover(&self->by_account, job->account, error);
 }
 
-static void add_to(bl_limits *held, const bl_request *job, int64_t sign)
+static void add_to(bl_caps *held, const bl_request *job, int64_t sign)
 {
     held->jobs += sign;
     held->cores += sign * job->shape.cores;
@@ -176,7 +176,7 @@ typedef enum breach {
     OF_GPUS
 } breach;
 
-static breach broken_limit(const bl_limits *limits, const bl_limits *held, const bl_request *job)
+static breach broken_limit(const bl_caps *limits, const bl_caps *held, const bl_request *job)
 {
     if (limits->jobs && held->jobs >= limits->jobs)
         return OF_JOBS;

@@ -6,7 +6,7 @@
 #include "policies/slurm/fair_share.h"
 #include "sim/site_view.h"
 
-typedef BL_VEC(bl_limits) bl_holdings;
+typedef BL_VEC(bl_caps) bl_holdings;
 
 typedef struct bl_ledger {
     const bl_slurm_config *config;

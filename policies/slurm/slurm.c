@@ -247,6 +247,7 @@ const bl_policy bl_policy_slurm = {
             .config_size = sizeof(bl_slurm_config),
             .validate = validate,
         },
+    .traits = BL_USES_ACCOUNTS | BL_WORKS_IN_CYCLES,
     .create = create,
     .destroy = destroy,
     .arrive = arrive,

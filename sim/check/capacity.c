@@ -10,22 +10,22 @@ typedef struct node_use {
     int32_t jobs, exclusive_jobs;
 } node_use;
 
-static bool check_shares(const bl_setup *setup, const bl_job *job, const bl_share *shares,
-                         size_t count, bl_error *error)
+static bool check_allotments(const bl_setup *setup, const bl_job *job,
+                             const bl_allotment *allotments, size_t count, bl_error *error)
 {
     const bl_machine *machine = setup->machine;
     const char *features = bl_names_text(&setup->names->features, job->features);
     node_use sum = {0};
     for (size_t i = 0; i < count; i++) {
-        int32_t node = shares[i].node;
-        if (node < 0 || node >= machine->nodes || (i > 0 && node <= shares[i - 1].node) ||
+        int32_t node = allotments[i].node;
+        if (node < 0 || node >= machine->nodes || (i > 0 && node <= allotments[i - 1].node) ||
             !bl_machine_admits(machine,
                                (size_t)(bl_machine_group_of(machine, node) - machine->groups.items),
                                &setup->queues[job->queue], features))
             return bl_fail(error, "it is on node %d, which it may not use", node);
-        sum.cores += shares[i].amount.cores;
-        sum.gpus += shares[i].amount.gpus;
-        sum.memory += shares[i].amount.memory;
+        sum.cores += allotments[i].amount.cores;
+        sum.gpus += allotments[i].amount.gpus;
+        sum.memory += allotments[i].amount.memory;
     }
     int64_t rounding = job->nodes ? 0 : (int64_t)count - 1;
     const int64_t excess[] = {sum.cores - job->cores, sum.gpus - job->gpus,
@@ -49,17 +49,18 @@ static bool is_closed_to(const bl_setup *setup, const bl_outage *outage, const b
 }
 
 static bool check_outages(const bl_setup *setup, const bl_job *job, const bl_stint *stint,
-                          const bl_share *shares, bl_error *error)
+                          const bl_allotment *allotments, bl_error *error)
 {
     for (size_t o = 0; o < setup->machine->outages.count; o++) {
         const bl_outage *outage = &setup->machine->outages.items[o];
         if (outage->start >= stint->end || stint->start >= outage->end ||
             !is_closed_to(setup, outage, job))
             continue;
-        for (size_t i = 0; i < stint->shares.count; i++)
-            if (shares[i].node >= outage->first && shares[i].node - outage->first < outage->count)
+        for (size_t i = 0; i < stint->allotments.count; i++)
+            if (allotments[i].node >= outage->first &&
+                allotments[i].node - outage->first < outage->count)
                 return bl_fail(error, "it is on node %d during an outage or another's reservation",
-                               shares[i].node);
+                               allotments[i].node);
     }
     return true;
 }
@@ -69,25 +70,25 @@ static bool apply_to_nodes(const bl_setup *setup, const bl_schedule *schedule,
 {
     bl_stint stint = bl_schedule_stint(schedule, change->stint);
     const bl_job *job = &setup->jobs[stint.job];
-    const bl_share *shares = schedule->shares.items + stint.shares.first;
+    const bl_allotment *allotments = schedule->allotments.items + stint.allotments.first;
     /* A job that outlives its plan may run into an outage. */
     if (change->starts &&
-        (!check_shares(setup, job, shares, stint.shares.count, error) ||
-         (schedule->disturbances == 0 && !check_outages(setup, job, &stint, shares, error))))
+        (!check_allotments(setup, job, allotments, stint.allotments.count, error) ||
+         (schedule->disturbances == 0 && !check_outages(setup, job, &stint, allotments, error))))
         return false;
     int32_t sign = change->starts ? 1 : -1;
-    for (size_t i = 0; i < stint.shares.count; i++) {
-        node_use *use = &nodes[shares[i].node];
-        const bl_resources *each = &bl_machine_group_of(setup->machine, shares[i].node)->each;
-        use->cores += (int64_t)sign * shares[i].amount.cores;
-        use->gpus += (int64_t)sign * shares[i].amount.gpus;
-        use->memory += sign * shares[i].amount.memory;
+    for (size_t i = 0; i < stint.allotments.count; i++) {
+        node_use *use = &nodes[allotments[i].node];
+        const bl_resources *each = &bl_machine_group_of(setup->machine, allotments[i].node)->each;
+        use->cores += (int64_t)sign * allotments[i].amount.cores;
+        use->gpus += (int64_t)sign * allotments[i].amount.gpus;
+        use->memory += sign * allotments[i].amount.memory;
         use->jobs += sign;
         use->exclusive_jobs += sign * bl_job_is_exclusive(setup, job);
         if (use->cores > each->cores || use->gpus > each->gpus ||
             (each->memory && use->memory > each->memory) || (use->exclusive_jobs && use->jobs > 1))
             return bl_fail(error, "its start at %s s exceeds what node %d has",
-                           bl_exact_seconds(change->time).text, shares[i].node);
+                           bl_exact_seconds(change->time).text, allotments[i].node);
     }
     return true;
 }

@@ -29,9 +29,9 @@ bool bl_failures_init(bl_view *engine, bl_error *error)
 
 static bool is_on_node(const bl_view *engine, const bl_live_job *job, int32_t node)
 {
-    const bl_shares *shares = engine->plan->type->shares(engine->plan, &job->slot);
-    for (size_t i = 0; i < shares->count; i++)
-        if (shares->items[i].node == node)
+    const bl_allotments *allotments = engine->plan->type->allotments(engine->plan, &job->slot);
+    for (size_t i = 0; i < allotments->count; i++)
+        if (allotments->items[i].node == node)
             return true;
     return false;
 }

@@ -138,7 +138,7 @@ bool bl_engine_submit(bl_view *engine, uint32_t index)
     bl_outcome *outcome = &engine->schedule.outcomes[index];
     if (outcome->fate != BL_UNDECIDED)
         return enqueue(engine, &request); /* it was interrupted */
-    bl_obstacle refusal = !bl_job_is_within_limits(setup, job)                    ? BL_OVER_LIMITS
+    bl_obstacle refusal = !bl_job_is_within_limits(setup, job) ? BL_OVER_QUEUE_LIMITS
                           : !engine->plan->type->can_hold(engine->plan, &request) ? BL_NEVER_FITS
                                                                                   : BL_NO_OBSTACLE;
     bl_time admitted = refusal ? BL_NEVER
@@ -174,16 +174,17 @@ static bool record_placement(bl_view *engine, const bl_live_job *job)
     bl_schedule *schedule = &engine->schedule;
     if (!schedule->placements)
         return true;
-    const bl_shares *shares = engine->plan->type->shares(engine->plan, &job->slot);
-    size_t first = schedule->shares.count;
-    if (first + shares->count > UINT32_MAX)
+    const bl_allotments *allotments = engine->plan->type->allotments(engine->plan, &job->slot);
+    size_t first = schedule->allotments.count;
+    if (first + allotments->count > UINT32_MAX)
         return bl_fail(&engine->error,
                        "the jobs use more than 2^32 nodes in all; use a shorter log");
-    if (!bl_vec_reserve(&schedule->shares, first + shares->count, &engine->error))
+    if (!bl_vec_reserve(&schedule->allotments, first + allotments->count, &engine->error))
         return false;
-    for (size_t i = 0; i < shares->count; i++)
-        schedule->shares.items[schedule->shares.count++] = shares->items[i];
-    schedule->placements[job->request.index] = (bl_span){(uint32_t)first, (uint32_t)shares->count};
+    for (size_t i = 0; i < allotments->count; i++)
+        schedule->allotments.items[schedule->allotments.count++] = allotments->items[i];
+    schedule->placements[job->request.index] =
+        (bl_placed){(uint32_t)first, (uint32_t)allotments->count};
     return true;
 }
 
@@ -263,7 +264,8 @@ static bool end_for_good(bl_view *engine, uint32_t index)
         bl_stint stint = bl_schedule_stint(&engine->schedule, index);
         bl_time lost = engine->schedule.setbacks ? engine->schedule.setbacks[index].lost : 0;
         admission->settle(engine->arrivals.admission, &engine->setup.jobs[index],
-                          (int32_t)stint.shares.count, stint.end - stint.start + lost, engine->now);
+                          (int32_t)stint.allotments.count, stint.end - stint.start + lost,
+                          engine->now);
     }
     engine->done++;
     return bl_arrivals_release(engine, index);

@@ -18,7 +18,7 @@ static bool make_plan(bl_view *engine, bl_error *error)
     if (bl_machine_is_pool(machine))
         engine->plan = bl_pool_plan(machine->cores, error);
     else if ((engine->schedule.placements =
-                  bl_alloc(engine->setup.job_count, sizeof(bl_span), error)))
+                  bl_alloc(engine->setup.job_count, sizeof(bl_placed), error)))
         engine->plan = bl_cluster_plan(machine, &engine->kinds, error);
     bool ok = engine->plan != NULL;
     for (size_t i = 0; ok && i < machine->outages.count; i++) {
@@ -34,6 +34,8 @@ static bool prepare(bl_view *engine, bl_error *error)
 {
     const bl_setup *setup = &engine->setup;
     bl_schedule *schedule = &engine->schedule;
+    schedule->jobs = setup->jobs;
+    schedule->demands = setup->demands;
     schedule->count = setup->job_count;
     schedule->outcomes = bl_alloc(setup->job_count, sizeof *schedule->outcomes, error);
     if (!schedule->outcomes || !make_plan(engine, error) || !bl_arrivals_init(engine, error) ||

@@ -61,14 +61,14 @@ static shared_node *change_node(bl_rates *self, int32_t number)
 
 bool bl_rates_join(bl_view *engine, bl_live_job *job)
 {
-    const bl_shares *shares = engine->plan->type->shares(engine->plan, &job->slot);
-    if (!bl_vec_reserve(&job->harms, shares->count, &engine->error))
+    const bl_allotments *allotments = engine->plan->type->allotments(engine->plan, &job->slot);
+    if (!bl_vec_reserve(&job->harms, allotments->count, &engine->error))
         return false;
-    job->harms.count = shares->count;
-    for (size_t i = 0; i < shares->count; i++) {
-        shared_node *node = change_node(engine->rates, shares->items[i].node);
+    job->harms.count = allotments->count;
+    for (size_t i = 0; i < allotments->count; i++) {
+        shared_node *node = change_node(engine->rates, allotments->items[i].node);
         bl_tenant tenant = {engine->setup.interference->apps[job->request.index],
-                            job->request.priority, shares->items[i].amount};
+                            job->request.priority, allotments->items[i].amount};
         job->harms.items[i] = (bl_harm){{0}};
         if (!bl_vec_push(&node->tenants, tenant, &engine->error) ||
             !bl_vec_push(&node->residents, ((resident){job, &job->harms.items[i]}), &engine->error))
@@ -79,9 +79,9 @@ bool bl_rates_join(bl_view *engine, bl_live_job *job)
 
 void bl_rates_leave(bl_view *engine, const bl_live_job *job)
 {
-    const bl_shares *shares = engine->plan->type->shares(engine->plan, &job->slot);
-    for (size_t i = 0; i < shares->count; i++) {
-        shared_node *node = change_node(engine->rates, shares->items[i].node);
+    const bl_allotments *allotments = engine->plan->type->allotments(engine->plan, &job->slot);
+    for (size_t i = 0; i < allotments->count; i++) {
+        shared_node *node = change_node(engine->rates, allotments->items[i].node);
         size_t at = 0;
         while (node->residents.items[at].job != job)
             at++;

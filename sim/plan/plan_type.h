@@ -30,7 +30,7 @@ typedef struct bl_plan_type {
     /* Takes nodes out, whatever is planned there. A reservation must outlast the plan. */
     void (*close)(bl_plan *plan, const bl_outage *outage);
     /* Where a slot is, until it is released. NULL on a pool. */
-    const bl_shares *(*shares)(const bl_plan *plan, const bl_slot *slot);
+    const bl_allotments *(*allotments)(const bl_plan *plan, const bl_slot *slot);
     /* Told after `now` has moved on. May be NULL. */
     void (*advance)(bl_plan *plan);
     void (*destroy)(bl_plan *plan);

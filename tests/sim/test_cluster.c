@@ -29,8 +29,8 @@ typedef struct twin {
 
 static void mark(twin *self, const struct held *held, int sign)
 {
-    const bl_shares *shares = self->plan->type->shares(self->plan, &held->slot);
-    for (const bl_share *share = shares->items; share < shares->items + shares->count; share++)
+    const bl_allotments *shares = self->plan->type->allotments(self->plan, &held->slot);
+    for (const bl_allotment *share = shares->items; share < shares->items + shares->count; share++)
         for (bl_time t = held->slot.start / BL_SECOND; t < held->slot.end / BL_SECOND; t++) {
             bl_resources *used = &self->used[share->node][t];
             used->cores +=
@@ -89,7 +89,7 @@ static int64_t plain_earliest(const twin *self, const struct held *held, unsigne
 static void expect_slot(twin *self, const struct held *held, int64_t start, unsigned nodes)
 {
     CHECK_INT(held->slot.start, start * BL_SECOND);
-    const bl_shares *shares = self->plan->type->shares(self->plan, &held->slot);
+    const bl_allotments *shares = self->plan->type->allotments(self->plan, &held->slot);
     unsigned placed = 0;
     for (size_t i = 0; i < shares->count; i++)
         placed |= 1U << shares->items[i].node;

@@ -30,8 +30,8 @@ static void make(scene *test, uint64_t seed, bl_interference *model, uint32_t *a
 
 static bool is_on(const bl_schedule *schedule, bl_stint stint, int32_t node, bl_time time)
 {
-    for (size_t s = 0; stint.start <= time && time < stint.end && s < stint.shares.count; s++)
-        if (schedule->shares.items[stint.shares.first + s].node == node)
+    for (size_t s = 0; stint.start <= time && time < stint.end && s < stint.allotments.count; s++)
+        if (schedule->allotments.items[stint.allotments.first + s].node == node)
             return true;
     return false;
 }

@@ -65,7 +65,7 @@ static bool set_limit(const reader *self, const char *text, int64_t *limit, bl_e
                                        (*limit > 0 || ignore_limit(self, "of 0", error)));
 }
 
-static bool set_tres(const reader *self, char *list, bl_limits *limits, bl_error *error)
+static bool set_tres(const reader *self, char *list, bl_caps *limits, bl_error *error)
 {
     char *key = NULL, *text;
     bool ok = true;

@@ -8,7 +8,7 @@
 /* What a site says of one association. */
 typedef struct bl_share_terms {
     double shares;
-    bl_limits limits;
+    bl_caps limits;
     int64_t jobs_per_user; /* Slurm's MaxJobs, which those below inherit; 0 if it is not set */
 } bl_share_terms;
 

@@ -62,8 +62,9 @@ double bl_amount_held(const bl_subject *subject, const bl_schedule *schedule, bl
     bool takes_node = bl_job_is_exclusive(setup, &setup->jobs[stint.job]) ||
                       bl_job_is_exclusive(setup, &setup->jobs[subject->job]);
     double held = 0;
-    for (size_t s = stint.shares.first; s < stint.shares.first + stint.shares.count; s++) {
-        const bl_share *share = &schedule->shares.items[s];
+    for (size_t s = stint.allotments.first; s < stint.allotments.first + stint.allotments.count;
+         s++) {
+        const bl_allotment *share = &schedule->allotments.items[s];
         const bl_node_group *group = bl_machine_group_of(setup->machine, share->node);
         if (may_use(setup, subject->job, group))
             held += amount_of(takes_node ? group->each : share->amount, resource);

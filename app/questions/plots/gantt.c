@@ -21,7 +21,7 @@ typedef BL_VEC(box) boxes;
 typedef struct excerpt {
     bl_jobs jobs; /* `origin` is the position in the run's jobs */
     BL_VEC(bl_outcome) outcomes;
-    BL_VEC(bl_span) placements;
+    BL_VEC(bl_placed) placements;
 } excerpt;
 
 static size_t count_starts(const bl_schedule *schedule, bl_period period)
@@ -71,7 +71,7 @@ static bool take_excerpt(excerpt *part, const bl_plotted *run, bl_period period,
         job.origin = stint.job;
         if (!bl_vec_push(&part->jobs, job, error) ||
             !bl_vec_push(&part->outcomes, clipped, error) ||
-            !bl_vec_push(&part->placements, stint.shares, error))
+            !bl_vec_push(&part->placements, stint.allotments, error))
             return false;
     }
     return true;
@@ -83,7 +83,7 @@ static bool number_cores(const excerpt *part, const bl_plotted *run, boxes *all,
     bl_schedule schedule = {.outcomes = part->outcomes.items,
                             .count = part->outcomes.count,
                             .placements = part->placements.items,
-                            .shares = run->schedule->shares};
+                            .allotments = run->schedule->allotments};
     bl_core_ids ids;
     bool ok = bl_core_ids_init(&ids, &setup, &schedule, error);
     for (size_t i = 0; ok && i < schedule.count; i++) {

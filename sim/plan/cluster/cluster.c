@@ -21,12 +21,12 @@ static int32_t change_nodes(bl_cluster *self, const bl_placement *placement, bl_
                             bl_time end, int sign)
 {
     int32_t cores = 0;
-    for (size_t i = 0; i < placement->shares.count; i++) {
-        bl_share share = placement->shares.items[i];
+    for (size_t i = 0; i < placement->allotments.count; i++) {
+        bl_allotment allotment = placement->allotments.items[i];
         if (placement->exclusive)
-            share.amount.cores = self->groups[self->nodes[share.node].group].capacity.cores;
-        change_node(self, share.node, start, end, &share.amount, sign);
-        cores += share.amount.cores;
+            allotment.amount.cores = self->groups[self->nodes[allotment.node].group].capacity.cores;
+        change_node(self, allotment.node, start, end, &allotment.amount, sign);
+        cores += allotment.amount.cores;
     }
     return cores;
 }
@@ -36,7 +36,7 @@ static bl_time cluster_earliest(bl_plan *plan, const bl_request *job, bl_time la
     return bl_cluster_search((bl_cluster *)plan, job, latest);
 }
 
-/* A placement that holds the shares just found, or 0 for want of memory. */
+/* A placement that holds the allotments just found, or 0 for want of memory. */
 static uint32_t keep_found(bl_cluster *self)
 {
     bl_error unused;
@@ -46,16 +46,16 @@ static uint32_t keep_found(bl_cluster *self)
         self->unused_placement = (uint32_t)self->placements.count - 1;
     }
     uint32_t handle = self->unused_placement;
-    bl_shares *shares = &self->placements.items[handle].shares;
-    if (!bl_vec_reserve(shares, self->found.count, &unused))
+    bl_allotments *allotments = &self->placements.items[handle].allotments;
+    if (!bl_vec_reserve(allotments, self->found.count, &unused))
         return 0;
-    for (shares->count = 0; shares->count < self->found.count; shares->count++)
-        shares->items[shares->count] = self->found.items[shares->count];
+    for (allotments->count = 0; allotments->count < self->found.count; allotments->count++)
+        allotments->items[allotments->count] = self->found.items[allotments->count];
     self->unused_placement = self->placements.items[handle].next_unused;
     return handle;
 }
 
-/* Takes the shares just found over the slot. */
+/* Takes the allotments just found over the slot. */
 static bool take_found(bl_cluster *self, const bl_request *job, bool whole_nodes, bl_slot *slot)
 {
     slot->placement = keep_found(self);
@@ -124,12 +124,12 @@ static void cluster_release(bl_plan *plan, const bl_request *job, const bl_slot 
     give_back((bl_cluster *)plan, slot);
 }
 
-static bool holds_node(const bl_shares *shares, int32_t node)
+static bool holds_node(const bl_allotments *allotments, int32_t node)
 {
-    const bl_share *share = shares->items;
-    for (size_t count = shares->count; count > 1; count -= count / 2)
-        share += share[count / 2].node <= node ? count / 2 : 0;
-    return share->node == node;
+    const bl_allotment *allotment = allotments->items;
+    for (size_t count = allotments->count; count > 1; count -= count / 2)
+        allotment += allotment[count / 2].node <= node ? count / 2 : 0;
+    return allotment->node == node;
 }
 
 /* A reservation can only change if a node that has gained something is of use by its start. */
@@ -149,7 +149,7 @@ static bool might_improve(bl_cluster *self, const bl_request *job, const bl_slot
         int32_t node = gain.node;
         if (only_rises && gain.until < slot->start)
             continue;
-        if (holds_node(&placement->shares, node) ||
+        if (holds_node(&placement->allotments, node) ||
             bl_cluster_node_could_help(self, node, job, &split, slot->start))
             return true;
     }
@@ -219,9 +219,9 @@ static void cluster_close(bl_plan *plan, const bl_outage *outage)
     }
 }
 
-static const bl_shares *cluster_shares(const bl_plan *plan, const bl_slot *slot)
+static const bl_allotments *cluster_allotments(const bl_plan *plan, const bl_slot *slot)
 {
-    return &((const bl_cluster *)plan)->placements.items[slot->placement].shares;
+    return &((const bl_cluster *)plan)->placements.items[slot->placement].allotments;
 }
 
 static void cluster_destroy(bl_plan *plan)
@@ -235,7 +235,7 @@ static void cluster_destroy(bl_plan *plan)
         free(self->nodes[node].stays.items);
     }
     for (size_t i = 0; i < self->placements.count; i++)
-        free(self->placements.items[i].shares.items);
+        free(self->placements.items[i].allotments.items);
     void *arrays[] = {self->groups,           self->nodes,        self->steps,
                       self->placements.items, self->gains,        self->since_save.items,
                       self->found.items,      self->events.items, self->offering.items,
@@ -259,7 +259,7 @@ static const bl_plan_type cluster_type = {
     .can_hold = cluster_can_hold,
     .move_end = cluster_move_end,
     .close = cluster_close,
-    .shares = cluster_shares,
+    .allotments = cluster_allotments,
     .destroy = cluster_destroy,
 };
 

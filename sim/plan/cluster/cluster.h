@@ -32,7 +32,7 @@ typedef struct bl_cluster_node {
 
 /* Where a reservation or a running job is. */
 typedef struct bl_placement {
-    bl_shares shares; /* by rising node */
+    bl_allotments allotments; /* by rising node */
     bool exclusive;
     int32_t cores_now;   /* what it takes off `free_cores` */
     uint64_t gains_seen; /* no gain before this one can improve it */
@@ -67,14 +67,14 @@ typedef struct bl_cluster {
     BL_VEC(bl_slot) since_save;
 
     /* For searches. */
-    bl_shares found;
+    bl_allotments found;
     bl_heap events;
     BL_VEC(int32_t) offering;
     BL_VEC(bl_tenant) tenants;
     BL_VEC(bl_harm) harms;
 } bl_cluster;
 
-/* The job's earliest start, or BL_NEVER if after `latest`. Its shares are left in `found`. */
+/* The job's earliest start, or BL_NEVER if after `latest`. Its allotments are left in `found`. */
 bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, bl_time latest);
 
 /* Whether the node could take a piece of the job at some start up to `latest`. */

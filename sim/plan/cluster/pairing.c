@@ -17,9 +17,9 @@ static bl_tenant as_tenant(const bl_cluster *cluster, const bl_request *job, int
 
 void bl_pairing_add(bl_cluster *cluster, const bl_request *job, const bl_slot *slot)
 {
-    const bl_shares *shares = &cluster->placements.items[slot->placement].shares;
-    for (size_t i = 0; i < shares->count; i++) {
-        int32_t node = shares->items[i].node;
+    const bl_allotments *allotments = &cluster->placements.items[slot->placement].allotments;
+    for (size_t i = 0; i < allotments->count; i++) {
+        int32_t node = allotments->items[i].node;
         bl_stays *stays = &cluster->nodes[node].stays;
         bl_stay stay = {*slot, as_tenant(cluster, job, node)};
         bl_error unused;
@@ -32,9 +32,9 @@ void bl_pairing_add(bl_cluster *cluster, const bl_request *job, const bl_slot *s
 
 void bl_pairing_set_end(bl_cluster *cluster, const bl_slot *slot, bl_time end)
 {
-    const bl_shares *shares = &cluster->placements.items[slot->placement].shares;
-    for (size_t i = 0; i < shares->count; i++) {
-        bl_stays *stays = &cluster->nodes[shares->items[i].node].stays;
+    const bl_allotments *allotments = &cluster->placements.items[slot->placement].allotments;
+    for (size_t i = 0; i < allotments->count; i++) {
+        bl_stays *stays = &cluster->nodes[allotments->items[i].node].stays;
         size_t kept = 0;
         for (size_t s = 0; s < stays->count; s++) {
             if (stays->items[s].slot.placement == slot->placement)

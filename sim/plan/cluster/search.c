@@ -67,10 +67,10 @@ static bool place_in_group(search *self, const bl_cluster_group *group, bl_time 
             continue;
         }
         if (promising) {
-            bl_share *share = &cluster->found.items[cluster->found.count];
-            share->node = group->first + (int32_t)(branch - tree->leaves);
-            bl_resources available = available_on(self, share->node, start);
-            cluster->found.count += bl_split_take(&self->split, &available, &share->amount);
+            bl_allotment *allotment = &cluster->found.items[cluster->found.count];
+            allotment->node = group->first + (int32_t)(branch - tree->leaves);
+            bl_resources available = available_on(self, allotment->node, start);
+            cluster->found.count += bl_split_take(&self->split, &available, &allotment->amount);
             if (self->split.placed == self->split.pieces)
                 return true;
         }
@@ -207,7 +207,7 @@ static bl_time search_one_node(search *self, bl_time latest)
     for (size_t i = 0; i < self->kind->groups.count; i++)
         if (look_ahead(self, &cluster->groups[self->kind->groups.items[i]]))
             find_best_node(self, &cluster->groups[self->kind->groups.items[i]], 1, &best);
-    cluster->found.items[0] = (bl_share){best.node, self->split.total};
+    cluster->found.items[0] = (bl_allotment){best.node, self->split.total};
     cluster->found.count = 1;
     return best.node == INT32_MAX ? BL_NEVER : best.start;
 }

@@ -1,0 +1,22 @@
+/* Limits on what may run at once, as a run is given them. bl_limit is in batchlab/site.h. */
+#ifndef BL_SIM_LIMITS_H
+#define BL_SIM_LIMITS_H
+
+#include "sim/demands.h"
+
+/* Each caps one resource, so `--limit per=user,jobs=8,cores=256` makes two. An extra on nodes
+ * cannot be limited, since how much of it a job holds depends on where it is placed. */
+typedef BL_VEC(bl_limit) bl_limits;
+
+/* What the job adds to the limit's total while it runs; 0 if its queue or its lack of an array
+ * puts it outside the limit. */
+static inline int64_t bl_limit_weight(const bl_limit *limit, const bl_demands *demands,
+                                      const bl_job *job)
+{
+    if ((limit->queue != BL_ANY_QUEUE && limit->queue != job->queue) ||
+        (limit->per == BL_PER_ARRAY && !job->array))
+        return 0;
+    return limit->resource == BL_JOB_COUNT ? 1 : bl_job_amount(demands, job, limit->resource);
+}
+
+#endif
