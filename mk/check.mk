@@ -1,7 +1,7 @@
 # Tests, linters and benchmarks.
 
 SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
-           -fno-sanitize-recover=all
+           -fno-sanitize-recover=all -DBL_ASSERTIONS
 
 test:
 	@scripts/packages.sh install build test
@@ -13,13 +13,15 @@ sanitize:
 	    $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)'
 
 tsan:
-	@$(MAKE) $(PARALLEL) $(BUILD)/tsan/unit-tests BUILD=$(BUILD)/tsan CFLAGS='-O1 -g -fsanitize=thread'
+	@$(MAKE) $(PARALLEL) $(BUILD)/tsan/unit-tests BUILD=$(BUILD)/tsan \
+	    CFLAGS='-O1 -g -fsanitize=thread -DBL_ASSERTIONS'
 	@TSAN_OPTIONS=halt_on_error=1 $(BUILD)/tsan/unit-tests threads
 
 # Another compiler, not optimising. These are the objects that `make lint` makes anyway.
 compare-builds:
 	@$(MAKE) $(PARALLEL) $(BUILD)/batchlab
-	@$(MAKE) $(PARALLEL) $(BUILD)/lint/clang/batchlab BUILD=$(BUILD)/lint/clang CC=clang CFLAGS='-O0 -Werror'
+	@$(MAKE) $(PARALLEL) $(BUILD)/lint/clang/batchlab BUILD=$(BUILD)/lint/clang CC=clang \
+	    CFLAGS='-O0 -DBL_ASSERTIONS -Werror'
 	@cd tests/cli && BATCHLAB=$(abspath $(BUILD))/batchlab \
 	    BATCHLAB_OTHER=$(abspath $(BUILD))/lint/clang/batchlab $(PYTHON) -B -m unittest compare_builds
 

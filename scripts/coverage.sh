@@ -9,8 +9,8 @@ least=90
 mkdir -p "$build"
 find "$build" -name '*.gcda' -delete
 # gcov's own allocations must not be made to fail.
-ALLOCATIONS=0 ${MAKE:-make} test BUILD="$build" CC=gcc CFLAGS='-Og -g --coverage -fprofile-update=atomic' \
-    BATCHLAB_DATA="$build/no-data"
+ALLOCATIONS=0 ${MAKE:-make} test BUILD="$build" CC=gcc BATCHLAB_DATA="$build/no-data" \
+    CFLAGS='-Og -g --coverage -fprofile-update=atomic -DBL_ASSERTIONS'
 gcovr --exclude tests/ --json "$build/lines.json" "$build/obj"
 
 status=0

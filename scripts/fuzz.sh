@@ -9,7 +9,7 @@ build=${BUILD:-build}/fuzz
 sanitizers=address,undefined,float-cast-overflow
 flags="-O1 -gline-tables-only -fno-omit-frame-pointer -fsanitize=fuzzer-no-link,$sanitizers"
 # Tracing comparisons of integers, like the entropic schedule below, would take a third of the time.
-flags+=" -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp"
+flags+=" -fno-sanitize-recover=all -fno-sanitize-coverage=trace-cmp -DBL_ASSERTIONS"
 seconds=${FUZZ_SECONDS:-300}
 length=-max_total_time=$seconds
 ((seconds)) || length=-runs=0

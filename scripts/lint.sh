@@ -12,6 +12,8 @@ else
     files=$(find . \( -name .git -o -path './build*' -o -name '*venv' \) -type d -prune \
         -o -type f -printf '%P\n' | sort)
 fi
+# The headers of earlier releases stay as they were published.
+files=$(grep -v '^tests/abi/' <<<"$files")
 scripts/packages.sh check build test lint || exit
 build=${BUILD:-build}/lint
 jobs=$(nproc)
@@ -50,7 +52,7 @@ check flake8 '\.py$' flake8
 check mypy "$source\.py$" mypy --strict --cache-dir "$build/mypy" --no-error-summary
 # Some of gcc's warnings come only from its optimiser.
 check gcc "$source\.c$" compile gcc -O2
-check clang "$source\.c$" compile clang -O0
+check clang "$source\.c$" compile clang '-O0 -DBL_ASSERTIONS'
 check clang-tidy '\.c$' tidy
 
 if ((${#failed[@]})); then

@@ -7,6 +7,7 @@
 #include "app/report/cells.h"
 #include "app/report/csv.h"
 #include "app/report/study.h"
+#include "sim/version.h"
 
 typedef struct sweep_config {
     const char *out, *shard;
@@ -121,8 +122,37 @@ static bool sum_up(const cli_call *call, const bl_study *study, const bl_store *
         fprintf(stderr, "The tables runs.csv, summary.csv and groups.csv are in %s.\n",
                 store->folder);
     if (ok && (is_shard ? failed : missing) > 0)
-        return bl_fail(error, "%zu of %zu runs %s; sweeping again makes only these",
-                       is_shard ? failed : missing, runs, failed ? "failed" : "are missing");
+        return bl_fail(error, "%zu of %zu runs %s; sweeping again%s makes only these",
+                       is_shard ? failed : missing, runs, failed ? "failed" : "are missing",
+                       strcmp(store->version.text, BL_VERSION) == 0
+                           ? ""
+                           : bl_labelf(" with batchlab %s", store->version.text).text);
+    return ok;
+}
+
+/* Runs of another version are summed up only if this one has made none, and are never reused. */
+static bool merge(const cli_call *call, const bl_study *study, const bl_store *ours,
+                  bl_error *error)
+{
+    bl_store other = {0};
+    bool ok = (bl_store_files(ours) > 0 || bl_store_open_other(&other, ours, study, error)) &&
+              sum_up(call, study, other.count ? &other : ours, false, 0, error);
+    bl_store_free(&other);
+    return ok;
+}
+
+static bool mention_other_version(const bl_study *study, const bl_store *ours, bl_error *error)
+{
+    bl_store other = {0};
+    bool ok =
+        bl_store_files(ours) == ours->count || bl_store_open_other(&other, ours, study, error);
+    if (ok && other.count)
+        fprintf(stderr,
+                "The folder has %s of this study by batchlab %s. Results of two versions are not "
+                "mixed, so %s makes its own; the other files are kept.\n",
+                bl_human_tally((double)bl_store_files(&other), "run").text, other.version.text,
+                ours->version.text);
+    bl_store_free(&other);
     return ok;
 }
 
@@ -141,8 +171,11 @@ static bool carry_out(cli_call *call, const bl_study *study, bl_store *store, bl
                                .submits = !config->dry_run};
         return cli_submit_job_array(&array, error);
     }
+    if (config->merge)
+        return ok && merge(call, study, store, error);
     size_t failed = 0;
-    return ok && (config->merge || make_runs(call, study, store, shard, &failed, error)) &&
+    return ok && (config->shard || mention_other_version(study, store, error)) &&
+           make_runs(call, study, store, shard, &failed, error) &&
            sum_up(call, study, store, config->shard != NULL, failed, error);
 }
 

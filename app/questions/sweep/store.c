@@ -1,7 +1,10 @@
 #include "app/questions/sweep/store.h"
 
+#include <limits.h>
 #include <string.h>
+#include <unistd.h>
 
+#include "app/questions/sweep/layouts.h"
 #include "base/output.h"
 #include "sim/version.h"
 
@@ -44,45 +47,121 @@ static bool replace_path(cJSON *value, const char *path, const bl_digest *digest
     return ok;
 }
 
-static bool make_key(const bl_scenario *scenario, hashes *known, bl_digest *key, bl_error *error)
+/* What a key is the hash of: {"version", "scenario", "inputs"}. NULL means failure. */
+static cJSON *identify(const bl_study *study, size_t run, hashes *known, bl_error *error)
 {
-    cJSON *identity = cJSON_CreateObject();
-    bl_json_add_text(identity, "version", BL_VERSION);
-    bl_scenario_to_json(scenario, BL_OPTIONS_OF_RESULTS, identity);
-    cJSON *inputs = bl_json_add_array(identity, "inputs");
+    bl_scenario scenario;
     bl_names paths = {0};
-    bool ok = bl_json_check(identity, error) && bl_scenario_sources(scenario, &paths, error);
+    cJSON *identity = cJSON_CreateObject();
+    bool ok = bl_study_scenario(study, run, &scenario, error);
+    bl_json_add_text(identity, "version", BL_VERSION);
+    bl_scenario_to_json(&scenario, BL_OPTIONS_OF_RESULTS, identity);
+    cJSON *inputs = bl_json_add_array(identity, "inputs");
+    ok = ok && bl_json_check(identity, error) && bl_scenario_sources(&scenario, &paths, error);
     for (bl_name p = 1; ok && p < bl_names_count(&paths); p++) {
         const bl_digest *digest = hash_of(known, bl_names_text(&paths, p), error);
         ok = digest && replace_path(bl_json_at(identity, "scenario"), bl_names_text(&paths, p),
                                     digest, error);
         bl_json_add_text(inputs, NULL, ok ? digest->hex : NULL);
     }
-    char *text = ok ? bl_json_print(identity, error) : NULL;
-    ok = text != NULL;
+    bl_names_free(&paths);
+    bl_scenario_free(&scenario);
+    if (ok)
+        return identity;
+    cJSON_Delete(identity);
+    return NULL;
+}
+
+static bool make_key(const cJSON *identity, bl_digest *key, bl_error *error)
+{
+    char *text = bl_json_print(identity, error);
+    bool ok = text != NULL;
     if (ok)
         *key = bl_digest_text(text);
     free(text);
-    bl_names_free(&paths);
-    cJSON_Delete(identity);
     return ok;
+}
+
+static void free_hashes(hashes *known)
+{
+    bl_names_free(&known->paths);
+    free(known->digests.items);
 }
 
 bool bl_store_init(bl_store *store, const bl_study *study, const char *folder, bl_error *error)
 {
-    *store = (bl_store){.folder = folder, .count = bl_study_runs(study)};
+    *store = (bl_store){.folder = folder, .version = {BL_VERSION}, .count = bl_study_runs(study)};
     if (!folder)
         return (store->results = bl_alloc(store->count, sizeof(cJSON *), error)) != NULL;
     hashes known = {0};
     bool ok = (store->keys = bl_alloc(store->count, sizeof *store->keys, error)) != NULL;
     for (size_t run = 0; ok && run < store->count; run++) {
-        bl_scenario scenario;
-        ok = bl_study_scenario(study, run, &scenario, error) &&
-             make_key(&scenario, &known, &store->keys[run], error);
-        bl_scenario_free(&scenario);
+        cJSON *identity = identify(study, run, &known, error);
+        ok = identity && make_key(identity, &store->keys[run], error);
+        cJSON_Delete(identity);
     }
-    bl_names_free(&known.paths);
-    free(known.digests.items);
+    free_hashes(&known);
+    return ok;
+}
+
+static bool has_file(const bl_store *store, size_t run)
+{
+    char path[PATH_MAX];
+    snprintf(path, sizeof path, "%s/%s", store->folder, bl_store_file(store, run).text);
+    return access(path, F_OK) == 0;
+}
+
+size_t bl_store_files(const bl_store *store)
+{
+    size_t count = 0;
+    for (size_t run = 0; run < store->count; run++)
+        count += has_file(store, run);
+    return count;
+}
+
+/* Tries the key that each layout of the store's version gives the run, until one names a file. If
+ * none does, the key is left empty. */
+static bool find_key(bl_store *store, size_t run, const cJSON *identity, const bl_layouts *layouts,
+                     bl_error *error)
+{
+    for (const cJSON *layout = layouts->runs->child; layout; layout = layout->next) {
+        cJSON *theirs = NULL;
+        if (strcmp(bl_json_text(layout, "version"), store->version.text) != 0)
+            continue;
+        bool ok = bl_layout_apply(layouts, layout, identity, &theirs, error) &&
+                  (!theirs || make_key(theirs, &store->keys[run], error));
+        cJSON_Delete(theirs);
+        if (!ok || has_file(store, run))
+            return ok;
+    }
+    store->keys[run] = (bl_digest){0};
+    return true;
+}
+
+bool bl_store_open_other(bl_store *other, const bl_store *ours, const bl_study *study,
+                         bl_error *error)
+{
+    *other = (bl_store){0};
+    bl_layouts layouts;
+    hashes known = {0};
+    bool ok = bl_layouts_read(&layouts, ours->folder, error);
+    for (const char *version = NULL;
+         ok && !other->keys && (version = bl_layouts_before(&layouts, version));) {
+        *other = (bl_store){.folder = ours->folder,
+                            .version = bl_labelf("%s", version),
+                            .count = ours->count,
+                            .keys = bl_alloc(ours->count, sizeof *other->keys, error)};
+        ok = other->keys != NULL;
+        for (size_t run = 0; ok && run < other->count; run++) {
+            cJSON *identity = identify(study, run, &known, error);
+            ok = identity && find_key(other, run, identity, &layouts, error);
+            cJSON_Delete(identity);
+        }
+        if (ok && bl_store_files(other) == 0)
+            bl_store_free(other);
+    }
+    free_hashes(&known);
+    bl_layouts_free(&layouts);
     return ok;
 }
 

@@ -1,5 +1,9 @@
 /* Where a study's finished runs are kept: in memory, or in a folder that survives interruptions and
- * that several processes may fill at once. */
+ * that several processes may fill at once.
+ *
+ * A run's file is named by a hash of its scenario, its inputs' contents and the version that made
+ * it. One folder can so hold the runs of several versions, but a store sees those of only one:
+ * results that a later version corrected never mix with earlier ones. */
 #ifndef BL_APP_QUESTIONS_SWEEP_STORE_H
 #define BL_APP_QUESTIONS_SWEEP_STORE_H
 
@@ -9,18 +13,29 @@
 
 typedef struct bl_store {
     const char *folder; /* NULL for memory */
+    bl_label version;   /* of the program that made the runs */
     size_t count;
-    bl_digest *keys; /* by run: of its scenario, its inputs' contents and our version */
+    bl_digest *keys; /* by run, with a folder */
     cJSON **results; /* by run, without a folder */
 } bl_store;
 
-/* Creates nothing yet. It must be freed even if this fails. */
+/* The store of this version's runs. Creates nothing yet. It must be freed even if this fails. */
 bool bl_store_init(bl_store *store, const bl_study *study, const char *folder, bl_error *error);
+
+/* Opens, for reading, the runs that another version left in the folder of `ours`. It takes the
+ * latest version that has any run of this study, and leaves `other` all zeros if none has. It must
+ * be freed even if this fails. */
+bool bl_store_open_other(bl_store *other, const bl_store *ours, const bl_study *study,
+                         bl_error *error);
+
 void bl_store_free(bl_store *store);
 
 /* Gives the run's result, which the caller frees, or NULL if it is missing or damaged. */
 bool bl_store_load(const bl_store *store, size_t run, cJSON **result, bl_error *error);
 bool bl_store_has(const bl_store *store, size_t run, bool *has, bl_error *error);
+
+/* How many of the runs have a file, whole or damaged. */
+size_t bl_store_files(const bl_store *store);
 
 /* Takes `result`. Threads may save different runs at once. */
 bool bl_store_save(bl_store *store, size_t run, cJSON *result, bl_error *error);

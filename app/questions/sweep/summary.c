@@ -7,6 +7,7 @@
 #include "app/questions/sweep/interval.h"
 #include "app/questions/sweep/remarks.h"
 #include "base/units.h"
+#include "sim/version.h"
 
 typedef BL_VEC(double) numbers;
 
@@ -156,6 +157,17 @@ static bool add_cells(bl_summary *self, bl_notes *notes, bl_error *error)
                    "itself, use resample users or windows.");
 }
 
+static bool name_version(const bl_store *store, cJSON *result, bl_notes *notes, bl_error *error)
+{
+    bl_json_add_text(bl_json_at(result, "study"), "version", store->version.text);
+    return strcmp(store->version.text, BL_VERSION) == 0 ||
+           bl_note(notes, error,
+                   "These runs were made by batchlab %s. This is " BL_VERSION ", which may give "
+                   "other results. Sweeping without --merge makes the runs again, and keeps their "
+                   "files.",
+                   store->version.text);
+}
+
 bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store, bl_error *error)
 {
     size_t runs = bl_study_runs(study);
@@ -170,7 +182,8 @@ bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store
     describe_study(study, self->result);
     bl_notes notes = {0};
     bl_remarks of_runs = {0};
-    bool ok = self->metrics.rows && self->waits.rows && self->seeds;
+    bool ok = self->metrics.rows && self->waits.rows && self->seeds &&
+              name_version(store, self->result, &notes, error);
     for (size_t run = 0; ok && run < runs; run++) {
         cJSON *result;
         ok = bl_store_load(store, run, &result, error) &&

@@ -1,0 +1,17 @@
+/* batchlab's public interface: the one header to include, for a policy plug-in or for the library.
+ * Programs written against it keep working with every later release. */
+#ifndef BATCHLAB_H
+#define BATCHLAB_H
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+#include "batchlab/library.h"
+#include "batchlab/plugin.h"
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif
