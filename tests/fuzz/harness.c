@@ -91,7 +91,8 @@ static bool generate(const bl_options *options, bl_workload *log, bl_error *erro
 static bool read_logs(const bl_scenario *scenario, bl_workload *log, bl_error *error)
 {
     bl_options options = bl_scenario_options(scenario);
-    bl_read_options how = {options.input_format, options.timezone, options.columns};
+    bl_read_options how = {
+        .format = options.input_format, .timezone = options.timezone, .columns = options.columns};
     const char *paths[] = {bl_scenario_value(scenario, "log", 0),
                            bl_scenario_value(scenario, "log", 1)};
     return bl_workload_read(log, paths, paths[1] ? 2 : 1, &how, error);
