@@ -36,7 +36,7 @@ static bool refill_raw(bl_byte_stream *stream, bl_error *error)
         return true;
     if (errno == EISDIR)
         return bl_fail(error, "this is a folder; name a file in it");
-    return bl_fail(error, "cannot read it: %s", strerror(errno));
+    return bl_fail_errno(error, "cannot read it");
 }
 
 /* gzread would take a truncated file for a short one, and ignore what follows the last member. */
@@ -171,7 +171,7 @@ static bool start(bl_byte_stream *stream, const char *path, bl_error *error)
 {
     stream->file = path ? fopen(path, "rbe") : stdin;
     if (!stream->file)
-        return bl_fail(error, "cannot open it: %s", strerror(errno));
+        return bl_fail_errno(error, "cannot open it");
     if (!refill_raw(stream, error))
         return false;
     if (stream->zlib.avail_in >= 2 && memcmp(stream->raw, "\x1f\x8b", 2) == 0) {

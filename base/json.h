@@ -7,6 +7,13 @@
 #include "base/catalog.h"
 #include "base/error.h"
 
+/* Every parse writes to a global of cJSON's, even one that succeeds. So parsing goes through
+ * json_read.c, which takes a lock, and the compiler refuses it anywhere else. */
+#ifndef BL_JSON_HOLDS_THE_LOCK
+#pragma GCC poison cJSON_Parse cJSON_ParseWithLength cJSON_ParseWithOpts cJSON_ParseWithLengthOpts
+#pragma GCC poison cJSON_GetErrorPtr
+#endif
+
 /* Building. `key` is NULL inside an array. These accept a NULL parent and report nothing: running
  * out of memory marks the tree, and bl_json_check or bl_json_print then fails. */
 cJSON *bl_json_add_object(cJSON *parent, const char *key);
@@ -27,6 +34,10 @@ char *bl_json_print(const cJSON *tree, bl_error *error);
 
 /* Refuses trailing text and repeated keys. `name` is the file to blame, with the line. */
 cJSON *bl_json_parse(const char *text, const char *name, bl_error *error);
+
+/* Parses `length` bytes, which need not end in a NUL, with none of those checks. NULL means that
+ * they are not JSON or, if errno is then ENOMEM, that memory ran out. */
+cJSON *bl_json_parse_bytes(const char *bytes, size_t length);
 
 /* Parses a file as the text layer reads it. It must hold an object; a "format" other than 1 is
  * refused. */

@@ -1,4 +1,6 @@
 /* The parsing half of json.h. */
+#define BL_JSON_HOLDS_THE_LOCK
+
 #include <errno.h>
 #include <math.h>
 #include <pthread.h>
@@ -14,14 +16,19 @@
 #define FILE_SIZE_MAX ((size_t)256 << 20)
 #define BLANKS " \t\r\n"
 
-/* Every parse writes cJSON's global error record, even one that succeeds. */
-static cJSON *parse_in_turn(const char *text, const char **end)
+/* With `end`, nothing but a NUL may follow the value, and a failure says where it lies. */
+static cJSON *parse_in_turn(const char *bytes, size_t length, const char **end)
 {
     static pthread_mutex_t turn = PTHREAD_MUTEX_INITIALIZER;
     pthread_mutex_lock(&turn);
-    cJSON *tree = cJSON_ParseWithOpts(text, end, true);
+    cJSON *tree = cJSON_ParseWithLengthOpts(bytes, length, end, end != NULL);
     pthread_mutex_unlock(&turn);
     return tree;
+}
+
+cJSON *bl_json_parse_bytes(const char *bytes, size_t length)
+{
+    return parse_in_turn(bytes, length, NULL);
 }
 
 static size_t line_of(const char *text, const char *place)
@@ -105,7 +112,7 @@ cJSON *bl_json_parse(const char *text, const char *name, bl_error *error)
         return NULL;
     }
     errno = 0;
-    cJSON *tree = parse_in_turn(text, &place);
+    cJSON *tree = parse_in_turn(text, strlen(text) + 1, &place);
     if (!tree) {
         explain_syntax(text, place ? place : text, name, error);
         (void)bl_fail_preferring_memory(error);

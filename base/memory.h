@@ -14,8 +14,6 @@
 /* -1, 0 or 1, for comparison functions. */
 #define BL_COMPARE(a, b) (((a) > (b)) - ((a) < (b)))
 
-#define bl_fail_memory(error) bl_fail(error, BL_OUT_OF_MEMORY)
-
 /* Zeroed room for `count` items, which may be 0. NULL means failure. */
 void *bl_alloc(size_t count, size_t item_size, bl_error *error);
 

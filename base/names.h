@@ -4,6 +4,7 @@
 
 #include <stdint.h>
 
+#include "base/hash.h"
 #include "base/memory.h"
 
 /* A string's number. Numbers are dense, in order of first appearance; 0 is always "". */
@@ -44,14 +45,5 @@ void bl_names_free(bl_names *names);
 
 /* `words` ends with NULL. */
 bool bl_is_one_of(const char *text, const char *const *words);
-
-/* FNV-1a. */
-static inline uint32_t bl_hash(const void *data, size_t length)
-{
-    uint32_t hash = 2166136261U;
-    for (size_t i = 0; i < length; i++)
-        hash = (hash ^ ((const unsigned char *)data)[i]) * 16777619U;
-    return hash;
-}
 
 #endif

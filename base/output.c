@@ -72,7 +72,8 @@ bool bl_output_open(bl_output *output, const char *path, bl_error *error)
     output->file = open_stream(open_descriptor(output, path), bl_has_suffix(path, ".gz"));
     if (output->file)
         return true;
-    bl_error_set(error, "%s: cannot be written: %s; choose another path", path, strerror(errno));
+    bl_error_set_system(error, errno, "%s: cannot be written", path);
+    bl_error_append(error, "; choose another path");
     bl_output_discard(output);
     return false;
 }
@@ -83,7 +84,7 @@ bool bl_output_commit(bl_output *output, bl_error *error)
     ok &= fclose(output->file) == 0;
     output->file = NULL;
     if (!ok || (output->draft && !bl_draft_publish(output->draft, output->path)))
-        ok = bl_fail(error, "%s could not be written: %s", output->path, strerror(errno));
+        ok = bl_fail_errno(error, "%s could not be written", output->path);
     bl_output_discard(output);
     return ok;
 }
@@ -106,8 +107,9 @@ bool bl_make_folders(const char *path, bl_error *error)
         *slash = '\0';
         if (mkdir(partial, 0777) != 0) {
             int cause = errno;
-            if (stat(partial, &status) != 0 || !S_ISDIR(status.st_mode))
-                ok = bl_fail(error, "%s: cannot make this folder: %s", partial, strerror(cause));
+            ok = stat(partial, &status) == 0 && S_ISDIR(status.st_mode);
+            if (!ok)
+                bl_error_set_system(error, cause, "%s: cannot make this folder", partial);
         }
         *slash = '/';
     }

@@ -107,8 +107,7 @@ bool bl_digest_file(const char *path, bl_digest *digest, bl_error *error)
     uint8_t block[1 << 16];
     for (size_t size; file && (size = fread(block, 1, sizeof block, file)) > 0;)
         sha256_update(&hash, size, block);
-    bool ok =
-        (file && !ferror(file)) || bl_fail(error, "%s: cannot be read: %s", path, strerror(errno));
+    bool ok = (file && !ferror(file)) || bl_fail_errno(error, "%s: cannot be read", path);
     if (file)
         fclose(file);
     *digest = finish(&hash);

@@ -45,8 +45,8 @@ static void parse_target(fuzz_input *input)
 {
     bl_error error;
     bl_target target;
-    cJSON *run =
-        cJSON_Parse("{\"wait\": {\"p95\": 60}, \"groups\": [{\"name\": \"gpu\", \"jobs\": 1}]}");
+    cJSON *run = bl_json_parse(
+        "{\"wait\": {\"p95\": 60}, \"groups\": [{\"name\": \"gpu\", \"jobs\": 1}]}", "run", &error);
     if (bl_target_parse(&target, input->text, &error) && bl_target_exists(&target, run, &error))
         bl_target_is_met(&target, bl_target_value(&target, run));
     cJSON_Delete(run);

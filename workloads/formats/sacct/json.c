@@ -162,7 +162,7 @@ enum {
 
 static bool parse_job(scanner *s, bl_error *error)
 {
-    cJSON *job = cJSON_ParseWithLength(s->job.items, s->job.count);
+    cJSON *job = bl_json_parse_bytes(s->job.items, s->job.count);
     s->job.count = 0;
     if (!job) {
         bl_error_set(error, "the job that starts here is not valid JSON");
