@@ -7,7 +7,7 @@ dependencies:
   - sysroot_linux-64 >=2.34
   - make
   - pkg-config
+  - glib
   - gsl
   - muparser
-  - nettle
   - zlib

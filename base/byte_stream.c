@@ -39,7 +39,9 @@ static bool refill_raw(bl_byte_stream *stream, bl_error *error)
     return bl_fail_errno(error, "cannot read it");
 }
 
-/* gzread would take a truncated file for a short one, and ignore what follows the last member. */
+/* gzread is not used because it ends without an error at the first bytes that begin no gzip member.
+ * Of two logs joined with `cat`, it would silently lose the second if that were not compressed, or
+ * were damaged at its start, or came after padding. */
 static bool inflate_some(bl_byte_stream *stream, bl_error *error)
 {
     z_stream *zlib = &stream->zlib;
@@ -107,43 +109,9 @@ static void keep_last_held(bl_byte_stream *stream, size_t count)
     stream->held_count = count;
 }
 
-static bool holds(const bl_byte_stream *stream, size_t offset, const char *mark, size_t length)
+static bool starts_with(const bl_byte_stream *stream, const char *mark)
 {
-    return stream->held_count >= offset + length &&
-           memcmp(stream->held + offset, mark, length) == 0;
-}
-
-static bool refuse_other_content(const bl_byte_stream *stream, bl_error *error)
-{
-#define MARK(offset, bytes) offset, sizeof(bytes) - 1, bytes
-
-    static const struct {
-        size_t offset, length;
-        const char *mark, *explanation;
-    } kinds[] = {
-        {MARK(0, "\x28\xb5\x2f\xfd"), "compressed with zstd; unpack it with `zstd -d`"},
-        {MARK(0, "\xfd\x37zXZ"), "compressed with xz; unpack it with `xz -d`"},
-        {MARK(4, "1AY&SY"), "compressed with bzip2; unpack it with `bzip2 -d`"},
-        {MARK(0, "\x04\x22\x4d\x18"), "compressed with lz4; unpack it with `lz4 -d`"},
-        {MARK(0, "\x1f\x9d"), "compressed with compress; unpack it with `gzip -d`"},
-        {MARK(0, "\x1f\x8b"), "compressed with gzip twice; unpack it once with `gzip -d`"},
-        {MARK(0, "7z\xbc\xaf"), "a 7z archive; extract the file from it"},
-        {MARK(257, "ustar\0"), "a tar archive; extract the file with `tar -xf`"},
-        {MARK(257, "ustar  \0"), "a tar archive; extract the file with `tar -xf`"},
-        {MARK(0, "PK\x03\x04"),
-         "a zip archive or a workbook (.xlsx, .ods); unzip it, or save the sheet as CSV"},
-        {MARK(0, "\xd0\xcf\x11\xe0"), "an Office document (.xls); save the sheet as CSV"},
-        {MARK(0, "PAR1\x15"), "a Parquet file; export it as CSV"},
-        {MARK(0, "%PDF-"), "a PDF document; export the data as text"},
-        {MARK(0, "\xff\xfe\0\0"), "UTF-32 text; save it as UTF-8"},
-        {MARK(0, "\0\0\xfe\xff"), "UTF-32 text; save it as UTF-8"},
-    };
-
-#undef MARK
-    for (size_t i = 0; i < BL_COUNT(kinds); i++)
-        if (holds(stream, kinds[i].offset, kinds[i].mark, kinds[i].length))
-            return bl_fail(error, "this is %s", kinds[i].explanation);
-    return true;
+    return stream->held_count >= 2 && memcmp(stream->held, mark, 2) == 0;
 }
 
 /* Without a byte-order mark, UTF-16 shows as ASCII characters alternating with zeros. */
@@ -158,8 +126,8 @@ static bool alternates_with_zeros(const bl_byte_stream *stream, size_t first_zer
 
 static bool choose_encoding(bl_byte_stream *stream, bl_error *error)
 {
-    bool little = holds(stream, 0, "\xff\xfe", 2) || alternates_with_zeros(stream, 1);
-    bool big = holds(stream, 0, "\xfe\xff", 2) || alternates_with_zeros(stream, 0);
+    bool little = starts_with(stream, "\xff\xfe") || alternates_with_zeros(stream, 1);
+    bool big = starts_with(stream, "\xfe\xff") || alternates_with_zeros(stream, 0);
     if (!little && !big)
         return true;
     stream->to_utf8 = iconv_open("UTF-8", little ? "UTF-16LE" : "UTF-16BE");
@@ -179,8 +147,7 @@ static bool start(bl_byte_stream *stream, const char *path, bl_error *error)
             return bl_fail_memory(error);
         stream->is_gzip = true;
     }
-    return top_up_held(stream, error) && refuse_other_content(stream, error) &&
-           choose_encoding(stream, error);
+    return top_up_held(stream, error) && choose_encoding(stream, error);
 }
 
 bl_byte_stream *bl_byte_stream_open(const char *path, bl_error *error)

@@ -8,7 +8,7 @@
 
 typedef struct bl_byte_stream bl_byte_stream;
 
-/* A NULL path is standard input. Content that is known not to be text is refused by name. */
+/* A NULL path is standard input. */
 bl_byte_stream *bl_byte_stream_open(const char *path, bl_error *error);
 void bl_byte_stream_close(bl_byte_stream *stream);
 

@@ -4,12 +4,14 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/calendar.h"
+#include <glib.h>
+
 #include "base/units.h"
 
 enum {
     FIRST_YEAR = 1900,
-    LAST_YEAR = 2285
+    LAST_YEAR = 2285,
+    DAY_OF_1970 = 719163 /* GLib counts days from 1 January of year 1 */
 };
 
 typedef struct date {
@@ -82,19 +84,6 @@ static void skip_weekday(const char **at)
                                        "Friday", "Saturday", "Sunday",    NULL};
     if (take_name(at, days))
         *at += strspn(*at, ", ");
-}
-
-const char *bl_scan_utc_offset(const char *text, int32_t *seconds)
-{
-    bool named = take_word(&text, "UTC", 3) || take_word(&text, "GMT", 3) || take(&text, 'Z');
-    int sign = take(&text, '+') - (*text == '-'), hours = 0, minutes = 0;
-    text += sign < 0;
-    if (sign ? !take_number(&text, 1, 2, &hours) : !named)
-        return NULL;
-    if (sign && (take(&text, ':') || is_digit(*text)) && !take_number(&text, 2, 2, &minutes))
-        return NULL;
-    *seconds = sign * (hours * 60 + minutes) * 60;
-    return hours <= 14 && minutes < 60 ? text : NULL;
 }
 
 /* The scan_ functions are false if the text is not of their form. */
@@ -196,12 +185,18 @@ bl_date_form bl_date_form_of(const char *text)
     return found.has_offset ? BL_DATE_WITH_OFFSET : BL_LOCAL_DATE;
 }
 
-static bool exists(const date *found)
+/* Milliseconds from 1970-01-01 on the date's own clock. False if there is no such day or time. */
+static bool read_clock(const date *found, bl_time *clock)
 {
-    return found->year >= FIRST_YEAR && found->year <= LAST_YEAR && found->month >= 1 &&
-           found->month <= 12 && found->day >= 1 &&
-           found->day <= bl_month_length(found->year, found->month) && found->hour < 24 &&
-           found->minute < 60 && found->second <= 60;
+    if (found->year < FIRST_YEAR || found->year > LAST_YEAR || found->hour > 23 ||
+        found->minute > 59 || found->second > 60 ||
+        !g_date_valid_dmy((GDateDay)found->day, (GDateMonth)found->month, (GDateYear)found->year))
+        return false;
+    GDate day = {0};
+    g_date_set_dmy(&day, (GDateDay)found->day, (GDateMonth)found->month, (GDateYear)found->year);
+    *clock = ((int64_t)g_date_get_julian(&day) - DAY_OF_1970) * BL_DAY + found->hour * BL_HOUR +
+             found->minute * BL_MINUTE + found->second * BL_SECOND + found->millisecond;
+    return true;
 }
 
 static bool parse_unix_time(const char *text, bl_instant *instant, bl_error *error)
@@ -230,11 +225,9 @@ bool bl_parse_date(const char *text, const bl_zone *zone, bl_instant *instant, b
                        "'%.60s' is ambiguous, as the day or the month may be first; write dates "
                        "as 2025-03-02T09:15:07",
                        text);
-    if (!exists(&found))
+    bl_time clock;
+    if (!read_clock(&found, &clock))
         return bl_fail(error, "there is no such day or time as %.60s", text);
-    bl_time clock = bl_day_number(found.year, found.month, found.day) * BL_DAY +
-                    found.hour * BL_HOUR + found.minute * BL_MINUTE + found.second * BL_SECOND +
-                    found.millisecond;
     *instant = bl_zone_instant(found.has_offset ? NULL : zone, clock - found.offset * BL_SECOND);
     return true;
 }

@@ -31,15 +31,6 @@ static inline uint32_t bl_lanes_equal_plainly(const int32_t *left, const int32_t
     return bits;
 }
 
-/* Bit i is whether text[i] is from `low` to `high`, which are ASCII. */
-static inline uint32_t bl_lanes_within_plainly(const char *text, char low, char high)
-{
-    uint32_t bits = 0;
-    for (int i = 0; i < BL_LANES; i++)
-        bits |= (uint32_t)(text[i] >= low && text[i] <= high) << i;
-    return bits;
-}
-
 #ifdef __SSE2__
 
 static inline __m128i bl_lanes_load(const void *values)
@@ -74,24 +65,10 @@ static inline uint32_t bl_lanes_equal(const int32_t *left, const int32_t *right)
     return bl_lanes_gather(answers);
 }
 
-static inline uint32_t bl_lanes_within(const char *text, char low, char high)
-{
-    uint32_t bits = 0;
-    for (int first = 0; first < BL_LANES; first += 16) {
-        __m128i some = bl_lanes_load(text + first);
-        __m128i nearest =
-            low == high ? _mm_set1_epi8(low)
-                        : _mm_min_epu8(_mm_max_epu8(some, _mm_set1_epi8(low)), _mm_set1_epi8(high));
-        bits |= (uint32_t)_mm_movemask_epi8(_mm_cmpeq_epi8(some, nearest)) << first;
-    }
-    return bits;
-}
-
 #else
 
 #define bl_lanes_below bl_lanes_below_plainly
 #define bl_lanes_equal bl_lanes_equal_plainly
-#define bl_lanes_within bl_lanes_within_plainly
 
 #endif
 

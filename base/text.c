@@ -31,7 +31,7 @@ static void skip_byte_order_mark(bl_text *text)
 static bool fill(bl_text *text, bl_error *error)
 {
     size_t kept = text->buffer.count - text->next, added;
-    if (!bl_vec_reserve(&text->buffer, kept + READ_SIZE + BL_LINE_PADDING, error))
+    if (!bl_vec_reserve(&text->buffer, kept + READ_SIZE + 1, error))
         return false;
     if (text->next > 0)
         memmove(text->buffer.items, text->buffer.items + text->next, kept);
@@ -40,10 +40,12 @@ static bool fill(bl_text *text, bl_error *error)
     if (!bl_byte_stream_read(text->stream, fresh, READ_SIZE, &added, error))
         return bl_fail_in(error, "%s", text->name);
     if (memchr(fresh, '\0', added))
-        return bl_fail(error,
-                       "%s: it holds NUL bytes, so it is binary or damaged; give a text file",
-                       text->name);
-    memset(fresh + added, 0, BL_LINE_PADDING);
+        return bl_fail(
+            error,
+            "%s: it is binary or damaged, for it holds NUL bytes. Give UTF-8 text, plain "
+            "or gzip: unpack any other archive first, and save a workbook as CSV",
+            text->name);
+    fresh[added] = '\0';
     text->buffer.count = kept + added;
     text->ended = added == 0;
     text->has_returns = text->has_returns || memchr(fresh, '\r', added);

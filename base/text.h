@@ -7,8 +7,6 @@
 #include "base/error.h"
 
 #define BL_LINE_MAX ((size_t)1 << 20)
-/* So many bytes may be read from the end of a line on, by parsers that take many at once. */
-#define BL_LINE_PADDING 80
 
 typedef struct bl_text bl_text;
 

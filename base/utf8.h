@@ -10,7 +10,8 @@ size_t bl_utf8_length(const char *text);
 /* Replaces each byte that is not part of a valid character by '?'. */
 void bl_utf8_mend(char *text);
 
-/* The number of characters, which is the width on a terminal for most scripts. */
+/* The number of characters, which is the width on a terminal for most scripts. A byte that is
+ * not part of a valid character counts as one. */
 size_t bl_utf8_count(const char *text);
 
 #endif

@@ -3,8 +3,11 @@
 # Contracting a*b+c into one instruction would make results depend on the compiler and processor.
 ALL_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -ffp-contract=off -pthread \
              -fPIC -fvisibility=hidden -fno-semantic-interposition $(CFLAGS)
-ALL_CPPFLAGS = -I. -Iinclude -D_GNU_SOURCE $(CPPFLAGS)
-LIBS = -Wl,--as-needed -lgsl -lgslcblas -lcjson -lcsv -lmuparser -lnettle -lz -lm -ldl
+# If GLib or pkg-config is missing, check-packages says so.
+GLIB_CPPFLAGS := $(patsubst -I%,-isystem%,$(shell pkg-config --cflags glib-2.0 2>/dev/null))
+GLIB_LIBS := $(strip $(shell pkg-config --libs glib-2.0 2>/dev/null))
+ALL_CPPFLAGS = -I. -Iinclude -D_GNU_SOURCE $(GLIB_CPPFLAGS) $(CPPFLAGS)
+LIBS = -Wl,--as-needed -lgsl -lgslcblas -lcjson -lcsv -lmuparser $(GLIB_LIBS) -lz -lm -ldl
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS)
 

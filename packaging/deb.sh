@@ -33,6 +33,7 @@ Architecture: $architecture
 Maintainer: ${DEB_MAINTAINER:-The batchlab authors}
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
 Depends: ${depends#shlibs:Depends=}
+Recommends: tzdata
 Suggests: curl, pkg-config
 Section: science
 Priority: optional

@@ -30,8 +30,11 @@ check() {
 }
 
 tidy() {
+    local options
+    read -ra options < <(pkg-config --cflags glib-2.0 | sed -E 's/(^| )-I/\1-isystem/g')
+    options+=(-std=c11 -I. -Iinclude -D_GNU_SOURCE)
     printf '%s\0' "$@" |
-        xargs -0 -P "$jobs" -I{} clang-tidy --quiet {} -- -std=c11 -I. -Iinclude -D_GNU_SOURCE 2>&1 |
+        xargs -0 -P "$jobs" -I{} clang-tidy --quiet {} -- "${options[@]}" 2>&1 |
         sed -E '/^[0-9]+ warnings? generated\.$/d'
 }
 

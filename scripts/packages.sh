@@ -5,7 +5,7 @@
 #   install  installs the missing ones, saying so first
 set -eu
 
-# A package, then the header or program by which it is recognised, however it was installed.
+# A package, then the header, pkg-config file or program by which it is recognised, however it was installed.
 group() {
     case $1 in
     build)
@@ -18,7 +18,8 @@ libcjson-dev     cjson/cJSON.h
 libcsv-dev       csv.h
 librandom123-dev Random123/philox.h
 libmuparser-dev  muParserDLL.h
-nettle-dev       nettle/sha2.h
+pkg-config       pkg-config
+libglib2.0-dev   glib-2.0.pc
 LIST
         ;;
     test)
@@ -55,7 +56,6 @@ LIST
         cat <<LIST
 git              git
 man-db           man
-pkg-config       pkg-config
 LIST
         ;;
     slurm)
@@ -80,6 +80,7 @@ present() {
         # shellcheck disable=SC2086 # CC and CPPFLAGS are lists of words, as in make
         echo "#include <$1>" | ${CC:-cc} ${CPPFLAGS:-} -E -x c - >/dev/null 2>&1
         ;;
+    *.pc) pkg-config --exists "${1%.pc}" 2>/dev/null ;;
     /*) [ -e "$1" ] ;;
     *) command -v "$1" >/dev/null ;;
     esac

@@ -74,7 +74,7 @@ git clone -q "file://$checkout" clone
 make -s -C clone install PREFIX="$work/from-clone" >/dev/null
 make -s -C clone deb dist >/dev/null
 dpkg-deb -x clone/build/batchlab_*.deb from-deb
-[[ $(dpkg-deb -f clone/build/batchlab_*.deb Depends) == *libgsl* ]]
+[[ $(dpkg-deb -f clone/build/batchlab_*.deb Depends) == *libglib*libgsl* ]]
 mv clone/build/batchlab-*.tar.gz source.tar.gz
 diff <(git -C clone ls-files | sort) <(tar -tf source.tar.gz | grep -v '/$' | cut -d/ -f2- | sort)
 rm -rf clone

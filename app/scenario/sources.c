@@ -1,12 +1,7 @@
 #include "app/scenario/sources.h"
 
-#include <errno.h>
-#include <stdio.h>
 #include <string.h>
-#include <sys/stat.h>
 #include <unistd.h>
-
-#include <nettle/sha2.h>
 
 #include "base/spec.h"
 #include "workloads/archive.h"
@@ -76,40 +71,4 @@ bool bl_scenario_sources(const bl_scenario *scenario, bl_names *paths, bl_error 
                 !add_setting(paths, option, scenario->items[i].text, error))
                 return false;
     return true;
-}
-
-static bl_digest finish(struct sha256_ctx *hash)
-{
-    uint8_t bytes[SHA256_DIGEST_SIZE];
-    sha256_digest(hash, sizeof bytes, bytes);
-    bl_digest digest;
-    for (size_t i = 0; i < sizeof bytes; i++)
-        snprintf(digest.hex + 2 * i, 3, "%02x", bytes[i]);
-    return digest;
-}
-
-bl_digest bl_digest_text(const char *text)
-{
-    struct sha256_ctx hash;
-    sha256_init(&hash);
-    sha256_update(&hash, strlen(text), (const uint8_t *)text);
-    return finish(&hash);
-}
-
-bool bl_digest_file(const char *path, bl_digest *digest, bl_error *error)
-{
-    struct stat status;
-    if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
-        return bl_fail(error, "%s is not a file that can be read twice; save it first", path);
-    FILE *file = fopen(path, "rbe");
-    struct sha256_ctx hash;
-    sha256_init(&hash);
-    uint8_t block[1 << 16];
-    for (size_t size; file && (size = fread(block, 1, sizeof block, file)) > 0;)
-        sha256_update(&hash, size, block);
-    bool ok = (file && !ferror(file)) || bl_fail_errno(error, "%s: cannot be read", path);
-    if (file)
-        fclose(file);
-    *digest = finish(&hash);
-    return ok;
 }

@@ -39,7 +39,11 @@ TEST(doubtful_dates_are_refused)
     CHECK_FAILS(bl_parse_date("2025-03-02 10:00 EST", NULL, &instant, &test_error), "not a date");
     CHECK_FAILS(bl_parse_date("1.74E+09", NULL, &instant, &test_error), "rounded");
     CHECK_FAILS(bl_parse_date("1742937307000", NULL, &instant, &test_error), "out of range");
-    CHECK_FAILS(bl_zone_open("Europe", &test_error), "no such zone");
+    CHECK_FAILS(bl_parse_date("2025-13-01", NULL, &instant, &test_error), "no such day");
+    CHECK_FAILS(bl_parse_date("1900-02-29", NULL, &instant, &test_error), "no such day");
+    static const char *const zones[] = {"Europe", "zone.tab", "GMT+20", "CET-1", "+1:5", "", NULL};
+    for (const char *const *name = zones; *name; name++)
+        CHECK_FAILS(bl_zone_open(*name, &test_error), "no such zone");
 }
 
 TEST(an_hour_repeats_when_clocks_go_back)

@@ -13,9 +13,5 @@ TEST(vector_comparisons_equal_the_plain_loops)
         CHECK_INT(bl_lanes_below(values + 1, values[0]),
                   bl_lanes_below_plainly(values + 1, values[0]));
         CHECK_INT(bl_lanes_equal(values, values + 1), bl_lanes_equal_plainly(values, values + 1));
-        char text[BL_LANES], low = (char)test_draw(rng, 0, 100), high = (char)(low + trial % 20);
-        for (size_t i = 0; i < sizeof text; i++)
-            text[i] = (char)test_draw(rng, -128, 127);
-        CHECK_INT(bl_lanes_within(text, low, high), bl_lanes_within_plainly(text, low, high));
     }
 }

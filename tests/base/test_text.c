@@ -90,17 +90,17 @@ TEST(gzip_is_whole_or_an_error)
     for (size_t cut = 2; cut < size; cut++)
         if (cut != first)
             check_refused(packed, cut, "truncated");
+    check_lines(packed, size + 9 + gzip("three\n", packed + size + 9, 100), "one|two|three|");
     memcpy(packed + size, "junk", 5);
     check_refused(packed, size + 4, "damaged");
     packed[size - 6] ^= 1;
     check_refused(packed, size, "damaged");
 }
 
-TEST(what_is_not_text_is_named)
+TEST(what_is_not_text_is_refused)
 {
-    check_refused(BYTES("\x28\xb5\x2f\xfd.."), "zstd");
-    check_refused(BYTES("BZh91AY&SY"), "bzip2");
-    check_refused(BYTES("PK\x03\x04.."), "xlsx");
+    check_refused(BYTES("PK\x03\x04\x14\0"), "save a workbook as CSV");
+    check_refused(BYTES("\xff\xfe\0\0x\0\0\0"), "Give UTF-8 text");
     check_refused(BYTES("some\0thing"), "binary");
     check_refused(BYTES("\xff\xfex\0y"), "UTF-16");
     CHECK_FAILS(bl_text_open(".", &test_error), "folder");

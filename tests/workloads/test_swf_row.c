@@ -1,7 +1,6 @@
 /* The splitter against strtok and strtod. */
 #include <math.h>
 
-#include "base/text.h"
 #include "tests/support/scene.h"
 #include "workloads/formats/swf_row.h"
 
@@ -37,19 +36,20 @@ static void check_field(const bl_swf_row *row, size_t field, const char *word)
     CHECK_TEXT(bl_swf_text(row, field), word);
     CHECK(*end ? isnan(row->values[field]) : row->values[field] == value);
     size_t digits = strspn(word + (*word == '-'), "0123456789");
-    bool is_short_integer = digits >= 1 && digits <= 8 && !word[(*word == '-') + digits];
+    bool is_short_integer =
+        digits >= 1 && digits <= BL_SWF_SHORT_DIGITS && !word[(*word == '-') + digits];
     CHECK_INT(row->unusual >> field & 1, !is_short_integer);
 }
 
 TEST(fields_and_comments_are_found_wherever_they_lie)
 {
-    static char line[LINE_ROOM + BL_LINE_PADDING], copy[LINE_ROOM];
+    static char line[LINE_ROOM], copy[LINE_ROOM];
     for (uint64_t trial = 0; trial < 5000; trial++) {
         bl_random random;
         size_t length = draw_line(bl_random_open(&random, 1, "line", trial), line), count = 0;
         memcpy(copy, line, length + 1);
         bl_swf_row row;
-        const char *comment = bl_swf_split(line, length, &row);
+        const char *comment = bl_swf_split(line, &row);
         char *rest, *word = strtok_r(copy, " \t", &rest);
         for (; word && !bl_swf_starts_comment(*word); word = strtok_r(NULL, " \t", &rest), count++)
             if (count < BL_SWF_FIELDS)

@@ -59,8 +59,8 @@ static bool check_row(const swf_file *file, const bl_swf_row *row, bl_error *err
                        "the line has %zu fields, as if two records had run together; split it",
                        row->count);
     const uint32_t numeric = (2U << STATUS) - (1U << SUBMIT);
-    for (uint64_t fields = row->unusual & numeric; fields; fields &= fields - 1) {
-        size_t field = (size_t)__builtin_ctzll(fields);
+    for (uint32_t fields = row->unusual & numeric; fields; fields &= fields - 1) {
+        size_t field = (size_t)__builtin_ctz(fields);
         double value = row->values[field];
         if (isnan(value))
             return refuse_field(row, field,
@@ -145,11 +145,11 @@ static bool add_row(swf_file *file, const bl_swf_row *row, bl_error *error)
                                           : bl_text_blame(file->builder->text, error);
 }
 
-static bool read_line(swf_file *file, char *line, size_t length, bl_error *error)
+static bool read_line(swf_file *file, char *line, bl_error *error)
 {
     bl_builder *builder = file->builder;
     bl_swf_row *row = &file->row;
-    char *comment = bl_swf_split(line, length, row);
+    char *comment = bl_swf_split(line, row);
     if (row->count == 0)
         return !comment || bl_swf_header_read(&file->header, comment, error) ||
                bl_text_blame(builder->text, error);
@@ -194,7 +194,7 @@ static bool read_swf(bl_builder *builder, bl_error *error)
     bool ok;
     do
         ok = bl_text_read_line(builder->text, &line, &length, error) &&
-             (!line || read_line(&file, line, length, error));
+             (!line || read_line(&file, line, error));
     while (ok && line);
     describe_workload(builder->workload, &file.header);
     ok = ok && apply_zone(builder->workload, &file.header, error);

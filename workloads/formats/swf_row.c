@@ -1,117 +1,44 @@
-/* Splitting is most of the cost of reading a log. So fields are found 64 characters at a time, and
- * short integers, which nearly all are, are read without a loop over their digits. */
 #include "workloads/formats/swf_row.h"
 
-#include <endian.h>
 #include <math.h>
-#include <string.h>
 
-#include "base/lanes.h"
-#include "base/memory.h"
-#include "base/text.h"
 #include "base/units.h"
 
-enum {
-    STRETCH = 2 * BL_LANES,
-    SHORT_DIGITS = 8
-};
-
-_Static_assert(BL_LINE_PADDING >= STRETCH + SHORT_DIGITS, "a stretch may begin at the line's end");
-_Static_assert(BL_SWF_PLACES > BL_SWF_FIELDS + STRETCH / 2, "a stretch's fields may all be extra");
-
-/* Each has a bit for every character. */
-typedef struct stretch {
-    uint64_t starts, ends; /* a field's first character, and the blank that follows it */
-    uint64_t unusual;      /* some character of each field that is not a short integer */
-} stretch;
-
-static inline uint64_t within(const char *text, char low, char high)
+/* Reads the field that starts at `text` into its place, and returns its end. Nearly every field is
+ * a short integer, whose value is known by the time that its end is found. */
+static char *read_field(char *text, bl_swf_row *row, size_t field)
 {
-    return bl_lanes_within(text, low, high) | (uint64_t)bl_lanes_within(text + BL_LANES, low, high)
-                                                  << BL_LANES;
-}
-
-/* `text` does not begin within a field. */
-static inline stretch classify(const char *text, size_t length)
-{
-    uint64_t filled = ~(within(text, ' ', ' ') | within(text, '\t', '\t'));
-    if (length < STRETCH)
-        filled &= (UINT64_C(1) << length) - 1;
-    uint64_t starts = filled & ~(filled << 1), digits = filled & within(text, '0', '9');
-    uint64_t signs = starts & within(text, '-', '-') & digits >> 1;
-    uint64_t twos = digits & digits >> 1, fours = twos & twos >> 2,
-             nines = fours & fours >> 4 & digits >> 8;
-    return (stretch){starts, ~filled & filled << 1, (filled & ~signs & ~digits) | nines};
-}
-
-/* Joins neighbouring digits into twos, fours and eights. Any other text gives nonsense. */
-static inline int64_t short_integer(const char *text, size_t length)
-{
-    int64_t negative = *text == '-';
-    uint64_t digits;
-    memcpy(&digits, text + negative, sizeof digits);
-    digits = le64toh(digits) << 8 * (SHORT_DIGITS + (size_t)negative - length) % 64;
-    digits = (digits & UINT64_C(0x0f0f0f0f0f0f0f0f)) * (1 + (10 << 8)) >> 8;
-    digits = (digits & UINT64_C(0x00ff00ff00ff00ff)) * (1 + (100 << 16)) >> 16;
-    digits = (digits & UINT64_C(0x0000ffff0000ffff)) * (1 + (UINT64_C(10000) << 32)) >> 32;
-    return ((int64_t)digits ^ -negative) + negative;
-}
-
-/* Takes each field that ends in the stretch for a short integer, and returns the next place. */
-static inline size_t read_integers(char *text, stretch *fields, bl_swf_row *row, size_t place)
-{
-    for (; fields->ends; fields->starts &= fields->starts - 1, fields->ends &= fields->ends - 1) {
-        char *start = text + (unsigned)__builtin_ctzll(fields->starts),
-             *end = text + (unsigned)__builtin_ctzll(fields->ends);
-        row->starts[place] = start;
-        row->ends[place] = end;
-        row->values[place++] = (double)short_integer(start, (size_t)(end - start));
+    row->starts[field] = text;
+    if (text[0] == '-' && text[1] == '1' && text[2] == ' ') { /* "unknown", the commonest value */
+        row->values[field] = -1;
+        return row->ends[field] = text + 2;
     }
-    return place;
-}
-
-static void read_unusual(bl_swf_row *row, size_t place)
-{
-    row->unusual |= UINT64_C(1) << place;
-    if (bl_scan_real(row->starts[place], &row->values[place]) != row->ends[place])
-        row->values[place] = (double)NAN;
-}
-
-/* Reads the fields that begin in the stretch at *text, and moves past them. Returns a comment if it
- * meets one. */
-static inline char *read_stretch(char **text, size_t length, bl_swf_row *row)
-{
-    char *base = *text;
-    stretch fields = classify(base, length);
-    size_t first = BL_MIN(row->count, BL_SWF_FIELDS),
-           end = read_integers(base, &fields, row, first);
-    *text =
-        base + (fields.starts ? (size_t)__builtin_ctzll(fields.starts) : BL_MIN(length, STRETCH));
-    if (*text == base) { /* one field fills the stretch */
-        row->starts[end] = base;
-        row->ends[end++] = *text += strcspn(base, " \t");
+    char *digits = text + (*text == '-'), *end = digits;
+    uint32_t number = 0;
+    for (; *end >= '0' && *end <= '9'; end++)
+        number = number * 10 + (uint32_t)(*end - '0');
+    if (end > digits && end - digits <= BL_SWF_SHORT_DIGITS && (bl_swf_is_blank(*end) || !*end)) {
+        row->values[field] = (double)(digits > text ? -(int64_t)number : (int64_t)number);
+    } else {
+        while (*end && !bl_swf_is_blank(*end))
+            end++;
+        row->unusual |= UINT32_C(1) << field;
+        if (bl_scan_real(text, &row->values[field]) != end)
+            row->values[field] = (double)NAN;
     }
-    size_t place = first;
-    for (; fields.unusual && place < end; place++) {
-        if (row->ends[place] <= base + __builtin_ctzll(fields.unusual))
-            continue;
-        if (bl_swf_starts_comment(*row->starts[place]))
-            break;
-        read_unusual(row, place);
-        size_t done = (size_t)(row->ends[place] - base);
-        fields.unusual &= done < STRETCH ? UINT64_MAX << done : 0;
-    }
-    bool has_comment = fields.unusual && place < end;
-    row->count += (has_comment ? place : end) - first;
-    return has_comment ? row->starts[place] + 1 : NULL;
+    return row->ends[field] = end;
 }
 
-char *bl_swf_split(char *line, size_t length, bl_swf_row *row)
+char *bl_swf_split(char *line, bl_swf_row *row)
 {
-    char *comment = NULL;
-    row->count = 0;
     row->unusual = 0;
-    for (char *end = line + length; line < end && !comment;)
-        comment = read_stretch(&line, (size_t)(end - line), row);
-    return comment;
+    for (size_t count = 0;; count++) {
+        while (bl_swf_is_blank(*line))
+            line++;
+        if (!*line || bl_swf_starts_comment(*line)) {
+            row->count = count;
+            return *line ? line + 1 : NULL;
+        }
+        line = read_field(line, row, count < BL_SWF_FIELDS ? count : BL_SWF_FIELDS);
+    }
 }

@@ -8,14 +8,15 @@
 
 enum {
     BL_SWF_FIELDS = 18,
-    BL_SWF_PLACES = 52
+    BL_SWF_SHORT_DIGITS = 9
 };
 
-/* Places past the standard fields are scratch. */
+/* It points into the line. Any fields past the standard ones overwrite each other in the last
+ * place. */
 typedef struct bl_swf_row {
-    char *starts[BL_SWF_PLACES], *ends[BL_SWF_PLACES];
-    double values[BL_SWF_PLACES]; /* NaN where the text is no number */
-    uint64_t unusual; /* a bit for each field that is not an integer of up to 8 digits */
+    char *starts[BL_SWF_FIELDS + 1], *ends[BL_SWF_FIELDS + 1];
+    double values[BL_SWF_FIELDS + 1]; /* NaN where the text is no number */
+    uint32_t unusual; /* a bit for each field that is not an integer of up to BL_SWF_SHORT_DIGITS */
     size_t count;     /* including any fields past the standard ones */
 } bl_swf_row;
 
@@ -29,8 +30,8 @@ static inline bool bl_swf_starts_comment(char c)
     return c == ';' || c == '#';
 }
 
-/* `line` is from bl_text_read_line. Returns the comment that ends it, or NULL. */
-char *bl_swf_split(char *line, size_t length, bl_swf_row *row);
+/* Returns the comment that ends the line, without its mark, or NULL if there is none. */
+char *bl_swf_split(char *line, bl_swf_row *row);
 
 /* Ends the field with a NUL, in place. */
 static inline char *bl_swf_text(const bl_swf_row *row, size_t field)

@@ -1,9 +1,10 @@
 /* Preloaded into a program, this makes the system fail it in ways that the environment chooses:
  *
- *   FAIL_ALLOCATION=N    the Nth allocation fails
+ *   FAIL_ALLOCATION=N    the Nth allocation fails, unless it is made for GLib, which would abort
  *   LIST_ALLOCATIONS=1   standard error gets the number of each one whose callers are new
  *   NO_TMPFILE=1         files cannot be made without a name, as on NFS
  */
+#include <dlfcn.h>
 #include <errno.h>
 #include <execinfo.h>
 #include <fcntl.h>
@@ -13,6 +14,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 enum {
     CALLERS = 9,
@@ -34,8 +36,7 @@ __attribute__((constructor)) static void start(void)
     const char *number = getenv("FAIL_ALLOCATION");
     doomed = number ? strtol(number, NULL, 10) : 0;
     is_listing = getenv("LIST_ALLOCATIONS") != NULL;
-    if (is_listing)
-        backtrace(&(void *){NULL}, 1); /* the first call allocates */
+    backtrace(&(void *){NULL}, 1); /* the first call allocates */
     is_started = true;
 }
 
@@ -50,6 +51,16 @@ static void list_if_new(long number)
         fprintf(stderr, "allocation %ld\n", number);
 }
 
+static bool is_for_glib(void)
+{
+    void *callers[CALLERS];
+    Dl_info caller;
+    for (int i = backtrace(callers, CALLERS); i-- > 0;)
+        if (dladdr(callers[i], &caller) && strstr(caller.dli_fname, "libglib-"))
+            return true;
+    return false;
+}
+
 static bool fails(void)
 {
     if (!is_started)
@@ -57,9 +68,10 @@ static bool fails(void)
     long number = ++made;
     if (is_listing)
         list_if_new(number);
-    if (number == doomed)
-        errno = ENOMEM;
-    return number == doomed;
+    if (number != doomed || is_for_glib())
+        return false;
+    errno = ENOMEM;
+    return true;
 }
 
 void *malloc(size_t size)

@@ -176,11 +176,6 @@ bool bl_sacct_duration(const char *text, bl_time unit, bl_time *duration, bl_err
     return true;
 }
 
-static bool starts_with(const char *text, const char *prefix)
-{
-    return strncasecmp(text, prefix, strlen(prefix)) == 0;
-}
-
 static const char *next_item(const char *item)
 {
     item = strchrnul(item, ',');
@@ -190,15 +185,15 @@ static const char *next_item(const char *item)
 /* Where the item's count belongs; NULL for a resource that is not simulated. */
 static int64_t *tres_total(const char *item, bl_sacct_resources *resources, int64_t *typed_gpus)
 {
-    if (starts_with(item, "cpu="))
+    if (bl_sacct_starts_with(item, "cpu="))
         return &resources->cores;
-    if (starts_with(item, "mem="))
+    if (bl_sacct_starts_with(item, "mem="))
         return &resources->memory;
-    if (starts_with(item, "node="))
+    if (bl_sacct_starts_with(item, "node="))
         return &resources->nodes;
-    if (starts_with(item, "gres/gpu="))
+    if (bl_sacct_starts_with(item, "gres/gpu="))
         return &resources->gpus;
-    return starts_with(item, "gres/gpu:") ? typed_gpus : NULL;
+    return bl_sacct_starts_with(item, "gres/gpu:") ? typed_gpus : NULL;
 }
 
 bool bl_sacct_tres(const char *text, bl_sacct_resources *resources, bl_error *error)
@@ -208,7 +203,7 @@ bool bl_sacct_tres(const char *text, bl_sacct_resources *resources, bl_error *er
     for (const char *item = bl_sacct_is_blank(text) ? "" : text; *item; item = next_item(item)) {
         const char *end = item + strcspn(item, "=,");
         int64_t *total = tres_total(item, &sum, &typed_gpus), count = 0;
-        if (*end == '=' && (!total || starts_with(end, "=NONE")))
+        if (*end == '=' && (!total || bl_sacct_starts_with(end, "=NONE")))
             continue;
         int64_t unit = total == &sum.memory ? BL_MIB : 1;
         end = *end == '=' ? scan_amount(end + 1, unit, &count) : NULL;
@@ -226,9 +221,9 @@ bool bl_sacct_tres(const char *text, bl_sacct_resources *resources, bl_error *er
 bool bl_sacct_gres(const char *text, int64_t *gpus, bl_error *error)
 {
     for (const char *item = text; *item; item = next_item(item)) {
-        if (starts_with(item, "gres:") || starts_with(item, "gres/"))
+        if (bl_sacct_starts_with(item, "gres:") || bl_sacct_starts_with(item, "gres/"))
             item += strlen("gres:");
-        if (!starts_with(item, "gpu") || !strchr(":=,", item[strlen("gpu")]))
+        if (!bl_sacct_starts_with(item, "gpu") || !strchr(":=,", item[strlen("gpu")]))
             continue;
         const char *end = item + strcspn(item, ",("), *digits = end;
         while (is_digit(digits[-1]))

@@ -2,7 +2,8 @@
 #ifndef BL_WORKLOADS_FORMATS_SACCT_FIELDS_H
 #define BL_WORKLOADS_FORMATS_SACCT_FIELDS_H
 
-#include <stddef.h>
+#include <string.h>
+#include <strings.h>
 
 #include "base/error.h"
 #include "batchlab/time.h"
@@ -62,6 +63,12 @@ typedef struct bl_sacct_column {
 bl_sacct_column bl_sacct_find_column(const char *name, size_t length);
 const char *bl_sacct_field_name(bl_sacct_field field);
 bool bl_sacct_fits(bl_sacct_shape shape, const char *text, size_t length);
+
+/* Whatever the case of either. Most texts differ in their first letter, so that is tried first. */
+static inline bool bl_sacct_starts_with(const char *text, const char *prefix)
+{
+    return (*text | ' ') == (*prefix | ' ') && strncasecmp(text, prefix, strlen(prefix)) == 0;
+}
 
 /* Whether the text is empty, or a word such as Unknown or UNLIMITED that gives no value. */
 bool bl_sacct_is_blank(const char *text);

@@ -66,7 +66,7 @@ static bool read_amount(const bl_sacct_row *row, bl_sacct_field field, int64_t *
 
 static bool has_state(const bl_sacct_row *row, const char *state)
 {
-    return strncasecmp(row->cells[BL_SACCT_STATE], state, strlen(state)) == 0;
+    return bl_sacct_starts_with(row->cells[BL_SACCT_STATE], state);
 }
 
 /* How much longer the job was on its nodes, by the clock, than its durations say. */
@@ -130,7 +130,10 @@ static bool read_times(const bl_sacct_row *row, const bl_zone *zone, job_times *
     bl_instant instants[STAMP_COUNT];
     bool repeats = false;
     for (unsigned i = 0; i < STAMP_COUNT; i++) {
-        if (!read_stamp(row->cells[BL_SACCT_SUBMIT + i], zone, &instants[i], error))
+        const char *const *cell = &row->cells[BL_SACCT_SUBMIT + i];
+        if (i > 0 && strcmp(cell[0], cell[-1]) == 0) /* most jobs are eligible when submitted */
+            instants[i] = instants[i - 1];
+        else if (!read_stamp(*cell, zone, &instants[i], error))
             return blame_field(BL_SACCT_SUBMIT + i, error);
         times->stamps[i] = instants[i].earlier;
         repeats |= instants[i].earlier != instants[i].later;
