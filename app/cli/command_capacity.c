@@ -1,7 +1,7 @@
 #include "app/cli/report.h"
 #include "app/prepare/input.h"
+#include "app/prepare/site_files.h"
 #include "app/questions/capacity/capacity.h"
-#include "app/questions/run.h"
 #include "app/report/capacity.h"
 
 typedef struct capacity_config {

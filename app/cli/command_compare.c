@@ -3,11 +3,11 @@
 
 #include "app/cli/report.h"
 #include "app/prepare/input.h"
+#include "app/prepare/site_files.h"
 #include "app/questions/sweep/runner.h"
 #include "app/report/jobs_out.h"
 #include "app/report/study.h"
 #include "app/report/utility_out.h"
-#include "workloads/machine/slurm_conf.h"
 
 typedef struct compare_config {
     int64_t replications;
@@ -103,21 +103,10 @@ static cli_status run(cli_call *call, bl_error *error)
     return bl_default_to_site_policy(&call->scenario, error) ? simulate(call, error) : CLI_FAILED;
 }
 
-static bool default_to_usual_policies(bl_scenario *scenario, bl_error *error)
-{
-    if (bl_scenario_count(scenario, "policy") > 0)
-        return true;
-    bool is_slurm;
-    bool ok = bl_slurm_conf_recognise(bl_scenario_options(scenario).machine, &is_slurm, error) &&
-              (!is_slurm || bl_scenario_set(scenario, "policy", "slurm", error));
-    for (const char *const *name = BL_CHOICES("cons", "easy", "prio", "ga"); ok && *name; name++)
-        ok = bl_scenario_set(scenario, "policy", *name, error);
-    return ok;
-}
-
 static cli_status compare(cli_call *call, bl_error *error)
 {
-    return default_to_usual_policies(&call->scenario, error) ? simulate(call, error) : CLI_FAILED;
+    return bl_default_to_usual_policies(&call->scenario, error) ? simulate(call, error)
+                                                                : CLI_FAILED;
 }
 
 static const cli_option own_options[] = {

@@ -1,7 +1,7 @@
 #include "app/cli/terminal.h"
 #include "app/prepare/input.h"
+#include "app/prepare/site_files.h"
 #include "app/questions/explain/explanation.h"
-#include "app/questions/run.h"
 
 typedef struct explain_config {
     const char *job;

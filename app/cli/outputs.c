@@ -5,7 +5,7 @@
 #include <sys/stat.h>
 #include <unistd.h>
 
-#include "app/scenario/sources.h"
+#include "app/prepare/sources.h"
 
 bool cli_list_inputs(const cli_call *call, bl_names *paths, bl_error *error)
 {

@@ -1,9 +1,9 @@
 #include "app/cli/report.h"
 
 #include "app/cli/shell.h"
+#include "app/prepare/sources.h"
 #include "app/questions/plots/plots.h"
 #include "app/report/csv.h"
-#include "app/scenario/sources.h"
 
 bool cli_wants_report(const cli_call *call)
 {

@@ -5,6 +5,7 @@
 #include "app/library/objects.h"
 #include "app/library/plain_locale.h"
 #include "app/measure/score.h"
+#include "app/prepare/site_files.h"
 
 batchlab_result *bl_result_begin(const batchlab_scenario *scenario, bl_error *error)
 {
@@ -52,7 +53,7 @@ size_t batchlab_result_runs(const batchlab_result *result)
 
 size_t batchlab_result_jobs(const batchlab_result *result)
 {
-    return result->comparison.experiment.job_count;
+    return result->comparison.experiment.jobs.count;
 }
 
 double batchlab_result_figure(const batchlab_result *result, size_t run, const char *path)
@@ -65,11 +66,11 @@ double batchlab_result_figure(const batchlab_result *result, size_t run, const c
 bool batchlab_result_job(const batchlab_result *result, size_t run, size_t job, batchlab_job *row)
 {
     const bl_experiment *experiment = &result->comparison.experiment;
-    if (run >= result->comparison.run_count || job >= experiment->job_count)
+    if (run >= result->comparison.run_count || job >= experiment->jobs.count)
         return false;
     const bl_schedule *schedule = &result->comparison.runs[run].schedule;
     const bl_outcome *outcome = &schedule->outcomes[job];
-    const bl_job *logged = &experiment->jobs[job];
+    const bl_job *logged = &experiment->jobs.items[job];
     const bl_job_names *names = &experiment->log->names;
     bl_subject subject = bl_subject_of(experiment);
     bl_score score = bl_score_job(&subject, schedule, job);

@@ -19,6 +19,6 @@ bl_subject bl_subject_of(const bl_experiment *experiment)
                             options->cpu_job_cores > 0 ||
                             options->slowed_charging != BL_CHARGE_ELAPSED,
         .timezone = options->timezone,
-        .arrival_scale = experiment->arrival_scale,
+        .arrival_scale = experiment->jobs.arrival_scale,
     };
 }

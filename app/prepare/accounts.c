@@ -1,7 +1,10 @@
 #include "app/prepare/accounts.h"
 
 #include "app/prepare/billing.h"
+#include "app/prepare/site_files.h"
+#include "app/scenario/recorded_policy.h"
 #include "base/units.h"
+#include "policies/policies.h"
 #include "workloads/machine/shares.h"
 
 typedef struct ledger {
@@ -70,21 +73,45 @@ static bool enter_history(ledger *self, bl_accounts *accounts, const bl_jobs *jo
     return true;
 }
 
-bool bl_accounts_init(bl_accounts *accounts, const bl_scenario *scenario, const bl_site *site,
-                      const bl_workload *log, const bl_job *jobs, size_t count,
-                      bl_time history_until, bl_notes *notes, bl_error *error)
+bool bl_accounts_are_needed(const bl_scenario *scenario, bool *needed, bl_error *error)
+{
+    bool ok = true;
+    const char *text;
+    *needed = false;
+    for (size_t i = 0; ok && !*needed && (text = bl_scenario_value(scenario, "policy", i)); i++) {
+        if (bl_is_recorded(text))
+            continue;
+        bl_spec policy;
+        uint32_t traits = 0;
+        ok = bl_spec_parse(&policy, &bl_policy_catalog, text, error) &&
+             bl_policy_traits(&policy, &traits, error);
+        *needed = traits & BL_USES_ACCOUNTS;
+        bl_spec_free(&policy);
+    }
+    return ok;
+}
+
+/* The charging model that weighs use for fair-share. On a machine that is no site scheduler's, it
+ * is that of the first in the catalog. */
+static const char *fair_share_charging(const bl_site *site)
+{
+    return (site->scheduler ? site->scheduler : bl_site_schedulers[0])->charging;
+}
+
+bool bl_accounts_init(bl_accounts *accounts, const char *shares_path, const bl_site *site,
+                      const bl_job_set *jobs, bl_notes *notes, bl_error *error)
 {
     *accounts = (bl_accounts){0};
-    const char *path = bl_scenario_options(scenario).shares;
-    ledger self = {.names = &log->names, .from_file = path != NULL};
-    bool ok = path ? bl_shares_read(&self.tree, path, notes, error)
-                   : bl_share_tree_init(&self.tree, &BL_EQUAL_SHARE, error);
+    const bl_workload *log = jobs->log;
+    ledger self = {.names = &log->names, .from_file = shares_path != NULL};
+    bool ok = shares_path ? bl_shares_read(&self.tree, shares_path, notes, error)
+                          : bl_share_tree_init(&self.tree, &BL_EQUAL_SHARE, error);
     size_t listed = self.tree.associations.count;
-    ok = ok && bl_billing_open(&self.billing, "slurm", log, site, notes, error) &&
-         enter_jobs(&self, accounts, jobs, count, error) &&
-         enter_history(&self, accounts, &log->jobs, history_until, error);
+    ok = ok && bl_billing_open(&self.billing, fair_share_charging(site), log, site, notes, error) &&
+         enter_jobs(&self, accounts, jobs->items, jobs->count, error) &&
+         enter_history(&self, accounts, &log->jobs, jobs->begin, error);
     size_t total = self.tree.associations.count;
-    if (ok && path && total > listed)
+    if (ok && shares_path && total > listed)
         ok = bl_note(
             notes, error, "The shares file lacks %s of the log (such as %s); each gets one share.",
             bl_human_tally((double)(total - listed), "association").text, self.first_added.text);

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "app/prepare/slurm_settings.h"
+#include "app/prepare/site_settings.h"
 #include "models/charging/charging.h"
 
 static size_t count_unpriced(const bl_billing *billing, const bl_jobs *jobs)
@@ -35,14 +35,12 @@ bool bl_billing_open(bl_billing *billing, const char *charging, const bl_workloa
                      const bl_site *site, bl_notes *notes, bl_error *error)
 {
     bl_spec spec = {0};
-    char *text = bl_slurm_charging_spec(&site->conf, charging, error);
-    if (text && bl_charging_parse(&spec, text, error)) {
+    if (bl_site_parse_charging(site, charging, &spec, error)) {
         billing->model = (const bl_charging_model *)spec.component;
         billing->tariff = billing->model->create(
             spec.config, &(bl_charging_scope){log, site->queues}, notes, error);
     }
     bl_spec_free(&spec);
-    free(text);
     billing->unit = billing->tariff ? billing->tariff->unit : NULL;
     return billing->tariff != NULL;
 }

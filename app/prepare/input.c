@@ -82,6 +82,13 @@ cJSON *bl_result_create(const bl_scenario *scenario, unsigned groups, const bl_w
     return result;
 }
 
+void bl_result_add_sentences(cJSON *parent, const char *key, const bl_notes *sentences)
+{
+    cJSON *list = bl_json_add_array(parent, key);
+    for (size_t i = 0; i < sentences->count; i++)
+        bl_json_add_text(list, NULL, sentences->items[i]);
+}
+
 void bl_result_add_notes(cJSON *result, const bl_notes *notes)
 {
     for (size_t i = 0; i < notes->count; i++)

@@ -15,6 +15,9 @@ bool bl_input_load(const bl_scenario *scenario, bl_workload *log, bl_error *erro
  * functions carry through to printing. */
 cJSON *bl_result_create(const bl_scenario *scenario, unsigned groups, const bl_workload *log);
 
+/* Adds a list of texts to any object. */
+void bl_result_add_sentences(cJSON *parent, const char *key, const bl_notes *sentences);
+
 /* Appends to the result's "notes". */
 void bl_result_add_notes(cJSON *result, const bl_notes *notes);
 

@@ -4,7 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "app/scenario/window.h"
+#include "app/scenario/moment.h"
+#include "base/catalog.h"
 #include "base/csv.h"
 #include "base/suggest.h"
 #include "base/units.h"
@@ -182,6 +183,17 @@ static bool find_columns(reader *self, bl_error *error)
         }
     }
     return true;
+}
+
+bl_outage_clock bl_outage_clock_of(const bl_job_set *jobs)
+{
+    const bl_workload *log = jobs->log;
+    return (bl_outage_clock){
+        .first_submit = jobs->count ? jobs->items[0].submit : 0,
+        .first_logged = log->jobs.count ? log->jobs.items[0].eligible : 0,
+        .date_origin = -(log->epoch + log->utc_offset) * BL_SECOND,
+        .arrival_scale = jobs->arrival_scale,
+    };
 }
 
 bool bl_read_outages(bl_machine *machine, const char *path, const bl_outage_clock *clock,

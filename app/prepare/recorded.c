@@ -13,16 +13,15 @@ bool bl_require_waits(const bl_job *jobs, size_t count, const char *purpose, bl_
                    purpose);
 }
 
-static bool require_logged_jobs(const bl_experiment *experiment, bl_error *error)
+static bool require_logged_jobs(const bl_job_set *jobs, const bl_options *options, bl_error *error)
 {
-    if (experiment->arrival_scale != 1)
+    if (jobs->arrival_scale != 1)
         return bl_fail(error, "recorded waits hold only for the log's own arrivals; leave out "
                               "--load and --arrival-scale");
-    if (experiment->options.requests || experiment->options.cpu_job_cores)
+    if (options->requests || options->cpu_job_cores)
         return bl_fail(error, "recorded waits hold only for the log's own requests; leave out "
                               "--requests and --cpu-job-cores");
-    return bl_require_waits(experiment->jobs, experiment->job_count, "showing what really happened",
-                            error);
+    return bl_require_waits(jobs->items, jobs->count, "showing what really happened", error);
 }
 
 static bl_outcome recorded_outcome(const bl_job *job, bl_time grace)
@@ -65,17 +64,18 @@ static bool find_longest_queue(bl_schedule *schedule, bl_error *error)
     return ok;
 }
 
-bool bl_recorded_schedule(const bl_experiment *experiment, bl_schedule *schedule, bl_error *error)
+bool bl_recorded_schedule(bl_schedule *schedule, const bl_job_set *jobs, const bl_options *options,
+                          bl_error *error)
 {
     *schedule = (bl_schedule){0};
-    if (!require_logged_jobs(experiment, error))
+    if (!require_logged_jobs(jobs, options, error))
         return false;
-    schedule->outcomes = bl_alloc(experiment->job_count, sizeof *schedule->outcomes, error);
+    schedule->outcomes = bl_alloc(jobs->count, sizeof *schedule->outcomes, error);
     if (!schedule->outcomes)
         return false;
-    schedule->jobs = experiment->jobs;
-    schedule->count = experiment->job_count;
+    schedule->jobs = jobs->items;
+    schedule->count = jobs->count;
     for (size_t i = 0; i < schedule->count; i++)
-        schedule->outcomes[i] = recorded_outcome(&experiment->jobs[i], experiment->grace);
-    return find_peaks(experiment->jobs, schedule, error) && find_longest_queue(schedule, error);
+        schedule->outcomes[i] = recorded_outcome(&jobs->items[i], jobs->grace);
+    return find_peaks(jobs->items, schedule, error) && find_longest_queue(schedule, error);
 }

@@ -2,7 +2,8 @@
 #ifndef BL_APP_PREPARE_RECORDED_H
 #define BL_APP_PREPARE_RECORDED_H
 
-#include "app/prepare/experiment.h"
+#include "app/prepare/job_set.h"
+#include "app/scenario/options.h"
 #include "app/scenario/recorded_policy.h"
 #include "sim/schedule.h"
 
@@ -11,6 +12,7 @@ bool bl_require_waits(const bl_job *jobs, size_t count, const char *purpose, bl_
 
 /* The schedule has no placements and may exceed the machine. A job with no recorded wait is
  * rejected, with no obstacle. It must be freed even if this fails. */
-bool bl_recorded_schedule(const bl_experiment *experiment, bl_schedule *schedule, bl_error *error);
+bool bl_recorded_schedule(bl_schedule *schedule, const bl_job_set *jobs, const bl_options *options,
+                          bl_error *error);
 
 #endif

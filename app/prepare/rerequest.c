@@ -13,13 +13,13 @@ typedef struct rerequest {
     size_t changed, by_default, short_of_time, short_of_memory;
 } rerequest;
 
-/* The job's own figure of that name; negative if it has none. */
-static double own_figure(const bl_job *job, const char *name)
+/* The job's own quantity of that name; negative if it has none. */
+static double own_quantity(const bl_job *job, const char *name)
 {
     const struct {
         const char *name;
         double value;
-    } figures[] = {
+    } quantities[] = {
         {"cores", job->cores},
         {"nodes", job->nodes ? job->nodes : -1},
         {"gpus", job->gpus},
@@ -32,9 +32,9 @@ static double own_figure(const bl_job *job, const char *name)
         {"bytes_written", (double)job->used.bytes_written},
     };
 
-    for (size_t i = 0; i < BL_COUNT(figures); i++)
-        if (strcmp(figures[i].name, name) == 0)
-            return figures[i].value;
+    for (size_t i = 0; i < BL_COUNT(quantities); i++)
+        if (strcmp(quantities[i].name, name) == 0)
+            return quantities[i].value;
     return -1;
 }
 
@@ -45,7 +45,7 @@ static bool get_column(const void *context, const char *name, double *value, bl_
     const char *text = bl_extras_text(extras, self->job->id, bl_extras_find(extras, name));
     if (*text)
         return bl_parse_quantity(text, value, error) || bl_fail_in(error, "{%s}", name);
-    *value = own_figure(self->job, name);
+    *value = own_quantity(self->job, name);
     return *value >= 0 ||
            bl_fail(error, "unknown variable {%s}; the job needs a value in a column of that name",
                    name);
@@ -86,20 +86,21 @@ static void assign(rerequest *self, bl_job *job, const bl_allocated *given, bl_t
                      job->limit != old.limit;
 }
 
-bool bl_rerequest(bl_jobs *jobs, const bl_workload *log, const char *table_path, bl_time grace,
-                  bl_notes *notes, bl_error *error)
+bool bl_rerequest(bl_job_set *jobs, const char *table_path, bl_notes *notes, bl_error *error)
 {
+    const bl_workload *log = jobs->log;
+    bl_jobs *edited = bl_job_set_edit(jobs, error);
     rerequest self = {.log = log,
                       .type_column = bl_extras_find(&log->extras, "job_type"),
                       .name_column = bl_extras_find(&log->extras, "name")};
-    bool ok = bl_rules_read(&self.rules, table_path, error);
+    bool ok = edited && bl_rules_read(&self.rules, table_path, error);
     for (size_t i = 0; ok && i < jobs->count; i++) {
-        bl_job *job = &jobs->items[i];
+        bl_job *job = &edited->items[i];
         bl_allocated given;
-        job->runtime = bl_job_runtime(job, grace);
+        job->runtime = bl_job_runtime(job, jobs->grace);
         ok = evaluate(&self, job, &given, error);
         if (ok)
-            assign(&self, job, &given, grace);
+            assign(&self, job, &given, jobs->grace);
     }
     bl_rules_free(&self.rules);
     return ok && bl_note(notes, error,

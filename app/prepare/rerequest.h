@@ -2,11 +2,10 @@
 #ifndef BL_APP_PREPARE_REREQUEST_H
 #define BL_APP_PREPARE_REREQUEST_H
 
-#include "sim/workload.h"
+#include "app/prepare/job_set.h"
 
-/* `jobs` are copies of the log's. Each still needs the time that its logged request and `grace`
- * let it run, and keeps whatever its rule does not give. */
-bool bl_rerequest(bl_jobs *jobs, const bl_workload *log, const char *table_path, bl_time grace,
-                  bl_notes *notes, bl_error *error);
+/* Each job still needs the time that its logged request let it run, and keeps whatever its rule
+ * does not give. */
+bool bl_rerequest(bl_job_set *jobs, const char *table_path, bl_notes *notes, bl_error *error);
 
 #endif

@@ -4,16 +4,17 @@
 #include <string.h>
 #include <strings.h>
 
-#include "app/prepare/outages.h"
-#include "app/prepare/slurm_settings.h"
+#include "app/prepare/site_files.h"
 #include "base/spec.h"
 #include "base/suggest.h"
 #include "base/units.h"
+#include "sim/peak.h"
 #include "workloads/machine/load.h"
 
 #define NAMES_LISTED 4
 
-/* SDSC's queues. The order and the rates are assumptions: no log records them. */
+/* For a queue that no machine file describes. The names are those of SDSC's queues. Their order
+ * and rates are assumptions, since no log records them. */
 static bl_queue assume_queue(const char *name)
 {
     static const struct {
@@ -60,13 +61,27 @@ static bool set_priorities(bl_site *site, const bl_names *queues, const char *li
     return ok || bl_fail_in(error, "--queue-priorities");
 }
 
+static bool read_machine(bl_site *site, const bl_scenario *scenario, const char *name,
+                         bl_error *error)
+{
+    bl_site_files files;
+    bool ok = bl_site_files_find(&files, scenario, error);
+    site->scheduler = files.scheduler;
+    if (ok && site->scheduler) {
+        site->loaded =
+            site->scheduler->load(files.list.items, files.list.count, &site->machine, error);
+        ok = site->loaded != NULL;
+    } else if (ok) {
+        ok = bl_machine_load(&site->machine, name, error);
+    }
+    bl_site_files_free(&files);
+    return ok;
+}
+
 static bool load_machine(bl_site *site, const bl_scenario *scenario, bl_error *error)
 {
     bl_options options = bl_scenario_options(scenario);
-    if (!bl_slurm_conf_recognise(options.machine, &site->is_slurm, error))
-        return false;
-    if (site->is_slurm ? !bl_slurm_conf_read(&site->conf, &site->machine, options.machine, error)
-                       : !bl_machine_load(&site->machine, options.machine, error))
+    if (!read_machine(site, scenario, options.machine, error))
         return false;
     const char *setting;
     for (size_t i = 0; (setting = bl_scenario_value(scenario, "machine-set", i)); i++)
@@ -198,6 +213,24 @@ bool bl_site_init(bl_site *site, const bl_scenario *scenario, const bl_workload 
             set_priorities(site, &log->names.queues, options.queue_priorities, error));
 }
 
+bool bl_site_require_size(const bl_site *site, const bl_job_set *jobs, const char *log_path,
+                          bl_error *error)
+{
+    if (site->machine.cores > 0)
+        return true;
+    int32_t widest = 0;
+    for (size_t i = 0; i < jobs->count; i++)
+        widest = BL_MAX(widest, jobs->items[i].cores);
+    bl_peak peak;
+    if (!bl_recorded_peak(jobs->items, jobs->count, &peak, error))
+        return false;
+    return bl_fail(error,
+                   "%s does not say how large its machine is; give --procs N. Its widest job has "
+                   "%d processors, and at most %lld were in use at once",
+                   log_path && strcmp(log_path, "-") != 0 ? log_path : "the log", widest,
+                   (long long)peak.cores);
+}
+
 static bool note_ignored_resources(const bl_jobs *jobs, bl_notes *notes, bl_error *error)
 {
     size_t gpus = 0, memory = 0;
@@ -213,32 +246,22 @@ static bool note_ignored_resources(const bl_jobs *jobs, bl_notes *notes, bl_erro
                    asked);
 }
 
-bool bl_site_apply(bl_site *site, const bl_scenario *scenario, const bl_workload *log,
-                   bl_time first_submit, double arrival_scale, bl_notes *notes, bl_error *error)
+bool bl_site_note_replay(const bl_site *site, const bl_workload *log, bl_notes *notes,
+                         bl_error *error)
 {
-    const char *path = bl_scenario_options(scenario).outages;
-    bl_outage_clock clock = {
-        .first_submit = first_submit,
-        .first_logged = log->jobs.count ? log->jobs.items[0].eligible : 0,
-        .date_origin = -(log->epoch + log->utc_offset) * BL_SECOND,
-        .arrival_scale = arrival_scale,
-    };
+    const bl_site_scheduler *scheduler = site->scheduler;
     return bl_notes_add_all(notes, &site->notes, error) &&
-           bl_slurm_note_ignored(&site->conf, notes, error) &&
+           (!scheduler || !scheduler->note_ignored ||
+            scheduler->note_ignored(site->loaded, notes, error)) &&
            (!bl_machine_is_pool(&site->machine) ||
-            note_ignored_resources(&log->jobs, notes, error)) &&
-           (!path || bl_read_outages(&site->machine, path, &clock, error));
-}
-
-char *bl_site_policy(const bl_site *site, const char *policy, bl_error *error)
-{
-    return bl_slurm_policy_spec(&site->conf, policy, error);
+            note_ignored_resources(&log->jobs, notes, error));
 }
 
 void bl_site_free(bl_site *site)
 {
     bl_machine_free(&site->machine);
-    bl_slurm_conf_free(&site->conf);
+    if (site->loaded)
+        site->scheduler->unload(site->loaded);
     bl_notes_free(&site->notes);
     free(site->queues);
     *site = (bl_site){0};

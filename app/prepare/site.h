@@ -2,30 +2,30 @@
 #ifndef BL_APP_PREPARE_SITE_H
 #define BL_APP_PREPARE_SITE_H
 
+#include "app/prepare/job_set.h"
+#include "app/prepare/site_scheduler.h"
 #include "app/scenario/scenario.h"
 #include "sim/machine.h"
-#include "sim/workload.h"
-#include "workloads/machine/slurm_conf.h"
 
 typedef struct bl_site {
     bl_machine machine; /* it has no cores if neither the scenario nor the log gives a size */
     bl_queue *queues;   /* by the log's queue names; they borrow from the machine's */
-    bool is_slurm;      /* whether the machine came from a slurm.conf */
-    bl_slurm_conf conf; /* empty unless it did */
+    const bl_site_scheduler *scheduler; /* NULL unless the machine came from one's files */
+    void *loaded;                       /* what else those files say, for the scheduler's hooks */
     bl_notes notes;
 } bl_site;
 
+/* It must be freed even if this fails. */
 bool bl_site_init(bl_site *site, const bl_scenario *scenario, const bl_workload *log,
                   bl_error *error);
 
-/* Call once, after load scaling, with the first replayed job's submit time. It hands over the
- * site's notes and reads --outages. */
-bool bl_site_apply(bl_site *site, const bl_scenario *scenario, const bl_workload *log,
-                   bl_time first_submit, double arrival_scale, bl_notes *notes, bl_error *error);
+/* Fails, with a hint from the jobs, unless the machine's size is known. `log_path` may be NULL. */
+bool bl_site_require_size(const bl_site *site, const bl_job_set *jobs, const char *log_path,
+                          bl_error *error);
 
-/* The spec to run for `policy`: for slurm, the settings of the slurm.conf and then the policy's
- * own; any other unchanged. The caller frees it. */
-char *bl_site_policy(const bl_site *site, const char *policy, bl_error *error);
+/* Passes on the site's notes, and adds those on what a replay of the log leaves out of account. */
+bool bl_site_note_replay(const bl_site *site, const bl_workload *log, bl_notes *notes,
+                         bl_error *error);
 void bl_site_free(bl_site *site);
 
 #endif

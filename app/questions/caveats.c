@@ -7,9 +7,9 @@
 static bool priorities_are_equal(const bl_experiment *experiment)
 {
     const bl_queue *queues = experiment->site.queues;
-    for (size_t i = 1; i < experiment->job_count; i++)
-        if (queues[experiment->jobs[i].queue].priority !=
-            queues[experiment->jobs[0].queue].priority)
+    for (size_t i = 1; i < experiment->jobs.count; i++)
+        if (queues[experiment->jobs.items[i].queue].priority !=
+            queues[experiment->jobs.items[0].queue].priority)
             return false;
     return true;
 }
@@ -37,7 +37,8 @@ static bool note_rejections(bl_experiment *experiment, const bl_schedule *schedu
                 "the waits.",
                 bl_human_tally((double)counts[cause], "job").text,
                 bl_rejection_cause((bl_obstacle)cause),
-                bl_names_text(&experiment->log->names.ids, experiment->jobs[examples[cause]].id)))
+                bl_names_text(&experiment->log->names.ids,
+                              experiment->jobs.items[examples[cause]].id)))
             return false;
     return true;
 }
@@ -46,7 +47,7 @@ static bool note_broken_chains(bl_experiment *experiment, const bl_schedule *sch
                                bl_error *error)
 {
     size_t broken = 0;
-    for (size_t i = 0; i < experiment->dependencies.count; i++)
+    for (size_t i = 0; experiment->options.dependencies && i < experiment->dependencies.count; i++)
         broken += !bl_outcome_ran(&schedule->outcomes[experiment->dependencies.items[i].after]);
     return broken == 0 || bl_note(&experiment->notes, error,
                                   "A dependency is met however its job ends, so %s on rejected "
@@ -64,7 +65,7 @@ bool bl_note_caveats(bl_comparison *self, const bl_run *run, bl_error *error)
         !bl_note(notes, error,
                  "The runs rejected different jobs, so their waits are not over the same jobs."))
         return false;
-    if (bl_json_number(run->figures, "wait.p99") == 0 && self->experiment.job_count >= 1000 &&
+    if (bl_json_number(run->figures, "wait.p99") == 0 && self->experiment.jobs.count >= 1000 &&
         !bl_note(notes, error,
                  "Almost no job waits, so policies cannot differ. Some logs record starts as "
                  "submissions; --load 0.9 makes a queue."))

@@ -74,7 +74,7 @@ bool bl_comparison_finish(bl_comparison *self, bl_error *error)
     bl_experiment_to_json(experiment, self->result);
     bl_range measured = experiment->measured;
     if (!bl_add_recorded_waits(self->result,
-                               measured.count ? experiment->jobs + measured.first : NULL,
+                               measured.count ? experiment->jobs.items + measured.first : NULL,
                                measured.count, error))
         return false;
     cJSON *runs = bl_json_add_array(self->result, "runs");

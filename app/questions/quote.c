@@ -83,13 +83,6 @@ static bool check_machine_limits(quote *self, bl_error *error)
     return true;
 }
 
-static void add_sentences(cJSON *parent, const char *key, const bl_notes *sentences)
-{
-    cJSON *list = bl_json_add_array(parent, key);
-    for (size_t i = 0; i < sentences->count; i++)
-        bl_json_add_text(list, NULL, sentences->items[i]);
-}
-
 static bool describe(quote *self, const char *queue, cJSON *result, bl_error *error)
 {
     cJSON *job = bl_json_add_object(result, "job"), *charge = bl_json_add_object(result, "charge");
@@ -102,9 +95,9 @@ static bool describe(quote *self, const char *queue, cJSON *result, bl_error *er
     bl_json_add_number(charge, "total", price_of(self, &self->job));
     bl_json_add_text(charge, "unit", self->billing->unit);
     bl_json_add_text(charge, "set_by", self->working.set_by);
-    add_sentences(charge, "steps", &self->working.steps);
-    add_sentences(charge, "cheaper", &self->working.advice);
-    add_sentences(charge, "warnings", &self->working.warnings);
+    bl_result_add_sentences(charge, "steps", &self->working.steps);
+    bl_result_add_sentences(charge, "cheaper", &self->working.advice);
+    bl_result_add_sentences(charge, "warnings", &self->working.warnings);
     for (size_t i = 0; i < self->working.warnings.count; i++)
         if (!bl_note(&self->notes, error, "The request breaks a rule: %s.",
                      self->working.warnings.items[i]))

@@ -1,35 +1,17 @@
 #include "app/questions/run.h"
 
-#include <string.h>
-
 #include "app/measure/measure.h"
 #include "app/prepare/recorded.h"
-#include "app/prepare/slurm_settings.h"
-#include "policies/policies.h"
+#include "app/prepare/site_settings.h"
+#include "app/scenario/recorded_policy.h"
 #include "sim/check.h"
 #include "sim/engine.h"
-#include "workloads/machine/slurm_conf.h"
-
-/* The site's settings apply, but the policy keeps the name that the user gave it. */
-static bool parse_policy(bl_spec *spec, const bl_site *site, const char *policy, bl_error *error)
-{
-    char *full = bl_site_policy(site, policy, error);
-    bool ok = full && bl_spec_parse(spec, &bl_policy_catalog, full, error);
-    free(full);
-    if (!ok)
-        return false;
-    if (strcmp(spec->text, policy) == 0)
-        return true;
-    free(spec->text);
-    spec->text = bl_strdup(policy, error);
-    return spec->text != NULL;
-}
 
 bool bl_run_simulate(bl_run *run, const bl_experiment *experiment, const char *policy,
                      const bl_observer *observer, const bl_progress *progress, bl_error *error)
 {
     *run = (bl_run){0};
-    if (!parse_policy(&run->policy, &experiment->site, policy, error))
+    if (!bl_site_parse_policy(&experiment->site, policy, &run->policy, error))
         return false;
     bl_setup setup = bl_experiment_setup(experiment, &run->policy);
     setup.observer = observer;
@@ -46,17 +28,15 @@ static bool read_from_log(bl_run *run, const bl_experiment *experiment, const ch
 {
     *run = (bl_run){0};
     return bl_spec_parse(&run->policy, &bl_recorded_catalog, policy, error) &&
-           bl_recorded_schedule(experiment, &run->schedule, error);
+           bl_recorded_schedule(&run->schedule, &experiment->jobs, &experiment->options, error);
 }
 
 bool bl_run_measure(bl_run *run, const bl_experiment *experiment, bl_error *error)
 {
     run->figures = cJSON_CreateObject();
     bl_json_add_text(run->figures, "policy", run->policy.text);
-    const bl_site *site = &experiment->site;
     bl_subject subject = bl_subject_of(experiment);
-    return (!site->is_slurm ||
-            bl_slurm_add_changes(&site->conf, run->policy.text, run->figures, error)) &&
+    return bl_site_add_changes(&experiment->site, &run->policy, run->figures, error) &&
            bl_measure(&subject, &run->schedule, NULL, run->figures, error);
 }
 
@@ -78,12 +58,4 @@ void bl_run_free(bl_run *run)
     bl_schedule_free(&run->schedule);
     cJSON_Delete(run->figures);
     *run = (bl_run){0};
-}
-
-bool bl_default_to_site_policy(bl_scenario *scenario, bl_error *error)
-{
-    bool is_slurm;
-    return bl_scenario_count(scenario, "policy") > 0 ||
-           (bl_slurm_conf_recognise(bl_scenario_value(scenario, "machine", 0), &is_slurm, error) &&
-            bl_scenario_set(scenario, "policy", is_slurm ? "slurm" : "easy", error));
 }

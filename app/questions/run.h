@@ -25,7 +25,4 @@ void bl_run_free(bl_run *run);
 /* Makes the figures of a run that has its policy and schedule. */
 bool bl_run_measure(bl_run *run, const bl_experiment *experiment, bl_error *error);
 
-/* If the scenario names no policy, gives it the one closest to its machine's own. */
-bool bl_default_to_site_policy(bl_scenario *scenario, bl_error *error);
-
 #endif

@@ -5,7 +5,9 @@
 #include "app/measure/groups.h"
 #include "app/measure/statistics.h"
 #include "app/prepare/recorded.h"
+#include "app/prepare/site_files.h"
 #include "app/questions/verdict.h"
+#include "app/scenario/recorded_policy.h"
 
 enum {
     UTILIZATION_STEPS = 72
@@ -28,7 +30,7 @@ static void pair_job(pairs *self, size_t index)
 {
     if (!ran_in_both(self->comparison, index))
         return;
-    const bl_job *job = &self->comparison->experiment.jobs[index];
+    const bl_job *job = &self->comparison->experiment.jobs.items[index];
     bl_time start = self->comparison->runs[BL_SIMULATED_RUN].schedule.outcomes[index].start;
     self->recorded[self->count] = bl_seconds(job->wait);
     self->simulated[self->count++] = bl_seconds(start - job->eligible);
@@ -62,7 +64,7 @@ static bool add_groups(pairs *self, bl_grouping by, cJSON *list, bl_error *error
 {
     const bl_experiment *experiment = &self->comparison->experiment;
     bl_groups groups;
-    bool ok = bl_groups_init(&groups, by, experiment->jobs, experiment->measured,
+    bool ok = bl_groups_init(&groups, by, experiment->jobs.items, experiment->measured,
                              &experiment->log->names, error);
     for (size_t g = 0; ok && g < groups.count; g++) {
         self->count = 0;
@@ -111,8 +113,8 @@ static void add_backfilling(const bl_comparison *comparison, double jobs, cJSON 
     bl_range measured = comparison->experiment.measured;
     double flagged = 0;
     for (size_t i = measured.first; i < measured.first + measured.count; i++)
-        flagged +=
-            ran_in_both(comparison, i) && comparison->experiment.jobs[i].flags & BL_JOB_BACKFILLED;
+        flagged += ran_in_both(comparison, i) &&
+                   comparison->experiment.jobs.items[i].flags & BL_JOB_BACKFILLED;
     bl_json_add_number(object, "recorded", count_overtakers(comparison, BL_RECORDED_RUN) / jobs);
     bl_json_add_number(object, "simulated", count_overtakers(comparison, BL_SIMULATED_RUN) / jobs);
     bl_json_add_number(object, "flagged", flagged > 0 ? flagged / jobs : (double)NAN);
@@ -129,7 +131,7 @@ static void spread_use(const bl_experiment *experiment, const bl_schedule *sched
         for (bl_time from = BL_MAX(stint.start - start, 0), to; from < end; from = to) {
             to = BL_MIN(end, (from / step + 1) * step);
             shares[from / step] +=
-                (double)(to - from) * experiment->jobs[stint.job].cores / capacity;
+                (double)(to - from) * experiment->jobs.items[stint.job].cores / capacity;
         }
     }
 }
@@ -139,7 +141,7 @@ static void add_utilization(const bl_comparison *comparison, cJSON *object)
 {
     const bl_experiment *experiment = &comparison->experiment;
     bl_range measured = experiment->measured;
-    bl_time start = experiment->jobs[measured.first].eligible, end = start + 1;
+    bl_time start = experiment->jobs.items[measured.first].eligible, end = start + 1;
     for (size_t i = measured.first; i < measured.first + measured.count; i++)
         end = BL_MAX(end, comparison->runs[BL_RECORDED_RUN].schedule.outcomes[i].start);
     bl_time step = (end - start + UTILIZATION_STEPS - 1) / UTILIZATION_STEPS;

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "base/notes.h"
+#include "app/prepare/input.h"
 #include "base/units.h"
 
 /* Smaller differences go unremarked: of a wait, as a share of it, and between two shares. */
@@ -104,9 +104,7 @@ bool bl_add_verdict(cJSON *validation, bl_error *error)
         ok = ok && judge_groups(groups, &verdict, error);
     ok = ok && judge_order(validation, &verdict, error) &&
          judge_machine(validation, &verdict, error);
-    cJSON *list = bl_json_add_array(validation, "verdict");
-    for (size_t i = 0; i < verdict.count; i++)
-        bl_json_add_text(list, NULL, verdict.items[i]);
+    bl_result_add_sentences(validation, "verdict", &verdict);
     bl_notes_free(&verdict);
     return ok;
 }

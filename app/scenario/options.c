@@ -3,8 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "app/scenario/moment.h"
 #include "app/scenario/recorded_policy.h"
-#include "app/scenario/window.h"
 #include "base/suggest.h"
 #include "base/units.h"
 #include "models/charging/charging.h"

@@ -12,11 +12,6 @@ const bl_catalog bl_recorded_catalog = {"policy", members};
 
 bool bl_is_recorded(const char *policy)
 {
-    return bl_policy_is(policy, BL_RECORDED);
-}
-
-bool bl_policy_is(const char *policy, const char *name)
-{
     size_t length = strcspn(policy, ":");
-    return length == strlen(name) && strncasecmp(policy, name, length) == 0;
+    return length == strlen(BL_RECORDED) && strncasecmp(policy, BL_RECORDED, length) == 0;
 }

@@ -12,7 +12,4 @@ extern const bl_catalog bl_recorded_catalog;
 /* Whether a value of --policy names it. */
 bool bl_is_recorded(const char *policy);
 
-/* Whether a value of --policy chooses the policy of that name. */
-bool bl_policy_is(const char *policy, const char *name);
-
 #endif

@@ -2,6 +2,7 @@
 #ifndef BL_APP_SCENARIO_WINDOW_H
 #define BL_APP_SCENARIO_WINDOW_H
 
+#include "app/scenario/moment.h"
 #include "app/scenario/options.h"
 #include "sim/workload.h"
 
@@ -9,21 +10,6 @@
 typedef struct bl_range {
     size_t first, count;
 } bl_range;
-
-/* A date on the site's clocks, or a time since the log's first job. */
-typedef struct bl_moment {
-    bool is_date;
-    bl_time time;
-} bl_moment;
-
-/* A time, or a share of the jobs. */
-typedef struct bl_trim {
-    bl_time time;
-    double share;
-} bl_trim;
-
-bool bl_parse_moment(const char *text, bl_moment *moment, bl_error *error);
-bool bl_parse_trim(const char *text, bl_trim *trim, bl_error *error);
 
 /* Turns a moment into the time of a log that has jobs. `zone_name` may be NULL. */
 bool bl_place_moment(const bl_workload *log, const char *zone_name, bl_moment moment, bl_time *time,

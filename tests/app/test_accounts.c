@@ -93,13 +93,13 @@ TEST(jobs_get_associations_billing_and_history)
                                                "PartitionName=p Nodes=n Default=YES "
                                                "TRESBillingWeights=\"CPU=1,GRES/gpu=16\"\n");
     CHECK_OK(bl_scenario_set(&scenario, "machine", conf, &test_error));
-    CHECK_OK(bl_scenario_set(&scenario, "shares", test_file("shares.txt", dump), &test_error));
+    bl_job_set jobs = {.log = &log, .items = log.jobs.items, .count = log.jobs.count, .begin = 150};
     bl_site site;
     bl_accounts accounts;
     bl_notes notes = {0};
     CHECK_OK(bl_site_init(&site, &scenario, &log, &test_error));
-    CHECK_OK(bl_accounts_init(&accounts, &scenario, &site, &log, log.jobs.items, log.jobs.count,
-                              150, &notes, &test_error));
+    CHECK_OK(bl_accounts_init(&accounts, test_file("shares.txt", dump), &site, &jobs, &notes,
+                              &test_error));
     CHECK(memcmp(accounts.association_of, (uint32_t[]){4, 3, 6, 6}, 4 * sizeof(uint32_t)) == 0);
     CHECK_INT(accounts.associations.items[6].parent, 5);
     CHECK(strstr(notes.items[0], "lacks 2 associations of the log (such as u1 in art)"));

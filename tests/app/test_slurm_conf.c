@@ -1,10 +1,10 @@
 #include <stdio.h>
 
-#include "app/prepare/slurm_settings.h"
 #include "base/units.h"
 #include "tests/support/test.h"
 #include "workloads/machine/hostlist.h"
 #include "workloads/machine/load.h"
+#include "workloads/machine/slurm_conf.h"
 
 static char hosts[256];
 static bl_slurm_conf conf;
@@ -141,26 +141,6 @@ TEST(mistakes_name_their_line)
     CHECK_FAILS(load("NodeName=n\nPartitionName=\"p Nodes=n\"\n"), "is a quote out of place?");
     CHECK_FAILS(load("ClusterName = x\n"), "no NodeName line");
     CHECK_FAILS(load("NodeName=a[1-600000]\nNodeName=b[1-600000]\n"), "too many nodes");
-}
-
-TEST(settings_reach_the_policy_or_the_note)
-{
-    CHECK_OK(load("NodeName=n\nPartitionName=p Nodes=n DefMemPerCPU=10\nSlurmdLogFile=/x\n"
-                  "SchedulerParameters=defer,bf_window=60,bf_yield_sleep=1\n"
-                  "PriorityFlags=MAX_TRES,NO_FAIR_TREE\nPreemptType=preempt/qos\n"));
-    char *spec = bl_slurm_policy_spec(&conf, "slurm:bf_window=5", &test_error);
-    CHECK_TEXT(spec, "slurm:defer=\"yes\",bf_window=\"60\","
-                     "PriorityFlags=\"MAX_TRES,NO_FAIR_TREE\",bf_window=5");
-    free(spec);
-    spec = bl_slurm_charging_spec(&conf, "slurm", &test_error);
-    CHECK_TEXT(spec, "slurm:mode=max_tres");
-    free(spec);
-    bl_notes notes = {0};
-    CHECK_OK(bl_slurm_note_ignored(&conf, &notes, &test_error));
-    CHECK_TEXT(strchr(notes.items[0], ':'), ": bf_yield_sleep, PreemptType, DefMemPerCPU.");
-    bl_notes_free(&notes);
-    CHECK_OK(load("NodeName=n\nPriorityMaxAge=soon\n"));
-    CHECK_FAILS(bl_slurm_policy_spec(&conf, "slurm", &test_error), "slurm.conf:2: ");
 }
 
 TEST(a_real_site_loads)

@@ -51,7 +51,7 @@ static void show_and_delete(call *self, const bl_renderer *renderer, cJSON *resu
 
 static bool is_small(const bl_experiment *experiment, bl_error *error)
 {
-    return (experiment->job_count <= JOBS_MAX && experiment->site.machine.nodes <= NODES_MAX) ||
+    return (experiment->jobs.count <= JOBS_MAX && experiment->site.machine.nodes <= NODES_MAX) ||
            bl_fail(error, "too large to replay quickly");
 }
 

@@ -44,9 +44,9 @@ bool bl_capacity_axis_parse(bl_capacity_axis *axis, const bl_scenario *scenario,
 static double widest_job(const bl_experiment *experiment, double at_most)
 {
     double widest = 1;
-    for (size_t i = 0; i < experiment->job_count; i++)
-        if (experiment->jobs[i].cores <= at_most)
-            widest = fmax(widest, experiment->jobs[i].cores);
+    for (size_t i = 0; i < experiment->jobs.count; i++)
+        if (experiment->jobs.items[i].cores <= at_most)
+            widest = fmax(widest, experiment->jobs.items[i].cores);
     return widest;
 }
 
@@ -95,9 +95,9 @@ bool bl_capacity_axis_settle(bl_capacity_axis *axis, const bl_scenario *scenario
         axis->step = axis->kind == BL_VARY_LOAD ? LOAD_STEP : 1;
     bl_experiment given;
     bool ok = bl_experiment_init(&given, scenario, log, error) &&
-              (given.job_count > 0 ||
+              (given.jobs.count > 0 ||
                bl_fail(error, "there is no job to replay; `batchlab inspect` says why"));
-    axis->arrival_scale = given.arrival_scale;
+    axis->arrival_scale = given.jobs.arrival_scale;
     if (ok && axis->kind == BL_VARY_NODES) {
         ok = settle_nodes(axis, &given.site.machine, error);
     } else if (ok && axis->kind == BL_VARY_PROCS) {

@@ -66,7 +66,7 @@ static bool judge(const bl_capacity_question *question, const bl_comparison *com
 {
     const bl_run *run = &comparison->runs[0];
     /* Jobs outside the measured range count too, as rejecting them makes room for the others. */
-    for (size_t i = 0; i < comparison->experiment.job_count; i++)
+    for (size_t i = 0; i < comparison->experiment.jobs.count; i++)
         at->rejected += !bl_outcome_ran(&run->schedule.outcomes[i]);
     at->targets_hold = true;
     for (size_t t = 0; t < question->target_count; t++) {

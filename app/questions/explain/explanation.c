@@ -47,7 +47,7 @@ static size_t count_matches(const bl_workload *log, const bl_job *jobs, size_t c
 static bool find_job(bl_experiment *experiment, const char *id, uint32_t *job, bl_error *error)
 {
     const bl_workload *log = experiment->log;
-    size_t matches = count_matches(log, experiment->jobs, experiment->job_count, id, job);
+    size_t matches = count_matches(log, experiment->jobs.items, experiment->jobs.count, id, job);
     if (matches == 0 && count_matches(log, log->jobs.items, log->jobs.count, id, job) > 0)
         return bl_fail(error, "job %.60s is outside the window; change --from, --until or --first",
                        id);
@@ -56,7 +56,7 @@ static bool find_job(bl_experiment *experiment, const char *id, uint32_t *job, b
                        "there is no job %.60s to replay; if the log has it, cleaning dropped it, "
                        "and `batchlab inspect` says why",
                        id);
-    if (experiment->jobs[*job].flags & BL_JOB_UNDER_WAY)
+    if (experiment->jobs.items[*job].flags & BL_JOB_UNDER_WAY)
         return bl_fail(error, "job %.60s started before the window; give an earlier --from", id);
     return matches == 1 || bl_note(&experiment->notes, error,
                                    "%zu jobs have the id %.60s; this is the last.", matches, id);
@@ -65,7 +65,7 @@ static bool find_job(bl_experiment *experiment, const char *id, uint32_t *job, b
 static void add_job(const bl_experiment *experiment, size_t index, const bl_outcome *outcome,
                     cJSON *object)
 {
-    const bl_job *job = &experiment->jobs[index];
+    const bl_job *job = &experiment->jobs.items[index];
     const bl_job_names *names = &experiment->log->names;
     bool ran = bl_outcome_ran(outcome);
     bl_json_add_text(object, "id", bl_names_text(&names->ids, job->id));

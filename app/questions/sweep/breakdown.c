@@ -42,7 +42,7 @@ bool bl_add_breakdown(const bl_experiment *experiment, const bl_schedule *schedu
         return false;
     for (size_t i = experiment->measured.first;
          i < experiment->measured.first + experiment->measured.count; i++) {
-        const bl_job *job = bl_experiment_logged(experiment, &experiment->jobs[i]);
+        const bl_job *job = bl_job_set_logged(&experiment->jobs, &experiment->jobs.items[i]);
         const bl_outcome *outcome = &schedule->outcomes[i];
         waits *both[] = {&by_class[class_of(job)], &by_account[job->account]};
         for (size_t k = 0; k < BL_COUNT(both) && bl_outcome_ran(outcome); k++) {

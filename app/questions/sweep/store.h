@@ -7,8 +7,8 @@
 #ifndef BL_APP_QUESTIONS_SWEEP_STORE_H
 #define BL_APP_QUESTIONS_SWEEP_STORE_H
 
+#include "app/prepare/sources.h"
 #include "app/questions/sweep/study.h"
-#include "app/scenario/sources.h"
 #include "base/units.h"
 
 typedef struct bl_store {

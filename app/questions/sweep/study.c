@@ -2,7 +2,8 @@
 
 #include <string.h>
 
-#include "app/questions/run.h"
+#include "app/prepare/site.h"
+#include "app/prepare/site_files.h"
 #include "base/spec.h"
 #include "base/units.h"
 

@@ -1,34 +1,35 @@
-#include "app/scenario/sources.h"
+#include "app/prepare/sources.h"
 
 #include <string.h>
 #include <unistd.h>
 
+#include "app/prepare/site_files.h"
 #include "base/spec.h"
 #include "workloads/archive.h"
-#include "workloads/machine/slurm_conf.h"
-#include "workloads/machine/slurm_lines.h"
 
-static bool add(bl_names *paths, const char *path, size_t length, bl_error *error)
+static bool add(bl_names *paths, const char *path, bl_error *error)
 {
-    return bl_names_intern(paths, path, length, &(bl_name){0}, error);
+    return bl_names_intern(paths, path, strlen(path), &(bl_name){0}, error);
 }
 
 static bool add_log(bl_names *paths, const char *argument, bl_error *error)
 {
     char *path = NULL;
-    bool ok = bl_archive_resolve(argument, &path, error) && add(paths, path, strlen(path), error);
+    bool ok = bl_archive_resolve(argument, &path, error) && add(paths, path, error);
     free(path);
     return ok;
 }
 
-static bool add_slurm_conf(bl_names *paths, const char *path, bl_error *error)
+static bool add_site_files(bl_names *paths, const bl_scenario *scenario, bl_error *error)
 {
-    bl_slurm_lines lines = {0};
-    bool ok = bl_slurm_lines_read(&lines, path, error);
-    for (size_t i = 0; ok && i < lines.count; i++)
-        ok = add(paths, lines.items[i].place,
-                 (size_t)(strrchr(lines.items[i].place, ':') - lines.items[i].place), error);
-    bl_slurm_lines_free(&lines);
+    bl_site_files files;
+    bool ok = bl_site_files_find(&files, scenario, error);
+    for (size_t i = 0; ok && i < files.list.count; i++) {
+        const bl_site_file *file = &files.list.items[i];
+        ok = add(paths, file->path, error) && (!files.scheduler->list_includes ||
+                                               files.scheduler->list_includes(file, paths, error));
+    }
+    bl_site_files_free(&files);
     return ok;
 }
 
@@ -42,7 +43,7 @@ static bool add_component_files(bl_names *paths, const bl_catalog *catalog, cons
     bool ok = true;
     for (const bl_param *param = spec.component->params; ok && param && param->name; param++) {
         const char *path = param->type == BL_PARAM_PATH ? bl_param_text(param, spec.config) : NULL;
-        ok = !path || add(paths, path, strlen(path), error);
+        ok = !path || add(paths, path, error);
     }
     bl_spec_free(&spec);
     return ok;
@@ -52,23 +53,21 @@ static bool add_setting(bl_names *paths, const bl_option *option, const char *te
 {
     if (strcmp(option->param.name, "log") == 0)
         return add_log(paths, text, error);
-    bool is_conf = false;
-    if (strcmp(option->param.name, "machine") == 0 &&
-        !bl_slurm_conf_recognise(text, &is_conf, error))
-        return false;
-    if (is_conf)
-        return add(paths, text, strlen(text), error) && add_slurm_conf(paths, text, error);
     if (option->param.type == BL_PARAM_PATH || (option->may_name_file && access(text, F_OK) == 0))
-        return add(paths, text, strlen(text), error);
+        return add(paths, text, error);
     return !option->catalog || add_component_files(paths, option->catalog, text, error);
 }
 
 bool bl_scenario_sources(const bl_scenario *scenario, bl_names *paths, bl_error *error)
 {
-    for (const bl_option *option = bl_option_table; option->param.name; option++)
+    for (const bl_option *option = bl_option_table; option->param.name; option++) {
         for (size_t i = 0; i < scenario->count; i++)
             if (scenario->items[i].option == option &&
                 !add_setting(paths, option, scenario->items[i].text, error))
                 return false;
+        /* The order is part of the keys of stored sweeps, so these must follow the machine. */
+        if (strcmp(option->param.name, "machine") == 0 && !add_site_files(paths, scenario, error))
+            return false;
+    }
     return true;
 }

@@ -1,0 +1,63 @@
+#include "app/prepare/selection.h"
+
+#include "app/scenario/recorded_policy.h"
+#include "app/scenario/window.h"
+#include "workloads/transforms/resample.h"
+
+static bool shows_recorded(const bl_scenario *scenario)
+{
+    const char *policy;
+    for (size_t i = 0; (policy = bl_scenario_value(scenario, "policy", i)); i++)
+        if (bl_is_recorded(policy))
+            return true;
+    return false;
+}
+
+static bool allow_copies(const bl_scenario *scenario, const bl_options *options, bl_error *error)
+{
+    const char *conflict = options->warm_start        ? "--warm-start"
+                           : options->dependencies    ? "--dependencies"
+                           : options->utility_out     ? "--utility-out"
+                           : shows_recorded(scenario) ? "the policy `recorded`"
+                                                      : NULL;
+    return !conflict || bl_fail(error,
+                                "it moves and repeats jobs, but %s needs them as the log has "
+                                "them; leave that out, or use --resample windows",
+                                conflict);
+}
+
+static bool resample(bl_job_set *jobs, const bl_scenario *scenario, const bl_options *options,
+                     bl_error *error)
+{
+    bl_spec spec;
+    if (!bl_spec_parse(&spec, &bl_resample_catalog, options->resample, error))
+        return false;
+    const bl_resampler *method = (const bl_resampler *)spec.component;
+    bl_sample sample = {.jobs = jobs->items, .count = jobs->count, .names = &jobs->log->names};
+    bool ok = (!method->copies_jobs || allow_copies(scenario, options, error)) &&
+              (!method->apply || sample.count == 0 ||
+               method->apply(spec.config, &sample, (uint64_t)options->seed, error));
+    bl_spec_free(&spec);
+    jobs->items = sample.jobs;
+    jobs->count = sample.count;
+    jobs->owned = sample.drawn;
+    jobs->is_window |= method == &bl_window_resampler && sample.count > 0;
+    return ok || bl_fail_in(error, "--resample %s", method->component.name);
+}
+
+bool bl_select_jobs(bl_job_set *jobs, const bl_scenario *scenario, const bl_workload *log,
+                    bl_notes *notes, bl_error *error)
+{
+    bl_options options = bl_scenario_options(scenario);
+    *jobs = (bl_job_set){.log = log, .is_window = options.from != NULL, .arrival_scale = 1};
+    bl_range window;
+    if (!bl_parse_overrun(options.overrun, &jobs->grace, error) ||
+        !bl_select_window(log, &options, &window, error))
+        return false;
+    jobs->items = window.count ? log->jobs.items + window.first : NULL;
+    jobs->count = window.count;
+    return (window.count > 0 ||
+            bl_note(notes, error,
+                    "The log has no job that can be replayed; `batchlab inspect` says why.")) &&
+           resample(jobs, scenario, &options, error);
+}

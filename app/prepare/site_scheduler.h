@@ -1,0 +1,62 @@
+/* The interface of site schedulers. A site scheduler is a real one, such as Slurm, whose own files
+ * describe a machine and the settings by which it is run. Each has a folder here with one constant
+ * descriptor, and a line in the catalog of site_files.c. The rest of app/ knows only descriptors.
+ *
+ * A scenario's files are first offered to `recognise`, one at a time. Those that one scheduler
+ * claims go to its `load` together, and the other hooks then answer from what `load` returned. They
+ * are called from many threads at once, so they must not change it. */
+#ifndef BL_APP_PREPARE_SITE_SCHEDULER_H
+#define BL_APP_PREPARE_SITE_SCHEDULER_H
+
+#include "base/catalog.h"
+#include "base/names.h"
+#include "base/notes.h"
+#include "sim/machine.h"
+
+typedef struct bl_site_file {
+    char *path;
+    int kind; /* what `recognise` took it for */
+} bl_site_file;
+
+/* A value that a site's files give to a parameter. Both texts last as long as what was loaded. */
+typedef struct bl_site_default {
+    const char *value; /* as a user would write it; NULL if the files give none */
+    const char *place; /* FILE:LINE, to blame if the value is bad; may be NULL */
+} bl_site_default;
+
+typedef struct bl_site_scheduler {
+    const char *name;        /* for people: "Slurm" */
+    const char *policy;      /* the policy that models it, and the default one on its machines */
+    const char *charging;    /* the charging model by which it weighs use for fair-share */
+    const char *changes_key; /* the member of a run that lists what `describe_change` says */
+    /* The policies that `compare` tries before the usual ones; ends with NULL. */
+    const char *const *comparisons;
+
+    /* Judges a file by its content. It sets *kind to a positive number of the scheduler's own
+     * choosing, or to 0 for a file that is not its own or cannot be read. Only a lack of memory is
+     * a failure. */
+    bool (*recognise)(const char *path, int *kind, bl_error *error);
+
+    /* Interns the paths of other files that loading this one reads. May be NULL. */
+    bool (*list_includes)(const bl_site_file *file, bl_names *paths, bl_error *error);
+
+    /* Reads at least one file, fills and finishes the empty `machine`, and returns the rest of what
+     * the files say, or NULL on failure. The caller frees the machine in either case. */
+    void *(*load)(const bl_site_file *files, size_t count, bl_machine *machine, bl_error *error);
+    void (*unload)(void *loaded);
+
+    /* The site's value for a parameter of `policy`, and for one of `charging`. It takes the place
+     * of the parameter's own default, so a user's value still wins. Either may be NULL. */
+    bl_site_default (*policy_default)(const void *loaded, const bl_param *param);
+    bl_site_default (*charging_default)(const void *loaded, const bl_param *param);
+
+    /* Adds a sentence that says what to change at the real site so that it behaves as `policy` does
+     * with this value. It adds none for a parameter that only the model has. May be NULL. */
+    bool (*describe_change)(const void *loaded, const bl_param *param, const char *value,
+                            bl_notes *changes, bl_error *error);
+
+    /* Notes the settings that bear on scheduling and that nothing here models. May be NULL. */
+    bool (*note_ignored)(const void *loaded, bl_notes *notes, bl_error *error);
+} bl_site_scheduler;
+
+#endif
