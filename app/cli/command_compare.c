@@ -4,6 +4,7 @@
 #include "app/cli/report.h"
 #include "app/prepare/input.h"
 #include "app/prepare/site_files.h"
+#include "app/questions/compare.h"
 #include "app/questions/sweep/runner.h"
 #include "app/report/jobs_out.h"
 #include "app/report/study.h"

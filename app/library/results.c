@@ -6,6 +6,7 @@
 #include "app/library/plain_locale.h"
 #include "app/measure/score.h"
 #include "app/prepare/site_files.h"
+#include "app/questions/compare.h"
 
 batchlab_result *bl_result_begin(const batchlab_scenario *scenario, bl_error *error)
 {
@@ -59,7 +60,7 @@ size_t batchlab_result_jobs(const batchlab_result *result)
 double batchlab_result_figure(const batchlab_result *result, size_t run, const char *path)
 {
     return run < result->comparison.run_count
-               ? bl_json_number(result->comparison.runs[run].figures, path)
+               ? bl_json_number(result->comparison.runs[run].metrics, path)
                : (double)NAN;
 }
 

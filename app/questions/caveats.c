@@ -22,7 +22,8 @@ static bool reject_the_same_jobs(const bl_schedule *a, const bl_schedule *b)
     return true;
 }
 
-static bool note_rejections(bl_experiment *experiment, const bl_schedule *schedule, bl_error *error)
+static bool note_rejections(const bl_experiment *experiment, const bl_schedule *schedule,
+                            bl_notes *notes, bl_error *error)
 {
     size_t counts[BL_NOT_ADMITTED + 1] = {0}, examples[BL_COUNT(counts)] = {0};
     for (size_t i = 0; i < schedule->count; i++)
@@ -32,7 +33,7 @@ static bool note_rejections(bl_experiment *experiment, const bl_schedule *schedu
     for (size_t cause = 0; cause < BL_COUNT(counts); cause++)
         if (counts[cause] > 0 &&
             !bl_note(
-                &experiment->notes, error,
+                notes, error,
                 "Rejected %s for %s; the first is job %s. They earn no utility and are left out of "
                 "the waits.",
                 bl_human_tally((double)counts[cause], "job").text,
@@ -43,36 +44,45 @@ static bool note_rejections(bl_experiment *experiment, const bl_schedule *schedu
     return true;
 }
 
-static bool note_broken_chains(bl_experiment *experiment, const bl_schedule *schedule,
-                               bl_error *error)
+static bool note_broken_chains(const bl_experiment *experiment, const bl_schedule *schedule,
+                               bl_notes *notes, bl_error *error)
 {
     size_t broken = 0;
     for (size_t i = 0; experiment->options.dependencies && i < experiment->dependencies.count; i++)
         broken += !bl_outcome_ran(&schedule->outcomes[experiment->dependencies.items[i].after]);
-    return broken == 0 || bl_note(&experiment->notes, error,
+    return broken == 0 || bl_note(notes, error,
                                   "A dependency is met however its job ends, so %s on rejected "
                                   "jobs held nothing back.",
                                   bl_human_tally((double)broken, "link").text);
 }
 
-bool bl_note_caveats(bl_comparison *self, const bl_run *run, bl_error *error)
+static bool note_run(const bl_experiment *experiment, const bl_run *run, const bl_run *first,
+                     bl_notes *notes, bl_error *error)
 {
-    bl_notes *notes = &self->experiment.notes;
-    if (!note_rejections(&self->experiment, &run->schedule, error) ||
-        !note_broken_chains(&self->experiment, &run->schedule, error))
+    if (!note_rejections(experiment, &run->schedule, notes, error) ||
+        !note_broken_chains(experiment, &run->schedule, notes, error))
         return false;
-    if (!reject_the_same_jobs(&run->schedule, &self->runs[0].schedule) &&
+    if (!reject_the_same_jobs(&run->schedule, &first->schedule) &&
         !bl_note(notes, error,
                  "The runs rejected different jobs, so their waits are not over the same jobs."))
         return false;
-    if (bl_json_number(run->figures, "wait.p99") == 0 && self->experiment.jobs.count >= 1000 &&
+    if (bl_json_number(run->metrics, "wait.p99") == 0 && experiment->jobs.count >= 1000 &&
         !bl_note(notes, error,
                  "Almost no job waits, so policies cannot differ. Some logs record starts as "
                  "submissions; --load 0.9 makes a queue."))
         return false;
-    if (strcmp(run->policy.component->name, "prio") == 0 && priorities_are_equal(&self->experiment))
+    if (strcmp(run->policy.component->name, "prio") == 0 && priorities_are_equal(experiment))
         return bl_note(notes, error,
                        "All jobs have the same queue priority, so prio keeps arrival order; "
                        "--queue-priorities sets others.");
+    return true;
+}
+
+bool bl_note_caveats(const bl_experiment *experiment, const bl_run *runs, size_t count,
+                     bl_notes *notes, bl_error *error)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!note_run(experiment, &runs[i], &runs[0], notes, error))
+            return false;
     return true;
 }

@@ -1,10 +1,11 @@
-/* What a reader must know before trusting a run's figures. */
+/* What a reader must know before trusting the metrics of some runs. */
 #ifndef BL_APP_QUESTIONS_CAVEATS_H
 #define BL_APP_QUESTIONS_CAVEATS_H
 
-#include "app/questions/comparison.h"
+#include "app/questions/run.h"
 
-/* Adds to the experiment's notes. `run` is one of the comparison's, which have all been made. */
-bool bl_note_caveats(bl_comparison *comparison, const bl_run *run, bl_error *error);
+/* The runs are all of the experiment, and have been measured. */
+bool bl_note_caveats(const bl_experiment *experiment, const bl_run *runs, size_t count,
+                     bl_notes *notes, bl_error *error);
 
 #endif

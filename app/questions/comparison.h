@@ -1,9 +1,11 @@
-/* Each of a scenario's policies on the same jobs, on threads. */
+/* The runs of one scenario, a run for each policy, and the result that sets them side by side. The
+ * evaluator makes one in three steps: it begins it, makes its runs, and finishes it. */
 #ifndef BL_APP_QUESTIONS_COMPARISON_H
 #define BL_APP_QUESTIONS_COMPARISON_H
 
 #include "app/questions/run.h"
 
+/* All zeros is an empty one. Like its experiment, it must not be moved. */
 typedef struct bl_comparison {
     bl_experiment experiment;
     bl_run *runs; /* in the order of the scenario's policies */
@@ -11,14 +13,13 @@ typedef struct bl_comparison {
     cJSON *result;
 } bl_comparison;
 
-/* Borrows the scenario and the log. `progress` may be NULL. It must be freed even if this fails. */
-bool bl_compare(bl_comparison *comparison, const bl_scenario *scenario, const bl_workload *log,
-                const bl_progress *progress, bl_error *error);
-void bl_comparison_free(bl_comparison *comparison);
-
-/* The two ends of bl_compare, for a caller that makes and measures the runs itself. */
+/* Prepares the experiment, which borrows the scenario and the log, and room for the runs. It must
+ * be freed even if this fails. */
 bool bl_comparison_begin(bl_comparison *comparison, const bl_scenario *scenario,
                          const bl_workload *log, size_t runs, bl_error *error);
+
+/* Makes the result, once every run has been measured. */
 bool bl_comparison_finish(bl_comparison *comparison, bl_error *error);
+void bl_comparison_free(bl_comparison *comparison);
 
 #endif

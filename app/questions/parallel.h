@@ -1,12 +1,12 @@
-/* Independent tasks on threads. */
+/* Independent tasks on threads, for the evaluator, and the progress of any long work. */
 #ifndef BL_APP_QUESTIONS_PARALLEL_H
 #define BL_APP_QUESTIONS_PARALLEL_H
 
 #include <stddef.h>
 
-/* Told, from any thread but one at a time, what share of some work is done. */
+/* Told, from any thread but one at a time, what fraction of some work is done. */
 typedef struct bl_progress {
-    void (*report)(void *context, double share);
+    void (*report)(void *context, double fraction);
     void *context;
 } bl_progress;
 

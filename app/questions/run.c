@@ -31,24 +31,30 @@ static bool read_from_log(bl_run *run, const bl_experiment *experiment, const ch
            bl_recorded_schedule(&run->schedule, &experiment->jobs, &experiment->options, error);
 }
 
+static bool measure(bl_run *run, const bl_experiment *experiment, const char *const *wanted,
+                    bl_error *error)
+{
+    run->metrics = cJSON_CreateObject();
+    bl_json_add_text(run->metrics, "policy", run->policy.text);
+    bl_subject subject = bl_subject_of(experiment);
+    return bl_site_add_changes(&experiment->site, &run->policy, run->metrics, error) &&
+           bl_measure(&subject, &run->schedule, wanted, run->metrics, error);
+}
+
 bool bl_run_measure(bl_run *run, const bl_experiment *experiment, bl_error *error)
 {
-    run->figures = cJSON_CreateObject();
-    bl_json_add_text(run->figures, "policy", run->policy.text);
-    bl_subject subject = bl_subject_of(experiment);
-    return bl_site_add_changes(&experiment->site, &run->policy, run->figures, error) &&
-           bl_measure(&subject, &run->schedule, NULL, run->figures, error);
+    return measure(run, experiment, NULL, error);
 }
 
 bool bl_run_policy(bl_run *run, const bl_experiment *experiment, const char *policy,
-                   const bl_progress *progress, bl_error *error)
+                   const char *const *wanted, const bl_progress *progress, bl_error *error)
 {
     if (bl_is_recorded(policy) ? !read_from_log(run, experiment, policy, error)
                                : !bl_run_simulate(run, experiment, policy, NULL, progress, error))
         return false;
-    bool ok = bl_run_measure(run, experiment, error);
-    if (bl_is_recorded(policy)) /* a log does not say which jobs shared a node */
-        cJSON_DeleteItemFromObject(run->figures, "sharing");
+    bool ok = measure(run, experiment, wanted, error);
+    if (bl_is_recorded(policy)) /* A log does not say which jobs shared a node. */
+        cJSON_DeleteItemFromObject(run->metrics, "sharing");
     return ok;
 }
 
@@ -56,6 +62,6 @@ void bl_run_free(bl_run *run)
 {
     bl_spec_free(&run->policy);
     bl_schedule_free(&run->schedule);
-    cJSON_Delete(run->figures);
+    cJSON_Delete(run->metrics);
     *run = (bl_run){0};
 }

@@ -10,19 +10,20 @@
 typedef struct bl_run {
     bl_spec policy;
     bl_schedule schedule;
-    cJSON *figures;
+    cJSON *metrics;
 } bl_run;
 
-/* `progress` may be NULL. The run must be freed even if this fails. */
+/* `wanted` is as for bl_measure, and `progress` may be NULL. The run borrows from the experiment,
+ * and must be freed even if this fails. */
 bool bl_run_policy(bl_run *run, const bl_experiment *experiment, const char *policy,
-                   const bl_progress *progress, bl_error *error);
+                   const char *const *wanted, const bl_progress *progress, bl_error *error);
 
-/* The same under the eyes of an observer, which may be NULL, and with no figures. */
+/* Only simulates and checks, and tells `observer`, which may be NULL, what happens. */
 bool bl_run_simulate(bl_run *run, const bl_experiment *experiment, const char *policy,
                      const bl_observer *observer, const bl_progress *progress, bl_error *error);
 void bl_run_free(bl_run *run);
 
-/* Makes the figures of a run that has its policy and schedule. */
+/* Makes all the metrics of a run that has its policy and schedule. */
 bool bl_run_measure(bl_run *run, const bl_experiment *experiment, bl_error *error);
 
 #endif

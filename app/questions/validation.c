@@ -6,6 +6,7 @@
 #include "app/measure/statistics.h"
 #include "app/prepare/recorded.h"
 #include "app/prepare/site_files.h"
+#include "app/questions/compare.h"
 #include "app/questions/verdict.h"
 #include "app/scenario/recorded_policy.h"
 

@@ -1,7 +1,9 @@
 #include "app/scenario/scenario.h"
 
+#include <stdio.h>
 #include <string.h>
 
+#include "base/names.h"
 #include "base/spec.h"
 
 #define VALUES_MAX 10000
@@ -88,6 +90,30 @@ size_t bl_scenario_count(const bl_scenario *scenario, const char *name)
     for (size_t i = 0; i < scenario->count; i++)
         count += is_named(&scenario->items[i], name);
     return count;
+}
+
+char *bl_scenario_identity(const bl_scenario *scenario, unsigned groups, const char *const *ignored,
+                           bl_error *error)
+{
+    char *text = NULL;
+    size_t size;
+    FILE *out = open_memstream(&text, &size);
+    bool ok = out != NULL;
+    for (const bl_option *option = bl_option_table; ok && option->param.name; option++) {
+        const char *name = option->param.name;
+        if (!(option->group & groups) || (ignored && bl_is_one_of(name, ignored)))
+            continue;
+        const char *value = bl_scenario_value(scenario, name, 0);
+        value = value ? value : option->param.preset;
+        /* The length keeps a value from passing for further options. */
+        for (size_t n = 1; ok && value; value = bl_scenario_value(scenario, name, n++))
+            ok = fprintf(out, "%s %zu %s\n", name, strlen(value), value) >= 0;
+    }
+    if (out && fclose(out) == 0 && ok && text)
+        return text;
+    free(text);
+    bl_error_set_memory(error);
+    return NULL;
 }
 
 bl_options bl_scenario_options(const bl_scenario *scenario)

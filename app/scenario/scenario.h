@@ -33,6 +33,11 @@ bl_options bl_scenario_options(const bl_scenario *scenario);
 /* Adds the member "scenario": the options of `groups`, with defaults. It can be read back. */
 void bl_scenario_to_json(const bl_scenario *scenario, unsigned groups, cJSON *parent);
 
+/* A text that two scenarios have in common exactly if they give the same texts to the options of
+ * `groups`, apart from those in `ignored`, which ends with NULL or is NULL. The caller frees it. */
+char *bl_scenario_identity(const bl_scenario *scenario, unsigned groups, const char *const *ignored,
+                           bl_error *error);
+
 /* Sets one option from a JSON value or an array. Paths are relative to the file `source`. */
 bool bl_scenario_set_json(bl_scenario *scenario, const char *name, const cJSON *value,
                           const char *source, bl_error *error);

@@ -1,4 +1,5 @@
 #include "app/prepare/input.h"
+#include "app/questions/compare.h"
 #include "app/questions/comparison.h"
 #include "app/questions/plots/plots.h"
 #include "tests/support/test.h"
@@ -21,21 +22,21 @@ static void check_run(const cJSON *tables, const bl_run *run)
 {
     const char *policy = run->policy.text;
     double jobs = total(tables, "heat", "policy", policy, "jobs", NULL);
-    double waited = jobs * bl_json_number(run->figures, "wait.mean");
+    double waited = jobs * bl_json_number(run->metrics, "wait.mean");
     double bin = 2 * bl_json_number(bl_json_at(tables, "timeline")->child, "time");
     CHECK_NEAR(jobs, 400, 0);
     CHECK_NEAR(total(tables, "heat", "policy", policy, "wait", "jobs"), waited, 1e-3);
     CHECK_NEAR(total(tables, "timeline", "policy", policy, "queue", NULL) * bin, waited, 1e-3);
     CHECK_NEAR(total(tables, "timeline", "policy", policy, "cores", NULL) * bin / 3600,
-               bl_json_number(run->figures, "usage.cpu_hours"), 1e-3);
+               bl_json_number(run->metrics, "usage.cpu_hours"), 1e-3);
     double area = total(tables, "gantt", "policy", policy, "end", "end_core") -
                   total(tables, "gantt", "policy", policy, "end", "first_core") -
                   total(tables, "gantt", "policy", policy, "start", "end_core") +
                   total(tables, "gantt", "policy", policy, "start", "first_core");
     if (bl_json_number(tables, "gantt_window.omitted") == 0)
-        CHECK_NEAR(area / 3600, bl_json_number(run->figures, "usage.cpu_hours"), 1e-3);
+        CHECK_NEAR(area / 3600, bl_json_number(run->metrics, "usage.cpu_hours"), 1e-3);
     else
-        CHECK(area > 0 && area / 3600 < bl_json_number(run->figures, "usage.cpu_hours"));
+        CHECK(area > 0 && area / 3600 < bl_json_number(run->metrics, "usage.cpu_hours"));
 }
 
 TEST(the_tables_add_up_to_the_figures_of_the_runs)
@@ -55,11 +56,11 @@ TEST(the_tables_add_up_to_the_figures_of_the_runs)
     check_run(tables, &comparison.runs[1]);
     CHECK_NEAR(total(tables, "estimates", "policy", "", "jobs", NULL), 400, 0);
     CHECK_NEAR(total(tables, "charges", "kind", "queue", "charge", NULL),
-               bl_json_number(comparison.runs[0].figures, "charge.total"), 1e-3);
+               bl_json_number(comparison.runs[0].metrics, "charge.total"), 1e-3);
     CHECK_NEAR(total(tables, "curves", "series", "easy", "sample", NULL), 1 + 2 + 3, 0);
     const cJSON *longest = bl_json_at(tables, "waits")->child->prev;
     CHECK_NEAR(bl_json_number(longest, "wait"),
-               bl_json_number(comparison.runs[1].figures, "wait.max"), 0);
+               bl_json_number(comparison.runs[1].metrics, "wait.max"), 0);
     CHECK_NEAR(bl_json_number(longest, "share"), 1, 0);
     cJSON_Delete(tables);
     CHECK_FAILS(bl_plot_comparison(&subject, comparison.runs, 2, "2d", "1d", &test_error),

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "app/questions/compare.h"
 #include "app/questions/explain/explanation.h"
 #include "app/questions/inspection.h"
 #include "app/questions/plots/plots.h"
@@ -72,7 +73,7 @@ static void replay(call *self)
     if (bl_experiment_init(&experiment, self->scenario, self->log, &self->error) &&
         is_small(&experiment, &self->error)) {
         experiment.options.check = true;
-        if (!bl_run_policy(&run, &experiment, policy, NULL, &self->error) &&
+        if (!bl_run_policy(&run, &experiment, policy, NULL, NULL, &self->error) &&
             strstr(self->error.message, "fails its check"))
             report_finding(&self->error);
     }

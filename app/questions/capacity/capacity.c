@@ -1,11 +1,11 @@
-/* The search goes in rounds. Each is chosen from the outcomes of those before it, and then run on
- * threads, so the number of threads changes nothing but the time. */
+/* The search goes in rounds. Each is chosen from the outcomes of those before it, and then handed
+ * to the evaluator, so the number of threads changes nothing but the time. */
 #include "app/questions/capacity/capacity.h"
 
 #include <math.h>
-#include <pthread.h>
 
-#include "app/questions/comparison.h"
+#include "app/questions/compare.h"
+#include "app/questions/evaluator/evaluator.h"
 #include "base/units.h"
 
 enum {
@@ -28,13 +28,9 @@ typedef struct search {
     bl_capacity_question question;
     const bl_scenario *scenario;
     const bl_workload *log;
-    const bl_progress *progress;
+    bl_evaluator evaluator;
     BL_VEC(point) points; /* the first `tried` are in order of rank; the rest are the next round */
     size_t tried;
-
-    pthread_mutex_t lock; /* over the rest */
-    size_t finished;
-    const point *failed; /* the round's first that could not be run */
     bl_error *error;
 } search;
 
@@ -46,61 +42,86 @@ static bool names_a_queue(const bl_capacity_question *question)
     return false;
 }
 
-/* The scenario and the comparison must be freed even if this fails. */
-static bool replay(const search *self, size_t rank, bl_scenario *scenario,
-                   bl_comparison *comparison, bl_error *error)
+static bool blame_rank(const search *self, size_t rank)
 {
     const bl_capacity_axis *axis = &self->question.axis;
-    *scenario = (bl_scenario){0};
-    *comparison = (bl_comparison){0};
-    return (bl_scenario_override(scenario, self->scenario, error) &&
-            (!names_a_queue(&self->question) || bl_scenario_set(scenario, "by", "queue", error)) &&
-            bl_capacity_axis_apply(axis, rank, scenario, error) &&
-            bl_compare(comparison, scenario, self->log, NULL, error)) ||
-           bl_fail_in(error, "with %.100s at %.10g (--min and --max set the range)", axis->vary,
-                      bl_capacity_axis_value(axis, rank));
+    return bl_fail_in(self->error, "with %.100s at %.10g (--min and --max set the range)",
+                      axis->vary, bl_capacity_axis_value(axis, rank));
 }
 
-static bool judge(const bl_capacity_question *question, const bl_comparison *comparison, point *at,
-                  bl_error *error)
+/* The scenario must start empty, and be freed even if this fails. */
+static bool scenario_at(const search *self, size_t rank, bl_scenario *scenario)
 {
-    const bl_run *run = &comparison->runs[0];
+    bl_error *error = self->error;
+    return (bl_scenario_override(scenario, self->scenario, error) &&
+            (!names_a_queue(&self->question) || bl_scenario_set(scenario, "by", "queue", error)) &&
+            bl_capacity_axis_apply(&self->question.axis, rank, scenario, error)) ||
+           blame_rank(self, rank);
+}
+
+/* The whole result at a rank, with every metric. NULL on failure. */
+static cJSON *replay(const search *self, size_t rank)
+{
+    bl_scenario scenario = {0};
+    bl_comparison comparison = {0};
+    cJSON *result = NULL;
+    if (scenario_at(self, rank, &scenario) &&
+        (bl_compare(&comparison, &scenario, self->log, NULL, self->error) ||
+         blame_rank(self, rank))) {
+        result = comparison.result;
+        comparison.result = NULL;
+    }
+    bl_comparison_free(&comparison);
+    bl_scenario_free(&scenario);
+    return result;
+}
+
+/* `metrics` are those of the easiest point. They hold only what the targets name, so a target that
+ * they lack is looked for in a whole run, from which the message can say what there is instead. */
+static bool require_target(const search *self, const bl_target *target, const cJSON *metrics)
+{
+    if (bl_target_exists(target, metrics, self->error))
+        return true;
+    cJSON *whole = bl_error_is_memory(self->error) ? NULL : replay(self, 0);
+    bool ok = whole && bl_target_exists(target, bl_json_at(whole, "runs")->child, self->error);
+    cJSON_Delete(whole);
+    return ok;
+}
+
+static bool judge(const search *self, const bl_evaluation *evaluation, point *at)
+{
+    if (!bl_failure_check(&evaluation->failure, self->error))
+        return blame_rank(self, at->rank);
     /* Jobs outside the measured range count too, as rejecting them makes room for the others. */
-    for (size_t i = 0; i < comparison->experiment.jobs.count; i++)
-        at->rejected += !bl_outcome_ran(&run->schedule.outcomes[i]);
+    at->rejected = evaluation->rejected;
     at->targets_hold = true;
-    for (size_t t = 0; t < question->target_count; t++) {
-        const bl_target *target = &question->targets[t];
-        if (at->rank == 0 && !bl_target_exists(target, run->figures, error))
+    for (size_t t = 0; t < self->question.target_count; t++) {
+        const bl_target *target = &self->question.targets[t];
+        if (at->rank == 0 && !require_target(self, target, evaluation->metrics))
             return false;
-        at->values[t] = bl_target_value(target, run->figures);
+        at->values[t] = bl_target_value(target, evaluation->metrics);
         at->targets_hold &= bl_target_is_met(target, at->values[t]);
     }
     return true;
 }
 
-static void try_point(void *context, size_t index)
+static bool try_round(search *self)
 {
-    search *self = context;
-    point *at = &self->points.items[self->tried + index];
-    bl_scenario scenario;
-    bl_comparison comparison;
-    bl_error error;
-    bool ok = replay(self, at->rank, &scenario, &comparison, &error) &&
-              judge(&self->question, &comparison, at, &error);
-    bl_comparison_free(&comparison);
-    bl_scenario_free(&scenario);
-
-    pthread_mutex_lock(&self->lock);
-    if (!ok && (!self->failed || at < self->failed)) {
-        self->failed = at;
-        *self->error = error;
-    }
-    size_t expected = BL_MAX(self->points.count, BL_MIN(self->question.axis.count, USUAL_POINTS));
-    self->finished++;
-    if (self->progress)
-        self->progress->report(self->progress->context, (double)self->finished / (double)expected);
-    pthread_mutex_unlock(&self->lock);
+    size_t count = self->points.count - self->tried;
+    point *round = self->points.items + self->tried;
+    bl_scenario *scenarios = bl_alloc(count, sizeof *scenarios, self->error);
+    bl_evaluation *evaluations = bl_alloc(count, sizeof *evaluations, self->error);
+    bool ok = scenarios && evaluations;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = scenario_at(self, round[i].rank, &scenarios[i]);
+    ok = ok && bl_evaluate(&self->evaluator, scenarios, count, evaluations, self->error);
+    for (size_t i = 0; ok && i < count; i++)
+        ok = judge(self, &evaluations[i], &round[i]);
+    for (size_t i = 0; scenarios && i < count; i++)
+        bl_scenario_free(&scenarios[i]);
+    free(scenarios);
+    free(evaluations);
+    return ok;
 }
 
 static int by_rank(const void *a, const void *b)
@@ -119,11 +140,11 @@ static bool try_across(search *self, size_t first, size_t last, size_t parts)
         if (!known && !bl_vec_push(&self->points, next, self->error))
             return false;
     }
-    bl_parallel_for(self->points.count - self->tried,
-                    (size_t)bl_scenario_options(self->scenario).threads, try_point, self);
+    if (!try_round(self))
+        return false;
     self->tried = self->points.count;
     bl_sort(self->points.items, self->tried, sizeof(point), by_rank);
-    return !self->failed;
+    return true;
 }
 
 static bool is_met(const search *self, const point *at)
@@ -222,34 +243,36 @@ static void add_findings(const search *self, cJSON *result)
     add_points(self, bl_json_add_array(capacity, "points"));
 }
 
-/* Points keep only their targets' figures, so the answer is replayed once more for the rest. */
-static cJSON *gather_result(const search *self, bl_error *error)
+/* Points have only their targets' metrics, so the answer is replayed once more for the rest. */
+static cJSON *gather_result(const search *self)
 {
     const point *best = best_point(self);
-    bl_scenario scenario;
-    bl_comparison comparison;
-    cJSON *result = NULL;
-    if (replay(self, best ? best->rank : 0, &scenario, &comparison, error)) {
-        if (!best)
-            cJSON_DeleteItemFromArray(bl_json_at(comparison.result, "runs"), 0);
-        add_findings(self, comparison.result);
-        if (bl_json_check(comparison.result, error)) {
-            result = comparison.result;
-            comparison.result = NULL;
-        }
-    }
-    bl_comparison_free(&comparison);
-    bl_scenario_free(&scenario);
-    return result;
+    cJSON *result = replay(self, best ? best->rank : 0);
+    if (!result)
+        return NULL;
+    if (!best)
+        cJSON_DeleteItemFromArray(bl_json_at(result, "runs"), 0);
+    add_findings(self, result);
+    if (bl_json_check(result, self->error))
+        return result;
+    cJSON_Delete(result);
+    return NULL;
 }
 
 cJSON *bl_find_capacity(const bl_capacity_question *question, const bl_scenario *scenario,
                         const bl_workload *log, const bl_progress *progress, bl_error *error)
 {
-    search self = {*question,     scenario, log, progress, .lock = PTHREAD_MUTEX_INITIALIZER,
-                   .error = error};
-    bool ok = bl_capacity_axis_settle(&self.question.axis, scenario, log, error) && explore(&self);
-    cJSON *result = ok ? gather_result(&self, error) : NULL;
+    const char *wanted[BL_TARGETS_MAX + 1] = {NULL};
+    for (size_t t = 0; t < question->target_count; t++)
+        wanted[t] = question->targets[t].metric;
+    search self = {*question, scenario, log, .error = error};
+    if (!bl_capacity_axis_settle(&self.question.axis, scenario, log, error))
+        return NULL;
+    self.evaluator = (bl_evaluator){(size_t)bl_scenario_options(scenario).threads, wanted, progress,
+                                    .expected = BL_MIN(self.question.axis.count, USUAL_POINTS)};
+    bool ok = bl_logs_lend(&self.evaluator.logs, scenario, log, error) && explore(&self);
+    cJSON *result = ok ? gather_result(&self) : NULL;
+    bl_evaluator_free(&self.evaluator);
     free(self.points.items);
     return result;
 }

@@ -32,17 +32,17 @@ static void add_mean(cJSON *parent, const char *name, waits of)
     bl_json_add_number(pair, NULL, bl_seconds(of.total) / (double)of.jobs);
 }
 
-bool bl_add_breakdown(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *result,
+bool bl_add_breakdown(const bl_subject *subject, const bl_schedule *schedule, cJSON *result,
                       bl_error *error)
 {
-    const bl_names *names = &experiment->log->names.accounts;
+    const bl_names *names = &subject->log->names.accounts;
     waits by_class[BL_COUNT(classes)] = {{0}},
           *by_account = bl_alloc(bl_names_count(names), sizeof *by_account, error);
     if (!by_account)
         return false;
-    for (size_t i = experiment->measured.first;
-         i < experiment->measured.first + experiment->measured.count; i++) {
-        const bl_job *job = bl_job_set_logged(&experiment->jobs, &experiment->jobs.items[i]);
+    for (size_t i = subject->measured.first; i < subject->measured.first + subject->measured.count;
+         i++) {
+        const bl_job *job = bl_subject_logged(subject, &subject->setup.jobs[i]);
         const bl_outcome *outcome = &schedule->outcomes[i];
         waits *both[] = {&by_class[class_of(job)], &by_account[job->account]};
         for (size_t k = 0; k < BL_COUNT(both) && bl_outcome_ran(outcome); k++) {

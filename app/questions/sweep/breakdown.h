@@ -2,11 +2,10 @@
 #ifndef BL_APP_QUESTIONS_SWEEP_BREAKDOWN_H
 #define BL_APP_QUESTIONS_SWEEP_BREAKDOWN_H
 
-#include "app/prepare/experiment.h"
-#include "sim/schedule.h"
+#include "app/measure/subject.h"
 
 /* Adds "breakdown": {"class": {NAME: [jobs, mean wait]}, "account": {...}}. */
-bool bl_add_breakdown(const bl_experiment *experiment, const bl_schedule *schedule, cJSON *result,
+bool bl_add_breakdown(const bl_subject *subject, const bl_schedule *schedule, cJSON *result,
                       bl_error *error);
 
 #endif
