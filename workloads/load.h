@@ -4,19 +4,10 @@
 
 #include "base/spec.h"
 #include "sim/workload.h"
+#include "workloads/read_options.h"
 
 extern const bl_catalog bl_reader_catalog;
 extern const bl_catalog bl_generator_catalog;
-
-typedef struct bl_read_options {
-    const char *format;   /* a reader's name; NULL to recognise each file by its content */
-    const char *timezone; /* of local times; NULL for UTC */
-    /* NAME,NAME,... for a log with no header, or ours=theirs,... for other names; may be NULL. */
-    const char *columns;
-    /* Whether jobs that sacct, PBS and SWF logs show as cancelled while they waited become jobs
-     * with BL_JOB_NEVER_RAN. Otherwise they are dropped. */
-    bool replay_cancelled;
-} bl_read_options;
 
 /* Reads and cleans the files as one log. On failure `workload` is left empty. */
 bool bl_workload_read(bl_workload *workload, const char *const *paths, size_t path_count,

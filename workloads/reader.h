@@ -5,7 +5,9 @@
 
 #include "base/date.h"
 #include "base/text.h"
-#include "workloads/load.h"
+#include "batchlab/component.h"
+#include "sim/workload.h"
+#include "workloads/read_options.h"
 
 /* A time that the log does not give. */
 #define BL_NOT_RECORDED INT64_MIN

@@ -12,14 +12,6 @@ const bl_catalog bl_generator_catalog = {
                                       &bl_poisson_generator.component, NULL},
 };
 
-bool bl_generator_add(bl_workload *workload, bl_job job, const char *queue, bl_error *error)
-{
-    job.eligible = job.submit;
-    job.used = BL_USAGE_UNKNOWN;
-    return bl_names_intern(&workload->names.queues, queue, strlen(queue), &job.queue, error) &&
-           bl_vec_push(&workload->jobs, job, error);
-}
-
 static bool number_jobs(bl_workload *workload, bl_error *error)
 {
     for (size_t i = 0; i < workload->jobs.count; i++) {

@@ -1,17 +1,9 @@
+#include "workloads/machine/change.h"
+
 #include <string.h>
 #include <strings.h>
 
 #include "base/suggest.h"
-#include "workloads/machine/fields.h"
-#include "workloads/machine/load.h"
-
-bl_queue *bl_machine_queue(const bl_machine *machine, const char *name)
-{
-    for (size_t i = 0; name && i < machine->queues.count; i++)
-        if (machine->queues.items[i].name && strcasecmp(machine->queues.items[i].name, name) == 0)
-            return &machine->queues.items[i];
-    return NULL;
-}
 
 static bool change_groups(bl_machine *machine, const char *name, const char *key, const char *text,
                           bl_error *error)

@@ -7,7 +7,6 @@
 #include "base/suggest.h"
 #include "base/units.h"
 #include "sim/workload.h"
-#include "workloads/machine/load.h"
 
 /* A group's and a queue's keys in the types that parameters have. Texts are NULL unless set. */
 typedef struct group_fields {
@@ -56,6 +55,14 @@ static const bl_param queue_params[] = {
     {BL_PARAM(queue_fields, is_default, "default", FLAG, NULL, NULL)},
     {0},
 };
+
+bl_queue *bl_machine_queue(const bl_machine *machine, const char *name)
+{
+    for (size_t i = 0; name && i < machine->queues.count; i++)
+        if (machine->queues.items[i].name && strcasecmp(machine->queues.items[i].name, name) == 0)
+            return &machine->queues.items[i];
+    return NULL;
+}
 
 static bool set_field(const bl_param *params, void *fields, const char *key, const char *text,
                       bl_error *error)

@@ -4,6 +4,9 @@
 
 #include "sim/machine.h"
 
+/* The queue of that name, whatever its case; NULL if there is none or `name` is NULL. */
+bl_queue *bl_machine_queue(const bl_machine *machine, const char *name);
+
 /* Each checks `text` and sets one key, leaving the machine's totals to bl_machine_finish. Lists are
  * separated by commas. An error names the key. */
 bool bl_node_group_set(bl_node_group *group, const char *key, const char *text, bl_error *error);

@@ -3,23 +3,7 @@
 #define BL_WORKLOADS_TRANSFORMS_RESAMPLE_H
 
 #include "base/catalog.h"
-#include "sim/workload.h"
-
-/* Jobs of a log, in arrival order. */
-typedef struct bl_sample {
-    const bl_job *jobs;
-    size_t count;
-    const bl_job_names *names;
-    bl_jobs drawn; /* empty unless `jobs` are new ones; the caller frees it, even on failure */
-} bl_sample;
-
-typedef struct bl_resampler {
-    bl_component component;
-    bool copies_jobs; /* they may be moved or repeated, and have no recorded wait */
-
-    /* Replaces a sample by another, and neither is empty. NULL leaves it as it is. */
-    bool (*apply)(const void *config, bl_sample *sample, uint64_t seed, bl_error *error);
-} bl_resampler;
+#include "workloads/transforms/resampler.h"
 
 extern const bl_resampler bl_window_resampler, bl_user_resampler;
 extern const bl_catalog bl_resample_catalog;

@@ -4,7 +4,7 @@
 
 #include "base/random.h"
 #include "base/units.h"
-#include "workloads/transforms/resample.h"
+#include "workloads/transforms/resampler.h"
 
 enum {
     FEWEST_WEEKS = 4,

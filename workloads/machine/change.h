@@ -1,0 +1,15 @@
+/* Changes to a machine that has been read, as --machine-set asks for them. */
+#ifndef BL_WORKLOADS_MACHINE_CHANGE_H
+#define BL_WORKLOADS_MACHINE_CHANGE_H
+
+#include "workloads/machine/fields.h"
+
+/* Applies `sharing=HOW`, `nodes.GROUP.KEY=VALUE` or `queues.QUEUE.KEY=VALUE` to a cluster. The key
+ * is set in every group of that name, except that `count` is their total: the last group grows,
+ * and the last ones shrink. Call bl_machine_settle after the last change. */
+bool bl_machine_change(bl_machine *machine, const char *setting, bl_error *error);
+
+/* Checks that the keys agree with each other, and finishes the machine. */
+bool bl_machine_settle(bl_machine *machine, bl_error *error);
+
+#endif
