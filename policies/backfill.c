@@ -25,14 +25,14 @@ void bl_shadow_release(bl_shadow *shadow, bl_view *view)
 /* Returns the blocked head, or NULL if the queue has run empty. */
 static const bl_request *start_heads(bl_wait_queue *queue, bl_shadow *shadow, bl_view *view)
 {
-    const bl_request *head = queue->type->head(queue);
+    const bl_request *head = queue->type->head(queue, view);
     if (head && head == shadow->job) {
         bl_plan_improve(bl_view_plan(view), head, &shadow->slot);
         if (shadow->slot.start > bl_view_now(view))
             return head;
     }
     bl_shadow_release(shadow, view);
-    for (; head && bl_view_try_start(view, head); head = queue->type->head(queue))
+    for (; head && bl_view_try_start(view, head); head = queue->type->head(queue, view))
         queue->type->remove_head(queue);
     return head;
 }
@@ -82,6 +82,16 @@ bool bl_backfill_arrive(void *state, bl_view *view, const bl_request *job, bl_er
     (void)view;
     backfiller *self = state;
     return self->queue->type->add(self->queue, job, error);
+}
+
+bool bl_backfill_cancel(void *state, bl_view *view, const bl_request *job, bl_error *error)
+{
+    (void)error;
+    backfiller *self = state;
+    if (self->shadow.job == job)
+        bl_shadow_release(&self->shadow, view);
+    self->queue->type->remove(self->queue, job);
+    return true;
 }
 
 bool bl_backfill_schedule(void *state, bl_view *view, bl_error *error)

@@ -37,11 +37,12 @@ bool bl_backfill_pass(bl_wait_queue *queue, bl_backfill backfill, bl_shadow *sha
 void *bl_backfill_create(bl_wait_queue *queue, bl_backfill backfill, bl_error *error);
 void bl_backfill_destroy(void *state);
 bool bl_backfill_arrive(void *state, bl_view *view, const bl_request *job, bl_error *error);
+bool bl_backfill_cancel(void *state, bl_view *view, const bl_request *job, bl_error *error);
 bool bl_backfill_schedule(void *state, bl_view *view, bl_error *error);
 
-/* The functions of a descriptor whose `create` returns bl_backfill_create(...). */
+/* The hooks and traits of a descriptor whose `create` returns bl_backfill_create(...). */
 #define BL_BACKFILL_POLICY(create_function)                                                        \
     .create = (create_function), .destroy = bl_backfill_destroy, .arrive = bl_backfill_arrive,     \
-    .schedule = bl_backfill_schedule
+    .cancel = bl_backfill_cancel, .schedule = bl_backfill_schedule, .traits = BL_HEEDS_LIMITS
 
 #endif

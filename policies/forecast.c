@@ -1,5 +1,5 @@
-/* Each past job suggests that the new one will use the same share of its request. Recent jobs and
- * similar ones count for more. The weights are a first guess that did well on SDSC-BLUE. */
+/* Each past job suggests that the new one will use the same fraction of its request. Recent jobs
+ * and similar ones count for more. The weights are a first guess that did well on SDSC-BLUE. */
 #include "policies/forecast.h"
 
 #include <string.h>
@@ -8,11 +8,11 @@ static const double FADING = 0.85;      /* for each job since */
 static const double OTHER_LIMIT = 0.15; /* if it requested another time */
 static const double OTHER_SIZE = 0.3;
 static const double PRIOR_WEIGHT =
-    0.05; /* of each share below, which stand in for a missing history */
-static const double prior_shares[] = {0.01, 0.1, 0.3, 0.6, 1};
+    0.05; /* of each fraction below, which stand in for a missing history */
+static const double prior_fractions[] = {0.01, 0.1, 0.3, 0.6, 1};
 
 typedef struct guess {
-    double share, weight;
+    double fraction, weight;
 } guess;
 
 bool bl_histories_learn(bl_histories *histories, const bl_request *job, bl_time runtime,
@@ -34,17 +34,17 @@ bool bl_histories_learn(bl_histories *histories, const bl_request *job, bl_time 
 static void insert_guess(guess *guesses, size_t *count, guess added)
 {
     size_t at = (*count)++;
-    for (; at > 0 && guesses[at - 1].share > added.share; at--)
+    for (; at > 0 && guesses[at - 1].fraction > added.fraction; at--)
         guesses[at] = guesses[at - 1];
     guesses[at] = added;
 }
 
 bl_forecast bl_histories_forecast(const bl_histories *histories, const bl_request *job)
 {
-    guess guesses[BL_HISTORY_LENGTH + BL_COUNT(prior_shares)];
+    guess guesses[BL_HISTORY_LENGTH + BL_COUNT(prior_fractions)];
     size_t count = 0;
-    for (size_t i = 0; i < BL_COUNT(prior_shares); i++)
-        insert_guess(guesses, &count, (guess){prior_shares[i], PRIOR_WEIGHT});
+    for (size_t i = 0; i < BL_COUNT(prior_fractions); i++)
+        insert_guess(guesses, &count, (guess){prior_fractions[i], PRIOR_WEIGHT});
     const bl_history *history = job->user < histories->count ? &histories->items[job->user] : NULL;
     double recency = 1;
     for (size_t age = 0; history && age < BL_MIN(history->count, BL_HISTORY_LENGTH); age++) {
@@ -63,7 +63,7 @@ bl_forecast bl_histories_forecast(const bl_histories *histories, const bl_reques
     for (size_t point = 0, i = 0; point < BL_FORECAST_POINTS; point++) {
         while (i + 1 < count && below < total * ((double)point + 0.5) / BL_FORECAST_POINTS)
             below += guesses[++i].weight;
-        forecast.runtimes[point] = (bl_time)(BL_MIN(guesses[i].share, 1) * (double)job->limit);
+        forecast.runtimes[point] = (bl_time)(BL_MIN(guesses[i].fraction, 1) * (double)job->limit);
     }
     return forecast;
 }

@@ -28,6 +28,13 @@ static bool arrive(void *state, bl_view *view, const bl_request *job, bl_error *
     return bl_planner_add(state, job, NULL, error);
 }
 
+static bool cancel(void *state, bl_view *view, const bl_request *job, bl_error *error)
+{
+    (void)view, (void)error;
+    bl_planner_remove(state, job);
+    return true;
+}
+
 static bool schedule(void *state, bl_view *view, bl_error *error)
 {
     return bl_planner_pass(state, view, error);
@@ -46,8 +53,10 @@ const bl_policy bl_policy_ga = {
             .params = params,
             .config_size = sizeof(ga_config),
         },
+    .traits = BL_HEEDS_LIMITS,
     .create = create,
     .destroy = destroy,
     .arrive = arrive,
+    .cancel = cancel,
     .schedule = schedule,
 };

@@ -60,6 +60,20 @@ void bl_job_index_remove(bl_job_index *index, size_t place)
             index->first++;
 }
 
+/* A removed job leaves its `order` behind, so the places stay sorted. */
+size_t bl_job_index_locate(const bl_job_index *index, const bl_request *job)
+{
+    size_t low = index->first, high = index->end;
+    while (low < high) {
+        size_t middle = (low + high) / 2;
+        if (index->places[middle].order <= job->order)
+            low = middle + 1;
+        else
+            high = middle;
+    }
+    return low > index->first && index->places[low - 1].job == job ? low - 1 : SIZE_MAX;
+}
+
 size_t bl_job_index_find(const bl_job_index *index, bl_time longest)
 {
     if (index->shortest[index->capacity + index->first] <= longest)

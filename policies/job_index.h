@@ -22,6 +22,9 @@ bool bl_job_index_add(bl_job_index *index, const bl_request *job, bl_error *erro
 void bl_job_index_remove(bl_job_index *index, size_t place);
 void bl_job_index_free(bl_job_index *index);
 
+/* The place of the job; SIZE_MAX if it is not there. */
+size_t bl_job_index_locate(const bl_job_index *index, const bl_request *job);
+
 /* The least planned run time, in an index that is not empty. */
 static inline bl_time bl_job_index_shortest(const bl_job_index *index)
 {

@@ -13,6 +13,7 @@ struct bl_planner {
     bl_appraiser *worth;
     BL_VEC(const bl_request *) overdue; /* in arrival order */
     BL_VEC(bl_bid) bids;
+    size_t free_bids; /* in the pass under way, the first so many; limits hold the others */
     bl_wait_queue *worthless;
     BL_VEC(booking) bookings; /* of the pass under way */
     uint64_t searches;
@@ -48,6 +49,22 @@ bool bl_planner_add(bl_planner *self, const bl_request *job, const bl_forecast *
     bl_bid bid = {
         .job = job, .forecast = forecast ? *forecast : (bl_forecast){{0}}, .rank = UINT32_MAX};
     return bl_vec_push(&self->bids, bid, error);
+}
+
+void bl_planner_remove(bl_planner *self, const bl_request *job)
+{
+    if (self->worthless->type->remove(self->worthless, job))
+        return;
+    size_t kept = 0;
+    for (size_t i = 0; i < self->bids.count; i++)
+        if (self->bids.items[i].job != job)
+            self->bids.items[kept++] = self->bids.items[i];
+    self->bids.count = kept;
+    kept = 0;
+    for (size_t i = 0; i < self->overdue.count; i++)
+        if (self->overdue.items[i] != job)
+            self->overdue.items[kept++] = self->overdue.items[i];
+    self->overdue.count = kept;
 }
 
 static bool any_job_could_start(const bl_planner *self, int32_t free_cores)
@@ -88,7 +105,8 @@ static bool reclassify(bl_planner *self, bl_view *view, bl_error *error)
     }
     self->bids.count = kept;
     const bl_request *oldest;
-    while ((oldest = worthless->type->head(worthless)) && is_overdue(self, now - oldest->arrival)) {
+    while ((oldest = worthless->type->head(worthless, view)) &&
+           is_overdue(self, now - oldest->arrival)) {
         if (!bl_vec_push(&self->overdue, oldest, error))
             return false;
         worthless->type->remove_head(worthless);
@@ -101,6 +119,8 @@ static bool start_or_reserve(bl_planner *self, bl_view *view, const bl_request *
 {
     if (bl_view_try_start(view, job))
         return false;
+    if (bl_is_held(view, job))
+        return true;
     booking *booked = &self->bookings.items[self->bookings.count++];
     booked->job = job;
     bl_plan_reserve(bl_view_plan(view), job, BL_NEVER, &booked->slot);
@@ -135,7 +155,21 @@ static bool order_matters(const bl_ordering_problem *problem)
     return false;
 }
 
-/* Puts the bids in the order in which they are to take their slots. */
+/* Moves the bids that no limit holds to the front, keeping their order. */
+static void set_held_aside(bl_planner *self, bl_view *view)
+{
+    bl_bid *bids = self->bids.items;
+    self->free_bids = 0;
+    for (size_t i = 0; i < self->bids.count; i++) {
+        if (bl_is_held(view, bids[i].job) || self->free_bids++ == i)
+            continue;
+        bl_bid held = bids[self->free_bids - 1];
+        bids[self->free_bids - 1] = bids[i];
+        bids[i] = held;
+    }
+}
+
+/* Puts the free bids in the order in which they are to take their slots. */
 static void order_bids(bl_planner *self, bl_view *view)
 {
     bl_bid *bids = self->bids.items;
@@ -144,10 +178,10 @@ static void order_bids(bl_planner *self, bl_view *view)
         .plan = bl_view_plan(view),
         .worth = self->worth,
         .bids = bids,
-        .count = BL_MIN(self->bids.count, (size_t)self->settings.window),
+        .count = BL_MIN(self->free_bids, (size_t)self->settings.window),
     };
-    if (problem.count < self->bids.count)
-        bl_sort(bids, self->bids.count, sizeof *bids, denser_first);
+    if (problem.count < self->free_bids)
+        bl_sort(bids, self->free_bids, sizeof *bids, denser_first);
     bl_ordering best;
     if (order_matters(&problem)) {
         for (size_t i = 0; i < problem.count; i++) {
@@ -171,11 +205,12 @@ static void order_bids(bl_planner *self, bl_view *view)
 
 static void serve_bids(bl_planner *self, bl_view *view)
 {
+    set_held_aside(self, view);
     order_bids(self, view);
     size_t kept = 0;
     for (size_t i = 0; i < self->bids.count; i++) {
         bl_bid bid = self->bids.items[i];
-        bid.rank = (uint32_t)i;
+        bid.rank = i < self->free_bids ? (uint32_t)i : UINT32_MAX;
         if (bl_plan_free_cores(bl_view_plan(view)) == 0 || start_or_reserve(self, view, bid.job))
             self->bids.items[kept++] = bid;
     }

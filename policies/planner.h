@@ -1,8 +1,15 @@
-/* The frame of the value-driven policies. Each pass reserves, in this order:
+/* The frame of the value-driven policies. Each pass plans from nothing, reserving in this order:
  *  1. jobs that have waited `max_wait`, oldest first;
- *  2. jobs that are still worth something, in the order that a search finds;
+ *  2. jobs that are still worth something, called bids, in the order that a search finds;
  *  3. the oldest job that is worth nothing, with the others like it backfilling in arrival order.
- * Jobs whose slot is now start, and the reservations are dropped again. */
+ * Jobs whose slot is now start, and the reservations are dropped again. Jobs that a limit holds are
+ * passed over in all three.
+ *
+ * An order is scored by giving each bid in turn its earliest slot. Say the machine is idle, and A
+ * and B each need all of it for an hour. A is worth 10 if it ends within an hour and nothing later,
+ * and B is worth 12 within three hours. The order (B, A) earns 12 and (A, B) earns 22, so A starts
+ * although B is worth more. B's reservation only serves to keep later jobs of this pass out of its
+ * way: the next pass may order things differently, which is why nothing is guaranteed. */
 #ifndef BL_POLICIES_PLANNER_H
 #define BL_POLICIES_PLANNER_H
 
@@ -12,8 +19,8 @@ typedef struct bl_planner_settings {
     bl_genetic_settings search;
     int64_t window; /* how many jobs the search orders; less dense ones follow them */
     bl_time max_wait;
-    double lead; /* the share of max_wait by which one worthless job at a time is overdue early */
-
+    double
+        lead; /* the fraction of max_wait by which one worthless job at a time is overdue early */
 } bl_planner_settings;
 
 /* The parameters of a `config` that has these settings as its member `planner`. */
@@ -46,6 +53,7 @@ void bl_planner_destroy(bl_planner *planner);
 /* `forecast` may be NULL. */
 bool bl_planner_add(bl_planner *planner, const bl_request *job, const bl_forecast *forecast,
                     bl_error *error);
+void bl_planner_remove(bl_planner *planner, const bl_request *job); /* one that is cancelled */
 bool bl_planner_pass(bl_planner *planner, bl_view *view, bl_error *error);
 
 #endif

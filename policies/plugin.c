@@ -9,7 +9,7 @@
 #include "base/spec.h"
 #include "batchlab/plugin.h"
 #include "policies/policies.h"
-#include "sim/site_view.h"
+#include "sim/engine.h"
 
 typedef struct plugin_config {
     const char *path;
@@ -94,8 +94,8 @@ static void *create(const void *config, bl_view *view, bl_error *error)
     host *self = bl_alloc(1, sizeof *self, error);
     if (!self)
         return NULL;
-    if (load(self, given->path, error) && configure(self, given->whole, error)) {
-        bl_view_guarantee(view, self->policy.guarantee);
+    if (load(self, given->path, error) && configure(self, given->whole, error) &&
+        bl_engine_host(view, &self->policy, error)) {
         bl_error_set(error, "its create function returned NULL");
         self->state =
             self->policy.create ? self->policy.create(self->config, view, error) : self->config;
@@ -115,12 +115,29 @@ static bl_error *blank(bl_error *error)
     return error;
 }
 
+typedef bool job_hook(void *state, bl_view *view, const bl_request *job, bl_error *error);
+
+static bool pass_on(host *self, job_hook *hook, bl_view *view, const bl_request *job,
+                    bl_error *error)
+{
+    bl_error own;
+    return !hook || hook(self->state, view, job, blank(&own)) ||
+           bl_fail(error, "plug-in %s: %s", self->policy.component.name, own.message);
+}
+
 static bool arrive(void *state, bl_view *view, const bl_request *job, bl_error *error)
 {
-    host *self = state;
-    bl_error own;
-    return !self->policy.arrive || self->policy.arrive(self->state, view, job, blank(&own)) ||
-           bl_fail(error, "plug-in %s: %s", self->policy.component.name, own.message);
+    return pass_on(state, ((host *)state)->policy.arrive, view, job, error);
+}
+
+static bool cancel(void *state, bl_view *view, const bl_request *job, bl_error *error)
+{
+    return pass_on(state, ((host *)state)->policy.cancel, view, job, error);
+}
+
+static bool inherit(void *state, bl_view *view, const bl_request *job, bl_error *error)
+{
+    return pass_on(state, ((host *)state)->policy.inherit, view, job, error);
 }
 
 static bool end(void *state, bl_view *view, const bl_request *job, bool completed, bl_error *error)
@@ -156,6 +173,8 @@ const bl_policy bl_policy_plugin = {
     .destroy = destroy,
     .arrive = arrive,
     .end = end,
+    .cancel = cancel,
+    .inherit = inherit,
     .schedule = schedule,
 };
 

@@ -8,7 +8,7 @@ typedef struct scored_queue {
     bl_wait_queue base;
     bl_scorer scorer;
     bl_time max_wait;
-    BL_VEC(const bl_request *) jobs; /* in arrival order; NULL where one has started in this pass */
+    BL_VEC(const bl_request *) jobs; /* in arrival order; NULL where one has left since the sort */
     BL_VEC(double) scores;
     int32_t narrowest; /* may be too low until the next sort */
     bl_heap order;     /* each entry's `tie` is its place in `jobs` */
@@ -19,6 +19,17 @@ static bool scored_add(bl_wait_queue *queue, const bl_request *job, bl_error *er
     scored_queue *self = (scored_queue *)queue;
     self->narrowest = BL_MIN(self->narrowest, job->shape.cores);
     return bl_vec_push(&self->jobs, job, error);
+}
+
+static bool scored_remove(bl_wait_queue *queue, const bl_request *job)
+{
+    scored_queue *self = (scored_queue *)queue;
+    for (size_t i = 0; i < self->jobs.count; i++)
+        if (self->jobs.items[i] == job) {
+            self->jobs.items[i] = NULL;
+            return true;
+        }
+    return false;
 }
 
 static int32_t scored_narrowest(const bl_wait_queue *queue)
@@ -34,7 +45,7 @@ static int64_t key_of(double score)
     return bits < 0 ? bits & INT64_MAX : -bits;
 }
 
-static void forget_started(scored_queue *self)
+static void close_gaps(scored_queue *self)
 {
     size_t kept = 0;
     self->narrowest = INT32_MAX;
@@ -51,7 +62,7 @@ static void forget_started(scored_queue *self)
 static bool scored_sort(bl_wait_queue *queue, bl_view *view, bl_error *error)
 {
     scored_queue *self = (scored_queue *)queue;
-    forget_started(self);
+    close_gaps(self);
     size_t count = self->jobs.count;
     if (!bl_vec_reserve(&self->scores, count, error) ||
         !bl_vec_reserve(&self->order, count, error) ||
@@ -69,9 +80,12 @@ static bool scored_sort(bl_wait_queue *queue, bl_view *view, bl_error *error)
     return true;
 }
 
-static const bl_request *scored_head(bl_wait_queue *queue)
+static const bl_request *scored_head(bl_wait_queue *queue, bl_view *view)
 {
     scored_queue *self = (scored_queue *)queue;
+    /* No job ends during a pass, so one that is held stays held until the next sort. */
+    while (self->order.count > 0 && bl_is_held(view, self->jobs.items[self->order.items[0].tie]))
+        bl_heap_pop(&self->order);
     return self->order.count > 0 ? self->jobs.items[self->order.items[0].tie] : NULL;
 }
 
@@ -123,6 +137,7 @@ void *bl_scored_policy_create(const bl_scored_config *config, bl_scorer scorer, 
 {
     static const bl_wait_queue_type type = {
         .add = scored_add,
+        .remove = scored_remove,
         .narrowest = scored_narrowest,
         .sort = scored_sort,
         .head = scored_head,

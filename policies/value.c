@@ -58,6 +58,13 @@ static bool end(void *state, bl_view *view, const bl_request *job, bool complete
            bl_histories_learn(&self->histories, job, bl_view_now(view) - job->start, error);
 }
 
+static bool cancel(void *state, bl_view *view, const bl_request *job, bl_error *error)
+{
+    (void)view, (void)error;
+    bl_planner_remove(((value *)state)->planner, job);
+    return true;
+}
+
 static bool schedule(void *state, bl_view *view, bl_error *error)
 {
     return bl_planner_pass(((value *)state)->planner, view, error);
@@ -80,9 +87,11 @@ const bl_policy bl_policy_value = {
             .params = params,
             .config_size = sizeof(value_config),
         },
+    .traits = BL_HEEDS_LIMITS,
     .create = create,
     .destroy = destroy,
     .arrive = arrive,
     .end = end,
+    .cancel = cancel,
     .schedule = schedule,
 };

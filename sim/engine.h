@@ -1,4 +1,4 @@
-/* The event loop. docs/semantics.md gives its rules. */
+/* Running a simulation. docs/semantics.md gives the rules, and sim/engine/loop.c the method. */
 #ifndef BL_SIM_ENGINE_H
 #define BL_SIM_ENGINE_H
 
@@ -11,6 +11,11 @@ bool bl_simulate(const bl_setup *setup, bl_schedule *schedule, bl_error *error);
 /* The same, a pass at a time. A run under way is the view that its policy sees. */
 bl_view *bl_engine_create(const bl_setup *setup, bl_error *error);
 void bl_engine_destroy(bl_view *engine);
+
+/* For the `create` of a policy that only passes its calls on to `guest`, whose code is not ours.
+ * The guest's guarantee and abilities then count, and its use of the plan is guarded. Ask for the
+ * plan only afterwards. The descriptor must outlast the run. */
+bool bl_engine_host(bl_view *engine, const bl_policy *guest, bl_error *error);
 
 /* Ends the open pass, if there is one, and opens the next: time moves on, and that instant's ends
  * and arrivals are applied. Sets *more to false when the run is over. */

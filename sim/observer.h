@@ -2,17 +2,24 @@
 #ifndef BL_SIM_OBSERVER_H
 #define BL_SIM_OBSERVER_H
 
-#include "sim/site_view.h"
+#include "batchlab/policy.h"
+#include "sim/obstacle.h"
 
 /* Any function may be NULL. With an observer, bl_view_is_checked is true. */
 typedef struct bl_observer {
     void *context;
-    /* After each pass; what it finds holds until the next. It may ask the view and its plan. */
+    /* After each pass; what it finds holds until the next. It may ask the view and its plan, and
+     * its list of waiting jobs has the held ones too. */
     void (*pass)(void *context, bl_view *view);
     /* During a pass: the policy has reserved `start` for a waiting job. */
     void (*promise)(void *context, const bl_request *job, bl_time start);
-    /* During a pass: see bl_view_remark_limit. A NULL limit says that none holds the job now. */
-    void (*limit)(void *context, const bl_request *job, const char *limit);
 } bl_observer;
+
+/* What keeps a waiting job from starting at this instant. */
+bl_obstacle bl_view_obstacle(bl_view *view, const bl_request *job);
+
+/* The guarantee and the traits of the policy that really decides, which for `plugin` is the one
+ * that it loaded. */
+const bl_policy *bl_view_decider(const bl_view *view);
 
 #endif

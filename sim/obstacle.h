@@ -2,7 +2,6 @@
 #ifndef BL_SIM_OBSTACLE_H
 #define BL_SIM_OBSTACLE_H
 
-#include "batchlab/plan.h"
 #include "sim/resource.h"
 
 typedef enum bl_obstacle {
@@ -22,10 +21,6 @@ typedef enum bl_obstacle {
     BL_LACKS_MEMORY = BL_LACKS + BL_MEMORY,
     BL_LACKS_GPUS = BL_LACKS + BL_GPUS,
 } bl_obstacle;
-
-/* For a waiting job. If several resources are short, GPUs are named before cores, and cores before
- * memory. */
-bl_obstacle bl_find_obstacle(bl_plan *plan, const bl_request *job);
 
 /* What completes "rejected for", given a rejected job's obstacle. */
 const char *bl_rejection_cause(bl_obstacle obstacle);

@@ -4,12 +4,14 @@
 
 #include "base/spec.h"
 #include "batchlab/policy.h"
+#include "sim/accounts.h"
 #include "sim/admission.h"
 #include "sim/estimates.h"
 #include "sim/interference.h"
 #include "sim/limits.h"
 #include "sim/machine.h"
 #include "sim/observer.h"
+#include "sim/selector.h"
 #include "sim/utility.h"
 #include "sim/workload.h"
 
@@ -43,6 +45,7 @@ typedef struct bl_setup {
     const bl_admission *admission;       /* may be NULL */
     const bl_dependencies *dependencies; /* may be NULL */
     const bl_interference *interference; /* may be NULL; needs a cluster */
+    const bl_selector *selector;         /* may be NULL: then the lowest-numbered nodes are taken */
     bl_failures failures;                /* needs a cluster */
     const bl_accounts *accounts;         /* may be NULL */
     const bl_observer *observer;         /* may be NULL */
@@ -52,8 +55,9 @@ typedef struct bl_setup {
     uint64_t seed;
     bool feedback; /* dependencies replace a job's own time, and it is submitted as it arrives */
     bool checked;  /* keep what bl_check needs */
-    /* If set, called now and then with the share of jobs that are done. */
-    void (*progress)(void *context, double share);
+    bool guarded;  /* catch misuse of the plan even by a built-in policy */
+    /* If set, called now and then with the fraction of jobs that are done. */
+    void (*progress)(void *context, double fraction);
     void *progress_context;
 } bl_setup;
 

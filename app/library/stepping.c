@@ -6,11 +6,12 @@
 
 struct batchlab_simulation {
     batchlab_result *result; /* in the making; NULL once it has been handed over */
+    bl_policy caller;
     bl_spec stand_in;
     bl_setup setup;
     batchlab_step step;
     BL_VEC(const bl_request *) arrived;
-    BL_VEC(uint32_t) ended;
+    BL_VEC(uint32_t) ended, cancelled;
 };
 
 static bool note_arrival(void *state, bl_view *view, const bl_request *job, bl_error *error)
@@ -26,8 +27,11 @@ static bool note_end(void *state, bl_view *view, const bl_request *job, bool com
     return bl_vec_push(&((batchlab_simulation *)state)->ended, job->index, error);
 }
 
-static const bl_policy caller = {
-    .component = {.name = "caller"}, .arrive = note_arrival, .end = note_end};
+static bool note_cancellation(void *state, bl_view *view, const bl_request *job, bl_error *error)
+{
+    (void)view;
+    return bl_vec_push(&((batchlab_simulation *)state)->cancelled, job->index, error);
+}
 
 static bool begin(batchlab_simulation *self, const batchlab_workload *workload, const char *name,
                   bl_error *error)
@@ -37,21 +41,26 @@ static bool begin(batchlab_simulation *self, const batchlab_workload *workload, 
     if (!bl_comparison_begin(comparison, &self->result->scenario, &workload->log, 1, error))
         return false;
     bl_spec *recorded = &comparison->runs[0].policy;
-    *recorded = (bl_spec){.component = &caller.component, .text = bl_strdup(name, error)};
+    *recorded = (bl_spec){.component = &self->caller.component, .text = bl_strdup(name, error)};
     self->stand_in =
-        (bl_spec){.component = &caller.component, .config = self, .text = recorded->text};
+        (bl_spec){.component = &self->caller.component, .config = self, .text = recorded->text};
     self->setup = bl_experiment_setup(&comparison->experiment, &self->stand_in);
+    self->setup.guarded = true;
     self->step =
         (batchlab_step){.size = sizeof self->step,
                         .view = recorded->text ? bl_engine_create(&self->setup, error) : NULL};
     return self->step.view != NULL;
 }
 
-batchlab_simulation *batchlab_simulation_new(const batchlab_scenario *scenario,
-                                             const batchlab_workload *workload, const char *name,
-                                             bl_error *error)
+static batchlab_simulation *open_for(bl_policy caller, const batchlab_scenario *scenario,
+                                     const batchlab_workload *workload, const char *name,
+                                     bl_error *error)
 {
-    batchlab_simulation *self = bl_alloc(1, sizeof *self, error);
+    caller.component.name = "caller";
+    caller.arrive = note_arrival;
+    caller.end = note_end;
+    batchlab_simulation *self =
+        bl_duplicate(&(batchlab_simulation){.caller = caller}, 1, sizeof *self, error);
     locale_t hosts = bl_plain_locale_enter();
     bool ok = self && (self->result = bl_result_begin(scenario, error)) &&
               begin(self, workload, name, error);
@@ -62,6 +71,21 @@ batchlab_simulation *batchlab_simulation_new(const batchlab_scenario *scenario,
     return NULL;
 }
 
+batchlab_simulation *batchlab_simulation_open(const batchlab_scenario *scenario,
+                                              const batchlab_workload *workload, const char *name,
+                                              uint32_t traits, bl_error *error)
+{
+    return open_for((bl_policy){.traits = traits, .cancel = note_cancellation}, scenario, workload,
+                    name, error);
+}
+
+batchlab_simulation *batchlab_simulation_new(const batchlab_scenario *scenario,
+                                             const batchlab_workload *workload, const char *name,
+                                             bl_error *error)
+{
+    return open_for((bl_policy){0}, scenario, workload, name, error);
+}
+
 void batchlab_simulation_free(batchlab_simulation *simulation)
 {
     if (!simulation)
@@ -70,13 +94,14 @@ void batchlab_simulation_free(batchlab_simulation *simulation)
     batchlab_result_free(simulation->result);
     free(simulation->arrived.items);
     free(simulation->ended.items);
+    free(simulation->cancelled.items);
     free(simulation);
 }
 
 const batchlab_step *batchlab_simulation_step(batchlab_simulation *simulation, bl_error *error)
 {
     batchlab_step *step = &simulation->step;
-    simulation->arrived.count = simulation->ended.count = 0;
+    simulation->arrived.count = simulation->ended.count = simulation->cancelled.count = 0;
     bool more = false;
     locale_t hosts = bl_plain_locale_enter();
     bool ok = step->is_over || bl_engine_advance(step->view, &more, error);
@@ -92,6 +117,8 @@ const batchlab_step *batchlab_simulation_step(batchlab_simulation *simulation, b
     step->arrived_count = simulation->arrived.count;
     step->ended = simulation->ended.items;
     step->ended_count = simulation->ended.count;
+    step->cancelled = simulation->cancelled.items;
+    step->cancelled_count = simulation->cancelled.count;
     return step;
 }
 

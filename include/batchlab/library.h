@@ -126,10 +126,23 @@ typedef struct batchlab_job {
 BL_API bool batchlab_result_job(const batchlab_result *result, size_t run, size_t job,
                                 batchlab_job *row);
 
-/* A run in which the caller takes the policy's place, under the given name. */
+/* A run in which the caller takes the policy's place, under the given name; NULL with an error.
+ * The caller frees it, and must use it on one thread at a time.
+ *
+ * By calling this one, the caller undertakes to read each step's `cancelled`. `traits` are as in
+ * bl_policy: without BL_HEEDS_LIMITS a scenario with limits is refused. */
+BL_API batchlab_simulation *batchlab_simulation_open(const batchlab_scenario *scenario,
+                                                     const batchlab_workload *workload,
+                                                     const char *name, uint32_t traits,
+                                                     bl_error *error);
+
+/* The same for a caller that knows nothing of cancellations or limits. A scenario with either is
+ * refused, so that no request that the caller keeps can go stale unnoticed. */
 BL_API batchlab_simulation *batchlab_simulation_new(const batchlab_scenario *scenario,
                                                     const batchlab_workload *workload,
                                                     const char *name, bl_error *error);
+
+/* Accepts NULL. The view and all requests go with it; a result that was taken does not. */
 BL_API void batchlab_simulation_free(batchlab_simulation *simulation);
 
 /* A decision to make. It is the simulation's, lasts until the next, and may grow at its end. */
@@ -141,15 +154,23 @@ typedef struct batchlab_step {
     bool is_over;                     /* then nothing is left to decide */
     const bl_request *const *arrived; /* since the last step, in order */
     size_t arrived_count;
-    const uint32_t *ended; /* the `index` of each job that stopped running before those arrived */
+    /* The `index` of each job that stopped running before those arrived. After a warm start, some
+     * never arrived: they are those that bl_view_running lists at the first step. */
+    const uint32_t *ended;
     size_t ended_count;
+    /* The `index` of each waiting job that was cancelled before those arrived. Its request is gone,
+     * so release any reservation of its with a copy of the request. */
+    const uint32_t *cancelled;
+    size_t cancelled_count;
 } batchlab_step;
 
-/* Advances to the next decision. NULL if one of the last decisions was wrong. */
+/* Advances to the next decision. NULL with an error if one of the last decisions was wrong or
+ * memory ran out; the simulation can then only be freed. */
 BL_API const batchlab_step *batchlab_simulation_step(batchlab_simulation *simulation,
                                                      bl_error *error);
 
-/* Once it is over, and only once. The result outlasts the simulation. */
+/* The caller's to free, and it outlasts the simulation. NULL with an error unless the simulation is
+ * over and this is the first call. */
 BL_API batchlab_result *batchlab_simulation_result(batchlab_simulation *simulation,
                                                    bl_error *error);
 

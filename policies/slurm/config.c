@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/memory.h"
 #include "base/spec.h"
 #include "base/suggest.h"
 #include "base/units.h"

@@ -3,7 +3,7 @@
 #define BL_POLICIES_SLURM_CONFIG_H
 
 #include "base/catalog.h"
-#include "sim/accounts.h"
+#include "batchlab/site.h"
 
 typedef struct bl_slurm_config {
     int scheduler, priority_type, preempt_type, usage_reset;

@@ -2,7 +2,8 @@
 #ifndef BL_POLICIES_SLURM_FAIR_SHARE_H
 #define BL_POLICIES_SLURM_FAIR_SHARE_H
 
-#include "sim/accounts.h"
+#include "base/memory.h"
+#include "batchlab/site.h"
 
 typedef struct bl_share_node {
     uint32_t parent, first_child,

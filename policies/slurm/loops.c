@@ -1,6 +1,6 @@
-/* Slurm's two schedulers. The main loop starts jobs in order until their partition is blocked; the
- * backfill loop plans from nothing each time, so that a planned start is no promise. */
-#include "policies/slurm/state.h"
+#include "policies/slurm/loops.h"
+
+#include "policies/wait_queue.h"
 
 static bl_pass_count *count_of(bl_slurm *self, const bl_pending *pending, bl_slurm_group group)
 {
@@ -13,13 +13,6 @@ static bl_pass_count *count_of(bl_slurm *self, const bl_pending *pending, bl_slu
 static bool is_at_cap(int64_t count, int64_t cap)
 {
     return cap > 0 && count >= cap;
-}
-
-static bool is_limited(const bl_slurm *self, bl_view *view, const bl_request *job)
-{
-    const char *limit = bl_ledger_limit(&self->ledger, job);
-    bl_view_remark_limit(view, job, limit);
-    return limit != NULL;
 }
 
 static bool may_reserve(const bl_slurm *self, bl_view *view, const bl_pending *pending)
@@ -62,7 +55,7 @@ static bool preempt_for(bl_slurm *self, bl_view *view, const bl_request *job, bo
     for (const bl_request *running = bl_view_running(view); running;
          running = bl_view_next(running))
         if (running->priority < job->priority && running->start < bl_view_now(view) &&
-            bl_view_queue(view, running)->preemptible &&
+            bl_view_queue(view, running->queue)->preemptible &&
             !bl_vec_push(&self->victims, running, error))
             return false;
     bl_sort(self->victims.items, self->victims.count, sizeof *self->victims.items,
@@ -81,7 +74,7 @@ static bool try_in_main_loop(bl_slurm *self, bl_view *view, bl_pending *pending,
         return note_start(self, pending, error);
     if (may_reserve(self, view, pending)) {
         count_of(self, pending, BL_OF_PARTITION)->closed = true;
-        bl_plan_withdraw(bl_view_plan(view), bl_view_queue(view, pending->job));
+        bl_plan_exclude(bl_view_plan(view), pending->job->queue);
     }
     return true;
 }
@@ -96,10 +89,10 @@ bool bl_slurm_main_loop(bl_slurm *self, bl_view *view, int64_t depth, bl_error *
         if (is_at_cap(partition->tried++, self->config->partition_job_depth))
             continue;
         depth--;
-        if (!partition->closed && !is_limited(self, view, pending->job))
+        if (!partition->closed && !bl_is_held(view, pending->job))
             ok = try_in_main_loop(self, view, pending, error);
     }
-    bl_plan_withdraw(bl_view_plan(view), NULL);
+    bl_plan_readmit(bl_view_plan(view));
     forget_started(self);
     return ok;
 }
@@ -113,7 +106,7 @@ static bool choose_candidates(bl_slurm *self, bl_view *view, bl_error *error)
     for (size_t i = 0;
          i < self->queue.count && (int64_t)self->candidates.count < config->bf_max_job_test; i++) {
         bl_pending *pending = &self->queue.items[i];
-        bool skipped = is_limited(self, view, pending->job);
+        bool skipped = bl_is_held(view, pending->job);
         for (bl_slurm_group group = 0; group < BL_SLURM_GROUPS && !skipped; group++)
             skipped = caps[group] > 0 && count_of(self, pending, group)->tried >= caps[group];
         if (skipped)
@@ -165,7 +158,7 @@ bool bl_slurm_backfill_loop(bl_slurm *self, bl_view *view, bl_error *error)
                        i < (end = worthwhile_end(self, view, i, end));
          i++) {
         bl_pending *pending = self->candidates.items[i];
-        if (started > 0 && is_limited(self, view, pending->job))
+        if (started > 0 && bl_is_held(view, pending->job))
             continue;
         if (bl_view_try_start(view, pending->job)) {
             started++;

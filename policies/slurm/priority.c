@@ -4,10 +4,23 @@
 
 #include "base/units.h"
 
-static double size_factor(const bl_slurm_config *config, const bl_slurm_rules *rules,
-                          const bl_machine *machine, const bl_request *job)
+bl_slurm_scale bl_slurm_scale_of(const bl_slurm_config *config, bl_view *view, uint32_t queue)
 {
-    double all_cores = machine->cores, all_nodes = machine->nodes ? machine->nodes : all_cores;
+    const bl_queue_facts *facts = bl_view_queue(view, queue);
+    bl_slurm_scale scale = {bl_view_cores(view),
+                            bl_view_nodes(view),
+                            facts->job_factor,
+                            facts->largest_job_factor,
+                            {0}};
+    for (uint32_t r = 0; config->weight_tres && r < BL_FIRST_EXTRA; r++)
+        scale.of_partition[r] = bl_view_capacity(view, queue, r);
+    return scale;
+}
+
+static double size_factor(const bl_slurm_config *config, const bl_slurm_rules *rules,
+                          const bl_slurm_scale *scale, const bl_request *job)
+{
+    double all_cores = scale->cores, all_nodes = scale->nodes > 0 ? scale->nodes : all_cores;
     double cores = job->shape.cores,
            nodes = job->shape.nodes ? job->shape.nodes : ceil(cores * all_nodes / all_cores);
     double factor = (nodes / all_nodes + cores / all_cores) / 2;
@@ -18,26 +31,18 @@ static double size_factor(const bl_slurm_config *config, const bl_slurm_rules *r
     return config->favor_small ? 1 - factor : factor;
 }
 
-static double partition_factor(const bl_slurm_rules *rules, const bl_machine *machine,
-                               const bl_queue *queue)
+static double partition_factor(const bl_slurm_rules *rules, const bl_slurm_scale *scale)
 {
-    double largest = 0;
-    for (size_t i = 0; i < machine->queues.count; i++)
-        largest = fmax(largest, machine->queues.items[i].job_factor);
-    return rules->raw_partition || largest == 0 ? queue->job_factor : queue->job_factor / largest;
+    return rules->raw_partition || scale->largest_job_factor == 0
+               ? scale->job_factor
+               : scale->job_factor / scale->largest_job_factor;
 }
 
-static double weighted_tres(const bl_slurm_rules *rules, const bl_machine *machine,
-                            const bl_queue *queue, const bl_shape *shape)
+static double weighted_tres(const bl_slurm_rules *rules, const bl_slurm_scale *scale,
+                            const bl_shape *shape)
 {
-    double cores = bl_machine_is_pool(machine) ? machine->cores : 0, memory = 0, gpus = 0;
-    for (size_t g = 0; g < machine->groups.count; g++) {
-        const bl_node_group *group = &machine->groups.items[g];
-        double count = bl_machine_admits(machine, g, queue, "") ? group->count : 0;
-        cores += count * group->each.cores;
-        memory += count * (double)group->each.memory;
-        gpus += count * group->each.gpus;
-    }
+    double cores = scale->of_partition[BL_CORES], memory = scale->of_partition[BL_MEMORY],
+           gpus = scale->of_partition[BL_GPUS];
     if (rules->raw_tres) {
         cores = gpus = 1;
         memory = (double)BL_MIB;
@@ -48,12 +53,11 @@ static double weighted_tres(const bl_slurm_rules *rules, const bl_machine *machi
 }
 
 double bl_slurm_fixed_priority(const bl_slurm_config *config, const bl_slurm_rules *rules,
-                               const bl_machine *machine, const bl_queue *queue,
-                               const bl_request *job)
+                               const bl_slurm_scale *scale, const bl_request *job)
 {
-    return config->weight_size * size_factor(config, rules, machine, job) +
-           config->weight_partition * partition_factor(rules, machine, queue) +
-           (config->weight_tres ? weighted_tres(rules, machine, queue, &job->shape) : 0);
+    return config->weight_size * size_factor(config, rules, scale, job) +
+           config->weight_partition * partition_factor(rules, scale) +
+           (config->weight_tres ? weighted_tres(rules, scale, &job->shape) : 0);
 }
 
 uint32_t bl_slurm_priority(const bl_slurm_config *config, const bl_slurm_rules *rules, double fixed,

@@ -1,8 +1,11 @@
-/* A model of Slurm's scheduler: its queue, and when each of its loops runs. */
+/* A model of Slurm's scheduler: its queue, and when each of its loops runs. loops.h has the loops.
+ * A loop on a timer is skipped unless it has "news", since a pass over an unchanged queue and
+ * machine would start nothing. */
 #include <string.h>
 
+#include "policies/slurm/limits.h"
+#include "policies/slurm/loops.h"
 #include "policies/slurm/priority.h"
-#include "policies/slurm/state.h"
 
 static void destroy(void *state)
 {
@@ -28,6 +31,7 @@ static void *create(const void *config, bl_view *view, bl_error *error)
                        .last_event_pass = -BL_NEVER,
                        .last_full_pass = -1,
                        .last_backfill = -1};
+    bl_slurm_add_limits(config, view);
     if (bl_slurm_parse_rules(config, &self->rules, error) &&
         bl_ledger_init(&self->ledger, config, &self->rules, view, error))
         return self;
@@ -105,11 +109,11 @@ static bool arrive(void *state, bl_view *view, const bl_request *job, bl_error *
     bl_time now = bl_view_now(view),
             gathered_until = self->last_event_pass + self->config->batch_sched_delay * BL_SECOND;
     catch_up(self, now);
+    bl_slurm_scale scale = bl_slurm_scale_of(self->config, view, job->queue);
     bl_pending pending = {.job = job,
-                          .fixed_priority = bl_slurm_fixed_priority(self->config, &self->rules,
-                                                                    bl_view_machine(view),
-                                                                    bl_view_queue(view, job), job)};
-    if (!bl_ledger_enrol(&self->ledger, job, error) || !name_groups(self, &pending, error) ||
+                          .fixed_priority =
+                              bl_slurm_fixed_priority(self->config, &self->rules, &scale, job)};
+    if (!name_groups(self, &pending, error) ||
         !bl_vec_reserve(&self->queue, self->queue.count + 1, error))
         return false;
     prioritise(self, &pending, now);
@@ -136,6 +140,25 @@ static bool end(void *state, bl_view *view, const bl_request *job, bool complete
     return true;
 }
 
+static bool cancel(void *state, bl_view *view, const bl_request *job, bl_error *error)
+{
+    (void)error;
+    bl_slurm *self = state;
+    size_t at = 0;
+    while (self->queue.items[at].job != job)
+        at++;
+    memmove(self->queue.items + at, self->queue.items + at + 1,
+            (--self->queue.count - at) * sizeof(bl_pending));
+    expect_event_pass(self, bl_view_now(view));
+    return true;
+}
+
+static bool inherit(void *state, bl_view *view, const bl_request *job, bl_error *error)
+{
+    (void)view;
+    return bl_ledger_start(&((bl_slurm *)state)->ledger, job, error);
+}
+
 static void complete_handovers(bl_slurm *self, bl_view *view)
 {
     size_t kept = 0;
@@ -150,17 +173,6 @@ static void complete_handovers(bl_slurm *self, bl_view *view)
         }
     }
     self->handovers.count = kept;
-}
-
-/* After a warm start, jobs are running that the policy never started. */
-static bool adopt_running_jobs(bl_slurm *self, bl_view *view, bl_error *error)
-{
-    for (const bl_request *job = bl_view_running(view); job; job = bl_view_next(job))
-        if (!bl_ledger_enrol(&self->ledger, job, error) ||
-            !bl_ledger_start(&self->ledger, job, error))
-            return false;
-    self->has_begun = true;
-    return true;
 }
 
 /* A timer's first tick that is not before `now` and comes after `last`; BL_NEVER if it is off. */
@@ -213,8 +225,6 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
     bl_slurm *self = state;
     bl_time now = bl_view_now(view);
     catch_up(self, now);
-    if (!self->has_begun && !adopt_running_jobs(self, view, error))
-        return false;
     complete_handovers(self, view);
     if (bl_view_capacity_changed(view))
         expect_event_pass(self, now);
@@ -247,10 +257,12 @@ const bl_policy bl_policy_slurm = {
             .config_size = sizeof(bl_slurm_config),
             .validate = validate,
         },
-    .traits = BL_USES_ACCOUNTS | BL_WORKS_IN_CYCLES,
+    .traits = BL_HEEDS_LIMITS | BL_USES_ACCOUNTS | BL_WORKS_IN_CYCLES,
     .create = create,
     .destroy = destroy,
     .arrive = arrive,
     .end = end,
+    .cancel = cancel,
+    .inherit = inherit,
     .schedule = schedule,
 };

@@ -45,7 +45,6 @@ typedef struct bl_slurm {
     bl_ledger ledger;
     BL_VEC(bl_pending) queue; /* in scheduling order */
     bl_time prioritised;      /* when the queue's priorities were worked out */
-    bool has_begun;
 
     bl_time event_pass, last_event_pass; /* the first is BL_NEVER unless one is due */
     bl_time last_full_pass, last_backfill;
@@ -59,9 +58,5 @@ typedef struct bl_slurm {
     BL_VEC(bl_handover) handovers;
     BL_VEC(const bl_request *) victims;
 } bl_slurm;
-
-/* Looks at no more than `depth` jobs. */
-bool bl_slurm_main_loop(bl_slurm *slurm, bl_view *view, int64_t depth, bl_error *error);
-bool bl_slurm_backfill_loop(bl_slurm *slurm, bl_view *view, bl_error *error);
 
 #endif

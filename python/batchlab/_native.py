@@ -11,6 +11,7 @@ from typing import Any, Callable, NoReturn
 
 SECOND = 1000
 NEVER = (2**63 - 1) // 4
+HEEDS_LIMITS = 1
 SONAME = "libbatchlab.so.1"
 
 # bl_request, as far as `queue`.
@@ -35,7 +36,8 @@ class Step(ctypes.Structure):
     """batchlab_step"""
     _fields_ = [("size", c_size_t), ("view", c_void_p), ("now", c_int64), ("free_cores", c_int32),
                 ("is_over", c_bool), ("arrived", POINTER(c_void_p)), ("arrived_count", c_size_t),
-                ("ended", POINTER(ctypes.c_uint32)), ("ended_count", c_size_t)]
+                ("ended", POINTER(ctypes.c_uint32)), ("ended_count", c_size_t),
+                ("cancelled", POINTER(ctypes.c_uint32)), ("cancelled_count", c_size_t)]
 
 
 JOB_TEXTS = ("id", "user", "account", "queue", "state")
@@ -64,12 +66,15 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "batchlab_result_json": (c_char_p, c_void_p),
     "batchlab_result_jobs": (c_size_t, c_void_p),
     "batchlab_result_job": (c_bool, c_void_p, c_size_t, c_size_t, c_void_p),
-    "batchlab_simulation_new": (c_void_p, c_void_p, c_void_p, c_char_p, c_void_p),
+    "batchlab_simulation_open": (c_void_p, c_void_p, c_void_p, c_char_p, ctypes.c_uint32, c_void_p),
     "batchlab_simulation_free": (None, c_void_p),
     "batchlab_simulation_step": (c_void_p, c_void_p, c_void_p),
     "batchlab_simulation_result": (c_void_p, c_void_p, c_void_p),
     "bl_view_plan": (c_void_p, c_void_p),
     "bl_view_cores": (c_int32, c_void_p),
+    "bl_view_has_limits": (c_bool, c_void_p),
+    "bl_view_has_cancellations": (c_bool, c_void_p),
+    "bl_view_holder": (c_char_p, c_void_p, c_void_p),
     "bl_view_running": (c_void_p, c_void_p),
     "bl_view_next": (c_void_p, c_void_p),
     "bl_view_value": (c_double, c_void_p, c_void_p, c_int64),

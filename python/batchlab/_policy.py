@@ -14,6 +14,7 @@ class Policy(abc.ABC):
     """A scheduling policy. Results call it by its class's name, unless it has a `name`."""
 
     name: str
+    keeps_queue = False  # as for Simulation
 
     @abc.abstractmethod
     def schedule(self, simulation: Simulation) -> None:
@@ -22,7 +23,7 @@ class Policy(abc.ABC):
 
 def _drive(policy: Policy, workload: Workload, options: dict[str, object]) -> Run:
     name = getattr(policy, "name", type(policy).__name__)
-    with Simulation(workload, name=name, **options) as simulation:
+    with Simulation(workload, name=name, keeps_queue=policy.keeps_queue, **options) as simulation:
         while simulation.advance():
             policy.schedule(simulation)
         return simulation.result()._runs[0]

@@ -9,7 +9,7 @@ import math
 from ctypes import byref, c_char, c_void_p
 from typing import NoReturn
 
-from ._native import NEVER, REQUEST, SECOND, Error, Handle, Message, Slot, Step
+from ._native import HEEDS_LIMITS, NEVER, REQUEST, SECOND, Error, Handle, Message, Slot, Step
 from ._native import call, decode, encode, lib
 from ._result import Result, take_runs
 from ._workload import Logs, Workload, prepare
@@ -59,24 +59,29 @@ class Simulation:
     """Call advance(), start jobs, and repeat until it is false; then take result().
 
     Times are seconds. A simulation belongs to one thread at a time.
+
+    `waiting` leaves out jobs that are cancelled, or that a limit holds. A caller that keeps its own
+    queue from `arrived` must look after those itself, with `cancelled` and `holder`, and says so by
+    `keeps_queue=True`. Without that, reading `arrived` in such a run is an error.
     """
 
     def __init__(self, log: Workload | Logs = None, *, name: str = "python",
-                 **options: object) -> None:
+                 keeps_queue: bool = False, **options: object) -> None:
         if "policy" in options:
             raise Error("in a Simulation the caller is the policy; use run() for others")
         if not isinstance(log, Workload):
             log, options = Workload(log, **options), {}
         scenario, self._workload = prepare(log, options)
         self._handle: Handle | None = Handle(
-            call(lib.batchlab_simulation_new, scenario, self._workload, encode(name)),
+            call(lib.batchlab_simulation_open, scenario, self._workload, encode(name),
+                 HEEDS_LIMITS),
             lib.batchlab_simulation_free, self._workload)
         self._message = Message()
         self._message_pointer = byref(self._message)
         self._view: c_void_p | None = None  # None unless a decision is open
         self._plan: c_void_p | None = None
         self._result: Result | None = None
-        self._waiting: dict[Job, None] = {}
+        self._waiting: dict[int, Job] = {}
         self._running: dict[int, Job] = {}
         self._slots: dict[Job, Slot] = {}
         self._now = 0
@@ -84,13 +89,33 @@ class Simulation:
         self.now = 0.0
         self.cores = 0
         self.free_cores = 0
-        self.arrived: list[Job] = []
+        self._keeps_queue = keeps_queue
+        self._has_limits = self._hides_jobs = False
+        self._arrived: list[Job] = []
         self.ended: list[Job] = []
+        self.cancelled: list[Job] = []
+
+    @property
+    def arrived(self) -> list[Job]:
+        """The jobs that have joined the queue since the last decision."""
+        if self._hides_jobs and not self._keeps_queue:
+            self._refuse("jobs of this run can be cancelled or held by a limit, which a queue kept "
+                         "from `arrived` would miss; use `waiting`, or follow `cancelled` and "
+                         "`holder` and set keeps_queue to True")
+        return self._arrived
 
     @property
     def waiting(self) -> list[Job]:
-        """The queue in arrival order, as a new list."""
-        return list(self._waiting)
+        """The queue in arrival order, without jobs that a limit holds, as a new list."""
+        if self._has_limits:
+            return [job for job in self._waiting.values() if self.holder(job) is None]
+        return list(self._waiting.values())
+
+    def holder(self, job: Job) -> str | None:
+        """The limit that holds a waiting job at this moment, if one does."""
+        self._expect_waiting(job)
+        name = lib.bl_view_holder(self._view, job._request)
+        return decode(name) if name else None
 
     @property
     def running(self) -> list[Job]:
@@ -130,7 +155,7 @@ class Simulation:
             return False
         if not lib.bl_view_try_start(self._view, job._request):
             return False
-        del self._waiting[job]
+        del self._waiting[job.index]
         self._running[job.index] = job
         job.start = self.now
         self.free_cores = lib.bl_plan_free_cores(self._plan)
@@ -139,7 +164,8 @@ class Simulation:
     def start(self, job: Job) -> None:
         """Like try_start, but a job that does not fit is an error."""
         if not self.try_start(job):
-            self._refuse(f"{job} was started but does not fit")
+            self._refuse(f"{job} was started but "
+                         + ("a limit holds it" if self.holder(job) else "does not fit"))
 
     def earliest(self, job: Job) -> float:
         """When a waiting job first fits around the others' reservations; infinite if never."""
@@ -204,20 +230,24 @@ class Simulation:
         self._now = step.now
         self.now = self._now / SECOND
         self.free_cores = step.free_cores
-        self.ended, self.arrived = [], []
+        self.ended, self.cancelled, self._arrived = [], [], []
         if count := step.ended_count:
             self.ended = [self._running.pop(index) for index in step.ended[:count]
                           if index in self._running]
+        if count := step.cancelled_count:
+            self.cancelled = [self._waiting.pop(index) for index in step.cancelled[:count]]
         if count := step.arrived_count:
             for address in step.arrived[:count]:
                 job = Job(address)
-                self.arrived.append(job)
-                self._waiting[job] = None
+                self._arrived.append(job)
+                self._waiting[job.index] = job
 
     def _open(self, view: c_void_p) -> None:
         self._view = view
         self._plan = c_void_p(lib.bl_view_plan(view))
         self.cores = lib.bl_view_cores(view)
+        self._has_limits = lib.bl_view_has_limits(view)
+        self._hides_jobs = self._has_limits or lib.bl_view_has_cancellations(view)
         address = lib.bl_view_running(view)  # a warm start begins with jobs that never arrive
         while address:
             job = Job(address)
@@ -239,7 +269,7 @@ class Simulation:
             self._refuse("no decision is open: the simulation has not advanced, or is closed")
 
     def _expect_waiting(self, job: Job) -> None:
-        if job not in self._waiting:
+        if self._waiting.get(getattr(job, "index", -1)) is not job:
             self._expect_decision()
             self._refuse(f"{job} is not waiting in this simulation")
 

@@ -5,17 +5,25 @@
 #include "sim/check/rules.h"
 #include "sim/timeline.h"
 
-typedef struct node_use {
-    int64_t cores, gpus, memory;
-    int32_t jobs, exclusive_jobs;
-} node_use;
+/* What is in use as the schedule is replayed. */
+typedef struct usage {
+    const bl_setup *setup;
+    const bl_schedule *schedule;
+    uint32_t resources;
+    int64_t *of_machine; /* by resource */
+    int64_t *of_nodes;   /* by node, then by resource; only those on nodes count */
+    uint32_t columns;    /* of that table: up to the last resource that is on nodes */
+
+    struct tenants {
+        int32_t all, exclusive;
+    } * tenants; /* by node */
+} usage;
 
 static bool check_allotments(const bl_setup *setup, const bl_job *job,
                              const bl_allotment *allotments, size_t count, bl_error *error)
 {
     const bl_machine *machine = setup->machine;
     const char *features = bl_names_text(&setup->names->features, job->features);
-    node_use sum = {0};
     for (size_t i = 0; i < count; i++) {
         int32_t node = allotments[i].node;
         if (node < 0 || node >= machine->nodes || (i > 0 && node <= allotments[i - 1].node) ||
@@ -23,18 +31,16 @@ static bool check_allotments(const bl_setup *setup, const bl_job *job,
                                (size_t)(bl_machine_group_of(machine, node) - machine->groups.items),
                                &setup->queues[job->queue], features))
             return bl_fail(error, "it is on node %d, which it may not use", node);
-        sum.cores += allotments[i].amount.cores;
-        sum.gpus += allotments[i].amount.gpus;
-        sum.memory += allotments[i].amount.memory;
     }
     int64_t rounding = job->nodes ? 0 : (int64_t)count - 1;
-    const int64_t excess[] = {sum.cores - job->cores, sum.gpus - job->gpus,
-                              sum.memory - job->memory};
-    bool whole = true;
-    for (size_t r = 0; r < BL_COUNT(excess); r++)
-        whole &= excess[r] >= 0 && excess[r] <= rounding;
-    return (whole && (job->nodes == 0 || count == (size_t)BL_MIN(job->nodes, job->cores))) ||
-           bl_fail(error, "its nodes do not add up to its request");
+    bool whole = job->nodes == 0 || count == (size_t)BL_MIN(job->nodes, job->cores);
+    for (uint32_t r = 0; r < BL_FIRST_EXTRA; r++) {
+        int64_t excess = -bl_job_amount(NULL, job, r);
+        for (size_t i = 0; i < count; i++)
+            excess += bl_resources_get(&allotments[i].amount, r);
+        whole &= excess >= 0 && excess <= rounding;
+    }
+    return whole || bl_fail(error, "its nodes do not add up to its request");
 }
 
 static bool is_closed_to(const bl_setup *setup, const bl_outage *outage, const bl_job *job)
@@ -65,30 +71,61 @@ static bool check_outages(const bl_setup *setup, const bl_job *job, const bl_sti
     return true;
 }
 
-static bool apply_to_nodes(const bl_setup *setup, const bl_schedule *schedule,
-                           const bl_change *change, node_use *nodes, bl_error *error)
+static bool is_on_nodes(const bl_machine *machine, uint32_t resource)
 {
-    bl_stint stint = bl_schedule_stint(schedule, change->stint);
-    const bl_job *job = &setup->jobs[stint.job];
-    const bl_allotment *allotments = schedule->allotments.items + stint.allotments.first;
+    return resource < BL_FIRST_EXTRA ||
+           machine->extras.items[resource - BL_FIRST_EXTRA].type->scope == BL_ON_NODES;
+}
+
+static bool apply_to_node(usage *self, const bl_stint *stint, const bl_allotment *allotment,
+                          int32_t sign, bl_error *error)
+{
+    const bl_machine *machine = self->setup->machine;
+    const bl_node_group *group = bl_machine_group_of(machine, allotment->node);
+    int64_t *used = &self->of_nodes[(size_t)allotment->node * self->columns];
+    for (uint32_t r = 0; r < self->columns; r++) {
+        used[r] += sign * (r < BL_FIRST_EXTRA ? bl_resources_get(&allotment->amount, r)
+                                              : bl_extra_list_get(stint->extras, r));
+        bool is_unlimited = r == BL_MEMORY && group->each.memory == 0;
+        if (is_on_nodes(machine, r) && !is_unlimited && used[r] > bl_group_amount(group, r))
+            return bl_fail(error, "its start at %s s exceeds the %s of node %d",
+                           bl_exact_seconds(stint->start).text,
+                           bl_machine_resource(machine, r).name, allotment->node);
+    }
+    struct tenants *tenants = &self->tenants[allotment->node];
+    tenants->all += sign;
+    tenants->exclusive += sign * bl_job_is_exclusive(self->setup, &self->setup->jobs[stint->job]);
+    return tenants->exclusive == 0 || tenants->all == 1 ||
+           bl_fail(error, "its start at %s s puts two jobs on node %d, which one must have alone",
+                   bl_exact_seconds(stint->start).text, allotment->node);
+}
+
+static bool apply_to_nodes(usage *self, const bl_stint *stint, int32_t sign, bl_error *error)
+{
+    const bl_setup *setup = self->setup;
+    const bl_job *job = &setup->jobs[stint->job];
+    const bl_allotment *allotments = self->schedule->allotments.items + stint->allotments.first;
     /* A job that outlives its plan may run into an outage. */
-    if (change->starts &&
-        (!check_allotments(setup, job, allotments, stint.allotments.count, error) ||
-         (schedule->disturbances == 0 && !check_outages(setup, job, &stint, allotments, error))))
+    if (sign > 0 && (!check_allotments(setup, job, allotments, stint->allotments.count, error) ||
+                     (self->schedule->disturbances == 0 &&
+                      !check_outages(setup, job, stint, allotments, error))))
         return false;
-    int32_t sign = change->starts ? 1 : -1;
-    for (size_t i = 0; i < stint.allotments.count; i++) {
-        node_use *use = &nodes[allotments[i].node];
-        const bl_resources *each = &bl_machine_group_of(setup->machine, allotments[i].node)->each;
-        use->cores += (int64_t)sign * allotments[i].amount.cores;
-        use->gpus += (int64_t)sign * allotments[i].amount.gpus;
-        use->memory += sign * allotments[i].amount.memory;
-        use->jobs += sign;
-        use->exclusive_jobs += sign * bl_job_is_exclusive(setup, job);
-        if (use->cores > each->cores || use->gpus > each->gpus ||
-            (each->memory && use->memory > each->memory) || (use->exclusive_jobs && use->jobs > 1))
-            return bl_fail(error, "its start at %s s exceeds what node %d has",
-                           bl_exact_seconds(change->time).text, allotments[i].node);
+    for (size_t i = 0; i < stint->allotments.count; i++)
+        if (!apply_to_node(self, stint, &allotments[i], sign, error))
+            return false;
+    return true;
+}
+
+static bool apply_machine_wide(usage *self, const bl_stint *stint, int32_t sign, bl_error *error)
+{
+    for (size_t i = 0; i < stint->extras.count; i++) {
+        bl_extra extra = stint->extras.items[i];
+        bl_resource row = bl_machine_resource(self->setup->machine, extra.resource);
+        self->of_machine[extra.resource] += sign * extra.amount;
+        if (row.type->scope == BL_MACHINE_WIDE &&
+            (double)self->of_machine[extra.resource] > row.total)
+            return bl_fail(error, "at %s s it exceeds the machine's %s",
+                           bl_exact_seconds(stint->start).text, row.name);
     }
     return true;
 }
@@ -111,28 +148,46 @@ static int64_t most_out(const bl_machine *machine, bl_time from, bl_time until)
     return most;
 }
 
+/* A stint that starts also ends, so while any is running there is a change after this one. */
+static bool apply_to_pool(usage *self, const bl_stint *stint, const bl_change *change,
+                          bl_error *error)
+{
+    const bl_machine *machine = self->setup->machine;
+    int64_t *busy = &self->of_machine[BL_CORES];
+    *busy += change->starts ? stint->amount.cores : -stint->amount.cores;
+    if (*busy == 0)
+        return true;
+    int64_t out =
+        self->schedule->disturbances ? 0 : most_out(machine, change->time, change[1].time);
+    return *busy + out <= machine->cores || bl_fail(error, "at %s s it exceeds the machine's cores",
+                                                    bl_exact_seconds(change->time).text);
+}
+
 bool bl_check_capacity(const bl_setup *setup, const bl_schedule *schedule, bl_error *error)
 {
     const bl_machine *machine = setup->machine;
+    size_t nodes = (size_t)machine->nodes;
+    usage self = {setup, schedule, .resources = bl_machine_resource_count(machine)};
+    for (uint32_t r = 0; r < self.resources; r++)
+        self.columns = is_on_nodes(machine, r) ? r + 1 : self.columns;
+    self.of_machine = bl_alloc(self.resources, sizeof(int64_t), error);
+    self.of_nodes = bl_alloc(nodes * self.columns, sizeof(int64_t), error);
+    self.tenants = bl_alloc(nodes, sizeof *self.tenants, error);
     bl_timeline timeline = {0};
-    node_use *nodes = bl_alloc((size_t)machine->nodes, sizeof *nodes, error);
-    bool ok = nodes && bl_timeline_init(&timeline, schedule, error);
-    int64_t busy = 0;
+    bool ok = self.of_machine && self.of_nodes && self.tenants &&
+              bl_timeline_init(&timeline, schedule, error);
     for (size_t i = 0; ok && i < timeline.count; i++) {
         const bl_change *change = &timeline.items[i];
-        uint32_t job = bl_schedule_stint(schedule, change->stint).job;
-        busy += change->starts ? setup->jobs[job].cores : -setup->jobs[job].cores;
-        if (!bl_machine_is_pool(machine))
-            ok = apply_to_nodes(setup, schedule, change, nodes, error);
-        else if (busy > 0 &&
-                 busy + (schedule->disturbances ? 0
-                                                : most_out(machine, change->time, change[1].time)) >
-                     machine->cores)
-            ok = bl_fail(error, "at %s s it exceeds the machine's cores",
-                         bl_exact_seconds(change->time).text);
-        ok = ok || bl_check_blame(setup, job, error);
+        bl_stint stint = bl_schedule_stint(schedule, change->stint);
+        int32_t sign = change->starts ? 1 : -1;
+        ok = (apply_machine_wide(&self, &stint, sign, error) &&
+              (bl_machine_is_pool(machine) ? apply_to_pool(&self, &stint, change, error)
+                                           : apply_to_nodes(&self, &stint, sign, error))) ||
+             bl_check_blame(setup, stint.job, error);
     }
     free(timeline.items);
-    free(nodes);
+    free(self.of_machine);
+    free(self.of_nodes);
+    free(self.tenants);
     return ok;
 }

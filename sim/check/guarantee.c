@@ -1,4 +1,5 @@
-/* Backfilling delays no job that the policy guarantees. */
+/* Backfilling delays no job that the policy guarantees. A job that is cancelled as it waits counts
+ * as starting then, for no time: it too must have left the queue by the time it was due. */
 #include "base/units.h"
 #include "sim/check/rules.h"
 
@@ -17,9 +18,11 @@ static bool check_promises(const bl_setup *setup, const bl_schedule *schedule, b
                            bl_error *error)
 {
     for (size_t i = 0; i < schedule->count; i++) {
-        if (!bl_outcome_ran(&schedule->outcomes[i]))
+        const bl_outcome *outcome = &schedule->outcomes[i];
+        if (outcome->fate == BL_REJECTED)
             continue;
         if (all_have_one && !(setup->jobs[i].flags & BL_JOB_UNDER_WAY) &&
+            outcome->end > BL_MAX(outcome->arrival, setup->begin) &&
             schedule->promises[i] == BL_NEVER) {
             bl_error_set(error, "it never got a reservation");
             return bl_check_blame(setup, i, error);
@@ -87,13 +90,13 @@ static bool check_heads(replay *self, bl_error *error)
 {
     const bl_outcome *outcomes = self->schedule->outcomes;
     for (size_t i = 0; i < self->schedule->count; i++)
-        if (bl_outcome_ran(&outcomes[i]))
+        if (outcomes[i].fate != BL_REJECTED)
             self->starts[self->start_count++] = (timed_job){outcomes[i].start, i};
     bl_sort(self->starts, self->start_count, sizeof *self->starts, compare_timed_jobs);
 
     bl_time older_started = 0;
     for (size_t head = 0; head < self->schedule->count; head++) {
-        if (!bl_outcome_ran(&outcomes[head]))
+        if (outcomes[head].fate == BL_REJECTED)
             continue;
         bl_time now = BL_MAX(older_started, outcomes[head].arrival);
         older_started = BL_MAX(older_started, outcomes[head].start);
@@ -125,13 +128,13 @@ bool bl_check_guarantee(const bl_setup *setup, const bl_schedule *schedule, bl_e
 {
     bl_guarantee guarantee = schedule->guarantee;
     if (guarantee == BL_GUARANTEES_NOTHING || setup->machine->sharing == BL_PAIRED ||
-        schedule->disturbances > 0)
+        schedule->disturbances > 0 || schedule->limits.count > 0)
         return true;
     if (schedule->promises &&
         !check_promises(setup, schedule, guarantee == BL_GUARANTEES_ALL, error))
         return false;
     bool is_plain = bl_machine_is_pool(setup->machine) && setup->machine->outages.count == 0 &&
-                    !setup->admission && !setup->begin &&
+                    setup->machine->extras.count == 0 && !setup->admission && !setup->begin &&
                     !(setup->dependencies && setup->dependencies->count);
     return guarantee != BL_GUARANTEES_OLDEST || !is_plain || check_oldest(setup, schedule, error);
 }

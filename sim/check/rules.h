@@ -2,8 +2,11 @@
 #ifndef BL_SIM_CHECK_RULES_H
 #define BL_SIM_CHECK_RULES_H
 
-#include "sim/check.h"
+#include "sim/schedule.h"
+#include "sim/setup.h"
 
+bool bl_check_jobs(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
+bool bl_check_limits(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
 bool bl_check_capacity(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
 bool bl_check_guarantee(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
 

@@ -1,6 +1,4 @@
-/* When jobs join the queue: at their own time, unless a dependency or an admission rule defers
- * them. */
-#include "sim/engine/state.h"
+#include "sim/engine/arrivals.h"
 
 static int by_predecessor(const void *left, const void *right)
 {
@@ -8,23 +6,19 @@ static int by_predecessor(const void *left, const void *right)
     return a->after != b->after ? BL_COMPARE(a->after, b->after) : BL_COMPARE(a->job, b->job);
 }
 
-static void find_next_in_log(bl_view *engine)
+static void seek(bl_arrivals *self, size_t job)
 {
-    bl_arrivals *self = &engine->arrivals;
-    const bl_setup *setup = &engine->setup;
-    while (self->dependents && self->next_job < setup->job_count &&
-           self->dependents[self->next_job].is_dependent)
-        self->next_job++;
-    self->next_time = self->next_job < setup->job_count
-                          ? BL_MAX(setup->jobs[self->next_job].eligible, setup->begin)
-                          : BL_NEVER;
+    const bl_setup *setup = self->setup;
+    while (self->dependents && job < setup->job_count && self->dependents[job].is_dependent)
+        job++;
+    self->next.rank = job;
+    self->next.time =
+        job < setup->job_count ? BL_MAX(setup->jobs[job].eligible, setup->begin) : BL_NEVER;
 }
 
-static bool index_dependencies(bl_view *engine, bl_error *error)
+static bool index_dependencies(bl_arrivals *self, bl_error *error)
 {
-    const bl_setup *setup = &engine->setup;
-    bl_arrivals *self = &engine->arrivals;
-
+    const bl_setup *setup = self->setup;
     if (!setup->dependencies || setup->dependencies->count == 0)
         return true;
     self->dependency_count = setup->dependencies->count;
@@ -43,74 +37,48 @@ static bool index_dependencies(bl_view *engine, bl_error *error)
     return true;
 }
 
-bool bl_arrivals_init(bl_view *engine, bl_error *error)
+bool bl_arrivals_init(bl_arrivals *self, const bl_setup *setup, bl_events *events, bl_error *error)
 {
-    const bl_admission *admission = engine->setup.admission;
-    if (admission && !(engine->arrivals.admission = admission->create(admission->model, error)))
+    *self = (bl_arrivals){.setup = setup, .events = events, .next.type = BL_EVENT_ARRIVAL};
+    if (!index_dependencies(self, error))
         return false;
-    if (!index_dependencies(engine, error))
-        return false;
-    find_next_in_log(engine);
+    seek(self, 0);
     return true;
 }
 
-void bl_arrivals_free(bl_view *engine)
+void bl_arrivals_free(bl_arrivals *self)
 {
-    bl_arrivals *self = &engine->arrivals;
-    if (self->admission)
-        engine->setup.admission->destroy(self->admission);
     free(self->dependencies);
     free(self->dependents);
-    free(self->deferred.items);
 }
 
-bool bl_arrivals_defer(bl_view *engine, uint32_t index, bl_time time)
+void bl_arrivals_step(bl_arrivals *self)
 {
-    return bl_heap_push(&engine->arrivals.deferred, (bl_heap_entry){time, index, NULL},
-                        &engine->error);
+    seek(self, self->next.rank + 1);
 }
 
-bl_time bl_arrivals_next(bl_view *engine)
+bool bl_arrivals_defer(bl_arrivals *self, uint32_t job, bl_time time, bl_error *error)
 {
-    const bl_heap *deferred = &engine->arrivals.deferred;
-    bl_time logged = engine->arrivals.next_time;
-    return deferred->count > 0 ? BL_MIN(logged, deferred->items[0].key) : logged;
+    return bl_events_add(self->events, (bl_event){time, BL_EVENT_ARRIVAL, job, NULL}, error);
 }
 
-uint32_t bl_arrivals_take(bl_view *engine)
+bool bl_arrivals_notify(bl_arrivals *self, uint32_t after, bool has_arrived, bl_time now,
+                        bl_error *error)
 {
-    bl_arrivals *self = &engine->arrivals;
-    bl_heap_entry logged = {self->next_time, self->next_job, NULL};
-    if (self->deferred.count > 0 && bl_heap_before(&self->deferred.items[0], &logged))
-        return (uint32_t)bl_heap_pop(&self->deferred).tie;
-    self->next_job++;
-    find_next_in_log(engine);
-    return (uint32_t)logged.tie;
-}
-
-static bool meet_dependencies(bl_view *engine, uint32_t after, bool on_arrival)
-{
-    bl_arrivals *self = &engine->arrivals;
+    if (!self->dependents)
+        return true;
     for (size_t i = self->dependents[after].first;
          i < self->dependency_count && self->dependencies[i].after == after; i++) {
         const bl_dependency *met = &self->dependencies[i];
-        if (met->follows_arrival != on_arrival)
+        if (met->follows_arrival != has_arrived)
             continue;
         struct bl_dependent *job = &self->dependents[met->job];
-        bl_time earliest = engine->setup.feedback ? 0 : engine->setup.jobs[met->job].eligible;
-        job->ready = BL_MAX(job->ready, engine->now + met->think);
-        if (--job->unmet == 0 && !bl_arrivals_defer(engine, met->job, BL_MAX(job->ready, earliest)))
+        bl_time earliest = self->setup->feedback ? 0 : self->setup->jobs[met->job].eligible;
+        job->ready = BL_MAX(job->ready, now + met->think);
+        BL_ASSERT(job->unmet > 0);
+        if (--job->unmet == 0 &&
+            !bl_arrivals_defer(self, met->job, BL_MAX(job->ready, earliest), error))
             return false;
     }
     return true;
-}
-
-bool bl_arrivals_follow(bl_view *engine, uint32_t arrived)
-{
-    return !engine->arrivals.dependents || meet_dependencies(engine, arrived, true);
-}
-
-bool bl_arrivals_release(bl_view *engine, uint32_t done)
-{
-    return !engine->arrivals.dependents || meet_dependencies(engine, done, false);
 }

@@ -1,172 +1,52 @@
-/* A job's way through a run: it arrives, waits, starts, may outlive its plan, and ends. */
-#include "sim/engine/state.h"
+#include "sim/engine/lifecycle.h"
 
-enum {
-    JOBS_PER_BLOCK = 256
-};
+#include "sim/engine/rates.h"
 
-static void list_append(bl_live_list *list, bl_live_job *job)
+static void count_waiting(bl_view *engine, const bl_live_job *job, int sign)
 {
-    job->previous = list->last;
-    job->next = NULL;
-    *(list->last ? &list->last->next : &list->first) = job;
-    list->last = job;
-    list->count++;
+    if (job->request.limit_class)
+        bl_limiter_count_waiting(&engine->limiter, job->request.limit_class, sign);
 }
 
-static void list_remove(bl_live_list *list, bl_live_job *job)
+static void count_running(bl_view *engine, const bl_live_job *job, int sign)
 {
-    *(job->previous ? &job->previous->next : &list->first) = job->next;
-    *(job->next ? &job->next->previous : &list->last) = job->previous;
-    list->count--;
+    engine->changes++;
+    engine->busy_cores += sign * job->request.shape.cores;
+    if (job->request.limit_class)
+        bl_limiter_count_running(&engine->limiter, job->request.limit_class, sign);
 }
 
-static void retire(bl_view *engine, bl_live_job *job)
+/* A job that was running when a warm start's window opened goes on at once, whatever the limits. */
+static bool takes_over(bl_view *engine, bl_live_job *job)
 {
-    free(job->curve);
-    job->curve = NULL;
-    job->stage = BL_UNUSED;
-    job->next = engine->unused;
-    engine->unused = job;
+    return engine->now == engine->setup.begin &&
+           engine->setup.jobs[job->request.index].flags & BL_JOB_UNDER_WAY &&
+           bl_plan_reserve(engine->plan, &job->request, engine->now, &job->slot);
 }
 
-static bl_live_job *new_live_job(bl_view *engine)
+bool bl_engine_enqueue(bl_view *engine, const bl_request *request)
 {
-    if (!engine->unused) {
-        bl_live_job *block = bl_alloc(JOBS_PER_BLOCK, sizeof *block, &engine->error);
-        if (!block || !bl_vec_push(&engine->blocks, block, &engine->error)) {
-            free(block);
-            return NULL;
-        }
-        for (size_t i = JOBS_PER_BLOCK; i-- > 0;)
-            retire(engine, &block[i]);
-    }
-    bl_live_job *job = engine->unused;
-    engine->unused = job->next;
-    return job;
-}
-
-void bl_engine_free_jobs(bl_view *engine)
-{
-    for (size_t b = 0; b < engine->blocks.count; b++) {
-        for (size_t i = 0; i < JOBS_PER_BLOCK; i++) {
-            free(engine->blocks.items[b][i].curve);
-            free(engine->blocks.items[b][i].harms.items);
-        }
-        free(engine->blocks.items[b]);
-    }
-    free(engine->blocks.items);
-}
-
-/* NULL if there is nothing to learn: jobs of unknown users have nothing in common. */
-static void *predictor_memory(const bl_view *engine, const bl_request *job)
-{
-    if (!engine->predictor || !job->user)
-        return NULL;
-    return engine->predictor_memory + job->user * engine->predictor->memory_size;
-}
-
-/* Every member is named, as clearing the rest would cost more than all else here. */
-static bl_request describe(const bl_view *engine, uint32_t index)
-{
-    const bl_job *job = &engine->setup.jobs[index];
-    bl_request request = {
-        .size = sizeof request,
-        .shape = {.cores = job->cores, .gpus = 0, .nodes = 0, .kind = 0, .memory = 0},
-        .planned = job->limit,
-        .limit = job->limit,
-        .submit = job->submit,
-        .arrival = engine->now == engine->setup.begin ? job->eligible : engine->now,
-        .start = BL_NEVER,
-        .order = engine->next_order,
-        .index = index,
-        .priority = engine->setup.queues[job->queue].priority,
-        .user = job->user,
-        .account = job->account,
-        .queue = job->queue,
-        .handle = NULL,
-    };
-    if (engine->setup.feedback) {
-        const bl_outcome *outcome = &engine->schedule.outcomes[index];
-        request.submit = outcome->fate == BL_UNDECIDED ? engine->now : outcome->arrival;
-    }
-    const void *memory = predictor_memory(engine, &request);
-    if (memory) {
-        bl_time guess =
-            engine->predictor->predict(engine->setup.predictor->config, memory, &request);
-        request.planned = BL_MAX(1, BL_MIN(guess, job->limit));
-    }
-    return request;
-}
-
-static bool enqueue(bl_view *engine, const bl_request *request)
-{
-    bl_live_job *job = new_live_job(engine);
+    const bl_policy *policy = engine->policy;
+    bl_error *error = &engine->error;
+    bl_live_job *job = bl_live_spare(&engine->live, error);
     if (!job)
         return false;
     job->request = *request;
     job->request.handle = job;
-    job->stage = BL_WAITING;
-    job->overruns = 0;
+    job->engine = engine;
     engine->next_order++;
-    list_append(&engine->waiting, job);
-    bool is_under_way = engine->now == engine->setup.begin &&
-                        engine->setup.jobs[request->index].flags & BL_JOB_UNDER_WAY;
-    if (is_under_way && bl_plan_reserve(engine->plan, request, engine->now, &job->slot))
-        return bl_engine_start(engine, job);
-    return !engine->policy->arrive ||
-           engine->policy->arrive(engine->policy_state, engine, &job->request, &engine->error);
-}
-
-/* A pool knows nothing but cores. */
-static bool complete_shape(bl_view *engine, const bl_job *job, bl_shape *shape)
-{
-    if (bl_machine_is_pool(engine->setup.machine))
-        return true;
-    *shape = (bl_shape){
-        .cores = job->cores, .gpus = job->gpus, .nodes = job->nodes, .memory = job->memory};
-    return bl_kinds_classify(&engine->kinds, job, &shape->kind, &engine->error);
-}
-
-bool bl_engine_submit(bl_view *engine, uint32_t index)
-{
-    const bl_setup *setup = &engine->setup;
-    const bl_job *job = &setup->jobs[index];
-    bl_request request = describe(engine, index);
-    if (!complete_shape(engine, job, &request.shape))
+    bl_live_move(&engine->live, job, BL_ARRIVE);
+    count_waiting(engine, job, 1);
+    if (takes_over(engine, job))
+        return bl_engine_start(engine, job) &&
+               (!policy->inherit ||
+                policy->inherit(engine->policy_state, engine, &job->request, error));
+    bl_time patience_ends = bl_engine_patience_ends(engine, request);
+    bl_event cancellation = {patience_ends, BL_EVENT_CANCELLATION, request->order, job};
+    if (patience_ends != BL_NEVER && patience_ends > engine->now &&
+        !bl_events_add(&engine->events, cancellation, error))
         return false;
-    bl_outcome *outcome = &engine->schedule.outcomes[index];
-    if (outcome->fate != BL_UNDECIDED)
-        return enqueue(engine, &request); /* it was interrupted */
-    bl_obstacle refusal = !bl_job_is_within_limits(setup, job) ? BL_OVER_QUEUE_LIMITS
-                          : !engine->plan->type->can_hold(engine->plan, &request) ? BL_NEVER_FITS
-                                                                                  : BL_NO_OBSTACLE;
-    bl_time admitted = refusal ? BL_NEVER
-                       : setup->admission
-                           ? setup->admission->admit(engine->arrivals.admission, job, engine->now)
-                           : engine->now;
-    outcome->arrival = request.arrival;
-    if (setup->feedback && !bl_arrivals_follow(engine, index))
-        return false;
-    if (admitted <= engine->now)
-        return enqueue(engine, &request);
-    if (admitted != BL_NEVER)
-        return bl_arrivals_defer(engine, index, admitted);
-    outcome->fate = BL_REJECTED;
-    outcome->obstacle = refusal ? refusal : BL_NOT_ADMITTED;
-    engine->done++;
-    return bl_arrivals_release(engine, index);
-}
-
-/* An end that has moved later stays in the heap as it is, and is put right when it comes up. */
-bool bl_engine_expect(bl_view *engine, bl_live_job *job)
-{
-    bl_time next = bl_live_next_event(job);
-    if (next >= job->expected)
-        return true;
-    job->expected = next;
-    return bl_heap_push(&engine->ends, (bl_heap_entry){next, job->request.order, job},
-                        &engine->error);
+    return !policy->arrive || policy->arrive(engine->policy_state, engine, &job->request, error);
 }
 
 static bool record_placement(bl_view *engine, const bl_live_job *job)
@@ -174,7 +54,7 @@ static bool record_placement(bl_view *engine, const bl_live_job *job)
     bl_schedule *schedule = &engine->schedule;
     if (!schedule->placements)
         return true;
-    const bl_allotments *allotments = engine->plan->type->allotments(engine->plan, &job->slot);
+    const bl_allotments *allotments = bl_plan_allotments(engine->plan, &job->slot);
     size_t first = schedule->allotments.count;
     if (first + allotments->count > UINT32_MAX)
         return bl_fail(&engine->error,
@@ -188,21 +68,42 @@ static bool record_placement(bl_view *engine, const bl_live_job *job)
     return true;
 }
 
-bool bl_engine_start(bl_view *engine, bl_live_job *job)
+static void begin_attempt(bl_view *engine, bl_live_job *job)
 {
-    list_remove(&engine->waiting, job);
-    list_append(&engine->running, job);
-    engine->busy_cores += job->request.shape.cores;
-    job->stage = BL_RUNNING;
-    job->request.start = job->work_at = engine->now;
+    bl_live_move(&engine->live, job, BL_START);
+    job->began = engine->now;
+    job->ran = 0;
+    job->overruns = 0;
     job->due = bl_job_runtime(&engine->setup.jobs[job->request.index], engine->setup.grace);
     job->planned_work = job->request.planned;
     job->work = 0;
+}
+
+static void end_pause(bl_view *engine, const bl_live_job *job)
+{
+    bl_setback *setback = &engine->schedule.setbacks[job->request.index];
+    setback->paused = engine->now - job->began - job->ran;
+    setback->resumed = engine->now;
+}
+
+bool bl_engine_start(bl_view *engine, bl_live_job *job)
+{
+    BL_ASSERT(job->slot.start == engine->now);
+    if (job->stage == BL_PAUSED) {
+        bl_live_move(&engine->live, job, BL_RESUME);
+        end_pause(engine, job);
+    } else {
+        begin_attempt(engine, job);
+    }
+    count_waiting(engine, job, -1);
+    count_running(engine, job, 1);
+    job->request.start = job->work_at = engine->now;
     job->slowdown = 1;
-    job->end = engine->now + job->due;
+    job->end = engine->rates && job->ran > 0 ? bl_rates_true_end(engine, job)
+                                             : engine->now + job->due - job->ran;
     job->expected = BL_NEVER;
     return record_placement(engine, job) && (!engine->rates || bl_rates_join(engine, job)) &&
-           bl_engine_expect(engine, job);
+           bl_live_expect_end(job, &engine->events, &engine->error);
 }
 
 /* Tsafrir, Etsion and Feitelson's correction of a guess that a job has outlived. */
@@ -221,82 +122,165 @@ bool bl_engine_extend(bl_view *engine, bl_live_job *job)
 {
     bl_request *request = &job->request;
     bool stretches = engine->rates && engine->setup.interference->stretches_limits;
-    double done = stretches ? bl_live_work(job, engine->now) : (double)request->planned;
+    double done =
+        stretches ? bl_live_work(job, engine->now) : (double)(job->ran + request->planned);
     while (done >= (double)job->planned_work)
         correct_guess(job);
     request->planned =
         stretches ? request->planned + bl_live_time_for(job, (double)job->planned_work - done)
-                  : job->planned_work;
+                  : job->planned_work - job->ran;
     engine->plan->type->move_end(engine->plan, request, &job->slot,
                                  request->start + request->planned);
     engine->schedule.disturbances++;
-    return bl_engine_expect(engine, job);
+    return bl_live_expect_end(job, &engine->events, &engine->error);
 }
 
-/* Takes a job off the machine and records its stint as its outcome. */
-static bool stop(bl_view *engine, bl_live_job *job, bl_fate fate)
+/* Writes the attempt so far as the job's outcome, from which its latest stint can be read. */
+static void record_attempt(bl_view *engine, const bl_live_job *job, bl_fate fate)
 {
-    const bl_request *request = &job->request;
-    bl_outcome *outcome = &engine->schedule.outcomes[request->index];
-    outcome->start = request->start;
+    bl_outcome *outcome = &engine->schedule.outcomes[job->request.index];
+    outcome->start = job->began;
     outcome->end = engine->now;
     outcome->fate = fate;
+    if (engine->rates)
+        engine->schedule.work[job->request.index] =
+            job->work > (double)job->due - 0.01 ? (double)job->due : job->work;
+}
+
+static void take_off_machine(bl_view *engine, bl_live_job *job)
+{
+    job->ran += engine->now - job->request.start;
     if (engine->rates) {
-        double work = bl_live_work(job, engine->now);
-        engine->schedule.work[request->index] =
-            work > (double)job->due - 0.01 ? (double)job->due : work;
+        job->work = bl_live_work(job, engine->now);
         bl_rates_leave(engine, job);
     }
-    bl_plan_release(engine->plan, request, &job->slot);
-    list_remove(&engine->running, job);
-    engine->busy_cores -= request->shape.cores;
-    bool completed = fate == BL_FINISHED || fate == BL_TIMED_OUT;
-    bool ok = !engine->policy->end ||
-              engine->policy->end(engine->policy_state, engine, request, completed, &engine->error);
-    retire(engine, job);
+    bl_plan_release(engine->plan, &job->request, &job->slot);
+    count_running(engine, job, -1);
+}
+
+/* Ends the job's attempt, tells the policy, and lets the live job go. */
+static bool stop(bl_view *engine, bl_live_job *job, bl_fate fate)
+{
+    const bl_policy *policy = engine->policy;
+    record_attempt(engine, job, fate);
+    bl_live_move(&engine->live, job, BL_STOP);
+    bool completed = fate != BL_FAILED && fate != BL_PREEMPTED;
+    bool ok = !policy->end ||
+              policy->end(engine->policy_state, engine, &job->request, completed, &engine->error);
+    bl_live_move(&engine->live, job, BL_DEPART);
     return ok;
 }
 
 static bool end_for_good(bl_view *engine, uint32_t index)
 {
     const bl_admission *admission = engine->setup.admission;
+    const bl_schedule *schedule = &engine->schedule;
     if (admission) {
-        bl_stint stint = bl_schedule_stint(&engine->schedule, index);
-        bl_time lost = engine->schedule.setbacks ? engine->schedule.setbacks[index].lost : 0;
-        admission->settle(engine->arrivals.admission, &engine->setup.jobs[index],
-                          (int32_t)stint.allotments.count, stint.end - stint.start + lost,
-                          engine->now);
+        bl_time lost = schedule->setbacks ? schedule->setbacks[index].lost : 0;
+        admission->settle(engine->admission, &engine->setup.jobs[index],
+                          (int32_t)bl_schedule_stint(schedule, index).allotments.count,
+                          bl_schedule_elapsed(schedule, index) + lost, engine->now);
     }
     engine->done++;
-    return bl_arrivals_release(engine, index);
+    return bl_arrivals_notify(&engine->arrivals, index, false, engine->now, &engine->error);
 }
 
 bool bl_engine_finish(bl_view *engine, bl_live_job *job)
 {
     uint32_t index = job->request.index;
-    void *memory = predictor_memory(engine, &job->request);
-    if (memory)
-        engine->predictor->learn(engine->setup.predictor->config, memory, &job->request,
-                                 engine->now - job->request.start);
-    bool cut_short = job->due < engine->setup.jobs[index].runtime ||
-                     (engine->rates && bl_live_work(job, engine->now) <= (double)job->due - 0.01);
-    return stop(engine, job, cut_short ? BL_TIMED_OUT : BL_FINISHED) && end_for_good(engine, index);
+    const bl_job *logged = &engine->setup.jobs[index];
+    take_off_machine(engine, job);
+    bool cut_short =
+        job->due < logged->runtime || (engine->rates && job->work <= (double)job->due - 0.01);
+    bl_fate fate = logged->flags & BL_JOB_NEVER_RAN ? BL_CANCELLED
+                   : cut_short                      ? BL_TIMED_OUT
+                                                    : BL_FINISHED;
+    void *memory = bl_engine_predictor_memory(engine, &job->request);
+    if (memory && fate != BL_CANCELLED)
+        engine->predictor->learn(engine->setup.predictor->config, memory, &job->request, job->ran);
+    return stop(engine, job, fate) && end_for_good(engine, index);
+}
+
+static bl_setback *setback_of(bl_view *engine, uint32_t index)
+{
+    bl_schedule *schedule = &engine->schedule;
+    if (!schedule->setbacks)
+        schedule->setbacks = bl_alloc(schedule->count, sizeof(bl_setback), &engine->error);
+    return schedule->setbacks ? &schedule->setbacks[index] : NULL;
+}
+
+/* Stores the stint that the job's outcome describes, since it will not be the last. */
+static bool keep_stint(bl_view *engine, uint32_t index)
+{
+    bl_schedule *schedule = &engine->schedule;
+    bl_stint stint = bl_schedule_stint(schedule, index);
+    schedule->setbacks[index].previous = bl_schedule_stint_count(schedule);
+    return bl_vec_push(&schedule->interrupted, stint, &engine->error);
 }
 
 bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause)
 {
-    bl_schedule *schedule = &engine->schedule;
     uint32_t index = job->request.index;
-    if (!schedule->setbacks &&
-        !(schedule->setbacks = bl_alloc(schedule->count, sizeof(bl_setback), &engine->error)))
+    bl_setback *setback = setback_of(engine, index);
+    if (!setback)
         return false;
+    take_off_machine(engine, job);
     if (!stop(engine, job, cause))
         return false;
-    bl_setback *setback = &schedule->setbacks[index];
     if (cause == BL_FAILED && ++setback->failures > engine->setup.failures.retries)
         return end_for_good(engine, index);
-    bl_stint stint = bl_schedule_stint(schedule, index);
-    setback->lost += stint.end - stint.start;
-    return bl_vec_push(&schedule->interrupted, stint, &engine->error) &&
-           bl_arrivals_defer(engine, index, engine->now);
+    setback->lost += bl_schedule_elapsed(&engine->schedule, index);
+    bool ok = keep_stint(engine, index);
+    setback->paused = setback->resumed = 0;
+    setback->kept = 0;
+    return ok && bl_arrivals_defer(&engine->arrivals, index, engine->now, &engine->error);
+}
+
+bool bl_engine_suspend(bl_view *engine, bl_live_job *job)
+{
+    uint32_t index = job->request.index;
+    bl_setback *setback = setback_of(engine, index);
+    if (!setback)
+        return false;
+    take_off_machine(engine, job);
+    record_attempt(engine, job, BL_SUSPENDED);
+    bl_live_move(&engine->live, job, BL_SUSPEND);
+    count_waiting(engine, job, 1);
+    job->request.planned = job->slot.end - engine->now;
+    bool ok = keep_stint(engine, index);
+    setback->kept = bl_schedule_work(&engine->schedule, index);
+    return ok;
+}
+
+static bool cancel_waiting(bl_view *engine, bl_live_job *job)
+{
+    const bl_policy *policy = engine->policy;
+    bool ok = !policy->cancel ||
+              policy->cancel(engine->policy_state, engine, &job->request, &engine->error);
+    job->began = engine->now;
+    job->work = 0;
+    job->due = 0;
+    record_attempt(engine, job, BL_CANCELLED);
+    bl_live_move(&engine->live, job, BL_CANCEL);
+    bl_live_move(&engine->live, job, BL_DEPART);
+    return ok;
+}
+
+bool bl_engine_cancel(bl_view *engine, bl_live_job *job)
+{
+    BL_ASSERT(bl_engine_can_cancel(engine, job));
+    uint32_t index = job->request.index;
+    if (job->stage == BL_RUNNING) {
+        take_off_machine(engine, job);
+    } else {
+        /* Its last stint is empty, and so is on no node. */
+        count_waiting(engine, job, -1);
+        if (engine->schedule.placements)
+            engine->schedule.placements[index] = (bl_placed){0};
+        if (job->stage == BL_PAUSED)
+            end_pause(engine, job);
+    }
+    return (job->stage == BL_WAITING ? cancel_waiting(engine, job)
+                                     : stop(engine, job, BL_CANCELLED)) &&
+           end_for_good(engine, index);
 }

@@ -1,6 +1,27 @@
-/* The order of events: at each instant all ends, then failures and repairs, then arrivals, then one
- * scheduling pass, then new rates. */
-#include "sim/engine/state.h"
+/* Time moves from one instant with events to the next. At each, the loop applies all its events in
+ * the order of events.h, and then stops so that the policy can make one pass. After the pass, jobs
+ * whose neighbours changed get new rates.
+ *
+ * Here is EASY on 4 processors. A (3 processors) asks for 20 s and needs 10; B (4) comes at 1 s.
+ *
+ *     0 s   the log's cursor gives A     pass: A starts, and its end is queued for 10 s
+ *     1 s   the cursor gives B           pass: B does not fit, and is planned for 20 s
+ *     10 s  the queue gives A's end      pass: B starts
+ *
+ * Had A been planned for 5 s, by a predictor, its event would have come at 5 s. That only moves its
+ * planned end and queues another event. It is the one kind of event that causes no pass, as nothing
+ * has come free.
+ *
+ * Because all ends come before the pass, a policy never sees half an instant: two jobs that end
+ * together make room for a wide job, where one after the other they might let a narrow one in. */
+#include "sim/engine/loop.h"
+
+#include "sim/engine/failures.h"
+#include "sim/engine/guard.h"
+#include "sim/engine/lifecycle.h"
+#include "sim/engine/misuse.h"
+#include "sim/engine/rates.h"
+#include "sim/engine/submission.h"
 
 enum {
     JOBS_PER_PROGRESS_REPORT = 512,
@@ -11,162 +32,162 @@ enum {
 /* Far enough for any real backlog, and near enough that sums of times cannot overflow. */
 static const bl_time LAST_INSTANT = BL_NEVER / 64;
 
-static bool make_plan(bl_view *engine, bl_error *error)
+/* Whether things have changed since the event was queued, so that it no longer applies. Live jobs
+ * are reused, which a different `order` shows. */
+static inline bool is_overtaken(const bl_view *engine, const bl_event *event)
 {
-    const bl_machine *machine = engine->setup.machine;
-    engine->kinds.setup = &engine->setup;
-    if (bl_machine_is_pool(machine))
-        engine->plan = bl_pool_plan(machine->cores, error);
-    else if ((engine->schedule.placements =
-                  bl_alloc(engine->setup.job_count, sizeof(bl_placed), error)))
-        engine->plan = bl_cluster_plan(machine, &engine->kinds, error);
-    bool ok = engine->plan != NULL;
-    for (size_t i = 0; ok && i < machine->outages.count; i++) {
-        const bl_outage *outage = &machine->outages.items[i];
-        engine->plan->type->close(engine->plan, outage);
-        ok = outage->end <= 0 ||
-             bl_heap_push(&engine->reopenings, (bl_heap_entry){outage->end, i, NULL}, error);
-    }
-    return ok;
-}
-
-static bool prepare(bl_view *engine, bl_error *error)
-{
-    const bl_setup *setup = &engine->setup;
-    bl_schedule *schedule = &engine->schedule;
-    schedule->jobs = setup->jobs;
-    schedule->demands = setup->demands;
-    schedule->count = setup->job_count;
-    schedule->outcomes = bl_alloc(setup->job_count, sizeof *schedule->outcomes, error);
-    if (!schedule->outcomes || !make_plan(engine, error) || !bl_arrivals_init(engine, error) ||
-        !bl_rates_init(engine, error) || !bl_failures_init(engine, error))
+    const bl_live_job *job = event->job;
+    switch (event->type) {
+    case BL_EVENT_END:
+        return job->stage != BL_RUNNING || job->request.order != event->rank ||
+               job->expected != event->time;
+    case BL_EVENT_CANCELLATION:
+        /* A job that is running may yet be queued again, but then it gets a new event. */
+        return job->request.order != event->rank || !bl_engine_can_cancel(engine, job);
+    case BL_EVENT_WAKE:
+        return engine->queued_wake != event->time;
+    default:
         return false;
-    if (setup->checked) {
-        schedule->promises = bl_alloc(setup->job_count, sizeof *schedule->promises, error);
-        if (!schedule->promises)
+    }
+}
+
+/* The first event of the queue that still applies. */
+static inline bl_event first_queued(bl_view *engine)
+{
+    for (;; bl_events_drop_first(&engine->events)) {
+        bl_event event = bl_events_first(&engine->events);
+        if (!is_overtaken(engine, &event))
+            return event;
+    }
+}
+
+static bool reach_end(bl_view *engine, bl_live_job *job, bool *needs_pass)
+{
+    job->expected = BL_NEVER;
+    if (job->end == engine->now) {
+        *needs_pass = true;
+        return bl_engine_finish(engine, job);
+    }
+    return job->slot.end == engine->now ? bl_engine_extend(engine, job)
+                                        : bl_live_expect_end(job, &engine->events, &engine->error);
+}
+
+static bool apply(bl_view *engine, const bl_event *event, bool *needs_pass)
+{
+    *needs_pass |= event->type != BL_EVENT_END;
+    engine->capacity_changed |=
+        event->type == BL_EVENT_FAILURE || event->type == BL_EVENT_REOPENING;
+    switch (event->type) {
+    case BL_EVENT_END:
+        return reach_end(engine, event->job, needs_pass);
+    case BL_EVENT_CANCELLATION:
+        return bl_engine_cancel(engine, event->job);
+    case BL_EVENT_FAILURE:
+        return bl_failures_strike(engine, (int32_t)event->rank);
+    case BL_EVENT_ARRIVAL:
+        return bl_engine_submit(engine, (uint32_t)event->rank);
+    default:
+        return true; /* all that it asks for is a pass */
+    }
+}
+
+/* Merges the queue with the log's cursor. An event may add others to the same instant. */
+static bool apply_instant(bl_view *engine)
+{
+    bool needs_pass = false;
+    engine->capacity_changed = false;
+    while (!engine->failed) {
+        bl_event event = first_queued(engine);
+        const bl_event *logged = &engine->arrivals.next;
+        if (logged->time == engine->now && bl_event_before(logged, &event)) {
+            event = *logged;
+            bl_arrivals_step(&engine->arrivals);
+        } else if (event.time == engine->now) {
+            bl_events_drop_first(&engine->events);
+        } else {
+            break;
+        }
+        if (!apply(engine, &event, &needs_pass))
             return false;
-        for (size_t i = 0; i < setup->job_count; i++)
-            schedule->promises[i] = BL_NEVER;
     }
-    const bl_predictor *predictor =
-        setup->predictor ? (const bl_predictor *)setup->predictor->component : NULL;
-    if (predictor && predictor->predict) {
-        engine->predictor = predictor;
-        engine->predictor_memory =
-            bl_alloc(bl_names_count(&setup->names->users), predictor->memory_size, error);
-        if (!engine->predictor_memory)
-            return false;
-    }
-    void *config = setup->policy->config;
-    engine->policy_state =
-        engine->policy->create ? engine->policy->create(config, engine, error) : config;
-    return engine->policy_state != NULL;
-}
-
-bl_view *bl_engine_create(const bl_setup *setup, bl_error *error)
-{
-    bl_view *engine = bl_alloc(1, sizeof *engine, error);
-    if (!engine)
-        return NULL;
-    engine->setup = *setup;
-    engine->policy = (const bl_policy *)setup->policy->component;
-    engine->schedule.guarantee = engine->policy->guarantee;
-    engine->wake = BL_NEVER;
-    if (prepare(engine, error))
-        return engine;
-    bl_engine_destroy(engine);
-    return NULL;
-}
-
-void bl_engine_destroy(bl_view *engine)
-{
-    if (!engine)
-        return;
-    if (engine->policy_state && engine->policy->create && engine->policy->destroy)
-        engine->policy->destroy(engine->policy_state);
-    if (engine->plan)
-        engine->plan->type->destroy(engine->plan);
-    bl_engine_free_jobs(engine);
-    bl_arrivals_free(engine);
-    bl_rates_free(engine);
-    free(engine->failures.down_until);
-    bl_kinds_free(&engine->kinds);
-    free(engine->reopenings.items);
-    bl_schedule_free(&engine->schedule);
-    free(engine->predictor_memory);
-    free(engine->ends.items);
-    free(engine);
-}
-
-/* Drops entries that a moved end or an interruption has made obsolete. */
-static bl_time next_end(bl_view *engine)
-{
-    for (; engine->ends.count > 0; bl_heap_pop(&engine->ends)) {
-        const bl_heap_entry *entry = &engine->ends.items[0];
-        const bl_live_job *job = entry->item;
-        if (job->stage == BL_RUNNING && job->request.order == entry->tie &&
-            job->expected == entry->key)
-            return entry->key;
-    }
-    return BL_NEVER;
-}
-
-static bl_time next_reopening(const bl_view *engine)
-{
-    return engine->reopenings.count > 0 ? engine->reopenings.items[0].key : BL_NEVER;
-}
-
-/* Applies the instant's events. One at which jobs only outlive their plans needs no pass. */
-static bool apply_ends(bl_view *engine, bool *any_ended)
-{
-    bool ok = true;
-    while (ok && next_end(engine) == engine->now) {
-        bl_live_job *job = bl_heap_pop(&engine->ends).item;
-        job->expected = BL_NEVER;
-        *any_ended |= job->end == engine->now;
-        if (job->end == engine->now)
-            ok = bl_engine_finish(engine, job);
-        else
-            ok = job->slot.end == engine->now ? bl_engine_extend(engine, job)
-                                              : bl_engine_expect(engine, job);
-    }
-    return ok;
-}
-
-static bool apply_events(bl_view *engine)
-{
-    engine->capacity_changed =
-        engine->failures.next == engine->now || next_reopening(engine) == engine->now;
-    bool needs_pass = engine->wake == engine->now || engine->capacity_changed;
-    if (!apply_ends(engine, &needs_pass) ||
-        (engine->failures.next == engine->now && !bl_failures_strike(engine)))
-        return false;
-    while (next_reopening(engine) == engine->now)
-        bl_heap_pop(&engine->reopenings);
-    for (; bl_arrivals_next(engine) == engine->now; needs_pass = true)
-        if (!bl_engine_submit(engine, bl_arrivals_take(engine)))
-            return false;
     engine->in_pass = needs_pass;
-    if (needs_pass)
-        engine->wake = BL_NEVER;
     return true;
 }
 
-static void close_pass(bl_view *engine)
+/* Whether nothing will happen to any job unless the policy makes it. */
+static bool is_idle(const bl_view *engine)
+{
+    const size_t *pending = engine->events.pending;
+    return engine->live.in[BL_RUNNING].count == 0 && engine->arrivals.next.time == BL_NEVER &&
+           pending[BL_EVENT_ARRIVAL] == 0 && pending[BL_EVENT_CANCELLATION] == 0;
+}
+
+/* Failures never stop coming, so they are no reason to go on waiting. */
+static bool is_stuck(bl_view *engine)
+{
+    engine->idle_passes = is_idle(engine) ? engine->idle_passes + 1 : 0;
+    bool has_hope = engine->wake != BL_NEVER || engine->events.pending[BL_EVENT_REOPENING] > 0;
+    if (engine->idle_passes == 0 || (has_hope && engine->idle_passes <= IDLE_PASSES_MAX))
+        return false;
+    const bl_live_job *waiting = engine->live.in[BL_WAITING].first;
+    bl_engine_blame(engine, NULL, &(waiting ? waiting : engine->live.in[BL_PAUSED].first)->request,
+                    engine->schedule.node_failures
+                        ? "can never start; nodes may fail too often for it"
+                    : waiting ? "is left waiting for ever on an idle machine"
+                              : "is left suspended for ever on an idle machine");
+    return true;
+}
+
+static bool queue_wake(bl_view *engine)
+{
+    if (engine->wake == engine->queued_wake)
+        return true;
+    engine->queued_wake = engine->wake;
+    return engine->wake == BL_NEVER ||
+           bl_events_add(&engine->events, (bl_event){.time = engine->wake, .type = BL_EVENT_WAKE},
+                         &engine->error);
+}
+
+static bool move_to_next_instant(bl_view *engine)
+{
+    if (!queue_wake(engine))
+        return false;
+    bl_time queued = first_queued(engine).time, next = BL_MIN(queued, engine->arrivals.next.time);
+    if (is_stuck(engine))
+        return false;
+    if (next > LAST_INSTANT)
+        return bl_fail(&engine->error,
+                       "the schedule runs past a million years; check the log's times");
+    BL_ASSERT(next >= engine->now);
+    engine->now = next;
+    engine->changes++;
+    engine->plan->type->advance(engine->plan, next);
+    return true;
+}
+
+static void let_observer_look(bl_view *engine)
 {
     const bl_observer *observer = engine->setup.observer;
-    bool was_open = engine->in_pass;
-    engine->in_pass = false;
-    if (was_open && observer && observer->pass)
-        observer->pass(observer->context, engine);
+    if (!observer || !observer->pass)
+        return;
+    bool hid_held = engine->hides_held;
+    engine->hides_held = false;
+    observer->pass(observer->context, engine);
+    engine->hides_held = hid_held;
+}
+
+/* Notes what the state after a pass adds to the schedule: its peaks, and what each job that has
+ * just arrived and still waits is held up by. */
+static void take_stock(bl_view *engine)
+{
     bl_schedule *schedule = &engine->schedule;
-    schedule->longest_queue = BL_MAX(schedule->longest_queue, engine->waiting.count);
-    schedule->peak_jobs = BL_MAX(schedule->peak_jobs, engine->running.count);
+    const bl_live_list *waiting = &engine->live.in[BL_WAITING];
+    schedule->longest_queue = BL_MAX(schedule->longest_queue, waiting->count);
+    schedule->peak_jobs = BL_MAX(schedule->peak_jobs, engine->live.in[BL_RUNNING].count);
     schedule->peak_cores = BL_MAX(schedule->peak_cores, engine->busy_cores);
-    for (const bl_live_job *job = engine->waiting.last;
+    for (const bl_live_job *job = waiting->last;
          job && job->request.order >= engine->orders_at_last_pass; job = job->previous)
-        schedule->outcomes[job->request.index].obstacle =
-            bl_find_obstacle(engine->plan, &job->request);
+        schedule->outcomes[job->request.index].obstacle = bl_view_obstacle(engine, &job->request);
     engine->orders_at_last_pass = engine->next_order;
     if (engine->setup.progress && engine->done >= engine->reported + JOBS_PER_PROGRESS_REPORT) {
         engine->reported = engine->done;
@@ -175,71 +196,37 @@ static void close_pass(bl_view *engine)
     }
 }
 
-static bool find_next_instant(bl_view *engine, bl_time *next)
+/* A job that became held during the pass may have blocked others in it, so the pass is repeated.
+ * Only a start can cause that, which is why it ends. A policy on a timer waits for its next
+ * turn. */
+static void close_pass(bl_view *engine)
 {
-    bl_time end = next_end(engine), arrival = bl_arrivals_next(engine),
-            of_jobs = BL_MIN(end, arrival);
-    bl_time other = BL_MIN(next_reopening(engine), engine->wake);
-    engine->idle_passes = of_jobs == BL_NEVER ? engine->idle_passes + 1 : 0;
-    *next = BL_MIN(of_jobs, other);
-    if (*next == BL_NEVER || engine->idle_passes > IDLE_PASSES_MAX) {
-        bl_engine_blame_policy(engine, bl_view_waiting(engine),
-                               engine->schedule.node_failures
-                                   ? "can never start; nodes may fail too often for it"
-                                   : "is left waiting for ever on an idle machine");
-        return false;
-    }
-    *next = BL_MIN(*next, engine->failures.next);
-    return *next <= LAST_INSTANT ||
-           bl_fail(&engine->error, "the schedule runs past a million years; check the log's times");
+    bl_guard_end_pass(engine);
+    engine->in_pass =
+        engine->limiter.has_tightened && !(engine->decider->traits & BL_WORKS_IN_CYCLES);
+    if (engine->in_pass || engine->failed)
+        return;
+    let_observer_look(engine);
+    take_stock(engine);
 }
 
-static bool open_next_pass(bl_view *engine)
+bool bl_loop_next_pass(bl_view *engine)
 {
-    while (!engine->in_pass && !engine->failed) {
-        if (engine->plan->out_of_memory)
+    if (engine->in_pass)
+        close_pass(engine);
+    while (!engine->failed) {
+        if (engine->plan->base->out_of_memory)
             return bl_fail_memory(&engine->error);
+        if (engine->in_pass) {
+            engine->wake = BL_NEVER;
+            engine->limiter.has_tightened = false;
+            return true;
+        }
         if (engine->done == engine->setup.job_count)
             return true;
-        bl_time next;
-        if ((engine->rates && !bl_rates_update(engine)) || !find_next_instant(engine, &next))
-            return false;
-        engine->now = next;
-        bl_plan_advance(engine->plan, engine->now);
-        if (!apply_events(engine))
+        if ((engine->rates && !bl_rates_update(engine)) || !move_to_next_instant(engine) ||
+            !apply_instant(engine))
             return false;
     }
-    return !engine->failed;
-}
-
-bool bl_engine_advance(bl_view *engine, bool *more, bl_error *error)
-{
-    close_pass(engine);
-    engine->failed = !open_next_pass(engine);
-    *more = engine->in_pass && !engine->failed;
-    if (engine->failed)
-        *error = engine->error;
-    return !engine->failed;
-}
-
-void bl_engine_take_schedule(bl_view *engine, bl_schedule *schedule)
-{
-    *schedule = engine->schedule;
-    engine->schedule = (bl_schedule){0};
-}
-
-bool bl_simulate(const bl_setup *setup, bl_schedule *schedule, bl_error *error)
-{
-    *schedule = (bl_schedule){0};
-    bl_view *engine = bl_engine_create(setup, error);
-    bool ok = engine != NULL, more = true;
-    while (ok && more) {
-        ok = bl_engine_advance(engine, &more, error);
-        if (ok && more && !engine->policy->schedule(engine->policy_state, engine, error))
-            ok = bl_fail_in(error, "policy %s", setup->policy->text);
-    }
-    if (ok)
-        bl_engine_take_schedule(engine, schedule);
-    bl_engine_destroy(engine);
-    return ok;
+    return false;
 }

@@ -1,9 +1,6 @@
-/* Under interference a running job has work left and a rate, and its end moves whenever a neighbour
- * starts or ends. */
-#include <math.h>
-#include <string.h>
+#include "sim/engine/rates.h"
 
-#include "sim/engine/state.h"
+#include <string.h>
 
 typedef struct resident {
     bl_live_job *job;
@@ -16,12 +13,12 @@ typedef struct shared_node {
     bool changed;
 } shared_node;
 
-struct bl_rates {
+typedef struct bl_rates {
     shared_node *nodes;
     BL_VEC(int32_t) changed_nodes;
     BL_VEC(bl_live_job *) changed_jobs;
     BL_VEC(bl_harm) harms;
-};
+} bl_rates;
 
 bool bl_rates_init(bl_view *engine, bl_error *error)
 {
@@ -61,7 +58,7 @@ static shared_node *change_node(bl_rates *self, int32_t number)
 
 bool bl_rates_join(bl_view *engine, bl_live_job *job)
 {
-    const bl_allotments *allotments = engine->plan->type->allotments(engine->plan, &job->slot);
+    const bl_allotments *allotments = bl_plan_allotments(engine->plan, &job->slot);
     if (!bl_vec_reserve(&job->harms, allotments->count, &engine->error))
         return false;
     job->harms.count = allotments->count;
@@ -79,7 +76,7 @@ bool bl_rates_join(bl_view *engine, bl_live_job *job)
 
 void bl_rates_leave(bl_view *engine, const bl_live_job *job)
 {
-    const bl_allotments *allotments = engine->plan->type->allotments(engine->plan, &job->slot);
+    const bl_allotments *allotments = bl_plan_allotments(engine->plan, &job->slot);
     for (size_t i = 0; i < allotments->count; i++) {
         shared_node *node = change_node(engine->rates, allotments->items[i].node);
         size_t at = 0;
@@ -129,6 +126,15 @@ static double slowdown_of(const bl_live_job *job)
     return bl_slowdown(&worst);
 }
 
+bl_time bl_rates_true_end(const bl_view *engine, const bl_live_job *job)
+{
+    bl_time end = job->work_at + bl_live_time_for(job, (double)job->due - job->work);
+    bl_time time_left = job->request.limit + engine->setup.grace - job->ran;
+    return engine->setup.interference->stretches_limits
+               ? end
+               : BL_MIN(end, job->request.start + time_left);
+}
+
 static bool set_rate(bl_view *engine, bl_live_job *job)
 {
     double slowdown = slowdown_of(job);
@@ -138,10 +144,8 @@ static bool set_rate(bl_view *engine, bl_live_job *job)
     job->work = bl_live_work(job, engine->now);
     job->work_at = engine->now;
     job->slowdown = slowdown;
-    job->end = engine->now + bl_live_time_for(job, (double)job->due - job->work);
-    if (!engine->setup.interference->stretches_limits)
-        job->end = BL_MIN(job->end, job->request.start + job->request.limit + engine->setup.grace);
-    return bl_engine_expect(engine, job);
+    job->end = bl_rates_true_end(engine, job);
+    return bl_live_expect_end(job, &engine->events, &engine->error);
 }
 
 bool bl_rates_update(bl_view *engine)

@@ -1,146 +1,68 @@
-/* The state of a run, shared by the engine's own files and hidden from everything else. */
+/* The state of a run, shared by the engine's own files and hidden from everything else. A policy's
+ * view is this struct; loop.c explains how the parts work together. */
 #ifndef BL_SIM_ENGINE_STATE_H
 #define BL_SIM_ENGINE_STATE_H
 
-#include "base/heap.h"
-#include "sim/engine.h"
+#include "sim/engine/arrivals.h"
+#include "sim/engine/limiter.h"
+#include "sim/engine/live.h"
 #include "sim/plan/kinds.h"
 #include "sim/plan/plan_type.h"
-
-typedef enum bl_stage {
-    BL_UNUSED,
-    BL_WAITING,
-    BL_RUNNING
-} bl_stage;
-
-/* A job between its arrival and its end. Only these take memory, however long the log is. */
-typedef struct bl_live_job {
-    bl_request request; /* first, so that a request converts to its live job */
-    struct bl_live_job *previous, *next;
-    bl_stage stage;
-    unsigned overruns; /* how often it has outlived its plan past its limit */
-    bl_slot slot;
-    bl_time end;      /* the true one, at its present rate */
-    bl_time expected; /* its time in the heap of ends; never after its next event */
-
-    /* Work is in milliseconds of running alone. */
-    bl_time due, planned_work;
-    double work, slowdown; /* done by `work_at`, and since */
-    bl_time work_at;
-    BL_VEC(bl_harm) harms; /* on each of its nodes */
-    bool harm_changed;
-
-    bl_point *curve; /* fetched when a policy first asks */
-    size_t curve_count;
-} bl_live_job;
-
-typedef struct bl_live_list {
-    bl_live_job *first, *last;
-    size_t count;
-} bl_live_list;
-
-typedef struct bl_arrivals {
-    size_t next_job;             /* the first of the log that has not come up */
-    bl_time next_time;           /* when it does; BL_NEVER if there is none */
-    bl_heap deferred;            /* by time, then job */
-    void *admission;             /* the admission model's state */
-    bl_dependency *dependencies; /* by predecessor */
-    size_t dependency_count;
-
-    struct bl_dependent {
-        uint32_t first; /* of the dependencies that it is the predecessor in */
-        uint32_t unmet;
-        bool is_dependent;
-        bl_time ready;
-    } * dependents; /* by job; NULL without dependencies */
-} bl_arrivals;
-
-typedef struct bl_rates bl_rates;
+#include "sim/schedule.h"
 
 struct bl_view {
     bl_setup setup;
     const bl_policy *policy;
+    const bl_policy *decider; /* the same, unless it passes its calls on; see bl_engine_host */
     void *policy_state;
     const bl_predictor *predictor; /* NULL if jobs are planned with their limits */
     char *predictor_memory;
+    void *admission; /* the admission model's state */
+    bl_queue_facts *queue_facts;
+
     bl_kinds kinds;
-    bl_plan *plan;
+    bl_plan *plan;        /* the engine's way to the plan */
+    bl_plan *policy_plan; /* the policy's: the same, or a guard on top of it */
+    bl_limiter limiter;
+    struct bl_rates *rates; /* NULL without interference */
     bl_schedule schedule;
 
-    bl_time now, wake;
-    bool in_pass, capacity_changed;
+    bl_time now;
+    bl_events events;
     bl_arrivals arrivals;
-    bl_heap reopenings; /* the ends of outages */
-    bl_rates *rates;    /* NULL without interference */
+    bl_live_jobs live;
+    bl_time wake;        /* the pass that the policy has asked for, or BL_NEVER */
+    bl_time queued_wake; /* the last such time to have been made an event */
+    bool is_creating, in_pass, capacity_changed;
+    bool hides_held; /* the policy knows nothing of limits, so its list leaves out held jobs */
 
     struct {
-        bl_time next;
-        int32_t node;
         uint64_t drawn;
         bl_time *down_until; /* by node */
     } failures;
 
     size_t done, reported;
     uint64_t next_order, orders_at_last_pass;
+    uint64_t changes; /* counts starts, stops and instants, any of which spoils a saved plan */
     int64_t busy_cores;
     uint64_t idle_passes; /* in a row, with jobs waiting and nothing left to happen */
-    bl_heap ends;         /* each running job's true or planned end, whichever is first */
-    bl_live_list waiting, running;
-    bl_live_job *unused;
-    BL_VEC(bl_live_job *) blocks; /* the memory behind all live jobs */
 
     /* The view's functions return no errors, so the first one waits here until the pass ends. */
     bool failed;
     bl_error error;
 };
 
-/* The life of a job (lifecycle.c). Failures go to engine->error. */
-bool bl_engine_submit(bl_view *engine, uint32_t index);
-bool bl_engine_start(bl_view *engine, bl_live_job *job); /* its slot is reserved */
-bool bl_engine_finish(bl_view *engine, bl_live_job *job);
-bool bl_engine_extend(bl_view *engine, bl_live_job *job);
-bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause);
-bool bl_engine_expect(bl_view *engine, bl_live_job *job); /* after its end has moved */
-void bl_engine_free_jobs(bl_view *engine);
-
-/* Which job arrives when (arrivals.c). */
-bool bl_arrivals_init(bl_view *engine, bl_error *error);
-void bl_arrivals_free(bl_view *engine);
-bl_time bl_arrivals_next(bl_view *engine);
-uint32_t bl_arrivals_take(bl_view *engine);
-bool bl_arrivals_defer(bl_view *engine, uint32_t index, bl_time time);
-bool bl_arrivals_follow(bl_view *engine, uint32_t arrived); /* the jobs sent after this one */
-bool bl_arrivals_release(bl_view *engine, uint32_t done);   /* the jobs that waited for this one */
-
-/* Interference (rates.c). Rates are updated once for each instant, after its pass. */
-bool bl_rates_init(bl_view *engine, bl_error *error);
-void bl_rates_free(bl_view *engine);
-bool bl_rates_join(bl_view *engine, bl_live_job *job);
-void bl_rates_leave(bl_view *engine, const bl_live_job *job);
-bool bl_rates_update(bl_view *engine);
-
-/* Node failures (failures.c). */
-bool bl_failures_init(bl_view *engine, bl_error *error);
-bool bl_failures_strike(bl_view *engine);
-
-/* Fails the run with "policy P at time T: job J `complaint`". */
-void bl_engine_blame_policy(bl_view *engine, const bl_request *job, const char *complaint);
-
-static inline bl_time bl_live_next_event(const bl_live_job *job)
+static inline const bl_limit *bl_engine_holder(const bl_view *engine, const bl_live_job *job)
 {
-    return BL_MIN(job->end, job->slot.end);
+    return job->request.limit_class && job->stage != BL_RUNNING
+               ? bl_limiter_holder(&engine->limiter, job->request.limit_class)
+               : NULL;
 }
 
-static inline double bl_live_work(const bl_live_job *job, bl_time now)
+static inline bl_time bl_engine_origin(const bl_view *engine)
 {
-    return job->work + (double)(now - job->work_at) / job->slowdown;
-}
-
-/* Rounded up to a millisecond, though not on account of a rounding error. */
-static inline bl_time bl_live_time_for(const bl_live_job *job, double work)
-{
-    double time = work * job->slowdown - 1e-4;
-    return time > 0 ? (bl_time)time + 1 : 1;
+    const bl_setup *setup = &engine->setup;
+    return setup->job_count > 0 ? BL_MAX(setup->jobs[0].eligible, setup->begin) : 0;
 }
 
 #endif

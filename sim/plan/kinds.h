@@ -1,5 +1,5 @@
-/* Kinds of job: which nodes a job may use and how. They are numbered as jobs arrive, so that a
- * bl_shape can say all this in one number. */
+/* Kinds of job: which nodes a job may use and how, and which extra resources it needs. Kinds are
+ * numbered as jobs arrive, so that a bl_shape can say all this in one number. */
 #ifndef BL_SIM_PLAN_KINDS_H
 #define BL_SIM_PLAN_KINDS_H
 
@@ -10,6 +10,7 @@ typedef struct bl_kind {
     uint32_t app;                /* only under pairing */
     const char *queue, *account; /* for reservations; `account` is "" unless one names an account */
     BL_VEC(uint32_t) groups;     /* those that it may use, in order */
+    BL_VEC(bl_extra) on_nodes, machine_wide; /* its extras, by their scope */
 } bl_kind;
 
 /* Start with only `setup` set. */

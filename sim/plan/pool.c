@@ -6,7 +6,7 @@
 typedef struct pool {
     bl_plan plan;
     int32_t size;
-    bool withdrawn;
+    bool excluded;
     bl_profile cores, saved;
 } pool;
 
@@ -33,17 +33,25 @@ static void add(bl_plan *plan, bl_time start, bl_time end, int32_t cores)
     plan->out_of_memory |= !bl_profile_add(profile_of(plan), start, end, cores);
 }
 
-static bl_time pool_earliest(bl_plan *plan, const bl_request *job, bl_time latest)
+static bl_time pool_earliest(bl_plan *plan, const bl_request *job, const bl_terms *terms)
 {
-    return bl_profile_earliest(profile_of(plan), job->shape.cores, job->planned, latest);
+    return bl_profile_earliest(profile_of(plan), job->shape.cores, job->planned, terms->from,
+                               terms->latest);
 }
 
-static bool pool_reserve(bl_plan *plan, const bl_request *job, bl_time latest, bl_slot *slot)
+static bool pool_reserve(bl_plan *plan, const bl_request *job, const bl_terms *terms, bl_slot *slot)
 {
     bl_time start;
-    plan->out_of_memory |=
-        !bl_profile_take(profile_of(plan), job->shape.cores, job->planned, latest, &start);
-    *slot = (bl_slot){.start = start, .end = start + job->planned};
+    if (terms->from <= plan->now && !terms->resolution) {
+        plan->out_of_memory |= !bl_profile_take(profile_of(plan), job->shape.cores, job->planned,
+                                                terms->latest, &start);
+        *slot = (bl_slot){.start = start, .end = start + job->planned};
+    } else {
+        start = pool_earliest(plan, job, terms);
+        *slot = bl_terms_slot(terms, job, start);
+        if (start != BL_NEVER)
+            add(plan, slot->start, slot->end, -job->shape.cores);
+    }
     return start != BL_NEVER;
 }
 
@@ -55,8 +63,8 @@ static void pool_release(bl_plan *plan, const bl_request *job, const bl_slot *sl
 /* With no nodes to name, a slot's placement holds the profile's hint. */
 static size_t pool_improve(bl_plan *plan, const bl_request *job, bl_slot *slot, size_t count)
 {
-    bl_holding held = {slot->start, slot->end - slot->start, job->shape.cores, slot->placement,
-                       count};
+    bl_batch_place held = {slot->start, slot->end - slot->start, job->shape.cores, slot->placement,
+                           count};
     plan->out_of_memory |= !bl_profile_move_earlier(profile_of(plan), &held);
     *slot = (bl_slot){held.start, held.start + held.duration, held.hint};
     return held.count;
@@ -73,24 +81,19 @@ static void pool_restore(bl_plan *plan)
         plan->out_of_memory || !bl_profile_copy(profile_of(plan), &((pool *)plan)->saved);
 }
 
-static bool pool_fence(bl_plan *plan, const bl_request *job, bl_time latest, bl_time resolution,
-                       bl_slot *slot)
-{
-    bl_time start = pool_earliest(plan, job, latest);
-    if (start == BL_NEVER)
-        return false;
-    *slot = bl_fenced_slot(job, start, resolution);
-    add(plan, slot->start, slot->end, -job->shape.cores);
-    return true;
-}
-
-/* Every queue has the whole pool. */
-static void pool_withdraw(bl_plan *plan, const bl_queue *queue)
+/* Every queue has the whole pool, and taking it all for a millisecond stops any start. */
+static void pool_exclude(bl_plan *plan, uint32_t queue)
 {
     pool *self = (pool *)plan;
-    if (self->withdrawn != (queue != NULL))
-        add(plan, plan->now, plan->now + 1, queue ? -self->size : self->size);
-    self->withdrawn = queue != NULL;
+    bool excluded = queue != BL_ANY_QUEUE;
+    if (self->excluded != excluded)
+        add(plan, plan->now, plan->now + 1, excluded ? -self->size : self->size);
+    self->excluded = excluded;
+}
+
+static bl_obstacle pool_obstacle(bl_plan *plan, const bl_request *job)
+{
+    return job->shape.cores <= pool_free_cores(plan) ? BL_OUTRANKED : BL_LACKS_CORES;
 }
 
 static bool pool_can_hold(bl_plan *plan, const bl_request *job)
@@ -112,8 +115,9 @@ static void pool_close(bl_plan *plan, const bl_outage *outage)
         !bl_profile_shut(profile_of(plan), outage->start, outage->end, outage->count);
 }
 
-static void pool_advance(bl_plan *plan)
+static void pool_advance(bl_plan *plan, bl_time now)
 {
+    plan->now = now;
     bl_profile_advance(profile_of(plan), plan->now);
 }
 
@@ -133,8 +137,8 @@ static const bl_plan_type pool_type = {
     .improve = pool_improve,
     .save = pool_save,
     .restore = pool_restore,
-    .fence = pool_fence,
-    .withdraw = pool_withdraw,
+    .exclude = pool_exclude,
+    .obstacle = pool_obstacle,
     .can_hold = pool_can_hold,
     .move_end = pool_move_end,
     .close = pool_close,
@@ -147,7 +151,7 @@ bl_plan *bl_pool_plan(int32_t cores, bl_error *error)
     pool *self = bl_alloc(1, sizeof *self, error);
     if (!self)
         return NULL;
-    self->plan.type = &pool_type;
+    self->plan = (bl_plan){.type = &pool_type, .base = &self->plan};
     self->size = cores;
     if (bl_profile_init(&self->cores, cores))
         return &self->plan;

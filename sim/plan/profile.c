@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/assert.h"
 #include "base/memory.h"
 
 enum {
@@ -94,6 +95,7 @@ static inline bool make_room(bl_profile *profile)
 
 void bl_profile_advance(bl_profile *profile, bl_time now)
 {
+    BL_ASSERT(now >= bl_profile_now(profile));
     while (profile->times[profile->first + 1] <= now)
         profile->first++;
     profile->times[profile->first] = now;
@@ -107,7 +109,8 @@ static inline size_t step_at(const bl_profile *profile, size_t first, size_t end
     return first;
 }
 
-/* The same in the whole profile. It is quick if splits have pushed it little past `hint`. */
+/* The same in the whole profile. `hint` is where the step was last seen; insertions push steps only
+ * a little further, so the next few are tried before a full search. */
 static inline size_t step_near(const bl_profile *profile, size_t hint, bl_time time)
 {
     enum {
@@ -138,6 +141,8 @@ static inline size_t take_spare(bl_profile *profile, size_t step)
 /* Makes a step begin at `time`, which lies in `step`, and returns it. Later steps may shift. */
 static inline size_t split(bl_profile *profile, size_t step, bl_time time)
 {
+    BL_ASSERT(profile->times[step] <= time && time < profile->times[step + 1]);
+    BL_ASSERT(profile->end + 1 < profile->capacity);
     if (profile->times[step] == time)
         return step;
     move_steps(profile, step + 1, profile, step, take_spare(profile, step));
@@ -150,7 +155,8 @@ static inline size_t split_from(bl_profile *profile, size_t first, bl_time time)
     return split(profile, step_at(profile, first, profile->end, time), time);
 }
 
-/* A hole that these steps are about to lengthen begins at most `longest` before them. */
+/* These steps are about to gain, which may lengthen holes that the memos know to be short. Such a
+ * hole begins at most `longest` before the steps, so each memo still holds up to there. */
 static void weaken_memos(bl_profile *profile, size_t first, size_t end, int32_t gain)
 {
     int32_t least = INT32_MAX, most = INT32_MIN;
@@ -239,40 +245,45 @@ static inline size_t next_edge(walk *self, bl_time horizon)
     return BL_MIN(edge, profile->end);
 }
 
-/* Finds the first hole that lasts `duration`: it opens at step *first, and is long enough by step
- * *end. Fails if it would open after `latest`. */
-static inline bool find_hole(const bl_profile *profile, int32_t amount, bl_time duration,
-                             bl_time latest, size_t *first, size_t *end)
+/* Finds the first hole that lasts `duration` from `from`, which lies in step *first. The hole opens
+ * at the new *first, and is long enough by step *end. Returns the start, or BL_NEVER if that would
+ * be after `latest`. */
+static inline bl_time find_hole(const bl_profile *profile, int32_t amount, bl_time duration,
+                                bl_time from, bl_time latest, size_t *first, size_t *end)
 {
     const bl_time *times = profile->times;
-    walk holes = walk_from(profile, profile->first, amount);
+    walk holes = walk_from(profile, *first, amount);
+    bl_time start;
+    latest = BL_MIN(latest, BL_NEVER);
     do {
-        *first = next_edge(&holes, BL_MIN(latest, BL_NEVER) + 1);
-        if (times[*first] > BL_MIN(latest, BL_NEVER))
-            return false;
-        *end = next_edge(&holes, times[*first] + duration);
-    } while (times[*end] < times[*first] + duration);
-    return true;
+        *first = next_edge(&holes, latest + 1);
+        start = BL_MAX(times[*first], from);
+        if (start > latest)
+            return BL_NEVER;
+        *end = next_edge(&holes, start + duration);
+    } while (times[*end] < start + duration);
+    return start;
 }
 
 bl_time bl_profile_earliest(const bl_profile *profile, int32_t amount, bl_time duration,
-                            bl_time latest)
+                            bl_time from, bl_time latest)
 {
-    size_t first, end;
-    return find_hole(profile, amount, duration, latest, &first, &end) ? profile->times[first]
-                                                                      : BL_NEVER;
+    size_t first = profile->first, end;
+    if (from > bl_profile_now(profile))
+        first = step_at(profile, first, profile->end, from);
+    return find_hole(profile, amount, duration, from, latest, &first, &end);
 }
 
 bool bl_profile_take(bl_profile *profile, int32_t amount, bl_time duration, bl_time latest,
                      bl_time *start)
 {
-    size_t first, end;
     *start = BL_NEVER;
     if (!make_room(profile))
         return false;
-    if (!find_hole(profile, amount, duration, latest, &first, &end))
+    size_t first = profile->first, end;
+    *start = find_hole(profile, amount, duration, INT64_MIN, latest, &first, &end);
+    if (*start == BL_NEVER)
         return true;
-    *start = profile->times[first];
     end = step_at(profile, first, end + 1, *start + duration);
     add_to_steps(profile, first, split(profile, end, *start + duration), -amount);
     return true;
@@ -314,42 +325,43 @@ static inline size_t find_closed_hole(bl_profile *profile, int32_t amount, bl_ti
     return BL_MIN(first, end);
 }
 
-/* The new start is at step `first`; step `last` is the one just before the old start. */
-static void move_holding(bl_profile *profile, bl_holding *holding, size_t first, size_t last)
+/* Moves as many of the batch as fit at step `first`. Step `last` is the one just before their old
+ * start. */
+static void move_batch(bl_profile *profile, bl_batch_place *batch, size_t first, size_t last)
 {
-    bl_time old_start = holding->start, new_end = profile->times[first] + holding->duration;
-    holding->start = profile->times[first];
-    holding->hint = (uint32_t)first - 1;
+    bl_time old_start = batch->start, new_end = profile->times[first] + batch->duration;
+    batch->start = profile->times[first];
+    batch->hint = (uint32_t)first - 1;
     /* Where the old and new places overlap, nothing changes. */
     bl_time until = BL_MIN(new_end, old_start);
     size_t end = split(profile, step_at(profile, first, last + 2, until), until);
-    for (size_t step = first; holding->count > 1 && step < end; step++)
-        if (profile->free[step] < (int64_t)holding->count * holding->amount)
-            holding->count = (size_t)(profile->free[step] / holding->amount);
-    int32_t amount = (int32_t)holding->count * holding->amount;
+    for (size_t step = first; batch->count > 1 && step < end; step++)
+        if (profile->free[step] < (int64_t)batch->count * batch->amount)
+            batch->count = (size_t)(profile->free[step] / batch->amount);
+    int32_t amount = (int32_t)batch->count * batch->amount;
     add_to_steps(profile, first, end, -amount);
     first = split_from(profile, end, BL_MAX(new_end, old_start));
-    bl_time old_end = old_start + holding->duration;
+    bl_time old_end = old_start + batch->duration;
     add_to_steps(profile, first, split(profile, step_near(profile, first, old_end), old_end),
                  amount);
 }
 
-bool bl_profile_move_earlier(bl_profile *profile, bl_holding *holding)
+bool bl_profile_move_earlier(bl_profile *profile, bl_batch_place *batch)
 {
-    if (holding->start <= bl_profile_now(profile))
+    if (batch->start <= bl_profile_now(profile))
         return true;
     if (!make_room(profile))
         return false;
-    size_t last = step_near(profile, holding->hint, holding->start - 1);
-    holding->hint = (uint32_t)last;
+    size_t last = step_near(profile, batch->hint, batch->start - 1);
+    batch->hint = (uint32_t)last;
     /* What it holds itself covers the rest, so a hole that reaches its start may be any length. */
     size_t first = last + 1;
-    while (first > profile->first && profile->free[first - 1] >= holding->amount)
+    while (first > profile->first && profile->free[first - 1] >= batch->amount)
         first--;
     if (first > profile->first)
-        first = find_closed_hole(profile, holding->amount, holding->duration, first);
+        first = find_closed_hole(profile, batch->amount, batch->duration, first);
     if (first <= last)
-        move_holding(profile, holding, first, last);
+        move_batch(profile, batch, first, last);
     return true;
 }
 

@@ -1,8 +1,23 @@
 /* An availability profile: how much of one resource is free from now on, as a step function.
  *
- * The steps are two sorted arrays, since scanning them is the commonest operation. A step that
- * comes to repeat the one before stays as a spare, so that an insertion need only shift the steps
- * up to the next spare. The amount may go negative where a job outlives its plan. */
+ * Take 10 processors at time 0, with one job holding 6 until 30 and a reservation holding 8 over
+ * [30, 50). The steps are two arrays in order of time, ended by a sentinel:
+ *
+ *     times    0    30    50   INT64_MAX
+ *     free     4     2    10   INT32_MAX
+ *
+ * A "hole" for an amount is a run of steps that each have at least so much free. For 3 processors
+ * there are two: [0, 30), and from 50 on. A job fits at the start of the first hole that is as long
+ * as its planned time, so one of 20 starts at 0, and one of 40 at 50.
+ *
+ * Arrays beat a tree here because finding holes is the commonest operation, and it compares 32
+ * steps at once (base/lanes.h). Two things keep the rest cheap:
+ * - A step that comes to repeat the one before is left in place as a "spare". Inserting a step then
+ *   shifts its successors only as far as the next spare. Spares are dropped when room runs out.
+ * - CONS asks for the same amounts again and again, so a "memo" keeps what the last scan for an
+ *   amount has shown, and the next scan begins where that ended.
+ *
+ * What is free may be negative, where a job outlives its plan and runs into a reservation. */
 #ifndef BL_SIM_PLAN_PROFILE_H
 #define BL_SIM_PLAN_PROFILE_H
 
@@ -55,25 +70,26 @@ bool bl_profile_add(bl_profile *profile, bl_time start, bl_time end, int32_t amo
 /* Takes `amount`, or all that is left if that is less. Nothing may be held yet. */
 bool bl_profile_shut(bl_profile *profile, bl_time start, bl_time end, int32_t amount);
 
-/* The earliest start at which `amount` is free for `duration`, or BL_NEVER if after `latest`. */
+/* The earliest start, from `from` on, at which `amount` is free for `duration`; BL_NEVER if that is
+ * after `latest`. */
 bl_time bl_profile_earliest(const bl_profile *profile, int32_t amount, bl_time duration,
-                            bl_time latest);
+                            bl_time from, bl_time latest);
 
-/* bl_profile_earliest and bl_profile_add in one scan. */
+/* bl_profile_earliest from now and bl_profile_add, in one scan. */
 bool bl_profile_take(bl_profile *profile, int32_t amount, bl_time duration, bl_time latest,
                      bl_time *start);
 
-/* Equal things that each hold `amount` from `start` for `duration`. */
-typedef struct bl_holding {
+/* A batch of `count` equal reservations, which each hold `amount` from `start` for `duration`. */
+typedef struct bl_batch_place {
     bl_time start, duration;
     int32_t amount;
     uint32_t hint; /* any value will do; passing back the last one saves a search */
     size_t count;
-} bl_holding;
+} bl_batch_place;
 
-/* Moves as many as fit to the earliest start that one can have, and makes `holding` describe those.
+/* Moves as many as fit to the earliest start that one can have, and makes `batch` describe those.
  * If none can move, it still describes them all. */
-bool bl_profile_move_earlier(bl_profile *profile, bl_holding *holding);
+bool bl_profile_move_earlier(bl_profile *profile, bl_batch_place *batch);
 
 /* When less is first free than now, and how much; BL_NEVER and the present amount if never. */
 bl_time bl_profile_first_drop(const bl_profile *profile, int32_t *amount);

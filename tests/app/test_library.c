@@ -106,7 +106,7 @@ TEST(stepping_reports_arrivals_and_ends_and_refuses_a_stale_job)
         batchlab_simulation_free(simulation);
         batchlab_job row = {.size = sizeof row};
         if (cheats) {
-            CHECK_FAILS(result, "policy mine, at time 10 s: job a was started but is not waiting");
+            CHECK_FAILS(result, "policy mine, at time 10 s: job a is not waiting or running");
             continue;
         }
         CHECK(batchlab_result_job(result, 0, 1, &row) && row.wait == 5 && strcmp(row.id, "b") == 0);

@@ -17,10 +17,9 @@ TEST(multifactor_priority_matches_the_check_value)
         &test_error));
     CHECK_OK(bl_slurm_parse_rules(spec.config, &rules, &test_error));
     CHECK_INT(rules.calc_period, 10 * BL_MINUTE);
-    bl_queue queues[] = {{.job_factor = 5}, {.job_factor = 10}};
-    bl_machine machine = {.cores = 6400, .nodes = 100, .queues = {queues, 2, 2}};
+    bl_slurm_scale scale = {.cores = 6400, .nodes = 100, .job_factor = 5, .largest_job_factor = 10};
     bl_request job = {.shape = {.cores = 256, .nodes = 4}, .limit = BL_HOUR};
-    double fixed = bl_slurm_fixed_priority(spec.config, &rules, &machine, &queues[0], &job);
+    double fixed = bl_slurm_fixed_priority(spec.config, &rules, &scale, &job);
     CHECK_INT(bl_slurm_priority(spec.config, &rules, fixed, BL_DAY, 0.5), 5472);
     bl_spec_free(&spec);
 }
@@ -166,7 +165,7 @@ TEST(past_usage_puts_a_user_behind)
 /* Of an association that has some already, and a job that runs throughout. */
 static double usage_after(bl_time end, bl_time step, const bl_slurm_rules *rules)
 {
-    bl_ledger ledger = {.rules = rules, .steady = (double[]){3}};
+    bl_ledger ledger = {.rules = rules, .accounts = &(bl_ledger_account){.steady = 3}};
     CHECK_OK(bl_fair_share_init(&ledger.tree, &(bl_association){0}, 1, &test_error));
     ledger.tree.nodes[0].usage = 1e9;
     for (bl_time now = end % step; now <= end; now += step)
@@ -222,13 +221,11 @@ static double fixed_priority(const char *policy)
     bl_slurm_rules rules;
     CHECK_OK(bl_spec_parse(&spec, &bl_policy_catalog, policy, &test_error) &&
              bl_slurm_parse_rules(spec.config, &rules, &test_error));
-    bl_node_group nodes = {.count = 4, .each = {.cores = 8, .memory = 32768 * BL_MIB, .gpus = 2}};
-    bl_queue queues[] = {{.job_factor = 5}, {.job_factor = 10}};
-    bl_machine machine = {.groups = {&nodes, 1, 1}, .queues = {queues, 2, 2}};
-    CHECK_OK(bl_machine_finish(&machine, &test_error));
+    bl_slurm_scale scale = {
+        32, 4, 5, 10, {[BL_CORES] = 32, [BL_MEMORY] = 128 * BL_GIB, [BL_GPUS] = 8}};
     bl_request job = {.shape = {.cores = 8, .nodes = 1, .memory = 16384 * BL_MIB, .gpus = 1},
                       .limit = 10 * BL_MINUTE};
-    double priority = bl_slurm_fixed_priority(spec.config, &rules, &machine, &queues[0], &job);
+    double priority = bl_slurm_fixed_priority(spec.config, &rules, &scale, &job);
     bl_spec_free(&spec);
     return priority;
 }

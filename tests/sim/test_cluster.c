@@ -141,7 +141,7 @@ TEST(the_cluster_places_as_brute_force_does)
         scene_random(&self.test, seed, JOBS);
         scene_make_cluster(&self.test, seed);
         self.kinds.setup = &self.test.setup;
-        self.plan = bl_cluster_plan(&self.test.machine, &self.kinds, &test_error);
+        self.plan = bl_cluster_plan(&self.kinds, &test_error);
         for (size_t o = 0; o < self.test.machine.outages.count; o++)
             self.plan->type->close(self.plan, &self.test.machine.outages.items[o]);
         bl_random random;
@@ -149,7 +149,8 @@ TEST(the_cluster_places_as_brute_force_does)
         for (int step = 0; step < 500; step++) {
             int64_t action = test_draw(rng, 0, 9);
             if (action == 0)
-                bl_plan_advance(self.plan, (self.now += test_draw(rng, 0, 12)) * BL_SECOND);
+                self.plan->type->advance(self.plan,
+                                         (self.now += test_draw(rng, 0, 12)) * BL_SECOND);
             else if (action < 4 && self.count < HELD_MAX)
                 reserve(&self, &self.test.log.jobs.items[test_draw(rng, 0, JOBS - 1)]);
             else if (self.count > 0)

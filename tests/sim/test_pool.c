@@ -82,7 +82,7 @@ TEST(the_pool_answers_as_brute_force_does)
         for (int step = 0; step < 2000; step++) {
             int64_t action = test_draw(rng, 0, 9);
             if (action == 0)
-                bl_plan_advance(self.plan, self.now += test_draw(rng, 0, 8));
+                self.plan->type->advance(self.plan, self.now += test_draw(rng, 0, 8));
             else if (action < 5 && self.held < most)
                 reserve(&self, rng);
             else if (self.held > 0)

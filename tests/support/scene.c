@@ -34,6 +34,7 @@ void scene_init(scene *self, int32_t cores)
         .policy = &self->policy,
         .seed = 1,
         .checked = true,
+        .guarded = true,
     };
 }
 

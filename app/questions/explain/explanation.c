@@ -1,6 +1,7 @@
 #include "app/questions/explain/explanation.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 
 #include "app/prepare/input.h"
@@ -13,6 +14,7 @@ enum {
     STRETCHES_LISTED = 30
 };
 
+/* A lack of a resource is named after the resource. */
 static const struct {
     const char *key, *meaning;
 } causes[BL_CAUSES] = {
@@ -20,9 +22,6 @@ static const struct {
     [BL_HELD_DEPENDENCY] = {"dependency", "a dependency"},
     [BL_HELD_GRANT] = {"grant", "its project's grant"},
     [BL_HELD_BEFORE_WINDOW] = {"before_window", "before the window"},
-    [BL_HELD_CORES] = {"cores", "too few free cores"},
-    [BL_HELD_MEMORY] = {"memory", "too little free memory"},
-    [BL_HELD_GPUS] = {"gpus", "too few free GPUs"},
     [BL_HELD_OUTAGE] = {"outage", "an outage or reserved nodes"},
     [BL_HELD_RESERVATION] = {"reservation", "another job's reservation"},
     [BL_HELD_LIMIT] = {"limit", "a limit"},
@@ -67,7 +66,7 @@ static void add_job(const bl_experiment *experiment, size_t index, const bl_outc
 {
     const bl_job *job = &experiment->jobs.items[index];
     const bl_job_names *names = &experiment->log->names;
-    bool ran = bl_outcome_ran(outcome);
+    bool ran = outcome->end > outcome->start; /* even if it was cancelled later */
     bl_json_add_text(object, "id", bl_names_text(&names->ids, job->id));
     bl_json_add_text(object, "user", bl_names_text(&names->users, job->user));
     bl_json_add_text(object, "account", bl_names_text(&names->accounts, job->account));
@@ -82,29 +81,55 @@ static void add_job(const bl_experiment *experiment, size_t index, const bl_outc
                        ran ? bl_seconds(outcome->start - outcome->arrival) : (double)NAN);
     bl_json_add_number(object, "recorded_wait",
                        job->wait >= 0 ? bl_seconds(job->wait) : (double)NAN);
-    bl_json_add_text(object, "rejected_for", ran ? NULL : bl_rejection_cause(outcome->obstacle));
+    bl_json_add_text(object, "rejected_for",
+                     outcome->fate == BL_REJECTED ? bl_rejection_cause(outcome->obstacle) : NULL);
+    bl_json_add_number(object, "cancelled_after",
+                       outcome->fate == BL_CANCELLED ? bl_seconds(outcome->end - outcome->arrival)
+                                                     : (double)NAN);
 }
 
-static cJSON *add_span(cJSON *list, bl_cause cause, bl_time length)
+static cJSON *add_row(cJSON *list, const bl_machine *machine, const bl_stretch *stretch,
+                      bl_time length)
 {
     cJSON *row = bl_json_add_object(list, NULL);
-    bl_json_add_text(row, "cause", causes[cause].key);
-    bl_json_add_text(row, "meaning", causes[cause].meaning);
+    if (stretch->cause == BL_HELD_RESOURCE) {
+        bl_resource lacking = bl_machine_resource(machine, stretch->lacking);
+        const bl_resource_type *type = lacking.type;
+        char meaning[200];
+        snprintf(meaning, sizeof meaning, "too %s free %s%s%s", type->unit ? "little" : "few",
+                 type->noun, type->is_family ? " of " : "",
+                 type->is_family ? strchr(lacking.name, '.') + 1 : "");
+        bl_json_add_text(row, "cause", lacking.name);
+        bl_json_add_text(row, "meaning", meaning);
+    } else {
+        bl_json_add_text(row, "cause", causes[stretch->cause].key);
+        bl_json_add_text(row, "meaning", causes[stretch->cause].meaning);
+    }
     bl_json_add_number(row, "duration", bl_seconds(length));
     return row;
 }
 
-static void add_totals(const bl_story *story, cJSON *list)
+static void add_total(const bl_story *story, const bl_stretch *like, cJSON *list)
 {
-    bl_time totals[BL_CAUSES] = {0}, whole = 0;
+    bl_time total = 0, whole = 0;
     for (size_t i = 0; i + 1 < story->stretches.count; i++) {
-        totals[story->stretches.items[i].cause] += bl_story_length(story, i);
+        const bl_stretch *each = &story->stretches.items[i];
         whole += bl_story_length(story, i);
+        if (each->cause == like->cause && each->lacking == like->lacking)
+            total += bl_story_length(story, i);
     }
-    for (bl_cause cause = 0; cause < BL_CAUSES; cause++)
-        if (totals[cause] > 0)
-            bl_json_add_number(add_span(list, cause, totals[cause]), "share",
-                               (double)totals[cause] / (double)whole);
+    if (total > 0)
+        bl_json_add_number(add_row(list, story->subject->setup.machine, like, total), "share",
+                           (double)total / (double)whole);
+}
+
+static void add_totals(const bl_story *story, const bl_machine *machine, cJSON *list)
+{
+    for (bl_cause cause = 0; cause < BL_CAUSES; cause++) {
+        uint32_t kinds = cause == BL_HELD_RESOURCE ? bl_machine_resource_count(machine) : 1;
+        for (uint32_t lacking = 0; lacking < kinds; lacking++)
+            add_total(story, &(bl_stretch){.cause = cause, .lacking = lacking}, list);
+    }
 }
 
 /* Ties go to the earlier. */
@@ -122,7 +147,7 @@ static void add_stretches(const bl_story *story, const bl_setup *setup, cJSON *l
         if (!is_among_longest(story, i))
             continue;
         bl_stretch stretch = bl_story_stretch(story, i);
-        cJSON *row = add_span(list, stretch.cause, bl_story_length(story, i));
+        cJSON *row = add_row(list, setup->machine, &stretch, bl_story_length(story, i));
         bl_json_add_number(row, "start", bl_seconds(stretch.start));
         bl_json_add_number(row, "since_submit",
                            bl_seconds(stretch.start - story->stretches.items[0].start));
@@ -140,10 +165,10 @@ static bool add_story(const bl_watch *watch, const bl_schedule *schedule, cJSON 
     if (watch->failed)
         return bl_fail(error, "%s", watch->error.message);
     bl_story story = {0};
-    bool ok = !bl_outcome_ran(&schedule->outcomes[watch->subject.job]) ||
+    bool ok = schedule->outcomes[watch->subject.job].fate == BL_REJECTED ||
               bl_story_init(&story, watch, schedule, error);
     if (ok) {
-        add_totals(&story, bl_json_add_array(result, "totals"));
+        add_totals(&story, watch->subject.setup.machine, bl_json_add_array(result, "totals"));
         bl_json_add_number(result, "stretch_count", (double)BL_MAX(story.stretches.count, 1) - 1);
         add_stretches(&story, &watch->subject.setup, bl_json_add_array(result, "stretches"));
     }
@@ -158,7 +183,7 @@ static bool follow_job(const bl_experiment *experiment, uint32_t job, const bl_p
     bl_run run = {0};
     bl_watch watch;
     bl_observer observer;
-    bl_subject subject = {bl_experiment_setup(experiment, &run.policy), job};
+    bl_followed subject = {bl_experiment_setup(experiment, &run.policy), job};
     bool ok = bl_watch_init(&watch, &subject, &observer, error) &&
               bl_run_simulate(&run, experiment, policy, &observer, progress, error);
     if (ok) {

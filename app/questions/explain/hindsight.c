@@ -1,7 +1,5 @@
 #include "app/questions/explain/hindsight.h"
 
-#include <string.h>
-
 static const bl_outcome *own_outcome(const bl_story *self)
 {
     return &self->schedule->outcomes[self->subject->job];
@@ -62,7 +60,7 @@ static bool outage_is_to_blame(const bl_story *self, const bl_stretch *stretch)
 static bool add_last_cycle(bl_story *self, bl_error *error)
 {
     const bl_stretch *last = &self->stretches.items[self->stretches.count - 1];
-    if (strcmp(self->subject->setup.policy->component->name, "slurm") != 0 ||
+    if (!self->has_cycles || own_outcome(self)->start == own_outcome(self)->end ||
         (last->cause != BL_HELD_PRIORITY && last->cause != BL_HELD_RESERVATION))
         return true;
     bl_time start = own_outcome(self)->start, changed = last->start;
@@ -79,7 +77,9 @@ static bool add_last_cycle(bl_story *self, bl_error *error)
 bool bl_story_init(bl_story *self, const bl_watch *watch, const bl_schedule *schedule,
                    bl_error *error)
 {
-    *self = (bl_story){.subject = &watch->subject, .schedule = schedule};
+    *self = (bl_story){.subject = &watch->subject,
+                       .schedule = schedule,
+                       .has_cycles = watch->decider.traits & BL_WORKS_IN_CYCLES};
     bl_time start = own_outcome(self)->start;
     const bl_stretches *seen = &watch->stretches;
     bool ok = gather_rivals(self, error) &&
@@ -108,7 +108,7 @@ static double part_in(const bl_story *self, const bl_stretch *stretch, bl_time e
         return (double)(BL_MIN(end, stint.start) - queued);
     }
     bl_time overlap = BL_MIN(end, stint.end) - BL_MAX(stretch->start, stint.start);
-    return overlap > 0 && stretch->lacking
+    return overlap > 0 && stretch->cause == BL_HELD_RESOURCE
                ? (double)overlap *
                      bl_amount_held(self->subject, self->schedule, stint, stretch->lacking)
                : 0;

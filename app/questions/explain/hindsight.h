@@ -6,13 +6,15 @@
 
 /* All zeros is an empty one. */
 typedef struct bl_story {
-    const bl_subject *subject;
+    const bl_followed *subject;
     const bl_schedule *schedule;
-    bl_stretches stretches;  /* from submission; the last is the job's final start */
+    bool has_cycles;         /* the policy has BL_WORKS_IN_CYCLES */
+    bl_stretches stretches;  /* from submission; the last is its final start, or its cancellation */
     BL_VEC(bl_stint) rivals; /* the stints of rivals that were there while it waited */
 } bl_story;
 
-/* For a job that ran. It borrows the watch and the schedule, and must be freed even on failure. */
+/* For a job that was not rejected. It borrows the watch and the schedule, and must be freed even on
+ * failure. */
 bool bl_story_init(bl_story *story, const bl_watch *watch, const bl_schedule *schedule,
                    bl_error *error);
 void bl_story_free(bl_story *story);

@@ -9,16 +9,20 @@ static bool may_use(const bl_setup *setup, uint32_t index, const bl_node_group *
                              bl_names_text(&setup->names->features, job->features));
 }
 
-static double amount_of(bl_resources resources, bl_obstacle resource)
+static bool is_machine_wide(const bl_setup *setup, uint32_t resource)
 {
-    if (resource == BL_LACKS_MEMORY)
-        return (double)resources.memory;
-    return resource == BL_LACKS_GPUS ? resources.gpus : resources.cores;
+    return bl_machine_resource(setup->machine, resource).type->scope == BL_MACHINE_WIDE;
 }
 
-bool bl_is_rival(const bl_subject *subject, uint32_t other)
+bool bl_is_rival(const bl_followed *subject, uint32_t other)
 {
-    const bl_machine *machine = subject->setup.machine;
+    const bl_setup *setup = &subject->setup;
+    const bl_machine *machine = setup->machine;
+    bl_extra_list needs = bl_demands_of(setup->demands, &setup->jobs[subject->job]);
+    for (size_t i = 0; i < needs.count; i++)
+        if (is_machine_wide(setup, needs.items[i].resource) &&
+            bl_job_amount(setup->demands, &setup->jobs[other], needs.items[i].resource) > 0)
+            return other != subject->job;
     for (size_t g = 0; g < machine->groups.count; g++)
         if (may_use(&subject->setup, subject->job, &machine->groups.items[g]) &&
             may_use(&subject->setup, other, &machine->groups.items[g]))
@@ -26,7 +30,7 @@ bool bl_is_rival(const bl_subject *subject, uint32_t other)
     return other != subject->job && bl_machine_is_pool(machine);
 }
 
-static bool shuts_out(const bl_subject *subject, const bl_outage *outage)
+static bool shuts_out(const bl_followed *subject, const bl_outage *outage)
 {
     const bl_setup *setup = &subject->setup;
     const bl_job *job = &setup->jobs[subject->job];
@@ -42,7 +46,7 @@ static bool shuts_out(const bl_subject *subject, const bl_outage *outage)
     return bl_machine_is_pool(setup->machine);
 }
 
-bool bl_meets_outage(const bl_subject *subject, bl_time start, bl_time end)
+bool bl_meets_outage(const bl_followed *subject, bl_time start, bl_time end)
 {
     const bl_machine *machine = subject->setup.machine;
     for (size_t i = 0; i < machine->outages.count; i++) {
@@ -53,34 +57,40 @@ bool bl_meets_outage(const bl_subject *subject, bl_time start, bl_time end)
     return false;
 }
 
-double bl_amount_held(const bl_subject *subject, const bl_schedule *schedule, bl_stint stint,
-                      bl_obstacle resource)
+double bl_amount_held(const bl_followed *subject, const bl_schedule *schedule, bl_stint stint,
+                      uint32_t resource)
 {
     const bl_setup *setup = &subject->setup;
-    if (bl_machine_is_pool(setup->machine))
-        return setup->jobs[stint.job].cores;
+    if (bl_machine_is_pool(setup->machine) || is_machine_wide(setup, resource))
+        return (double)bl_stint_amount(setup->machine, &stint, resource);
     bool takes_node = bl_job_is_exclusive(setup, &setup->jobs[stint.job]) ||
                       bl_job_is_exclusive(setup, &setup->jobs[subject->job]);
     double held = 0;
     for (size_t s = stint.allotments.first; s < stint.allotments.first + stint.allotments.count;
          s++) {
-        const bl_allotment *share = &schedule->allotments.items[s];
-        const bl_node_group *group = bl_machine_group_of(setup->machine, share->node);
+        const bl_allotment *allotment = &schedule->allotments.items[s];
+        const bl_node_group *group = bl_machine_group_of(setup->machine, allotment->node);
         if (may_use(setup, subject->job, group))
-            held += amount_of(takes_node ? group->each : share->amount, resource);
+            held += (double)(takes_node ? bl_group_amount(group, resource)
+                             : resource < BL_FIRST_EXTRA
+                                 ? bl_resources_get(&allotment->amount, resource)
+                                 : bl_extra_list_get(stint.extras, resource));
     }
     return held;
 }
 
-double bl_amount_spare(const bl_subject *subject, bl_obstacle resource)
+double bl_amount_spare(const bl_followed *subject, uint32_t resource)
 {
-    const bl_machine *machine = subject->setup.machine;
-    const bl_job *job = &subject->setup.jobs[subject->job];
-    double capacity = bl_machine_is_pool(machine) ? machine->cores : 0;
+    const bl_setup *setup = &subject->setup;
+    const bl_machine *machine = setup->machine;
+    double needed = (double)bl_job_amount(setup->demands, &setup->jobs[subject->job], resource);
+    if (bl_machine_is_pool(machine) || is_machine_wide(setup, resource))
+        return bl_machine_resource(machine, resource).total - needed;
+    double capacity = 0;
     for (size_t g = 0; g < machine->groups.count; g++) {
         const bl_node_group *group = &machine->groups.items[g];
-        if (may_use(&subject->setup, subject->job, group))
-            capacity += group->count * amount_of(group->each, resource);
+        if (may_use(setup, subject->job, group))
+            capacity += group->count * (double)bl_group_amount(group, resource);
     }
-    return capacity - amount_of((bl_resources){job->cores, job->gpus, job->memory}, resource);
+    return capacity - needed;
 }

@@ -14,7 +14,7 @@ void bl_stretch_blame(bl_stretch *stretch, uint32_t job)
 /* Those in an outage stay apart, as each may yet be put down to the outage. */
 static bool can_merge(const bl_stretch *a, const bl_stretch *b)
 {
-    return a->cause == b->cause && !a->in_outage && !b->in_outage &&
+    return a->cause == b->cause && a->lacking == b->lacking && !a->in_outage && !b->in_outage &&
            (!a->limit || !b->limit || strcmp(a->limit, b->limit) == 0);
 }
 
@@ -36,44 +36,34 @@ static void hear_promise(void *context, const bl_request *job, bl_time start)
     self->promised_in[job->index] = self->last_promising_pass = self->passes;
 }
 
-static void hear_limit(void *context, const bl_request *job, const char *limit)
-{
-    bl_watch *self = context;
-    if (job->index == self->subject.job)
-        self->limit = limit;
-}
-
 /* Such a policy's reservations stay in the plan. Any other makes them afresh each time. */
 static bool keeps_reservations(const bl_watch *self)
 {
-    return ((const bl_policy *)self->subject.setup.policy->component)->guarantee ==
-           BL_GUARANTEES_ALL;
+    return self->decider.guarantee == BL_GUARANTEES_ALL;
 }
 
-static void blame_reservations(const bl_watch *self, const bl_view *view, bl_time end,
+static void blame_reservations(const bl_watch *self, bl_view *view, bl_time end,
                                bl_stretch *stretch)
 {
     for (const bl_request *other = bl_view_waiting(view); other; other = bl_view_next(other)) {
         bl_time start = self->promises[other->index];
         bool stands = keeps_reservations(self) ||
                       self->promised_in[other->index] == self->last_promising_pass;
-        if (stands && start > 0 && start < end && bl_is_rival(&self->subject, other->index))
+        if (stands && start > 0 && start < end && bl_is_rival(&self->subject, other->index) &&
+            !bl_view_holder(view, other))
             bl_stretch_blame(stretch, other->index);
     }
 }
 
 static bl_stretch diagnose(const bl_watch *self, bl_view *view, const bl_request *job)
 {
-    static const bl_cause shortages[] = {[BL_LACKS_CORES] = BL_HELD_CORES,
-                                         [BL_LACKS_MEMORY] = BL_HELD_MEMORY,
-                                         [BL_LACKS_GPUS] = BL_HELD_GPUS};
     bl_time now = bl_view_now(view), end = now + job->planned;
-    if (self->limit)
-        return (bl_stretch){now, BL_HELD_LIMIT, .limit = self->limit};
     bl_plan *plan = bl_view_plan(view);
-    bl_obstacle obstacle = bl_find_obstacle(plan, job);
-    if (obstacle != BL_OUTRANKED)
-        return (bl_stretch){now, shortages[obstacle], obstacle,
+    bl_obstacle obstacle = bl_view_obstacle(view, job);
+    if (obstacle == BL_LIMITED)
+        return (bl_stretch){now, BL_HELD_LIMIT, .limit = bl_view_holder(view, job)};
+    if (obstacle >= BL_LACKS)
+        return (bl_stretch){now, BL_HELD_RESOURCE, obstacle - BL_LACKS,
                             .in_outage = bl_meets_outage(&self->subject, now, now + 1)};
     bl_stretch stretch = {now, .cause = BL_HELD_PRIORITY};
     blame_reservations(self, view, end, &stretch);
@@ -97,12 +87,14 @@ static void see_pass(void *context, bl_view *view)
     bl_watch *self = context;
     uint32_t job = self->subject.job;
     self->passes++;
+    self->decider = *bl_view_decider(view);
     /* A preempted job is absent for one pass; after two it has ended. */
     if (self->failed || self->absences > 1 ||
         bl_view_now(view) < self->subject.setup.jobs[job].eligible)
         return;
     const bl_request *waiting = find_in(bl_view_waiting(view), job);
-    if (!waiting && !find_in(bl_view_running(view), job)) {
+    if (!waiting && !find_in(bl_view_running(view), job) &&
+        !find_in(bl_view_suspended(view), job)) {
         self->absences += self->stretches.count > 0;
         return;
     }
@@ -112,14 +104,14 @@ static void see_pass(void *context, bl_view *view)
     self->failed = !bl_stretches_add(&self->stretches, &stretch, &self->error);
 }
 
-bool bl_watch_init(bl_watch *watch, const bl_subject *subject, bl_observer *observer,
+bool bl_watch_init(bl_watch *watch, const bl_followed *subject, bl_observer *observer,
                    bl_error *error)
 {
     size_t count = subject->setup.job_count;
     *watch = (bl_watch){.subject = *subject,
                         .promises = bl_alloc(count, sizeof *watch->promises, error),
                         .promised_in = bl_alloc(count, sizeof *watch->promised_in, error)};
-    *observer = (bl_observer){watch, see_pass, hear_promise, hear_limit};
+    *observer = (bl_observer){watch, see_pass, hear_promise};
     return watch->promises && watch->promised_in;
 }
 

@@ -9,9 +9,7 @@ typedef enum bl_cause {
     BL_HELD_DEPENDENCY,
     BL_HELD_GRANT,
     BL_HELD_BEFORE_WINDOW,
-    BL_HELD_CORES,
-    BL_HELD_MEMORY,
-    BL_HELD_GPUS,
+    BL_HELD_RESOURCE,
     BL_HELD_OUTAGE,
     BL_HELD_RESERVATION,
     BL_HELD_LIMIT,
@@ -27,8 +25,8 @@ typedef enum bl_cause {
 typedef struct bl_stretch {
     bl_time start;
     bl_cause cause;
-    bl_obstacle lacking; /* if the cause is a resource */
-    bool in_outage;      /* it lacks the resource while some of its nodes are out of use */
+    uint32_t lacking; /* the resource, if that is the cause */
+    bool in_outage;   /* it lacks the resource while some of its nodes are out of use */
     const char *limit;
     uint32_t culprits[BL_CULPRITS_MAX];
     size_t culprit_count;
@@ -43,9 +41,9 @@ void bl_stretch_blame(bl_stretch *stretch, uint32_t job);
 bool bl_stretches_add(bl_stretches *stretches, const bl_stretch *next, bl_error *error);
 
 typedef struct bl_watch {
-    bl_subject subject;
+    bl_followed subject;
     bl_stretches stretches;
-    const char *limit;
+    bl_policy decider; /* a copy, as a plug-in is unloaded when its run ends */
     bl_time *promises; /* by job: its reserved start, or 0 */
     uint64_t *promised_in, passes, last_promising_pass;
     unsigned absences; /* passes in a row in which it has neither waited nor run */
@@ -54,7 +52,7 @@ typedef struct bl_watch {
 } bl_watch;
 
 /* Makes the observer to run with. The watch must be freed even if this fails. */
-bool bl_watch_init(bl_watch *watch, const bl_subject *subject, bl_observer *observer,
+bool bl_watch_init(bl_watch *watch, const bl_followed *subject, bl_observer *observer,
                    bl_error *error);
 void bl_watch_free(bl_watch *watch);
 

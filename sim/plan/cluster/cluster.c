@@ -1,7 +1,8 @@
 /* The cluster's bookkeeping: who holds what, and when. */
-#include "sim/plan/cluster/cluster.h"
-
+#include "base/assert.h"
 #include "base/units.h"
+#include "sim/plan/cluster/pairing.h"
+#include "sim/plan/cluster/search.h"
 
 static void change_node(bl_cluster *self, int32_t node, bl_time start, bl_time end,
                         const bl_resources *amount, int sign)
@@ -20,6 +21,7 @@ static void change_node(bl_cluster *self, int32_t node, bl_time start, bl_time e
 static int32_t change_nodes(bl_cluster *self, const bl_placement *placement, bl_time start,
                             bl_time end, int sign)
 {
+    const bl_kind *kind = bl_cluster_kind(self, placement->kind);
     int32_t cores = 0;
     for (size_t i = 0; i < placement->allotments.count; i++) {
         bl_allotment allotment = placement->allotments.items[i];
@@ -27,13 +29,19 @@ static int32_t change_nodes(bl_cluster *self, const bl_placement *placement, bl_
             allotment.amount.cores = self->groups[self->nodes[allotment.node].group].capacity.cores;
         change_node(self, allotment.node, start, end, &allotment.amount, sign);
         cores += allotment.amount.cores;
+        for (size_t e = 0; e < kind->on_nodes.count; e++) {
+            bl_extra extra = kind->on_nodes.items[e];
+            self->plan.out_of_memory |= !bl_steps_add(
+                bl_cluster_extra_steps(self, extra.resource, allotment.node), self->plan.now, start,
+                end, &(bl_resources){.cores = extra.amount}, sign);
+        }
     }
     return cores;
 }
 
-static bl_time cluster_earliest(bl_plan *plan, const bl_request *job, bl_time latest)
+static bl_time cluster_earliest(bl_plan *plan, const bl_request *job, const bl_terms *terms)
 {
-    return bl_cluster_search((bl_cluster *)plan, job, latest);
+    return bl_cluster_search((bl_cluster *)plan, job, terms);
 }
 
 /* A placement that holds the allotments just found, or 0 for want of memory. */
@@ -65,7 +73,8 @@ static bool take_found(bl_cluster *self, const bl_request *job, bool whole_nodes
         return false;
     }
     bl_placement *placement = &self->placements.items[slot->placement];
-    placement->exclusive = whole_nodes || self->kinds->kinds.items[job->shape.kind].exclusive;
+    placement->kind = job->shape.kind;
+    placement->exclusive = whole_nodes || bl_cluster_kind(self, job->shape.kind)->exclusive;
     placement->gains_seen = self->gain_count;
     int32_t cores = change_nodes(self, placement, slot->start, slot->end, -1);
     placement->cores_now = slot->start == self->plan.now && !whole_nodes ? cores : 0;
@@ -78,41 +87,39 @@ static bool take_found(bl_cluster *self, const bl_request *job, bool whole_nodes
     return true;
 }
 
-static bool cluster_reserve(bl_plan *plan, const bl_request *job, bl_time latest, bl_slot *slot)
+static bool cluster_reserve(bl_plan *plan, const bl_request *job, const bl_terms *terms,
+                            bl_slot *slot)
 {
-    bl_time start = bl_cluster_search((bl_cluster *)plan, job, latest);
-    *slot = (bl_slot){.start = start, .end = start + job->planned};
-    return start != BL_NEVER && take_found((bl_cluster *)plan, job, false, slot);
+    bl_time start = bl_cluster_search((bl_cluster *)plan, job, terms);
+    *slot = bl_terms_slot(terms, job, start);
+    return start != BL_NEVER && take_found((bl_cluster *)plan, job, terms->resolution > 0, slot);
 }
 
-static bool cluster_fence(bl_plan *plan, const bl_request *job, bl_time latest, bl_time resolution,
-                          bl_slot *slot)
-{
-    bl_time start = bl_cluster_search((bl_cluster *)plan, job, latest);
-    *slot = bl_fenced_slot(job, start, resolution);
-    return start != BL_NEVER && take_found((bl_cluster *)plan, job, true, slot);
-}
-
-static void cluster_withdraw(bl_plan *plan, const bl_queue *queue)
+static void cluster_exclude(bl_plan *plan, uint32_t number)
 {
     bl_cluster *self = (bl_cluster *)plan;
+    const bl_queue *queue = number == BL_ANY_QUEUE ? NULL : &self->kinds->setup->queues[number];
     if (queue && queue->groups.count > 0) {
         for (size_t i = 0; i < queue->groups.count; i++)
-            self->groups[queue->groups.items[i]].withdrawn = true;
+            self->groups[queue->groups.items[i]].excluded = true;
         return;
     }
     for (size_t g = 0; g < self->machine->groups.count; g++)
-        self->groups[g].withdrawn = queue != NULL;
+        self->groups[g].excluded = queue != NULL;
 }
 
 static void give_back(bl_cluster *self, const bl_slot *slot)
 {
+    BL_ASSERT(slot->placement > 0 && slot->placement < self->placements.count);
     bl_placement *placement = &self->placements.items[slot->placement];
+    BL_ASSERT(placement->allotments.count > 0); /* or it has been given back already */
     change_nodes(self, placement, slot->start, slot->end, 1);
     self->free_cores += placement->cores_now;
+    BL_ASSERT(self->free_cores <= self->machine->cores);
     self->future_placements -= !placement->cores_now;
     if (self->pairing)
         bl_pairing_set_end(self, slot, slot->start);
+    placement->allotments.count = 0;
     placement->next_unused = self->unused_placement;
     self->unused_placement = slot->placement;
 }
@@ -132,14 +139,18 @@ static bool holds_node(const bl_allotments *allotments, int32_t node)
     return allotment->node == node;
 }
 
-/* A reservation can only change if a node that has gained something is of use by its start. */
+/* Whether searching again could give the reservation another slot. It had the best one when it was
+ * made, and only a gain can open a better one. So this looks at the gains since then, and asks of
+ * each whether that node could serve the job by the time it starts now. The ring holds at least as
+ * many gains as there are nodes; after more than that, a search is no dearer than looking. */
 static bool might_improve(bl_cluster *self, const bl_request *job, const bl_slot *slot)
 {
     bl_placement *placement = &self->placements.items[slot->placement];
     if (self->gain_count - placement->gains_seen > (uint64_t)self->machine->nodes)
         return true;
-    /* With nothing else reserved, what is free only rises. Then a gain that is over before the
-     * start is no help, since there is too little even in the last instant before it. */
+    /* If this is the only reservation and no outage is to come, what is free only rises with time.
+     * The job did not fit in the last instant before its start, so a gain that is over by then
+     * cannot make it fit there, nor at any earlier time. */
     bool only_rises = self->future_placements == 1 && !placement->cores_now &&
                       self->closed_until <= self->plan.now;
     bl_split split;
@@ -160,7 +171,7 @@ static size_t cluster_improve(bl_plan *plan, const bl_request *job, bl_slot *slo
 {
     if (might_improve((bl_cluster *)plan, job, slot)) {
         cluster_release(plan, job, slot);
-        cluster_reserve(plan, job, BL_NEVER, slot);
+        cluster_reserve(plan, job, &(bl_terms){.latest = BL_NEVER}, slot);
     }
     return count;
 }
@@ -188,9 +199,9 @@ static bl_room cluster_room(const bl_plan *plan)
     return (bl_room){cluster_free_cores(plan), BL_NEVER, cluster_free_cores(plan)};
 }
 
-static bool cluster_can_hold(bl_plan *plan, const bl_request *job)
+static void cluster_advance(bl_plan *plan, bl_time now)
 {
-    return bl_cluster_can_hold((bl_cluster *)plan, job);
+    plan->now = now;
 }
 
 static void cluster_move_end(bl_plan *plan, const bl_request *job, bl_slot *slot, bl_time end)
@@ -232,14 +243,19 @@ static void cluster_destroy(bl_plan *plan)
     for (int32_t node = 0; self->nodes && self->steps && node < self->machine->nodes; node++) {
         free(self->nodes[node].reserved_for_others.items);
         free(self->steps[node].items);
-        free(self->nodes[node].stays.items);
+        free(self->nodes[node].neighbours.items);
+    }
+    for (size_t e = 0; self->extra_steps && e < self->machine->extras.count; e++) {
+        for (int32_t node = 0; self->extra_steps[e] && node < self->machine->nodes; node++)
+            free(self->extra_steps[e][node].items);
+        free(self->extra_steps[e]);
     }
     for (size_t i = 0; i < self->placements.count; i++)
         free(self->placements.items[i].allotments.items);
     void *arrays[] = {self->groups,           self->nodes,        self->steps,
                       self->placements.items, self->gains,        self->since_save.items,
                       self->found.items,      self->events.items, self->offering.items,
-                      self->tenants.items,    self->harms.items};
+                      self->tenants.items,    self->harms.items,  self->extra_steps};
     for (size_t i = 0; i < BL_COUNT(arrays); i++)
         free(arrays[i]);
     free(self);
@@ -254,9 +270,10 @@ static const bl_plan_type cluster_type = {
     .improve = cluster_improve,
     .save = cluster_save,
     .restore = cluster_restore,
-    .fence = cluster_fence,
-    .withdraw = cluster_withdraw,
-    .can_hold = cluster_can_hold,
+    .exclude = cluster_exclude,
+    .can_hold = bl_cluster_can_hold,
+    .obstacle = bl_cluster_obstacle,
+    .advance = cluster_advance,
     .move_end = cluster_move_end,
     .close = cluster_close,
     .allotments = cluster_allotments,
@@ -280,6 +297,21 @@ static bool build_group(bl_cluster *self, uint32_t g, bl_error *error)
                              &group->capacity, error);
 }
 
+static bool build_extra(bl_cluster *self, uint32_t resource, bl_error *error)
+{
+    const bl_machine *machine = self->machine;
+    if (bl_machine_resource(machine, resource).type->scope != BL_ON_NODES)
+        return true;
+    bl_steps *steps = bl_alloc((size_t)machine->nodes, sizeof *steps, error);
+    self->extra_steps[resource - BL_FIRST_EXTRA] = steps;
+    bool ok = steps != NULL;
+    for (int32_t node = 0; ok && node < machine->nodes; node++) {
+        int32_t amount = (int32_t)bl_group_amount(bl_machine_group_of(machine, node), resource);
+        ok = bl_vec_push(&steps[node], ((bl_step){.free.cores = amount}), error);
+    }
+    return ok;
+}
+
 static bool build(bl_cluster *self, bl_error *error)
 {
     size_t nodes = (size_t)self->machine->nodes;
@@ -289,21 +321,25 @@ static bool build(bl_cluster *self, bl_error *error)
     self->nodes = bl_alloc(nodes, sizeof *self->nodes, error);
     self->steps = bl_alloc(nodes, sizeof *self->steps, error);
     self->gains = bl_alloc(self->gain_mask + 1, sizeof *self->gains, error);
-    bool ok = self->groups && self->nodes && self->steps && self->gains &&
+    self->extra_steps = bl_alloc(self->machine->extras.count, sizeof(bl_steps *), error);
+    bool ok = self->extra_steps && self->groups && self->nodes && self->steps && self->gains &&
               bl_vec_reserve(&self->found, nodes + 1, error) &&
               bl_vec_reserve(&self->offering, nodes, error) &&
               bl_vec_push(&self->placements, (bl_placement){0}, error);
     for (uint32_t g = 0; ok && g < self->machine->groups.count; g++)
         ok = build_group(self, g, error);
+    for (uint32_t r = BL_FIRST_EXTRA; ok && r < bl_machine_resource_count(self->machine); r++)
+        ok = build_extra(self, r, error);
     return ok;
 }
 
-bl_plan *bl_cluster_plan(const bl_machine *machine, const bl_kinds *kinds, bl_error *error)
+bl_plan *bl_cluster_plan(const bl_kinds *kinds, bl_error *error)
 {
+    const bl_machine *machine = kinds->setup->machine;
     bl_cluster *self = bl_alloc(1, sizeof *self, error);
     if (!self)
         return NULL;
-    *self = (bl_cluster){.plan.type = &cluster_type,
+    *self = (bl_cluster){.plan = {.type = &cluster_type, .base = &self->plan},
                          .machine = machine,
                          .kinds = kinds,
                          .free_cores = machine->cores};

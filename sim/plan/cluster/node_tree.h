@@ -1,7 +1,18 @@
 /* A binary tree over one group of nodes, whose summaries let a search skip nodes that cannot help.
  *
- * Summaries only ever promise too much, and are brought up to date when they are asked for. Branch
- * 1 is the root, branch b covers 2b and 2b + 1, and node i of the group is branch `leaves` + i. */
+ * Branch 1 is the root, branch b covers 2b and 2b + 1, and node i of the group is branch
+ * `leaves` + i. Each branch sums up the best that any of its nodes offers. With four nodes:
+ *
+ *     branch 1                      6 cores now
+ *     branches 2, 3         2 cores now       6 cores now
+ *     branches 4 to 7       0       2         6       1        (nodes 0 to 3)
+ *
+ * A search for 4 cores skips branch 2 with both its nodes, and goes by branch 3 to node 2.
+ *
+ * A summary may promise more than any one node has, but never less. So "no" is certain, while "yes"
+ * must be confirmed on the node's own steps. There are two summaries: one of the present, for jobs
+ * that are to start now, and one of the future, for reservations. A change to a node only marks the
+ * branches above it as stale, and they are worked out again when a search next needs them. */
 #ifndef BL_SIM_PLAN_CLUSTER_NODE_TREE_H
 #define BL_SIM_PLAN_CLUSTER_NODE_TREE_H
 
@@ -19,8 +30,10 @@ typedef struct bl_best_offer {
     int32_t cores, gpus;
 } bl_best_offer;
 
+/* A node with a reservation ahead can offer more to a job that ends before that "drop" than to one
+ * that lasts beyond it, so the two are kept apart. */
 typedef struct bl_present_summary {
-    bl_time stale_at;
+    bl_time stale_at;      /* when some node's present step ends; 0 after a change */
     bl_time drop;          /* the latest time at which a node first has less free than now */
     bl_best_offer brief;   /* now, of the nodes that have such a drop */
     bl_best_offer lasting; /* beyond each node's drop */

@@ -1,10 +1,8 @@
-/* Paired sharing: a job may join a node only if, at every moment of its stay, no job there is
- * predicted to be slowed beyond the limit. */
-#include "sim/plan/cluster/cluster.h"
+#include "sim/plan/cluster/pairing.h"
 
 static bl_tenant as_tenant(const bl_cluster *cluster, const bl_request *job, int32_t node)
 {
-    const bl_kind *kind = &cluster->kinds->kinds.items[job->shape.kind];
+    const bl_kind *kind = bl_cluster_kind(cluster, job->shape.kind);
     bl_split split;
     bl_split_init(&split, &job->shape);
     /* How much of a job without a node count lands here is not known yet, so assume the most. */
@@ -20,13 +18,13 @@ void bl_pairing_add(bl_cluster *cluster, const bl_request *job, const bl_slot *s
     const bl_allotments *allotments = &cluster->placements.items[slot->placement].allotments;
     for (size_t i = 0; i < allotments->count; i++) {
         int32_t node = allotments->items[i].node;
-        bl_stays *stays = &cluster->nodes[node].stays;
-        bl_stay stay = {*slot, as_tenant(cluster, job, node)};
+        bl_neighbour_list *neighbours = &cluster->nodes[node].neighbours;
+        bl_neighbour added = {*slot, as_tenant(cluster, job, node)};
         bl_error unused;
         cluster->plan.out_of_memory |=
-            !bl_vec_reserve(&cluster->tenants, stays->count + 2, &unused) ||
-            !bl_vec_reserve(&cluster->harms, stays->count + 2, &unused) ||
-            !bl_vec_push(stays, stay, &unused);
+            !bl_vec_reserve(&cluster->tenants, neighbours->count + 2, &unused) ||
+            !bl_vec_reserve(&cluster->harms, neighbours->count + 2, &unused) ||
+            !bl_vec_push(neighbours, added, &unused);
     }
 }
 
@@ -34,15 +32,15 @@ void bl_pairing_set_end(bl_cluster *cluster, const bl_slot *slot, bl_time end)
 {
     const bl_allotments *allotments = &cluster->placements.items[slot->placement].allotments;
     for (size_t i = 0; i < allotments->count; i++) {
-        bl_stays *stays = &cluster->nodes[allotments->items[i].node].stays;
+        bl_neighbour_list *neighbours = &cluster->nodes[allotments->items[i].node].neighbours;
         size_t kept = 0;
-        for (size_t s = 0; s < stays->count; s++) {
-            if (stays->items[s].slot.placement == slot->placement)
-                stays->items[s].slot.end = end;
-            if (stays->items[s].slot.end > stays->items[s].slot.start)
-                stays->items[kept++] = stays->items[s];
+        for (size_t s = 0; s < neighbours->count; s++) {
+            if (neighbours->items[s].slot.placement == slot->placement)
+                neighbours->items[s].slot.end = end;
+            if (neighbours->items[s].slot.end > neighbours->items[s].slot.start)
+                neighbours->items[kept++] = neighbours->items[s];
         }
-        stays->count = kept;
+        neighbours->count = kept;
     }
 }
 
@@ -50,14 +48,15 @@ void bl_pairing_set_end(bl_cluster *cluster, const bl_slot *slot, bl_time end)
  * leaves; else 0. */
 static bl_time quarrel_until(bl_cluster *cluster, int32_t node, bl_tenant newcomer, bl_time moment)
 {
-    const bl_stays *stays = &cluster->nodes[node].stays;
+    const bl_neighbour_list *neighbours = &cluster->nodes[node].neighbours;
     const bl_interference *model = cluster->pairing;
     bl_time first_leaves = BL_NEVER;
     size_t count = 0;
-    for (const bl_stay *stay = stays->items; stay < stays->items + stays->count; stay++)
-        if (stay->slot.start <= moment && moment < stay->slot.end) {
-            cluster->tenants.items[count++] = stay->tenant;
-            first_leaves = BL_MIN(first_leaves, stay->slot.end);
+    for (const bl_neighbour *other = neighbours->items;
+         other < neighbours->items + neighbours->count; other++)
+        if (other->slot.start <= moment && moment < other->slot.end) {
+            cluster->tenants.items[count++] = other->tenant;
+            first_leaves = BL_MIN(first_leaves, other->slot.end);
         }
     if (count == 0)
         return 0;
@@ -73,11 +72,11 @@ static bl_time quarrel_until(bl_cluster *cluster, int32_t node, bl_tenant newcom
 bl_time bl_pairing_barred_until(bl_cluster *cluster, const bl_request *job, int32_t node,
                                 bl_time start)
 {
-    const bl_stays *stays = &cluster->nodes[node].stays;
+    const bl_neighbour_list *neighbours = &cluster->nodes[node].neighbours;
     bl_tenant newcomer = as_tenant(cluster, job, node);
     bl_time until = quarrel_until(cluster, node, newcomer, start);
-    for (size_t s = 0; !until && s < stays->count; s++) {
-        bl_time arrives = stays->items[s].slot.start;
+    for (size_t s = 0; !until && s < neighbours->count; s++) {
+        bl_time arrives = neighbours->items[s].slot.start;
         if (arrives > start && arrives < start + job->planned)
             until = quarrel_until(cluster, node, newcomer, arrives);
     }

@@ -1,10 +1,21 @@
-/* Finding a job's earliest start on a cluster, and the lowest-numbered nodes that are free then. */
-#include "sim/plan/cluster/cluster.h"
+/* A search first tries the present, by walking each group's tree from left to right. If the job
+ * does not fit now, it sweeps forward in time.
+ *
+ * The sweep keeps a heap of the times at which some branch of a tree might begin to offer
+ * something, and a running total of the pieces that nodes offer. At each such time it opens those
+ * branches, down to single nodes, and adds what they offer. Only when the total reaches the job's
+ * pieces does it try to place the job. Branches that stay busy are never opened, so the cost
+ * follows the nodes that come free before the job's start, and not the size of the machine. */
+#include "sim/plan/cluster/search.h"
+
+#include "sim/plan/cluster/pairing.h"
 
 typedef struct search {
     bl_cluster *cluster;
     const bl_request *job;
     const bl_kind *kind;
+    const bl_selector *selector; /* may be NULL */
+    bl_time from;                /* the first start to try after the present */
     bl_split split;
     int64_t offered; /* the sum of the nodes' offers; too high if some have since fallen */
 } search;
@@ -25,7 +36,7 @@ static void aim_at(const search *self, bl_cluster_group *group)
     group->probe = bl_node_tree_probe(&group->tree, &need, self->job->planned);
 }
 
-/* If something other than resources keeps the job off the node, when that ends; else 0. */
+/* If the node is barred to the job at `start`, a time before which it stays so; else 0. */
 static bl_time barred_until(const search *self, int32_t node, bl_time start)
 {
     const bl_cluster_node *state = &self->cluster->nodes[node];
@@ -36,8 +47,17 @@ static bl_time barred_until(const search *self, int32_t node, bl_time start)
             !bl_outage_admits(reservation, self->kind->account, self->kind->queue))
             return reservation->end;
     }
-    return state->stays.count > 0 ? bl_pairing_barred_until(self->cluster, self->job, node, start)
-                                  : 0;
+    for (size_t i = 0; i + self->cluster->ignored_extras < self->kind->on_nodes.count; i++) {
+        bl_extra need = self->kind->on_nodes.items[i];
+        bl_time free_at =
+            bl_steps_earliest(bl_cluster_extra_steps(self->cluster, need.resource, node),
+                              &(bl_resources){.cores = need.amount}, start, self->job->planned);
+        if (free_at > start)
+            return free_at;
+    }
+    return state->neighbours.count > 0
+               ? bl_pairing_barred_until(self->cluster, self->job, node, start)
+               : 0;
 }
 
 static bl_resources available_on(const search *self, int32_t node, bl_time start)
@@ -49,6 +69,41 @@ static bl_resources available_on(const search *self, int32_t node, bl_time start
     bool useless =
         (self->kind->exclusive && shared) || !bl_resources_cover(&available, &self->split.least);
     return useless || barred_until(self, node, start) ? (bl_resources){0} : available;
+}
+
+/* Hears of a node that may have room, and returns true once the job is whole. Without a selector
+ * the job takes what it can at once, so that the walk can stop early. */
+static bool consider_offer(search *self, int32_t node, bl_time start)
+{
+    bl_allotments *found = &self->cluster->found;
+    bl_allotment *offer = &found->items[found->count];
+    bl_resources available = available_on(self, node, start);
+    *offer = (bl_allotment){node, available};
+    found->count += self->selector ? available.cores > 0
+                                   : bl_split_take(&self->split, &available, &offer->amount);
+    return self->split.placed == self->split.pieces;
+}
+
+static int by_node(const void *left, const void *right)
+{
+    return BL_COMPARE(((const bl_allotment *)left)->node, ((const bl_allotment *)right)->node);
+}
+
+/* Turns the offers in `found` into allotments, in the selector's order. */
+static bool take_selected(search *self)
+{
+    bl_allotments *found = &self->cluster->found;
+    size_t offers = found->count;
+    self->selector->order(self->selector->model, self->cluster->machine, self->job, found->items,
+                          offers);
+    found->count = 0;
+    for (size_t i = 0; i < offers && self->split.placed < self->split.pieces; i++) {
+        bl_allotment offer = found->items[i], *taken = &found->items[found->count];
+        taken->node = offer.node;
+        found->count += bl_split_take(&self->split, &offer.amount, &taken->amount);
+    }
+    bl_sort(found->items, found->count, sizeof *found->items, by_node);
+    return self->split.placed == self->split.pieces;
 }
 
 /* Walks one group's nodes in order, and returns true once the job is whole. */
@@ -66,14 +121,9 @@ static bool place_in_group(search *self, const bl_cluster_group *group, bl_time 
             branch *= 2;
             continue;
         }
-        if (promising) {
-            bl_allotment *allotment = &cluster->found.items[cluster->found.count];
-            allotment->node = group->first + (int32_t)(branch - tree->leaves);
-            bl_resources available = available_on(self, allotment->node, start);
-            cluster->found.count += bl_split_take(&self->split, &available, &allotment->amount);
-            if (self->split.placed == self->split.pieces)
-                return true;
-        }
+        if (promising &&
+            consider_offer(self, group->first + (int32_t)(branch - tree->leaves), start))
+            return true;
         /* On to the next branch to the right, at the highest level that has one. */
         branch = (branch + 1) >> __builtin_ctzll(branch + 1);
         if (branch == 1)
@@ -89,7 +139,7 @@ static bool place(search *self, bl_time start)
         bl_split_init(&self->split, &self->job->shape);
     for (size_t i = 0; i < self->kind->groups.count; i++) {
         bl_cluster_group *group = &cluster->groups[self->kind->groups.items[i]];
-        if (group->withdrawn || !bl_resources_cover(&group->capacity, &self->split.least))
+        if (group->excluded || !bl_resources_cover(&group->capacity, &self->split.least))
             continue;
         if (start == cluster->plan.now) {
             bl_node_tree_update_present(&group->tree, start);
@@ -98,11 +148,10 @@ static bool place(search *self, bl_time start)
         if (place_in_group(self, group, start))
             return true;
     }
-    return false;
+    return self->selector && take_selected(self);
 }
 
-/* The search for a later start visits, in order of time, the moments at which a branch of a tree
- * might begin to offer something. */
+/* Notes for the sweep that the branch might begin to offer something at `time`. */
 static void expect(search *self, bl_time time, bl_cluster_group *group, size_t branch)
 {
     bl_error unused;
@@ -163,8 +212,7 @@ static void consider_node(search *self, const bl_cluster_group *group, int32_t n
                           best_node *best)
 {
     bl_time start = 0;
-    for (bl_time from = self->cluster->plan.now + 1; from != 0;
-         from = barred_until(self, node, start)) {
+    for (bl_time from = self->from; from != 0; from = barred_until(self, node, start)) {
         start = bl_steps_earliest(&self->cluster->steps[node], &group->probe.need, from,
                                   self->job->planned);
         if (start > best->start || (start == best->start && node > best->node) || start == BL_NEVER)
@@ -218,7 +266,7 @@ static bl_time sweep(search *self, bl_time latest)
     for (size_t i = 0; i < self->kind->groups.count; i++) {
         bl_cluster_group *group = &cluster->groups[self->kind->groups.items[i]];
         if (look_ahead(self, group))
-            expect(self, cluster->plan.now + 1, group, 1);
+            expect(self, self->from, group, 1);
     }
     while (cluster->events.count > 0 && cluster->events.items[0].key <= latest) {
         bl_time time = cluster->events.items[0].key;
@@ -237,25 +285,40 @@ static bl_time sweep(search *self, bl_time latest)
     return BL_NEVER;
 }
 
-static const bl_kind *kind_of(const bl_cluster *cluster, const bl_request *job)
+static bool fits_pinned(search *self, const bl_allotments *pinned, bl_time start)
 {
-    return &cluster->kinds->kinds.items[job->shape.kind];
+    bl_allotments *found = &self->cluster->found;
+    self->split.least = (bl_resources){0};
+    for (found->count = 0; found->count < pinned->count; found->count++) {
+        const bl_allotment *wanted = &pinned->items[found->count];
+        bl_resources available = available_on(self, wanted->node, start);
+        if (!bl_resources_cover(&available, &wanted->amount))
+            return false;
+        found->items[found->count] = *wanted;
+    }
+    return true;
 }
 
-bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, bl_time latest)
+bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_terms *terms)
 {
-    search self;
+    bl_time now = cluster->plan.now, first = BL_MAX(terms->from, now), latest = terms->latest;
+    search self; /* the split is large, and is not worth clearing first */
     self.cluster = cluster;
     self.job = job;
-    self.kind = kind_of(cluster, job);
+    self.kind = bl_cluster_kind(cluster, job->shape.kind);
+    self.selector = cluster->kinds->setup->selector;
+    self.from = BL_MAX(first, now + 1);
     self.offered = 0;
     bl_split_init(&self.split, &job->shape);
-    bl_time now = cluster->plan.now;
-    if (latest >= now && place(&self, now))
-        return now;
-    if (latest <= now)
+    if (latest < first)
         return BL_NEVER;
-    if (self.split.pieces == 1)
+    if (terms->pinned)
+        return fits_pinned(&self, terms->pinned, first) ? first : BL_NEVER;
+    if (first == now && place(&self, now))
+        return now;
+    if (latest == now)
+        return BL_NEVER;
+    if (self.split.pieces == 1 && !self.selector)
         return search_one_node(&self, latest);
     bl_time start = sweep(&self, latest);
     while (cluster->offering.count > 0)
@@ -267,7 +330,7 @@ bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, bl_time la
 bool bl_cluster_node_could_help(const bl_cluster *cluster, int32_t node, const bl_request *job,
                                 const bl_split *split, bl_time latest)
 {
-    const bl_kind *kind = kind_of(cluster, job);
+    const bl_kind *kind = bl_cluster_kind(cluster, job->shape.kind);
     uint32_t group = cluster->nodes[node].group;
     bool usable = false;
     for (size_t i = 0; i < kind->groups.count && !usable; i++)
@@ -287,19 +350,55 @@ static int64_t empty_offer(const bl_cluster *cluster, const bl_kind *kind, const
     return offered;
 }
 
-bool bl_cluster_can_hold(const bl_cluster *cluster, const bl_request *job)
+bool bl_cluster_can_hold(bl_plan *plan, const bl_request *job)
 {
+    const bl_cluster *cluster = (const bl_cluster *)plan;
     bl_split split;
     bl_split_init(&split, &job->shape);
     if (!split.one_per_node)
-        return empty_offer(cluster, kind_of(cluster, job), &split) >= split.pieces;
+        return empty_offer(cluster, bl_cluster_kind(cluster, job->shape.kind), &split) >=
+               split.pieces;
     /* A node that can take a larger piece can take any smaller one. */
     int64_t needed = 0;
     for (size_t i = 0; i < split.size_count; i++) {
         needed += split.sizes[i].left;
         split.least = split.sizes[i].size;
-        if (empty_offer(cluster, kind_of(cluster, job), &split) < needed)
+        if (empty_offer(cluster, bl_cluster_kind(cluster, job->shape.kind), &split) < needed)
             return false;
     }
     return true;
+}
+
+static bool is_free(bl_cluster *cluster, bl_shape shape)
+{
+    bl_request instant = {.size = sizeof instant, .shape = shape, .planned = 1};
+    return shape.cores <= cluster->free_cores &&
+           bl_cluster_search(cluster, &instant, &(bl_terms){.latest = cluster->plan.now}) !=
+               BL_NEVER;
+}
+
+/* Asks for less and less: what is dropped last before the job fits is what it lacks. */
+static bl_obstacle find_lack(bl_cluster *cluster, bl_shape shape)
+{
+    const bl_kind *kind = bl_cluster_kind(cluster, shape.kind);
+    while (cluster->ignored_extras < kind->on_nodes.count) {
+        size_t dropped = kind->on_nodes.count - ++cluster->ignored_extras;
+        if (is_free(cluster, shape))
+            return BL_LACKS + kind->on_nodes.items[dropped].resource;
+    }
+    bool asks_for_memory = shape.memory > 0;
+    shape.memory = 0;
+    if (asks_for_memory && is_free(cluster, shape))
+        return BL_LACKS_MEMORY;
+    shape.cores = BL_MIN(shape.cores, shape.nodes ? shape.nodes : shape.gpus);
+    return shape.gpus > 0 && !is_free(cluster, shape) ? BL_LACKS_GPUS : BL_LACKS_CORES;
+}
+
+bl_obstacle bl_cluster_obstacle(bl_plan *plan, const bl_request *job)
+{
+    bl_cluster *cluster = (bl_cluster *)plan;
+    bl_obstacle obstacle =
+        is_free(cluster, job->shape) ? BL_OUTRANKED : find_lack(cluster, job->shape);
+    cluster->ignored_extras = 0;
+    return obstacle;
 }

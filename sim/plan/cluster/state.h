@@ -1,6 +1,12 @@
-/* The plan for a cluster of nodes: its state, shared by the files of this folder. */
-#ifndef BL_SIM_PLAN_CLUSTER_CLUSTER_H
-#define BL_SIM_PLAN_CLUSTER_CLUSTER_H
+/* The state of the plan for a cluster, shared by the files of this folder.
+ *
+ * Each node has its own steps of what is free over time (node.h), and each group of equal nodes has
+ * a tree over them (node_tree.h). search.c finds where a job fits, split.h says how it divides
+ * among the nodes, and cluster.c does the bookkeeping. Besides a lack of cores, memory or GPUs, a
+ * node can be "barred" to a job for a while: by another's reservation, by a neighbour that it would
+ * hurt (pairing.h), or by a lack of an extra resource. */
+#ifndef BL_SIM_PLAN_CLUSTER_STATE_H
+#define BL_SIM_PLAN_CLUSTER_STATE_H
 
 #include "base/heap.h"
 #include "sim/plan/cluster/node_tree.h"
@@ -11,28 +17,30 @@
 typedef struct bl_cluster_group {
     int32_t first;
     bl_resources capacity;
-    bool withdrawn;
+    bool excluded; /* see bl_plan_exclude */
     bl_node_tree tree;
     bl_probe probe; /* of the search under way */
 } bl_cluster_group;
 
-typedef struct bl_stay {
+/* A job, running or reserved, as its neighbours on one node see it. */
+typedef struct bl_neighbour {
     bl_slot slot;
     bl_tenant tenant;
-} bl_stay;
+} bl_neighbour;
 
-typedef BL_VEC(bl_stay) bl_stays;
+typedef BL_VEC(bl_neighbour) bl_neighbour_list;
 
 typedef struct bl_cluster_node {
     uint32_t group;
-    int32_t offer; /* in the search under way; 0 outside one */
+    int32_t offer; /* the pieces that it could take, in the search under way; 0 outside one */
     BL_VEC(const bl_outage *) reserved_for_others;
-    bl_stays stays; /* only under pairing */
+    bl_neighbour_list neighbours; /* only under pairing */
 } bl_cluster_node;
 
 /* Where a reservation or a running job is. */
 typedef struct bl_placement {
     bl_allotments allotments; /* by rising node */
+    uint32_t kind;
     bool exclusive;
     int32_t cores_now;   /* what it takes off `free_cores` */
     uint64_t gains_seen; /* no gain before this one can improve it */
@@ -54,6 +62,8 @@ typedef struct bl_cluster {
     bl_cluster_group *groups;
     bl_cluster_node *nodes;
     bl_steps *steps; /* by node */
+    /* For each of the machine's extras that is on nodes, steps by node whose `cores` count it. */
+    bl_steps **extra_steps;
 
     BL_VEC(bl_placement) placements; /* the first is never used */
     uint32_t unused_placement;
@@ -67,6 +77,7 @@ typedef struct bl_cluster {
     BL_VEC(bl_slot) since_save;
 
     /* For searches. */
+    size_t ignored_extras; /* so many of a kind's last extras are taken to be free */
     bl_allotments found;
     bl_heap events;
     BL_VEC(int32_t) offering;
@@ -74,21 +85,15 @@ typedef struct bl_cluster {
     BL_VEC(bl_harm) harms;
 } bl_cluster;
 
-/* The job's earliest start, or BL_NEVER if after `latest`. Its allotments are left in `found`. */
-bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, bl_time latest);
+static inline const bl_kind *bl_cluster_kind(const bl_cluster *cluster, uint32_t kind)
+{
+    return &cluster->kinds->kinds.items[kind];
+}
 
-/* Whether the node could take a piece of the job at some start up to `latest`. */
-bool bl_cluster_node_could_help(const bl_cluster *cluster, int32_t node, const bl_request *job,
-                                const bl_split *split, bl_time latest);
-
-bool bl_cluster_can_hold(const bl_cluster *cluster, const bl_request *job);
-
-/* Under pairing, who stays on each node and when. A stay that ends at its start is removed. */
-void bl_pairing_add(bl_cluster *cluster, const bl_request *job, const bl_slot *slot);
-void bl_pairing_set_end(bl_cluster *cluster, const bl_slot *slot, bl_time end);
-
-/* 0 if the job may join the node at `start`; else a time before which it may not. */
-bl_time bl_pairing_barred_until(bl_cluster *cluster, const bl_request *job, int32_t node,
-                                bl_time start);
+static inline bl_steps *bl_cluster_extra_steps(const bl_cluster *cluster, uint32_t resource,
+                                               int32_t node)
+{
+    return &cluster->extra_steps[resource - BL_FIRST_EXTRA][node];
+}
 
 #endif

@@ -1,0 +1,153 @@
+/* What a policy may decide. Each decision is checked before it is carried out. */
+#include "sim/engine/lifecycle.h"
+#include "sim/engine/misuse.h"
+
+/* The live job that a decision is about, if it is in `stage` during a pass; else NULL, with a
+ * complaint. `complaint` is for a job in another stage. */
+static bl_live_job *subject_of(bl_view *view, const char *call, const bl_request *job,
+                               bl_stage stage, const char *complaint)
+{
+    bl_live_job *live = bl_engine_find(view, call, job);
+    if (live && !view->in_pass)
+        bl_engine_blame(view, call, job, "cannot be started or stopped outside a scheduling pass");
+    else if (live && live->stage != stage)
+        bl_engine_blame(view, call, job, complaint);
+    return view->failed ? NULL : live;
+}
+
+static bl_live_job *starter(bl_view *view, const char *call, const bl_request *job)
+{
+    return subject_of(view, call, job, BL_WAITING, "was started twice");
+}
+
+/* Stopping a job as it starts would leave an empty stint, and could go on for ever. */
+static bl_live_job *victim(bl_view *view, const char *call, const bl_request *job)
+{
+    bl_live_job *live = subject_of(view, call, job, BL_RUNNING, "was stopped but is not running");
+    if (live && live->request.start == view->now)
+        bl_engine_blame(view, call, job, "was stopped at the instant of its start");
+    return view->failed ? NULL : live;
+}
+
+/* `pinned` may be NULL. */
+static bool start_if_it_fits(bl_view *view, bl_live_job *job, const bl_allotments *pinned)
+{
+    bl_plan *plan = view->plan;
+    if (job->request.shape.cores > bl_plan_free_cores(plan) || bl_engine_holder(view, job) ||
+        !plan->type->reserve(plan, &job->request,
+                             &(bl_terms){.latest = view->now, .pinned = pinned}, &job->slot))
+        return false;
+    view->failed = !bl_engine_start(view, job);
+    return true;
+}
+
+bool bl_view_try_start(bl_view *view, const bl_request *job)
+{
+    bl_live_job *live = starter(view, __func__, job);
+    return live && start_if_it_fits(view, live, NULL);
+}
+
+void bl_view_start(bl_view *view, const bl_request *job)
+{
+    bl_live_job *live = starter(view, __func__, job);
+    if (live && !start_if_it_fits(view, live, NULL) && !view->plan->base->out_of_memory)
+        bl_engine_blame(view, __func__, job,
+                        bl_engine_holder(view, live) ? "was started but a limit holds it"
+                                                     : "was started but does not fit");
+}
+
+static void preempt(bl_view *view, bl_live_job *job)
+{
+    if (!bl_engine_interrupt(view, job, BL_PREEMPTED))
+        view->failed = true;
+}
+
+void bl_view_preempt(bl_view *view, const bl_request *job)
+{
+    bl_live_job *live = victim(view, __func__, job);
+    if (live)
+        preempt(view, live);
+}
+
+/* Takes a running job off the plan, or puts it back. */
+static void pretend_gone(bl_view *view, bl_live_job *job, bool gone)
+{
+    view->plan->type->move_end(view->plan, &job->request, &job->slot,
+                               gone ? view->now : job->request.start + job->request.planned);
+}
+
+static bool is_pretending(const bl_view *view, const bl_live_job *job)
+{
+    return job->stage == BL_RUNNING && job->slot.end == view->now;
+}
+
+static bool fits_now(bl_view *view, const bl_live_job *job)
+{
+    return bl_plan_earliest(view->plan, &job->request, view->now) != BL_NEVER;
+}
+
+bool bl_view_start_by_preempting(bl_view *view, const bl_request *job,
+                                 const bl_request *const *victims, size_t count)
+{
+    bl_live_job *live = starter(view, __func__, job);
+    if (!live || bl_engine_holder(view, live))
+        return false;
+    size_t gone = 0;
+    bool fits = false;
+    for (; gone < count && !fits; gone++) {
+        bl_live_job *next = victim(view, __func__, victims ? victims[gone] : NULL);
+        if (next && is_pretending(view, next))
+            bl_engine_blame(view, __func__, victims[gone], "is listed twice among the victims");
+        if (view->failed)
+            return false;
+        pretend_gone(view, next, true);
+        fits = fits_now(view, live);
+    }
+    for (size_t i = gone; i-- > 0;) {
+        pretend_gone(view, victims[i]->handle, false);
+        if (fits && !fits_now(view, live))
+            pretend_gone(view, victims[i]->handle, true);
+    }
+    for (size_t i = 0; fits && i < gone && !view->failed; i++)
+        if (is_pretending(view, victims[i]->handle))
+            preempt(view, victims[i]->handle);
+    return fits && starter(view, __func__, job) && start_if_it_fits(view, live, NULL);
+}
+
+void bl_view_suspend(bl_view *view, const bl_request *job)
+{
+    bl_live_job *live = victim(view, __func__, job);
+    if (live && !bl_engine_suspend(view, live))
+        view->failed = true;
+}
+
+bool bl_view_try_resume(bl_view *view, const bl_request *job)
+{
+    bl_live_job *live =
+        subject_of(view, __func__, job, BL_PAUSED, "was resumed but is not suspended");
+    const bl_schedule *schedule = &view->schedule;
+    if (!live || !schedule->placements)
+        return live && start_if_it_fits(view, live, NULL);
+    bl_placed was = schedule->placements[live->request.index];
+    bl_allotments pinned = {schedule->allotments.items + was.first, was.count, was.count};
+    return start_if_it_fits(view, live, &pinned);
+}
+
+void bl_view_wake(bl_view *view, bl_time time)
+{
+    if (time > view->now && time < view->wake)
+        view->wake = time;
+}
+
+void bl_view_promise(bl_view *view, const bl_request *job, bl_time time)
+{
+    const bl_live_job *live = bl_engine_find(view, __func__, job);
+    if (!live)
+        return;
+    const bl_observer *observer = view->setup.observer;
+    if (observer && observer->promise)
+        observer->promise(observer->context, &live->request, time);
+    bl_time *promises = view->schedule.promises;
+    if (promises && time < promises[live->request.index])
+        promises[live->request.index] = time;
+}

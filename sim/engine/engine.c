@@ -1,0 +1,202 @@
+/* Setting a run up and taking it down. */
+#include "sim/engine.h"
+
+#include "sim/engine/failures.h"
+#include "sim/engine/guard.h"
+#include "sim/engine/loop.h"
+#include "sim/engine/rates.h"
+
+static bool make_plan(bl_view *engine, bl_error *error)
+{
+    const bl_machine *machine = engine->setup.machine;
+    engine->kinds.setup = &engine->setup;
+    bl_plan *base = bl_machine_is_pool(machine) ? bl_pool_plan(machine->cores, error)
+                                                : bl_cluster_plan(&engine->kinds, error);
+    engine->policy_plan = engine->plan = bl_machine_wide_plan(base, &engine->kinds, error);
+    bool ok = engine->plan != NULL;
+    for (size_t i = 0; ok && i < machine->outages.count; i++) {
+        const bl_outage *outage = &machine->outages.items[i];
+        base->type->close(base, outage);
+        ok = outage->end <= 0 ||
+             bl_events_add(&engine->events,
+                           (bl_event){.time = outage->end, .type = BL_EVENT_REOPENING}, error);
+    }
+    return ok && (!engine->setup.guarded || bl_guard_install(engine, error));
+}
+
+static bool make_schedule(bl_view *engine, bl_error *error)
+{
+    const bl_setup *setup = &engine->setup;
+    bl_schedule *schedule = &engine->schedule;
+    size_t count = setup->job_count;
+    *schedule = (bl_schedule){.jobs = setup->jobs, .demands = setup->demands, .count = count};
+    if (!(schedule->outcomes = bl_alloc(count, sizeof(bl_outcome), error)) ||
+        (!bl_machine_is_pool(setup->machine) &&
+         !(schedule->placements = bl_alloc(count, sizeof(bl_placed), error))) ||
+        (setup->checked && !(schedule->promises = bl_alloc(count, sizeof(bl_time), error))))
+        return false;
+    for (size_t i = 0; schedule->promises && i < count; i++)
+        schedule->promises[i] = BL_NEVER;
+    return true;
+}
+
+static bool add_limits(bl_view *engine, bl_error *error)
+{
+    const bl_limits *given = engine->setup.limits;
+    engine->limiter = (bl_limiter){.setup = &engine->setup, .limits = &engine->schedule.limits};
+    for (size_t i = 0; given && i < given->count; i++)
+        if (!bl_limiter_add(&engine->limiter, &given->items[i], error))
+            return false;
+    return true;
+}
+
+static bool describe_queues(bl_view *engine, bl_error *error)
+{
+    const bl_setup *setup = &engine->setup;
+    size_t count = bl_names_count(&setup->names->queues);
+    double largest = 0;
+    for (size_t i = 0; i < setup->machine->queues.count; i++)
+        largest = BL_MAX(largest, setup->machine->queues.items[i].job_factor);
+    engine->queue_facts = bl_alloc(count, sizeof(bl_queue_facts), error);
+    for (bl_name queue = 0; engine->queue_facts && queue < count; queue++)
+        engine->queue_facts[queue] = (bl_queue_facts){
+            .name = bl_names_text(&setup->names->queues, queue),
+            .job_factor = setup->queues[queue].job_factor,
+            .largest_job_factor = largest,
+            .preemptible = setup->queues[queue].preemptible,
+        };
+    return engine->queue_facts != NULL;
+}
+
+static bool start_models(bl_view *engine, bl_error *error)
+{
+    const bl_setup *setup = &engine->setup;
+    const bl_admission *admission = setup->admission;
+    if (admission && !(engine->admission = admission->create(admission->model, error)))
+        return false;
+    const bl_predictor *predictor =
+        setup->predictor ? (const bl_predictor *)setup->predictor->component : NULL;
+    if (!predictor || !predictor->predict)
+        return true;
+    engine->predictor = predictor;
+    engine->predictor_memory =
+        bl_alloc(bl_names_count(&setup->names->users), predictor->memory_size, error);
+    return engine->predictor_memory != NULL;
+}
+
+/* Refuses a run in which the policy could come to hold a stale request, or to let a held job block
+ * others. The rule is given with bl_policy. */
+static bool check_abilities(bl_view *engine, bl_error *error)
+{
+    const bl_policy *policy = engine->decider;
+    bool remembers = policy->create || policy->arrive;
+    bool overlooks_limits = !(policy->traits & BL_HEEDS_LIMITS) && bl_view_has_limits(engine);
+    engine->hides_held = overlooks_limits;
+    if (remembers && overlooks_limits)
+        return bl_fail(
+            error,
+            "policy %s keeps track of jobs itself but does not know of limits, so a held "
+            "job could block others; leave out --limit, or see \"Limits and "
+            "cancellations\" in the guide to writing a policy",
+            engine->setup.policy->text);
+    return !remembers || policy->cancel || !bl_view_has_cancellations(engine) ||
+           bl_fail(error,
+                   "policy %s keeps track of jobs itself but cannot be told that one is cancelled; "
+                   "leave out --replay-cancelled and the column `cancel`, or see \"Limits and "
+                   "cancellations\" in the guide to writing a policy",
+                   engine->setup.policy->text);
+}
+
+static bool create_policy(bl_view *engine, bl_error *error)
+{
+    void *config = engine->setup.policy->config;
+    engine->is_creating = true;
+    engine->policy_state =
+        engine->policy->create ? engine->policy->create(config, engine, error) : config;
+    engine->is_creating = false;
+    engine->schedule.guarantee = engine->decider->guarantee;
+    if (engine->failed)
+        *error = engine->error;
+    return !engine->failed && engine->policy_state && check_abilities(engine, error);
+}
+
+bl_view *bl_engine_create(const bl_setup *setup, bl_error *error)
+{
+    bl_view *engine = bl_alloc(1, sizeof *engine, error);
+    if (!engine)
+        return NULL;
+    engine->setup = *setup;
+    engine->decider = engine->policy = (const bl_policy *)setup->policy->component;
+    engine->wake = engine->queued_wake = BL_NEVER;
+    if (make_schedule(engine, error) && make_plan(engine, error) && add_limits(engine, error) &&
+        describe_queues(engine, error) && start_models(engine, error) &&
+        bl_arrivals_init(&engine->arrivals, &engine->setup, &engine->events, error) &&
+        bl_rates_init(engine, error) && bl_failures_init(engine, error) &&
+        create_policy(engine, error))
+        return engine;
+    bl_engine_destroy(engine);
+    return NULL;
+}
+
+bool bl_engine_host(bl_view *engine, const bl_policy *guest, bl_error *error)
+{
+    BL_ASSERT(engine->is_creating);
+    engine->decider = guest;
+    return bl_guard_install(engine, error);
+}
+
+void bl_engine_destroy(bl_view *engine)
+{
+    if (!engine)
+        return;
+    if (engine->policy_state && engine->policy->create && engine->policy->destroy)
+        engine->policy->destroy(engine->policy_state);
+    if (engine->admission)
+        engine->setup.admission->destroy(engine->admission);
+    bl_plan_destroy(engine->policy_plan);
+    bl_live_free(&engine->live);
+    bl_arrivals_free(&engine->arrivals);
+    bl_limiter_free(&engine->limiter);
+    bl_rates_free(engine);
+    bl_kinds_free(&engine->kinds);
+    bl_schedule_free(&engine->schedule);
+    free(engine->failures.down_until);
+    free(engine->events.heap.items);
+    free(engine->predictor_memory);
+    free(engine->queue_facts);
+    free(engine);
+}
+
+bool bl_engine_advance(bl_view *engine, bool *more, bl_error *error)
+{
+    if (!bl_loop_next_pass(engine))
+        engine->failed = true;
+    *more = engine->in_pass && !engine->failed;
+    if (engine->failed)
+        *error = engine->error;
+    return !engine->failed;
+}
+
+void bl_engine_take_schedule(bl_view *engine, bl_schedule *schedule)
+{
+    *schedule = engine->schedule;
+    engine->schedule = (bl_schedule){0};
+}
+
+bool bl_simulate(const bl_setup *setup, bl_schedule *schedule, bl_error *error)
+{
+    *schedule = (bl_schedule){0};
+    bl_view *engine = bl_engine_create(setup, error);
+    bool ok = engine != NULL, more = true;
+    while (ok && more) {
+        ok = bl_engine_advance(engine, &more, error);
+        /* If the policy fails after misusing the view, the misuse is the better explanation. */
+        if (ok && more && !engine->policy->schedule(engine->policy_state, engine, error) &&
+            !engine->failed)
+            ok = bl_fail_in(error, "policy %s", setup->policy->text);
+    }
+    if (ok)
+        bl_engine_take_schedule(engine, schedule);
+    bl_engine_destroy(engine);
+    return ok;
+}

@@ -1,0 +1,48 @@
+/* What each of a job's transitions (live.h) does to the plan, the limits and the schedule, and what
+ * the policy is told of it. Failures go to the engine's error. */
+#ifndef BL_SIM_ENGINE_LIFECYCLE_H
+#define BL_SIM_ENGINE_LIFECYCLE_H
+
+#include "sim/engine/state.h"
+
+/* A request that has been admitted joins the queue. */
+bool bl_engine_enqueue(bl_view *engine, const bl_request *request);
+
+/* A waiting job starts, or a suspended one goes on. Its `slot` has just been reserved. */
+bool bl_engine_start(bl_view *engine, bl_live_job *job);
+
+/* A running job reaches its true end, or else its planned one. */
+bool bl_engine_finish(bl_view *engine, bl_live_job *job);
+bool bl_engine_extend(bl_view *engine, bl_live_job *job);
+
+/* A running job is taken off the machine, losing its work or keeping it. */
+bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause);
+bool bl_engine_suspend(bl_view *engine, bl_live_job *job);
+
+/* A job's patience runs out. It must be one that bl_engine_can_cancel. */
+bool bl_engine_cancel(bl_view *engine, bl_live_job *job);
+
+static inline bool bl_engine_can_cancel(const bl_view *engine, const bl_live_job *job)
+{
+    return job->stage == BL_WAITING ||
+           (job->stage != BL_GONE &&
+            engine->setup.jobs[job->request.index].flags & BL_JOB_NEVER_RAN);
+}
+
+/* When the job is cancelled if it is waiting then; BL_NEVER for most. */
+static inline bl_time bl_engine_patience_ends(const bl_view *engine, const bl_request *request)
+{
+    const bl_job *job = &engine->setup.jobs[request->index];
+    return job->flags & BL_JOB_IMPATIENT ? request->submit + job->patience : BL_NEVER;
+}
+
+/* What the predictor keeps for the job's user. NULL if there is no predictor, or if the user is
+ * unknown, since such jobs have nothing in common. */
+static inline void *bl_engine_predictor_memory(const bl_view *engine, const bl_request *job)
+{
+    return engine->predictor && job->user
+               ? engine->predictor_memory + job->user * engine->predictor->memory_size
+               : NULL;
+}
+
+#endif

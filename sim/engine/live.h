@@ -1,0 +1,113 @@
+/* Live jobs: those between their arrival and their end. Only they take memory in the engine,
+ * however long the log is. Each is in one stage, and in that stage's list:
+ *
+ *                    ARRIVE             START              STOP
+ *              GONE -------> WAITING ----------> RUNNING --------> LEAVING ---> GONE
+ *                               |                 |    ^             ^    DEPART
+ *                               |         SUSPEND v    | RESUME      |
+ *                               |                 PAUSED ------------+ STOP
+ *                               +------------------------------------+ CANCEL
+ *
+ * A job is LEAVING only while the policy is told of it, so that its request is still good then. A
+ * job that is interrupted departs, and arrives again as a new live job. */
+#ifndef BL_SIM_ENGINE_LIVE_H
+#define BL_SIM_ENGINE_LIVE_H
+
+#include "batchlab/policy.h"
+#include "sim/engine/events.h"
+#include "sim/interference.h"
+#include "sim/utility.h"
+
+typedef enum bl_stage {
+    BL_GONE,
+    BL_WAITING,
+    BL_RUNNING,
+    BL_PAUSED,
+    BL_LEAVING,
+    BL_STAGES
+} bl_stage;
+
+typedef enum bl_transition {
+    BL_ARRIVE,
+    BL_START,
+    BL_SUSPEND,
+    BL_RESUME,
+    BL_STOP,
+    BL_CANCEL,
+    BL_DEPART,
+} bl_transition;
+
+typedef struct bl_live_job {
+    bl_request request; /* first, so that a request converts to its live job */
+    struct bl_live_job *previous, *next;
+    bl_view *engine;
+    bl_stage stage;
+    unsigned overruns; /* how often it has outlived its plan past its limit */
+    bl_slot slot;
+    bl_time end;      /* the true one, at its present rate */
+    bl_time expected; /* the time of its event in the queue; never after its true or planned end */
+    bl_time began;    /* its first start; `request.start` is its latest */
+    bl_time ran;      /* on the machine, before its latest start */
+
+    /* Work is in milliseconds of running alone. */
+    bl_time due, planned_work;
+    double work, slowdown; /* done by `work_at`, and since */
+    bl_time work_at;
+    BL_VEC(bl_harm) harms; /* on each of its nodes */
+    bool harm_changed;
+
+    bl_point *curve; /* fetched when a policy first asks */
+    size_t curve_count;
+} bl_live_job;
+
+typedef struct bl_live_list {
+    bl_live_job *first, *last;
+    size_t count;
+} bl_live_list;
+
+/* All zeros is an empty one. */
+typedef struct bl_live_jobs {
+    bl_live_list in[BL_STAGES]; /* each in the order in which its jobs entered the stage */
+    /* The memory behind them all. It is reused but not freed until the run is over, so that a
+     * policy that keeps a request too long can be told so instead of crashing. */
+    BL_VEC(bl_live_job *) blocks;
+} bl_live_jobs;
+
+/* A job that is GONE, ready to be filled in and to arrive; NULL with an error. */
+bl_live_job *bl_live_spare(bl_live_jobs *jobs, bl_error *error);
+void bl_live_free(bl_live_jobs *jobs);
+
+/* The job must be in a stage that the transition leads from. */
+void bl_live_move(bl_live_jobs *jobs, bl_live_job *job, bl_transition transition);
+
+/* The live job of a request or of a copy of one; NULL if it is made up or its job has gone. */
+static inline bl_live_job *bl_live_of(const bl_request *request)
+{
+    bl_live_job *job = request ? request->handle : NULL;
+    return job && job->stage != BL_GONE && job->request.order == request->order ? job : NULL;
+}
+
+/* Makes sure that an event comes no later than the running job's true or planned end. One that
+ * comes too early, because an end has moved later, is put right when it comes up. */
+static inline bool bl_live_expect_end(bl_live_job *job, bl_events *events, bl_error *error)
+{
+    bl_time next = BL_MIN(job->end, job->slot.end);
+    if (next >= job->expected)
+        return true;
+    job->expected = next;
+    return bl_events_add(events, (bl_event){next, BL_EVENT_END, job->request.order, job}, error);
+}
+
+static inline double bl_live_work(const bl_live_job *job, bl_time now)
+{
+    return job->work + (double)(now - job->work_at) / job->slowdown;
+}
+
+/* Rounded up to a millisecond, though not on account of a rounding error. */
+static inline bl_time bl_live_time_for(const bl_live_job *job, double work)
+{
+    double time = work * job->slowdown - 1e-4;
+    return time > 0 ? (bl_time)time + 1 : 1;
+}
+
+#endif

@@ -1,0 +1,109 @@
+#include "sim/engine/submission.h"
+
+#include "sim/engine/lifecycle.h"
+
+/* Every member is named, as clearing the rest would cost more than all else here. */
+static bl_request describe(const bl_view *engine, uint32_t index)
+{
+    const bl_job *job = &engine->setup.jobs[index];
+    bl_request request = {
+        .size = sizeof request,
+        .shape = {.cores = job->cores, .gpus = 0, .nodes = 0, .kind = 0, .memory = 0},
+        .planned = job->limit,
+        .limit = job->limit,
+        .submit = job->submit,
+        .arrival = engine->now == engine->setup.begin ? job->eligible : engine->now,
+        .start = BL_NEVER,
+        .order = engine->next_order,
+        .index = index,
+        .priority = engine->setup.queues[job->queue].priority,
+        .user = job->user,
+        .account = job->account,
+        .queue = job->queue,
+        .handle = NULL,
+        .limit_class = 0,
+    };
+    if (engine->setup.feedback) {
+        const bl_outcome *outcome = &engine->schedule.outcomes[index];
+        request.submit = outcome->fate == BL_UNDECIDED ? engine->now : outcome->arrival;
+    }
+    const void *memory = bl_engine_predictor_memory(engine, &request);
+    if (memory) {
+        bl_time guess =
+            engine->predictor->predict(engine->setup.predictor->config, memory, &request);
+        request.planned = BL_MAX(1, BL_MIN(guess, job->limit));
+    }
+    return request;
+}
+
+/* A pool knows nothing but cores and machine-wide resources. */
+static bool complete_shape(bl_view *engine, const bl_job *job, bl_shape *shape)
+{
+    const bl_machine *machine = engine->setup.machine;
+    if (!bl_machine_is_pool(machine))
+        *shape = (bl_shape){
+            .cores = job->cores, .gpus = job->gpus, .nodes = job->nodes, .memory = job->memory};
+    else if (machine->extras.count == 0)
+        return true;
+    return bl_kinds_classify(&engine->kinds, job, &shape->kind, &engine->error);
+}
+
+/* Why the job can never run; BL_NO_OBSTACLE if it can. */
+static bl_obstacle find_refusal(bl_view *engine, const bl_request *request, bool is_over_limit)
+{
+    const bl_job *job = &engine->setup.jobs[request->index];
+    if (!bl_job_is_within_limits(&engine->setup, job))
+        return BL_OVER_QUEUE_LIMITS;
+    if (!engine->plan->type->can_hold(engine->plan, request))
+        return BL_NEVER_FITS;
+    return is_over_limit && !(job->flags & BL_JOB_UNDER_WAY) ? BL_OVER_LIMIT : BL_NO_OBSTACLE;
+}
+
+/* For a job that leaves without ever joining the queue. */
+static bool turn_away(bl_view *engine, uint32_t index, bl_fate fate, bl_obstacle obstacle)
+{
+    bl_outcome *outcome = &engine->schedule.outcomes[index];
+    outcome->fate = fate;
+    outcome->obstacle = obstacle;
+    if (fate == BL_CANCELLED)
+        outcome->start = outcome->end = engine->now;
+    engine->done++;
+    return bl_arrivals_notify(&engine->arrivals, index, false, engine->now, &engine->error);
+}
+
+bool bl_engine_submit(bl_view *engine, uint32_t index)
+{
+    const bl_setup *setup = &engine->setup;
+    const bl_job *job = &setup->jobs[index];
+    bl_request request = describe(engine, index);
+    bool is_over_limit = false;
+    if (!complete_shape(engine, job, &request.shape) ||
+        (engine->schedule.limits.count > 0 &&
+         !bl_limiter_classify(&engine->limiter, index, &request.limit_class, &is_over_limit,
+                              &engine->error)))
+        return false;
+    bl_outcome *outcome = &engine->schedule.outcomes[index];
+    if (outcome->fate != BL_UNDECIDED)
+        return bl_engine_enqueue(engine, &request); /* it was interrupted */
+
+    outcome->arrival = request.arrival;
+    if (setup->feedback &&
+        !bl_arrivals_notify(&engine->arrivals, index, true, engine->now, &engine->error))
+        return false;
+    bl_obstacle refusal = find_refusal(engine, &request, is_over_limit);
+    if (refusal)
+        return turn_away(engine, index, BL_REJECTED, refusal);
+    bl_time patience_ends = bl_engine_patience_ends(engine, &request);
+    if (patience_ends <= engine->now && !(job->flags & BL_JOB_UNDER_WAY))
+        return turn_away(engine, index, BL_CANCELLED, BL_NO_OBSTACLE);
+    bl_time admitted = setup->admission
+                           ? setup->admission->admit(engine->admission, job, engine->now)
+                           : engine->now;
+    if (admitted <= engine->now)
+        return bl_engine_enqueue(engine, &request);
+    if (admitted == BL_NEVER)
+        return turn_away(engine, index, BL_REJECTED, BL_NOT_ADMITTED);
+    return bl_arrivals_defer(
+        &engine->arrivals, index,
+        patience_ends > engine->now ? BL_MIN(admitted, patience_ends) : admitted, &engine->error);
+}
