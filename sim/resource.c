@@ -20,11 +20,6 @@ const bl_resource_type *bl_resource_type_of(const char *name)
     return NULL;
 }
 
-static void find_member(bl_need *need)
-{
-    need->member = need->name + strlen(need->type->name) + need->type->is_family;
-}
-
 bool bl_need_name(bl_need *need, const bl_resource_type *type, const char *member, bl_error *error)
 {
     enum {
@@ -39,7 +34,7 @@ bool bl_need_name(bl_need *need, const bl_resource_type *type, const char *membe
     snprintf(need->name, sizeof need->name, "%s%s%s", type->name, type->is_family ? "." : "",
              type->is_family ? member : "");
     need->type = type;
-    find_member(need);
+    need->member = need->name + strlen(type->name) + type->is_family;
     return true;
 }
 
@@ -68,7 +63,8 @@ bool bl_needs_next(const char **text, bl_need *need)
         return false;
     snprintf(need->name, sizeof need->name, "%.*s", (int)(equals - *text), *text);
     need->type = bl_resource_type_of(need->name);
-    find_member(need);
+    const char *dot = strchr(need->name, '.');
+    need->member = dot ? dot + 1 : "";
     char *end;
     need->amount = (int32_t)strtol(equals + 1, &end, 10);
     *text = end + (*end == ',');

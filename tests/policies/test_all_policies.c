@@ -19,15 +19,110 @@ TEST(every_policy_passes_the_checker_and_repeats_itself)
             scene_random(&test, seed, 150);
             if (seed % 5 < 3)
                 scene_make_cluster(&test, seed);
+            if (seed % 2) {
+                scene_add_extras(&test, seed);
+                scene_add_cancellations(&test, seed);
+            }
+            if (seed % 4 > 1)
+                scene_add_limits(&test, seed);
+            if (seed % 10 == 1)
+                test.setup.failures = (bl_failures){400 * BL_SECOND, 5 * BL_SECOND, 2};
             test.setup.grace = graces[seed % 3];
             CHECK_OK(scene_run(&test, usable_spec(*policy)));
             int64_t starts[150];
             for (size_t j = 0; j < BL_COUNT(starts); j++)
                 starts[j] = scene_start(&test, j);
-            test.setup.checked = false;
+            test.setup.checked = test.setup.guarded = false;
             CHECK_OK(scene_run(&test, usable_spec(*policy)));
             for (size_t j = 0; j < BL_COUNT(starts); j++)
                 CHECK_INT(scene_start(&test, j), starts[j]);
             scene_free(&test);
         }
+}
+
+static void for_every_policy(void (*check)(const char *policy))
+{
+    for (const bl_component *const *policy = bl_policy_catalog.components; *policy; policy++)
+        if (usable_spec(*policy))
+            check(strcmp((*policy)->name, "slurm") == 0 ? "slurm:batch_sched_delay=0,bf_interval=1"
+                                                        : usable_spec(*policy));
+}
+
+/* Job 1 is held by its user's limit, and would fill the machine if it had a reservation. */
+static void check_held_job(const char *policy)
+{
+    scene test;
+    scene_init(&test, 4);
+    scene_add(&test, 0, 100, 1, 100)->user = 1;
+    scene_add(&test, 1, 100, 4, 100)->user = 1;
+    scene_add(&test, 2, 500, 3, 500)->user = 2;
+    scene_limit(&test, BL_PER_USER, BL_ANY_QUEUE, BL_JOB_COUNT, 1);
+    CHECK_OK(scene_run(&test, policy));
+    CHECK_THAT(scene_start(&test, 2) == 2 && scene_start(&test, 1) == 502, "%s", policy);
+    CHECK_INT(test.schedule.outcomes[1].obstacle, BL_LIMITED);
+    scene_free(&test);
+}
+
+TEST(under_every_policy_a_held_job_blocks_nobody)
+{
+    for_every_policy(check_held_job);
+}
+
+/* Job 1 is the only one that waits when job 2 comes, and would have been the first to go. */
+static void check_cancelled_job(const char *policy)
+{
+    scene test;
+    scene_init(&test, 4);
+    scene_add(&test, 0, 100, 1, 100);
+    scene_cancel(scene_add(&test, 1, 1, 4, 1), 30);
+    scene_add(&test, 20, 5000, 3, 5000);
+    CHECK_OK(scene_run(&test, policy));
+    CHECK_INT(test.schedule.outcomes[1].fate, BL_CANCELLED);
+    CHECK_THAT(scene_start(&test, 2) == 30, "%s", policy);
+    scene_free(&test);
+}
+
+TEST(under_every_policy_a_cancelled_job_holds_its_place_until_it_goes)
+{
+    for_every_policy(check_cancelled_job);
+}
+
+/* There are cores for all. Job 1 waits for both licences, which job 2 would keep it from. */
+static void check_licences(const char *policy)
+{
+    scene test;
+    scene_init(&test, 8);
+    scene_stock(&test, "a", 2);
+    scene_need(&test, scene_add(&test, 0, 120, 1, 120), "licenses.a=1");
+    scene_need(&test, scene_add(&test, 1, 1, 1, 1), "licenses.a=2");
+    scene_need(&test, scene_add(&test, 20, 5000, 1, 5000), "licenses.a=1");
+    CHECK_OK(scene_run(&test, policy));
+    CHECK_THAT(scene_start(&test, 1) == 120 && scene_start(&test, 2) == 121, "%s", policy);
+    CHECK_INT(test.schedule.outcomes[1].obstacle, BL_LACKS + BL_FIRST_EXTRA);
+    scene_free(&test);
+}
+
+TEST(under_every_policy_licences_are_planned_over_time)
+{
+    for_every_policy(check_licences);
+}
+
+static void check_idle_limit(const char *policy)
+{
+    for (uint64_t seed = 0; seed < 6; seed++) {
+        scene plain, limited;
+        scene_random(&plain, seed, 150);
+        scene_random(&limited, seed, 150);
+        scene_limit(&limited, BL_PER_USER, BL_ANY_QUEUE, BL_CORES, 1000);
+        CHECK_OK(scene_run(&plain, policy) && scene_run(&limited, policy));
+        for (size_t j = 0; j < 150; j++)
+            CHECK_THAT(scene_start(&plain, j) == scene_start(&limited, j), "%s", policy);
+        scene_free(&plain);
+        scene_free(&limited);
+    }
+}
+
+TEST(a_limit_that_is_never_reached_changes_nothing)
+{
+    for_every_policy(check_idle_limit);
 }

@@ -8,7 +8,9 @@ enum {
     NODES_MAX = 15,
     SECONDS = 3000,
     HELD_MAX = 25,
-    JOBS = 200
+    JOBS = 200,
+    LICENCES = 2,
+    SCRATCH = BL_FIRST_EXTRA + LICENCES
 };
 
 typedef struct twin {
@@ -17,6 +19,7 @@ typedef struct twin {
     bl_plan *plan;
     int64_t now;
     bl_resources used[NODES_MAX][SECONDS];
+    int64_t scratch[NODES_MAX][SECONDS], licences[LICENCES][SECONDS];
 
     struct held {
         const bl_job *job;
@@ -27,17 +30,27 @@ typedef struct twin {
     size_t count;
 } twin;
 
+static int64_t need(const twin *self, const bl_job *job, uint32_t resource)
+{
+    return bl_job_amount(&self->test.demands, job, resource);
+}
+
 static void mark(twin *self, const struct held *held, int sign)
 {
-    const bl_allotments *shares = self->plan->type->allotments(self->plan, &held->slot);
-    for (const bl_allotment *share = shares->items; share < shares->items + shares->count; share++)
+    for (uint32_t l = 0; l < LICENCES; l++)
+        for (bl_time t = held->slot.start / BL_SECOND; t < held->slot.end / BL_SECOND; t++)
+            self->licences[l][t] += sign * need(self, held->job, BL_FIRST_EXTRA + l);
+    const bl_allotments *allotments = bl_plan_allotments(self->plan, &held->slot);
+    for (const bl_allotment *part = allotments->items; part < allotments->items + allotments->count;
+         part++)
         for (bl_time t = held->slot.start / BL_SECOND; t < held->slot.end / BL_SECOND; t++) {
-            bl_resources *used = &self->used[share->node][t];
+            bl_resources *used = &self->used[part->node][t];
             used->cores +=
                 sign *
-                (bl_job_is_exclusive(&self->test.setup, held->job) ? 1000 : share->amount.cores);
-            used->gpus += sign * share->amount.gpus;
-            used->memory += sign * share->amount.memory;
+                (bl_job_is_exclusive(&self->test.setup, held->job) ? 1000 : part->amount.cores);
+            self->scratch[part->node][t] += sign * need(self, held->job, SCRATCH);
+            used->gpus += sign * part->amount.gpus;
+            used->memory += sign * part->amount.memory;
         }
 }
 
@@ -51,6 +64,12 @@ static bl_resources plain_available(const twin *self, const bl_job *job, int32_t
     bl_resources least = each;
     for (int64_t t = start; t < start + job->limit / BL_SECOND; t++) {
         bl_resources used = self->used[node][t];
+        if (self->scratch[node][t] + need(self, job, SCRATCH) > bl_group_amount(group, SCRATCH))
+            return none;
+        for (uint32_t l = 0; l < LICENCES && job->needs; l++)
+            if ((double)(self->licences[l][t] + need(self, job, BL_FIRST_EXTRA + l)) >
+                machine->extras.items[l].total)
+                return none;
         least =
             bl_resources_least(least, (bl_resources){each.cores - used.cores, each.gpus - used.gpus,
                                                      each.memory - used.memory});
@@ -76,7 +95,8 @@ static int64_t plain_earliest(const twin *self, const struct held *held, unsigne
         bl_split split;
         bl_split_init(&split, &held->request.shape);
         *nodes = 0;
-        for (int32_t node = 0; node < self->test.machine.nodes; node++) {
+        for (int32_t turn = 0, count = self->test.machine.nodes; turn < count; turn++) {
+            int32_t node = self->test.setup.selector ? count - 1 - turn : turn;
             bl_resources available = plain_available(self, held->job, node, start), taken;
             *nodes |= (unsigned)bl_split_take(&split, &available, &taken) << node;
         }
@@ -89,10 +109,10 @@ static int64_t plain_earliest(const twin *self, const struct held *held, unsigne
 static void expect_slot(twin *self, const struct held *held, int64_t start, unsigned nodes)
 {
     CHECK_INT(held->slot.start, start * BL_SECOND);
-    const bl_allotments *shares = self->plan->type->allotments(self->plan, &held->slot);
+    const bl_allotments *allotments = bl_plan_allotments(self->plan, &held->slot);
     unsigned placed = 0;
-    for (size_t i = 0; i < shares->count; i++)
-        placed |= 1U << shares->items[i].node;
+    for (size_t i = 0; i < allotments->count; i++)
+        placed |= 1U << allotments->items[i].node;
     CHECK_INT(placed, nodes);
     mark(self, held, 1);
 }
@@ -133,17 +153,32 @@ static void improve_or_release(twin *self, struct held *held, bool improve)
     }
 }
 
+static void highest_first(const void *model, const bl_machine *machine, const bl_request *job,
+                          bl_allotment *offers, size_t count)
+{
+    (void)model, (void)machine, (void)job;
+    for (size_t i = 0; i < count / 2; i++) {
+        bl_allotment low = offers[i];
+        offers[i] = offers[count - 1 - i];
+        offers[count - 1 - i] = low;
+    }
+}
+
 TEST(the_cluster_places_as_brute_force_does)
 {
     static twin self;
-    for (uint64_t seed = 0; seed < 60; seed++) {
+    for (uint64_t seed = 0; seed < 96; seed++) {
         memset(&self, 0, sizeof self);
         scene_random(&self.test, seed, JOBS);
         scene_make_cluster(&self.test, seed);
+        if (seed & 2)
+            scene_add_extras(&self.test, seed);
+        self.test.setup.selector = seed & 4 ? &(bl_selector){.order = highest_first} : NULL;
         self.kinds.setup = &self.test.setup;
-        self.plan = bl_cluster_plan(&self.kinds, &test_error);
+        self.plan = bl_machine_wide_plan(bl_cluster_plan(&self.kinds, &test_error), &self.kinds,
+                                         &test_error);
         for (size_t o = 0; o < self.test.machine.outages.count; o++)
-            self.plan->type->close(self.plan, &self.test.machine.outages.items[o]);
+            self.plan->base->type->close(self.plan->base, &self.test.machine.outages.items[o]);
         bl_random random;
         gsl_rng *rng = bl_random_open(&random, seed, "actions", 0);
         for (int step = 0; step < 500; step++) {
@@ -157,7 +192,7 @@ TEST(the_cluster_places_as_brute_force_does)
                 improve_or_release(&self, &self.held[test_draw(rng, 0, (int64_t)self.count - 1)],
                                    action < 8);
         }
-        self.plan->type->destroy(self.plan);
+        bl_plan_destroy(self.plan);
         bl_kinds_free(&self.kinds);
         scene_free(&self.test);
     }

@@ -27,7 +27,11 @@ void scene_init(scene *self, int32_t cores)
         number_as_name(&self->log.names.queues, q);
     for (size_t user = 1; user < SCENE_USERS; user++)
         number_as_name(&self->log.names.users, user);
+    for (size_t array = 1; array < SCENE_ARRAYS; array++)
+        number_as_name(&self->log.names.arrays, array);
     self->setup = (bl_setup){
+        .demands = &self->demands,
+        .limits = &self->limits,
         .names = &self->log.names,
         .machine = &self->machine,
         .queues = self->queues,
@@ -54,6 +58,8 @@ void scene_free(scene *self)
     bl_schedule_free(&self->schedule);
     bl_workload_free(&self->log);
     bl_machine_free(&self->machine);
+    bl_demands_free(&self->demands);
+    free(self->limits.items);
     free(self->queues[1].groups.items);
 }
 
@@ -129,6 +135,106 @@ void scene_make_cluster(scene *self, uint64_t seed)
         job->nodes = test_draw(rng, 0, 1) ? (int32_t)test_draw(rng, 1, 4) : 0;
         job->gpus = test_draw(rng, 0, 3) ? 0 : (int32_t)test_draw(rng, 1, 3);
         job->memory = test_draw(rng, 0, 1) ? test_draw(rng, 1, 20 * BL_MIB) : 0;
+    }
+}
+
+const bl_resource_type scene_scratch = {.name = "scratch", .noun = "scratch", .scope = BL_ON_NODES};
+
+void scene_stock(scene *self, const char *licence, int64_t amount)
+{
+    CHECK_OK(bl_machine_stock(&self->machine, NULL, bl_resource_type_of("licenses."), licence,
+                              amount, &test_error));
+}
+
+static void name_needs(scene *self, bl_job *job, const char *needs)
+{
+    CHECK_OK(
+        bl_names_intern(&self->log.names.needs, needs, strlen(needs), &job->needs, &test_error));
+}
+
+static void resolve_needs(scene *self)
+{
+    bl_demands_free(&self->demands);
+    CHECK_OK(bl_demands_resolve(&self->demands, &self->machine, &self->log.names, self->setup.jobs,
+                                self->setup.job_count, &self->log.notes, &test_error));
+}
+
+void scene_need(scene *self, bl_job *job, const char *needs)
+{
+    name_needs(self, job, needs);
+    resolve_needs(self);
+}
+
+void scene_limit(scene *self, bl_per per, uint32_t queue, uint32_t resource, int64_t most)
+{
+    bl_limit limit = {sizeof limit,         per,          .queue = queue,
+                      .resource = resource, .most = most, .name = "the test's"};
+    CHECK_OK(bl_vec_push(&self->limits, limit, &test_error));
+}
+
+void scene_cancel(bl_job *job, int64_t when)
+{
+    job->flags |= BL_JOB_IMPATIENT;
+    job->patience = when * BL_SECOND - job->submit;
+}
+
+void scene_add_extras(scene *self, uint64_t seed)
+{
+    bl_random random;
+    gsl_rng *rng = bl_random_open(&random, seed, "extras", 0);
+    scene_stock(self, "a", test_draw(rng, 1, 4));
+    scene_stock(self, "b", test_draw(rng, 0, 3));
+    for (size_t g = 0; g < self->machine.groups.count; g++)
+        CHECK_OK(bl_machine_stock(&self->machine, &self->machine.groups.items[g], &scene_scratch,
+                                  "", test_draw(rng, 0, 3), &test_error));
+    const char *const *needs = BL_CHOICES("", "", "licenses.a=1", "licenses.a=2", "licenses.b=1",
+                                          "licenses.b=1,licenses.a=1", "licenses.c=1");
+    const char *const *on_nodes = BL_CHOICES("scratch=1", "scratch=2", "scratch=1,licenses.a=1");
+    for (size_t i = 0; i < self->log.jobs.count; i++) {
+        int64_t choice = test_draw(rng, 0, self->machine.nodes ? 9 : 6);
+        bl_job *job = &self->log.jobs.items[i];
+        name_needs(self, job, choice < 7 ? needs[choice] : on_nodes[choice - 7]);
+        if (seed % 3 == 2 && i % 4 > 0)
+            job->needs = job[-1].needs;
+    }
+    resolve_needs(self);
+}
+
+void scene_add_cancellations(scene *self, uint64_t seed)
+{
+    bl_random random;
+    gsl_rng *rng = bl_random_open(&random, seed, "cancellations", 0);
+    for (size_t i = 0; i < self->log.jobs.count; i++) {
+        bl_job *job = &self->log.jobs.items[i];
+        int64_t choice = test_draw(rng, 0, 7);
+        if (choice < 3)
+            scene_cancel(job, job->submit / BL_SECOND + test_draw(rng, 0, 60));
+        if (choice == 0) {
+            job->flags |= BL_JOB_NEVER_RAN;
+            job->runtime = job->limit;
+        }
+    }
+}
+
+void scene_add_limits(scene *self, uint64_t seed)
+{
+    bl_random random;
+    gsl_rng *rng = bl_random_open(&random, seed, "limits", 0);
+    for (size_t i = 0; i < self->log.jobs.count; i++) {
+        bl_job *job = &self->log.jobs.items[i];
+        job->array = (bl_name)(i / 8 % SCENE_ARRAYS);
+        if (seed % 3 == 2 && i % 8 > 0)
+            job->user = job[-1].user;
+    }
+    for (int64_t left = test_draw(rng, 1, 3); left > 0; left--) {
+        bl_per per = (bl_per)test_draw(rng, BL_PER_USER, BL_PER_ARRAY);
+        uint32_t queue = test_draw(rng, 0, 2) ? BL_ANY_QUEUE : 1;
+        int64_t what = test_draw(rng, 0, self->machine.extras.count ? 2 : 1);
+        if (what == 0)
+            scene_limit(self, per, queue, BL_CORES, test_draw(rng, 1, self->machine.cores));
+        else
+            scene_limit(self, per, queue, what == 1 ? BL_JOB_COUNT : BL_FIRST_EXTRA,
+                        test_draw(rng, 1, 3));
     }
 }
 

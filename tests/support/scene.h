@@ -8,7 +8,8 @@
 
 enum {
     SCENE_QUEUES = 3,
-    SCENE_USERS = 4
+    SCENE_USERS = 4,
+    SCENE_ARRAYS = 6
 };
 
 /* It must not move. Change `setup` freely between runs. */
@@ -18,6 +19,8 @@ typedef struct scene {
     bl_queue queues[SCENE_QUEUES]; /* queue q has priority q */
     bl_spec policy, predictor, utility_spec;
     bl_utility utility;
+    bl_demands demands;
+    bl_limits limits;
     bl_setup setup;
     bl_schedule schedule;
 } scene;
@@ -33,6 +36,24 @@ void scene_random(scene *self, uint64_t seed, size_t jobs);
 
 /* Turns a random scene into one on a few unlike nodes, with memory, GPUs and outages. */
 void scene_make_cluster(scene *self, uint64_t seed);
+
+/* No resource on nodes but the inline three is built in, so the tests bring their own. */
+extern const bl_resource_type scene_scratch;
+
+/* Gives the machine a licence, or a job its needs, as in "licenses.a=1". */
+void scene_stock(scene *self, const char *licence, int64_t amount);
+void scene_need(scene *self, bl_job *job, const char *needs);
+
+void scene_limit(scene *self, bl_per per, uint32_t queue, uint32_t resource, int64_t most);
+
+/* `when` is in seconds. */
+void scene_cancel(bl_job *job, int64_t when);
+
+/* Each adds to a random scene: two licences, and scratch on a cluster's nodes; jobs that are
+ * cancelled, some of which never ran; limits of every kind. */
+void scene_add_extras(scene *self, uint64_t seed);
+void scene_add_cancellations(scene *self, uint64_t seed);
+void scene_add_limits(scene *self, uint64_t seed);
 
 void scene_use_utility(scene *self, const char *model);
 
