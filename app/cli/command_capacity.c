@@ -71,7 +71,7 @@ const cli_command cli_capacity = {
     .name = "capacity",
     .operands = "[LOG...]",
     .summary = "Find the least hardware, or the most load, that meets targets",
-    .description = "A target bounds any figure of a run, for all jobs or for one queue. No size "
+    .description = "A target bounds any metric of a run, for all jobs or for one queue. No size "
                    "passes by rejecting more jobs than the largest does. With no log it uses the "
                    "built-in workload.",
     .examples = BL_CHOICES(

@@ -48,18 +48,18 @@ static double clock_seconds(void)
     return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
 }
 
-static void draw_bar(void *context, double share)
+static void draw_bar(void *context, double fraction)
 {
     static const char full[] = "########################################";
     const int width = (int)sizeof full - 1;
     cli_progress *bar = context;
     double now = clock_seconds(), elapsed = now - bar->began;
-    if (elapsed < 0.5 || now - bar->drawn < 0.1 || share <= 0)
+    if (elapsed < 0.5 || now - bar->drawn < 0.1 || fraction <= 0)
         return;
     bar->drawn = now;
-    fprintf(stderr, "\r[%-*.*s] %3.0f%%, about %s left\033[K", width, (int)(share * width), full,
-            100 * share,
-            bl_human_duration((double)(long long)(elapsed * (1 - share) / share + 1)).text);
+    fprintf(stderr, "\r[%-*.*s] %3.0f%%, about %s left\033[K", width, (int)(fraction * width), full,
+            100 * fraction,
+            bl_human_duration((double)(long long)(elapsed * (1 - fraction) / fraction + 1)).text);
 }
 
 const bl_progress *cli_progress_begin(cli_progress *bar)

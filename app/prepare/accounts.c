@@ -63,7 +63,7 @@ static bool enter_history(ledger *self, bl_accounts *accounts, const bl_jobs *jo
     for (size_t i = 0; until != 0 && i < jobs->count; i++) {
         const bl_job *job = &jobs->items[i];
         bl_time start = job->eligible + job->wait;
-        if (job->wait < 0 || start >= until)
+        if (!bl_job_has_start(job) || start >= until)
             continue;
         bl_past_use use = {0, billing_of(self, job), start, BL_MIN(start + job->runtime, until)};
         if (!associate(self, job, &use.association, error) ||

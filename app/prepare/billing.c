@@ -9,7 +9,8 @@ static size_t count_unpriced(const bl_billing *billing, const bl_jobs *jobs)
 {
     size_t count = 0;
     for (size_t i = 0; i < jobs->count; i++)
-        count += isnan(billing->model->price(billing->tariff, &jobs->items[i], 0, BL_HOUR)) != 0;
+        count += !bl_job_never_ran(&jobs->items[i]) &&
+                 isnan(billing->model->price(billing->tariff, &jobs->items[i], 0, BL_HOUR)) != 0;
     return count;
 }
 

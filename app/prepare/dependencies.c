@@ -29,7 +29,8 @@ static bool follow_sessions(bl_dependencies *dependencies, const bl_job_set *job
                               "name none; leave it out");
     size_t unknown = 0;
     for (size_t i = 0; i < jobs->count; i++)
-        unknown += bl_job_set_logged(jobs, &jobs->items[i])->wait < 0;
+        unknown += !bl_job_never_ran(&jobs->items[i]) &&
+                   bl_job_set_logged(jobs, &jobs->items[i])->wait < 0;
     return unknown == 0 ||
            bl_note(notes, error,
                    "--feedback takes %s with no recorded wait to have started at once.",

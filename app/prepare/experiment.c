@@ -4,6 +4,7 @@
 
 #include "app/prepare/accounts.h"
 #include "app/prepare/dependencies.h"
+#include "app/prepare/limits.h"
 #include "app/prepare/load.h"
 #include "app/prepare/outages.h"
 #include "app/prepare/rerequest.h"
@@ -70,6 +71,18 @@ static bool link_jobs(bl_experiment *self, bl_error *error)
                                 error);
 }
 
+static bool resolve_demands(bl_experiment *self, bl_error *error)
+{
+    return bl_demands_resolve(&self->demands, &self->site.machine, &self->log->names,
+                              self->jobs.items, self->jobs.count, &self->notes, error);
+}
+
+static bool set_limits(bl_experiment *self, bl_error *error)
+{
+    return bl_scenario_limits(&self->limits, self->scenario, &self->jobs, &self->site.machine,
+                              &self->demands, &self->notes, error);
+}
+
 static bool value_and_price(bl_experiment *self, bl_error *error)
 {
     const bl_job_set *jobs = &self->jobs;
@@ -110,8 +123,10 @@ static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
     set_estimates, /* Inherited jobs get estimates too. */
     choose_neighbours, /* Squeezing a job lengthens the limit that it has by now. */
 
-    /* No job changes from here on, so these may refer to jobs by position, in any order. */
+    /* No job changes from here on, so these may refer to jobs by position. */
     link_jobs,
+    resolve_demands,
+    set_limits, /* It looks at which jobs demand a limited resource. */
     value_and_price,
     open_accounts,
     select_measured,
@@ -134,6 +149,8 @@ void bl_experiment_free(bl_experiment *experiment)
     bl_billing_free(&experiment->billing);
     bl_spec_free(&experiment->predictor);
     bl_valuation_free(&experiment->valuation);
+    bl_scenario_limits_free(&experiment->limits);
+    bl_demands_free(&experiment->demands);
     free(experiment->dependencies.items);
     bl_neighbours_free(&experiment->neighbours);
     bl_job_set_free(&experiment->jobs);
@@ -150,6 +167,8 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
         .names = &experiment->log->names,
         .machine = &experiment->site.machine,
         .queues = experiment->site.queues,
+        .demands = &experiment->demands,
+        .limits = experiment->limits.count ? &experiment->limits : NULL,
         .policy = policy,
         .predictor = &experiment->predictor,
         .utility = &experiment->valuation.utility,

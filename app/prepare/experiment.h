@@ -20,6 +20,8 @@ typedef struct bl_experiment {
     double offered_load;
     bl_neighbours neighbours;
     bl_dependencies dependencies;
+    bl_demands demands;
+    bl_limits limits;
     bl_valuation valuation;
     bl_spec predictor;
     bl_failures failures;

@@ -26,8 +26,10 @@ bool bl_input_load(const bl_scenario *scenario, bl_workload *log, bl_error *erro
     bool ok = paths != NULL;
     for (size_t i = 0; ok && i < count; i++)
         ok = bl_archive_resolve(bl_scenario_value(scenario, "log", i), &paths[i], error);
-    bl_read_options how = {
-        .format = options.input_format, .timezone = options.timezone, .columns = options.columns};
+    bl_read_options how = {.format = options.input_format,
+                           .timezone = options.timezone,
+                           .columns = options.columns,
+                           .replay_cancelled = options.replay_cancelled};
     ok = ok && bl_workload_read(log, (const char *const *)paths, count, &how, error);
     for (size_t i = 0; paths && i < count; i++)
         free(paths[i]);

@@ -19,6 +19,28 @@ void bl_job_set_replace(bl_job_set *set, bl_jobs jobs)
     set->count = jobs.count;
 }
 
+size_t bl_job_set_count_never_ran(const bl_job_set *set)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < set->count; i++)
+        count += bl_job_never_ran(&set->items[i]);
+    return count;
+}
+
+bool bl_job_set_drop_never_ran(bl_job_set *set, bl_error *error)
+{
+    if (bl_job_set_count_never_ran(set) == 0)
+        return true;
+    bl_jobs kept = {0};
+    for (size_t i = 0; i < set->count; i++)
+        if (!bl_job_never_ran(&set->items[i]) && !bl_vec_push(&kept, set->items[i], error)) {
+            free(kept.items);
+            return false;
+        }
+    bl_job_set_replace(set, kept);
+    return true;
+}
+
 void bl_job_set_free(bl_job_set *set)
 {
     free(set->owned.items);

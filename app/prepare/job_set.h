@@ -23,7 +23,32 @@ bl_jobs *bl_job_set_edit(bl_job_set *set, bl_error *error);
 
 /* Takes over `jobs` in place of the present ones. */
 void bl_job_set_replace(bl_job_set *set, bl_jobs jobs);
+
+size_t bl_job_set_count_never_ran(const bl_job_set *set);
+
+/* Takes out the jobs that were cancelled before they started. The log has no run time for them, so
+ * they must be kept out of whatever adds up its work. If there are none, nothing is copied. */
+bool bl_job_set_drop_never_ran(bl_job_set *set, bl_error *error);
 void bl_job_set_free(bl_job_set *set);
+
+static inline bool bl_job_never_ran(const bl_job *job)
+{
+    return job->flags & BL_JOB_NEVER_RAN;
+}
+
+/* Whether the log says when the job started. */
+static inline bool bl_job_has_start(const bl_job *job)
+{
+    return job->wait >= 0 && !bl_job_never_ran(job);
+}
+
+/* The same jobs, borrowed, for changes that must leave `set` as it is. It must be freed. */
+static inline bl_job_set bl_job_set_borrow(const bl_job_set *set)
+{
+    bl_job_set borrowed = *set;
+    borrowed.owned = (bl_jobs){0};
+    return borrowed;
+}
 
 /* One of the set's jobs as the log has it. */
 static inline const bl_job *bl_job_set_logged(const bl_job_set *set, const bl_job *job)

@@ -6,7 +6,7 @@
 bool bl_require_waits(const bl_job *jobs, size_t count, const char *purpose, bl_error *error)
 {
     for (size_t i = 0; i < count; i++)
-        if (jobs[i].wait >= 0)
+        if (bl_job_has_start(&jobs[i]))
             return true;
     return bl_fail(error,
                    "%s needs recorded waits, and these jobs have none; use a log with start times",
@@ -26,6 +26,10 @@ static bool require_logged_jobs(const bl_job_set *jobs, const bl_options *option
 
 static bl_outcome recorded_outcome(const bl_job *job, bl_time grace)
 {
+    if (bl_job_never_ran(job)) {
+        bl_time withdrawn = BL_MAX(job->eligible, job->submit + job->patience);
+        return (bl_outcome){job->eligible, withdrawn, withdrawn, BL_CANCELLED, BL_NO_OBSTACLE};
+    }
     if (job->wait < 0)
         return (bl_outcome){.arrival = job->eligible, .fate = BL_REJECTED};
     bl_time start = job->eligible + job->wait, runtime = bl_job_runtime(job, grace);
@@ -64,8 +68,8 @@ static bool find_longest_queue(bl_schedule *schedule, bl_error *error)
     return ok;
 }
 
-bool bl_recorded_schedule(bl_schedule *schedule, const bl_job_set *jobs, const bl_options *options,
-                          bl_error *error)
+bool bl_recorded_schedule(bl_schedule *schedule, const bl_job_set *jobs, const bl_demands *demands,
+                          const bl_options *options, bl_error *error)
 {
     *schedule = (bl_schedule){0};
     if (!require_logged_jobs(jobs, options, error))
@@ -74,6 +78,7 @@ bool bl_recorded_schedule(bl_schedule *schedule, const bl_job_set *jobs, const b
     if (!schedule->outcomes)
         return false;
     schedule->jobs = jobs->items;
+    schedule->demands = demands;
     schedule->count = jobs->count;
     for (size_t i = 0; i < schedule->count; i++)
         schedule->outcomes[i] = recorded_outcome(&jobs->items[i], jobs->grace);

@@ -10,9 +10,10 @@
 /* Fails unless some of the jobs have a recorded wait. `purpose` is what needs them. */
 bool bl_require_waits(const bl_job *jobs, size_t count, const char *purpose, bl_error *error);
 
-/* The schedule has no placements and may exceed the machine. A job with no recorded wait is
- * rejected, with no obstacle. It must be freed even if this fails. */
-bool bl_recorded_schedule(bl_schedule *schedule, const bl_job_set *jobs, const bl_options *options,
-                          bl_error *error);
+/* The schedule has no placements and may exceed the machine. A job that never ran is
+ * cancelled, and any other with no recorded wait is rejected, with no obstacle. It must be freed
+ * even if this fails. */
+bool bl_recorded_schedule(bl_schedule *schedule, const bl_job_set *jobs, const bl_demands *demands,
+                          const bl_options *options, bl_error *error);
 
 #endif

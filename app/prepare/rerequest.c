@@ -76,6 +76,8 @@ static void assign(rerequest *self, bl_job *job, const bl_allocated *given, bl_t
     job->nodes = given->nodes || given->cores != old.cores ? given->nodes : old.nodes;
     job->memory = given->memory ? given->memory : old.memory;
     job->limit = given->walltime ? given->walltime : old.limit;
+    if (bl_job_never_ran(job))
+        job->runtime = job->limit;
     if (given->memory && job->used.peak_memory > (float)given->memory) {
         job->flags |= BL_JOB_OUT_OF_MEMORY;
         self->short_of_memory++;

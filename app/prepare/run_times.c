@@ -8,6 +8,8 @@ bool bl_note_cut_work(const bl_job_set *jobs, bl_notes *notes, bl_error *error)
     double logged = 0, cut = 0;
     for (size_t i = 0; i < jobs->count; i++) {
         const bl_job *job = &jobs->items[i];
+        if (bl_job_never_ran(job))
+            continue;
         logged += (double)job->cores * (double)job->runtime;
         cut += (double)job->cores * (double)(job->runtime - bl_job_runtime(job, jobs->grace));
     }

@@ -1,7 +1,7 @@
 #include "app/prepare/selection.h"
 
 #include "app/scenario/recorded_policy.h"
-#include "app/scenario/window.h"
+#include "base/units.h"
 #include "workloads/transforms/resample.h"
 
 static bool shows_recorded(const bl_scenario *scenario)
@@ -45,19 +45,54 @@ static bool resample(bl_job_set *jobs, const bl_scenario *scenario, const bl_opt
     return ok || bl_fail_in(error, "--resample %s", method->component.name);
 }
 
+static bool note_never_ran(const bl_job_set *jobs, bool were_asked_for, bl_notes *notes,
+                           bl_error *error)
+{
+    size_t count = bl_job_set_count_never_ran(jobs);
+    if (count == 0)
+        return !were_asked_for ||
+               bl_note(notes, error,
+                       "--replay-cancelled changes nothing, as the log shows none of these jobs "
+                       "cancelled while it waited.");
+    return bl_note(notes, error,
+                   "The replay has %s that the log shows cancelled before starting. Each is "
+                   "withdrawn as long after its submission as it was then. One that gets to start "
+                   "is assumed to run until that time, or to its limit. They are left out of the "
+                   "waits and the offered load.",
+                   bl_human_tally((double)count, "job").text);
+}
+
+static bl_job_set jobs_of(const bl_workload *log, bl_range window)
+{
+    return (bl_job_set){.log = log,
+                        .items = window.count ? log->jobs.items + window.first : NULL,
+                        .count = window.count,
+                        .arrival_scale = 1};
+}
+
 bool bl_select_jobs(bl_job_set *jobs, const bl_scenario *scenario, const bl_workload *log,
                     bl_notes *notes, bl_error *error)
 {
     bl_options options = bl_scenario_options(scenario);
-    *jobs = (bl_job_set){.log = log, .is_window = options.from != NULL, .arrival_scale = 1};
-    bl_range window;
-    if (!bl_parse_overrun(options.overrun, &jobs->grace, error) ||
-        !bl_select_window(log, &options, &window, error))
-        return false;
-    jobs->items = window.count ? log->jobs.items + window.first : NULL;
-    jobs->count = window.count;
-    return (window.count > 0 ||
+    bl_range window = {0};
+    bool ok = bl_select_window(log, &options, &window, error);
+    *jobs = jobs_of(log, window);
+    jobs->is_window = options.from != NULL;
+    return ok && bl_parse_overrun(options.overrun, &jobs->grace, error) &&
+           (window.count > 0 ||
             bl_note(notes, error,
                     "The log has no job that can be replayed; `batchlab inspect` says why.")) &&
-           resample(jobs, scenario, &options, error);
+           resample(jobs, scenario, &options, error) &&
+           note_never_ran(jobs, options.replay_cancelled, notes, error);
+}
+
+bool bl_select_jobs_that_ran(bl_job_set *jobs, const bl_workload *log, bl_range window,
+                             bl_notes *notes, bl_error *error)
+{
+    *jobs = jobs_of(log, window);
+    return bl_job_set_drop_never_ran(jobs, error) &&
+           (jobs->count == window.count ||
+            bl_note(notes, error,
+                    "This leaves out %s that the log shows cancelled before starting.",
+                    bl_human_tally((double)(window.count - jobs->count), "job").text));
 }

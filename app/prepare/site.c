@@ -218,11 +218,15 @@ bool bl_site_require_size(const bl_site *site, const bl_job_set *jobs, const cha
 {
     if (site->machine.cores > 0)
         return true;
-    int32_t widest = 0;
-    for (size_t i = 0; i < jobs->count; i++)
-        widest = BL_MAX(widest, jobs->items[i].cores);
+    bl_job_set ran = bl_job_set_borrow(jobs);
     bl_peak peak;
-    if (!bl_recorded_peak(jobs->items, jobs->count, &peak, error))
+    bool ok = bl_job_set_drop_never_ran(&ran, error) &&
+              bl_recorded_peak(ran.items, ran.count, &peak, error);
+    int32_t widest = 0;
+    for (size_t i = 0; i < ran.count; i++)
+        widest = BL_MAX(widest, ran.items[i].cores);
+    bl_job_set_free(&ran);
+    if (!ok)
         return false;
     return bl_fail(error,
                    "%s does not say how large its machine is; give --procs N. Its widest job has "

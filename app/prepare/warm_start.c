@@ -23,12 +23,17 @@ static bool inherit_jobs(const bl_job_set *window, bl_time edge, bl_jobs *jobs, 
     size_t running = 0, unknown = 0;
     for (size_t i = 0; i < logged->count && logged->items[i].eligible < edge; i++) {
         bl_job job = logged->items[i];
-        unknown += job.wait < 0;
-        if (job.wait < 0 || !cut_at(&job, edge, window->grace))
+        bl_time patience_left = job.submit + job.patience - edge;
+        unknown += job.wait < 0 && !bl_job_never_ran(&job);
+        bool is_there = bl_job_never_ran(&job) ? patience_left > 0
+                                               : job.wait >= 0 && cut_at(&job, edge, window->grace);
+        if (!is_there)
             continue;
         running += (job.flags & BL_JOB_UNDER_WAY) != 0;
         job.eligible = BL_MIN(job.eligible, window->begin);
         job.submit = BL_MIN(job.submit, job.eligible);
+        if (job.flags & BL_JOB_IMPATIENT)
+            job.patience = BL_MAX(window->begin + patience_left - job.submit, 0);
         if (!bl_vec_push(jobs, job, error))
             return false;
     }

@@ -14,12 +14,54 @@ static bool priorities_are_equal(const bl_experiment *experiment)
     return true;
 }
 
-static bool reject_the_same_jobs(const bl_schedule *a, const bl_schedule *b)
+/* Says so if some job ran in only one of the schedules. */
+static bool note_other_jobs(const bl_schedule *a, const bl_schedule *b, bl_notes *notes,
+                            bl_error *error)
 {
-    for (size_t i = 0; a != b && i < a->count; i++)
-        if (bl_outcome_ran(&a->outcomes[i]) != bl_outcome_ran(&b->outcomes[i]))
-            return false;
-    return true;
+    bool by_rejection = false, by_cancellation = false;
+    for (size_t i = 0; a != b && i < a->count; i++) {
+        const bl_outcome *one = &a->outcomes[i], *other = &b->outcomes[i];
+        if (bl_outcome_ran(one) == bl_outcome_ran(other))
+            continue;
+        bool is_rejected = one->fate == BL_REJECTED || other->fate == BL_REJECTED;
+        by_rejection |= is_rejected;
+        by_cancellation |= !is_rejected;
+    }
+    return !(by_rejection || by_cancellation) ||
+           bl_note(notes, error,
+                   "The runs %s different jobs, so their waits are not over the same jobs.",
+                   !by_cancellation ? "rejected"
+                   : by_rejection   ? "rejected and cancelled"
+                                    : "cancelled");
+}
+
+static bool note_cancellations(const bl_run *run, bl_notes *notes, bl_error *error)
+{
+    const bl_schedule *schedule = &run->schedule;
+    size_t gave_up = 0, started = 0;
+    double core_hours = 0;
+    for (size_t i = 0; i < schedule->count; i++) {
+        const bl_job *job = &schedule->jobs[i];
+        if (schedule->outcomes[i].fate != BL_CANCELLED)
+            continue;
+        bl_time elapsed = bl_schedule_elapsed(schedule, i);
+        gave_up += !bl_job_never_ran(job);
+        started += elapsed > 0;
+        core_hours += job->cores * bl_hours(elapsed);
+    }
+    return (gave_up == 0 ||
+            bl_note(
+                notes, error,
+                "Under %.80s, %s waited too long and got cancelled. They earn no utility and are "
+                "left out of the waits, which look shorter for it.",
+                run->policy.text, bl_human_tally((double)gave_up, "job").text)) &&
+           (started == 0 ||
+            bl_note(
+                notes, error,
+                "Under %.80s, %s that never ran in the log got to start, and took an assumed %s "
+                "core-hours from the others.",
+                run->policy.text, bl_human_tally((double)started, "job").text,
+                bl_human_amount(core_hours).text));
 }
 
 static bool note_rejections(const bl_experiment *experiment, const bl_schedule *schedule,
@@ -27,7 +69,7 @@ static bool note_rejections(const bl_experiment *experiment, const bl_schedule *
 {
     size_t counts[BL_NOT_ADMITTED + 1] = {0}, examples[BL_COUNT(counts)] = {0};
     for (size_t i = 0; i < schedule->count; i++)
-        if (!bl_outcome_ran(&schedule->outcomes[i]) &&
+        if (schedule->outcomes[i].fate == BL_REJECTED &&
             counts[schedule->outcomes[i].obstacle]++ == 0)
             examples[schedule->outcomes[i].obstacle] = i;
     for (size_t cause = 0; cause < BL_COUNT(counts); cause++)
@@ -49,7 +91,7 @@ static bool note_broken_chains(const bl_experiment *experiment, const bl_schedul
 {
     size_t broken = 0;
     for (size_t i = 0; experiment->options.dependencies && i < experiment->dependencies.count; i++)
-        broken += !bl_outcome_ran(&schedule->outcomes[experiment->dependencies.items[i].after]);
+        broken += schedule->outcomes[experiment->dependencies.items[i].after].fate == BL_REJECTED;
     return broken == 0 || bl_note(notes, error,
                                   "A dependency is met however its job ends, so %s on rejected "
                                   "jobs held nothing back.",
@@ -60,11 +102,9 @@ static bool note_run(const bl_experiment *experiment, const bl_run *run, const b
                      bl_notes *notes, bl_error *error)
 {
     if (!note_rejections(experiment, &run->schedule, notes, error) ||
-        !note_broken_chains(experiment, &run->schedule, notes, error))
-        return false;
-    if (!reject_the_same_jobs(&run->schedule, &first->schedule) &&
-        !bl_note(notes, error,
-                 "The runs rejected different jobs, so their waits are not over the same jobs."))
+        !note_cancellations(run, notes, error) ||
+        !note_broken_chains(experiment, &run->schedule, notes, error) ||
+        !note_other_jobs(&run->schedule, &first->schedule, notes, error))
         return false;
     if (bl_json_number(run->metrics, "wait.p99") == 0 && experiment->jobs.count >= 1000 &&
         !bl_note(notes, error,

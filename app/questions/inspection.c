@@ -9,14 +9,15 @@
 #include "app/measure/statistics.h"
 #include "app/measure/usage.h"
 #include "app/prepare/input.h"
+#include "app/prepare/selection.h"
 #include "app/prepare/site.h"
 #include "workloads/transforms/scale.h"
 
 typedef struct inspection {
     const bl_workload *log;
     bl_range window;
-    const bl_job *jobs; /* the first in the window */
-    double *sample;     /* room for a value of each job */
+    bl_job_set ran; /* the jobs of the window that ran */
+    double *sample; /* room for a value of each job */
     cJSON *result;
 } inspection;
 
@@ -53,15 +54,15 @@ static double limit_of(const bl_job *job)
 static void add_spread(const inspection *self, cJSON *parent, const char *key,
                        double (*of)(const bl_job *))
 {
-    for (size_t i = 0; i < self->window.count; i++)
-        self->sample[i] = of(&self->jobs[i]);
-    bl_add_distribution(parent, key, self->sample, self->window.count);
+    for (size_t i = 0; i < self->ran.count; i++)
+        self->sample[i] = of(&self->ran.items[i]);
+    bl_add_distribution(parent, key, self->sample, self->ran.count);
 }
 
 static bool count_users(const inspection *self, size_t *users, bl_error *error)
 {
     bl_groups groups;
-    bool ok = bl_groups_init(&groups, BL_BY_USER, self->log->jobs.items, self->window,
+    bool ok = bl_groups_init(&groups, BL_BY_USER, self->ran.items, (bl_range){0, self->ran.count},
                              &self->log->names, error);
     *users = 0;
     for (size_t user = 1; ok && user < groups.count; user++)
@@ -72,7 +73,7 @@ static bool count_users(const inspection *self, size_t *users, bl_error *error)
 
 static bool add_overview(const inspection *self, int32_t cores, bl_error *error)
 {
-    size_t count = self->window.count;
+    size_t count = self->ran.count;
     size_t users;
     if (!count_users(self, &users, error))
         return false;
@@ -81,18 +82,19 @@ static bool add_overview(const inspection *self, int32_t cores, bl_error *error)
     bl_json_add_number(object, "users", (double)users);
     bl_json_add_number(object, "machine_cores", cores ? cores : (double)NAN);
     bl_json_add_number(object, "offered_load",
-                       cores ? bl_offered_load(self->jobs, count, cores, 0) : (double)NAN);
+                       cores ? bl_offered_load(self->ran.items, count, cores, 0) : (double)NAN);
     if (count > 0) {
-        add_date(object, "first_submit", self->log, self->jobs[0].eligible);
-        add_date(object, "last_submit", self->log, self->jobs[count - 1].eligible);
-        bl_json_add_number(object, "span",
-                           bl_seconds(self->jobs[count - 1].eligible - self->jobs[0].eligible));
+        add_date(object, "first_submit", self->log, self->ran.items[0].eligible);
+        add_date(object, "last_submit", self->log, self->ran.items[count - 1].eligible);
+        bl_json_add_number(
+            object, "span",
+            bl_seconds(self->ran.items[count - 1].eligible - self->ran.items[0].eligible));
     }
     add_spread(self, object, "cores", cores_of);
     add_spread(self, object, "runtime", runtime_of);
     add_spread(self, object, "limit", limit_of);
-    return bl_add_recorded_waits(self->result, self->jobs, count, error) &&
-           bl_add_estimate_accuracy(self->result, self->jobs, count, error);
+    return bl_add_recorded_waits(self->result, self->ran.items, count, error) &&
+           bl_add_estimate_accuracy(self->result, self->ran.items, count, error);
 }
 
 static bool add_usage(const inspection *self, const bl_scenario *scenario, const bl_site *site,
@@ -101,7 +103,7 @@ static bool add_usage(const inspection *self, const bl_scenario *scenario, const
     bl_options options = bl_scenario_options(scenario);
     bl_billing billing;
     bl_notes notes = {0};
-    bl_time origin = self->jobs ? self->jobs[0].eligible : 0;
+    bl_time origin = self->ran.count ? self->ran.items[0].eligible : 0;
     bool ok = bl_billing_init(&billing, scenario, self->log, site, origin, &notes, error) &&
               bl_add_log_usage(self->log, &options, self->window, &billing, self->result, error);
     bl_result_add_notes(self->result, &site->notes);
@@ -116,7 +118,7 @@ static void add_group(const inspection *self, const bl_groups *groups, size_t g,
     double core_hours = 0;
     size_t waits = 0;
     for (size_t m = groups->starts[g]; m < groups->starts[g + 1]; m++) {
-        const bl_job *job = &self->log->jobs.items[groups->members[m]];
+        const bl_job *job = &self->ran.items[groups->members[m]];
         core_hours += job->cores * bl_hours(job->runtime);
         if (job->wait >= 0)
             self->sample[waits++] = bl_seconds(job->wait);
@@ -132,8 +134,8 @@ static void add_group(const inspection *self, const bl_groups *groups, size_t g,
 static bool add_groups(const inspection *self, bl_grouping by, bl_error *error)
 {
     bl_groups groups;
-    bool ok =
-        bl_groups_init(&groups, by, self->log->jobs.items, self->window, &self->log->names, error);
+    bool ok = bl_groups_init(&groups, by, self->ran.items, (bl_range){0, self->ran.count},
+                             &self->log->names, error);
     cJSON *list = bl_json_add_array(self->result, "groups");
     for (size_t g = 0; ok && g < groups.count; g++)
         if (groups.starts[g] < groups.starts[g + 1])
@@ -148,20 +150,24 @@ cJSON *bl_inspect(const bl_scenario *scenario, const bl_workload *log, bl_error 
     inspection self = {.log = log};
     if (!bl_select_window(log, &options, &self.window, error))
         return NULL;
-    self.jobs = self.window.count ? log->jobs.items + self.window.first : NULL;
     self.sample = bl_alloc(self.window.count, sizeof *self.sample, error);
     self.result = bl_result_create(scenario,
                                    BL_OPTIONS_LOG | BL_OPTIONS_SEED | BL_OPTIONS_MACHINE |
                                        BL_OPTIONS_CHARGING | BL_OPTIONS_BY,
                                    log);
     bl_site site = {0};
+    bl_notes notes = {0};
     bool ok = self.sample && bl_site_init(&site, scenario, log, error) &&
+              bl_select_jobs_that_ran(&self.ran, log, self.window, &notes, error) &&
               add_overview(&self, site.machine.cores, error) &&
               add_usage(&self, scenario, &site, error) &&
               (options.by == BL_BY_NOTHING || add_groups(&self, (bl_grouping)options.by, error));
     if (ok)
         bl_add_room_for_neighbours(log, self.window, &site.machine, site.queues, self.result);
+    bl_result_add_notes(self.result, &notes);
     ok = ok && bl_json_check(self.result, error);
+    bl_notes_free(&notes);
+    bl_job_set_free(&self.ran);
     bl_site_free(&site);
     free(self.sample);
     if (ok)

@@ -30,10 +30,10 @@ bool bl_add_request(const bl_rules *rules, const char *type, const char *name,
     add_given(request, "walltime", bl_seconds(given.walltime));
 
     const bl_allocation *allocation = &rule->allocation;
-    int64_t shares = allocation->memory_scope == BL_MEMORY_PER_NODE   ? BL_MAX(given.nodes, 1)
-                     : allocation->memory_scope == BL_MEMORY_PER_CORE ? given.cores
-                                                                      : 1;
-    bl_label memory = bl_qiita_memory(given.memory / shares), time = bl_qiita_time(given.walltime);
+    int64_t parts = allocation->memory_scope == BL_MEMORY_PER_NODE   ? BL_MAX(given.nodes, 1)
+                    : allocation->memory_scope == BL_MEMORY_PER_CORE ? given.cores
+                                                                     : 1;
+    bl_label memory = bl_qiita_memory(given.memory / parts), time = bl_qiita_time(given.walltime);
     cJSON *qiita = bl_json_add_object(result, "qiita");
     bl_json_add_text(qiita, "memory", allocation->memory.expression.formula ? memory.text : NULL);
     bl_json_add_text(qiita, "time", allocation->time.expression.formula ? time.text : NULL);

@@ -6,6 +6,7 @@
 #include "app/measure/groups.h"
 #include "app/prepare/billing.h"
 #include "app/prepare/input.h"
+#include "app/prepare/selection.h"
 #include "app/prepare/unreplayed.h"
 #include "workloads/formats/nextflow.h"
 
@@ -46,17 +47,19 @@ static part part_of(const statement *self, size_t job)
     return job < self->replayable ? REPLAYABLE : UNREPLAYED;
 }
 
-static bool select_jobs(statement *self, const bl_options *options, bl_error *error)
+static bool select_jobs(statement *self, const bl_options *options, bl_notes *notes,
+                        bl_error *error)
 {
-    const bl_workload *log = self->log;
     bl_range window;
-    if (!bl_select_window(log, options, &window, error) ||
-        !bl_vec_reserve(&self->jobs, window.count, error))
-        return false;
-    for (size_t i = window.first; i < window.first + window.count; i++)
-        self->jobs.items[self->jobs.count++] = log->jobs.items[i];
+    bl_job_set ran = {0};
+    bool ok = bl_select_window(self->log, options, &window, error) &&
+              bl_select_jobs_that_ran(&ran, self->log, window, notes, error) &&
+              bl_vec_reserve(&self->jobs, ran.count, error);
+    for (size_t i = 0; ok && i < ran.count; i++)
+        self->jobs.items[self->jobs.count++] = ran.items[i];
     self->replayable = self->jobs.count;
-    return bl_select_unreplayed(log, options, window, &self->jobs, error);
+    bl_job_set_free(&ran);
+    return ok && bl_select_unreplayed(self->log, options, window, &self->jobs, error);
 }
 
 static void add_job(const statement *self, size_t position, sum *to)
@@ -200,7 +203,7 @@ cJSON *bl_statement(const bl_scenario *scenario, const bl_workload *log, bl_erro
     bl_notes notes = {0};
     bool ok = check_requests(log, error) && bl_site_init(&site, scenario, log, error) &&
               bl_billing_init(&self.billing, scenario, log, &site, 0, &notes, error) &&
-              select_jobs(&self, &options, error) &&
+              select_jobs(&self, &options, &notes, error) &&
               add_charges(&self, (bl_grouping)options.by, error);
     bl_result_add_notes(self.result, &site.notes);
     bl_result_add_notes(self.result, &notes);

@@ -45,19 +45,19 @@ static void pair_all(pairs *self)
         pair_job(self, i);
 }
 
-/* This unpairs the waits. */
+/* It sorts the two sides apart, so the waits are no longer paired afterwards. */
 static void add_waits(pairs *self, const char *name, cJSON *row)
 {
     bl_json_add_text(row, "name", name);
     bl_json_add_number(row, "jobs", (double)self->count);
     const cJSON *recorded = bl_add_distribution(row, "recorded", self->recorded, self->count),
                 *simulated = bl_add_distribution(row, "simulated", self->simulated, self->count),
-                *figure;
+                *metric;
     cJSON *relative = bl_json_add_object(row, "relative_error");
-    cJSON_ArrayForEach (figure, recorded) {
-        double real = bl_json_number(recorded, figure->string),
-               replayed = bl_json_number(simulated, figure->string);
-        bl_json_add_number(relative, figure->string, replayed == real ? 0 : replayed / real - 1);
+    cJSON_ArrayForEach (metric, recorded) {
+        double real = bl_json_number(recorded, metric->string),
+               replayed = bl_json_number(simulated, metric->string);
+        bl_json_add_number(relative, metric->string, replayed == real ? 0 : replayed / real - 1);
     }
 }
 
@@ -121,9 +121,9 @@ static void add_backfilling(const bl_comparison *comparison, double jobs, cJSON 
     bl_json_add_number(object, "flagged", flagged > 0 ? flagged / jobs : (double)NAN);
 }
 
-/* Adds to each step's share of the machine's cores in use. */
+/* Adds to each step the fraction of the machine's cores in use. */
 static void spread_use(const bl_experiment *experiment, const bl_schedule *schedule, bl_time start,
-                       bl_time step, double *shares)
+                       bl_time step, double *fractions)
 {
     double capacity = (double)step * experiment->site.machine.cores;
     for (size_t i = 0; i < bl_schedule_stint_count(schedule); i++) {
@@ -131,8 +131,7 @@ static void spread_use(const bl_experiment *experiment, const bl_schedule *sched
         bl_time end = BL_MIN(stint.end - start, step * UTILIZATION_STEPS);
         for (bl_time from = BL_MAX(stint.start - start, 0), to; from < end; from = to) {
             to = BL_MIN(end, (from / step + 1) * step);
-            shares[from / step] +=
-                (double)(to - from) * experiment->jobs.items[stint.job].cores / capacity;
+            fractions[from / step] += (double)(to - from) * stint.amount.cores / capacity;
         }
     }
 }
@@ -144,7 +143,8 @@ static void add_utilization(const bl_comparison *comparison, cJSON *object)
     bl_range measured = experiment->measured;
     bl_time start = experiment->jobs.items[measured.first].eligible, end = start + 1;
     for (size_t i = measured.first; i < measured.first + measured.count; i++)
-        end = BL_MAX(end, comparison->runs[BL_RECORDED_RUN].schedule.outcomes[i].start);
+        if (!bl_job_never_ran(&experiment->jobs.items[i]))
+            end = BL_MAX(end, comparison->runs[BL_RECORDED_RUN].schedule.outcomes[i].start);
     bl_time step = (end - start + UTILIZATION_STEPS - 1) / UTILIZATION_STEPS;
     double recorded[UTILIZATION_STEPS] = {0}, simulated[UTILIZATION_STEPS] = {0};
     spread_use(experiment, &comparison->runs[BL_RECORDED_RUN].schedule, start, step, recorded);
@@ -169,7 +169,15 @@ static void add_utilization(const bl_comparison *comparison, cJSON *object)
     bl_json_add_number(object, "mean_gap", gaps / UTILIZATION_STEPS);
 }
 
-static bool add_figures(pairs *self, cJSON *object, bl_error *error)
+/* Measured jobs, but for those that the log shows cancelled, which have no wait to compare. */
+static size_t count_that_ran(const bl_experiment *experiment)
+{
+    bl_range measured = experiment->measured;
+    bl_job_set jobs = {.items = experiment->jobs.items + measured.first, .count = measured.count};
+    return measured.count - bl_job_set_count_never_ran(&jobs);
+}
+
+static bool add_metrics(pairs *self, cJSON *object, bl_error *error)
 {
     const bl_comparison *comparison = self->comparison;
     pair_all(self);
@@ -178,7 +186,7 @@ static bool add_figures(pairs *self, cJSON *object, bl_error *error)
                               "or --procs describes the log's machine");
     bl_json_add_text(object, "policy", comparison->runs[BL_SIMULATED_RUN].policy.text);
     bl_json_add_number(object, "unpaired_jobs",
-                       (double)(comparison->experiment.measured.count - self->count));
+                       (double)(count_that_ran(&comparison->experiment) - self->count));
     add_waits(self, "all", bl_json_add_object(object, "wait"));
     add_job_errors(self, bl_json_add_object(object, "job_error"));
     add_backfilling(comparison, (double)self->count, bl_json_add_object(object, "backfilled"));
@@ -196,7 +204,7 @@ static bool add_validation(bl_comparison *comparison, bl_error *error)
     if (!waits)
         return false;
     cJSON *object = bl_json_add_object(comparison->result, "validation");
-    bool ok = add_figures(&(pairs){comparison, waits, waits + count, 0}, object, error) &&
+    bool ok = add_metrics(&(pairs){comparison, waits, waits + count, 0}, object, error) &&
               bl_json_check(comparison->result, error) && bl_add_verdict(object, error);
     free(waits);
     return ok && bl_json_check(comparison->result, error);

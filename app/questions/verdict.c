@@ -5,30 +5,31 @@
 #include "app/prepare/input.h"
 #include "base/units.h"
 
-/* Smaller differences go unremarked: of a wait, as a share of it, and between two shares. */
-static const double WAIT_TOLERANCE = 0.1, SHARE_TOLERANCE = 0.05;
+/* Smaller differences get no remark. The first is relative to the recorded wait, and the second is
+ * between two fractions. */
+static const double WAIT_TOLERANCE = 0.1, FRACTION_TOLERANCE = 0.05;
 
-static double wait_of(const cJSON *row, const char *side, const char *figure)
+static double wait_of(const cJSON *row, const char *side, const char *metric)
 {
-    return bl_json_number(bl_json_at(row, side), figure);
+    return bl_json_number(bl_json_at(row, side), metric);
 }
 
 /* A difference of less than a second is below what logs record. */
-static bool is_off(const cJSON *row, const char *figure)
+static bool is_off(const cJSON *row, const char *metric)
 {
-    double recorded = wait_of(row, "recorded", figure);
-    return fabs(wait_of(row, "simulated", figure) - recorded) >
+    double recorded = wait_of(row, "recorded", metric);
+    return fabs(wait_of(row, "simulated", metric) - recorded) >
            BL_MAX(1, WAIT_TOLERANCE * recorded);
 }
 
-static bool judge_wait(const cJSON *row, const char *figure, const char *name, bl_notes *verdict,
+static bool judge_wait(const cJSON *row, const char *metric, const char *name, bl_notes *verdict,
                        bl_error *error)
 {
-    double recorded = wait_of(row, "recorded", figure),
-           simulated = wait_of(row, "simulated", figure),
-           relative = fabs(wait_of(row, "relative_error", figure));
+    double recorded = wait_of(row, "recorded", metric),
+           simulated = wait_of(row, "simulated", metric),
+           relative = fabs(wait_of(row, "relative_error", metric));
     bl_label judgement =
-        is_off(row, figure)
+        is_off(row, metric)
             ? bl_labelf("%s%stoo %s", isnan(relative) ? "" : bl_human_percent(relative).text,
                         isnan(relative) ? "" : " ", simulated < recorded ? "low" : "high")
             : bl_labelf("close");
@@ -65,7 +66,7 @@ static bool judge_order(const cJSON *validation, bl_notes *verdict, bl_error *er
 {
     double excess = bl_json_number(validation, "backfilled.simulated") -
                     bl_json_number(validation, "backfilled.recorded");
-    return fabs(excess) <= SHARE_TOLERANCE ||
+    return fabs(excess) <= FRACTION_TOLERANCE ||
            bl_note(verdict, error,
                    "Jobs overtake earlier ones %s often than they really did, so the real "
                    "scheduler's priorities, limits or backfilling differ from the model's.",
@@ -77,7 +78,7 @@ static bool judge_machine(const cJSON *validation, bl_notes *verdict, bl_error *
     double gap = bl_json_number(validation, "utilization.mean_gap"),
            peak = bl_json_number(validation, "utilization.recorded_peak"),
            unpaired = bl_json_number(validation, "unpaired_jobs");
-    return (gap <= SHARE_TOLERANCE ||
+    return (gap <= FRACTION_TOLERANCE ||
             bl_note(verdict, error,
                     "Utilisation at a given time is off by %s of the machine on average. Where the "
                     "recorded line alone dips, look for downtime to give as --outages.",

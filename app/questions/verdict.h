@@ -4,7 +4,7 @@
 
 #include "base/json.h"
 
-/* Adds "verdict", a list of sentences, to a result's "validation", from the figures in it. */
+/* Adds "verdict", a list of sentences, to a result's "validation", from the metrics in it. */
 bool bl_add_verdict(cJSON *validation, bl_error *error);
 
 #endif

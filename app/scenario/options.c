@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "app/scenario/limit_rule.h"
 #include "app/scenario/moment.h"
 #include "app/scenario/recorded_policy.h"
 #include "base/suggest.h"
@@ -70,6 +71,14 @@ static bool is_exaggeration(const char *text, bl_error *error)
     return bl_parse_exaggeration(text, &(bl_exaggeration){0}, error);
 }
 
+static bool is_limit(const char *text, bl_error *error)
+{
+    bl_limit_rule rule;
+    bool ok = bl_limit_rule_parse(&rule, text, error);
+    bl_limit_rule_free(&rule);
+    return ok;
+}
+
 static bool is_charging(const char *text, bl_error *error)
 {
     bl_spec spec = {0};
@@ -104,6 +113,9 @@ const bl_option bl_option_table[] = {
             "NAME,NAME,... for a log with no header, or ours=theirs,... for other names")},
      "LIST",
      .group = BL_OPTIONS_LOG},
+    {{PARAM(replay_cancelled, "replay-cancelled", FLAG, NULL,
+            "keep the log's jobs that were cancelled while they waited")},
+     .group = BL_OPTIONS_LOG},
     {{PARAM(first, "first", INTEGER, NULL, "only the first N jobs"), .min = 1, .max = BL_JOBS_MAX},
      "N",
      .group = BL_OPTIONS_LOG},
@@ -131,7 +143,8 @@ const bl_option bl_option_table[] = {
             "change the machine, such as nodes.gpu.count=8")},
      "KEY=VALUE",
      BL_OPTIONS_MACHINE,
-     .repeatable = true},
+     .repeatable = true,
+     .holds_one_setting = true},
     {{PARAM(sharing, "sharing", CHOICE, NULL, "whether jobs share nodes"),
       .choices = BL_CHOICES("machine", "shared", "exclusive", "paired")},
      "HOW",
@@ -140,6 +153,12 @@ const bl_option bl_option_table[] = {
             "fair shares and limits, from sshare or sacctmgr (default: equal)")},
      "FILE",
      .group = BL_OPTIONS_MODELS},
+    {{PARAM(limit, "limit", TEXT, NULL,
+            "what may run at once, such as per=user,jobs=8,cores=256,queue=long")},
+     "RULE",
+     BL_OPTIONS_MODELS,
+     .repeatable = true,
+     .validate = is_limit},
     {{PARAM(warm_start, "warm-start", FLAG, NULL,
             "begin a window with the jobs then running and queued, and past usage")},
      .group = BL_OPTIONS_MODELS},
@@ -225,9 +244,9 @@ const bl_option bl_option_table[] = {
             "weights of applications for jobs that name none, such as milc=1,toast=2")},
      "LIST",
      .group = BL_OPTIONS_MODELS},
-    {{PARAM(opt_out, "opt-out", REAL, NULL, "the share of jobs that refuse neighbours"), .min = 0,
-      .max = 1},
-     "SHARE",
+    {{PARAM(opt_out, "opt-out", REAL, NULL, "the fraction of jobs that refuse neighbours"),
+      .min = 0, .max = 1},
+     "FRACTION",
      .group = BL_OPTIONS_MODELS},
     {{PARAM(slowdown_limit, "slowdown-limit", REAL, "1.15",
             "the worst predicted slowdown that --sharing paired accepts"),
@@ -248,9 +267,9 @@ const bl_option bl_option_table[] = {
      "HOW",
      .group = BL_OPTIONS_MODELS},
     {{PARAM(sharing_discount, "sharing-discount", REAL, "0.2",
-            "under --slowed-charging discount, the share taken off for opting in"),
+            "under --slowed-charging discount, the fraction taken off for opting in"),
       .min = 0, .max = 1},
-     "SHARE",
+     "FRACTION",
      .group = BL_OPTIONS_MODELS},
     {{PARAM(electricity_price, "electricity-price", REAL, NULL, "the price of a kWh"), .min = 0,
       .max = 1e6},
@@ -262,7 +281,7 @@ const bl_option bl_option_table[] = {
      BL_OPTIONS_MODELS,
      .validate = is_failure_rule},
     {{PARAM(warmup, "warmup", TEXT, NULL,
-            "leave the first jobs out of the figures: a duration, or a share such as 5%")},
+            "leave the first jobs out of the metrics: a duration, or a fraction such as 5%")},
      "SPAN",
      BL_OPTIONS_MODELS,
      .validate = is_trim},

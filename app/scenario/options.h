@@ -48,7 +48,8 @@ typedef enum bl_slowed_charging {
  * is the last value; the scenario has them all. */
 typedef struct bl_options {
     const char *log, *generator, *input_format, *timezone, *columns;
-    const char *resample, *shares;
+    bool replay_cancelled;
+    const char *resample, *shares, *limit;
     bool warm_start;
     int64_t first;
     const char *from, *until;
@@ -81,6 +82,7 @@ typedef struct bl_option {
     const char *placeholder; /* stands for the value in help */
     bl_option_group group;
     bool repeatable;
+    bool holds_one_setting;    /* each value is a single key=value, and not a list of them */
     bool names_output;         /* a file that is written */
     bool may_name_file;        /* either an input file or a name that we know */
     const bl_catalog *catalog; /* if the value chooses a component */

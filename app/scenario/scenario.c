@@ -62,6 +62,27 @@ bool bl_scenario_set(bl_scenario *scenario, const char *name, const char *text, 
     return append(scenario, option, text, error);
 }
 
+bool bl_scenario_extend(bl_scenario *scenario, const bl_option *option, const char *key,
+                        const char *value, bl_error *error)
+{
+    const char *name = option->param.name;
+    bl_setting *last = NULL;
+    for (size_t i = 0; !option->holds_one_setting && i < scenario->count; i++)
+        last = scenario->items[i].option == option ? &scenario->items[i] : last;
+    char *text = bl_format(error, "%s%s%s=%s", last ? last->text : "", last ? "," : "", key, value);
+    if (!text)
+        return false;
+    bool ok = last ? bl_option_validate(option, text, error) || bl_fail_in(error, "--%s", name)
+                   : bl_scenario_set(scenario, name, text, error);
+    if (ok && last) {
+        free(last->text);
+        last->text = text;
+    } else {
+        free(text);
+    }
+    return ok;
+}
+
 bool bl_scenario_override(bl_scenario *scenario, const bl_scenario *overrides, bl_error *error)
 {
     for (size_t i = 0; i < overrides->count; i++) {

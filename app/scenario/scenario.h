@@ -20,6 +20,11 @@ void bl_scenario_free(bl_scenario *scenario);
 bool bl_scenario_set(bl_scenario *scenario, const char *name, const char *text, bl_error *error);
 void bl_scenario_unset(bl_scenario *scenario, const char *name);
 
+/* Adds `key=value` to the list of settings that is the option's last value, or makes it a value of
+ * its own if the option has none or holds one setting in each. */
+bool bl_scenario_extend(bl_scenario *scenario, const bl_option *option, const char *key,
+                        const char *value, bl_error *error);
+
 /* Each option in `overrides` replaces all its values, and the option that it excludes. */
 bool bl_scenario_override(bl_scenario *scenario, const bl_scenario *overrides, bl_error *error);
 

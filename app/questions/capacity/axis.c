@@ -45,7 +45,8 @@ static double widest_job(const bl_experiment *experiment, double at_most)
 {
     double widest = 1;
     for (size_t i = 0; i < experiment->jobs.count; i++)
-        if (experiment->jobs.items[i].cores <= at_most)
+        if (experiment->jobs.items[i].cores <= at_most &&
+            !bl_job_never_ran(&experiment->jobs.items[i]))
             widest = fmax(widest, experiment->jobs.items[i].cores);
     return widest;
 }

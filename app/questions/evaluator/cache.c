@@ -52,7 +52,8 @@ static bool keep_metrics(void *context, size_t index, bl_comparison *comparison,
     bl_evaluation *entry = &self->evaluator->cache.items[self->entries[index]];
     bl_run *run = &comparison->runs[0];
     for (size_t i = 0; i < run->schedule.count; i++)
-        entry->rejected += run->schedule.outcomes[i].fate == BL_REJECTED;
+        entry->rejected += run->schedule.outcomes[i].fate == BL_REJECTED &&
+                           !bl_job_never_ran(&run->schedule.jobs[i]);
     entry->metrics = run->metrics;
     run->metrics = NULL;
     return true;

@@ -110,13 +110,7 @@ static bool apply_parameter_axis(bl_scenario *scenario, const bl_axis *axis, con
 {
     if (axis->option->catalog)
         return set_parameter(scenario, axis->option, axis->parameter, value, applied, error);
-    /* The other options that take parameters hold a plain list of them, or one for each value. */
-    const char *name = axis->option->param.name,
-               *list = axis->option->repeatable ? NULL : bl_scenario_value(scenario, name, 0);
-    char *text =
-        bl_format(error, "%s%s%s=%s", list ? list : "", list ? "," : "", axis->parameter, value);
-    *applied = text && bl_scenario_set(scenario, name, text, error);
-    free(text);
+    *applied = bl_scenario_extend(scenario, axis->option, axis->parameter, value, error);
     return *applied;
 }
 

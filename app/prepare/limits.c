@@ -1,0 +1,149 @@
+#include "app/prepare/limits.h"
+
+#include "app/scenario/limit_rule.h"
+#include "base/suggest.h"
+#include "base/units.h"
+
+/* What the rules are held against. */
+typedef struct scope {
+    const bl_job_set *jobs;
+    const bl_machine *machine;
+    const bl_demands *demands;
+    bl_notes *notes;
+} scope;
+
+static bool find_resource(const bl_machine *machine, const bl_limit_cap *cap, uint32_t *resource,
+                          bl_error *error)
+{
+    *resource = BL_JOB_COUNT;
+    if (!cap->type || bl_machine_find_resource(machine, cap->key, resource))
+        return true;
+    bl_suggestion suggestion = {.unknown = cap->key};
+    bool has_any = false;
+    for (uint32_t r = BL_FIRST_EXTRA; r < bl_machine_resource_count(machine); r++) {
+        bl_resource row = bl_machine_resource(machine, r);
+        has_any |= row.type == cap->type;
+        if (row.type == cap->type)
+            bl_suggestion_offer(&suggestion, row.name);
+    }
+    return has_any ? bl_fail_unknown(&suggestion, "resource", error)
+                   : bl_fail(error, "the machine has no %s; give a --machine that lists them",
+                             cap->type->noun);
+}
+
+static bool note_unknown_queue(const scope *in, const char *text, const char *queue,
+                               bl_error *error)
+{
+    const bl_names *queues = &in->jobs->log->names.queues;
+    bl_suggestion suggestion = {.unknown = queue};
+    for (bl_name known = 1; known < bl_names_count(queues); known++)
+        bl_suggestion_offer(&suggestion, bl_names_text(queues, known));
+    const char *nearest = suggestion.nearest;
+    return bl_note(in->notes, error,
+                   "--limit %.200s changes nothing, as the log has no queue '%.60s'%s%.60s%s", text,
+                   queue, nearest ? "; did you mean '" : "", nearest ? nearest : "",
+                   nearest ? "'?" : ".");
+}
+
+/* What a limit finds among the jobs that count towards it. */
+typedef struct census {
+    size_t counted, unnamed;
+    bool has_arrays, has_copies;
+} census;
+
+static census take_census(const scope *in, const bl_limit *limit)
+{
+    census found = {0};
+    for (size_t i = 0; i < in->jobs->count; i++) {
+        const bl_job *job = &in->jobs->items[i];
+        found.has_arrays |= job->array != 0;
+        if (bl_limit_weight(limit, in->demands, job) == 0)
+            continue;
+        found.counted++;
+        found.unnamed += (limit->per == BL_PER_USER && !job->user) ||
+                         (limit->per == BL_PER_ACCOUNT && !job->account);
+        found.has_copies |= job->copy > 0;
+    }
+    return found;
+}
+
+static bool note_surprises(const scope *in, const bl_limit_rule *rule, const bl_limit_cap *cap,
+                           const bl_limit *limit, bl_error *error)
+{
+    census found = take_census(in, limit);
+    const char *per = rule->per_name;
+    if (limit->per == BL_PER_ARRAY && !found.has_arrays)
+        return bl_note(in->notes, error,
+                       "--limit per=array changes nothing, as no job is a task of an array.");
+    if (found.counted == 0)
+        return bl_note(in->notes, error, "%s changes nothing, as no job that it covers %s%s.",
+                       limit->name, cap->type ? "asks for " : "is replayed",
+                       cap->type ? cap->key : "");
+    if (found.unnamed > 0 &&
+        !bl_note(in->notes, error, "--limit per=%s counts %s with no %s as those of a single %s.",
+                 per, bl_human_tally((double)found.unnamed, "job").text, per, per))
+        return false;
+    bool merges_copies = limit->per == BL_PER_USER || limit->per == BL_PER_ARRAY;
+    return !merges_copies || !found.has_copies ||
+           bl_note(in->notes, error,
+                   "--resample repeats users under the same names, so --limit per=%s counts their "
+                   "copies together.",
+                   per);
+}
+
+static bool add_limit(bl_limits *limits, const scope *in, const bl_limit_rule *rule,
+                      const bl_limit_cap *cap, uint32_t queue, uint32_t resource, bl_error *error)
+{
+    if (!bl_vec_reserve(limits, limits->count + 1, error))
+        return false;
+    char *name = bl_format(error, "--limit per=%s,%s=%s%s%s", rule->per_name, cap->key, cap->value,
+                           rule->queue ? ",queue=" : "", rule->queue ? rule->queue : "");
+    if (!name)
+        return false;
+    bl_limit *limit = &limits->items[limits->count++];
+    *limit = (bl_limit){.size = sizeof *limit,
+                        .per = rule->per,
+                        .queue = queue,
+                        .resource = resource,
+                        .most = cap->most,
+                        .name = name};
+    return note_surprises(in, rule, cap, limit, error);
+}
+
+static bool add_rule(bl_limits *limits, const scope *in, const char *text, bl_error *error)
+{
+    bl_limit_rule rule;
+    bool ok = bl_limit_rule_parse(&rule, text, error);
+    uint32_t queue =
+        rule.queue ? bl_names_find(&in->jobs->log->names.queues, rule.queue) : BL_ANY_QUEUE;
+    for (size_t i = 0; ok && i < rule.caps.count; i++) {
+        const bl_limit_cap *cap = &rule.caps.items[i];
+        uint32_t resource;
+        ok = find_resource(in->machine, cap, &resource, error) &&
+             (queue ? add_limit(limits, in, &rule, cap, queue, resource, error)
+                    : note_unknown_queue(in, text, rule.queue, error));
+    }
+    bl_limit_rule_free(&rule);
+    return ok || bl_fail_in(error, "--limit %.200s", text);
+}
+
+bool bl_scenario_limits(bl_limits *limits, const bl_scenario *scenario, const bl_job_set *jobs,
+                        const bl_machine *machine, const bl_demands *demands, bl_notes *notes,
+                        bl_error *error)
+{
+    *limits = (bl_limits){0};
+    const scope in = {jobs, machine, demands, notes};
+    const char *text;
+    for (size_t i = 0; (text = bl_scenario_value(scenario, "limit", i)); i++)
+        if (!add_rule(limits, &in, text, error))
+            return false;
+    return true;
+}
+
+void bl_scenario_limits_free(bl_limits *limits)
+{
+    for (size_t i = 0; i < limits->count; i++)
+        free((char *)limits->items[i].name);
+    free(limits->items);
+    *limits = (bl_limits){0};
+}
