@@ -25,6 +25,19 @@ bool bl_builder_adjust(bl_builder *builder, const char *reason, const char *mean
     return bl_tally_add(&builder->workload->adjusted, reason, meaning, record_line(builder), error);
 }
 
+bool bl_record_cancel(bl_record *record, bl_time when)
+{
+    if (record->submit < 0 || when <= BL_MAX(record->submit, record->eligible))
+        return false;
+    record->flags |= BL_JOB_IMPATIENT | BL_JOB_NEVER_RAN;
+    record->patience = when - record->submit;
+    /* A replay stops it when its patience runs out, so that can stand in for a missing limit. */
+    record->runtime = record->limit > 0 ? record->limit : record->patience;
+    record->wait = BL_NOT_RECORDED;
+    record->used = BL_USAGE_UNKNOWN;
+    return true;
+}
+
 static bool check_limits(const bl_builder *builder, const bl_record *record, bl_error *error)
 {
     if (BL_MAX(record->cores, BL_MAX(record->gpus, record->nodes)) > BL_CORES_MAX)
@@ -69,7 +82,7 @@ static bool find_repeat(bl_builder *builder, const bl_record *record, bool *foun
 
 static bool intern(bl_names *names, const char *text, bl_name *name, bl_error *error)
 {
-    return !text || bl_names_intern(names, text, strlen(text), name, error);
+    return !text || !*text || bl_names_intern(names, text, strlen(text), name, error);
 }
 
 static bool name_job(bl_job_names *names, const bl_record *record, bl_job *job, bl_error *error)
@@ -80,7 +93,9 @@ static bool name_job(bl_job_names *names, const bl_record *record, bl_job *job, 
            intern(&names->accounts, record->account, &job->account, error) &&
            intern(&names->queues, record->queue, &job->queue, error) &&
            intern(&names->apps, record->app, &job->app, error) &&
-           intern(&names->features, record->features, &job->features, error);
+           intern(&names->features, record->features, &job->features, error) &&
+           intern(&names->arrays, record->array, &job->array, error) &&
+           intern(&names->needs, record->needs, &job->needs, error);
 }
 
 static bool tally_limit(bl_builder *builder, const bl_record *record, bl_error *error)
@@ -94,6 +109,10 @@ static bool tally_limit(bl_builder *builder, const bl_record *record, bl_error *
 
 static bool tally_wait(bl_builder *builder, const bl_record *record, bl_error *error)
 {
+    if (record->flags & BL_JOB_NEVER_RAN)
+        return bl_builder_adjust(builder, "never_ran",
+                                 "cancelled while it waited; its limit stands in for its run time",
+                                 error);
     return record->wait >= 0 || record->wait == BL_NOT_RECORDED ||
            bl_builder_adjust(builder, "negative_wait", "a negative recorded wait, taken as 0",
                              error);
@@ -122,6 +141,7 @@ static bool keep(bl_builder *builder, const bl_record *record, bl_error *error)
         .runtime = record->runtime,
         .limit = record->limit > 0 ? record->limit : record->runtime,
         .wait = record->wait == BL_NOT_RECORDED ? -1 : BL_MAX(record->wait, 0),
+        .patience = record->patience,
         .memory = BL_MAX(record->memory, 0),
         .cores = (int32_t)record->cores,
         .gpus = (int32_t)BL_MAX(record->gpus, 0),

@@ -16,6 +16,11 @@ static const bl_component *const readers[] = {
 
 const bl_catalog bl_reader_catalog = {"log format", readers};
 
+typedef struct reading {
+    bl_builder builder;
+    void *kept[BL_COUNT(readers)]; /* each reader's builder->kept */
+} reading;
+
 static const bl_reader *recognise(const bl_text *text, const char *columns, bl_error *error)
 {
     const char *start = bl_text_peek(text);
@@ -44,8 +49,31 @@ static const bl_reader *recognise(const bl_text *text, const char *columns, bl_e
     return NULL;
 }
 
-static bool read_text(bl_builder *builder, bl_error *error)
+static bool run_reader(reading *self, const bl_reader *reader, bl_error *error)
 {
+    size_t place = 0;
+    while (readers[place] != &reader->component)
+        place++;
+    self->builder.kept = self->kept[place];
+    bool ok = reader->read(&self->builder, error);
+    self->kept[place] = self->builder.kept;
+    return ok && bl_builder_end_file(&self->builder, error);
+}
+
+static bool finish_readers(reading *self, bl_error *error)
+{
+    for (size_t i = 0; readers[i]; i++) {
+        self->builder.kept = self->kept[i];
+        if (self->kept[i] && !(((const bl_reader *)readers[i])->finish(&self->builder, error) &&
+                               bl_builder_end_file(&self->builder, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool read_text(reading *self, bl_error *error)
+{
+    bl_builder *builder = &self->builder;
     const char *format = builder->options->format;
     errno = 0;
     const bl_reader *reader =
@@ -58,7 +86,7 @@ static bool read_text(bl_builder *builder, bl_error *error)
     bl_workload *workload = builder->workload;
     int32_t earlier = workload->procs;
     workload->procs = 0;
-    if (!reader->read(builder, error) || !bl_builder_end_file(builder, error))
+    if (!run_reader(self, reader, error))
         return bl_fail_preferring_memory(error);
     bool differs = earlier && workload->procs && earlier != workload->procs;
     workload->procs = BL_MAX(earlier, workload->procs);
@@ -72,26 +100,29 @@ bool bl_workload_read(bl_workload *workload, const char *const *paths, size_t pa
 {
     static const bl_read_options defaults = {0};
     *workload = (bl_workload){0};
-    bl_builder builder = {
-        .workload = workload,
-        .options = options ? options : &defaults,
-        .removes_overlaps = path_count > 1,
-    };
-    const char *timezone = builder.options->timezone;
+    reading self = {.builder = {.workload = workload,
+                                .options = options ? options : &defaults,
+                                .removes_overlaps = path_count > 1}};
+    bl_builder *builder = &self.builder;
+    const char *timezone = builder->options->timezone;
     bl_zone *zone = timezone ? bl_zone_open(timezone, error) : NULL;
-    builder.zone = zone;
+    builder->zone = zone;
     bool ok = zone || !timezone;
     for (size_t i = 0; ok && i < path_count; i++) {
-        builder.text = bl_text_open(paths[i], error);
-        ok = builder.text && read_text(&builder, error);
-        bl_text_close(builder.text);
+        builder->text = bl_text_open(paths[i], error);
+        ok = builder->text && read_text(&self, error) &&
+             (i + 1 < path_count || finish_readers(&self, error));
+        bl_text_close(builder->text);
     }
-    ok = ok && bl_builder_finish(&builder, error);
+    for (size_t i = 0; readers[i]; i++)
+        if (self.kept[i])
+            ((const bl_reader *)readers[i])->forget(self.kept[i]);
+    ok = ok && bl_builder_finish(builder, error);
     if (ok && zone && workload->jobs.count > 0)
         workload->utc_offset =
             bl_zone_offset(zone, workload->epoch * BL_SECOND + workload->jobs.items[0].submit);
     bl_zone_close(zone);
-    bl_builder_free(&builder);
+    bl_builder_free(builder);
     if (!ok)
         bl_workload_free(workload);
     return ok;

@@ -17,6 +17,9 @@ typedef struct bl_record {
     bl_time submit, eligible, runtime, limit, wait; /* each within +-BL_TIME_MAX, if recorded */
     int64_t cores, gpus, nodes, memory;             /* for the whole job; unknown unless positive */
     const char *id, *user, *account, *queue, *app, *features; /* NULL or "" if unknown */
+    const char *array; /* the job array that it is a task of; likewise */
+    const char *needs; /* a text of sim/resource.h; likewise */
+    bl_time patience;  /* only with BL_JOB_IMPATIENT */
     bl_usage used;
     uint16_t flags;    /* bl_job_flag */
     const char *after; /* the ids of the jobs that it follows, such as "3&4"; may be NULL */
@@ -33,6 +36,10 @@ typedef struct bl_record {
                  .limit = BL_NOT_RECORDED,                                                         \
                  .wait = BL_NOT_RECORDED,                                                          \
                  .used = BL_USAGE_UNKNOWN})
+
+/* Makes the record that of a job which never started, and was cancelled at `when`. It is false, and
+ * changes nothing, if the job had not joined the queue by then. */
+bool bl_record_cancel(bl_record *record, bl_time when);
 
 /* Why a job is in the workload's `unreplayed`. Counted last, as a later row may replace it. */
 typedef struct bl_postponed_drop {
@@ -56,6 +63,9 @@ typedef struct bl_builder {
      * in order of id, as the scheduler had them. */
     bool is_in_order_of_ends;
 
+    /* What this file's reader keeps from one file to the next. It starts as NULL. */
+    void *kept;
+
     /* The builder's own. */
     bool removes_overlaps;
     bl_names fingerprints;
@@ -70,6 +80,11 @@ typedef struct bl_reader {
     bool (*recognise)(const char *start);
     /* Passes every record of builder->text to bl_builder_add or bl_builder_drop. */
     bool (*read)(bl_builder *builder, bl_error *error);
+    /* These two are for a reader that sets builder->kept. The first adds the records that only all
+     * the files together show. The second frees what was kept, and is called after a failure too.
+     */
+    bool (*finish)(bl_builder *builder, bl_error *error);
+    void (*forget)(void *kept);
 } bl_reader;
 
 /* Makes the record a job, or counts it as dropped. Errors and tallies point to `line`. */

@@ -32,9 +32,16 @@ static bool write_window(const cli_call *call, const bl_workload *log, log_write
         return false;
     bl_workload part = *log;
     part.jobs = (bl_jobs){window.count ? log->jobs.items + window.first : NULL, window.count, 0};
-    if (!writer(output->file, &part, error) || !bl_output_commit(output, error))
+    bl_notes losses = {0};
+    bool ok = (writer != bl_swf_write || bl_swf_note_losses(&part, &losses, error)) &&
+              writer(output->file, &part, error) && bl_output_commit(output, error);
+    if (ok) {
+        cli_print_notes(&log->notes);
+        cli_print_notes(&losses);
+    }
+    bl_notes_free(&losses);
+    if (!ok)
         return false;
-    cli_print_notes(&log->notes);
     fprintf(stderr, "Wrote %s to %s", bl_human_tally((double)window.count, "job").text,
             ((const write_config *)call->config)->output);
     if (log->records > log->jobs.count)

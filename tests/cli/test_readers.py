@@ -210,3 +210,68 @@ class SwfZone(ReaderCase):
         log = self.write("z.swf", f"; UnixStartTime: {T0}\n; TimeZoneString: Asia/Tokyo\n" +
                          support.swf_line(1, 0, 10, 1))
         self.assertEqual(self.json("inspect", log)["log"]["first_submit"], "2023-11-15T07:13:20")
+
+
+class ArraysCancelsAndLicences(ReaderCase):
+    HEADER = "job_id,submit,runtime,cores,limit,array,cancel,licenses\n"
+    LOG = HEADER + '1,0,60,1,90,a,,matlab:2\n2,0,60,1,90,a,1,"matlab, ansys:3"\n3,20,,1,90,,2m,NA\n'
+    COLUMNS = "runtime array cancel licenses"
+
+    def notes(self, log):
+        return " ".join(self.json("inspect", log)["notes"])
+
+    def test_they_survive_converting_twice(self):
+        expected = [(60, "a", "", "matlab:2"), (60, "a", "1s", "matlab:1,ansys:3"),
+                    ("", "", 120, "")]
+        self.assertEqual(self.jobs(self.COLUMNS, self.write("log.csv", self.LOG)), expected)
+        once = (self.folder / "read.csv").read_text()
+        self.assertEqual(once.splitlines()[0].split(",")[-4:], "wait array cancel licenses".split())
+        self.assertEqual(self.jobs(self.COLUMNS, self.write("once.csv", once)), expected)
+
+    def test_cancel_takes_any_form_that_submit_does(self):
+        log = self.write("log.csv", "id,in,run,n,out\n1,2025-03-01 10:00,60,1,1 Mar 2025 11:00\n")
+        names = "job_id=id,submit=in,runtime=run,cores=n,cancel=out"
+        (submit, cancel), = self.jobs("submit cancel", log, "--columns", names)
+        self.assertEqual(cancel - submit, 3600)
+        log = self.write("log.csv", "in,runtime,cores,cancel\n1,60,1,2\n")
+        self.assertEqual(self.jobs("cancel", log, "--columns", "submit=in:min"), [(120,)])
+
+    def test_dates_saved_as_day_numbers_are_noticed(self):
+        log = self.write("log.csv", self.HEADER + "1,45730.33,60,1,90,,45730.35,\n")
+        self.assertIn("look like a spreadsheet's day numbers", self.notes(log))
+
+    def test_swf_says_what_it_loses(self):
+        done = self.batchlab("convert", self.write("log.csv", self.LOG), "-o", "log.swf")
+        for words in ("licences of 2 jobs", "arrays of 2 jobs", "cancel times of 1 job",
+                      "status 5 for 1 job"):
+            self.assertIn(words, " ".join(done.stderr.split()))
+
+    def test_columns_of_those_names_may_mean_something_else(self):
+        for cancels, saying in [(("no", "yes"), "log.csv:2: column 'cancel': 'no' is not"),
+                                (("1", "0"), "log.csv:3: column 'cancel': '0' is before"),
+                                (("1", "1"), "holds only 0 and 1")]:
+            submit = int(cancels[1] == "0")
+            log = self.write("log.csv", f"{self.HEADER}1,0,60,1,90,5,{cancels[0]},3\n"
+                                        f"2,{submit},9,1,90,6,{cancels[1]},4\n")
+            self.assertIn(saying, self.notes(log))
+            self.assertIn("log.csv:2: column 'licenses': '3' is not", self.notes(log))
+            self.assertNotIn("cancel times", self.batchlab("convert", log, "-o", "o.swf").stderr)
+            self.assertEqual([row[2:] for row in self.jobs(self.COLUMNS, log)],
+                             [(cell if cell.isalpha() else float(cell), count)
+                              for cell, count in zip(cancels, (3, 4))])
+
+    def test_formulas_can_still_use_them(self):
+        log = self.write("log.csv", self.HEADER + "1,0,60,1,90,2,30,3\n")
+        self.write("rules.csv", "name,job_type,allocation\ndefault,RESOURCE_PARAMS_COMMAND,"
+                                "-n 1 --mem 1G --time {array}*{cancel}*{licenses}\n")
+        self.batchlab("run", log, "--procs", 1, "--requests", "rules.csv", "--jobs-out", "j.csv")
+        self.assertEqual(self.rows("j.csv")[0]["requested_time"], "180")
+
+    def test_an_odd_cell_among_clear_ones_is_an_error_in_either_order(self):
+        for good, bad, saying in [("5m,", "soon,", "column 'cancel': 'soon'"),
+                                  ("5m,", "9,", "before the job's submit time"),
+                                  (",a:1", ",a:x", "column 'licenses': 'a:x'")]:
+            for line, cells in (3, (good, bad)), (2, (bad, good)):
+                rows = "".join(f"1,10,60,1,90,,{cell}\n" for cell in cells)
+                self.fails("inspect", self.write("log.csv", self.HEADER + rows),
+                           saying=[f"log.csv:{line}:", saying, "rename it"])

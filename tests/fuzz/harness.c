@@ -18,6 +18,7 @@ static const char jobs[] =
 
 static const char cluster[] = "NodeName=cpu[1-2] CPUs=16 RealMemory=65536\n"
                               "NodeName=gpu1 CPUs=16 RealMemory=131072 Gres=gpu:4\n"
+                              "Licenses=matlab:2,ansys\n"
                               "SelectType=select/cons_tres\n"
                               "PriorityType=priority/multifactor\n"
                               "PriorityWeightFairshare=1000\n"
@@ -91,8 +92,10 @@ static bool generate(const bl_options *options, bl_workload *log, bl_error *erro
 static bool read_logs(const bl_scenario *scenario, bl_workload *log, bl_error *error)
 {
     bl_options options = bl_scenario_options(scenario);
-    bl_read_options how = {
-        .format = options.input_format, .timezone = options.timezone, .columns = options.columns};
+    bl_read_options how = {.format = options.input_format,
+                           .timezone = options.timezone,
+                           .columns = options.columns,
+                           .replay_cancelled = !options.timezone};
     const char *paths[] = {bl_scenario_value(scenario, "log", 0),
                            bl_scenario_value(scenario, "log", 1)};
     return bl_workload_read(log, paths, paths[1] ? 2 : 1, &how, error);

@@ -17,14 +17,21 @@ typedef enum kind {
 static const struct {
     const char *name;
     kind kind;
-} ours[BL_COLUMN_COUNT] = {{"job_id", TEXT},      {"submit", TIME},     {"runtime", TIME},
-                           {"cores", NUMBER},     {"limit", TIME},      {"nodes", NUMBER},
-                           {"memory", SIZE},      {"gpus", NUMBER},     {"user", TEXT},
-                           {"account", TEXT},     {"queue", TEXT},      {"app", TEXT},
-                           {"wait", TIME},        {"features", TEXT},   {"cpu_time", TIME},
-                           {"peak_memory", SIZE}, {"bytes_read", SIZE}, {"bytes_written", SIZE},
-                           {"after", TEXT},       {"think", TIME},      {"start", TIME},
-                           {"end", TIME}};
+} ours[BL_COLUMN_COUNT] = {
+    {"job_id", TEXT},     {"submit", TIME},        {"runtime", TIME},  {"cores", NUMBER},
+    {"limit", TIME},      {"nodes", NUMBER},       {"memory", SIZE},   {"gpus", NUMBER},
+    {"user", TEXT},       {"account", TEXT},       {"queue", TEXT},    {"app", TEXT},
+    {"wait", TIME},       {"features", TEXT},      {"cpu_time", TIME}, {"peak_memory", SIZE},
+    {"bytes_read", SIZE}, {"bytes_written", SIZE}, {"after", TEXT},    {"think", TIME},
+    {"start", TIME},      {"end", TIME},           {"array", TEXT},    {"cancel", TIME}};
+
+const char *bl_job_column_name(size_t column)
+{
+    if (column < BL_COLUMN_FIRST_NEED)
+        return ours[column].name;
+    const bl_resource_type *type = bl_extra_type(column - BL_COLUMN_FIRST_NEED);
+    return type ? type->name : NULL;
+}
 
 static const char *const with_runtime[] = {"job_id", "submit", "runtime", "cores", NULL};
 static const char *const with_end[] = {"job_id", "submit", "start", "end", "cores", NULL};
@@ -46,10 +53,12 @@ static char *trim(char *text)
 static bool find_ours(const char *name, size_t *column, bl_error *error)
 {
     bl_suggestion suggestion = {.unknown = name};
-    for (*column = 0; *column < BL_COLUMN_COUNT; ++*column) {
-        if (strcasecmp(name, ours[*column].name) == 0)
+    const char *known;
+    for (*column = 0; *column < BL_COLUMN_COUNT && (known = bl_job_column_name(*column));
+         ++*column) {
+        if (strcasecmp(name, known) == 0)
             return true;
-        bl_suggestion_offer(&suggestion, ours[*column].name);
+        bl_suggestion_offer(&suggestion, known);
     }
     return bl_fail_unknown(&suggestion, "column", error);
 }
@@ -128,9 +137,13 @@ static bool place(const bl_csv *csv, const request *self, bl_job_columns *column
 {
     size_t *at = columns->at;
     for (size_t i = 0; i < BL_COLUMN_COUNT; i++) {
-        columns->namesakes[i] = bl_csv_column(csv, ours[i].name);
+        const char *name = bl_job_column_name(i);
+        columns->namesakes[i] = name ? bl_csv_column(csv, name) : BL_CSV_ABSENT;
+        columns->is_named[i] = self->theirs[i] != NULL;
         at[i] = self->theirs[i] ? bl_csv_column(csv, self->theirs[i]) : columns->namesakes[i];
     }
+    if (columns->units[BL_COLUMN_CANCEL] == 0)
+        columns->units[BL_COLUMN_CANCEL] = columns->units[BL_COLUMN_SUBMIT];
     /* Beside a run time, a start and an end that were not asked for are extras like any other. */
     for (size_t i = BL_COLUMN_START; i <= BL_COLUMN_END; i++)
         if (at[BL_COLUMN_RUNTIME] != BL_CSV_ABSENT && !self->theirs[i])

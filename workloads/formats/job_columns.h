@@ -3,6 +3,7 @@
 #define BL_WORKLOADS_FORMATS_JOB_COLUMNS_H
 
 #include "base/csv.h"
+#include "workloads/needs.h"
 
 typedef enum bl_job_column {
     BL_COLUMN_ID,
@@ -27,17 +28,27 @@ typedef enum bl_job_column {
     BL_COLUMN_THINK,
     BL_COLUMN_START,
     BL_COLUMN_END,
-    BL_COLUMN_COUNT
+    /* The columns from here on are also kept as text for formulas, which could use their names
+     * before they had a meaning. */
+    BL_COLUMN_ARRAY,
+    BL_COLUMN_CANCEL,
+    BL_COLUMN_FIRST_NEED, /* there is one for each bl_extra_type */
+    BL_COLUMN_COUNT = BL_COLUMN_FIRST_NEED + BL_EXTRA_TYPES_MAX
 } bl_job_column;
 
 typedef struct bl_job_columns {
     size_t at[BL_COLUMN_COUNT];        /* a position, or BL_CSV_ABSENT */
     size_t namesakes[BL_COLUMN_COUNT]; /* the same for the column with our name, used or not */
-    double units[BL_COLUMN_COUNT];     /* of a plain number, in milliseconds, bytes or things; 0 if
-                                          unset */
+    bool is_named[BL_COLUMN_COUNT];    /* whether --columns asked for it */
+    /* What a plain number counts, in milliseconds, bytes or things; 0 if --columns does not say. */
+    double units[BL_COLUMN_COUNT];
 } bl_job_columns;
 
-/* Opens the table and finds its columns. `option` is the text of --columns, or NULL. */
+/* Our name for a column; NULL for that of a type of extra which does not exist. */
+const char *bl_job_column_name(size_t column);
+
+/* Opens the table and finds its columns. `option` is the text of --columns, or NULL. The caller
+ * closes the table. Fails if the option is faulty or a required column is missing. */
 bl_csv *bl_job_columns_open(bl_text *text, const char *option, bl_job_columns *columns,
                             bl_error *error);
 

@@ -7,6 +7,15 @@
 #include "workloads/formats/job_columns.h"
 #include "workloads/formats/table.h"
 
+/* A file may use a column such as `cancel` or `licenses` for a purpose of its own, as tables
+ * written before those had a meaning do. So a cell that cannot be what we mean by it is at first
+ * only remembered. If no cell of the column is clearly ours, that leads to a note. If one is, the
+ * odd cell is a mistake that would change the answer, and is an error. */
+typedef struct evidence {
+    bool has_clear_cell;
+    char *complaint; /* about the first odd cell; NULL if there is none */
+} evidence;
+
 typedef struct table {
     bl_builder *builder;
     bl_csv *csv;
@@ -14,6 +23,9 @@ typedef struct table {
     bl_name *places;             /* of each of the file's columns among the extras; 0 for none */
     size_t submits, day_numbers; /* submit times, and those that could be a spreadsheet's dates */
     bool has_day_fraction;
+    evidence columns_seen[BL_COLUMN_COUNT];
+    bool cancel_has_gaps; /* some row leaves `cancel` empty */
+    bl_needs_text needs;
 } table;
 
 typedef bool cell_reader(bl_csv *csv, size_t column, int64_t *value, bl_error *error);
@@ -29,7 +41,8 @@ static bool is_missing(const table *self, bl_job_column column)
     static const char *const marks[] = {"-",   "-1",   "-1.0", "-1,0",    "NA",       "N/A",
                                         "NaN", "null", "None", "Unknown", "UNLIMITED"};
     const char *text = text_of(self, column);
-    for (size_t i = 0; self->builder->options->columns && *text && i < BL_COUNT(marks); i++)
+    bool has_marks = self->builder->options->columns || column >= BL_COLUMN_ARRAY;
+    for (size_t i = 0; has_marks && *text && i < BL_COUNT(marks); i++)
         if (strcasecmp(text, marks[i]) == 0)
             return true;
     return !*text;
@@ -115,6 +128,96 @@ static bool read_usage(table *self, bl_usage *used, bl_error *error)
     return true;
 }
 
+/* Takes the outcome of reading a cell, which has left `error` set unless it `is_valid`. */
+static bool weigh_cell(table *self, bl_job_column column, bool is_valid, bool is_clear,
+                       bl_error *error)
+{
+    evidence *seen = &self->columns_seen[column];
+    seen->has_clear_cell |= self->columns.is_named[column] || (is_valid && is_clear);
+    if (!is_valid && bl_error_is_memory(error))
+        return false;
+    if (!is_valid && !seen->complaint && !(seen->complaint = bl_strdup(error->message, error)))
+        return false;
+    return !seen->complaint || !seen->has_clear_cell ||
+           bl_fail(error, "%s. Correct the cell or, if the column means something else, rename it",
+                   seen->complaint);
+}
+
+/* A row with a cancel time and no run time is of a job that never ran. */
+static bool read_cancel(table *self, bl_record *record, bl_error *error)
+{
+    if (is_missing(self, BL_COLUMN_CANCEL) || record->submit < 0) {
+        self->cancel_has_gaps = true;
+        return true;
+    }
+    const char *text = text_of(self, BL_COLUMN_CANCEL);
+    bl_time when = 0;
+    bool is_valid = read_moment(self, BL_COLUMN_CANCEL, record->submit, &when, error);
+    if (is_valid && when < record->submit) {
+        bl_error_set(error, "'%.60s' is before the job's submit time, on whose clock it is", text);
+        is_valid = bl_csv_blame(self->csv, self->columns.at[BL_COLUMN_CANCEL], error);
+    }
+    bool never_ran = is_valid && record->runtime <= 0 && bl_record_cancel(record, when);
+    if (is_valid) {
+        record->flags |= BL_JOB_IMPATIENT;
+        record->patience = when - record->submit;
+    }
+    bool could_be_flag = strcmp(text, "0") == 0 || strcmp(text, "1") == 0;
+    return weigh_cell(self, BL_COLUMN_CANCEL, is_valid, never_ran || !could_be_flag, error);
+}
+
+static bool read_needs(table *self, bl_record *record, bl_error *error)
+{
+    const bl_resource_type *type;
+    self->needs.count = 0;
+    for (bl_job_column column = BL_COLUMN_FIRST_NEED;
+         (type = bl_extra_type(column - BL_COLUMN_FIRST_NEED)); column++) {
+        if (is_missing(self, column))
+            continue;
+        const char *text = text_of(self, column);
+        bool is_valid = strcmp(text, "0") == 0 || bl_needs_read(&self->needs, type, text, error) ||
+                        bl_csv_blame(self->csv, self->columns.at[column], error);
+        if (!weigh_cell(self, column, is_valid, !type->is_family || strchr(text, ':'), error))
+            return false;
+    }
+    record->needs = bl_needs_so_far(&self->needs);
+    return true;
+}
+
+static void forget_cancel_times(bl_jobs *jobs, size_t first)
+{
+    for (size_t i = first; i < jobs->count; i++) {
+        jobs->items[i].flags &= (uint16_t)~BL_JOB_IMPATIENT;
+        jobs->items[i].patience = 0;
+    }
+}
+
+/* Says which columns were not understood. The file's jobs begin at `first_job`. */
+static bool settle_columns(table *self, size_t first_job, bl_error *error)
+{
+    bl_workload *workload = self->builder->workload;
+    const evidence *cancel = &self->columns_seen[BL_COLUMN_CANCEL];
+    if (!cancel->has_clear_cell && (cancel->complaint || !self->cancel_has_gaps) &&
+        workload->jobs.count > first_job) {
+        forget_cancel_times(&workload->jobs, first_job);
+        if (!cancel->complaint &&
+            !bl_note(
+                &workload->notes, error,
+                "%s: the column cancel holds only 0 and 1, which are not taken for times. Write "
+                "1s if they are.",
+                bl_text_name(self->builder->text)))
+            return false;
+    }
+    for (size_t column = 0; column < BL_COLUMN_COUNT; column++)
+        if (self->columns_seen[column].complaint &&
+            !bl_note(
+                &workload->notes, error,
+                "%s. Such cells have no effect on the schedule, and are kept only for formulas.",
+                self->columns_seen[column].complaint))
+            return false;
+    return true;
+}
+
 static bool read_record(table *self, bl_record *record, bl_error *error)
 {
     record->id = text_of(self, BL_COLUMN_ID);
@@ -124,7 +227,9 @@ static bool read_record(table *self, bl_record *record, bl_error *error)
     record->app = text_of(self, BL_COLUMN_APP);
     record->features = text_of(self, BL_COLUMN_FEATURES);
     record->after = text_of(self, BL_COLUMN_AFTER);
+    record->array = is_missing(self, BL_COLUMN_ARRAY) ? NULL : text_of(self, BL_COLUMN_ARRAY);
     return read_usage(self, &record->used, error) && read_times(self, record, error) &&
+           read_cancel(self, record, error) && read_needs(self, record, error) &&
            read_count(self, BL_COLUMN_CORES, &record->cores, error) &&
            read_count(self, BL_COLUMN_NODES, &record->nodes, error) &&
            read_count(self, BL_COLUMN_GPUS, &record->gpus, error) &&
@@ -140,7 +245,7 @@ static bool place_extras(table *self, bl_error *error)
     for (size_t column = 0; self->places && column < count; column++) {
         const char *name = bl_csv_column_name(self->csv, column);
         bool extra = *name;
-        for (size_t field = 0; field < BL_COLUMN_COUNT; field++)
+        for (size_t field = 0; field < BL_COLUMN_ARRAY; field++)
             extra &= self->columns.at[field] != column && self->columns.namesakes[field] != column;
         if (extra && !bl_extras_add_column(&self->builder->workload->extras, name,
                                            &self->places[column], error))
@@ -157,14 +262,23 @@ static void watch_for_day_numbers(table *self, bl_time submit)
     self->has_day_fraction |= submit > 0 && submit % BL_SECOND != 0;
 }
 
-static bool refuse_day_numbers(const table *self, bl_error *error)
+/* In a table with our own names they may well be seconds, so there they only get a note. */
+static bool check_day_numbers(const table *self, bl_error *error)
 {
-    return !self->builder->options->columns || self->columns.units[BL_COLUMN_SUBMIT] > 0 ||
-           !self->has_day_fraction || self->day_numbers < self->submits ||
-           bl_fail(error,
+    if (self->columns.units[BL_COLUMN_SUBMIT] > 0 || !self->has_day_fraction ||
+        self->day_numbers < self->submits)
+        return true;
+    const char *file = bl_text_name(self->builder->text);
+    if (!self->builder->options->columns)
+        return bl_note(
+            &self->builder->workload->notes, error,
+            "%s: the submit times are read as seconds, but look like a spreadsheet's day "
+            "numbers. If they are, save them as dates.",
+            file);
+    return bl_fail(error,
                    "%s: the submit times look like a spreadsheet's day numbers; save them as "
                    "dates, or if they are seconds, put :s after their column in --columns",
-                   bl_text_name(self->builder->text));
+                   file);
 }
 
 static bool read_job(void *state, bl_error *error)
@@ -187,11 +301,15 @@ static bool read_job(void *state, bl_error *error)
 static bool read_jobs(bl_builder *builder, bl_error *error)
 {
     table self = {.builder = builder};
+    size_t first_job = builder->workload->jobs.count;
     self.csv = bl_job_columns_open(builder->text, builder->options->columns, &self.columns, error);
     bool ok =
         self.csv && place_extras(&self, error) &&
         bl_table_read(builder, self.csv, self.columns.at[BL_COLUMN_ID], read_job, &self, error) &&
-        refuse_day_numbers(&self, error);
+        check_day_numbers(&self, error) && settle_columns(&self, first_job, error);
+    for (size_t column = 0; column < BL_COLUMN_COUNT; column++)
+        free(self.columns_seen[column].complaint);
+    free(self.needs.items);
     free(self.places);
     bl_csv_close(self.csv);
     return ok;

@@ -1,13 +1,16 @@
 /* Accounting logs of PBS Pro, OpenPBS and Torque: `STAMP;TYPE;ID;key=value ...`. An end record
- * holds all that is known of a job, so it does not matter which files hold its other records. */
+ * holds all that is known of a job, so it does not matter which files hold its other records. Only
+ * jobs that were deleted while they waited need those; see pbs_queue.h. */
 #include <math.h>
 #include <string.h>
 
 #include "base/units.h"
+#include "workloads/formats/pbs_queue.h"
 #include "workloads/formats/pbs_resources.h"
 #include "workloads/reader.h"
 
 #define DAMAGED "damaged", "not a well-formed accounting record"
+#define OTHER_EVENT "other_event", "not a job's end, but its queueing, its start or the like"
 
 enum {
     USER,
@@ -67,6 +70,7 @@ static const char *const keys[KEY_COUNT] = {"user",
 typedef struct entry {
     char *values[KEY_COUNT]; /* never NULL */
     bool damaged;
+    bl_label array;
 } entry;
 
 static bool starts_pair(const char *text)
@@ -207,21 +211,47 @@ static const char *account_of(const entry *self)
     return *project && strcmp(project, "_pbs_project_default") != 0 ? project : self->values[GROUP];
 }
 
+/* The 77 of 77[3].server, or of old Torque's 77-3.server; "" for a job that is in no array. */
+static bl_label array_of(const char *id)
+{
+    size_t digits = strspn(id, "0123456789");
+    bool is_task =
+        (id[digits] == '[' || id[digits] == '-') && id[digits + 1] >= '0' && id[digits + 1] <= '9';
+    return is_task ? bl_labelf("%.*s", (int)digits, id) : (bl_label){""};
+}
+
+/* The record points into `self` and `message`. */
+static bool read_entry(const char *id, char *message, entry *self, bl_record *record,
+                       bl_error *error)
+{
+    *self = (entry){.array = array_of(id)};
+    split_pairs(message, self);
+    *record = BL_BLANK_RECORD;
+    record->id = id;
+    record->array = self->array.text;
+    record->user = self->values[USER];
+    record->account = account_of(self);
+    record->queue = self->values[QUEUE];
+    record->app = self->values[JOB_NAME];
+    read_times(self, time_of(self, START), record);
+    return read_resources(self, record, error);
+}
+
+/* A job that is held has an etime of 0, and is not in the queue. */
+static bool cancel_unless_held(entry *self, bl_record *record, bl_time when)
+{
+    return (!*self->values[ELIGIBLE] || time_of(self, ELIGIBLE) > 0) &&
+           bl_record_cancel(record, when);
+}
+
 static bool read_attempt(bl_builder *builder, const char *id, char *message, bool requeued,
                          bl_error *error)
 {
-    entry self = {0};
-    split_pairs(message, &self);
-    bl_record record = BL_BLANK_RECORD;
-    record.id = id;
-    record.user = self.values[USER];
-    record.account = account_of(&self);
-    record.queue = self.values[QUEUE];
-    record.app = self.values[JOB_NAME];
-    bl_time start = time_of(&self, START);
-    read_times(&self, start, &record);
-    if (!read_resources(&self, &record, error))
+    entry self;
+    bl_record record;
+    if (!read_entry(id, message, &self, &record, error))
         return false;
+    bl_time start = time_of(&self, START);
     if (self.damaged)
         return bl_builder_drop(builder, DAMAGED, error);
     if (requeued) {
@@ -231,10 +261,65 @@ static bool read_attempt(bl_builder *builder, const char *id, char *message, boo
         record.wait = BL_NOT_RECORDED;
         record.drop_reason = "requeued";
         record.drop_meaning = "an attempt after which the job was queued again";
-    } else if (start == 0) {
+    } else if (start == 0 && !(builder->options->replay_cancelled &&
+                               cancel_unless_held(&self, &record, time_of(&self, END)))) {
         return bl_builder_drop(builder, "never_started", "it ended without having run", error);
     }
     return bl_builder_add(builder, &record, error);
+}
+
+/* The first deletion of each job is counted here, either as that job or as one more event. */
+static bool add_deleted(bl_builder *builder, const char *id, const bl_pbs_history *job,
+                        bl_error *error)
+{
+    entry self;
+    bl_record record;
+    builder->line = job->line;
+    if (!job->request || strstr(id, "[]"))
+        return bl_builder_drop(builder, OTHER_EVENT, error);
+    if (!read_entry(id, job->request, &self, &record, error))
+        return false;
+    if (self.damaged || record.cores > BL_CORES_MAX)
+        return bl_builder_drop(builder, DAMAGED, error);
+    if (record.submit < 0)
+        return bl_builder_drop(
+            builder, "no_request_record",
+            "deleted while it waited, but its Q record has no request, as in Torque", error);
+    /* Stamps are on the server's clocks, whose zone may not be known, so only their difference is
+     * used. */
+    bl_time when = BL_MAX(time_of(&self, QUEUED), record.submit) + job->deleted - job->queued;
+    return cancel_unless_held(&self, &record, when) ? bl_builder_add(builder, &record, error)
+                                                    : bl_builder_drop(builder, OTHER_EVENT, error);
+}
+
+static bool add_all_deleted(bl_builder *builder, bl_error *error)
+{
+    const bl_pbs_queue *queue = builder->kept;
+    for (bl_name id = 1; id <= queue->jobs.count; id++) {
+        const bl_pbs_history *job = &queue->jobs.items[id - 1];
+        if (job->line && !add_deleted(builder, bl_names_text(&queue->ids, id), job, error))
+            return false;
+    }
+    return true;
+}
+
+static void forget_queue(void *queue)
+{
+    bl_pbs_queue_free(queue);
+    free(queue);
+}
+
+/* `line` starts with a stamp such as 03/02/2025 12:10:00, whose month is first. */
+static bool follow(bl_builder *builder, const char *line, bl_pbs_event event,
+                   bool *is_first_deletion, bl_error *error)
+{
+    bl_instant stamp;
+    if (!bl_parse_date(bl_labelf("%.4s/%.5s %.8s", line + 6, line, line + 11).text, builder->zone,
+                       &stamp, error))
+        return true;
+    event.stamp = stamp.earlier;
+    event.line = bl_text_line_number(builder->text);
+    return bl_pbs_queue_follow(builder->kept, &event, is_first_deletion, error);
 }
 
 static bool starts_record(const char *line)
@@ -255,9 +340,13 @@ static bool read_line(bl_builder *builder, char *line, bl_error *error)
         return bl_builder_drop(builder, DAMAGED, error);
     char *type = strchr(line, ';') + 1, *message = type + 2;
     const char *id = strsep(&message, ";");
+    bool is_counted_later = false;
+    if (builder->kept &&
+        !follow(builder, line, (bl_pbs_event){*type, id, .message = message ? message : ""},
+                &is_counted_later, error))
+        return false;
     if (*type != 'E' && *type != 'R')
-        return bl_builder_drop(builder, "other_event",
-                               "not a job's end, but its queueing, its start or the like", error);
+        return is_counted_later || bl_builder_drop(builder, OTHER_EVENT, error);
     if (!message)
         return bl_builder_drop(builder, DAMAGED, error);
     if (strstr(id, "[]"))
@@ -272,6 +361,9 @@ static bool read_log(bl_builder *builder, bl_error *error)
     char *line;
     size_t length;
     builder->may_repeat = true;
+    if (builder->options->replay_cancelled && !builder->kept &&
+        !(builder->kept = bl_alloc(1, sizeof(bl_pbs_queue), error)))
+        return false;
     while (bl_text_read_line(builder->text, &line, &length, error)) {
         if (!line)
             return true;
@@ -293,4 +385,6 @@ const bl_reader bl_pbs_reader = {
     .component = {.name = "pbs", .summary = "An accounting log of PBS Pro, OpenPBS or Torque"},
     .recognise = recognise,
     .read = read_log,
+    .finish = add_all_deleted,
+    .forget = forget_queue,
 };

@@ -28,6 +28,12 @@ enum field {
     THINK,
 };
 
+enum status {
+    FIRST_PART = 2,
+    LAST_PART = 4,
+    CANCELLED = 5,
+};
+
 static const char *const field_names[] = {
     "job number",           "submit time",      "wait",        "run time",
     "allocated processors", "CPU time",         "used memory", "requested processors",
@@ -119,7 +125,7 @@ static bool read_link(const bl_swf_row *row, bl_record *record, bl_error *error)
 static bool add_row(swf_file *file, const bl_swf_row *row, bl_error *error)
 {
     const double *values = row->values;
-    if (file->header.repeats_parts && values[STATUS] >= 2 && values[STATUS] <= 4)
+    if (file->header.repeats_parts && values[STATUS] >= FIRST_PART && values[STATUS] <= LAST_PART)
         return bl_builder_drop(file->builder, "job_part",
                                "part of a preempted job that also has a summary line", error);
     double size = values[REQUESTED] > 0 ? values[REQUESTED] : values[ALLOCATED];
@@ -141,6 +147,11 @@ static bool add_row(swf_file *file, const bl_swf_row *row, bl_error *error)
         .used = {job_total(values[CPU_TIME], size), job_total(values[USED_MEMORY], size * BL_KIB),
                  -1, -1},
     };
+    /* The format defines a wait only for jobs that start. The archive's logs give one that did not
+     * start the time until it was cancelled. */
+    if (values[STATUS] == CANCELLED && record.runtime <= 0 && record.wait > 0 &&
+        file->builder->options->replay_cancelled)
+        (void)bl_record_cancel(&record, record.submit + record.wait);
     return read_link(row, &record, error) ? bl_builder_add(file->builder, &record, error)
                                           : bl_text_blame(file->builder->text, error);
 }

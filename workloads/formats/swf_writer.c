@@ -7,6 +7,11 @@
 
 #include "base/units.h"
 #include "workloads/links.h"
+#include "workloads/needs.h"
+
+enum {
+    STATUS_CANCELLED = 5
+};
 
 typedef struct name_column {
     const bl_names *names;
@@ -81,14 +86,18 @@ static void write_id(FILE *out, const bl_job *jobs, size_t position, name_column
 static void write_job(FILE *out, const bl_job *job, const name_columns *columns)
 {
     double cores = job->cores;
-    fprintf(out, " %s %s %s %" PRId32 " %s %s %" PRId32 " %s %s -1",
-            bl_exact_seconds(job->eligible).text,
-            bl_exact_seconds(job->wait < 0 ? -BL_SECOND : job->wait).text,
-            bl_exact_seconds(job->runtime).text, job->cores,
-            per_processor(job->used.cpu_seconds, cores).text,
+    if (job->flags & BL_JOB_NEVER_RAN)
+        fprintf(out, " %s %s -1 -1", bl_exact_seconds(job->eligible).text,
+                bl_exact_seconds(job->submit + job->patience - job->eligible).text);
+    else
+        fprintf(out, " %s %s %s %" PRId32, bl_exact_seconds(job->eligible).text,
+                bl_exact_seconds(job->wait < 0 ? -BL_SECOND : job->wait).text,
+                bl_exact_seconds(job->runtime).text, job->cores);
+    fprintf(out, " %s %s %" PRId32 " %s %s %d", per_processor(job->used.cpu_seconds, cores).text,
             per_processor(job->used.peak_memory, cores * BL_KIB).text, job->cores,
             bl_exact_seconds(job->limit).text,
-            per_processor(job->memory > 0 ? (double)job->memory : -1, cores * BL_KIB).text);
+            per_processor(job->memory > 0 ? (double)job->memory : -1, cores * BL_KIB).text,
+            job->flags & BL_JOB_NEVER_RAN ? STATUS_CANCELLED : -1);
     write_name(out, columns->users, job->user);
     write_name(out, columns->accounts, job->account);
     write_name(out, columns->apps, job->app);
@@ -148,4 +157,42 @@ bool bl_swf_write(FILE *out, const bl_workload *workload, bl_error *error)
     }
     free(links.items);
     return true;
+}
+
+static bool note_loss(bl_notes *notes, const char *what, size_t jobs, bl_error *error)
+{
+    return jobs == 0 ||
+           bl_note(notes, error, "SWF has no place for the %s of %s; a .csv file would keep them.",
+                   what, bl_human_tally((double)jobs, "job").text);
+}
+
+static size_t count_needing(const bl_workload *workload, const bl_resource_type *type)
+{
+    size_t count = 0;
+    for (size_t i = 0; i < workload->jobs.count; i++)
+        count += bl_needs_have(bl_names_text(&workload->names.needs, workload->jobs.items[i].needs),
+                               type);
+    return count;
+}
+
+bool bl_swf_note_losses(const bl_workload *workload, bl_notes *notes, bl_error *error)
+{
+    size_t gpus = 0, arrays = 0, impatient = 0, never_ran = 0;
+    for (size_t i = 0; i < workload->jobs.count; i++) {
+        const bl_job *job = &workload->jobs.items[i];
+        gpus += job->gpus > 0;
+        arrays += job->array != 0;
+        impatient += (job->flags & BL_JOB_IMPATIENT) != 0;
+        never_ran += (job->flags & BL_JOB_NEVER_RAN) != 0;
+    }
+    const bl_resource_type *type;
+    for (size_t n = 0; (type = bl_extra_type(n)); n++)
+        if (!note_loss(notes, type->noun, count_needing(workload, type), error))
+            return false;
+    return note_loss(notes, "GPUs", gpus, error) && note_loss(notes, "arrays", arrays, error) &&
+           note_loss(notes, "cancel times", impatient - never_ran, error) &&
+           (never_ran == 0 || bl_note(notes, error,
+                                      "The file has status 5 for %s that never ran; read it with "
+                                      "--replay-cancelled, or such jobs are dropped.",
+                                      bl_human_tally((double)never_ran, "job").text));
 }

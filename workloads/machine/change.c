@@ -4,13 +4,14 @@
 #include <strings.h>
 
 #include "base/suggest.h"
+#include "workloads/needs.h"
 
 static bool change_groups(bl_machine *machine, const char *name, const char *key, const char *text,
                           bl_error *error)
 {
     bool is_count = strcasecmp(key, "count") == 0;
     bl_node_group unplaced = {0}, *last = NULL;
-    if (is_count && !bl_node_group_set(&unplaced, key, text, error))
+    if (is_count && !bl_node_group_set(machine, &unplaced, key, text, error))
         return false;
     bl_suggestion suggestion = {.unknown = name};
     for (size_t g = 0; g < machine->groups.count; g++) {
@@ -23,7 +24,7 @@ static bool change_groups(bl_machine *machine, const char *name, const char *key
         if (is_count) {
             group->count = BL_MIN(group->count, unplaced.count);
             unplaced.count -= group->count;
-        } else if (!bl_node_group_set(group, key, text, error)) {
+        } else if (!bl_node_group_set(machine, group, key, text, error)) {
             return false;
         }
     }
@@ -51,6 +52,8 @@ static bool change_queue(bl_machine *machine, const char *name, const char *key,
 static const char *cut_key(char *path)
 {
     char *dot = strstr(path, ".power.");
+    for (char *at = path; !dot && (at = strchr(at, '.')); at++)
+        dot = bl_extra_type_of_key(at + 1, BL_ON_NODES) ? at : NULL;
     if (!dot)
         dot = strrchr(path, '.');
     if (!dot)
@@ -62,6 +65,8 @@ static const char *cut_key(char *path)
 static bool change(bl_machine *machine, char *text, bl_error *error)
 {
     char *name = strsep(&text, "=");
+    if (text && bl_extra_type_of_key(name, BL_MACHINE_WIDE))
+        return bl_extra_set(machine, NULL, name, text, error);
     const char *part = strsep(&name, "."), *key = name ? cut_key(name) : NULL;
     if (text && !name && strcasecmp(part, "sharing") == 0)
         return bl_sharing_set(machine, text, error);
@@ -69,7 +74,13 @@ static bool change(bl_machine *machine, char *text, bl_error *error)
         return change_groups(machine, name, key, text, error);
     if (text && key && strcasecmp(part, "queues") == 0)
         return change_queue(machine, name, key, text, error);
-    return bl_fail(error, "write nodes.GROUP.KEY=VALUE, queues.QUEUE.KEY=VALUE or sharing=HOW");
+    bl_error_set(error, "write nodes.GROUP.KEY=VALUE, queues.QUEUE.KEY=VALUE");
+    const bl_resource_type *type;
+    for (size_t n = 0; (type = bl_extra_type(n)); n++)
+        if (type->scope == BL_MACHINE_WIDE)
+            bl_error_append(error, ", %s%s=COUNT", type->name, type->is_family ? ".NAME" : "");
+    bl_error_append(error, " or sharing=HOW");
+    return false;
 }
 
 bool bl_machine_change(bl_machine *machine, const char *setting, bl_error *error)

@@ -7,6 +7,7 @@
 #include "base/suggest.h"
 #include "base/units.h"
 #include "sim/workload.h"
+#include "workloads/needs.h"
 
 /* A group's and a queue's keys in the types that parameters have. Texts are NULL unless set. */
 typedef struct group_fields {
@@ -82,8 +83,40 @@ static bool replace_text(char **owned, const char *text, bl_error *error)
     return true;
 }
 
-bool bl_node_group_set(bl_node_group *group, const char *key, const char *text, bl_error *error)
+const bl_resource_type *bl_extra_type_of_key(const char *key, bl_scope scope)
 {
+    size_t length = strcspn(key, ".");
+    const bl_resource_type *type;
+    for (size_t n = 0; (type = bl_extra_type(n)); n++)
+        if (type->scope == scope && strncasecmp(key, type->name, length) == 0 &&
+            !type->name[length])
+            break;
+    return type;
+}
+
+bool bl_extra_set(bl_machine *machine, bl_node_group *group, const char *key, const char *text,
+                  bl_error *error)
+{
+    const bl_resource_type *type = bl_extra_type_of_key(key, group ? BL_ON_NODES : BL_MACHINE_WIDE);
+    const char *dot = strchr(key, '.');
+    int64_t amount;
+    if (type->is_family && !dot)
+        return bl_fail(error, "%s: say which, as in %s.NAME=2 or, in a file, {\"NAME\": 2}", key,
+                       key);
+    if (!type->is_family && dot)
+        return bl_fail(error, "%.100s: give %s a plain number", key, type->name);
+    return (bl_parse_integer(text, &amount, error) || bl_fail_in(error, "%.100s", key)) &&
+           bl_machine_stock(machine, group, type, dot ? dot + 1 : "", amount, error);
+}
+
+bool bl_node_group_set(bl_machine *machine, bl_node_group *group, const char *key, const char *text,
+                       bl_error *error)
+{
+    if (bl_extra_type_of_key(key, BL_ON_NODES))
+        return bl_extra_set(machine, group, key, text, error);
+    if (bl_extra_type_of_key(key, BL_MACHINE_WIDE))
+        return bl_fail(error, "%.100s: these serve the whole machine, and are no key of a group",
+                       key);
     group_fields fields = {.count = group->count,
                            .cores = group->each.cores,
                            .memory = group->each.memory,

@@ -9,10 +9,18 @@ bl_queue *bl_machine_queue(const bl_machine *machine, const char *name);
 
 /* Each checks `text` and sets one key, leaving the machine's totals to bl_machine_finish. Lists are
  * separated by commas. An error names the key. */
-bool bl_node_group_set(bl_node_group *group, const char *key, const char *text, bl_error *error);
+bool bl_node_group_set(bl_machine *machine, bl_node_group *group, const char *key, const char *text,
+                       bl_error *error);
 bool bl_queue_set(bl_machine *machine, bl_queue *queue, const char *key, const char *text,
                   bl_error *error);
 bool bl_sharing_set(bl_machine *machine, const char *text, bl_error *error);
+
+/* The type of extra, of this scope, that a key such as `licenses.matlab` starts with; else NULL. */
+const bl_resource_type *bl_extra_type_of_key(const char *key, bl_scope scope);
+
+/* Sets the amount of an extra from such a key. `group` is NULL for one that is machine-wide. */
+bool bl_extra_set(bl_machine *machine, bl_node_group *group, const char *key, const char *text,
+                  bl_error *error);
 
 /* What no single key can show, such as limits that contradict each other. */
 bool bl_queue_validate(const bl_queue *queue, bl_error *error);

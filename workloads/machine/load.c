@@ -6,13 +6,14 @@
 #include "base/json.h"
 #include "base/preset.h"
 #include "workloads/machine/fields.h"
+#include "workloads/needs.h"
 
 #define ENTRIES_MAX BL_NODE_GROUPS_MAX
 
-/* The entry of "nodes" or "queues" that is being read. */
+/* What is being read: an entry of "nodes", one of "queues", or with neither the machine itself. */
 typedef struct entry {
     bl_machine *machine;
-    bl_node_group *group; /* NULL for a queue */
+    bl_node_group *group;
     bl_queue *queue;
 } entry;
 
@@ -42,8 +43,9 @@ static bool read_value(const entry *self, const char *key, const cJSON *value, b
     char *text = is_list ? join_names(value, error) : bl_json_scalar_text(value, error);
     if (!text)
         return bl_fail_in(error, "%.60s", key);
-    bool ok = self->group ? bl_node_group_set(self->group, key, text, error)
-                          : bl_queue_set(self->machine, self->queue, key, text, error);
+    bool ok = self->group   ? bl_node_group_set(self->machine, self->group, key, text, error)
+              : self->queue ? bl_queue_set(self->machine, self->queue, key, text, error)
+                            : bl_extra_set(self->machine, NULL, key, text, error);
     free(text);
     return ok;
 }
@@ -52,14 +54,23 @@ static bool read_member(const entry *self, const cJSON *member, bl_error *error)
 {
     if (strcmp(member->string, "description") == 0)
         return true;
-    if (!self->group || strcmp(member->string, "power") != 0)
-        return read_value(self, member->string, member, error);
-    if (!cJSON_IsObject(member))
+    bool is_power = self->group && strcmp(member->string, "power") == 0;
+    if (is_power && !cJSON_IsObject(member))
         return bl_fail(error, "power: give watts as {\"idle\": 200, \"per_core\": 4}");
-    for (const cJSON *part = member->child; part; part = part->next)
-        if (!read_value(self, bl_labelf("power.%s", part->string).text, part, error))
-            return false;
-    return true;
+    bool has_parts = is_power || bl_extra_type_of_key(member->string, BL_ON_NODES) ||
+                     bl_extra_type_of_key(member->string, BL_MACHINE_WIDE);
+    if (!has_parts || !cJSON_IsObject(member))
+        return read_value(self, member->string, member, error);
+    bool ok = true;
+    for (const cJSON *part = member->child; ok && part; part = part->next) {
+        char *key = bl_format(error, "%s.%s", member->string, part->string);
+        ok = key &&
+             (cJSON_GetObjectItem(member, part->string) == part ||
+              bl_fail(error, "%.100s is given twice, as names match in any case; keep one", key)) &&
+             read_value(self, key, part, error);
+        free(key);
+    }
+    return ok;
 }
 
 /* The name is read first, because other keys refer to it. */
@@ -118,14 +129,26 @@ static bool read_list(bl_machine *machine, const cJSON *list,
     return true;
 }
 
+static bool read_machine_extras(bl_machine *machine, const cJSON *tree, bl_error *error)
+{
+    for (const cJSON *member = tree->child; member; member = member->next)
+        if (bl_extra_type_of_key(member->string, BL_MACHINE_WIDE) &&
+            !read_member(&(entry){.machine = machine}, member, error))
+            return false;
+    return true;
+}
+
 static bool read_machine(bl_machine *machine, const cJSON *tree, bl_error *error)
 {
     static const bl_param params[] = {{.name = "sharing", .type = BL_PARAM_TEXT}, {0}};
     const char *sharing = "shared";
     const cJSON *nodes = bl_json_at(tree, "nodes"), *queues = bl_json_at(tree, "queues");
-    return bl_json_configure(tree, params, BL_CHOICES("format", "description", "nodes", "queues"),
-                             (void *)&sharing, error) &&
-           bl_sharing_set(machine, sharing, error) &&
+    const char *others[4 + BL_EXTRA_TYPES_MAX + 1] = {"format", "description", "nodes", "queues"};
+    for (size_t n = 0, count = 4; bl_extra_type(n); n++)
+        if (bl_extra_type(n)->scope == BL_MACHINE_WIDE)
+            others[count++] = bl_extra_type(n)->name;
+    return bl_json_configure(tree, params, others, (void *)&sharing, error) &&
+           read_machine_extras(machine, tree, error) && bl_sharing_set(machine, sharing, error) &&
            (nodes ? read_list(machine, nodes, read_group, error)
                   : bl_fail(error, "the key \"nodes\" is missing")) &&
            (!queues || read_list(machine, queues, read_queue, error)) &&

@@ -7,6 +7,7 @@
 
 #include "base/text.h"
 #include "workloads/machine/slurm_partitions.h"
+#include "workloads/needs.h"
 
 bool bl_slurm_conf_recognise(const char *path, bool *is_conf, bl_error *error)
 {
@@ -32,16 +33,56 @@ static bool is_record(const bl_slurm_line *line)
                              line->pairs.items[0].key);
 }
 
-const char *bl_slurm_conf_value(const bl_slurm_conf *conf, const char *key)
+/* The value is NULL if the file does not give the key. */
+static bl_slurm_setting last_setting(const bl_slurm_conf *conf, const char *key)
 {
-    const char *value = NULL;
+    bl_slurm_setting last = {.key = key};
     for (size_t i = 0; i < conf->lines.count; i++) {
         const bl_slurm_line *line = &conf->lines.items[i];
         for (size_t p = 0; p < line->pairs.count && !is_record(line); p++)
             if (strcasecmp(line->pairs.items[p].key, key) == 0)
-                value = line->pairs.items[p].value;
+                last = (bl_slurm_setting){line->pairs.items[p].key, line->pairs.items[p].value,
+                                          line->place};
     }
-    return value;
+    return last;
+}
+
+const char *bl_slurm_conf_value(const bl_slurm_conf *conf, const char *key)
+{
+    return last_setting(conf, key).value;
+}
+
+/* The amounts of a name that is listed twice add up. */
+static bool stock_machine(bl_machine *machine, const char *amounts, bl_error *error)
+{
+    for (bl_need need; bl_needs_next(&amounts, &need);) {
+        uint32_t row;
+        bool is_known = bl_machine_find_resource(machine, need.name, &row);
+        int64_t earlier = is_known ? (int64_t)bl_machine_resource(machine, row).total : 0;
+        if (!bl_machine_stock(machine, NULL, need.type, need.member, earlier + need.amount, error))
+            return false;
+    }
+    return true;
+}
+
+/* Each machine-wide extra is read from the key with its name, as in Licenses=matlab:2,ansys. */
+static bool read_extras(const bl_slurm_conf *conf, bl_machine *machine, bl_error *error)
+{
+    bl_needs_text amounts = {0};
+    const bl_resource_type *type;
+    bool ok = true;
+    for (size_t n = 0; ok && (type = bl_extra_type(n)); n++) {
+        bl_slurm_setting setting = last_setting(conf, type->name);
+        amounts.count = 0;
+        if (type->scope != BL_MACHINE_WIDE || !setting.value ||
+            strcmp(setting.value, "(null)") == 0)
+            continue;
+        ok = (bl_needs_read(&amounts, type, setting.value, error) &&
+              stock_machine(machine, bl_needs_so_far(&amounts), error)) ||
+             bl_fail_in(error, "%s: %s", setting.place, setting.key);
+    }
+    free(amounts.items);
+    return ok;
 }
 
 static bool bears_on_scheduling(const char *key)
@@ -51,7 +92,7 @@ static bool bears_on_scheduling(const char *key)
     for (size_t i = 0; i < BL_COUNT(prefixes); i++)
         if (strncasecmp(key, prefixes[i], strlen(prefixes[i])) == 0)
             return true;
-    return bl_slurm_list_has("OverTimeLimit,CompleteWait,MaxJobCount,Licenses,JobSubmitPlugins,"
+    return bl_slurm_list_has("OverTimeLimit,CompleteWait,MaxJobCount,JobSubmitPlugins,"
                              "SuspendTime,DependencyParameters,ResvOverRun",
                              key);
 }
@@ -113,7 +154,7 @@ bool bl_slurm_conf_read(bl_slurm_conf *conf, bl_machine *machine, const char *pa
     for (size_t i = 0; ok && i < conf->lines.count; i++)
         ok = add_settings(conf, &conf->lines.items[i], error);
     ok = ok && read_selection(conf, machine, &with_memory, error) &&
-         bl_slurm_nodes_read(&nodes, &conf->lines, error) &&
+         read_extras(conf, machine, error) && bl_slurm_nodes_read(&nodes, &conf->lines, error) &&
          (nodes.all.count > 0 ||
           bl_fail(error, "%s: no NodeName line describes a node; give the whole slurm.conf",
                   path)) &&

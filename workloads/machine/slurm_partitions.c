@@ -160,7 +160,7 @@ static bool attach_nothing(bl_machine *machine, bl_queue *queue, bl_error *error
 {
     uint32_t group = (uint32_t)machine->groups.count;
     return bl_vec_push(&machine->groups, (bl_node_group){.each.cores = 1}, error) &&
-           bl_node_group_set(&machine->groups.items[group], "name", "none", error) &&
+           bl_node_group_set(machine, &machine->groups.items[group], "name", "none", error) &&
            bl_vec_push(&queue->groups, group, error);
 }
 

@@ -5,6 +5,7 @@
 #include "base/random.h"
 #include "base/units.h"
 #include "workloads/transforms/resampler.h"
+#include "workloads/transforms/scale.h"
 
 enum {
     FEWEST_WEEKS = 4,
@@ -190,8 +191,7 @@ static bool copy_jobs(const mixer *self, bl_error *error)
         bl_job *job = &sample->drawn.items[i];
         *job = sample->jobs[pick->job];
         bl_time shift = sample->jobs[0].eligible + pick->time - job->eligible;
-        job->submit = BL_MAX(job->submit + shift, 0);
-        job->eligible += shift;
+        bl_job_move(job, BL_MAX(job->submit + shift, 0), job->eligible + shift);
         job->copy = pick->copy;
         job->wait = -1;
     }

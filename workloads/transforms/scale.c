@@ -8,7 +8,7 @@ double bl_offered_load(const bl_job *jobs, size_t count, int32_t cores, bl_time 
         return (double)NAN;
     double work = 0;
     for (size_t i = 0; i < count; i++)
-        if (jobs[i].cores <= cores)
+        if (jobs[i].cores <= cores && !(jobs[i].flags & BL_JOB_NEVER_RAN))
             work += (double)jobs[i].cores * (double)bl_job_runtime(&jobs[i], grace);
     return work / ((double)cores * (double)(jobs[count - 1].eligible - jobs[0].eligible));
 }
@@ -35,8 +35,8 @@ bool bl_scale_arrivals(bl_jobs *jobs, double scale, bl_error *error)
                        scale);
     for (size_t i = 0; i < jobs->count; i++) {
         bl_job *job = &jobs->items[i];
-        job->submit = scaled(job->submit, first, scale, unit);
-        job->eligible = scaled(job->eligible, first, scale, unit);
+        bl_job_move(job, scaled(job->submit, first, scale, unit),
+                    scaled(job->eligible, first, scale, unit));
     }
     return true;
 }

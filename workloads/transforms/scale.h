@@ -5,8 +5,18 @@
 #include "sim/workload.h"
 
 /* The work of the jobs that fit `cores`, over the capacity between the first and last arrival.
- * NaN if no time lies between them. */
+ * Jobs that never ran have no known work. It is NaN if no time lies between those arrivals. */
 double bl_offered_load(const bl_job *jobs, size_t count, int32_t cores, bl_time grace);
+
+/* Gives a job other times. One that may be cancelled is still willing to wait as long in the queue.
+ */
+static inline void bl_job_move(bl_job *job, bl_time submit, bl_time eligible)
+{
+    if (job->flags & BL_JOB_IMPATIENT)
+        job->patience += (eligible - submit) - (job->eligible - job->submit);
+    job->submit = submit;
+    job->eligible = eligible;
+}
 
 /* Multiplies each arrival's distance from the first submission, rounding half up to a second, or
  * to a millisecond if any time has a fraction. The jobs' order stays as it is. */

@@ -25,6 +25,8 @@ typedef struct batch {
 static bl_time logged_end(const linker *self, uint32_t index)
 {
     const bl_job *job = &self->jobs[index], *logged = &self->log->jobs.items[job->origin];
+    if (logged->flags & BL_JOB_NEVER_RAN)
+        return job->submit + job->patience;
     return job->eligible + BL_MAX(logged->wait, 0) + bl_job_runtime(logged, self->grace);
 }
 

@@ -1,6 +1,7 @@
 #include "workloads/formats/sacct/fields.h"
 
 #include <math.h>
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -85,6 +86,10 @@ bl_sacct_column bl_sacct_find_column(const char *name, size_t length)
     for (size_t i = 0; i < BL_COUNT(columns); i++)
         if (strcasecmp(bare, columns[i].name) == 0)
             return columns[i];
+    for (unsigned n = 0; bl_extra_type(n); n++)
+        if (strcasecmp(bare, bl_extra_type(n)->name) == 0)
+            return (bl_sacct_column){bl_extra_type(n)->name, BL_SACCT_FIRST_NEED + n,
+                                     BL_SACCT_WORD};
     return (bl_sacct_column)UNUSED(NULL, WORD);
 }
 
@@ -215,6 +220,36 @@ bool bl_sacct_tres(const char *text, bl_sacct_resources *resources, bl_error *er
     if (sum.gpus == 0)
         sum.gpus = typed_gpus;
     *resources = sum;
+    return true;
+}
+
+/* Where the member's name starts in the item, or its '=' if the type is no family. NULL if the item
+ * is of another type. */
+static const char *find_member(const char *item, const bl_resource_type *type)
+{
+    item += bl_sacct_starts_with(item, "gres/") ? strlen("gres/") : 0;
+    size_t length = strcspn(item, "/:=,");
+    bool is_named = strncasecmp(item, type->name, length) == 0 &&
+                    (!type->name[length] || strcmp(type->name + length, "s") == 0);
+    bool has_member = item[length] == '/' || item[length] == ':';
+    return is_named && has_member == type->is_family ? item + length + has_member : NULL;
+}
+
+bool bl_sacct_tres_needs(const char *text, const bl_resource_type *type, int64_t nodes,
+                         bl_needs_text *needs, bl_error *error)
+{
+    int64_t parts = type->scope == BL_ON_NODES ? BL_MAX(nodes, 1) : 1;
+    for (const char *item = strchr(text, '/') ? text : ""; *item; item = next_item(item)) {
+        const char *member = find_member(item, type);
+        const char *equals = member ? member + strcspn(member, "=,") : "";
+        int64_t total;
+        if (*equals != '=' || !scan_amount(equals + 1, 1, &total))
+            continue;
+        char name[sizeof(bl_need)];
+        snprintf(name, sizeof name, "%.*s", (int)(equals - member), member);
+        if (!bl_needs_add(needs, type, name, (total + parts - 1) / parts, error))
+            return false;
+    }
     return true;
 }
 

@@ -5,8 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/error.h"
 #include "batchlab/time.h"
+#include "workloads/needs.h"
 
 typedef enum bl_sacct_field {
     BL_SACCT_ID,
@@ -41,7 +41,10 @@ typedef enum bl_sacct_field {
     BL_SACCT_FLAGS,
     BL_SACCT_CONSTRAINTS,
     BL_SACCT_NAME,
-    BL_SACCT_UNUSED, /* any other; also the number of fields */
+    BL_SACCT_ARRAY_ID,   /* only the completion file has it, whose ids do not show arrays */
+    BL_SACCT_FIRST_NEED, /* each bl_extra_type has a field of its name, such as Licenses */
+    /* Any other field. It is also their number. */
+    BL_SACCT_UNUSED = BL_SACCT_FIRST_NEED + BL_EXTRA_TYPES_MAX,
 } bl_sacct_field;
 
 /* What a column may hold. sacct quotes nothing, so this is all there is to split a row by. */
@@ -88,6 +91,12 @@ typedef struct bl_sacct_resources {
 
 /* cpu=8,mem=16G,node=1,gres/gpu=2 */
 bool bl_sacct_tres(const char *text, bl_sacct_resources *resources, bl_error *error);
+
+/* Adds what such a list has of one type of extra. A member of a family is spelled license/matlab=2,
+ * with the type's name in the singular or the plural, and any other type gres/NAME=2. Those are
+ * totals, so what lies on nodes is divided among the job's `nodes`. */
+bool bl_sacct_tres_needs(const char *text, const bl_resource_type *type, int64_t nodes,
+                         bl_needs_text *needs, bl_error *error);
 
 /* gpu, gpu:2 or gpu:a100:2, among other resources. */
 bool bl_sacct_gres(const char *text, int64_t *gpus, bl_error *error);

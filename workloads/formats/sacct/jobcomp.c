@@ -30,6 +30,7 @@ static const key keys[] = {
     {"Cluster=", BL_SACCT_CLUSTER, NULL},
     {"SubmitTime=", BL_SACCT_SUBMIT, NULL},
     {"EligibleTime=", BL_SACCT_ELIGIBLE, NULL},
+    {"ArrayJobId=", BL_SACCT_ARRAY_ID, NULL},
 };
 
 static const key *find_key(const char *at)
@@ -76,14 +77,14 @@ static bool read_jobcomp(bl_builder *builder, bl_error *error)
     builder->is_in_order_of_ends = true;
     char *line;
     size_t length;
-    while (bl_text_read_line(builder->text, &line, &length, error)) {
-        if (!line)
-            return true;
+    bool ok;
+    while ((ok = bl_text_read_line(builder->text, &line, &length, error)) && line) {
         builder->line = bl_text_line_number(builder->text);
-        if (line[strspn(line, " \t")] && !read_job(&log, line, error))
+        if (line[strspn(line, " \t")] && !(ok = read_job(&log, line, error)))
             break;
     }
-    return false;
+    bl_sacct_log_free(&log);
+    return ok;
 }
 
 static bool recognise_jobcomp(const char *start)

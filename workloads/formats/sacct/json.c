@@ -6,6 +6,7 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "sim/machine.h"
 #include "workloads/formats/sacct/rows.h"
 
 #define JOB_BYTES_MAX ((size_t)256 << 20)
@@ -15,7 +16,7 @@
 typedef struct spelled_row {
     bl_sacct_row row;
     bl_label numbers[BL_SACCT_UNUSED];
-    char tres[2][256];
+    char *tres[2], *range; /* owned, and may be NULL */
 } spelled_row;
 
 /* A bare number, or one wrapped as {"set":…,"infinite":…,"number":…}. NaN if it is not set. */
@@ -46,30 +47,51 @@ static double tres_count(const cJSON *list, const char *type, const char *name, 
     return total;
 }
 
-static void spell_tres(spelled_row *out, bl_sacct_field field, const cJSON *list)
+/* What has no place among the first few items, such as a licence, follows them as TYPE/NAME=COUNT.
+ */
+static bool spell_tres(spelled_row *out, bl_sacct_field field, const cJSON *list, bl_error *error)
 {
-    char *text = out->tres[field == BL_SACCT_REQ_TRES];
-    snprintf(text, sizeof out->tres[0],
-             "cpu=%.0f,mem=%.0f,node=%.0f,gres/gpu=%.0f,gres/gpu:any=%.0f",
-             tres_count(list, "cpu", "", false), tres_count(list, "mem", "", false),
-             tres_count(list, "node", "", false), tres_count(list, "gres", "gpu", false),
-             tres_count(list, "gres", "gpu:", true));
-    out->row.cells[field] = text;
+    char *text =
+        bl_format(error, "cpu=%.0f,mem=%.0f,node=%.0f,gres/gpu=%.0f,gres/gpu:any=%.0f",
+                  tres_count(list, "cpu", "", false), tres_count(list, "mem", "", false),
+                  tres_count(list, "node", "", false), tres_count(list, "gres", "gpu", false),
+                  tres_count(list, "gres", "gpu:", true));
+    size_t others = 0;
+    for (const cJSON *item = list ? list->child : NULL; text && item && others < BL_EXTRAS_MAX;
+         item = item->next) {
+        const char *type = bl_json_text(item, "type"), *name = bl_json_text(item, "name");
+        bool is_gpu = strcmp(type, "gres") == 0 && bl_sacct_starts_with(name, "gpu");
+        if (!*name || is_gpu || strpbrk(type, ",=") || strpbrk(name, ",="))
+            continue;
+        char *longer = bl_format(error, "%s,%.20s/%.120s=%.0f", text, type, name,
+                                 fmax(number_at(item, "count"), 0));
+        free(text);
+        text = longer;
+        others++;
+    }
+    out->row.cells[field] = out->tres[field == BL_SACCT_REQ_TRES] = text;
+    return text != NULL;
 }
 
-static void spell_id(spelled_row *out, const cJSON *job)
+static bool spell_id(spelled_row *out, const cJSON *job, bl_error *error)
 {
     double array = number_at(job, "array.job_id"), task = number_at(job, "array.task_id");
     double leader = number_at(job, "het.job_id"), offset = number_at(job, "het.job_offset");
+    if (array > 0 && !(task >= 0)) {
+        out->range = bl_format(error, "%.0f_[%s]", array, bl_json_text(job, "array.task"));
+        out->row.cells[BL_SACCT_ID] = out->range;
+        return out->range != NULL;
+    }
     if (array > 0)
-        spell(out, BL_SACCT_ID, array, task >= 0 ? bl_labelf("_%.0f", task).text : "_[]");
+        spell(out, BL_SACCT_ID, array, bl_labelf("_%.0f", task).text);
     else if (leader > 0 && offset >= 0)
         spell(out, BL_SACCT_ID, leader, bl_labelf("+%.0f", offset).text);
     else
         spell(out, BL_SACCT_ID, number_at(job, "job_id"), "");
+    return true;
 }
 
-static void spell_job(spelled_row *out, const cJSON *job)
+static bool spell_job(spelled_row *out, const cJSON *job, bl_error *error)
 {
     static const struct {
         bl_sacct_field field;
@@ -107,31 +129,25 @@ static void spell_job(spelled_row *out, const cJSON *job)
         if (value < UINT32_MAX - 1) /* the two highest are Slurm's "unset" and "infinite" */
             spell(out, places[i].field, value, places[i].suffix);
     }
-    spell_id(out, job);
-    spell_tres(out, BL_SACCT_ALLOC_TRES, bl_json_at(job, "tres.allocated"));
-    spell_tres(out, BL_SACCT_REQ_TRES, bl_json_at(job, "tres.requested"));
+    for (size_t n = 0; bl_extra_type(n); n++)
+        out->row.cells[BL_SACCT_FIRST_NEED + n] = bl_json_text(job, bl_extra_type(n)->name);
     const cJSON *state = bl_json_at(job, "state.current"), *flag;
     const char *word = cJSON_GetStringValue(cJSON_IsArray(state) ? state->child : state);
     out->row.cells[BL_SACCT_STATE] = word ? word : "";
     cJSON_ArrayForEach (flag, bl_json_at(job, "flags"))
         if (cJSON_IsString(flag) && strstr(flag->valuestring, "BACKFILL"))
             out->row.cells[BL_SACCT_FLAGS] = flag->valuestring;
+    return spell_id(out, job, error) &&
+           spell_tres(out, BL_SACCT_ALLOC_TRES, bl_json_at(job, "tres.allocated"), error) &&
+           spell_tres(out, BL_SACCT_REQ_TRES, bl_json_at(job, "tres.requested"), error);
 }
 
-static bool add_job(bl_sacct_log *log, const cJSON *job, bl_error *error)
+static bool add_steps(bl_sacct_log *log, const cJSON *job, const char *id, bl_error *error)
 {
-    if (!bl_json_at(job, "time.submission")) {
-        bl_error_set(error,
-                     "the job has no time.submission, so this is not what sacct --json writes");
-        return bl_sacct_ask_for_export(log->builder, error);
-    }
-    spelled_row out;
-    spell_job(&out, job);
-    if (!bl_sacct_add_row(log, &out.row, error))
-        return false;
-    bl_label step_id = bl_labelf("%s.0", out.row.cells[BL_SACCT_ID]);
+    bl_label step_id = bl_labelf("%s.0", id);
     const cJSON *step;
     cJSON_ArrayForEach (step, bl_json_at(job, "steps")) {
+        spelled_row out;
         bl_sacct_row_clear(&out.row);
         out.row.cells[BL_SACCT_ID] = step_id.text;
         /* What a step took in is filed under "requested"; its memory is in bytes. */
@@ -142,6 +158,22 @@ static bool add_job(bl_sacct_log *log, const cJSON *job, bl_error *error)
             return false;
     }
     return true;
+}
+
+static bool add_job(bl_sacct_log *log, const cJSON *job, bl_error *error)
+{
+    if (!bl_json_at(job, "time.submission")) {
+        bl_error_set(error,
+                     "the job has no time.submission, so this is not what sacct --json writes");
+        return bl_sacct_ask_for_export(log->builder, error);
+    }
+    spelled_row out = {0};
+    bool ok = spell_job(&out, job, error) && bl_sacct_add_row(log, &out.row, error) &&
+              add_steps(log, job, out.row.cells[BL_SACCT_ID], error);
+    free(out.tres[0]);
+    free(out.tres[1]);
+    free(out.range);
+    return ok;
 }
 
 /* Follows just enough of JSON's syntax to see where each job starts and ends. */
@@ -231,6 +263,7 @@ static bool read_json(bl_builder *builder, bl_error *error)
         ok = bl_text_read_block(builder->text, &block, &length, error) &&
              scan_block(&s, block, length, error);
     free(s.job.items);
+    bl_sacct_log_free(&s.log);
     if (!ok || (s.depth == 0 && s.saw_jobs))
         return ok;
     builder->line = s.line;

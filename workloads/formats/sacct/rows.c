@@ -1,9 +1,11 @@
 #include "workloads/formats/sacct/rows.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
 #include "base/units.h"
+#include "workloads/formats/sacct/tasks.h"
 
 /* Slurm writes an unset time as 0, or as one of the two highest 32-bit numbers. */
 #define FIRST_UNSET_TIME (INT64_C(4294967294) * BL_SECOND)
@@ -26,6 +28,11 @@ void bl_sacct_row_clear(bl_sacct_row *row)
 {
     for (size_t i = 0; i < BL_COUNT(row->cells); i++)
         row->cells[i] = "";
+}
+
+void bl_sacct_log_free(bl_sacct_log *log)
+{
+    free(log->needs.items);
 }
 
 bool bl_sacct_blame(const bl_builder *builder, bl_error *error)
@@ -183,6 +190,40 @@ static bool read_resources(const bl_sacct_row *row, bl_sacct_resources *job, bl_
     return job->gpus > 0 || read_gres(row, job, error);
 }
 
+/* A field such as Licenses comes first, because the TRES have only what the site accounts for. It
+ * cannot be read if it was cut short, or offers a choice such as `a|b`. */
+static bool read_need(bl_sacct_log *log, const bl_sacct_row *row, size_t n, int64_t nodes,
+                      bl_error *error)
+{
+    const bl_resource_type *type = bl_extra_type(n);
+    const char *listed = row->cells[BL_SACCT_FIRST_NEED + n];
+    bool is_listed = !bl_sacct_is_blank(listed);
+    if (is_listed && bl_needs_read(&log->needs, type, listed, error))
+        return true;
+    if (is_listed && bl_error_is_memory(error))
+        return false;
+    size_t before = log->needs.count;
+    for (bl_sacct_field field = BL_SACCT_ALLOC_TRES;
+         field <= BL_SACCT_REQ_TRES && log->needs.count == before; field++)
+        if (!bl_sacct_tres_needs(row->cells[field], type, nodes, &log->needs, error))
+            return blame_field(field, error);
+    return !is_listed || log->needs.count > before ||
+           bl_builder_adjust(
+               log->builder, "unread_resources",
+               "a list such as Licenses is cut short or offers a choice, and is left out", error);
+}
+
+static bool read_needs(bl_sacct_log *log, const bl_sacct_row *row, bl_record *record,
+                       bl_error *error)
+{
+    log->needs.count = 0;
+    for (size_t n = 0; bl_extra_type(n); n++)
+        if (!read_need(log, row, n, record->nodes, error))
+            return false;
+    record->needs = bl_needs_so_far(&log->needs);
+    return true;
+}
+
 /* Zeros are what sacct -X prints for "not measured". */
 static bool add_usage(const bl_sacct_row *row, bool adds_cpu, bl_usage *used, bl_error *error)
 {
@@ -222,6 +263,20 @@ static bool never_started(const bl_sacct_row *row, const job_times *times)
     return (*row->cells[BL_SACCT_START] && times->stamps[START] < 0) ||
            (times->elapsed <= 0 &&
             (strcasecmp(nodes, "None assigned") == 0 || strcmp(nodes, "(null)") == 0));
+}
+
+/* When the row's job was taken out of the queue without having run; negative if it was not, or if
+ * it was held all the while and so never joined the queue. */
+static bl_time cancel_time(const bl_sacct_row *row, const job_times *times)
+{
+    bool is_cancelled = *row->cells[BL_SACCT_STATE]
+                            ? has_state(row, "CANCELLED") || has_state(row, "DEADLINE")
+                            : never_started(row, times);
+    bool was_held = *row->cells[BL_SACCT_ELIGIBLE] && times->stamps[ELIGIBLE] < 0;
+    if (!is_cancelled || was_held || (times->elapsed > 0 && !never_started(row, times)))
+        return BL_NOT_RECORDED;
+    /* Up to 21.08, Slurm gives such a job the same Start as End. */
+    return times->stamps[END] >= 0 ? times->stamps[END] : times->stamps[START];
 }
 
 static bool is_running(const bl_sacct_row *row, const job_times *times)
@@ -294,26 +349,75 @@ static bl_record make_record(const bl_sacct_row *row, const job_times *times,
     return record;
 }
 
+/* The 812 of 812_3; "" for a job that is in no array. */
+static bl_label array_of(const bl_sacct_row *row, const char *id)
+{
+    const char *mark = strchr(id, '_'), *named = row->cells[BL_SACCT_ARRAY_ID];
+    if (mark)
+        return bl_labelf("%.*s", (int)(mark - id), id);
+    return *named && strcmp(named, "0") != 0 ? bl_labelf("%s", named) : (bl_label){""};
+}
+
+/* Adds the cancelled job, or one for each task if its id is a range. */
+static bool add_cancelled(bl_builder *builder, bl_record record, bl_error *error)
+{
+    /* A job that may run in any of several partitions lists them all until it starts. */
+    char queue[256];
+    snprintf(queue, sizeof queue, "%.*s", (int)strcspn(record.queue, ","), record.queue);
+    record.queue = queue;
+    const char *range = strchr(record.id, '[');
+    if (!range)
+        return bl_builder_add(builder, &record, error);
+    for (bl_sacct_tasks tasks = {.rest = range + 1}; bl_sacct_next_task(&tasks);) {
+        bl_label id = bl_labelf("%s_%lld", record.array, (long long)tasks.task);
+        record.id = id.text;
+        if (!bl_builder_add(builder, &record, error))
+            return false;
+    }
+    return !strchr(range, '%') ||
+           bl_note(
+               &builder->workload->notes, error,
+               "Some cancelled arrays could run only a few tasks at once, which is not replayed; "
+               "--limit per=array,jobs=N sets one such limit for all arrays.");
+}
+
+static bool drop_unstarted(bl_builder *builder, const char *id, bl_error *error)
+{
+    return strchr(id, '[') ? bl_builder_drop(builder, "array_range",
+                                             "a range of array tasks that never started", error)
+                           : bl_builder_drop(builder, "never_started", "never started", error);
+}
+
 static bool add_job(bl_sacct_log *log, const bl_sacct_row *row, const char *id, bl_error *error)
 {
     bl_builder *builder = log->builder;
     job_times times;
     if (!read_times(row, builder->zone, &times, error))
         return bl_sacct_blame(builder, error);
-    if (has_state(row, "PENDING"))
+    bool is_range = strchr(id, '[');
+    if (has_state(row, "PENDING") && !is_range)
         return bl_builder_drop(builder, "pending", "still waiting when the log was exported",
                                error);
-    if (never_started(row, &times))
-        return bl_builder_drop(builder, "never_started", "never started", error);
+    bool is_unstarted = is_range || never_started(row, &times);
+    bl_time cancel =
+        builder->options->replay_cancelled ? cancel_time(row, &times) : BL_NOT_RECORDED;
+    if (is_unstarted && cancel < 0)
+        return drop_unstarted(builder, id, error);
     bl_sacct_resources resources = {0};
     if (!read_resources(row, &resources, error))
         return bl_sacct_blame(builder, error);
     bl_record record = make_record(row, &times, &resources);
+    bl_label array = array_of(row, id);
     record.id = id;
-    if (!add_usage(row, true, &record.used, error))
+    record.array = array.text;
+    if (!read_needs(log, row, &record, error) || !add_usage(row, true, &record.used, error))
         return bl_sacct_blame(builder, error);
-    size_t earlier = builder->workload->jobs.count;
     builder->may_repeat = *id != '\0';
+    if (bl_record_cancel(&record, cancel))
+        return add_cancelled(builder, record, error);
+    if (is_unstarted)
+        return drop_unstarted(builder, id, error);
+    size_t earlier = builder->workload->jobs.count;
     if (!bl_builder_add(builder, &record, error))
         return false;
     log->takes_steps = builder->workload->jobs.count > earlier;
@@ -327,9 +431,12 @@ bool bl_sacct_add_row(bl_sacct_log *log, const bl_sacct_row *row, bl_error *erro
 {
     const char *id = row->cells[*row->cells[BL_SACCT_ID] ? BL_SACCT_ID : BL_SACCT_RAW_ID];
     size_t length = strcspn(id, ".,[");
-    if (id[length] == '[')
-        return bl_builder_drop(log->builder, "array_range",
-                               "a range of array tasks that never started", error);
+    if (id[length] == '[') {
+        if (!log->builder->options->replay_cancelled || !bl_sacct_tasks_are_known(id + length + 1))
+            return drop_unstarted(log->builder, id, error);
+        log->takes_steps = false;
+        return add_job(log, row, id, error);
+    }
     bl_job *job = job_of_step(log, id, length);
     /* A spreadsheet turns step 812.0 into 812,0 or 812, or job 812 into 812.0; only jobs have a
      * user. */

@@ -15,10 +15,13 @@ void bl_sacct_row_clear(bl_sacct_row *row);
 /* What is remembered from row to row. Start from zeros and the builder. */
 typedef struct bl_sacct_log {
     bl_builder *builder;
-    bool takes_steps; /* the last job row became the workload's last job */
-    bool sums_cpu;    /* that row gave no CPU time, so its steps' times are added up */
-    char cluster[64]; /* of the first job */
+    bool takes_steps;    /* the last job row became the workload's last job */
+    bool sums_cpu;       /* that row gave no CPU time, so its steps' times are added up */
+    char cluster[64];    /* of the first job */
+    bl_needs_text needs; /* of the row being read */
 } bl_sacct_log;
+
+void bl_sacct_log_free(bl_sacct_log *log);
 
 /* Adds a job, takes a step's usage into its job, or counts the row as dropped. The caller sets
  * builder->line. */

@@ -342,6 +342,7 @@ static bool read_table(bl_builder *builder, bl_error *error)
 {
     table t = {.log = {.builder = builder}};
     bool ok = read_lines(&t, error);
+    bl_sacct_log_free(&t.log);
     free(t.ruler.items);
     free(t.joined.items);
     free(t.pieces.items);

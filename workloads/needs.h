@@ -1,0 +1,34 @@
+/* How files spell amounts of the extra resources of sim/resource.h. The members of a family are a
+ * list as Slurm writes licences, such as `matlab:2,ansys`, in which a missing count is 1. Any other
+ * type is a plain number. Readers and writers loop over the types, and know none of them by name.
+ */
+#ifndef BL_WORKLOADS_NEEDS_H
+#define BL_WORKLOADS_NEEDS_H
+
+#include "sim/resource.h"
+
+/* Readers keep a column for each type of extra, and have room for this many. */
+#define BL_EXTRA_TYPES_MAX 8
+
+/* The `n`th type of extra, counting from 0; NULL past the last. */
+const bl_resource_type *bl_extra_type(size_t n);
+
+/* Adds the amounts that `spelled` gives of one type. If it fails, `needs` holds what it held
+ * before. */
+bool bl_needs_read(bl_needs_text *needs, const bl_resource_type *type, const char *spelled,
+                   bl_error *error);
+
+/* Whether a text of needs has any of the type. */
+bool bl_needs_have(const char *needs, const bl_resource_type *type);
+
+/* Spells what a text of needs has of one type, or gives "" if it has none. The caller frees it.
+ * NULL means that memory ran out. */
+char *bl_needs_spell(const char *needs, const bl_resource_type *type, bl_error *error);
+
+/* The text so far, which lasts until the next change. */
+static inline const char *bl_needs_so_far(const bl_needs_text *needs)
+{
+    return needs->count ? needs->items : "";
+}
+
+#endif
