@@ -23,10 +23,11 @@ bl_draw bl_stint_draw(const bl_machine *machine, const bl_schedule *schedule, bl
 {
     bl_draw draw = {0};
     for (size_t s = 0; s < stint.allotments.count; s++) {
-        const bl_allotment *share = &schedule->allotments.items[stint.allotments.first + s];
-        const bl_power *power = &bl_machine_group_of(machine, share->node)->power;
+        const bl_allotment *allotment = &schedule->allotments.items[stint.allotments.first + s];
+        const bl_power *power = &bl_machine_group_of(machine, allotment->node)->power;
         draw.idle += power->idle;
-        draw.added += share->amount.cores * power->per_core + share->amount.gpus * power->per_gpu;
+        draw.added +=
+            allotment->amount.cores * power->per_core + allotment->amount.gpus * power->per_gpu;
     }
     return draw;
 }

@@ -4,7 +4,7 @@
 
 #include "sim/schedule.h"
 
-/* Whether any of the machine's nodes has a power figure. */
+/* Whether any of the machine's nodes draws any power. */
 bool bl_machine_has_power(const bl_machine *machine);
 
 /* With no job running. */

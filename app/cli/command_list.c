@@ -1,7 +1,9 @@
 #include <string.h>
 
 #include "app/cli/help.h"
+#include "app/cli/manual.h"
 #include "app/cli/terminal.h"
+#include "app/measure/metrics.h"
 #include "app/prepare/input.h"
 #include "app/prepare/recorded.h"
 #include "app/report/csv.h"
@@ -119,6 +121,41 @@ static bool print_csv(FILE *out, const cJSON *result, bl_error *error)
     return bl_print_csv(out, bl_json_at(result, "components"), error);
 }
 
+static void print_metric_table(FILE *out, const cJSON *result)
+{
+    bl_print_paragraph(out, CLI_METRIC_SYNTAX);
+    const char *part = "";
+    const cJSON *entry;
+    cJSON_ArrayForEach (entry, bl_json_at(result, "metrics")) {
+        const char *when = bl_json_text(entry, "when"), *better = bl_json_text(entry, "better");
+        if (strcmp(part, bl_json_text(entry, "part")) != 0) {
+            part = bl_json_text(entry, "part");
+            fputc('\n', out);
+            bl_print_paragraph(out, "%s%s%s%s", part, *when ? " (" : "", when, *when ? ")" : "");
+        }
+        cli_explanation line;
+        snprintf(line.text, sizeof line.text, "%s (%s%s%s%s)", bl_json_text(entry, "meaning"),
+                 bl_json_text(entry, "unit"), *better ? "; " : "", better,
+                 *better ? " is better" : "");
+        cli_print_entry(out, 2, bl_json_text(entry, "path"), line.text);
+    }
+}
+
+static bool print_metric_csv(FILE *out, const cJSON *result, bl_error *error)
+{
+    return bl_print_csv(out, bl_json_at(result, "metrics"), error);
+}
+
+/* Metrics are not chosen by an option as components are, so they are listed only by name. */
+static cli_status list_metrics(cli_call *call, bl_error *error)
+{
+    cJSON *result = bl_result_create(&call->scenario, 0, NULL);
+    bl_metrics_to_json(bl_json_add_array(result, "metrics"));
+    bool ok = cli_show(call, &(bl_renderer){print_metric_table, print_metric_csv}, result, error);
+    cJSON_Delete(result);
+    return cli_status_of(ok);
+}
+
 static cli_status list(cli_call *call, bl_error *error)
 {
     if (call->operands.count > 2)
@@ -126,7 +163,10 @@ static cli_status list(cli_call *call, bl_error *error)
     if (call->operands.count == 2)
         return print_preset(call->operands.items[0], call->operands.items[1], error);
     const char *wanted = call->operands.count ? call->operands.items[0] : NULL;
+    if (wanted && strcmp(wanted, "metrics") == 0)
+        return list_metrics(call, error);
     bl_suggestion suggestion = {.unknown = wanted ? wanted : ""};
+    bl_suggestion_offer(&suggestion, "metrics");
     cJSON *result = bl_result_create(&call->scenario, 0, NULL),
           *components = bl_json_add_array(result, "components");
     bool known = false, ok = true;
@@ -146,11 +186,11 @@ static cli_status list(cli_call *call, bl_error *error)
 const cli_command cli_list = {
     .name = "list",
     .operands = "[KIND [PRESET]]",
-    .summary = "List policies, models, machines and formats",
-    .description =
-        "KIND is one of the headings that it prints, or `models` for all kinds of model. "
-        "With a PRESET it prints that preset's JSON, to save and edit.",
-    .examples = BL_CHOICES("list", "list policies", "list models --format json",
+    .summary = "List policies, models, machines, formats and metrics",
+    .description = "KIND is one of the headings that it prints, `models` for all kinds of model, "
+                   "or `metrics` for the numbers in a result. "
+                   "With a PRESET it prints that preset's JSON, to save and edit.",
+    .examples = BL_CHOICES("list", "list policies", "list metrics", "list models --format json",
                            "list machines gadi", "list apps all"),
     .groups = BL_OPTIONS_FORMAT,
     .run = list,

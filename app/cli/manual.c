@@ -1,6 +1,7 @@
 #include "app/cli/manual.h"
 
 #include "app/cli/help.h"
+#include "app/measure/metrics.h"
 #include "sim/version.h"
 
 /* One line of roff, in which no character of `text` is markup. */
@@ -52,6 +53,16 @@ static void print_man_command(FILE *out, const cli_command *command)
         print_line(out, ".IP\nbatchlab ", *example);
 }
 
+static void print_man_metrics(FILE *out)
+{
+    print_line(out, ".SH METRICS\n", CLI_METRIC_SYNTAX);
+    for (const bl_metric *metric = bl_metrics + 1; metric < bl_metrics + BL_METRIC_END; metric++) {
+        print_line(out, ".TP\n.B ", metric->path);
+        print_line(out, "", metric->meaning);
+        print_line(out, "", bl_labelf("(%s)", metric->unit_name).text);
+    }
+}
+
 void cli_print_man_page(FILE *out)
 {
     fputs(".TH BATCHLAB 1 \"\" \"batchlab " BL_VERSION "\" \"User Commands\"\n.nh\n.ad l\n"
@@ -62,6 +73,7 @@ void cli_print_man_page(FILE *out)
           out);
     for (const cli_command *const *command = cli_commands; *command; command++)
         print_man_command(out, *command);
+    print_man_metrics(out);
     fprintf(out,
             ".SH EXIT STATUS\n%d on success, %d on failure, %d for a wrong command line.\n"
             ".SH SEE ALSO\nThe manual and examples in share/doc/batchlab, under the prefix where "

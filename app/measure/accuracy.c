@@ -44,15 +44,18 @@ static bool add_commonest(cJSON *list, const bl_job *jobs, size_t count, bl_erro
 
 bool bl_add_estimate_accuracy(cJSON *parent, const bl_job *jobs, size_t count, bl_error *error)
 {
-    double used = 0, under_tenth = 0, hit_limit = 0;
+    double used = 0, under_tenth = 0, hit_limit = 0, ran = 0;
     for (size_t i = 0; i < count; i++) {
+        if (jobs[i].flags & BL_JOB_NEVER_RAN)
+            continue;
+        ran++;
         used += (double)bl_job_runtime(&jobs[i], 0) / (double)jobs[i].limit;
         under_tenth += 10 * jobs[i].runtime < jobs[i].limit;
         hit_limit += jobs[i].runtime >= jobs[i].limit;
     }
     cJSON *object = bl_json_add_object(parent, "estimates");
-    bl_json_add_number(object, "accuracy", used / (double)count);
-    bl_json_add_number(object, "under_tenth", under_tenth / (double)count);
-    bl_json_add_number(object, "hit_limit", hit_limit / (double)count);
+    bl_json_add_number(object, "accuracy", used / ran);
+    bl_json_add_number(object, "under_tenth", under_tenth / ran);
+    bl_json_add_number(object, "hit_limit", hit_limit / ran);
     return add_commonest(bl_json_add_array(object, "commonest"), jobs, count, error);
 }

@@ -5,7 +5,8 @@
 #include "base/json.h"
 #include "sim/workload.h"
 
-/* Adds "estimates": {accuracy, under_tenth, hit_limit, commonest: [{limit, share}]}. */
+/* Adds "estimates": {accuracy, under_tenth, hit_limit, commonest: [{limit, share}]}. The first
+ * three leave out jobs that never ran. */
 bool bl_add_estimate_accuracy(cJSON *parent, const bl_job *jobs, size_t count, bl_error *error);
 
 #endif

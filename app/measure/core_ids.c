@@ -77,21 +77,21 @@ static int32_t first_core_of(const bl_machine *machine, int32_t node)
     return core;
 }
 
-static bool take_for_stint(bl_id_ranges *free_ids, const bl_setup *setup,
+static bool take_for_stint(bl_id_ranges *free_ids, const bl_machine *machine,
                            const bl_schedule *schedule, bl_stint stint, bl_id_ranges *taken,
                            bl_error *error)
 {
-    bool ok =
-        stint.allotments.count > 0 || take(free_ids, 0, setup->jobs[stint.job].cores, taken, error);
+    bool ok = stint.allotments.count > 0 || take(free_ids, 0, stint.amount.cores, taken, error);
     for (size_t s = stint.allotments.first;
          ok && s < stint.allotments.first + stint.allotments.count; s++) {
-        const bl_allotment *share = &schedule->allotments.items[s];
-        ok = take(free_ids, first_core_of(setup->machine, share->node), share->amount.cores, taken,
+        const bl_allotment *allotment = &schedule->allotments.items[s];
+        ok = take(free_ids, first_core_of(machine, allotment->node), allotment->amount.cores, taken,
                   error);
     }
     return ok;
 }
 
+/* Joins the touching ranges among those from `held->first` on, and sets `held->count`. */
 static void join_neighbours(bl_id_ranges *ranges, bl_range *held)
 {
     bl_id_range *own = ranges->items + held->first;
@@ -104,7 +104,7 @@ static void join_neighbours(bl_id_ranges *ranges, bl_range *held)
     ranges->count = held->first + held->count;
 }
 
-bool bl_core_ids_init(bl_core_ids *ids, const bl_setup *setup, const bl_schedule *schedule,
+bool bl_core_ids_init(bl_core_ids *ids, const bl_machine *machine, const bl_schedule *schedule,
                       bl_error *error)
 {
     *ids = (bl_core_ids){
@@ -119,7 +119,7 @@ bool bl_core_ids_init(bl_core_ids *ids, const bl_setup *setup, const bl_schedule
         bl_range *held = &ids->of_stint[change->stint];
         if (change->starts) {
             held->first = ids->ranges.count;
-            ok = take_for_stint(&free_ids, setup, schedule,
+            ok = take_for_stint(&free_ids, machine, schedule,
                                 bl_schedule_stint(schedule, change->stint), &ids->ranges, error);
             if (ok)
                 join_neighbours(&ids->ranges, held);

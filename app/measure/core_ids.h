@@ -5,7 +5,6 @@
 
 #include "app/scenario/window.h"
 #include "sim/schedule.h"
-#include "sim/setup.h"
 
 /* Cores first .. end - 1. */
 typedef struct bl_id_range {
@@ -20,7 +19,7 @@ typedef struct bl_core_ids {
 } bl_core_ids;
 
 /* It must be freed even if this fails. */
-bool bl_core_ids_init(bl_core_ids *ids, const bl_setup *setup, const bl_schedule *schedule,
+bool bl_core_ids_init(bl_core_ids *ids, const bl_machine *machine, const bl_schedule *schedule,
                       bl_error *error);
 void bl_core_ids_free(bl_core_ids *ids);
 

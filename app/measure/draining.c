@@ -1,4 +1,5 @@
-#include "app/measure/draining.h"
+/* What emptying the machine for its outages costs. */
+#include "app/measure/parts.h"
 
 /* A drain lasts from when a job that waits out the outage could first no longer finish before it.
  * Drains do not overlap each other or the outages. */
@@ -47,12 +48,14 @@ static size_t first_ending_after(const drains *list, bl_time time)
     return low;
 }
 
+/* Moves the start of each drain back to suit every job that waited through its end. */
 static void find_starts(const bl_subject *subject, const bl_schedule *schedule, drains *list)
 {
     for (size_t job = 0; job < schedule->count; job++) {
         const bl_outcome *outcome = &schedule->outcomes[job];
         for (size_t i = first_ending_after(list, outcome->arrival);
-             bl_outcome_ran(outcome) && i < list->count && list->items[i].end <= outcome->start;
+             outcome->fate != BL_REJECTED && i < list->count &&
+             list->items[i].end <= outcome->start;
              i++) {
             drain *each = &list->items[i];
             bl_time too_late = BL_MAX(outcome->arrival, each->end - subject->setup.jobs[job].limit);
@@ -61,24 +64,25 @@ static void find_starts(const bl_subject *subject, const bl_schedule *schedule, 
     }
 }
 
-static double busy_core_hours(const bl_subject *subject, const bl_schedule *schedule,
-                              const drains *list)
+static double busy_core_hours(const bl_schedule *schedule, const drains *list)
 {
     double busy = 0;
     for (size_t s = 0; s < bl_schedule_stint_count(schedule); s++) {
         bl_stint stint = bl_schedule_stint(schedule, s);
         for (size_t i = first_ending_after(list, stint.start);
              i < list->count && list->items[i].start < stint.end; i++)
-            busy += subject->setup.jobs[stint.job].cores *
-                    bl_hours(BL_MIN(stint.end, list->items[i].end) -
-                             BL_MAX(stint.start, list->items[i].start));
+            busy += stint.amount.cores * bl_hours(BL_MIN(stint.end, list->items[i].end) -
+                                                  BL_MAX(stint.start, list->items[i].start));
     }
     return busy;
 }
 
-bool bl_add_draining(const bl_subject *subject, const bl_schedule *schedule, cJSON *run,
-                     bl_error *error)
+bool bl_measure_draining(const bl_meter *meter, bl_error *error)
 {
+    if (!bl_wants_part(meter, BL_PART_DRAINING))
+        return true;
+    const bl_subject *subject = meter->subject;
+    const bl_schedule *schedule = meter->schedule;
     const bl_machine *machine = subject->setup.machine;
     drains list = {0};
     bool ok = list_drains(machine, subject->setup.begin, &list, error);
@@ -87,10 +91,9 @@ bool bl_add_draining(const bl_subject *subject, const bl_schedule *schedule, cJS
         bl_time length = 0;
         for (size_t i = 0; i < list.count; i++)
             length += list.items[i].end - list.items[i].start;
-        double idle = machine->cores * bl_hours(length) - busy_core_hours(subject, schedule, &list);
-        cJSON *object = bl_json_add_object(run, "draining");
-        bl_json_add_number(object, "duration", bl_seconds(length));
-        bl_json_add_number(object, "idle_core_hours", BL_MAX(idle, 0));
+        double idle = machine->cores * bl_hours(length) - busy_core_hours(schedule, &list);
+        bl_record(meter, BL_METRIC_DRAINING, bl_seconds(length));
+        bl_record(meter, BL_METRIC_IDLE_WHILE_DRAINING, BL_MAX(idle, 0));
     }
     free(list.items);
     return ok;

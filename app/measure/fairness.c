@@ -1,6 +1,5 @@
-#include "app/measure/fairness.h"
-
-#include <math.h>
+/* How a run's results are spread over its users. */
+#include "app/measure/parts.h"
 
 typedef struct moments {
     double count, sum, squares;
@@ -22,36 +21,43 @@ static double jain_index(moments of)
     return of.squares > 0 ? BL_MIN(1, of.sum * of.sum / (of.count * of.squares)) : (double)NAN;
 }
 
-static void add_camp(cJSON *object, const bl_user_sums *users, const bl_utility *utility,
-                     bool exaggerating)
+/* The sums over the users who exaggerate, or over those who do not. */
+typedef struct camp {
+    double users, offered, delivered;
+} camp;
+
+static void record_exaggeration(const bl_meter *meter, const bl_user_sums *users)
 {
-    double count = 0, offered = 0, delivered = 0;
-    for (size_t user = 0; user < bl_names_count(&utility->log->names.users); user++)
-        if (utility->exaggerates[user] == exaggerating) {
-            count += user > 0 && users[user].submitted > 0;
-            offered += users[user].offered;
-            delivered += users[user].delivered;
-        }
-    cJSON *camp = bl_json_add_object(object, exaggerating ? "exaggerating" : "honest");
-    bl_json_add_number(camp, "users", count);
-    bl_json_add_number(camp, "delivered", delivered);
-    bl_json_add_number(camp, "offered", offered);
-    bl_json_add_number(camp, "share", offered > 0 ? delivered / offered : (double)NAN);
+    const bl_setup *setup = &meter->subject->setup;
+    camp honest = {0}, exaggerating = {0};
+    for (size_t user = 0; user < bl_names_count(&setup->names->users); user++) {
+        camp *own = setup->utility->exaggerates[user] ? &exaggerating : &honest;
+        own->users += user > 0 && users[user].submitted > 0;
+        own->offered += users[user].offered;
+        own->delivered += users[user].delivered;
+    }
+    bl_record(meter, BL_METRIC_HONEST_USERS, honest.users);
+    bl_record(meter, BL_METRIC_HONEST_DELIVERED, honest.delivered);
+    bl_record(meter, BL_METRIC_HONEST_OFFERED, honest.offered);
+    bl_record(meter, BL_METRIC_HONEST_UTILITY, bl_ratio(honest.delivered, honest.offered));
+    bl_record(meter, BL_METRIC_EXAGGERATING_USERS, exaggerating.users);
+    bl_record(meter, BL_METRIC_EXAGGERATING_DELIVERED, exaggerating.delivered);
+    bl_record(meter, BL_METRIC_EXAGGERATING_OFFERED, exaggerating.offered);
+    bl_record(meter, BL_METRIC_EXAGGERATING_UTILITY,
+              bl_ratio(exaggerating.delivered, exaggerating.offered));
 }
 
-void bl_add_fairness(cJSON *run, const bl_user_sums *users, const bl_utility *utility)
+void bl_record_fairness(const bl_meter *meter, const bl_user_sums *users)
 {
-    moments shares = {0}, slowdowns = {0};
-    for (size_t user = 1; user < bl_names_count(&utility->log->names.users); user++) {
-        add_ratio(&shares, users[user].delivered, users[user].offered);
+    const bl_setup *setup = &meter->subject->setup;
+    moments utilities = {0}, slowdowns = {0};
+    /* Name 0 stands for all the jobs whose user is unknown, and so is no user. */
+    for (size_t user = 1; user < bl_names_count(&setup->names->users); user++) {
+        add_ratio(&utilities, users[user].delivered, users[user].offered);
         add_ratio(&slowdowns, users[user].slowdown, (double)users[user].ran);
     }
-    cJSON *fairness = bl_json_add_object(run, "fairness");
-    bl_json_add_number(fairness, "utility", jain_index(shares));
-    bl_json_add_number(fairness, "slowdown", jain_index(slowdowns));
-    if (!utility->exaggerates)
-        return;
-    cJSON *exaggeration = bl_json_add_object(run, "exaggeration");
-    add_camp(exaggeration, users, utility, false);
-    add_camp(exaggeration, users, utility, true);
+    bl_record(meter, BL_METRIC_UTILITY_FAIRNESS, jain_index(utilities));
+    bl_record(meter, BL_METRIC_SLOWDOWN_FAIRNESS, jain_index(slowdowns));
+    if (setup->utility->exaggerates)
+        record_exaggeration(meter, users);
 }

@@ -1,22 +1,22 @@
-#include "app/measure/feedback.h"
-
-#include <math.h>
-
-#include "app/measure/statistics.h"
+/* What comes of --feedback, under which users submit their next jobs after the earlier ones end. */
+#include "app/measure/parts.h"
 
 static double per_day(size_t jobs, bl_time span)
 {
-    return span > 0 ? (double)jobs * (double)BL_DAY / (double)span : (double)NAN;
+    return bl_ratio((double)jobs * (double)BL_DAY, (double)span);
 }
 
-void bl_add_feedback(const bl_subject *subject, const bl_schedule *schedule, double *room,
-                     cJSON *run)
+bool bl_measure_feedback(const bl_meter *meter, bl_error *error)
 {
-    bl_range measured = subject->measured;
-    if (!subject->setup.feedback)
-        return;
+    const bl_schedule *schedule = meter->schedule;
+    bl_range measured = meter->subject->measured;
+    if (!meter->subject->setup.feedback || !bl_wants_part(meter, BL_PART_FEEDBACK))
+        return true;
+    double *lateness = bl_alloc(measured.count, sizeof *lateness, error);
+    if (!lateness)
+        return false;
     /* The span is the log's, as the last job of one straggling user would otherwise set it. */
-    const bl_job *jobs = subject->setup.jobs + measured.first;
+    const bl_job *jobs = meter->subject->setup.jobs + measured.first;
     const bl_outcome *outcomes = schedule->outcomes + measured.first;
     bl_time begin = jobs[0].eligible, end = jobs[measured.count - 1].eligible;
     size_t ended = 0;
@@ -25,11 +25,10 @@ void bl_add_feedback(const bl_subject *subject, const bl_schedule *schedule, dou
         ended += bl_outcome_ran(outcome) && outcome->end >= begin && outcome->end <= end;
     }
     for (size_t i = 0; i < measured.count; i++)
-        room[i] = bl_seconds(outcomes[i].arrival - jobs[i].eligible);
-    cJSON *object = bl_json_add_object(run, "feedback");
-    bl_json_add_number(object, "jobs_per_day", per_day(ended, end - begin));
-    bl_json_add_number(object, "offered_jobs_per_day", per_day(measured.count, end - begin));
-    bl_add_distribution(object, "lateness", room, measured.count);
-    cJSON_DeleteItemFromObject(run,
-                               "deferred"); /* a late job was not held back, but not yet sent */
+        lateness[i] = bl_seconds(outcomes[i].arrival - jobs[i].eligible);
+    bl_record(meter, BL_METRIC_JOBS_PER_DAY, per_day(ended, end - begin));
+    bl_record(meter, BL_METRIC_OFFERED_JOBS_PER_DAY, per_day(measured.count, end - begin));
+    bl_record_distribution(meter, BL_METRIC_LATENESS_MEAN, lateness, measured.count);
+    free(lateness);
+    return true;
 }

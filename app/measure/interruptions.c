@@ -1,34 +1,39 @@
-#include "app/measure/interruptions.h"
+/* What node failures and preemption cost a whole run, warm-up and cool-down included. */
+#include "app/measure/parts.h"
+#include "app/measure/stints.h"
 
-#include <math.h>
-
-static double core_hours(const bl_subject *subject, bl_stint stint)
+/* A job that loses a stint also loses what it did before it was suspended. */
+static double lost_core_hours(const bl_schedule *schedule, bl_stint stint)
 {
-    return subject->setup.jobs[stint.job].cores * bl_hours(stint.end - stint.start);
+    double lost = 0;
+    do
+        lost += stint.amount.cores * bl_hours(bl_stint_length(&stint));
+    while (bl_step_back_in_attempt(schedule, &stint));
+    return lost;
 }
 
-static void add_failures(const bl_subject *subject, const bl_schedule *schedule, cJSON *run)
+static void record_failures(const bl_meter *meter)
 {
+    const bl_schedule *schedule = meter->schedule;
     double count = (double)schedule->node_failures, hit = 0, lost = 0, killed = 0;
     for (size_t i = 0; i < bl_schedule_stint_count(schedule); i++) {
         bl_stint stint = bl_schedule_stint(schedule, i);
         if (stint.fate == BL_FAILED) {
             hit++;
-            lost += core_hours(subject, stint);
+            lost += lost_core_hours(schedule, stint);
             killed += i < schedule->count;
         }
     }
-    cJSON *object = bl_json_add_object(run, "failures");
-    bl_json_add_number(object, "count", count);
-    bl_json_add_number(object, "jobs_hit", hit);
-    bl_json_add_number(object, "jobs_per_failure", count > 0 ? hit / count : (double)NAN);
-    bl_json_add_number(object, "lost_core_hours", lost);
-    bl_json_add_number(object, "killed", killed);
+    bl_record(meter, BL_METRIC_FAILURES, count);
+    bl_record(meter, BL_METRIC_JOBS_HIT, hit);
+    bl_record(meter, BL_METRIC_JOBS_PER_FAILURE, bl_ratio(hit, count));
+    bl_record(meter, BL_METRIC_LOST_TO_FAILURES, lost);
+    bl_record(meter, BL_METRIC_OUT_OF_RETRIES, killed);
 }
 
-static bool add_preemption(const bl_subject *subject, const bl_schedule *schedule, cJSON *run,
-                           bl_error *error)
+static bool record_preemption(const bl_meter *meter, bl_error *error)
 {
+    const bl_schedule *schedule = meter->schedule;
     bool *counted = bl_alloc(schedule->count, sizeof *counted, error);
     if (!counted)
         return false;
@@ -38,22 +43,21 @@ static bool add_preemption(const bl_subject *subject, const bl_schedule *schedul
         if (stint.fate == BL_PREEMPTED) {
             jobs += !counted[stint.job];
             counted[stint.job] = true;
-            lost += core_hours(subject, stint);
+            lost += lost_core_hours(schedule, stint);
         }
     }
     free(counted);
     if (jobs > 0) {
-        cJSON *object = bl_json_add_object(run, "preemption");
-        bl_json_add_number(object, "jobs", jobs);
-        bl_json_add_number(object, "lost_core_hours", lost);
+        bl_record(meter, BL_METRIC_PREEMPTED, jobs);
+        bl_record(meter, BL_METRIC_LOST_TO_PREEMPTION, lost);
     }
     return true;
 }
 
-bool bl_add_interruptions(const bl_subject *subject, const bl_schedule *schedule, cJSON *run,
-                          bl_error *error)
+bool bl_measure_interruptions(const bl_meter *meter, bl_error *error)
 {
-    if (subject->setup.failures.mtbf > 0)
-        add_failures(subject, schedule, run);
-    return schedule->interrupted.count == 0 || add_preemption(subject, schedule, run, error);
+    if (meter->subject->setup.failures.mtbf > 0 && bl_wants_part(meter, BL_PART_FAILURES))
+        record_failures(meter);
+    return meter->schedule->interrupted.count == 0 || !bl_wants_part(meter, BL_PART_PREEMPTION) ||
+           record_preemption(meter, error);
 }

@@ -1,11 +1,13 @@
-/* The figures of one run, as a member of a result's "runs". */
+/* Measuring: from a schedule to the metrics of one member of a result's "runs". */
 #ifndef BL_APP_MEASURE_MEASURE_H
 #define BL_APP_MEASURE_MEASURE_H
 
-#include "app/measure/score.h"
+#include "app/measure/metrics.h"
+#include "app/measure/subject.h"
 
-/* Adds them to the object `run`. `wanted` lists the paths of the metrics that the caller will read,
- * such as "wait.p95", and ends with NULL; others may then be left out. NULL asks for all. */
+/* Adds metrics to the object `run`. `wanted` lists their paths, such as "wait.p95", and ends with
+ * NULL; nothing else is worked out. A path that is not in the catalog is an error, but a metric
+ * that does not apply to this run is only left out. If `wanted` is NULL, all are wanted. */
 bool bl_measure(const bl_subject *subject, const bl_schedule *schedule, const char *const *wanted,
                 cJSON *run, bl_error *error);
 

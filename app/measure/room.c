@@ -2,8 +2,8 @@
 
 #include <math.h>
 
-/* NERSC's telemetry found most GPU node-hours under these shares of a node. */
-static const double CORE_SHARE = 0.25, MEMORY_SHARE = 0.5;
+/* NERSC's telemetry found most GPU node-hours under these fractions of a node. */
+static const double CORE_FRACTION = 0.25, MEMORY_FRACTION = 0.5;
 
 typedef struct census {
     double jobs, node_hours;
@@ -34,8 +34,8 @@ static void count_job(census *sum, const bl_job *job, const bl_resources *node, 
     double node_hours = nodes * bl_hours(job->runtime);
     sum->jobs++;
     sum->node_hours += node_hours;
-    if (cores < CORE_SHARE * nodes * node->cores &&
-        (node->memory == 0 || memory < MEMORY_SHARE * nodes * (double)node->memory)) {
+    if (cores < CORE_FRACTION * nodes * node->cores &&
+        (node->memory == 0 || memory < MEMORY_FRACTION * nodes * (double)node->memory)) {
         sum->roomy_jobs++;
         sum->roomy_node_hours += node_hours;
     }
@@ -58,7 +58,7 @@ void bl_add_room_for_neighbours(const bl_workload *log, bl_range window, const b
     size_t gpu_jobs = 0;
     for (size_t i = window.first; i < window.first + window.count; i++) {
         const bl_job *job = &log->jobs.items[i];
-        if (job->gpus == 0)
+        if (job->gpus == 0 || job->flags & BL_JOB_NEVER_RAN)
             continue;
         gpu_jobs++;
         const bl_resources *node = node_for(log, machine, queues, job);

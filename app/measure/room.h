@@ -6,8 +6,8 @@
 #include "base/json.h"
 #include "sim/machine.h"
 
-/* Adds "room_for_neighbours" if any job has GPUs. The shares are null unless the machine has nodes
- * for such jobs. */
+/* Adds "room_for_neighbours" if any job has GPUs. Its fractions are null unless the machine has
+ * nodes for such jobs. */
 void bl_add_room_for_neighbours(const bl_workload *log, bl_range window, const bl_machine *machine,
                                 const bl_queue *queues, cJSON *result);
 

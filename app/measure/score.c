@@ -2,10 +2,12 @@
 
 #include <math.h>
 
+#include "app/measure/stints.h"
+
 /* Jobs shorter than this would otherwise dominate the mean slowdown. */
 static const double SLOWDOWN_BOUND_SECONDS = 10;
 
-/* The solo time that the job's curve is for. */
+/* The work that the job's curve is for, as the time that it takes with no neighbour. */
 static double needed_work(const bl_subject *subject, const bl_job *job)
 {
     const bl_job *logged = bl_subject_logged(subject, job);
@@ -24,71 +26,129 @@ double bl_speed_kept(const bl_subject *subject, const bl_job *job)
            (double)job->runtime;
 }
 
-static double price(const bl_subject *subject, const bl_schedule *schedule, size_t index,
-                    bl_time time)
+/* The price of holding what the stint held, for `time`. */
+static inline double price(const bl_subject *subject, const bl_stint *stint, bl_time time)
 {
-    return bl_billing_price(subject->billing, &subject->setup.jobs[index],
-                            (int32_t)bl_schedule_stint(schedule, index).allotments.count, time);
+    if (time == 0)
+        return 0;
+    bl_job held = subject->setup.jobs[stint->job];
+    held.cores = stint->amount.cores;
+    held.memory = stint->amount.memory;
+    held.gpus = stint->amount.gpus;
+    held.queue = stint->queue;
+    return bl_billing_price(subject->billing, &held, (int32_t)stint->allotments.count, time);
+}
+
+static bool have_same_rate(const bl_stint *a, const bl_stint *b)
+{
+    return a->amount.cores == b->amount.cores && a->amount.memory == b->amount.memory &&
+           a->amount.gpus == b->amount.gpus && a->queue == b->queue &&
+           a->allotments.count == b->allotments.count;
+}
+
+/* The price of all the job's stints. Those at one rate are priced together, so that a job's charge
+ * does not depend, even in its last digit, on where it was interrupted. */
+static double price_stints(const bl_subject *subject, const bl_schedule *schedule, size_t index)
+{
+    bool pays_for_work = subject->slowed_charging == BL_CHARGE_SOLO;
+    bl_stint stint = bl_schedule_stint(schedule, index), rate = stint;
+    double total = 0, time = 0;
+    do {
+        if (!have_same_rate(&stint, &rate)) {
+            total += price(subject, &rate, llround(time));
+            rate = stint;
+            time = 0;
+        }
+        time += pays_for_work && bl_stint_is_of_last_attempt(schedule, &stint)
+                    ? stint.work
+                    : (double)bl_stint_length(&stint);
+    } while (bl_step_back(schedule, &stint));
+    return total + price(subject, &rate, llround(time));
 }
 
 double bl_solo_price(const bl_subject *subject, const bl_schedule *schedule, size_t index)
 {
-    return price(subject, schedule, index, llround(bl_schedule_work(schedule, index)));
+    bl_stint last = bl_schedule_stint(schedule, index);
+    return price(subject, &last, llround(bl_schedule_work(schedule, index)));
 }
 
 static double charge(const bl_subject *subject, const bl_schedule *schedule, size_t index)
 {
-    bl_time time = subject->slowed_charging == BL_CHARGE_SOLO
-                       ? llround(bl_schedule_work(schedule, index))
-                       : schedule->outcomes[index].end - schedule->outcomes[index].start;
-    if (schedule->setbacks)
-        time += schedule->setbacks[index].lost;
-    double full = price(subject, schedule, index, time);
-    if (subject->slowed_charging != BL_CHARGE_DISCOUNTED)
-        return full;
-    return bl_job_is_exclusive(&subject->setup, &subject->setup.jobs[index])
-               ? full
-               : full * (1 - subject->sharing_discount);
+    /* Nearly every job has one stint and pays for its length, which is worth a short cut. */
+    bl_stint last = bl_schedule_stint(schedule, index);
+    double full = !last.previous && subject->slowed_charging != BL_CHARGE_SOLO
+                      ? price(subject, &last, bl_stint_length(&last))
+                      : price_stints(subject, schedule, index);
+    bool is_discounted = subject->slowed_charging == BL_CHARGE_DISCOUNTED &&
+                         !bl_job_is_exclusive(&subject->setup, &subject->setup.jobs[index]);
+    return is_discounted ? full * (1 - subject->sharing_discount) : full;
 }
 
-bl_score bl_score_job(const bl_subject *subject, const bl_schedule *schedule, size_t index)
+/* When the job had done the work that its curve is for. That is before its end if it was allowed to
+ * run past its limit. The job is taken to have kept one speed throughout its last attempt. */
+static bl_time time_of_delivery(const bl_schedule *schedule, size_t index, double needed)
+{
+    double work = bl_schedule_work(schedule, index);
+    if (work == needed)
+        return schedule->outcomes[index].end;
+    bl_time elapsed = bl_schedule_elapsed(schedule, index);
+    bl_time surplus = elapsed - llround(needed * ((double)elapsed / work));
+    bl_stint stint = bl_schedule_stint(schedule, index);
+    while (surplus >= bl_stint_length(&stint) && bl_stint_resumes(schedule, &stint)) {
+        surplus -= bl_stint_length(&stint);
+        bl_step_back(schedule, &stint);
+    }
+    return stint.end - surplus;
+}
+
+/* Sets all that only a job which ran has, but for its value. */
+static void score_run(const bl_subject *subject, const bl_schedule *schedule, size_t index,
+                      double needed, bl_score *score)
 {
     const bl_job *job = &subject->setup.jobs[index];
     const bl_outcome *outcome = &schedule->outcomes[index];
-    bl_score score = {0};
-    if (!bl_outcome_ran(outcome)) {
-        bl_utility_value(subject->setup.utility, job, BL_NEVER, &score.offered);
-        return score;
-    }
+    bl_time elapsed = bl_schedule_elapsed(schedule, index);
+    score->wait = bl_seconds(outcome->start - outcome->arrival);
+    score->turnaround = bl_seconds(outcome->end - bl_submitted(subject, schedule, index));
+    /* The time that a job is suspended counts against it, as its wait does. */
+    double response = score->wait + bl_seconds(outcome->end - outcome->start);
+    score->bounded_slowdown =
+        BL_MAX(1, response / BL_MAX(bl_seconds(elapsed), SLOWDOWN_BOUND_SECONDS));
 
-    bl_time elapsed = outcome->end - outcome->start;
-    bl_time submit = bl_submitted(subject, schedule, index);
-    score.wait = bl_seconds(outcome->start - outcome->arrival);
-    score.elapsed = bl_seconds(elapsed);
-    score.turnaround = bl_seconds(outcome->end - submit);
-    score.bounded_slowdown =
-        BL_MAX(1, (score.wait + score.elapsed) / BL_MAX(score.elapsed, SLOWDOWN_BOUND_SECONDS));
-
-    double needed = needed_work(subject, job), work = bl_schedule_work(schedule, index);
-    score.slowdown = schedule->work && work > 0 ? (double)elapsed / work : 1;
+    double work = bl_schedule_work(schedule, index);
+    score->slowdown = schedule->work && work > 0 ? (double)elapsed / work : 1;
     bool doomed = outcome->fate == BL_FAILED || job->flags & BL_JOB_OUT_OF_MEMORY;
-    score.killed = work < needed || doomed;
-    score.killed_by_slowdown =
-        score.killed && !doomed && (double)bl_job_runtime(job, subject->setup.grace) >= needed;
-    bl_time turnaround = BL_NEVER;
-    if (!score.killed)
-        turnaround = outcome->start - submit +
-                     (work == needed ? elapsed : llround(needed * ((double)elapsed / work)));
-    score.delivered = bl_utility_value(subject->setup.utility, job, turnaround, &score.offered);
-    score.late = !score.killed && score.delivered == 0 && score.offered > 0;
-    score.charge = charge(subject, schedule, index);
+    score->killed = work < needed || doomed;
+    score->killed_by_slowdown =
+        score->killed && !doomed && (double)bl_job_runtime(job, subject->setup.grace) >= needed;
+}
+
+bl_score bl_score_job_for(const bl_subject *subject, const bl_schedule *schedule, size_t index,
+                          unsigned scoring)
+{
+    const bl_job *job = &subject->setup.jobs[index];
+    const bl_outcome *outcome = &schedule->outcomes[index];
+    double needed = needed_work(subject, job);
+    bl_score score = {0};
+    if (bl_outcome_ran(outcome))
+        score_run(subject, schedule, index, needed, &score);
+    if (scoring & BL_SCORE_VALUE && bl_job_has_curve(job)) {
+        bool finished = bl_outcome_ran(outcome) && !score.killed;
+        bl_time turnaround = finished ? time_of_delivery(schedule, index, needed) -
+                                            bl_submitted(subject, schedule, index)
+                                      : BL_NEVER;
+        score.delivered = bl_utility_value(subject->setup.utility, job, turnaround, &score.offered);
+        score.late = finished && score.delivered == 0 && score.offered > 0;
+    }
+    if (scoring & BL_SCORE_CHARGE && outcome->fate != BL_REJECTED)
+        score.charge = charge(subject, schedule, index);
     return score;
 }
 
 const char *bl_job_state(const bl_subject *subject, const bl_schedule *schedule, size_t index)
 {
     if (!bl_outcome_ran(&schedule->outcomes[index]))
-        return "rejected";
-    bl_score score = bl_score_job(subject, schedule, index);
+        return schedule->outcomes[index].fate == BL_REJECTED ? "rejected" : "cancelled";
+    bl_score score = bl_score_job_for(subject, schedule, index, 0);
     return bl_shows_as_killed(&subject->setup.jobs[index], &score) ? "killed" : "finished";
 }

@@ -4,29 +4,51 @@
 
 #include "app/measure/subject.h"
 
-/* For a rejected job, all but `offered` is zero. Times are seconds. */
+/* Times are seconds. Of a job that was rejected or cancelled, all but `offered` and `charge` is
+ * zero. */
 typedef struct bl_score {
-    double wait, elapsed, turnaround, bounded_slowdown;
-    double slowdown; /* by neighbours: the last stint's time over what its work takes alone */
+    double wait, turnaround, bounded_slowdown;
+    double slowdown; /* by neighbours: the last attempt's time over what its work takes alone */
     double offered, delivered;
-    double charge;
+    double charge;           /* for all its stints */
     bool killed;             /* stopped before it had done the work that its curve is for */
     bool killed_by_slowdown; /* killed at a limit that it would have kept alone */
     bool late;               /* finished, but after its value had run out */
 } bl_score;
 
-bl_score bl_score_job(const bl_subject *subject, const bl_schedule *schedule, size_t index);
+/* The costly members of a score, which stay zero unless they are asked for. */
+typedef enum bl_scoring {
+    BL_SCORE_VALUE = 1 << 0, /* `offered`, `delivered` and `late` */
+    BL_SCORE_CHARGE = 1 << 1,
+} bl_scoring;
 
-/* For a job's own row. One under way at a warm start did part of its work before the window. */
+/* `scoring` is a set of bl_scoring. */
+bl_score bl_score_job_for(const bl_subject *subject, const bl_schedule *schedule, size_t index,
+                          unsigned scoring);
+
+static inline bl_score bl_score_job(const bl_subject *subject, const bl_schedule *schedule,
+                                    size_t index)
+{
+    return bl_score_job_for(subject, schedule, index, BL_SCORE_VALUE | BL_SCORE_CHARGE);
+}
+
+/* A curve is drawn for a job's run time, so a job that never ran at its site has none. */
+static inline bool bl_job_has_curve(const bl_job *job)
+{
+    return !(job->flags & BL_JOB_NEVER_RAN);
+}
+
+/* Whether the job's own row calls it killed. A job that was under way at a warm start did part of
+ * its work before the window, so doing less than all of it here is no sign of that. */
 static inline bool bl_shows_as_killed(const bl_job *job, const bl_score *score)
 {
     return score->killed && !(job->flags & BL_JOB_UNDER_WAY);
 }
 
-/* The job's state as the library gives it: "finished", "killed" or "rejected". */
+/* The job's state as the library gives it: "finished", "killed", "rejected" or "cancelled". */
 const char *bl_job_state(const bl_subject *subject, const bl_schedule *schedule, size_t index);
 
-/* What the work of the job's last stint would have cost with no neighbour and no discount. */
+/* What the work of the job's last attempt would have cost with no neighbour and no discount. */
 double bl_solo_price(const bl_subject *subject, const bl_schedule *schedule, size_t index);
 
 /* The job's speed alone on the cores that it was given, against that on those it asked for. */

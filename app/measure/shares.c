@@ -1,7 +1,8 @@
-#include "app/measure/shares.h"
+/* The share of the machine that fair-share owes each user or account, and what it received. */
+#include "app/measure/parts.h"
+#include "app/measure/stints.h"
 
-#include <math.h>
-
+/* What one association is entitled to. */
 typedef struct claim {
     uint32_t parent; /* the nearest account above it that has shares of its own */
     bool is_active;  /* whether a measured job lies below it */
@@ -9,7 +10,7 @@ typedef struct claim {
     double owed;
 } claim;
 
-/* Users who take their account's factor count alike. */
+/* Users who take their account's fair-share factor count as one share each. */
 static double weight(const bl_association *association)
 {
     return association->shares == BL_SHARES_OF_PARENT ? association->is_user : association->shares;
@@ -38,23 +39,26 @@ static void divide_machine(const bl_accounts *accounts, claim *claims)
     }
 }
 
-/* A run ends when every job has run, so over all of it any policy gives the same shares. Only use
- * up to the last arrival shows who was preferred. */
+/* A run ends when every job has run, so over all of it any policy divides the machine alike. Only
+ * use up to the last arrival shows who was preferred. */
 static double billed_use(const bl_subject *subject, const bl_schedule *schedule, size_t job)
 {
-    const bl_outcome *outcome = &schedule->outcomes[job];
     size_t last = subject->measured.first + subject->measured.count - 1;
-    bl_time used = BL_MIN(outcome->end, schedule->outcomes[last].arrival) - outcome->start;
-    return bl_outcome_ran(outcome) && used > 0
-               ? (double)subject->setup.accounts->billing[job] * (double)used
-               : 0;
+    bl_time until = schedule->outcomes[last].arrival, used = 0;
+    bl_stint stint = bl_schedule_stint(schedule, job);
+    do
+        used += BL_MAX(0, BL_MIN(stint.end, until) - stint.start);
+    while (bl_step_back(schedule, &stint));
+    return (double)subject->setup.accounts->billing[job] * (double)used;
 }
 
-bool bl_add_shares(const bl_subject *subject, const bl_schedule *schedule, const bl_groups *groups,
-                   cJSON *rows, bl_error *error)
+bool bl_measure_shares(const bl_meter *meter, const bl_groups *groups, bl_error *error)
 {
+    const bl_subject *subject = meter->subject;
+    const bl_schedule *schedule = meter->schedule;
     const bl_accounts *accounts = subject->setup.accounts;
-    if (!accounts || (groups->by != BL_BY_USER && groups->by != BL_BY_ACCOUNT))
+    if (!accounts || !bl_wants_part(meter, BL_PART_FAIR_SHARE) ||
+        (groups->by != BL_BY_USER && groups->by != BL_BY_ACCOUNT))
         return true;
     claim *claims = bl_alloc(accounts->associations.count, sizeof *claims, error);
     if (!claims)
@@ -65,21 +69,21 @@ bool bl_add_shares(const bl_subject *subject, const bl_schedule *schedule, const
         total += billed_use(subject, schedule, groups->members[m]);
     }
     divide_machine(accounts, claims);
-    cJSON *row = rows ? rows->child : NULL;
-    for (size_t g = 0; row && g < groups->count; g++) {
+    bl_meter of_group = *meter;
+    of_group.object = meter->object ? meter->object->child : NULL;
+    for (size_t g = 0; of_group.object && g < groups->count; g++) {
         if (groups->starts[g] == groups->starts[g + 1])
             continue;
         double owed = 0, used = 0;
         for (size_t m = groups->starts[g]; m < groups->starts[g + 1]; m++) {
             claim *own = &claims[accounts->association_of[groups->members[m]]];
             owed += own->owed;
-            own->owed = 0; /* so that it counts once */
+            own->owed = 0; /* An association counts once, however many jobs it has. */
             used += billed_use(subject, schedule, groups->members[m]);
         }
-        cJSON *object = bl_json_add_object(row, "fair_share");
-        bl_json_add_number(object, "owed", owed);
-        bl_json_add_number(object, "received", total > 0 ? used / total : (double)NAN);
-        row = row->next;
+        bl_record(&of_group, BL_METRIC_SHARE_OWED, owed);
+        bl_record(&of_group, BL_METRIC_SHARE_RECEIVED, bl_ratio(used, total));
+        of_group.object = of_group.object->next;
     }
     free(claims);
     return true;

@@ -1,9 +1,7 @@
-#include "app/measure/sharing.h"
-
-#include <math.h>
-
+/* What sharing nodes gained, and what it cost whom. docs/coscheduling.md has the definitions. */
+#include "app/measure/parts.h"
 #include "app/measure/score.h"
-#include "app/measure/statistics.h"
+#include "app/measure/stints.h"
 #include "models/energy.h"
 #include "sim/timeline.h"
 
@@ -27,21 +25,20 @@ static double nodes_alone(const bl_subject *subject, const bl_schedule *schedule
         return stint.allotments.count;
     double cores = 0, gpus = 0, memory = 0;
     for (size_t s = 0; s < stint.allotments.count; s++) {
-        const bl_allotment *share = &schedule->allotments.items[stint.allotments.first + s];
-        bl_resources each = bl_machine_group_of(subject->setup.machine, share->node)->each;
-        cores += (double)share->amount.cores / each.cores;
-        gpus += each.gpus ? (double)share->amount.gpus / each.gpus : 0;
-        memory += each.memory ? (double)share->amount.memory / (double)each.memory : 0;
+        const bl_allotment *allotment = &schedule->allotments.items[stint.allotments.first + s];
+        bl_resources each = bl_machine_group_of(subject->setup.machine, allotment->node)->each;
+        cores += (double)allotment->amount.cores / each.cores;
+        gpus += each.gpus ? (double)allotment->amount.gpus / each.gpus : 0;
+        memory += each.memory ? (double)allotment->amount.memory / (double)each.memory : 0;
     }
     return fmax(1, ceil(fmax(cores, fmax(gpus, memory)) - ROUNDING));
 }
 
-static void add_job(gains *sum, const bl_subject *subject, const bl_schedule *schedule,
-                    bl_stint stint)
+static void add_stint(gains *sum, const bl_subject *subject, const bl_schedule *schedule,
+                      bl_stint stint)
 {
     const bl_job *job = &subject->setup.jobs[stint.job];
-    double elapsed = (double)(stint.end - stint.start),
-           work = bl_schedule_work(schedule, stint.job);
+    double elapsed = (double)bl_stint_length(&stint), work = stint.work;
     double nodes = nodes_alone(subject, schedule, stint);
     double speed = work / elapsed * bl_speed_kept(subject, job);
     bl_draw draw = bl_stint_draw(subject->setup.machine, schedule, stint);
@@ -51,7 +48,8 @@ static void add_job(gains *sum, const bl_subject *subject, const bl_schedule *sc
     sum->solo_energy += (draw.idle * nodes / stint.allotments.count + draw.added) * work;
 }
 
-/* Stints must come in order of start. */
+/* Adds the time by which the stint keeps its nodes occupied for longer than those before it did.
+ * Stints must come in order of start. */
 static void occupy(footprint *sum, bl_time *busy_until, const bl_machine *machine,
                    const bl_schedule *schedule, bl_stint stint)
 {
@@ -66,9 +64,10 @@ static void occupy(footprint *sum, bl_time *busy_until, const bl_machine *machin
     }
 }
 
-static bool add_gains(const bl_subject *subject, const bl_schedule *schedule, cJSON *sharing,
-                      bl_error *error)
+static bool record_gains(const bl_meter *meter, bl_error *error)
 {
+    const bl_subject *subject = meter->subject;
+    const bl_schedule *schedule = meter->schedule;
     const bl_machine *machine = subject->setup.machine;
     bl_range measured = subject->measured;
     gains sum = {0};
@@ -76,20 +75,19 @@ static bool add_gains(const bl_subject *subject, const bl_schedule *schedule, cJ
     bl_time *busy_until = bl_alloc((size_t)machine->nodes, sizeof *busy_until, error);
     bool ok = busy_until && bl_timeline_init(&timeline, schedule, error);
     for (size_t i = 0; ok && i < timeline.count; i++) {
-        size_t index = timeline.items[i].stint;
-        if (!timeline.items[i].starts || index < measured.first ||
-            index >= measured.first + measured.count || bl_schedule_work(schedule, index) <= 0)
+        bl_stint stint = bl_schedule_stint(schedule, timeline.items[i].stint);
+        bool is_measured =
+            stint.job >= measured.first && stint.job < measured.first + measured.count;
+        if (!timeline.items[i].starts || !is_measured || stint.work <= 0 ||
+            !bl_stint_is_of_last_attempt(schedule, &stint))
             continue;
-        bl_stint stint = bl_schedule_stint(schedule, index);
-        add_job(&sum, subject, schedule, stint);
+        add_stint(&sum, subject, schedule, stint);
         occupy(&sum.shared, busy_until, machine, schedule, stint);
     }
-    double packing = sum.held > 0 ? sum.held / sum.shared.node_time : (double)NAN;
-    bl_json_add_number(sharing, "throughput",
-                       sum.held > 0 ? packing * exp(sum.log_speed / sum.held) : (double)NAN);
-    bl_json_add_number(sharing, "jobs_per_node", packing);
-    bl_json_add_number(sharing, "energy_saved",
-                       sum.solo_energy > 0 ? 1 - sum.shared.energy / sum.solo_energy : (double)NAN);
+    double packing = bl_ratio(sum.held, sum.shared.node_time);
+    bl_record(meter, BL_METRIC_THROUGHPUT, packing * exp(bl_ratio(sum.log_speed, sum.held)));
+    bl_record(meter, BL_METRIC_JOBS_PER_NODE, packing);
+    bl_record(meter, BL_METRIC_ENERGY_SAVED, 1 - bl_ratio(sum.shared.energy, sum.solo_energy));
     free(timeline.items);
     free(busy_until);
     return ok;
@@ -100,27 +98,47 @@ typedef struct camp {
     double jobs, wait, charge, solo_price;
 } camp;
 
-static void add_camp(cJSON *kind, const char *key, const camp *sum)
+/* The metrics of one kind of job. */
+typedef struct kind {
+    bool has_gpus;
+    bl_metric_id mean_slowdown;
+
+    struct camp_metrics {
+        bl_metric_id jobs, wait, charge;
+    } in, out;
+} kind;
+
+static const kind kinds[] = {
+    {true,
+     BL_METRIC_GPU_SLOWDOWN_MEAN,
+     {BL_METRIC_GPU_IN_JOBS, BL_METRIC_GPU_IN_WAIT, BL_METRIC_GPU_IN_CHARGE},
+     {BL_METRIC_GPU_OUT_JOBS, BL_METRIC_GPU_OUT_WAIT, BL_METRIC_GPU_OUT_CHARGE}},
+    {false,
+     BL_METRIC_CPU_SLOWDOWN_MEAN,
+     {BL_METRIC_CPU_IN_JOBS, BL_METRIC_CPU_IN_WAIT, BL_METRIC_CPU_IN_CHARGE},
+     {BL_METRIC_CPU_OUT_JOBS, BL_METRIC_CPU_OUT_WAIT, BL_METRIC_CPU_OUT_CHARGE}},
+};
+
+static void record_camp(const bl_meter *meter, struct camp_metrics metrics, const camp *sum)
 {
-    cJSON *object = bl_json_add_object(kind, key);
-    bl_json_add_number(object, "jobs", sum->jobs);
-    bl_json_add_number(object, "mean_wait", sum->jobs > 0 ? sum->wait / sum->jobs : (double)NAN);
-    bl_json_add_number(object, "relative_charge",
-                       sum->solo_price > 0 ? sum->charge / sum->solo_price : (double)NAN);
+    bl_record(meter, metrics.jobs, sum->jobs);
+    bl_record(meter, metrics.wait, bl_ratio(sum->wait, sum->jobs));
+    bl_record(meter, metrics.charge, bl_ratio(sum->charge, sum->solo_price));
 }
 
 /* Returns how many of the jobs were killed because they were slowed. */
-static size_t add_kind(const bl_subject *subject, const bl_schedule *schedule, bool on_gpus,
-                       double *slowdowns, cJSON *sharing)
+static size_t record_kind(const bl_meter *meter, const kind *of, double *slowdowns)
 {
+    const bl_subject *subject = meter->subject;
+    const bl_schedule *schedule = meter->schedule;
     bl_range measured = subject->measured;
     camp in = {0}, out = {0};
     size_t count = 0, killed = 0;
     for (size_t i = measured.first; i < measured.first + measured.count; i++) {
         const bl_job *job = &subject->setup.jobs[i];
-        if ((job->gpus > 0) != on_gpus || !bl_outcome_ran(&schedule->outcomes[i]))
+        if ((job->gpus > 0) != of->has_gpus || !bl_outcome_ran(&schedule->outcomes[i]))
             continue;
-        bl_score score = bl_score_job(subject, schedule, i);
+        bl_score score = bl_score_job_for(subject, schedule, i, BL_SCORE_CHARGE);
         slowdowns[count++] = score.slowdown;
         killed += score.killed_by_slowdown;
         camp *sum = bl_job_is_exclusive(&subject->setup, job) ? &out : &in;
@@ -129,26 +147,24 @@ static size_t add_kind(const bl_subject *subject, const bl_schedule *schedule, b
         sum->charge += score.charge;
         sum->solo_price += bl_solo_price(subject, schedule, i);
     }
-    cJSON *kind = bl_json_add_object(sharing, on_gpus ? "gpu" : "cpu");
-    bl_add_distribution(kind, "slowdown", slowdowns, count);
-    add_camp(kind, "opted_in", &in);
-    add_camp(kind, "opted_out", &out);
+    bl_record_distribution(meter, of->mean_slowdown, slowdowns, count);
+    record_camp(meter, of->in, &in);
+    record_camp(meter, of->out, &out);
     return killed;
 }
 
-bool bl_add_sharing_figures(const bl_subject *subject, const bl_schedule *schedule, cJSON *run,
-                            bl_error *error)
+bool bl_measure_sharing(const bl_meter *meter, bl_error *error)
 {
-    if (!subject->is_about_sharing || bl_machine_is_pool(subject->setup.machine))
+    const bl_subject *subject = meter->subject;
+    if (!subject->is_about_sharing || !meter->schedule->placements ||
+        !bl_wants_part(meter, BL_PART_SHARING))
         return true;
-    cJSON *sharing = bl_json_add_object(run, "sharing");
     double *slowdowns = bl_alloc(subject->measured.count, sizeof *slowdowns, error);
-    bool ok = slowdowns && add_gains(subject, schedule, sharing, error);
-    if (ok) {
-        size_t killed = add_kind(subject, schedule, true, slowdowns, sharing);
-        killed += add_kind(subject, schedule, false, slowdowns, sharing);
-        bl_json_add_number(sharing, "killed_by_slowdown", (double)killed);
-    }
+    bool ok = slowdowns && record_gains(meter, error);
+    size_t killed = 0;
+    for (size_t k = 0; ok && k < BL_COUNT(kinds); k++)
+        killed += record_kind(meter, &kinds[k], slowdowns);
+    bl_record(meter, BL_METRIC_KILLED_BY_SLOWDOWN, (double)killed);
     free(slowdowns);
     return ok;
 }

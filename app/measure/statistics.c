@@ -12,6 +12,7 @@ enum {
     BIN_COUNT = 32 * BINS_PER_DOUBLING /* from 1 to 2^32; the end bins take the rest */
 };
 
+/* A positive double's bits rise with its value, and each doubling adds 2^52 to them. */
 static size_t bin_of(double value)
 {
     const int64_t bits_of_one = INT64_C(1023) << 52;
@@ -28,9 +29,9 @@ typedef struct position {
     double fraction;
 } position;
 
-static position position_of(double share, size_t count)
+static position position_of(double fraction, size_t count)
 {
-    double place = share * (double)(count - 1);
+    double place = fraction * (double)(count - 1);
     size_t below = (size_t)place;
     return (position){below, BL_MIN(below + 1, count - 1), place - (double)below};
 }
@@ -69,26 +70,35 @@ static double value_at(double *sample, size_t count, position at)
     return below + (above - below) * at.fraction;
 }
 
-cJSON *bl_add_distribution(cJSON *parent, const char *key, double *sample, size_t count)
+double bl_mean(const double *sample, size_t count)
 {
-    static const struct {
-        const char *key;
-        double share;
-    } percentiles[] = {{"p50", 0.5}, {"p95", 0.95}, {"p99", 0.99}, {"max", 1}};
-
-    cJSON *object = bl_json_add_object(parent, key);
     double sum = 0;
     for (size_t i = 0; i < count; i++)
         sum += sample[i];
-    bl_json_add_number(object, "mean", count ? sum / (double)count : (double)NAN);
-    position positions[BL_COUNT(percentiles)];
-    for (size_t i = 0; count > 0 && i < BL_COUNT(percentiles); i++)
-        positions[i] = position_of(percentiles[i].share, count);
+    return count ? sum / (double)count : (double)NAN;
+}
+
+void bl_find_percentiles(double *sample, size_t count, double percentiles[BL_PERCENTILES])
+{
+    static const double fractions[BL_PERCENTILES] = {0.5, 0.95, 0.99, 1};
+    position positions[BL_PERCENTILES];
+    for (size_t i = 0; count > 0 && i < BL_PERCENTILES; i++)
+        positions[i] = position_of(fractions[i], count);
     if (count > BIN_COUNT)
-        count = narrow(sample, count, positions, BL_COUNT(positions));
-    for (size_t i = 0; i < BL_COUNT(percentiles); i++)
-        bl_json_add_number(object, percentiles[i].key,
-                           count ? value_at(sample, count, positions[i]) : (double)NAN);
+        count = narrow(sample, count, positions, BL_PERCENTILES);
+    for (size_t i = 0; i < BL_PERCENTILES; i++)
+        percentiles[i] = count ? value_at(sample, count, positions[i]) : (double)NAN;
+}
+
+cJSON *bl_add_distribution(cJSON *parent, const char *key, double *sample, size_t count)
+{
+    static const char *const keys[BL_PERCENTILES] = {"p50", "p95", "p99", "max"};
+    cJSON *object = bl_json_add_object(parent, key);
+    bl_json_add_number(object, "mean", bl_mean(sample, count));
+    double percentiles[BL_PERCENTILES];
+    bl_find_percentiles(sample, count, percentiles);
+    for (size_t i = 0; i < BL_PERCENTILES; i++)
+        bl_json_add_number(object, keys[i], percentiles[i]);
     return object;
 }
 
@@ -99,7 +109,7 @@ bool bl_add_recorded_waits(cJSON *parent, const bl_job *jobs, size_t count, bl_e
         return false;
     size_t known = 0;
     for (size_t i = 0; i < count; i++)
-        if (jobs[i].wait >= 0)
+        if (jobs[i].wait >= 0 && !(jobs[i].flags & BL_JOB_NEVER_RAN))
             waits[known++] = bl_seconds(jobs[i].wait);
     bl_add_distribution(bl_json_add_object(parent, "recorded"), "wait", waits, known);
     free(waits);

@@ -1,15 +1,12 @@
-/* Totals of what jobs held and used. A figure that no job has is null. */
+/* Totals of what jobs held and used. A total that no job has is null. */
 #ifndef BL_APP_MEASURE_USAGE_H
 #define BL_APP_MEASURE_USAGE_H
 
 #include "app/measure/subject.h"
+#include "base/json.h"
 
 /* Adds "usage" and "charge" for the window's jobs as recorded, with its unreplayed ones. */
 bool bl_add_log_usage(const bl_workload *log, const bl_options *options, bl_range window,
                       const bl_billing *billing, cJSON *result, bl_error *error);
-
-/* Adds the totals of the measured jobs, without peaks, to the run's "usage". */
-bool bl_add_run_usage(const bl_subject *subject, const bl_schedule *schedule, cJSON *run,
-                      bl_error *error);
 
 #endif

@@ -17,7 +17,7 @@ static bl_label show_load(double load)
     return is_round ? bl_labelf("%.2f", load) : bl_labelf("%.4g", load);
 }
 
-static bl_label show_figure(double value)
+static bl_label show_number(double value)
 {
     return fabs(value) < 100 ? bl_labelf("%.4g", value) : bl_human_amount(value);
 }
@@ -55,30 +55,37 @@ cJSON *bl_capacity_rows(const cJSON *capacity, bool for_people)
     return rows;
 }
 
-void bl_capacity_columns(const cJSON *capacity, bl_column *columns)
+bl_unit bl_capacity_unit(const cJSON *target)
 {
+    const char *unit = bl_json_text(target, "unit");
+    return strcmp(unit, "seconds") == 0 ? BL_UNIT_SECONDS
+           : strcmp(unit, "share") == 0 ? BL_UNIT_FRACTION
+                                        : BL_UNIT_AMOUNT;
+}
+
+bl_columns bl_capacity_columns(const cJSON *capacity)
+{
+    _Static_assert(BL_TARGETS_MAX + 3 <= BL_COLUMNS_MAX, "each target has a column");
     const char *vary = bl_json_text(capacity, "vary");
-    columns[0] = (bl_column){vary, vary, varies_load(capacity) ? show_load : bl_human_count, false};
-    bl_column *next = columns + 1;
+    bl_columns columns = {
+        .items = {{vary, vary, varies_load(capacity) ? show_load : bl_human_count, false}},
+        .count = 1};
     const cJSON *target;
     cJSON_ArrayForEach (target, bl_json_at(capacity, "targets")) {
-        const char *text = bl_json_text(target, "text"), *unit = bl_json_text(target, "unit");
-        *next++ = (bl_column){text, text,
-                              strcmp(unit, "seconds") == 0 ? bl_human_duration
-                              : strcmp(unit, "share") == 0 ? bl_human_percent
-                                                           : show_figure,
-                              false};
+        const char *text = bl_json_text(target, "text");
+        bl_unit unit = bl_capacity_unit(target);
+        columns.items[columns.count++] = (bl_column){
+            text, text, unit == BL_UNIT_AMOUNT ? show_number : bl_unit_formatter(unit), false};
     }
-    *next++ = (bl_column){"rejected", "rejected", bl_human_count, true};
-    *next = (bl_column){"met", "met", NULL, false};
+    columns.items[columns.count++] = (bl_column){"rejected", "rejected", bl_human_count, true};
+    columns.items[columns.count++] = (bl_column){"met", "met", NULL, false};
+    return columns;
 }
 
 static void print_points(FILE *out, const cJSON *capacity)
 {
-    bl_column columns[BL_CAPACITY_COLUMNS] = {{0}};
-    bl_capacity_columns(capacity, columns);
     cJSON *rows = bl_capacity_rows(capacity, true);
-    bl_print_table(out, columns, rows);
+    bl_print_table(out, bl_capacity_columns(capacity).items, rows);
     cJSON_Delete(rows);
 }
 
@@ -131,7 +138,9 @@ static void print_table(FILE *out, const cJSON *result)
     if (runs->child) {
         bl_print_paragraph(out,
                            "With %s:", describe(capacity, bl_json_number(result, "answer")).text);
-        bl_print_table(out, bl_run_columns, runs);
+        bl_print_table(out, bl_run_columns().items, runs);
+        if (bl_any_row_counts(runs, BL_METRIC_CANCELLED))
+            bl_print_paragraph(out, BL_CANCELLED_CAVEAT);
         fputc('\n', out);
     }
     bl_print_capacity_answer(out, capacity, bl_json_number(result, "answer"));

@@ -9,12 +9,13 @@ extern const bl_renderer bl_capacity_renderer;
 
 /* The rest is shared with the page, and takes the result's member "capacity". */
 
-#define BL_CAPACITY_COLUMNS (BL_TARGETS_MAX + 4)
+/* The columns for bl_capacity_rows. They borrow from the result. */
+bl_columns bl_capacity_columns(const cJSON *capacity);
 
-/* Fills an array of BL_CAPACITY_COLUMNS zeros. */
-void bl_capacity_columns(const cJSON *capacity, bl_column *columns);
+/* The unit in which the limit of one of its "targets" was written. */
+bl_unit bl_capacity_unit(const cJSON *target);
 
-/* A row for each point, with each target's figure under the target's text. The caller frees it. */
+/* A row for each point, with each target's value under the target's text. The caller frees it. */
 cJSON *bl_capacity_rows(const cJSON *capacity, bool for_people);
 
 void bl_print_capacity_answer(FILE *out, const cJSON *capacity, double answer);

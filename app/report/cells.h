@@ -12,8 +12,27 @@ const char *bl_short_label(const cJSON *label);
 
 const char *bl_axis_title(const char *name);
 
-/* The mean, interval and difference of a metric such as "wait.mean", or NULL. */
-const cJSON *bl_cell_estimate(const cJSON *cell, const char *metric);
+/* The mean, interval and difference of the metric at a path, or NULL; and the same by identifier.
+ */
+const cJSON *bl_cell_estimate_at(const cJSON *cell, const char *path);
+const cJSON *bl_cell_estimate(const cJSON *cell, bl_metric_id metric);
+
 bool bl_has_verdict(const cJSON *estimate, const char *verdict);
+
+/* Whether the metric's mean is not the baseline's in some cell. */
+bool bl_cells_differ(const cJSON *cells, bl_metric_id metric);
+
+#define BL_STUDY_EXTRAS_MAX 8
+
+/* Room for the titles of the columns of extra resources. */
+typedef struct bl_extra_titles {
+    bl_label items[BL_STUDY_EXTRAS_MAX];
+} bl_extra_titles;
+
+/* The columns of a study's table: "scenario", the metrics, and then the use of the first few extra
+ * resources that any cell uses. A mean of counts is no whole number, and is shown as an amount. The
+ * columns borrow from `cells` and `room`. */
+bl_columns bl_study_columns(const bl_metric_column *metrics, const cJSON *cells,
+                            bl_extra_titles *room);
 
 #endif

@@ -6,29 +6,34 @@
 
 /* Maximising utility starves some jobs, so no table shows it without the longest wait. */
 /* clang-format off */
-#define WAIT_COLUMNS                                        \
-    {"utility", "utility.share", bl_human_percent, false},  \
-    {"mean wait", "wait.mean", bl_human_duration, false},   \
-    {"p95 wait", "wait.p95", bl_human_duration, false},     \
-    {"longest wait", "wait.max", bl_human_duration, false}, \
-    {"slowdown", "bounded_slowdown.mean", bl_human_amount, false}
+#define WAIT_COLUMNS                  \
+    {.metric = BL_METRIC_UTILITY},    \
+    {.metric = BL_METRIC_WAIT_MEAN},  \
+    {.metric = BL_METRIC_WAIT_P95},   \
+    {.metric = BL_METRIC_WAIT_MAX},   \
+    {.metric = BL_METRIC_SLOWDOWN_MEAN, .heading = "slowdown"}
+
 /* clang-format on */
 
-const bl_column bl_run_columns[] = {
-    {"policy", "policy", NULL, false},
-    WAIT_COLUMNS,
-    {"utilisation", "utilization.cores", bl_human_percent, false},
-    {"killed", "jobs.killed", bl_human_count, true},
-    {"charge", "charge.total", bl_human_amount, false},
-    {0},
-};
+bl_columns bl_run_columns(void)
+{
+    static const bl_metric_column metrics[] = {
+        WAIT_COLUMNS,
+        {.metric = BL_METRIC_USED_CORES, .heading = "utilisation"},
+        {.metric = BL_METRIC_KILLED, .optional = true},
+        {.metric = BL_METRIC_CANCELLED, .optional = true},
+        {.metric = BL_METRIC_CHARGE},
+        {0},
+    };
+    return bl_policy_columns(metrics);
+}
 
 static void print_accounting(FILE *out, const cJSON *result)
 {
     double records = bl_json_number(result, "input.records"),
            dropped = records - bl_json_number(result, "input.jobs");
     double measured = bl_json_number(result, "experiment.measured_jobs");
-    double rejected = bl_json_number(bl_json_at(result, "runs")->child, "jobs.rejected");
+    double rejected = bl_metric_value(bl_json_at(result, "runs")->child, BL_METRIC_REJECTED);
     if (dropped > 0)
         bl_print_paragraph(out, "Cleaning dropped %s of %s; `batchlab inspect` says why.",
                            bl_human_count(dropped).text, bl_human_tally(records, "record").text);
@@ -41,41 +46,42 @@ static void print_accounting(FILE *out, const cJSON *result)
                                : "the warm-up and cool-down");
     const cJSON *run;
     cJSON_ArrayForEach (run, bl_json_at(result, "runs")) {
-        if (bl_json_number(run, "deferred.jobs") > 0)
+        if (bl_metric_value(run, BL_METRIC_DEFERRED) > 0)
             bl_print_paragraph(out,
                                "Under %s, grants or dependencies kept %s out of the queue for a "
                                "mean of %s, which is not counted as waiting.",
                                bl_json_text(run, "policy"),
-                               bl_human_tally(bl_json_number(run, "deferred.jobs"), "job").text,
-                               bl_human_duration(bl_json_number(run, "deferred.mean_delay")).text);
+                               bl_human_tally(bl_metric_value(run, BL_METRIC_DEFERRED), "job").text,
+                               bl_metric_label(run, BL_METRIC_DEFERRED_DELAY).text);
     }
     if (rejected > 0)
         bl_print_paragraph(out, "Utility counts nothing for %s.",
                            bl_human_tally(rejected, "rejected job").text);
+    if (bl_any_row_counts(bl_json_at(result, "runs"), BL_METRIC_CANCELLED))
+        bl_print_paragraph(out, BL_CANCELLED_CAVEAT);
 }
 
 static void print_groups(FILE *out, const cJSON *run, const char *by)
 {
-    const bl_column columns[] = {
-        {by, "name", NULL, false},
-        {"finished", "jobs.finished", bl_human_count, false},
+    static const bl_metric_column metrics[] = {
+        {.metric = BL_METRIC_FINISHED},
+        {.metric = BL_METRIC_CANCELLED, .optional = true},
         WAIT_COLUMNS,
-        {"missed", "utility.missed_deadlines", bl_human_count, false},
-        {"charge", "charge.total", bl_human_amount, false},
+        {.metric = BL_METRIC_MISSED, .heading = "missed"},
+        {.metric = BL_METRIC_CHARGE},
         {0},
     };
-    const bl_column shares[] = {
-        {by, "name", NULL, false},
-        {"share owed", "fair_share.owed", bl_human_percent, true},
-        {"received", "fair_share.received", bl_human_percent, false},
+    static const bl_metric_column shares[] = {
+        {.metric = BL_METRIC_SHARE_OWED},
+        {.metric = BL_METRIC_SHARE_RECEIVED},
         {0},
     };
     fputc('\n', out);
     bl_print_paragraph(out, "%s, by %s:", bl_json_text(run, "policy"), by);
     const cJSON *groups = bl_json_at(run, "groups");
-    bl_print_table(out, columns, groups);
-    if (bl_column_is_shown(&shares[1], groups))
-        bl_print_table_if_any(out, shares, groups);
+    bl_print_table(out, bl_metric_columns(by, "name", metrics).items, groups);
+    if (bl_any_row_counts(groups, BL_METRIC_SHARE_OWED))
+        bl_print_table_if_any(out, bl_metric_columns(by, "name", shares).items, groups);
 }
 
 static void print_slurm_changes(FILE *out, const cJSON *run)
@@ -95,7 +101,7 @@ static void print_table(FILE *out, const cJSON *result)
 {
     const cJSON *runs = bl_json_at(result, "runs"), *run;
     bl_print_heading(out, result);
-    bl_print_table(out, bl_run_columns, runs);
+    bl_print_table(out, bl_run_columns().items, runs);
     bl_print_side_tables(out, runs);
     cJSON_ArrayForEach (run, runs) {
         if (bl_json_at(run, "groups"))

@@ -43,10 +43,10 @@ const char *bl_setting_text(const cJSON *setting, int n, bl_label *room)
 bool bl_setting_is_default(const bl_option *option, const cJSON *setting)
 {
     const bl_param *param = &option->param;
-    const char *preset = !param->preset && param->type == BL_PARAM_FLAG ? "no" : param->preset;
+    const char *by_default = !param->preset && param->type == BL_PARAM_FLAG ? "no" : param->preset;
     bl_label room;
     const char *text = bl_setting_text(setting, 0, &room);
-    return !text || (preset && !cJSON_IsArray(setting) && strcmp(text, preset) == 0);
+    return !text || (by_default && !cJSON_IsArray(setting) && strcmp(text, by_default) == 0);
 }
 
 static bool belongs_in_heading(const bl_option *option, const cJSON *setting)

@@ -1,4 +1,5 @@
 /* The result of `inspect`. */
+#include <ctype.h>
 #include <math.h>
 
 #include "app/report/csv.h"
@@ -76,39 +77,28 @@ static void print_overview(FILE *out, const cJSON *result)
     print_spread(out, "Recorded wait", bl_json_at(result, "recorded.wait"), bl_human_duration);
 }
 
-static bl_label unreplayed_jobs(double count)
-{
-    return bl_labelf("%s that ran", bl_human_tally(count, "dropped job").text);
-}
-
 static void print_usage(FILE *out, const cJSON *result)
 {
-    static const struct {
-        const char *label, *path;
-        bl_label (*show)(double);
-    } totals[] = {
-        {"Also counted", "usage.unreplayed_jobs", unreplayed_jobs},
-        {"Wall hours", "usage.wall_hours", bl_human_amount},
-        {"CPU-hours", "usage.cpu_hours", bl_human_amount},
-        {"GB-hours", "usage.gb_hours", bl_human_amount},
-        {"GPU-hours", "usage.gpu_hours", bl_human_amount},
-        {"Data read", "usage.bytes_read", bl_human_size},
-        {"Data written", "usage.bytes_written", bl_human_size},
-        {"CPU efficiency", "usage.cpu_efficiency", bl_human_percent},
-        {"Memory efficiency", "usage.memory_efficiency", bl_human_percent},
+    static const bl_metric_id totals[] = {
+        BL_METRIC_WALL_HOURS,     BL_METRIC_CPU_HOURS,         BL_METRIC_GB_HOURS,
+        BL_METRIC_GPU_HOURS,      BL_METRIC_BYTES_READ,        BL_METRIC_BYTES_WRITTEN,
+        BL_METRIC_CPU_EFFICIENCY, BL_METRIC_MEMORY_EFFICIENCY,
     };
-
+    double unreplayed = bl_json_number(result, "usage.unreplayed_jobs");
+    if (unreplayed > 0)
+        bl_print_fact(out, "Also counted", "%s that ran",
+                      bl_human_tally(unreplayed, "dropped job").text);
     for (size_t i = 0; i < BL_COUNT(totals); i++) {
-        double total = bl_json_number(result, totals[i].path);
-        if (total > 0)
-            bl_print_fact(out, totals[i].label, "%s", totals[i].show(total).text);
+        const char *title = bl_metrics[totals[i]].title;
+        if (bl_metric_value(result, totals[i]) > 0)
+            bl_print_fact(out, bl_labelf("%c%s", toupper((unsigned char)*title), title + 1).text,
+                          "%s", bl_metric_label(result, totals[i]).text);
     }
-    bl_print_fact(out, "Cost", "%s %s",
-                  bl_human_amount(bl_json_number(result, "charge.total")).text,
+    bl_print_fact(out, "Cost", "%s %s", bl_metric_label(result, BL_METRIC_CHARGE).text,
                   bl_json_text(result, "charge.unit"));
     bl_print_fact(out, "Most at once", "%s processors, %s jobs",
-                  count_at(result, "usage.peak_cores").text,
-                  count_at(result, "usage.peak_jobs").text);
+                  bl_metric_label(result, BL_METRIC_PEAK_CORES).text,
+                  bl_metric_label(result, BL_METRIC_PEAK_JOBS).text);
 }
 
 static void print_room_by(FILE *out, const char *label, const cJSON *census)
@@ -143,7 +133,7 @@ static void print_table(FILE *out, const cJSON *result)
         bl_print_fact(out, "In the window", "%s", count_at(result, "log.jobs").text);
     if (bl_json_number(result, "log.jobs") > 0)
         print_overview(out, result);
-    if (bl_json_number(result, "usage.wall_hours") > 0)
+    if (bl_metric_value(result, BL_METRIC_WALL_HOURS) > 0)
         print_usage(out, result);
     if (bl_json_at(result, "room_for_neighbours"))
         print_room(out, bl_json_at(result, "room_for_neighbours"));

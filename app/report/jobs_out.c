@@ -1,7 +1,10 @@
 #include "app/report/jobs_out.h"
 
+#include <string.h>
+
 #include "app/measure/core_ids.h"
 #include "app/measure/score.h"
+#include "app/measure/stints.h"
 #include "base/csv_write.h"
 #include "base/units.h"
 
@@ -9,7 +12,7 @@ static const char header[] =
     "job_id,submission_time,starting_time,finish_time,waiting_time,execution_time,"
     "requested_time,requested_number_of_resources,allocated_resources,final_state,"
     "policy,user,queue,utility,charge,account,eligible_time,turnaround_time,"
-    "bounded_slowdown,utility_offered,nodes,memory,gpus,app,slowdown\n";
+    "bounded_slowdown,utility_offered,nodes,memory,gpus,app,slowdown";
 
 static void put_time(FILE *out, bl_time time)
 {
@@ -34,57 +37,116 @@ static void put_cores(FILE *out, const bl_core_ids *ids, size_t stint)
     }
 }
 
-static void put_nodes(FILE *out, const bl_schedule *schedule, bl_placed span)
+static void put_nodes(FILE *out, const bl_schedule *schedule, bl_placed placed)
 {
     fputc(',', out);
-    for (size_t i = span.first, end = i + span.count; i < end; i++) {
-        const bl_allotment *shares = schedule->allotments.items;
+    for (size_t i = placed.first, end = i + placed.count; i < end; i++) {
+        const bl_allotment *allotments = schedule->allotments.items;
         size_t first = i;
-        while (i + 1 < end && shares[i + 1].node == shares[i].node + 1)
+        while (i + 1 < end && allotments[i + 1].node == allotments[i].node + 1)
             i++;
-        fprintf(out, first > span.first ? " %d" : "%d", shares[first].node);
+        fprintf(out, first > placed.first ? " %d" : "%d", allotments[first].node);
         if (i > first)
-            fprintf(out, "-%d", shares[i].node);
+            fprintf(out, "-%d", allotments[i].node);
     }
 }
 
 static const char *final_state(bl_fate fate, bool killed)
 {
-    if (fate == BL_REJECTED)
-        return "REJECTED";
-    if (fate == BL_FAILED || fate == BL_PREEMPTED)
-        return "COMPLETED_KILLED";
-    return fate == BL_TIMED_OUT || killed ? "COMPLETED_WALLTIME_REACHED" : "COMPLETED_SUCCESSFULLY";
+    static const char *const states[] = {
+        [BL_FINISHED] = "COMPLETED_SUCCESSFULLY",
+        [BL_TIMED_OUT] = "COMPLETED_WALLTIME_REACHED",
+        [BL_REJECTED] = "REJECTED",
+        [BL_FAILED] = "COMPLETED_KILLED",
+        [BL_PREEMPTED] = "COMPLETED_KILLED",
+        [BL_SUSPENDED] = "SUSPENDED",
+        [BL_CANCELLED] = "CANCELLED",
+    };
+    return states[fate == BL_FINISHED && killed ? BL_TIMED_OUT : fate];
+}
+
+/* The columns from starting_time to execution_time. */
+static void put_times(FILE *out, const bl_stint *stint, bl_time submit)
+{
+    if (stint->fate == BL_REJECTED) {
+        fputs(",,,,", out);
+    } else if (stint->fate == BL_CANCELLED && bl_stint_length(stint) == 0) {
+        fprintf(out, ",,%s,,", bl_exact_seconds(stint->end).text);
+    } else {
+        put_time(out, stint->start);
+        put_time(out, stint->end);
+        put_time(out, stint->start - submit); /* evalys adds this to the submission time. */
+        put_time(out, bl_stint_length(stint));
+    }
+}
+
+typedef struct writer {
+    FILE *out;
+    const bl_subject *subject;
+    const bl_run *run;
+    bl_core_ids ids;
+    BL_VEC(const bl_resource_type *) types; /* of the machine's extras; each has a column */
+    BL_VEC(char) cell;
+} writer;
+
+static bool list_types(writer *self, bl_error *error)
+{
+    const bl_machine *machine = self->subject->setup.machine;
+    for (const bl_resource_type *type = bl_resource_types + BL_FIRST_EXTRA; type->name; type++) {
+        size_t e = 0;
+        while (e < machine->extras.count && machine->extras.items[e].type != type)
+            e++;
+        if (e < machine->extras.count && !bl_vec_push(&self->types, type, error))
+            return false;
+    }
+    return true;
+}
+
+/* What the stint held of one type, written as a jobs CSV gives it: "4", or "matlab:1,ansys:2". */
+static bool put_extras(writer *self, const bl_stint *stint, const bl_resource_type *type,
+                       bl_error *error)
+{
+    const bl_machine *machine = self->subject->setup.machine;
+    self->cell.count = 0;
+    for (size_t e = 0; e < stint->extras.count; e++) {
+        uint32_t resource = stint->extras.items[e].resource;
+        bl_resource row = bl_machine_resource(machine, resource);
+        if (row.type != type)
+            continue;
+        size_t room = strlen(row.name) + sizeof ",:1000000000";
+        if (!bl_vec_reserve(&self->cell, self->cell.count + room, error))
+            return false;
+        self->cell.count += (size_t)snprintf(
+            self->cell.items + self->cell.count, room, "%s%s%s%d", self->cell.count ? "," : "",
+            type->is_family ? row.name + strlen(type->name) + 1 : "", type->is_family ? ":" : "",
+            stint->extras.items[e].amount);
+    }
+    put_text(self->out, self->cell.count ? self->cell.items : "");
+    return true;
 }
 
 /* A job's value and charge are all in the row of its last stint. */
-static void write_stint(FILE *out, const bl_subject *subject, const bl_run *run,
-                        const bl_core_ids *ids, size_t index)
+static bool write_stint(writer *self, size_t index, bl_error *error)
 {
-    bl_stint stint = bl_schedule_stint(&run->schedule, index);
-    const bl_job *job = &subject->setup.jobs[stint.job];
-    const bl_job_names *names = &subject->log->names;
-    const bl_outcome *outcome = &run->schedule.outcomes[stint.job];
-    bl_time submit = bl_submitted(subject, &run->schedule, stint.job);
+    FILE *out = self->out;
+    const bl_schedule *schedule = &self->run->schedule;
+    bl_stint stint = bl_schedule_stint(schedule, index);
+    const bl_job *job = &self->subject->setup.jobs[stint.job];
+    const bl_job_names *names = self->subject->setup.names;
+    const bl_outcome *outcome = &schedule->outcomes[stint.job];
+    bl_time submit = bl_submitted(self->subject, schedule, stint.job);
     bool is_last = index == stint.job, is_scored = is_last && bl_outcome_ran(outcome);
-    bl_score score = is_last ? bl_score_job(subject, &run->schedule, index) : (bl_score){0};
+    bl_score score = is_last ? bl_score_job(self->subject, schedule, index) : (bl_score){0};
     bl_csv_write_text(out, bl_names_text(&names->ids, job->id));
     put_time(out, submit);
-    if (bl_outcome_ran(outcome)) {
-        put_time(out, stint.start);
-        put_time(out, stint.end);
-        put_time(out, stint.start - submit); /* evalys adds it to the submission time */
-        put_time(out, stint.end - stint.start);
-    } else {
-        fputs(",,,,", out);
-    }
+    put_times(out, &stint, submit);
     put_time(out, job->limit);
-    fprintf(out, ",%d", job->cores);
-    put_cores(out, ids, index);
+    fprintf(out, ",%d", stint.amount.cores);
+    put_cores(out, &self->ids, index);
     put_text(out, final_state(stint.fate, bl_shows_as_killed(job, &score)));
-    put_text(out, run->policy.text);
+    put_text(out, self->run->policy.text);
     put_text(out, bl_names_text(&names->users, job->user));
-    put_text(out, bl_names_text(&names->queues, job->queue));
+    put_text(out, bl_names_text(&names->queues, stint.queue));
     fprintf(out, ",%.10g,%.10g", score.delivered, score.charge);
     put_text(out, bl_names_text(&names->accounts, job->account));
     put_time(out, outcome->arrival);
@@ -94,27 +156,37 @@ static void write_stint(FILE *out, const bl_subject *subject, const bl_run *run,
     else
         fputs(",,", out);
     fprintf(out, ",%.10g", score.offered);
-    put_nodes(out, &run->schedule, stint.allotments);
-    fprintf(out, ",%lld,%d", (long long)job->memory, job->gpus);
+    put_nodes(out, schedule, stint.allotments);
+    fprintf(out, ",%lld,%d", (long long)stint.amount.memory, stint.amount.gpus);
     put_text(out, bl_names_text(&names->apps, job->app));
     if (is_scored)
-        fprintf(out, ",%.10g\n", score.slowdown);
+        fprintf(out, ",%.10g", score.slowdown);
     else
-        fputs(",\n", out);
+        fputc(',', out);
+    bool ok = true;
+    for (size_t t = 0; ok && t < self->types.count; t++)
+        ok = put_extras(self, &stint, self->types.items[t], error);
+    fputc('\n', out);
+    return ok;
 }
 
 bool bl_write_jobs(FILE *out, const bl_subject *subject, const bl_run *runs, size_t count,
                    bl_error *error)
 {
+    writer self = {.out = out, .subject = subject};
+    bool ok = list_types(&self, error);
     fputs(header, out);
-    bool ok = true;
-    for (size_t r = 0; ok && r < count; r++) {
-        const bl_run *run = &runs[r];
-        bl_core_ids ids;
-        ok = bl_core_ids_init(&ids, &subject->setup, &run->schedule, error);
-        for (size_t i = 0; ok && i < bl_schedule_stint_count(&run->schedule) && !ferror(out); i++)
-            write_stint(out, subject, run, &ids, i);
-        bl_core_ids_free(&ids);
+    for (size_t t = 0; t < self.types.count; t++)
+        put_text(out, self.types.items[t]->name);
+    fputc('\n', out);
+    for (self.run = runs; ok && self.run < runs + count; self.run++) {
+        const bl_schedule *schedule = &self.run->schedule;
+        ok = bl_core_ids_init(&self.ids, subject->setup.machine, schedule, error);
+        for (size_t i = 0; ok && i < bl_schedule_stint_count(schedule) && !ferror(out); i++)
+            ok = write_stint(&self, i, error);
+        bl_core_ids_free(&self.ids);
     }
+    free(self.types.items);
+    free(self.cell.items);
     return ok;
 }

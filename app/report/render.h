@@ -1,8 +1,8 @@
-/* Results for people and for spreadsheets. Renderers only read results and compute no figure. */
+/* Results for people and for spreadsheets. Renderers only read results and compute no metric. */
 #ifndef BL_APP_REPORT_RENDER_H
 #define BL_APP_REPORT_RENDER_H
 
-#include "app/report/table.h"
+#include "app/report/columns.h"
 #include "app/scenario/options.h"
 
 /* How one kind of result is shown. */
@@ -14,7 +14,12 @@ typedef struct bl_renderer {
 extern const bl_renderer bl_comparison_renderer, bl_inspection_renderer, bl_explanation_renderer;
 
 /* The columns of a comparison's table; their rows are the result's "runs". */
-extern const bl_column bl_run_columns[];
+bl_columns bl_run_columns(void);
+
+/* What to say beside a table of runs in which any job was cancelled. */
+#define BL_CANCELLED_CAVEAT                                                                        \
+    "Cancelled jobs are left out of waits and slowdowns, so a run with more of them looks better " \
+    "on those than it is."
 
 bool bl_render(FILE *out, const bl_renderer *renderer, bl_result_format format, const cJSON *result,
                bl_error *error);

@@ -1,76 +1,60 @@
 #include "app/report/sharing.h"
 
-#include <math.h>
+#include "app/report/columns.h"
 
-static bl_label show_factor(double factor)
-{
-    return isnan(factor) ? bl_labelf("-") : bl_labelf("%.2fx", factor);
-}
+static const bl_metric_column slowdowns[] = {
+    {.metric = BL_METRIC_THROUGHPUT, .optional = true},
+    {.metric = BL_METRIC_GPU_SLOWDOWN_MEAN, .heading = "GPU jobs slowed", .optional = true},
+    {.metric = BL_METRIC_GPU_SLOWDOWN_P95, .heading = "p95", .optional = true},
+    {.metric = BL_METRIC_CPU_SLOWDOWN_MEAN, .heading = "CPU jobs slowed", .optional = true},
+    {.metric = BL_METRIC_CPU_SLOWDOWN_P95, .heading = "p95", .optional = true},
+    {.metric = BL_METRIC_KILLED_BY_SLOWDOWN, .heading = "killed by it", .optional = true},
+    {0},
+};
 
-static void print_slowdowns(FILE *out, const cJSON *runs)
-{
-    static const bl_column columns[] = {
-        {"policy", "policy", NULL, false},
-        {"throughput", "sharing.throughput", show_factor, true},
-        {"GPU jobs slowed", "sharing.gpu.slowdown.mean", show_factor, true},
-        {"p95", "sharing.gpu.slowdown.p95", show_factor, true},
-        {"CPU jobs slowed", "sharing.cpu.slowdown.mean", show_factor, true},
-        {"p95", "sharing.cpu.slowdown.p95", show_factor, true},
-        {"killed by it", "sharing.killed_by_slowdown", bl_human_count, true},
-        {0},
-    };
-    bl_print_table_if_any(out, columns, runs);
-}
-
-/* The columns for one kind of job and one choice. */
-/* clang-format off */
-#define CAMP_COLUMNS(title, path)                              \
-    {title, path ".jobs", bl_human_count, true},               \
-    {"mean wait", path ".mean_wait", bl_human_duration, true}, \
-    {"charge", path ".relative_charge", show_factor, true}
-
-/* clang-format on */
+/* The metrics of the jobs of one kind that made one choice about sharing. */
+typedef struct camp {
+    bl_metric_id jobs, wait, charge;
+} camp;
 
 /* There is nothing to tell if all jobs of the kind chose alike and paid the solo price. */
-static bool choice_matters(const cJSON *runs, const char *path)
+static bool choice_matters(const cJSON *runs, camp in, camp out)
 {
     const cJSON *run;
     cJSON_ArrayForEach (run, runs) {
-        const cJSON *kind = bl_json_at(run, path);
-        if (bl_json_number(kind, "opted_in.jobs") > 0 &&
-            (bl_json_number(kind, "opted_out.jobs") > 0 ||
-             bl_json_number(kind, "opted_in.relative_charge") != 1))
+        if (bl_metric_value(run, in.jobs) > 0 &&
+            (bl_metric_value(run, out.jobs) > 0 || bl_metric_value(run, in.charge) != 1))
             return true;
     }
     return false;
 }
 
-static void print_choices(FILE *out, const cJSON *runs)
+static void print_choices(FILE *file, const cJSON *runs, camp in, camp out)
 {
-    static const bl_column gpu[] = {
-        {"policy", "policy", NULL, false},
-        CAMP_COLUMNS("GPU jobs opted in", "sharing.gpu.opted_in"),
-        CAMP_COLUMNS("GPU jobs opted out", "sharing.gpu.opted_out"),
+    const bl_metric_column metrics[] = {
+        {.metric = in.jobs, .optional = true},
+        {.metric = in.wait, .heading = "mean wait", .optional = true},
+        {.metric = in.charge, .heading = "charge", .optional = true},
+        {.metric = out.jobs, .optional = true},
+        {.metric = out.wait, .heading = "mean wait", .optional = true},
+        {.metric = out.charge, .heading = "charge", .optional = true},
         {0},
     };
-    static const bl_column cpu[] = {
-        {"policy", "policy", NULL, false},
-        CAMP_COLUMNS("CPU jobs opted in", "sharing.cpu.opted_in"),
-        CAMP_COLUMNS("CPU jobs opted out", "sharing.cpu.opted_out"),
-        {0},
-    };
-    if (choice_matters(runs, "sharing.gpu"))
-        bl_print_table_if_any(out, gpu, runs);
-    if (choice_matters(runs, "sharing.cpu"))
-        bl_print_table_if_any(out, cpu, runs);
+    if (choice_matters(runs, in, out))
+        bl_print_table_if_any(file, bl_policy_columns(metrics).items, runs);
 }
 
 void bl_print_sharing(FILE *out, const cJSON *runs)
 {
-    if (!bl_any_row_has(runs, "sharing"))
+    if (!bl_any_row_measures(runs, BL_METRIC_THROUGHPUT))
         return;
-    print_slowdowns(out, runs);
-    print_choices(out, runs);
+    bl_print_table_if_any(out, bl_policy_columns(slowdowns).items, runs);
+    print_choices(out, runs,
+                  (camp){BL_METRIC_GPU_IN_JOBS, BL_METRIC_GPU_IN_WAIT, BL_METRIC_GPU_IN_CHARGE},
+                  (camp){BL_METRIC_GPU_OUT_JOBS, BL_METRIC_GPU_OUT_WAIT, BL_METRIC_GPU_OUT_CHARGE});
+    print_choices(out, runs,
+                  (camp){BL_METRIC_CPU_IN_JOBS, BL_METRIC_CPU_IN_WAIT, BL_METRIC_CPU_IN_CHARGE},
+                  (camp){BL_METRIC_CPU_OUT_JOBS, BL_METRIC_CPU_OUT_WAIT, BL_METRIC_CPU_OUT_CHARGE});
     fputc('\n', out);
     bl_print_paragraph(out,
                        "Throughput is that of the occupied nodes, against a node for each job. "

@@ -4,7 +4,7 @@
 
 #include "app/report/table.h"
 
-/* Prints those for which the result's "runs" have figures, each after an empty line. */
+/* Prints those for which the result's "runs" have metrics, each after an empty line. */
 void bl_print_side_tables(FILE *out, const cJSON *runs);
 
 #endif

@@ -10,32 +10,33 @@
 enum {
     CELLS_EXPLAINED = 12,
     AXIS_COLUMNS_MAX = 6,
-    AXES_WIDTH_MAX = 54, /* leaves room for two figures */
+    AXES_WIDTH_MAX = 54, /* leaves room for two metrics */
     GAP = 2
 };
 
-/* Those that a summary leads with; the paths are keys of a cell's "metrics". */
-static const bl_column metrics[] = {
-    {"mean wait", "wait.mean", bl_human_duration, false},
-    {"p95 wait", "wait.p95", bl_human_duration, false},
-    {"longest wait", "wait.max", bl_human_duration, false},
-    {"rejected", "jobs.rejected", bl_human_amount, true},
-    {"slowdown", "bounded_slowdown.mean", bl_human_amount, false},
-    {"utility", "utility.share", bl_human_percent, false},
-    {"cores used", "utilization.cores", bl_human_percent, false},
-    {"memory used", "utilization.memory", bl_human_percent, true},
-    {"GPUs used", "utilization.gpus", bl_human_percent, true},
-    {"GPUs stranded", "stranded_gpus.total", bl_human_percent, true},
-    {"core-hours preempted", "preemption.lost_core_hours", bl_human_amount, true},
-    {"kWh", "energy.kwh", bl_human_amount, true},
-    {"power cost", "energy.cost", bl_human_amount, true},
-    {"jobs a day", "feedback.jobs_per_day", bl_human_amount, true},
+/* Those that a summary leads with. */
+static const bl_metric_column leading[] = {
+    {.metric = BL_METRIC_WAIT_MEAN},
+    {.metric = BL_METRIC_WAIT_P95},
+    {.metric = BL_METRIC_WAIT_MAX},
+    {.metric = BL_METRIC_REJECTED, .optional = true},
+    {.metric = BL_METRIC_CANCELLED, .optional = true},
+    {.metric = BL_METRIC_SLOWDOWN_MEAN, .heading = "slowdown"},
+    {.metric = BL_METRIC_UTILITY},
+    {.metric = BL_METRIC_USED_CORES},
+    {.metric = BL_METRIC_USED_MEMORY, .optional = true},
+    {.metric = BL_METRIC_USED_GPUS, .optional = true},
+    {.metric = BL_METRIC_STRANDED, .optional = true},
+    {.metric = BL_METRIC_LOST_TO_PREEMPTION, .optional = true},
+    {.metric = BL_METRIC_ENERGY, .heading = "kWh", .optional = true},
+    {.metric = BL_METRIC_ENERGY_COST, .optional = true},
+    {.metric = BL_METRIC_JOBS_PER_DAY, .optional = true},
     {0},
 };
 
 /* A table of texts. Its first `keys` columns name a scenario, and are repeated if it is split. */
 typedef struct sheet {
-    bl_column columns[AXIS_COLUMNS_MAX + BL_COUNT(metrics)];
+    bl_column columns[AXIS_COLUMNS_MAX + BL_COLUMNS_MAX];
     size_t keys, count;
     cJSON *rows;
 } sheet;
@@ -49,9 +50,9 @@ static bl_label show_mean(const bl_column *metric, const cJSON *estimate)
                      isnan(margin) ? "" : " ± ", isnan(margin) ? "" : metric->show(margin).text);
 }
 
-static bl_label show_points(double share)
+static bl_label show_points(double fraction)
 {
-    return bl_labelf("%.1f", 100 * share);
+    return bl_labelf("%.1f", 100 * fraction);
 }
 
 static bl_label show_difference(const bl_column *metric, const cJSON *estimate)
@@ -60,18 +61,19 @@ static bl_label show_difference(const bl_column *metric, const cJSON *estimate)
            margin = bl_json_number(estimate, "difference.margin");
     if (isnan(mean) || bl_has_verdict(estimate, "same"))
         return bl_labelf("%s", isnan(mean) ? "-" : "same");
-    bool is_share = metric->show == bl_human_percent;
-    bl_label (*show)(double) = is_share ? show_points : metric->show;
+    bool is_fraction = metric->show == bl_human_percent;
+    bl_label (*show)(double) = is_fraction ? show_points : metric->show;
     return bl_labelf("%c%s%s%s%s%s", mean < 0 ? '-' : '+', show(fabs(mean)).text,
                      isnan(margin) ? "" : " ± ", isnan(margin) ? "" : show(margin).text,
-                     is_share ? " pt" : "", bl_has_verdict(estimate, "within noise") ? " ~" : "");
+                     is_fraction ? " pt" : "",
+                     bl_has_verdict(estimate, "within noise") ? " ~" : "");
 }
 
 static bool is_shown(const bl_column *metric, const cJSON *cells)
 {
     const cJSON *cell;
     cJSON_ArrayForEach (cell, cells) {
-        if (fabs(bl_json_number(bl_cell_estimate(cell, metric->path), "mean")) > 0)
+        if (fabs(bl_json_number(bl_cell_estimate_at(cell, metric->path), "mean")) > 0)
             return true;
     }
     return !metric->optional;
@@ -111,7 +113,7 @@ static cJSON *add_row(sheet *self, const cJSON *cell, int number)
 }
 
 /* The columns that name scenarios: one for each axis, or a number if those would crowd out the
- * figures. The numbers are explained here. */
+ * metrics. The numbers are explained here. */
 static sheet introduce_scenarios(FILE *out, const cJSON *result)
 {
     const cJSON *axes = bl_json_at(result, "study.axes"), *cells = bl_json_at(result, "cells"),
@@ -140,7 +142,7 @@ static sheet introduce_scenarios(FILE *out, const cJSON *result)
     return (sheet){.columns = {{"scenario", "number", NULL, false}}, .keys = 1, .count = 1};
 }
 
-/* Where the table that starts with the figure `first` ends, if it may have `most` figures. */
+/* Where the table that starts with the column `first` ends, if it may have `most` metrics. */
 static size_t table_end(const sheet *self, size_t first, size_t most)
 {
     size_t end = BL_MIN(first + most, self->count), keys = width_of(self, 0, self->keys);
@@ -157,7 +159,8 @@ static size_t count_tables(const sheet *self, size_t most)
     return tables;
 }
 
-/* As the fewest tables that fit the terminal, with the figures shared evenly. Frees the rows. */
+/* Prints the sheet as the fewest tables that fit the terminal, with the metrics spread evenly over
+ * them, and frees its rows. */
 static void finish_sheet(FILE *out, sheet *self, const char *heading)
 {
     size_t fewest = count_tables(self, self->count), most = 1;
@@ -177,23 +180,27 @@ static void finish_sheet(FILE *out, sheet *self, const char *heading)
     cJSON_Delete(self->rows);
 }
 
-static void print_figures(FILE *out, sheet table, const cJSON *cells, bool as_differences)
+static void print_metrics(FILE *out, sheet table, const cJSON *cells, bool as_differences)
 {
+    bl_extra_titles room;
+    bl_columns columns = bl_study_columns(leading, cells, &room);
+    const bl_column *metrics = columns.items + 1;
     for (const bl_column *metric = metrics; metric->title; metric++)
         if (is_shown(metric, cells))
-            add_column(&table, metric->title, metric->title);
+            add_column(&table, metric->title, metric->path);
     table.rows = cJSON_CreateArray();
     const cJSON *cell;
     int number = 0;
     cJSON_ArrayForEach (cell, cells) {
         number++;
-        if (as_differences && !bl_json_at(bl_cell_estimate(cell, metrics[0].path), "difference"))
+        if (as_differences &&
+            !bl_json_at(bl_cell_estimate(cell, BL_METRIC_WAIT_MEAN), "difference"))
             continue;
         cJSON *row = add_row(&table, cell, number);
         for (const bl_column *metric = metrics; metric->title; metric++)
-            bl_json_add_text(row, metric->title,
+            bl_json_add_text(row, metric->path,
                              (as_differences ? show_difference : show_mean)(
-                                 metric, bl_cell_estimate(cell, metric->path))
+                                 metric, bl_cell_estimate_at(cell, metric->path))
                                  .text);
     }
     finish_sheet(out, &table,
@@ -254,17 +261,6 @@ static void print_winners_and_losers(FILE *out, sheet table, const cJSON *cells)
     cJSON_Delete(table.rows);
 }
 
-static bool rejections_differ(const cJSON *cells)
-{
-    const cJSON *cell;
-    cJSON_ArrayForEach (cell, cells) {
-        const cJSON *rejected = bl_cell_estimate(cell, "jobs.rejected");
-        if (fabs(bl_json_number(rejected, "difference.mean")) > 0)
-            return true;
-    }
-    return false;
-}
-
 static void print_table(FILE *out, const cJSON *result)
 {
     const cJSON *cells = bl_json_at(result, "cells"), *choice;
@@ -279,14 +275,16 @@ static void print_table(FILE *out, const cJSON *result)
     bl_print_paragraph(out, "%s x %s%s", bl_human_tally(cJSON_GetArraySize(cells), "scenario").text,
                        bl_human_tally(replications, "replication").text, baseline.text);
     sheet scenarios = introduce_scenarios(out, result);
-    print_figures(out, scenarios, cells, false);
-    print_figures(out, scenarios, cells, true);
+    print_metrics(out, scenarios, cells, false);
+    print_metrics(out, scenarios, cells, true);
     print_winners_and_losers(out, scenarios, cells);
     fputc('\n', out);
-    if (rejections_differ(cells))
+    if (bl_cells_differ(cells, BL_METRIC_REJECTED))
         bl_print_paragraph(out,
                            "Rejected jobs neither wait nor use the machine, so a scenario that "
                            "rejects more than its baseline looks better on waits than it is.");
+    if (bl_cells_differ(cells, BL_METRIC_CANCELLED))
+        bl_print_paragraph(out, BL_CANCELLED_CAVEAT);
     bl_print_paragraph(
         out, "%s",
         replications > 1

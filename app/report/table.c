@@ -8,7 +8,6 @@
 #include "base/utf8.h"
 
 enum {
-    COLUMNS_MAX = 24,
     GAP = 2,
     NARROWEST_FIRST_COLUMN = 6,
     FACT_INDENT = 20
@@ -66,8 +65,8 @@ static size_t column_width(const bl_column *column, const cJSON *rows)
 /* A NULL row is the titles. A column of width 0 is not shown. */
 static void print_row(FILE *out, const bl_column *columns, const size_t *widths, const cJSON *row)
 {
-    size_t blanks = 0; /* owed before the next text, so that no line ends in them */
-    for (size_t c = 0; c < COLUMNS_MAX && columns[c].title; c++) {
+    size_t blanks = 0; /* They are put off until the next text, so that no line ends in them. */
+    for (size_t c = 0; c < BL_COLUMNS_MAX && columns[c].title; c++) {
         if (widths[c] == 0)
             continue;
         bl_label room;
@@ -89,8 +88,8 @@ static void print_row(FILE *out, const bl_column *columns, const size_t *widths,
 
 void bl_print_table(FILE *out, const bl_column *columns, const cJSON *rows)
 {
-    size_t widths[COLUMNS_MAX] = {0}, others = 0;
-    for (size_t c = 0; c < COLUMNS_MAX && columns[c].title; c++) {
+    size_t widths[BL_COLUMNS_MAX] = {0}, others = 0;
+    for (size_t c = 0; c < BL_COLUMNS_MAX && columns[c].title; c++) {
         widths[c] = bl_column_is_shown(&columns[c], rows) ? column_width(&columns[c], rows) : 0;
         others += c > 0 && widths[c] > 0 ? widths[c] + GAP : 0;
     }

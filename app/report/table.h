@@ -8,6 +8,7 @@
 #include "base/units.h"
 
 #define BL_TERMINAL_WIDTH 100
+#define BL_COLUMNS_MAX 32
 
 /* One column of a table whose rows are JSON objects. */
 typedef struct bl_column {

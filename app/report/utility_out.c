@@ -1,5 +1,6 @@
 #include "app/report/utility_out.h"
 
+#include "app/measure/score.h"
 #include "base/csv_write.h"
 #include "base/units.h"
 #include "sim/id_index.h"
@@ -27,7 +28,8 @@ bool bl_write_curves(FILE *out, const bl_subject *subject, bl_error *error)
     if (ok)
         fprintf(out, "job_id,turnaround,value%s\n", index.has_repeats ? ",occurrence" : "");
     for (size_t i = 0; ok && i < subject->setup.job_count && !ferror(out); i++)
-        write_curve(out, subject, &index, &subject->setup.jobs[i]);
+        if (bl_job_has_curve(&subject->setup.jobs[i]))
+            write_curve(out, subject, &index, &subject->setup.jobs[i]);
     bl_id_index_free(&index);
     return ok;
 }

@@ -9,9 +9,9 @@ enum {
     GROUPS_SHOWN = 12
 };
 
-bl_label bl_show_error(double share)
+bl_label bl_show_error(double fraction)
 {
-    return bl_labelf("%s%s", share > 0 ? "+" : "", bl_human_percent(share).text);
+    return bl_labelf("%s%s", fraction > 0 ? "+" : "", bl_human_percent(fraction).text);
 }
 
 static void print_waits(FILE *out, const char *title, const cJSON *rows)

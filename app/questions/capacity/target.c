@@ -4,9 +4,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/notes.h"
 #include "base/suggest.h"
-#include "base/units.h"
+#include "sim/resource.h"
 
 static void copy_trimmed(char *to, size_t room, const char *from, const char *end)
 {
@@ -17,19 +16,10 @@ static void copy_trimmed(char *to, size_t room, const char *from, const char *en
     snprintf(to, room, "%.*s", (int)(end - from), from);
 }
 
-static bool is_time(const char *metric)
-{
-    const char *const *word =
-        BL_CHOICES("wait", "turnaround", "makespan", "delay", "duration", "lateness");
-    while (*word && !strstr(metric, *word))
-        word++;
-    return *word != NULL;
-}
-
 static bool parse_limit(bl_target *target, const char *text, bl_error *error)
 {
     text += strspn(text, " ");
-    if (is_time(target->metric)) {
+    if (target->entry->unit == BL_UNIT_SECONDS) {
         bl_time time;
         if (!bl_parse_duration(text, &time, error))
             return false;
@@ -44,7 +34,22 @@ static bool parse_limit(bl_target *target, const char *text, bl_error *error)
         return true;
     }
     target->unit = "number";
-    return bl_parse_real(text, &target->limit, error);
+    if (target->entry->unit != BL_UNIT_BYTES || (end && !end[strspn(end, " ")]))
+        return bl_parse_real(text, &target->limit, error);
+    int64_t bytes = 0;
+    bool ok = bl_parse_size(text, &bytes, error);
+    target->limit = (double)bytes;
+    return ok;
+}
+
+static bool find_metric(bl_target *target, bl_error *error)
+{
+    target->entry = bl_metric_find(target->metric, error);
+    return target->entry &&
+           (!*target->queue || bl_parts[target->entry->part].is_per_group ||
+            bl_fail(error,
+                    "%s is measured for the whole run and not for each queue; leave out '%.60s:'",
+                    target->metric, target->queue));
 }
 
 bool bl_target_parse(bl_target *target, const char *text, bl_error *error)
@@ -53,7 +58,7 @@ bool bl_target_parse(bl_target *target, const char *text, bl_error *error)
     const char *sign = strpbrk(text, "<>");
     if (!sign || sign == text)
         return bl_fail(error,
-                       "--target %.200s: write a figure, one of <= < >= >, and a limit, all in "
+                       "--target %.200s: write a metric, one of <= < >= >, and a limit, all in "
                        "quotes to keep them from the shell: 'wait.p95<=4h'",
                        text);
     const char *colon = memrchr(text, ':', (size_t)(sign - text));
@@ -62,11 +67,12 @@ bool bl_target_parse(bl_target *target, const char *text, bl_error *error)
     copy_trimmed(target->metric, sizeof target->metric, colon ? colon + 1 : text, sign);
     target->is_upper = *sign == '<';
     target->is_strict = sign[1] != '=';
-    return parse_limit(target, sign + (target->is_strict ? 1 : 2), error) ||
+    return (find_metric(target, error) &&
+            parse_limit(target, sign + (target->is_strict ? 1 : 2), error)) ||
            bl_fail_in(error, "--target %.200s", text);
 }
 
-static const cJSON *figures_of(const bl_target *target, const cJSON *run)
+static const cJSON *metrics_of(const bl_target *target, const cJSON *run)
 {
     if (!*target->queue)
         return run;
@@ -80,58 +86,62 @@ static const cJSON *figures_of(const bl_target *target, const cJSON *run)
     return in_other_case;
 }
 
-static bool is_figure(const cJSON *item)
+/* A run in which no job was preempted has no metrics of preemption, where a target needs zeros. */
+static bool is_zero_if_absent(const bl_target *target)
 {
-    return cJSON_IsNumber(item) || cJSON_IsNull(item);
+    return target->entry->part == BL_PART_PREEMPTION;
 }
 
-static bool list_metrics(const cJSON *object, const char *prefix, bl_notes *paths, bl_error *error)
+static void explain_unknown_queue(const bl_target *target, const cJSON *run, bl_error *error)
 {
-    const cJSON *member;
-    cJSON_ArrayForEach (member, object) {
-        if (is_figure(member) && !bl_note(paths, error, "%s%s", prefix, member->string))
-            return false;
-        if (cJSON_IsObject(member) &&
-            !list_metrics(member, bl_labelf("%s%s.", prefix, member->string).text, paths, error))
-            return false;
+    bl_suggestion suggestion = {.unknown = target->queue};
+    const cJSON *group;
+    cJSON_ArrayForEach (group, bl_json_at(run, "groups")) {
+        bl_suggestion_offer(&suggestion, bl_json_text(group, "name"));
     }
-    return true;
+    bl_suggestion_explain(&suggestion, "queue", error);
 }
 
-static void explain_unknown_metric(const bl_target *target, const cJSON *figures, bl_error *error)
+static void explain_unknown_resource(const bl_target *target, const char *name, const cJSON *run,
+                                     bl_error *error)
 {
-    bl_notes paths = {0};
-    if (list_metrics(figures, "", &paths, error)) {
-        bl_suggestion suggestion = {.unknown = target->metric};
-        for (size_t i = 0; i < paths.count; i++)
-            bl_suggestion_offer(&suggestion, paths.items[i]);
-        bl_suggestion_explain(&suggestion, "figure", error);
-        bl_error_append(error, " (`batchlab run%s --format csv` shows them all)",
-                        *target->queue ? " --by queue" : "");
+    const bl_resource_type *type = bl_resource_type_of(name);
+    const cJSON *members = bl_json_at(run, bl_extra_path(target->entry->id, type->name).text),
+                *member;
+    if (!members) {
+        bl_error_set(error, "the machine has no %s", type->noun);
+        return;
     }
-    bl_notes_free(&paths);
+    bl_suggestion suggestion = {.unknown = name + strlen(type->name) + type->is_family};
+    cJSON_ArrayForEach (member, members) {
+        bl_suggestion_offer(&suggestion, member->string);
+    }
+    bl_suggestion_explain(&suggestion, "resource", error);
 }
 
 bool bl_target_exists(const bl_target *target, const cJSON *run, bl_error *error)
 {
-    const cJSON *figures = figures_of(target, run), *group;
-    if (is_figure(bl_json_at(figures, target->metric)))
+    const cJSON *metrics = metrics_of(target, run);
+    if (bl_json_at(metrics, target->metric) || is_zero_if_absent(target))
         return true;
-    if (figures) {
-        explain_unknown_metric(target, figures, error);
-    } else {
-        bl_suggestion suggestion = {.unknown = target->queue};
-        cJSON_ArrayForEach (group, bl_json_at(run, "groups")) {
-            bl_suggestion_offer(&suggestion, bl_json_text(group, "name"));
-        }
-        bl_suggestion_explain(&suggestion, "queue", error);
-    }
+    const char *resource = bl_extra_of_path(target->entry->id, target->metric),
+               *when = bl_parts[target->entry->part].when;
+    if (!metrics)
+        explain_unknown_queue(target, run, error);
+    else if (resource)
+        explain_unknown_resource(target, resource, run, error);
+    else
+        bl_error_set(error, "this run has no %s%s%s", target->metric,
+                     when ? ", which is measured " : "", when ? when : "");
     return bl_fail_in(error, "--target %.200s", target->text);
 }
 
 double bl_target_value(const bl_target *target, const cJSON *run)
 {
-    return bl_json_number(figures_of(target, run), target->metric);
+    const cJSON *metrics = metrics_of(target, run);
+    return is_zero_if_absent(target) && !bl_json_at(metrics, target->metric)
+               ? 0
+               : bl_json_number(metrics, target->metric);
 }
 
 bool bl_target_is_met(const bl_target *target, double value)

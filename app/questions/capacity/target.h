@@ -1,21 +1,24 @@
-/* A bound on one figure of a run, such as gpu:wait.p95<=4h. */
+/* A bound on one metric of a run, such as gpu:wait.p95<=4h. */
 #ifndef BL_APP_QUESTIONS_CAPACITY_TARGET_H
 #define BL_APP_QUESTIONS_CAPACITY_TARGET_H
 
-#include "base/json.h"
+#include "app/measure/metrics.h"
 
 typedef struct bl_target {
-    const char *text; /* borrowed */
-    char queue[128];  /* empty for all jobs */
-    char metric[128];
+    const char *text;                /* borrowed */
+    char queue[128];                 /* empty for all jobs */
+    char metric[BL_METRIC_PATH_MAX]; /* its path */
+    const bl_metric *entry;          /* in the catalog */
     bool is_upper, is_strict;
     double limit;
-    const char *unit; /* "seconds", "share" or "number" */
+    const char *unit; /* how the limit was written: "seconds", "share" (with %) or "number" */
 } bl_target;
 
+/* Fails unless the metric is in the catalog and the limit suits its unit. */
 bool bl_target_parse(bl_target *target, const char *text, bl_error *error);
 
-/* `run` holds a run's figures, grouped by queue if the target names one. */
+/* `run` holds a run's metrics, grouped by queue if the target names one. The first fails, with the
+ * reason, if this run does not have the target's queue or metric. */
 bool bl_target_exists(const bl_target *target, const cJSON *run, bl_error *error);
 double bl_target_value(const bl_target *target, const cJSON *run); /* NaN if there is none */
 

@@ -27,7 +27,7 @@ static void add_charge(cJSON *tables, const char *kind, const char *name, double
     bl_json_add_number(row, "charge", charge);
 }
 
-/* `payers` go by name, and are left in another order. */
+/* `payers` is indexed by name on entry, and is sorted by charge on return. */
 static void add_kind(cJSON *tables, const char *kind, const bl_names *names, payer *payers)
 {
     size_t named = bl_names_count(names) - 1;
@@ -57,7 +57,7 @@ bool bl_plot_charges(cJSON *tables, const bl_subject *subject, const bl_schedule
     bl_range measured = subject->measured;
     for (size_t i = measured.first; i < measured.first + measured.count; i++) {
         const bl_job *job = &subject->setup.jobs[i];
-        double charge = bl_score_job(subject, schedule, i).charge;
+        double charge = bl_score_job_for(subject, schedule, i, BL_SCORE_CHARGE).charge;
         accounts[job->account] = (payer){job->account, accounts[job->account].charge + charge};
         queues[job->queue] = (payer){job->queue, queues[job->queue].charge + charge};
     }

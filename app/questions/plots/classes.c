@@ -111,8 +111,9 @@ void bl_plot_estimates(cJSON *tables, const bl_job *jobs, bl_range measured)
 {
     grid cells = {0};
     for (size_t i = measured.first; i < measured.first + measured.count; i++)
-        count_job(&cells, class_of_time(FINE, jobs[i].limit), class_of_time(FINE, jobs[i].runtime),
-                  0);
+        if (!(jobs[i].flags & BL_JOB_NEVER_RAN))
+            count_job(&cells, class_of_time(FINE, jobs[i].limit),
+                      class_of_time(FINE, jobs[i].runtime), 0);
     /* The axes are alike, so that exact requests lie on the diagonal. */
     size_t first = BL_MIN(cells.rows.first, cells.columns.first);
     size_t end = BL_MAX(cells.rows.end, cells.columns.end);
@@ -127,12 +128,12 @@ void bl_plot_estimates(cJSON *tables, const bl_job *jobs, bl_range measured)
     }
 }
 
-static void add_size(cJSON *tables, bl_label size, const char *series, double share)
+static void add_size(cJSON *tables, bl_label size, const char *series, double fraction)
 {
     cJSON *row = bl_plot_row(tables, "sizes");
     bl_json_add_text(row, "size", size.text);
     bl_json_add_text(row, "series", series);
-    bl_json_add_number(row, "share", share);
+    bl_json_add_number(row, "share", fraction);
 }
 
 void bl_plot_sizes(cJSON *tables, const bl_job *jobs, bl_range measured)
@@ -141,7 +142,8 @@ void bl_plot_sizes(cJSON *tables, const bl_job *jobs, bl_range measured)
     grid cells = {0};
     double total = 0;
     for (size_t i = measured.first; i < measured.first + measured.count; i++) {
-        double hours = bl_hours(jobs[i].runtime) * jobs[i].cores;
+        double hours =
+            jobs[i].flags & BL_JOB_NEVER_RAN ? 0 : bl_hours(jobs[i].runtime) * jobs[i].cores;
         count_job(&cells, class_of_size(bits, jobs[i].cores), 0, hours);
         total += hours;
     }

@@ -15,13 +15,14 @@ static double curve_end(const bl_curve *curve)
     return bl_seconds(curve->points[curve->count - 1].turnaround);
 }
 
-/* High where the policies deliver far-apart values, on the curve's slope and within the chart.
- * Negative for a job with nothing to show. */
+/* How well a job would illustrate the policies. It is high if they deliver far-apart values that
+ * lie on the curve's slope and within the chart, and negative if the job has nothing to show. */
 static double interest(const bl_subject *subject, const bl_run *runs, size_t count, size_t job)
 {
     bl_curve curve;
     bl_utility_curve(subject->setup.utility, &subject->setup.jobs[job], &curve);
-    if (curve.count == 0 || curve.points[0].value <= 0 || curve_end(&curve) <= 0)
+    if (!bl_job_has_curve(&subject->setup.jobs[job]) || curve.count == 0 ||
+        curve.points[0].value <= 0 || curve_end(&curve) <= 0)
         return -1;
     double least = 1, most = 0, legible = 0;
     for (size_t r = 0; r < count; r++) {
@@ -29,11 +30,11 @@ static double interest(const bl_subject *subject, const bl_run *runs, size_t cou
         if (!bl_outcome_ran(&schedule->outcomes[job]))
             continue;
         bl_score score = bl_score_job(subject, schedule, job);
-        double share = score.delivered / score.offered;
-        least = BL_MIN(least, share);
-        most = BL_MAX(most, share);
+        double earned = score.delivered / score.offered;
+        least = BL_MIN(least, earned);
+        most = BL_MAX(most, earned);
         if (!score.killed && score.turnaround <= FURTHEST * curve_end(&curve))
-            legible += 1 + 2 * share * (1 - share);
+            legible += 1 + 2 * earned * (1 - earned);
     }
     return most < least ? -1 : most - least + legible / (double)count;
 }

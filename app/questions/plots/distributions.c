@@ -26,8 +26,8 @@ static void count_value(histogram *self, double value)
     self->total++;
 }
 
-static void add_shares(cJSON *tables, const char *table, const char *policy, const char *series,
-                       const char *value_key, const histogram *self)
+static void add_fractions(cJSON *tables, const char *table, const char *policy, const char *series,
+                          const char *value_key, const histogram *self)
 {
     size_t so_far = 0;
     for (size_t i = 0; self->total > 0 && i < self->edge_count; i++) {
@@ -55,7 +55,7 @@ void bl_plot_waits(cJSON *tables, const bl_plotted *run)
     for (size_t i = first; i < end; i++)
         if (bl_outcome_ran(&outcomes[i]))
             count_value(&waits, bl_seconds(outcomes[i].start - outcomes[i].arrival));
-    add_shares(tables, "waits", run->policy, NULL, "wait", &waits);
+    add_fractions(tables, "waits", run->policy, NULL, "wait", &waits);
 }
 
 static histogram count_slowdowns(double *sample, size_t count)
@@ -78,14 +78,14 @@ static bool add_slowdowns(cJSON *tables, const bl_subject *subject, const bl_run
     size_t count = 0;
     for (size_t i = measured.first; i < measured.first + measured.count; i++)
         if (bl_outcome_ran(&run->schedule.outcomes[i]) && (subject->setup.jobs[i].gpus > 0) == gpu)
-            sample[count++] = bl_score_job(subject, &run->schedule, i).slowdown;
+            sample[count++] = bl_score_job_for(subject, &run->schedule, i, 0).slowdown;
     if (count == 0)
         return true;
     char *series = bl_format(error, "%s, %s jobs", run->policy.text, gpu ? "GPU" : "CPU");
     if (!series)
         return false;
     histogram slowdowns = count_slowdowns(sample, count);
-    add_shares(tables, "slowdowns", run->policy.text, series, "slowdown", &slowdowns);
+    add_fractions(tables, "slowdowns", run->policy.text, series, "slowdown", &slowdowns);
     free(series);
     return true;
 }

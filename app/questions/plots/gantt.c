@@ -17,13 +17,6 @@ typedef struct box {
 
 typedef BL_VEC(box) boxes;
 
-/* The stints that touch a period, each as a job of its own. */
-typedef struct excerpt {
-    bl_jobs jobs; /* `origin` is the position in the run's jobs */
-    BL_VEC(bl_outcome) outcomes;
-    BL_VEC(bl_placed) placements;
-} excerpt;
-
 static size_t count_starts(const bl_schedule *schedule, bl_period period)
 {
     size_t count = 0;
@@ -42,6 +35,7 @@ static bl_period period_of_length(const bl_plotted *run, bl_period given, bl_tim
     return (bl_period){from, from + length};
 }
 
+/* Shrinks the default period, around the longest queue, until few enough jobs start in it. */
 static bl_period choose_period(const bl_plotted *runs, size_t count, bl_period given)
 {
     if (given.from != BL_NEVER && given.until != BL_NEVER)
@@ -58,39 +52,31 @@ static bl_period choose_period(const bl_plotted *runs, size_t count, bl_period g
     return period;
 }
 
-static bool take_excerpt(excerpt *part, const bl_plotted *run, bl_period period, bl_error *error)
+/* Fills `part` with the run's stints that touch the period, each cut to it. Cores are numbered for
+ * these alone, which keeps the chart's boxes whole and its cost small. */
+static bool take_excerpt(bl_schedule *part, const bl_plotted *run, bl_period period,
+                         bl_error *error)
 {
     for (size_t i = 0; i < bl_schedule_stint_count(run->schedule); i++) {
         bl_stint stint = bl_schedule_stint(run->schedule, i);
-        bl_outcome clipped = {.start = BL_MAX(stint.start, period.from),
-                              .end = BL_MIN(stint.end, period.until),
-                              .fate = BL_FINISHED};
-        if (stint.fate == BL_REJECTED || clipped.start >= clipped.end)
-            continue;
-        bl_job job = run->jobs[stint.job];
-        job.origin = stint.job;
-        if (!bl_vec_push(&part->jobs, job, error) ||
-            !bl_vec_push(&part->outcomes, clipped, error) ||
-            !bl_vec_push(&part->placements, stint.allotments, error))
+        stint.start = BL_MAX(stint.start, period.from);
+        stint.end = BL_MIN(stint.end, period.until);
+        if (stint.start < stint.end && !bl_vec_push(&part->interrupted, stint, error))
             return false;
     }
     return true;
 }
 
-static bool number_cores(const excerpt *part, const bl_plotted *run, boxes *all, bl_error *error)
+static bool number_cores(const bl_schedule *part, const bl_plotted *run, boxes *all,
+                         bl_error *error)
 {
-    bl_setup setup = {.jobs = part->jobs.items, .machine = run->machine};
-    bl_schedule schedule = {.outcomes = part->outcomes.items,
-                            .count = part->outcomes.count,
-                            .placements = part->placements.items,
-                            .allotments = run->schedule->allotments};
     bl_core_ids ids;
-    bool ok = bl_core_ids_init(&ids, &setup, &schedule, error);
-    for (size_t i = 0; ok && i < schedule.count; i++) {
+    bool ok = bl_core_ids_init(&ids, run->machine, part, error);
+    for (size_t i = 0; ok && i < bl_schedule_stint_count(part); i++) {
+        bl_stint stint = bl_schedule_stint(part, i);
         for (size_t r = 0; ok && r < ids.of_stint[i].count; r++) {
-            box next = {part->jobs.items[i].origin,
-                        {schedule.outcomes[i].start, schedule.outcomes[i].end},
-                        ids.ranges.items[ids.of_stint[i].first + r]};
+            box next = {
+                stint.job, {stint.start, stint.end}, ids.ranges.items[ids.of_stint[i].first + r]};
             ok = bl_vec_push(all, next, error);
         }
     }
@@ -128,7 +114,7 @@ static void add_box(cJSON *tables, const bl_plotted *run, const box *self, bl_ti
 static bool add_run(cJSON *tables, const bl_plotted *run, bl_period period, size_t *omitted,
                     bl_error *error)
 {
-    excerpt part = {0};
+    bl_schedule part = {.allotments = run->schedule->allotments};
     boxes all = {0};
     bool ok = take_excerpt(&part, run, period, error) && number_cores(&part, run, &all, error);
     bl_sort(all.items, all.count, sizeof *all.items, largest_first);
@@ -137,9 +123,7 @@ static bool add_run(cJSON *tables, const bl_plotted *run, bl_period period, size
         add_box(tables, run, &all.items[i], period.from);
     *omitted += all.count - kept;
     free(all.items);
-    free(part.jobs.items);
-    free(part.outcomes.items);
-    free(part.placements.items);
+    free(part.interrupted.items);
     return ok;
 }
 

@@ -1,6 +1,7 @@
 /* Cores in use and jobs waiting, over time. */
 #include <math.h>
 
+#include "app/measure/stints.h"
 #include "app/questions/plots/tables.h"
 
 enum {
@@ -8,7 +9,9 @@ enum {
     SEARCH_BINS = 2000
 };
 
-/* The mean of a step function in equal bins. A step costs the same however many bins it spans. */
+/* The mean of a step function in equal bins. A step adds its part of one bin to `means`, and leaves
+ * its height in `steps` for the bins after it, so its cost does not depend on how many those are.
+ * settle() then adds up the steps. */
 typedef struct binned {
     bl_period period;
     size_t count;
@@ -34,7 +37,7 @@ static void add_step(binned *self, bl_time time, double height)
     self->steps[bin + 1] += height;
 }
 
-static void add_stretch(binned *self, bl_time from, bl_time until, double height)
+static void add_level(binned *self, bl_time from, bl_time until, double height)
 {
     if (from < until) {
         add_step(self, from, height);
@@ -55,21 +58,24 @@ static void bin_cores(binned *cores, const bl_plotted *run)
 {
     for (size_t i = 0; i < bl_schedule_stint_count(run->schedule); i++) {
         bl_stint stint = bl_schedule_stint(run->schedule, i);
-        if (stint.fate != BL_REJECTED)
-            add_stretch(cores, stint.start, stint.end, run->jobs[stint.job].cores);
+        add_level(cores, stint.start, stint.end, stint.amount.cores);
     }
     settle(cores);
 }
 
-/* A job waits from its arrival until its last start, except during its interrupted stints. */
+/* A job is in the queue from its arrival until its last attempt starts or it is cancelled, except
+ * during its earlier attempts. A suspended job is not in the queue. */
 static void bin_queue(binned *queue, const bl_schedule *schedule)
 {
     for (size_t i = 0; i < schedule->count; i++)
-        if (bl_outcome_ran(&schedule->outcomes[i]))
-            add_stretch(queue, schedule->outcomes[i].arrival, schedule->outcomes[i].start, 1);
-    for (size_t i = 0; i < schedule->interrupted.count; i++)
-        add_stretch(queue, schedule->interrupted.items[i].start, schedule->interrupted.items[i].end,
-                    -1);
+        if (schedule->outcomes[i].fate != BL_REJECTED)
+            add_level(queue, schedule->outcomes[i].arrival, schedule->outcomes[i].start, 1);
+    for (size_t i = 0; i < schedule->interrupted.count; i++) {
+        bl_stint stint = schedule->interrupted.items[i], before = stint;
+        if (!bl_stint_is_of_last_attempt(schedule, &stint))
+            add_level(queue, bl_step_back_in_attempt(schedule, &before) ? before.end : stint.start,
+                      stint.end, -1);
+    }
     settle(queue);
 }
 
@@ -78,7 +84,7 @@ bl_period bl_plot_whole_period(const bl_plotted *runs, size_t count)
     bl_period period = {runs[0].origin, runs[0].origin};
     for (const bl_plotted *run = runs; run < runs + count; run++)
         for (size_t i = 0; i < run->schedule->count; i++)
-            if (bl_outcome_ran(&run->schedule->outcomes[i]))
+            if (run->schedule->outcomes[i].fate != BL_REJECTED)
                 period.until = BL_MAX(period.until, run->schedule->outcomes[i].end);
     return period;
 }

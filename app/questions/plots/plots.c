@@ -94,20 +94,29 @@ cJSON *bl_plot_comparison(const bl_subject *subject, const bl_run *runs, size_t 
     return finish(tables, ok, error);
 }
 
+/* A job with no recorded wait has no place on the log's clock, and is treated as rejected. */
+static bl_outcome logged_outcome(const bl_job *job)
+{
+    if (job->flags & BL_JOB_NEVER_RAN) {
+        bl_time withdrawn = BL_MAX(job->eligible, job->submit + job->patience);
+        return (bl_outcome){job->eligible, withdrawn, withdrawn, .fate = BL_CANCELLED};
+    }
+    if (job->wait < 0)
+        return (bl_outcome){.arrival = job->eligible, .fate = BL_REJECTED};
+    bl_time start = job->eligible + job->wait;
+    return (bl_outcome){job->eligible, start, start + job->runtime, .fate = BL_FINISHED};
+}
+
 static bool add_log(cJSON *tables, const bl_workload *log, bl_range window, bl_error *error)
 {
     const bl_job *jobs = log->jobs.items + window.first;
-    bl_schedule schedule = {.outcomes = bl_alloc(window.count, sizeof(bl_outcome), error),
+    bl_schedule schedule = {.jobs = jobs,
+                            .outcomes = bl_alloc(window.count, sizeof(bl_outcome), error),
                             .count = window.count};
     if (!schedule.outcomes)
         return false;
-    for (size_t i = 0; i < window.count; i++) {
-        bl_time start = jobs[i].eligible + jobs[i].wait;
-        schedule.outcomes[i] = (bl_outcome){.arrival = jobs[i].eligible,
-                                            .start = start,
-                                            .end = start + jobs[i].runtime,
-                                            .fate = jobs[i].wait < 0 ? BL_REJECTED : BL_FINISHED};
-    }
+    for (size_t i = 0; i < window.count; i++)
+        schedule.outcomes[i] = logged_outcome(&jobs[i]);
     bl_machine machine = {.cores = log->procs};
     bl_plotted run = {BL_RECORDED,
                       jobs,

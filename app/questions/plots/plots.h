@@ -5,7 +5,7 @@
  * bounded whatever the number of jobs. Times are seconds, and "time" counts
  * from the first submit.
  *
- *   waits         policy, wait, share (of measured jobs that waited at most that)
+ *   waits         policy, wait, share (the fraction of measured jobs that waited no longer)
  *   timeline      policy, time, utilization, cores, queue
  *   heat          policy, size, runtime, wait, jobs
  *   gantt         policy, job, start, end, first_core, end_core, wait

@@ -2,7 +2,7 @@
 #ifndef BL_APP_QUESTIONS_PLOTS_TABLES_H
 #define BL_APP_QUESTIONS_PLOTS_TABLES_H
 
-#include "app/measure/subject.h"
+#include "app/measure/period.h"
 #include "app/questions/run.h"
 
 /* Jobs and one schedule of them, simulated or recorded. */
@@ -15,10 +15,6 @@ typedef struct bl_plotted {
     const bl_schedule *schedule;
     bl_time origin; /* the first submit, or a warm start */
 } bl_plotted;
-
-typedef struct bl_period {
-    bl_time from, until;
-} bl_period;
 
 /* A new row. The table comes into being with its first. */
 cJSON *bl_plot_row(cJSON *tables, const char *table);
@@ -36,7 +32,7 @@ void bl_plot_sizes(cJSON *tables, const bl_job *jobs, bl_range measured);
 
 void bl_plot_timeline(cJSON *tables, const bl_plotted *runs, size_t count);
 
-/* From the first submit to the last end of any run. */
+/* From the first submit to the last end or cancellation of any run. */
 bl_period bl_plot_whole_period(const bl_plotted *runs, size_t count);
 
 /* About when the queue is longest. */

@@ -5,15 +5,7 @@
 
 #include <stdio.h>
 
-#include "base/json.h"
-
-typedef enum bl_unit {
-    BL_UNIT_AMOUNT,
-    BL_UNIT_SECONDS,
-    BL_UNIT_SHARE,
-    BL_UNIT_FACTOR,   /* 1.25x */
-    BL_UNIT_CATEGORY, /* texts, in order of first appearance */
-} bl_unit;
+#include "app/measure/metrics.h"
 
 /* A column of the table, and how it is shown. */
 typedef struct bl_channel {
@@ -23,6 +15,12 @@ typedef struct bl_channel {
     bool logarithmic;
     bool floats; /* a linear axis need not reach 0 */
 } bl_channel;
+
+/* For a table whose rows are runs or groups. */
+static inline bl_channel bl_metric_channel(bl_metric_id id)
+{
+    return (bl_channel){bl_metrics[id].path, bl_metrics[id].title, .unit = bl_metrics[id].unit};
+}
 
 typedef enum bl_mark {
     BL_MARK_BARS, /* of length x, in category y */

@@ -47,10 +47,10 @@ static void describe_channel(FILE *out, const bl_channel *channel, const cJSON *
         bl_put_markup(out, channel->title);
         fputs(": ", out);
     }
-    bl_put_markup(out,
-                  channel->unit == BL_UNIT_CATEGORY
-                      ? bl_json_text(row, channel->column)
-                      : bl_unit_label(channel->unit, bl_json_number(row, channel->column)).text);
+    bl_put_markup(
+        out, channel->unit == BL_UNIT_CATEGORY
+                 ? bl_json_text(row, channel->column)
+                 : bl_unit_formatter(channel->unit)(bl_json_number(row, channel->column)).text);
     fputc('\n', out);
 }
 
@@ -72,8 +72,8 @@ static void open_mark(const bl_canvas *canvas, const cJSON *row)
     describe_channel(canvas->out, &chart->fill, row);
     if (chart->low && !isnan(bl_json_number(row, chart->low)))
         fprintf(canvas->out, "95%% interval: %s to %s",
-                bl_unit_label(chart->y.unit, bl_json_number(row, chart->low)).text,
-                bl_unit_label(chart->y.unit, bl_json_number(row, chart->high)).text);
+                bl_unit_formatter(chart->y.unit)(bl_json_number(row, chart->low)).text,
+                bl_unit_formatter(chart->y.unit)(bl_json_number(row, chart->high)).text);
     fputs("</title>", canvas->out);
 }
 
@@ -120,7 +120,8 @@ static void draw_bar(const bl_canvas *canvas, const cJSON *row, spot at)
             at.style.colour, canvas->x.from, middle - thickness / 2, at.x - canvas->x.from,
             thickness - 1);
     fprintf(canvas->out, "<text class=\"value\" x=\"%.1f\" y=\"%.1f\">%s</text>", at.x + 4,
-            middle + 3.5, bl_unit_label(chart->x.unit, bl_json_number(row, chart->x.column)).text);
+            middle + 3.5,
+            bl_unit_formatter(chart->x.unit)(bl_json_number(row, chart->x.column)).text);
 }
 
 static int shade_of(const bl_canvas *canvas, const cJSON *row)
@@ -128,7 +129,7 @@ static int shade_of(const bl_canvas *canvas, const cJSON *row)
     double value = bl_json_number(row, canvas->chart->fill.column);
     return isnan(value)
                ? -1
-               : (int)fmin(BL_SHADES * bl_scale_share(&canvas->fill, value), BL_SHADES - 1);
+               : (int)fmin(BL_SHADES * bl_scale_fraction(&canvas->fill, value), BL_SHADES - 1);
 }
 
 static void draw_shaded(const bl_canvas *canvas, int shade, double x, double y, double x_end,
@@ -220,7 +221,7 @@ static void draw_target(const bl_canvas *canvas)
             "<path class=\"target\" d=\"M%.1f %.1fH%.1f\"/><text class=\"end\" x=\"%.1f\" "
             "y=\"%.1f\">target %s</text>",
             canvas->x.from, y, canvas->x.to, canvas->x.to, y - 5,
-            bl_unit_label(canvas->chart->y.unit, target).text);
+            bl_unit_formatter(canvas->chart->y.unit)(target).text);
 }
 
 void bl_draw_marks(const bl_canvas *canvas)

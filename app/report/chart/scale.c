@@ -9,7 +9,7 @@
 #define HOURS 3600.0
 #define DAYS 86400.0
 
-static const double LEAST_SHARE_SPAN = 0.02;
+static const double LEAST_FRACTION_SPAN = 0.02;
 
 bl_scale bl_scale_of(const bl_channel *channel)
 {
@@ -67,9 +67,9 @@ static void round_linear(bl_scale *scale, size_t most)
         scale->high = fmax(scale->high, 0);
     }
     /* A sliver of a percentage point must not fill the axis. */
-    if (scale->channel.unit == BL_UNIT_SHARE && scale->high - scale->low < LEAST_SHARE_SPAN) {
-        scale->low = fmax(scale->high - LEAST_SHARE_SPAN, fmin(scale->low, 0));
-        scale->high = scale->low + LEAST_SHARE_SPAN;
+    if (scale->channel.unit == BL_UNIT_FRACTION && scale->high - scale->low < LEAST_FRACTION_SPAN) {
+        scale->low = fmax(scale->high - LEAST_FRACTION_SPAN, fmin(scale->low, 0));
+        scale->high = scale->low + LEAST_FRACTION_SPAN;
     }
     if (!(scale->high > scale->low))
         scale->high = scale->low + 1;
@@ -130,7 +130,7 @@ void bl_scale_round(bl_scale *scale, size_t most)
         round_linear(scale, most);
 }
 
-double bl_scale_share(const bl_scale *scale, double value)
+double bl_scale_fraction(const bl_scale *scale, double value)
 {
     value = fmin(fmax(value, scale->low), scale->high);
     if (scale->channel.logarithmic)
@@ -140,16 +140,7 @@ double bl_scale_share(const bl_scale *scale, double value)
 
 double bl_scale_position(const bl_scale *scale, double value)
 {
-    return scale->from + (scale->to - scale->from) * bl_scale_share(scale, value);
-}
-
-bl_label bl_unit_label(bl_unit unit, double value)
-{
-    if (unit == BL_UNIT_FACTOR && !isnan(value))
-        return bl_labelf("%.2fx", value);
-    return unit == BL_UNIT_SECONDS ? bl_human_duration(value)
-           : unit == BL_UNIT_SHARE ? bl_human_percent(value)
-                                   : bl_human_amount(value);
+    return scale->from + (scale->to - scale->from) * bl_scale_fraction(scale, value);
 }
 
 const char *bl_scale_tick_label(const bl_scale *scale, size_t tick, bl_label *room)
@@ -161,13 +152,18 @@ const char *bl_scale_tick_label(const bl_scale *scale, size_t tick, bl_label *ro
     case BL_UNIT_SECONDS:
         *room = value == 0 ? bl_labelf("0") : bl_human_duration(value);
         break;
-    case BL_UNIT_SHARE:
+    case BL_UNIT_FRACTION:
         *room = bl_labelf("%g%%", 100 * value);
         break;
     case BL_UNIT_FACTOR:
         *room = bl_labelf("%gx", value);
         break;
+    case BL_UNIT_BYTES:
+        *room = bl_human_size(value);
+        break;
     case BL_UNIT_AMOUNT:
+    case BL_UNIT_COUNT:
+    case BL_UNIT_INDEX:
         *room = fabs(value) >= 1e6   ? bl_labelf("%gM", value / 1e6)
                 : fabs(value) >= 1e4 ? bl_labelf("%gk", value / 1e3)
                                      : bl_labelf("%g", value);

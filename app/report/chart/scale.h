@@ -27,10 +27,8 @@ void bl_scale_round(bl_scale *scale, size_t most);
 double bl_scale_value(const bl_scale *scale, const cJSON *row, const char *column);
 
 /* From 0 to 1, and as a position. Values beyond the ends are put at the ends. */
-double bl_scale_share(const bl_scale *scale, double value);
+double bl_scale_fraction(const bl_scale *scale, double value);
 double bl_scale_position(const bl_scale *scale, double value);
-
-bl_label bl_unit_label(bl_unit unit, double value);
 
 /* It lasts as long as `room` and the table do. */
 const char *bl_scale_tick_label(const bl_scale *scale, size_t tick, bl_label *room);

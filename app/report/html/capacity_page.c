@@ -35,7 +35,8 @@ static void add_curve_row(cJSON *rows, const char *series, const cJSON *point, c
 
 static void add_curve(bl_page *page, const cJSON *capacity, const cJSON *target, int number)
 {
-    const char *vary = bl_json_text(capacity, "vary"), *unit = bl_json_text(target, "unit");
+    const char *vary = bl_json_text(capacity, "vary");
+    bl_unit unit = bl_capacity_unit(target);
     double answer = bl_json_number(page->result, "answer"), reach = chart_reach(capacity, answer);
     cJSON *rows = bl_page_own_array(page);
     const cJSON *chosen = NULL;
@@ -50,7 +51,7 @@ static void add_curve(bl_page *page, const cJSON *capacity, const cJSON *target,
                           cJSON_IsTrue(bl_json_at(point, "met")) ? "meets every target" : "fails",
                           point, target, number);
     }
-    /* Last, so that it lies on top. */
+    /* The answer comes last, so that it is drawn on top. */
     if (chosen)
         add_curve_row(rows, "the answer", chosen, target, number);
     bl_chart chart = {
@@ -65,11 +66,8 @@ static void add_curve(bl_page *page, const cJSON *capacity, const cJSON *target,
         .is_wide = true,
         .x = {"value", strcmp(vary, "procs") == 0 ? "processors" : vary, BL_UNIT_AMOUNT,
               .floats = true},
-        .y = {"figure", bl_json_text(target, "metric"),
-              strcmp(unit, "seconds") == 0 ? BL_UNIT_SECONDS
-              : strcmp(unit, "share") == 0 ? BL_UNIT_SHARE
-                                           : BL_UNIT_AMOUNT,
-              .logarithmic = strcmp(unit, "seconds") == 0},
+        .y = {"figure", bl_json_text(target, "metric"), unit,
+              .logarithmic = unit == BL_UNIT_SECONDS},
     };
     bl_page_add_chart(page, &chart, rows);
 }
@@ -93,12 +91,14 @@ void bl_capacity_page(bl_page *page, const cJSON *plots)
     for (const char *const *series = BL_CHOICES("the answer", "fails", "meets every target");
          *series; series++)
         bl_page_add_series(page, *series);
-    bl_page_add_table(page, (bl_page_table){NULL, bl_run_columns, bl_json_at(page->result, "runs"),
-                                            "The run at the answer."});
-    _Static_assert(BL_COUNT(page->own_columns) >= BL_CAPACITY_COLUMNS, "too many targets");
-    bl_capacity_columns(capacity, page->own_columns);
+    bl_page_add_table(page,
+                      (bl_page_table){NULL, bl_run_columns().items,
+                                      bl_json_at(page->result, "runs"), "The run at the answer."});
+    if (bl_any_row_counts(bl_json_at(page->result, "runs"), BL_METRIC_CANCELLED))
+        bl_page_remark(page, BL_CANCELLED_CAVEAT);
     cJSON *rows = bl_json_add(bl_page_own_array(page), NULL, bl_capacity_rows(capacity, true));
-    bl_page_add_table(page, (bl_page_table){"The points tried", page->own_columns, rows, NULL});
+    bl_page_add_table(
+        page, (bl_page_table){"The points tried", bl_capacity_columns(capacity).items, rows, NULL});
     int number = 0;
     cJSON_ArrayForEach (target, bl_json_at(capacity, "targets")) {
         add_curve(page, capacity, target, number++);

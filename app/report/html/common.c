@@ -50,7 +50,7 @@ void bl_page_add_waits(bl_page *page, const cJSON *plots)
         .mark = BL_MARK_LINES,
         .series = "policy",
         .x = {"wait", "wait", BL_UNIT_SECONDS, .logarithmic = true},
-        .y = {"share", "jobs started", BL_UNIT_SHARE, .floats = true},
+        .y = {"share", "jobs started", BL_UNIT_FRACTION, .floats = true},
     };
     bl_page_add_chart(page, &chart, bl_json_at(plots, "waits"));
 }
@@ -65,7 +65,7 @@ void bl_page_add_timeline(bl_page *page, const cJSON *plots)
         .series = "policy",
         .is_wide = true,
         .x = {"time", "time since the first job", BL_UNIT_SECONDS, .floats = false},
-        .y = {"utilization", "cores in use", BL_UNIT_SHARE, .floats = false},
+        .y = {"utilization", "cores in use", BL_UNIT_FRACTION, .floats = false},
     };
     if (!bl_chart_has_data(&chart, rows))
         chart.y = (bl_channel){"cores", "cores in use", .unit = BL_UNIT_AMOUNT};

@@ -3,61 +3,73 @@
 #include <string.h>
 
 #include "app/report/html/pages.h"
+#include "app/report/resources.h"
 
-static bl_label duration_at(const cJSON *run, const char *path)
+static bl_label mean_wait(const cJSON *run)
 {
-    return bl_human_duration(bl_json_number(run, path));
+    return bl_metric_label(run, BL_METRIC_WAIT_MEAN);
 }
 
-static bl_label share_of(const cJSON *run)
+static bl_label longest_wait(const cJSON *run)
 {
-    return bl_human_percent(bl_json_number(run, "utility.share"));
+    return bl_metric_label(run, BL_METRIC_WAIT_MAX);
 }
 
-/* The run with the highest `sign` x figure, other than `except`; NULL if none has one. */
-static const cJSON *leader(const cJSON *runs, const char *path, double sign, const cJSON *except)
+static bl_label utility(const cJSON *run)
+{
+    return bl_metric_label(run, BL_METRIC_UTILITY);
+}
+
+static bool beats(const cJSON *run, const cJSON *other, bl_metric_id metric)
+{
+    double own = bl_metric_value(run, metric), theirs = bl_metric_value(other, metric);
+    return bl_metrics[metric].better == BL_LOWER_IS_BETTER ? own < theirs : own > theirs;
+}
+
+/* The run that is best by the metric, other than `except`; NULL if none has a value of it. */
+static const cJSON *leader(const cJSON *runs, bl_metric_id metric, const cJSON *except)
 {
     const cJSON *best = NULL;
     for (const cJSON *run = runs->child; run; run = run->next)
-        if (run != except && !isnan(bl_json_number(run, path)) &&
-            (!best || sign * bl_json_number(run, path) > sign * bl_json_number(best, path)))
+        if (run != except && !isnan(bl_metric_value(run, metric)) &&
+            (!best || beats(run, best, metric)))
             best = run;
     return best;
 }
 
 static void say_price(bl_page *page, const cJSON *runs, const cJSON *best)
 {
-    const cJSON *quickest = leader(runs, "wait.mean", -1, NULL),
-                *safest = leader(runs, "wait.max", -1, NULL);
-    bool costs_mean = bl_json_number(best, "wait.mean") > bl_json_number(quickest, "wait.mean");
-    bool costs_max = bl_json_number(best, "wait.max") > bl_json_number(safest, "wait.max");
+    const cJSON *quickest = leader(runs, BL_METRIC_WAIT_MEAN, NULL),
+                *safest = leader(runs, BL_METRIC_WAIT_MAX, NULL);
+    bool costs_mean = beats(quickest, best, BL_METRIC_WAIT_MEAN);
+    bool costs_max = beats(safest, best, BL_METRIC_WAIT_MAX);
     if (costs_max && !costs_mean) {
         bl_page_say(page,
                     " No policy beats its mean wait of %s. The price is its longest wait: %s, "
                     "against %s under %s.",
-                    duration_at(best, "wait.mean").text, duration_at(best, "wait.max").text,
-                    duration_at(safest, "wait.max").text, bl_json_text(safest, "policy"));
+                    mean_wait(best).text, longest_wait(best).text, longest_wait(safest).text,
+                    bl_json_text(safest, "policy"));
         return;
     }
     bl_page_say(page, " %s mean wait is %s",
                 costs_mean ? "The price is in waiting: its"
                            : "No other policy has shorter waits: its",
-                duration_at(best, "wait.mean").text);
+                mean_wait(best).text);
     if (costs_mean)
-        bl_page_say(page, ", against %s under %s,", duration_at(quickest, "wait.mean").text,
+        bl_page_say(page, ", against %s under %s,", mean_wait(quickest).text,
                     bl_json_text(quickest, "policy"));
-    bl_page_say(page, " and its longest is %s", duration_at(best, "wait.max").text);
+    bl_page_say(page, " and its longest is %s", longest_wait(best).text);
     if (costs_max)
-        bl_page_say(page, ", against %s under %s", duration_at(safest, "wait.max").text,
+        bl_page_say(page, ", against %s under %s", longest_wait(safest).text,
                     bl_json_text(safest, "policy"));
     bl_page_say(page, ".");
 }
 
 static void say_answer(bl_page *page, const cJSON *runs)
 {
-    const cJSON *best = leader(runs, "utility.share", 1, NULL),
-                *second = leader(runs, "utility.share", 1, best);
-    const cJSON *quickest = leader(runs, "wait.mean", -1, NULL);
+    const cJSON *best = leader(runs, BL_METRIC_UTILITY, NULL),
+                *second = leader(runs, BL_METRIC_UTILITY, best);
+    const cJSON *quickest = leader(runs, BL_METRIC_WAIT_MEAN, NULL);
     if (!quickest) {
         bl_page_say(page, "No job ran, so there is nothing to compare.");
         return;
@@ -65,22 +77,22 @@ static void say_answer(bl_page *page, const cJSON *runs)
     if (!best) {
         bl_page_say(page,
                     "The jobs have no value to deliver. The shortest mean wait is %s, under %s.",
-                    duration_at(quickest, "wait.mean").text, bl_json_text(quickest, "policy"));
+                    mean_wait(quickest).text, bl_json_text(quickest, "policy"));
     } else if (!second) {
         bl_page_say(
             page, "%s delivers %s of the jobs' value, with a mean wait of %s and a longest of %s.",
-            bl_json_text(best, "policy"), share_of(best).text, duration_at(best, "wait.mean").text,
-            duration_at(best, "wait.max").text);
+            bl_json_text(best, "policy"), utility(best).text, mean_wait(best).text,
+            longest_wait(best).text);
     } else {
-        if (strcmp(share_of(best).text, share_of(second).text) == 0)
+        if (strcmp(utility(best).text, utility(second).text) == 0)
             bl_page_say(page, "%s delivers as much of the jobs' value as any policy: %s, like %s.",
-                        bl_json_text(best, "policy"), share_of(best).text,
+                        bl_json_text(best, "policy"), utility(best).text,
                         bl_json_text(second, "policy"));
         else
             bl_page_say(page,
                         "%s delivers the most value: %s of what the jobs offer, against %s under "
                         "%s, the next best.",
-                        bl_json_text(best, "policy"), share_of(best).text, share_of(second).text,
+                        bl_json_text(best, "policy"), utility(best).text, utility(second).text,
                         bl_json_text(second, "policy"));
         say_price(page, runs, best);
     }
@@ -88,27 +100,33 @@ static void say_answer(bl_page *page, const cJSON *runs)
 
 static void add_run_charts(bl_page *page, const cJSON *runs)
 {
-    static const bl_chart charts[] = {
+    bl_channel longest = bl_metric_channel(BL_METRIC_WAIT_MAX),
+               value = bl_metric_channel(BL_METRIC_UTILITY),
+               energy = bl_metric_channel(BL_METRIC_ENERGY);
+    longest.logarithmic = true;
+    value.floats = true;
+    energy.title = bl_metrics[BL_METRIC_ENERGY].unit_name;
+    const bl_chart charts[] = {
         {.name = "utility",
          .title = "Value delivered",
          .caption = "As a share of what the jobs would be worth with no waiting.",
          .mark = BL_MARK_BARS,
          .series = "policy",
-         .x = {"utility.share", "utility", .unit = BL_UNIT_SHARE},
+         .x = bl_metric_channel(BL_METRIC_UTILITY),
          .y = {"policy", .unit = BL_UNIT_CATEGORY}},
         {.name = "utility-against-longest-wait",
          .title = "Value against the longest wait",
          .caption = "Top left is best.",
          .mark = BL_MARK_POINTS,
          .series = "policy",
-         .x = {"wait.max", "longest wait", BL_UNIT_SECONDS, .logarithmic = true},
-         .y = {"utility.share", "utility", BL_UNIT_SHARE, .floats = true}},
+         .x = longest,
+         .y = value},
         {.name = "energy",
          .title = "Energy used",
          .caption = "By all nodes, busy or idle.",
          .mark = BL_MARK_BARS,
          .series = "policy",
-         .x = {"energy.kwh", "kWh", .unit = BL_UNIT_AMOUNT},
+         .x = energy,
          .y = {"policy", .unit = BL_UNIT_CATEGORY}},
     };
     for (size_t i = 0; i < BL_COUNT(charts) && runs->child->next; i++)
@@ -125,7 +143,7 @@ static void add_job_charts(bl_page *page, const cJSON *plots)
         .series = "series",
         .hue = "policy",
         .x = {"slowdown", "slowdown", BL_UNIT_FACTOR, .floats = true},
-        .y = {"share", "jobs slowed no more", .unit = BL_UNIT_SHARE},
+        .y = {"share", "jobs slowed no more", .unit = BL_UNIT_FRACTION},
     };
     static const bl_chart curves = {
         .name = "curve",
@@ -167,37 +185,29 @@ static void add_gantt_charts(bl_page *page, const cJSON *plots)
     snprintf(
         caption.text, sizeof caption.text,
         "%s, from %s after the first job%s. --gantt-from and --gantt-until choose another window.",
-        duration_at(plots, "gantt_window.length").text,
-        duration_at(plots, "gantt_window.from").text,
+        bl_human_duration(bl_json_number(plots, "gantt_window.length")).text,
+        bl_human_duration(bl_json_number(plots, "gantt_window.from")).text,
         bl_json_number(plots, "gantt_window.omitted") > 0 ? "; the smallest boxes are left out"
                                                           : "");
     chart.caption = bl_page_own_text(page, caption.text);
     bl_page_add_facets(page, &chart, bl_json_at(plots, "gantt"), "policy");
 }
 
-static void add_tables(bl_page *page, const cJSON *runs)
+static void add_main_tables(bl_page *page, const cJSON *runs)
 {
-    static const bl_column more[] = {
-        {"policy", "policy", NULL, false},
-        {"missed deadlines", "utility.missed_share", bl_human_percent, false},
-        {"fairness", "fairness.utility", bl_human_amount, true},
-        {"rejected", "jobs.rejected", bl_human_count, true},
-        {"memory used", "utilization.memory", bl_human_percent, true},
-        {"GPUs used", "utilization.gpus", bl_human_percent, true},
-        {"GPUs stranded", "stranded_gpus.total", bl_human_percent, true},
-        {"kWh", "energy.kwh", bl_human_amount, true},
-        {"saved by sharing", "sharing.energy_saved", bl_human_percent, true},
-        {"hit by failures", "failures.jobs_hit", bl_human_count, true},
-        {0},
-    };
-    static const bl_column by_group[] = {
-        {"group", "name", NULL, false},
-        {"finished", "jobs.finished", bl_human_count, false},
-        {"utility", "utility.share", bl_human_percent, false},
-        {"mean wait", "wait.mean", bl_human_duration, false},
-        {"p95 wait", "wait.p95", bl_human_duration, false},
-        {"longest wait", "wait.max", bl_human_duration, false},
-        {"charge", "charge.total", bl_human_amount, false},
+    static const bl_metric_column more[] = {
+        {.metric = BL_METRIC_MISSED_FRACTION, .heading = "missed deadlines"},
+        {.metric = BL_METRIC_UTILITY_FAIRNESS,
+         .heading = "fairness",
+         .show = bl_human_amount,
+         .optional = true},
+        {.metric = BL_METRIC_REJECTED, .optional = true},
+        {.metric = BL_METRIC_USED_MEMORY, .optional = true},
+        {.metric = BL_METRIC_USED_GPUS, .optional = true},
+        {.metric = BL_METRIC_STRANDED, .optional = true},
+        {.metric = BL_METRIC_ENERGY, .heading = "kWh", .optional = true},
+        {.metric = BL_METRIC_ENERGY_SAVED, .optional = true},
+        {.metric = BL_METRIC_JOBS_HIT, .optional = true},
         {0},
     };
     bl_title text;
@@ -205,17 +215,46 @@ static void add_tables(bl_page *page, const cJSON *runs)
              "Utility is the share of the jobs' value that was delivered. Slowdown is the mean, "
              "bounded at 10 s. Charge is in %s. Click a heading to sort.",
              bl_json_text(runs->child, "charge.unit"));
-    bl_page_add_table(
-        page, (bl_page_table){NULL, bl_run_columns, runs, bl_page_own_text(page, text.text)});
+    bl_page_add_table(page, (bl_page_table){NULL, bl_run_columns().items, runs,
+                                            bl_page_own_text(page, text.text)});
     bl_page_add_table(
         page,
         (bl_page_table){
-            "More figures", more, runs,
+            "More figures", bl_policy_columns(more).items, runs,
             "Fairness is Jain's index of users' shares of their own value: 1 if all fare alike."});
+    if (bl_any_row_counts(runs, BL_METRIC_CANCELLED))
+        bl_page_remark(page, BL_CANCELLED_CAVEAT);
+}
+
+/* These are shown where jobs may have waited for an extra resource or a limit. */
+static void add_resource_tables(bl_page *page, const cJSON *runs)
+{
+    cJSON *extras = bl_page_own_array(page);
+    bl_add_extra_rows(extras, runs);
+    if (!(extras && extras->child) && !bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_LIMIT))
+        return;
+    bl_page_add_table(
+        page,
+        (bl_page_table){
+            "What jobs waited for", bl_resource_columns().items, runs,
+            "Parts of all waiting. A job's whole wait is put down to what it met on arrival."});
+    bl_page_add_table(page, (bl_page_table){"Other resources", bl_extra_columns, extras, NULL});
+}
+
+static void add_group_tables(bl_page *page, const cJSON *runs)
+{
+    static const bl_metric_column metrics[] = {
+        {.metric = BL_METRIC_FINISHED}, {.metric = BL_METRIC_CANCELLED, .optional = true},
+        {.metric = BL_METRIC_UTILITY},  {.metric = BL_METRIC_WAIT_MEAN},
+        {.metric = BL_METRIC_WAIT_P95}, {.metric = BL_METRIC_WAIT_MAX},
+        {.metric = BL_METRIC_CHARGE},   {0},
+    };
+    bl_columns by_group = bl_metric_columns("group", "name", metrics);
+    bl_title text;
     for (const cJSON *run = runs->child; run; run = run->next) {
         snprintf(text.text, sizeof text.text, "%s, by %s", bl_json_text(run, "policy"),
                  bl_json_text(page->result, "scenario.by"));
-        bl_page_add_table(page, (bl_page_table){bl_page_own_text(page, text.text), by_group,
+        bl_page_add_table(page, (bl_page_table){bl_page_own_text(page, text.text), by_group.items,
                                                 bl_json_at(run, "groups"), NULL});
     }
 }
@@ -227,7 +266,9 @@ void bl_comparison_page(bl_page *page, const cJSON *plots)
     for (const cJSON *run = runs->child; run; run = run->next)
         bl_page_add_series(page, bl_json_text(run, "policy"));
     say_answer(page, runs);
-    add_tables(page, runs);
+    add_main_tables(page, runs);
+    add_resource_tables(page, runs);
+    add_group_tables(page, runs);
     add_run_charts(page, runs);
     bl_page_add_waits(page, plots);
     bl_page_add_estimates(page, plots);

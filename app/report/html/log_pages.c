@@ -10,8 +10,8 @@ static void add_spread(cJSON *rows, const char *name, const cJSON *spread, bl_la
         return;
     cJSON *row = bl_json_add_object(rows, NULL);
     bl_json_add_text(row, "name", name);
-    for (const cJSON *figure = spread->child; figure; figure = figure->next)
-        bl_json_add_text(row, figure->string, show(figure->valuedouble).text);
+    for (const cJSON *member = spread->child; member; member = member->next)
+        bl_json_add_text(row, member->string, show(member->valuedouble).text);
 }
 
 static void describe_log(bl_page *page)
@@ -27,7 +27,7 @@ static void describe_log(bl_page *page)
     bl_page_say(page, "The log holds %s over %s, using %s CPU-hours",
                 bl_human_tally(jobs, "job").text,
                 bl_human_duration(bl_json_number(result, "log.span")).text,
-                bl_human_amount(bl_json_number(result, "usage.cpu_hours")).text);
+                bl_metric_label(result, BL_METRIC_CPU_HOURS).text);
     if (!isnan(load))
         bl_page_say(page, ": %s of what its %s can give", bl_human_percent(load).text,
                     bl_human_tally(bl_json_number(result, "log.machine_cores"), "processor").text);
@@ -57,7 +57,7 @@ void bl_inspection_page(bl_page *page, const cJSON *plots)
         .caption = "Sizes are cores.",
         .mark = BL_MARK_BARS,
         .series = "series",
-        .x = {"share", "share", .unit = BL_UNIT_SHARE},
+        .x = {"share", "share", .unit = BL_UNIT_FRACTION},
         .y = {"size", .unit = BL_UNIT_CATEGORY},
     };
     bl_page_set_heading(page, "What a log holds");

@@ -21,8 +21,18 @@ void bl_page_remark(bl_page *page, const char *sentence)
 
 void bl_page_add_table(bl_page *page, bl_page_table table)
 {
-    if (table.rows && table.rows->child)
-        page->out_of_memory |= !bl_vec_push(&page->tables, table, &(bl_error){""});
+    if (!table.rows || !table.rows->child)
+        return;
+    size_t count = 0;
+    while (table.columns[count].title)
+        count++;
+    bl_error error;
+    bl_column *copy = bl_duplicate(table.columns, count + 1, sizeof *copy, &error);
+    table.columns = copy;
+    if (!copy || !bl_vec_push(&page->tables, table, &error)) {
+        free(copy);
+        page->out_of_memory = true;
+    }
 }
 
 void bl_page_add_chart(bl_page *page, const bl_chart *chart, const cJSON *rows)
@@ -56,6 +66,8 @@ const char *bl_page_own_text(bl_page *page, const char *text)
 
 void bl_page_free(bl_page *page)
 {
+    for (size_t i = 0; i < page->tables.count; i++)
+        free((bl_column *)page->tables.items[i].columns);
     free(page->tables.items);
     free(page->figures.items);
     free(page->series.items);

@@ -18,7 +18,8 @@ typedef struct bl_page_figure {
     const cJSON *rows;
 } bl_page_figure;
 
-/* Start with `result` and the rest zero. It borrows all that it is given but `owned`. */
+/* Start with `result` and the rest zero. It borrows all that it is given, but for
+ * `owned` and tables' columns, which it copies. */
 typedef struct bl_page {
     const cJSON *result; /* for its notes, scenario and input */
     bl_title title, subtitle;
@@ -27,7 +28,6 @@ typedef struct bl_page {
     BL_VEC(bl_page_figure) figures;
     BL_VEC(const char *) series; /* the names that keep their colours, such as the policies */
     cJSON *owned;                /* an array of whatever was made for the page */
-    bl_column own_columns[16];   /* for a table whose columns depend on the result */
     bool out_of_memory;
 } bl_page;
 

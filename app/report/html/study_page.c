@@ -6,15 +6,15 @@
 #include "app/report/cells.h"
 #include "app/report/html/pages.h"
 
-static const bl_column columns[] = {
-    {"scenario", "title", NULL, false},
-    {"utility", "utility.share", bl_human_percent, false},
-    {"mean wait", "wait.mean", bl_human_duration, false},
-    {"p95 wait", "wait.p95", bl_human_duration, false},
-    {"longest wait", "wait.max", bl_human_duration, false},
-    {"utilisation", "utilization.cores", bl_human_percent, false},
-    {"rejected", "jobs.rejected", bl_human_amount, true},
-    {"kWh", "energy.kwh", bl_human_amount, true},
+static const bl_metric_column leading[] = {
+    {.metric = BL_METRIC_UTILITY},
+    {.metric = BL_METRIC_WAIT_MEAN},
+    {.metric = BL_METRIC_WAIT_P95},
+    {.metric = BL_METRIC_WAIT_MAX},
+    {.metric = BL_METRIC_USED_CORES, .heading = "utilisation"},
+    {.metric = BL_METRIC_REJECTED, .optional = true},
+    {.metric = BL_METRIC_CANCELLED, .optional = true},
+    {.metric = BL_METRIC_ENERGY, .heading = "kWh", .optional = true},
     {0},
 };
 
@@ -23,18 +23,19 @@ static bool is_noise(const cJSON *estimate)
     return bl_has_verdict(estimate, "within noise");
 }
 
-static void add_tables(bl_page *page, const cJSON *cells)
+static void add_tables(bl_page *page, const bl_column *columns, const cJSON *cells)
 {
     cJSON *means = bl_page_own_array(page), *differences = bl_page_own_array(page);
     for (const cJSON *cell = cells->child; cell; cell = cell->next) {
         cJSON *mean_row = bl_json_add_object(means, NULL);
-        cJSON *difference_row = bl_json_at(bl_cell_estimate(cell, "wait.mean"), "difference")
-                                    ? bl_json_add_object(differences, NULL)
-                                    : NULL;
+        cJSON *difference_row =
+            bl_json_at(bl_cell_estimate(cell, BL_METRIC_WAIT_MEAN), "difference")
+                ? bl_json_add_object(differences, NULL)
+                : NULL;
         bl_json_add_text(mean_row, "title", bl_cell_title(cell).text);
         bl_json_add_text(difference_row, "title", bl_cell_title(cell).text);
         for (const bl_column *column = columns + 1; column->title; column++) {
-            const cJSON *estimate = bl_cell_estimate(cell, column->path),
+            const cJSON *estimate = bl_cell_estimate_at(cell, column->path),
                         *difference = bl_json_at(estimate, "difference");
             if (estimate)
                 bl_json_add(mean_row, column->path, cJSON_Duplicate(estimate, true));
@@ -67,19 +68,20 @@ static void say_difference(bl_page *page, const cJSON *estimate, const char *wha
                     difference > 0 ? "higher" : "lower");
 }
 
-static bl_label show_points(double share)
+static bl_label show_points(double fraction)
 {
-    return bl_labelf("%.1f points", 100 * share);
+    return bl_labelf("%.1f points", 100 * fraction);
 }
 
-/* The cell with the highest `sign` x figure of utility, if that is above 0 and beyond noise. */
+/* The cell in which `sign` times the number at `path` in the estimate of utility is highest, if
+ * that is above 0 and beyond noise. */
 static const cJSON *best_cell(const cJSON *cells, const char *path, double sign)
 {
     const cJSON *best = NULL;
     double most = 0;
     bool is_difference = strcmp(path, "mean") != 0;
     for (const cJSON *cell = cells->child; cell; cell = cell->next) {
-        const cJSON *utility = bl_cell_estimate(cell, "utility.share");
+        const cJSON *utility = bl_cell_estimate(cell, BL_METRIC_UTILITY);
         if (sign * bl_json_number(utility, path) > most && !(is_difference && is_noise(utility))) {
             best = cell;
             most = sign * bl_json_number(utility, path);
@@ -110,14 +112,17 @@ static void say_answer(bl_page *page, const cJSON *cells)
         : mover ? "largest loss"
                 : "most value delivered",
         bl_cell_title(named).text,
-        bl_human_percent(bl_json_number(bl_cell_estimate(named, "utility.share"), "mean")).text,
-        bl_human_duration(bl_json_number(bl_cell_estimate(named, "wait.mean"), "mean")).text,
-        bl_human_duration(bl_json_number(bl_cell_estimate(named, "wait.max"), "mean")).text);
+        bl_human_percent(bl_json_number(bl_cell_estimate(named, BL_METRIC_UTILITY), "mean")).text,
+        bl_human_duration(bl_json_number(bl_cell_estimate(named, BL_METRIC_WAIT_MEAN), "mean"))
+            .text,
+        bl_human_duration(bl_json_number(bl_cell_estimate(named, BL_METRIC_WAIT_MAX), "mean"))
+            .text);
     if (mover) {
         bl_page_say(page, " Against its baseline, ");
-        say_difference(page, bl_cell_estimate(named, "utility.share"), "utility", show_points);
+        say_difference(page, bl_cell_estimate(named, BL_METRIC_UTILITY), "utility", show_points);
         bl_page_say(page, " and ");
-        say_difference(page, bl_cell_estimate(named, "wait.mean"), "mean wait", bl_human_duration);
+        say_difference(page, bl_cell_estimate(named, BL_METRIC_WAIT_MEAN), "mean wait",
+                       bl_human_duration);
         bl_page_say(page, ".");
     }
     if (bl_json_number(page->result, "study.replications") == 1)
@@ -202,7 +207,7 @@ static cJSON *points_of(bl_page *page, const cJSON *cells, const char *axis, boo
         for (const cJSON *cell = cells->child; cell; cell = cell->next) {
             double own = is_number ? level_of(cell, axis) : level;
             if (own == level)
-                add_point(page, rows, cell, axis, is_number, bl_cell_estimate(cell, metric));
+                add_point(page, rows, cell, axis, is_number, bl_cell_estimate_at(cell, metric));
             next = own > level ? fmin(next, own) : next;
         }
         level = next;
@@ -210,7 +215,19 @@ static cJSON *points_of(bl_page *page, const cJSON *cells, const char *axis, boo
     return rows;
 }
 
-static void add_charts(bl_page *page, const cJSON *cells, const char *axis)
+/* A chart's name is that of its files, and the path of an extra resource holds a user's text. */
+static const char *file_name(bl_page *page, const char *path)
+{
+    bl_metric_path name;
+    snprintf(name.text, sizeof name.text, "%s", path);
+    for (char *c = name.text; *c; c++)
+        if (!isalnum((unsigned char)*c) && !strchr("._-@", *c))
+            *c = '_';
+    return bl_page_own_text(page, name.text);
+}
+
+static void add_charts(bl_page *page, const bl_column *columns, const cJSON *cells,
+                       const char *axis)
 {
     bool is_number = is_numeric(cells, axis);
     const char *axis_name = bl_axis_title(axis);
@@ -218,17 +235,16 @@ static void add_charts(bl_page *page, const cJSON *cells, const char *axis)
         cJSON *rows = points_of(page, cells, axis, is_number, metric->path);
         bool is_all_zero = true;
         for (const cJSON *cell = cells->child; cell; cell = cell->next)
-            is_all_zero &= !(bl_json_number(bl_cell_estimate(cell, metric->path), "mean") > 0);
-        bl_unit unit = metric->show == bl_human_percent    ? BL_UNIT_SHARE
-                       : metric->show == bl_human_duration ? BL_UNIT_SECONDS
-                                                           : BL_UNIT_AMOUNT;
+            is_all_zero &= !(bl_json_number(bl_cell_estimate_at(cell, metric->path), "mean") > 0);
+        bl_error unknown;
+        bl_unit unit = bl_metric_find(metric->path, &unknown)->unit;
         bl_title title;
         snprintf(title.text, sizeof title.text, "%s against %s", metric->title, axis_name);
         /* "p95" and "kWh" keep their case. */
         if (islower((unsigned char)title.text[1]))
             title.text[0] = (char)toupper((unsigned char)title.text[0]);
         bl_chart chart = {
-            .name = metric->path,
+            .name = file_name(page, metric->path),
             .title = bl_page_own_text(page, title.text),
             .caption = "Means with 95% intervals, set side by side at each level.",
             .mark = is_number ? BL_MARK_LINES : BL_MARK_POINTS,
@@ -257,7 +273,13 @@ void bl_study_page(bl_page *page, const cJSON *plots)
         bl_human_tally(cJSON_GetArraySize(cells), "scenario").text,
         bl_human_tally(bl_json_number(page->result, "study.replications"), "replication").text);
     say_answer(page, cells);
-    add_tables(page, cells);
+    if (bl_cells_differ(cells, BL_METRIC_CANCELLED))
+        bl_page_remark(page, BL_CANCELLED_CAVEAT);
+    bl_extra_titles room;
+    bl_columns columns = bl_study_columns(leading, cells, &room);
+    for (size_t c = 0; c < columns.count; c++)
+        columns.items[c].title = bl_page_own_text(page, columns.items[c].title);
+    add_tables(page, columns.items, cells);
     if (cells->child->next)
-        add_charts(page, cells, axis_to_draw(axes, cells));
+        add_charts(page, columns.items, cells, axis_to_draw(axes, cells));
 }

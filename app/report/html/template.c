@@ -41,9 +41,9 @@ static void put_key(const writer *self, const char *name)
         }
 }
 
-/* A figure that is the `mean` of an estimate is shown with the `margin` beside it. One that has
+/* A number that is the `mean` of an estimate is shown with the `margin` beside it. One that has
  * `is_noise` is a difference, and is shown with its sign. */
-static void put_figure(FILE *out, const bl_column *column, const cJSON *row)
+static void put_number(FILE *out, const bl_column *column, const cJSON *row)
 {
     const cJSON *estimate = bl_json_at(row, column->path);
     double value = cJSON_IsObject(estimate) ? bl_json_number(estimate, "mean")
@@ -90,7 +90,7 @@ static void put_table(const writer *self, const bl_page_table *table)
         for (size_t c = 0; c < 64 && table->columns[c].title; c++) {
             const bl_column *column = &table->columns[c];
             if (shown >> c & 1 && column->show) {
-                put_figure(out, column, row);
+                put_number(out, column, row);
             } else if (shown >> c & 1) {
                 size_t length = strlen(bl_json_text(row, column->path));
                 fprintf(out, "<td class=\"text%s\">",

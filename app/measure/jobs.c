@@ -1,0 +1,158 @@
+/* The metrics that sum up jobs' scores, for a whole run and for each group of --by. */
+#include "app/measure/parts.h"
+#include "app/measure/score.h"
+#include "app/measure/stints.h"
+
+/* Running sums and samples over some of a run's jobs. */
+typedef struct tally {
+    const bl_meter *meter;
+    unsigned scoring; /* the bl_scoring that the wanted metrics need */
+    bool wants_core_hours;
+    double *waits, *turnarounds, *slowdowns; /* one block, with room for every measured job */
+
+    struct sums {
+        size_t ran, killed, rejected, cancelled, with_curve, late;
+        double offered, delivered, charge, core_seconds;
+    } sums;
+} tally;
+
+static bool wants_users(const bl_meter *meter)
+{
+    return bl_wants_part(meter, BL_PART_FAIRNESS) || bl_wants_part(meter, BL_PART_EXAGGERATION);
+}
+
+static bool wants_sums(const bl_meter *meter)
+{
+    return bl_wants_part(meter, BL_PART_JOBS) || bl_wants_part(meter, BL_PART_UTILITY) ||
+           bl_wants_part(meter, BL_PART_CHARGE) || bl_wants_part(meter, BL_PART_CORE_HOURS);
+}
+
+/* The caller frees `waits`. */
+static bool tally_init(tally *self, const bl_meter *meter, bl_error *error)
+{
+    size_t count = meter->subject->measured.count;
+    double *samples = bl_alloc(3 * count, sizeof *samples, error);
+    if (!samples)
+        return false;
+    bool wants_value = bl_wants_part(meter, BL_PART_UTILITY) || wants_users(meter);
+    *self = (tally){
+        .meter = meter,
+        .scoring = (wants_value ? BL_SCORE_VALUE : 0U) |
+                   (bl_wants_part(meter, BL_PART_CHARGE) ? BL_SCORE_CHARGE : 0U),
+        .wants_core_hours = bl_wants_part(meter, BL_PART_CORE_HOURS),
+        .waits = samples,
+        .turnarounds = samples + count,
+        .slowdowns = samples + 2 * count,
+    };
+    return true;
+}
+
+static inline bl_score count_job(tally *self, size_t job)
+{
+    const bl_subject *subject = self->meter->subject;
+    const bl_schedule *schedule = self->meter->schedule;
+    bl_score score = bl_score_job_for(subject, schedule, job, self->scoring);
+    struct sums *sums = &self->sums;
+    sums->with_curve += bl_job_has_curve(&subject->setup.jobs[job]);
+    sums->offered += score.offered;
+    sums->charge += score.charge;
+    if (self->wants_core_hours)
+        sums->core_seconds += bl_attempt_core_seconds(schedule, bl_schedule_stint(schedule, job));
+    if (!bl_outcome_ran(&schedule->outcomes[job])) {
+        sums->rejected += schedule->outcomes[job].fate == BL_REJECTED;
+        sums->cancelled += schedule->outcomes[job].fate == BL_CANCELLED;
+        return score;
+    }
+    self->waits[sums->ran] = score.wait;
+    self->turnarounds[sums->ran] = score.turnaround;
+    self->slowdowns[sums->ran] = score.bounded_slowdown;
+    sums->ran++;
+    sums->killed += score.killed;
+    sums->late += score.late;
+    sums->delivered += score.delivered;
+    return score;
+}
+
+static void record_sums(const tally *self, const bl_meter *meter)
+{
+    const struct sums *sums = &self->sums;
+    bl_record(meter, BL_METRIC_FINISHED, (double)(sums->ran - sums->killed));
+    bl_record(meter, BL_METRIC_KILLED, (double)sums->killed);
+    bl_record(meter, BL_METRIC_REJECTED, (double)sums->rejected);
+    bl_record(meter, BL_METRIC_CANCELLED, (double)sums->cancelled);
+    bl_record_distribution(meter, BL_METRIC_WAIT_MEAN, self->waits, sums->ran);
+    bl_record_distribution(meter, BL_METRIC_TURNAROUND_MEAN, self->turnarounds, sums->ran);
+    bl_record_distribution(meter, BL_METRIC_SLOWDOWN_MEAN, self->slowdowns, sums->ran);
+
+    bl_record(meter, BL_METRIC_DELIVERED, sums->delivered);
+    bl_record(meter, BL_METRIC_OFFERED, sums->offered);
+    bl_record(meter, BL_METRIC_UTILITY, bl_ratio(sums->delivered, sums->offered));
+    bl_record(meter, BL_METRIC_MISSED, (double)sums->late);
+    bl_record(meter, BL_METRIC_MISSED_FRACTION,
+              bl_ratio((double)sums->late, (double)sums->with_curve));
+
+    if (bl_wants_part(meter, BL_PART_CHARGE))
+        bl_record_charge(meter, sums->charge, meter->subject->billing);
+    bl_record(meter, BL_METRIC_CPU_HOURS, sums->core_seconds / 3600);
+}
+
+bool bl_measure_jobs(const bl_meter *meter, bl_error *error)
+{
+    if (!wants_sums(meter) && !wants_users(meter))
+        return true;
+    const bl_setup *setup = &meter->subject->setup;
+    tally self = {0};
+    bl_user_sums *users = bl_alloc(bl_names_count(&setup->names->users), sizeof *users, error);
+    bool ok = users && tally_init(&self, meter, error);
+    bl_range measured = meter->subject->measured;
+    for (size_t i = measured.first; ok && i < measured.first + measured.count; i++) {
+        bl_score score = count_job(&self, i);
+        bl_user_sums *user = &users[setup->jobs[i].user];
+        user->offered += score.offered;
+        user->delivered += score.delivered;
+        user->slowdown += score.bounded_slowdown;
+        user->submitted++;
+        user->ran += bl_outcome_ran(&meter->schedule->outcomes[i]);
+    }
+    if (ok) {
+        record_sums(&self, meter);
+        bl_record_fairness(meter, users);
+    }
+    free(self.waits);
+    free(users);
+    return ok;
+}
+
+static void add_group(tally *self, const bl_groups *groups, size_t group, cJSON *list)
+{
+    self->sums = (struct sums){0};
+    for (size_t m = groups->starts[group]; m < groups->starts[group + 1]; m++)
+        count_job(self, groups->members[m]);
+    bl_meter of_group = *self->meter;
+    of_group.object = bl_json_add_object(list, NULL);
+    bl_label room;
+    bl_json_add_text(of_group.object, "name", bl_group_name(groups, group, &room));
+    record_sums(self, &of_group);
+}
+
+bool bl_measure_groups(const bl_meter *meter, bl_error *error)
+{
+    const bl_subject *subject = meter->subject;
+    if (subject->by == BL_BY_NOTHING ||
+        !(wants_sums(meter) || bl_wants_part(meter, BL_PART_FAIR_SHARE)))
+        return true;
+    tally self = {0};
+    bl_groups groups;
+    bool ok = bl_groups_init(&groups, subject->by, subject->setup.jobs, subject->measured,
+                             subject->setup.names, error) &&
+              tally_init(&self, meter, error);
+    bl_meter of_list = *meter;
+    of_list.object = bl_json_add_array(meter->object, "groups");
+    for (size_t g = 0; ok && g < groups.count; g++)
+        if (groups.starts[g] < groups.starts[g + 1])
+            add_group(&self, &groups, g, of_list.object);
+    ok = ok && bl_measure_shares(&of_list, &groups, error);
+    free(self.waits);
+    bl_groups_free(&groups);
+    return ok;
+}

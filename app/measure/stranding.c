@@ -1,0 +1,86 @@
+/* GPUs that stand idle because other jobs hold their nodes' cores or memory. */
+#include "app/measure/parts.h"
+#include "app/measure/period.h"
+#include "sim/timeline.h"
+
+/* The least that any GPU job needs beside each of its GPUs. */
+static bl_resources least_beside_a_gpu(const bl_subject *subject)
+{
+    bl_resources least = {.cores = INT32_MAX, .memory = INT64_MAX};
+    for (size_t i = 0; i < subject->setup.job_count; i++) {
+        const bl_job *job = &subject->setup.jobs[i];
+        if (job->gpus > 0) {
+            least.cores = BL_MIN(least.cores, BL_MAX(1, job->cores / job->gpus));
+            least.memory = BL_MIN(least.memory, job->memory / job->gpus);
+        }
+    }
+    return least.cores == INT32_MAX ? (bl_resources){.cores = 1} : least;
+}
+
+typedef struct gpu_node {
+    bl_resources used;
+    bl_time since;
+} gpu_node;
+
+typedef struct stranding {
+    bl_period during;
+    bl_resources least;
+    double for_cores, for_memory; /* GPU-milliseconds */
+} stranding;
+
+/* Counts the time since the node last changed, before it changes again. */
+static void account_for_node(stranding *self, const bl_resources *each, gpu_node *node, bl_time now)
+{
+    double idle = (each->gpus - node->used.gpus) * bl_overlap(self->during, node->since, now);
+    if (node->used.cores > 0 && each->cores - node->used.cores < self->least.cores)
+        self->for_cores += idle;
+    else if (node->used.cores > 0 && each->memory > 0 &&
+             each->memory - node->used.memory < self->least.memory)
+        self->for_memory += idle;
+    node->since = now;
+}
+
+/* A job that has whole nodes takes all their cores, however few it uses. */
+static void apply_change(stranding *self, const bl_meter *meter, gpu_node *nodes, bl_change change)
+{
+    const bl_setup *setup = &meter->subject->setup;
+    bl_stint stint = bl_schedule_stint(meter->schedule, change.stint);
+    bool is_exclusive = bl_job_is_exclusive(setup, &setup->jobs[stint.job]);
+    int32_t sign = change.starts ? 1 : -1;
+    for (size_t a = 0; a < stint.allotments.count; a++) {
+        const bl_allotment *allotment =
+            &meter->schedule->allotments.items[stint.allotments.first + a];
+        const bl_resources *each = &bl_machine_group_of(setup->machine, allotment->node)->each;
+        gpu_node *node = &nodes[allotment->node];
+        if (each->gpus == 0)
+            continue;
+        account_for_node(self, each, node, change.time);
+        node->used.cores += sign * (is_exclusive ? each->cores : allotment->amount.cores);
+        node->used.gpus += sign * allotment->amount.gpus;
+        node->used.memory += sign * allotment->amount.memory;
+    }
+}
+
+bool bl_measure_stranding(const bl_meter *meter, bl_error *error)
+{
+    const bl_subject *subject = meter->subject;
+    const bl_machine *machine = subject->setup.machine;
+    if (machine->gpus == 0 || !meter->schedule->placements ||
+        !bl_wants_part(meter, BL_PART_STRANDING))
+        return true;
+    bl_period during = bl_measured_period(subject, bl_whole_period(subject, meter->schedule));
+    stranding self = {.during = during, .least = least_beside_a_gpu(subject)};
+    bl_timeline timeline = {0};
+    gpu_node *nodes = bl_alloc((size_t)machine->nodes, sizeof *nodes, error);
+    bool ok = nodes && bl_timeline_init(&timeline, meter->schedule, error);
+    for (size_t i = 0; ok && i < timeline.count; i++)
+        apply_change(&self, meter, nodes, timeline.items[i]);
+    double gpus = (double)machine->gpus;
+    bl_record(meter, BL_METRIC_STRANDED,
+              bl_fraction_used(self.for_cores + self.for_memory, gpus, during));
+    bl_record(meter, BL_METRIC_STRANDED_BY_CORES, bl_fraction_used(self.for_cores, gpus, during));
+    bl_record(meter, BL_METRIC_STRANDED_BY_MEMORY, bl_fraction_used(self.for_memory, gpus, during));
+    free(timeline.items);
+    free(nodes);
+    return ok;
+}
