@@ -7,10 +7,10 @@
 /* Whether any of the machine's nodes draws any power. */
 bool bl_machine_has_power(const bl_machine *machine);
 
-/* With no job running. */
+/* What the whole machine draws with no job running. */
 double bl_machine_idle_watts(const bl_machine *machine);
 
-/* Watts. */
+/* What a stint draws, in watts. */
 typedef struct bl_draw {
     double idle;  /* of the stint's nodes, whoever else is on them */
     double added; /* by its own cores and GPUs */
@@ -18,7 +18,7 @@ typedef struct bl_draw {
 
 bl_draw bl_stint_draw(const bl_machine *machine, const bl_schedule *schedule, bl_stint stint);
 
-/* From watts multiplied by a bl_time. */
+/* Converts watts multiplied by a bl_time to kilowatt-hours. */
 static inline double bl_kwh(double watt_time)
 {
     return watt_time / BL_HOUR / 1000;

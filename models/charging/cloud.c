@@ -1,4 +1,4 @@
-/* A job's share of a virtual machine's price, as Seqera estimates the cost of a task. */
+/* A job pays a fraction of a virtual machine's price, as Seqera estimates the cost of a task. */
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -130,12 +130,12 @@ static const vm_type *choose(const cloud_tariff *self, const bl_job *job)
     return NULL;
 }
 
-static double cpu_share(const vm_type *type, const bl_job *job)
+static double cpu_fraction(const vm_type *type, const bl_job *job)
 {
     return job->cores / (double)type->cores;
 }
 
-static double memory_share(const vm_type *type, const bl_job *job)
+static double memory_fraction(const vm_type *type, const bl_job *job)
 {
     return (double)job->memory / (double)type->memory;
 }
@@ -146,7 +146,8 @@ static double price(const bl_tariff *tariff, const bl_job *job, int32_t nodes, b
     const vm_type *type = choose((const cloud_tariff *)tariff, job);
     if (!type)
         return NAN;
-    return type->price * fmax(cpu_share(type, job), memory_share(type, job)) * bl_hours(elapsed);
+    return type->price * fmax(cpu_fraction(type, job), memory_fraction(type, job)) *
+           bl_hours(elapsed);
 }
 
 static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
@@ -156,7 +157,7 @@ static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
     const vm_type *type = choose(self, job);
     if (!type)
         return bl_fail(error, "the job cannot be priced, because %s", tariff->why_unpriced);
-    double cpu = cpu_share(type, job), memory = memory_share(type, job);
+    double cpu = cpu_fraction(type, job), memory = memory_fraction(type, job);
     working->set_by = memory > cpu ? "memory" : "cores";
     working->memory_per_core = (double)type->memory / (double)type->cores;
     bl_notes *steps = &working->steps;

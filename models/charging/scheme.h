@@ -9,7 +9,7 @@ typedef struct bl_walltime_tier {
     bl_time limit;
 } bl_walltime_tier;
 
-/* A figure of 0 is one that the file does not give. */
+/* A number of 0 is one that the file does not give. */
 typedef struct bl_scheme_queue {
     const char *name, *note;
     double rate;

@@ -6,6 +6,7 @@
 
 #include "base/suggest.h"
 #include "models/charging/charging.h"
+#include "sim/resource.h"
 
 enum {
     CPU,
@@ -28,12 +29,16 @@ typedef struct slurm_config {
 
 typedef struct weights {
     double of[TRES_COUNT]; /* that of memory is per GiB */
+    /* What the licences come to for each of the log's texts of needs. Both are NULL when the
+     * weights are only being checked. */
+    const bl_names *needs;
+    double *of_needs;
 } weights;
 
 typedef struct slurm_tariff {
     bl_tariff base;
     billing_mode mode;
-    weights by_queue[];
+    weights by_queue[]; /* followed, in the same block, by what their `of_needs` point to */
 } slurm_tariff;
 
 static const char *const tres_names[TRES_COUNT] = {"CPU", "Mem", "Node", "GRES/gpu"};
@@ -54,10 +59,26 @@ static bool parse_weight(size_t tres, const char *text, weights *into, bl_error 
                    tres_names[tres], text);
 }
 
+static bool set_licence_weight(const char *licence, const char *text, weights *into,
+                               bl_error *error)
+{
+    double weight;
+    const char *end = bl_scan_real(text, &weight);
+    if (!end || *end || weight < 0 || weight > BL_RATE_MAX)
+        return bl_fail(error, "License/%.60s: '%.60s' is not a weight such as 2", licence, text);
+    for (bl_name n = 1; into->needs && n < bl_names_count(into->needs); n++) {
+        bl_need need;
+        for (const char *rest = bl_names_text(into->needs, n); bl_needs_next(&rest, &need);)
+            if (strcmp(need.type->name, "licenses") == 0 && strcasecmp(need.member, licence) == 0)
+                into->of_needs[n] += weight * need.amount;
+    }
+    return true;
+}
+
 static bool set_weight(const char *key, const char *text, weights *into, bl_notes *notes,
                        bl_error *error)
 {
-    static const char typed_gpu[] = "GRES/gpu:";
+    static const char typed_gpu[] = "GRES/gpu:", licence[] = "License/";
     bl_suggestion suggestion = {.unknown = key};
     for (size_t tres = 0; tres < TRES_COUNT; tres++) {
         if (strcasecmp(key, tres_names[tres]) == 0)
@@ -72,6 +93,8 @@ static bool set_weight(const char *key, const char *text, weights *into, bl_note
                        "Jobs have no GPU type, so the billing weight of %s applies "
                        "to any GPU, unless GRES/gpu has one.",
                        key);
+    if (strncasecmp(key, licence, strlen(licence)) == 0)
+        return set_licence_weight(key + strlen(licence), text, into, error);
     if (strchr(key, '/') || strcasecmp(key, "Energy") == 0 || strcasecmp(key, "VMem") == 0 ||
         strcasecmp(key, "Pages") == 0)
         return bl_note(notes, error, "The billing weight of %s is left out: jobs do not record it.",
@@ -107,7 +130,7 @@ static bool choose_weights(const slurm_config *config, const char *of_queue, wei
 static bool validate(const void *config, bl_error *error)
 {
     bl_notes unused = {0};
-    bool ok = choose_weights(config, NULL, &(weights){{0}}, &unused, error);
+    bool ok = choose_weights(config, NULL, &(weights){0}, &unused, error);
     bl_notes_free(&unused);
     return ok;
 }
@@ -116,12 +139,17 @@ static bl_tariff *create(const void *config, const bl_charging_scope *scope, bl_
                          bl_error *error)
 {
     const bl_names *names = &scope->log->names.queues;
-    slurm_tariff *self = bl_alloc(1, sizeof *self + bl_names_count(names) * sizeof(weights), error);
+    const bl_names *needs = &scope->log->names.needs;
+    size_t per_queue = sizeof(weights) + bl_names_count(needs) * sizeof(double);
+    slurm_tariff *self = bl_alloc(1, sizeof *self + bl_names_count(names) * per_queue, error);
     if (!self)
         return NULL;
     self->base.unit = "billing-hours";
     self->mode = (billing_mode)((const slurm_config *)config)->mode;
+    double *of_needs = (double *)(self->by_queue + bl_names_count(names));
     for (bl_name queue = 0; queue < bl_names_count(names); queue++) {
+        self->by_queue[queue] =
+            (weights){.needs = needs, .of_needs = of_needs + queue * bl_names_count(needs)};
         if (!choose_weights(config, scope->queues[queue].billing_weights, &self->by_queue[queue],
                             notes, error)) {
             bl_error_prefix(error, "billing_weights of the queue '%.60s'",
@@ -134,7 +162,7 @@ static bl_tariff *create(const void *config, const bl_charging_scope *scope, bl_
 }
 
 typedef struct billing {
-    double amount[TRES_COUNT], term[TRES_COUNT];
+    double amount[TRES_COUNT], term[TRES_COUNT], licences;
     size_t largest; /* of the terms that the mode takes the maximum of */
     double exact;   /* Slurm keeps only the whole part */
 } billing;
@@ -152,6 +180,9 @@ static billing work_out(const slurm_tariff *self, const bl_job *job, int32_t nod
     }
     if (self->mode != SUM)
         b.exact += b.term[b.largest];
+    /* Licences are on no node, so they are added in every mode. */
+    b.licences = self->by_queue[job->queue].of_needs[job->needs];
+    b.exact += b.licences;
     return b;
 }
 
@@ -177,7 +208,9 @@ static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
             !bl_note(&working->steps, error, "%s: %g%s x %g = %g", tres_names[tres], b.amount[tres],
                      tres == MEMORY ? " GiB" : "", weight[tres], b.term[tres]))
             return false;
-    return bl_note(&working->steps, error, "billing is %s: %g", rules[self->mode], b.exact) &&
+    return (b.licences == 0 ||
+            bl_note(&working->steps, error, "licences, which are always added: %g", b.licences)) &&
+           bl_note(&working->steps, error, "billing is %s: %g", rules[self->mode], b.exact) &&
            bl_note(&working->steps, error, "%.0f (its whole part) x %g h", floor(b.exact),
                    bl_hours(elapsed));
 }

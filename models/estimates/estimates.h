@@ -7,6 +7,12 @@
 extern const bl_estimate_model bl_estimates_f, bl_estimates_phi, bl_estimates_padding,
     bl_estimates_survey, bl_estimates_modal;
 
+/* Models draw a request from a job's run time, so a job that never ran keeps its own request. */
+static inline bool bl_has_real_runtime(const bl_job *job)
+{
+    return !(job->flags & BL_JOB_NEVER_RAN);
+}
+
 /* The smallest round number from `time` up: 5, 10, 15, 20 or 30 minutes, or whole hours. */
 bl_time bl_round_request(bl_time time);
 

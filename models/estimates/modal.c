@@ -10,7 +10,7 @@ enum {
 
 typedef struct modal_config {
     bl_time max;
-    double max_share;
+    double max_fraction;
 } modal_config;
 
 typedef struct claim {
@@ -29,7 +29,8 @@ static bl_time default_maximum(const bl_jobs *jobs)
 {
     bl_time longest = 0;
     for (size_t i = 0; i < jobs->count; i++)
-        longest = BL_MAX(longest, jobs->items[i].runtime);
+        if (bl_has_real_runtime(&jobs->items[i]))
+            longest = BL_MAX(longest, jobs->items[i].runtime);
     return bl_round_request(longest);
 }
 
@@ -40,7 +41,8 @@ static void list_requests(const bl_modes *modes, bl_time *requests)
             *requests++ = modes->items[i].time;
 }
 
-/* Both lists are longest first. In a small log, a request that is too short becomes the maximum. */
+/* Checks that each claim can have a request that is long enough. Both lists are longest first. In a
+ * small log, a request that is too short becomes the maximum. */
 static bool cover(const claim *claims, bl_time *requests, size_t count, bl_error *error)
 {
     for (size_t i = 0; i < count; i++) {
@@ -58,7 +60,8 @@ static bool cover(const claim *claims, bl_time *requests, size_t count, bl_error
     return true;
 }
 
-/* requests[i..reach) are the unused ones that are long enough for claim i. */
+/* Gives each claim, neediest first, a random one of the unused requests that are long enough for
+ * it. For claim i those are requests[i..reach). */
 static void deal(const claim *claims, bl_time *requests, size_t count, uint64_t seed)
 {
     size_t reach = 0;
@@ -76,19 +79,23 @@ static void deal(const claim *claims, bl_time *requests, size_t count, uint64_t 
 static bool apply_modal(const void *config, bl_jobs *jobs, uint64_t seed, bl_error *error)
 {
     const modal_config *self = config;
-    size_t count = jobs->count;
+    size_t count = 0;
+    for (size_t i = 0; i < jobs->count; i++)
+        count += bl_has_real_runtime(&jobs->items[i]);
     if (count == 0)
         return true;
     bl_time max = self->max ? self->max : default_maximum(jobs);
     bl_random random;
     bl_modes modes;
-    bl_modes_draw(&modes, count, max, self->max_share, bl_random_open(&random, seed, "modes", 0));
+    bl_modes_draw(&modes, count, max, self->max_fraction,
+                  bl_random_open(&random, seed, "modes", 0));
     claim *claims = bl_alloc(count, sizeof *claims, error);
     bl_time *requests = bl_alloc(count, sizeof *requests, error);
     bool ok = claims && requests;
     if (ok) {
-        for (size_t i = 0; i < count; i++)
-            claims[i] = (claim){BL_MIN(jobs->items[i].runtime, max), &jobs->items[i]};
+        for (size_t i = 0, next = 0; i < jobs->count; i++)
+            if (bl_has_real_runtime(&jobs->items[i]))
+                claims[next++] = (claim){BL_MIN(jobs->items[i].runtime, max), &jobs->items[i]};
         bl_sort(claims, count, sizeof *claims, neediest_first);
         list_requests(&modes, requests);
         ok = cover(claims, requests, count, error);
@@ -104,9 +111,9 @@ static const bl_param modal_params[] = {
     {BL_PARAM(modal_config, max, "max", DURATION, NULL,
               "the longest request allowed; by default the longest run time, rounded up"),
      .min = 1, .max = (double)BL_TIME_MAX / BL_SECOND},
-    {BL_PARAM(modal_config, max_share, "max-share", REAL, "0",
+    {BL_PARAM(modal_config, max_fraction, "max-share", REAL, "0",
               "the share of jobs that request it; 0 takes the model's 0.217"),
-     .max = BL_HEAD_SHARE},
+     .max = BL_HEAD_FRACTION},
     {0},
 };
 

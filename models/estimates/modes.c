@@ -32,11 +32,11 @@ static int shortest_first(const void *a, const void *b)
 
 static int commonest_first(const void *a, const void *b)
 {
-    int order = BL_COMPARE(((const bl_mode *)b)->share, ((const bl_mode *)a)->share);
+    int order = BL_COMPARE(((const bl_mode *)b)->fraction, ((const bl_mode *)a)->fraction);
     return order ? order : longest_first(a, b);
 }
 
-/* Between 1 and `jobs`. */
+/* How many different requests a log of this many jobs has. It is between 1 and `jobs`. */
 static size_t distinct_values(size_t jobs)
 {
     static const struct {
@@ -65,7 +65,7 @@ static bool add_time(bl_modes *modes, bl_time time)
     return true;
 }
 
-/* A maximum under 100 minutes leaves room for fewer than twenty. */
+/* Chooses the twenty popular requests. A maximum under 100 minutes leaves room for fewer. */
 static void choose_head_times(bl_modes *modes, bl_time max)
 {
     static const int popular_minutes[] = {5,   10,  15,  20,  30,  60,  120, 180,
@@ -83,8 +83,9 @@ static void choose_head_times(bl_modes *modes, bl_time max)
     bl_sort(modes->items + 1, modes->count - 1, sizeof *modes->items, shortest_first);
 }
 
-/* A rank that no later index was seen to hold, or else the better of two draws from the unused
- * ranks seen so far. Each log's ranks are distinct, so there is always one. */
+/* Chooses the popularity rank of the head value at `index`. An unused rank that every log has given
+ * out by this index is taken at once. Otherwise it is the better of two draws from the unused ranks
+ * that the logs have given out so far. Each log's ranks are distinct, so there is always one. */
 static int choose_rank(size_t index, const bool *used, gsl_rng *rng)
 {
     int bag[LOGS * HEAD] = {0}, sightings[HEAD + 1] = {0};
@@ -105,26 +106,26 @@ static int choose_rank(size_t index, const bool *used, gsl_rng *rng)
     return BL_MIN(first, second);
 }
 
-static double head_share(int rank)
+static double head_fraction(int rank)
 {
     return (14.0491 * exp(-0.177531 * rank) + 0.462513) / 100;
 }
 
-static double share_of_maximum(void)
+static double fraction_of_maximum(void)
 {
-    double share = BL_HEAD_SHARE;
+    double fraction = BL_HEAD_FRACTION;
     for (int rank = 2; rank <= HEAD; rank++)
-        share -= head_share(rank);
-    return share;
+        fraction -= head_fraction(rank);
+    return fraction;
 }
 
-static void scale_shares(bl_mode *modes, size_t count, double total)
+static void scale_fractions(bl_mode *modes, size_t count, double total)
 {
     double sum = 0;
     for (size_t i = 0; i < count; i++)
-        sum += modes[i].share;
+        sum += modes[i].fraction;
     for (size_t i = 0; i < count; i++)
-        modes[i].share *= total / sum;
+        modes[i].fraction *= total / sum;
 }
 
 /* Keeps the `wanted` most popular values. The maximum has rank 1 and stays first. */
@@ -134,7 +135,7 @@ static void rank_head(bl_modes *modes, size_t wanted, gsl_rng *rng)
     for (size_t i = 1; i < modes->count; i++) {
         int rank = choose_rank(i, used, rng);
         used[rank] = true;
-        modes->items[i].share = head_share(rank);
+        modes->items[i].fraction = head_fraction(rank);
     }
     bl_sort(modes->items + 1, modes->count - 1, sizeof *modes->items, commonest_first);
     modes->count = BL_MIN(modes->count, wanted);
@@ -158,8 +159,8 @@ static void add_tail(bl_modes *modes, size_t distinct, gsl_rng *rng)
     if (count > 1)
         gsl_ran_shuffle(rng, tail, count, sizeof *tail);
     for (size_t i = 0; i < count; i++)
-        tail[i].share = pow((double)(HEAD + 1 + i), -2.267);
-    scale_shares(tail, count, 1 - BL_HEAD_SHARE);
+        tail[i].fraction = pow((double)(HEAD + 1 + i), -2.267);
+    scale_fractions(tail, count, 1 - BL_HEAD_FRACTION);
 }
 
 /* Rounding leaves the total off. The largest bins absorb that, in proportion and then by one job
@@ -169,7 +170,7 @@ static void count_jobs(bl_modes *modes, size_t jobs)
     bl_sort(modes->items, modes->count, sizeof *modes->items, commonest_first);
     size_t total = 0;
     for (size_t i = 0; i < modes->count; i++) {
-        modes->items[i].jobs = (size_t)fmax(1, round(modes->items[i].share * (double)jobs));
+        modes->items[i].jobs = (size_t)fmax(1, round(modes->items[i].fraction * (double)jobs));
         total += modes->items[i].jobs;
     }
     bool grow = total < jobs;
@@ -186,17 +187,17 @@ static void count_jobs(bl_modes *modes, size_t jobs)
     }
 }
 
-void bl_modes_draw(bl_modes *modes, size_t jobs, bl_time max, double max_share, gsl_rng *rng)
+void bl_modes_draw(bl_modes *modes, size_t jobs, bl_time max, double max_fraction, gsl_rng *rng)
 {
     size_t distinct = distinct_values(jobs);
     choose_head_times(modes, max);
     rank_head(modes, distinct, rng);
     size_t head = modes->count;
     add_tail(modes, distinct, rng);
-    modes->items[0].share = max_share > 0 ? max_share : share_of_maximum();
-    double head_total = modes->count > head ? BL_HEAD_SHARE : 1;
-    scale_shares(modes->items + 1, head - 1, head_total - modes->items[0].share);
-    scale_shares(modes->items, modes->count, 1);
+    modes->items[0].fraction = max_fraction > 0 ? max_fraction : fraction_of_maximum();
+    double head_total = modes->count > head ? BL_HEAD_FRACTION : 1;
+    scale_fractions(modes->items + 1, head - 1, head_total - modes->items[0].fraction);
+    scale_fractions(modes->items, modes->count, 1);
     count_jobs(modes, jobs);
     bl_sort(modes->items, modes->count, sizeof *modes->items, longest_first);
 }

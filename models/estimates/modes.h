@@ -11,12 +11,12 @@ enum {
     BL_MODES_MAX = 565
 };
 
-/* The share of jobs that request one of the twenty popular values. */
-#define BL_HEAD_SHARE 0.89
+/* The fraction of jobs that request one of the twenty popular values. */
+#define BL_HEAD_FRACTION 0.89
 
 typedef struct bl_mode {
     bl_time time;
-    double share;
+    double fraction;
     size_t jobs;
 } bl_mode;
 
@@ -26,7 +26,7 @@ typedef struct bl_modes {
 } bl_modes;
 
 /* Distinct requests up to `max`, longest first, whose counts add up to `jobs` (at least 1).
- * `max_share` is the share that requests `max`, or 0 for the model's own. */
-void bl_modes_draw(bl_modes *modes, size_t jobs, bl_time max, double max_share, gsl_rng *rng);
+ * `max_fraction` is the fraction that requests `max`, or 0 for the model's own. */
+void bl_modes_draw(bl_modes *modes, size_t jobs, bl_time max, double max_fraction, gsl_rng *rng);
 
 #endif

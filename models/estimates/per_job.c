@@ -27,11 +27,13 @@ static bl_time clamp_request(double milliseconds)
     return llround(fmin(fmax(milliseconds, 1), (double)BL_TIME_MAX));
 }
 
-/* A job timed in whole seconds requests whole seconds. */
+/* Gives each job a new request by the rule. A job timed in whole seconds requests whole seconds. */
 static void redraw(request_rule *rule, const void *config, bl_jobs *jobs, uint64_t seed)
 {
     for (size_t i = 0; i < jobs->count; i++) {
         bl_job *job = &jobs->items[i];
+        if (!bl_has_real_runtime(job))
+            continue;
         bl_random random;
         gsl_rng *rng = bl_random_open(&random, seed, "estimate", bl_job_stream(job));
         bl_time request = clamp_request(rule(config, job, seed, rng));
@@ -149,19 +151,19 @@ const bl_estimate_model bl_estimates_padding = {
 
 /* After Lee, Schwartzman, Hardy and Snavely (JSSPP 2004). */
 typedef struct survey_config {
-    double share, cut, confidence;
+    double fraction, cut, confidence;
 } survey_config;
 
 enum {
     TOP_CONFIDENCE = 5
 };
 
-/* The chance falls with the user's confidence; its mean over users is `share`. */
+/* The chance falls with the user's confidence; its mean over users is `fraction`. */
 static bool user_tightens(const survey_config *self, gsl_rng *user)
 {
     double level = gsl_ran_binomial(user, self->confidence / TOP_CONFIDENCE, TOP_CONFIDENCE);
-    double slope = fmin(self->share, 1 - self->share) / TOP_CONFIDENCE;
-    return gsl_rng_uniform(user) < self->share + slope * (self->confidence - level);
+    double slope = fmin(self->fraction, 1 - self->fraction) / TOP_CONFIDENCE;
+    return gsl_rng_uniform(user) < self->fraction + slope * (self->confidence - level);
 }
 
 static double survey_request(const void *config, const bl_job *job, uint64_t seed, gsl_rng *rng)
@@ -184,7 +186,7 @@ static bool apply_survey(const void *config, bl_jobs *jobs, uint64_t seed, bl_er
 }
 
 static const bl_param survey_params[] = {
-    {BL_PARAM(survey_config, share, "share", REAL, "0.5",
+    {BL_PARAM(survey_config, fraction, "share", REAL, "0.5",
               "the share of users who tighten their requests"),
      .max = 1},
     {BL_PARAM(survey_config, cut, "cut", REAL, "0.35",

@@ -18,10 +18,10 @@ typedef enum bl_contended {
 extern const char *const bl_contended_names[BL_CONTENDED];
 
 typedef struct bl_app {
-    double demand[BL_CONTENDED]; /* the share of a node's capacity that it uses when alone */
+    double demand[BL_CONTENDED]; /* the fraction of a node's capacity that it uses when alone */
     double sensitivity[BL_CONTENDED];
     int64_t cores; /* on a node, at which `demand` holds; fewer demand in proportion */
-    double serial; /* the share of its run time that does not depend on its cores */
+    double serial; /* the fraction of its run time that does not depend on its cores */
     double weight; /* in the default mix */
     bool gpu;
 } bl_app;
@@ -32,7 +32,8 @@ typedef struct bl_apps {
     bl_names names;
 } bl_apps;
 
-/* The presets, then those of the file, if `path` is not NULL. Free it even if this fails. */
+/* Loads the presets, and then the applications of the file at `path`, if that is not NULL. `apps`
+ * must be freed even if this fails. */
 bool bl_apps_load(bl_apps *apps, const char *path, bl_error *error);
 void bl_apps_free(bl_apps *apps);
 

@@ -28,12 +28,12 @@ enum {
 
 typedef struct settings {
     int isolation, caps, nic;
-    double shares[BL_CONTENDED][CLASSES]; /* 0 where none was given */
+    double fractions[BL_CONTENDED][CLASSES]; /* 0 where none was given */
     double boost;
 } settings;
 
 typedef struct contention {
-    settings settings; /* with every share filled in */
+    settings settings; /* with every fraction filled in */
     bl_app apps[];
 } contention;
 
@@ -56,7 +56,8 @@ static double *entry(const contest *self, size_t i)
     return &self->harms[i].of[self->resource];
 }
 
-/* `others` is what the other tenants are granted together. */
+/* Replaces a tenant's demand with the slowing that it suffers when it is granted `grant`. `others`
+ * is what the other tenants are granted together. */
 static inline void settle(const contest *self, size_t i, double grant, double weight, double others)
 {
     double demand = *entry(self, i);
@@ -70,7 +71,7 @@ static inline void settle(const contest *self, size_t i, double grant, double we
 
 /* Without isolation weights follow demands, so all lose the same part of what they ask for. With
  * `apart`, each class has the resource to itself. */
-static void share_by_demand(const contest *self, const double demands[CLASSES], bool apart)
+static void divide_by_demand(const contest *self, const double demands[CLASSES], bool apart)
 {
     double per_demand[CLASSES], kept[CLASSES], granted[CLASSES];
     for (int c = 0; c < CLASSES; c++) {
@@ -105,13 +106,13 @@ typedef struct claim {
     double weight, request;
 } claim;
 
-/* A class's share goes to its tenants by their cores. Priorities and an absent class then shift the
- * weights, but never their total. */
+/* A class's fraction goes to its tenants by their cores. Priorities and an absent class then shift
+ * the weights, but never their total. */
 static division divide(const contest *self)
 {
     const settings *set = &self->model->settings;
-    const double *shares = set->shares[self->resource];
-    division result = {.total = shares[CPU] + shares[GPU],
+    const double *fractions = set->fractions[self->resource];
+    division result = {.total = fractions[CPU] + fractions[GPU],
                        .capped = self->resource == BL_L3_CACHE
                                      ? set->caps != SOFT
                                      : self->resource == BL_MEMORY_BANDWIDTH && set->caps == HARD};
@@ -121,7 +122,7 @@ static division divide(const contest *self)
         standings[class_of(tenant)] += standing(self, tenant);
     }
     for (int c = 0; c < CLASSES; c++) {
-        result.per_standing[c] = cores[c] > 0 ? shares[c] / cores[c] : 0;
+        result.per_standing[c] = cores[c] > 0 ? fractions[c] / cores[c] : 0;
         sum += result.per_standing[c] * standings[c];
     }
     for (int c = 0; c < CLASSES; c++)
@@ -137,7 +138,9 @@ static inline claim claim_of(const contest *self, const division *rule, size_t i
     return (claim){weight, rule->capped ? BL_MIN(demand, weight) : demand};
 }
 
-/* Water-filling: the level at which grants of min(request, level x weight) fill the capacity. */
+/* Finds the level at which grants of min(request, level x weight) fill the capacity. Each round
+ * satisfies the tenants that ask for no more than the present level, and raises the level by
+ * dividing what they leave among the rest. */
 static double water_level(const contest *self, const division *rule)
 {
     for (double level = 1 / rule->total;;) {
@@ -155,7 +158,7 @@ static double water_level(const contest *self, const division *rule)
     }
 }
 
-static void share_by_weight(const contest *self)
+static void divide_by_weight(const contest *self)
 {
     division rule = divide(self);
     double requested = 0;
@@ -188,26 +191,26 @@ static void assess(const void *state, const bl_node_group *node, const bl_tenant
         bool apart = r == BL_NETWORK && model->settings.nic == DEDICATED_NIC;
         int isolation = r == BL_NETWORK ? ISOLATE_NETWORK : ISOLATE_MEMORY;
         if (!apart && model->settings.isolation & isolation)
-            share_by_weight(&each);
+            divide_by_weight(&each);
         else
-            share_by_demand(&each, demands[r], apart);
+            divide_by_demand(&each, demands[r], apart);
     }
 }
 
 static void *create(const void *config, bl_apps *apps, bl_notes *notes, bl_error *error)
 {
-    static const double usual_gpu_shares[BL_CONTENDED] = {0.3, 0.3, 0.9};
+    static const double usual_gpu_fractions[BL_CONTENDED] = {0.3, 0.3, 0.9};
     (void)notes;
     contention *model = bl_alloc(1, sizeof *model + apps->list.count * sizeof(bl_app), error);
     if (!model)
         return NULL;
     model->settings = *(const settings *)config;
     for (size_t r = 0; r < BL_CONTENDED; r++) {
-        double *shares = model->settings.shares[r];
-        if (shares[GPU] == 0)
-            shares[GPU] = shares[CPU] > 0 ? 1 - shares[CPU] : usual_gpu_shares[r];
-        if (shares[CPU] == 0)
-            shares[CPU] = 1 - shares[GPU];
+        double *fractions = model->settings.fractions[r];
+        if (fractions[GPU] == 0)
+            fractions[GPU] = fractions[CPU] > 0 ? 1 - fractions[CPU] : usual_gpu_fractions[r];
+        if (fractions[CPU] == 0)
+            fractions[CPU] = 1 - fractions[GPU];
     }
     for (size_t app = 0; app < apps->list.count; app++)
         model->apps[app] = apps->list.items[app];
@@ -219,7 +222,7 @@ static bool validate(const void *config, bl_error *error)
     const settings *set = config;
     for (size_t r = 0; r < BL_CONTENDED; r++) {
         const char *name = bl_contended_names[r];
-        double sum = set->shares[r][CPU] + set->shares[r][GPU];
+        double sum = set->fractions[r][CPU] + set->fractions[r][GPU];
         if (sum > 1 + 1e-9)
             return bl_fail(error,
                            "the shares gpu-%s and cpu-%s add up to %g, which is more than 1; "
@@ -233,10 +236,10 @@ static bool validate(const void *config, bl_error *error)
            bl_fail(error, "boost needs isolation=qos, mpam or all");
 }
 
-#define SHARE(resource, class, name, help)                                                         \
+#define FRACTION(resource, class, name, help)                                                      \
     {                                                                                              \
-        BL_PARAM(settings, shares[resource][class], name, REAL, NULL, help), .min = 0.01,          \
-                                                                             .max = 0.99           \
+        BL_PARAM(settings, fractions[resource][class], name, REAL, NULL, help), .min = 0.01,       \
+                                                                                .max = 0.99        \
     }
 
 static const bl_param params[] = {
@@ -247,12 +250,12 @@ static const bl_param params[] = {
      .choices = BL_CHOICES("hard", "soft", "soft-memory")},
     {BL_PARAM(settings, nic, "nic", CHOICE, "shared", "whether GPU jobs have a NIC of their own"),
      .choices = BL_CHOICES("shared", "dedicated")},
-    SHARE(BL_MEMORY_BANDWIDTH, GPU, "gpu-memory", "GPU jobs' share of bandwidth, usually 0.3"),
-    SHARE(BL_MEMORY_BANDWIDTH, CPU, "cpu-memory", "CPU jobs' share of it, usually the rest"),
-    SHARE(BL_L3_CACHE, GPU, "gpu-l3", "GPU jobs' share of the cache, usually 0.3"),
-    SHARE(BL_L3_CACHE, CPU, "cpu-l3", "CPU jobs' share of it, usually the rest"),
-    SHARE(BL_NETWORK, GPU, "gpu-network", "GPU jobs' weight on the network, usually 0.9"),
-    SHARE(BL_NETWORK, CPU, "cpu-network", "CPU jobs' weight on it, usually the rest"),
+    FRACTION(BL_MEMORY_BANDWIDTH, GPU, "gpu-memory", "GPU jobs' share of bandwidth, usually 0.3"),
+    FRACTION(BL_MEMORY_BANDWIDTH, CPU, "cpu-memory", "CPU jobs' share of it, usually the rest"),
+    FRACTION(BL_L3_CACHE, GPU, "gpu-l3", "GPU jobs' share of the cache, usually 0.3"),
+    FRACTION(BL_L3_CACHE, CPU, "cpu-l3", "CPU jobs' share of it, usually the rest"),
+    FRACTION(BL_NETWORK, GPU, "gpu-network", "GPU jobs' weight on the network, usually 0.9"),
+    FRACTION(BL_NETWORK, CPU, "cpu-network", "CPU jobs' weight on it, usually the rest"),
     {BL_PARAM(settings, boost, "boost", REAL, "0",
               "how much each step of priority adds to a job's weight"),
      .max = 100},

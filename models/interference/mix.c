@@ -16,7 +16,8 @@ static bool read_weights(const bl_apps *apps, const char *list, double *weights,
     return ok;
 }
 
-/* False if no application of the kind has a weight. */
+/* Fills `cumulative` with running sums of the weights of one kind of application. Returns false if
+ * none of that kind has a weight. */
 static bool accumulate(double *cumulative, const bl_apps *apps, const double *weights, bool gpu)
 {
     double total = 0;

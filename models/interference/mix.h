@@ -13,7 +13,7 @@ typedef struct bl_app_mix {
  * kind; failing that, from the default mix of their kind; failing that, from the other kind. */
 bool bl_app_mix_init(bl_app_mix *mix, const bl_apps *apps, const char *list, bl_error *error);
 
-/* `chance` is uniform on [0, 1). */
+/* Returns an application for a job with or without GPUs, given a draw that is uniform on [0, 1). */
 uint32_t bl_app_mix_draw(const bl_app_mix *mix, bool gpu, double chance);
 
 #endif

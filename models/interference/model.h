@@ -6,7 +6,7 @@
 #include "base/notes.h"
 #include "models/interference/apps.h"
 
-/* `none` has neither function. */
+/* The model `none` leaves both functions NULL. */
 typedef struct bl_interference_model {
     bl_component component;
     /* The state for `assess`: one block, released with free(), that borrows nothing. A model that

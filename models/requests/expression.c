@@ -148,7 +148,7 @@ static bool translate_operator(translator *self, sequence *run)
     return copy(self, at[1] == '=' ? 2 : 1);
 }
 
-/* Up to the next `if`, `else`, comma or closing parenthesis. */
+/* Translates up to the next `if`, `else`, comma or closing parenthesis. */
 static bool translate_sequence(translator *self, bool is_condition)
 {
     sequence run = {.is_condition = is_condition};

@@ -8,7 +8,7 @@
 #include "base/spec.h"
 
 static const bl_param params[] = {
-    {BL_PARAM(bl_exaggeration, share, "share", REAL, "0.2", "of the users"), .max = 1},
+    {BL_PARAM(bl_exaggeration, fraction, "share", REAL, "0.2", "of the users"), .max = 1},
     {BL_PARAM(bl_exaggeration, factor, "factor", REAL, "10", "claimed over true value"), .min = 1,
      .max = 1e9},
     {0},
@@ -36,7 +36,7 @@ bool bl_choose_exaggerators(bl_utility *utility, bl_exaggeration exaggeration, u
     bool *chosen = bl_alloc(users + 1, sizeof *chosen, error);
     if (!chosen)
         return false;
-    size_t count = (size_t)llround(exaggeration.share * (double)users);
+    size_t count = (size_t)llround(exaggeration.fraction * (double)users);
     for (size_t user = 1; user <= count; user++)
         chosen[user] = true;
     bl_random random;

@@ -168,7 +168,8 @@ static void make_curve(const void *state, const bl_job *job, uint64_t stream, bl
     draw_decay(&self->config, rng, begin_curve(self, job, rng, curve), curve);
 }
 
-/* Most jobs end before their decay or after it, where the first point says all. */
+/* Most jobs end before their curve begins to fall or after it has reached 0. For those the first
+ * point is enough, and the decay need not be drawn. */
 static void make_curve_for(const void *state, const bl_job *job, uint64_t stream,
                            bl_time turnaround, bl_curve *curve)
 {

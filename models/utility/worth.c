@@ -46,7 +46,8 @@ void bl_worth_free(bl_worth *worth)
 
 bl_point bl_worth_draw(const bl_worth *worth, const bl_job *job, gsl_rng *rng)
 {
-    /* The value follows the anchor too, or its size would give the run time away. */
+    /* If a curve is anchored at the request, so is its value. Otherwise a policy could work out the
+     * real run time from the size of the value. */
     bl_time length =
         worth->config.anchor == BL_ANCHOR_REQUEST ? job->limit : bl_job_runtime(job, 0);
     double mean = worth->rates ? worth->rates[job->queue] : worth->queues[job->queue].charge_rate;
