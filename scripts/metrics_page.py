@@ -9,6 +9,7 @@ import re
 import subprocess
 import sys
 import textwrap
+from operator import itemgetter
 from typing import Any, Iterator
 
 Metric = dict[str, Any]
@@ -71,7 +72,7 @@ def main() -> None:
         sys.exit(__doc__)
     listing = subprocess.run([sys.argv[1], "list", "metrics", "--format", "json"],
                              capture_output=True, check=True).stdout
-    parts = itertools.groupby(json.loads(listing)["metrics"], lambda metric: metric["part"])
+    parts = itertools.groupby(json.loads(listing)["metrics"], itemgetter("part"))
     print(INTRODUCTION, *(section(title, list(metrics)) for title, metrics in parts), sep="\n\n")
 
 

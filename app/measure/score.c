@@ -72,7 +72,7 @@ double bl_solo_price(const bl_subject *subject, const bl_schedule *schedule, siz
     return price(subject, &last, llround(bl_schedule_work(schedule, index)));
 }
 
-static double charge(const bl_subject *subject, const bl_schedule *schedule, size_t index)
+static inline double charge(const bl_subject *subject, const bl_schedule *schedule, size_t index)
 {
     /* Nearly every job has one stint and pays for its length, which is worth a short cut. */
     bl_stint last = bl_schedule_stint(schedule, index);
@@ -84,13 +84,11 @@ static double charge(const bl_subject *subject, const bl_schedule *schedule, siz
     return is_discounted ? full * (1 - subject->sharing_discount) : full;
 }
 
-/* When the job had done the work that its curve is for. That is before its end if it was allowed to
- * run past its limit. The job is taken to have kept one speed throughout its last attempt. */
+/* When a job that was allowed to run past its limit had done the work that its curve is for. The
+ * job is taken to have kept one speed throughout its last attempt. */
 static bl_time time_of_delivery(const bl_schedule *schedule, size_t index, double needed)
 {
     double work = bl_schedule_work(schedule, index);
-    if (work == needed)
-        return schedule->outcomes[index].end;
     bl_time elapsed = bl_schedule_elapsed(schedule, index);
     bl_time surplus = elapsed - llround(needed * ((double)elapsed / work));
     bl_stint stint = bl_schedule_stint(schedule, index);
@@ -102,8 +100,8 @@ static bl_time time_of_delivery(const bl_schedule *schedule, size_t index, doubl
 }
 
 /* Sets all that only a job which ran has, but for its value. */
-static void score_run(const bl_subject *subject, const bl_schedule *schedule, size_t index,
-                      double needed, bl_score *score)
+static inline void score_run(const bl_subject *subject, const bl_schedule *schedule, size_t index,
+                             double needed, bl_score *score)
 {
     const bl_job *job = &subject->setup.jobs[index];
     const bl_outcome *outcome = &schedule->outcomes[index];
@@ -134,9 +132,12 @@ bl_score bl_score_job_for(const bl_subject *subject, const bl_schedule *schedule
         score_run(subject, schedule, index, needed, &score);
     if (scoring & BL_SCORE_VALUE && bl_job_has_curve(job)) {
         bool finished = bl_outcome_ran(outcome) && !score.killed;
-        bl_time turnaround = finished ? time_of_delivery(schedule, index, needed) -
-                                            bl_submitted(subject, schedule, index)
-                                      : BL_NEVER;
+        bl_time turnaround = BL_NEVER;
+        if (finished) {
+            bool overran = bl_schedule_work(schedule, index) > needed;
+            turnaround = (overran ? time_of_delivery(schedule, index, needed) : outcome->end) -
+                         bl_submitted(subject, schedule, index);
+        }
         score.delivered = bl_utility_value(subject->setup.utility, job, turnaround, &score.offered);
         score.late = finished && score.delivered == 0 && score.offered > 0;
     }

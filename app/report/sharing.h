@@ -4,7 +4,7 @@
 
 #include "app/report/table.h"
 
-/* Prints nothing unless one of the result's "runs" has such figures. */
+/* Prints nothing unless one of the result's "runs" has such metrics. */
 void bl_print_sharing(FILE *out, const cJSON *runs);
 
 #endif

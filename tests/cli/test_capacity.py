@@ -91,7 +91,7 @@ class Capacity(support.TestCase):
         log = self.random_log(6)
         for target, saying, status in [("wait.p95", "quotes", 2), ("wait.p95<=4%", "4%", 2),
                                        ("utility.share>4h", "4h", 2),
-                                       ("wait.maen<1h", "'wait.mean'", 1),
+                                       ("wait.maen<1h", "'wait.mean'", 2),
                                        ("gpu:wait.max<1h", "unknown queue", 1)]:
             self.fails("capacity", log, "--target", target, saying=saying, status=status)
         target = ("--target", "wait.max<1h")

@@ -26,11 +26,12 @@ void bl_scale_round(bl_scale *scale, size_t most);
 /* NaN if the row has no value there. A category's value is the middle of its band. */
 double bl_scale_value(const bl_scale *scale, const cJSON *row, const char *column);
 
-/* From 0 to 1, and as a position. Values beyond the ends are put at the ends. */
+/* How far along the scale a value lies, from 0 to 1 and as a position. Values beyond the ends are
+ * put at the ends. */
 double bl_scale_fraction(const bl_scale *scale, double value);
 double bl_scale_position(const bl_scale *scale, double value);
 
-/* It lasts as long as `room` and the table do. */
+/* The text for a tick. It lasts as long as `room` and the table do. */
 const char *bl_scale_tick_label(const bl_scale *scale, size_t tick, bl_label *room);
 
 #endif

@@ -1,4 +1,4 @@
-/* Fills the {{slots}} of assets/page.html. */
+/* Fills the {{markers}} of assets/page.html. */
 #include <math.h>
 #include <string.h>
 
@@ -195,7 +195,7 @@ static void put_input(const writer *self)
         }
 }
 
-static void fill(const writer *self, const char *slot)
+static void fill(const writer *self, const char *marker)
 {
     const bl_page *page = self->page;
     const char *const texts[][2] = {{"title", page->title.text},
@@ -206,21 +206,21 @@ static void fill(const writer *self, const char *slot)
                                     {"command", self->command},
                                     {"version", BL_VERSION}};
     for (size_t i = 0; i < BL_COUNT(texts); i++)
-        if (strcmp(slot, texts[i][0]) == 0)
+        if (strcmp(marker, texts[i][0]) == 0)
             bl_put_markup(self->out, texts[i][1]);
     for (size_t i = 0; i < page->tables.count; i++)
-        if (strcmp(slot, page->tables.items[i].title ? "other tables" : "first table") == 0)
+        if (strcmp(marker, page->tables.items[i].title ? "other tables" : "first table") == 0)
             put_table(self, &page->tables.items[i]);
-    if (strcmp(slot, "scenario") == 0 || strcmp(slot, "defaults") == 0)
-        put_options(self, strcmp(slot, "defaults") == 0);
-    else if (strcmp(slot, "warnings") == 0)
+    if (strcmp(marker, "scenario") == 0 || strcmp(marker, "defaults") == 0)
+        put_options(self, strcmp(marker, "defaults") == 0);
+    else if (strcmp(marker, "warnings") == 0)
         put_warnings(self);
-    else if (strcmp(slot, "figures") == 0)
+    else if (strcmp(marker, "figures") == 0)
         put_figures(self);
-    else if (strcmp(slot, "input") == 0)
+    else if (strcmp(marker, "input") == 0)
         put_input(self);
-    else if (strchr(slot, '.'))
-        fputs(bl_asset(bl_labelf(ASSETS "%s", slot).text), self->out);
+    else if (strchr(marker, '.'))
+        fputs(bl_asset(bl_labelf(ASSETS "%s", marker).text), self->out);
 }
 
 bool bl_page_write(FILE *out, const bl_page *page, const cJSON *hashes, const char *command,
@@ -230,9 +230,9 @@ bool bl_page_write(FILE *out, const bl_page *page, const cJSON *hashes, const ch
         return bl_fail_memory(error);
     const writer self = {out, page, hashes, command};
     const char *rest = bl_asset(ASSETS "page.html");
-    for (const char *slot; (slot = strstr(rest, "{{")); rest = strstr(slot, "}}") + 2) {
-        fwrite(rest, 1, (size_t)(slot - rest), out);
-        fill(&self, bl_labelf("%.*s", (int)strcspn(slot + 2, "}"), slot + 2).text);
+    for (const char *marker; (marker = strstr(rest, "{{")); rest = strstr(marker, "}}") + 2) {
+        fwrite(rest, 1, (size_t)(marker - rest), out);
+        fill(&self, bl_labelf("%.*s", (int)strcspn(marker + 2, "}"), marker + 2).text);
     }
     fputs(rest, out);
     return true;
