@@ -42,21 +42,6 @@ cli_explanation cli_explain(const bl_param *param, const bl_catalog *catalog)
     return explanation;
 }
 
-void cli_print_overview(FILE *out)
-{
-    fputs("batchlab simulates HPC batch scheduling on real or synthetic job logs.\n\n"
-          "Usage: batchlab COMMAND [ARGUMENT...] [OPTION...]\n\nCommands:\n",
-          out);
-    for (const cli_command *const *command = cli_commands; *command; command++)
-        fprintf(out, "  %-10s%s\n", (*command)->name, (*command)->summary);
-    fputs(
-        "\nExamples:\n"
-        "  batchlab compare\n"
-        "  batchlab compare log.swf.gz --policy easy --policy ga --load 0.9\n\n"
-        "`batchlab COMMAND --help` gives a command's options; `batchlab --version` the version.\n",
-        out);
-}
-
 bl_label cli_option_term(const cli_listed_option *option)
 {
     return bl_labelf("%s--%s %s", option->letter ? bl_labelf("-%c, ", option->letter).text : "",

@@ -11,7 +11,6 @@
     "A policy or model is written name or name:key=value,key=value; `batchlab list` gives the "    \
     "keys."
 
-void cli_print_overview(FILE *out);
 void cli_print_command_help(FILE *out, const cli_command *command);
 
 /* A term, then its explanation in a column of its own. */

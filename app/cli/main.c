@@ -7,6 +7,21 @@
 #include "base/suggest.h"
 #include "sim/version.h"
 
+static void print_overview(FILE *out)
+{
+    fputs("batchlab simulates HPC batch scheduling on real or synthetic job logs.\n\n"
+          "Usage: batchlab COMMAND [ARGUMENT...] [OPTION...]\n\nCommands:\n",
+          out);
+    for (const cli_command *const *command = cli_commands; *command; command++)
+        fprintf(out, "  %-10s%s\n", (*command)->name, (*command)->summary);
+    fputs(
+        "\nExamples:\n"
+        "  batchlab compare\n"
+        "  batchlab compare log.swf.gz --policy easy --policy ga --load 0.9\n\n"
+        "`batchlab COMMAND --help` gives a command's options; `batchlab --version` the version.\n",
+        out);
+}
+
 static const cli_command *find_command(const char *name, bl_error *error)
 {
     bl_suggestion suggestion = {.unknown = name};
@@ -51,7 +66,7 @@ static cli_status dispatch(char **arguments, bl_error *error)
     bool wants_help =
         strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0;
     if (wants_help && !arguments[1]) {
-        cli_print_overview(stdout);
+        print_overview(stdout);
         return CLI_DONE;
     }
     const cli_command *command = find_command(arguments[wants_help], error);
@@ -66,7 +81,7 @@ static cli_status dispatch(char **arguments, bl_error *error)
 int main(int argc, char **argv)
 {
     if (argc < 2) {
-        cli_print_overview(stderr);
+        print_overview(stderr);
         return CLI_BAD_USAGE;
     }
     cli_prepare_process();

@@ -42,14 +42,6 @@ static inline bool bl_job_has_start(const bl_job *job)
     return job->wait >= 0 && !bl_job_never_ran(job);
 }
 
-/* The same jobs, borrowed, for changes that must leave `set` as it is. It must be freed. */
-static inline bl_job_set bl_job_set_borrow(const bl_job_set *set)
-{
-    bl_job_set borrowed = *set;
-    borrowed.owned = (bl_jobs){0};
-    return borrowed;
-}
-
 /* One of the set's jobs as the log has it. */
 static inline const bl_job *bl_job_set_logged(const bl_job_set *set, const bl_job *job)
 {

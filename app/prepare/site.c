@@ -218,7 +218,7 @@ bool bl_site_require_size(const bl_site *site, const bl_job_set *jobs, const cha
 {
     if (site->machine.cores > 0)
         return true;
-    bl_job_set ran = bl_job_set_borrow(jobs);
+    bl_job_set ran = {.items = jobs->items, .count = jobs->count};
     bl_peak peak;
     bool ok = bl_job_set_drop_never_ran(&ran, error) &&
               bl_recorded_peak(ran.items, ran.count, &peak, error);

@@ -40,8 +40,9 @@ typedef struct bl_site_scheduler {
     /* Interns the paths of other files that loading this one reads. May be NULL. */
     bool (*list_includes)(const bl_site_file *file, bl_names *paths, bl_error *error);
 
-    /* Reads at least one file, fills and finishes the empty `machine`, and returns the rest of what
-     * the files say, or NULL on failure. The caller frees the machine in either case. */
+    /* Reads at least one file, fills the empty `machine` with nodes and finishes it, and returns
+     * the rest of what the files say, or NULL on failure. The caller frees the machine in either
+     * case. */
     void *(*load)(const bl_site_file *files, size_t count, bl_machine *machine, bl_error *error);
     void (*unload)(void *loaded);
 

@@ -58,6 +58,7 @@ TEST(evaluations_equal_lone_runs_on_any_number_of_threads)
         for (size_t i = 0; i < BL_COUNT(scenarios); i++)
             CHECK_NEAR(bl_json_number(found[i].metrics, "wait.mean"),
                        mean_wait_alone(&scenarios[i]), 0);
+        CHECK(!bl_json_at(found[0].metrics, "turnaround"));
         CHECK_INT(evaluator.logs.list.count, 2);
         CHECK_NEAR(progress, 1, 1e-9);
         bl_evaluator_free(&evaluator);

@@ -1,4 +1,5 @@
 /* The public interface, used as a program would. The sanitizers watch for leaks and races. */
+#include <math.h>
 #include <pthread.h>
 
 #include "batchlab.h"
@@ -115,6 +116,27 @@ TEST(stepping_reports_arrivals_and_ends_and_refuses_a_stale_job)
         CHECK_NEAR(batchlab_result_figure(result, 0, "wait.mean"), 2.5, 0);
         batchlab_result_free(result);
     }
+    batchlab_workload_free(workload);
+    batchlab_scenario_free(scenario);
+}
+
+TEST(a_program_can_set_limits_and_sees_cancelled_jobs)
+{
+    const char *log = test_file("jobs.csv", "job_id,submit,runtime,cores,user,cancel\n"
+                                            "a,0,100,1,ann,\nb,0,100,1,ann,30\nc,0,100,1,ann,\n");
+    batchlab_scenario *scenario =
+        scenario_of(BL_CHOICES("log", log, "procs", "8", "limit", "per=user,jobs=1"));
+    batchlab_workload *workload = batchlab_workload_load(scenario, &test_error);
+    CHECK_OK(workload);
+    batchlab_result *result = batchlab_run(scenario, workload, &test_error);
+    CHECK_OK(result);
+    batchlab_job row = {.size = sizeof row};
+    CHECK(batchlab_result_job(result, 0, 1, &row));
+    CHECK_TEXT(row.state, "cancelled");
+    CHECK(isnan(row.start) && isnan(row.wait));
+    CHECK(batchlab_result_job(result, 0, 2, &row));
+    CHECK_NEAR(row.start, 100, 0);
+    batchlab_result_free(result);
     batchlab_workload_free(workload);
     batchlab_scenario_free(scenario);
 }

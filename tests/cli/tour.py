@@ -9,6 +9,10 @@ FILES = {
     "curves.csv": "job_id,turnaround,value\n1,3600,100.5\n1,86400,0\n",
     "weeks.csv": "job_id,submit,runtime,cores,user\n"
                  + "".join(f"{day},{day}d,30h,{day % 8 + 1},u{day % 3}\n" for day in range(1, 50)),
+    "patience.csv": "job_id,submit,runtime,cores,limit,wait,user,queue,cancel,licenses,array\n"
+                    "a,0,900,6,900,0,u,q,,matlab:1,\nb,10,,8,500,,v,q,700,,\n"
+                    "c,20,300,2,300,5,u,q,,matlab:1,x\nd,30,300,1,300,5,u,q,200,ansys:1,x\n",
+    "licensed.json": {"nodes": [{"name": "n", "count": 2, "cores": 4}], "licenses": {"matlab": 1}},
     "pairs.csv": "app,neighbour,slowdown\nmilc,toast,1.2\ntoast,milc,1.5\nmilc,milc,1.1\n",
     "study.json": {"scenario": {"log": "jobs.csv", "procs": 64, "resample": "windows"},
                    "vary": {"policy": ["easy", "fcfs"], "load": [0.8, 1.2]}, "replications": 2,
@@ -24,6 +28,10 @@ COMMANDS = [
     "validate sacct.txt --machine slurm.conf --report r.html",
     "explain jobs.csv --procs 64 --job 20",
     "inspect sacct.txt --by queue --report r.html",
+    "inspect patience.csv",
+    "compare patience.csv --machine licensed.json --from 20s --warm-start --check --policy cons "
+    "--policy slurm --policy recorded --limit per=user,jobs=1,licenses.matlab=1 "
+    "--limit per=array,cores=2,queue=q",
     "convert sacct.txt -o log.swf.gz",
     "generate lublin:jobs=50 -o log.csv",
     "charge jobs.csv --procs 64 --by user",
