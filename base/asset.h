@@ -11,7 +11,7 @@ typedef struct bl_asset_file {
     size_t size;      /* without that NUL */
 } bl_asset_file;
 
-/* The file's text, or NULL if there is no such file. */
+/* The file's text, which lasts as long as the program, or NULL if there is no such file. */
 const char *bl_asset(const char *path);
 
 /* The files at any depth under `folder` (no final slash), in order of path. Pass NULL as `previous`

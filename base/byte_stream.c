@@ -19,7 +19,8 @@ enum {
 struct bl_byte_stream {
     FILE *file;
     bool is_gzip, between_members, is_utf16;
-    z_stream zlib; /* its input is the unread part of `raw`, in a plain file too */
+    /* Even for a plain file, its next_in and avail_in mark the unread part of `raw`. */
+    z_stream zlib;
     iconv_t to_utf8;
     size_t held_count;
     unsigned char raw[BLOCK_SIZE];

@@ -8,11 +8,14 @@
 
 typedef struct bl_byte_stream bl_byte_stream;
 
-/* A NULL path is standard input. */
+/* A NULL path is standard input. Gives NULL if the file cannot be opened or its start cannot be
+ * read. The caller closes it; closing NULL does nothing. */
 bl_byte_stream *bl_byte_stream_open(const char *path, bl_error *error);
 void bl_byte_stream_close(bl_byte_stream *stream);
 
-/* `room` must hold any one character. *count is 0 only at the end of the file. */
+/* Reads up to `room` bytes, which must be enough for any one character. *count is 0 only at the end
+ * of the file. Fails if reading does, or if the gzip data or UTF-16 text is damaged or truncated.
+ */
 bool bl_byte_stream_read(bl_byte_stream *stream, char *bytes, size_t room, size_t *count,
                          bl_error *error);
 

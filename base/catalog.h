@@ -4,7 +4,7 @@
 #include "base/error.h"
 #include "batchlab/component.h"
 
-/* All components of one kind. */
+/* All components of one kind, as a constant table. base/spec.h chooses from it by name. */
 typedef struct bl_catalog {
     const char *kind;                      /* "policy", "generator", ... */
     const bl_component *const *components; /* ends with NULL */

@@ -333,7 +333,7 @@ bool bl_csv_next(bl_csv *csv, bool *found, bl_error *error)
     return bl_csv_blame(csv, BL_CSV_ABSENT, error);
 }
 
-/* As in 1,234 or 12.500, where the mark could be separating thousands. */
+/* Whether the mark could be separating thousands, as in 1,234 or 12.500. */
 static bool could_group_thousands(const char *number, const char *mark)
 {
     number += strspn(number, " +-");

@@ -15,7 +15,8 @@ typedef struct bl_csv bl_csv;
 #define BL_CSV_ABSENT SIZE_MAX
 
 /* Reads up to the header, which is the first row with all the `required` names (ending in NULL).
- * Names match whatever their case, blanks and underscores. `text` must outlast the reader. */
+ * Names match whatever their case, blanks and underscores. `text` must outlast the reader, which
+ * the caller closes. Gives NULL if there is no such header or the file cannot be read. */
 bl_csv *bl_csv_open(bl_text *text, const char *const *required, bl_error *error);
 
 /* The same for a file of its own, which closes with the reader. */
@@ -37,7 +38,8 @@ size_t bl_csv_column(const bl_csv *csv, const char *name);
 size_t bl_csv_column_count(const bl_csv *csv);
 const char *bl_csv_column_name(const bl_csv *csv, size_t column);
 
-/* Moves to the next row that is neither blank nor the header again; *found is false at the end. */
+/* Moves to the next row that is neither blank nor the header again; *found is false at the end.
+ * Fails, naming the line, if the row cannot be read or does not fit the header. */
 bool bl_csv_next(bl_csv *csv, bool *found, bl_error *error);
 
 /* Whether the row is a spreadsheet's total: it starts with such a word, and has no other `id`. */
@@ -49,7 +51,8 @@ size_t bl_csv_line(const bl_csv *csv);
 /* A cell of the row, which lasts until the next row. */
 const char *bl_csv_text(const bl_csv *csv, size_t column);
 
-/* Cells in the forms of units.h. An empty cell is an error, so test an optional one first. */
+/* These read a cell in the forms of units.h, and an error names its place. An empty cell is an
+ * error, so test an optional one first. */
 bool bl_csv_real(bl_csv *csv, size_t column, double *value, bl_error *error);
 bool bl_csv_integer(bl_csv *csv, size_t column, int64_t *value, bl_error *error);
 bool bl_csv_duration(bl_csv *csv, size_t column, bl_time *value, bl_error *error);

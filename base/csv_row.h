@@ -6,7 +6,7 @@
 
 #include "base/memory.h"
 
-/* All zeros is a row that has not been started. */
+/* All zeros is a row that has not been started. It owns its cells, and the caller frees it. */
 typedef struct bl_csv_row {
     struct csv_parser parser;
     BL_VEC(char) bytes;
@@ -20,10 +20,12 @@ typedef struct bl_csv_row {
 /* Empties the row. It must be called before the first line of each. */
 void bl_csv_row_start(bl_csv_row *row, char separator);
 
-/* Adds a line, given without its ending. */
+/* Adds a line, given without its ending. Fails only if memory runs out; a quote that is out of
+ * place sets `malformed`. */
 bool bl_csv_row_feed(bl_csv_row *row, const char *line, size_t length, bl_error *error);
 
-/* "" past the last cell. */
+/* The cell's text, which lasts until the row is fed or started again. It is "" past the last cell.
+ */
 const char *bl_csv_row_cell(const bl_csv_row *row, size_t position);
 
 /* The number of cells, without the empty ones at the end. */

@@ -13,8 +13,9 @@
 
 #include "base/units.h"
 
-/* The list changes together with the names on disk, under a lock that a signal handler can take
- * because its holder blocks signals. */
+/* A signal handler walks this list to remove the drafts' files, so it must always match the names
+ * on disk. Both change under a lock. Whoever holds the lock blocks signals, so the handler never
+ * waits for the thread that it interrupted. */
 static bl_draft *named_drafts;
 static atomic_flag is_locked = ATOMIC_FLAG_INIT;
 
@@ -57,7 +58,8 @@ static bool give_name(bl_draft *draft)
     return draft->named;
 }
 
-/* For after the name has gone: until then, abandoning the draft only fails to find it. */
+/* Call this only once the name has gone from the disk. In between, a signal handler merely tries to
+ * remove a file that is not there. */
 static void forget_name(bl_draft *draft)
 {
     sigset_t signals;
@@ -115,7 +117,8 @@ void bl_draft_free(bl_draft *draft)
 
 void bl_drafts_abandon(void)
 {
-    wait_for_lock(); /* for good, so that no other thread names a draft */
+    /* The lock is never released, so that no other thread can name a draft from now on. */
+    wait_for_lock();
     for (const bl_draft *draft = named_drafts; draft; draft = draft->next)
         unlink(draft->name);
 }

@@ -12,10 +12,12 @@ typedef struct bl_draft {
     char name[];           /* a hidden one, beside the final name */
 } bl_draft;
 
-/* An empty file in the folder of `path`. Where the file system allows, and unless it `needs_name`,
- * it has none, so that not even SIGKILL leaves it behind. */
+/* Makes an empty file in the folder of `path`. Where the file system allows, and unless it
+ * `needs_name`, it has no name, so that not even SIGKILL leaves it behind. The caller frees it.
+ * NULL means failure. */
 bl_draft *bl_draft_create(const char *path, bool needs_name);
 
+/* Puts the file at `path` in one step, in place of any that is there. It must still be freed. */
 bool bl_draft_publish(bl_draft *draft, const char *path);
 
 /* Closes the file, and removes it unless it was published. Accepts NULL. */

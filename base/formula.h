@@ -11,14 +11,18 @@
 
 typedef struct bl_formula bl_formula;
 
-/* It may hold + - * / ^, comparisons, && ||, `c ? a : b`, and functions such as min, max, sqrt and
- * log (natural). `variables` ends with NULL. An error gives the position, counting from 1. */
+/* Compiles a text that may hold + - * / ^, comparisons, && ||, `c ? a : b`, and functions such as
+ * min, max, sqrt and log (natural). `variables` ends with NULL. The caller destroys the formula,
+ * which keeps neither argument. On failure it is NULL, and the error gives the position, counting
+ * from 1. */
 bl_formula *bl_formula_compile(const char *text, const char *const *variables, bl_error *error);
 void bl_formula_destroy(bl_formula *formula);
 
+/* Whether the text mentions the variable at that position of `variables`. */
 bool bl_formula_uses(const bl_formula *formula, size_t variable);
 
-/* `values` follow `variables`. The result may be infinite or NaN. One thread at a time. */
+/* `values` are in the order of `variables`. The result may be infinite or NaN. Only one thread at a
+ * time may evaluate a formula. */
 double bl_formula_evaluate(bl_formula *formula, const double *values);
 
 #endif

@@ -7,7 +7,8 @@
 #include "base/units.h"
 #include "base/utf8.h"
 
-/* Kept in `valueint`, which objects and arrays do not use. */
+/* This marks a parent to which a member could not be added for lack of memory. It is kept in
+ * `valueint`, which objects and arrays do not use. */
 enum {
     LOST_A_MEMBER = -1
 };

@@ -195,7 +195,7 @@ bool bl_json_configure(const cJSON *object, const bl_param *params, const char *
 {
     if (!object || !cJSON_IsObject(object))
         return bl_fail(error, "give a JSON object here, in { }");
-    if (!bl_params_set_presets(params, config, error))
+    if (!bl_params_set_defaults(params, config, error))
         return false;
     for (const cJSON *member = object->child; member; member = member->next)
         if (!apply_member(member, params, others, config, error))

@@ -17,9 +17,8 @@
 /* Zeroed room for `count` items, which may be 0. NULL means failure. */
 void *bl_alloc(size_t count, size_t item_size, bl_error *error);
 
-/* A copy of `count` items. */
+/* These three make copies, which the caller frees. NULL means that memory ran out. */
 void *bl_duplicate(const void *items, size_t count, size_t item_size, bl_error *error);
-
 char *bl_strdup(const char *text, bl_error *error);
 char *bl_format(bl_error *error, const char *format, ...) BL_PRINTF(2, 3);
 

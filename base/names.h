@@ -1,4 +1,6 @@
-/* Strings kept in one block and known by small numbers. All zeros is an empty collection. */
+/* Strings kept in one block and known by small numbers. A collection owns copies of its strings,
+ * and all zeros is an empty one. Adding to it fails only if memory runs out or it outgrows 32-bit
+ * offsets. */
 #ifndef BL_BASE_NAMES_H
 #define BL_BASE_NAMES_H
 
@@ -29,7 +31,7 @@ bool bl_names_append(bl_names *names, const char *text, size_t length, bl_name *
 /* The number of an interned string, or 0 if it is absent. */
 bl_name bl_names_find(const bl_names *names, const char *text);
 
-/* Valid until the collection grows. */
+/* The string, which is valid until the collection grows. */
 static inline const char *bl_names_text(const bl_names *names, bl_name name)
 {
     return name ? names->bytes.items + names->offsets.items[name - 1] : "";
@@ -43,7 +45,7 @@ static inline size_t bl_names_count(const bl_names *names)
 
 void bl_names_free(bl_names *names);
 
-/* `words` ends with NULL. */
+/* Whether the text is one of `words`, which ends with NULL. */
 bool bl_is_one_of(const char *text, const char *const *words);
 
 #endif

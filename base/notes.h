@@ -6,7 +6,8 @@
 
 typedef BL_VEC(char *) bl_notes;
 
-/* Adds a sentence, unless the same one is there. */
+/* Adds a sentence, unless the same one is there. The notes own their texts. This and the next fail
+ * only if memory runs out. */
 bool bl_note(bl_notes *notes, bl_error *error, const char *format, ...) BL_PRINTF(3, 4);
 
 bool bl_notes_add_all(bl_notes *notes, const bl_notes *more, bl_error *error);

@@ -20,7 +20,8 @@ const char *bl_preset_text(const char *folder, const char *name, const char *kin
         if (strcasecmp(known.text, name) == 0)
             return file->text;
         bl_suggestion_offer(&suggestion, known.text);
-        if (suggestion.nearest == known.text) { /* it must outlast this turn of the loop */
+        /* The suggestion borrows its nearest name, so that needs a copy that outlasts the loop. */
+        if (suggestion.nearest == known.text) {
             nearest = known;
             suggestion.nearest = nearest.text;
         }

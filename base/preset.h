@@ -8,7 +8,8 @@
 /* The file's name without its folder and extension. */
 bl_label bl_preset_name(const bl_asset_file *file);
 
-/* NULL, with a suggestion in `error`, if the folder has no such preset. Case is ignored. */
+/* The text lasts as long as the program. It is NULL, with a suggestion in `error`, if the folder
+ * has no such preset. Case is ignored. */
 const char *bl_preset_text(const char *folder, const char *name, const char *kind, bl_error *error);
 
 #endif

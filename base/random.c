@@ -34,7 +34,7 @@ static double philox_get_double(void *state)
     return next_word(state) * 0x1p-32;
 }
 
-/* It has no `set`, as streams are opened and never seeded again. */
+/* This generator has no `set` function, because streams are opened and never seeded again. */
 static const gsl_rng_type philox_type = {
     .name = "philox4x32-10",
     .max = UINT32_MAX,

@@ -94,7 +94,7 @@ bool bl_param_set(const bl_param *param, void *config, const char *text, bl_erro
     return bl_fail(error, "the parameter has an unknown type");
 }
 
-bool bl_params_set_presets(const bl_param *params, void *config, bl_error *error)
+bool bl_params_set_defaults(const bl_param *params, void *config, bl_error *error)
 {
     for (const bl_param *param = params; param && param->name; param++)
         if (param->preset && !bl_param_set(param, config, param->preset, error))
@@ -175,7 +175,7 @@ bool bl_params_set_list(const bl_param *params, void *config, char *list, bl_err
 bool bl_component_configure(const bl_component *component, void *config, char *list,
                             const char *ignored, bl_error *error)
 {
-    if (!bl_params_set_presets(component->params, config, error) ||
+    if (!bl_params_set_defaults(component->params, config, error) ||
         !set_list(component->params, config, list, ignored, error))
         return false;
     /* Only texts and paths can be required: every other type has a default. */

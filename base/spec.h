@@ -16,23 +16,29 @@ typedef struct bl_spec {
     char *pieces; /* a copy cut into the strings that `config` points to */
 } bl_spec;
 
-/* Commas inside parentheses or quotes do not split. On failure `spec` is left all zeros. */
+/* Commas inside parentheses or quotes do not split. The spec copies `text`, and the caller frees
+ * it. Fails if the name, a key or a value is not valid, and then leaves `spec` all zeros. */
 bool bl_spec_parse(bl_spec *spec, const bl_catalog *catalog, const char *text, bl_error *error);
 void bl_spec_free(bl_spec *spec);
 
-/* NULL, with a suggestion in `error`, if there is no such name. Case is ignored. */
+/* These two give NULL, with a suggestion in `error`, if there is no such name. Case is ignored. */
 const bl_component *bl_catalog_find(const bl_catalog *catalog, const char *name, bl_error *error);
 const bl_param *bl_param_find(const bl_param *params, const char *name, const char *kind,
                               bl_error *error);
 
 /* Checks `text` and stores it in the parameter's field. A text field points into `text`. */
 bool bl_param_set(const bl_param *param, void *config, const char *text, bl_error *error);
-bool bl_params_set_presets(const bl_param *params, void *config, bl_error *error);
 
-/* Sets each `key=value` of a comma list, which is cut up in place. */
+/* Gives each parameter that has a default that value. */
+bool bl_params_set_defaults(const bl_param *params, void *config, bl_error *error);
+#define bl_params_set_presets bl_params_set_defaults
+
+/* Sets each `key=value` of a comma list, which is cut up in place. Text fields point into it. After
+ * a failure, the settings before the faulty one remain. */
 bool bl_params_set_list(const bl_param *params, void *config, char *list, bl_error *error);
 
-/* Presets, then the settings of `list` but for the key `ignored` (may be NULL), then validation. */
+/* Sets the defaults and then the settings of `list`, passing over the key `ignored` (which may be
+ * NULL). Then it lets the component validate the result. */
 bool bl_component_configure(const bl_component *component, void *config, char *list,
                             const char *ignored, bl_error *error);
 

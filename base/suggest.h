@@ -6,7 +6,8 @@
 
 #include "base/error.h"
 
-/* Start with {.unknown = text}, offer each valid name, then fail. */
+/* Start with {.unknown = text}, offer each valid name, and then call bl_fail_unknown. It allocates
+ * nothing, and borrows the names until then. */
 typedef struct bl_suggestion {
     const char *unknown;
     const char *nearest;

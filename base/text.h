@@ -10,7 +10,8 @@
 
 typedef struct bl_text bl_text;
 
-/* "-" is standard input. */
+/* "-" is standard input. Gives NULL, with an error that names the file, if it cannot be read or is
+ * not text. The caller closes it; closing NULL does nothing. */
 bl_text *bl_text_open(const char *path, bl_error *error);
 void bl_text_close(bl_text *text);
 
@@ -31,7 +32,8 @@ bool bl_text_read_line(bl_text *text, char **line, size_t *length, bl_error *err
  * call, and their lines are not counted. */
 bool bl_text_read_block(bl_text *text, const char **block, size_t *length, bl_error *error);
 
-/* A whole file of at most `limit` bytes, whatever its lines' length. The caller frees it. */
+/* A whole file of at most `limit` bytes, whatever its lines' length. The caller frees it. NULL
+ * means failure. */
 char *bl_text_read_all(const char *path, size_t limit, bl_error *error);
 
 /* Puts "FILE:LINE: " before the error, and is false. */

@@ -251,9 +251,9 @@ bl_label bl_human_amount(double amount)
     return bl_labelf(size >= 10 ? "%.1f" : "%.2f", amount);
 }
 
-bl_label bl_human_percent(double share)
+bl_label bl_human_percent(double fraction)
 {
-    return isfinite(share) ? bl_labelf("%.1f%%", 100 * share) : undefined;
+    return isfinite(fraction) ? bl_labelf("%.1f%%", 100 * fraction) : undefined;
 }
 
 bl_label bl_exact_seconds(bl_time time)

@@ -35,6 +35,7 @@ typedef struct bl_label {
     char text[48];
 } bl_label;
 
+/* Formats like printf, and cuts short what does not fit. */
 bl_label bl_labelf(const char *format, ...) BL_PRINTF(1, 2);
 
 /* For people. An undefined (NaN) value is "-". */
@@ -42,7 +43,7 @@ bl_label bl_human_duration(double seconds);              /* 2h 11m */
 bl_label bl_human_size(double bytes);                    /* 1.5 GiB */
 bl_label bl_human_count(double count);                   /* 232,536 */
 bl_label bl_human_amount(double amount);                 /* 37.4, 1,250, 20.3M */
-bl_label bl_human_percent(double share);                 /* 76.7% */
+bl_label bl_human_percent(double fraction);              /* 76.7% */
 bl_label bl_human_tally(double count, const char *noun); /* 1 job, 2 jobs */
 
 /* For files: these read back to the same value. */

@@ -1,11 +1,13 @@
-/* Walker's alias method, as in Knuth, TAOCP volume 2, section 3.4.1: each of K equal slots keeps
- * the share F for its own outcome and gives the rest to the outcome A. */
+/* Walker's alias method, as in Knuth, TAOCP volume 2, section 3.4.1. A draw picks one of K equally
+ * likely bins. Bin i gives outcome i with the chance F[i], and otherwise its alias A[i]. So an
+ * outcome that is rarer than the mean has its bin topped up by one that is commoner. */
 #include "base/weights.h"
 
 #include "base/memory.h"
 
-/* `stacks` holds the outcomes under the mean from its start, and the others from its end. */
-static void fill_slots(gsl_ran_discrete_t *table, double *chances, size_t *stacks)
+/* `stacks` holds two stacks of outcomes whose bins are not yet filled. Those under the mean grow
+ * from its start, and the others from its end. */
+static void fill_bins(gsl_ran_discrete_t *table, double *chances, size_t *stacks)
 {
     size_t count = table->K, smalls = 0, top_big = count;
     double mean = 1.0 / (double)count;
@@ -22,7 +24,7 @@ static void fill_slots(gsl_ran_discrete_t *table, double *chances, size_t *stack
         if (chances[big] != mean)
             stacks[chances[big] < mean ? smalls++ : --top_big] = big;
     }
-    /* GSL compares F with the uniform number that also chose the slot. */
+    /* GSL compares F with the uniform number that also chose the bin. */
     for (size_t i = 0; i < count; i++)
         table->F[i] = (table->F[i] + (double)i) / (double)count;
 }
@@ -43,7 +45,7 @@ gsl_ran_discrete_t *bl_weights_table(size_t count, const double *weights, bl_err
             total += weights[i];
         for (size_t i = 0; i < count; i++)
             chances[i] = weights[i] / total;
-        fill_slots(table, chances, stacks);
+        fill_bins(table, chances, stacks);
     } else {
         gsl_ran_discrete_free(table);
         table = NULL;

@@ -7,7 +7,8 @@
 
 #include "base/error.h"
 
-/* No weight may be negative, and one must be positive. gsl_ran_discrete_free frees the table. */
+/* No weight may be negative, and one must be positive. The caller frees the table with
+ * gsl_ran_discrete_free. NULL means that memory ran out. */
 gsl_ran_discrete_t *bl_weights_table(size_t count, const double *weights, bl_error *error);
 
 #endif

@@ -64,7 +64,8 @@ const bl_archive_log *bl_archive_find(const char *name, bl_error *error)
 char *bl_archive_path(const bl_archive_log *log, bl_error *error)
 {
     const char *cache = getenv("XDG_CACHE_HOME"), *home = getenv("HOME");
-    if (cache && cache[0] == '/') /* the XDG specification has a relative path ignored */
+    /* The XDG specification says to ignore a relative path. */
+    if (cache && cache[0] == '/')
         return bl_format(error, "%s/batchlab/%s" BL_ARCHIVE_SUFFIX, cache, log->stem);
     if (home && home[0] == '/')
         return bl_format(error, "%s/.cache/batchlab/%s" BL_ARCHIVE_SUFFIX, home, log->stem);

@@ -18,7 +18,7 @@ extern const bl_archive_log bl_archive_logs[]; /* ends with {0} */
 const bl_archive_log *bl_archive_find(const char *name, bl_error *error);
 
 /* Where the log is kept once fetched: in $XDG_CACHE_HOME/batchlab, or else ~/.cache/batchlab.
- * Nothing is created. The caller frees it. */
+ * Nothing is created. The caller frees it. NULL means failure, as when neither folder is known. */
 char *bl_archive_path(const bl_archive_log *log, bl_error *error);
 
 /* The file to read for a command's argument: the fetched log if it is a short name and no file has

@@ -5,7 +5,7 @@
 #include "workloads/links.h"
 #include "workloads/reader.h"
 
-#define NO_REQUEST_WARNING_SHARE 0.05
+#define NO_REQUEST_WARNING_FRACTION 0.05
 #define DUPLICATE "duplicate", "repeated by overlapping exports"
 
 static size_t record_line(const bl_builder *builder)
@@ -51,7 +51,8 @@ static bool check_limits(const bl_builder *builder, const bl_record *record, bl_
     return true;
 }
 
-/* Ids alone would not do: they wrap around, and every SWF file counts from 1. */
+/* Numbers a job by what marks it as the same one in two exports. Its id alone would not do: ids
+ * wrap around, and every SWF file counts from 1. */
 static bool fingerprint(bl_names *prints, const char *id, bl_time submit, bl_time runtime,
                         int64_t cores, bl_name *name, bl_error *error)
 {
@@ -219,7 +220,8 @@ bool bl_builder_end_file(bl_builder *builder, bl_error *error)
     return true;
 }
 
-/* The rows of one attempt share an id and a submit time. */
+/* Overlapping exports can show one attempt several times: running in some, and perhaps finished in
+ * one. Those rows have the same id and submit time, which make its key. */
 typedef struct attempts {
     bl_names keys;
     bl_name *of_unreplayed;
@@ -293,7 +295,7 @@ bool bl_builder_finish(bl_builder *builder, bl_error *error)
         workload->jobs.items[i].origin = (uint32_t)i;
     double jobs = (double)workload->jobs.count;
     double unrequested = (double)bl_tally_count(&workload->adjusted, "no_request");
-    return unrequested <= NO_REQUEST_WARNING_SHARE * jobs ||
+    return unrequested <= NO_REQUEST_WARNING_FRACTION * jobs ||
            bl_note(
                &workload->notes, error,
                "%s of jobs have no requested time, so their run time stands in. Unless "

@@ -1,4 +1,5 @@
-/* The further columns of a table of jobs. */
+/* The further columns of a table of jobs, kept as text for formulas. The workload owns the texts.
+ * Functions that change them fail only if memory runs out. */
 #ifndef BL_WORKLOADS_EXTRAS_H
 #define BL_WORKLOADS_EXTRAS_H
 

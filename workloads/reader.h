@@ -12,7 +12,8 @@
 /* A time that the log does not give. */
 #define BL_NOT_RECORDED INT64_MIN
 
-/* One job as the file has it. Start from BL_BLANK_RECORD. */
+/* One job as the file has it. Start from BL_BLANK_RECORD. Its texts are borrowed, and need last
+ * only until bl_builder_add returns. */
 typedef struct bl_record {
     bl_time submit, eligible, runtime, limit, wait; /* each within +-BL_TIME_MAX, if recorded */
     int64_t cores, gpus, nodes, memory;             /* for the whole job; unknown unless positive */
@@ -41,7 +42,8 @@ typedef struct bl_record {
  * changes nothing, if the job had not joined the queue by then. */
 bool bl_record_cancel(bl_record *record, bl_time when);
 
-/* Why a job is in the workload's `unreplayed`. Counted last, as a later row may replace it. */
+/* Why a job is in the workload's `unreplayed`. It is counted only at the end, because a later row
+ * may show the same job finished. */
 typedef struct bl_postponed_drop {
     const char *reason, *meaning;
     size_t line;
@@ -87,7 +89,8 @@ typedef struct bl_reader {
     void (*forget)(void *kept);
 } bl_reader;
 
-/* Makes the record a job, or counts it as dropped. Errors and tallies point to `line`. */
+/* Makes the record a job, or counts it as dropped. Errors and tallies point to `line`. Fails if
+ * memory runs out or the job is past a limit. */
 bool bl_builder_add(bl_builder *builder, const bl_record *record, bl_error *error);
 
 /* For a format's own rules: the first counts a record that is not added, the second a change to one
@@ -96,7 +99,8 @@ bool bl_builder_drop(bl_builder *builder, const char *reason, const char *meanin
 bool bl_builder_adjust(bl_builder *builder, const char *reason, const char *meaning,
                        bl_error *error);
 
-/* For load.c: after each file, after the last one, and in any case. */
+/* Only load.c calls these: the first after each file, the second after the last one, and the third
+ * in any case. */
 bool bl_builder_end_file(bl_builder *builder, bl_error *error);
 bool bl_builder_finish(bl_builder *builder, bl_error *error);
 void bl_builder_free(bl_builder *builder);

@@ -6,7 +6,7 @@ import resource
 import unittest
 
 import tour
-from support import BATCHLAB, SANITIZED, TestCase
+from support import BATCHLAB, ROOT, SANITIZED, TestCase
 
 MESSAGE = re.compile(r"out\s+of\s+memory|Cannot\s+allocate\s+memory")
 # Of the places that allocate, how many each command tries. See CONTRIBUTING.md.
@@ -40,6 +40,13 @@ class Memory(TestCase):
 
     def test_any_allocation_of_a_command_may_fail(self):
         self.fail_allocations([BATCHLAB, *command] for command in tour.commands(self, jobs=30))
+
+    def test_any_allocation_of_a_reader_may_fail(self):
+        seeds = ["logs/cancel", "logs/pbs-deleted", "sacct/cancelled", "sacct/json"]
+        logs = [self.write(seed, (ROOT / "tests/fuzz/seeds" / seed).read_bytes()[2:])
+                for seed in seeds]  # the first two bytes are the fuzzer's own
+        self.fail_allocations([BATCHLAB, "convert", log, "--replay-cancelled", "-o", "out.csv"]
+                              for log in logs)
 
     def test_any_allocation_of_the_library_may_fail(self):
         host = self.host()

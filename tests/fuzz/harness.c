@@ -95,7 +95,7 @@ static bool read_logs(const bl_scenario *scenario, bl_workload *log, bl_error *e
     bl_read_options how = {.format = options.input_format,
                            .timezone = options.timezone,
                            .columns = options.columns,
-                           .replay_cancelled = !options.timezone};
+                           .replay_cancelled = options.replay_cancelled};
     const char *paths[] = {bl_scenario_value(scenario, "log", 0),
                            bl_scenario_value(scenario, "log", 1)};
     return bl_workload_read(log, paths, paths[1] ? 2 : 1, &how, error);

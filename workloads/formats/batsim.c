@@ -143,7 +143,7 @@ static bool read_outline(bl_workload *workload, const cJSON *tree, profiles *all
     return list_profiles(bl_json_at(tree, "profiles"), all, error);
 }
 
-/* In blocks, as the file may be one very long line. */
+/* The file is read in blocks, as it may be one very long line. */
 static cJSON *parse(bl_text *text, bl_error *error)
 {
     BL_VEC(char) all = {0};

@@ -125,7 +125,8 @@ static bool read_times(trace *self, bl_record *record, bl_time *realtime, bl_err
         !read_duration(self, REALTIME, realtime, error) ||
         !read_duration(self, TIME, &record->limit, error))
         return false;
-    /* In the hour that repeats, the duration tells which submit time is meant. */
+    /* A submit time in the hour that repeats has two readings, and the task's duration tells which
+     * is meant. */
     bool dated = duration >= 0 && complete.earlier >= 0;
     record->submit =
         dated ? bl_instant_after(submit, complete.earlier - duration - BL_MINUTE) : submit.earlier;

@@ -25,7 +25,7 @@ enum {
     START,
     END,
     HOSTS,
-    SLOTS,
+    HELD_CORES,
     LIMIT,
     SELECT,
     NODES,
@@ -177,7 +177,7 @@ static bool read_resources(entry *self, bl_record *record, bl_error *error)
     double ncpus = number_of(self, NCPUS), procs = number_of(self, PROCS);
     record->cores =
         is_pro ? FIRST_GIVEN(ncpus, asked.cores, held.cores)
-               : FIRST_GIVEN(number_of(self, SLOTS), held.cores, procs, asked.cores, ncpus);
+               : FIRST_GIVEN(number_of(self, HELD_CORES), held.cores, procs, asked.cores, ncpus);
     record->nodes = procs > 0 ? 0 : BL_MIN(FIRST_GIVEN(held.nodes, asked.nodes), record->cores);
     record->gpus = FIRST_GIVEN(number_of(self, NGPUS), asked.gpus);
     record->memory = FIRST_GIVEN(size_of(self, MEMORY), asked.memory,

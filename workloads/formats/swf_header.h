@@ -5,7 +5,7 @@
 #include "base/names.h"
 #include "base/units.h"
 
-/* All zeros is a header that says nothing. */
+/* All zeros is a header that says nothing. It copies what it keeps, and the caller frees it. */
 typedef struct bl_swf_header {
     int64_t max_procs, max_nodes, epoch, utc_offset;
     bl_label zone; /* the TimeZoneString, which replaces TimeZone */
@@ -14,7 +14,8 @@ typedef struct bl_swf_header {
     bl_names queue_numbers, queue_names; /* in step: equal bl_names belong to one queue */
 } bl_swf_header;
 
-/* Takes in the text after a semicolon, changing it. Anything but a known key is a comment. */
+/* Takes in the text after a semicolon, changing it. Anything but a known key is a comment. Fails if
+ * a key's number is faulty; the caller adds the line. */
 bool bl_swf_header_read(bl_swf_header *header, char *comment, bl_error *error);
 
 /* The queue's name, or else `number` itself. */

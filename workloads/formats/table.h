@@ -8,15 +8,17 @@
 /* Passes the current row to bl_builder_add or bl_builder_drop. */
 typedef bool bl_row_reader(void *state, bl_error *error);
 
-/* Calls `read_row` for every row but totals. `id` is the column that names a job. */
+/* Calls `read_row` for every row but totals, and stops at the first failure. `id` is the column
+ * that names a job. */
 bool bl_table_read(bl_builder *builder, bl_csv *csv, size_t id, bl_row_reader *read_row,
                    void *state, bl_error *error);
 
-/* A plain number times `unit`, rounded. It must not be past `largest` on either side of 0. */
+/* Reads a plain number times `unit`, rounded. Fails, naming the cell, if it is no number or is past
+ * `largest` on either side of 0. */
 bool bl_table_scaled(bl_csv *csv, size_t column, double unit, int64_t largest, int64_t *value,
                      bl_error *error);
 
-/* A date, on the builder's clocks. */
+/* Reads a date on the builder's clocks. Fails, naming the cell, if it is none. */
 bool bl_table_date(const bl_builder *builder, bl_csv *csv, size_t column, bl_instant *instant,
                    bl_error *error);
 

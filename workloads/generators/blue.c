@@ -27,7 +27,7 @@ typedef struct user_habit {
     const bl_blue_class *class; /* NULL before the user's first job */
     int32_t cores;
     bl_time limit;
-    double used_share;
+    double used_fraction;
 } user_habit;
 
 /* Jobs of one user, whose submit times count from 0 until the session is given its start. */
@@ -78,7 +78,7 @@ static void advance_habit(const blue_site *site, user_habit *habit)
     } else if (chance(rng, bl_blue_fit.similar_runtime)) {
         return;
     }
-    habit->used_share = draw_value(rng, habit->class->used_share);
+    habit->used_fraction = draw_value(rng, habit->class->used_fraction);
 }
 
 static bool submit_job(blue_site *site, size_t user, bl_time submit, bl_error *error)
@@ -86,7 +86,7 @@ static bool submit_job(blue_site *site, size_t user, bl_time submit, bl_error *e
     user_habit *habit = &site->habits[user];
     advance_habit(site, habit);
     double jitter = gsl_ran_flat(site->rng, 1 - RUNTIME_JITTER, 1 + RUNTIME_JITTER);
-    bl_time runtime = whole_seconds(bl_seconds(habit->limit) * habit->used_share * jitter);
+    bl_time runtime = whole_seconds(bl_seconds(habit->limit) * habit->used_fraction * jitter);
     bl_job job = {
         .submit = submit,
         .runtime = BL_MIN(BL_MAX(runtime, BL_SECOND), habit->limit),
@@ -161,13 +161,13 @@ static bool add_weeks(blue_site *site, bl_error *error)
     const blue_config *config = site->config;
     bl_jobs *jobs = &site->workload->jobs;
     double season_work = config->load * (double)config->procs * bl_seconds(SEASON_WEEKS * BL_WEEK);
-    double shapes[SEASON_WEEKS], shares[SEASON_WEEKS];
+    double shapes[SEASON_WEEKS], fractions[SEASON_WEEKS];
     for (size_t i = 0; i < SEASON_WEEKS; i++)
         shapes[i] = 1 / (bl_blue_fit.weekly_spread * bl_blue_fit.weekly_spread);
     for (int64_t week = 0; jobs->count < (size_t)config->jobs; week++) {
         if (week % SEASON_WEEKS == 0)
-            gsl_ran_dirichlet(site->rng, SEASON_WEEKS, shapes, shares);
-        if (!add_week(site, week * BL_WEEK, season_work * shares[week % SEASON_WEEKS], error))
+            gsl_ran_dirichlet(site->rng, SEASON_WEEKS, shapes, fractions);
+        if (!add_week(site, week * BL_WEEK, season_work * fractions[week % SEASON_WEEKS], error))
             return false;
     }
     /* The last week is drawn whole and then cut short, so that it is as busy as any other. */
@@ -186,7 +186,8 @@ static bool populate(blue_site *site, bl_error *error)
     for (size_t i = 0; i < fit->class_count; i++)
         weights[i] = fit->classes[i].weight;
     site->next_classes = bl_weights_table(fit->class_count, weights, error);
-    /* A user is first met in mid-habit, so a class is as likely as its share of jobs. */
+    /* Users are first met in the middle of a habit. So a class is then as likely as its fraction of
+     * all jobs, which is greater the more often its jobs are repeated. */
     for (size_t i = 0; i < fit->class_count; i++)
         weights[i] /= 1 - fit->classes[i].repeat;
     site->first_classes = bl_weights_table(fit->class_count, weights, error);

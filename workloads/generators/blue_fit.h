@@ -19,7 +19,7 @@ typedef struct bl_blue_class {
     double weight; /* how often a user takes up a job of this class */
     double repeat; /* the chance that the user's next job has the same queue, size and request */
     bl_blue_choices size, request_minutes;
-    bl_blue_quantiles used_share; /* run time over requested time */
+    bl_blue_quantiles used_fraction; /* run time over requested time */
     bl_blue_quantiles wait_seconds;
 } bl_blue_class;
 

@@ -17,7 +17,8 @@ typedef struct bl_generator {
 extern const bl_generator bl_blue_generator, bl_lublin_generator, bl_mixed_generator,
     bl_poisson_generator;
 
-/* Adds a job that is eligible once submitted and has no measured usage. */
+/* Adds a job that is eligible once submitted and has no measured usage. Fails only if memory runs
+ * out. */
 bool bl_generator_add(bl_workload *workload, bl_job job, const char *queue, bl_error *error);
 
 #endif

@@ -11,9 +11,9 @@
 #define FITTED_LOG2_PROCS 7
 #define LOG_RUNTIME_MAX 12
 #define LOG_GAP_MAX 13
-#define SLOTS 48
-#define SLOT_SECONDS 1800
-#define QUIETEST_SLOT 11 /* counted from 1: where the daily cycle's distribution begins */
+#define BINS 48 /* the half hours of a day */
+#define BIN_SECONDS 1800
+#define QUIETEST_BIN 11 /* counted from 1: where the daily cycle's distribution begins */
 
 enum {
     STREAMS_SINGLE,
@@ -33,10 +33,10 @@ typedef struct gamma_law {
 
 typedef struct job_type {
     const char *queue;
-    double serial, power_of_two;         /* shares of all jobs */
-    double low, middle, high, low_share; /* log2 of the size is uniform in one of two stages */
-    gamma_law short_run, long_run;       /* of the run time's logarithm */
-    double short_slope, short_intercept; /* the chance of a short run, against size */
+    double serial, power_of_two;          /* fractions of all jobs */
+    double low, middle, high, low_chance; /* log2 of the size is uniform in one of two stages */
+    gamma_law short_run, long_run;        /* of the run time's logarithm */
+    double short_slope, short_intercept;  /* the chance of a short run, against size */
     gamma_law gap, day;
 } job_type;
 
@@ -57,9 +57,9 @@ typedef struct job_stream {
     const job_type *type;
     bl_random random;
     gsl_rng *rng;
-    double pace[SLOTS]; /* the arrival rate in each half hour of the day, with mean 1 */
-    int64_t slot;       /* the next arrival: half hours since time 0, */
-    double into_slot;   /* and seconds since then */
+    double pace[BINS]; /* the arrival rate in each half hour of the day, with mean 1 */
+    int64_t bin;       /* the half hour of the next arrival, counted from time 0 */
+    double into_bin;   /* the seconds from its start to that arrival */
 } job_stream;
 
 static double draw_gamma(gsl_rng *rng, gamma_law law)
@@ -67,6 +67,8 @@ static double draw_gamma(gsl_rng *rng, gamma_law law)
     return gsl_ran_gamma(rng, law.shape, law.scale);
 }
 
+/* Moves to the next arrival. A gap is drawn as if the day were even, and is then used up bin by
+ * bin: a busy half hour takes more of it than a quiet one. */
 static void advance(job_stream *stream)
 {
     double log_gap;
@@ -74,34 +76,35 @@ static void advance(job_stream *stream)
         log_gap = draw_gamma(stream->rng, stream->type->gap);
     while (log_gap > LOG_GAP_MAX);
 
-    double ahead = stream->into_slot * stream->pace[stream->slot % SLOTS] + exp(log_gap);
-    while (ahead >= SLOT_SECONDS * stream->pace[stream->slot % SLOTS])
-        ahead -= SLOT_SECONDS * stream->pace[stream->slot++ % SLOTS];
-    stream->into_slot = ahead / stream->pace[stream->slot % SLOTS];
+    double ahead = stream->into_bin * stream->pace[stream->bin % BINS] + exp(log_gap);
+    while (ahead >= BIN_SECONDS * stream->pace[stream->bin % BINS])
+        ahead -= BIN_SECONDS * stream->pace[stream->bin++ % BINS];
+    stream->into_bin = ahead / stream->pace[stream->bin % BINS];
 }
 
 static bl_time next_arrival(const job_stream *stream)
 {
-    return (stream->slot * SLOT_SECONDS + (int64_t)stream->into_slot) * BL_SECOND;
+    return (stream->bin * BIN_SECONDS + (int64_t)stream->into_bin) * BL_SECOND;
 }
 
-static double day_cdf(const job_type *type, double slot)
+static double day_cdf(const job_type *type, double bin)
 {
-    return gsl_cdf_gamma_P(slot, type->day.shape, type->day.scale);
+    return gsl_cdf_gamma_P(bin, type->day.shape, type->day.scale);
 }
 
 static void open_stream(job_stream *stream, const job_type *type, uint64_t seed)
 {
     *stream = (job_stream){.type = type};
     stream->rng = bl_random_open(&stream->random, seed, "lublin", type == &interactive);
-    double total = day_cdf(type, QUIETEST_SLOT + SLOTS - 0.5) - day_cdf(type, QUIETEST_SLOT - 0.5);
-    for (int i = QUIETEST_SLOT; i < QUIETEST_SLOT + SLOTS; i++)
-        stream->pace[(i - 1) % SLOTS] =
-            (day_cdf(type, i + 0.5) - day_cdf(type, i - 0.5)) * SLOTS / total;
+    double total = day_cdf(type, QUIETEST_BIN + BINS - 0.5) - day_cdf(type, QUIETEST_BIN - 0.5);
+    for (int i = QUIETEST_BIN; i < QUIETEST_BIN + BINS; i++)
+        stream->pace[(i - 1) % BINS] =
+            (day_cdf(type, i + 0.5) - day_cdf(type, i - 0.5)) * BINS / total;
     advance(stream);
 }
 
-/* On another machine than the fitted one, the upper bounds keep their distance from its size. */
+/* The model was fitted to 128 processors. On another machine, the upper bounds of log2 of the size
+ * move by as much as log2 of the machine does. */
 static int32_t draw_size(const job_stream *stream, int32_t procs)
 {
     const job_type *type = stream->type;
@@ -110,7 +113,7 @@ static int32_t draw_size(const job_stream *stream, int32_t procs)
         return 1;
     double shift = log2(procs) - FITTED_LOG2_PROCS;
     double middle = fmax(type->low, type->middle + shift), high = fmax(middle, type->high + shift);
-    double log_size = gsl_rng_uniform(stream->rng) < type->low_share
+    double log_size = gsl_rng_uniform(stream->rng) < type->low_chance
                           ? gsl_ran_flat(stream->rng, type->low, middle)
                           : gsl_ran_flat(stream->rng, middle, high);
     if (kind <= type->serial + type->power_of_two)

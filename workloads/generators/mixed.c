@@ -1,4 +1,4 @@
-/* CPU, memory-heavy and GPU jobs for a machine with a CPU part and a GPU part. Every figure here is
+/* CPU, memory-heavy and GPU jobs for a machine with a CPU part and a GPU part. Every number here is
  * an assumption; none is fitted to a log. */
 #include <math.h>
 #include <string.h>
@@ -14,7 +14,7 @@
 #define USERS_MAX 5000
 #define USERS_PER_ACCOUNT 5
 #define JOB_NODES_MAX 64
-#define TIMED_OUT_SHARE 0.05
+#define TIMED_OUT_FRACTION 0.05
 #define DAILY_SWING 0.4
 #define BUSIEST_HOUR 14
 
@@ -24,14 +24,14 @@ typedef struct node_shape {
 
 typedef struct mixed_config {
     int64_t jobs;
-    double load, gpu_job_share;
+    double load, gpu_job_fraction;
     node_shape cpu, gpu;
 } mixed_config;
 
 typedef struct machine_part {
     const char *queue;
     node_shape nodes;
-    double job_share; /* of a node's cores and memory, the most that a job asks for */
+    double job_fraction; /* of a node's cores and memory, the most that a job asks for */
     bl_job (*draw_request)(gsl_rng *rng, const node_shape *nodes);
     double cores, memory, gpus; /* how long the jobs so far would fill each resource */
 } machine_part;
@@ -81,7 +81,8 @@ static bl_job draw_gpu_request(gsl_rng *rng, const node_shape *nodes)
     if (gsl_rng_uniform(rng) < 0.12)
         return on_whole_nodes(rng, nodes);
     int64_t wanted = PICK(rng, 1, 1, 1, 1, 2), gpus = BL_MIN(wanted, nodes->gpus);
-    /* In quarters of a GPU's share of the node. Jobs that take more strand other GPUs. */
+    /* These count quarters of what the node has for each GPU. Jobs that take more than four leave
+     * other GPUs without cores or memory. */
     int64_t cores = PICK(rng, 1, 1, 2, 2, 4, 4), memory = PICK(rng, 1, 1, 2, 2, 4, 4, 4, 8);
     return on_one_node(nodes, gpus * cores * nodes->cores / (4 * nodes->gpus),
                        gpus * memory * (nodes->memory / (4 * nodes->gpus)), gpus);
@@ -90,8 +91,8 @@ static bl_job draw_gpu_request(gsl_rng *rng, const node_shape *nodes)
 static bl_job draw_request(gsl_rng *rng, const machine_part *part)
 {
     node_shape offered = part->nodes;
-    offered.cores = BL_MAX(1, llround((double)offered.cores * part->job_share));
-    offered.memory = llround((double)offered.memory * part->job_share);
+    offered.cores = BL_MAX(1, llround((double)offered.cores * part->job_fraction));
+    offered.memory = llround((double)offered.memory * part->job_fraction);
     return part->draw_request(rng, &offered);
 }
 
@@ -99,8 +100,9 @@ static void draw_times(gsl_rng *rng, bl_job *job)
 {
     job->limit =
         PICK(rng, 10, 30, 30, 60, 60, 60, 120, 120, 240, 240, 480, 720, 1440, 2880) * BL_MINUTE;
-    double share = gsl_rng_uniform(rng) < TIMED_OUT_SHARE ? 1 : gsl_pow_2(gsl_rng_uniform_pos(rng));
-    job->runtime = (bl_time)ceil(share * bl_seconds(job->limit)) * BL_SECOND;
+    double used =
+        gsl_rng_uniform(rng) < TIMED_OUT_FRACTION ? 1 : gsl_pow_2(gsl_rng_uniform_pos(rng));
+    job->runtime = (bl_time)ceil(used * bl_seconds(job->limit)) * BL_SECOND;
     job->wait = -1;
 }
 
@@ -135,7 +137,8 @@ static double demand(const machine_part *part)
     return fmax(part->cores, fmax(part->memory, part->gpus));
 }
 
-/* Poisson arrivals whose rate follows the time of day, by thinning. */
+/* Arrivals are Poisson, at a rate that follows the time of day. Times are drawn evenly, and each is
+ * kept with a chance in proportion to the rate then. */
 static bl_time draw_submit(gsl_rng *rng, double span)
 {
     for (;;) {
@@ -151,7 +154,7 @@ static bool generate(bl_workload *workload, const void *settings, uint64_t seed,
 {
     const mixed_config *config = settings;
     machine_part cpu = {"cpu", config->cpu, 1, .draw_request = draw_cpu_request};
-    machine_part gpu = {"gpu", config->gpu, config->gpu_job_share,
+    machine_part gpu = {"gpu", config->gpu, config->gpu_job_fraction,
                         .draw_request = draw_gpu_request};
     int64_t users = BL_MIN(BL_MAX(cpu.nodes.count + gpu.nodes.count, USERS_MIN), USERS_MAX);
     workload->procs =
@@ -200,7 +203,7 @@ static const bl_param params[] = {
     {PARAM(gpu.cores, "gpu-cores", INTEGER, "64", "the cores of each"), .min = 1, .max = 1000},
     {PARAM(gpu.memory, "gpu-memory", SIZE, "256GiB", "the memory of each")},
     {PARAM(gpu.gpus, "gpus", INTEGER, "4", "the GPUs of each"), .min = 1, .max = 1024},
-    {PARAM(gpu_job_share, "gpu-job-share", REAL, "1",
+    {PARAM(gpu_job_fraction, "gpu-job-share", REAL, "1",
            "the most of a node's cores and memory that a GPU job takes"),
      .min = 0.01, .max = 1},
     {0},

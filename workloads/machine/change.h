@@ -7,7 +7,8 @@
 /* Applies `sharing=HOW`, `nodes.GROUP.KEY=VALUE`, `queues.QUEUE.KEY=VALUE`, or the amount of an
  * extra such as `licenses.matlab=2`. A group's key is set in every group of that name, except that
  * `count` is their total: the last group grows, and the last ones shrink. Call bl_machine_settle
- * after the last change. */
+ * after the last change. After a failure the machine may be partly changed, and is only fit to be
+ * freed. */
 bool bl_machine_change(bl_machine *machine, const char *setting, bl_error *error);
 
 /* Checks that the keys agree with each other, and finishes the machine. */

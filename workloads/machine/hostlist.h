@@ -6,8 +6,8 @@
 
 typedef bool bl_host_visitor(void *context, const char *host, bl_error *error);
 
-/* Visits each host in turn. A list that is malformed, or has more than BL_NODES_MAX hosts, is
- * refused before the first visit. */
+/* Visits each host in turn, and stops if a visit fails. The name lasts only for its visit. A list
+ * that is malformed, or has more than BL_NODES_MAX hosts, is refused before the first one. */
 bool bl_hostlist_each(const char *list, bl_host_visitor *visit, void *context, bl_error *error);
 
 #endif

@@ -17,7 +17,7 @@ typedef struct reader {
     bl_share_row row;
     bl_name cluster, dump_parent;
 
-    /* Of a table. */
+    /* The fields from here on describe a table, and are not used for a dump. */
     char *header;
     char separator;             /* none at a fixed width */
     size_t ends[COLUMNS_MAX];   /* of the columns, at a fixed width */
@@ -225,7 +225,8 @@ static bool read_ruler(reader *self, const char *line, bl_error *error)
     return name_columns(self, error);
 }
 
-/* Names that are set to the right, as sacctmgr does without `tree`, show no depth. */
+/* An account's parent is the last account that was indented less. Without `tree`, sacctmgr aligns
+ * names to the right, and their blanks then say nothing about depth. */
 static bool place_by_depth(reader *self, size_t depth, bl_error *error)
 {
     bl_share_row *row = &self->row;

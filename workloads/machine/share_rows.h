@@ -21,6 +21,8 @@ typedef struct bl_share_rows {
 
 #define BL_ACCOUNT_DEPTH_MAX 64
 
+/* Adds the rows of any of the three exports, with notes on what is ignored. The caller frees `all`
+ * and `names`, even if this fails. */
 bool bl_share_rows_read(bl_share_rows *rows, bl_text *text, bl_notes *notes, bl_error *error);
 
 #endif

@@ -28,13 +28,14 @@ typedef struct bl_share_tree {
 bool bl_share_tree_init(bl_share_tree *tree, const bl_share_terms *root, bl_error *error);
 void bl_share_tree_free(bl_share_tree *tree);
 
-/* A NULL user means the account itself. The account "" is the root. */
+/* Gives the position of an association, or BL_NO_ASSOCIATION. A NULL user means the account itself.
+ * The account "" is the root. */
 uint32_t bl_share_tree_find(const bl_share_tree *tree, const char *account, const char *user);
 
 /* The user's first association in any account. */
 uint32_t bl_share_tree_find_user(const bl_share_tree *tree, const char *user);
 
-/* Adds an association that is not yet there, as the last one. */
+/* Adds an association that is not yet there, as the last one. The names are copied. */
 bool bl_share_tree_add(bl_share_tree *tree, uint32_t parent, const char *account, const char *user,
                        const bl_share_terms *terms, bl_error *error);
 

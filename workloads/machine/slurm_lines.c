@@ -29,7 +29,8 @@ static bool cut_pair(char **at, bl_slurm_pair *pair, bl_error *error)
                        "'%.60s' is not of the form Key=Value; give slurm.conf itself, and start "
                        "a comment with #",
                        key);
-    /* After an empty value comes the next pair; otherwise blanks may follow the sign. */
+    /* Blanks may follow the equals sign. But if the word after them is itself a pair, this value is
+     * empty. */
     char *word = value + strspn(value, BLANKS);
     if (*key_end != '=' || *word == '"' || word[strcspn(word, "=" BLANKS)] != '=')
         value = word;

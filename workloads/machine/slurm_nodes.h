@@ -20,7 +20,7 @@ typedef struct bl_slurm_node {
     bl_slurm_shape shape;
     bool starts_group;
     uint32_t group;
-    uint32_t selection; /* the last one that held it */
+    uint32_t selection; /* the latest selection that holds it, so that none lists it twice */
 } bl_slurm_node;
 
 /* Positions in the nodes, without repeats. */
@@ -36,10 +36,13 @@ typedef struct bl_slurm_nodes {
     size_t visits;
 } bl_slurm_nodes;
 
+/* The lines must outlast the nodes, which the caller frees even if this fails. An error names the
+ * line. */
 bool bl_slurm_nodes_read(bl_slurm_nodes *nodes, const bl_slurm_lines *lines, bl_error *error);
 void bl_slurm_nodes_free(bl_slurm_nodes *nodes);
 
-/* Finds the nodes of a list of hosts and sets, and sees that no group will mix them with others. */
+/* Finds the nodes of a list of hosts and sets, and sees that no group will mix them with others.
+ * Fails on a name that is unknown. The caller frees `members`. */
 bool bl_slurm_nodes_select(bl_slurm_nodes *nodes, const char *list, bl_slurm_members *members,
                            bl_error *error);
 

@@ -51,7 +51,7 @@ static bool set_number(partition_keys *keys, const char *key, const char *value,
     if (strcasecmp(key, "MaxNodes") == 0)
         return bl_slurm_count(bl_slurm_list_has(UNLIMITED, value) ? "0" : value, BL_NODES_MAX,
                               &keys->max_nodes, error);
-    /* Priority is the old key for both of the others. */
+    /* Priority is the old key, which sets both PriorityTier and PriorityJobFactor. */
     int64_t number;
     if (!bl_slurm_count(value, UINT16_MAX, &number, error))
         return false;

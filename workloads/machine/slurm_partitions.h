@@ -4,7 +4,8 @@
 
 #include "workloads/machine/slurm_nodes.h"
 
-/* Start with `nodes` and `ignored`, and the rest zero. */
+/* Start with `nodes` and `ignored`, which are borrowed, and the rest zero. Free it even after a
+ * failure. */
 typedef struct bl_slurm_partitions {
     bl_slurm_nodes *nodes;
     bl_names *ignored;

@@ -115,8 +115,9 @@ static bool add_copy(mixer *self, stream *source, int64_t shift_weeks, filter ke
     return true;
 }
 
-/* Each layer adds the log's own load. The last is thinned to the fraction of `scale` by draws that
- * do not depend on it, so a higher scale only adds jobs. */
+/* A `scale` of 2.5 is made of three layers, each of which would add the log's own load. The last
+ * keeps only half its users. The draws that choose them do not depend on `scale`, so a higher one
+ * only adds jobs. */
 static filter draw_filter(const mixer *self, gsl_rng *rng, unsigned layer)
 {
     return (filter){gsl_rng_uniform(rng) < self->config->scale - layer, layer == 0};

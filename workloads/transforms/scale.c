@@ -15,7 +15,8 @@ double bl_offered_load(const bl_job *jobs, size_t count, int32_t cores, bl_time 
 
 static bl_time scaled(bl_time time, bl_time first, double scale, bl_time unit)
 {
-    /* 0.7 is stored a little low, yet 5 x 0.7 must round up. */
+    /* A scale such as 0.7 is stored a little low, yet 5 x 0.7 must round up as 3.5 does. The last
+     * factor makes up for that. */
     double units = (double)(time - first) / (double)unit * scale * (1 + 0x1p-50);
     return first + (bl_time)floor(units + 0.5) * unit;
 }

@@ -1,4 +1,4 @@
-/* Changing a workload's load by stretching or squeezing its arrivals. */
+/* Changing a workload's load by moving its arrivals further apart or closer together. */
 #ifndef BL_WORKLOADS_TRANSFORMS_SCALE_H
 #define BL_WORKLOADS_TRANSFORMS_SCALE_H
 
@@ -19,7 +19,8 @@ static inline void bl_job_move(bl_job *job, bl_time submit, bl_time eligible)
 }
 
 /* Multiplies each arrival's distance from the first submission, rounding half up to a second, or
- * to a millisecond if any time has a fraction. The jobs' order stays as it is. */
+ * to a millisecond if any time has a fraction. The jobs' order stays as it is. Fails, changing
+ * nothing, if the log would become too long. */
 bool bl_scale_arrivals(bl_jobs *jobs, double scale, bl_error *error);
 
 #endif

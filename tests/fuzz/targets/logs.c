@@ -2,7 +2,7 @@
 #include "tests/fuzz/harness.h"
 
 const fuzz_parser fuzz_parsers[] = {
-    {"log " FUZZ_FILE "\ninput-format pbs", NULL},
+    {"log " FUZZ_FILE "\ninput-format pbs\nreplay-cancelled yes", NULL},
     {"log " FUZZ_FILE "\ninput-format nextflow", NULL},
     {"log " FUZZ_FILE "\ninput-format batsim", NULL},
     {"log " FUZZ_FILE "\ninput-format batsim-jobs", NULL},

@@ -2,7 +2,7 @@
 #include "tests/fuzz/harness.h"
 
 const fuzz_parser fuzz_parsers[] = {
-    {"log " FUZZ_FILE "\ninput-format swf", NULL},
+    {"log " FUZZ_FILE "\ninput-format swf\nreplay-cancelled yes", NULL},
     {"log " FUZZ_FILE, NULL},
     {"log " FUZZ_FILE, fuzz_replay_with_another_log},
     {0},

@@ -76,7 +76,8 @@ static inline bool bl_sacct_starts_with(const char *text, const char *prefix)
 /* Whether the text is empty, or a word such as Unknown or UNLIMITED that gives no value. */
 bool bl_sacct_is_blank(const char *text);
 
-/* These leave the result as it is if the text is blank. */
+/* The functions below leave the result as it is if the text is blank. They fail if it is malformed,
+ * and the caller adds the field and the line. */
 
 /* 12 or 1.50K. A number with no suffix counts `unit`s. */
 bool bl_sacct_amount(const char *text, int64_t unit, int64_t *amount, bl_error *error);

@@ -19,7 +19,8 @@ static bool is_in_word(char c)
            (c && strchr("_.+- \"", c));
 }
 
-/* The first stretch between two words, or a blank if only blanks divide them. */
+/* Takes the delimiter to be whatever lies between the first two words, or a blank if only blanks
+ * divide them. */
 static void guess_delimiter(bl_sacct_layout *layout, const char *at, const char *end)
 {
     while (at < end && !is_in_word(*at))
@@ -121,7 +122,9 @@ bool bl_sacct_layout_from_xdmod(bl_sacct_layout *layout, const char *row, size_t
            bl_sacct_layout_from_names(layout, XDMOD_COLUMNS, row, length);
 }
 
-/* A search through the ways to share the pieces among the columns. */
+/* sacct does not quote, so a delimiter in free text cuts a row into more pieces than there are
+ * columns. This searches the ways to give each column a run of pieces that fits its shape. If
+ * several fit and disagree about a column that we use, the row is in doubt. */
 typedef struct search {
     const bl_sacct_layout *layout;
     const bl_sacct_piece *pieces;
@@ -159,9 +162,8 @@ static void assign_from(search *s, size_t column, size_t piece)
         return;
     }
     bl_sacct_shape shape = layout->columns[column].shape;
-    bool stretches =
-        shape == BL_SACCT_TEXT || (shape == BL_SACCT_LIST && *layout->delimiter == ',');
-    size_t last_possible = stretches ? s->count - (layout->count - column) : piece;
+    bool may_span = shape == BL_SACCT_TEXT || (shape == BL_SACCT_LIST && *layout->delimiter == ',');
+    size_t last_possible = may_span ? s->count - (layout->count - column) : piece;
     for (size_t last = piece; last <= last_possible && ++s->steps < SEARCH_STEPS_MAX; last++) {
         bl_sacct_piece cell = {s->pieces[piece].start, s->pieces[last].end};
         s->trial[column] = cell;

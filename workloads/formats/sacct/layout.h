@@ -16,7 +16,8 @@ typedef struct bl_sacct_layout {
     bool quotes;        /* a spreadsheet may have quoted the cells */
 } bl_sacct_layout;
 
-/* Each is false if the line is not what it looks for. */
+/* Each of these fills the layout, which borrows nothing from the line. It is false if the line is
+ * not what it looks for. */
 bool bl_sacct_layout_from_header(bl_sacct_layout *layout, const char *line, size_t length);
 bool bl_sacct_layout_from_names(bl_sacct_layout *layout, const char *names, const char *row,
                                 size_t length);

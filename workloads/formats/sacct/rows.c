@@ -63,7 +63,7 @@ static bool read_duration(const bl_sacct_row *row, bl_sacct_field field, bl_time
     return bl_sacct_duration(row->cells[field], unit, duration, error) || blame_field(field, error);
 }
 
-/* Only if the amount is not known yet. */
+/* Reads the field only if no earlier one gave the amount. */
 static bool read_amount(const bl_sacct_row *row, bl_sacct_field field, int64_t *amount,
                         bl_error *error)
 {
@@ -95,7 +95,8 @@ static int count_contradictions(const job_times *times)
     return count;
 }
 
-/* A stamp in the hour that repeats has two readings: takes the earliest set that agrees best. */
+/* A stamp in the hour that repeats when clocks go back has two readings. This tries each set of
+ * readings, and takes the earliest of those that contradict each other least. */
 static void choose_readings(const bl_instant *instants, job_times *times)
 {
     job_times trial = *times;
@@ -224,7 +225,8 @@ static bool read_needs(bl_sacct_log *log, const bl_sacct_row *row, bl_record *re
     return true;
 }
 
-/* Zeros are what sacct -X prints for "not measured". */
+/* Takes in what the row says was used. Zeros are passed over, as sacct -X prints them for what it
+ * did not measure. */
 static bool add_usage(const bl_sacct_row *row, bool adds_cpu, bl_usage *used, bl_error *error)
 {
     int64_t peak = 0;

@@ -5,14 +5,14 @@
 #include "workloads/formats/sacct/fields.h"
 #include "workloads/reader.h"
 
-/* The values as sacct prints them; "" where there is none. */
+/* The values as sacct prints them, borrowed from the line; "" where there is none. */
 typedef struct bl_sacct_row {
     const char *cells[BL_SACCT_UNUSED + 1];
 } bl_sacct_row;
 
 void bl_sacct_row_clear(bl_sacct_row *row);
 
-/* What is remembered from row to row. Start from zeros and the builder. */
+/* What is remembered from row to row. Start from zeros and the builder, and free it at the end. */
 typedef struct bl_sacct_log {
     bl_builder *builder;
     bool takes_steps;    /* the last job row became the workload's last job */
