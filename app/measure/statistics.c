@@ -61,9 +61,10 @@ static size_t narrow(double *sample, size_t count, position *positions, size_t p
     return kept;
 }
 
-static double value_at(double *sample, size_t count, position at)
+/* The values before `from` must be the smallest. It leaves the same true of `at.below`. */
+static double value_at(double *sample, size_t from, size_t count, position at)
 {
-    double below = gsl_stats_select(sample, 1, count, at.below);
+    double below = gsl_stats_select(sample + from, 1, count - from, at.below - from);
     if (at.above == at.below)
         return below;
     double above = gsl_stats_min(sample + at.above, 1, count - at.above);
@@ -87,7 +88,9 @@ void bl_find_percentiles(double *sample, size_t count, double percentiles[BL_PER
     if (count > BIN_COUNT)
         count = narrow(sample, count, positions, BL_PERCENTILES);
     for (size_t i = 0; i < BL_PERCENTILES; i++)
-        percentiles[i] = count ? value_at(sample, count, positions[i]) : (double)NAN;
+        percentiles[i] = count
+                             ? value_at(sample, i ? positions[i - 1].below : 0, count, positions[i])
+                             : (double)NAN;
 }
 
 cJSON *bl_add_distribution(cJSON *parent, const char *key, double *sample, size_t count)
