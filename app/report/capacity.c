@@ -139,8 +139,6 @@ static void print_table(FILE *out, const cJSON *result)
         bl_print_paragraph(out,
                            "With %s:", describe(capacity, bl_json_number(result, "answer")).text);
         bl_print_table(out, bl_run_columns().items, runs);
-        if (bl_any_row_counts(runs, BL_METRIC_CANCELLED))
-            bl_print_paragraph(out, BL_CANCELLED_CAVEAT);
         fputc('\n', out);
     }
     bl_print_capacity_answer(out, capacity, bl_json_number(result, "answer"));

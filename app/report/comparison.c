@@ -57,8 +57,6 @@ static void print_accounting(FILE *out, const cJSON *result)
     if (rejected > 0)
         bl_print_paragraph(out, "Utility counts nothing for %s.",
                            bl_human_tally(rejected, "rejected job").text);
-    if (bl_any_row_counts(bl_json_at(result, "runs"), BL_METRIC_CANCELLED))
-        bl_print_paragraph(out, BL_CANCELLED_CAVEAT);
 }
 
 static void print_groups(FILE *out, const cJSON *run, const char *by)

@@ -16,11 +16,6 @@ extern const bl_renderer bl_comparison_renderer, bl_inspection_renderer, bl_expl
 /* The columns of a comparison's table; their rows are the result's "runs". */
 bl_columns bl_run_columns(void);
 
-/* What to say beside a table of runs in which any job was cancelled. */
-#define BL_CANCELLED_CAVEAT                                                                        \
-    "Cancelled jobs are left out of waits and slowdowns, so a run with more of them looks better " \
-    "on those than it is."
-
 bool bl_render(FILE *out, const bl_renderer *renderer, bl_result_format format, const cJSON *result,
                bl_error *error);
 

@@ -283,8 +283,6 @@ static void print_table(FILE *out, const cJSON *result)
         bl_print_paragraph(out,
                            "Rejected jobs neither wait nor use the machine, so a scenario that "
                            "rejects more than its baseline looks better on waits than it is.");
-    if (bl_cells_differ(cells, BL_METRIC_CANCELLED))
-        bl_print_paragraph(out, BL_CANCELLED_CAVEAT);
     bl_print_paragraph(
         out, "%s",
         replications > 1

@@ -94,8 +94,6 @@ void bl_capacity_page(bl_page *page, const cJSON *plots)
     bl_page_add_table(page,
                       (bl_page_table){NULL, bl_run_columns().items,
                                       bl_json_at(page->result, "runs"), "The run at the answer."});
-    if (bl_any_row_counts(bl_json_at(page->result, "runs"), BL_METRIC_CANCELLED))
-        bl_page_remark(page, BL_CANCELLED_CAVEAT);
     cJSON *rows = bl_json_add(bl_page_own_array(page), NULL, bl_capacity_rows(capacity, true));
     bl_page_add_table(
         page, (bl_page_table){"The points tried", bl_capacity_columns(capacity).items, rows, NULL});

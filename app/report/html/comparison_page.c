@@ -222,8 +222,6 @@ static void add_main_tables(bl_page *page, const cJSON *runs)
         (bl_page_table){
             "More figures", bl_policy_columns(more).items, runs,
             "Fairness is Jain's index of users' shares of their own value: 1 if all fare alike."});
-    if (bl_any_row_counts(runs, BL_METRIC_CANCELLED))
-        bl_page_remark(page, BL_CANCELLED_CAVEAT);
 }
 
 /* These are shown where jobs may have waited for an extra resource or a limit. */

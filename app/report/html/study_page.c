@@ -273,8 +273,6 @@ void bl_study_page(bl_page *page, const cJSON *plots)
         bl_human_tally(cJSON_GetArraySize(cells), "scenario").text,
         bl_human_tally(bl_json_number(page->result, "study.replications"), "replication").text);
     say_answer(page, cells);
-    if (bl_cells_differ(cells, BL_METRIC_CANCELLED))
-        bl_page_remark(page, BL_CANCELLED_CAVEAT);
     bl_extra_titles room;
     bl_columns columns = bl_study_columns(leading, cells, &room);
     for (size_t c = 0; c < columns.count; c++)
