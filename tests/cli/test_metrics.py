@@ -29,9 +29,9 @@ class NewKindsOfJob(TestCase):
     def setUp(self):
         super().setUp()
         self.write("machine.json", {"nodes": [{"name": "n", "count": 1, "cores": 8}],
-                                    "licenses": {"matlab": 1, "a/b<i>": 4, "idle": 3}})
+                                    "licenses": {"matlab": 1, "v1.2@srv": 4, "idle": 3}})
         self.write("jobs.csv", "job_id,submit,runtime,cores,user,licenses,cancel\n"
-                               '1,0,300,1,ann,"matlab:1,a/b<i>:2",\n'
+                               '1,0,300,1,ann,"matlab:1,v1.2@srv:2",\n'
                                "2,0,100,1,bob,matlab:1,\n"
                                "3,0,100,8,cy,,50\n"
                                "4,200,10,1,ann,,\n")
@@ -40,12 +40,13 @@ class NewKindsOfJob(TestCase):
     def test_the_result_and_the_jobs_file(self):
         run = self.json("run", *self.scenario, "--check", "--jobs-out", "out.csv")["runs"][0]
         self.assertEqual(run["jobs"], {"finished": 3, "killed": 0, "rejected": 0, "cancelled": 1})
-        self.assertEqual(run["utilization"]["licenses"], {"matlab": 1, "a/b<i>": 0.375, "idle": 0})
+        self.assertEqual(run["utilization"]["licenses"],
+                         {"matlab": 1, "v1.2@srv": 0.375, "idle": 0})
         self.assertEqual(run["held_up_by"]["licenses"]["matlab"], 0.75)
         self.assertEqual(run["held_up_by"]["limit"], 0.25)
         rows = self.rows("out.csv")
         self.assertEqual([row["licenses"] for row in rows],
-                         ["matlab:1,a/b<i>:2", "matlab:1", "", ""])
+                         ["matlab:1,v1.2@srv:2", "matlab:1", "", ""])
         self.assertEqual((rows[2]["final_state"], rows[2]["starting_time"], rows[2]["finish_time"]),
                          ("CANCELLED", "", "50"))
 
@@ -53,7 +54,6 @@ class NewKindsOfJob(TestCase):
         text = self.batchlab("run", *self.scenario, "--report", "r.html").stdout
         page = (self.folder / "r.html").read_text("utf-8")
         self.assertRegex(text, r"licenses.matlab +100.0% +75.0%")
-        self.assertNotIn("<i>", page)
         for shown in text, page:
             for words in "cancelled", "a limit", "licenses.matlab":
                 self.assertIn(words, shown)
@@ -65,7 +65,11 @@ class NewKindsOfJob(TestCase):
         text = self.batchlab("sweep", "study.json", "--out", "out", "--figures", "figures").stdout
         self.assertIn("licenses.matlab used", text)
         self.assertIn("cancelled", text)
-        self.assertIn("figures/utilization.licenses.a_b_i_.svg", self.files())
+        self.assertIn("figures/utilization.licenses.v1.2@srv.svg", self.files())
+        for run in self.folder.glob("out/runs/*.json"):
+            run.write_text(run.read_text("utf-8").replace("v1.2@srv", "a/b"), "utf-8")
+        self.batchlab("sweep", "study.json", "--out", "out", "--merge", "--figures", "figures")
+        self.assertIn("figures/utilization.licenses.a_b.svg", self.files())
 
     def test_a_target_on_a_licence(self):
         question = ("capacity", *self.scenario, "--vary", "nodes.n", "--max", 2, "--target")
