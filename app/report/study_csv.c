@@ -1,7 +1,7 @@
-/* The CSV files of a sweep. */
+#include "app/report/study_csv.h"
+
 #include <math.h>
 
-#include "app/report/study.h"
 #include "base/csv_write.h"
 
 static void put_number(FILE *out, double value)

@@ -1,267 +1,136 @@
-/* The models that a scheme file describes: gadi, nersc and a user's own. */
+/* Reads and checks a scheme file. */
 #include "models/charging/scheme.h"
 
-#include <math.h>
+#include <strings.h>
 
-#include "base/suggest.h"
+#define SCHEME(...) BL_PARAM(bl_scheme, __VA_ARGS__, NULL)
+#define QUEUE(field, kind) BL_PARAM(bl_scheme_queue, field, #field, kind, NULL, NULL)
+#define COUNT_RANGE .min = 1, .max = BL_CORES_MAX
+#define TIME_RANGE .min = 0, .max = 1e9
 
-typedef struct scheme_config {
-    const char *path;
-} scheme_config;
-
-/* The entries that price one of the log's queues, for jobs without and with GPUs. */
-typedef struct route {
-    const bl_scheme_queue *entry[2];
-    bool listed;
-} route;
-
-typedef struct scheme_tariff {
-    bl_tariff base;
-    bl_scheme scheme;
-    const bl_names *queue_names;
-    route *routes;
-} scheme_tariff;
-
-typedef struct bill {
-    double memory_cores, gpu_cores; /* the job's memory and GPUs, counted in cores */
-    double nodes;                   /* 0 if the queue gives no node size */
-    double quantity;                /* the cores or nodes that are paid for */
-    double hours, discount, total;
-} bill;
-
-static bill work_out(const bl_scheme *scheme, const bl_scheme_queue *queue, const bl_job *job,
-                     int32_t nodes, bl_time elapsed)
-{
-    bill b = {.gpu_cores = job->gpus * queue->cores_per_gpu,
-              .hours = bl_hours(BL_MAX(elapsed, queue->min_time))};
-    if (queue->memory_per_core > 0)
-        b.memory_cores = (double)job->memory / queue->memory_per_core;
-    if (queue->whole_blocks)
-        b.memory_cores = ceil(b.memory_cores);
-    double node_size = (double)queue->cores_per_node, held = fmax(job->cores, b.gpu_cores);
-    double cores = fmax(held, b.memory_cores);
-    b.nodes = nodes ? nodes : job->nodes;
-    if (b.nodes == 0 && node_size > 0)
-        b.nodes = ceil((queue->whole_nodes ? cores : held) / node_size);
-    if (queue->whole_nodes)
-        cores = b.nodes * node_size;
-    b.quantity = scheme->rate_per == BL_PER_NODE ? cores / node_size : cores;
-    bool is_big = queue->discount_from_nodes && b.nodes >= (double)queue->discount_from_nodes;
-    b.discount = is_big ? queue->discount_factor : 1;
-    b.total = queue->rate * b.quantity * b.hours * b.discount;
-    return b;
-}
-
-static double price(const bl_tariff *tariff, const bl_job *job, int32_t nodes, bl_time elapsed)
-{
-    const scheme_tariff *self = (const scheme_tariff *)tariff;
-    const bl_scheme_queue *queue = self->routes[job->queue].entry[job->gpus > 0];
-    return queue ? work_out(&self->scheme, queue, job, nodes, elapsed).total : NAN;
-}
-
-static bool show_steps(const bl_scheme *scheme, const bl_scheme_queue *queue, const bl_job *job,
-                       const bill *b, bl_notes *steps, bl_error *error)
-{
-    const char *basis = scheme->rate_per == BL_PER_NODE ? "node" : "core";
-    bl_label discount = {""};
-    if (b->discount < 1)
-        discount = bl_labelf(" x %g for a big job", b->discount);
-    bool ok = b->memory_cores == 0 ||
-              bl_note(steps, error, "%g GiB / %g GiB per core = %g cores' worth of memory%s",
-                      bl_gib((double)job->memory), bl_gib(queue->memory_per_core), b->memory_cores,
-                      queue->whole_blocks ? ", rounded up" : "");
-    ok = ok && (b->gpu_cores == 0 ||
-                bl_note(steps, error, "%s x %g cores per GPU = %g cores' worth of GPUs",
-                        bl_human_tally(job->gpus, "GPU").text, queue->cores_per_gpu, b->gpu_cores));
-    if (queue->whole_nodes)
-        ok = ok &&
-             bl_note(steps, error, "the job holds %s of %lld cores",
-                     bl_human_tally(b->nodes, "whole node").text, (long long)queue->cores_per_node);
-    else if (b->memory_cores > 0 || b->gpu_cores > 0)
-        ok = ok && bl_note(steps, error, "the job asks for %s, and the largest figure counts",
-                           bl_human_tally(job->cores, "core").text);
-    ok = ok && (!queue->min_time ||
-                bl_note(steps, error, "at least %g h are charged", bl_hours(queue->min_time)));
-    return ok && bl_note(steps, error, "%g per %s-hour in %s x %g %s%s x %g h%s", queue->rate,
-                         basis, queue->name, b->quantity, basis, b->quantity == 1 ? "" : "s",
-                         b->hours, discount.text);
-}
-
-/* Free queues are passed over, as they are not open to everyone. */
-static bool suggest_queue(const bl_scheme *scheme, const bl_job *job, bl_time elapsed, double least,
-                          bl_notes *advice, bl_error *error)
-{
-    const bl_scheme_queue *best = NULL;
-    for (size_t i = 0; i < scheme->queues.count; i++) {
-        const bl_scheme_queue *queue = &scheme->queues.items[i];
-        bill b = work_out(scheme, queue, job, 0, elapsed);
-        if (b.total <= 0 || b.total >= least || queue->note ||
-            (queue->gpus_per_node > 0) != (job->gpus > 0))
-            continue;
-        bl_notes broken = {0};
-        bool ok = bl_scheme_check_limits(queue, job, b.nodes, &broken, error);
-        if (broken.count == 0) {
-            best = queue;
-            least = b.total;
-        }
-        bl_notes_free(&broken);
-        if (!ok)
-            return false;
-    }
-    return !best || bl_note(advice, error, "%s %s in the queue %s, if it runs as fast there",
-                            bl_charge_label(least).text, scheme->unit, best->name);
-}
-
-static bool fail_on_queue(const bl_scheme *scheme, const char *name, bl_error *error)
-{
-    if (!*name)
-        return bl_fail(error, "the scheme has no default_queue; give --queue");
-    bl_suggestion suggestion = {.unknown = name};
-    for (size_t i = 0; i < scheme->queues.count; i++) {
-        const bl_scheme_queue *queue = &scheme->queues.items[i];
-        if (bl_scheme_find(scheme, queue->name, false) == queue)
-            bl_suggestion_offer(&suggestion, queue->name);
-    }
-    return bl_fail_unknown(&suggestion, "queue", error);
-}
-
-static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
-                    bl_working *working, bl_error *error)
-{
-    const scheme_tariff *self = (const scheme_tariff *)tariff;
-    const bl_scheme *scheme = &self->scheme;
-    const bl_scheme_queue *queue = self->routes[job->queue].entry[job->gpus > 0];
-    if (!queue || (job->queue && !self->routes[job->queue].listed))
-        return fail_on_queue(scheme, bl_names_text(self->queue_names, job->queue), error);
-    bill b = work_out(scheme, queue, job, 0, elapsed);
-    working->memory_per_core = queue->memory_per_core;
-    working->set_by = queue->whole_nodes                               ? "nodes"
-                      : b.memory_cores > fmax(job->cores, b.gpu_cores) ? "memory"
-                      : b.gpu_cores > job->cores                       ? "gpus"
-                                                                       : "cores";
-    return show_steps(scheme, queue, job, &b, &working->steps, error) &&
-           (!queue->note || bl_note(&working->steps, error, "(%s)", queue->note)) &&
-           bl_scheme_check_limits(queue, job, b.nodes, &working->warnings, error) &&
-           suggest_queue(scheme, job, elapsed, b.total, &working->advice, error);
-}
-
-static bool note_defaulted(const scheme_tariff *self, const bl_workload *log, bl_notes *notes,
-                           bl_error *error)
-{
-    const bl_jobs *lists[] = {&log->jobs, &log->unreplayed};
-    size_t count = 0;
-    bl_name example = 0;
-    for (size_t list = 0; list < BL_COUNT(lists); list++) {
-        for (size_t i = 0; i < lists[list]->count; i++) {
-            bl_name queue = lists[list]->items[i].queue;
-            count += !self->routes[queue].listed;
-            if (!example && !self->routes[queue].listed)
-                example = queue;
-        }
-    }
-    return count == 0 || !self->scheme.default_queue ||
-           bl_note(notes, error,
-                   "The charging scheme lists no queue for %s of the log%s%s%s; they "
-                   "are priced as in '%s'.",
-                   bl_human_tally((double)count, "job").text, example ? ", such as those in '" : "",
-                   bl_names_text(self->queue_names, example), example ? "'" : "",
-                   self->scheme.default_queue);
-}
-
-static bool find_routes(scheme_tariff *self, bl_error *error)
-{
-    const bl_scheme *scheme = &self->scheme;
-    self->routes = bl_alloc(bl_names_count(self->queue_names), sizeof *self->routes, error);
-    if (!self->routes)
-        return false;
-    for (bl_name queue = 0; queue < bl_names_count(self->queue_names); queue++) {
-        route *to = &self->routes[queue];
-        const char *name = bl_names_text(self->queue_names, queue);
-        to->listed = bl_scheme_find(scheme, name, false) != NULL;
-        if (!to->listed)
-            name = scheme->default_queue;
-        for (size_t gpus = 0; name && gpus < BL_COUNT(to->entry); gpus++)
-            to->entry[gpus] = bl_scheme_find(scheme, name, gpus > 0);
-    }
-    return true;
-}
-
-static void destroy(bl_tariff *tariff)
-{
-    scheme_tariff *self = (scheme_tariff *)tariff;
-    bl_scheme_free(&self->scheme);
-    free(self->routes);
-    free(self);
-}
-
-static bl_tariff *create(const char *path, const char *preset, const bl_workload *log,
-                         bl_notes *notes, bl_error *error)
-{
-    scheme_tariff *self = bl_alloc(1, sizeof *self, error);
-    if (!self)
-        return NULL;
-    self->queue_names = &log->names.queues;
-    if (!bl_scheme_read(&self->scheme, path, preset, error) || !find_routes(self, error) ||
-        !note_defaulted(self, log, notes, error)) {
-        destroy(&self->base);
-        return NULL;
-    }
-    self->base =
-        (bl_tariff){self->scheme.unit, "the scheme lists neither their queue nor a default_queue"};
-    return &self->base;
-}
-
-static bl_tariff *create_gadi(const void *config, const bl_charging_scope *scope, bl_notes *notes,
-                              bl_error *error)
-{
-    (void)config;
-    return create(NULL, bl_charging_gadi.preset, scope->log, notes, error);
-}
-
-static bl_tariff *create_nersc(const void *config, const bl_charging_scope *scope, bl_notes *notes,
-                               bl_error *error)
-{
-    (void)config;
-    return create(NULL, bl_charging_nersc.preset, scope->log, notes, error);
-}
-
-static bl_tariff *create_file(const void *config, const bl_charging_scope *scope, bl_notes *notes,
-                              bl_error *error)
-{
-    return create(((const scheme_config *)config)->path, NULL, scope->log, notes, error);
-}
-
-const bl_charging_model bl_charging_gadi = {
-    .component = {.name = "gadi",
-                  .summary = "NCI Gadi: rate x max(cores, memory / memory per core) x hours"},
-    .preset = BL_CHARGING_PRESET("gadi"),
-    .create = create_gadi,
-    .destroy = destroy,
-    .price = price,
-    .explain = explain,
-};
-
-const bl_charging_model bl_charging_nersc = {
-    .component = {.name = "nersc", .summary = "NERSC Perlmutter: node-hours x the QOS factor"},
-    .preset = BL_CHARGING_PRESET("nersc"),
-    .create = create_nersc,
-    .destroy = destroy,
-    .price = price,
-    .explain = explain,
-};
-
-static const bl_param file_params[] = {
-    {BL_PARAM(scheme_config, path, "path", PATH, NULL, "the scheme, as JSON"), .required = true},
+static const bl_param scheme_params[] = {
+    {SCHEME(description, "description", TEXT, NULL)},
+    {SCHEME(unit, "unit", TEXT, "SU")},
+    {SCHEME(rate_per, "rate_per", CHOICE, "core"), .choices = BL_CHOICES("core", "node")},
+    {SCHEME(default_queue, "default_queue", TEXT, NULL)},
     {0},
 };
 
-const bl_charging_model bl_charging_file = {
-    .component = {.name = "file",
-                  .summary = "Your own scheme; --charging FILE.json is short for this",
-                  .params = file_params,
-                  .config_size = sizeof(scheme_config)},
-    .create = create_file,
-    .destroy = destroy,
-    .price = price,
-    .explain = explain,
+static const bl_param queue_params[] = {
+    {QUEUE(name, TEXT), .required = true},
+    {QUEUE(note, TEXT)},
+    {QUEUE(rate, REAL), .max = BL_RATE_MAX, .required = true},
+    {QUEUE(cores_per_node, INTEGER), COUNT_RANGE},
+    {QUEUE(gpus_per_node, INTEGER), .max = BL_CORES_MAX},
+    {QUEUE(charge_memory_per_node, SIZE)},
+    {QUEUE(charge_memory_per_core, SIZE)},
+    {QUEUE(whole_nodes, FLAG)},
+    {QUEUE(whole_blocks, FLAG)},
+    {QUEUE(min_time, DURATION), TIME_RANGE},
+    {QUEUE(discount_from_nodes, INTEGER), COUNT_RANGE},
+    {QUEUE(discount_factor, REAL), .min = 0.001, .max = 1},
+    {QUEUE(max_nodes, INTEGER), COUNT_RANGE},
+    {QUEUE(core_multiple, INTEGER), COUNT_RANGE},
+    {QUEUE(min_memory, SIZE)},
+    {QUEUE(max_memory_per_node, SIZE)},
+    {0},
 };
+
+static const bl_param tier_params[] = {
+    {BL_PARAM(bl_walltime_tier, max_cores, "max_cores", INTEGER, NULL, NULL), COUNT_RANGE},
+    {BL_PARAM(bl_walltime_tier, limit, "limit", DURATION, NULL, NULL), TIME_RANGE,
+     .required = true},
+    {0},
+};
+
+static bool read_tier(void *context, const cJSON *entry, bl_error *error)
+{
+    bl_scheme_queue *queue = context;
+    bl_walltime_tier tier = {0};
+    if (!bl_json_configure(entry, tier_params, NULL, &tier, error))
+        return false;
+    if (queue->tiers.count > 0) {
+        int64_t below = queue->tiers.items[queue->tiers.count - 1].max_cores;
+        if (!below || (tier.max_cores && tier.max_cores <= below))
+            return bl_fail(error, "max_cores must rise, and only the last entry may lack it");
+    }
+    return bl_vec_push(&queue->tiers, tier, error);
+}
+
+static bool check_queue(const bl_scheme *scheme, const bl_scheme_queue *queue, bl_error *error)
+{
+    bool counts_nodes = scheme->rate_per == BL_PER_NODE || queue->whole_nodes ||
+                        queue->gpus_per_node || queue->charge_memory_per_node ||
+                        queue->discount_from_nodes || queue->max_nodes ||
+                        queue->max_memory_per_node;
+    if (counts_nodes && !queue->cores_per_node)
+        return bl_fail(error,
+                       "the key \"cores_per_node\" is missing, and is needed to count nodes");
+    if (queue->charge_memory_per_node && queue->charge_memory_per_core)
+        return bl_fail(error, "give charge_memory_per_node or charge_memory_per_core, not both");
+    if ((queue->discount_from_nodes > 0) != (queue->discount_factor > 0))
+        return bl_fail(error, "give discount_from_nodes and discount_factor together");
+    bool has_gpus = queue->gpus_per_node > 0;
+    const bl_scheme_queue *twin = bl_scheme_find(scheme, queue->name, has_gpus);
+    return !twin || (twin->gpus_per_node > 0) != has_gpus ||
+           bl_fail(error, "the name is repeated; only one entry with GPUs and one without may "
+                          "share a name");
+}
+
+static bool read_queue(void *context, const cJSON *entry, bl_error *error)
+{
+    bl_scheme *scheme = context;
+    bl_scheme_queue queue = {0};
+    if (!bl_json_configure(entry, queue_params, BL_CHOICES("walltime"), &queue, error) ||
+        !check_queue(scheme, &queue, error))
+        return false;
+    double cores = (double)queue.cores_per_node;
+    queue.memory_per_core = queue.charge_memory_per_node
+                                ? (double)queue.charge_memory_per_node / cores
+                                : (double)queue.charge_memory_per_core;
+    queue.cores_per_gpu = queue.gpus_per_node ? cores / (double)queue.gpus_per_node : 0;
+    bool ok = (!bl_json_at(entry, "walltime") ||
+               bl_charging_read_list(entry, "walltime", read_tier, &queue, error)) &&
+              bl_vec_push(&scheme->queues, queue, error);
+    if (!ok)
+        free(queue.tiers.items);
+    return ok;
+}
+
+static bool read_tree(bl_scheme *scheme, bl_error *error)
+{
+    if (!bl_json_configure(scheme->tree, scheme_params, BL_CHOICES("format", "queues"), scheme,
+                           error) ||
+        !bl_charging_read_list(scheme->tree, "queues", read_queue, scheme, error))
+        return false;
+    return !scheme->default_queue || bl_scheme_find(scheme, scheme->default_queue, false) ||
+           bl_fail(error, "default_queue: '%.60s' is not among the queues", scheme->default_queue);
+}
+
+bool bl_scheme_read(bl_scheme *scheme, const char *path, const char *preset, bl_error *error)
+{
+    *scheme = (bl_scheme){.tree = bl_charging_read(path, preset, error)};
+    return scheme->tree &&
+           (read_tree(scheme, error) || bl_fail_in(error, "%s", path ? path : preset));
+}
+
+void bl_scheme_free(bl_scheme *scheme)
+{
+    for (size_t i = 0; i < scheme->queues.count; i++)
+        free(scheme->queues.items[i].tiers.items);
+    free(scheme->queues.items);
+    cJSON_Delete(scheme->tree);
+    *scheme = (bl_scheme){0};
+}
+
+const bl_scheme_queue *bl_scheme_find(const bl_scheme *scheme, const char *name, bool wants_gpus)
+{
+    const bl_scheme_queue *found = NULL;
+    for (size_t i = 0; i < scheme->queues.count; i++) {
+        const bl_scheme_queue *queue = &scheme->queues.items[i];
+        if (strcasecmp(queue->name, name) == 0 &&
+            (!found || (queue->gpus_per_node > 0) == wants_gpus))
+            found = queue;
+    }
+    return found;
+}

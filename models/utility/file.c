@@ -3,10 +3,17 @@
 
 #include "base/spec.h"
 #include "base/units.h"
-#include "models/models.h"
 #include "models/utility/curve_table.h"
+#include "sim/utility.h"
 
-extern const bl_utility_model bl_utility_file;
+extern const bl_utility_model bl_utility_synthetic, bl_utility_calendar;
+
+/* The models that may stand in for the file. */
+static const bl_catalog generated = {
+    .kind = "utility model",
+    .components = (const bl_component *const[]){&bl_utility_synthetic.component,
+                                                &bl_utility_calendar.component, NULL},
+};
 
 typedef struct file_config {
     const char *path, *others;
@@ -23,12 +30,8 @@ static bool choose_others(file_model *self, const char *text, bl_error *error)
 {
     if (strcasecmp(text, "zero") == 0)
         return true;
-    if (!bl_spec_parse(&self->others_spec, &bl_utility_catalog, text, error) ||
-        self->others_spec.component == &bl_utility_file.component) {
-        if (self->others_spec.component)
-            bl_error_set(error, "a second file cannot be read");
+    if (!bl_spec_parse(&self->others_spec, &generated, text, error))
         return bl_fail_in(error, "--utility: others takes synthetic, calendar or zero");
-    }
     self->others.model = (const bl_utility_model *)self->others_spec.component;
     return true;
 }
