@@ -1,4 +1,5 @@
-/* Runs a policy from a shared library, passing every call on to it. */
+#include "policies/plugin.h"
+
 #include <dlfcn.h>
 #include <errno.h>
 #include <string.h>
@@ -8,7 +9,6 @@
 #include "base/memory.h"
 #include "base/spec.h"
 #include "batchlab/plugin.h"
-#include "policies/policies.h"
 #include "sim/engine.h"
 
 typedef struct plugin_config {
@@ -178,12 +178,9 @@ const bl_policy bl_policy_plugin = {
     .schedule = schedule,
 };
 
-bool bl_policy_traits(const bl_spec *policy, uint32_t *traits, bl_error *error)
+bool bl_plugin_traits(const void *config, uint32_t *traits, bl_error *error)
 {
-    *traits = ((const bl_policy *)policy->component)->traits;
-    if (policy->component != &bl_policy_plugin.component)
-        return true;
-    const char *path = ((const plugin_config *)policy->config)->path;
+    const char *path = ((const plugin_config *)config)->path;
     host probe = {0};
     bool ok = load(&probe, path, error) || bl_fail_in(error, "%s", path);
     *traits = probe.policy.traits;

@@ -1,5 +1,7 @@
 #include "policies/policies.h"
 
+#include "policies/plugin.h"
+
 /* To add a policy, define `const bl_policy bl_policy_NAME` in a new file and name it here. */
 // clang-format off
 #define POLICIES(X) \
@@ -16,3 +18,10 @@ const bl_catalog bl_policy_catalog = {
     .kind = "policy",
     .components = (const bl_component *const[]){POLICIES(LIST) NULL},
 };
+
+bool bl_policy_traits(const bl_spec *policy, uint32_t *traits, bl_error *error)
+{
+    *traits = ((const bl_policy *)policy->component)->traits;
+    return policy->component != &bl_policy_plugin.component ||
+           bl_plugin_traits(policy->config, traits, error);
+}

@@ -73,7 +73,7 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
 static const bl_param params[] = {
     BL_PLANNER_PARAMS(value_config),
     {BL_PARAM(value_config, planner.lead, "lead", REAL, "0.3",
-              "the oldest job without value is reserved first this share of max-wait early"),
+              "the oldest job without value is reserved first this fraction of max-wait early"),
      .min = 0, .max = 1},
     {0},
 };

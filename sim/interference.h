@@ -14,8 +14,8 @@ typedef struct bl_tenant {
     bl_resources amount;
 } bl_tenant;
 
-/* The extra time that each resource costs, as a share of the time alone. A job's slowdown is 1 plus
- * the sum, over the resources, of the worst among its nodes. */
+/* The extra time that each resource costs, as a fraction of the time alone. A job's slowdown is 1
+ * plus the sum, over the resources, of the worst among its nodes. */
 typedef struct bl_harm {
     double of[BL_CONTENDED];
 } bl_harm;

@@ -39,19 +39,24 @@ static bl_time pool_earliest(bl_plan *plan, const bl_request *job, const bl_term
                                terms->latest);
 }
 
+/* Kept out of line, so that it does not slow the usual case below. */
+__attribute__((noinline)) static bool reserve_on_terms(bl_plan *plan, const bl_request *job,
+                                                       const bl_terms *terms, bl_slot *slot)
+{
+    *slot = bl_terms_slot(terms, job, pool_earliest(plan, job, terms));
+    if (slot->start != BL_NEVER)
+        add(plan, slot->start, slot->end, -job->shape.cores);
+    return slot->start != BL_NEVER;
+}
+
 static bool pool_reserve(bl_plan *plan, const bl_request *job, const bl_terms *terms, bl_slot *slot)
 {
+    if (terms->from || terms->resolution)
+        return reserve_on_terms(plan, job, terms, slot);
     bl_time start;
-    if (terms->from <= plan->now && !terms->resolution) {
-        plan->out_of_memory |= !bl_profile_take(profile_of(plan), job->shape.cores, job->planned,
-                                                terms->latest, &start);
-        *slot = (bl_slot){.start = start, .end = start + job->planned};
-    } else {
-        start = pool_earliest(plan, job, terms);
-        *slot = bl_terms_slot(terms, job, start);
-        if (start != BL_NEVER)
-            add(plan, slot->start, slot->end, -job->shape.cores);
-    }
+    plan->out_of_memory |=
+        !bl_profile_take(profile_of(plan), job->shape.cores, job->planned, terms->latest, &start);
+    *slot = (bl_slot){.start = start, .end = start + job->planned};
     return start != BL_NEVER;
 }
 
