@@ -164,11 +164,17 @@ static void release_all(cons *self, bl_view *view)
     self->next_start = BL_NEVER;
 }
 
-static void park_held(cons *self, bl_view *view)
+/* Takes the reservations of held jobs away. A parked job that is no longer held gets its place in
+ * the order back, so all behind it are parked too, to be booked again after it. Otherwise a wide
+ * job would go to the back of the plan each time that a small one of its owner's was backfilled. */
+static void apply_limits(cons *self, bl_view *view)
 {
+    bool is_behind_freed = false;
     for (size_t b = 0; b < self->booked.count; b++) {
         batch *each = &self->booked.items[b];
-        if (each->slot.start != BL_NEVER && is_held(view, each)) {
+        if (each->slot.start == BL_NEVER) {
+            is_behind_freed = is_behind_freed || !is_held(view, each);
+        } else if (is_behind_freed || is_held(view, each)) {
             park(view, each);
             self->has_gained = true;
         }
@@ -246,7 +252,7 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
 {
     cons *self = state;
     if (self->has_limits)
-        park_held(self, view);
+        apply_limits(self, view);
     if (self->disturbances != bl_view_disturbances(view))
         release_all(self, view);
     else if (self->has_gained && !compress(self, bl_view_plan(view), error))

@@ -191,9 +191,14 @@ static bool backfill_pass(textbook *book, int now, const char *policy)
 static bool conservative_pass(textbook *book, int now, bool has_gained)
 {
     book_job *const end = book->jobs + JOBS;
-    for (book_job *job = book->jobs; job < end; job++)
-        if (waits(job, now) && is_held(book, job))
+    bool is_behind_freed = false;
+    for (book_job *job = book->jobs; job < end; job++) {
+        if (!waits(job, now))
+            continue;
+        is_behind_freed |= job->reserved == NOT_YET && !is_held(book, job);
+        if (is_behind_freed || is_held(book, job))
             has_gained |= release(book, job);
+    }
     for (book_job *job = book->jobs; has_gained && job < end; job++)
         if (waits(job, now) && release(book, job))
             reserve(book, job, now);
