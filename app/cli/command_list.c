@@ -1,7 +1,6 @@
 #include <string.h>
 
 #include "app/cli/help.h"
-#include "app/cli/manual.h"
 #include "app/cli/terminal.h"
 #include "app/measure/metrics.h"
 #include "app/prepare/input.h"

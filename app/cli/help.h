@@ -7,6 +7,10 @@
 #include "app/cli/command.h"
 #include "base/units.h"
 
+#define CLI_METRIC_SYNTAX                                                                          \
+    "These are the numbers in a run's result, by the paths that --target and --format csv use. "   \
+    "RESOURCE is any other resource of the machine, such as licenses.matlab."
+
 #define CLI_COMPONENT_SYNTAX                                                                       \
     "A policy or model is written name or name:key=value,key=value; `batchlab list` gives the "    \
     "keys."

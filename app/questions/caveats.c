@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "app/measure/metrics.h"
 #include "base/units.h"
 
 static bool priorities_are_equal(const bl_experiment *experiment)
@@ -106,7 +107,7 @@ static bool note_run(const bl_experiment *experiment, const bl_run *run, const b
         !note_broken_chains(experiment, &run->schedule, notes, error) ||
         !note_other_jobs(&run->schedule, &first->schedule, notes, error))
         return false;
-    if (bl_json_number(run->metrics, "wait.p99") == 0 && experiment->jobs.count >= 1000 &&
+    if (bl_metric_value(run->metrics, BL_METRIC_WAIT_P99) == 0 && experiment->jobs.count >= 1000 &&
         !bl_note(notes, error,
                  "Almost no job waits, so policies cannot differ. Some logs record starts as "
                  "submissions; --load 0.9 makes a queue."))

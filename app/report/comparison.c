@@ -1,4 +1,5 @@
 /* The results of `run` and `compare`. */
+#include "app/prepare/site_files.h"
 #include "app/report/csv.h"
 #include "app/report/heading.h"
 #include "app/report/render.h"
@@ -82,13 +83,14 @@ static void print_groups(FILE *out, const cJSON *run, const char *by)
         bl_print_table_if_any(out, bl_metric_columns(by, "name", shares).items, groups);
 }
 
-static void print_slurm_changes(FILE *out, const cJSON *run)
+static void print_changes(FILE *out, const cJSON *run, const bl_site_scheduler *scheduler)
 {
-    const cJSON *changes = bl_json_at(run, "slurm_changes"), *change;
+    const cJSON *changes = bl_json_at(run, scheduler->changes_key), *change;
     if (!changes)
         return;
     fputc('\n', out);
-    bl_print_paragraph(out, "To make Slurm behave as %s:", bl_json_text(run, "policy"));
+    bl_print_paragraph(out, "To make %s behave as %s:", scheduler->name,
+                       bl_json_text(run, "policy"));
     cJSON_ArrayForEach (change, changes) {
         fputs("  ", out);
         bl_print_wrapped(out, change->valuestring, 2, 4);
@@ -104,7 +106,8 @@ static void print_table(FILE *out, const cJSON *result)
     cJSON_ArrayForEach (run, runs) {
         if (bl_json_at(run, "groups"))
             print_groups(out, run, bl_json_text(result, "scenario.by"));
-        print_slurm_changes(out, run);
+        for (const bl_site_scheduler *const *each = bl_site_schedulers; *each; each++)
+            print_changes(out, run, *each);
     }
     fputc('\n', out);
     bl_print_paragraph(out,

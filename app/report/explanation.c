@@ -23,6 +23,10 @@ static void print_job(FILE *out, const cJSON *result)
     if (*bl_json_text(job, "rejected_for"))
         bl_print_paragraph(out, "It never ran, as jobs are rejected for %s.",
                            bl_json_text(job, "rejected_for"));
+    else if (isnan(bl_json_number(job, "wait")))
+        bl_print_paragraph(out, "Under %s it was cancelled after %s in the queue.",
+                           bl_json_text(result, "policy"),
+                           bl_human_duration(bl_json_number(job, "cancelled_after")).text);
     else
         bl_print_paragraph(out, "Under %s it waited %s in the queue.",
                            bl_json_text(result, "policy"),

@@ -23,27 +23,27 @@ static void put_texts(FILE *out, const cJSON *texts)
 
 void bl_write_runs_csv(FILE *out, const bl_summary *summary)
 {
-    const bl_figures *figures = &summary->metrics;
-    size_t columns = bl_names_count(&figures->columns) - 1,
+    const bl_run_table *table = &summary->metrics;
+    size_t columns = bl_names_count(&table->columns) - 1,
            replications = summary->study->replications, run = 0;
     bool varies_seed = bl_json_at(bl_json_at(summary->result, "cells")->child, "labels.seed");
     put_texts(out, bl_json_at(summary->result, "study.axes"));
     fputs(varies_seed ? "replication,run_seed" : "replication,seed", out);
     for (size_t c = 0; c < columns; c++) {
         fputc(',', out);
-        bl_csv_write_text(out, bl_names_text(&figures->columns, (bl_name)c + 1));
+        bl_csv_write_text(out, bl_names_text(&table->columns, (bl_name)c + 1));
     }
     fputs(",result\n", out);
     const cJSON *cell;
     cJSON_ArrayForEach (cell, bl_json_at(summary->result, "cells")) {
         for (size_t replication = 1; replication <= replications; replication++, run++) {
-            if (!figures->rows[run].values)
+            if (!table->rows[run].values)
                 continue;
             put_texts(out, bl_json_at(cell, "labels"));
             fprintf(out, "%zu", replication);
             put_number(out, summary->seeds[run]);
             for (size_t c = 0; c < columns; c++)
-                put_number(out, bl_figure(figures, run, c));
+                put_number(out, bl_run_table_value(table, run, c));
             fprintf(out, ",%s\n", bl_store_file(summary->store, run).text);
         }
     }

@@ -11,9 +11,9 @@
 
 typedef BL_VEC(double) numbers;
 
-double bl_figure(const bl_figures *figures, size_t run, size_t column)
+double bl_run_table_value(const bl_run_table *table, size_t run, size_t column)
 {
-    const bl_figure_row *row = &figures->rows[run];
+    const bl_run_row *row = &table->rows[run];
     return column < row->count ? row->values[column] : (double)NAN;
 }
 
@@ -69,16 +69,16 @@ static bool absorb(bl_summary *self, size_t run, const cJSON *result, bl_remarks
                    bl_error *error)
 {
     numbers metrics = {0}, waits = {0};
-    const cJSON *figures = bl_json_at(result, "runs")->child;
-    bool ok = flatten(&self->metrics.columns, &metrics, figures, "", error) &&
+    const cJSON *measured = bl_json_at(result, "runs")->child;
+    bool ok = flatten(&self->metrics.columns, &metrics, measured, "", error) &&
               put(&self->metrics.columns, &metrics, "offered_load",
                   bl_json_number(result, "experiment.offered_load"), error) &&
               flatten_waits(&self->waits.columns, &waits, bl_json_at(result, "breakdown"), error);
-    self->metrics.rows[run] = (bl_figure_row){metrics.items, metrics.count};
-    self->waits.rows[run] = (bl_figure_row){waits.items, waits.count};
+    self->metrics.rows[run] = (bl_run_row){metrics.items, metrics.count};
+    self->waits.rows[run] = (bl_run_row){waits.items, waits.count};
     self->seeds[run] = bl_json_number(result, "scenario.seed");
     if (!bl_json_at(self->result, "charge_unit")) {
-        bl_json_add_text(self->result, "charge_unit", bl_json_text(figures, "charge.unit"));
+        bl_json_add_text(self->result, "charge_unit", bl_json_text(measured, "charge.unit"));
         bl_json_add(self->result, "input", cJSON_Duplicate(bl_json_at(result, "input"), true));
     }
     return ok && bl_remarks_add(notes, self->study, run, bl_json_at(result, "notes"), error);
@@ -94,24 +94,24 @@ static void add_interval(cJSON *object, const bl_sample *sample)
     bl_json_add_number(object, "margin", margin);
 }
 
-static void add_estimates(const bl_study *study, const bl_figures *figures, size_t cell,
+static void add_estimates(const bl_study *study, const bl_run_table *table, size_t cell,
                           cJSON *parent)
 {
     size_t baseline = bl_study_baseline(study, cell), count = study->replications;
     bool is_compared = baseline != BL_NO_CELL && baseline != cell;
-    for (size_t column = 0; column + 1 < bl_names_count(&figures->columns); column++) {
+    for (size_t column = 0; column + 1 < bl_names_count(&table->columns); column++) {
         bl_sample values = {0}, differences = {0};
         for (size_t r = 0; r < count; r++) {
-            double value = bl_figure(figures, cell * count + r, column);
+            double value = bl_run_table_value(table, cell * count + r, column);
             bl_sample_add(&values, value);
             if (is_compared)
                 bl_sample_add(&differences,
-                              value - bl_figure(figures, baseline * count + r, column));
+                              value - bl_run_table_value(table, baseline * count + r, column));
         }
         if (values.count == 0)
             continue;
         cJSON *estimate =
-            bl_json_add_object(parent, bl_names_text(&figures->columns, (bl_name)column + 1));
+            bl_json_add_object(parent, bl_names_text(&table->columns, (bl_name)column + 1));
         add_interval(estimate, &values);
         if (differences.count > 0) {
             add_interval(bl_json_add_object(estimate, "difference"), &differences);
@@ -174,8 +174,8 @@ bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store
     *self = (bl_summary){
         .study = study,
         .store = store,
-        .metrics.rows = bl_alloc(runs, sizeof(bl_figure_row), error),
-        .waits.rows = bl_alloc(runs, sizeof(bl_figure_row), error),
+        .metrics.rows = bl_alloc(runs, sizeof(bl_run_row), error),
+        .waits.rows = bl_alloc(runs, sizeof(bl_run_row), error),
         .seeds = bl_alloc(runs, sizeof(double), error),
         .result = bl_result_create(&study->base, BL_OPTIONS_OF_RESULTS, NULL),
     };
@@ -199,19 +199,19 @@ bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store
     return ok && bl_json_check(self->result, error);
 }
 
-static void free_figures(bl_figures *figures, size_t runs)
+static void free_table(bl_run_table *table, size_t runs)
 {
-    for (size_t run = 0; figures->rows && run < runs; run++)
-        free(figures->rows[run].values);
-    free(figures->rows);
-    bl_names_free(&figures->columns);
+    for (size_t run = 0; table->rows && run < runs; run++)
+        free(table->rows[run].values);
+    free(table->rows);
+    bl_names_free(&table->columns);
 }
 
 void bl_summary_free(bl_summary *self)
 {
     size_t runs = self->study ? bl_study_runs(self->study) : 0;
-    free_figures(&self->metrics, runs);
-    free_figures(&self->waits, runs);
+    free_table(&self->metrics, runs);
+    free_table(&self->waits, runs);
     free(self->seeds);
     cJSON_Delete(self->result);
     *self = (bl_summary){0};

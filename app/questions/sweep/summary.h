@@ -5,24 +5,24 @@
 
 #include "app/questions/sweep/store.h"
 
-typedef struct bl_figure_row {
+typedef struct bl_run_row {
     double *values; /* by column; NULL if the run is missing */
     size_t count;   /* later columns are NaN */
-} bl_figure_row;
+} bl_run_row;
 
 /* The numbers of all runs. Column c is named c + 1. */
-typedef struct bl_figures {
+typedef struct bl_run_table {
     bl_names columns;
-    bl_figure_row *rows;
-} bl_figures;
+    bl_run_row *rows;
+} bl_run_table;
 
-double bl_figure(const bl_figures *figures, size_t run, size_t column);
+double bl_run_table_value(const bl_run_table *table, size_t run, size_t column);
 
 typedef struct bl_summary {
     const bl_study *study;
     const bl_store *store;
-    bl_figures metrics; /* named by their paths in a run, such as wait.mean */
-    bl_figures waits;   /* named "class NAME" or "account NAME" */
+    bl_run_table metrics; /* named by their paths in a run, such as wait.mean */
+    bl_run_table waits;   /* named "class NAME" or "account NAME" */
     double *seeds;
     size_t missing;
     /* "study", and "cells": [{"labels", "is_baseline", "metrics", "groups"}] */
