@@ -6,6 +6,10 @@ typedef struct backfiller {
     bl_wait_queue *queue;
     bl_backfill backfill;
     bl_shadow shadow;
+    /* Whether all that has happened since the last pass is that `newcomer` arrived. It is not in
+     * the queue yet, and may be NULL. */
+    bool is_settled;
+    const bl_request *newcomer;
 } backfiller;
 
 /* Most passes can do nothing, and end here. The checker wants to hear every promise, though. */
@@ -28,6 +32,7 @@ static const bl_request *start_heads(bl_wait_queue *queue, bl_shadow *shadow, bl
     const bl_request *head = queue->type->head(queue, view);
     if (head && head == shadow->job) {
         bl_plan_improve(bl_view_plan(view), head, &shadow->slot);
+        shadow->is_stale = false;
         if (shadow->slot.start > bl_view_now(view))
             return head;
     }
@@ -43,6 +48,7 @@ bool bl_backfill_pass(bl_wait_queue *queue, bl_backfill backfill, bl_shadow *sha
     if (shadow->slot.start <= bl_view_now(view) ||
         shadow->disturbances != bl_view_disturbances(view))
         bl_shadow_release(shadow, view);
+    shadow->is_stale = true;
     if (!worth_looking(queue, view))
         return true;
     if (queue->type->sort && !queue->type->sort(queue, view, error))
@@ -77,25 +83,65 @@ void bl_backfill_destroy(void *state)
     free(self);
 }
 
+static bool unsettle(backfiller *self, bl_error *error)
+{
+    const bl_request *newcomer = self->newcomer;
+    self->is_settled = false;
+    self->newcomer = NULL;
+    return !newcomer || self->queue->type->add(self->queue, newcomer, error);
+}
+
 bool bl_backfill_arrive(void *state, bl_view *view, const bl_request *job, bl_error *error)
 {
     (void)view;
     backfiller *self = state;
-    return self->queue->type->add(self->queue, job, error);
+    if (!self->is_settled || self->newcomer)
+        return unsettle(self, error) && self->queue->type->add(self->queue, job, error);
+    self->newcomer = job;
+    return true;
+}
+
+bool bl_backfill_end(void *state, bl_view *view, const bl_request *job, bool completed,
+                     bl_error *error)
+{
+    (void)view, (void)job, (void)completed;
+    return unsettle(state, error);
 }
 
 bool bl_backfill_cancel(void *state, bl_view *view, const bl_request *job, bl_error *error)
 {
-    (void)error;
     backfiller *self = state;
+    if (!unsettle(self, error))
+        return false;
     if (self->shadow.job == job)
         bl_shadow_release(&self->shadow, view);
     self->queue->type->remove(self->queue, job);
     return true;
 }
 
+/* About half of all passes follow a single arrival. Nothing has come free, so no older job can
+ * start; if the newcomer goes last and the head has its reservation, only the newcomer need be
+ * tried. The checker gets the whole pass, which is how the tests show that the two agree. */
+static bool needs_only_newcomer(const backfiller *self, bl_view *view)
+{
+    const bl_shadow *shadow = &self->shadow;
+    if (!self->newcomer || bl_view_capacity_changed(view) || bl_view_is_checked(view))
+        return false;
+    if (!shadow->job)
+        return self->queue->type->narrowest(self->queue) == INT32_MAX;
+    return self->queue->is_in_arrival_order && !shadow->is_stale &&
+           shadow->slot.start > bl_view_now(view) &&
+           shadow->disturbances == bl_view_disturbances(view);
+}
+
 bool bl_backfill_schedule(void *state, bl_view *view, bl_error *error)
 {
     backfiller *self = state;
-    return bl_backfill_pass(self->queue, self->backfill, &self->shadow, view, error);
+    bool is_done = needs_only_newcomer(self, view);
+    if (is_done && bl_view_try_start(view, self->newcomer))
+        self->newcomer = NULL;
+    bool ok = unsettle(self, error) && (is_done || bl_backfill_pass(self->queue, self->backfill,
+                                                                    &self->shadow, view, error));
+    self->is_settled = !self->queue->type->sort && !bl_view_has_limits(view);
+    return ok;
 }

@@ -25,6 +25,7 @@ typedef struct bl_shadow {
     const bl_request *job;
     bl_slot slot;
     uint64_t disturbances;
+    bool is_stale; /* the last pass ended before it had looked for an earlier slot */
 } bl_shadow;
 
 void bl_shadow_release(bl_shadow *shadow, bl_view *view);
@@ -37,12 +38,15 @@ bool bl_backfill_pass(bl_wait_queue *queue, bl_backfill backfill, bl_shadow *sha
 void *bl_backfill_create(bl_wait_queue *queue, bl_backfill backfill, bl_error *error);
 void bl_backfill_destroy(void *state);
 bool bl_backfill_arrive(void *state, bl_view *view, const bl_request *job, bl_error *error);
+bool bl_backfill_end(void *state, bl_view *view, const bl_request *job, bool completed,
+                     bl_error *error);
 bool bl_backfill_cancel(void *state, bl_view *view, const bl_request *job, bl_error *error);
 bool bl_backfill_schedule(void *state, bl_view *view, bl_error *error);
 
 /* The hooks and traits of a descriptor whose `create` returns bl_backfill_create(...). */
 #define BL_BACKFILL_POLICY(create_function)                                                        \
     .create = (create_function), .destroy = bl_backfill_destroy, .arrive = bl_backfill_arrive,     \
-    .cancel = bl_backfill_cancel, .schedule = bl_backfill_schedule, .traits = BL_HEEDS_LIMITS
+    .end = bl_backfill_end, .cancel = bl_backfill_cancel, .schedule = bl_backfill_schedule,        \
+    .traits = BL_HEEDS_LIMITS
 
 #endif

@@ -26,7 +26,6 @@ typedef struct group {
 
 typedef struct indexed_queue {
     bl_wait_queue base;
-    bool by_priority;
     bool has_limits;        /* then which group goes first can change with every start and end */
     BL_VEC(group *) groups; /* the first `used` hold jobs, narrowest first; the rest are spare */
     size_t used;
@@ -36,7 +35,8 @@ typedef struct indexed_queue {
 
 static group_key key_of(const indexed_queue *self, const bl_request *job)
 {
-    return (group_key){job->shape, self->by_priority ? job->priority : 0, job->limit_class};
+    return (group_key){job->shape, self->base.is_in_arrival_order ? 0 : job->priority,
+                       job->limit_class};
 }
 
 static int compare_keys(const group_key *a, const group_key *b)
@@ -232,6 +232,6 @@ bl_wait_queue *bl_indexed_queue(bool by_priority, bl_error *error)
         .start_all_that_fit = indexed_start_all_that_fit,
         .destroy = indexed_destroy,
     };
-    indexed_queue start = {.base.type = &type, .by_priority = by_priority};
+    indexed_queue start = {.base = {&type, .is_in_arrival_order = !by_priority}};
     return bl_duplicate(&start, 1, sizeof start, error);
 }

@@ -36,6 +36,7 @@ typedef struct bl_wait_queue_type {
 
 struct bl_wait_queue {
     const bl_wait_queue_type *type;
+    bool is_in_arrival_order;
 };
 
 /* In arrival order, or by priority and then arrival. A pass visits only jobs that could start, so

@@ -29,7 +29,8 @@ static void record_deferrals(const bl_meter *meter)
 {
     double jobs = 0, delay = 0;
     bl_range measured = meter->subject->measured;
-    for (size_t i = measured.first; i < measured.first + measured.count; i++) {
+    bool can_defer = meter->subject->setup.dependencies || meter->subject->setup.admission;
+    for (size_t i = measured.first; can_defer && i < measured.first + measured.count; i++) {
         const bl_outcome *outcome = &meter->schedule->outcomes[i];
         bl_time late = outcome->arrival - meter->subject->setup.jobs[i].eligible;
         if (late > 0 && bl_outcome_ran(outcome)) {

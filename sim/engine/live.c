@@ -38,9 +38,13 @@ static void take_out(bl_live_list *list, bl_live_job *job)
 void bl_live_move(bl_live_jobs *jobs, bl_live_job *job, bl_transition transition)
 {
     BL_ASSERT(transitions[transition].from & FROM(job->stage));
-    take_out(&jobs->in[job->stage], job);
+    if (job->stage != BL_LEAVING)
+        take_out(&jobs->in[job->stage], job);
     job->stage = transitions[transition].to;
-    append(&jobs->in[job->stage], job);
+    if (job->stage != BL_LEAVING)
+        append(&jobs->in[job->stage], job);
+    else
+        job->next = NULL;
     if (job->stage == BL_GONE && job->curve) {
         free(job->curve);
         job->curve = NULL;

@@ -1,5 +1,5 @@
 /* Live jobs: those between their arrival and their end. Only they take memory in the engine,
- * however long the log is. Each is in one stage, and in that stage's list:
+ * however long the log is. Each is in one stage and, unless it is leaving, in that stage's list:
  *
  *                    ARRIVE             START              STOP
  *              GONE -------> WAITING ----------> RUNNING --------> LEAVING ---> GONE

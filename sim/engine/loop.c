@@ -51,16 +51,6 @@ static inline bool is_overtaken(const bl_view *engine, const bl_event *event)
     }
 }
 
-/* The first event of the queue that still applies. */
-static inline bl_event first_queued(bl_view *engine)
-{
-    for (;; bl_events_drop_first(&engine->events)) {
-        bl_event event = bl_events_first(&engine->events);
-        if (!is_overtaken(engine, &event))
-            return event;
-    }
-}
-
 static bool reach_end(bl_view *engine, bl_live_job *job, bool *needs_pass)
 {
     job->expected = BL_NEVER;
@@ -94,16 +84,18 @@ static bool apply(bl_view *engine, const bl_event *event, bool *needs_pass)
 /* Merges the queue with the log's cursor. An event may add others to the same instant. */
 static bool apply_instant(bl_view *engine)
 {
+    const bl_event *logged = &engine->arrivals.next;
     bool needs_pass = false;
     engine->capacity_changed = false;
     while (!engine->failed) {
-        bl_event event = first_queued(engine);
-        const bl_event *logged = &engine->arrivals.next;
+        bl_event event = bl_events_first(&engine->events);
         if (logged->time == engine->now && bl_event_before(logged, &event)) {
             event = *logged;
             bl_arrivals_step(&engine->arrivals);
         } else if (event.time == engine->now) {
             bl_events_drop_first(&engine->events);
+            if (is_overtaken(engine, &event))
+                continue;
         } else {
             break;
         }
@@ -152,7 +144,10 @@ static bool move_to_next_instant(bl_view *engine)
 {
     if (!queue_wake(engine))
         return false;
-    bl_time queued = first_queued(engine).time, next = BL_MIN(queued, engine->arrivals.next.time);
+    bl_event first;
+    while (first = bl_events_first(&engine->events), is_overtaken(engine, &first))
+        bl_events_drop_first(&engine->events);
+    bl_time next = BL_MIN(first.time, engine->arrivals.next.time);
     if (is_stuck(engine))
         return false;
     if (next > LAST_INSTANT)
