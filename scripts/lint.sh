@@ -47,6 +47,11 @@ compile() {
         "${objects[@]/#/$folder/obj/}"
 }
 
+# Reads the objects that the check with clang leaves: unoptimised, they keep every call.
+circles() {
+    "${PYTHON:-python3}" -B scripts/check_circles.py "$build/clang/obj" "$@"
+}
+
 source='^(?!tests/).*'
 check clang-format '\.[ch]$' clang-format --dry-run --Werror
 check includes '\.[ch]$' scripts/check_includes.sh
@@ -56,6 +61,7 @@ check mypy "$source\.py$" mypy --strict --cache-dir "$build/mypy" --no-error-sum
 # Some of gcc's warnings come only from its optimiser.
 check gcc "$source\.c$" compile gcc -O2
 check clang "$source\.c$" compile clang '-O0 -DBL_ASSERTIONS'
+check circles "$source\.[ch]$" circles
 check clang-tidy '\.c$' tidy
 
 if ((${#failed[@]})); then

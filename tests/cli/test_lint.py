@@ -24,14 +24,26 @@ class Includes(TestCase):
                 self.assertEqual(done.status, 1 if complaint else 0)
                 self.assertIn(complaint, done.stdout)
 
-    def test_lint_fails_on_an_include_that_points_the_wrong_way(self):
+
+class Lint(TestCase):
+    def lint(self, files):
         if subprocess.run([ROOT / "scripts/packages.sh", "check", "lint"], capture_output=True,
                           check=False).returncode != 0:
             self.skipTest("the linters are not installed")
         shutil.copytree(ROOT / "scripts", self.folder / "scripts")
-        self.write("base/low.h", '#include "sim/high.h"\n')
-        done = self.outcome(["scripts/lint.sh", "base/low.h"])
-        self.assertEqual((done.status, done.stderr), (1, "lint failed: includes\n"))
+        for name, text in files.items():
+            self.write(name, text)
+        done = self.outcome(["scripts/lint.sh", *files])
+        return done.status, done.stderr
+
+    def test_it_fails_on_an_include_that_points_the_wrong_way(self):
+        self.assertEqual(self.lint({"base/low.h": '#include "sim/high.h"\n'}),
+                         (1, "lint failed: includes\n"))
+
+    def test_it_fails_on_a_circle(self):
+        self.assertEqual(self.lint({"sim/a.h": '#include "sim/b.h"\n',
+                                    "sim/b.h": '#include "sim/a.h"\n'}),
+                         (1, "lint failed: circles\n"))
 
 
 class Circles(TestCase):
