@@ -13,6 +13,7 @@ void bl_workload_free(bl_workload *workload)
                        &names->features,
                        &names->arrays,
                        &names->needs,
+                       &names->qos,
                        &workload->predecessors,
                        &workload->extras.columns,
                        &workload->extras.texts};

@@ -13,9 +13,10 @@
 typedef struct bl_usage {
     float cpu_seconds;
     float peak_memory, bytes_read, bytes_written;
+    float billing; /* what the site's scheduler charged for each unit of time: Slurm's billing= */
 } bl_usage;
 
-#define BL_USAGE_UNKNOWN ((bl_usage){-1, -1, -1, -1})
+#define BL_USAGE_UNKNOWN ((bl_usage){-1, -1, -1, -1, -1})
 
 typedef enum bl_job_flag {
     BL_JOB_OUT_OF_MEMORY = 1 << 0, /* it needs more memory than it requests, and is killed */
@@ -41,6 +42,7 @@ typedef struct bl_job {
     int32_t cores, gpus; /* for the whole job */
     int32_t nodes;       /* 0 if any number will do */
     bl_name id, user, account, queue, app, features;
+    bl_name qos;     /* its quality of service; 0 if the log does not say */
     bl_name array;   /* the job array that it is a task of; 0 if none */
     bl_name needs;   /* its extra resources, as a text: see sim/resource.h */
     uint32_t origin; /* its position in the cleaned log, before any window was cut */
@@ -53,7 +55,7 @@ typedef BL_VEC(bl_job) bl_jobs;
 
 /* The strings behind the bl_name fields of jobs. */
 typedef struct bl_job_names {
-    bl_names ids, users, accounts, queues, apps, features, arrays, needs;
+    bl_names ids, users, accounts, queues, apps, features, arrays, needs, qos;
 } bl_job_names;
 
 /* A log's word that a job follows another. */

@@ -38,17 +38,18 @@ bool bl_record_cancel(bl_record *record, bl_time when)
     return true;
 }
 
-static bool check_limits(const bl_builder *builder, const bl_record *record, bl_error *error)
+static bool check_limits(bl_builder *builder, const bl_record *record, bl_error *error)
 {
     if (BL_MAX(record->cores, BL_MAX(record->gpus, record->nodes)) > BL_CORES_MAX)
         return bl_fail(error, "the job is too wide; the limit is %s cores, GPUs or nodes",
                        bl_human_count(BL_CORES_MAX).text);
     if (record->memory > BL_SIZE_MAX)
         return bl_fail(error, "the job's memory is too large; the limit is 64 PiB");
-    if (builder->workload->jobs.count == BL_JOBS_MAX)
-        return bl_fail(error, "there are too many jobs; the limit is %s",
-                       bl_human_count(BL_JOBS_MAX).text);
-    return true;
+    if (builder->workload->jobs.count < BL_JOBS_MAX)
+        return true;
+    bl_error_set(error, "there are too many jobs; the limit is %s",
+                 bl_human_count(BL_JOBS_MAX).text);
+    return bl_builder_refuse(builder);
 }
 
 /* Numbers a job by what marks it as the same one in two exports. Its id alone would not do: ids
@@ -95,6 +96,7 @@ static bool name_job(bl_job_names *names, const bl_record *record, bl_job *job, 
            intern(&names->queues, record->queue, &job->queue, error) &&
            intern(&names->apps, record->app, &job->app, error) &&
            intern(&names->features, record->features, &job->features, error) &&
+           intern(&names->qos, record->qos, &job->qos, error) &&
            intern(&names->arrays, record->array, &job->array, error) &&
            intern(&names->needs, record->needs, &job->needs, error);
 }
@@ -214,6 +216,9 @@ bool bl_builder_end_file(bl_builder *builder, bl_error *error)
     builder->epoch = 0;
     builder->line = 0;
     builder->may_repeat = false;
+    builder->held_rows = builder->minor_rows = 0;
+    builder->faults = (bl_file_faults){0};
+    builder->earlier_records = builder->workload->records;
     builder->earlier_jobs = builder->workload->jobs.count;
     builder->earlier_unreplayed = builder->workload->unreplayed.count;
     builder->earlier_fingerprints = bl_names_count(&builder->fingerprints);

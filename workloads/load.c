@@ -57,7 +57,8 @@ static bool run_reader(reading *self, const bl_reader *reader, bl_error *error)
     self->builder.kept = self->kept[place];
     bool ok = reader->read(&self->builder, error);
     self->kept[place] = self->builder.kept;
-    return ok && bl_builder_end_file(&self->builder, error);
+    return ok && bl_builder_judge_file(&self->builder, error) &&
+           bl_builder_end_file(&self->builder, error);
 }
 
 static bool finish_readers(reading *self, bl_error *error)
@@ -65,6 +66,7 @@ static bool finish_readers(reading *self, bl_error *error)
     for (size_t i = 0; readers[i]; i++) {
         self->builder.kept = self->kept[i];
         if (self->kept[i] && !(((const bl_reader *)readers[i])->finish(&self->builder, error) &&
+                               bl_builder_judge_file(&self->builder, error) &&
                                bl_builder_end_file(&self->builder, error)))
             return false;
     }

@@ -17,7 +17,7 @@
 typedef struct bl_record {
     bl_time submit, eligible, runtime, limit, wait; /* each within +-BL_TIME_MAX, if recorded */
     int64_t cores, gpus, nodes, memory;             /* for the whole job; unknown unless positive */
-    const char *id, *user, *account, *queue, *app, *features; /* NULL or "" if unknown */
+    const char *id, *user, *account, *queue, *app, *features, *qos; /* NULL or "" if unknown */
     const char *array; /* the job array that it is a task of; likewise */
     const char *needs; /* a text of sim/resource.h; likewise */
     bl_time patience;  /* only with BL_JOB_IMPATIENT */
@@ -49,6 +49,18 @@ typedef struct bl_postponed_drop {
     size_t line;
 } bl_postponed_drop;
 
+typedef enum bl_row_fault {
+    BL_BAD_ROW,   /* it cannot be split into fields, or lacks some */
+    BL_BAD_VALUE, /* a field cannot be read */
+    BL_ROW_FAULT_COUNT
+} bl_row_fault;
+
+typedef struct bl_file_faults {
+    size_t counts[BL_ROW_FAULT_COUNT];
+    bl_error first[BL_ROW_FAULT_COUNT];
+    bool is_fatal;
+} bl_file_faults;
+
 typedef struct bl_builder {
     /* Readers may set its procs, utc_offset and synthetic, and add notes. */
     bl_workload *workload;
@@ -60,6 +72,10 @@ typedef struct bl_builder {
     int64_t epoch;   /* the Unix time of this file's time 0 */
     size_t line;     /* where the record being passed starts; 0 for the line last read */
     bool may_repeat; /* the file may be overlapping exports joined, so look for repeats within it */
+    /* A file's bad rows are weighed against its records. These correct that number: the first by
+     * good rows that the reader keeps for later, the second by dropped ones, such as steps, that
+     * were hardly looked at. */
+    size_t held_rows, minor_rows;
 
     /* Set by a reader whose file lists jobs as they ended. Jobs that arrive together are then put
      * in order of id, as the scheduler had them. */
@@ -70,9 +86,10 @@ typedef struct bl_builder {
 
     /* The builder's own. */
     bool removes_overlaps;
+    bl_file_faults faults;
     bl_names fingerprints;
     BL_VEC(bl_postponed_drop) postponed;
-    size_t earlier_jobs, earlier_unreplayed,
+    size_t earlier_records, earlier_jobs, earlier_unreplayed,
         earlier_fingerprints; /* from the files before this one */
 } bl_builder;
 
@@ -99,8 +116,30 @@ bool bl_builder_drop(bl_builder *builder, const char *reason, const char *meanin
 bool bl_builder_adjust(bl_builder *builder, const char *reason, const char *meaning,
                        bl_error *error);
 
-/* Only load.c calls these: the first after each file, the second after the last one, and the third
- * in any case. */
+/* Takes the failure in `error`, which names its file and line, as that of one row. The row counts
+ * as dropped, and the first such message becomes a note. So a reader's loop has
+ *
+ *     if (!read_row(..., error) && !bl_builder_skip(builder, BL_BAD_VALUE, error))
+ *         return false;
+ *
+ * It is false, and the error stands, if memory ran out or the file has been refused. A file with
+ * more bad rows than good ones is refused at its end. Never pass it a failure to read the text. */
+bool bl_builder_skip(bl_builder *builder, bl_row_fault fault, bl_error *error);
+
+/* Makes the failure at hand that of the whole file, which bl_builder_skip passes on. It is false.
+ */
+#define bl_builder_refuse(builder) ((builder)->faults.is_fatal = true, false)
+
+/* These refuse the file if a spreadsheet has changed the number, as leaving out such rows would
+ * leave out just the large jobs. The caller adds the field and the line. The first is for a field
+ * that the format writes as a whole number, and for any number that could not be read. The second
+ * is for a date or Unix time. Text that is no number passes both. */
+bool bl_builder_check_count(bl_builder *builder, const char *text, bl_error *error);
+bool bl_builder_check_stamp(bl_builder *builder, const char *text, bl_error *error);
+
+/* Only load.c calls these: the first two after each file, the third after the last one, and the
+ * fourth in any case. The first refuses a file that is mostly bad, or notes what was left out. */
+bool bl_builder_judge_file(bl_builder *builder, bl_error *error);
 bool bl_builder_end_file(bl_builder *builder, bl_error *error);
 bool bl_builder_finish(bl_builder *builder, bl_error *error);
 void bl_builder_free(bl_builder *builder);

@@ -23,7 +23,8 @@ static const struct {
     {"user", TEXT},       {"account", TEXT},       {"queue", TEXT},    {"app", TEXT},
     {"wait", TIME},       {"features", TEXT},      {"cpu_time", TIME}, {"peak_memory", SIZE},
     {"bytes_read", SIZE}, {"bytes_written", SIZE}, {"after", TEXT},    {"think", TIME},
-    {"start", TIME},      {"end", TIME},           {"array", TEXT},    {"cancel", TIME}};
+    {"start", TIME},      {"end", TIME},           {"array", TEXT},    {"cancel", TIME},
+    {"qos", TEXT},        {"billing", TEXT}};
 
 const char *bl_job_column_name(size_t column)
 {

@@ -124,7 +124,7 @@ static bool read_usage(table *self, bl_usage *used, bl_error *error)
         !read_size(self, BL_COLUMN_BYTES_READ, &read, error) ||
         !read_size(self, BL_COLUMN_BYTES_WRITTEN, &written, error))
         return false;
-    *used = (bl_usage){(float)bl_seconds(time), (float)peak, (float)read, (float)written};
+    *used = (bl_usage){(float)bl_seconds(time), (float)peak, (float)read, (float)written, -1};
     return true;
 }
 
@@ -164,6 +164,17 @@ static bool read_cancel(table *self, bl_record *record, bl_error *error)
     }
     bool could_be_flag = strcmp(text, "0") == 0 || strcmp(text, "1") == 0;
     return weigh_cell(self, BL_COLUMN_CANCEL, is_valid, never_ran || !could_be_flag, error);
+}
+
+static bool read_billing(table *self, bl_record *record, bl_error *error)
+{
+    if (is_missing(self, BL_COLUMN_BILLING))
+        return true;
+    int64_t billing;
+    bool is_valid = bl_csv_integer(self->csv, self->columns.at[BL_COLUMN_BILLING], &billing, error);
+    if (is_valid)
+        record->used.billing = (float)billing;
+    return weigh_cell(self, BL_COLUMN_BILLING, is_valid, false, error);
 }
 
 static bool read_needs(table *self, bl_record *record, bl_error *error)
@@ -228,8 +239,10 @@ static bool read_record(table *self, bl_record *record, bl_error *error)
     record->features = text_of(self, BL_COLUMN_FEATURES);
     record->after = text_of(self, BL_COLUMN_AFTER);
     record->array = is_missing(self, BL_COLUMN_ARRAY) ? NULL : text_of(self, BL_COLUMN_ARRAY);
-    return read_usage(self, &record->used, error) && read_times(self, record, error) &&
-           read_cancel(self, record, error) && read_needs(self, record, error) &&
+    record->qos = is_missing(self, BL_COLUMN_QOS) ? NULL : text_of(self, BL_COLUMN_QOS);
+    return read_usage(self, &record->used, error) && read_billing(self, record, error) &&
+           read_times(self, record, error) && read_cancel(self, record, error) &&
+           read_needs(self, record, error) &&
            read_count(self, BL_COLUMN_CORES, &record->cores, error) &&
            read_count(self, BL_COLUMN_NODES, &record->nodes, error) &&
            read_count(self, BL_COLUMN_GPUS, &record->gpus, error) &&

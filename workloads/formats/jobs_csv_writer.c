@@ -91,6 +91,8 @@ static optional_columns choose_columns(const bl_workload *workload)
         has.usage |= job->used.cpu_seconds >= 0 || job->used.peak_memory >= 0 ||
                      job->used.bytes_read >= 0 || job->used.bytes_written >= 0;
         has.column[BL_COLUMN_ARRAY] |= job->array != 0;
+        has.column[BL_COLUMN_QOS] |= job->qos != 0;
+        has.column[BL_COLUMN_BILLING] |= job->used.billing >= 0;
         has.column[BL_COLUMN_CANCEL] |= (job->flags & BL_JOB_IMPATIENT) != 0;
         const char *needs = bl_names_text(&workload->names.needs, job->needs);
         for (size_t n = 0; *needs && bl_extra_type(n); n++)
@@ -186,6 +188,10 @@ bool bl_jobs_csv_write(FILE *out, const bl_workload *workload, bl_error *error)
             write_name(out, &workload->names.arrays, job->array);
         if (has.column[BL_COLUMN_CANCEL])
             write_cancel(out, job);
+        if (has.column[BL_COLUMN_QOS])
+            write_name(out, &workload->names.qos, job->qos);
+        if (has.column[BL_COLUMN_BILLING])
+            fprintf(out, job->used.billing < 0 ? "," : ",%.0f", (double)job->used.billing);
         if (!write_needs(out, bl_names_text(&workload->names.needs, job->needs), &has, error))
             return false;
         for (bl_name extra = 1; extra < bl_names_count(&workload->extras.columns); extra++) {

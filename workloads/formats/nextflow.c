@@ -156,7 +156,7 @@ static bool read_resources(trace *self, bl_record *record, bl_time realtime, bl_
         !read_size(self, WCHAR, &written, error))
         return false;
     double cpu_seconds = busy >= 0 && realtime >= 0 ? busy * bl_seconds(realtime) : -1;
-    record->used = (bl_usage){(float)cpu_seconds, (float)peak, (float)read, (float)written};
+    record->used = (bl_usage){(float)cpu_seconds, (float)peak, (float)read, (float)written, -1};
     if (!*text_of(self, CPUS))
         record->cores = has(self, CPUS) ? 1 : BL_MAX(llround(busy), 1);
     return true;

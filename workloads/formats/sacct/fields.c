@@ -24,6 +24,7 @@ static const bl_sacct_column columns[] = {
     USED("User", USER, WORD),
     USED("Account", ACCOUNT, WORD),
     USED("Partition", PARTITION, LIST),
+    USED("QOS", QOS, WORD),
     USED("State", STATE, STATUS),
     USED("Submit", SUBMIT, NUMBER),
     USED("Eligible", ELIGIBLE, NUMBER),
@@ -196,6 +197,8 @@ static int64_t *tres_total(const char *item, bl_sacct_resources *resources, int6
         return &resources->memory;
     if (bl_sacct_starts_with(item, "node="))
         return &resources->nodes;
+    if (bl_sacct_starts_with(item, "billing="))
+        return &resources->billing;
     if (bl_sacct_starts_with(item, "gres/gpu="))
         return &resources->gpus;
     return bl_sacct_starts_with(item, "gres/gpu:") ? typed_gpus : NULL;
@@ -215,6 +218,7 @@ bool bl_sacct_tres(const char *text, bl_sacct_resources *resources, bl_error *er
         if (!total || !end || (*end && *end != ','))
             return bl_fail(error, "'%.60s' is not a list such as cpu=8,mem=16G,node=1", text);
         *total = BL_MIN(*total + count, BL_SIZE_MAX);
+        sum.has_billing |= total == &sum.billing;
     }
     /* gres/gpu and gres/gpu:TYPE count the same devices. */
     if (sum.gpus == 0)

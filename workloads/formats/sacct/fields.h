@@ -15,6 +15,7 @@ typedef enum bl_sacct_field {
     BL_SACCT_USER,
     BL_SACCT_ACCOUNT,
     BL_SACCT_PARTITION,
+    BL_SACCT_QOS,
     BL_SACCT_STATE,
     BL_SACCT_SUBMIT,
     BL_SACCT_ELIGIBLE,
@@ -87,7 +88,8 @@ bool bl_sacct_duration(const char *text, bl_time unit, bl_time *duration, bl_err
 
 /* A job's totals; 0 where unknown. */
 typedef struct bl_sacct_resources {
-    int64_t cores, nodes, gpus, memory;
+    int64_t cores, nodes, gpus, memory, billing;
+    bool has_billing; /* since a job may be free */
 } bl_sacct_resources;
 
 /* cpu=8,mem=16G,node=1,gres/gpu=2 */

@@ -27,6 +27,7 @@ static const key keys[] = {
     {"WorkDir=", BL_SACCT_UNUSED, " ReservationName="},
     {"Tres=", BL_SACCT_REQ_TRES, NULL},
     {"Account=", BL_SACCT_ACCOUNT, NULL},
+    {"QOS=", BL_SACCT_QOS, NULL},
     {"Cluster=", BL_SACCT_CLUSTER, NULL},
     {"SubmitTime=", BL_SACCT_SUBMIT, NULL},
     {"EligibleTime=", BL_SACCT_ELIGIBLE, NULL},

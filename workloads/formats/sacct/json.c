@@ -61,9 +61,10 @@ static bool spell_tres(spelled_row *out, bl_sacct_field field, const cJSON *list
          item = item->next) {
         const char *type = bl_json_text(item, "type"), *name = bl_json_text(item, "name");
         bool is_gpu = strcmp(type, "gres") == 0 && bl_sacct_starts_with(name, "gpu");
-        if (!*name || is_gpu || strpbrk(type, ",=") || strpbrk(name, ",="))
+        if ((!*name && strcmp(type, "billing") != 0) || is_gpu || strpbrk(type, ",=") ||
+            strpbrk(name, ",="))
             continue;
-        char *longer = bl_format(error, "%s,%.20s/%.120s=%.0f", text, type, name,
+        char *longer = bl_format(error, "%s,%.20s%s%.120s=%.0f", text, type, *name ? "/" : "", name,
                                  fmax(number_at(item, "count"), 0));
         free(text);
         text = longer;
@@ -101,6 +102,7 @@ static bool spell_job(spelled_row *out, const cJSON *job, bl_error *error)
         {BL_SACCT_USER, "user", NULL},
         {BL_SACCT_ACCOUNT, "account", NULL},
         {BL_SACCT_PARTITION, "partition", NULL},
+        {BL_SACCT_QOS, "qos", NULL},
         {BL_SACCT_NAME, "name", NULL},
         {BL_SACCT_CONSTRAINTS, "constraints", NULL},
         {BL_SACCT_NODE_LIST, "nodes", NULL},

@@ -46,7 +46,8 @@ bool bl_sacct_ask_for_export(const bl_builder *builder, bl_error *error)
         error,
         ". Export the jobs with this command, using your own dates:\n"
         "  TZ=UTC SLURM_TIME_FORMAT=%%s sacct -a -X -D -P --noconvert -S 2025-01-01 -E 2025-04-01 "
-        "-o JobID,Cluster,User,Account,Partition,Submit,Eligible,Start,End,ElapsedRaw,Suspended,"
+        "-o "
+        "JobID,Cluster,User,Account,Partition,QOS,Submit,Eligible,Start,End,ElapsedRaw,Suspended,"
         "TimelimitRaw,State,NNodes,NCPUS,ReqMem,ReqTRES,AllocTRES,Constraints,Flags,NodeList,"
         "JobName > jobs.txt");
     return bl_sacct_blame(builder, error);
@@ -341,6 +342,8 @@ static bl_record make_record(const bl_sacct_row *row, const job_times *times,
     record.user = row->cells[BL_SACCT_USER];
     record.account = row->cells[BL_SACCT_ACCOUNT];
     record.queue = row->cells[BL_SACCT_PARTITION];
+    record.qos = row->cells[BL_SACCT_QOS];
+    record.used.billing = resources->has_billing ? (float)resources->billing : -1;
     record.app = row->cells[BL_SACCT_NAME];
     record.features = row->cells[BL_SACCT_CONSTRAINTS];
     record.flags = strcasestr(row->cells[BL_SACCT_FLAGS], "backfill") ? BL_JOB_BACKFILLED : 0;

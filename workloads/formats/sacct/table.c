@@ -230,7 +230,8 @@ static bool check_cut(const table *t, const bl_sacct_column *column, bool *cut_n
                       bl_error *error)
 {
     bl_sacct_field field = column->field;
-    *cut_name |= field == BL_SACCT_USER || field == BL_SACCT_ACCOUNT || field == BL_SACCT_PARTITION;
+    *cut_name |= field == BL_SACCT_USER || field == BL_SACCT_ACCOUNT ||
+                 field == BL_SACCT_PARTITION || field == BL_SACCT_QOS;
     bool is_value =
         (field >= BL_SACCT_SUBMIT && field <= BL_SACCT_TOTAL_CPU) || field == BL_SACCT_CONSTRAINTS;
     const bl_sacct_piece *cell = &t->pieces.items[t->pieces.count - 1];
