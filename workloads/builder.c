@@ -6,7 +6,6 @@
 #include "workloads/reader.h"
 
 #define NO_REQUEST_WARNING_FRACTION 0.05
-#define DUPLICATE "duplicate", "repeated by overlapping exports"
 
 static size_t record_line(const bl_builder *builder)
 {
@@ -38,14 +37,15 @@ bool bl_record_cancel(bl_record *record, bl_time when)
     return true;
 }
 
-static bool check_limits(bl_builder *builder, const bl_record *record, bl_error *error)
+bool bl_builder_check_limits(bl_builder *builder, const bl_record *record, size_t held,
+                             bl_error *error)
 {
     if (BL_MAX(record->cores, BL_MAX(record->gpus, record->nodes)) > BL_CORES_MAX)
         return bl_fail(error, "the job is too wide; the limit is %s cores, GPUs or nodes",
                        bl_human_count(BL_CORES_MAX).text);
     if (record->memory > BL_SIZE_MAX)
         return bl_fail(error, "the job's memory is too large; the limit is 64 PiB");
-    if (builder->workload->jobs.count < BL_JOBS_MAX)
+    if (builder->workload->jobs.count + held < BL_JOBS_MAX)
         return true;
     bl_error_set(error, "there are too many jobs; the limit is %s",
                  bl_human_count(BL_JOBS_MAX).text);
@@ -173,13 +173,13 @@ bool bl_builder_add(bl_builder *builder, const bl_record *record, bl_error *erro
         return bl_builder_drop(builder, "no_size", "no processor count", error);
     if (record->submit < 0)
         return bl_builder_drop(builder, "no_submit", "no submit time", error);
-    if (!check_limits(builder, record, error))
+    if (!bl_builder_check_limits(builder, record, 0, error))
         return bl_fail_in(error, "%s:%zu", bl_text_name(builder->text), record_line(builder));
     bool repeated = false;
     bool searches = !record->drop_reason && (builder->removes_overlaps || builder->may_repeat);
     if (searches && !find_repeat(builder, record, &repeated, error))
         return false;
-    return repeated ? bl_builder_drop(builder, DUPLICATE, error) : keep(builder, record, error);
+    return repeated ? bl_builder_drop(builder, BL_DUPLICATE, error) : keep(builder, record, error);
 }
 
 static void delay(bl_jobs *jobs, size_t first, size_t end, int64_t seconds)
@@ -268,7 +268,7 @@ static bool settle_unreplayed(bl_builder *builder, bl_error *error)
             workload->unreplayed.items[kept++] = workload->unreplayed.items[i];
             *longest = BL_NEVER;
         } else {
-            drop = (bl_postponed_drop){DUPLICATE, drop.line};
+            drop = (bl_postponed_drop){BL_DUPLICATE, drop.line};
         }
         ok = bl_tally_add(&workload->dropped, drop.reason, drop.meaning, drop.line, error);
     }

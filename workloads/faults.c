@@ -14,11 +14,13 @@ static const struct {
 } fault_names[BL_ROW_FAULT_COUNT] = {
     [BL_BAD_ROW] = {"bad_row", "it cannot be split into the format's fields"},
     [BL_BAD_VALUE] = {"bad_value", "it has a value that cannot be read"},
+    [BL_DAMAGED_RECORD] = {"damaged", "not a well-formed accounting record"},
 };
 
 static size_t count_bad(const bl_file_faults *faults)
 {
-    return faults->counts[BL_BAD_ROW] + faults->counts[BL_BAD_VALUE];
+    return faults->counts[BL_BAD_ROW] + faults->counts[BL_BAD_VALUE] +
+           faults->counts[BL_DAMAGED_RECORD];
 }
 
 static bool check_mostly_good(const bl_builder *builder, bl_error *error)
@@ -29,8 +31,9 @@ static bool check_mostly_good(const bl_builder *builder, bl_error *error)
                   builder->minor_rows;
     if (2 * bad <= rows)
         return true;
-    bl_row_fault commonest =
-        faults->counts[BL_BAD_ROW] > faults->counts[BL_BAD_VALUE] ? BL_BAD_ROW : BL_BAD_VALUE;
+    size_t commonest = 0;
+    for (size_t fault = 1; fault < BL_ROW_FAULT_COUNT; fault++)
+        commonest = faults->counts[fault] >= faults->counts[commonest] ? fault : commonest;
     bl_error_set(error, "%s", faults->first[commonest].message);
     if (bad > 1)
         bl_error_append(error, "\nMost of the file cannot be read: %s of %s.",

@@ -7,11 +7,19 @@
 
 /* A file goes to the first reader that recognises it. */
 static const bl_component *const readers[] = {
-    &bl_jobs_csv_reader.component,    &bl_sacct_json_reader.component,
-    &bl_batsim_jobs_reader.component, &bl_batsim_reader.component,
-    &bl_nextflow_reader.component,    &bl_pbs_reader.component,
-    &bl_jobcomp_reader.component,     &bl_sacct_reader.component,
-    &bl_swf_reader.component,         NULL,
+    &bl_jobs_csv_reader.component,
+    &bl_sacct_json_reader.component,
+    &bl_batsim_jobs_reader.component,
+    &bl_batsim_reader.component,
+    &bl_nextflow_reader.component,
+    &bl_pbs_reader.component,
+    &bl_qstat_json_reader.component,
+    &bl_lsf_reader.component,
+    &bl_grid_engine_reader.component,
+    &bl_jobcomp_reader.component,
+    &bl_sacct_reader.component,
+    &bl_swf_reader.component,
+    NULL,
 };
 
 const bl_catalog bl_reader_catalog = {"log format", readers};

@@ -10,8 +10,8 @@ typedef struct bl_read_options {
     const char *timezone; /* of local times; NULL for UTC */
     /* NAME,NAME,... for a log with no header, or ours=theirs,... for other names; may be NULL. */
     const char *columns;
-    /* Whether jobs that sacct, PBS and SWF logs show as cancelled while they waited become jobs
-     * with BL_JOB_NEVER_RAN. Otherwise they are dropped. */
+    /* Whether jobs that sacct, PBS, LSF and SWF logs show as cancelled while they waited become
+     * jobs with BL_JOB_NEVER_RAN. Otherwise they are dropped. */
     bool replay_cancelled;
 } bl_read_options;
 

@@ -50,8 +50,9 @@ typedef struct bl_postponed_drop {
 } bl_postponed_drop;
 
 typedef enum bl_row_fault {
-    BL_BAD_ROW,   /* it cannot be split into fields, or lacks some */
-    BL_BAD_VALUE, /* a field cannot be read */
+    BL_BAD_ROW,        /* it cannot be split into fields, or lacks some */
+    BL_BAD_VALUE,      /* a field cannot be read */
+    BL_DAMAGED_RECORD, /* either of those, by the name that results give it for PBS */
     BL_ROW_FAULT_COUNT
 } bl_row_fault;
 
@@ -110,6 +111,13 @@ typedef struct bl_reader {
  * memory runs out or the job is past a limit. */
 bool bl_builder_add(bl_builder *builder, const bl_record *record, bl_error *error);
 
+/* The part of that which fails for a limit, for a reader that holds `held` records back. The caller
+ * adds the line. */
+bool bl_builder_check_limits(bl_builder *builder, const bl_record *record, size_t held,
+                             bl_error *error);
+
+#define BL_DUPLICATE "duplicate", "repeated by overlapping exports"
+
 /* For a format's own rules: the first counts a record that is not added, the second a change to one
  * that is. `reason` and `meaning` are as in bl_tally. */
 bool bl_builder_drop(bl_builder *builder, const char *reason, const char *meaning, bl_error *error);
@@ -146,6 +154,7 @@ void bl_builder_free(bl_builder *builder);
 
 extern const bl_reader bl_swf_reader, bl_jobs_csv_reader;
 extern const bl_reader bl_sacct_reader, bl_sacct_json_reader, bl_jobcomp_reader;
-extern const bl_reader bl_batsim_jobs_reader, bl_batsim_reader, bl_nextflow_reader, bl_pbs_reader;
+extern const bl_reader bl_batsim_jobs_reader, bl_batsim_reader, bl_nextflow_reader;
+extern const bl_reader bl_pbs_reader, bl_qstat_json_reader, bl_lsf_reader, bl_grid_engine_reader;
 
 #endif

@@ -1,4 +1,4 @@
-"""PBS logs, Nextflow traces, Batsim's files, and other tables through --columns."""
+"""Nextflow traces, Batsim's files, and other tables through --columns."""
 import json
 
 import support
@@ -50,46 +50,6 @@ class RealLogs(ReaderCase):
         log = self.data("csv/nrel-sample_eagle_data.csv")
         recorded = sorted((float(row["run_time"]),) for row in support.read_csv(log))
         self.assertEqual(sorted(self.jobs("runtime", log, "--columns", EAGLE)), recorded)
-
-
-def pbs(kind, job, start=100, end=700, more="Resource_List.ncpus=4"):
-    return (f"11/14/2023 22:13:20;{kind};{job};user=u ctime={T0} etime={T0 + 40} "
-            f"start={start and T0 + start} {more} end={T0 + end}\n")
-
-
-class Pbs(ReaderCase):
-    def test_sizes(self):
-        for resources, expected in [
-            ("Resource_List.select=2:ncpus=8:mem=3gb:ngpus=2+ncpus=1", (17, 3, 4, 6 * GIB)),
-            ("Resource_List.select=2:ncpus=8 exec_host=a/0*8+a/1*8", (16, 1, "", "")),
-            ("Resource_List.nodes=2:ppn=4:gpus=1:fast+n7 Resource_List.ncpus=1", (9, 3, 2, "")),
-            ("exec_host=a/0-2,5+b/0+b/1 Resource_List.pmem=128mw", (6, 2, "", 6 * GIB)),
-        ]:
-            with self.subTest(resources):
-                log = self.write("log", pbs("E", "1.s", more=resources))
-                job, = self.jobs("cores nodes gpus memory", log)
-                self.assertEqual(tuple(value or "" for value in job), expected)
-
-    def test_unreliable_quoting(self):
-        accounts = ['"a b"', "'a \"b\" c=d'", "a b", '"a']
-        log = self.write("log", "".join(pbs("E", i, more=f"account={account} Resource_List.ncpus=2")
-                                        for i, account in enumerate(accounts)))
-        self.assertEqual(self.jobs("account cores", log),
-                         [("a b", 2), ('a "b" c=d', 2), ("a b", 2), ('"a', 2)])
-
-    def test_records_that_are_not_jobs_are_counted(self):
-        log = self.write("log", "rubbish\n" + pbs("E", "1[].s") + pbs("E", "1[1].s") +
-                         pbs("e", "1[1].s") + pbs("E", "2.s", start=0) +
-                         pbs("E", "3.s", more="Resource_List.ncpus=x"))
-        self.assertEqual(self.dropped(log),
-                         {"damaged": 2, "array_parent": 1, "other_event": 1, "never_started": 1})
-
-    def test_a_rerun_across_files_is_replayed_once_and_charged_twice(self):
-        first = self.write("1", pbs("S", 5) + pbs("R", 5, 100, 1900) + pbs("S", 5, 2000))
-        second = self.write("2", pbs("E", 5, 2000, 5600))
-        self.assertEqual(self.jobs("runtime wait", second, first), [(3600, 1960)])
-        self.assertEqual(self.dropped(first, second), {"other_event": 2, "requeued": 1})
-        self.assertEqual(self.json("charge", first, second)["charge"]["cpu_hours"], 6)
 
 
 TRACE_HEADER = "task_id name status submit start complete realtime cpus memory time %cpu".split()

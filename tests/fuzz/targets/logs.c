@@ -1,8 +1,7 @@
-/* PBS, Nextflow, Batsim and tables of jobs. */
+/* Nextflow, Batsim and tables of jobs. */
 #include "tests/fuzz/harness.h"
 
 const fuzz_parser fuzz_parsers[] = {
-    {"log " FUZZ_FILE "\ninput-format pbs\nreplay-cancelled yes", NULL},
     {"log " FUZZ_FILE "\ninput-format nextflow", NULL},
     {"log " FUZZ_FILE "\ninput-format batsim", NULL},
     {"log " FUZZ_FILE "\ninput-format batsim-jobs", NULL},

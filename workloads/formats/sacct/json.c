@@ -1,16 +1,12 @@
-/* sacct --json. The jobs are cut out of the stream and parsed one at a time. */
-#include "base/json.h"
-
+/* sacct --json. */
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "base/units.h"
 #include "sim/machine.h"
+#include "workloads/formats/json_jobs.h"
 #include "workloads/formats/sacct/rows.h"
-
-#define JOB_BYTES_MAX ((size_t)256 << 20)
-#define JOBS_KEY "jobs"
 
 /* A row with room for the values that JSON has as numbers. */
 typedef struct spelled_row {
@@ -162,8 +158,10 @@ static bool add_steps(bl_sacct_log *log, const cJSON *job, const char *id, bl_er
     return true;
 }
 
-static bool add_job(bl_sacct_log *log, const cJSON *job, bl_error *error)
+static bool add_job(void *context, const char *name, const cJSON *job, bl_error *error)
 {
+    (void)name;
+    bl_sacct_log *log = context;
     if (!bl_json_at(job, "time.submission")) {
         bl_error_set(error,
                      "the job has no time.submission, so this is not what sacct --json writes");
@@ -178,100 +176,14 @@ static bool add_job(bl_sacct_log *log, const cJSON *job, bl_error *error)
     return ok;
 }
 
-/* Follows just enough of JSON's syntax to see where each job starts and ends. */
-typedef struct scanner {
-    bl_sacct_log log;
-    BL_VEC(char) job;
-    size_t depth, line;
-    char key[sizeof JOBS_KEY]; /* the start of the last string in the outermost object */
-    size_t key_length;
-    bool in_string, escaped, in_jobs, saw_jobs;
-} scanner;
-
-enum {
-    IN_DOCUMENT = 1,
-    IN_LIST,
-    IN_JOB
-};
-
-static bool parse_job(scanner *s, bl_error *error)
-{
-    cJSON *job = bl_json_parse_bytes(s->job.items, s->job.count);
-    s->job.count = 0;
-    if (!job) {
-        bl_error_set(error, "the job that starts here is not valid JSON");
-        return bl_sacct_ask_for_export(s->log.builder, error);
-    }
-    bool ok = add_job(&s->log, job, error);
-    cJSON_Delete(job);
-    return ok;
-}
-
-static void scan_string(scanner *s, char c)
-{
-    s->in_string = s->escaped || c != '"';
-    s->escaped = !s->escaped && c == '\\';
-    if (s->in_string && s->depth == IN_DOCUMENT && s->key_length < sizeof s->key)
-        s->key[s->key_length++] = c;
-}
-
-static void scan_structure(scanner *s, char c)
-{
-    if (c == '"') {
-        s->in_string = true;
-        s->key_length = 0;
-    } else if (c == '{' || c == '[') {
-        if (++s->depth == IN_LIST)
-            s->in_jobs = c == '[' && s->key_length == strlen(JOBS_KEY) &&
-                         memcmp(s->key, JOBS_KEY, s->key_length) == 0;
-        s->saw_jobs |= s->in_jobs;
-        if (s->depth == IN_JOB)
-            s->log.builder->line = s->line;
-    } else if ((c == '}' || c == ']') && s->depth > 0) {
-        s->depth--;
-    }
-}
-
-static bool scan_block(scanner *s, const char *block, size_t length, bl_error *error)
-{
-    if (s->job.count > JOB_BYTES_MAX) {
-        bl_error_set(error, "the job is larger than the limit of %s",
-                     bl_human_size(JOB_BYTES_MAX).text);
-        return bl_sacct_ask_for_export(s->log.builder, error);
-    }
-    if (!bl_vec_reserve(&s->job, s->job.count + length, error))
-        return false;
-    for (size_t i = 0; i < length; i++) {
-        s->line += block[i] == '\n';
-        if (s->in_string)
-            scan_string(s, block[i]);
-        else
-            scan_structure(s, block[i]);
-        if (s->job.count > 0 || (s->in_jobs && s->depth >= IN_JOB))
-            s->job.items[s->job.count++] = block[i];
-        if (s->job.count > 0 && s->depth < IN_JOB && !parse_job(s, error))
-            return false;
-    }
-    return true;
-}
-
 static bool read_json(bl_builder *builder, bl_error *error)
 {
-    scanner s = {.log = {.builder = builder}, .line = 1};
-    const char *block;
-    size_t length = 1;
-    bool ok = true;
-    while (ok && length > 0)
-        ok = bl_text_read_block(builder->text, &block, &length, error) &&
-             scan_block(&s, block, length, error);
-    free(s.job.items);
-    bl_sacct_log_free(&s.log);
-    if (!ok || (s.depth == 0 && s.saw_jobs))
-        return ok;
-    builder->line = s.line;
-    bl_error_set(error, s.depth ? "the JSON ends too early, so the file is cut short"
-                                : "there is no list of jobs");
-    return bl_sacct_ask_for_export(builder, error);
+    bl_sacct_log log = {.builder = builder};
+    bl_json_jobs jobs = {
+        .key = "jobs", .add = add_job, .blame = bl_sacct_ask_for_export, .context = &log};
+    bool ok = bl_json_jobs_read(builder, &jobs, error);
+    bl_sacct_log_free(&log);
+    return ok;
 }
 
 static bool recognise_json(const char *start)

@@ -1,4 +1,4 @@
-#include "workloads/formats/pbs_queue.h"
+#include "workloads/formats/pbs/queue.h"
 
 #include <string.h>
 
