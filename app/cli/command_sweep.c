@@ -12,7 +12,7 @@
 typedef struct sweep_config {
     const char *out, *shard;
     bool dry_run, merge, slurm;
-    int64_t tasks;
+    int64_t tasks, max_array_size;
     const char *sbatch;
 } sweep_config;
 
@@ -156,6 +156,19 @@ static bool mention_other_version(const bl_study *study, const bl_store *ours, b
     return ok;
 }
 
+/* Slurm's highest index is one below MaxArraySize, and ours begin at 1. */
+static size_t count_tasks(const sweep_config *config, const bl_study *study)
+{
+    size_t wanted = BL_MIN((size_t)config->tasks, bl_study_runs(study)),
+           most = (size_t)config->max_array_size - 1;
+    if (wanted > most)
+        fprintf(stderr,
+                "The array has %s, the most that a MaxArraySize of %zu allows, and they share all "
+                "the runs. --max-array-size gives your site's value.\n",
+                bl_human_tally((double)most, "task").text, most + 1);
+    return BL_MIN(wanted, most);
+}
+
 static bool carry_out(cli_call *call, const bl_study *study, bl_store *store, bl_shard shard,
                       bl_error *error)
 {
@@ -166,9 +179,8 @@ static bool carry_out(cli_call *call, const bl_study *study, bl_store *store, bl
     bool ok = runs_folder && bl_make_folders(runs_folder, error) && cli_check_outputs(call, error);
     free(runs_folder);
     if (ok && config->slurm) {
-        cli_job_array array = {call->operands.items[0], config->out,
-                               BL_MIN((size_t)config->tasks, bl_study_runs(study)), config->sbatch,
-                               .submits = !config->dry_run};
+        cli_job_array array = {call->operands.items[0], config->out, count_tasks(config, study),
+                               config->sbatch, .submits = !config->dry_run};
         return cli_submit_job_array(&array, error);
     }
     if (config->merge)
@@ -245,6 +257,10 @@ static const cli_option options[] = {
      .placeholder = NULL},
     {{BL_PARAM(sweep_config, tasks, "tasks", INTEGER, "20", "the size of that array"), .min = 1,
       .max = BL_RUNS_MAX},
+     .placeholder = "N"},
+    {{BL_PARAM(sweep_config, max_array_size, "max-array-size", INTEGER, "1001",
+               "the site's MaxArraySize, which the array stays within"),
+      .min = 2, .max = 4000001},
      .placeholder = "N"},
     {{BL_PARAM(sweep_config, sbatch, "sbatch", TEXT, NULL,
                "more options for sbatch, as in --sbatch='-p short -t 60'")},

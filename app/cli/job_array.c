@@ -63,7 +63,7 @@ static bool spawn_sbatch(char **arguments, const char *folder, bl_label *id, bl_
     *id = bl_labelf("%.*s", (int)strspn(answer, "0123456789"), answer);
     return (waitpid(child, &status, 0) == child && status == 0 && *id->text) ||
            bl_fail(error, "sbatch refused the job; --sbatch='...' passes it a partition, an "
-                          "account or a time");
+                          "account or a time, and --max-array-size makes the array smaller");
 }
 
 static bool submit(const cli_job_array *array, const places *at, const char *when,

@@ -155,3 +155,12 @@ class Sweep(TestCase):
         self.assertEqual(self.files(out), self.files("out"))
         self.assertIn("--dependency=afterany:41 -p short merge.sh",
                       (self.folder / out / "slurm/calls").read_text())
+
+    def test_a_job_array_stays_within_max_array_size(self):
+        study = {"scenario": {"generator": "poisson:jobs=5"}, "replications": 1200}
+        for options, tasks in ((), 1000), (("--max-array-size=101",), 100), \
+                (("--max-array-size=5000",), 1200):
+            done = self.sweep(study, "--slurm", "--dry-run", "--tasks=2000", *options)
+            self.assertIn(f"--array=1-{tasks},", done.stderr)
+            self.assertEqual("MaxArraySize" in done.stderr, tasks < 1200)
+            self.assertIn(f'_ID/{tasks}"', (self.folder / "out/slurm/shard.sh").read_text())
