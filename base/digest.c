@@ -21,11 +21,18 @@ bl_digest bl_digest_text(const char *text)
     return finish(hash);
 }
 
-bool bl_digest_file(const char *path, bl_digest *digest, bl_error *error)
+bool bl_require_rereadable(const char *path, bl_error *error)
 {
     struct stat status;
     if (strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode)))
         return bl_fail(error, "%s is not a file that can be read twice; save it first", path);
+    return true;
+}
+
+bool bl_digest_file(const char *path, bl_digest *digest, bl_error *error)
+{
+    if (!bl_require_rereadable(path, error))
+        return false;
     FILE *file = fopen(path, "rbe");
     if (!file)
         return bl_fail_errno(error, "%s: cannot be read", path);

@@ -11,7 +11,8 @@ typedef struct bl_digest {
 
 bl_digest bl_digest_text(const char *text);
 
-/* Fails for anything but a regular file, since reading would use up a pipe. */
+/* Both fail for anything but a regular file, since reading would use up a pipe. */
+bool bl_require_rereadable(const char *path, bl_error *error);
 bool bl_digest_file(const char *path, bl_digest *digest, bl_error *error);
 
 #endif

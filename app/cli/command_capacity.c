@@ -28,6 +28,14 @@ static const cli_option options[] = {
      .placeholder = "X"},
     {{PARAM(question.exhaustive, "exhaustive", FLAG, NULL, "try every value in the range")},
      .placeholder = NULL},
+    {{PARAM(question.replications, "replications", INTEGER, "1",
+            "try each value on N resampled logs, for an answer with a stated confidence"),
+      .min = 1, .max = BL_SAMPLES_MAX},
+     .placeholder = "N"},
+    {{PARAM(question.confidence, "confidence", REAL, "0.95",
+            "with --replications, the chance that another such log should meet the targets"),
+      .min = 0.5, .max = 0.999},
+     .placeholder = "FRACTION"},
     CLI_END_OF_OPTIONS,
 };
 
@@ -42,6 +50,9 @@ static bool read_question(const cli_call *call, bl_capacity_question *question, 
     }
     if (question->target_count == 0)
         return bl_fail(error, "say what must hold, such as --target 'wait.p95<=4h'");
+    if (question->replications == 1 && cli_repeated(call, "confidence", 0))
+        return bl_fail(error, "--confidence needs --replications, at least %zu of them",
+                       BL_MAX(bl_samples_for(question->confidence), 2));
     if (bl_scenario_count(&call->scenario, "policy") > 1)
         return bl_fail(error, "the answer depends on the policy; give one --policy at a time");
     return bl_capacity_axis_parse(&question->axis, &call->scenario, error);
@@ -71,11 +82,13 @@ const cli_command cli_capacity = {
     .name = "capacity",
     .operands = "[LOG...]",
     .summary = "Find the least hardware, or the most load, that meets targets",
-    .description = "A target bounds any metric of a run, for all jobs or for one queue. No size "
+    .description = "A target bounds any metric of a run, for all jobs, one queue, cpu-jobs or "
+                   "gpu-jobs. No size "
                    "passes by rejecting more jobs than the largest does. With no log it uses the "
                    "built-in workload.",
     .examples = BL_CHOICES(
         "capacity log.swf.gz --target 'wait.p95<=4h' --vary procs --step 8",
+        "capacity log.swf.gz --target 'wait.p95<=4h' --replications 19",
         "capacity jobs.csv --machine ours.json --target 'gpu:wait.p95<=4h' --vary nodes.gpu",
         "capacity log.swf.gz --target 'wait.mean<1h' --target 'utility.share>=80%' --vary load"),
     .groups = (CLI_SIMULATION_OPTIONS & ~BL_OPTIONS_BY) | BL_OPTIONS_REPORT,

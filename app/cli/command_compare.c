@@ -1,10 +1,9 @@
 /* `run` and `compare`, which differ only in their default policies. */
-#include <string.h>
-
 #include "app/cli/report.h"
 #include "app/prepare/input.h"
 #include "app/prepare/site_files.h"
 #include "app/questions/compare.h"
+#include "app/questions/fidelity.h"
 #include "app/questions/sweep/runner.h"
 #include "app/report/jobs_out.h"
 #include "app/report/study.h"
@@ -18,11 +17,6 @@ typedef struct run_files {
     bl_output jobs, curves;
 } run_files;
 
-static bool is_stdout(const char *path)
-{
-    return path && strcmp(path, "-") == 0;
-}
-
 static bool compare_and_write(const cli_call *call, const bl_workload *log, run_files *files,
                               bl_error *error)
 {
@@ -30,6 +24,7 @@ static bool compare_and_write(const cli_call *call, const bl_workload *log, run_
     bl_comparison comparison;
     bool ok = bl_compare(&comparison, &call->scenario, log, cli_progress_begin(&bar), error);
     cli_progress_end(&bar);
+    ok = ok && bl_comparison_add_fidelity(&comparison, error);
     bl_subject subject = ok ? bl_subject_of(&comparison.experiment) : (bl_subject){0};
     if (ok && files->jobs.file)
         ok = bl_write_jobs(files->jobs.file, &subject, comparison.runs, comparison.run_count,
@@ -39,12 +34,9 @@ static bool compare_and_write(const cli_call *call, const bl_workload *log, run_
         ok = bl_write_curves(files->curves.file, &subject, error) &&
              bl_output_commit(&files->curves, error);
     ok = ok && cli_report_comparison(call, bl_comparison_page, &comparison, error);
-    bl_options options = bl_scenario_options(&call->scenario);
-    if (ok && options.check)
+    if (ok && bl_scenario_options(&call->scenario).check)
         cli_print_note("Every schedule passed the independent check.");
-    bool file_took_stdout = is_stdout(options.jobs_out) || is_stdout(options.utility_out);
-    ok = ok &&
-         (file_took_stdout || cli_show(call, &bl_comparison_renderer, comparison.result, error));
+    ok = ok && cli_show(call, &bl_comparison_renderer, comparison.result, error);
     bl_comparison_free(&comparison);
     return ok;
 }

@@ -5,6 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "app/report/heading.h"
+
 void cli_print_note(const char *note)
 {
     static const char label[] = "note: ";
@@ -18,6 +20,11 @@ void cli_print_notes(const bl_notes *notes)
         cli_print_note(notes->items[i]);
 }
 
+static bool is_stdout(const char *path)
+{
+    return path && strcmp(path, "-") == 0;
+}
+
 bool cli_show(const cli_call *call, const bl_renderer *renderer, const cJSON *result,
               bl_error *error)
 {
@@ -26,11 +33,16 @@ bool cli_show(const cli_call *call, const bl_renderer *renderer, const cJSON *re
         cli_print_note(note->valuestring);
     }
     bl_options options = bl_scenario_options(&call->scenario);
-    bool report_took_stdout = options.report && strcmp(options.report, "-") == 0;
-    bool ok = report_took_stdout ||
+    bool file_took_stdout =
+        is_stdout(options.report) || is_stdout(options.jobs_out) || is_stdout(options.utility_out);
+    /* A table says this itself, and JSON has the counts. */
+    bl_title cleaning = bl_cleaning_remark(result);
+    if (*cleaning.text && (file_took_stdout || options.format == BL_FORMAT_CSV))
+        cli_print_note(cleaning.text);
+    bool ok = file_took_stdout ||
               bl_render(stdout, renderer, (bl_result_format)options.format, result, error);
     ok = ok && cli_flush_stdout(error); /* so that later messages follow it in a shared pipe */
-    if (ok && options.report && !report_took_stdout)
+    if (ok && options.report && !is_stdout(options.report))
         fprintf(stderr, "The report is in %s.\n", options.report);
     return ok;
 }

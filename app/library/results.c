@@ -7,6 +7,7 @@
 #include "app/measure/score.h"
 #include "app/prepare/site_files.h"
 #include "app/questions/compare.h"
+#include "app/questions/fidelity.h"
 
 batchlab_result *bl_result_begin(const batchlab_scenario *scenario, bl_error *error)
 {
@@ -24,6 +25,7 @@ batchlab_result *batchlab_run(const batchlab_scenario *scenario, const batchlab_
     batchlab_result *result = bl_result_begin(scenario, error);
     bool ok = result && bl_default_to_site_policy(&result->scenario, error) &&
               bl_compare(&result->comparison, &result->scenario, &workload->log, NULL, error) &&
+              bl_comparison_add_fidelity(&result->comparison, error) &&
               (result->json = bl_json_print(result->comparison.result, error));
     bl_plain_locale_leave(hosts);
     if (ok)

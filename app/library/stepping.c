@@ -1,6 +1,7 @@
 /* The library's step interface: a policy that only takes notes for the caller. */
 #include "app/library/objects.h"
 #include "app/library/plain_locale.h"
+#include "app/questions/fidelity.h"
 #include "sim/check.h"
 #include "sim/engine.h"
 
@@ -140,6 +141,7 @@ batchlab_result *batchlab_simulation_result(batchlab_simulation *simulation, bl_
     bool ok = (!simulation->setup.checked || bl_check(&simulation->setup, &run->schedule, error)) &&
               bl_run_measure(run, &comparison->experiment, error) &&
               bl_comparison_finish(comparison, error) &&
+              bl_comparison_add_fidelity(comparison, error) &&
               (result->json = bl_json_print(comparison->result, error));
     bl_plain_locale_leave(hosts);
     if (ok)

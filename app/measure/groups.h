@@ -5,10 +5,13 @@
 #include "app/scenario/window.h"
 #include "base/units.h"
 
+/* Of the jobs that ask for no GPU, and of those that do. It ends with NULL. */
+extern const char *const bl_class_names[];
+
 /* Group g is members[starts[g]] up to members[starts[g + 1]], in arrival order; it may be empty. */
 typedef struct bl_groups {
     bl_grouping by;
-    const bl_names *names; /* NULL for sizes */
+    const bl_names *names; /* NULL for sizes and classes */
     size_t count;
     size_t *starts;
     uint32_t *members;

@@ -135,19 +135,16 @@ static void add_group(tally *self, const bl_groups *groups, size_t group, cJSON 
     record_sums(self, &of_group);
 }
 
-bool bl_measure_groups(const bl_meter *meter, bl_error *error)
+static bool add_groups(const bl_meter *meter, bl_grouping by, const char *key, bl_error *error)
 {
     const bl_subject *subject = meter->subject;
-    if (subject->by == BL_BY_NOTHING ||
-        !(wants_sums(meter) || bl_wants_part(meter, BL_PART_FAIR_SHARE)))
-        return true;
     tally self = {0};
     bl_groups groups;
-    bool ok = bl_groups_init(&groups, subject->by, subject->setup.jobs, subject->measured,
+    bool ok = bl_groups_init(&groups, by, subject->setup.jobs, subject->measured,
                              subject->setup.names, error) &&
               tally_init(&self, meter, error);
     bl_meter of_list = *meter;
-    of_list.object = bl_json_add_array(meter->object, "groups");
+    of_list.object = bl_json_add_array(meter->object, key);
     for (size_t g = 0; ok && g < groups.count; g++)
         if (groups.starts[g] < groups.starts[g + 1])
             add_group(&self, &groups, g, of_list.object);
@@ -155,4 +152,14 @@ bool bl_measure_groups(const bl_meter *meter, bl_error *error)
     free(self.waits);
     bl_groups_free(&groups);
     return ok;
+}
+
+bool bl_measure_groups(const bl_meter *meter, bl_error *error)
+{
+    if (!wants_sums(meter) && !bl_wants_part(meter, BL_PART_FAIR_SHARE))
+        return true;
+    bl_grouping by = meter->subject->by;
+    return (by == BL_BY_NOTHING || add_groups(meter, by, "groups", error)) &&
+           (!meter->wanted->classes || by == BL_BY_CLASS ||
+            add_groups(meter, BL_BY_CLASS, BL_CLASSES, error));
 }

@@ -23,6 +23,10 @@ bool bl_wanted_init(bl_wanted *wanted, const char *const *paths, bl_error *error
     for (bl_metric_id id = BL_NO_METRIC + 1; !paths && id < BL_METRIC_END; id++)
         want(wanted, &bl_metrics[id]);
     for (; paths && *paths; paths++) {
+        if (strcmp(*paths, BL_CLASSES) == 0) {
+            wanted->classes = true;
+            continue;
+        }
         const bl_metric *metric = bl_metric_find(*paths, error);
         if (!metric)
             return false;

@@ -11,6 +11,7 @@
 typedef struct bl_wanted {
     bool metrics[BL_METRIC_END];
     bool parts[BL_PART_COUNT]; /* whether any of the part's metrics is wanted */
+    bool classes;              /* see BL_CLASSES */
 } bl_wanted;
 
 /* `paths` ends with NULL, or is NULL for all metrics. Fails on a path that is no metric's. */

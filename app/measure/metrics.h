@@ -56,6 +56,10 @@ typedef struct bl_part {
     const char *when;  /* completes "They appear"; NULL if they always do */
 } bl_part;
 
+/* As a wanted path, this asks for a list of that name, which is what "groups" would be under --by
+ * class. Targets can so name both queues and classes. */
+#define BL_CLASSES "classes"
+
 /* Stands, at the end of a path, for the name of any resource beyond cores, memory and GPUs. */
 #define BL_ANY_EXTRA "RESOURCE"
 

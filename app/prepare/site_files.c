@@ -45,12 +45,17 @@ static bool find_scheduler(const bl_scenario *scenario, const bl_site_scheduler 
     return ok;
 }
 
+const char *bl_usual_policy(const bl_site_scheduler *scheduler)
+{
+    return scheduler ? scheduler->policy : "easy";
+}
+
 bool bl_default_to_site_policy(bl_scenario *scenario, bl_error *error)
 {
     const bl_site_scheduler *scheduler;
     return bl_scenario_count(scenario, "policy") > 0 ||
            (find_scheduler(scenario, &scheduler, error) &&
-            bl_scenario_set(scenario, "policy", scheduler ? scheduler->policy : "easy", error));
+            bl_scenario_set(scenario, "policy", bl_usual_policy(scheduler), error));
 }
 
 static bool add_policies(bl_scenario *scenario, const char *const *policies, bl_error *error)

@@ -23,4 +23,7 @@ void bl_site_files_free(bl_site_files *files);
 bool bl_default_to_site_policy(bl_scenario *scenario, bl_error *error);
 bool bl_default_to_usual_policies(bl_scenario *scenario, bl_error *error);
 
+/* The name of the policy that stands for a site's scheduler, which may be NULL. */
+const char *bl_usual_policy(const bl_site_scheduler *scheduler);
+
 #endif

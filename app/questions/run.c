@@ -66,3 +66,16 @@ void bl_run_free(bl_run *run)
     cJSON_Delete(run->metrics);
     *run = (bl_run){0};
 }
+
+bool bl_run_is_recorded(const bl_run *run)
+{
+    return bl_is_recorded(run->policy.component->name);
+}
+
+const bl_run *bl_first_simulated(const bl_run *runs, size_t count)
+{
+    for (size_t i = 0; i < count; i++)
+        if (!bl_run_is_recorded(&runs[i]))
+            return &runs[i];
+    return NULL;
+}

@@ -26,4 +26,9 @@ void bl_run_free(bl_run *run);
 /* Makes all the metrics of a run that has its policy and schedule. */
 bool bl_run_measure(bl_run *run, const bl_experiment *experiment, bl_error *error);
 
+bool bl_run_is_recorded(const bl_run *run);
+
+/* The first of some runs that is not `recorded`, or NULL. */
+const bl_run *bl_first_simulated(const bl_run *runs, size_t count);
+
 #endif

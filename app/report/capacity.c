@@ -11,6 +11,11 @@ static bool varies_load(const cJSON *capacity)
     return strcmp(bl_json_text(capacity, "vary"), "load") == 0;
 }
 
+static bool is_replicated(const cJSON *capacity)
+{
+    return bl_json_number(capacity, "replications") > 1;
+}
+
 static bl_label show_load(double load)
 {
     bool is_round = fabs(100 * load - round(100 * load)) < 1e-9;
@@ -51,6 +56,8 @@ cJSON *bl_capacity_rows(const cJSON *capacity, bool for_people)
             bl_json_add_text(row, "met", met ? "yes" : rejects_more ? "no: rejects jobs" : "no");
         else
             bl_json_add_flag(row, "met", met);
+        if (is_replicated(capacity))
+            bl_json_add_number(row, "passes", bl_json_number(point, "passes"));
     }
     return rows;
 }
@@ -65,7 +72,7 @@ bl_unit bl_capacity_unit(const cJSON *target)
 
 bl_columns bl_capacity_columns(const cJSON *capacity)
 {
-    _Static_assert(BL_TARGETS_MAX + 3 <= BL_COLUMNS_MAX, "each target has a column");
+    _Static_assert(BL_TARGETS_MAX + 4 <= BL_COLUMNS_MAX, "each target has a column");
     const char *vary = bl_json_text(capacity, "vary");
     bl_columns columns = {
         .items = {{vary, vary, varies_load(capacity) ? show_load : bl_human_count, false}},
@@ -78,6 +85,7 @@ bl_columns bl_capacity_columns(const cJSON *capacity)
             text, text, unit == BL_UNIT_AMOUNT ? show_number : bl_unit_formatter(unit), false};
     }
     columns.items[columns.count++] = (bl_column){"rejected", "rejected", bl_human_count, true};
+    columns.items[columns.count++] = (bl_column){"passes", "passes", bl_human_count, true};
     columns.items[columns.count++] = (bl_column){"met", "met", NULL, false};
     return columns;
 }
@@ -89,20 +97,35 @@ static void print_points(FILE *out, const cJSON *capacity)
     cJSON_Delete(rows);
 }
 
-void bl_print_capacity_answer(FILE *out, const cJSON *capacity, double answer)
+/* Rounded down, so as to claim no more than there is. */
+static bl_label show_confidence(const cJSON *capacity)
 {
+    double percent = 100 * bl_json_number(capacity, "confidence") + 1e-9;
+    return bl_labelf("%g%%", percent < 99 ? floor(percent) : floor(10 * percent) / 10);
+}
+
+void bl_print_capacity_answer(FILE *out, const cJSON *result)
+{
+    const cJSON *capacity = bl_json_at(result, "capacity");
+    double answer = bl_json_number(result, "answer");
     bool is_load = varies_load(capacity);
     double min = bl_json_number(capacity, "min"), max = bl_json_number(capacity, "max");
     if (isnan(answer)) {
         bl_print_paragraph(out, "Nothing tried from %s to %s meets every target; %s the range.",
                            describe(capacity, min).text, describe(capacity, max).text,
                            is_load ? "a lower --min widens" : "a higher --max widens");
+        bl_print_fidelity(out, result);
         return;
     }
     double present = bl_json_number(capacity, "present"), safe = bl_json_number(capacity, "safe");
-    bl_print_paragraph(out, "The %s that meets every target is %s, against %s now.",
-                       is_load ? "most" : "least", describe(capacity, answer).text,
+    bl_print_paragraph(out, "The %s that meets every target%s is %s, against %s now.",
+                       is_load ? "most" : "least",
+                       is_replicated(capacity)
+                           ? bl_labelf(" with %s confidence", show_confidence(capacity).text).text
+                           : "",
+                       describe(capacity, answer).text,
                        is_load ? bl_labelf("%.2f", present).text : bl_human_count(present).text);
+    bl_print_fidelity(out, result);
     const char *easier = is_load ? "lower load" : "larger size";
     if (isnan(safe))
         bl_print_paragraph(out, "Yet some %ss fail, even the last in the range.", easier);
@@ -113,8 +136,28 @@ void bl_print_capacity_answer(FILE *out, const cJSON *capacity, double answer)
         bl_print_paragraph(out, "That is the end of the range; a higher --max may find more.");
 }
 
+static void print_basis(FILE *out, const cJSON *capacity)
+{
+    const char *method = bl_json_text(capacity, "resample");
+    if (!is_replicated(capacity)) {
+        bl_print_paragraph(out, BL_ONE_REPLAY " See --replications.");
+        return;
+    }
+    bl_print_paragraph(out,
+                       "A value must pass in %.0f of %.0f replications (%s%.*s), and the figures "
+                       "shown are the worst "
+                       "of so many. One more replication then passes with a chance of %s. That "
+                       "allows for the luck of the draw, "
+                       "and not for errors of the model.",
+                       bl_json_number(capacity, "needed"), bl_json_number(capacity, "replications"),
+                       strcmp(method, "none") == 0 ? "other seeds" : "resampled by ",
+                       strcmp(method, "none") == 0 ? 0 : (int)strcspn(method, ":"), method,
+                       show_confidence(capacity).text);
+}
+
 void bl_print_capacity_caveats(FILE *out, const cJSON *capacity)
 {
+    print_basis(out, capacity);
     double rejected = bl_json_number(capacity, "always_rejected");
     if (rejected > 0)
         bl_print_paragraph(out, "Even the %s rejects %s, whose waits are not counted.",
@@ -137,12 +180,14 @@ static void print_table(FILE *out, const cJSON *result)
     fputc('\n', out);
     if (runs->child) {
         bl_print_paragraph(out,
-                           "With %s:", describe(capacity, bl_json_number(result, "answer")).text);
+                           "With %s%s:", describe(capacity, bl_json_number(result, "answer")).text,
+                           is_replicated(capacity) ? ", on the workload as it was given" : "");
         bl_print_table(out, bl_run_columns().items, runs);
         fputc('\n', out);
     }
-    bl_print_capacity_answer(out, capacity, bl_json_number(result, "answer"));
+    bl_print_capacity_answer(out, result);
     bl_print_capacity_caveats(out, capacity);
+    bl_print_cleaning(out, result);
 }
 
 static bool print_csv(FILE *out, const cJSON *result, bl_error *error)

@@ -7,7 +7,10 @@
 
 extern const bl_renderer bl_capacity_renderer;
 
-/* The rest is shared with the page, and takes the result's member "capacity". */
+/* The answer, and under it how far it can be trusted. */
+void bl_print_capacity_answer(FILE *out, const cJSON *result);
+
+/* The rest is also shared with the page, and takes the result's member "capacity". */
 
 /* The columns for bl_capacity_rows. They borrow from the result. */
 bl_columns bl_capacity_columns(const cJSON *capacity);
@@ -18,7 +21,6 @@ bl_unit bl_capacity_unit(const cJSON *target);
 /* A row for each point, with each target's value under the target's text. The caller frees it. */
 cJSON *bl_capacity_rows(const cJSON *capacity, bool for_people);
 
-void bl_print_capacity_answer(FILE *out, const cJSON *capacity, double answer);
 void bl_print_capacity_caveats(FILE *out, const cJSON *capacity);
 
 #endif

@@ -31,13 +31,9 @@ bl_columns bl_run_columns(void)
 
 static void print_accounting(FILE *out, const cJSON *result)
 {
-    double records = bl_json_number(result, "input.records"),
-           dropped = records - bl_json_number(result, "input.jobs");
     double measured = bl_json_number(result, "experiment.measured_jobs");
     double rejected = bl_metric_value(bl_json_at(result, "runs")->child, BL_METRIC_REJECTED);
-    if (dropped > 0)
-        bl_print_paragraph(out, "Cleaning dropped %s of %s; `batchlab inspect` says why.",
-                           bl_human_count(dropped).text, bl_human_tally(records, "record").text);
+    bl_print_cleaning(out, result);
     if (measured != bl_json_number(result, "experiment.jobs"))
         bl_print_paragraph(out, "The figures cover %s, without %s.",
                            bl_human_tally(measured, "job").text,
@@ -116,7 +112,9 @@ static void print_table(FILE *out, const cJSON *result)
                        "users: 1 if all fare alike.",
                        bl_json_text(runs->child, "charge.unit"));
     double recorded = bl_json_number(result, "recorded.wait.mean");
-    if (recorded > 0 && !cJSON_IsTrue(bl_json_at(result, "input.synthetic")))
+    if (bl_json_at(result, "fidelity"))
+        bl_print_fidelity(out, result);
+    else if (recorded > 0 && !cJSON_IsTrue(bl_json_at(result, "input.synthetic")))
         bl_print_paragraph(out, "The log itself recorded a mean wait of %s.",
                            bl_human_duration(recorded).text);
     print_accounting(out, result);

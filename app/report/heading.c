@@ -84,3 +84,28 @@ void bl_print_heading(FILE *out, const cJSON *result)
     print_settings(out, bl_json_at(result, "scenario"));
     fputc('\n', out);
 }
+
+bl_title bl_cleaning_remark(const cJSON *result)
+{
+    bl_title remark = {""};
+    double records = bl_json_number(result, "input.records"),
+           dropped = records - bl_json_number(result, "input.jobs");
+    if (dropped > 0)
+        snprintf(remark.text, sizeof remark.text,
+                 "Cleaning dropped %s of %s; `batchlab inspect` says why.",
+                 bl_human_count(dropped).text, bl_human_tally(records, "record").text);
+    return remark;
+}
+
+void bl_print_cleaning(FILE *out, const cJSON *result)
+{
+    bl_title remark = bl_cleaning_remark(result);
+    if (*remark.text)
+        bl_print_paragraph(out, "%s", remark.text);
+}
+
+void bl_print_fidelity(FILE *out, const cJSON *result)
+{
+    if (bl_json_at(result, "fidelity"))
+        bl_print_paragraph(out, "%s", bl_json_text(result, "fidelity.verdict"));
+}

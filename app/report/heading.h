@@ -18,6 +18,13 @@ bl_title bl_input_title(const cJSON *result);
 /* For a result that has an "experiment". */
 void bl_print_heading(FILE *out, const cJSON *result);
 
+/* A sentence on the records that did not become jobs; empty if all did. */
+bl_title bl_cleaning_remark(const cJSON *result);
+
+/* These print that sentence, and the verdict of the result's "fidelity", if there is one. */
+void bl_print_cleaning(FILE *out, const cJSON *result);
+void bl_print_fidelity(FILE *out, const cJSON *result);
+
 /* A setting is a member of a result's "scenario". It is a list if its option may be repeated. */
 bool bl_setting_is_default(const bl_option *option, const cJSON *setting);
 

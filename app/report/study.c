@@ -279,6 +279,8 @@ static void print_table(FILE *out, const cJSON *result)
     print_metrics(out, scenarios, cells, true);
     print_winners_and_losers(out, scenarios, cells);
     fputc('\n', out);
+    bl_print_fidelity(out, result);
+    bl_print_cleaning(out, result);
     if (bl_cells_differ(cells, BL_METRIC_REJECTED))
         bl_print_paragraph(out,
                            "Rejected jobs neither wait nor use the machine, so a scenario that "

@@ -293,7 +293,7 @@ const bl_option bl_option_table[] = {
      "N",
      .group = BL_OPTIONS_SEED},
     {{PARAM(by, "by", CHOICE, NULL, "break the results down"),
-      .choices = BL_CHOICES("none", "user", "account", "queue", "size")},
+      .choices = BL_CHOICES("none", "user", "account", "queue", "size", "qos", "app", "class")},
      "WHAT",
      .group = BL_OPTIONS_BY},
     {{PARAM(check, "check", FLAG, NULL, "verify each schedule with the independent checker")},

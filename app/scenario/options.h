@@ -35,7 +35,10 @@ typedef enum bl_grouping {
     BL_BY_USER,
     BL_BY_ACCOUNT,
     BL_BY_QUEUE,
-    BL_BY_SIZE
+    BL_BY_SIZE,
+    BL_BY_QOS,
+    BL_BY_APP,
+    BL_BY_CLASS
 } bl_grouping;
 
 typedef enum bl_slowed_charging {

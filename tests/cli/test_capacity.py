@@ -100,3 +100,76 @@ class Capacity(support.TestCase):
         self.fails("capacity", log, *target, "--max", 10**8, "--exhaustive", saying="limit")
         self.fails("capacity", *MIXED, *target, saying="nodes.GROUP", status=2)
         self.fails("capacity", *MIXED, *target, "--vary", "nodes.gpus", saying="'gpu'")
+
+    def test_targets_for_a_class_and_a_queue_at_once(self):
+        self.write("jobs.csv", "job_id,submit,runtime,cores,gpus,queue\n"
+                   "1,0,100,2,0,a\n2,0,100,2,1,a\n3,0,100,2,0,b\n")
+        question = ("capacity", "jobs.csv", "--procs=2", "--target=gpu-jobs:wait.max<=0")
+        self.assertEqual(self.json(*question)["answer"], 4)
+        both = self.json(*question, "--target=b:wait.max<=0")
+        self.assertEqual(both["answer"], 6)
+        self.assertEqual([(t["class"], t["queue"]) for t in both["capacity"]["targets"]],
+                         [("gpu-jobs", None), (None, "b")])
+        self.assertEqual(both["capacity"]["points"][0]["values"], [100, 200])
+        self.fails("capacity", self.random_log(1), "--target=gpu-jobs:wait.max<1h",
+                   saying="no measured job is of the class gpu-jobs")
+
+    def test_a_queue_comes_before_a_class_of_its_name(self):
+        self.write("jobs.csv", "job_id,submit,runtime,cores,gpus,queue\n"
+                   "1,0,100,2,0,gpu-jobs\n2,0,100,2,1,a\n")
+        result = self.json("capacity", "jobs.csv", "--procs=2", "--target=gpu-jobs:wait.max<=0")
+        self.assertEqual(result["answer"], 2)
+
+
+class Replications(support.TestCase):
+    def log_of_users(self):
+        draw = random.Random(1)
+        return self.swf([(at, draw.randint(1, 40) * 3600, draw.randint(1, 4), None,
+                          draw.randint(1, 9))
+                         for at in sorted(draw.randrange(6 * 604800) for _ in range(120))])
+
+    def test_the_answer_is_the_least_at_which_enough_resamples_pass(self):
+        log = self.log_of_users()
+        self.write("study.json", {"scenario": {"log": str(log), "resample": "users"},
+                                  "vary": {"procs": list(range(4, 25))}, "replications": 9})
+        self.batchlab("sweep", "study.json", "--out", "out")
+        waits = {}
+        for row in self.rows("out/runs.csv"):
+            waits.setdefault(int(row["procs"]), []).append(float(row["wait.mean"]))
+        answers = []
+        for confidence, needed in (0.5, 5), (0.8, 8), (0.95, 9):
+            result = self.json("capacity", log, "--target=wait.mean<=2h", "--max=24",
+                               "--replications=9", "--confidence", confidence)
+            self.assertEqual(result["capacity"]["confidence"], needed / 10)
+            for point in result["capacity"]["points"]:
+                sample = sorted(waits[point["value"]])
+                self.assertEqual(point["passes"], sum(wait <= 7200 for wait in sample))
+                self.assertAlmostEqual(point["values"][0], sample[needed - 1], places=3)
+            self.assertEqual(result["answer"],
+                             min(p for p in waits if sorted(waits[p])[needed - 1] <= 7200))
+            answers.append(result["answer"])
+        self.assertLess(answers[0], answers[2])
+        self.assertIn("9 replications give a confidence of 90% at most; 95% takes 19.",
+                      result["notes"])
+
+    def test_the_basis_is_stated(self):
+        question = ("capacity", self.log_of_users(), "--target=wait.mean<=2h", "--step=4")
+        self.assertIn("rests on one replay", self.batchlab(*question).stdout)
+        plain = self.json(*question)
+        self.assertIsNone(plain["capacity"]["confidence"])
+        self.assertIn("rests on one replay", " ".join(plain["notes"]))
+        done = self.batchlab(*question, "--replications=19")
+        self.assertIn("with 95% confidence", done.stdout)
+        self.assertNotIn("one replay", done.stdout + done.stderr)
+
+    def test_a_generator_is_drawn_again_and_windows_are_taken_in_turn(self):
+        drawn = ("--generator=poisson:jobs=60",)
+        for workload in drawn, (self.log_of_users(), "--resample=windows"):
+            points = self.json("capacity", *workload, "--target=wait.mean<=1m", "--vary=load",
+                               "--step=0.05", "--replications=4")["capacity"]["points"]
+            self.assertTrue(any(0 < point["passes"] < 4 for point in points), workload)
+
+    def test_mistakes(self):
+        question = ("capacity", self.swf([(0, 10, 1), (5, 10, 1)]), "--target=wait.max<1h")
+        self.fails(*question, "--replications=5", saying="use --resample windows")
+        self.fails(*question, "--confidence=0.9", saying="at least 9", status=2)

@@ -1,11 +1,12 @@
 /* The search goes in rounds. Each is chosen from the outcomes of those before it, and then handed
- * to the evaluator, so the number of threads changes nothing but the time. */
+ * to the examiner, so the number of threads changes nothing but the time. */
 #include "app/questions/capacity/capacity.h"
 
 #include <math.h>
 
-#include "app/questions/compare.h"
-#include "app/questions/evaluator/evaluator.h"
+#include "app/prepare/input.h"
+#include "app/questions/capacity/examiner.h"
+#include "app/questions/fidelity.h"
 #include "base/units.h"
 
 enum {
@@ -14,115 +15,18 @@ enum {
     CLOSER_PARTS = 32, /* a second look, if the first finds nothing */
     GAP_PARTS = 3,     /* narrowing by thirds gives two threads work */
     BAND = 8,          /* neighbours tried on each side of the answer */
-    USUAL_POINTS = 40, /* for the progress bar */
     EXHAUSTIVE_MAX = 100000
 };
 
-typedef struct point {
-    size_t rank, rejected;
-    bool targets_hold;
-    double values[BL_TARGETS_MAX];
-} point;
+typedef bl_capacity_point point;
 
 typedef struct search {
-    bl_capacity_question question;
-    const bl_scenario *scenario;
-    const bl_workload *log;
-    bl_evaluator evaluator;
+    bl_examiner examiner;
+    const bl_capacity_question *question; /* the examiner's */
     BL_VEC(point) points; /* the first `tried` are in order of rank; the rest are the next round */
     size_t tried;
     bl_error *error;
 } search;
-
-static bool names_a_queue(const bl_capacity_question *question)
-{
-    for (size_t t = 0; t < question->target_count; t++)
-        if (*question->targets[t].queue)
-            return true;
-    return false;
-}
-
-static bool blame_rank(const search *self, size_t rank)
-{
-    const bl_capacity_axis *axis = &self->question.axis;
-    return bl_fail_in(self->error, "with %.100s at %.10g (--min and --max set the range)",
-                      axis->vary, bl_capacity_axis_value(axis, rank));
-}
-
-/* The scenario must start empty, and be freed even if this fails. */
-static bool scenario_at(const search *self, size_t rank, bl_scenario *scenario)
-{
-    bl_error *error = self->error;
-    return (bl_scenario_override(scenario, self->scenario, error) &&
-            (!names_a_queue(&self->question) || bl_scenario_set(scenario, "by", "queue", error)) &&
-            bl_capacity_axis_apply(&self->question.axis, rank, scenario, error)) ||
-           blame_rank(self, rank);
-}
-
-/* The whole result at a rank, with every metric. NULL on failure. */
-static cJSON *replay(const search *self, size_t rank)
-{
-    bl_scenario scenario = {0};
-    bl_comparison comparison = {0};
-    cJSON *result = NULL;
-    if (scenario_at(self, rank, &scenario) &&
-        (bl_compare(&comparison, &scenario, self->log, NULL, self->error) ||
-         blame_rank(self, rank))) {
-        result = comparison.result;
-        comparison.result = NULL;
-    }
-    bl_comparison_free(&comparison);
-    bl_scenario_free(&scenario);
-    return result;
-}
-
-/* `metrics` are those of the easiest point. They hold only what the targets name, so a target that
- * they lack is looked for in a whole run, from which the message can say what there is instead. */
-static bool require_target(const search *self, const bl_target *target, const cJSON *metrics)
-{
-    if (bl_target_exists(target, metrics, self->error))
-        return true;
-    cJSON *whole = bl_error_is_memory(self->error) ? NULL : replay(self, 0);
-    bool ok = whole && bl_target_exists(target, bl_json_at(whole, "runs")->child, self->error);
-    cJSON_Delete(whole);
-    return ok;
-}
-
-static bool judge(const search *self, const bl_evaluation *evaluation, point *at)
-{
-    if (!bl_failure_check(&evaluation->failure, self->error))
-        return blame_rank(self, at->rank);
-    /* Jobs outside the measured range count too, as rejecting them makes room for the others. */
-    at->rejected = evaluation->rejected;
-    at->targets_hold = true;
-    for (size_t t = 0; t < self->question.target_count; t++) {
-        const bl_target *target = &self->question.targets[t];
-        if (at->rank == 0 && !require_target(self, target, evaluation->metrics))
-            return false;
-        at->values[t] = bl_target_value(target, evaluation->metrics);
-        at->targets_hold &= bl_target_is_met(target, at->values[t]);
-    }
-    return true;
-}
-
-static bool try_round(search *self)
-{
-    size_t count = self->points.count - self->tried;
-    point *round = self->points.items + self->tried;
-    bl_scenario *scenarios = bl_alloc(count, sizeof *scenarios, self->error);
-    bl_evaluation *evaluations = bl_alloc(count, sizeof *evaluations, self->error);
-    bool ok = scenarios && evaluations;
-    for (size_t i = 0; ok && i < count; i++)
-        ok = scenario_at(self, round[i].rank, &scenarios[i]);
-    ok = ok && bl_evaluate(&self->evaluator, scenarios, count, evaluations, self->error);
-    for (size_t i = 0; ok && i < count; i++)
-        ok = judge(self, &evaluations[i], &round[i]);
-    for (size_t i = 0; scenarios && i < count; i++)
-        bl_scenario_free(&scenarios[i]);
-    free(scenarios);
-    free(evaluations);
-    return ok;
-}
 
 static int by_rank(const void *a, const void *b)
 {
@@ -140,23 +44,19 @@ static bool try_across(search *self, size_t first, size_t last, size_t parts)
         if (!known && !bl_vec_push(&self->points, next, self->error))
             return false;
     }
-    if (!try_round(self))
+    if (!bl_examine(&self->examiner, self->points.items + self->tried,
+                    self->points.count - self->tried, self->error))
         return false;
     self->tried = self->points.count;
     bl_sort(self->points.items, self->tried, sizeof(point), by_rank);
     return true;
 }
 
-static bool is_met(const search *self, const point *at)
-{
-    return at->targets_hold && at->rejected <= self->points.items[0].rejected;
-}
-
 /* The hardest point that passes, or NULL. */
 static const point *best_point(const search *self)
 {
     for (size_t i = self->tried; i-- > 0;)
-        if (is_met(self, &self->points.items[i]))
+        if (self->points.items[i].is_met)
             return &self->points.items[i];
     return NULL;
 }
@@ -164,7 +64,7 @@ static const point *best_point(const search *self)
 /* Narrows the gap beyond the best point, then tries its neighbours, until nothing is new. */
 static bool close_in(search *self)
 {
-    size_t last = self->question.axis.count - 1;
+    size_t last = self->question->axis.count - 1;
     const point *best;
     for (size_t before = 0; before < self->tried && (best = best_point(self));) {
         before = self->tried;
@@ -179,17 +79,18 @@ static bool close_in(search *self)
 
 static bool explore(search *self)
 {
-    size_t count = self->question.axis.count, last = count - 1;
-    if (self->question.exhaustive && count > EXHAUSTIVE_MAX)
+    size_t count = self->question->axis.count, last = count - 1,
+           runs = count * self->examiner.samples.count;
+    if (self->question->exhaustive && runs > EXHAUSTIVE_MAX)
         return bl_fail(self->error,
                        "--exhaustive would make %s, and the limit is %s; raise --step or narrow "
                        "--min and --max",
-                       bl_human_tally((double)count, "run").text,
+                       bl_human_tally((double)runs, "run").text,
                        bl_human_count(EXHAUSTIVE_MAX).text);
     /* The easiest point goes alone, so that a misspelt target costs one run. */
     if (!try_across(self, 0, 0, 0))
         return false;
-    if (self->question.exhaustive || count <= SMALL_RANGE)
+    if (self->question->exhaustive || count <= SMALL_RANGE)
         return try_across(self, 0, last, SIZE_MAX);
     return try_across(self, 0, last, BRACKET_PARTS) &&
            (best_point(self) || try_across(self, 0, last, CLOSER_PARTS)) && close_in(self);
@@ -197,36 +98,48 @@ static bool explore(search *self)
 
 static double value_at(const search *self, const point *at)
 {
-    return at ? bl_capacity_axis_value(&self->question.axis, at->rank) : (double)NAN;
+    return at ? bl_capacity_axis_value(&self->question->axis, at->rank) : (double)NAN;
 }
 
 /* The hardest point such that it and all easier ones pass, or NULL. */
 static const point *safe_point(const search *self)
 {
     size_t passed = 0;
-    while (passed < self->tried && is_met(self, &self->points.items[passed]))
+    while (passed < self->tried && self->points.items[passed].is_met)
         passed++;
     return passed ? &self->points.items[passed - 1] : NULL;
 }
 
 static void add_points(const search *self, cJSON *list)
 {
-    bool rises_with_rank = self->question.axis.kind == BL_VARY_LOAD;
+    bool rises_with_rank = self->question->axis.kind == BL_VARY_LOAD;
     for (size_t i = 0; i < self->tried; i++) {
         const point *at = &self->points.items[rises_with_rank ? i : self->tried - 1 - i];
         cJSON *object = bl_json_add_object(list, NULL);
         bl_json_add_number(object, "value", value_at(self, at));
-        bl_json_add_flag(object, "met", is_met(self, at));
+        bl_json_add_flag(object, "met", at->is_met);
+        bl_json_add_number(object, "passes", (double)at->passes);
         bl_json_add_number(object, "rejected", (double)at->rejected);
         cJSON *values = bl_json_add_array(object, "values");
-        for (size_t t = 0; t < self->question.target_count; t++)
+        for (size_t t = 0; t < self->question->target_count; t++)
             bl_json_add_number(values, NULL, at->values[t]);
     }
 }
 
+static void add_confidence(const search *self, cJSON *capacity)
+{
+    const bl_samples *samples = &self->examiner.samples;
+    bool is_replicated = samples->count > 1;
+    bl_json_add_number(capacity, "replications", (double)samples->count);
+    bl_json_add_number(capacity, "needed", (double)samples->needed);
+    bl_json_add_number(capacity, "confidence",
+                       is_replicated ? bl_samples_confidence(samples) : (double)NAN);
+    bl_json_add_text(capacity, "resample", bl_scenario_options(samples->scenarios).resample);
+}
+
 static void add_findings(const search *self, cJSON *result)
 {
-    const bl_capacity_axis *axis = &self->question.axis;
+    const bl_capacity_axis *axis = &self->question->axis;
     bl_json_add_number(result, "answer", value_at(self, best_point(self)));
     cJSON *capacity = bl_json_add_object(result, "capacity");
     bl_json_add_text(capacity, "vary", axis->vary);
@@ -237,23 +150,70 @@ static void add_findings(const search *self, cJSON *result)
     bl_json_add_flag(capacity, "exhaustive", self->tried == axis->count);
     bl_json_add_number(capacity, "safe", value_at(self, safe_point(self)));
     bl_json_add_number(capacity, "always_rejected", (double)self->points.items[0].rejected);
+    add_confidence(self, capacity);
     cJSON *targets = bl_json_add_array(capacity, "targets");
-    for (size_t t = 0; t < self->question.target_count; t++)
-        bl_target_to_json(&self->question.targets[t], targets);
+    for (size_t t = 0; t < self->question->target_count; t++)
+        bl_target_to_json(&self->question->targets[t], targets);
     add_points(self, bl_json_add_array(capacity, "points"));
 }
 
+static bool misses_a_target(const search *self, const cJSON *run)
+{
+    for (size_t t = 0; t < self->question->target_count; t++) {
+        const bl_target *target = &self->question->targets[t];
+        if (bl_target_has_jobs(target, run) &&
+            !bl_target_is_met(target, bl_target_value(target, run)))
+            return true;
+    }
+    return false;
+}
+
+/* `run` is that of the scenario as given at the answer, or NULL. */
+static bool note_basis(const search *self, const cJSON *run, bl_notes *notes)
+{
+    const bl_samples *samples = &self->examiner.samples;
+    double asked = self->question->confidence;
+    size_t enough = bl_samples_for(asked);
+    if (samples->count == 1)
+        return bl_note(notes, self->error,
+                       BL_ONE_REPLAY " --replications %zu gives it %.4g%% confidence.",
+                       BL_MAX(enough, 2), 100 * asked);
+    return (samples->count >= enough ||
+            bl_note(notes, self->error,
+                    "%zu replications give a confidence of %.0f%% at most; %.4g%% takes %zu.",
+                    samples->count, floor(100 * bl_samples_confidence(samples)), 100 * asked,
+                    enough)) &&
+           (!run || !misses_a_target(self, run) ||
+            bl_note(notes, self->error,
+                    "The workload as it was given misses a target at the answer, though enough "
+                    "replications meet them all. Ask again without --replications."));
+}
+
+static bl_bias bias_of(bl_capacity_kind kind)
+{
+    if (kind == BL_VARY_LOAD)
+        return (bl_bias){"the answer is likely too high a load",
+                         "the answer is likely too low a load"};
+    return (bl_bias){"the answer is likely too small", "the answer is likely too large"};
+}
+
 /* Points have only their targets' metrics, so the answer is replayed once more for the rest. */
-static cJSON *gather_result(const search *self)
+static cJSON *gather_result(const search *self, const bl_fidelity *fidelity)
 {
     const point *best = best_point(self);
-    cJSON *result = replay(self, best ? best->rank : 0);
+    cJSON *result = bl_examiner_replay(&self->examiner, best ? best->rank : 0, self->error);
     if (!result)
         return NULL;
+    cJSON *runs = bl_json_at(result, "runs");
     if (!best)
-        cJSON_DeleteItemFromArray(bl_json_at(result, "runs"), 0);
+        cJSON_DeleteItemFromArray(runs, 0);
     add_findings(self, result);
-    if (bl_json_check(result, self->error))
+    bl_notes notes = {0};
+    bool ok = note_basis(self, runs->child, &notes);
+    bl_result_add_notes(result, &notes);
+    bl_notes_free(&notes);
+    if (ok && bl_add_fidelity(result, fidelity, bias_of(self->question->axis.kind), self->error) &&
+        bl_json_check(result, self->error))
         return result;
     cJSON_Delete(result);
     return NULL;
@@ -262,17 +222,12 @@ static cJSON *gather_result(const search *self)
 cJSON *bl_find_capacity(const bl_capacity_question *question, const bl_scenario *scenario,
                         const bl_workload *log, const bl_progress *progress, bl_error *error)
 {
-    const char *wanted[BL_TARGETS_MAX + 1] = {NULL};
-    for (size_t t = 0; t < question->target_count; t++)
-        wanted[t] = question->targets[t].metric;
-    search self = {*question, scenario, log, .error = error};
-    if (!bl_capacity_axis_settle(&self.question.axis, scenario, log, error))
-        return NULL;
-    self.evaluator = (bl_evaluator){(size_t)bl_scenario_options(scenario).threads, wanted, progress,
-                                    .expected = BL_MIN(self.question.axis.count, USUAL_POINTS)};
-    bool ok = bl_logs_lend(&self.evaluator.logs, scenario, log, error) && explore(&self);
-    cJSON *result = ok ? gather_result(&self) : NULL;
-    bl_evaluator_free(&self.evaluator);
+    search self = {.question = &self.examiner.question, .error = error};
+    bl_fidelity fidelity;
+    bool ok = bl_examiner_init(&self.examiner, question, scenario, log, progress, error) &&
+              bl_replay_present(&fidelity, scenario, log, error) && explore(&self);
+    cJSON *result = ok ? gather_result(&self, &fidelity) : NULL;
+    bl_examiner_free(&self.examiner);
     free(self.points.items);
     return result;
 }

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "app/measure/groups.h"
 #include "base/suggest.h"
 #include "sim/resource.h"
 
@@ -45,11 +46,11 @@ static bool parse_limit(bl_target *target, const char *text, bl_error *error)
 static bool find_metric(bl_target *target, bl_error *error)
 {
     target->entry = bl_metric_find(target->metric, error);
-    return target->entry &&
-           (!*target->queue || bl_parts[target->entry->part].is_per_group ||
-            bl_fail(error,
-                    "%s is measured for the whole run and not for each queue; leave out '%.60s:'",
-                    target->metric, target->queue));
+    return target->entry && (!*target->group || bl_parts[target->entry->part].is_per_group ||
+                             bl_fail(error,
+                                     "%s is measured for the whole run and not for each queue or "
+                                     "class; leave out '%.60s:'",
+                                     target->metric, target->group));
 }
 
 bool bl_target_parse(bl_target *target, const char *text, bl_error *error)
@@ -63,8 +64,9 @@ bool bl_target_parse(bl_target *target, const char *text, bl_error *error)
                        text);
     const char *colon = memrchr(text, ':', (size_t)(sign - text));
     if (colon)
-        copy_trimmed(target->queue, sizeof target->queue, text, colon);
+        copy_trimmed(target->group, sizeof target->group, text, colon);
     copy_trimmed(target->metric, sizeof target->metric, colon ? colon + 1 : text, sign);
+    target->by = *target->group ? BL_BY_QUEUE : BL_BY_NOTHING;
     target->is_upper = *sign == '<';
     target->is_strict = sign[1] != '=';
     return (find_metric(target, error) &&
@@ -72,15 +74,28 @@ bool bl_target_parse(bl_target *target, const char *text, bl_error *error)
            bl_fail_in(error, "--target %.200s", text);
 }
 
+void bl_target_settle(bl_target *target, const bl_names *queues)
+{
+    for (const char *const *name = bl_class_names; *name; name++)
+        if (strcasecmp(target->group, *name) == 0 && !bl_names_find(queues, target->group))
+            target->by = BL_BY_CLASS;
+}
+
+static const cJSON *groups_of(const bl_target *target, const cJSON *run)
+{
+    const cJSON *classes = target->by == BL_BY_CLASS ? bl_json_at(run, BL_CLASSES) : NULL;
+    return classes ? classes : bl_json_at(run, "groups");
+}
+
 static const cJSON *metrics_of(const bl_target *target, const cJSON *run)
 {
-    if (!*target->queue)
+    if (!*target->group)
         return run;
     const cJSON *group, *in_other_case = NULL;
-    cJSON_ArrayForEach (group, bl_json_at(run, "groups")) {
-        if (strcmp(bl_json_text(group, "name"), target->queue) == 0)
+    cJSON_ArrayForEach (group, groups_of(target, run)) {
+        if (strcmp(bl_json_text(group, "name"), target->group) == 0)
             return group;
-        if (strcasecmp(bl_json_text(group, "name"), target->queue) == 0)
+        if (strcasecmp(bl_json_text(group, "name"), target->group) == 0)
             in_other_case = group;
     }
     return in_other_case;
@@ -94,11 +109,13 @@ static bool is_zero_if_absent(const bl_target *target)
 
 static void explain_unknown_queue(const bl_target *target, const cJSON *run, bl_error *error)
 {
-    bl_suggestion suggestion = {.unknown = target->queue};
+    bl_suggestion suggestion = {.unknown = target->group};
     const cJSON *group;
     cJSON_ArrayForEach (group, bl_json_at(run, "groups")) {
         bl_suggestion_offer(&suggestion, bl_json_text(group, "name"));
     }
+    for (const char *const *name = bl_class_names; *name; name++)
+        bl_suggestion_offer(&suggestion, *name);
     bl_suggestion_explain(&suggestion, "queue", error);
 }
 
@@ -126,7 +143,9 @@ bool bl_target_exists(const bl_target *target, const cJSON *run, bl_error *error
         return true;
     const char *resource = bl_extra_of_path(target->entry->id, target->metric),
                *when = bl_parts[target->entry->part].when;
-    if (!metrics)
+    if (!metrics && target->by == BL_BY_CLASS)
+        bl_error_set(error, "no measured job is of the class %s", target->group);
+    else if (!metrics)
         explain_unknown_queue(target, run, error);
     else if (resource)
         explain_unknown_resource(target, resource, run, error);
@@ -134,6 +153,11 @@ bool bl_target_exists(const bl_target *target, const cJSON *run, bl_error *error
         bl_error_set(error, "this run has no %s%s%s", target->metric,
                      when ? ", which is measured " : "", when ? when : "");
     return bl_fail_in(error, "--target %.200s", target->text);
+}
+
+bool bl_target_has_jobs(const bl_target *target, const cJSON *run)
+{
+    return metrics_of(target, run) != NULL;
 }
 
 double bl_target_value(const bl_target *target, const cJSON *run)
@@ -156,7 +180,8 @@ void bl_target_to_json(const bl_target *target, cJSON *list)
     cJSON *object = bl_json_add_object(list, NULL);
     bl_json_add_text(object, "text", target->text);
     bl_json_add_text(object, "metric", target->metric);
-    bl_json_add_text(object, "queue", *target->queue ? target->queue : NULL);
+    bl_json_add_text(object, "queue", target->by == BL_BY_QUEUE ? target->group : NULL);
+    bl_json_add_text(object, "class", target->by == BL_BY_CLASS ? target->group : NULL);
     bl_json_add_text(
         object, "comparison",
         bl_labelf("%c%s", target->is_upper ? '<' : '>', target->is_strict ? "" : "=").text);

@@ -3,10 +3,13 @@
 #define BL_APP_QUESTIONS_CAPACITY_TARGET_H
 
 #include "app/measure/metrics.h"
+#include "app/scenario/options.h"
+#include "base/names.h"
 
 typedef struct bl_target {
     const char *text;                /* borrowed */
-    char queue[128];                 /* empty for all jobs */
+    bl_grouping by;                  /* a queue, a class, or nothing for all jobs */
+    char group[128];                 /* its name */
     char metric[BL_METRIC_PATH_MAX]; /* its path */
     const bl_metric *entry;          /* in the catalog */
     bool is_upper, is_strict;
@@ -17,9 +20,13 @@ typedef struct bl_target {
 /* Fails unless the metric is in the catalog and the limit suits its unit. */
 bool bl_target_parse(bl_target *target, const char *text, bl_error *error);
 
-/* `run` holds a run's metrics, grouped by queue if the target names one. The first fails, with the
- * reason, if this run does not have the target's queue or metric. */
+/* Decides whether the target's group is a class. A log's queue of the same name comes first. */
+void bl_target_settle(bl_target *target, const bl_names *queues);
+
+/* `run` holds a run's metrics, with the groups of the target's kind. The first fails, with the
+ * reason, if this run does not have the target's group or metric. */
 bool bl_target_exists(const bl_target *target, const cJSON *run, bl_error *error);
+bool bl_target_has_jobs(const bl_target *target, const cJSON *run);
 double bl_target_value(const bl_target *target, const cJSON *run); /* NaN if there is none */
 
 /* An undefined value meets no target. */

@@ -5,6 +5,7 @@
 
 #include "app/prepare/input.h"
 #include "app/questions/sweep/interval.h"
+#include "app/questions/sweep/present.h"
 #include "app/questions/sweep/remarks.h"
 #include "base/units.h"
 #include "sim/version.h"
@@ -196,7 +197,10 @@ bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store
     bl_notes_free(&of_runs.texts);
     bl_result_add_notes(self->result, &notes);
     bl_notes_free(&notes);
-    return ok && bl_json_check(self->result, error);
+    /* Our replay would say nothing of the runs that another version made. */
+    bool wants_fidelity = self->missing < runs && strcmp(store->version.text, BL_VERSION) == 0;
+    return ok && (!wants_fidelity || bl_study_add_fidelity(study, self->result, error)) &&
+           bl_json_check(self->result, error);
 }
 
 static void free_table(bl_run_table *table, size_t runs)

@@ -81,7 +81,7 @@ void bl_capacity_page(bl_page *page, const cJSON *plots)
          *remarks = fmemopen(page->remarks, sizeof page->remarks - 1, "w");
     page->out_of_memory |= !answer || !remarks;
     if (answer) {
-        bl_print_capacity_answer(answer, capacity, bl_json_number(page->result, "answer"));
+        bl_print_capacity_answer(answer, page->result);
         fclose(answer);
     }
     if (remarks) {

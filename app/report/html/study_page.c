@@ -273,6 +273,8 @@ void bl_study_page(bl_page *page, const cJSON *plots)
         bl_human_tally(cJSON_GetArraySize(cells), "scenario").text,
         bl_human_tally(bl_json_number(page->result, "study.replications"), "replication").text);
     say_answer(page, cells);
+    if (cJSON_IsTrue(bl_json_at(page->result, "fidelity.is_off")))
+        bl_page_say(page, " %s", bl_json_text(page->result, "fidelity.verdict"));
     bl_extra_titles room;
     bl_columns columns = bl_study_columns(leading, cells, &room);
     for (size_t c = 0; c < columns.count; c++)
