@@ -21,6 +21,7 @@ typedef struct bl_tariff {
 /* How one job's price comes about, in sentences. All zeros is an empty one. */
 typedef struct bl_working {
     bl_notes steps, warnings, advice;
+    bl_notes caveats;       /* why the real bill may be another; whole sentences */
     const char *set_by;     /* "cores", "memory", "gpus", "nodes" or "sum" */
     double memory_per_core; /* the bytes that cost as much as one core; 0 if there are none */
 } bl_working;
@@ -43,6 +44,7 @@ static inline void bl_working_free(bl_working *working)
     bl_notes_free(&working->steps);
     bl_notes_free(&working->warnings);
     bl_notes_free(&working->advice);
+    bl_notes_free(&working->caveats);
 }
 
 #endif

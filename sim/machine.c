@@ -39,6 +39,7 @@ void bl_machine_free(bl_machine *machine)
     }
     for (size_t i = 0; i < machine->queues.count; i++) {
         free(machine->queues.items[i].name);
+        free(machine->queues.items[i].aliases);
         free(machine->queues.items[i].groups.items);
         free(machine->queues.items[i].billing_weights);
     }
@@ -53,6 +54,7 @@ void bl_machine_free(bl_machine *machine)
     free(machine->queues.items);
     free(machine->outages.items);
     free(machine->default_queue);
+    free(machine->charging);
     *machine = (bl_machine){0};
 }
 

@@ -35,6 +35,7 @@ typedef struct bl_node_group {
 /* Limits of 0 are no limits. A job beyond one is rejected. */
 typedef struct bl_queue {
     char *name;
+    char *aliases;    /* other names that logs have for it, separated by commas; may be NULL */
     int32_t priority; /* higher goes first */
     double charge_rate;
     bl_time max_walltime;
@@ -75,7 +76,9 @@ typedef struct bl_machine {
     int32_t cores;                /* in all */
     BL_VEC(bl_node_group) groups; /* none for a pool */
     BL_VEC(bl_queue) queues;
-    char *default_queue; /* for jobs of any other queue; may be NULL */
+    char *default_queue;      /* for jobs of any other queue; may be NULL */
+    char *charging;           /* the charging model that its file names; may be NULL */
+    int32_t threads_per_core; /* 0 or 1 if a core is the least that a job can have */
     bl_sharing sharing;
     BL_VEC(bl_outage) outages;
     BL_VEC(bl_resource) extras; /* the rows from BL_FIRST_EXTRA on; see bl_machine_stock */

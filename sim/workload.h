@@ -92,10 +92,11 @@ typedef struct bl_workload {
     bl_extras extras;
     const char *format; /* the reader's or generator's name; a string constant */
     bool synthetic;
-    int32_t procs;      /* the machine's size according to the log; 0 if it does not say */
-    int64_t epoch;      /* the Unix time of time 0; 0 if unknown or if times are Unix times */
-    int32_t utc_offset; /* seconds by which the site's clocks were ahead of UTC */
-    size_t records;     /* the jobs plus all that were dropped */
+    bool counts_threads; /* its jobs' cores are hardware threads, where nodes have them */
+    int32_t procs;       /* the machine's size according to the log; 0 if it does not say */
+    int64_t epoch;       /* the Unix time of time 0; 0 if unknown or if times are Unix times */
+    int32_t utc_offset;  /* seconds by which the site's clocks were ahead of UTC */
+    size_t records;      /* the jobs plus all that were dropped */
     bl_tallies dropped, adjusted;
     bl_notes notes;
 } bl_workload;

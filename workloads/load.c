@@ -94,6 +94,7 @@ static bool read_text(reading *self, bl_error *error)
     if (!builder->workload->format)
         builder->workload->format = reader->component.name;
     bl_workload *workload = builder->workload;
+    workload->counts_threads |= reader->counts_threads;
     int32_t earlier = workload->procs;
     workload->procs = 0;
     if (!run_reader(self, reader, error))

@@ -105,6 +105,7 @@ typedef struct bl_reader {
      */
     bool (*finish)(bl_builder *builder, bl_error *error);
     void (*forget)(void *kept);
+    bool counts_threads; /* as in bl_workload */
 } bl_reader;
 
 /* Makes the record a job, or counts it as dropped. Errors and tallies point to `line`. Fails if

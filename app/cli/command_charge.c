@@ -1,5 +1,6 @@
 #include "app/cli/terminal.h"
 #include "app/prepare/input.h"
+#include "app/prepare/machine_charging.h"
 #include "app/questions/quote.h"
 #include "app/questions/statement.h"
 #include "app/report/charges.h"
@@ -11,13 +12,20 @@ typedef struct charge_config {
     bool print_scheme;
 } charge_config;
 
-static cli_status print_scheme(const char *charging, bl_error *error)
+static cli_status print_scheme(const bl_scenario *scenario, bl_error *error)
 {
+    bl_site site;
+    bl_scenario chosen = {0};
     bl_spec spec = {0};
-    const char *preset = NULL;
-    if (bl_charging_parse(&spec, charging, error))
-        preset = ((const bl_charging_model *)spec.component)->preset;
+    bool ok = bl_site_init(&site, scenario, &(bl_workload){0}, error) &&
+              bl_choose_charging(&chosen, scenario, &site, error) &&
+              bl_charging_parse(&spec, bl_scenario_options(&chosen).charging, error);
+    const char *preset = ok ? ((const bl_charging_model *)spec.component)->preset : NULL;
     bl_spec_free(&spec);
+    bl_scenario_free(&chosen);
+    bl_site_free(&site);
+    if (!ok)
+        return CLI_FAILED;
     if (!preset)
         return cli_misuse(error, "--print-scheme needs --charging gadi, nersc or cloud");
     fputs(bl_asset(preset), stdout);
@@ -55,7 +63,7 @@ static cli_status charge(cli_call *call, bl_error *error)
     const charge_config *config = call->config;
     bl_options options = bl_scenario_options(&call->scenario);
     if (config->print_scheme)
-        return print_scheme(options.charging, error);
+        return print_scheme(&call->scenario, error);
     if (!options.log && !options.generator)
         return charge_job(call, &config->job, error);
     if (call->values.count > 0)

@@ -62,7 +62,8 @@ static bool note_surprises(const cli_call *call, const bl_rules *rules, cJSON *r
               (rule->name == bl_names_find(&rules->words, config->name) ||
                bl_note(&notes, error, "%.60s has no row named '%.60s', so its default applies.",
                        config->type, config->name)) &&
-              note_unused_settings(call, rule, &notes, error);
+              note_unused_settings(call, rule, &notes, error) &&
+              bl_rule_note_vmem(rule, &notes, error);
     bl_result_add_notes(result, &notes);
     bl_notes_free(&notes);
     return ok;

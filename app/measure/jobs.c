@@ -11,7 +11,7 @@ typedef struct tally {
     double *waits, *turnarounds, *slowdowns; /* one block, with room for every measured job */
 
     struct sums {
-        size_t ran, killed, rejected, cancelled, with_curve, late;
+        size_t ran, killed, rejected, cancelled, with_curve, late, unpriced;
         double offered, delivered, charge, core_seconds;
     } sums;
 } tally;
@@ -56,6 +56,7 @@ static inline bl_score count_job(tally *self, size_t job)
     sums->with_curve += bl_job_has_curve(&subject->setup.jobs[job]);
     sums->offered += score.offered;
     sums->charge += score.charge;
+    sums->unpriced += score.unpriced;
     if (self->wants_core_hours)
         sums->core_seconds += bl_attempt_core_seconds(schedule, bl_schedule_stint(schedule, job));
     if (!bl_outcome_ran(&schedule->outcomes[job])) {
@@ -92,7 +93,7 @@ static void record_sums(const tally *self, const bl_meter *meter)
               bl_ratio((double)sums->late, (double)sums->with_curve));
 
     if (bl_wants_part(meter, BL_PART_CHARGE))
-        bl_record_charge(meter, sums->charge, meter->subject->billing);
+        bl_record_charge(meter, sums->charge, sums->unpriced, meter->subject->billing);
     bl_record(meter, BL_METRIC_CPU_HOURS, sums->core_seconds / 3600);
 }
 

@@ -91,8 +91,10 @@ void bl_record_distribution(const bl_meter *meter, bl_metric_id mean, double *sa
         bl_record(meter, mean + 1 + i, percentiles[i]);
 }
 
-void bl_record_charge(const bl_meter *meter, double total, const bl_billing *billing)
+void bl_record_charge(const bl_meter *meter, double total, size_t unpriced,
+                      const bl_billing *billing)
 {
     bl_record(meter, BL_METRIC_CHARGE, total);
     bl_json_add_text(object_in(meter->object, "charge"), "unit", billing->unit);
+    bl_record(meter, BL_METRIC_UNPRICED, (double)unpriced);
 }

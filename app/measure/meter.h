@@ -42,7 +42,8 @@ void bl_record_for_resource(const bl_meter *meter, bl_metric_id of_cores, uint32
 void bl_record_distribution(const bl_meter *meter, bl_metric_id mean, double *sample, size_t count);
 
 /* Records the total charge, and beside it the name of its unit. */
-void bl_record_charge(const bl_meter *meter, double total, const bl_billing *billing);
+void bl_record_charge(const bl_meter *meter, double total, size_t unpriced,
+                      const bl_billing *billing);
 
 /* A quotient that is undefined unless the divisor is positive. */
 static inline double bl_ratio(double dividend, double divisor)

@@ -36,7 +36,7 @@ static inline double price(const bl_subject *subject, const bl_stint *stint, bl_
     held.memory = stint->amount.memory;
     held.gpus = stint->amount.gpus;
     held.queue = stint->queue;
-    return bl_billing_price(subject->billing, &held, (int32_t)stint->allotments.count, time);
+    return bl_billing_price_or_nan(subject->billing, &held, (int32_t)stint->allotments.count, time);
 }
 
 static bool have_same_rate(const bl_stint *a, const bl_stint *b)
@@ -69,7 +69,8 @@ static double price_stints(const bl_subject *subject, const bl_schedule *schedul
 double bl_solo_price(const bl_subject *subject, const bl_schedule *schedule, size_t index)
 {
     bl_stint last = bl_schedule_stint(schedule, index);
-    return price(subject, &last, llround(bl_schedule_work(schedule, index)));
+    double solo = price(subject, &last, llround(bl_schedule_work(schedule, index)));
+    return isnan(solo) ? 0 : solo;
 }
 
 static inline double charge(const bl_subject *subject, const bl_schedule *schedule, size_t index)
@@ -141,8 +142,11 @@ bl_score bl_score_job_for(const bl_subject *subject, const bl_schedule *schedule
         score.delivered = bl_utility_value(subject->setup.utility, job, turnaround, &score.offered);
         score.late = finished && score.delivered == 0 && score.offered > 0;
     }
-    if (scoring & BL_SCORE_CHARGE && outcome->fate != BL_REJECTED)
-        score.charge = charge(subject, schedule, index);
+    if (scoring & BL_SCORE_CHARGE && outcome->fate != BL_REJECTED) {
+        double total = charge(subject, schedule, index);
+        score.unpriced = isnan(total);
+        score.charge = score.unpriced ? 0 : total;
+    }
     return score;
 }
 

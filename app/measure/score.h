@@ -10,8 +10,9 @@ typedef struct bl_score {
     double wait, turnaround, bounded_slowdown;
     double slowdown; /* by neighbours: the last attempt's time over what its work takes alone */
     double offered, delivered;
-    double charge;           /* for all its stints */
-    bool killed;             /* stopped before it had done the work that its curve is for */
+    double charge; /* for all its stints */
+    bool unpriced; /* the charging model has no price for what it held, so `charge` is 0 */
+    bool killed;   /* stopped before it had done the work that its curve is for */
     bool killed_by_slowdown; /* killed at a limit that it would have kept alone */
     bool late;               /* finished, but after its value had run out */
 } bl_score;

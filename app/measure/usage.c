@@ -74,11 +74,16 @@ static bool add_recorded(const bl_job *jobs, size_t count, const bl_billing *bil
         return false;
     totals sum = {0};
     double cost = 0;
+    size_t unpriced = 0;
     for (size_t i = 0; i < count; i++) {
         holding held = {0};
         hold(&held, bl_job_resources(&jobs[i]), jobs[i].runtime);
         add_job(&sum, &jobs[i].used, held, 1);
-        cost += bl_billing_price(billing, &jobs[i], jobs[i].nodes, jobs[i].runtime);
+        double price = bl_billing_price_or_nan(billing, &jobs[i], jobs[i].nodes, jobs[i].runtime);
+        if (isnan(price))
+            unpriced++;
+        else
+            cost += price;
     }
     const bl_meter meter = {.wanted = &all, .object = result};
     bl_record(&meter, BL_METRIC_WALL_HOURS, sum.held.wall / BL_HOUR);
@@ -86,7 +91,7 @@ static bool add_recorded(const bl_job *jobs, size_t count, const bl_billing *bil
     record_others(&meter, &sum);
     bl_record(&meter, BL_METRIC_PEAK_CORES, (double)peak.cores);
     bl_record(&meter, BL_METRIC_PEAK_JOBS, (double)peak.jobs);
-    bl_record_charge(&meter, cost, billing);
+    bl_record_charge(&meter, cost, unpriced, billing);
     return true;
 }
 

@@ -1,29 +1,40 @@
 #include "app/prepare/billing.h"
 
 #include <math.h>
+#include <string.h>
 
+#include "app/prepare/machine_charging.h"
 #include "app/prepare/site_settings.h"
 #include "models/charging/charging.h"
 
-static size_t count_unpriced(const bl_billing *billing, const bl_jobs *jobs)
+static bool has_no_price(const void *context, const bl_job *job)
 {
-    size_t count = 0;
-    for (size_t i = 0; i < jobs->count; i++)
-        count += !bl_job_never_ran(&jobs->items[i]) &&
-                 isnan(billing->model->price(billing->tariff, &jobs->items[i], 0, BL_HOUR)) != 0;
-    return count;
+    const bl_billing *billing = context;
+    return isnan(bl_billing_price_or_nan(billing, job, 0, BL_HOUR));
 }
 
-static bool note_unpriced(const bl_billing *billing, const bl_workload *log, bl_notes *notes,
+static bool note_unpriced(bl_billing *billing, const bl_workload *log, bl_notes *notes,
                           bl_error *error)
 {
-    if (!billing->tariff->why_unpriced)
-        return true;
-    size_t count = count_unpriced(billing, &log->jobs) + count_unpriced(billing, &log->unreplayed);
-    return count == 0 ||
+    const char *why = billing->tariff->why_unpriced;
+    billing->unpriced = why ? bl_count_billed(log, has_no_price, billing, NULL) : 0;
+    return billing->unpriced == 0 ||
            bl_note(notes, error,
                    "Charges leave out %s of the log that cannot be priced, because %s.",
-                   bl_human_tally((double)count, "job").text, billing->tariff->why_unpriced);
+                   bl_human_tally((double)billing->unpriced, "job").text, why);
+}
+
+static bool note_unused_rates(const bl_billing *billing, const bl_scenario *scenario,
+                              bl_notes *notes, bl_error *error)
+{
+    const char *setting;
+    for (size_t i = 0; (setting = bl_scenario_value(scenario, "machine-set", i)); i++)
+        if (billing->model != &bl_charging_su && strcasestr(setting, ".charge_rate="))
+            return bl_note(notes, error,
+                           "A queue's charge_rate sets prices only under --charging su, and these "
+                           "are by %.80s.",
+                           billing->name);
+    return true;
 }
 
 static double price_for_grants(const void *billing, const bl_job *job, int32_t nodes,
@@ -52,7 +63,11 @@ bool bl_billing_init(bl_billing *billing, const bl_scenario *scenario, const bl_
     bl_options options = bl_scenario_options(scenario);
     *billing =
         (bl_billing){.grants = {.price = price_for_grants, .context = billing, .origin = origin}};
-    if (!bl_billing_open(billing, options.charging, log, site, notes, error) ||
+    if (!bl_choose_charging(&billing->chosen, scenario, site, error))
+        return false;
+    billing->name = bl_scenario_value(&billing->chosen, "charging", 0);
+    if (!bl_billing_open(billing, billing->name, log, site, notes, error) ||
+        !note_unused_rates(billing, scenario, notes, error) ||
         !note_unpriced(billing, log, notes, error))
         return false;
     if (!options.grants)
@@ -66,12 +81,13 @@ void bl_billing_free(bl_billing *billing)
     if (billing->tariff)
         billing->model->destroy(billing->tariff);
     bl_grants_free(&billing->grants);
+    bl_scenario_free(&billing->chosen);
     *billing = (bl_billing){0};
 }
 
 double bl_billing_price(const bl_billing *billing, const bl_job *job, int32_t nodes,
                         bl_time elapsed)
 {
-    double price = billing->model->price(billing->tariff, job, nodes, elapsed);
+    double price = bl_billing_price_or_nan(billing, job, nodes, elapsed);
     return isnan(price) ? 0 : price;
 }

@@ -11,6 +11,9 @@ typedef struct bl_billing {
     bl_tariff *tariff;
     bl_grants grants;
     const char *unit;
+    bl_scenario chosen; /* holds `name` */
+    const char *name;   /* of the model, with its settings; NULL after bl_billing_open alone */
+    size_t unpriced;    /* jobs of the log that have no price */
     const bl_admission *admission; /* NULL without grants */
 } bl_billing;
 
@@ -27,5 +30,12 @@ void bl_billing_free(bl_billing *billing);
  * with no price costs 0 here, and bl_billing_init counts such jobs in a note. */
 double bl_billing_price(const bl_billing *billing, const bl_job *job, int32_t nodes,
                         bl_time elapsed);
+
+/* The same, but NaN for a job with no price. */
+static inline double bl_billing_price_or_nan(const bl_billing *billing, const bl_job *job,
+                                             int32_t nodes, bl_time elapsed)
+{
+    return billing->model->price(billing->tariff, job, nodes, elapsed);
+}
 
 #endif

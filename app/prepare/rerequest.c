@@ -8,6 +8,7 @@
 typedef struct rerequest {
     const bl_workload *log;
     bl_rules rules;
+    bl_notes *notes;
     bl_name type_column, name_column;
     const bl_job *job; /* the one being evaluated */
     size_t changed, by_default, short_of_time, short_of_memory;
@@ -62,8 +63,9 @@ static bool evaluate(rerequest *self, const bl_job *job, bl_allocated *given, bl
     self->job = job;
     self->by_default +=
         rule && strcmp(bl_names_text(&self->rules.words, rule->name), "default") == 0;
-    return (rule && bl_rule_evaluate(&self->rules, rule, (bl_variables){get_column, self},
-                                     job->cores, given, error)) ||
+    return (rule && bl_rule_note_vmem(rule, self->notes, error) &&
+            bl_rule_evaluate(&self->rules, rule, (bl_variables){get_column, self}, job->cores,
+                             given, error)) ||
            bl_fail_in(error, "job '%.60s'", bl_names_text(&log->names.ids, job->id));
 }
 
@@ -73,6 +75,9 @@ static void assign(rerequest *self, bl_job *job, const bl_allocated *given, bl_t
     bl_name queue = given->queue ? bl_names_find(&self->log->names.queues, given->queue) : 0;
     job->queue = queue ? queue : old.queue;
     job->cores = given->cores;
+    /* The weights behind a recorded billing are not known, so it follows the cores. */
+    if (job->used.billing > 0)
+        job->used.billing *= (float)job->cores / (float)old.cores;
     job->nodes = given->nodes || given->cores != old.cores ? given->nodes : old.nodes;
     job->memory = given->memory ? given->memory : old.memory;
     job->limit = given->walltime ? given->walltime : old.limit;
@@ -93,6 +98,7 @@ bool bl_rerequest(bl_job_set *jobs, const char *table_path, bl_notes *notes, bl_
     const bl_workload *log = jobs->log;
     bl_jobs *edited = bl_job_set_edit(jobs, error);
     rerequest self = {.log = log,
+                      .notes = notes,
                       .type_column = bl_extras_find(&log->extras, "job_type"),
                       .name_column = bl_extras_find(&log->extras, "name")};
     bool ok = edited && bl_rules_read(&self.rules, table_path, error);

@@ -9,6 +9,7 @@
 #include "base/suggest.h"
 #include "base/units.h"
 #include "sim/peak.h"
+#include "sim/threads.h"
 #include "workloads/machine/load.h"
 
 #define NAMES_LISTED 4
@@ -206,7 +207,9 @@ bool bl_site_init(bl_site *site, const bl_scenario *scenario, const bl_workload 
     bl_options options = bl_scenario_options(scenario);
     *site = (bl_site){0};
     return (options.machine
-                ? load_machine(site, scenario, error) && note_mismatches(site, log, error)
+                ? load_machine(site, scenario, error) &&
+                      bl_machine_match_threads(&site->machine, log, &site->notes, error) &&
+                      note_mismatches(site, log, error)
                 : make_pool(site, &options, log, error)) &&
            match_queues(site, &log->names.queues, error) &&
            (!options.queue_priorities ||

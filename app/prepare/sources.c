@@ -3,6 +3,7 @@
 #include <string.h>
 #include <unistd.h>
 
+#include "app/prepare/machine_charging.h"
 #include "app/prepare/site_files.h"
 #include "base/spec.h"
 #include "workloads/archive.h"
@@ -58,6 +59,17 @@ static bool add_setting(bl_names *paths, const bl_option *option, const char *te
     return !option->catalog || add_component_files(paths, option->catalog, text, error);
 }
 
+/* The files of a scheme that the machine names. */
+static bool add_charging_files(bl_names *paths, const bl_scenario *scenario, bl_error *error)
+{
+    bl_scenario chosen = {0};
+    bool ok = bl_foresee_charging(&chosen, scenario, error) &&
+              (chosen.count == 0 ||
+               add_setting(paths, chosen.items[0].option, chosen.items[0].text, error));
+    bl_scenario_free(&chosen);
+    return ok;
+}
+
 bool bl_scenario_sources(const bl_scenario *scenario, bl_names *paths, bl_error *error)
 {
     for (const bl_option *option = bl_option_table; option->param.name; option++) {
@@ -69,5 +81,5 @@ bool bl_scenario_sources(const bl_scenario *scenario, bl_names *paths, bl_error 
         if (strcmp(option->param.name, "machine") == 0 && !add_site_files(paths, scenario, error))
             return false;
     }
-    return true;
+    return add_charging_files(paths, scenario, error);
 }

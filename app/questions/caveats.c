@@ -99,11 +99,22 @@ static bool note_broken_chains(const bl_experiment *experiment, const bl_schedul
                                   bl_human_tally((double)broken, "link").text);
 }
 
+/* A job may have a price as it was logged, and none for what it held in the run. */
+static bool note_unpriced(const bl_experiment *experiment, const bl_run *run, bl_notes *notes,
+                          bl_error *error)
+{
+    double count = bl_metric_value(run->metrics, BL_METRIC_UNPRICED);
+    return !(count > (double)experiment->billing.unpriced) ||
+           bl_note(notes, error,
+                   "The charge leaves out %s that cannot be priced in this run, because %s.",
+                   bl_human_tally(count, "job").text, experiment->billing.tariff->why_unpriced);
+}
+
 static bool note_run(const bl_experiment *experiment, const bl_run *run, const bl_run *first,
                      bl_notes *notes, bl_error *error)
 {
     if (!note_rejections(experiment, &run->schedule, notes, error) ||
-        !note_cancellations(run, notes, error) ||
+        !note_cancellations(run, notes, error) || !note_unpriced(experiment, run, notes, error) ||
         !note_broken_chains(experiment, &run->schedule, notes, error) ||
         !note_other_jobs(&run->schedule, &first->schedule, notes, error))
         return false;

@@ -6,6 +6,7 @@
 #include "app/prepare/billing.h"
 #include "app/prepare/input.h"
 #include "models/charging/charging.h"
+#include "workloads/machine/fields.h"
 
 typedef struct quote {
     bl_job job;
@@ -18,7 +19,7 @@ typedef struct quote {
 
 static double price_of(const quote *self, const bl_job *job)
 {
-    return self->billing->model->price(self->billing->tariff, job, 0, job->runtime);
+    return bl_billing_price_or_nan(self->billing, job, 0, job->runtime);
 }
 
 /* Advises another request if it is cheaper and breaks no more limits. */
@@ -54,6 +55,25 @@ static bool advise(quote *self, bl_error *error)
     narrower.cores = enough > half && enough < job->cores ? (int32_t)enough : half;
     return (leaner.memory == 0 || offer(self, &leaner, "that memory is enough", error)) &&
            (narrower.cores < job->nodes || offer(self, &narrower, "it takes no longer", error));
+}
+
+static bool work_out(quote *self, bl_error *error)
+{
+    const bl_billing *billing = self->billing;
+    return billing->model->explain(billing->tariff, &self->job, self->job.runtime, &self->working,
+                                   error);
+}
+
+/* A machine's default queue takes the jobs of any queue that it lacks, as the site's notes say. */
+static bool work_out_on_site(quote *self, const char *queue, bl_error *error)
+{
+    const bl_machine *machine = &self->site.machine;
+    if (work_out(self, error))
+        return true;
+    if (bl_error_is_memory(error) || !machine->default_queue || bl_machine_queue(machine, queue))
+        return false;
+    self->job.queue = 0;
+    return work_out(self, error);
 }
 
 static bool check_machine_limits(quote *self, bl_error *error)
@@ -94,6 +114,7 @@ static bool describe(quote *self, const char *queue, cJSON *result, bl_error *er
     bl_json_add_number(job, "walltime", bl_seconds(self->job.runtime));
     bl_json_add_number(charge, "total", price_of(self, &self->job));
     bl_json_add_text(charge, "unit", self->billing->unit);
+    bl_json_add_text(result, "charging", self->billing->name);
     bl_json_add_text(charge, "set_by", self->working.set_by);
     bl_result_add_sentences(charge, "steps", &self->working.steps);
     bl_result_add_sentences(charge, "cheaper", &self->working.advice);
@@ -103,6 +124,7 @@ static bool describe(quote *self, const char *queue, cJSON *result, bl_error *er
                      self->working.warnings.items[i]))
             return false;
     bl_result_add_notes(result, &self->notes);
+    bl_result_add_notes(result, &self->working.caveats);
     return bl_json_check(result, error);
 }
 
@@ -115,7 +137,8 @@ cJSON *bl_quote(const bl_scenario *scenario, const bl_quote_request *request, bl
                           .memory = request->memory,
                           .cores = (int32_t)request->cores,
                           .gpus = (int32_t)request->gpus,
-                          .nodes = (int32_t)request->nodes}};
+                          .nodes = (int32_t)request->nodes,
+                          .used = BL_USAGE_UNKNOWN}};
     const char *queue = request->queue;
     cJSON *result = bl_result_create(scenario, BL_OPTIONS_MACHINE | BL_OPTIONS_CHARGING, NULL);
     bool ok = (!queue || bl_names_intern(&self.log.names.queues, queue, strlen(queue),
@@ -123,10 +146,8 @@ cJSON *bl_quote(const bl_scenario *scenario, const bl_quote_request *request, bl
               bl_site_init(&self.site, scenario, &self.log, error) &&
               bl_notes_add_all(&self.notes, &self.site.notes, error) &&
               bl_billing_init(&billing, scenario, &self.log, &self.site, 0, &self.notes, error) &&
-              billing.model->explain(billing.tariff, &self.job, request->walltime, &self.working,
-                                     error) &&
-              advise(&self, error) && check_machine_limits(&self, error) &&
-              describe(&self, queue, result, error);
+              work_out_on_site(&self, queue, error) && advise(&self, error) &&
+              check_machine_limits(&self, error) && describe(&self, queue, result, error);
     bl_notes_free(&self.notes);
     bl_working_free(&self.working);
     bl_billing_free(&billing);

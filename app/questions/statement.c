@@ -8,6 +8,7 @@
 #include "app/prepare/input.h"
 #include "app/prepare/selection.h"
 #include "app/prepare/unreplayed.h"
+#include "models/charging/charging.h"
 #include "workloads/formats/nextflow.h"
 
 /* The kinds of job whose costs are shown apart. Cached ones cost an earlier run, so they count in
@@ -65,7 +66,7 @@ static bool select_jobs(statement *self, const bl_options *options, bl_notes *no
 static void add_job(const statement *self, size_t position, sum *to)
 {
     const bl_job *job = &self->jobs.items[position];
-    double price = self->billing.model->price(self->billing.tariff, job, 0, job->runtime);
+    double price = bl_billing_price_or_nan(&self->billing, job, 0, job->runtime);
     to->jobs++;
     to->core_hours += job->cores * bl_hours(job->runtime);
     if (isnan(price))
@@ -99,6 +100,7 @@ static void add_totals(const statement *self)
     cJSON *charge = bl_json_add_object(self->result, "charge");
     write_sum(charge, &all);
     bl_json_add_text(charge, "unit", self->billing.unit);
+    bl_json_add_text(self->result, "charging", self->billing.name);
     cJSON *list = bl_json_add_object(charge, "parts");
     for (size_t p = 0; p < PART_COUNT; p++) {
         cJSON *row = bl_json_add_object(list, parts[p].key);
@@ -188,6 +190,24 @@ static bool add_charges(const statement *self, bl_grouping by, bl_error *error)
            add_groups(self, BL_BY_QUEUE, error);
 }
 
+static bool is_billed_otherwise(const void *context, const bl_job *job)
+{
+    (void)context;
+    return job->used.billing >= 0 && job->used.billing != (float)job->cores;
+}
+
+/* The default model knows nothing of the site, while its log may. */
+static bool note_recorded_billing(const statement *self, bl_notes *notes, bl_error *error)
+{
+    size_t count = bl_count_billed(self->log, is_billed_otherwise, NULL, NULL);
+    return count == 0 || self->billing.model != &bl_charging_su ||
+           bl_note(
+               notes, error,
+               "The log shows that the site billed %s for other than the CPUs; --charging slurm "
+               "gives its own figures.",
+               bl_human_tally((double)count, "job").text);
+}
+
 static bool check_requests(const bl_workload *log, bl_error *error)
 {
     return bl_tally_count(&log->adjusted, BL_NEXTFLOW_NO_REQUESTS) == 0 ||
@@ -203,6 +223,7 @@ cJSON *bl_statement(const bl_scenario *scenario, const bl_workload *log, bl_erro
     bl_notes notes = {0};
     bool ok = check_requests(log, error) && bl_site_init(&site, scenario, log, error) &&
               bl_billing_init(&self.billing, scenario, log, &site, 0, &notes, error) &&
+              note_recorded_billing(&self, &notes, error) &&
               select_jobs(&self, &options, &notes, error) &&
               add_charges(&self, (bl_grouping)options.by, error);
     bl_result_add_notes(self.result, &site.notes);

@@ -23,7 +23,7 @@ static void print_total(FILE *out, const cJSON *result)
 {
     bl_print_fact(out, "Charge", "%s %s (%s)",
                   bl_charge_label(bl_json_number(result, "charge.total")).text,
-                  bl_json_text(result, "charge.unit"), bl_json_text(result, "scenario.charging"));
+                  bl_json_text(result, "charge.unit"), bl_json_text(result, "charging"));
 }
 
 static void print_quote(FILE *out, const cJSON *result)

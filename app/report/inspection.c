@@ -96,6 +96,9 @@ static void print_usage(FILE *out, const cJSON *result)
     }
     bl_print_fact(out, "Cost", "%s %s", bl_metric_label(result, BL_METRIC_CHARGE).text,
                   bl_json_text(result, "charge.unit"));
+    if (bl_metric_value(result, BL_METRIC_UNPRICED) > 0)
+        bl_print_fact(out, "Not priced", "%s",
+                      bl_human_tally(bl_metric_value(result, BL_METRIC_UNPRICED), "job").text);
     bl_print_fact(out, "Most at once", "%s processors, %s jobs",
                   bl_metric_label(result, BL_METRIC_PEAK_CORES).text,
                   bl_metric_label(result, BL_METRIC_PEAK_JOBS).text);

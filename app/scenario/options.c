@@ -226,7 +226,7 @@ const bl_option bl_option_table[] = {
      "LIST",
      BL_OPTIONS_MODELS,
      .validate = is_exaggeration},
-    {{PARAM(charging, "charging", TEXT, "su",
+    {{PARAM(charging, "charging", TEXT, BL_MACHINE_CHARGING,
             "how jobs are charged: a model, or a scheme in a JSON file")},
      "MODEL",
      BL_OPTIONS_CHARGING,

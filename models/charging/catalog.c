@@ -7,10 +7,10 @@
 const bl_catalog bl_charging_catalog = {
     .kind = "charging model",
     .components =
-        (const bl_component *const[]){&bl_charging_su.component, &bl_charging_gadi.component,
-                                      &bl_charging_nersc.component, &bl_charging_slurm.component,
-                                      &bl_charging_cloud.component, &bl_charging_file.component,
-                                      NULL},
+        (const bl_component *const[]){&bl_charging_machine.component, &bl_charging_su.component,
+                                      &bl_charging_gadi.component, &bl_charging_nersc.component,
+                                      &bl_charging_slurm.component, &bl_charging_cloud.component,
+                                      &bl_charging_file.component, NULL},
 };
 
 bool bl_charging_parse(bl_spec *spec, const char *text, bl_error *error)

@@ -14,6 +14,29 @@ bl_label bl_charge_label(double charge)
     return bl_labelf("%s.%02.0f", bl_human_count(floor(cents / 100)).text, fmod(cents, 100));
 }
 
+size_t bl_count_billed(const bl_workload *log, bl_job_test *test, const void *context,
+                       const bl_job **first)
+{
+    const bl_jobs *lists[] = {&log->jobs, &log->unreplayed};
+    size_t count = 0;
+    for (size_t list = 0; list < BL_COUNT(lists); list++) {
+        for (size_t i = 0; i < lists[list]->count; i++) {
+            const bl_job *job = &lists[list]->items[i];
+            if (!(job->flags & BL_JOB_NEVER_RAN) && test(context, job) && count++ == 0 && first)
+                *first = job;
+        }
+    }
+    return count;
+}
+
+bool bl_note_no_memory(size_t jobs, bl_notes *notes, bl_error *error)
+{
+    return jobs == 0 || bl_note(notes, error,
+                                "The log gives no memory request for %s, so the charge counts none "
+                                "and may be too low.",
+                                bl_human_tally((double)jobs, "job").text);
+}
+
 cJSON *bl_charging_read(const char *path, const char *preset, bl_error *error)
 {
     return path ? bl_json_read(path, error) : bl_json_parse(bl_asset(preset), preset, error);

@@ -9,11 +9,14 @@
 
 #define BL_CHARGING_PRESET(name) "models/charging/presets/" name ".json"
 
+/* The default of --charging, which stands for the model that the machine names. */
+#define BL_MACHINE_CHARGING "machine"
+
 /* The highest rate, price or weight that input may hold. */
 #define BL_RATE_MAX 1e12
 
-extern const bl_charging_model bl_charging_su, bl_charging_gadi, bl_charging_nersc,
-    bl_charging_file, bl_charging_slurm, bl_charging_cloud;
+extern const bl_charging_model bl_charging_machine, bl_charging_su, bl_charging_gadi,
+    bl_charging_nersc, bl_charging_file, bl_charging_slurm, bl_charging_cloud;
 
 /* Chooses a model by its name, or the model `file` by a path, which must outlast the spec. */
 bool bl_charging_parse(bl_spec *spec, const char *text, bl_error *error);
@@ -26,6 +29,16 @@ cJSON *bl_charging_read(const char *path, const char *preset, bl_error *error);
 bool bl_charging_read_list(const cJSON *object, const char *key,
                            bool (*read)(void *context, const cJSON *entry, bl_error *error),
                            void *context, bl_error *error);
+
+typedef bool bl_job_test(const void *context, const bl_job *job);
+
+/* How many jobs pass the test, of those that the log shows to have run. Unless `first` is NULL, it
+ * is set to the first of them, if there is one. */
+size_t bl_count_billed(const bl_workload *log, bl_job_test *test, const void *context,
+                       const bl_job **first);
+
+/* For a model in which memory has a price. It says nothing of no jobs. */
+bool bl_note_no_memory(size_t jobs, bl_notes *notes, bl_error *error);
 
 /* A charge as a bill prints it: 1,369.28, or 0.096 where cents would hide too much. */
 bl_label bl_charge_label(double charge);

@@ -1,4 +1,6 @@
-/* A job pays a fraction of a virtual machine's price, as Seqera estimates the cost of a task. */
+/* A job pays a fraction of a virtual machine's price, as Seqera estimates the cost of a task,
+ * but with its share of the GPUs counted too. */
+#include <fnmatch.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
@@ -13,14 +15,15 @@ typedef struct cloud_config {
 typedef struct vm_type {
     const char *name;
     int64_t cores, memory, gpus;
-    double price; /* per hour */
+    double price;   /* per hour */
+    bool burstable; /* the price buys only a part of its cores' time */
 } vm_type;
 
 typedef struct cloud_tariff {
     bl_tariff base;
     cJSON *tree; /* which the texts point into */
     const char *description, *date;
-    BL_VEC(vm_type) types; /* cheapest first */
+    BL_VEC(vm_type) types; /* in order of preference */
     const vm_type *named;
 } cloud_tariff;
 
@@ -39,6 +42,7 @@ static const bl_param vm_params[] = {
     {VM(memory, SIZE), .required = true},
     {VM(gpus, INTEGER), .max = BL_CORES_MAX},
     {VM(price, REAL), .max = BL_RATE_MAX, .required = true},
+    {VM(burstable, FLAG)},
     {0},
 };
 
@@ -55,6 +59,18 @@ static const vm_type *find_type(const cloud_tariff *self, const char *name, bl_e
     return NULL;
 }
 
+/* AWS's T family, Google's shared-core types and Azure's B series. */
+static bool has_burstable_name(const char *name)
+{
+    static const char *const patterns[] = {"t[1-9].*", "t[1-9][a-z].*",   "e2-micro",
+                                           "e2-small", "e2-medium",       "f1-micro",
+                                           "g1-small", "Standard_B[1-9]*"};
+    for (size_t i = 0; i < BL_COUNT(patterns); i++)
+        if (fnmatch(patterns[i], name, FNM_CASEFOLD) == 0)
+            return true;
+    return false;
+}
+
 static bool read_type(void *context, const cJSON *entry, bl_error *error)
 {
     cloud_tariff *self = context;
@@ -63,14 +79,18 @@ static bool read_type(void *context, const cJSON *entry, bl_error *error)
         return false;
     if (type.memory < BL_MIB)
         return bl_fail(error, "memory: that is under 1 MiB; give a unit, as in \"16GiB\"");
+    if (!bl_json_at(entry, "burstable"))
+        type.burstable = has_burstable_name(type.name);
     return find_type(self, type.name, NULL) ? bl_fail(error, "the name is repeated")
                                             : bl_vec_push(&self->types, type, error);
 }
 
-static int by_price(const void *left, const void *right)
+/* Burstable types come last, so that one is chosen only if nothing else fits. */
+static int by_preference(const void *left, const void *right)
 {
     const vm_type *a = left, *b = right;
-    int order = BL_COMPARE(a->price, b->price);
+    int order = a->burstable != b->burstable ? BL_COMPARE(a->burstable, b->burstable)
+                                             : BL_COMPARE(a->price, b->price);
     return order ? order : strcmp(a->name, b->name);
 }
 
@@ -82,7 +102,7 @@ static bool load(cloud_tariff *self, const cloud_config *config, bl_error *error
     if (!bl_json_configure(self->tree, table_params, BL_CHOICES("format", "vms"), self, error) ||
         !bl_charging_read_list(self->tree, "vms", read_type, self, error))
         return bl_fail_in(error, "%s", config->prices ? config->prices : bl_charging_cloud.preset);
-    bl_sort(self->types.items, self->types.count, sizeof(vm_type), by_price);
+    bl_sort(self->types.items, self->types.count, sizeof(vm_type), by_preference);
     self->base.why_unpriced =
         config->vm ? "the VM has no GPU; name another with cloud:vm=NAME"
                    : "no VM is large enough; cloud:vm=NAME spreads a job over several";
@@ -99,17 +119,10 @@ static void destroy(bl_tariff *tariff)
     free(self);
 }
 
-static bl_tariff *create(const void *config, const bl_charging_scope *scope, bl_notes *notes,
-                         bl_error *error)
+/* A job that asked for no memory still needed what it was seen to use. */
+static double memory_of(const bl_job *job)
 {
-    (void)scope, (void)notes;
-    cloud_tariff *self = bl_alloc(1, sizeof *self, error);
-    if (!self)
-        return NULL;
-    if (load(self, config, error))
-        return &self->base;
-    destroy(&self->base);
-    return NULL;
+    return job->memory ? (double)job->memory : fmax((double)job->used.peak_memory, 0);
 }
 
 /* A job of several nodes has a VM for each. */
@@ -117,7 +130,7 @@ static bool fits(const vm_type *type, const bl_job *job)
 {
     int64_t nodes = BL_MAX(job->nodes, 1);
     return job->cores <= type->cores * nodes && job->gpus <= type->gpus * nodes &&
-           (job->memory + nodes - 1) / nodes <= type->memory;
+           memory_of(job) <= (double)type->memory * (double)nodes;
 }
 
 static const vm_type *choose(const cloud_tariff *self, const bl_job *job)
@@ -130,24 +143,74 @@ static const vm_type *choose(const cloud_tariff *self, const bl_job *job)
     return NULL;
 }
 
-static double cpu_fraction(const vm_type *type, const bl_job *job)
+static bool is_priced_by_peak(const void *tariff, const bl_job *job)
 {
-    return job->cores / (double)type->cores;
+    return job->memory == 0 && memory_of(job) > 0 && choose(tariff, job);
 }
 
-static double memory_fraction(const vm_type *type, const bl_job *job)
+static bool is_priced_without_memory(const void *tariff, const bl_job *job)
 {
-    return (double)job->memory / (double)type->memory;
+    return memory_of(job) == 0 && choose(tariff, job);
+}
+
+static bool is_on_burstable(const void *tariff, const bl_job *job)
+{
+    const vm_type *type = choose(tariff, job);
+    return type && type->burstable;
+}
+
+#define SURPLUS "if it is kept busy, it is slowed or billed for surplus CPU time, which is left out"
+
+static bool note_doubts(const cloud_tariff *self, const bl_workload *log, bl_notes *notes,
+                        bl_error *error)
+{
+    const bl_job *example = NULL;
+    size_t by_peak = bl_count_billed(log, is_priced_by_peak, self, NULL);
+    size_t bursting = bl_count_billed(log, is_on_burstable, self, &example);
+    return (by_peak == 0 ||
+            bl_note(notes, error,
+                    "%s asked for no memory. The recorded peak stands in for the request, which "
+                    "gives the least that such a job could cost.",
+                    bl_human_tally((double)by_peak, "job").text)) &&
+           bl_note_no_memory(bl_count_billed(log, is_priced_without_memory, self, NULL), notes,
+                             error) &&
+           (!example ||
+            bl_note(notes, error,
+                    "The price of %s is that of a burstable VM such as %.60s: " SURPLUS ".",
+                    bl_human_tally((double)bursting, "job").text, choose(self, example)->name));
+}
+
+static bl_tariff *create(const void *config, const bl_charging_scope *scope, bl_notes *notes,
+                         bl_error *error)
+{
+    cloud_tariff *self = bl_alloc(1, sizeof *self, error);
+    if (!self)
+        return NULL;
+    if (load(self, config, error) && note_doubts(self, scope->log, notes, error))
+        return &self->base;
+    destroy(&self->base);
+    return NULL;
+}
+
+/* The fractions of a VM that a job holds. */
+typedef struct holding {
+    double cpu, memory, gpu, largest;
+} holding;
+
+static holding holding_of(const vm_type *type, const bl_job *job)
+{
+    holding held = {.cpu = job->cores / (double)type->cores,
+                    .memory = memory_of(job) / (double)type->memory,
+                    .gpu = job->gpus ? job->gpus / (double)type->gpus : 0};
+    held.largest = fmax(held.cpu, fmax(held.memory, held.gpu));
+    return held;
 }
 
 static double price(const bl_tariff *tariff, const bl_job *job, int32_t nodes, bl_time elapsed)
 {
     (void)nodes;
     const vm_type *type = choose((const cloud_tariff *)tariff, job);
-    if (!type)
-        return NAN;
-    return type->price * fmax(cpu_fraction(type, job), memory_fraction(type, job)) *
-           bl_hours(elapsed);
+    return type ? type->price * holding_of(type, job).largest * bl_hours(elapsed) : NAN;
 }
 
 static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
@@ -157,20 +220,27 @@ static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
     const vm_type *type = choose(self, job);
     if (!type)
         return bl_fail(error, "the job cannot be priced, because %s", tariff->why_unpriced);
-    double cpu = cpu_fraction(type, job), memory = memory_fraction(type, job);
-    working->set_by = memory > cpu ? "memory" : "cores";
+    holding held = holding_of(type, job);
+    working->set_by = held.largest == held.cpu      ? "cores"
+                      : held.largest == held.memory ? "memory"
+                                                    : "gpus";
     working->memory_per_core = (double)type->memory / (double)type->cores;
     bl_notes *steps = &working->steps;
     return bl_note(steps, error, "%s%s (%s, %s)", type->name,
-                   self->named ? "" : ", the cheapest that fits", self->description, self->date) &&
+                   self->named || type->burstable ? "" : ", the cheapest that fits at full speed",
+                   self->description, self->date) &&
            bl_note(steps, error, "CPU share: %d / %lld = %g", job->cores, (long long)type->cores,
-                   cpu) &&
-           bl_note(steps, error, "memory share: %g GiB / %g GiB = %g", bl_gib((double)job->memory),
-                   bl_gib((double)type->memory), memory) &&
-           bl_note(steps, error, "%g %s an hour x %g, the larger share, x %g h", type->price,
-                   tariff->unit, fmax(cpu, memory), bl_hours(elapsed)) &&
+                   held.cpu) &&
+           bl_note(steps, error, "memory share: %g GiB / %g GiB = %g", bl_gib(memory_of(job)),
+                   bl_gib((double)type->memory), held.memory) &&
+           (!job->gpus || bl_note(steps, error, "GPU share: %d / %lld = %g", job->gpus,
+                                  (long long)type->gpus, held.gpu)) &&
+           bl_note(steps, error, "%g %s an hour x %g, the largest share, x %g h", type->price,
+                   tariff->unit, held.largest, bl_hours(elapsed)) &&
            bl_note(steps, error,
                    "(storage, network, idle parts of VMs and discounts are left out)") &&
+           (!type->burstable || bl_note(&working->caveats, error,
+                                        "%.60s is a burstable VM: " SURPLUS ".", type->name)) &&
            (fits(type, job) ||
             bl_note(&working->warnings, error,
                     "a job must fit one %s, so this one is priced as spread over several",
@@ -186,7 +256,7 @@ static const bl_param params[] = {
 
 const bl_charging_model bl_charging_cloud = {
     .component = {.name = "cloud",
-                  .summary = "A VM's price x max(CPU share, memory share) x hours",
+                  .summary = "A VM's price x the largest share of its CPUs, memory or GPUs x hours",
                   .params = params,
                   .config_size = sizeof(cloud_config)},
     .preset = BL_CHARGING_PRESET("cloud"),

@@ -3,6 +3,10 @@
 
 #include <strings.h>
 
+#include "sim/threads.h"
+
+#define ALIASES_MAX 1000
+
 #define SCHEME(...) BL_PARAM(bl_scheme, __VA_ARGS__, NULL)
 #define QUEUE(field, kind) BL_PARAM(bl_scheme_queue, field, #field, kind, NULL, NULL)
 #define COUNT_RANGE .min = 1, .max = BL_CORES_MAX
@@ -12,6 +16,8 @@ static const bl_param scheme_params[] = {
     {SCHEME(description, "description", TEXT, NULL)},
     {SCHEME(unit, "unit", TEXT, "SU")},
     {SCHEME(rate_per, "rate_per", CHOICE, "core"), .choices = BL_CHOICES("core", "node")},
+    {SCHEME(rate_by, "rate_by", CHOICE, "queue"), .choices = BL_CHOICES("queue", "qos")},
+    {SCHEME(threads_per_core, "threads_per_core", INTEGER, "1"), .min = 1, .max = BL_THREADS_MAX},
     {SCHEME(default_queue, "default_queue", TEXT, NULL)},
     {0},
 };
@@ -72,17 +78,37 @@ static bool check_queue(const bl_scheme *scheme, const bl_scheme_queue *queue, b
         return bl_fail(error, "give discount_from_nodes and discount_factor together");
     bool has_gpus = queue->gpus_per_node > 0;
     const bl_scheme_queue *twin = bl_scheme_find(scheme, queue->name, has_gpus);
-    return !twin || (twin->gpus_per_node > 0) != has_gpus ||
+    return !twin ||
+           (strcasecmp(twin->name, queue->name) == 0 && (twin->gpus_per_node > 0) != has_gpus) ||
            bl_fail(error, "the name is repeated; only one entry with GPUs and one without may "
                           "share a name");
+}
+
+static bool check_aliases(bl_scheme *scheme, const bl_scheme_queue *queue, bl_error *error)
+{
+    if (!cJSON_IsArray(queue->aliases))
+        return bl_fail(error, "aliases: give a list of names, in [ ]");
+    scheme->alias_count += (size_t)cJSON_GetArraySize(queue->aliases);
+    if (scheme->alias_count > ALIASES_MAX)
+        return bl_fail(error, "aliases: the limit is %d in a scheme", ALIASES_MAX);
+    for (const cJSON *alias = queue->aliases->child; alias; alias = alias->next) {
+        if (!cJSON_IsString(alias) || !*alias->valuestring)
+            return bl_fail(error, "aliases: give names in double quotes");
+        const bl_scheme_queue *other = bl_scheme_find(scheme, alias->valuestring, false);
+        if (other && strcasecmp(other->name, queue->name) != 0)
+            return bl_fail(error, "aliases: '%.60s' already stands for %.60s", alias->valuestring,
+                           other->name);
+    }
+    return true;
 }
 
 static bool read_queue(void *context, const cJSON *entry, bl_error *error)
 {
     bl_scheme *scheme = context;
-    bl_scheme_queue queue = {0};
-    if (!bl_json_configure(entry, queue_params, BL_CHOICES("walltime"), &queue, error) ||
-        !check_queue(scheme, &queue, error))
+    bl_scheme_queue queue = {.aliases = bl_json_at(entry, "aliases")};
+    if (!bl_json_configure(entry, queue_params, BL_CHOICES("walltime", "aliases"), &queue, error) ||
+        !check_queue(scheme, &queue, error) ||
+        (queue.aliases && !check_aliases(scheme, &queue, error)))
         return false;
     double cores = (double)queue.cores_per_node;
     queue.memory_per_core = queue.charge_memory_per_node
@@ -123,8 +149,38 @@ void bl_scheme_free(bl_scheme *scheme)
     *scheme = (bl_scheme){0};
 }
 
+void bl_scheme_count_threads(bl_scheme *scheme)
+{
+    int64_t threads = scheme->threads_per_core;
+    for (size_t i = 0; i < scheme->queues.count; i++) {
+        bl_scheme_queue *queue = &scheme->queues.items[i];
+        queue->cores_per_node *= threads;
+        queue->core_multiple *= threads;
+        queue->cores_per_gpu *= (double)threads;
+        queue->memory_per_core /= (double)threads;
+        if (scheme->rate_per == BL_PER_CORE)
+            queue->rate /= (double)threads;
+        for (size_t t = 0; t < queue->tiers.count; t++)
+            queue->tiers.items[t].max_cores *= threads;
+    }
+    scheme->threads_per_core = 1;
+}
+
+static const char *resolve_alias(const bl_scheme *scheme, const char *name)
+{
+    for (size_t i = 0; i < scheme->queues.count; i++) {
+        const cJSON *alias;
+        cJSON_ArrayForEach (alias, scheme->queues.items[i].aliases) {
+            if (strcasecmp(alias->valuestring, name) == 0)
+                return scheme->queues.items[i].name;
+        }
+    }
+    return name;
+}
+
 const bl_scheme_queue *bl_scheme_find(const bl_scheme *scheme, const char *name, bool wants_gpus)
 {
+    name = resolve_alias(scheme, name);
     const bl_scheme_queue *found = NULL;
     for (size_t i = 0; i < scheme->queues.count; i++) {
         const bl_scheme_queue *queue = &scheme->queues.items[i];

@@ -12,6 +12,7 @@ typedef struct bl_walltime_tier {
 /* A number of 0 is one that the file does not give. */
 typedef struct bl_scheme_queue {
     const char *name, *note;
+    const cJSON *aliases; /* a list of its other names; may be NULL */
     double rate;
     int64_t cores_per_node, gpus_per_node;
     int64_t charge_memory_per_node, charge_memory_per_core;
@@ -31,19 +32,32 @@ typedef enum bl_rate_basis {
     BL_PER_NODE
 } bl_rate_basis;
 
+/* Which of a job's names is looked up among the queues. */
+typedef enum bl_rate_key {
+    BL_RATE_OF_QUEUE,
+    BL_RATE_OF_QOS
+} bl_rate_key;
+
 /* Its texts point into `tree`. All zeros is an empty one. */
 typedef struct bl_scheme {
     cJSON *tree;
     const char *description, *unit, *default_queue;
     int rate_per; /* bl_rate_basis */
+    int rate_by;  /* bl_rate_key */
+    int64_t threads_per_core;
     BL_VEC(bl_scheme_queue) queues;
+    size_t alias_count;
 } bl_scheme;
 
 /* Reads `path`, or else the built-in `preset`. It must be freed even if this fails. */
 bool bl_scheme_read(bl_scheme *scheme, const char *path, const char *preset, bl_error *error);
 void bl_scheme_free(bl_scheme *scheme);
 
-/* A name may be listed twice, for nodes with and without GPUs. NULL if it is not listed. */
+/* Restates the scheme for a log whose cores are hardware threads. */
+void bl_scheme_count_threads(bl_scheme *scheme);
+
+/* A name may be listed twice, for nodes with and without GPUs, and an alias of either entry stands
+ * for both. NULL if it is not listed. */
 const bl_scheme_queue *bl_scheme_find(const bl_scheme *scheme, const char *name, bool wants_gpus);
 
 /* Adds a warning for each of the queue's limits that a job on `nodes` nodes breaks. */

@@ -40,7 +40,7 @@ static bool check_size(const bl_scheme_queue *queue, const bl_job *job, double n
 static bool check_memory(const bl_scheme_queue *queue, const bl_job *job, double nodes,
                          bl_notes *warnings, bl_error *error)
 {
-    if (job->memory < queue->min_memory)
+    if (job->memory > 0 && job->memory < queue->min_memory)
         return bl_note(warnings, error, "%s needs a request of at least %g GiB", queue->name,
                        bl_gib((double)queue->min_memory));
     double most = (double)queue->max_memory_per_node;

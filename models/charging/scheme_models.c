@@ -3,12 +3,13 @@
 
 #include "base/suggest.h"
 #include "models/charging/scheme.h"
+#include "sim/threads.h"
 
 typedef struct scheme_config {
     const char *path;
 } scheme_config;
 
-/* The entries that price one of the log's queues, for jobs without and with GPUs. */
+/* The entries that price one of the log's queues or QOS, for jobs without and with GPUs. */
 typedef struct route {
     const bl_scheme_queue *entry[2];
     bool listed;
@@ -18,8 +19,20 @@ typedef struct scheme_tariff {
     bl_tariff base;
     bl_scheme scheme;
     const bl_names *queue_names;
-    route *routes;
+    route *by_queue;
+    route *by_qos; /* NULL unless the scheme's rates go by QOS */
 } scheme_tariff;
+
+static const route *route_of(const scheme_tariff *self, const bl_job *job)
+{
+    return self->by_qos && self->by_qos[job->qos].listed ? &self->by_qos[job->qos]
+                                                         : &self->by_queue[job->queue];
+}
+
+static const bl_scheme_queue *entry_of(const scheme_tariff *self, const bl_job *job)
+{
+    return route_of(self, job)->entry[job->gpus > 0];
+}
 
 typedef struct bill {
     double memory_cores, gpu_cores; /* the job's memory and GPUs, counted in cores */
@@ -54,7 +67,7 @@ static bill work_out(const bl_scheme *scheme, const bl_scheme_queue *queue, cons
 static double price(const bl_tariff *tariff, const bl_job *job, int32_t nodes, bl_time elapsed)
 {
     const scheme_tariff *self = (const scheme_tariff *)tariff;
-    const bl_scheme_queue *queue = self->routes[job->queue].entry[job->gpus > 0];
+    const bl_scheme_queue *queue = entry_of(self, job);
     return queue ? work_out(&self->scheme, queue, job, nodes, elapsed).total : NAN;
 }
 
@@ -94,7 +107,7 @@ static bool suggest_queue(const bl_scheme *scheme, const bl_job *job, bl_time el
     for (size_t i = 0; i < scheme->queues.count; i++) {
         const bl_scheme_queue *queue = &scheme->queues.items[i];
         bill b = work_out(scheme, queue, job, 0, elapsed);
-        if (b.total <= 0 || b.total >= least || queue->note ||
+        if (b.total <= 0 || b.total >= least || queue->note || job->memory < queue->min_memory ||
             (queue->gpus_per_node > 0) != (job->gpus > 0))
             continue;
         bl_notes broken = {0};
@@ -129,8 +142,8 @@ static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
 {
     const scheme_tariff *self = (const scheme_tariff *)tariff;
     const bl_scheme *scheme = &self->scheme;
-    const bl_scheme_queue *queue = self->routes[job->queue].entry[job->gpus > 0];
-    if (!queue || (job->queue && !self->routes[job->queue].listed))
+    const bl_scheme_queue *queue = entry_of(self, job);
+    if (!queue || (job->queue && !route_of(self, job)->listed))
         return fail_on_queue(scheme, bl_names_text(self->queue_names, job->queue), error);
     bill b = work_out(scheme, queue, job, 0, elapsed);
     working->memory_per_core = queue->memory_per_core;
@@ -144,52 +157,93 @@ static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
            suggest_queue(scheme, job, elapsed, b.total, &working->advice, error);
 }
 
-static bool note_defaulted(const scheme_tariff *self, const bl_workload *log, bl_notes *notes,
-                           bl_error *error)
+static bool has_unlisted_qos(const void *tariff, const bl_job *job)
 {
-    const bl_jobs *lists[] = {&log->jobs, &log->unreplayed};
-    size_t count = 0;
-    bl_name example = 0;
-    for (size_t list = 0; list < BL_COUNT(lists); list++) {
-        for (size_t i = 0; i < lists[list]->count; i++) {
-            bl_name queue = lists[list]->items[i].queue;
-            count += !self->routes[queue].listed;
-            if (!example && !self->routes[queue].listed)
-                example = queue;
-        }
-    }
-    return count == 0 || !self->scheme.default_queue ||
-           bl_note(notes, error,
-                   "The charging scheme lists no queue for %s of the log%s%s%s; they "
-                   "are priced as in '%s'.",
-                   bl_human_tally((double)count, "job").text, example ? ", such as those in '" : "",
-                   bl_names_text(self->queue_names, example), example ? "'" : "",
-                   self->scheme.default_queue);
+    const scheme_tariff *self = tariff;
+    return self->by_qos && job->qos && !self->by_qos[job->qos].listed && entry_of(self, job);
 }
 
-static bool find_routes(scheme_tariff *self, bl_error *error)
+static bool has_unlisted_queue(const void *tariff, const bl_job *job)
 {
-    const bl_scheme *scheme = &self->scheme;
-    self->routes = bl_alloc(bl_names_count(self->queue_names), sizeof *self->routes, error);
-    if (!self->routes)
-        return false;
-    for (bl_name queue = 0; queue < bl_names_count(self->queue_names); queue++) {
-        route *to = &self->routes[queue];
-        const char *name = bl_names_text(self->queue_names, queue);
-        to->listed = bl_scheme_find(scheme, name, false) != NULL;
-        if (!to->listed)
-            name = scheme->default_queue;
-        for (size_t gpus = 0; name && gpus < BL_COUNT(to->entry); gpus++)
-            to->entry[gpus] = bl_scheme_find(scheme, name, gpus > 0);
+    return !route_of(tariff, job)->listed && entry_of(tariff, job) &&
+           !has_unlisted_qos(tariff, job);
+}
+
+static bool lacks_priced_memory(const void *tariff, const bl_job *job)
+{
+    const bl_scheme_queue *queue = entry_of(tariff, job);
+    return job->memory == 0 && queue && queue->memory_per_core > 0 && !queue->whole_nodes;
+}
+
+static bool note_unlisted_qos(const scheme_tariff *self, const bl_workload *log, bl_notes *notes,
+                              bl_error *error)
+{
+    const bl_job *job = NULL;
+    size_t count = bl_count_billed(log, has_unlisted_qos, self, &job);
+    return !job || bl_note(notes, error,
+                           "The charging scheme does not list the QOS of %s of the log. The first "
+                           "has '%.60s', and is priced as in '%s'.",
+                           bl_human_tally((double)count, "job").text,
+                           bl_names_text(&log->names.qos, job->qos), entry_of(self, job)->name);
+}
+
+static bool note_unlisted_queues(const scheme_tariff *self, const bl_workload *log, bl_notes *notes,
+                                 bl_error *error)
+{
+    const bl_job *job = NULL;
+    size_t count = bl_count_billed(log, has_unlisted_queue, self, &job);
+    return !job ||
+           bl_note(
+               notes, error,
+               "The charging scheme lists no queue for %s of the log%s%s%s; they "
+               "are priced as in '%s'.%s",
+               bl_human_tally((double)count, "job").text, job->queue ? ", such as those in '" : "",
+               bl_names_text(self->queue_names, job->queue), job->queue ? "'" : "",
+               self->scheme.default_queue,
+               self->by_qos ? " Its rates go by QOS, which the log does not give for them." : "");
+}
+
+/* A route for each of the names. `fallback` prices those that are not listed, and may be NULL. */
+static route *find_routes(const bl_scheme *scheme, const bl_names *names, const char *fallback,
+                          bl_error *error)
+{
+    route *routes = bl_alloc(bl_names_count(names), sizeof *routes, error);
+    for (bl_name n = 0; routes && n < bl_names_count(names); n++) {
+        const char *name = bl_names_text(names, n);
+        routes[n].listed = bl_scheme_find(scheme, name, false) != NULL;
+        if (!routes[n].listed)
+            name = fallback;
+        for (size_t gpus = 0; name && gpus < BL_COUNT(routes[n].entry); gpus++)
+            routes[n].entry[gpus] = bl_scheme_find(scheme, name, gpus > 0);
     }
-    return true;
+    return routes;
+}
+
+static bool fit_to_log(scheme_tariff *self, const bl_workload *log, bl_notes *notes,
+                       bl_error *error)
+{
+    bl_scheme *scheme = &self->scheme;
+    bl_threading nodes = {.threads_per_core = scheme->threads_per_core};
+    for (size_t i = 0; i < scheme->queues.count; i++)
+        bl_threading_add(&nodes, scheme->queues.items[i].cores_per_node,
+                         scheme->queues.items[i].gpus_per_node);
+    if (bl_log_counts_threads(log, &nodes)) {
+        bl_scheme_count_threads(scheme);
+        if (!bl_note_threads(&nodes, notes, error))
+            return false;
+    }
+    self->queue_names = &log->names.queues;
+    self->by_queue = find_routes(scheme, self->queue_names, scheme->default_queue, error);
+    return self->by_queue && (scheme->rate_by != BL_RATE_OF_QOS ||
+                              (self->by_qos = find_routes(scheme, &log->names.qos, NULL, error)));
 }
 
 static void destroy(bl_tariff *tariff)
 {
     scheme_tariff *self = (scheme_tariff *)tariff;
     bl_scheme_free(&self->scheme);
-    free(self->routes);
+    free(self->by_queue);
+    free(self->by_qos);
     free(self);
 }
 
@@ -199,9 +253,10 @@ static bl_tariff *create(const char *path, const char *preset, const bl_workload
     scheme_tariff *self = bl_alloc(1, sizeof *self, error);
     if (!self)
         return NULL;
-    self->queue_names = &log->names.queues;
-    if (!bl_scheme_read(&self->scheme, path, preset, error) || !find_routes(self, error) ||
-        !note_defaulted(self, log, notes, error)) {
+    if (!bl_scheme_read(&self->scheme, path, preset, error) ||
+        !fit_to_log(self, log, notes, error) || !note_unlisted_qos(self, log, notes, error) ||
+        !note_unlisted_queues(self, log, notes, error) ||
+        !bl_note_no_memory(bl_count_billed(log, lacks_priced_memory, self, NULL), notes, error)) {
         destroy(&self->base);
         return NULL;
     }

@@ -33,6 +33,7 @@ typedef struct weights {
      * weights are only being checked. */
     const bl_names *needs;
     double *of_needs;
+    bool are_assumed; /* nobody gave any, so a job's recorded billing is the better word */
 } weights;
 
 typedef struct slurm_tariff {
@@ -124,6 +125,7 @@ static bool choose_weights(const slurm_config *config, const char *of_queue, wei
         if (config->single[tres] && !parse_weight(tres, config->single[tres], into, error))
             return false;
     }
+    into->are_assumed = !given && !of_queue;
     return given || parse_weights(of_queue ? of_queue : "CPU=1", into, notes, error);
 }
 
@@ -133,6 +135,37 @@ static bool validate(const void *config, bl_error *error)
     bool ok = choose_weights(config, NULL, &(weights){0}, &unused, error);
     bl_notes_free(&unused);
     return ok;
+}
+
+static bool takes_recorded(const void *tariff, const bl_job *job)
+{
+    return ((const slurm_tariff *)tariff)->by_queue[job->queue].are_assumed &&
+           job->used.billing >= 0;
+}
+
+static bool takes_cpus(const void *tariff, const bl_job *job)
+{
+    return ((const slurm_tariff *)tariff)->by_queue[job->queue].are_assumed &&
+           job->used.billing < 0;
+}
+
+static bool is_recorded_apart(const void *tariff, const bl_job *job)
+{
+    return takes_recorded(tariff, job) && job->used.billing != (float)job->cores;
+}
+
+/* Where every recorded billing is the job's CPUs, the log and Slurm's default agree. */
+static bool note_source(const slurm_tariff *self, const bl_workload *log, bl_notes *notes,
+                        bl_error *error)
+{
+    if (bl_count_billed(log, is_recorded_apart, self, NULL) == 0)
+        return true;
+    size_t lacking = bl_count_billed(log, takes_cpus, self, NULL);
+    return bl_note(notes, error,
+                   "Where no billing weights are given, a job's billing is the one in the log.") &&
+           (lacking == 0 ||
+            bl_note(notes, error, "The log has no billing for %s, so the CPUs stand in.",
+                    bl_human_tally((double)lacking, "job").text));
 }
 
 static bl_tariff *create(const void *config, const bl_charging_scope *scope, bl_notes *notes,
@@ -158,7 +191,10 @@ static bl_tariff *create(const void *config, const bl_charging_scope *scope, bl_
             return NULL;
         }
     }
-    return &self->base;
+    if (note_source(self, scope->log, notes, error))
+        return &self->base;
+    free(self);
+    return NULL;
 }
 
 typedef struct billing {
@@ -188,6 +224,8 @@ static billing work_out(const slurm_tariff *self, const bl_job *job, int32_t nod
 
 static double price(const bl_tariff *tariff, const bl_job *job, int32_t nodes, bl_time elapsed)
 {
+    if (takes_recorded(tariff, job))
+        return (double)job->used.billing * bl_hours(elapsed);
     return floor(work_out((const slurm_tariff *)tariff, job, nodes).exact) * bl_hours(elapsed);
 }
 
@@ -219,7 +257,7 @@ static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
 
 static const bl_param params[] = {
     {PARAM(weights, "weights", TEXT, NULL,
-           "TRESBillingWeights, in quotes (default: each queue's own, or CPU=1)")},
+           "TRESBillingWeights, in quotes (default: each queue's, the log's billing, or CPU=1)")},
     {PARAM(single[CPU], "cpu", TEXT, NULL, "the weight of a CPU")},
     {PARAM(single[MEMORY], "mem", TEXT, NULL, "the weight of a MiB, or as in 0.25G of a GiB")},
     {PARAM(single[GPU], "gpu", TEXT, NULL, "the weight of a GPU")},

@@ -42,3 +42,13 @@ const bl_charging_model bl_charging_su = {
     .price = price,
     .explain = explain,
 };
+
+/* app/prepare puts the machine's own model in the place of this one. */
+const bl_charging_model bl_charging_machine = {
+    .component = {.name = BL_MACHINE_CHARGING,
+                  .summary = "The model that the machine names, or else su"},
+    .create = create,
+    .destroy = bl_tariff_free,
+    .price = price,
+    .explain = explain,
+};

@@ -16,6 +16,7 @@ typedef enum meaning {
     TASKS_PER_NODE,
     CORES_PER_TASK,
     MEMORY,
+    VIRTUAL_MEMORY,
     TIME,
     IGNORED
 } meaning;
@@ -44,6 +45,8 @@ static const keyword keywords[] = {
     {"mem", MEMORY, BL_MEMORY_PER_JOB},
     {"--mem-per-cpu", MEMORY, BL_MEMORY_PER_CORE},
     {"pmem", MEMORY, BL_MEMORY_PER_CORE},
+    {"vmem", .means = VIRTUAL_MEMORY},
+    {"pvmem", .means = VIRTUAL_MEMORY},
     {"-t", .means = TIME},
     {"--time", .means = TIME},
     {"walltime", .means = TIME},
@@ -90,7 +93,8 @@ static bool parse_amount(bl_allocation *self, const keyword *key, const char *te
 
 static bool set(bl_allocation *self, const keyword *key, const char *value, bl_error *error)
 {
-    if (key->means == IGNORED)
+    self->names_vmem |= key->means == VIRTUAL_MEMORY;
+    if (key->means == IGNORED || key->means == VIRTUAL_MEMORY)
         return true;
     if (!*value)
         return bl_fail(error, "it needs a value");

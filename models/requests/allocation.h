@@ -23,6 +23,7 @@ typedef struct bl_allocation {
     bl_amount memory, time;
     bl_memory_scope memory_scope;
     bool time_in_bare_minutes; /* as in `--time 240` */
+    bool names_vmem;           /* Qiita judges a job by mem, so the amount is not kept */
 } bl_allocation;
 
 /* An allocation worked out for one job. What it does not give is NULL or 0. */
@@ -36,6 +37,11 @@ typedef struct bl_allocated {
 static inline bool bl_amount_given(const bl_amount *amount)
 {
     return amount->constant > 0 || amount->expression.formula;
+}
+
+static inline bool bl_gives_only_vmem(const bl_allocation *allocation)
+{
+    return allocation->names_vmem && !bl_amount_given(&allocation->memory);
 }
 
 /* Fills an allocation that is all zeros. It must be freed even if this fails. */

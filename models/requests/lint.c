@@ -48,7 +48,10 @@ static bool lint_rule(const bl_rules *rules, const bl_rule *rule, bl_findings *f
         {!bl_amount_given(&allocation->time), "no_walltime", "give a walltime"},
         {allocation->time_in_bare_minutes, "bare_minutes",
          "Slurm reads a bare time as minutes; write H:MM:SS"},
-        {!bl_amount_given(&allocation->memory), "no_memory", "give the job's memory"},
+        {!bl_amount_given(&allocation->memory) && !allocation->names_vmem, "no_memory",
+         "give the job's memory"},
+        {bl_gives_only_vmem(allocation), "vmem_only",
+         "give mem: Qiita judges a job by it, and ignores vmem"},
         {allocation->memory_scope == BL_MEMORY_PER_CORE, "memory_per_core",
          "give memory for the whole job, not per core"},
         {is_below_floor(allocation), "memory_floor",
@@ -61,6 +64,15 @@ static bool lint_rule(const bl_rules *rules, const bl_rule *rule, bl_findings *f
             return false;
     }
     return true;
+}
+
+bool bl_rule_note_vmem(const bl_rule *rule, bl_notes *notes, bl_error *error)
+{
+    return !bl_gives_only_vmem(&rule->allocation) ||
+           bl_note(notes, error,
+                   "The rule on line %zu gives only vmem, so it sets no memory: Qiita judges a job "
+                   "by mem and ignores vmem.",
+                   rule->line);
 }
 
 static int compare_findings(const void *left, const void *right)

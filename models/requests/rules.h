@@ -2,6 +2,7 @@
 #ifndef BL_MODELS_REQUESTS_RULES_H
 #define BL_MODELS_REQUESTS_RULES_H
 
+#include "base/notes.h"
 #include "models/requests/allocation.h"
 
 /* The type of every job that is not one of Qiita's own housekeeping jobs. */
@@ -30,6 +31,9 @@ const bl_rule *bl_rules_find(const bl_rules *rules, const char *type, const char
 /* As bl_allocation_evaluate, with errors that name the rule. */
 bool bl_rule_evaluate(const bl_rules *rules, const bl_rule *rule, bl_variables variables,
                       int32_t usual_cores, bl_allocated *resources, bl_error *error);
+
+/* Says so if the rule gives vmem and no mem, which leaves its jobs without a memory request. */
+bool bl_rule_note_vmem(const bl_rule *rule, bl_notes *notes, bl_error *error);
 
 /* A breach of the house rules. The texts are string constants. */
 typedef struct bl_finding {

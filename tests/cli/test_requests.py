@@ -33,6 +33,18 @@ class Tables(RequestCase):
         notes = self.request("--mem {a}*1e9 --time {b}*60", a=1, b=2, c=3)["notes"]
         self.assertEqual(notes, ["The rule on line 2 has no {c}, so setting it changes nothing."])
 
+    def test_vmem_is_ignored_and_a_row_with_nothing_else_is_reported(self):
+        both = self.request("-l mem=2gb -l vmem=9gb")
+        self.assertEqual((both["request"]["memory_bytes"], both["notes"]), (2 * GIB, []))
+        for allocation in "-l vmem=9gb", "-l nodes=1:ppn=2,pvmem=9gb":
+            result = self.request(allocation)
+            self.assertIsNone(result["request"]["memory_bytes"])
+            self.assertIn("line 2 gives only vmem", result["notes"][0])
+        findings = self.json("request", "--rules", "rules.csv", "--lint")["findings"]
+        self.assertEqual([finding["check"] for finding in findings], ["no_walltime", "vmem_only"])
+        run = self.json("run", self.write("jobs.csv", JOBS), "--procs", 8, "--requests=rules.csv")
+        self.assertIn("line 2 gives only vmem", " ".join(run["notes"]))
+
     def test_every_row_of_qiita_gives_what_it_says(self):
         table = self.data("charging/qiita_allocations.csv")
         rows = read_csv(table)

@@ -17,7 +17,7 @@ typedef struct group_fields {
 } group_fields;
 
 typedef struct queue_fields {
-    const char *name, *nodes, *billing_weights;
+    const char *name, *aliases, *nodes, *billing_weights;
     int64_t priority, min_cores, max_cores, max_nodes;
     double charge_rate, job_factor;
     bl_time max_walltime;
@@ -42,6 +42,7 @@ static const bl_param group_params[] = {
 
 static const bl_param queue_params[] = {
     {QUEUE(name, TEXT)},
+    {QUEUE(aliases, TEXT)},
     {QUEUE(nodes, TEXT)},
     {QUEUE(priority, INTEGER), .min = -1e9, .max = 1e9},
     {QUEUE(charge_rate, REAL), .max = 1e9},
@@ -57,10 +58,24 @@ static const bl_param queue_params[] = {
     {0},
 };
 
+static bool has_alias(const bl_queue *queue, const char *name)
+{
+    for (const char *alias = queue->aliases; alias && *alias; alias += strspn(alias, ", ")) {
+        size_t length = strcspn(alias, ", ");
+        if (length > 0 && strncasecmp(alias, name, length) == 0 && !name[length])
+            return true;
+        alias += length;
+    }
+    return false;
+}
+
 bl_queue *bl_machine_queue(const bl_machine *machine, const char *name)
 {
     for (size_t i = 0; name && i < machine->queues.count; i++)
         if (machine->queues.items[i].name && strcasecmp(machine->queues.items[i].name, name) == 0)
+            return &machine->queues.items[i];
+    for (size_t i = 0; name && i < machine->queues.count; i++)
+        if (has_alias(&machine->queues.items[i], name))
             return &machine->queues.items[i];
     return NULL;
 }
@@ -204,6 +219,7 @@ bool bl_queue_set(bl_machine *machine, bl_queue *queue, const char *key, const c
         machine->default_queue = NULL;
     }
     return replace_text(&queue->name, fields.name, error) &&
+           replace_text(&queue->aliases, fields.aliases, error) &&
            replace_text(&queue->billing_weights, fields.billing_weights, error) &&
            (!fields.is_default || replace_text(&machine->default_queue, queue->name, error)) &&
            (!fields.nodes || set_groups(machine, queue, fields.nodes, error));

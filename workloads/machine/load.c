@@ -5,6 +5,7 @@
 
 #include "base/json.h"
 #include "base/preset.h"
+#include "sim/threads.h"
 #include "workloads/machine/fields.h"
 #include "workloads/needs.h"
 
@@ -37,7 +38,8 @@ static char *join_names(const cJSON *list, bl_error *error)
 static bool read_value(const entry *self, const char *key, const cJSON *value, bl_error *error)
 {
     bool is_features = self->group && strcmp(key, "features") == 0;
-    bool is_list = cJSON_IsArray(value) && (is_features || strcmp(key, "nodes") == 0);
+    bool is_list = cJSON_IsArray(value) &&
+                   (is_features || strcmp(key, "nodes") == 0 || strcmp(key, "aliases") == 0);
     if (is_list && is_features && !value->child)
         return true;
     char *text = is_list ? join_names(value, error) : bl_json_scalar_text(value, error);
@@ -138,17 +140,38 @@ static bool read_machine_extras(bl_machine *machine, const cJSON *tree, bl_error
     return true;
 }
 
+typedef struct settings {
+    const char *sharing, *charging;
+    int64_t threads_per_core;
+} settings;
+
+static bool read_settings(bl_machine *machine, const cJSON *tree, const char *const *others,
+                          bl_error *error)
+{
+    static const bl_param params[] = {
+        {BL_PARAM(settings, sharing, "sharing", TEXT, "shared", NULL)},
+        {BL_PARAM(settings, charging, "charging", TEXT, NULL, NULL)},
+        {BL_PARAM(settings, threads_per_core, "threads_per_core", INTEGER, "1", NULL), .min = 1,
+         .max = BL_THREADS_MAX},
+        {0},
+    };
+    settings given = {0};
+    if (!bl_json_configure(tree, params, others, &given, error))
+        return false;
+    machine->threads_per_core = (int32_t)given.threads_per_core;
+    return bl_sharing_set(machine, given.sharing, error) &&
+           (!given.charging || (machine->charging = bl_strdup(given.charging, error)));
+}
+
 static bool read_machine(bl_machine *machine, const cJSON *tree, bl_error *error)
 {
-    static const bl_param params[] = {{.name = "sharing", .type = BL_PARAM_TEXT}, {0}};
-    const char *sharing = "shared";
     const cJSON *nodes = bl_json_at(tree, "nodes"), *queues = bl_json_at(tree, "queues");
     const char *others[4 + BL_EXTRA_TYPES_MAX + 1] = {"format", "description", "nodes", "queues"};
     for (size_t n = 0, count = 4; bl_extra_type(n); n++)
         if (bl_extra_type(n)->scope == BL_MACHINE_WIDE)
             others[count++] = bl_extra_type(n)->name;
-    return bl_json_configure(tree, params, others, (void *)&sharing, error) &&
-           read_machine_extras(machine, tree, error) && bl_sharing_set(machine, sharing, error) &&
+    return read_settings(machine, tree, others, error) &&
+           read_machine_extras(machine, tree, error) &&
            (nodes ? read_list(machine, nodes, read_group, error)
                   : bl_fail(error, "the key \"nodes\" is missing")) &&
            (!queues || read_list(machine, queues, read_queue, error)) &&

@@ -5,6 +5,7 @@
 #include <string.h>
 
 #include "app/scenario/scenario.h"
+#include "models/charging/charging.h"
 #include "sim/version.h"
 
 static bool has_layout(const cJSON *run, const cJSON *layout)
@@ -92,6 +93,15 @@ static const cJSON *value_like(const cJSON *example, const cJSON *scenario)
     return cJSON_GetArraySize(value) == 1 ? value->child : NULL;
 }
 
+/* What a version wrote for our `value`. Version 0.1.0 knew no machine's own charging, and had su
+ * as its default. */
+static cJSON *copy_for(const char *version, const cJSON *example, const cJSON *value)
+{
+    bool was_su = strcmp(version, "0.1.0") == 0 && strcmp(example->string, "charging") == 0 &&
+                  cJSON_IsString(value) && strcmp(value->valuestring, BL_MACHINE_CHARGING) == 0;
+    return was_su ? cJSON_CreateString("su") : cJSON_Duplicate(value, true);
+}
+
 /* A layout must have a value for each of its options, and may lack only options at their default.
  */
 static bool can_express(const cJSON *examples, const cJSON *scenario, const cJSON *defaults)
@@ -119,7 +129,9 @@ bool bl_layout_apply(const bl_layouts *layouts, const cJSON *layout, const cJSON
     bl_json_add_text(*theirs, "version", bl_json_text(layout, "version"));
     cJSON *options = bl_json_add_object(*theirs, "scenario");
     for (const cJSON *example = examples->child; example; example = example->next)
-        bl_json_add(options, example->string, cJSON_Duplicate(value_like(example, scenario), true));
+        bl_json_add(
+            options, example->string,
+            copy_for(bl_json_text(layout, "version"), example, value_like(example, scenario)));
     bl_json_add(*theirs, "inputs", cJSON_Duplicate(bl_json_at(ours, "inputs"), true));
     return bl_json_check(*theirs, error);
 }

@@ -96,6 +96,7 @@ static bool recognise_jobcomp(const char *start)
 
 const bl_reader bl_jobcomp_reader = {
     .component = {.name = "jobcomp", .summary = "Slurm's job completion file (jobcomp/filetxt)"},
+    .counts_threads = true,
     .recognise = recognise_jobcomp,
     .read = read_jobcomp,
 };

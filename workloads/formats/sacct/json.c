@@ -195,6 +195,7 @@ static bool recognise_json(const char *start)
 
 const bl_reader bl_sacct_json_reader = {
     .component = {.name = "sacct-json", .summary = "Slurm's sacct --json"},
+    .counts_threads = true,
     .recognise = recognise_json,
     .read = read_json,
 };

@@ -366,6 +366,7 @@ static bool recognise_table(const char *start)
 
 const bl_reader bl_sacct_reader = {
     .component = {.name = "sacct", .summary = "Slurm's sacct output, delimited or of fixed width"},
+    .counts_threads = true,
     .recognise = recognise_table,
     .read = read_table,
 };
