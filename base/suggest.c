@@ -42,6 +42,11 @@ void bl_suggestion_offer(bl_suggestion *suggestion, const char *valid)
         suggestion->too_many = true;
 }
 
+bool bl_suggestion_is_close(const bl_suggestion *suggestion)
+{
+    return suggestion->nearest && suggestion->distance <= 1 + strlen(suggestion->unknown) / 3;
+}
+
 void bl_suggestion_explain(const bl_suggestion *suggestion, const char *kind, bl_error *error)
 {
     bl_error_set(error, "unknown %s '%.80s'", kind, suggestion->unknown);
@@ -49,7 +54,7 @@ void bl_suggestion_explain(const bl_suggestion *suggestion, const char *kind, bl
         bl_error_append(error, "; there are none to choose from");
         return;
     }
-    if (suggestion->distance <= 1 + strlen(suggestion->unknown) / 3)
+    if (bl_suggestion_is_close(suggestion))
         bl_error_append(error, "; did you mean '%s'?", suggestion->nearest);
     else if (suggestion->too_many)
         bl_error_append(error, "; the nearest is '%s'", suggestion->nearest);

@@ -18,6 +18,9 @@ typedef struct bl_suggestion {
 
 void bl_suggestion_offer(bl_suggestion *suggestion, const char *valid);
 
+/* Whether the unknown name is likely the nearest one, mistyped. */
+bool bl_suggestion_is_close(const bl_suggestion *suggestion);
+
 /* Writes "unknown KIND 'x'; did you mean 'y'?", and lists the valid names if they are few. */
 void bl_suggestion_explain(const bl_suggestion *suggestion, const char *kind, bl_error *error);
 

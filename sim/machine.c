@@ -49,6 +49,7 @@ void bl_machine_free(bl_machine *machine)
     }
     for (size_t i = 0; i < machine->extras.count; i++)
         free((char *)machine->extras.items[i].name);
+    bl_names_free(&machine->hosts);
     free(machine->extras.items);
     free(machine->groups.items);
     free(machine->queues.items);
@@ -135,6 +136,46 @@ const bl_node_group *bl_machine_group_of(const bl_machine *machine, int32_t node
     for (size_t count = machine->groups.count; count > 1; count -= count / 2)
         group += group[count / 2].first <= node ? count / 2 : 0;
     return group;
+}
+
+bl_label bl_group_address(const bl_machine *machine, size_t group)
+{
+    const char *name = machine->groups.items[group].name;
+    size_t namesakes = 0, place = 0;
+    for (size_t g = 0; g < machine->groups.count; g++) {
+        namesakes += strcasecmp(machine->groups.items[g].name, name) == 0;
+        place = g == group ? namesakes : place;
+    }
+    return namesakes > 1 ? bl_labelf("%s#%zu", name, place) : bl_labelf("%s", name);
+}
+
+bool bl_group_answers_to(const bl_machine *machine, size_t group, const char *name)
+{
+    return strcasecmp(machine->groups.items[group].name, name) == 0 ||
+           (strchr(name, '#') && strcasecmp(bl_group_address(machine, group).text, name) == 0);
+}
+
+bool bl_group_add_host(bl_machine *machine, bl_node_group *group, const char *host, bl_error *error)
+{
+    bl_name name;
+    if (bl_names_find(&machine->hosts, host))
+        return bl_fail(error, "the host %.100s is named twice; remove one", host);
+    if (!bl_names_intern(&machine->hosts, host, strlen(host), &name, error))
+        return false;
+    if (group->host_count++ == 0)
+        group->first_host = name;
+    return true;
+}
+
+int32_t bl_machine_node_of(const bl_machine *machine, bl_name host)
+{
+    for (size_t g = 0; g < machine->groups.count; g++) {
+        const bl_node_group *group = &machine->groups.items[g];
+        int64_t place = (int64_t)host - group->first_host;
+        if (place >= 0 && place < BL_MIN(group->host_count, group->count))
+            return group->first + (int32_t)place;
+    }
+    return -1;
 }
 
 static bool lists(const char *list, const char *word, size_t length)

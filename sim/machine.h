@@ -2,6 +2,8 @@
 #ifndef BL_SIM_MACHINE_H
 #define BL_SIM_MACHINE_H
 
+#include "base/names.h"
+#include "base/units.h"
 #include "batchlab/time.h"
 #include "sim/resource.h"
 
@@ -30,6 +32,10 @@ typedef struct bl_node_group {
     char *features;       /* separated by commas; may be NULL */
     bl_power power;
     BL_VEC(bl_extra) extras; /* on each node */
+    /* Its first `host_count` nodes have the machine's hosts from `first_host` on as their names. */
+    bl_name first_host;
+    int32_t host_count;
+    bool is_new; /* a change added it, and has not said yet which queues may use it */
 } bl_node_group;
 
 /* Limits of 0 are no limits. A job beyond one is rejected. */
@@ -39,6 +45,7 @@ typedef struct bl_queue {
     int32_t priority; /* higher goes first */
     double charge_rate;
     bl_time max_walltime;
+    bool walltime_was_changed; /* so it is no longer the one under which a log's jobs ran */
     int32_t min_cores, max_cores, max_nodes;
     bool exclusive;          /* its jobs get whole nodes, whatever the machine's sharing */
     BL_VEC(uint32_t) groups; /* positions in the machine's groups; none means all */
@@ -53,12 +60,20 @@ typedef enum bl_sharing {
     BL_PAIRED, /* shared, but only among jobs that are predicted to get along */
 } bl_sharing;
 
-/* Nodes (on a pool, processors) that are out of use over [start, end), as known in advance. With an
- * account or a queue it is a reservation, which only their jobs may use. */
+/* Whether the scheduler sees an outage coming and, if not, what becomes of the jobs in its way. */
+typedef enum bl_onset {
+    BL_ANNOUNCED,
+    BL_DRAIN, /* they finish, but no other starts there */
+    BL_CRASH, /* they lose their work and are queued again */
+} bl_onset;
+
+/* Nodes (on a pool, processors) that are out of use over [start, end). With an account or a queue
+ * it is a reservation, which only their jobs may use, and is always announced. */
 typedef struct bl_outage {
     bl_time start, end; /* on the clock of the run's jobs */
     int32_t first, count;
     char *account, *queue; /* may be NULL; always are on a pool */
+    bl_onset onset;
 } bl_outage;
 
 /* Whether the outage is a reservation that jobs of this account and queue may use. */
@@ -81,6 +96,7 @@ typedef struct bl_machine {
     int32_t threads_per_core; /* 0 or 1 if a core is the least that a job can have */
     bl_sharing sharing;
     BL_VEC(bl_outage) outages;
+    bl_names hosts;             /* the real names of nodes, if any are known */
     BL_VEC(bl_resource) extras; /* the rows from BL_FIRST_EXTRA on; see bl_machine_stock */
 
     /* Totals, set by bl_machine_finish. */
@@ -118,6 +134,20 @@ bool bl_machine_stock(bl_machine *machine, bl_node_group *group, const bl_resour
 int64_t bl_group_amount(const bl_node_group *group, uint32_t resource);
 
 const bl_node_group *bl_machine_group_of(const bl_machine *machine, int32_t node);
+
+/* A name for this group alone: its own or, if several have that, one like gpu#2 for the second. */
+bl_label bl_group_address(const bl_machine *machine, size_t group);
+
+/* Whether `name` is the group's name or its address, whatever its case. */
+bool bl_group_answers_to(const bl_machine *machine, size_t group, const char *name);
+
+/* Names the group's next node. All of a group's hosts must be added before another group's. Fails
+ * if the machine has that host already. */
+bool bl_group_add_host(bl_machine *machine, bl_node_group *group, const char *host,
+                       bl_error *error);
+
+/* The number of the node that is one of the machine's `hosts`; -1 if its group has shrunk. */
+int32_t bl_machine_node_of(const bl_machine *machine, bl_name host);
 
 /* Whether jobs of the queue that ask for `features` may use the group. Features are joined by & or
  * a comma (all of them) and by | (any of them). */

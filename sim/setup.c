@@ -8,11 +8,15 @@ static int32_t fewest_nodes(const bl_machine *machine, const bl_job *job)
     return job->nodes ? job->nodes : (job->cores + largest - 1) / largest;
 }
 
+bool bl_job_is_over_time(const bl_queue *queue, const bl_job *job)
+{
+    return queue->max_walltime && job->limit > queue->max_walltime && !(job->flags & BL_JOB_EXEMPT);
+}
+
 bool bl_job_is_within_limits(const bl_setup *setup, const bl_job *job)
 {
     const bl_queue *queue = &setup->queues[job->queue];
-    return (!queue->max_walltime || job->limit <= queue->max_walltime) &&
-           job->cores >= queue->min_cores &&
+    return !bl_job_is_over_time(queue, job) && job->cores >= queue->min_cores &&
            (!queue->max_cores || job->cores <= queue->max_cores) &&
            (!queue->max_nodes || fewest_nodes(setup->machine, job) <= queue->max_nodes);
 }

@@ -1,6 +1,7 @@
 #include "app/cli/report.h"
 #include "app/prepare/input.h"
 #include "app/questions/inspection.h"
+#include "app/questions/inventory.h"
 #include "app/questions/plots/plots.h"
 
 static bool report_log(const cli_call *call, const bl_workload *log, const cJSON *result,
@@ -17,11 +18,22 @@ static bool report_log(const cli_call *call, const bl_workload *log, const cJSON
     return ok;
 }
 
+static cli_status inspect_machine(cli_call *call, bl_error *error)
+{
+    if (cli_wants_report(call))
+        return cli_misuse(error, "a page or figures need a LOG");
+    cJSON *result = bl_inventory(&call->scenario, error);
+    bool ok = result && cli_show(call, &bl_inventory_renderer, result, error);
+    cJSON_Delete(result);
+    return cli_status_of(ok);
+}
+
 static cli_status inspect(cli_call *call, bl_error *error)
 {
     bl_options options = bl_scenario_options(&call->scenario);
     if (!options.log && !options.generator)
-        return cli_misuse(error, "name a LOG to inspect");
+        return options.machine ? inspect_machine(call, error)
+                               : cli_misuse(error, "name a LOG to inspect, or a --machine");
     bl_workload log;
     if (!cli_check_outputs(call, error) || !bl_input_load(&call->scenario, &log, error))
         return CLI_FAILED;
@@ -37,8 +49,11 @@ const cli_command cli_inspect = {
     .name = "inspect",
     .operands = "LOG...",
     .summary = "Show what a log holds, and what was dropped and why",
-    .description = "It needs no machine and simulates nothing.",
-    .examples = BL_CHOICES("inspect log.swf.gz", "inspect log.swf.gz --by queue --format csv"),
+    .description =
+        "It needs no machine and simulates nothing. With a --machine and no log, it shows the "
+        "machine as it was understood, with the names that --machine-set takes.",
+    .examples = BL_CHOICES("inspect log.swf.gz", "inspect log.swf.gz --by queue --format csv",
+                           "inspect --machine slurm.conf"),
     .groups = BL_OPTIONS_LOG | BL_OPTIONS_SEED | BL_OPTIONS_MACHINE | BL_OPTIONS_CHARGING |
               BL_OPTIONS_BY | BL_OPTIONS_FORMAT | BL_OPTIONS_REPORT,
     .operands_are_logs = true,

@@ -26,7 +26,7 @@ static bool list_drains(const bl_machine *machine, bl_time begin, drains *list, 
                        .end = outage->start,
                        .reopening = outage->end};
         if (outage->count >= whole && !outage->account && !outage->queue &&
-            !bl_vec_push(list, empty, error))
+            outage->onset == BL_ANNOUNCED && !bl_vec_push(list, empty, error))
             return false;
     }
     bl_sort(list->items, list->count, sizeof(drain), by_end);

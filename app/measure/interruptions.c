@@ -54,9 +54,17 @@ static bool record_preemption(const bl_meter *meter, bl_error *error)
     return true;
 }
 
+static bool nodes_can_fail(const bl_setup *setup)
+{
+    for (size_t i = 0; i < setup->machine->outages.count; i++)
+        if (setup->machine->outages.items[i].onset == BL_CRASH)
+            return true;
+    return setup->failures.mtbf > 0;
+}
+
 bool bl_measure_interruptions(const bl_meter *meter, bl_error *error)
 {
-    if (meter->subject->setup.failures.mtbf > 0 && bl_wants_part(meter, BL_PART_FAILURES))
+    if (nodes_can_fail(&meter->subject->setup) && bl_wants_part(meter, BL_PART_FAILURES))
         record_failures(meter);
     return meter->schedule->interrupted.count == 0 || !bl_wants_part(meter, BL_PART_PREEMPTION) ||
            record_preemption(meter, error);

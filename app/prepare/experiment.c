@@ -7,6 +7,7 @@
 #include "app/prepare/limits.h"
 #include "app/prepare/load.h"
 #include "app/prepare/outages.h"
+#include "app/prepare/over_limit.h"
 #include "app/prepare/rerequest.h"
 #include "app/prepare/run_times.h"
 #include "app/prepare/selection.h"
@@ -39,13 +40,14 @@ static bool set_load(bl_experiment *self, bl_error *error)
 
 static bool finish_site(bl_experiment *self, bl_error *error)
 {
-    const char *outages = self->options.outages, *failures = self->options.failures;
+    const char *outages, *failures = self->options.failures;
     if (failures && bl_machine_is_pool(&self->site.machine))
         return bl_fail(error, "--failures needs nodes; give --machine");
     bl_outage_clock clock = bl_outage_clock_of(&self->jobs);
-    return bl_site_note_replay(&self->site, self->log, &self->notes, error) &&
-           (!outages || bl_read_outages(&self->site.machine, outages, &clock, error)) &&
-           (!failures || bl_parse_failures(failures, &self->failures, error));
+    bool ok = bl_site_note_replay(&self->site, self->log, &self->notes, error);
+    for (size_t i = 0; ok && (outages = bl_scenario_value(self->scenario, "outages", i)); i++)
+        ok = bl_read_outages(&self->site.machine, outages, &clock, &self->notes, error);
+    return ok && (!failures || bl_parse_failures(failures, &self->failures, error));
 }
 
 static bool start_warm(bl_experiment *self, bl_error *error)
@@ -65,10 +67,16 @@ static bool choose_neighbours(bl_experiment *self, bl_error *error)
                               &self->notes, error);
 }
 
+static bool meet_time_limits(bl_experiment *self, bl_error *error)
+{
+    return bl_meet_time_limits(&self->jobs, &self->site, &self->options, &self->notes, error);
+}
+
 static bool link_jobs(bl_experiment *self, bl_error *error)
 {
     return bl_find_dependencies(&self->dependencies, &self->jobs, &self->options, &self->notes,
-                                error);
+                                error) &&
+           bl_chain_pieces(&self->dependencies, &self->jobs, error);
 }
 
 static bool resolve_demands(bl_experiment *self, bl_error *error)
@@ -122,6 +130,7 @@ static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
     start_warm,    /* Inherited jobs keep their requests, and count in no load or clock above. */
     set_estimates, /* Inherited jobs get estimates too. */
     choose_neighbours, /* Squeezing a job lengthens the limit that it has by now. */
+    meet_time_limits,  /* The limits are final. */
 
     /* No job changes from here on, so these may refer to jobs by position. */
     link_jobs,
@@ -197,4 +206,6 @@ void bl_experiment_to_json(const bl_experiment *experiment, cJSON *result)
         bl_json_add_number(object, "inherited_jobs", (double)experiment->jobs.inherited);
     bl_json_add_number(object, "arrival_scale", experiment->jobs.arrival_scale);
     bl_json_add_number(object, "offered_load", experiment->offered_load);
+    bl_setup setup = bl_experiment_setup(experiment, NULL);
+    bl_add_turned_away(&setup, object);
 }

@@ -91,6 +91,19 @@ static bool note_surprises(const scope *in, const bl_limit_rule *rule, const bl_
                    per);
 }
 
+/* A later limit on the same thing replaces the earlier, so that a flag can loosen a scenario's. */
+static bl_limit *place_for(bl_limits *limits, bl_per per, uint32_t queue, uint32_t resource)
+{
+    for (size_t i = 0; i < limits->count; i++) {
+        bl_limit *limit = &limits->items[i];
+        if (limit->per == per && limit->queue == queue && limit->resource == resource) {
+            free((char *)limit->name);
+            return limit;
+        }
+    }
+    return &limits->items[limits->count++];
+}
+
 static bool add_limit(bl_limits *limits, const scope *in, const bl_limit_rule *rule,
                       const bl_limit_cap *cap, uint32_t queue, uint32_t resource, bl_error *error)
 {
@@ -100,7 +113,7 @@ static bool add_limit(bl_limits *limits, const scope *in, const bl_limit_rule *r
                            rule->queue ? ",queue=" : "", rule->queue ? rule->queue : "");
     if (!name)
         return false;
-    bl_limit *limit = &limits->items[limits->count++];
+    bl_limit *limit = place_for(limits, rule->per, queue, resource);
     *limit = (bl_limit){.size = sizeof *limit,
                         .per = rule->per,
                         .queue = queue,

@@ -2,11 +2,12 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
+#include "app/prepare/node_list.h"
 #include "app/scenario/moment.h"
 #include "base/catalog.h"
 #include "base/csv.h"
+#include "base/spec.h"
 #include "base/suggest.h"
 #include "base/units.h"
 
@@ -15,9 +16,16 @@
 typedef struct reader {
     bl_machine *machine;
     const bl_outage_clock *clock;
+    const char *path;
+    bl_notes *notes;
     bl_csv *csv;
-    size_t start, end, duration, nodes, account, queue; /* columns */
-    bl_time from, until;                                /* of the current row */
+    size_t start, end, duration, nodes, hosts, account, queue, announced, running; /* columns */
+    bool warned_of_positions;
+
+    /* The current row. */
+    bl_time from, until;
+    bl_onset onset;
+    bl_node_spans spans;
 } reader;
 
 static bool read_moment(reader *self, size_t column, bl_time *time, bl_error *error)
@@ -62,6 +70,71 @@ static bool read_times(reader *self, bl_error *error)
     return true;
 }
 
+/* An empty cell leaves the value as it is. */
+static bool read_setting(const reader *self, size_t column, const bl_param *param, void *value,
+                         bl_error *error)
+{
+    const char *text = bl_csv_text(self->csv, column);
+    return !*text || bl_param_set(param, value, text, error) ||
+           bl_csv_blame(self->csv, column, error);
+}
+
+static bool read_onset(reader *self, bl_error *error)
+{
+    const bl_param flag = {.name = "announced", .type = BL_PARAM_FLAG},
+                   fate = {.name = "running",
+                           .type = BL_PARAM_CHOICE,
+                           .choices = BL_CHOICES("finish", "requeue")};
+    bool is_announced = true;
+    int requeues = 0;
+    if (!read_setting(self, self->announced, &flag, &is_announced, error) ||
+        !read_setting(self, self->running, &fate, &requeues, error))
+        return false;
+    self->onset = is_announced ? BL_ANNOUNCED : requeues ? BL_CRASH : BL_DRAIN;
+    if (is_announced && requeues)
+        bl_error_set(error, "no job is in the way of an announced outage; for one that requeues "
+                            "jobs, put no in the column announced");
+    else if (!is_announced &&
+             (*bl_csv_text(self->csv, self->account) || *bl_csv_text(self->csv, self->queue)))
+        bl_error_set(error, "a reservation for an account or a queue is always announced");
+    else
+        return true;
+    return bl_csv_blame(self->csv, BL_CSV_ABSENT, error);
+}
+
+/* gn[1-2] under `nodes` is the second and third of the group gn, whatever they are called. */
+static bool read_positions(reader *self, const char *text, bl_error *error)
+{
+    bool is_doubtful = bl_looks_like_hosts(self->machine, text);
+    if (!bl_nodes_by_position(self->machine, text, &self->spans, error)) {
+        if (is_doubtful)
+            bl_error_append(error, "; host names go in a column called hosts");
+        return bl_csv_blame(self->csv, self->nodes, error);
+    }
+    if (!is_doubtful || self->warned_of_positions || !strchr(text, '['))
+        return true;
+    self->warned_of_positions = true;
+    return bl_note(
+        self->notes, error,
+        "%s:%zu: %.60s under nodes is read as positions in the group, counted from 0. If "
+        "these are host names, call the column hosts.",
+        self->path, bl_csv_line(self->csv), text);
+}
+
+static bool read_nodes(reader *self, bl_error *error)
+{
+    const char *nodes = bl_csv_text(self->csv, self->nodes),
+               *hosts = bl_csv_text(self->csv, self->hosts);
+    self->spans.count = 0;
+    if (!*nodes == !*hosts) {
+        bl_error_set(error, "give either nodes, such as all, or hosts");
+        return bl_csv_blame(self->csv, BL_CSV_ABSENT, error);
+    }
+    return *nodes ? read_positions(self, nodes, error)
+                  : bl_nodes_by_host(self->machine, hosts, &self->spans, error) ||
+                        bl_csv_blame(self->csv, self->hosts, error);
+}
+
 static bool copy_cell(const reader *self, size_t column, char **copy, bl_error *error)
 {
     const char *text = bl_csv_text(self->csv, column);
@@ -74,12 +147,12 @@ static bool copy_cell(const reader *self, size_t column, char **copy, bl_error *
     return *copy != NULL;
 }
 
-static bool add_outage(reader *self, int64_t first, int64_t count, bl_error *error)
+static bool add_outage(reader *self, bl_node_span span, bl_error *error)
 {
     bl_machine *machine = self->machine;
     if (machine->outages.count == OUTAGES_MAX)
         return bl_fail(error, "there are too many outages; the limit is %d", OUTAGES_MAX);
-    bl_outage outage = {self->from, self->until, (int32_t)first, (int32_t)count, NULL, NULL};
+    bl_outage outage = {self->from, self->until, span.first, span.count, .onset = self->onset};
     if (!bl_vec_push(&machine->outages, outage, error))
         return false;
     bl_outage *added = &machine->outages.items[machine->outages.count - 1];
@@ -87,74 +160,17 @@ static bool add_outage(reader *self, int64_t first, int64_t count, bl_error *err
            copy_cell(self, self->queue, &added->queue, error);
 }
 
-/* Positions low .. high count through all the groups of that name. */
-static bool add_span(reader *self, const char *name, int64_t low, int64_t high, bl_error *error)
+static bool read_row(reader *self, bl_error *error)
 {
-    bl_suggestion suggestion = {.unknown = name};
-    int64_t passed = 0;
-    bool known = false;
-    for (size_t g = 0; g < self->machine->groups.count; g++) {
-        const bl_node_group *group = &self->machine->groups.items[g];
-        bl_suggestion_offer(&suggestion, group->name);
-        if (strcasecmp(group->name, name) != 0)
-            continue;
-        int64_t from = BL_MAX(low - passed, 0), to = BL_MIN(high - passed, group->count - 1);
-        if (from <= to && !add_outage(self, group->first + from, to - from + 1, error))
-            return false;
-        passed += group->count;
-        known = true;
-    }
-    if (!known)
-        return bl_fail_unknown(&suggestion, "group of nodes", error);
-    return high < passed || high == INT64_MAX ||
-           bl_fail(error, "%.60s has %s, counted from 0", name,
-                   bl_human_tally((double)passed, "node").text);
-}
-
-static bool add_range(reader *self, const char *name, char *range, bl_error *error)
-{
-    int64_t low, high;
-    const char *first = strsep(&range, "-");
-    if (!bl_parse_integer(first, &low, error) ||
-        !bl_parse_integer(range ? range : first, &high, error) || high < low || high > BL_NODES_MAX)
-        return bl_fail(error, "write the nodes' numbers as in %.60s[0-3,8]", name);
-    return add_span(self, name, low, high, error);
-}
-
-/* `group` or `group[0-3,8]`; the text is cut up. */
-static bool add_group(reader *self, char *text, bl_error *error)
-{
-    const char *name = strsep(&text, "[");
-    if (!text)
-        return add_span(self, name, 0, INT64_MAX, error);
-    char *ranges = strsep(&text, "]");
-    if (!text || *text)
-        return bl_fail(error, "name one group a row, as in %.60s[0-3,8]", name);
-    while (ranges)
-        if (!add_range(self, name, strsep(&ranges, ","), error))
-            return false;
-    return true;
-}
-
-static bool add_nodes(reader *self, const char *text, bl_error *error)
-{
-    bool is_pool = bl_machine_is_pool(self->machine);
-    int64_t all = is_pool ? self->machine->cores : self->machine->nodes, count = all;
-    if (strcasecmp(text, "all") == 0 || bl_parse_integer(text, &count, error))
-        return count >= 1 && count <= all
-                   ? add_outage(self, 0, count, error)
-                   : bl_fail(error, "%.60s is out of range; the machine has %s", text,
-                             bl_human_tally((double)all, is_pool ? "processor" : "node").text);
-    if (is_pool)
-        return bl_fail(
-            error, "a pool has no nodes called '%.60s'; give all or a number of processors", text);
-    char *copy = bl_strdup(text, error);
-    bool ok = copy && add_group(self, copy, error);
-    free(copy);
+    bool ok = read_times(self, error) && read_onset(self, error) && read_nodes(self, error);
+    for (size_t i = 0; ok && i < self->spans.count; i++)
+        ok = add_outage(self, self->spans.items[i], error) ||
+             bl_csv_blame(self->csv, BL_CSV_ABSENT, error);
     return ok;
 }
 
-/* A misspelt `account` would otherwise turn a reservation into an outage. */
+/* A column of the user's own is passed over with a note. One that is nearly one of ours is refused,
+ * as a misspelt `account` would turn a reservation into an outage. */
 static bool find_columns(reader *self, bl_error *error)
 {
     size_t ignored;
@@ -162,10 +178,13 @@ static bool find_columns(reader *self, bl_error *error)
     const struct {
         const char *name;
         size_t *column;
+        bool is_optional; /* so that a row without it would still be read */
     } columns[] = {
-        {"start", &self->start}, {"end", &self->end},         {"duration", &self->duration},
-        {"nodes", &self->nodes}, {"account", &self->account}, {"queue", &self->queue},
-        {"reason", &ignored},
+        {"start", &self->start, false},       {"end", &self->end, false},
+        {"duration", &self->duration, false}, {"nodes", &self->nodes, false},
+        {"hosts", &self->hosts, false},       {"account", &self->account, true},
+        {"queue", &self->queue, true},        {"announced", &self->announced, true},
+        {"running", &self->running, true},    {"reason", &ignored, false},
     };
 
     for (size_t c = 0; c < bl_csv_column_count(self->csv); c++) {
@@ -174,13 +193,17 @@ static bool find_columns(reader *self, bl_error *error)
         for (size_t i = 0; i < BL_COUNT(columns); i++) {
             *columns[i].column = bl_csv_column(self->csv, columns[i].name);
             known |= *columns[i].column == c;
-            bl_suggestion_offer(&suggestion, columns[i].name);
+            if (*columns[i].column == BL_CSV_ABSENT && columns[i].is_optional)
+                bl_suggestion_offer(&suggestion, columns[i].name);
         }
-        if (!known) {
-            bl_suggestion_explain(&suggestion, "column", error);
-            bl_error_append(error, "; free text goes in the column reason");
+        if (!known && bl_suggestion_is_close(&suggestion)) {
+            bl_error_set(error, "unknown column '%.60s'; did you mean '%s'? If not, rename it",
+                         suggestion.unknown, suggestion.nearest);
             return bl_csv_blame(self->csv, BL_CSV_ABSENT, error);
         }
+        if (!known && !bl_note(self->notes, error, "%s: the column '%.60s' is not used.",
+                               self->path, suggestion.unknown))
+            return false;
     }
     return true;
 }
@@ -197,15 +220,14 @@ bl_outage_clock bl_outage_clock_of(const bl_job_set *jobs)
 }
 
 bool bl_read_outages(bl_machine *machine, const char *path, const bl_outage_clock *clock,
-                     bl_error *error)
+                     bl_notes *notes, bl_error *error)
 {
-    reader self = {.machine = machine, .clock = clock};
-    self.csv = bl_csv_open_file(path, BL_CHOICES("start", "nodes"), error);
+    reader self = {.machine = machine, .clock = clock, .path = path, .notes = notes};
+    self.csv = bl_csv_open_file(path, BL_CHOICES("start"), error);
     bool found = false, ok = self.csv && find_columns(&self, error);
     while (ok && (ok = bl_csv_next(self.csv, &found, error)) && found)
-        ok = read_times(&self, error) &&
-             (add_nodes(&self, bl_csv_text(self.csv, self.nodes), error) ||
-              bl_csv_blame(self.csv, self.nodes, error));
+        ok = read_row(&self, error);
     bl_csv_close(self.csv);
+    free(self.spans.items);
     return ok;
 }

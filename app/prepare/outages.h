@@ -1,4 +1,4 @@
-/* Reads a table of planned outages and reservations. */
+/* Reads a table of outages and reservations. */
 #ifndef BL_APP_PREPARE_OUTAGES_H
 #define BL_APP_PREPARE_OUTAGES_H
 
@@ -18,6 +18,6 @@ bl_outage_clock bl_outage_clock_of(const bl_job_set *jobs);
 
 /* Adds to the outages of a finished machine. Starts move with the arrivals; lengths stay. */
 bool bl_read_outages(bl_machine *machine, const char *path, const bl_outage_clock *clock,
-                     bl_error *error);
+                     bl_notes *notes, bl_error *error);
 
 #endif

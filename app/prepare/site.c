@@ -90,7 +90,8 @@ static bool load_machine(bl_site *site, const bl_scenario *scenario, bl_error *e
             return bl_fail_in(error, "--machine-set %.200s", setting);
     if (options.sharing)
         site->machine.sharing = (bl_sharing)(options.sharing - 1);
-    return bl_machine_settle(&site->machine, error) || bl_fail_in(error, "--machine-set");
+    return bl_machine_settle(&site->machine, &site->notes, error) ||
+           bl_fail_in(error, "--machine-set");
 }
 
 static bool make_pool(bl_site *site, const bl_options *options, const bl_workload *log,

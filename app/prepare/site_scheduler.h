@@ -31,6 +31,7 @@ typedef struct bl_site_scheduler {
     const char *changes_key; /* the member of a run that lists what `describe_change` says */
     /* The policies that `compare` tries before the usual ones; ends with NULL. */
     const char *const *comparisons;
+    const char *const *log_formats; /* the readers of its own logs; ends with NULL */
 
     /* Judges a file by its content. It sets *kind to a positive number of the scheduler's own
      * choosing, or to 0 for a file that is not its own or cannot be read. Only a lack of memory is

@@ -68,21 +68,39 @@ static bool note_cancellations(const bl_run *run, bl_notes *notes, bl_error *err
 static bool note_rejections(const bl_experiment *experiment, const bl_schedule *schedule,
                             bl_notes *notes, bl_error *error)
 {
-    size_t counts[BL_NOT_ADMITTED + 1] = {0}, examples[BL_COUNT(counts)] = {0};
-    for (size_t i = 0; i < schedule->count; i++)
-        if (schedule->outcomes[i].fate == BL_REJECTED &&
-            counts[schedule->outcomes[i].obstacle]++ == 0)
-            examples[schedule->outcomes[i].obstacle] = i;
-    for (size_t cause = 0; cause < BL_COUNT(counts); cause++)
-        if (counts[cause] > 0 &&
-            !bl_note(
-                notes, error,
-                "Rejected %s for %s; the first is job %s. They earn no utility and are left out of "
-                "the waits.",
-                bl_human_tally((double)counts[cause], "job").text,
-                bl_rejection_cause((bl_obstacle)cause),
-                bl_names_text(&experiment->log->names.ids,
-                              experiment->jobs.items[examples[cause]].id)))
+    struct {
+        size_t jobs, first;
+        double work;
+        bool is_over_time;
+    } causes[BL_NOT_ADMITTED + 1] = {0};
+
+    double total = 0;
+    for (size_t i = 0; i < schedule->count; i++) {
+        const bl_job *job = &schedule->jobs[i];
+        double work = bl_job_never_ran(job)
+                          ? 0
+                          : job->cores * bl_hours(bl_job_runtime(job, experiment->jobs.grace));
+        total += work;
+        if (schedule->outcomes[i].fate != BL_REJECTED)
+            continue;
+        size_t cause = schedule->outcomes[i].obstacle;
+        causes[cause].first = causes[cause].jobs++ ? causes[cause].first : i;
+        causes[cause].work += work;
+        causes[cause].is_over_time |=
+            bl_job_is_over_time(&experiment->site.queues[job->queue], job);
+    }
+    for (size_t c = 0; c < BL_COUNT(causes); c++)
+        if (causes[c].jobs > 0 &&
+            !bl_note(notes, error,
+                     "Rejected %s for %s; the first is job %s. They hold %s of the work, earn no "
+                     "utility and are left out of the waits.%s",
+                     bl_human_tally((double)causes[c].jobs, "job").text,
+                     bl_rejection_cause((bl_obstacle)c),
+                     bl_names_text(&experiment->log->names.ids, schedule->jobs[causes[c].first].id),
+                     bl_human_percent(total > 0 ? causes[c].work / total : 0).text,
+                     causes[c].is_over_time
+                         ? " --over-limit clamp or split keeps those that ask for too much time."
+                         : ""))
             return false;
     return true;
 }

@@ -82,6 +82,12 @@ void bl_print_heading(FILE *out, const cJSON *result)
                        bl_human_tally(bl_json_number(result, "experiment.cores"), "processor").text,
                        isnan(load) ? "" : bl_labelf(", offered load %.2f", load).text);
     print_settings(out, bl_json_at(result, "scenario"));
+    const cJSON *over = bl_json_at(result, "experiment.over_queue_limits");
+    if (over)
+        bl_print_paragraph(out,
+                           "Left out: %s, with %s of the work, that the queues' limits reject.",
+                           bl_human_tally(bl_json_number(over, "jobs"), "job").text,
+                           bl_human_percent(bl_json_number(over, "share_of_work")).text);
     fputc('\n', out);
 }
 

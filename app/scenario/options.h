@@ -47,12 +47,20 @@ typedef enum bl_slowed_charging {
     BL_CHARGE_DISCOUNTED
 } bl_slowed_charging;
 
+typedef enum bl_over_limit {
+    BL_OVER_LIMIT_AS_LOGGED, /* reject, unless the site's own log shows that the job ran */
+    BL_OVER_LIMIT_REJECT,
+    BL_OVER_LIMIT_CLAMP,
+    BL_OVER_LIMIT_SPLIT
+} bl_over_limit;
+
 /* Each option's value, or zero if it has neither a value nor a default. Of a repeatable option this
  * is the last value; the scenario has them all. */
 typedef struct bl_options {
     const char *log, *generator, *input_format, *timezone, *columns;
     bool replay_cancelled;
     const char *resample, *shares, *limit;
+    int over_limit; /* bl_over_limit */
     bool warm_start;
     int64_t first;
     const char *from, *until;
@@ -80,11 +88,20 @@ typedef struct bl_options {
     const char *jobs_out, *utility_out;
 } bl_options;
 
+/* What becomes of an option's values when a later source, such as a flag, gives it too. */
+typedef enum bl_combining {
+    BL_REPLACES,
+    BL_ADDS,        /* the values of both hold */
+    BL_ADDS_BY_KEY, /* likewise, but a later KEY=VALUE replaces an earlier one of the same KEY */
+} bl_combining;
+
 typedef struct bl_option {
     bl_param param;
     const char *placeholder; /* stands for the value in help */
     bl_option_group group;
     bool repeatable;
+    bool is_bare_if_single; /* in JSON one value is not put in a list, as scripts expect */
+    bl_combining combining;
     bool holds_one_setting;    /* each value is a single key=value, and not a list of them */
     bool names_output;         /* a file that is written */
     bool may_name_file;        /* either an input file or a name that we know */

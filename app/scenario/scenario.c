@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/names.h"
 #include "base/spec.h"
@@ -21,18 +22,18 @@ void bl_scenario_free(bl_scenario *scenario)
     *scenario = (bl_scenario){0};
 }
 
+static void remove_at(bl_scenario *scenario, size_t i)
+{
+    free(scenario->items[i].text); // NOLINT(clang-analyzer-unix.Malloc): it loses track of `items`
+    memmove(scenario->items + i, scenario->items + i + 1,
+            (--scenario->count - i) * sizeof *scenario->items);
+}
+
 void bl_scenario_unset(bl_scenario *scenario, const char *name)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < scenario->count; i++) {
-        bl_setting setting = scenario->items[i];
-
-        if (is_named(&setting, name))
-            free(setting.text); // NOLINT(clang-analyzer-unix.Malloc): it loses track of `items`
-        else
-            scenario->items[kept++] = setting;
-    }
-    scenario->count = kept;
+    for (size_t i = scenario->count; i-- > 0;)
+        if (is_named(&scenario->items[i], name))
+            remove_at(scenario, i);
 }
 
 static bool append(bl_scenario *scenario, const bl_option *option, const char *text,
@@ -83,17 +84,80 @@ bool bl_scenario_extend(bl_scenario *scenario, const bl_option *option, const ch
     return ok;
 }
 
+/* The length of the first KEY=VALUE in an option's value. */
+static size_t item_length(const bl_option *option, const char *list)
+{
+    return strcspn(list, option->holds_one_setting ? "" : ",");
+}
+
+static const char *next_item(const bl_option *option, const char *list)
+{
+    list += item_length(option, list);
+    return list + strspn(list, ", ");
+}
+
+static bool has_key_of(const bl_setting *setting, const char *item)
+{
+    for (const char *own = setting->text; *own; own = next_item(setting->option, own))
+        if (strncasecmp(own, item, strcspn(item, "=") + 1) == 0)
+            return true;
+    return false;
+}
+
+bool bl_setting_replaces(const bl_setting *later, const bl_setting *earlier)
+{
+    const bl_option *option = later->option;
+    if (option != earlier->option)
+        return option->excludes && is_named(earlier, option->excludes);
+    if (option->combining != BL_ADDS_BY_KEY)
+        return option->combining == BL_REPLACES || strcmp(later->text, earlier->text) == 0;
+    for (const char *item = earlier->text; *item; item = next_item(option, item))
+        if (has_key_of(later, item))
+            return true;
+    return false;
+}
+
+/* Appends `later`, after those items of the list `earlier` whose keys it does not have. */
+static bool append_joined(bl_scenario *scenario, const char *earlier, const bl_setting *later,
+                          bl_error *error)
+{
+    const bl_option *option = later->option;
+    char *text = bl_alloc(strlen(earlier) + strlen(later->text) + 2, 1, error), *end = text;
+    if (!text)
+        return false;
+    for (const char *item = earlier; *item; item = next_item(option, item))
+        if (!has_key_of(later, item)) {
+            end = mempcpy(end, item, item_length(option, item));
+            *end++ = ',';
+        }
+    memcpy(end, later->text, strlen(later->text) + 1);
+    bool ok = (bl_option_validate(option, text, error) ||
+               bl_fail_in(error, "--%s %.200s", option->param.name, text)) &&
+              append(scenario, option, text, error);
+    free(text);
+    return ok;
+}
+
+static bool is_one_list(const bl_option *option)
+{
+    return option->combining == BL_ADDS_BY_KEY && !option->repeatable;
+}
+
 bool bl_scenario_override(bl_scenario *scenario, const bl_scenario *overrides, bl_error *error)
 {
-    for (size_t i = 0; i < overrides->count; i++) {
-        const bl_option *option = overrides->items[i].option;
-        bl_scenario_unset(scenario, option->param.name);
-        if (option->excludes)
-            bl_scenario_unset(scenario, option->excludes);
-    }
-    for (size_t i = 0; i < overrides->count; i++)
-        if (!append(scenario, overrides->items[i].option, overrides->items[i].text, error))
+    for (size_t o = 0; o < overrides->count; o++)
+        for (size_t i = scenario->count; i-- > 0 && !is_one_list(overrides->items[o].option);)
+            if (bl_setting_replaces(&overrides->items[o], &scenario->items[i]))
+                remove_at(scenario, i);
+    for (size_t o = 0; o < overrides->count; o++) {
+        const bl_setting *later = &overrides->items[o];
+        const char *list = is_one_list(later->option)
+                               ? bl_scenario_value(scenario, later->option->param.name, 0)
+                               : NULL;
+        if (!(list ? append_joined(scenario, list, later, error)
+                   : append(scenario, later->option, later->text, error)))
             return false;
+    }
     return true;
 }
 

@@ -25,7 +25,11 @@ void bl_scenario_unset(bl_scenario *scenario, const char *name);
 bool bl_scenario_extend(bl_scenario *scenario, const bl_option *option, const char *key,
                         const char *value, bl_error *error);
 
-/* Each option in `overrides` replaces all its values, and the option that it excludes. */
+/* Whether the later setting takes the place of the earlier one, or of a part of it. */
+bool bl_setting_replaces(const bl_setting *later, const bl_setting *earlier);
+
+/* Adds the settings of `overrides`, and drops whatever they replace: see bl_combining. Doing so
+ * twice is the same as doing it once. */
 bool bl_scenario_override(bl_scenario *scenario, const bl_scenario *overrides, bl_error *error);
 
 /* The option's `n`th value, counting from 0, or NULL. Defaults are not included. */

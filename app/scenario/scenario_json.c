@@ -28,7 +28,8 @@ void bl_scenario_to_json(const bl_scenario *scenario, unsigned groups, cJSON *pa
         const char *text = bl_scenario_value(scenario, param->name, 0);
         if (!(option->group & groups & BL_OPTIONS_OF_RESULTS) || !(text || param->preset))
             continue;
-        if (!option->repeatable) {
+        if (!option->repeatable ||
+            (option->is_bare_if_single && bl_scenario_count(scenario, param->name) == 1)) {
             add_value(object, param->name, param, text ? text : param->preset);
             continue;
         }

@@ -54,13 +54,16 @@ static bool is_closed_to(const bl_setup *setup, const bl_outage *outage, const b
     return !outage->account && !outage->queue;
 }
 
-static bool check_outages(const bl_setup *setup, const bl_job *job, const bl_stint *stint,
-                          const bl_allotment *allotments, bl_error *error)
+/* No job starts in an outage. It may run into a drain, and into an announced outage if it outlives
+ * its plan, which counts as a disturbance. */
+static bool check_outages(const bl_setup *setup, bool is_disturbed, const bl_job *job,
+                          const bl_stint *stint, const bl_allotment *allotments, bl_error *error)
 {
     for (size_t o = 0; o < setup->machine->outages.count; o++) {
         const bl_outage *outage = &setup->machine->outages.items[o];
-        if (outage->start >= stint->end || stint->start >= outage->end ||
-            !is_closed_to(setup, outage, job))
+        bool may_run_into = is_disturbed && outage->onset != BL_CRASH;
+        if (outage->start >= (may_run_into ? stint->start + 1 : stint->end) ||
+            stint->start >= outage->end || !is_closed_to(setup, outage, job))
             continue;
         for (size_t i = 0; i < stint->allotments.count; i++)
             if (allotments[i].node >= outage->first &&
@@ -105,10 +108,9 @@ static bool apply_to_nodes(usage *self, const bl_stint *stint, int32_t sign, bl_
     const bl_setup *setup = self->setup;
     const bl_job *job = &setup->jobs[stint->job];
     const bl_allotment *allotments = self->schedule->allotments.items + stint->allotments.first;
-    /* A job that outlives its plan may run into an outage. */
+    bool is_disturbed = self->schedule->disturbances > 0;
     if (sign > 0 && (!check_allotments(setup, job, allotments, stint->allotments.count, error) ||
-                     (self->schedule->disturbances == 0 &&
-                      !check_outages(setup, job, stint, allotments, error))))
+                     !check_outages(setup, is_disturbed, job, stint, allotments, error)))
         return false;
     for (size_t i = 0; i < stint->allotments.count; i++)
         if (!apply_to_node(self, stint, &allotments[i], sign, error))
@@ -157,8 +159,9 @@ static bool apply_to_pool(usage *self, const bl_stint *stint, const bl_change *c
     *busy += change->starts ? stint->amount.cores : -stint->amount.cores;
     if (*busy == 0)
         return true;
-    int64_t out =
-        self->schedule->disturbances ? 0 : most_out(machine, change->time, change[1].time);
+    /* After a disturbance jobs may have run into an outage, but none may start in excess of it. */
+    bl_time until = self->schedule->disturbances ? change->time + change->starts : change[1].time;
+    int64_t out = most_out(machine, change->time, until);
     return *busy + out <= machine->cores || bl_fail(error, "at %s s it exceeds the machine's cores",
                                                     bl_exact_seconds(change->time).text);
 }

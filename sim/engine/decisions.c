@@ -90,12 +90,14 @@ bool bl_view_start_by_preempting(bl_view *view, const bl_request *job,
                                  const bl_request *const *victims, size_t count)
 {
     bl_live_job *live = starter(view, __func__, job);
-    if (!live || bl_engine_holder(view, live))
+    if (live && count > 0 && !victims)
+        bl_engine_blame(view, __func__, job, "has NULL for its list of victims");
+    if (!live || !victims || bl_engine_holder(view, live))
         return false;
     size_t gone = 0;
     bool fits = false;
     for (; gone < count && !fits; gone++) {
-        bl_live_job *next = victim(view, __func__, victims ? victims[gone] : NULL);
+        bl_live_job *next = victim(view, __func__, victims[gone]);
         if (next && is_pretending(view, next))
             bl_engine_blame(view, __func__, victims[gone], "is listed twice among the victims");
         if (view->failed)

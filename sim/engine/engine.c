@@ -13,15 +13,7 @@ static bool make_plan(bl_view *engine, bl_error *error)
     bl_plan *base = bl_machine_is_pool(machine) ? bl_pool_plan(machine->cores, error)
                                                 : bl_cluster_plan(&engine->kinds, error);
     engine->policy_plan = engine->plan = bl_machine_wide_plan(base, &engine->kinds, error);
-    bool ok = engine->plan != NULL;
-    for (size_t i = 0; ok && i < machine->outages.count; i++) {
-        const bl_outage *outage = &machine->outages.items[i];
-        base->type->close(base, outage);
-        ok = outage->end <= 0 ||
-             bl_events_add(&engine->events,
-                           (bl_event){.time = outage->end, .type = BL_EVENT_REOPENING}, error);
-    }
-    return ok && (!engine->setup.guarded || bl_guard_install(engine, error));
+    return engine->plan && (!engine->setup.guarded || bl_guard_install(engine, error));
 }
 
 static bool make_schedule(bl_view *engine, bl_error *error)

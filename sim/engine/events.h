@@ -16,6 +16,7 @@ typedef enum bl_event_type {
     BL_EVENT_END,          /* a running job's true or planned end; ranked by its `order` */
     BL_EVENT_CANCELLATION, /* a job's patience runs out; ranked likewise */
     BL_EVENT_FAILURE,      /* a node fails; the rank is the node */
+    BL_EVENT_OUTAGE,       /* one that was not announced begins; the rank is its position */
     BL_EVENT_REOPENING,    /* an outage or a repair ends */
     BL_EVENT_ARRIVAL,      /* a job that was deferred or interrupted; the rank is its index */
     BL_EVENT_WAKE,         /* the policy asked for a pass */

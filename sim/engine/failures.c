@@ -17,8 +17,28 @@ static bool expect_failure(bl_view *engine, bl_time after, bl_error *error)
     return bl_events_add(&engine->events, (bl_event){time, BL_EVENT_FAILURE, node, NULL}, error);
 }
 
+static bool expect_outages(bl_view *engine, bl_error *error)
+{
+    const bl_machine *machine = engine->setup.machine;
+    bl_plan *base = engine->plan->base;
+    for (size_t i = 0; i < machine->outages.count; i++) {
+        const bl_outage *outage = &machine->outages.items[i];
+        bl_event onset = {outage->start, BL_EVENT_OUTAGE, i, NULL},
+                 reopening = {.time = outage->end, .type = BL_EVENT_REOPENING};
+        if (outage->onset == BL_ANNOUNCED || outage->start <= 0)
+            base->type->close(base, outage);
+        else if (!bl_events_add(&engine->events, onset, error))
+            return false;
+        if (outage->end > 0 && !bl_events_add(&engine->events, reopening, error))
+            return false;
+    }
+    return true;
+}
+
 bool bl_failures_init(bl_view *engine, bl_error *error)
 {
+    if (!expect_outages(engine, error))
+        return false;
     if (engine->setup.failures.mtbf == 0)
         return true;
     engine->failures.down_until =
@@ -26,13 +46,42 @@ bool bl_failures_init(bl_view *engine, bl_error *error)
     return engine->failures.down_until && expect_failure(engine, bl_engine_origin(engine), error);
 }
 
-static bool is_on_node(const bl_view *engine, const bl_live_job *job, int32_t node)
+/* A pool's processors have no identity, so every job there counts as being on the outage's. */
+static bool is_in_the_way(const bl_view *engine, const bl_live_job *job, const bl_outage *outage)
 {
+    if (bl_machine_is_pool(engine->setup.machine))
+        return true;
     const bl_allotments *allotments = bl_plan_allotments(engine->plan, &job->slot);
     for (size_t i = 0; i < allotments->count; i++)
-        if (allotments->items[i].node == node)
+        if (allotments->items[i].node >= outage->first &&
+            allotments->items[i].node - outage->first < outage->count)
             return true;
     return false;
+}
+
+/* On a pool the jobs that started last go, until the rest fit. */
+static bool evict(bl_view *engine, const bl_outage *outage)
+{
+    bool is_pool = bl_machine_is_pool(engine->setup.machine);
+    const bl_live_list *running = &engine->live.in[BL_RUNNING];
+    for (bl_live_job *job = is_pool ? running->last : running->first, *next; job; job = next) {
+        next = is_pool ? job->previous : job->next;
+        if (is_pool && engine->busy_cores + outage->count <= engine->setup.machine->cores)
+            break;
+        if (is_in_the_way(engine, job, outage) && !bl_engine_interrupt(engine, job, BL_FAILED))
+            return false;
+    }
+    return true;
+}
+
+bool bl_failures_spring(bl_view *engine, const bl_outage *outage)
+{
+    engine->schedule.disturbances++;
+    engine->schedule.node_failures += outage->onset == BL_CRASH;
+    if (outage->onset == BL_CRASH && !evict(engine, outage))
+        return false;
+    engine->plan->base->type->close(engine->plan->base, outage);
+    return true;
 }
 
 bool bl_failures_strike(bl_view *engine, int32_t node)
@@ -43,15 +92,8 @@ bool bl_failures_strike(bl_view *engine, int32_t node)
     if (engine->failures.down_until[node] > now)
         return true;
     engine->failures.down_until[node] = repaired;
-    engine->schedule.node_failures++;
-    engine->schedule.disturbances++;
-    for (bl_live_job *job = engine->live.in[BL_RUNNING].first, *next; job; job = next) {
-        next = job->next;
-        if (is_on_node(engine, job, node) && !bl_engine_interrupt(engine, job, BL_FAILED))
-            return false;
-    }
-    bl_plan *base = engine->plan->base;
-    base->type->close(base, &(bl_outage){.start = now, .end = repaired, .first = node, .count = 1});
-    return bl_events_add(&engine->events, (bl_event){.time = repaired, .type = BL_EVENT_REOPENING},
+    bl_outage outage = {now, repaired, .first = node, .count = 1, .onset = BL_CRASH};
+    return bl_failures_spring(engine, &outage) &&
+           bl_events_add(&engine->events, (bl_event){.time = repaired, .type = BL_EVENT_REOPENING},
                          &engine->error);
 }

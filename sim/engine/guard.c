@@ -89,7 +89,7 @@ static bool require(guard *self, bool holds, const char *call, const bl_request 
 {
     if (!holds && is_working(self))
         bl_engine_blame(self->engine, call, job, complaint);
-    return is_working(self);
+    return holds && is_working(self);
 }
 
 static bool is_possible(const guard *self, const bl_request *job)

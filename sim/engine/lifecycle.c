@@ -227,7 +227,8 @@ bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause)
     take_off_machine(engine, job);
     if (!stop(engine, job, cause))
         return false;
-    if (cause == BL_FAILED && ++setback->failures > engine->setup.failures.retries)
+    const bl_failures *failures = &engine->setup.failures;
+    if (cause == BL_FAILED && ++setback->failures > failures->retries && failures->mtbf > 0)
         return end_for_good(engine, index);
     setback->lost += bl_schedule_elapsed(&engine->schedule, index);
     bool ok = keep_stint(engine, index);

@@ -65,8 +65,8 @@ static bool reach_end(bl_view *engine, bl_live_job *job, bool *needs_pass)
 static bool apply(bl_view *engine, const bl_event *event, bool *needs_pass)
 {
     *needs_pass |= event->type != BL_EVENT_END;
-    engine->capacity_changed |=
-        event->type == BL_EVENT_FAILURE || event->type == BL_EVENT_REOPENING;
+    engine->capacity_changed |= event->type == BL_EVENT_FAILURE || event->type == BL_EVENT_OUTAGE ||
+                                event->type == BL_EVENT_REOPENING;
     switch (event->type) {
     case BL_EVENT_END:
         return reach_end(engine, event->job, needs_pass);
@@ -74,6 +74,8 @@ static bool apply(bl_view *engine, const bl_event *event, bool *needs_pass)
         return bl_engine_cancel(engine, event->job);
     case BL_EVENT_FAILURE:
         return bl_failures_strike(engine, (int32_t)event->rank);
+    case BL_EVENT_OUTAGE:
+        return bl_failures_spring(engine, &engine->setup.machine->outages.items[event->rank]);
     case BL_EVENT_ARRIVAL:
         return bl_engine_submit(engine, (uint32_t)event->rank);
     default:

@@ -8,6 +8,7 @@ typedef struct pool {
     int32_t size;
     bool excluded;
     bl_profile cores, saved;
+    bl_profile in_service; /* all but the outages */
 } pool;
 
 static bl_profile *profile_of(bl_plan *plan)
@@ -113,11 +114,18 @@ static void pool_move_end(bl_plan *plan, const bl_request *job, bl_slot *slot, b
     slot->end = end;
 }
 
-/* A pool has no failures, so this comes before any job. */
+/* Outages that overlap add up, but never to more than the whole pool. */
 static void pool_close(bl_plan *plan, const bl_outage *outage)
 {
-    plan->out_of_memory |=
-        !bl_profile_shut(profile_of(plan), outage->start, outage->end, outage->count);
+    bl_profile *in_service = &((pool *)plan)->in_service;
+    bl_profile_advance(in_service, plan->now);
+    for (bl_time from = BL_MAX(outage->start, plan->now), until; from < outage->end; from = until) {
+        int32_t left = bl_profile_free_at(in_service, from, &until),
+                lost = BL_MIN(left, outage->count);
+        until = BL_MIN(until, outage->end);
+        add(plan, from, until, -lost);
+        plan->out_of_memory |= !bl_profile_add(in_service, from, until, -lost);
+    }
 }
 
 static void pool_advance(bl_plan *plan, bl_time now)
@@ -130,6 +138,7 @@ static void pool_destroy(bl_plan *plan)
 {
     bl_profile_free(profile_of(plan));
     bl_profile_free(&((pool *)plan)->saved);
+    bl_profile_free(&((pool *)plan)->in_service);
     free(plan);
 }
 
@@ -158,7 +167,7 @@ bl_plan *bl_pool_plan(int32_t cores, bl_error *error)
         return NULL;
     self->plan = (bl_plan){.type = &pool_type, .base = &self->plan};
     self->size = cores;
-    if (bl_profile_init(&self->cores, cores))
+    if (bl_profile_init(&self->cores, cores) && bl_profile_init(&self->in_service, cores))
         return &self->plan;
     pool_destroy(&self->plan);
     (void)bl_fail_memory(error);

@@ -196,14 +196,11 @@ bool bl_profile_add(bl_profile *profile, bl_time start, bl_time end, int32_t amo
     return true;
 }
 
-bool bl_profile_shut(bl_profile *profile, bl_time start, bl_time end, int32_t amount)
+int32_t bl_profile_free_at(const bl_profile *profile, bl_time time, bl_time *until)
 {
-    if (!bl_profile_add(profile, start, end, -amount))
-        return false;
-    for (size_t step = step_at(profile, profile->first, profile->end, start);
-         profile->times[step] < end; step++)
-        profile->free[step] = BL_MAX(profile->free[step], 0);
-    return true;
+    size_t step = step_at(profile, profile->first, profile->end, time);
+    *until = profile->times[step + 1];
+    return profile->free[step];
 }
 
 /* Walks over the holes for one amount: the runs of steps that have at least so much free. */

@@ -67,8 +67,8 @@ void bl_profile_advance(bl_profile *profile, bl_time now);
 /* Adds `amount`, which is negative to take, over what is left of [start, end). */
 bool bl_profile_add(bl_profile *profile, bl_time start, bl_time end, int32_t amount);
 
-/* Takes `amount`, or all that is left if that is less. Nothing may be held yet. */
-bool bl_profile_shut(bl_profile *profile, bl_time start, bl_time end, int32_t amount);
+/* What is free at a time that is not in the past, and until when at least it stays so. */
+int32_t bl_profile_free_at(const bl_profile *profile, bl_time time, bl_time *until);
 
 /* The earliest start, from `from` on, at which `amount` is free for `duration`; BL_NEVER if that is
  * after `latest`. */

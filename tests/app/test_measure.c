@@ -46,6 +46,7 @@ static void begin_schedule(bench *self)
     static const bl_utility_model falling = {.curve = falling_curve};
     scene *s = &self->scene;
     size_t count = s->log.jobs.count;
+    scene_drop_utility(s);
     s->utility = (bl_utility){.model = &falling, .log = &s->log};
     s->setup.utility = &s->utility;
     bl_notes notes = {0};

@@ -10,7 +10,10 @@ static bool read_rows(bl_machine *machine, const char *text)
                                    .first_logged = BL_HOUR,
                                    .date_origin = -BL_DAY,
                                    .arrival_scale = 0.5};
-    return bl_read_outages(machine, test_file("o.csv", text), &clock, &test_error);
+    bl_notes notes = {0};
+    bool ok = bl_read_outages(machine, test_file("o.csv", text), &clock, &notes, &test_error);
+    bl_notes_free(&notes);
+    return ok;
 }
 
 TEST(starts_move_with_the_load_and_lengths_stay)

@@ -25,6 +25,8 @@ TEST(every_policy_passes_the_checker_and_repeats_itself)
             }
             if (seed % 4 > 1)
                 scene_add_limits(&test, seed);
+            if (seed % 3 == 1)
+                scene_add_surprises(&test, seed);
             if (seed % 10 == 1)
                 test.setup.failures = (bl_failures){400 * BL_SECOND, 5 * BL_SECOND, 2};
             test.setup.grace = graces[seed % 3];

@@ -207,6 +207,7 @@ TEST(a_policy_can_learn_of_the_jobs_that_a_warm_start_begins_with)
     scene_add(&test, 5, 10, 2, 10);
     test.setup.begin = 5 * BL_SECOND;
     mistake = FIRST_FIT;
+    known_jobs = 0;
     CHECK_FAILS(scene_run_custom(&test, &counting), "a job ended that never came");
     counting.inherit = learn_of_job;
     known_jobs = 0;

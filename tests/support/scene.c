@@ -42,7 +42,7 @@ void scene_init(scene *self, int32_t cores)
     };
 }
 
-static void drop_utility(scene *self)
+void scene_drop_utility(scene *self)
 {
     if (self->utility.state)
         self->utility.model->destroy(self->utility.state);
@@ -52,7 +52,7 @@ static void drop_utility(scene *self)
 
 void scene_free(scene *self)
 {
-    drop_utility(self);
+    scene_drop_utility(self);
     bl_spec_free(&self->policy);
     bl_spec_free(&self->predictor);
     bl_schedule_free(&self->schedule);
@@ -135,6 +135,22 @@ void scene_make_cluster(scene *self, uint64_t seed)
         job->nodes = test_draw(rng, 0, 1) ? (int32_t)test_draw(rng, 1, 4) : 0;
         job->gpus = test_draw(rng, 0, 3) ? 0 : (int32_t)test_draw(rng, 1, 3);
         job->memory = test_draw(rng, 0, 1) ? test_draw(rng, 1, 20 * BL_MIB) : 0;
+    }
+}
+
+void scene_add_surprises(scene *self, uint64_t seed)
+{
+    bl_random random;
+    gsl_rng *rng = bl_random_open(&random, seed, "surprises", 0);
+    bool is_pool = bl_machine_is_pool(&self->machine);
+    int32_t all = is_pool ? self->machine.cores : self->machine.nodes;
+    for (int i = 0; i < 6; i++) {
+        bl_outage outage = {.start = test_draw(rng, 0, 400) * BL_SECOND,
+                            .first = is_pool ? 0 : (int32_t)test_draw(rng, 0, all - 1),
+                            .onset = (bl_onset)test_draw(rng, BL_ANNOUNCED, BL_CRASH)};
+        outage.end = outage.start + test_draw(rng, 1, 40) * BL_SECOND;
+        outage.count = (int32_t)test_draw(rng, 1, all - outage.first);
+        CHECK_OK(bl_vec_push(&self->machine.outages, outage, &test_error));
     }
 }
 
@@ -240,7 +256,7 @@ void scene_add_limits(scene *self, uint64_t seed)
 
 void scene_use_utility(scene *self, const char *model)
 {
-    drop_utility(self);
+    scene_drop_utility(self);
     CHECK_OK(bl_spec_parse(&self->utility_spec, &bl_utility_catalog, model, &test_error));
     self->utility = (bl_utility){.model = (const bl_utility_model *)self->utility_spec.component,
                                  .log = &self->log};

@@ -37,6 +37,9 @@ void scene_random(scene *self, uint64_t seed, size_t jobs);
 /* Turns a random scene into one on a few unlike nodes, with memory, GPUs and outages. */
 void scene_make_cluster(scene *self, uint64_t seed);
 
+/* Adds outages of every onset, which may overlap, to a pool or a cluster. */
+void scene_add_surprises(scene *self, uint64_t seed);
+
 /* No resource on nodes but the inline three is built in, so the tests bring their own. */
 extern const bl_resource_type scene_scratch;
 
@@ -56,6 +59,7 @@ void scene_add_cancellations(scene *self, uint64_t seed);
 void scene_add_limits(scene *self, uint64_t seed);
 
 void scene_use_utility(scene *self, const char *model);
+void scene_drop_utility(scene *self);
 
 /* Simulates and checks. Failures are in test_error. */
 bool scene_run(scene *self, const char *policy);

@@ -33,8 +33,11 @@ static bl_machine example(void)
 
 static bool change(bl_machine *machine, const char *setting)
 {
-    return bl_machine_change(machine, setting, &test_error) &&
-           bl_machine_settle(machine, &test_error);
+    bl_notes notes = {0};
+    bool ok = bl_machine_change(machine, setting, &test_error) &&
+              bl_machine_settle(machine, &notes, &test_error);
+    bl_notes_free(&notes);
+    return ok;
 }
 
 TEST(a_file_sets_every_key)
@@ -124,11 +127,11 @@ TEST(a_change_sets_one_key_or_says_why_not)
     CHECK_TEXT(machine.default_queue, "big");
     CHECK_OK(change(&machine, "queues.big.default=no"));
     CHECK(!machine.default_queue);
-    CHECK_FAILS(change(&machine, "nodes.gpus.count=1"), "did you mean 'gpu'?");
     CHECK_FAILS(change(&machine, "nodes.gpu.count=-1"), "out of range");
     CHECK_FAILS(change(&machine, "queues.bog.priority=1"), "did you mean 'big'?");
     CHECK_FAILS(change(&machine, "gpu.count=1"), "nodes.GROUP.KEY=VALUE");
     CHECK_FAILS(change(&machine, "nodes.gpu.count"), "nodes.GROUP.KEY=VALUE");
     CHECK_FAILS(change(&machine, "queues.big.max_cores=4"), "queues.big: min_cores is 8");
+    CHECK_FAILS(change(&machine, "nodes.gpus.count=1"), "did you mean 'gpu'?");
     bl_machine_free(&machine);
 }

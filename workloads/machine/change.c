@@ -6,46 +6,144 @@
 #include "base/suggest.h"
 #include "workloads/needs.h"
 
+/* The position of the first group that answers to the name, or the number of groups. */
+static uint32_t find_group(const bl_machine *machine, const char *name)
+{
+    uint32_t g = 0;
+    while (g < machine->groups.count && !bl_group_answers_to(machine, g, name))
+        g++;
+    return g;
+}
+
+/* Its count is -1 and it has no cores until they are given, which bl_machine_settle checks. */
+static bool add_group(bl_machine *machine, const char *name, bl_error *error)
+{
+    if (strchr(name, '#'))
+        return bl_fail(error, "no group is called '%.60s'; `batchlab inspect --machine` lists them",
+                       name);
+    return bl_vec_push(&machine->groups, ((bl_node_group){.count = -1, .is_new = true}), error) &&
+           bl_node_group_set(machine, &machine->groups.items[machine->groups.count - 1], "name",
+                             name, error);
+}
+
+/* Lets the queue use the group, or keeps it off. */
+static bool set_access(const bl_machine *machine, bl_queue *queue, uint32_t group, bool may_use,
+                       bl_error *error)
+{
+    bool uses_all = queue->groups.count == 0;
+    if (may_use)
+        return uses_all || bl_queue_lists(queue, group) ||
+               bl_vec_push(&queue->groups, group, error);
+    for (uint32_t g = 0; uses_all && g < machine->groups.count; g++)
+        if (!bl_vec_push(&queue->groups, g, error))
+            return false;
+    size_t kept = 0;
+    for (size_t i = 0; i < queue->groups.count; i++)
+        if (queue->groups.items[i] != group)
+            queue->groups.items[kept++] = queue->groups.items[i];
+    queue->groups.count = kept;
+    return kept > 0 || bl_fail(error, "that leaves the queue %.60s no nodes", queue->name);
+}
+
+static bl_queue *find_queue(const bl_machine *machine, const char *name, bl_error *error)
+{
+    bl_queue *queue = bl_machine_queue(machine, name);
+    bl_suggestion suggestion = {.unknown = name};
+    for (size_t i = 0; !queue && i < machine->queues.count; i++)
+        bl_suggestion_offer(&suggestion, machine->queues.items[i].name);
+    if (machine->queues.count == 0)
+        bl_error_set(error, "the machine has no queues; add them to its file");
+    else if (!queue)
+        bl_suggestion_explain(&suggestion, "queue", error);
+    return queue;
+}
+
+static bool set_queues(bl_machine *machine, uint32_t group, const char *list, bl_error *error)
+{
+    char *copy = bl_strdup(list, error);
+    bool *is_named = bl_alloc(machine->queues.count, sizeof *is_named, error);
+    bool ok = copy && is_named;
+    for (char *rest = copy; ok && rest;) {
+        const bl_queue *queue = find_queue(machine, strsep(&rest, ","), error);
+        if ((ok = queue != NULL))
+            is_named[queue - machine->queues.items] = true;
+    }
+    for (size_t i = 0; ok && i < machine->queues.count; i++)
+        ok = set_access(machine, &machine->queues.items[i], group, is_named[i], error);
+    machine->groups.items[group].is_new = false;
+    free(is_named);
+    free(copy);
+    return ok;
+}
+
+/* Gives a group the hardware and the queues of another. */
+static bool imitate(bl_machine *machine, uint32_t g, const char *name, bl_error *error)
+{
+    uint32_t m = find_group(machine, name);
+    if (m == machine->groups.count || m == g)
+        return bl_fail_unknown_group(machine, name, error);
+    bl_node_group *group = &machine->groups.items[g];
+    const bl_node_group *model = &machine->groups.items[m];
+    group->each = model->each;
+    group->power = model->power;
+    group->is_new = false;
+    group->extras.count = 0;
+    free(group->features);
+    group->features = model->features ? bl_strdup(model->features, error) : NULL;
+    bool ok = group->features || !model->features;
+    for (size_t i = 0; ok && i < model->extras.count; i++)
+        ok = bl_vec_push(&group->extras, model->extras.items[i], error);
+    for (size_t i = 0; ok && i < machine->queues.count; i++) {
+        bl_queue *queue = &machine->queues.items[i];
+        ok = set_access(machine, queue, g, bl_machine_admits(machine, m, queue, ""), error);
+    }
+    return ok;
+}
+
+static bool change_group(bl_machine *machine, uint32_t g, const char *key, const char *text,
+                         bl_error *error)
+{
+    if (strcasecmp(key, "like") == 0)
+        return imitate(machine, g, text, error) || bl_fail_in(error, "like");
+    if (strcasecmp(key, "queues") == 0)
+        return set_queues(machine, g, text, error) || bl_fail_in(error, "queues");
+    return bl_node_group_set(machine, &machine->groups.items[g], key, text, error);
+}
+
 static bool change_groups(bl_machine *machine, const char *name, const char *key, const char *text,
                           bl_error *error)
 {
+    uint32_t last = find_group(machine, name);
+    if (last == machine->groups.count && !add_group(machine, name, error))
+        return false;
     bool is_count = strcasecmp(key, "count") == 0;
-    bl_node_group unplaced = {0}, *last = NULL;
+    bl_node_group unplaced = {0};
     if (is_count && !bl_node_group_set(machine, &unplaced, key, text, error))
         return false;
-    bl_suggestion suggestion = {.unknown = name};
-    for (size_t g = 0; g < machine->groups.count; g++) {
+    for (uint32_t g = last; g < machine->groups.count; g++) {
         bl_node_group *group = &machine->groups.items[g];
-        if (strcasecmp(group->name, name) != 0) {
-            bl_suggestion_offer(&suggestion, group->name);
+        if (!bl_group_answers_to(machine, g, name))
             continue;
-        }
-        last = group;
+        last = g;
         if (is_count) {
-            group->count = BL_MIN(group->count, unplaced.count);
+            group->count = BL_MIN(BL_MAX(group->count, 0), unplaced.count);
             unplaced.count -= group->count;
-        } else if (!bl_node_group_set(machine, group, key, text, error)) {
+        } else if (!change_group(machine, g, key, text, error)) {
             return false;
         }
     }
-    if (!last)
-        return bl_fail_unknown(&suggestion, "group of nodes", error);
-    last->count += unplaced.count;
+    machine->groups.items[last].count += unplaced.count;
     return true;
 }
 
 static bool change_queue(bl_machine *machine, const char *name, const char *key, const char *text,
                          bl_error *error)
 {
-    bl_queue *queue = bl_machine_queue(machine, name);
-    if (queue)
-        return bl_queue_set(machine, queue, key, text, error);
-    if (machine->queues.count == 0)
-        return bl_fail(error, "the machine has no queues; add them to its file");
-    bl_suggestion suggestion = {.unknown = name};
-    for (size_t i = 0; i < machine->queues.count; i++)
-        bl_suggestion_offer(&suggestion, machine->queues.items[i].name);
-    return bl_fail_unknown(&suggestion, "queue", error);
+    bl_queue *queue = find_queue(machine, name, error);
+    if (!queue)
+        return false;
+    queue->walltime_was_changed |= strcasecmp(key, "max_walltime") == 0;
+    return bl_queue_set(machine, queue, key, text, error);
 }
 
 /* Cuts the key off NAME.KEY, from the end because a name may hold dots. NULL if there is none. */
@@ -91,10 +189,40 @@ bool bl_machine_change(bl_machine *machine, const char *setting, bl_error *error
     return ok;
 }
 
-bool bl_machine_settle(bl_machine *machine, bl_error *error)
+/* A misspelt name makes a new group too, so the message allows for both. */
+static bool check_is_whole(const bl_machine *machine, const bl_node_group *group, bl_error *error)
 {
-    for (size_t i = 0; i < machine->queues.count; i++)
-        if (!bl_queue_validate(&machine->queues.items[i], error))
-            return bl_fail_in(error, "queues.%.60s", machine->queues.items[i].name);
-    return bl_machine_finish(machine, error);
+    if (group->count >= 0 && group->each.cores > 0)
+        return true;
+    bl_fail_unknown_group(machine, group->name, error);
+    bl_error_append(error, ". To add it, give both its count and its cores, or like=GROUP");
+    return false;
+}
+
+static bool open_to_all_queues(bl_machine *machine, uint32_t group, bl_notes *notes,
+                               bl_error *error)
+{
+    bool was_listed = false;
+    for (size_t i = 0; i < machine->queues.count; i++) {
+        was_listed |= machine->queues.items[i].groups.count > 0;
+        if (!set_access(machine, &machine->queues.items[i], group, true, error))
+            return false;
+    }
+    const char *name = machine->groups.items[group].name;
+    return !was_listed ||
+           bl_note(notes, error,
+                   "Every queue may use the new group %.60s; --machine-set nodes.%.60s.queues=LIST "
+                   "names fewer.",
+                   name, name);
+}
+
+bool bl_machine_settle(bl_machine *machine, bl_notes *notes, bl_error *error)
+{
+    for (uint32_t g = 0; g < machine->groups.count; g++) {
+        const bl_node_group *group = &machine->groups.items[g];
+        if (!check_is_whole(machine, group, error) ||
+            (group->is_new && !open_to_all_queues(machine, g, notes, error)))
+            return false;
+    }
+    return bl_machine_validate(machine, error);
 }

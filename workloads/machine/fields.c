@@ -7,11 +7,12 @@
 #include "base/suggest.h"
 #include "base/units.h"
 #include "sim/workload.h"
+#include "workloads/machine/hostlist.h"
 #include "workloads/needs.h"
 
 /* A group's and a queue's keys in the types that parameters have. Texts are NULL unless set. */
 typedef struct group_fields {
-    const char *name, *features;
+    const char *name, *features, *hosts;
     int64_t count, cores, memory, gpus;
     bl_power power;
 } group_fields;
@@ -34,6 +35,7 @@ static const bl_param group_params[] = {
     {GROUP(memory, SIZE)},
     {GROUP(gpus, INTEGER), .max = 1024},
     {GROUP(features, TEXT)},
+    {GROUP(hosts, TEXT)},
     {GROUP(power.idle, REAL), .max = 1e9},
     {GROUP(power.per_core, REAL), .max = 1e9},
     {GROUP(power.per_gpu, REAL), .max = 1e9},
@@ -124,6 +126,25 @@ bool bl_extra_set(bl_machine *machine, bl_node_group *group, const char *key, co
            bl_machine_stock(machine, group, type, dot ? dot + 1 : "", amount, error);
 }
 
+typedef struct naming {
+    bl_machine *machine;
+    bl_node_group *group;
+} naming;
+
+static bool add_host(void *context, const char *host, bl_error *error)
+{
+    const naming *self = context;
+    return bl_group_add_host(self->machine, self->group, host, error);
+}
+
+static bool set_hosts(bl_machine *machine, bl_node_group *group, const char *list, bl_error *error)
+{
+    if (group->host_count > 0)
+        return bl_fail(error, "hosts: this group's nodes have names already");
+    return bl_hostlist_each(list, add_host, &(naming){machine, group}, error) ||
+           bl_fail_in(error, "hosts");
+}
+
 bool bl_node_group_set(bl_machine *machine, bl_node_group *group, const char *key, const char *text,
                        bl_error *error)
 {
@@ -147,31 +168,48 @@ bool bl_node_group_set(bl_machine *machine, bl_node_group *group, const char *ke
     group->each = (bl_resources){(int32_t)fields.cores, (int32_t)fields.gpus, fields.memory};
     group->power = fields.power;
     return replace_text(&group->name, fields.name, error) &&
-           replace_text(&group->features, fields.features, error);
+           replace_text(&group->features, fields.features, error) &&
+           (!fields.hosts || set_hosts(machine, group, fields.hosts, error));
 }
 
-static bool add_groups_named(const bl_machine *machine, bl_queue *queue, const char *name,
-                             bl_error *error)
+bool bl_queue_lists(const bl_queue *queue, uint32_t group)
+{
+    for (size_t i = 0; i < queue->groups.count; i++)
+        if (queue->groups.items[i] == group)
+            return true;
+    return false;
+}
+
+bool bl_fail_unknown_group(const bl_machine *machine, const char *name, bl_error *error)
 {
     bl_suggestion suggestion = {.unknown = name};
-    bool known = false;
-    for (uint32_t g = 0; g < machine->groups.count; g++) {
-        if (strcasecmp(machine->groups.items[g].name, name) != 0)
-            continue;
-        known = true;
-        bool listed = false;
-        for (size_t i = 0; i < queue->groups.count; i++)
-            listed |= queue->groups.items[i] == g;
-        if (!listed && !bl_vec_push(&queue->groups, g, error))
-            return false;
+    for (size_t g = 0; g < machine->groups.count; g++) {
+        const char *known = machine->groups.items[g].name;
+        size_t first = 0;
+        while (!bl_group_answers_to(machine, first, known))
+            first++;
+        if (first == g && strcasecmp(known, name) != 0)
+            bl_suggestion_offer(&suggestion, known);
     }
-    for (size_t g = 0; !known && g < machine->groups.count; g++)
-        bl_suggestion_offer(&suggestion, machine->groups.items[g].name);
-    return known || bl_fail_unknown(&suggestion, "group of nodes", error);
+    return bl_fail_unknown(&suggestion, "group of nodes", error);
 }
 
-static bool set_groups(const bl_machine *machine, bl_queue *queue, const char *list,
-                       bl_error *error)
+static bool add_groups_named(bl_machine *machine, bl_queue *queue, const char *name,
+                             bl_error *error)
+{
+    bool known = false;
+    for (uint32_t g = 0; g < machine->groups.count; g++) {
+        if (!bl_group_answers_to(machine, g, name))
+            continue;
+        known = true;
+        machine->groups.items[g].is_new = false;
+        if (!bl_queue_lists(queue, g) && !bl_vec_push(&queue->groups, g, error))
+            return false;
+    }
+    return known || bl_fail_unknown_group(machine, name, error);
+}
+
+static bool set_groups(bl_machine *machine, bl_queue *queue, const char *list, bl_error *error)
 {
     char *copy = bl_strdup(list, error), *rest = copy;
     bool ok = copy != NULL;
@@ -235,9 +273,14 @@ bool bl_sharing_set(bl_machine *machine, const char *text, bl_error *error)
     return true;
 }
 
-bool bl_queue_validate(const bl_queue *queue, bl_error *error)
+bool bl_machine_validate(bl_machine *machine, bl_error *error)
 {
-    return !queue->max_cores || queue->min_cores <= queue->max_cores ||
-           bl_fail(error, "min_cores is %d but max_cores is %d, so no job could run",
-                   queue->min_cores, queue->max_cores);
+    for (size_t i = 0; i < machine->queues.count; i++) {
+        const bl_queue *queue = &machine->queues.items[i];
+        if (queue->max_cores && queue->min_cores > queue->max_cores)
+            return bl_fail(error,
+                           "queues.%.60s: min_cores is %d but max_cores is %d, so no job could run",
+                           queue->name, queue->min_cores, queue->max_cores);
+    }
+    return bl_machine_finish(machine, error);
 }

@@ -175,7 +175,7 @@ static bool read_machine(bl_machine *machine, const cJSON *tree, bl_error *error
            (nodes ? read_list(machine, nodes, read_group, error)
                   : bl_fail(error, "the key \"nodes\" is missing")) &&
            (!queues || read_list(machine, queues, read_queue, error)) &&
-           bl_machine_settle(machine, error);
+           bl_machine_validate(machine, error);
 }
 
 static cJSON *read_source(const char *source, bl_error *error)

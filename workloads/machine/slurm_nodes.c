@@ -300,6 +300,8 @@ bool bl_slurm_nodes_group(bl_slurm_nodes *nodes, bool with_memory, bl_machine *m
             return false;
         node->group = (uint32_t)machine->groups.count - 1;
         machine->groups.items[node->group].count++;
+        if (!bl_group_add_host(machine, &machine->groups.items[node->group], node->host, error))
+            return false;
     }
     return true;
 }

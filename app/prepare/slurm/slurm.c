@@ -148,6 +148,7 @@ const bl_site_scheduler bl_slurm_site = {
     .charging = "slurm",
     .changes_key = "slurm_changes",
     .comparisons = BL_CHOICES("slurm"),
+    .log_formats = BL_CHOICES("sacct", "sacct-json", "jobcomp"),
     .recognise = recognise,
     .list_includes = list_includes,
     .load = load,

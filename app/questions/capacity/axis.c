@@ -2,11 +2,10 @@
 
 #include <math.h>
 #include <string.h>
-#include <strings.h>
 
 #include "app/prepare/experiment.h"
-#include "base/suggest.h"
 #include "base/units.h"
+#include "workloads/machine/fields.h"
 
 #define NODES_PREFIX "nodes."
 #define GROWTH 4 /* by default, sizes go up to this many times the present one */
@@ -71,18 +70,15 @@ static void settle_procs(bl_capacity_axis *axis, const bl_experiment *experiment
 
 static bool settle_nodes(bl_capacity_axis *axis, const bl_machine *machine, bl_error *error)
 {
-    bl_suggestion suggestion = {.unknown = axis->vary + strlen(NODES_PREFIX)};
+    const char *name = axis->vary + strlen(NODES_PREFIX);
     bool found = false;
-    for (size_t g = 0; g < machine->groups.count; g++) {
-        const bl_node_group *group = &machine->groups.items[g];
-        bl_suggestion_offer(&suggestion, group->name);
-        if (strcasecmp(group->name, suggestion.unknown) == 0) {
+    for (size_t g = 0; g < machine->groups.count; g++)
+        if (bl_group_answers_to(machine, g, name)) {
             found = true;
-            axis->present += group->count;
+            axis->present += machine->groups.items[g].count;
         }
-    }
     if (!found)
-        return bl_fail_unknown(&suggestion, "group of nodes", error);
+        return bl_fail_unknown_group(machine, name, error);
     double others = machine->nodes - axis->present;
     double most = fmax(GROWTH * fmax(axis->present, axis->min), NODES_AT_LEAST);
     default_range(axis, others > 0 ? 0 : 1, fmin(most, BL_NODES_MAX - others));

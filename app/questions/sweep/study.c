@@ -21,6 +21,7 @@ void bl_study_free(bl_study *study)
     free(study->axes.items);
     free(study->description);
     bl_scenario_free(&study->base);
+    bl_notes_free(&study->notes);
     *study = (bl_study){0};
 }
 
@@ -205,6 +206,32 @@ static bool add_policy_axis(bl_study *study, bl_error *error)
     return axis != NULL;
 }
 
+/* The first of `settings` that a level of the axis replaces, or NULL. */
+static const bl_setting *find_replaced(const bl_axis *axis, const bl_scenario *settings)
+{
+    for (size_t l = 0; l < axis->levels.count; l++) {
+        const bl_scenario *later = &axis->levels.items[l].settings;
+        for (size_t i = 0; i < later->count; i++)
+            for (size_t s = 0; s < settings->count; s++)
+                if (bl_setting_replaces(&later->items[i], &settings->items[s]))
+                    return &settings->items[s];
+    }
+    return NULL;
+}
+
+static bool note_clashes(bl_study *study, const bl_axis *earlier, const bl_axis *later,
+                         bl_error *error)
+{
+    for (size_t l = 0; l < earlier->levels.count; l++) {
+        const bl_setting *lost = find_replaced(later, &earlier->levels.items[l].settings);
+        if (lost)
+            return bl_note(&study->notes, error,
+                           "The axes %.60s and %.60s both set %s. Where they meet, %.60s decides.",
+                           earlier->name, later->name, lost->option->param.name, later->name);
+    }
+    return true;
+}
+
 bool bl_study_finish(bl_study *study, bl_error *error)
 {
     bool varies_policy = false;
@@ -222,6 +249,10 @@ bool bl_study_finish(bl_study *study, bl_error *error)
                        bl_human_count(cells * (double)study->replications).text,
                        bl_human_count(BL_RUNS_MAX).text);
     study->cells = (size_t)cells;
+    for (size_t later = 1; later < study->axes.count; later++)
+        for (size_t a = 0; a < later; a++)
+            if (!note_clashes(study, &study->axes.items[a], &study->axes.items[later], error))
+                return false;
     return check_cells(study, error);
 }
 

@@ -27,6 +27,7 @@ typedef struct bl_study {
     bl_scenario base;
     BL_VEC(bl_axis) axes;
     size_t cells, replications;
+    bl_notes notes; /* on settings that replace each other */
 } bl_study;
 
 /* Both check every cell's scenario. The second varies the policy, with the first as baseline. */

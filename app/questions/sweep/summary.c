@@ -184,7 +184,8 @@ bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store
     bl_notes notes = {0};
     bl_remarks of_runs = {0};
     bool ok = self->metrics.rows && self->waits.rows && self->seeds &&
-              name_version(store, self->result, &notes, error);
+              name_version(store, self->result, &notes, error) &&
+              bl_notes_add_all(&notes, &study->notes, error);
     for (size_t run = 0; ok && run < runs; run++) {
         cJSON *result;
         ok = bl_store_load(store, run, &result, error) &&
