@@ -21,6 +21,7 @@ void bl_workload_free(bl_workload *workload)
         bl_names_free(all[i]);
     free(workload->jobs.items);
     free(workload->unreplayed.items);
+    free(workload->tasks.items);
     free(workload->links.items);
     free(workload->extras.cells.items);
     free(workload->dropped.items);

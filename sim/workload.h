@@ -73,6 +73,16 @@ typedef struct bl_extras {
     BL_VEC(bl_name) cells; /* column c of the job with id i is at (i - 1) x columns + (c - 1) */
 } bl_extras;
 
+/* A task that a workflow ran, as its manager saw it. Unlike a job it may have taken no time. Any
+ * number is negative if it is not known. */
+typedef struct bl_task {
+    bl_time submit, start, complete;
+    int64_t memory; /* as requested, like `cores` */
+    int32_t cores;
+    float busy_cores, peak_memory;
+    bool succeeded;
+} bl_task;
+
 /* How many records were dropped or adjusted for one reason. */
 typedef struct bl_tally {
     const char *reason;  /* a JSON key such as "no_runtime"; a string constant */
@@ -89,6 +99,7 @@ typedef struct bl_workload {
     bl_job_names names;
     bl_jobs
         unreplayed; /* dropped jobs that still used the machine, such as running ones; unsorted */
+    BL_VEC(bl_task) tasks; /* of a workflow's trace, but for cached ones; unsorted */
     BL_VEC(bl_link) links;
     bl_names predecessors;
     bl_extras extras;

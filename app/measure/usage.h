@@ -5,7 +5,8 @@
 #include "app/measure/subject.h"
 #include "base/json.h"
 
-/* Adds "usage" and "charge" for the window's jobs as recorded, with its unreplayed ones. */
+/* Adds "usage" and "charge" for the window's jobs as recorded, with its unreplayed ones, and
+ * "seqera" if the log has those figures. */
 bool bl_add_log_usage(const bl_workload *log, const bl_options *options, bl_range window,
                       const bl_billing *billing, cJSON *result, bl_error *error);
 

@@ -4,6 +4,8 @@
 #include <string.h>
 
 #include "app/measure/groups.h"
+#include "app/measure/usage.h"
+#include "app/measure/workflow.h"
 #include "app/prepare/billing.h"
 #include "app/prepare/input.h"
 #include "app/prepare/selection.h"
@@ -178,13 +180,18 @@ static bool add_groups(const statement *self, bl_grouping by, bl_error *error)
     return ok;
 }
 
+static bool is_workflow(const bl_workload *log)
+{
+    return strcmp(log->format, BL_NEXTFLOW_FORMAT) == 0;
+}
+
 static bool add_charges(const statement *self, bl_grouping by, bl_error *error)
 {
     add_totals(self);
     bl_json_add_array(self->result, "groups");
     if (by != BL_BY_NOTHING)
         return add_groups(self, by, error);
-    if (strcmp(self->log->format, BL_NEXTFLOW_FORMAT) == 0 && !add_processes(self, error))
+    if (is_workflow(self->log) && !add_processes(self, error))
         return false;
     return add_groups(self, BL_BY_USER, error) && add_groups(self, BL_BY_ACCOUNT, error) &&
            add_groups(self, BL_BY_QUEUE, error);
@@ -208,6 +215,43 @@ static bool note_recorded_billing(const statement *self, bl_notes *notes, bl_err
                bl_human_tally((double)count, "job").text);
 }
 
+/* Records that may have cost something, but lack what a price needs. No window can place them. */
+static bool add_incomplete(const statement *self, bl_notes *notes, bl_error *error)
+{
+    const bl_tallies *dropped = &self->log->dropped;
+    const char *const *reason =
+        BL_CHOICES("no_runtime", "no_size", "no_submit", "bad_row", "bad_value");
+    size_t count = 0;
+    while (*reason)
+        count += bl_tally_count(dropped, *reason++);
+    if (is_workflow(self->log)) {
+        size_t by_status = bl_tally_count(dropped, BL_NEXTFLOW_CACHED) +
+                           bl_tally_count(dropped, BL_NEXTFLOW_UNFINISHED);
+        count += by_status - BL_MIN(by_status, self->log->unreplayed.count);
+    }
+    bl_json_add_number(bl_json_at(self->result, "charge"), "incomplete_records", (double)count);
+    return count == 0 ||
+           bl_note(notes, error,
+                   "Charges leave out %s of the log with no readable run time, size or submit "
+                   "time; `batchlab inspect` gives the lines.",
+                   bl_human_tally((double)count, "record").text);
+}
+
+/* Seqera's figures, and ours to stand beside them. */
+static bool add_workflow(const statement *self, const bl_options *options, bl_error *error)
+{
+    if (!bl_has_seqera_figures(self->log, options))
+        return true;
+    cJSON *totals = cJSON_CreateObject();
+    bool ok = bl_add_log_usage(self->log, options, (bl_range){0, self->log->jobs.count},
+                               &self->billing, totals, error) &&
+              bl_json_check(totals, error);
+    for (const char *const *key = BL_CHOICES("usage", "seqera"); ok && *key; key++)
+        bl_json_add(self->result, *key, cJSON_DetachItemFromObject(totals, *key));
+    cJSON_Delete(totals);
+    return ok;
+}
+
 static bool check_requests(const bl_workload *log, bl_error *error)
 {
     return bl_tally_count(&log->adjusted, BL_NEXTFLOW_NO_REQUESTS) == 0 ||
@@ -225,7 +269,8 @@ cJSON *bl_statement(const bl_scenario *scenario, const bl_workload *log, bl_erro
               bl_billing_init(&self.billing, scenario, log, &site, 0, &notes, error) &&
               note_recorded_billing(&self, &notes, error) &&
               select_jobs(&self, &options, &notes, error) &&
-              add_charges(&self, (bl_grouping)options.by, error);
+              add_charges(&self, (bl_grouping)options.by, error) &&
+              add_incomplete(&self, &notes, error) && add_workflow(&self, &options, error);
     bl_result_add_notes(self.result, &site.notes);
     bl_result_add_notes(self.result, &notes);
     bl_notes_free(&notes);

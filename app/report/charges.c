@@ -4,6 +4,7 @@
 
 #include "app/report/csv.h"
 #include "app/report/heading.h"
+#include "app/report/workflow.h"
 #include "models/charging/charging.h"
 
 enum {
@@ -70,6 +71,27 @@ static const cJSON *print_grouping(FILE *out, const cJSON *result, const cJSON *
     return row;
 }
 
+static void print_unpriced(FILE *out, const cJSON *result)
+{
+    static const struct {
+        const char *path, *noun, *reason;
+    } kinds[] = {
+        {"charge.unpriced", "job", "with no price in this model"},
+        {"charge.parts.cached.unpriced", "cached task", "with no price in this model"},
+        {"charge.incomplete_records", "record", "with no readable time or size"},
+    };
+
+    const char *label = "Not priced";
+    for (size_t i = 0; i < BL_COUNT(kinds); i++) {
+        double count = bl_json_number(result, kinds[i].path);
+        if (count > 0) {
+            bl_print_fact(out, label, "%s %s", bl_human_tally(count, kinds[i].noun).text,
+                          kinds[i].reason);
+            label = "";
+        }
+    }
+}
+
 static void print_statement(FILE *out, const cJSON *result)
 {
     bl_print_paragraph(out, "%s", bl_input_title(result).text);
@@ -90,9 +112,8 @@ static void print_statement(FILE *out, const cJSON *result)
                       bl_charge_label(bl_json_number(cached, "total")).text,
                       bl_human_tally(bl_json_number(cached, "jobs"), "task").text,
                       bl_json_text(cached, "meaning"));
-    if (bl_json_number(result, "charge.unpriced") > 0)
-        bl_print_fact(out, "Not priced", "%s",
-                      bl_human_count(bl_json_number(result, "charge.unpriced")).text);
+    print_unpriced(out, result);
+    bl_print_workflow(out, result);
     bool one_grouping = bl_json_at(result, "scenario.by") &&
                         strcmp(bl_json_text(result, "scenario.by"), "none") != 0;
     for (const cJSON *row = cJSON_GetArrayItem(bl_json_at(result, "groups"), 0); row;) {

@@ -5,6 +5,7 @@
 #include "app/report/csv.h"
 #include "app/report/heading.h"
 #include "app/report/render.h"
+#include "app/report/workflow.h"
 #include "base/memory.h"
 
 static void print_tallies(FILE *out, const cJSON *result, const char *label, const char *path)
@@ -140,6 +141,7 @@ static void print_table(FILE *out, const cJSON *result)
         print_usage(out, result);
     if (bl_json_at(result, "room_for_neighbours"))
         print_room(out, bl_json_at(result, "room_for_neighbours"));
+    bl_print_workflow(out, result);
     if (!bl_json_at(result, "groups"))
         return;
     const bl_column columns[] = {

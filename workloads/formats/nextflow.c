@@ -113,39 +113,50 @@ static bool read_busy_cores(trace *self, double *cores, bl_error *error)
     return true;
 }
 
-/* A task holds its resources from start to completion. Both are noticed late, so the script's own
- * time can be the longer. */
-static bool read_times(trace *self, bl_record *record, bl_time *realtime, bl_error *error)
+/* A task's `duration` is from submission to completion, and its `realtime` is that of its script.
+ */
+static bool read_times(trace *self, bl_task *task, bl_time *realtime, bl_error *error)
 {
     bl_instant submit, start, complete;
     bl_time duration = BL_NOT_RECORDED;
     if (!read_date(self, SUBMIT, &submit, error) || !read_date(self, START, &start, error) ||
         !read_date(self, COMPLETE, &complete, error) ||
         !read_duration(self, DURATION, &duration, error) ||
-        !read_duration(self, REALTIME, realtime, error) ||
-        !read_duration(self, TIME, &record->limit, error))
+        !read_duration(self, REALTIME, realtime, error))
         return false;
     /* A submit time in the hour that repeats has two readings, and the task's duration tells which
      * is meant. */
     bool dated = duration >= 0 && complete.earlier >= 0;
-    record->submit =
+    task->submit =
         dated ? bl_instant_after(submit, complete.earlier - duration - BL_MINUTE) : submit.earlier;
-    record->runtime = *realtime;
-    if (start.earlier < 0)
-        return true;
-    bl_time began = bl_instant_after(start, BL_MAX(record->submit, 0) - BL_MINUTE);
-    if (record->submit < 0)
-        record->submit = began;
-    else
-        record->wait = began - record->submit;
-    if (complete.earlier >= 0) {
-        bl_time ended = bl_instant_after(complete, began + BL_MAX(*realtime, 0) - BL_MINUTE);
-        record->runtime = BL_MAX(*realtime, ended - began);
-    }
+    task->start = task->complete = BL_NOT_RECORDED;
+    if (start.earlier >= 0)
+        task->start = bl_instant_after(start, BL_MAX(task->submit, 0) - BL_MINUTE);
+    bl_time earliest_end = BL_MAX(BL_MAX(task->submit, task->start), 0) + BL_MAX(*realtime, 0);
+    if (complete.earlier >= 0)
+        task->complete = bl_instant_after(complete, earliest_end - BL_MINUTE);
+    else if (duration >= 0 && task->submit >= 0)
+        task->complete = task->submit + duration;
+    /* With no start, as in the default columns, all but the script's own time counts as waiting. */
+    if (task->start < 0 && task->submit >= 0 && task->complete >= 0 && *realtime >= 0)
+        task->start = BL_MAX(task->submit, task->complete - *realtime);
     return true;
 }
 
-static bool read_resources(trace *self, bl_record *record, bl_time realtime, bl_error *error)
+/* A task holds its resources from start to completion. Both are noticed late, so the script's own
+ * time can be the longer. */
+static void time_record(const bl_task *task, bl_time realtime, bl_record *record)
+{
+    record->submit = task->submit >= 0 ? task->submit : task->start;
+    record->runtime = realtime;
+    if (task->start >= 0 && task->submit >= 0)
+        record->wait = task->start - task->submit;
+    if (task->start >= 0 && task->complete >= 0)
+        record->runtime = BL_MAX(realtime, task->complete - task->start);
+}
+
+static bool read_resources(trace *self, bl_record *record, bl_task *task, bl_time realtime,
+                           bl_error *error)
 {
     int64_t peak = -1, read = -1, written = -1;
     double busy = -1;
@@ -159,6 +170,10 @@ static bool read_resources(trace *self, bl_record *record, bl_time realtime, bl_
     record->used = (bl_usage){(float)cpu_seconds, (float)peak, (float)read, (float)written, -1};
     if (!*text_of(self, CPUS))
         record->cores = has(self, CPUS) ? 1 : BL_MAX(llround(busy), 1);
+    task->cores = has(self, CPUS) ? (int32_t)BL_MAX(BL_MIN(record->cores, BL_CORES_MAX), 0) : -1;
+    task->memory = record->memory;
+    task->busy_cores = (float)busy;
+    task->peak_memory = (float)peak;
     return true;
 }
 
@@ -179,11 +194,11 @@ static void apply_status(const char *status, bl_record *record)
 {
     if (strcasecmp(status, "CACHED") == 0) {
         record->flags |= BL_JOB_CACHED;
-        record->drop_reason = "cached";
+        record->drop_reason = BL_NEXTFLOW_CACHED;
         record->drop_meaning = "its result came from an earlier run";
     } else if (strcasecmp(status, "NEW") == 0 || strcasecmp(status, "SUBMITTED") == 0 ||
                strcasecmp(status, "RUNNING") == 0) {
-        record->drop_reason = "unfinished";
+        record->drop_reason = BL_NEXTFLOW_UNFINISHED;
         record->drop_meaning = "it had not ended when the pipeline stopped";
     }
 }
@@ -193,6 +208,23 @@ static bool has_requests(const trace *self)
     return has(self, CPUS) && has(self, MEMORY);
 }
 
+static bool add_task(bl_builder *builder, const bl_record *record, bl_task task, bl_error *error)
+{
+    bl_workload *workload = builder->workload;
+    size_t repeats = bl_tally_count(&workload->dropped, "duplicate");
+    if (!bl_builder_add(builder, record, error))
+        return false;
+    /* Times that the trace lacks are those of the task's job. */
+    task.submit = record->submit;
+    if (task.start < 0 && record->runtime >= 0)
+        task.start = record->submit;
+    if (task.complete < 0 && task.start >= 0 && record->runtime >= 0)
+        task.complete = task.start + record->runtime;
+    return record->flags & BL_JOB_CACHED ||
+           bl_tally_count(&workload->dropped, "duplicate") > repeats ||
+           bl_vec_push(&workload->tasks, task, error);
+}
+
 static bool read_task(void *state, bl_error *error)
 {
     trace *self = state;
@@ -200,10 +232,16 @@ static bool read_task(void *state, bl_error *error)
     bl_time realtime = BL_NOT_RECORDED;
     record.id = text_of(self, has(self, TASK_ID) ? TASK_ID : HASH);
     record.queue = text_of(self, QUEUE);
-    apply_status(text_of(self, STATUS), &record);
-    if (!read_times(self, &record, &realtime, error) ||
-        !read_resources(self, &record, realtime, error) || !read_process(self, &record, error) ||
-        !bl_builder_add(self->builder, &record, error))
+    const char *status = text_of(self, STATUS);
+    bl_task task = {.succeeded = !*status || strcasecmp(status, "COMPLETED") == 0};
+    apply_status(status, &record);
+    if (!read_times(self, &task, &realtime, error) ||
+        !read_duration(self, TIME, &record.limit, error) ||
+        !read_resources(self, &record, &task, realtime, error) ||
+        !read_process(self, &record, error))
+        return false;
+    time_record(&task, realtime, &record);
+    if (!add_task(self->builder, &record, task, error))
         return false;
     return has_requests(self) || record.runtime <= 0 ||
            bl_builder_adjust(self->builder, BL_NEXTFLOW_NO_REQUESTS,
@@ -220,6 +258,13 @@ static bool check_columns(const trace *self, bl_error *error)
     if (lack)
         return bl_fail(error, "%s: the trace %s. " BL_NEXTFLOW_SETTINGS,
                        bl_text_name(self->builder->text), lack);
+    bool infers_waits = !has(self, START) && (has(self, DURATION) || has(self, COMPLETE));
+    if (infers_waits &&
+        !bl_note(
+            &self->builder->workload->notes, error,
+            "The trace has no start times, so a task's wait is its duration less its realtime, "
+            "which includes the staging of its files."))
+        return false;
     return has_requests(self) ||
            bl_note(&self->builder->workload->notes, error,
                    "The trace lacks requests, so %s%s%s. " BL_NEXTFLOW_SETTINGS,

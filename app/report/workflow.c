@@ -1,0 +1,45 @@
+#include "app/report/workflow.h"
+
+#include <math.h>
+
+#include "app/measure/metrics.h"
+#include "app/report/table.h"
+#include "models/charging/charging.h"
+
+static const struct {
+    const char *title;
+    bl_metric_id ours;
+    double scale; /* from our unit to Seqera's */
+    const char *theirs;
+    bl_label (*show)(double value);
+    const char *definition;
+} figures[] = {
+    {"wall time", BL_METRIC_WALL_HOURS, 3600, "seqera.wall_time", bl_human_duration,
+     "first submission to last completion, not a sum"},
+    {"CPU use", BL_METRIC_CPU_EFFICIENCY, 1, "seqera.cpu_utilization", bl_human_percent,
+     "the plain mean over tasks that succeeded"},
+    {"memory use", BL_METRIC_MEMORY_EFFICIENCY, 1, "seqera.memory_utilization", bl_human_percent,
+     "the plain mean over tasks that succeeded"},
+    {"cost", BL_METRIC_CHARGE, 1, "seqera.cost", bl_charge_label, "with cached tasks"},
+    {"peak cores", BL_METRIC_PEAK_CORES, 1, "seqera.peak_cores", bl_human_count,
+     "requested by the tasks running at once"},
+    {"peak tasks", BL_METRIC_PEAK_JOBS, 1, "seqera.peak_tasks", bl_human_count, "running at once"},
+};
+
+static bl_label show(size_t figure, double value)
+{
+    return isnan(value) ? (bl_label){"-"} : figures[figure].show(value);
+}
+
+void bl_print_workflow(FILE *out, const cJSON *result)
+{
+    if (!bl_json_at(result, "seqera"))
+        return;
+    static const char row[] = "%-12s %12s %12s  %s\n";
+    fputc('\n', out);
+    fprintf(out, row, "workflow", "batchlab", "Seqera", "Seqera's definition");
+    for (size_t i = 0; i < BL_COUNT(figures); i++)
+        fprintf(out, row, figures[i].title,
+                show(i, bl_metric_value(result, figures[i].ours) * figures[i].scale).text,
+                show(i, bl_json_number(result, figures[i].theirs)).text, figures[i].definition);
+}
