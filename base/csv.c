@@ -17,13 +17,13 @@ enum {
 
 struct bl_csv {
     bl_text *text;
-    bool owns_text, bare_quotes;
+    bool owns_text, can_go_on;
     char separator;
     char decimal_mark; /* 0 until a number has shown it */
     bl_csv_row header, row;
     size_t header_matches; /* of the required names, while the header is sought */
     size_t column_count;
-    size_t line;
+    size_t line, unread_number;
 };
 
 static bool same_name(const char *a, const char *b)
@@ -210,11 +210,6 @@ bl_csv *bl_csv_open_headless(bl_text *text, const char *names, bl_error *error)
     return NULL;
 }
 
-void bl_csv_allow_bare_quotes(bl_csv *csv)
-{
-    csv->bare_quotes = true;
-}
-
 void bl_csv_close(bl_csv *csv)
 {
     if (!csv)
@@ -274,20 +269,11 @@ void bl_csv_locate(const bl_csv *csv, size_t column, bl_error *error)
     bl_error_prefix(error, "%s:%zu", bl_text_name(csv->text), csv->line);
 }
 
-static void replace_bare_quotes(char *line, char separator)
-{
-    if (*line == '"' || strstr(line, (char[]){separator, '"', '\0'}))
-        return;
-    for (char *quote = line; (quote = strchr(quote, '"'));)
-        *quote = '\'';
-}
-
-/* At the end of the file the row is left incomplete and of length 0. */
-static bool read_row(bl_csv *csv, bl_error *error)
+/* Reads lines until they make a row. At the end of the file it is incomplete and of length 0. */
+static bool read_quoted_row(bl_csv *csv, bl_error *error)
 {
     bl_csv_row *row = &csv->row;
     bl_csv_row_start(row, csv->separator);
-    csv->line = bl_text_line_number(csv->text) + 1;
     while (!row->complete && !row->malformed && row->length <= BL_LINE_MAX) {
         char *line;
         size_t length;
@@ -295,16 +281,49 @@ static bool read_row(bl_csv *csv, bl_error *error)
             return false;
         if (!line)
             break;
-        if (csv->bare_quotes && row->length == 0)
-            replace_bare_quotes(line, csv->separator);
         if (!bl_csv_row_feed(row, line, length, error))
             return false;
     }
-    if (row->complete || row->length == 0)
+    return true;
+}
+
+static bool fits_header(const bl_csv *csv)
+{
+    return csv->row.cells.count >= csv->column_count &&
+           bl_csv_row_width(&csv->row) <= csv->column_count;
+}
+
+/* For a row whose quotes make no sense. They may be just text: programs that write tabs or bars
+ * seldom quote, and others quote only whole cells. In any case the next row is on the next line. */
+static bool reread_as_one_line(bl_csv *csv, bl_error *error)
+{
+    const char *fault = csv->row.malformed ? "out of place" : "never closed";
+    char *line;
+    size_t length;
+    bl_text_rewind(csv->text);
+    bl_csv_row_start(&csv->row, csv->separator);
+    bl_csv_row_ignore_quotes(&csv->row);
+    if (!bl_text_read_line(csv->text, &line, &length, error) ||
+        !bl_csv_row_feed(&csv->row, line, length, error))
+        return false;
+    bool opens_cell = *line == '"' || strstr(line, (char[]){csv->separator, '"', '\0'});
+    if (fits_header(csv) && (!opens_cell || strchr("\t|", csv->separator)))
         return true;
+    csv->can_go_on = true;
     bl_error_set(error, "a quote is %s; put the whole cell in quotes and double any inside it",
-                 row->malformed ? "out of place" : "never closed");
+                 fault);
     return bl_csv_blame(csv, BL_CSV_ABSENT, error);
+}
+
+static bool read_row(bl_csv *csv, bl_error *error)
+{
+    csv->line = bl_text_line_number(csv->text) + 1;
+    bl_text_mark(csv->text);
+    if (!read_quoted_row(csv, error))
+        return false;
+    bool is_one_line = bl_text_line_number(csv->text) == csv->line;
+    return csv->row.length == 0 || (csv->row.complete && (is_one_line || fits_header(csv))) ||
+           reread_as_one_line(csv, error);
 }
 
 static bool repeats_header(const bl_csv *csv)
@@ -318,19 +337,27 @@ static bool repeats_header(const bl_csv *csv)
 bool bl_csv_next(bl_csv *csv, bool *found, bl_error *error)
 {
     size_t width;
+    csv->can_go_on = false;
+    csv->unread_number = BL_CSV_ABSENT;
     do {
         if (!read_row(csv, error))
             return false;
         *found = csv->row.complete;
         width = bl_csv_row_width(&csv->row);
     } while (*found && (width == 0 || repeats_header(csv)));
-    if (!*found || (csv->row.cells.count >= csv->column_count && width <= csv->column_count))
+    if (!*found || fits_header(csv))
         return true;
+    csv->can_go_on = true;
     bl_error_set(error, "the row has %zu cells but the header has %zu; %s", csv->row.cells.count,
                  csv->column_count,
                  width > csv->column_count ? "quote any cell that holds the separator"
                                            : "complete or remove the row");
     return bl_csv_blame(csv, BL_CSV_ABSENT, error);
+}
+
+bool bl_csv_can_go_on(const bl_csv *csv)
+{
+    return csv->can_go_on;
 }
 
 /* Whether the mark could be separating thousands, as in 1,234 or 12.500. */
@@ -376,11 +403,22 @@ static const char *number_in(bl_csv *csv, size_t column, char copy[NUMBER_SIZE],
     return copy;
 }
 
+static bool blame_number(bl_csv *csv, size_t column, bl_error *error)
+{
+    csv->unread_number = column;
+    return bl_csv_blame(csv, column, error);
+}
+
+size_t bl_csv_unread_number(const bl_csv *csv)
+{
+    return csv->unread_number;
+}
+
 bool bl_csv_real(bl_csv *csv, size_t column, double *value, bl_error *error)
 {
     char copy[NUMBER_SIZE];
     const char *number = number_in(csv, column, copy, error);
-    return (number && bl_parse_real(number, value, error)) || bl_csv_blame(csv, column, error);
+    return (number && bl_parse_real(number, value, error)) || blame_number(csv, column, error);
 }
 
 /* Integers, durations and sizes are all 64-bit counts. */
@@ -390,7 +428,7 @@ static bool read_count(bl_csv *csv, size_t column,
 {
     char copy[NUMBER_SIZE];
     const char *number = number_in(csv, column, copy, error);
-    return (number && parse(number, value, error)) || bl_csv_blame(csv, column, error);
+    return (number && parse(number, value, error)) || blame_number(csv, column, error);
 }
 
 bool bl_csv_integer(bl_csv *csv, size_t column, int64_t *value, bl_error *error)

@@ -26,10 +26,6 @@ void bl_csv_close(bl_csv *csv);
 /* For a file with no header: `names` is the header that it lacks, joined by commas. */
 bl_csv *bl_csv_open_headless(bl_text *text, const char *names, bl_error *error);
 
-/* For programs that never quote: in a line where no cell starts with a quote, any quote is read as
- * an apostrophe. */
-void bl_csv_allow_bare_quotes(bl_csv *csv);
-
 /* Whether bl_csv_open would find the header in a file that starts with this text. */
 bool bl_csv_recognise(const char *start, const char *const *required);
 
@@ -41,6 +37,12 @@ const char *bl_csv_column_name(const bl_csv *csv, size_t column);
 /* Moves to the next row that is neither blank nor the header again; *found is false at the end.
  * Fails, naming the line, if the row cannot be read or does not fit the header. */
 bool bl_csv_next(bl_csv *csv, bool *found, bl_error *error);
+
+/* After bl_csv_next has failed: whether only that row is at fault, so that the next can be read. */
+bool bl_csv_can_go_on(const bl_csv *csv);
+
+/* The column of this row that could not be read as a number, or BL_CSV_ABSENT. */
+size_t bl_csv_unread_number(const bl_csv *csv);
 
 /* Whether the row is a spreadsheet's total: it starts with such a word, and has no other `id`. */
 bool bl_csv_is_total(const bl_csv *csv, size_t id);

@@ -37,8 +37,14 @@ void bl_csv_row_start(bl_csv_row *row, char separator)
         csv_set_blk_size(&row->parser, 4096);
     }
     csv_set_delim(&row->parser, (unsigned char)separator);
+    csv_set_quote(&row->parser, CSV_QUOTE);
     row->bytes.count = row->cells.count = row->length = 0;
     row->complete = row->malformed = false;
+}
+
+void bl_csv_row_ignore_quotes(bl_csv_row *row)
+{
+    csv_set_quote(&row->parser, '\0');
 }
 
 bool bl_csv_row_feed(bl_csv_row *row, const char *line, size_t length, bl_error *error)

@@ -20,6 +20,9 @@ typedef struct bl_csv_row {
 /* Empties the row. It must be called before the first line of each. */
 void bl_csv_row_start(bl_csv_row *row, char separator);
 
+/* Makes quotes ordinary characters in the row that has just been started. */
+void bl_csv_row_ignore_quotes(bl_csv_row *row);
+
 /* Adds a line, given without its ending. Fails only if memory runs out; a quote that is out of
  * place sets `malformed`. */
 bool bl_csv_row_feed(bl_csv_row *row, const char *line, size_t length, bl_error *error);

@@ -185,6 +185,13 @@ bl_date_form bl_date_form_of(const char *text)
     return found.has_offset ? BL_DATE_WITH_OFFSET : BL_LOCAL_DATE;
 }
 
+bool bl_date_is_ambiguous(const char *text)
+{
+    date found = {0};
+    bool starts_with_year = is_digit(text[0]) && is_digit(text[1]) && is_digit(text[2]);
+    return !starts_with_year && scan_date(text, &found) && found.ambiguous;
+}
+
 /* Milliseconds from 1970-01-01 on the date's own clock. False if there is no such day or time. */
 static bool read_clock(const date *found, bl_time *clock)
 {

@@ -18,4 +18,7 @@ typedef enum bl_date_form {
 /* Judges by the spelling alone: bl_parse_date may still refuse it. */
 bl_date_form bl_date_form_of(const char *text);
 
+/* Whether the text is a date such as 01/02/2025, whose day and month could be either way round. */
+bool bl_date_is_ambiguous(const char *text);
+
 #endif

@@ -16,7 +16,9 @@ struct bl_text {
     BL_VEC(char) buffer; /* a NUL follows its last byte */
     size_t next;         /* where the unread part of `buffer` starts */
     size_t line_number;
-    bool ended, has_returns;
+    bool ended, has_returns, is_marked;
+    size_t mark, marked_line_number;
+    char *cut, ending; /* after a mark: the NUL that ends the line last read, and what it hides */
 };
 
 /* Files joined with `cat` have a mark at the start of later lines too. */
@@ -30,12 +32,14 @@ static void skip_byte_order_mark(bl_text *text)
 /* Drops what has been read from the buffer, and adds more of the file. */
 static bool fill(bl_text *text, bl_error *error)
 {
-    size_t kept = text->buffer.count - text->next, added;
+    size_t dropped = text->is_marked ? text->mark : text->next;
+    size_t kept = text->buffer.count - dropped, added;
     if (!bl_vec_reserve(&text->buffer, kept + READ_SIZE + 1, error))
         return false;
-    if (text->next > 0)
-        memmove(text->buffer.items, text->buffer.items + text->next, kept);
-    text->next = 0;
+    if (dropped > 0)
+        memmove(text->buffer.items, text->buffer.items + dropped, kept);
+    text->next -= dropped;
+    text->mark = 0;
     char *fresh = text->buffer.items + kept;
     if (!bl_byte_stream_read(text->stream, fresh, READ_SIZE, &added, error))
         return bl_fail_in(error, "%s", text->name);
@@ -121,9 +125,31 @@ static bool buffer_line(bl_text *text, size_t *length, bl_error *error)
     }
 }
 
+static void restore_ending(bl_text *text)
+{
+    if (text->cut)
+        *text->cut = text->ending;
+    text->cut = NULL;
+}
+
+void bl_text_mark(bl_text *text)
+{
+    text->is_marked = true;
+    text->mark = text->next;
+    text->marked_line_number = text->line_number;
+}
+
+void bl_text_rewind(bl_text *text)
+{
+    restore_ending(text);
+    text->next = text->mark;
+    text->line_number = text->marked_line_number;
+}
+
 bool bl_text_read_line(bl_text *text, char **line, size_t *length, bl_error *error)
 {
     *line = NULL;
+    restore_ending(text);
     if (!buffer_line(text, length, error))
         return false;
     if (text->next == text->buffer.count)
@@ -131,6 +157,8 @@ bool bl_text_read_line(bl_text *text, char **line, size_t *length, bl_error *err
     *line = text->buffer.items + text->next;
     char *end = *line + *length;
     text->next += *length + (*end != '\0') + (*end == '\r' && end[1] == '\n');
+    text->cut = text->is_marked ? end : NULL;
+    text->ending = *end;
     *end = '\0';
     text->line_number++;
     return true;

@@ -28,6 +28,13 @@ const char *bl_text_peek(const bl_text *text);
  * file is an error, never a shorter file. */
 bool bl_text_read_line(bl_text *text, char **line, size_t *length, bl_error *error);
 
+/* The first remembers the place before the next line, and the second goes back to it, so that lines
+ * can be read again. They must not be changed meanwhile, and are held in memory until the next
+ * mark.
+ */
+void bl_text_mark(bl_text *text);
+void bl_text_rewind(bl_text *text);
+
 /* The next bytes, wherever lines end; *length is 0 at the end of the file. They last until the next
  * call, and their lines are not counted. */
 bool bl_text_read_block(bl_text *text, const char **block, size_t *length, bl_error *error);

@@ -6,6 +6,7 @@
 #include "workloads/reader.h"
 
 #define NO_REQUEST_WARNING_FRACTION 0.05
+#define OVERRAN "cut_to_limit", "ran longer than its requested time"
 
 static size_t record_line(const bl_builder *builder)
 {
@@ -106,8 +107,7 @@ static bool tally_limit(bl_builder *builder, const bl_record *record, bl_error *
     if (record->limit <= 0)
         return bl_builder_adjust(builder, "no_request", "no requested time; the run time stands in",
                                  error);
-    return record->runtime <= record->limit ||
-           bl_builder_adjust(builder, "cut_to_limit", "ran longer than its requested time", error);
+    return record->runtime <= record->limit || bl_builder_adjust(builder, OVERRAN, error);
 }
 
 static bool tally_wait(bl_builder *builder, const bl_record *record, bl_error *error)
@@ -182,6 +182,19 @@ bool bl_builder_add(bl_builder *builder, const bl_record *record, bl_error *erro
     return repeated ? bl_builder_drop(builder, BL_DUPLICATE, error) : keep(builder, record, error);
 }
 
+bool bl_builder_extend(bl_builder *builder, size_t place, const bl_record *part, bool is_requested,
+                       bl_error *error)
+{
+    bl_job *job = &builder->workload->jobs.items[place];
+    bool was_within = job->runtime <= job->limit;
+    job->runtime = BL_MIN(job->runtime + BL_MAX(part->runtime, 0), BL_TIME_MAX);
+    job->limit = is_requested ? job->limit : job->runtime;
+    if (job->used.cpu_seconds >= 0 && part->used.cpu_seconds > 0)
+        job->used.cpu_seconds += part->used.cpu_seconds;
+    job->used.peak_memory = BL_MAX(job->used.peak_memory, part->used.peak_memory);
+    return !was_within || job->runtime <= job->limit || bl_builder_adjust(builder, OVERRAN, error);
+}
+
 static void delay(bl_jobs *jobs, size_t first, size_t end, int64_t seconds)
 {
     for (size_t i = first; seconds > 0 && i < end; i++) {
@@ -215,7 +228,7 @@ bool bl_builder_end_file(bl_builder *builder, bl_error *error)
         return false;
     builder->epoch = 0;
     builder->line = 0;
-    builder->may_repeat = false;
+    builder->may_repeat = builder->knows_time_unit = false;
     builder->held_rows = builder->minor_rows = 0;
     builder->faults = (bl_file_faults){0};
     builder->earlier_records = builder->workload->records;

@@ -1,7 +1,5 @@
 /* What becomes of a file with faults: bad rows are left out and counted, whereas a file that is
  * mostly bad, or whose numbers a spreadsheet has changed, is refused. */
-#include <string.h>
-
 #include "base/units.h"
 #include "workloads/mangled.h"
 #include "workloads/reader.h"
@@ -65,12 +63,6 @@ bool bl_builder_check_count(bl_builder *builder, const char *text, bl_error *err
     return bl_builder_refuse(builder);
 }
 
-static bool is_rounded(const char *text)
-{
-    const char *exponent = text + 2 + strspn(text + 2, "0123456789");
-    return (*exponent == 'E' || *exponent == 'e') && exponent[1] == '+';
-}
-
 bool bl_builder_check_stamp(bl_builder *builder, const char *text, bl_error *error)
 {
     if (bl_serial_evidence_of(text) != BL_NOT_SERIAL)
@@ -78,14 +70,30 @@ bool bl_builder_check_stamp(bl_builder *builder, const char *text, bl_error *err
                      "'%.60s' looks like a spreadsheet's serial date, a count of days; use the "
                      "original file, or save dates as 2025-03-02T09:15:07",
                      text);
-    else if (*text >= '1' && *text <= '9' && (text[1] == '.' || text[1] == ',') && is_rounded(text))
+    else if (bl_is_rounded_time(text))
         bl_error_set(error,
                      "'%.60s' may have been rounded by a spreadsheet; use the original file, or "
                      "save times with all their digits",
                      text);
+    else if (bl_date_is_ambiguous(text))
+        (void)bl_parse_date(text, NULL, &(bl_instant){0}, error);
     else
         return bl_builder_check_count(builder, text, error);
     return bl_builder_refuse(builder);
+}
+
+/* In a format that counts seconds from any origin they may well be seconds, so this is a note. */
+static bool note_serial_submits(bl_builder *builder, bl_error *error)
+{
+    const bl_jobs *jobs = &builder->workload->jobs;
+    bool are_serial = true;
+    for (size_t i = builder->earlier_jobs; are_serial && i < jobs->count; i++)
+        are_serial = bl_could_be_serial_date(bl_seconds(jobs->items[i].submit));
+    return builder->knows_time_unit || jobs->count == builder->earlier_jobs || !are_serial ||
+           bl_note(&builder->workload->notes, error,
+                   "%s: the submit times are read as seconds, but look like a spreadsheet's day "
+                   "numbers, or serial dates. If they are, save them as dates.",
+                   bl_text_name(builder->text));
 }
 
 bool bl_builder_judge_file(bl_builder *builder, bl_error *error)
@@ -101,5 +109,5 @@ bool bl_builder_judge_file(bl_builder *builder, bl_error *error)
                      count == 1 ? ":" : ". The first is", faults->first[fault].message))
             return false;
     }
-    return true;
+    return note_serial_submits(builder, error);
 }

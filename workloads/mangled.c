@@ -9,6 +9,7 @@
 #define SECONDS_IN_DAY 86400.0
 
 enum {
+    UNIX_TIME_POWER = 9,
     SERIAL_DIGITS = 5,
     /* With fewer decimals of a day, any number is within rounding of a whole second. */
     TELLING_DECIMALS = 6,
@@ -44,6 +45,16 @@ bool bl_has_thousands_marks(const char *text)
     if (*at == '.' || *at == ',')
         at += 1 + strspn(at + 1, DIGITS);
     return group == 3 && !*at;
+}
+
+bool bl_is_rounded_time(const char *text)
+{
+    if (*text < '1' || *text > '9' || (text[1] != '.' && text[1] != ','))
+        return false;
+    size_t decimals = strspn(text + 2, DIGITS);
+    const char *exponent = text + 2 + decimals;
+    long power = strncmp(exponent, "E+", 2) == 0 ? strtol(exponent + 2, NULL, 10) : 0;
+    return power >= UNIX_TIME_POWER && decimals < UNIX_TIME_POWER;
 }
 
 bl_serial_evidence bl_serial_evidence_of(const char *text)

@@ -8,6 +8,9 @@
 /* Whether the text is a number with its thousands set apart: 21.995, 1,234,567.5 or 12 500. */
 bool bl_has_thousands_marks(const char *text);
 
+/* Whether the text is a number as large as a Unix time, shown with too few digits: 1.74E+09. */
+bool bl_is_rounded_time(const char *text);
+
 /* A spreadsheet's serial date counts days since 1900. This says whether the number is one from 1990
  * to 2049. */
 static inline bool bl_could_be_serial_date(double number)

@@ -73,6 +73,7 @@ typedef struct bl_builder {
     int64_t epoch;   /* the Unix time of this file's time 0 */
     size_t line;     /* where the record being passed starts; 0 for the line last read */
     bool may_repeat; /* the file may be overlapping exports joined, so look for repeats within it */
+    bool knows_time_unit; /* so submit times that could be serial dates need no note */
     /* A file's bad rows are weighed against its records. These correct that number: the first by
      * good rows that the reader keeps for later, the second by dropped ones, such as steps, that
      * were hardly looked at. */
@@ -119,6 +120,11 @@ bool bl_builder_check_limits(bl_builder *builder, const bl_record *record, size_
 
 #define BL_DUPLICATE "duplicate", "repeated by overlapping exports"
 
+/* Adds a further part to the run of a job, by its place in the workload. `is_requested` says
+ * whether its record had a limit. */
+bool bl_builder_extend(bl_builder *builder, size_t place, const bl_record *part, bool is_requested,
+                       bl_error *error);
+
 /* For a format's own rules: the first counts a record that is not added, the second a change to one
  * that is. `reason` and `meaning` are as in bl_tally. */
 bool bl_builder_drop(bl_builder *builder, const char *reason, const char *meaning, bl_error *error);
@@ -142,7 +148,7 @@ bool bl_builder_skip(bl_builder *builder, bl_row_fault fault, bl_error *error);
 /* These refuse the file if a spreadsheet has changed the number, as leaving out such rows would
  * leave out just the large jobs. The caller adds the field and the line. The first is for a field
  * that the format writes as a whole number, and for any number that could not be read. The second
- * is for a date or Unix time. Text that is no number passes both. */
+ * is for a date or Unix time, and refuses 01/02/2025 too. Text that is no number passes both. */
 bool bl_builder_check_count(bl_builder *builder, const char *text, bl_error *error);
 bool bl_builder_check_stamp(bl_builder *builder, const char *text, bl_error *error);
 

@@ -67,7 +67,7 @@ class Run(WithLog):
                    "waiting_time": 90, "execution_time": 100, "requested_time": 100,
                    "requested_number_of_resources": 8}
         self.assertEqual({name: float(second[name]) for name in numbers}, numbers)
-        self.assertEqual(second["allocated_resources"], "0-7")
+        self.assertEqual((second["allocated_resources"], second["workload_name"]), ("0-7", "w0"))
         self.assertLessEqual({"final_state", "policy", "user", "queue", "utility", "charge"},
                              set(second))
 
@@ -259,16 +259,16 @@ class Failures(WithLog):
 
     def test_bad_input_has_status_1_and_names_the_place(self):
         text = self.log.read_text()
-        self.write("word.swf", text.replace(" 50 ", " fifty ", 1))
+        self.write("word.swf", text.replace(" -1 -1 ", " -1 none "))
         self.write("cut.swf.gz", gzip.compress(text.encode())[:-6])
         self.write("empty.swf", "")
-        for name, saying in (("absent.swf", "No such file"), ("word.swf", "word.swf:4"),
+        for name, saying in (("absent.swf", "No such file"), ("word.swf", "word.swf:2"),
                              ("cut.swf.gz", "gzip"), ("empty.swf", "empty")):
             with self.subTest(name):
                 self.fails("run", name, saying=[name, saying])
 
     def test_a_failed_command_leaves_no_file_and_harms_none(self):
-        self.write("bad.swf", self.log.read_text() + "5 oops\n")
+        self.write("bad.swf", self.log.read_text() + "5 oops\n" * 5)
         kept = self.write("kept.csv", "precious")
         before = set(self.folder.iterdir())
         for name in "kept.csv", "new.csv":

@@ -123,6 +123,19 @@ class Batsim(ReaderCase):
         self.fails("inspect", self.write("w", self.workload(["both"])), saying="contains itself")
         self.fails("inspect", self.write("w", self.workload(["lost"])), saying="no profile 'lost'")
 
+    def test_dependencies(self):
+        workload = self.workload(["nap"])
+        job = {"subtime": 0, "res": 1, "profile": "nap"}
+        workload["jobs"] = [{**job, "id": 1}, {**job, "id": "b", "dependencies": [1]},
+                            {**job, "id": "c", "dependencies": ["1", "w0!b"]}]
+        self.batchlab("run", self.write("w", workload), "--dependencies", "--jobs-out", "j.csv")
+        self.assertEqual([job["starting_time"] for job in self.rows("j.csv")], ["0", "2.25", "4.5"])
+
+    def test_the_column_names_of_early_versions(self):
+        log = self.write("out.csv", "jobID,submission_time,requested_number_of_processors,"
+                                    "starting_time,execution_time\n3,10.000000,4,12.000000,50.0\n")
+        self.assertEqual(self.jobs("job_id wait runtime cores", log), [(3, 2, 50, 4)])
+
     def test_our_own_schedule_reads_back(self):
         log = self.swf([(0, 100, 8, 200), (10, 50, 4, 60)])
         self.batchlab("compare", log, "--policy", "fcfs", "--policy", "easy", "--jobs-out", "j.csv")
@@ -227,11 +240,65 @@ class ArraysCancelsAndLicences(ReaderCase):
         self.batchlab("run", log, "--procs", 1, "--requests", "rules.csv", "--jobs-out", "j.csv")
         self.assertEqual(self.rows("j.csv")[0]["requested_time"], "180")
 
-    def test_an_odd_cell_among_clear_ones_is_an_error_in_either_order(self):
+    def test_an_odd_cell_among_clear_ones_is_noted_in_either_order(self):
         for good, bad, saying in [("5m,", "soon,", "column 'cancel': 'soon'"),
                                   ("5m,", "9,", "before the job's submit time"),
                                   (",a:1", ",a:x", "column 'licenses': 'a:x'")]:
             for line, cells in (3, (good, bad)), (2, (bad, good)):
                 rows = "".join(f"1,10,60,1,90,,{cell}\n" for cell in cells)
-                self.fails("inspect", self.write("log.csv", self.HEADER + rows),
-                           saying=[f"log.csv:{line}:", saying, "rename it"])
+                notes = self.notes(self.write("log.csv", self.HEADER + rows))
+                self.assertRegex(notes, f"log.csv:{line}: .*{saying}.*1 in all")
+
+
+class Tables(ReaderCase):
+    def test_millicores(self):
+        log = self.write("pods.csv", "pod,milli,made,bound,gone\na,7000,0,5,65\nb,250,9,9,69\n")
+        columns = ["--columns", "job_id=pod,submit=made,start=bound,end=gone,cores=milli:0.001"]
+        self.assertEqual(self.jobs("cores runtime", log, *columns), [(7, 60), (1, 60)])
+        self.assertEqual(self.json("inspect", log, *columns)["input"]["adjusted"]["rounded_up"], 1)
+
+    def test_words_for_unknown_need_no_option(self):
+        log = self.write("t.csv", "job_id,submit,runtime,limit,cores,gpus\n1,0,60,NA,4,#N/A\n")
+        self.assertEqual(self.jobs("limit gpus", log), [(60, "")])
+
+    def test_negative_times_are_cleaned(self):
+        log = self.write("t.csv", "job_id,submit,wait,runtime,cores\n1,0,-7,9,1\n2,0,0,-9,1\n")
+        read = self.json("inspect", log)["input"]
+        self.assertEqual((read["adjusted"]["negative_wait"], read["dropped"]),
+                         (1, {"no_runtime": 1}))
+
+    def test_a_quote_that_quotes_nothing_is_text(self):
+        rows = 'job_id,submit,runtime,cores,app\n1,0,9,1,3"disk\n'
+        self.assertEqual(self.jobs("app", self.write("t.csv", rows)), [('3"disk',)])
+        rows = (rows + '2,0,9,1,"big" one\n').replace(",", "\t")
+        self.assertEqual(self.jobs("app", self.write("t.tsv", rows)),
+                         [('3"disk',), ('"big" one',)])
+
+    def test_qos_and_billing_are_written_back(self):
+        log = self.write("t.csv", "job_id,submit,runtime,cores,QOS,billing\n1,0,9,1,low,0\n"
+                                  "2,0,9,1,,\n")
+        self.assertEqual(self.jobs("qos billing", log), [("low", 0), ("", "")])
+
+
+class SwfDialects(ReaderCase):
+    REST = "1 1 1 1 -1 -1 -1"
+
+    def test_the_parts_of_a_preempted_job_add_up(self):
+        parts = [(1, 5, 100, 2), (2, 6, 0, 2), (1, -1, 200, 2), (2, -1, 40, 4), (1, -1, 300, 3)]
+        log = self.write("log", "; Preemption: Yes\n" + "".join(
+            f"{job} {submit} 3 {runtime} 4 -1 -1 4 500 -1 {status} {self.REST}\n"
+            for job, submit, runtime, status in parts))
+        self.assertEqual(self.jobs("job_id submit runtime", log), [(1, 5, 600), (2, 6, 40)])
+        read = self.json("inspect", log)["input"]
+        self.assertEqual((read["dropped"], read["adjusted"]),
+                         ({"no_runtime": 1, "job_part": 2}, {"cut_to_limit": 1}))
+
+    def test_an_allocation_unlike_the_request_is_counted(self):
+        log = self.write("log", f"1 0 0 3600 512 -1 -1 64 7200 -1 1 {self.REST}\n")
+        result = self.json("inspect", log)
+        self.assertEqual(result["input"]["adjusted"], {"other_allocation": 1})
+        self.assertRegex(result["notes"][0], "64 CPU-hours.* 512")
+
+    def test_further_fields_may_look_like_slurms(self):
+        log = self.write("log", f"{support.swf_line(1, T0, 60, 2)} {{{'4,' * 30}4}} 1:ppn=2\n")
+        self.assertEqual(self.jobs("runtime cores", log), [(60, 2)])

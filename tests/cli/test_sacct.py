@@ -115,6 +115,31 @@ class Sacct(TestCase):
         self.assertEqual(self.counts(log), (1500, {}))
         self.fails("inspect", self.write("cut", log[:-50]), saying="cut short")
 
+    def test_json_of_requeued_attempts_and_of_arrays_without_tasks(self):
+        job = {"job_id": 6, "allocation_nodes": 1, "required": {"CPUs": 2}, "qos": "low",
+               "time": {"submission": 1700000000, "start": 1700000009, "elapsed": 5},
+               "tres": {"allocated": [{"type": "billing", "name": "", "count": 7}]}}
+        array = {"job_id": 7, "task_id": {"set": False, "number": 0}, "task": ""}
+        jobs = self.jobs({"jobs": [{**job, "state": {"current": ["PENDING", "REQUEUED"]}},
+                                   {**job, "job_id": 7, "array": array}]})
+        keys = "job_id", "runtime", "array", "qos", "billing"
+        self.assertEqual([[job[key] for key in keys] for job in jobs],
+                         [["6", "5", "", "low", "7"], ["7", "5", "7", "low", "7"]])
+
+    def test_exports_of_other_widths_under_one_header(self):
+        def aligned(cells, first=20, others=20):
+            return "".join(f"{cell:>{others if i else first}} "
+                           for i, cell in enumerate(cells)) + "\n"
+        log = (aligned(JOB) + aligned(["-" * 20] * len(JOB)) + aligned(JOB.values(), first=23) +
+               aligned({**JOB, "JobID": "2", "AllocTRES": "cpu=4"}.values(), others=9))
+        self.assertEqual([job["runtime"] for job in self.jobs(log)], ["3600", "3600"])
+
+    def test_the_memory_of_a_step_is_that_of_all_its_tasks(self):
+        for step, gib in ("8|1792M|", 14), ("8|4G|1G", 8), ("8|3G|", 16), ("|2G|", 2):
+            job, = self.jobs("JobID|Submit|ElapsedRaw|NCPUS|ReqMem|NTasks|MaxRSS|AveRSS\n"
+                             f"7|1700000000|60|8|16G|||\n7.0|1700000000|60|8||{step}\n")
+            self.assertEqual(int(job["peak_memory"]), gib << 30, step)
+
     def test_refusals(self):
         self.fails("inspect", self.write("log", dump({"Start": "45717.4"})), saying="spreadsheet")
         self.fails("inspect", self.write("log", "JobID|State\n1|FAILED\n"),

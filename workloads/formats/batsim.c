@@ -18,7 +18,10 @@ typedef struct profile {
 typedef struct profiles {
     bl_names names;
     BL_VEC(profile) list; /* by name, less 1 */
+    bool has_fault;       /* in a profile itself, which is that of the file and not of one job */
 } profiles;
+
+typedef BL_VEC(char) id_list;
 
 static bool list_profiles(const cJSON *object, profiles *all, bl_error *error)
 {
@@ -78,6 +81,7 @@ static bool time_profile(profiles *all, const cJSON *name, int depth, double *se
     *seconds = entry->seconds;
     if (*seconds >= 0)
         return true;
+    all->has_fault = true; /* until a job's profile has been worked out */
     if (depth > NESTING_MAX)
         return bl_fail(error, "profile '%.60s' contains itself, or is nested over %d deep",
                        name->valuestring, NESTING_MAX);
@@ -106,6 +110,7 @@ static bool read_job(const cJSON *job, profiles *all, bl_record *record, bl_erro
         !read_number(job, "walltime", &limit, error) ||
         !time_profile(all, bl_json_at(job, "profile"), 0, &runtime, error))
         return false;
+    all->has_fault = false;
     record->submit = llround(submit * BL_SECOND);
     record->runtime = llround(runtime * BL_SECOND);
     record->limit = llround(limit * BL_SECOND);
@@ -113,6 +118,25 @@ static bool read_job(const cJSON *job, profiles *all, bl_record *record, bl_erro
     record->app = bl_json_text(job, "profile");
     record->user = bl_json_text(job, "user");
     return hosts == floor(hosts) || bl_fail(error, "'res' must be a whole number");
+}
+
+/* The ids in the job's list `dependencies`, as bl_record has them. One may be WORKLOAD!JOB. */
+static bool list_dependencies(const cJSON *job, id_list *ids, bl_error *error)
+{
+    const cJSON *item;
+    cJSON_ArrayForEach (item, bl_json_at(job, "dependencies")) {
+        char *id = bl_json_scalar_text(item, error);
+        if (!id)
+            return bl_fail_in(error, "'dependencies'");
+        const char *mark = strchr(id, '!');
+        bool ok = true;
+        for (const char *at = mark ? mark + 1 : id; ok && *at; at++)
+            ok = bl_vec_push(ids, *at, error);
+        free(id);
+        if (!ok || !bl_vec_push(ids, item->next ? '&' : '\0', error))
+            return false;
+    }
+    return true;
 }
 
 static bool add_job(bl_builder *builder, const cJSON *job, profiles *all, bl_error *error)
@@ -123,9 +147,12 @@ static bool add_job(bl_builder *builder, const cJSON *job, profiles *all, bl_err
         return bl_fail_in(error, "%s: the id of job number %zu", file, builder->line);
     bl_record record = BL_BLANK_RECORD;
     record.id = id;
-    bool ok =
-        (read_job(job, all, &record, error) || bl_fail_in(error, "%s: job '%.60s'", file, id)) &&
-        bl_builder_add(builder, &record, error);
+    id_list after = {0};
+    bool ok = (read_job(job, all, &record, error) && list_dependencies(job, &after, error)) ||
+              bl_fail_in(error, "%s: job '%.60s'", file, id);
+    record.after = after.items;
+    ok = ok && bl_builder_add(builder, &record, error);
+    free(after.items);
     free(id);
     return ok;
 }
@@ -173,13 +200,15 @@ static bool read_workload(bl_builder *builder, bl_error *error)
     cJSON *tree = parse(builder->text, error);
     if (!tree)
         return false;
+    builder->knows_time_unit = true;
     profiles all = {0};
     bool ok = read_outline(builder->workload, tree, &all, error) ||
               bl_fail_in(error, "%s", bl_text_name(builder->text));
     for (const cJSON *job = ok ? bl_json_at(tree, "jobs")->child : NULL; ok && job;
          job = job->next) {
         builder->line++; /* the tree has no lines, so tallies give places in the list */
-        ok = add_job(builder, job, &all, error);
+        ok = add_job(builder, job, &all, error) ||
+             (!all.has_fault && bl_builder_skip(builder, BL_BAD_VALUE, error));
     }
     bl_names_free(&all.names);
     free(all.list.items);

@@ -4,6 +4,7 @@
 
 #include "base/units.h"
 #include "workloads/formats/table.h"
+#include "workloads/mangled.h"
 
 enum {
     SUBMIT,
@@ -52,6 +53,9 @@ static const char *const field_names[FIELD_COUNT] = {"submission_time",
                                                      "memory",
                                                      "gpus"};
 static const char *const required[] = {"submission_time", "requested_number_of_resources", NULL};
+/* Early versions of Batsim called resources processors. */
+static const char *const required_of_old[] = {"submission_time", "requested_number_of_processors",
+                                              NULL};
 
 typedef struct table {
     bl_builder *builder;
@@ -70,8 +74,12 @@ static bool read_times(table *self, bl_record *record, bl_error *error)
     bl_time times[TIME_COUNT];
     for (int field = 0; field < TIME_COUNT; field++) {
         times[field] = -1;
-        if (*text_of(self, field) && !bl_table_scaled(self->csv, self->columns[field], BL_SECOND,
-                                                      BL_TIME_MAX, &times[field], error))
+        size_t column = self->columns[field];
+        if (bl_is_rounded_time(text_of(self, field)) &&
+            !bl_table_check_stamp(self->builder, self->csv, column, error))
+            return false;
+        if (*text_of(self, field) &&
+            !bl_table_scaled(self->csv, column, BL_SECOND, BL_TIME_MAX, &times[field], error))
             return false;
     }
     record->submit = times[SUBMIT];
@@ -122,11 +130,14 @@ static bool read_job(void *state, bl_error *error)
 
 static bool read_jobs(bl_builder *builder, bl_error *error)
 {
-    table self = {.builder = builder, .csv = bl_csv_open(builder->text, required, error)};
+    const char *const *names =
+        bl_csv_recognise(bl_text_peek(builder->text), required_of_old) ? required_of_old : required;
+    table self = {.builder = builder, .csv = bl_csv_open(builder->text, names, error)};
     if (!self.csv)
         return false;
     for (size_t field = 0; field < FIELD_COUNT; field++)
         self.columns[field] = bl_csv_column(self.csv, field_names[field]);
+    self.columns[CORES] = bl_csv_column(self.csv, names[1]);
     bool ok = bl_table_read(builder, self.csv, self.columns[ID], read_job, &self, error);
     free(self.policy);
     bl_csv_close(self.csv);
@@ -135,7 +146,7 @@ static bool read_jobs(bl_builder *builder, bl_error *error)
 
 static bool recognise(const char *start)
 {
-    return bl_csv_recognise(start, required);
+    return bl_csv_recognise(start, required) || bl_csv_recognise(start, required_of_old);
 }
 
 const bl_reader bl_batsim_jobs_reader = {

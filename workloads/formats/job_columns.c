@@ -68,19 +68,19 @@ static bool read_unit(const char *text, kind of, double *unit, bl_error *error)
 {
     static const char *const words[][2] = {
         {"milliseconds", "ms"}, {"seconds", "s"}, {"minutes", "m"}, {"hours", "h"}, {"days", "d"}};
-    static bool (*const parsers[])(const char *, int64_t *, bl_error *) = {
-        [TIME] = bl_parse_duration, [SIZE] = bl_parse_size, [NUMBER] = bl_parse_integer};
     for (size_t i = 0; of == TIME && i < BL_COUNT(words); i++)
         if (strcasecmp(text, words[i][0]) == 0)
             text = words[i][1];
-    bl_label one = bl_labelf("%s%s", of == NUMBER ? "" : "1", text);
-    int64_t value;
-    if (of == TEXT || (of != NUMBER && strpbrk(text, "0123456789")) || !*text ||
-        !parsers[of](one.text, &value, error) || value <= 0)
+    bl_label one = bl_labelf("1%s", text);
+    int64_t value = 0;
+    if (of == NUMBER && bl_parse_real(text, unit, error) && *unit > 0)
+        return true;
+    if ((of != TIME && of != SIZE) || strpbrk(text, "0123456789") || !*text ||
+        !(of == TIME ? bl_parse_duration : bl_parse_size)(one.text, &value, error) || value <= 0)
         return bl_fail(
             error,
             "'%.40s' is not a unit for it; times take ms, s, min, h or d, sizes KB, MB or "
-            "GB, and counts a whole factor",
+            "GB, and counts a factor such as 36 or 0.001",
             text);
     *unit = (double)value;
     return true;

@@ -1,4 +1,5 @@
 /* Our own jobs CSV, which jobs_csv_writer.c writes, and any table that --columns maps onto it. */
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -6,23 +7,30 @@
 #include "workloads/extras.h"
 #include "workloads/formats/job_columns.h"
 #include "workloads/formats/table.h"
+#include "workloads/mangled.h"
+
+#define UNIX_TIMES_FROM (INT64_C(100000000) * BL_SECOND)
 
 /* A file may use a column such as `cancel` or `licenses` for a purpose of its own, as tables
- * written before those had a meaning do. So a cell that cannot be what we mean by it is at first
- * only remembered. If no cell of the column is clearly ours, that leads to a note. If one is, the
- * odd cell is a mistake that would change the answer, and is an error. */
+ * written before those had a meaning do. So a cell that cannot be what we mean by it leaves its job
+ * as it is, and leads to a note. */
 typedef struct evidence {
     bool has_clear_cell;
+    size_t odd_cells;
     char *complaint; /* about the first odd cell; NULL if there is none */
 } evidence;
+
+/* Whether the plain numbers that stand for moments are a spreadsheet's serial dates. */
+typedef struct serial_evidence {
+    bool has_other_number, has_fraction, is_sure;
+} serial_evidence;
 
 typedef struct table {
     bl_builder *builder;
     bl_csv *csv;
     bl_job_columns columns;
-    bl_name *places;             /* of each of the file's columns among the extras; 0 for none */
-    size_t submits, day_numbers; /* submit times, and those that could be a spreadsheet's dates */
-    bool has_day_fraction;
+    bl_name *places; /* of each of the file's columns among the extras; 0 for none */
+    serial_evidence serial;
     evidence columns_seen[BL_COLUMN_COUNT];
     bool cancel_has_gaps; /* some row leaves `cancel` empty */
     bl_needs_text needs;
@@ -38,11 +46,12 @@ static const char *text_of(const table *self, bl_job_column column)
 /* Other programs' tables have many ways to say that a number is unknown. */
 static bool is_missing(const table *self, bl_job_column column)
 {
-    static const char *const marks[] = {"-",   "-1",   "-1.0", "-1,0",    "NA",       "N/A",
-                                        "NaN", "null", "None", "Unknown", "UNLIMITED"};
+    static const char *const marks[] = {"-",         "-1",   "-1.0", "-1,0", "NA",
+                                        "N/A",       "NaN",  "null", "None", "Unknown",
+                                        "UNLIMITED", "#N/A", "<NA>", "NaT",  "\\N"};
     const char *text = text_of(self, column);
-    bool has_marks = self->builder->options->columns || column >= BL_COLUMN_ARRAY;
-    for (size_t i = 0; has_marks && *text && i < BL_COUNT(marks); i++)
+    bool is_number = *text >= '0' && *text <= '9';
+    for (size_t i = 0; !is_number && *text && i < BL_COUNT(marks); i++)
         if (strcasecmp(text, marks[i]) == 0)
             return true;
     return !*text;
@@ -62,14 +71,32 @@ static bool read_cell(table *self, bl_job_column column, cell_reader *read, int6
     return read(self->csv, at, value, error);
 }
 
+/* Plain seconds may be negative, which the cleaning rules deal with. */
+static bool read_signed_time(bl_csv *csv, size_t column, bl_time *time, bl_error *error)
+{
+    return *bl_csv_text(csv, column) == '-'
+               ? bl_table_scaled(csv, column, BL_SECOND, BL_TIME_MAX, time, error)
+               : bl_csv_duration(csv, column, time, error);
+}
+
 static bool read_duration(table *self, bl_job_column column, bl_time *value, bl_error *error)
 {
-    return read_cell(self, column, bl_csv_duration, BL_TIME_MAX, value, error);
+    return read_cell(self, column, read_signed_time, BL_TIME_MAX, value, error);
 }
 
 static bool read_count(table *self, bl_job_column column, int64_t *value, bl_error *error)
 {
-    return read_cell(self, column, bl_csv_integer, BL_CORES_MAX, value, error);
+    double unit = self->columns.units[column], number;
+    if (unit == 0 || unit >= 1 || is_missing(self, column))
+        return read_cell(self, column, bl_csv_integer, BL_CORES_MAX, value, error);
+    /* In a unit such as millicores, a job that asks for part of a thing holds all of it. */
+    if (!bl_csv_real(self->csv, self->columns.at[column], &number, error))
+        return false;
+    double amount = fmin(fmax(number * unit, 0), 2.0 * BL_CORES_MAX);
+    *value = (int64_t)ceil(amount * (1 - 1e-12));
+    return (double)*value <= amount * (1 + 1e-12) ||
+           bl_builder_adjust(self->builder, "rounded_up",
+                             "a part of a core, node or GPU, taken as a whole one", error);
 }
 
 static bool read_size(table *self, bl_job_column column, int64_t *bytes, bl_error *error)
@@ -77,12 +104,31 @@ static bool read_size(table *self, bl_job_column column, int64_t *bytes, bl_erro
     return read_cell(self, column, bl_csv_size, BL_SIZE_MAX, bytes, error);
 }
 
+/* Refuses a plain number that cannot be the moment that it stands for, and weighs any other. */
+static bool weigh_moment(table *self, bl_job_column column, bl_time event, bl_time time,
+                         bl_error *error)
+{
+    const char *text = text_of(self, column);
+    if (is_missing(self, column))
+        return true;
+    bl_serial_evidence serial = bl_serial_evidence_of(text);
+    self->serial.has_other_number |= serial == BL_NOT_SERIAL;
+    self->serial.has_fraction |= time % BL_SECOND != 0;
+    self->serial.is_sure |= serial == BL_SURELY_SERIAL;
+    bool is_suspect = serial == BL_NOT_SERIAL ? bl_is_rounded_time(text)
+                                              : event >= UNIX_TIMES_FROM && time < event;
+    return !is_suspect ||
+           bl_table_check_stamp(self->builder, self->csv, self->columns.at[column], error);
+}
+
 /* A date, or the time since any origin, known to be no sooner than `event`. */
 static bool read_moment(table *self, bl_job_column column, bl_time event, bl_time *time,
                         bl_error *error)
 {
     if (bl_date_form_of(text_of(self, column)) == BL_NOT_A_DATE)
-        return read_duration(self, column, time, error);
+        return read_duration(self, column, time, error) &&
+               (column == BL_COLUMN_CANCEL || weigh_moment(self, column, event, *time, error));
+    self->serial.has_other_number = true;
     bl_instant instant;
     if (!bl_table_date(self->builder, self->csv, self->columns.at[column], &instant, error))
         return false;
@@ -104,7 +150,7 @@ static bool read_times(table *self, bl_record *record, bl_error *error)
     return read_duration(self, BL_COLUMN_RUNTIME, &record->runtime, error) &&
            read_duration(self, BL_COLUMN_WAIT, &record->wait, error) &&
            read_duration(self, BL_COLUMN_LIMIT, &record->limit, error) &&
-           read_duration(self, BL_COLUMN_THINK, &record->think, error);
+           read_cell(self, BL_COLUMN_THINK, bl_csv_duration, BL_TIME_MAX, &record->think, error);
 }
 
 /* A wide job's CPU time, in plain seconds, may be past the limit of a duration. */
@@ -134,13 +180,12 @@ static bool weigh_cell(table *self, bl_job_column column, bool is_valid, bool is
 {
     evidence *seen = &self->columns_seen[column];
     seen->has_clear_cell |= self->columns.is_named[column] || (is_valid && is_clear);
-    if (!is_valid && bl_error_is_memory(error))
+    if (is_valid)
+        return true;
+    if (self->columns.is_named[column] || self->builder->faults.is_fatal ||
+        bl_error_is_memory(error))
         return false;
-    if (!is_valid && !seen->complaint && !(seen->complaint = bl_strdup(error->message, error)))
-        return false;
-    return !seen->complaint || !seen->has_clear_cell ||
-           bl_fail(error, "%s. Correct the cell or, if the column means something else, rename it",
-                   seen->complaint);
+    return seen->odd_cells++ > 0 || (seen->complaint = bl_strdup(error->message, error));
 }
 
 /* A row with a cancel time and no run time is of a job that never ran. */
@@ -221,10 +266,11 @@ static bool settle_columns(table *self, size_t first_job, bl_error *error)
     }
     for (size_t column = 0; column < BL_COLUMN_COUNT; column++)
         if (self->columns_seen[column].complaint &&
-            !bl_note(
-                &workload->notes, error,
-                "%s. Such cells have no effect on the schedule, and are kept only for formulas.",
-                self->columns_seen[column].complaint))
+            !bl_note(&workload->notes, error,
+                     "%s. Such cells (%s in all) have no effect on the schedule, and are kept only "
+                     "for formulas.",
+                     self->columns_seen[column].complaint,
+                     bl_human_count((double)self->columns_seen[column].odd_cells).text))
             return false;
     return true;
 }
@@ -267,31 +313,21 @@ static bool place_extras(table *self, bl_error *error)
     return self->places != NULL;
 }
 
-/* A spreadsheet's date, saved without its format, is days since 1900: these are 1990 to 2050. */
-static void watch_for_day_numbers(table *self, bl_time submit)
+/* They could be seconds, and the builder only notes them, unless the table is another program's or
+ * has run times that they would make nonsense of. */
+static bool check_serial_dates(const table *self, bl_error *error)
 {
-    self->submits += submit >= 0;
-    self->day_numbers += submit >= 32874 * BL_SECOND && submit < 54789 * BL_SECOND;
-    self->has_day_fraction |= submit > 0 && submit % BL_SECOND != 0;
-}
-
-/* In a table with our own names they may well be seconds, so there they only get a note. */
-static bool check_day_numbers(const table *self, bl_error *error)
-{
-    if (self->columns.units[BL_COLUMN_SUBMIT] > 0 || !self->has_day_fraction ||
-        self->day_numbers < self->submits)
+    const bl_builder *builder = self->builder;
+    bool spans_are_serial =
+        self->serial.is_sure && self->columns.at[BL_COLUMN_RUNTIME] == BL_CSV_ABSENT;
+    if (builder->knows_time_unit || self->serial.has_other_number || !self->serial.has_fraction ||
+        !(spans_are_serial || builder->options->columns))
         return true;
-    const char *file = bl_text_name(self->builder->text);
-    if (!self->builder->options->columns)
-        return bl_note(
-            &self->builder->workload->notes, error,
-            "%s: the submit times are read as seconds, but look like a spreadsheet's day "
-            "numbers. If they are, save them as dates.",
-            file);
-    return bl_fail(error,
-                   "%s: the submit times look like a spreadsheet's day numbers; save them as "
-                   "dates, or if they are seconds, put :s after their column in --columns",
-                   file);
+    return bl_fail(
+        error,
+        "%s: the times look like a spreadsheet's day numbers, or serial dates; save them as "
+        "dates, or if they are seconds, put :s after submit's column in --columns",
+        bl_text_name(builder->text));
 }
 
 static bool read_job(void *state, bl_error *error)
@@ -302,7 +338,6 @@ static bool read_job(void *state, bl_error *error)
     bl_record record = BL_BLANK_RECORD;
     if (!read_record(self, &record, error) || !bl_builder_add(self->builder, &record, error))
         return false;
-    watch_for_day_numbers(self, record.submit);
     bool has_id = id < bl_names_count(&workload->names.ids);
     for (size_t column = 0; has_id && column < bl_csv_column_count(self->csv); column++)
         if (self->places[column] && !bl_extras_set(&workload->extras, id, self->places[column],
@@ -316,10 +351,11 @@ static bool read_jobs(bl_builder *builder, bl_error *error)
     table self = {.builder = builder};
     size_t first_job = builder->workload->jobs.count;
     self.csv = bl_job_columns_open(builder->text, builder->options->columns, &self.columns, error);
+    builder->knows_time_unit = self.columns.units[BL_COLUMN_SUBMIT] > 0;
     bool ok =
         self.csv && place_extras(&self, error) &&
         bl_table_read(builder, self.csv, self.columns.at[BL_COLUMN_ID], read_job, &self, error) &&
-        check_day_numbers(&self, error) && settle_columns(&self, first_job, error);
+        check_serial_dates(&self, error) && settle_columns(&self, first_job, error);
     for (size_t column = 0; column < BL_COLUMN_COUNT; column++)
         free(self.columns_seen[column].complaint);
     free(self.needs.items);

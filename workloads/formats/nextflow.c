@@ -72,7 +72,8 @@ static bool read_duration(trace *self, int field, bl_time *value, bl_error *erro
     const char *text = text_of(self, field);
     size_t column = self->columns[field];
     return !*text ||
-           (is_raw(text) ? bl_table_scaled(self->csv, column, 1, BL_TIME_MAX, value, error)
+           (is_raw(text) ? bl_table_check_count(self->builder, self->csv, column, error) &&
+                               bl_table_scaled(self->csv, column, 1, BL_TIME_MAX, value, error)
                          : bl_csv_duration(self->csv, column, value, error));
 }
 
@@ -82,7 +83,8 @@ static bool read_date(trace *self, int field, bl_instant *instant, bl_error *err
     if (!is_raw(text))
         return bl_table_date(self->builder, self->csv, self->columns[field], instant, error);
     bl_time time = 0;
-    if (!read_duration(self, field, &time, error))
+    if (!bl_table_check_stamp(self->builder, self->csv, self->columns[field], error) ||
+        !read_duration(self, field, &time, error))
         return false;
     instant->earlier = instant->later = time > 0 ? time : BL_NOT_RECORDED;
     return true;
@@ -90,7 +92,9 @@ static bool read_date(trace *self, int field, bl_instant *instant, bl_error *err
 
 static bool read_size(trace *self, int field, int64_t *bytes, bl_error *error)
 {
-    return !*text_of(self, field) || bl_csv_size(self->csv, self->columns[field], bytes, error);
+    return !*text_of(self, field) ||
+           (bl_table_check_count(self->builder, self->csv, self->columns[field], error) &&
+            bl_csv_size(self->csv, self->columns[field], bytes, error));
 }
 
 static bool read_count(trace *self, int field, int64_t *count, bl_error *error)
@@ -288,7 +292,6 @@ static bool read_trace(bl_builder *builder, bl_error *error)
                   .csv = bl_csv_open(builder->text, signature ? signature : signatures[0], error)};
     if (!self.csv)
         return false;
-    bl_csv_allow_bare_quotes(self.csv);
     for (size_t field = 0; field < FIELD_COUNT; field++)
         self.columns[field] = bl_csv_column(self.csv, field_names[field]);
     bool ok = check_columns(&self, error) &&

@@ -7,6 +7,9 @@
 #include "workloads/formats/swf_row.h"
 #include "workloads/reader.h"
 
+#define PART "job_part", "part of a preempted job, whose first part or summary line stands for it"
+#define WORK_WARNING_FRACTION 0.1
+
 enum field {
     ID,
     SUBMIT,
@@ -40,11 +43,21 @@ static const char *const field_names[] = {
     "requested time",       "requested memory", "status",      [THINK] = "think time",
 };
 
+/* A preempted job whose last part has not been read yet. */
+typedef struct open_job {
+    bool is_open, is_requested;
+    size_t place;         /* among the workload's jobs, plus 1; 0 if it is not there */
+    bl_time submit, wait; /* for a later part, if the first had no run time */
+} open_job;
+
 typedef struct swf_file {
     bl_builder *builder;
     bl_swf_header header;
-    bl_swf_row row;     /* the line being read */
-    size_t first_count; /* the fields of the first record */
+    bl_swf_row row;        /* the line being read */
+    size_t first_count;    /* the fields of the first record */
+    bl_names preempted;    /* the ids of jobs in parts */
+    BL_VEC(open_job) open; /* by that name, less 1 */
+    double requested_work, allocated_work;
 } swf_file;
 
 static bool refuse_field(const bl_swf_row *row, size_t field, const char *fault, bl_error *error)
@@ -53,25 +66,33 @@ static bool refuse_field(const bl_swf_row *row, size_t field, const char *fault,
                    bl_swf_text(row, field), fault);
 }
 
-static bool check_row(const swf_file *file, const bl_swf_row *row, bl_error *error)
+static bool check_count(const swf_file *file, const bl_swf_row *row, bl_error *error)
 {
     if (row->count < BL_SWF_FIELDS)
         return bl_fail(error,
                        "an SWF record has %d fields separated by blanks, but this line has %zu; "
                        "complete it, or start it with ';' to skip it",
                        BL_SWF_FIELDS, row->count);
-    if (row->count >= file->first_count + BL_SWF_FIELDS - 1)
+    if (file->first_count > 0 && row->count >= file->first_count + BL_SWF_FIELDS - 1)
         return bl_fail(error,
                        "the line has %zu fields, as if two records had run together; split it",
                        row->count);
+    return true;
+}
+
+static bool check_values(const swf_file *file, const bl_swf_row *row, bl_error *error)
+{
     const uint32_t numeric = (2U << STATUS) - (1U << SUBMIT);
     for (uint32_t fields = row->unusual & numeric; fields; fields &= fields - 1) {
         size_t field = (size_t)__builtin_ctz(fields);
         double value = row->values[field];
+        bool is_size = field == ALLOCATED || field == REQUESTED;
+        if ((isnan(value) || (is_size && value != floor(value))) &&
+            !bl_builder_check_count(file->builder, bl_swf_text(row, field), error))
+            return bl_fail_in(error, "field %zu (%s)", field + 1, field_names[field]);
         if (isnan(value))
             return refuse_field(row, field,
                                 "not a number; write it like 12 or 0.75, or -1 if unknown", error);
-        bool is_size = field == ALLOCATED || field == REQUESTED;
         if (fabs(value) > bl_seconds(BL_TIME_MAX))
             return refuse_field(row, field, "too large; the limit is 10^10", error);
         if (is_size && value != (double)(int64_t)value)
@@ -122,12 +143,66 @@ static bool read_link(const bl_swf_row *row, bl_record *record, bl_error *error)
     return true;
 }
 
+/* Only the first part of a preempted job need have a submit time. The others add to its run. */
+static bool add_part(swf_file *file, bl_record *record, bool is_last, bl_error *error)
+{
+    bl_builder *builder = file->builder;
+    const bl_jobs *jobs = &builder->workload->jobs;
+    bl_name name;
+    if (!bl_names_intern(&file->preempted, record->id, strlen(record->id), &name, error) ||
+        (name > file->open.count && !bl_vec_push(&file->open, (open_job){0}, error)))
+        return false;
+    open_job *job = &file->open.items[name - 1];
+    if (!job->is_open)
+        *job = (open_job){.submit = record->submit, .wait = record->wait};
+    job->is_open = !is_last;
+    if (job->place)
+        return bl_builder_extend(builder, job->place - 1, record, job->is_requested, error) &&
+               bl_builder_drop(builder, PART, error);
+    size_t before = jobs->count;
+    record->submit = job->submit;
+    record->wait = job->wait;
+    if (!bl_builder_add(builder, record, error))
+        return false;
+    job->place = jobs->count > before ? jobs->count : 0;
+    job->is_requested = record->limit > 0;
+    if (record->runtime > 0)
+        job->submit = BL_NOT_RECORDED;
+    return true;
+}
+
+/* A job has the size that it requested, as the literature has it, but the difference is counted. */
+static bool compare_sizes(swf_file *file, const double *values, double size, bl_error *error)
+{
+    double allocated = values[ALLOCATED] > 0 ? values[ALLOCATED] : size;
+    if (values[RUNTIME] <= 0 || size <= 0)
+        return true;
+    file->requested_work += size * values[RUNTIME];
+    file->allocated_work += allocated * values[RUNTIME];
+    return allocated == size ||
+           bl_builder_adjust(file->builder, "other_allocation",
+                             "its allocated size differs from the requested one, which is used",
+                             error);
+}
+
+static bool note_sizes(const swf_file *file, bl_error *error)
+{
+    return fabs(file->allocated_work - file->requested_work) <=
+               WORK_WARNING_FRACTION * file->requested_work ||
+           bl_note(
+               &file->builder->workload->notes, error,
+               "Jobs have the sizes that they requested (field 8), which make %s CPU-hours. "
+               "Those that they were allocated (field 5) make %s; to use them, put -1 in field 8.",
+               bl_human_amount(file->requested_work / bl_seconds(BL_HOUR)).text,
+               bl_human_amount(file->allocated_work / bl_seconds(BL_HOUR)).text);
+}
+
 static bool add_row(swf_file *file, const bl_swf_row *row, bl_error *error)
 {
     const double *values = row->values;
-    if (file->header.repeats_parts && values[STATUS] >= FIRST_PART && values[STATUS] <= LAST_PART)
-        return bl_builder_drop(file->builder, "job_part",
-                               "part of a preempted job that also has a summary line", error);
+    bool is_part = values[STATUS] >= FIRST_PART && values[STATUS] <= LAST_PART;
+    if (is_part && file->header.repeats_parts)
+        return bl_builder_drop(file->builder, PART, error);
     double size = values[REQUESTED] > 0 ? values[REQUESTED] : values[ALLOCATED];
     double memory = values[MEMORY] * size * BL_KIB;
     const char *queue = to_name(row, QUEUE);
@@ -152,8 +227,17 @@ static bool add_row(swf_file *file, const bl_swf_row *row, bl_error *error)
     if (values[STATUS] == CANCELLED && record.runtime <= 0 && record.wait > 0 &&
         file->builder->options->replay_cancelled)
         (void)bl_record_cancel(&record, record.submit + record.wait);
-    return read_link(row, &record, error) ? bl_builder_add(file->builder, &record, error)
-                                          : bl_text_blame(file->builder->text, error);
+    if (!read_link(row, &record, error))
+        return bl_text_blame(file->builder->text, error);
+    return (is_part && record.id ? add_part(file, &record, values[STATUS] != FIRST_PART, error)
+                                 : bl_builder_add(file->builder, &record, error)) &&
+           compare_sizes(file, values, size, error);
+}
+
+static bool skip_line(const swf_file *file, bl_row_fault fault, bl_error *error)
+{
+    (void)bl_text_blame(file->builder->text, error);
+    return bl_builder_skip(file->builder, fault, error);
 }
 
 static bool read_line(swf_file *file, char *line, bl_error *error)
@@ -164,11 +248,14 @@ static bool read_line(swf_file *file, char *line, bl_error *error)
     if (row->count == 0)
         return !comment || bl_swf_header_read(&file->header, comment, error) ||
                bl_text_blame(builder->text, error);
+    if (!check_count(file, row, error))
+        return skip_line(file, BL_BAD_ROW, error);
     if (file->first_count == 0)
         file->first_count = row->count;
     builder->epoch = BL_MAX(file->header.epoch, 0);
-    return check_row(file, row, error) ? add_row(file, row, error)
-                                       : bl_text_blame(builder->text, error);
+    if (!check_values(file, row, error))
+        return skip_line(file, BL_BAD_VALUE, error);
+    return add_row(file, row, error) || bl_builder_skip(builder, BL_BAD_VALUE, error);
 }
 
 static void describe_workload(bl_workload *workload, const bl_swf_header *header)
@@ -208,8 +295,10 @@ static bool read_swf(bl_builder *builder, bl_error *error)
              (!line || read_line(&file, line, error));
     while (ok && line);
     describe_workload(builder->workload, &file.header);
-    ok = ok && apply_zone(builder->workload, &file.header, error);
+    ok = ok && apply_zone(builder->workload, &file.header, error) && note_sizes(&file, error);
     bl_swf_header_free(&file.header);
+    bl_names_free(&file.preempted);
+    free(file.open.items);
     return ok;
 }
 

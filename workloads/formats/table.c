@@ -2,18 +2,36 @@
 
 #include <math.h>
 
+bool bl_table_check_count(bl_builder *builder, const bl_csv *csv, size_t column, bl_error *error)
+{
+    return bl_builder_check_count(builder, bl_csv_text(csv, column), error) ||
+           bl_csv_blame(csv, column, error);
+}
+
+bool bl_table_check_stamp(bl_builder *builder, const bl_csv *csv, size_t column, bl_error *error)
+{
+    return bl_builder_check_stamp(builder, bl_csv_text(csv, column), error) ||
+           bl_csv_blame(csv, column, error);
+}
+
 bool bl_table_read(bl_builder *builder, bl_csv *csv, size_t id, bl_row_reader *read_row,
                    void *state, bl_error *error)
 {
-    bool found, ok;
-    while ((ok = bl_csv_next(csv, &found, error)) && found) {
+    for (bool ok = true; ok;) {
+        bool found, is_split = bl_csv_next(csv, &found, error);
+        if (is_split && !found)
+            return true;
         builder->line = bl_csv_line(csv);
-        if (!(bl_csv_is_total(csv, id)
-                  ? bl_builder_drop(builder, "total_row", "a row of totals", error)
-                  : read_row(state, error)))
-            return false;
+        if (!is_split)
+            ok = bl_csv_can_go_on(csv) && bl_builder_skip(builder, BL_BAD_ROW, error);
+        else if (bl_csv_is_total(csv, id))
+            ok = bl_builder_drop(builder, "total_row", "a row of totals", error);
+        else
+            ok = read_row(state, error) ||
+                 (bl_table_check_count(builder, csv, bl_csv_unread_number(csv), error) &&
+                  bl_builder_skip(builder, BL_BAD_VALUE, error));
     }
-    return ok;
+    return false;
 }
 
 bool bl_table_scaled(bl_csv *csv, size_t column, double unit, int64_t largest, int64_t *value,
@@ -31,9 +49,10 @@ bool bl_table_scaled(bl_csv *csv, size_t column, double unit, int64_t largest, i
     return true;
 }
 
-bool bl_table_date(const bl_builder *builder, bl_csv *csv, size_t column, bl_instant *instant,
+bool bl_table_date(bl_builder *builder, bl_csv *csv, size_t column, bl_instant *instant,
                    bl_error *error)
 {
-    return bl_parse_date(bl_csv_text(csv, column), builder->zone, instant, error) ||
-           bl_csv_blame(csv, column, error);
+    return bl_table_check_stamp(builder, csv, column, error) &&
+           (bl_parse_date(bl_csv_text(csv, column), builder->zone, instant, error) ||
+            bl_csv_blame(csv, column, error));
 }

@@ -46,10 +46,12 @@ static const bl_sacct_column columns[] = {
     USED("ReqTRES", REQ_TRES, LIST),
     USED("AllocGRES", ALLOC_GRES, LIST),
     USED("ReqGRES", REQ_GRES, LIST),
+    USED("NTasks", TASKS, NUMBER),
     USED("MaxRSS", MAX_RSS, NUMBER),
+    USED("AveRSS", MEAN_RSS, NUMBER),
     USED("TotalCPU", TOTAL_CPU, NUMBER),
     USED("NodeList", NODE_LIST, LIST),
-    USED("Flags", FLAGS, LIST),
+    USED("Flags", FLAGS, FLAG_LIST),
     USED("Constraints", CONSTRAINTS, TEXT),
     USED("JobName", NAME, TEXT),
     UNUSED("AdminComment", TEXT),
@@ -60,12 +62,11 @@ static const bl_sacct_column columns[] = {
     UNUSED("StdErr", TEXT),
     UNUSED("StdIn", TEXT),
     UNUSED("StdOut", TEXT),
-    UNUSED("SubmitLine", TEXT),
+    UNUSED("SubmitLine", COMMAND),
     UNUSED("WorkDir", TEXT),
     UNUSED("ConsumedEnergyRaw", NUMBER),
     UNUSED("ExitCode", NUMBER),
     UNUSED("GID", NUMBER),
-    UNUSED("NTasks", NUMBER),
     UNUSED("Priority", NUMBER),
     UNUSED("UID", NUMBER),
 };
@@ -124,6 +125,30 @@ bool bl_sacct_fits(bl_sacct_shape shape, const char *text, size_t length)
     if (shape == BL_SACCT_NUMBER)
         return is_blank(text, length) || is_digit(*text);
     return shape != BL_SACCT_STATUS || (length > 0 && !is_digit(*text));
+}
+
+static bool runs_slurm_program(const char *text, size_t length)
+{
+    const char *blank = memchr(text, ' ', length);
+    length = blank ? (size_t)(blank - text) : length;
+    for (const char *const *name = (const char *const[]){"sbatch", "srun", "salloc", NULL}; *name;
+         name++)
+        if (memmem(text, length, *name, strlen(*name)))
+            return true;
+    return false;
+}
+
+bool bl_sacct_is_typical(bl_sacct_shape shape, const char *text, size_t length)
+{
+    if (length == 0 || shape == BL_SACCT_TEXT)
+        return bl_sacct_fits(shape, text, length);
+    if (shape == BL_SACCT_COMMAND)
+        return runs_slurm_program(text, length);
+    if (shape == BL_SACCT_FLAG_LIST)
+        return bl_sacct_starts_with(text, "Sched") || bl_sacct_starts_with(text, "StartRec") ||
+               is_blank(text, length);
+    bool has_one_word = shape != BL_SACCT_WORD || !memchr(text, ' ', length);
+    return has_one_word && !memchr(text, '\n', length) && bl_sacct_fits(shape, text, length);
 }
 
 /* Digits and a fraction, whose point a spreadsheet may have made a comma. NULL without digits. */

@@ -36,13 +36,15 @@ typedef enum bl_sacct_field {
     BL_SACCT_REQ_TRES,
     BL_SACCT_ALLOC_GRES,
     BL_SACCT_REQ_GRES,
+    BL_SACCT_TASKS,
     BL_SACCT_MAX_RSS,
+    BL_SACCT_MEAN_RSS,
     BL_SACCT_TOTAL_CPU,
     BL_SACCT_NODE_LIST,
     BL_SACCT_FLAGS,
     BL_SACCT_CONSTRAINTS,
     BL_SACCT_NAME,
-    BL_SACCT_ARRAY_ID,   /* only the completion file has it, whose ids do not show arrays */
+    BL_SACCT_ARRAY_ID,   /* for the completion file and JSON, whose ids may not show arrays */
     BL_SACCT_FIRST_NEED, /* each bl_extra_type has a field of its name, such as Licenses */
     /* Any other field. It is also their number. */
     BL_SACCT_UNUSED = BL_SACCT_FIRST_NEED + BL_EXTRA_TYPES_MAX,
@@ -50,11 +52,13 @@ typedef enum bl_sacct_field {
 
 /* What a column may hold. sacct quotes nothing, so this is all there is to split a row by. */
 typedef enum bl_sacct_shape {
-    BL_SACCT_WORD,   /* anything but the delimiter */
-    BL_SACCT_NUMBER, /* an id, date, duration or amount, or a word that stands for one */
-    BL_SACCT_STATUS, /* starts with a letter */
-    BL_SACCT_LIST,   /* may hold commas */
-    BL_SACCT_TEXT,   /* may hold anything, line breaks too */
+    BL_SACCT_WORD,      /* anything but the delimiter */
+    BL_SACCT_NUMBER,    /* an id, date, duration or amount, or a word that stands for one */
+    BL_SACCT_STATUS,    /* starts with a letter */
+    BL_SACCT_LIST,      /* may hold commas */
+    BL_SACCT_FLAG_LIST, /* such as SchedMain,StartReceived */
+    BL_SACCT_TEXT,      /* may hold anything, line breaks too */
+    BL_SACCT_COMMAND,   /* text that starts with a program such as sbatch */
 } bl_sacct_shape;
 
 typedef struct bl_sacct_column {
@@ -66,7 +70,15 @@ typedef struct bl_sacct_column {
 /* Whatever the name's case, blanks and quotes. An unknown column has no name and is unused. */
 bl_sacct_column bl_sacct_find_column(const char *name, size_t length);
 const char *bl_sacct_field_name(bl_sacct_field field);
+
+static inline bool bl_sacct_is_free_text(bl_sacct_shape shape)
+{
+    return shape >= BL_SACCT_TEXT;
+}
+
+/* Whether a column of the shape can start with the text, and whether it usually does. */
 bool bl_sacct_fits(bl_sacct_shape shape, const char *text, size_t length);
+bool bl_sacct_is_typical(bl_sacct_shape shape, const char *text, size_t length);
 
 /* Whatever the case of either. Most texts differ in their first letter, so that is tried first. */
 static inline bool bl_sacct_starts_with(const char *text, const char *prefix)

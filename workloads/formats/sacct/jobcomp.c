@@ -69,7 +69,8 @@ static bool read_job(bl_sacct_log *log, char *line, bl_error *error)
         return bl_sacct_add_row(log, &row, error);
     bl_error_set(error, "the line has no %s, which a replay needs",
                  *row.cells[BL_SACCT_ID] ? "SubmitTime=" : FIRST_KEY);
-    return bl_sacct_ask_for_export(log->builder, error);
+    (void)bl_sacct_ask_for_export(log->builder, error);
+    return bl_builder_skip(log->builder, BL_BAD_ROW, error);
 }
 
 static bool read_jobcomp(bl_builder *builder, bl_error *error)

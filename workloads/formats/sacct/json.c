@@ -74,18 +74,33 @@ static bool spell_id(spelled_row *out, const cJSON *job, bl_error *error)
 {
     double array = number_at(job, "array.job_id"), task = number_at(job, "array.task_id");
     double leader = number_at(job, "het.job_id"), offset = number_at(job, "het.job_offset");
-    if (array > 0 && !(task >= 0)) {
+    if (array > 0 && !(task >= 0) && *bl_json_text(job, "array.task")) {
         out->range = bl_format(error, "%.0f_[%s]", array, bl_json_text(job, "array.task"));
         out->row.cells[BL_SACCT_ID] = out->range;
         return out->range != NULL;
     }
     if (array > 0)
+        spell(out, BL_SACCT_ARRAY_ID, array, "");
+    if (array > 0 && task >= 0)
         spell(out, BL_SACCT_ID, array, bl_labelf("_%.0f", task).text);
     else if (leader > 0 && offset >= 0)
         spell(out, BL_SACCT_ID, leader, bl_labelf("+%.0f", offset).text);
     else
         spell(out, BL_SACCT_ID, number_at(job, "job_id"), "");
     return true;
+}
+
+/* The state comes first in its list, and flags follow. As in sacct's table, these take its place.
+ */
+static const char *state_of(const cJSON *job)
+{
+    const cJSON *state = bl_json_at(job, "state.current"), *flag;
+    cJSON_ArrayForEach (flag, state)
+        if (cJSON_IsString(flag) &&
+            bl_is_one_of(flag->valuestring, BL_CHOICES("REQUEUED", "RESIZING")))
+            return flag->valuestring;
+    const char *word = cJSON_GetStringValue(cJSON_IsArray(state) ? state->child : state);
+    return word ? word : "";
 }
 
 static bool spell_job(spelled_row *out, const cJSON *job, bl_error *error)
@@ -129,9 +144,8 @@ static bool spell_job(spelled_row *out, const cJSON *job, bl_error *error)
     }
     for (size_t n = 0; bl_extra_type(n); n++)
         out->row.cells[BL_SACCT_FIRST_NEED + n] = bl_json_text(job, bl_extra_type(n)->name);
-    const cJSON *state = bl_json_at(job, "state.current"), *flag;
-    const char *word = cJSON_GetStringValue(cJSON_IsArray(state) ? state->child : state);
-    out->row.cells[BL_SACCT_STATE] = word ? word : "";
+    out->row.cells[BL_SACCT_STATE] = state_of(job);
+    const cJSON *flag;
     cJSON_ArrayForEach (flag, bl_json_at(job, "flags"))
         if (cJSON_IsString(flag) && strstr(flag->valuestring, "BACKFILL"))
             out->row.cells[BL_SACCT_FLAGS] = flag->valuestring;
@@ -151,6 +165,9 @@ static bool add_steps(bl_sacct_log *log, const cJSON *job, const char *id, bl_er
         /* What a step took in is filed under "requested"; its memory is in bytes. */
         spell(&out, BL_SACCT_MAX_RSS,
               tres_count(bl_json_at(step, "tres.requested.max"), "mem", "", false), "");
+        spell(&out, BL_SACCT_MEAN_RSS,
+              tres_count(bl_json_at(step, "tres.requested.average"), "mem", "", false), "");
+        spell(&out, BL_SACCT_TASKS, number_at(step, "tasks.count"), "");
         spell(&out, BL_SACCT_TOTAL_CPU, number_at(step, "time.total.seconds"), "");
         if (!bl_sacct_add_row(log, &out.row, error))
             return false;

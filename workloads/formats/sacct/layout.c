@@ -10,7 +10,6 @@
 enum {
     NAMES_WITH_ID = 2,    /* known names that make a line a header, if one is the job's id */
     NAMES_WITHOUT_ID = 6, /* and otherwise */
-    SEARCH_STEPS_MAX = 100000,
 };
 
 static bool is_in_word(char c)
@@ -80,6 +79,13 @@ bool bl_sacct_layout_from_header(bl_sacct_layout *layout, const char *line, size
     return known >= (has_id ? NAMES_WITH_ID : NAMES_WITHOUT_ID);
 }
 
+bool bl_sacct_may_span(const bl_sacct_layout *layout, size_t column)
+{
+    bl_sacct_shape shape = layout->columns[column].shape;
+    return bl_sacct_is_free_text(shape) ||
+           (*layout->delimiter == ',' && (shape == BL_SACCT_LIST || shape == BL_SACCT_FLAG_LIST));
+}
+
 /* Whether the row has a piece for each column, and those before any free text look right. */
 static bool fits_row(bl_sacct_layout *layout, const char *at, const char *end)
 {
@@ -88,7 +94,7 @@ static bool fits_row(bl_sacct_layout *layout, const char *at, const char *end)
         const char *stop = piece_end(at, end, layout->delimiter);
         at += at < stop && *at == '"';
         bl_sacct_shape shape = layout->columns[i].shape;
-        anchored &= shape != BL_SACCT_TEXT && (shape != BL_SACCT_LIST || *layout->delimiter != ',');
+        anchored &= !bl_sacct_may_span(layout, i);
         if (anchored && *at != '"' && !bl_sacct_fits(shape, at, (size_t)(stop - at)))
             return false;
         if (stop == end)
@@ -118,67 +124,9 @@ bool bl_sacct_layout_from_names(bl_sacct_layout *layout, const char *names, cons
 bool bl_sacct_layout_from_xdmod(bl_sacct_layout *layout, const char *row, size_t length)
 {
     /* The colons are those of its times, and rule out a row of empty cells or of bare numbers. */
-    return memchr(row, ':', length) &&
-           bl_sacct_layout_from_names(layout, XDMOD_COLUMNS, row, length);
-}
-
-/* sacct does not quote, so a delimiter in free text cuts a row into more pieces than there are
- * columns. This searches the ways to give each column a run of pieces that fits its shape. If
- * several fit and disagree about a column that we use, the row is in doubt. */
-typedef struct search {
-    const bl_sacct_layout *layout;
-    const bl_sacct_piece *pieces;
-    size_t count, steps;
-    bl_sacct_piece trial[BL_SACCT_COLUMNS_MAX], first[BL_SACCT_COLUMNS_MAX];
-    bool found;
-    bl_sacct_match match;
-} search;
-
-static void weigh_trial(search *s)
-{
-    if (!s->found) {
-        memcpy(s->first, s->trial, s->layout->count * sizeof *s->trial);
-        s->found = true;
-        return;
-    }
-    for (size_t i = 0; i < s->layout->count; i++) {
-        const bl_sacct_column *column = &s->layout->columns[i];
-        size_t length = (size_t)(s->trial[i].end - s->trial[i].start);
-        bool same = length == (size_t)(s->first[i].end - s->first[i].start) &&
-                    memcmp(s->trial[i].start, s->first[i].start, length) == 0;
-        bool is_text = column->shape == BL_SACCT_TEXT || column->field == BL_SACCT_NODE_LIST;
-        if (!same && column->field != BL_SACCT_UNUSED)
-            s->match = BL_MAX(s->match, is_text ? BL_SACCT_TEXT_GUESSED : BL_SACCT_UNMATCHED);
-    }
-}
-
-// NOLINTNEXTLINE(misc-no-recursion): as deep as there are columns
-static void assign_from(search *s, size_t column, size_t piece)
-{
-    const bl_sacct_layout *layout = s->layout;
-    if (column == layout->count) {
-        if (piece == s->count)
-            weigh_trial(s);
-        return;
-    }
-    bl_sacct_shape shape = layout->columns[column].shape;
-    bool may_span = shape == BL_SACCT_TEXT || (shape == BL_SACCT_LIST && *layout->delimiter == ',');
-    size_t last_possible = may_span ? s->count - (layout->count - column) : piece;
-    for (size_t last = piece; last <= last_possible && ++s->steps < SEARCH_STEPS_MAX; last++) {
-        bl_sacct_piece cell = {s->pieces[piece].start, s->pieces[last].end};
-        s->trial[column] = cell;
-        if (bl_sacct_fits(shape, cell.start, (size_t)(cell.end - cell.start)))
-            assign_from(s, column + 1, last + 1);
-    }
-}
-
-bl_sacct_match bl_sacct_join_pieces(const bl_sacct_layout *layout, bl_sacct_piece *pieces,
-                                    size_t count)
-{
-    search s = {.layout = layout, .pieces = pieces, .count = count};
-    assign_from(&s, 0, 0);
-    if (!s.found || s.steps >= SEARCH_STEPS_MAX)
-        return BL_SACCT_UNMATCHED;
-    memcpy(pieces, s.first, layout->count * sizeof *pieces);
-    return s.match;
+    if (!memchr(row, ':', length) ||
+        !bl_sacct_layout_from_names(layout, XDMOD_COLUMNS, row, length))
+        return false;
+    const char *id_end = piece_end(row, row + length, layout->delimiter);
+    return !memchr(row, ' ', (size_t)(id_end - row)) && !memchr(row, '\t', (size_t)(id_end - row));
 }

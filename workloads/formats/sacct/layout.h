@@ -1,4 +1,4 @@
-/* The columns of sacct's output, and the splitting of a line into them. */
+/* The columns of sacct's output, as a header or the user gives them. */
 #ifndef BL_WORKLOADS_FORMATS_SACCT_LAYOUT_H
 #define BL_WORKLOADS_FORMATS_SACCT_LAYOUT_H
 
@@ -23,19 +23,23 @@ bool bl_sacct_layout_from_names(bl_sacct_layout *layout, const char *names, cons
                                 size_t length);
 bool bl_sacct_layout_from_xdmod(bl_sacct_layout *layout, const char *row, size_t length);
 
+/* Whether the column's cells may hold the delimiter. */
+bool bl_sacct_may_span(const bl_sacct_layout *layout, size_t column);
+
 /* The text between two delimiters. */
 typedef struct bl_sacct_piece {
     char *start, *end;
 } bl_sacct_piece;
 
-typedef enum bl_sacct_match {
-    BL_SACCT_MATCHED,
-    BL_SACCT_TEXT_GUESSED, /* only the border between columns of free text is uncertain */
-    BL_SACCT_UNMATCHED,
-} bl_sacct_match;
+typedef BL_VEC(bl_sacct_piece) bl_sacct_pieces;
 
-/* Joins the pieces of a line that has more of them than columns, leaving one for each column. */
-bl_sacct_match bl_sacct_join_pieces(const bl_sacct_layout *layout, bl_sacct_piece *pieces,
-                                    size_t count);
+static inline bl_sacct_piece bl_sacct_trim(bl_sacct_piece piece)
+{
+    while (piece.start < piece.end && *piece.start == ' ')
+        piece.start++;
+    while (piece.end > piece.start && piece.end[-1] == ' ')
+        piece.end--;
+    return piece;
+}
 
 #endif

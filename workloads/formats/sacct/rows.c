@@ -1,5 +1,6 @@
 #include "workloads/formats/sacct/rows.h"
 
+#include <math.h>
 #include <stdio.h>
 #include <string.h>
 #include <strings.h>
@@ -24,12 +25,6 @@ typedef struct job_times {
     bl_time elapsed, suspended, limit;
 } job_times;
 
-void bl_sacct_row_clear(bl_sacct_row *row)
-{
-    for (size_t i = 0; i < BL_COUNT(row->cells); i++)
-        row->cells[i] = "";
-}
-
 void bl_sacct_log_free(bl_sacct_log *log)
 {
     free(log->needs.items);
@@ -53,15 +48,11 @@ bool bl_sacct_ask_for_export(const bl_builder *builder, bl_error *error)
     return bl_sacct_blame(builder, error);
 }
 
-static bool blame_field(bl_sacct_field field, bl_error *error)
-{
-    return bl_fail_in(error, "%s", bl_sacct_field_name(field));
-}
-
 static bool read_duration(const bl_sacct_row *row, bl_sacct_field field, bl_time unit,
                           bl_time *duration, bl_error *error)
 {
-    return bl_sacct_duration(row->cells[field], unit, duration, error) || blame_field(field, error);
+    return bl_sacct_duration(row->cells[field], unit, duration, error) ||
+           bl_sacct_blame_field(field, error);
 }
 
 /* Reads the field only if no earlier one gave the amount. */
@@ -69,7 +60,7 @@ static bool read_amount(const bl_sacct_row *row, bl_sacct_field field, int64_t *
                         bl_error *error)
 {
     return *amount > 0 || bl_sacct_amount(row->cells[field], 1, amount, error) ||
-           blame_field(field, error);
+           bl_sacct_blame_field(field, error);
 }
 
 static bool has_state(const bl_sacct_row *row, const char *state)
@@ -116,10 +107,7 @@ static bool read_stamp(const char *text, const bl_zone *zone, bl_instant *instan
         !bl_parse_date(text, zone, instant, error))
         return false;
     if (instant->earlier > 0 && instant->earlier < BL_DAY && !strchr(text, ':'))
-        return bl_fail(
-            error,
-            "'%.60s' looks like a spreadsheet's count of days; save dates as 2025-03-02T09:15:07",
-            text);
+        return bl_fail(error, "'%.60s' is neither a date nor a Unix time", text);
     /* Time 0 printed in another zone is still on the first day of 1970. */
     if (instant->earlier < BL_DAY || instant->earlier >= FIRST_UNSET_TIME)
         *instant = (bl_instant){BL_NOT_RECORDED, BL_NOT_RECORDED};
@@ -143,7 +131,7 @@ static bool read_times(const bl_sacct_row *row, const bl_zone *zone, job_times *
         if (i > 0 && strcmp(cell[0], cell[-1]) == 0) /* most jobs are eligible when submitted */
             instants[i] = instants[i - 1];
         else if (!read_stamp(*cell, zone, &instants[i], error))
-            return blame_field(BL_SACCT_SUBMIT + i, error);
+            return bl_sacct_blame_field(BL_SACCT_SUBMIT + i, error);
         times->stamps[i] = instants[i].earlier;
         repeats |= instants[i].earlier != instants[i].later;
     }
@@ -158,11 +146,11 @@ static bool read_times(const bl_sacct_row *row, const bl_zone *zone, job_times *
 static bool read_gres(const bl_sacct_row *row, bl_sacct_resources *job, bl_error *error)
 {
     if (!bl_sacct_gres(row->cells[BL_SACCT_ALLOC_GRES], &job->gpus, error))
-        return blame_field(BL_SACCT_ALLOC_GRES, error);
+        return bl_sacct_blame_field(BL_SACCT_ALLOC_GRES, error);
     if (job->gpus > 0)
         return true;
     if (!bl_sacct_gres(row->cells[BL_SACCT_REQ_GRES], &job->gpus, error))
-        return blame_field(BL_SACCT_REQ_GRES, error);
+        return bl_sacct_blame_field(BL_SACCT_REQ_GRES, error);
     if (job->gpus <= BL_CORES_MAX && job->nodes > 0 && job->nodes <= BL_CORES_MAX)
         job->gpus *= job->nodes;
     return true;
@@ -173,10 +161,10 @@ static bool read_resources(const bl_sacct_row *row, bl_sacct_resources *job, bl_
 {
     bl_sacct_resources asked = {0};
     if (!bl_sacct_tres(row->cells[BL_SACCT_ALLOC_TRES], job, error))
-        return blame_field(BL_SACCT_ALLOC_TRES, error);
+        return bl_sacct_blame_field(BL_SACCT_ALLOC_TRES, error);
     bool has_allocation = job->cores > 0 && job->nodes > 0 && job->memory > 0;
     if (!has_allocation && !bl_sacct_tres(row->cells[BL_SACCT_REQ_TRES], &asked, error))
-        return blame_field(BL_SACCT_REQ_TRES, error);
+        return bl_sacct_blame_field(BL_SACCT_REQ_TRES, error);
     if (!read_amount(row, BL_SACCT_CPUS, &job->cores, error) ||
         !read_amount(row, BL_SACCT_REQ_CPUS, &job->cores, error) ||
         !read_amount(row, BL_SACCT_NODES, &job->nodes, error) ||
@@ -187,7 +175,7 @@ static bool read_resources(const bl_sacct_row *row, bl_sacct_resources *job, bl_
     job->nodes = job->nodes ? job->nodes : asked.nodes;
     job->gpus = job->gpus ? job->gpus : asked.gpus;
     if (!job->memory && !bl_sacct_requested_memory(row->cells[BL_SACCT_REQ_MEM], job, error))
-        return blame_field(BL_SACCT_REQ_MEM, error);
+        return bl_sacct_blame_field(BL_SACCT_REQ_MEM, error);
     job->memory = job->memory ? job->memory : asked.memory;
     return job->gpus > 0 || read_gres(row, job, error);
 }
@@ -208,7 +196,7 @@ static bool read_need(bl_sacct_log *log, const bl_sacct_row *row, size_t n, int6
     for (bl_sacct_field field = BL_SACCT_ALLOC_TRES;
          field <= BL_SACCT_REQ_TRES && log->needs.count == before; field++)
         if (!bl_sacct_tres_needs(row->cells[field], type, nodes, &log->needs, error))
-            return blame_field(field, error);
+            return bl_sacct_blame_field(field, error);
     return !is_listed || log->needs.count > before ||
            bl_builder_adjust(
                log->builder, "unread_resources",
@@ -226,17 +214,32 @@ static bool read_needs(bl_sacct_log *log, const bl_sacct_row *row, bl_record *re
     return true;
 }
 
+/* sacct gives a step's memory for one task: the largest, and the mean. The tasks need not peak
+ * together, so their sum is taken to be within the job's `memory`, if that is known. */
+static bool read_peak(const bl_sacct_row *row, int64_t memory, float *peak, bl_error *error)
+{
+    int64_t largest = 0, mean = 0, tasks = 0;
+    if (!read_amount(row, BL_SACCT_MAX_RSS, &largest, error) ||
+        !read_amount(row, BL_SACCT_MEAN_RSS, &mean, error) ||
+        !read_amount(row, BL_SACCT_TASKS, &tasks, error))
+        return false;
+    float sum = (float)tasks * (float)(mean > 0 ? mean : largest);
+    *peak = fmaxf((float)largest, fminf(sum, (float)(memory > 0 ? memory : BL_SIZE_MAX)));
+    return true;
+}
+
 /* Takes in what the row says was used. Zeros are passed over, as sacct -X prints them for what it
  * did not measure. */
-static bool add_usage(const bl_sacct_row *row, bool adds_cpu, bl_usage *used, bl_error *error)
+static bool add_usage(const bl_sacct_row *row, int64_t memory, bool adds_cpu, bl_usage *used,
+                      bl_error *error)
 {
-    int64_t peak = 0;
+    float peak;
     bl_time cpu = 0;
-    if (!read_amount(row, BL_SACCT_MAX_RSS, &peak, error) ||
+    if (!read_peak(row, memory, &peak, error) ||
         !read_duration(row, BL_SACCT_TOTAL_CPU, BL_SECOND, &cpu, error))
         return false;
     if (peak > 0)
-        used->peak_memory = BL_MAX(used->peak_memory, (float)peak);
+        used->peak_memory = BL_MAX(used->peak_memory, peak);
     if (cpu > 0 && adds_cpu)
         used->cpu_seconds = BL_MAX(used->cpu_seconds, 0) + (float)bl_seconds(cpu);
     return true;
@@ -255,8 +258,9 @@ static bl_job *job_of_step(const bl_sacct_log *log, const char *id, size_t lengt
 
 static bool add_step(const bl_sacct_log *log, const bl_sacct_row *row, bl_job *job, bl_error *error)
 {
-    if (job && !add_usage(row, log->sums_cpu, &job->used, error))
+    if (job && !add_usage(row, job->memory, log->sums_cpu, &job->used, error))
         return bl_sacct_blame(log->builder, error);
+    log->builder->minor_rows++;
     return bl_builder_drop(log->builder, "step", "a step within a job", error);
 }
 
@@ -415,7 +419,8 @@ static bool add_job(bl_sacct_log *log, const bl_sacct_row *row, const char *id, 
     bl_label array = array_of(row, id);
     record.id = id;
     record.array = array.text;
-    if (!read_needs(log, row, &record, error) || !add_usage(row, true, &record.used, error))
+    if (!read_needs(log, row, &record, error) ||
+        !add_usage(row, record.memory, true, &record.used, error))
         return bl_sacct_blame(builder, error);
     builder->may_repeat = *id != '\0';
     if (bl_record_cancel(&record, cancel))
@@ -432,9 +437,9 @@ static bool add_job(bl_sacct_log *log, const bl_sacct_row *row, const char *id, 
             note_clusters(log, row->cells[BL_SACCT_CLUSTER], error));
 }
 
-bool bl_sacct_add_row(bl_sacct_log *log, const bl_sacct_row *row, bl_error *error)
+static bool add_row(bl_sacct_log *log, const bl_sacct_row *row, bl_error *error)
 {
-    const char *id = row->cells[*row->cells[BL_SACCT_ID] ? BL_SACCT_ID : BL_SACCT_RAW_ID];
+    const char *id = bl_sacct_row_id(row);
     size_t length = strcspn(id, ".,[");
     if (id[length] == '[') {
         if (!log->builder->options->replay_cancelled || !bl_sacct_tasks_are_known(id + length + 1))
@@ -451,4 +456,11 @@ bool bl_sacct_add_row(bl_sacct_log *log, const bl_sacct_row *row, bl_error *erro
         return add_step(log, row, job, error);
     log->takes_steps = false;
     return add_job(log, row, id, error);
+}
+
+bool bl_sacct_add_row(bl_sacct_log *log, const bl_sacct_row *row, bl_error *error)
+{
+    if (!bl_sacct_check_numbers(log->builder, row, error))
+        return bl_sacct_blame(log->builder, error);
+    return add_row(log, row, error) || bl_builder_skip(log->builder, BL_BAD_VALUE, error);
 }

@@ -2,15 +2,7 @@
 #ifndef BL_WORKLOADS_FORMATS_SACCT_ROWS_H
 #define BL_WORKLOADS_FORMATS_SACCT_ROWS_H
 
-#include "workloads/formats/sacct/fields.h"
-#include "workloads/reader.h"
-
-/* The values as sacct prints them, borrowed from the line; "" where there is none. */
-typedef struct bl_sacct_row {
-    const char *cells[BL_SACCT_UNUSED + 1];
-} bl_sacct_row;
-
-void bl_sacct_row_clear(bl_sacct_row *row);
+#include "workloads/formats/sacct/cells.h"
 
 /* What is remembered from row to row. Start from zeros and the builder, and free it at the end. */
 typedef struct bl_sacct_log {
@@ -23,8 +15,8 @@ typedef struct bl_sacct_log {
 
 void bl_sacct_log_free(bl_sacct_log *log);
 
-/* Adds a job, takes a step's usage into its job, or counts the row as dropped. The caller sets
- * builder->line. */
+/* Adds a job, takes a step's usage into its job, or counts the row as dropped or bad. The caller
+ * sets builder->line. */
 bool bl_sacct_add_row(bl_sacct_log *log, const bl_sacct_row *row, bl_error *error);
 
 /* Both are false. The first puts the row's place before the error; the second also appends the
