@@ -8,11 +8,15 @@
 #include "base/csv_write.h"
 #include "base/units.h"
 
+/* evalys knows a job by its workload and its id. This is Batsim's name for a run's first workload.
+ */
+#define WORKLOAD_NAME "w0"
+
 static const char header[] =
     "job_id,submission_time,starting_time,finish_time,waiting_time,execution_time,"
     "requested_time,requested_number_of_resources,allocated_resources,final_state,"
     "policy,user,queue,utility,charge,account,eligible_time,turnaround_time,"
-    "bounded_slowdown,utility_offered,nodes,memory,gpus,app,slowdown";
+    "bounded_slowdown,utility_offered,nodes,memory,gpus,app,slowdown,workload_name";
 
 static void put_time(FILE *out, bl_time time)
 {
@@ -163,6 +167,7 @@ static bool write_stint(writer *self, size_t index, bl_error *error)
         fprintf(out, ",%.10g", score.slowdown);
     else
         fputc(',', out);
+    put_text(out, WORKLOAD_NAME);
     bool ok = true;
     for (size_t t = 0; ok && t < self->types.count; t++)
         ok = put_extras(self, &stint, self->types.items[t], error);

@@ -279,8 +279,8 @@ TEST(every_resource_of_the_machine_is_measured)
     CHECK_METRIC(&b, "held_up_by.licenses.v1.2", 0);
     CHECK_METRIC(&b, "held_up_by.limit", 0.25);
     CHECK_METRIC(&b, "held_up_by.cores", 0);
-    check_jobs_file_has(
-        &b, BL_CHOICES(",slowdown,licenses\n", ",1,\"matlab:2,v1.2:1\"\n2,", ",1,matlab:1\n3,"));
+    check_jobs_file_has(&b, BL_CHOICES(",workload_name,licenses\n", ",w0,\"matlab:2,v1.2:1\"\n2,",
+                                       ",w0,matlab:1\n3,"));
     bench_free(&b);
 }
 
