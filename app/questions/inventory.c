@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "app/prepare/input.h"
+#include "app/prepare/machine_charging.h"
 #include "app/prepare/site.h"
 
 /* A machine writes "no limit" and "not described" as 0, and a result as null. */
@@ -40,6 +41,7 @@ static void add_group(const bl_machine *machine, size_t g, cJSON *object)
 static void add_queue(const bl_machine *machine, const bl_queue *queue, cJSON *object)
 {
     bl_json_add_text(object, "name", queue->name);
+    bl_json_add_text(object, "aliases", queue->aliases ? queue->aliases : "");
     bl_json_add_number(object, "priority", queue->priority);
     bl_json_add_number(object, "max_walltime", unless_zero(bl_seconds(queue->max_walltime)));
     bl_json_add_number(object, "min_cores", unless_zero(queue->min_cores));
@@ -57,7 +59,7 @@ static void add_queue(const bl_machine *machine, const bl_queue *queue, cJSON *o
     bl_json_add_number(object, "nodes", nodes);
 }
 
-static void add_machine(const bl_machine *machine, cJSON *object)
+static void add_machine(const bl_machine *machine, const char *charging, cJSON *object)
 {
     static const char *const sharing[] = {
         [BL_SHARED] = "shared", [BL_EXCLUSIVE] = "exclusive", [BL_PAIRED] = "paired"};
@@ -65,6 +67,8 @@ static void add_machine(const bl_machine *machine, cJSON *object)
     bl_json_add_number(object, "cores", machine->cores);
     bl_json_add_number(object, "gpus", (double)machine->gpus);
     bl_json_add_number(object, "memory", unless_zero(machine->memory));
+    bl_json_add_number(object, "threads_per_core", BL_MAX(machine->threads_per_core, 1));
+    bl_json_add_text(object, "charging", charging);
     bl_json_add_text(object, "sharing", sharing[machine->sharing]);
     bl_json_add_text(object, "default_queue", machine->default_queue ? machine->default_queue : "");
     cJSON *extras = bl_json_add_object(object, "resources");
@@ -83,13 +87,17 @@ cJSON *bl_inventory(const bl_scenario *scenario, bl_error *error)
     const bl_workload no_log = {0};
     bl_site site;
     bl_notes notes = {0};
+    bl_scenario chosen = {0};
     cJSON *result = bl_result_create(scenario, BL_OPTIONS_MACHINE, NULL);
     bool ok = bl_site_init(&site, scenario, &no_log, error) &&
-              bl_site_note_replay(&site, &no_log, &notes, error);
+              bl_site_note_replay(&site, &no_log, &notes, error) &&
+              bl_choose_charging(&chosen, scenario, &site, error);
     if (ok)
-        add_machine(&site.machine, bl_json_add_object(result, "machine"));
+        add_machine(&site.machine, bl_scenario_options(&chosen).charging,
+                    bl_json_add_object(result, "machine"));
     bl_result_add_notes(result, &notes);
     bl_notes_free(&notes);
+    bl_scenario_free(&chosen);
     bl_site_free(&site);
     if (ok && bl_json_check(result, error))
         return result;

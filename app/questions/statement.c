@@ -140,15 +140,11 @@ static void write_rows(const statement *self, const char *by, const bl_groups *g
 
 static void write_groups(const statement *self, const bl_groups *groups, sum *sums)
 {
-    static const char *const names[] = {[BL_BY_USER] = "user",
-                                        [BL_BY_ACCOUNT] = "account",
-                                        [BL_BY_QUEUE] = "queue",
-                                        [BL_BY_SIZE] = "size"};
     for (size_t g = 0; g < groups->count; g++) {
         for (size_t i = groups->starts[g]; i < groups->starts[g + 1]; i++)
             add_unless_cached(self, groups->members[i], &sums[g]);
     }
-    write_rows(self, names[groups->by], groups, sums);
+    write_rows(self, bl_grouping_names[groups->by], groups, sums);
 }
 
 static bool add_processes(const statement *self, bl_error *error)
@@ -194,7 +190,8 @@ static bool add_charges(const statement *self, bl_grouping by, bl_error *error)
     if (is_workflow(self->log) && !add_processes(self, error))
         return false;
     return add_groups(self, BL_BY_USER, error) && add_groups(self, BL_BY_ACCOUNT, error) &&
-           add_groups(self, BL_BY_QUEUE, error);
+           add_groups(self, BL_BY_QUEUE, error) &&
+           (bl_names_count(&self->log->names.qos) <= 1 || add_groups(self, BL_BY_QOS, error));
 }
 
 static bool is_billed_otherwise(const void *context, const bl_job *job)

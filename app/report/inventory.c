@@ -11,6 +11,9 @@ static void print_totals(FILE *out, const cJSON *machine)
     bl_print_fact(out, "Nodes", "%s, %s", bl_human_count(bl_json_number(machine, "nodes")).text,
                   bl_json_text(machine, "sharing"));
     bl_print_fact(out, "Cores", "%s", bl_human_count(bl_json_number(machine, "cores")).text);
+    if (bl_json_number(machine, "threads_per_core") > 1)
+        bl_print_fact(out, "Threads", "%.0f to a core, which Slurm's logs count as CPUs",
+                      bl_json_number(machine, "threads_per_core"));
     if (bl_json_number(machine, "gpus") > 0)
         bl_print_fact(out, "GPUs", "%s", bl_human_count(bl_json_number(machine, "gpus")).text);
     double memory = bl_json_number(machine, "memory");
@@ -24,6 +27,7 @@ static void print_totals(FILE *out, const cJSON *machine)
                       extra->string);
         label = "";
     }
+    bl_print_fact(out, "Charging", "%s", bl_json_text(machine, "charging"));
     if (*bl_json_text(machine, "default_queue"))
         bl_print_fact(out, "Default queue", "%s", bl_json_text(machine, "default_queue"));
 }
@@ -49,6 +53,7 @@ static void print_queues(FILE *out, const cJSON *queues)
 {
     static const bl_column columns[] = {
         {"queue", "name", NULL, false},
+        {"also called", "aliases", NULL, true},
         {"nodes", "nodes", bl_human_count, false},
         {"priority", "priority", bl_human_count, true},
         {"time limit", "max_walltime", bl_human_duration, true},

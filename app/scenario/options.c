@@ -89,6 +89,9 @@ static bool is_charging(const char *text, bl_error *error)
 
 #define PARAM(...) BL_PARAM(bl_options, __VA_ARGS__)
 
+const char *const bl_grouping_names[] = {"none", "user", "account", "queue", "size",
+                                         "qos",  "app",  "class",   NULL};
+
 const bl_option bl_option_table[] = {
     {{PARAM(log, "log", TEXT, NULL, "a log, as an option instead of an argument")},
      "LOG",
@@ -305,8 +308,7 @@ const bl_option bl_option_table[] = {
     {{PARAM(seed, "seed", INTEGER, "1", "the seed of every random model"), .min = 0, .max = 1e15},
      "N",
      .group = BL_OPTIONS_SEED},
-    {{PARAM(by, "by", CHOICE, NULL, "break the results down"),
-      .choices = BL_CHOICES("none", "user", "account", "queue", "size", "qos", "app", "class")},
+    {{PARAM(by, "by", CHOICE, NULL, "break the results down"), .choices = bl_grouping_names},
      "WHAT",
      .group = BL_OPTIONS_BY},
     {{PARAM(check, "check", FLAG, NULL, "verify each schedule with the independent checker")},

@@ -41,6 +41,9 @@ typedef enum bl_grouping {
     BL_BY_CLASS
 } bl_grouping;
 
+/* The words of --by, by bl_grouping. It ends with NULL. */
+extern const char *const bl_grouping_names[];
+
 typedef enum bl_slowed_charging {
     BL_CHARGE_ELAPSED,
     BL_CHARGE_SOLO,

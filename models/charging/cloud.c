@@ -167,11 +167,10 @@ static bool note_doubts(const cloud_tariff *self, const bl_workload *log, bl_not
     const bl_job *example = NULL;
     size_t by_peak = bl_count_billed(log, is_priced_by_peak, self, NULL);
     size_t bursting = bl_count_billed(log, is_on_burstable, self, &example);
-    return (by_peak == 0 ||
-            bl_note(notes, error,
-                    "%s asked for no memory. The recorded peak stands in for the request, which "
-                    "gives the least that such a job could cost.",
-                    bl_human_tally((double)by_peak, "job").text)) &&
+    return (by_peak == 0 || bl_note(notes, error,
+                                    "%s asked for no memory. The recorded peak stands in for the "
+                                    "request, so the charge may be too low.",
+                                    bl_human_tally((double)by_peak, "job").text)) &&
            bl_note_no_memory(bl_count_billed(log, is_priced_without_memory, self, NULL), notes,
                              error) &&
            (!example ||

@@ -54,6 +54,7 @@ class MachinesOwnScheme(BillCase):
             named = json.loads(self.batchlab("list", "machines", name).stdout)["charging"]
             quote = self.json("charge", "--machine", name, "--cores", 1, "--walltime", 1)
             self.assertEqual(quote["charging"], named)
+            self.assertEqual(self.json("inspect", "--machine", name)["machine"]["charging"], named)
 
     def test_a_schemes_file_lies_beside_the_machine_and_a_sweep_sees_it_change(self):
         (self.folder / "site").mkdir()
@@ -121,6 +122,15 @@ class Nersc(BillCase):
             charged, notes = self.bill(self.sacct(row), "--charging", "nersc")
             self.assertEqual(charged, total, row)
             self.assertNotIn("priced as", notes)
+
+    def test_a_statement_is_broken_down_by_qos_too(self):
+        bill = "charge", self.sacct(("p", "premium", 256), ("p", "debug", 256)), "--charging=nersc"
+        for by, rows in [("none", [("premium", 2), ("debug", 1)]),
+                         ("qos", [("premium", 2), ("debug", 1)]), ("app", [("(unknown)", 3)]),
+                         ("class", [("cpu-jobs", 3)])]:
+            self.assertEqual([(row["name"], row["total"])
+                              for row in self.json(*bill, "--by", by)["groups"]
+                              if row["by"] == by.replace("none", "qos")], rows)
 
     def test_a_qos_that_is_unknown_or_absent_is_mentioned(self):
         for qos, phrase in ("realtime", "'realtime', and is priced as in 'regular'"), ("", "QOS"):
