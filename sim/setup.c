@@ -13,10 +13,16 @@ bool bl_job_is_over_time(const bl_queue *queue, const bl_job *job)
     return queue->max_walltime && job->limit > queue->max_walltime && !(job->flags & BL_JOB_EXEMPT);
 }
 
-bool bl_job_is_within_limits(const bl_setup *setup, const bl_job *job)
+bool bl_job_has_allowed_size(const bl_setup *setup, const bl_job *job)
 {
     const bl_queue *queue = &setup->queues[job->queue];
-    return !bl_job_is_over_time(queue, job) && job->cores >= queue->min_cores &&
+    return job->cores >= queue->min_cores &&
            (!queue->max_cores || job->cores <= queue->max_cores) &&
            (!queue->max_nodes || fewest_nodes(setup->machine, job) <= queue->max_nodes);
+}
+
+bool bl_job_is_within_limits(const bl_setup *setup, const bl_job *job)
+{
+    return !bl_job_is_over_time(&setup->queues[job->queue], job) &&
+           bl_job_has_allowed_size(setup, job);
 }

@@ -71,6 +71,9 @@ static inline bool bl_job_is_exclusive(const bl_setup *setup, const bl_job *job)
  * the machine's largest nodes. */
 bool bl_job_is_within_limits(const bl_setup *setup, const bl_job *job);
 
+/* The same without the limit on time. */
+bool bl_job_has_allowed_size(const bl_setup *setup, const bl_job *job);
+
 /* Whether it asks for more time than the queue allows it. */
 bool bl_job_is_over_time(const bl_queue *queue, const bl_job *job);
 

@@ -24,6 +24,15 @@ bl_period bl_measured_period(const bl_subject *subject, bl_period whole)
                        end < subject->setup.job_count ? jobs[end].eligible : whole.until};
 }
 
+bl_period bl_arrival_period(const bl_subject *subject)
+{
+    bl_range measured = subject->measured;
+    if (measured.count == 0)
+        return (bl_period){0};
+    const bl_job *first = &subject->setup.jobs[measured.first];
+    return (bl_period){first->eligible, first[measured.count - 1].eligible};
+}
+
 double bl_fraction_used(double used, double capacity, bl_period period)
 {
     return capacity > 0 && period.until > period.from

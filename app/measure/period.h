@@ -15,6 +15,9 @@ bl_period bl_whole_period(const bl_subject *subject, const bl_schedule *schedule
 /* That period without the warm-up and the cool-down. */
 bl_period bl_measured_period(const bl_subject *subject, bl_period whole);
 
+/* From the first measured job's arrival to the last one's, which no schedule changes. */
+bl_period bl_arrival_period(const bl_subject *subject);
+
 /* How much of the time from `start` to `end` lies within the period. */
 static inline double bl_overlap(bl_period period, bl_time start, bl_time end)
 {

@@ -100,6 +100,11 @@ static bl_time time_of_delivery(const bl_schedule *schedule, size_t index, doubl
     return stint.end - surplus;
 }
 
+static inline bool is_doomed(const bl_job *job, const bl_outcome *outcome)
+{
+    return outcome->fate == BL_FAILED || job->flags & BL_JOB_OUT_OF_MEMORY;
+}
+
 /* Sets all that only a job which ran has, but for its value. */
 static inline void score_run(const bl_subject *subject, const bl_schedule *schedule, size_t index,
                              double needed, bl_score *score)
@@ -116,7 +121,7 @@ static inline void score_run(const bl_subject *subject, const bl_schedule *sched
 
     double work = bl_schedule_work(schedule, index);
     score->slowdown = schedule->work && work > 0 ? (double)elapsed / work : 1;
-    bool doomed = outcome->fate == BL_FAILED || job->flags & BL_JOB_OUT_OF_MEMORY;
+    bool doomed = is_doomed(job, outcome);
     score->killed = work < needed || doomed;
     score->killed_by_slowdown =
         score->killed && !doomed && (double)bl_job_runtime(job, subject->setup.grace) >= needed;
@@ -150,10 +155,18 @@ bl_score bl_score_job_for(const bl_subject *subject, const bl_schedule *schedule
     return score;
 }
 
+bool bl_job_finished(const bl_subject *subject, const bl_schedule *schedule, size_t index)
+{
+    const bl_job *job = &subject->setup.jobs[index];
+    const bl_outcome *outcome = &schedule->outcomes[index];
+    bl_score score = {.killed = bl_schedule_work(schedule, index) < needed_work(subject, job) ||
+                                is_doomed(job, outcome)};
+    return bl_outcome_ran(outcome) && !bl_shows_as_killed(job, &score);
+}
+
 const char *bl_job_state(const bl_subject *subject, const bl_schedule *schedule, size_t index)
 {
     if (!bl_outcome_ran(&schedule->outcomes[index]))
         return schedule->outcomes[index].fate == BL_REJECTED ? "rejected" : "cancelled";
-    bl_score score = bl_score_job_for(subject, schedule, index, 0);
-    return bl_shows_as_killed(&subject->setup.jobs[index], &score) ? "killed" : "finished";
+    return bl_job_finished(subject, schedule, index) ? "finished" : "killed";
 }

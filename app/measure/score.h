@@ -46,6 +46,9 @@ static inline bool bl_shows_as_killed(const bl_job *job, const bl_score *score)
     return score->killed && !(job->flags & BL_JOB_UNDER_WAY);
 }
 
+/* Whether the job ran and its own row does not call it killed. */
+bool bl_job_finished(const bl_subject *subject, const bl_schedule *schedule, size_t index);
+
 /* The job's state as the library gives it: "finished", "killed", "rejected" or "cancelled". */
 const char *bl_job_state(const bl_subject *subject, const bl_schedule *schedule, size_t index);
 

@@ -1,6 +1,8 @@
 /* How much of the machine a run used, and the energy that this took. */
 #include "app/measure/parts.h"
 #include "app/measure/period.h"
+#include "app/measure/score.h"
+#include "app/measure/stints.h"
 #include "models/energy.h"
 
 /* Adds to `used`, for each row of the machine's table, the amount held times the time held. */
@@ -36,6 +38,27 @@ static bool record_use(const bl_meter *meter, bl_period during, bl_error *error)
     return true;
 }
 
+static void record_cores_otherwise(const bl_meter *meter, bl_period during)
+{
+    const bl_schedule *schedule = meter->schedule;
+    bl_period common = bl_arrival_period(meter->subject);
+    double useful = 0, used = 0, cores = meter->subject->setup.machine->cores;
+    for (size_t i = 0; i < bl_schedule_stint_count(schedule); i++) {
+        bl_stint stint = bl_schedule_stint(schedule, i);
+        used += bl_overlap(common, stint.start, stint.end) * stint.amount.cores;
+        if (bl_stint_is_of_last_attempt(schedule, &stint) &&
+            bl_job_finished(meter->subject, schedule, stint.job))
+            useful += bl_overlap(during, stint.start, stint.end) * stint.amount.cores;
+    }
+    bl_record(meter, BL_METRIC_USEFUL, bl_fraction_used(useful, cores, during));
+    bl_record(meter, BL_METRIC_USED_IN_COMMON, bl_fraction_used(used, cores, common));
+}
+
+static double seconds_of(bl_period period)
+{
+    return period.until > period.from ? bl_seconds(period.until - period.from) : (double)NAN;
+}
+
 static double kwh_used(const bl_machine *machine, const bl_schedule *schedule, bl_period during)
 {
     if (!bl_machine_has_power(machine) || !schedule->placements || during.until <= during.from)
@@ -66,10 +89,12 @@ bool bl_measure_utilization(const bl_meter *meter, bl_error *error)
         return true;
     bl_period whole = bl_whole_period(meter->subject, meter->schedule),
               during = bl_measured_period(meter->subject, whole);
-    bl_record(meter, BL_METRIC_MAKESPAN,
-              whole.until > whole.from ? bl_seconds(whole.until - whole.from) : (double)NAN);
+    bl_record(meter, BL_METRIC_MAKESPAN, seconds_of(whole));
+    bl_record(meter, BL_METRIC_PERIOD, seconds_of(during));
     if (wants_use && !record_use(meter, during, error))
         return false;
+    if (wants_use)
+        record_cores_otherwise(meter, during);
     if (wants_energy)
         record_energy(meter, during);
     return true;

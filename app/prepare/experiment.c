@@ -34,8 +34,7 @@ static bool set_requests(bl_experiment *self, bl_error *error)
 
 static bool set_load(bl_experiment *self, bl_error *error)
 {
-    return bl_set_load(&self->jobs, &self->options, self->site.machine.cores, &self->offered_load,
-                       &self->notes, error);
+    return bl_set_load(&self->jobs, &self->options, &self->site, &self->offered_load, error);
 }
 
 static bool finish_site(bl_experiment *self, bl_error *error)

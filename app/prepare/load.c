@@ -1,14 +1,11 @@
 #include "app/prepare/load.h"
 
+#include "app/prepare/over_limit.h"
+#include "sim/plan/screen.h"
 #include "workloads/transforms/scale.h"
 
-/* A little below 1, because rounding the arrivals can leave --load 1 just short of it. */
-static const double FULL_LOAD = 0.9995;
-
-bool bl_set_load(bl_job_set *jobs, const bl_options *options, int32_t cores, double *offered_load,
-                 bl_notes *notes, bl_error *error)
+static bool move_arrivals(bl_job_set *jobs, const bl_options *options, double load, bl_error *error)
 {
-    double load = bl_offered_load(jobs->items, jobs->count, cores, jobs->grace);
     if (options->load > 0 && !(load > 0))
         return bl_fail(
             error, "--load needs jobs that fit the machine and are submitted at different times");
@@ -16,16 +13,33 @@ bool bl_set_load(bl_job_set *jobs, const bl_options *options, int32_t cores, dou
         jobs->arrival_scale = load / options->load;
     else if (options->arrival_scale > 0)
         jobs->arrival_scale = options->arrival_scale;
-    if (jobs->arrival_scale != 1) {
-        bl_jobs *moved = bl_job_set_edit(jobs, error);
-        if (!moved || !bl_scale_arrivals(moved, jobs->arrival_scale, error))
-            return false;
-        load = bl_offered_load(jobs->items, jobs->count, cores, jobs->grace);
-    }
-    *offered_load = load;
-    return !(load >= FULL_LOAD) ||
-           bl_note(notes, error,
-                   "The offered load is %.2f of the machine's capacity, so the queue keeps growing "
-                   "and waits depend on the length of the log.",
-                   load);
+    if (jobs->arrival_scale == 1)
+        return true;
+    bl_jobs *moved = bl_job_set_edit(jobs, error);
+    return moved && bl_scale_arrivals(moved, jobs->arrival_scale, error);
+}
+
+static double load_of(const bl_job_set *jobs, const bool *is_refused, const bl_site *site)
+{
+    return bl_offered_load_without(jobs->items, jobs->count, is_refused, site->machine.cores,
+                                   jobs->grace);
+}
+
+bool bl_set_load(bl_job_set *jobs, const bl_options *options, const bl_site *site,
+                 double *offered_load, bl_error *error)
+{
+    bl_setup setup = {.jobs = jobs->items,
+                      .job_count = jobs->count,
+                      .names = &jobs->log->names,
+                      .machine = &site->machine,
+                      .queues = site->queues};
+    bool *is_refused = bl_alloc(jobs->count, sizeof *is_refused, error);
+    bool ok = is_refused && bl_screen_jobs(&setup, is_refused, error);
+    for (size_t i = 0; ok && i < jobs->count; i++)
+        is_refused[i] |= bl_stays_over_time(jobs, site, options, &jobs->items[i]);
+    ok = ok && move_arrivals(jobs, options, load_of(jobs, is_refused, site), error);
+    if (ok)
+        *offered_load = load_of(jobs, is_refused, site);
+    free(is_refused);
+    return ok;
 }

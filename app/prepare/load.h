@@ -2,12 +2,11 @@
 #ifndef BL_APP_PREPARE_LOAD_H
 #define BL_APP_PREPARE_LOAD_H
 
-#include "app/prepare/job_set.h"
-#include "app/scenario/options.h"
+#include "app/prepare/site.h"
 
-/* Moves the jobs' arrivals as the options ask, and gives the load that they then offer to a machine
- * of `cores`. */
-bool bl_set_load(bl_job_set *jobs, const bl_options *options, int32_t cores, double *offered_load,
-                 bl_notes *notes, bl_error *error);
+/* Moves the jobs' arrivals as the options ask, and gives the load that they then offer to the
+ * site's cores. Jobs that its machine or queues turn away offer none. */
+bool bl_set_load(bl_job_set *jobs, const bl_options *options, const bl_site *site,
+                 double *offered_load, bl_error *error);
 
 #endif

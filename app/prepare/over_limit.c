@@ -31,6 +31,15 @@ static bool was_let_through(const bl_job_set *jobs, const bl_site *site, const b
            is_over(site, logged);
 }
 
+bool bl_stays_over_time(const bl_job_set *jobs, const bl_site *site, const bl_options *options,
+                        const bl_job *job)
+{
+    bl_over_limit rule = (bl_over_limit)options->over_limit;
+    return is_over(site, job) &&
+           (rule == BL_OVER_LIMIT_REJECT ||
+            (rule == BL_OVER_LIMIT_AS_LOGGED && !was_let_through(jobs, site, job)));
+}
+
 static bool exempt(bl_job_set *jobs, const bl_site *site, treated *done, bl_error *error)
 {
     for (size_t i = 0; i < jobs->count; i++) {

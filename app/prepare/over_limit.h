@@ -11,6 +11,10 @@
 bool bl_meet_time_limits(bl_job_set *jobs, const bl_site *site, const bl_options *options,
                          bl_notes *notes, bl_error *error);
 
+/* Whether one of the jobs is over its queue's time limit, and that will leave it so. */
+bool bl_stays_over_time(const bl_job_set *jobs, const bl_site *site, const bl_options *options,
+                        const bl_job *job);
+
 /* Makes each further piece of a split job wait for the piece before it. */
 bool bl_chain_pieces(bl_dependencies *dependencies, const bl_job_set *jobs, bl_error *error);
 

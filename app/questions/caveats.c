@@ -30,7 +30,8 @@ static bool note_other_jobs(const bl_schedule *a, const bl_schedule *b, bl_notes
     }
     return !(by_rejection || by_cancellation) ||
            bl_note(notes, error,
-                   "The runs %s different jobs, so their waits are not over the same jobs.",
+                   "The runs %s different jobs, so they are not comparable: their waits are not "
+                   "over the same jobs.",
                    !by_cancellation ? "rejected"
                    : by_rejection   ? "rejected and cancelled"
                                     : "cancelled");

@@ -2,7 +2,9 @@
 
 #include "app/measure/statistics.h"
 #include "app/prepare/input.h"
+#include "app/questions/backlog.h"
 #include "app/questions/caveats.h"
+#include "app/questions/overload.h"
 
 bool bl_comparison_finish(bl_comparison *self, bl_error *error)
 {
@@ -17,9 +19,14 @@ bool bl_comparison_finish(bl_comparison *self, bl_error *error)
     cJSON *runs = bl_json_add_array(self->result, "runs");
     for (size_t i = 0; i < self->run_count; i++)
         bl_json_add(runs, NULL, cJSON_Duplicate(self->runs[i].metrics, true));
-    bl_notes caveats = {0};
-    bool ok = bl_note_caveats(experiment, self->runs, self->run_count, &caveats, error);
     bl_result_add_notes(self->result, &experiment->notes);
+    const bl_run *simulated = bl_first_simulated(self->runs, self->run_count);
+    bl_notes caveats = {0};
+    /* The note on an overload says already that the queue grows. */
+    bool ok = (!simulated || bl_add_overloads(experiment, simulated, self->result, error)) &&
+              (cJSON_GetArraySize(bl_json_at(self->result, "experiment.overloads")) > 0 ||
+               bl_note_backlog(experiment, self->runs, self->run_count, &caveats, error)) &&
+              bl_note_caveats(experiment, self->runs, self->run_count, &caveats, error);
     bl_result_add_notes(self->result, &caveats);
     bl_notes_free(&caveats);
     return ok && bl_json_check(self->result, error);

@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/report/side_tables.h"
 #include "base/names.h"
 
 const char *bl_short_label(const cJSON *label)
@@ -58,6 +59,18 @@ bool bl_cells_differ(const cJSON *cells, bl_metric_id metric)
     const cJSON *cell;
     cJSON_ArrayForEach (cell, cells) {
         if (fabs(bl_json_number(bl_cell_estimate(cell, metric), "difference.mean")) > 0)
+            return true;
+    }
+    return false;
+}
+
+bool bl_cell_periods_differ(const cJSON *cells)
+{
+    const cJSON *cell;
+    cJSON_ArrayForEach (cell, cells) {
+        double own = bl_json_number(bl_cell_estimate(cell, BL_METRIC_PERIOD), "mean"),
+               first = bl_json_number(bl_cell_estimate(cells->child, BL_METRIC_PERIOD), "mean");
+        if (fabs(own / first - 1) > BL_LEAST_SHOWN)
             return true;
     }
     return false;

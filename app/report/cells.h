@@ -22,6 +22,13 @@ bool bl_has_verdict(const cJSON *estimate, const char *verdict);
 /* Whether the metric's mean is not the baseline's in some cell. */
 bool bl_cells_differ(const cJSON *cells, bl_metric_id metric);
 
+/* Whether some cell's runs are measured over a longer or shorter period than the first cell's. */
+bool bl_cell_periods_differ(const cJSON *cells);
+
+#define BL_CELL_PERIODS_DIFFER                                                                     \
+    "The scenarios last for different times, so use and energy are not over one common period. "   \
+    "Where the same jobs arrive, the metric utilization.common is."
+
 #define BL_STUDY_EXTRAS_MAX 8
 
 /* Room for the titles of the columns of extra resources. */

@@ -74,13 +74,30 @@ static void print_settings(FILE *out, const cJSON *scenario)
     bl_print_paragraph(out, "With %s", line);
 }
 
+bl_title bl_load_title(const cJSON *result, const char *before)
+{
+    bl_title title = {""};
+    double load = bl_json_number(result, "experiment.offered_load");
+    if (isnan(load))
+        return title;
+    bl_title_append(&title, before, bl_labelf("%.2f", load).text);
+    const cJSON *worst = cJSON_GetArrayItem(bl_json_at(result, "experiment.overloads"), 0);
+    if (!(bl_json_number(worst, "load") > load))
+        return title;
+    bl_title_append(&title, " (", bl_labelf("%.2f", bl_json_number(worst, "load")).text);
+    bl_title_append(&title, " for ", bl_json_text(worst, "resource"));
+    if (*bl_json_text(worst, "queue"))
+        bl_title_append(&title, " of queue ", bl_json_text(worst, "queue"));
+    bl_title_append(&title, ")", "");
+    return title;
+}
+
 void bl_print_heading(FILE *out, const cJSON *result)
 {
-    double load = bl_json_number(result, "experiment.offered_load");
     bl_print_paragraph(out, "%s: %s on %s%s", bl_input_title(result).text,
                        bl_human_tally(bl_json_number(result, "experiment.jobs"), "job").text,
                        bl_human_tally(bl_json_number(result, "experiment.cores"), "processor").text,
-                       isnan(load) ? "" : bl_labelf(", offered load %.2f", load).text);
+                       bl_load_title(result, ", offered load ").text);
     print_settings(out, bl_json_at(result, "scenario"));
     const cJSON *over = bl_json_at(result, "experiment.over_queue_limits");
     if (over)

@@ -15,6 +15,10 @@ void bl_title_append(bl_title *title, const char *before, const char *text);
 /* What the result's jobs came from, such as a file's name without its folder. */
 bl_title bl_input_title(const cJSON *result);
 
+/* `before`, the offered load, and any that is higher on one resource or queue. Empty if there is no
+ * load. */
+bl_title bl_load_title(const cJSON *result, const char *before);
+
 /* For a result that has an "experiment". */
 void bl_print_heading(FILE *out, const cJSON *result);
 

@@ -1,5 +1,7 @@
 #include "app/report/side_tables.h"
 
+#include <math.h>
+
 #include "app/report/resources.h"
 #include "app/report/sharing.h"
 
@@ -89,8 +91,47 @@ static void print_exaggeration(FILE *out, const cJSON *runs)
     }
 }
 
+static bool loses_work(const cJSON *runs)
+{
+    const cJSON *run;
+    cJSON_ArrayForEach (run, runs) {
+        if (bl_metric_value(run, BL_METRIC_USED_CORES) - bl_metric_value(run, BL_METRIC_USEFUL) >
+            BL_LEAST_SHOWN)
+            return true;
+    }
+    return false;
+}
+
+bool bl_periods_differ(const cJSON *runs)
+{
+    const cJSON *run;
+    cJSON_ArrayForEach (run, runs) {
+        if (fabs(bl_metric_value(run, BL_METRIC_PERIOD) /
+                     bl_metric_value(runs->child, BL_METRIC_PERIOD) -
+                 1) > BL_LEAST_SHOWN)
+            return true;
+    }
+    return false;
+}
+
+bl_columns bl_use_columns(const cJSON *runs)
+{
+    bl_metric_column metrics[4] = {{0}}, *next = metrics;
+    if (loses_work(runs))
+        *next++ = (bl_metric_column){.metric = BL_METRIC_USEFUL,
+                                     .heading = "utilisation without lost work"};
+    if (bl_periods_differ(runs)) {
+        *next++ = (bl_metric_column){.metric = BL_METRIC_PERIOD};
+        *next = (bl_metric_column){.metric = BL_METRIC_USED_IN_COMMON};
+    }
+    return bl_policy_columns(metrics);
+}
+
 void bl_print_side_tables(FILE *out, const cJSON *runs)
 {
+    bl_print_table_if_any(out, bl_use_columns(runs).items, runs);
+    if (bl_periods_differ(runs))
+        bl_print_paragraph(out, BL_PERIODS_DIFFER);
     print_metrics(out, feedback, runs);
     print_resources(out, runs);
     bl_print_sharing(out, runs);

@@ -281,6 +281,8 @@ static void print_table(FILE *out, const cJSON *result)
     fputc('\n', out);
     bl_print_fidelity(out, result);
     bl_print_cleaning(out, result);
+    if (bl_cell_periods_differ(cells))
+        bl_print_paragraph(out, BL_CELL_PERIODS_DIFFER);
     if (bl_cells_differ(cells, BL_METRIC_REJECTED))
         bl_print_paragraph(out,
                            "Rejected jobs neither wait nor use the machine, so a scenario that "

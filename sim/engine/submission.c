@@ -41,8 +41,7 @@ static bool complete_shape(bl_view *engine, const bl_job *job, bl_shape *shape)
 {
     const bl_machine *machine = engine->setup.machine;
     if (!bl_machine_is_pool(machine))
-        *shape = (bl_shape){
-            .cores = job->cores, .gpus = job->gpus, .nodes = job->nodes, .memory = job->memory};
+        *shape = bl_job_shape(job);
     else if (machine->extras.count == 0)
         return true;
     return bl_kinds_classify(&engine->kinds, job, &shape->kind, &engine->error);

@@ -20,6 +20,13 @@ typedef struct bl_kinds {
     BL_VEC(bl_kind) kinds;
 } bl_kinds;
 
+/* The job's shape on a cluster, with its kind still to be set. */
+static inline bl_shape bl_job_shape(const bl_job *job)
+{
+    return (bl_shape){
+        .cores = job->cores, .gpus = job->gpus, .nodes = job->nodes, .memory = job->memory};
+}
+
 /* `job` is one of the setup's. */
 bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, uint32_t *kind, bl_error *error);
 void bl_kinds_free(bl_kinds *kinds);

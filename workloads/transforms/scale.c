@@ -4,11 +4,18 @@
 
 double bl_offered_load(const bl_job *jobs, size_t count, int32_t cores, bl_time grace)
 {
+    return bl_offered_load_without(jobs, count, NULL, cores, grace);
+}
+
+double bl_offered_load_without(const bl_job *jobs, size_t count, const bool *is_left_out,
+                               int32_t cores, bl_time grace)
+{
     if (count == 0 || jobs[count - 1].eligible == jobs[0].eligible)
         return (double)NAN;
     double work = 0;
     for (size_t i = 0; i < count; i++)
-        if (jobs[i].cores <= cores && !(jobs[i].flags & BL_JOB_NEVER_RAN))
+        if (jobs[i].cores <= cores && !(jobs[i].flags & BL_JOB_NEVER_RAN) &&
+            !(is_left_out && is_left_out[i]))
             work += (double)jobs[i].cores * (double)bl_job_runtime(&jobs[i], grace);
     return work / ((double)cores * (double)(jobs[count - 1].eligible - jobs[0].eligible));
 }

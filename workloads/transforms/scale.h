@@ -8,6 +8,10 @@
  * Jobs that never ran have no known work. It is NaN if no time lies between those arrivals. */
 double bl_offered_load(const bl_job *jobs, size_t count, int32_t cores, bl_time grace);
 
+/* The same without the work of the jobs whose flag is set. */
+double bl_offered_load_without(const bl_job *jobs, size_t count, const bool *is_left_out,
+                               int32_t cores, bl_time grace);
+
 /* Gives a job other times. One that may be cancelled is still willing to wait as long in the queue.
  */
 static inline void bl_job_move(bl_job *job, bl_time submit, bl_time eligible)

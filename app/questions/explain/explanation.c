@@ -7,7 +7,7 @@
 #include "app/prepare/input.h"
 #include "app/prepare/recorded.h"
 #include "app/questions/explain/hindsight.h"
-#include "app/questions/run.h"
+#include "app/questions/overload.h"
 #include "base/units.h"
 
 enum {
@@ -190,6 +190,9 @@ static bool follow_job(const bl_experiment *experiment, uint32_t job, const bl_p
         bl_json_add_text(result, "policy", policy);
         add_job(experiment, job, &run.schedule.outcomes[job], bl_json_add_object(result, "job"));
         ok = add_story(&watch, &run.schedule, result, error);
+        bl_experiment_to_json(experiment, result);
+        bl_result_add_notes(result, &experiment->notes);
+        ok = ok && bl_add_overloads(experiment, &run, result, error);
     }
     bl_watch_free(&watch);
     bl_run_free(&run);
@@ -214,8 +217,6 @@ cJSON *bl_explain(const bl_scenario *scenario, const bl_workload *log, const cha
     bool ok = bl_experiment_init(&experiment, scenario, log, error) &&
               find_job(&experiment, job_id, &job, error) &&
               follow_job(&experiment, job, progress, result, error);
-    bl_experiment_to_json(&experiment, result);
-    bl_result_add_notes(result, &experiment.notes);
     bl_experiment_free(&experiment);
     if (ok && bl_json_check(result, error))
         return result;

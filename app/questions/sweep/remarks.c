@@ -38,8 +38,7 @@ bool bl_remarks_add(bl_remarks *self, const bl_study *study, size_t run, const c
     return true;
 }
 
-/* "policy = easy, load = 0.9". The caller frees it. */
-static char *name_cell(const bl_study *study, size_t cell, bl_error *error)
+char *bl_name_cell(const bl_study *study, size_t cell, bl_error *error)
 {
     char *name = bl_format(error, "%s", "");
     for (size_t a = 0; name && a < study->axes.count; a++) {
@@ -64,7 +63,7 @@ bool bl_remarks_attribute(const bl_remarks *self, const bl_study *study, bl_note
                          self->texts.items[i]);
             continue;
         }
-        char *name = name_cell(study, self->cells[i].first, error);
+        char *name = bl_name_cell(study, self->cells[i].first, error);
         ok = name &&
              bl_note(notes, error, "With %s%s%s%s: %s", name, others ? ", and in " : "",
                      others ? bl_human_tally((double)others, "other scenario").text : "",

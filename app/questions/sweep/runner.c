@@ -4,6 +4,7 @@
 
 #include "app/questions/evaluator/evaluator.h"
 #include "app/questions/sweep/breakdown.h"
+#include "app/questions/sweep/rejections.h"
 
 enum {
     FAILURES_SHOWN = 10
@@ -44,6 +45,7 @@ static bool save_run(void *context, size_t index, bl_comparison *comparison, bl_
     cJSON *result = comparison->result;
     if (!bl_add_breakdown(&subject, &comparison->runs[0].schedule, result, error))
         return false;
+    bl_add_rejected_set(&comparison->runs[0].schedule, result);
     comparison->result = NULL;
     return bl_store_save(self->store, self->runs[index], result, error);
 }

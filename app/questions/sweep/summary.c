@@ -6,6 +6,7 @@
 #include "app/prepare/input.h"
 #include "app/questions/sweep/interval.h"
 #include "app/questions/sweep/present.h"
+#include "app/questions/sweep/rejections.h"
 #include "app/questions/sweep/remarks.h"
 #include "base/units.h"
 #include "sim/version.h"
@@ -178,12 +179,13 @@ bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store
         .metrics.rows = bl_alloc(runs, sizeof(bl_run_row), error),
         .waits.rows = bl_alloc(runs, sizeof(bl_run_row), error),
         .seeds = bl_alloc(runs, sizeof(double), error),
+        .rejected_sets = bl_alloc(runs, sizeof(double), error),
         .result = bl_result_create(&study->base, BL_OPTIONS_OF_RESULTS, NULL),
     };
     describe_study(study, self->result);
     bl_notes notes = {0};
     bl_remarks of_runs = {0};
-    bool ok = self->metrics.rows && self->waits.rows && self->seeds &&
+    bool ok = self->metrics.rows && self->waits.rows && self->seeds && self->rejected_sets &&
               name_version(store, self->result, &notes, error) &&
               bl_notes_add_all(&notes, &study->notes, error);
     for (size_t run = 0; ok && run < runs; run++) {
@@ -191,10 +193,13 @@ bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store
         ok = bl_store_load(store, run, &result, error) &&
              (!result || absorb(self, run, result, &of_runs, error));
         self->missing += !result;
+        self->rejected_sets[run] = result ? bl_rejected_set_of(result) : (double)NAN;
         cJSON_Delete(result);
     }
     ok = ok && bl_remarks_attribute(&of_runs, study, &notes, error) &&
-         add_cells(self, &notes, error);
+         add_cells(self, &notes, error) &&
+         bl_flag_incomparable(study, self->rejected_sets, bl_json_at(self->result, "cells"), &notes,
+                              error);
     bl_notes_free(&of_runs.texts);
     bl_result_add_notes(self->result, &notes);
     bl_notes_free(&notes);
@@ -218,6 +223,7 @@ void bl_summary_free(bl_summary *self)
     free_table(&self->metrics, runs);
     free_table(&self->waits, runs);
     free(self->seeds);
+    free(self->rejected_sets);
     cJSON_Delete(self->result);
     *self = (bl_summary){0};
 }

@@ -21,11 +21,11 @@ double bl_run_table_value(const bl_run_table *table, size_t run, size_t column);
 typedef struct bl_summary {
     const bl_study *study;
     const bl_store *store;
-    bl_run_table metrics; /* named by their paths in a run, such as wait.mean */
-    bl_run_table waits;   /* named "class NAME" or "account NAME" */
-    double *seeds;
+    bl_run_table metrics;          /* named by their paths in a run, such as wait.mean */
+    bl_run_table waits;            /* named "class NAME" or "account NAME" */
+    double *seeds, *rejected_sets; /* by run */
     size_t missing;
-    /* "study", and "cells": [{"labels", "is_baseline", "metrics", "groups"}] */
+    /* "study", and "cells": [{"labels", "is_baseline", "metrics", "groups", "is_comparable"}] */
     cJSON *result;
 } bl_summary;
 

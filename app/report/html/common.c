@@ -1,5 +1,4 @@
 /* What several pages share. */
-#include <math.h>
 #include <string.h>
 
 #include "app/report/html/pages.h"
@@ -15,12 +14,11 @@ void bl_page_set_heading(bl_page *page, const char *kind)
     else
         snprintf(page->title.text, sizeof page->title.text, "%.40s: %.270s", kind,
                  bl_input_title(result).text);
-    double load = bl_json_number(result, "experiment.offered_load");
     if (bl_json_at(result, "experiment"))
-        snprintf(page->subtitle.text, sizeof page->subtitle.text, "%s on %s%s",
+        snprintf(page->subtitle.text, sizeof page->subtitle.text, "%s on %s%.200s",
                  bl_human_tally(bl_json_number(result, "experiment.jobs"), "job").text,
                  bl_human_tally(bl_json_number(result, "experiment.cores"), "processor").text,
-                 isnan(load) ? "" : bl_labelf(", at an offered load of %.2f", load).text);
+                 bl_load_title(result, ", at an offered load of ").text);
 }
 
 void bl_page_add_facets(bl_page *page, const bl_chart *chart, const cJSON *rows, const char *column)

@@ -4,6 +4,7 @@
 
 #include "app/report/html/pages.h"
 #include "app/report/resources.h"
+#include "app/report/side_tables.h"
 
 static bl_label mean_wait(const cJSON *run)
 {
@@ -222,6 +223,11 @@ static void add_main_tables(bl_page *page, const cJSON *runs)
         (bl_page_table){
             "More figures", bl_policy_columns(more).items, runs,
             "Fairness is Jain's index of users' shares of their own value: 1 if all fare alike."});
+    bl_columns use = bl_use_columns(runs);
+    if (use.count > 1)
+        bl_page_add_table(page,
+                          (bl_page_table){"Use of the machine", use.items, runs,
+                                          bl_periods_differ(runs) ? BL_PERIODS_DIFFER : NULL});
 }
 
 /* These are shown where jobs may have waited for an extra resource or a limit. */

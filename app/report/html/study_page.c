@@ -275,6 +275,8 @@ void bl_study_page(bl_page *page, const cJSON *plots)
     say_answer(page, cells);
     if (cJSON_IsTrue(bl_json_at(page->result, "fidelity.is_off")))
         bl_page_say(page, " %s", bl_json_text(page->result, "fidelity.verdict"));
+    if (bl_cell_periods_differ(cells))
+        bl_page_remark(page, BL_CELL_PERIODS_DIFFER);
     bl_extra_titles room;
     bl_columns columns = bl_study_columns(leading, cells, &room);
     for (size_t c = 0; c < columns.count; c++)
