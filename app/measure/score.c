@@ -10,6 +10,8 @@ static const double SLOWDOWN_BOUND_SECONDS = 10;
 /* The work that the job's curve is for, as the time that it takes with no neighbour. */
 static double needed_work(const bl_subject *subject, const bl_job *job)
 {
+    if (job->flags & (BL_JOB_UNFINISHED | BL_JOB_CONTINUES))
+        return (double)bl_job_runtime(job, 0);
     const bl_job *logged = bl_subject_logged(subject, job);
     double needed = (double)bl_job_runtime(logged, 0);
     return job->flags & BL_JOB_SQUEEZED

@@ -33,10 +33,11 @@ static inline bl_score bl_score_job(const bl_subject *subject, const bl_schedule
     return bl_score_job_for(subject, schedule, index, BL_SCORE_VALUE | BL_SCORE_CHARGE);
 }
 
-/* A curve is drawn for a job's run time, so a job that never ran at its site has none. */
+/* A curve is drawn for a job's run time, so a job that never ran at its site has none. A split job
+ * earns its value once, with its last piece. */
 static inline bool bl_job_has_curve(const bl_job *job)
 {
-    return !(job->flags & BL_JOB_NEVER_RAN);
+    return !(job->flags & (BL_JOB_NEVER_RAN | BL_JOB_UNFINISHED));
 }
 
 /* Whether the job's own row calls it killed. A job that was under way at a warm start did part of

@@ -86,7 +86,7 @@ static bool add_pieces(bl_jobs *pieces, bl_job rest, bl_time most, bl_error *err
     while (rest.runtime > most && rest.limit > most && !bl_job_never_ran(&rest)) {
         bl_job piece = rest;
         piece.runtime = piece.limit = most;
-        piece.flags &= (uint16_t)~BL_JOB_OUT_OF_MEMORY;
+        piece.flags = (piece.flags & (uint16_t)~BL_JOB_OUT_OF_MEMORY) | BL_JOB_UNFINISHED;
         if (!bl_vec_push(pieces, piece, error))
             return false;
         rest.runtime -= most;

@@ -175,6 +175,16 @@ class OverLimit(Changes):
         self.assertEqual(self.spans("--over-limit", "split"), [
             ("1", 0, 100), ("1", 200, 300), ("1", 300, 350), ("2", 100, 150), ("3", 150, 200)])
 
+    def test_a_split_job_finishes_and_has_its_value_once(self):
+        self.write("long.csv", "job_id,submit,runtime,cores,queue\n1,0,250,1,q\n")
+        self.write("short.json", {"nodes": [{"name": "n", "count": 1, "cores": 1}],
+                                  "queues": [{"name": "q", "max_walltime": 100}]})
+        run = self.json("run", "long.csv", "--machine=short.json", "--over-limit=split",
+                        "--jobs-out=pieces.csv")["runs"][0]
+        self.assertEqual(run["jobs"]["killed"], 0)
+        self.assertEqual([float(row["utility"]) > 0 for row in self.rows("pieces.csv")],
+                         [False, False, True])
+
     def test_what_follows_a_split_job_waits_for_its_last_piece(self):
         self.assertEqual(self.spans("--over-limit", "split", "--dependencies")[-1], ("3", 300, 350))
 
