@@ -3,8 +3,6 @@
 #include <math.h>
 #include <string.h>
 
-#include "base/units.h"
-
 /* As seconds this is in the year 5138, and as milliseconds in 1973. */
 #define TOO_LATE_FOR_SECONDS 1e11
 
@@ -67,6 +65,16 @@ bl_time bl_field_stamp(bl_fields *fields, const char *name, const char *text)
         return llround(seconds * (double)BL_SECOND);
     bl_field_reject(fields, name, text, "a Unix time from 1970 to 2285");
     return 0;
+}
+
+const char *bl_field_of_json(const cJSON *item, bl_label *room)
+{
+    double number = cJSON_GetNumberValue(item);
+    if (isnan(number))
+        return cJSON_IsString(item) ? cJSON_GetStringValue(item) : "";
+    /* An exponent would look like a spreadsheet's rounding. */
+    *room = number == floor(number) ? bl_labelf("%.0f", number) : bl_exact_real(number);
+    return room->text;
 }
 
 int64_t bl_whole_amount(double amount)

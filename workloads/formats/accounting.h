@@ -3,6 +3,8 @@
 #ifndef BL_WORKLOADS_FORMATS_ACCOUNTING_H
 #define BL_WORKLOADS_FORMATS_ACCOUNTING_H
 
+#include "base/json.h"
+#include "base/units.h"
 #include "workloads/reader.h"
 
 /* The arguments of bl_builder_drop for reasons that several formats have. */
@@ -26,6 +28,9 @@ bl_time bl_field_stamp(bl_fields *fields, const char *name, const char *text);
 
 /* Fails the record, for a text that is not `expected`, such as "a size". */
 void bl_field_reject(bl_fields *fields, const char *name, const char *text, const char *expected);
+
+/* A JSON string or number as a field's text, which may lie in `room`; "" for anything else. */
+const char *bl_field_of_json(const cJSON *item, bl_label *room);
 
 /* An amount as a record holds it. One past every limit stays so, and does not overflow. */
 int64_t bl_whole_amount(double amount);

@@ -203,14 +203,8 @@ static bool read_object(bl_builder *builder, const char *line, bl_error *error)
         return errno == ENOMEM ? bl_fail_memory(error) : bl_fail(error, "it is not valid JSON");
     const char *values[FIELD_COUNT];
     bl_label numbers[FIELD_COUNT];
-    for (size_t i = 0; i < FIELD_COUNT; i++) {
-        const cJSON *item = names[i] ? bl_json_at(tree, names[i]) : NULL;
-        values[i] = cJSON_IsString(item) ? item->valuestring : "";
-        if (cJSON_IsNumber(item)) {
-            numbers[i] = bl_labelf("%.17g", item->valuedouble);
-            values[i] = numbers[i].text;
-        }
-    }
+    for (size_t i = 0; i < FIELD_COUNT; i++)
+        values[i] = names[i] ? bl_field_of_json(bl_json_at(tree, names[i]), &numbers[i]) : "";
     bool ok = add_job(builder, values, error);
     cJSON_Delete(tree);
     return ok;

@@ -25,11 +25,7 @@ static const char *name_of(size_t key)
 /* qstat writes whatever looks like a number as one, even a job's name. */
 static void spell(spelled_job *out, size_t key, const cJSON *item)
 {
-    out->job.values[key] = cJSON_IsString(item) ? item->valuestring : "";
-    if (cJSON_IsNumber(item)) {
-        out->numbers[key] = bl_exact_real(item->valuedouble);
-        out->job.values[key] = out->numbers[key].text;
-    }
+    out->job.values[key] = bl_field_of_json(item, &out->numbers[key]);
 }
 
 static bool spell_dates(bl_builder *builder, spelled_job *out, bl_error *error)
