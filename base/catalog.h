@@ -8,6 +8,7 @@
 typedef struct bl_catalog {
     const char *kind;                      /* "policy", "generator", ... */
     const bl_component *const *components; /* ends with NULL */
+    bool takes_labels;                     /* whether any of them may be given label=TEXT */
 } bl_catalog;
 
 #endif

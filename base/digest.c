@@ -45,3 +45,29 @@ bool bl_digest_file(const char *path, bl_digest *digest, bl_error *error)
     *digest = finish(hash);
     return ok;
 }
+
+const bl_digest *bl_digests_find(const bl_digests *known, const char *path)
+{
+    bl_name name = bl_names_find(&known->paths, path);
+    return name ? &known->list.items[name - 1] : NULL;
+}
+
+const bl_digest *bl_digests_add(bl_digests *known, const char *path, bl_error *error)
+{
+    bl_digest digest;
+    if (bl_digests_find(known, path))
+        return bl_digests_find(known, path);
+    if (!bl_digest_file(path, &digest, error) ||
+        !bl_vec_reserve(&known->list, known->list.count + 1, error) ||
+        !bl_names_intern(&known->paths, path, strlen(path), &(bl_name){0}, error))
+        return NULL;
+    known->list.items[known->list.count] = digest;
+    return &known->list.items[known->list.count++];
+}
+
+void bl_digests_free(bl_digests *known)
+{
+    bl_names_free(&known->paths);
+    free(known->list.items);
+    *known = (bl_digests){0};
+}

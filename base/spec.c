@@ -148,7 +148,14 @@ bool bl_next_setting(char **list, char **key, char **value, bl_error *error)
     return true;
 }
 
-static bool set_list(const bl_param *params, void *config, char *list, const char *ignored,
+static bool is_ignored(const char *key, const char *const *ignored)
+{
+    while (ignored && *ignored && strcasecmp(key, *ignored) != 0)
+        ignored++;
+    return ignored && *ignored;
+}
+
+static bool set_list(const bl_param *params, void *config, char *list, const char *const *ignored,
                      bl_error *error)
 {
     for (;;) {
@@ -157,7 +164,7 @@ static bool set_list(const bl_param *params, void *config, char *list, const cha
             return false;
         if (!key)
             return true;
-        if (ignored && strcasecmp(key, ignored) == 0)
+        if (is_ignored(key, ignored))
             continue;
         const bl_param *param = bl_param_find(params, key, "parameter", error);
         if (!param)
@@ -173,7 +180,7 @@ bool bl_params_set_list(const bl_param *params, void *config, char *list, bl_err
 }
 
 bool bl_component_configure(const bl_component *component, void *config, char *list,
-                            const char *ignored, bl_error *error)
+                            const char *const *ignored, bl_error *error)
 {
     if (!bl_params_set_defaults(component->params, config, error) ||
         !set_list(component->params, config, list, ignored, error))
@@ -184,6 +191,19 @@ bool bl_component_configure(const bl_component *component, void *config, char *l
             return bl_fail(error, "%s is missing; write %s:%s=...", param->name, component->name,
                            param->name);
     return !component->validate || component->validate(config, error);
+}
+
+static bool find_label(bl_spec *spec, const char *settings, bl_error *error)
+{
+    char *copy = bl_strdup(settings, error), *rest = copy, *key = NULL, *value, *label = NULL;
+    bool ok = copy != NULL;
+    while (ok && (ok = bl_next_setting(&rest, &key, &value, error)) && key)
+        label = strcasecmp(key, BL_LABEL) == 0 ? value : label;
+    if (ok && label)
+        ok = *label ? (spec->label = bl_strdup(label, error)) != NULL
+                    : bl_fail(error, "the label is empty");
+    free(copy);
+    return ok;
 }
 
 static bool fill_spec(bl_spec *spec, const bl_catalog *catalog, const char *text, bl_error *error)
@@ -201,7 +221,9 @@ static bool fill_spec(bl_spec *spec, const bl_catalog *catalog, const char *text
     spec->config = bl_alloc(1, spec->component->config_size, error);
     if (!spec->config)
         return false;
-    if (!bl_component_configure(spec->component, spec->config, settings, NULL, error))
+    if ((catalog->takes_labels && !find_label(spec, settings, error)) ||
+        !bl_component_configure(spec->component, spec->config, settings,
+                                catalog->takes_labels ? BL_CHOICES(BL_LABEL) : NULL, error))
         return bl_fail_in(error, "%s", spec->component->name);
     for (const bl_param *param = spec->component->params; param && param->name; param++)
         if (strcmp(param->name, BL_ANY_PARAMETER) == 0)
@@ -222,6 +244,7 @@ void bl_spec_free(bl_spec *spec)
 {
     free(spec->config);
     free(spec->text);
+    free(spec->label);
     free(spec->pieces);
     *spec = (bl_spec){0};
 }

@@ -8,11 +8,15 @@
 /* The name of a last parameter that accepts every other key. Its field gets the whole spec. */
 #define BL_ANY_PARAMETER "*"
 
+/* The key of a short name for tables and charts, where a catalog takes those. */
+#define BL_LABEL "label"
+
 /* A chosen and configured component. All zeros is "none chosen". */
 typedef struct bl_spec {
     const bl_component *component;
     void *config;
     char *text;   /* as the user wrote it */
+    char *label;  /* NULL if it has none */
     char *pieces; /* a copy cut into the strings that `config` points to */
 } bl_spec;
 
@@ -20,6 +24,12 @@ typedef struct bl_spec {
  * it. Fails if the name, a key or a value is not valid, and then leaves `spec` all zeros. */
 bool bl_spec_parse(bl_spec *spec, const bl_catalog *catalog, const char *text, bl_error *error);
 void bl_spec_free(bl_spec *spec);
+
+/* What people see it as. */
+static inline const char *bl_spec_name(const bl_spec *spec)
+{
+    return spec->label ? spec->label : spec->text;
+}
 
 /* These two give NULL, with a suggestion in `error`, if there is no such name. Case is ignored. */
 const bl_component *bl_catalog_find(const bl_catalog *catalog, const char *name, bl_error *error);
@@ -37,10 +47,10 @@ bool bl_params_set_defaults(const bl_param *params, void *config, bl_error *erro
  * a failure, the settings before the faulty one remain. */
 bool bl_params_set_list(const bl_param *params, void *config, char *list, bl_error *error);
 
-/* Sets the defaults and then the settings of `list`, passing over the key `ignored` (which may be
- * NULL). Then it lets the component validate the result. */
+/* Sets the defaults and then the settings of `list`, passing over the keys in `ignored` (which ends
+ * with NULL, or is NULL). Then it lets the component validate the result. */
 bool bl_component_configure(const bl_component *component, void *config, char *list,
-                            const char *ignored, bl_error *error);
+                            const char *const *ignored, bl_error *error);
 
 /* The value of a text or path parameter. */
 static inline const char *bl_param_text(const bl_param *param, const void *config)

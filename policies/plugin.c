@@ -64,16 +64,21 @@ static bool load(host *self, const char *path, bl_error *error)
 static bool configure(host *self, const char *whole, bl_error *error)
 {
     const bl_component *component = &self->policy.component;
-    for (const bl_param *param = component->params; param && param->name; param++)
+    bool has_own_label = false;
+    for (const bl_param *param = component->params; param && param->name; param++) {
+        has_own_label |= strcasecmp(param->name, BL_LABEL) == 0;
         if (param->offset >= component->config_size)
             return bl_fail(error,
                            "its parameter %s lies outside config_size; set that to the size of its "
                            "configuration",
                            param->name);
+    }
     self->settings = bl_strdup(strchr(whole, ':') + 1, error);
     self->config = bl_alloc(1, component->config_size, error);
     return self->settings && self->config &&
-           bl_component_configure(component, self->config, self->settings, "path", error);
+           bl_component_configure(component, self->config, self->settings,
+                                  has_own_label ? BL_CHOICES("path") : BL_CHOICES("path", BL_LABEL),
+                                  error);
 }
 
 static void destroy(void *state)

@@ -17,6 +17,7 @@ POLICIES(DECLARE)
 const bl_catalog bl_policy_catalog = {
     .kind = "policy",
     .components = (const bl_component *const[]){POLICIES(LIST) NULL},
+    .takes_labels = true,
 };
 
 bool bl_policy_traits(const bl_spec *policy, uint32_t *traits, bl_error *error)

@@ -22,7 +22,7 @@ static const bl_component *const readers[] = {
     NULL,
 };
 
-const bl_catalog bl_reader_catalog = {"log format", readers};
+const bl_catalog bl_reader_catalog = {.kind = "log format", .components = readers};
 
 typedef struct reading {
     bl_builder builder;

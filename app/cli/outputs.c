@@ -7,15 +7,20 @@
 
 #include "app/prepare/sources.h"
 
-bool cli_list_inputs(const cli_call *call, bl_names *paths, bl_error *error)
+bool cli_list_sources(const cli_call *call, bl_names *paths, bl_error *error)
 {
-    bool ok = bl_scenario_sources(&call->scenario, paths, error) &&
-              (!call->scenario_path ||
-               bl_names_intern(paths, call->scenario_path, strlen(call->scenario_path),
-                               &(bl_name){0}, error));
+    bool ok = bl_scenario_sources(&call->scenario, paths, error);
     for (size_t i = 0; ok && i < call->more_scenarios.count; i++)
         ok = bl_scenario_sources(call->more_scenarios.items[i], paths, error);
     return ok;
+}
+
+bool cli_list_inputs(const cli_call *call, bl_names *paths, bl_error *error)
+{
+    return cli_list_sources(call, paths, error) &&
+           (!call->scenario_path ||
+            bl_names_intern(paths, call->scenario_path, strlen(call->scenario_path), &(bl_name){0},
+                            error));
 }
 
 /* "-" stands for `stream`. */

@@ -6,7 +6,9 @@
 #include "base/names.h"
 #include "base/output.h"
 
-/* Adds the path of every file that the call reads. */
+/* The first adds the path of every file that the call's scenarios name, and the second also that of
+ * the scenario or study itself. */
+bool cli_list_sources(const cli_call *call, bl_names *paths, bl_error *error);
 bool cli_list_inputs(const cli_call *call, bl_names *paths, bl_error *error);
 
 /* Opens a file to write, unless it is also one of the call's inputs. With a NULL path it succeeds

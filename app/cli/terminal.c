@@ -5,6 +5,8 @@
 #include <time.h>
 #include <unistd.h>
 
+#include "app/cli/outputs.h"
+#include "app/prepare/sources.h"
 #include "app/report/heading.h"
 
 void cli_print_note(const char *note)
@@ -25,8 +27,17 @@ static bool is_stdout(const char *path)
     return path && strcmp(path, "-") == 0;
 }
 
-bool cli_show(const cli_call *call, const bl_renderer *renderer, const cJSON *result,
-              bl_error *error)
+/* Hashing takes about as long as reading, so it is left to the format that shows it. */
+static bool add_hashes(const cli_call *call, cJSON *result, bl_error *error)
+{
+    bl_names paths = {0};
+    bool ok = !bl_json_at(result, "input") || (cli_list_sources(call, &paths, error) &&
+                                               bl_result_set_files(result, &paths, NULL, error));
+    bl_names_free(&paths);
+    return ok;
+}
+
+bool cli_show(const cli_call *call, const bl_renderer *renderer, cJSON *result, bl_error *error)
 {
     const cJSON *note;
     cJSON_ArrayForEach (note, bl_json_at(result, "notes")) {
@@ -40,7 +51,8 @@ bool cli_show(const cli_call *call, const bl_renderer *renderer, const cJSON *re
     if (*cleaning.text && (file_took_stdout || options.format == BL_FORMAT_CSV))
         cli_print_note(cleaning.text);
     bool ok = file_took_stdout ||
-              bl_render(stdout, renderer, (bl_result_format)options.format, result, error);
+              ((options.format != BL_FORMAT_JSON || add_hashes(call, result, error)) &&
+               bl_render(stdout, renderer, (bl_result_format)options.format, result, error));
     ok = ok && cli_flush_stdout(error); /* so that later messages follow it in a shared pipe */
     if (ok && options.report && !is_stdout(options.report))
         fprintf(stderr, "The report is in %s.\n", options.report);

@@ -12,9 +12,8 @@ void cli_print_note(const char *note);
 void cli_print_notes(const bl_notes *notes);
 
 /* Prints the result's notes, then the result in the call's --format, unless one of the call's files
- * has taken standard output. */
-bool cli_show(const cli_call *call, const bl_renderer *renderer, const cJSON *result,
-              bl_error *error);
+ * has taken standard output. For JSON it first adds the inputs' hashes. */
+bool cli_show(const cli_call *call, const bl_renderer *renderer, cJSON *result, bl_error *error);
 
 /* Fails if any write to standard output has. */
 bool cli_flush_stdout(bl_error *error);

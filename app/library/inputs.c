@@ -2,6 +2,7 @@
 #include "app/library/objects.h"
 #include "app/library/plain_locale.h"
 #include "app/prepare/input.h"
+#include "app/prepare/sources.h"
 #include "base/random.h"
 #include "sim/version.h"
 
@@ -47,17 +48,20 @@ batchlab_workload *batchlab_workload_load(const batchlab_scenario *scenario, bl_
 {
     batchlab_workload *workload = bl_alloc(1, sizeof *workload, error);
     locale_t hosts = bl_plain_locale_enter();
-    bool ok = workload && bl_input_load(&scenario->settings, &workload->log, error);
+    bool ok = workload && bl_input_load(&scenario->settings, &workload->log, error) &&
+              bl_hash_sources(&scenario->settings, &workload->files, error);
     bl_plain_locale_leave(hosts);
     if (ok)
         return workload;
-    free(workload);
+    batchlab_workload_free(workload);
     return NULL;
 }
 
 void batchlab_workload_free(batchlab_workload *workload)
 {
-    if (workload)
-        bl_workload_free(&workload->log);
+    if (!workload)
+        return;
+    bl_workload_free(&workload->log);
+    bl_digests_free(&workload->files);
     free(workload);
 }

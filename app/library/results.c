@@ -6,27 +6,38 @@
 #include "app/library/plain_locale.h"
 #include "app/measure/score.h"
 #include "app/prepare/site_files.h"
+#include "app/prepare/sources.h"
 #include "app/questions/compare.h"
 #include "app/questions/fidelity.h"
 
-batchlab_result *bl_result_begin(const batchlab_scenario *scenario, bl_error *error)
+batchlab_result *bl_result_begin(const batchlab_scenario *scenario,
+                                 const batchlab_workload *workload, bl_error *error)
 {
     batchlab_result *result = bl_alloc(1, sizeof *result, error);
+    if (result)
+        result->files = &workload->files;
     if (result && bl_scenario_override(&result->scenario, &scenario->settings, error))
         return result;
     batchlab_result_free(result);
     return NULL;
 }
 
+bool bl_result_end(batchlab_result *result, bl_error *error)
+{
+    cJSON *tree = result->comparison.result;
+    return bl_comparison_add_fidelity(&result->comparison, error) &&
+           bl_result_add_sources(tree, &result->scenario, result->files, error) &&
+           (result->json = bl_json_print(tree, error));
+}
+
 batchlab_result *batchlab_run(const batchlab_scenario *scenario, const batchlab_workload *workload,
                               bl_error *error)
 {
     locale_t hosts = bl_plain_locale_enter();
-    batchlab_result *result = bl_result_begin(scenario, error);
+    batchlab_result *result = bl_result_begin(scenario, workload, error);
     bool ok = result && bl_default_to_site_policy(&result->scenario, error) &&
               bl_compare(&result->comparison, &result->scenario, &workload->log, NULL, error) &&
-              bl_comparison_add_fidelity(&result->comparison, error) &&
-              (result->json = bl_json_print(result->comparison.result, error));
+              bl_result_end(result, error);
     bl_plain_locale_leave(hosts);
     if (ok)
         return result;

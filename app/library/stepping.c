@@ -1,7 +1,6 @@
 /* The library's step interface: a policy that only takes notes for the caller. */
 #include "app/library/objects.h"
 #include "app/library/plain_locale.h"
-#include "app/questions/fidelity.h"
 #include "sim/check.h"
 #include "sim/engine.h"
 
@@ -63,7 +62,7 @@ static batchlab_simulation *open_for(bl_policy caller, const batchlab_scenario *
     batchlab_simulation *self =
         bl_duplicate(&(batchlab_simulation){.caller = caller}, 1, sizeof *self, error);
     locale_t hosts = bl_plain_locale_enter();
-    bool ok = self && (self->result = bl_result_begin(scenario, error)) &&
+    bool ok = self && (self->result = bl_result_begin(scenario, workload, error)) &&
               begin(self, workload, name, error);
     bl_plain_locale_leave(hosts);
     if (ok)
@@ -140,9 +139,7 @@ batchlab_result *batchlab_simulation_result(batchlab_simulation *simulation, bl_
     locale_t hosts = bl_plain_locale_enter();
     bool ok = (!simulation->setup.checked || bl_check(&simulation->setup, &run->schedule, error)) &&
               bl_run_measure(run, &comparison->experiment, error) &&
-              bl_comparison_finish(comparison, error) &&
-              bl_comparison_add_fidelity(comparison, error) &&
-              (result->json = bl_json_print(comparison->result, error));
+              bl_comparison_finish(comparison, error) && bl_result_end(result, error);
     bl_plain_locale_leave(hosts);
     if (ok)
         return result;

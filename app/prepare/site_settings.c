@@ -1,6 +1,7 @@
 #include "app/prepare/site_settings.h"
 
 #include <string.h>
+#include <strings.h>
 
 #include "app/prepare/input.h"
 #include "models/charging/charging.h"
@@ -24,6 +25,8 @@ static bool own_settings_read(own_settings *own, const bl_spec *spec, bl_error *
     char *rest = own->pieces, *key = NULL, *value;
     bool ok = rest != NULL;
     while (ok && (ok = bl_next_setting(&rest, &key, &value, error)) && key) {
+        if (spec->label && strcasecmp(key, BL_LABEL) == 0)
+            continue;
         own_setting next = {bl_param_find(spec->component->params, key, "parameter", error), value};
         ok = next.param && bl_vec_push(&own->list, next, error);
     }

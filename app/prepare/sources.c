@@ -83,3 +83,46 @@ bool bl_scenario_sources(const bl_scenario *scenario, bl_names *paths, bl_error 
     }
     return add_charging_files(paths, scenario, error);
 }
+
+bool bl_result_set_files(cJSON *result, const bl_names *paths, const bl_digests *known,
+                         bl_error *error)
+{
+    cJSON *input = bl_json_at(result, "input");
+    if (!cJSON_IsObject(input))
+        return true;
+    cJSON_DeleteItemFromObjectCaseSensitive(input, "files");
+    cJSON *files = bl_json_add_array(input, "files");
+    for (bl_name p = 1; p < bl_names_count(paths); p++) {
+        const char *path = bl_names_text(paths, p);
+        const bl_digest *digest = known ? bl_digests_find(known, path) : NULL;
+        bl_digest fresh;
+        if (!digest && bl_digest_file(path, &fresh, error))
+            digest = &fresh;
+        if (!digest && bl_error_is_memory(error))
+            return false;
+        cJSON *file = bl_json_add_object(files, NULL);
+        bl_json_add_text(file, "path", path);
+        bl_json_add_text(file, "sha256", digest ? digest->hex : NULL);
+    }
+    return true;
+}
+
+bool bl_result_add_sources(cJSON *result, const bl_scenario *scenario, const bl_digests *known,
+                           bl_error *error)
+{
+    bl_names paths = {0};
+    bool ok = bl_scenario_sources(scenario, &paths, error) &&
+              bl_result_set_files(result, &paths, known, error);
+    bl_names_free(&paths);
+    return ok;
+}
+
+bool bl_hash_sources(const bl_scenario *scenario, bl_digests *known, bl_error *error)
+{
+    bl_names paths = {0};
+    bool ok = bl_scenario_sources(scenario, &paths, error);
+    for (bl_name p = 1; ok && p < bl_names_count(&paths); p++)
+        ok = bl_digests_add(known, bl_names_text(&paths, p), error) || !bl_error_is_memory(error);
+    bl_names_free(&paths);
+    return ok;
+}

@@ -116,7 +116,7 @@ bool bl_note_backlog(const bl_experiment *experiment, const bl_run *runs, size_t
                               "Under %.80s%s the queue is still growing as the log ends: %s wait "
                               "then%s, against a mean "
                               "of %s earlier. So the mean wait depends on the length of the log.",
-                              worst->policy.text,
+                              bl_spec_name(&worst->policy),
                               growing > 1 ? bl_labelf(" and %zu more", growing - 1).text : "",
                               bl_human_tally(longest.at_end, "job").text, where.text,
                               bl_human_amount(longest.earlier).text));

@@ -56,13 +56,13 @@ static bool note_cancellations(const bl_run *run, bl_notes *notes, bl_error *err
                 notes, error,
                 "Under %.80s, %s waited too long and got cancelled. They earn no utility and are "
                 "left out of the waits, which look shorter for it.",
-                run->policy.text, bl_human_tally((double)gave_up, "job").text)) &&
+                bl_spec_name(&run->policy), bl_human_tally((double)gave_up, "job").text)) &&
            (started == 0 ||
             bl_note(
                 notes, error,
                 "Under %.80s, %s that never ran in the log got to start, and took an assumed %s "
                 "core-hours from the others.",
-                run->policy.text, bl_human_tally((double)started, "job").text,
+                bl_spec_name(&run->policy), bl_human_tally((double)started, "job").text,
                 bl_human_amount(core_hours).text));
 }
 

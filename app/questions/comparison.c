@@ -5,6 +5,7 @@
 #include "app/questions/backlog.h"
 #include "app/questions/caveats.h"
 #include "app/questions/overload.h"
+#include "app/scenario/policy_names.h"
 
 bool bl_comparison_finish(bl_comparison *self, bl_error *error)
 {
@@ -37,7 +38,8 @@ bool bl_comparison_begin(bl_comparison *self, const bl_scenario *scenario, const
 {
     *self = (bl_comparison){.runs = bl_alloc(runs, sizeof(bl_run), error)};
     self->run_count = self->runs ? runs : 0;
-    return self->runs && bl_experiment_init(&self->experiment, scenario, log, error);
+    return self->runs && bl_require_distinct_labels(scenario, error) &&
+           bl_experiment_init(&self->experiment, scenario, log, error);
 }
 
 void bl_comparison_free(bl_comparison *self)

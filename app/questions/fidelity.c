@@ -37,7 +37,7 @@ bl_fidelity bl_fidelity_of(const bl_experiment *experiment, const bl_run *run)
     if (experiment->log->synthetic || !has_logged_jobs(experiment) || bl_run_is_recorded(run))
         return (bl_fidelity){0};
     bl_fidelity self = {.cores = experiment->site.machine.cores,
-                        .policy = bl_labelf("%s", run->policy.text)};
+                        .policy = bl_labelf("%s", bl_spec_name(&run->policy))};
     bl_range measured = experiment->measured;
     for (size_t i = measured.first; i < measured.first + measured.count; i++) {
         const bl_job *job = &experiment->jobs.items[i];

@@ -36,7 +36,9 @@ static bool measure(bl_run *run, const bl_experiment *experiment, const char *co
                     bl_error *error)
 {
     run->metrics = cJSON_CreateObject();
-    bl_json_add_text(run->metrics, "policy", run->policy.text);
+    bl_json_add_text(run->metrics, "policy", bl_spec_name(&run->policy));
+    if (run->policy.label)
+        bl_json_add_text(run->metrics, "policy_spec", run->policy.text);
     bl_subject subject = bl_subject_of(experiment);
     return bl_site_add_changes(&experiment->site, &run->policy, run->metrics, error) &&
            bl_measure(&subject, &run->schedule, wanted, run->metrics, error);

@@ -184,7 +184,7 @@ static bool add_metrics(pairs *self, cJSON *object, bl_error *error)
     if (self->count == 0)
         return bl_fail(error, "no job with a recorded wait ran in the replay; check that --machine "
                               "or --procs describes the log's machine");
-    bl_json_add_text(object, "policy", comparison->runs[BL_SIMULATED_RUN].policy.text);
+    bl_json_add_text(object, "policy", bl_spec_name(&comparison->runs[BL_SIMULATED_RUN].policy));
     bl_json_add_number(object, "unpaired_jobs",
                        (double)(count_that_ran(&comparison->experiment) - self->count));
     add_waits(self, "all", bl_json_add_object(object, "wait"));

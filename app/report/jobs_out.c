@@ -148,7 +148,7 @@ static bool write_stint(writer *self, size_t index, bl_error *error)
     fprintf(out, ",%d", stint.amount.cores);
     put_cores(out, &self->ids, index);
     put_text(out, final_state(stint.fate, bl_shows_as_killed(job, &score)));
-    put_text(out, self->run->policy.text);
+    put_text(out, bl_spec_name(&self->run->policy));
     put_text(out, bl_names_text(&names->users, job->user));
     put_text(out, bl_names_text(&names->queues, stint.queue));
     fprintf(out, ",%.10g,%.10g", score.delivered, score.charge);

@@ -197,7 +197,7 @@ const bl_option bl_option_table[] = {
      BL_OPTIONS_MACHINE,
      .combining = BL_ADDS_BY_KEY},
     {{PARAM(policy, "policy", TEXT, NULL,
-            "a scheduling policy, or `recorded` for what the log did")},
+            "a scheduling policy, or `recorded` for what the log did; label=TEXT names it")},
      "POLICY",
      BL_OPTIONS_MODELS,
      .repeatable = true,

@@ -8,7 +8,7 @@ static const bl_component recorded = {
 
 static const bl_component *const members[] = {&recorded, NULL};
 
-const bl_catalog bl_recorded_catalog = {"policy", members};
+const bl_catalog bl_recorded_catalog = {"policy", members, .takes_labels = true};
 
 bool bl_is_recorded(const char *policy)
 {

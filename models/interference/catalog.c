@@ -8,4 +8,4 @@ static const bl_interference_model none = {
 static const bl_component *const components[] = {&none.component, &bl_contention_model.component,
                                                  &bl_matrix_model.component, NULL};
 
-const bl_catalog bl_interference_catalog = {"interference model", components};
+const bl_catalog bl_interference_catalog = {.kind = "interference model", .components = components};

@@ -14,7 +14,8 @@ static const bl_param params[] = {
     {0},
 };
 static const bl_component ranked = {"ranked", "", params, sizeof(settings), NULL};
-static const bl_catalog catalog = {"policy", (const bl_component *const[]){&ranked, NULL}};
+static const bl_catalog catalog = {.kind = "policy",
+                                   .components = (const bl_component *const[]){&ranked, NULL}};
 
 TEST(settings_override_presets)
 {

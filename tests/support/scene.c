@@ -284,7 +284,8 @@ bool scene_run(scene *self, const char *policy)
 bool scene_run_custom(scene *self, const bl_policy *policy)
 {
     const bl_component *const components[] = {&policy->component, NULL};
-    return run_from(self, &(bl_catalog){"policy", components}, policy->component.name);
+    return run_from(self, &(bl_catalog){.kind = "policy", .components = components},
+                    policy->component.name);
 }
 
 int64_t scene_start(const scene *self, size_t job)

@@ -187,7 +187,7 @@ static bool follow_job(const bl_experiment *experiment, uint32_t job, const bl_p
     bool ok = bl_watch_init(&watch, &subject, &observer, error) &&
               bl_run_simulate(&run, experiment, policy, &observer, progress, error);
     if (ok) {
-        bl_json_add_text(result, "policy", policy);
+        bl_json_add_text(result, "policy", bl_spec_name(&run.policy));
         add_job(experiment, job, &run.schedule.outcomes[job], bl_json_add_object(result, "job"));
         ok = add_story(&watch, &run.schedule, result, error);
         bl_experiment_to_json(experiment, result);

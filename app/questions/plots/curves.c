@@ -82,8 +82,8 @@ static void add_sample(const sample *self, const bl_run *runs, size_t count)
         if (!bl_outcome_ran(&run->schedule.outcomes[self->job]))
             continue;
         bl_score score = bl_score_job(self->subject, &run->schedule, self->job);
-        cJSON *row =
-            add_point(self, run->policy.text, BL_MIN(score.turnaround, reach), score.delivered);
+        cJSON *row = add_point(self, bl_spec_name(&run->policy), BL_MIN(score.turnaround, reach),
+                               score.delivered);
         bl_json_add_text(row, "detail", bl_human_duration(score.turnaround).text);
     }
 }

@@ -81,11 +81,11 @@ static bool add_slowdowns(cJSON *tables, const bl_subject *subject, const bl_run
             sample[count++] = bl_score_job_for(subject, &run->schedule, i, 0).slowdown;
     if (count == 0)
         return true;
-    char *series = bl_format(error, "%s, %s jobs", run->policy.text, gpu ? "GPU" : "CPU");
+    char *series = bl_format(error, "%s, %s jobs", bl_spec_name(&run->policy), gpu ? "GPU" : "CPU");
     if (!series)
         return false;
     histogram slowdowns = count_slowdowns(sample, count);
-    add_fractions(tables, "slowdowns", run->policy.text, series, "slowdown", &slowdowns);
+    add_fractions(tables, "slowdowns", bl_spec_name(&run->policy), series, "slowdown", &slowdowns);
     free(series);
     return true;
 }

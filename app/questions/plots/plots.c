@@ -58,7 +58,7 @@ static bool add_runs(cJSON *tables, const bl_subject *subject, const bl_run *run
     bool ok = plotted != NULL;
     for (size_t i = 0; ok && i < count; i++) {
         const bl_run *run = &runs[i];
-        plotted[i] = (bl_plotted){run->policy.text,
+        plotted[i] = (bl_plotted){bl_spec_name(&run->policy),
                                   subject->setup.jobs,
                                   subject->measured,
                                   &subject->log->names,

@@ -46,6 +46,9 @@ static bool save_run(void *context, size_t index, bl_comparison *comparison, bl_
     if (!bl_add_breakdown(&subject, &comparison->runs[0].schedule, result, error))
         return false;
     bl_add_rejected_set(&comparison->runs[0].schedule, result);
+    if (self->store->folder &&
+        !bl_result_add_sources(result, &self->scenarios[index], &self->store->inputs, error))
+        return false;
     comparison->result = NULL;
     return bl_store_save(self->store, self->runs[index], result, error);
 }

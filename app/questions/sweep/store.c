@@ -8,23 +8,6 @@
 #include "base/output.h"
 #include "sim/version.h"
 
-/* Each input is hashed once, however many runs read it. */
-typedef struct hashes {
-    bl_names paths;
-    BL_VEC(bl_digest) digests; /* of path 1, 2, ... */
-} hashes;
-
-static const bl_digest *hash_of(hashes *known, const char *path, bl_error *error)
-{
-    bl_name name;
-    bl_digest digest;
-    if (!bl_names_intern(&known->paths, path, strlen(path), &name, error) ||
-        (name > known->digests.count &&
-         !(bl_digest_file(path, &digest, error) && bl_vec_push(&known->digests, digest, error))))
-        return NULL;
-    return &known->digests.items[name - 1];
-}
-
 /* Puts the hash in the place of each mention of the path, so that a study keeps its runs when it
  * is moved or run from another folder. */
 static bool replace_path(cJSON *value, const char *path, const bl_digest *digest, bl_error *error)
@@ -48,7 +31,7 @@ static bool replace_path(cJSON *value, const char *path, const bl_digest *digest
 }
 
 /* What a key is the hash of: {"version", "scenario", "inputs"}. NULL means failure. */
-static cJSON *identify(const bl_study *study, size_t run, hashes *known, bl_error *error)
+static cJSON *identify(const bl_study *study, size_t run, bl_digests *known, bl_error *error)
 {
     bl_scenario scenario;
     bl_names paths = {0};
@@ -59,7 +42,7 @@ static cJSON *identify(const bl_study *study, size_t run, hashes *known, bl_erro
     cJSON *inputs = bl_json_add_array(identity, "inputs");
     ok = ok && bl_json_check(identity, error) && bl_scenario_sources(&scenario, &paths, error);
     for (bl_name p = 1; ok && p < bl_names_count(&paths); p++) {
-        const bl_digest *digest = hash_of(known, bl_names_text(&paths, p), error);
+        const bl_digest *digest = bl_digests_add(known, bl_names_text(&paths, p), error);
         ok = digest && replace_path(bl_json_at(identity, "scenario"), bl_names_text(&paths, p),
                                     digest, error);
         bl_json_add_text(inputs, NULL, ok ? digest->hex : NULL);
@@ -82,25 +65,17 @@ static bool make_key(const cJSON *identity, bl_digest *key, bl_error *error)
     return ok;
 }
 
-static void free_hashes(hashes *known)
-{
-    bl_names_free(&known->paths);
-    free(known->digests.items);
-}
-
 bool bl_store_init(bl_store *store, const bl_study *study, const char *folder, bl_error *error)
 {
     *store = (bl_store){.folder = folder, .version = {BL_VERSION}, .count = bl_study_runs(study)};
     if (!folder)
         return (store->results = bl_alloc(store->count, sizeof(cJSON *), error)) != NULL;
-    hashes known = {0};
     bool ok = (store->keys = bl_alloc(store->count, sizeof *store->keys, error)) != NULL;
     for (size_t run = 0; ok && run < store->count; run++) {
-        cJSON *identity = identify(study, run, &known, error);
+        cJSON *identity = identify(study, run, &store->inputs, error);
         ok = identity && make_key(identity, &store->keys[run], error);
         cJSON_Delete(identity);
     }
-    free_hashes(&known);
     return ok;
 }
 
@@ -143,7 +118,7 @@ bool bl_store_open_other(bl_store *other, const bl_store *ours, const bl_study *
 {
     *other = (bl_store){0};
     bl_layouts layouts;
-    hashes known = {0};
+    bl_digests known = {0};
     bool ok = bl_layouts_read(&layouts, ours->folder, error);
     for (const char *version = NULL;
          ok && !other->keys && (version = bl_layouts_before(&layouts, version));) {
@@ -160,7 +135,7 @@ bool bl_store_open_other(bl_store *other, const bl_store *ours, const bl_study *
         if (ok && bl_store_files(other) == 0)
             bl_store_free(other);
     }
-    free_hashes(&known);
+    bl_digests_free(&known);
     bl_layouts_free(&layouts);
     return ok;
 }
@@ -171,6 +146,7 @@ void bl_store_free(bl_store *store)
         cJSON_Delete(store->results[run]);
     free(store->results);
     free(store->keys);
+    bl_digests_free(&store->inputs);
     *store = (bl_store){0};
 }
 

@@ -15,8 +15,9 @@ typedef struct bl_store {
     const char *folder; /* NULL for memory */
     bl_label version;   /* of the program that made the runs */
     size_t count;
-    bl_digest *keys; /* by run, with a folder */
-    cJSON **results; /* by run, without a folder */
+    bl_digest *keys;   /* by run, with a folder */
+    bl_digests inputs; /* of all runs, with a folder */
+    cJSON **results;   /* by run, without a folder */
 } bl_store;
 
 /* The store of this version's runs. Creates nothing yet. It must be freed even if this fails. */

@@ -4,6 +4,7 @@
 
 #include "app/prepare/site.h"
 #include "app/prepare/site_files.h"
+#include "app/scenario/policy_names.h"
 #include "base/spec.h"
 #include "base/units.h"
 
@@ -13,6 +14,7 @@ void bl_study_free(bl_study *study)
         bl_axis *axis = &study->axes.items[a];
         for (size_t l = 0; l < axis->levels.count; l++) {
             free(axis->levels.items[l].label);
+            free(axis->levels.items[l].written);
             bl_scenario_free(&axis->levels.items[l].settings);
         }
         free(axis->levels.items);
@@ -232,6 +234,31 @@ static bool note_clashes(bl_study *study, const bl_axis *earlier, const bl_axis 
     return true;
 }
 
+/* A level that is named only by its policy takes that policy's label, if it has one. */
+static bool take_labels(bl_axis *axis, bl_error *error)
+{
+    bl_scenario policies = {0};
+    bool ok = true;
+    for (size_t l = 0; ok && l < axis->levels.count; l++) {
+        bl_level *level = &axis->levels.items[l];
+        const char *policy = bl_scenario_value(&level->settings, "policy", 0);
+        if (!policy || level->is_named)
+            continue;
+        bl_spec spec = {0};
+        ok = bl_scenario_set(&policies, "policy", policy, error) &&
+             bl_parse_any_policy(&spec, policy, error);
+        if (ok && spec.label) {
+            level->written = level->label;
+            level->label = spec.label;
+            spec.label = NULL;
+        }
+        bl_spec_free(&spec);
+    }
+    ok = ok && bl_require_distinct_labels(&policies, error);
+    bl_scenario_free(&policies);
+    return ok;
+}
+
 bool bl_study_finish(bl_study *study, bl_error *error)
 {
     bool varies_policy = false;
@@ -240,6 +267,9 @@ bool bl_study_finish(bl_study *study, bl_error *error)
     if (!varies_policy && bl_scenario_count(&study->base, "policy") > 1 &&
         !add_policy_axis(study, error))
         return false;
+    for (size_t a = 0; a < study->axes.count; a++)
+        if (!take_labels(&study->axes.items[a], error))
+            return false;
     double cells = 1;
     for (size_t a = 0; a < study->axes.count; a++)
         cells *= (double)study->axes.items[a].levels.count;

@@ -10,6 +10,8 @@
 
 typedef struct bl_level {
     char *label;
+    char *written;        /* a policy as the study has it, if its label stands for it; or NULL */
+    bool is_named;        /* whether the study gave it a name beside its options */
     bl_scenario settings; /* empty on the axis of a parameter, whose value is the label */
 } bl_level;
 

@@ -14,6 +14,8 @@ static bool read_variant(bl_axis *axis, const cJSON *variant, const char *path, 
     if (!*bl_json_text(variant, "name"))
         return bl_fail(error, "each object needs a \"name\" beside its options");
     bl_level *level = bl_axis_add_level(axis, bl_json_text(variant, "name"), error);
+    if (level)
+        level->is_named = true;
     for (const cJSON *item = variant->child; level && item; item = item->next)
         if (strcmp(item->string, "name") != 0 &&
             !bl_scenario_set_json(&level->settings, item->string, item, path, error))
@@ -79,8 +81,10 @@ static bool choose_level(bl_axis *axis, const cJSON *value, bl_error *error)
         return false;
     bl_suggestion suggestion = {.unknown = label};
     for (size_t l = 0; l < axis->levels.count; l++) {
-        bl_suggestion_offer(&suggestion, axis->levels.items[l].label);
-        if (strcmp(axis->levels.items[l].label, label) == 0)
+        const bl_level *level = &axis->levels.items[l];
+        bl_suggestion_offer(&suggestion, level->label);
+        if (strcmp(level->label, label) == 0 ||
+            (level->written && strcmp(level->written, label) == 0))
             axis->baseline = l;
     }
     bool ok = axis->baseline != BL_NO_CELL || bl_fail_unknown(&suggestion, "value", error);
