@@ -35,6 +35,7 @@ void bl_machine_free(bl_machine *machine)
     for (size_t i = 0; i < machine->groups.count; i++) {
         free(machine->groups.items[i].name);
         free(machine->groups.items[i].features);
+        free(machine->groups.items[i].gpu_type);
         free(machine->groups.items[i].extras.items);
     }
     for (size_t i = 0; i < machine->queues.count; i++) {
@@ -42,14 +43,18 @@ void bl_machine_free(bl_machine *machine)
         free(machine->queues.items[i].aliases);
         free(machine->queues.items[i].groups.items);
         free(machine->queues.items[i].billing_weights);
+        free(machine->queues.items[i].qos);
     }
     for (size_t i = 0; i < machine->outages.count; i++) {
         free(machine->outages.items[i].account);
+        free(machine->outages.items[i].name);
         free(machine->outages.items[i].queue);
     }
     for (size_t i = 0; i < machine->extras.count; i++)
         free((char *)machine->extras.items[i].name);
     bl_names_free(&machine->hosts);
+    free(machine->switches.items);
+    free(machine->leaf_of_host.items);
     free(machine->extras.items);
     free(machine->groups.items);
     free(machine->queues.items);

@@ -30,13 +30,37 @@ typedef struct bl_node_group {
     int32_t first, count; /* a count of 0 is allowed; bl_machine_finish sets `first` */
     bl_resources each;    /* memory 0 means that it is not described, and limits no job */
     char *features;       /* separated by commas; may be NULL */
+    char *gpu_type;       /* several, separated by commas, if its nodes mix them; may be NULL */
     bl_power power;
+    uint32_t
+        weight; /* selectors prefer lighter nodes. Groups are in order of weight, if it is set */
+    /* Its first node's place in the site's own numbering, if that is not ours. Nodes count as
+     * consecutive only if they are so in both. */
+    int32_t rank;
+    int32_t grain;           /* cores go to jobs in multiples of this; 0 is as 1 */
     BL_VEC(bl_extra) extras; /* on each node */
     /* Its first `host_count` nodes have the machine's hosts from `first_host` on as their names. */
     bl_name first_host;
     int32_t host_count;
     bool is_new; /* a change added it, and has not said yet which queues may use it */
 } bl_node_group;
+
+/* What becomes of a job that is preempted. */
+typedef enum bl_preempt_mode {
+    BL_PREEMPT_DEFAULT, /* as the scheduler's own setting says */
+    BL_PREEMPT_OFF,
+    BL_PREEMPT_CANCEL,
+    BL_PREEMPT_REQUEUE,
+    BL_PREEMPT_SUSPEND,
+} bl_preempt_mode;
+
+/* What a site gives a job that does not say, and the most that it gives; 0 where it has no rule. */
+typedef struct bl_job_defaults {
+    bl_time limit;
+    int64_t memory_per_core, memory_per_node, memory_per_gpu;
+    int64_t max_memory_per_core, max_memory_per_node;
+    int32_t cores_per_gpu;
+} bl_job_defaults;
 
 /* Limits of 0 are no limits. A job beyond one is rejected. */
 typedef struct bl_queue {
@@ -52,6 +76,16 @@ typedef struct bl_queue {
     char *billing_weights;   /* as Slurm's TRESBillingWeights; may be NULL */
     double job_factor;       /* Slurm's PriorityJobFactor; `priority` is its PriorityTier */
     bool preemptible;        /* its jobs are requeued to make room for queues of higher priority */
+
+    /* Only a site scheduler's files set the rest. */
+    bl_preempt_mode preempt_mode; /* if it is `preemptible` */
+    bl_time preempt_grace;        /* how long a preempted job may run on */
+    char *qos;                    /* whose limits bind its jobs too; may be NULL */
+    int32_t min_nodes;            /* a job that asks for fewer is given this many */
+    int32_t max_cores_per_node;   /* for all its jobs together */
+    bool least_loaded_first;
+    bool one_user_per_node;
+    bl_job_defaults defaults;
 } bl_queue;
 
 typedef enum bl_sharing {
@@ -74,10 +108,19 @@ typedef struct bl_outage {
     int32_t first, count;
     char *account, *queue; /* may be NULL; always are on a pool */
     bl_onset onset;
+    char *name;       /* if not NULL, it is a reservation for the jobs that ask for it by name */
+    bool is_flexible; /* those jobs may run outside it too */
+    bool is_magnetic; /* the jobs of `account` use it without asking */
 } bl_outage;
 
 /* Whether the outage is a reservation that jobs of this account and queue may use. */
 bool bl_outage_admits(const bl_outage *outage, const char *account, const char *queue);
+
+/* A switch of the network. Leaves are at level 0, and a switch with no parent is its own. */
+typedef struct bl_switch {
+    uint32_t parent;
+    int32_t level;
+} bl_switch;
 
 /* A row of a machine's table of resources. */
 typedef struct bl_resource {
@@ -96,8 +139,10 @@ typedef struct bl_machine {
     int32_t threads_per_core; /* 0 or 1 if a core is the least that a job can have */
     bl_sharing sharing;
     BL_VEC(bl_outage) outages;
-    bl_names hosts;             /* the real names of nodes, if any are known */
-    BL_VEC(bl_resource) extras; /* the rows from BL_FIRST_EXTRA on; see bl_machine_stock */
+    bl_names hosts;               /* the real names of nodes, if any are known */
+    BL_VEC(bl_switch) switches;   /* in their file's order; none if the network is not described */
+    BL_VEC(int32_t) leaf_of_host; /* by host name, if there are switches; -1 for a host on none */
+    BL_VEC(bl_resource) extras;   /* the rows from BL_FIRST_EXTRA on; see bl_machine_stock */
 
     /* Totals, set by bl_machine_finish. */
     int32_t nodes;

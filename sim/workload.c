@@ -19,6 +19,7 @@ void bl_workload_free(bl_workload *workload)
                        &workload->extras.texts};
     for (size_t i = 0; i < BL_COUNT(all); i++)
         bl_names_free(all[i]);
+    bl_wish_table_free(&names->wishes);
     free(workload->jobs.items);
     free(workload->unreplayed.items);
     free(workload->tasks.items);

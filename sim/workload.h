@@ -5,6 +5,7 @@
 #include "base/names.h"
 #include "base/notes.h"
 #include "batchlab/time.h"
+#include "sim/wishes.h"
 
 #define BL_JOBS_MAX 200000000
 #define BL_CORES_MAX 1000000000
@@ -48,6 +49,7 @@ typedef struct bl_job {
     bl_name qos;     /* its quality of service; 0 if the log does not say */
     bl_name array;   /* the job array that it is a task of; 0 if none */
     bl_name needs;   /* its extra resources, as a text: see sim/resource.h */
+    bl_name wishes;  /* in the names' table of wishes */
     uint32_t origin; /* its position in the cleaned log, before any window was cut */
     uint16_t copy;   /* which copy of that job, if the log was resampled */
     uint16_t flags;  /* bl_job_flag */
@@ -59,7 +61,13 @@ typedef BL_VEC(bl_job) bl_jobs;
 /* The strings behind the bl_name fields of jobs. */
 typedef struct bl_job_names {
     bl_names ids, users, accounts, queues, apps, features, arrays, needs, qos;
+    bl_wish_table wishes;
 } bl_job_names;
+
+static inline const bl_wishes *bl_job_wishes(const bl_job_names *names, const bl_job *job)
+{
+    return bl_wishes_at(&names->wishes, job->wishes);
+}
 
 /* A log's word that a job follows another. */
 typedef struct bl_link {

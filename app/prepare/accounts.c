@@ -129,5 +129,10 @@ void bl_accounts_free(bl_accounts *accounts)
     free(accounts->association_of);
     free(accounts->billing);
     free(accounts->history.items);
+    for (size_t i = 0; i < accounts->qos.count; i++) {
+        free(accounts->qos.items[i].name);
+        free(accounts->qos.items[i].preempts.items);
+    }
+    free(accounts->qos.items);
     *accounts = (bl_accounts){0};
 }
