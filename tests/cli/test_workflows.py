@@ -72,3 +72,28 @@ class Workflows(support.TestCase):
         text = self.batchlab("charge", log, "--charging", "cloud").stdout
         for phrase in "1 job with no price", "1 cached task with no price", "2 records with no":
             self.assertIn(phrase, text)
+
+    def test_a_fault_that_does_not_touch_the_price_keeps_the_task(self):
+        clean = self.json("charge", self.trace(RUN))
+        for column, value, reason in [("%cpu", "NaN", "bad_measurement"),
+                                      ("peak_rss", "#N/A", "bad_measurement"),
+                                      ("status", "COMPLETED.", "unknown_status")]:
+            rows = [list(row) for row in RUN]
+            rows[0][HEADER.index(column)] = value
+            result = self.json("charge", self.trace(rows))
+            self.assertEqual(result["charge"], clean["charge"])
+            self.assertEqual(result["input"]["adjusted"][reason], 1)
+            self.assertIn(f"trace.txt:2: column '{column}'", " ".join(result["notes"]))
+
+    def test_a_bad_row_is_left_out_of_every_figure_and_counted(self):
+        clean = self.json("charge", self.trace(RUN))
+        result = self.json("charge", self.trace([*RUN, task(6, "COMPLETED", 0, 0, 999, "x", 1)]))
+        self.assertEqual(result["seqera"], clean["seqera"])
+        self.assertEqual(result["input"]["dropped"]["bad_value"], 1)
+        self.assertEqual(result["charge"]["incomplete_records"],
+                         clean["charge"]["incomplete_records"] + 1)
+
+    def test_a_no_break_space_ends_a_process_too(self):
+        log = self.trace([[1, "P\u00a0(a)", *RUN[0][2:]], RUN[1]])
+        self.assertEqual([row["name"] for row in self.json("charge", log)["groups"]
+                          if row["by"] == "process"], ["P"])

@@ -159,25 +159,47 @@ static void time_record(const bl_task *task, bl_time realtime, bl_record *record
         record->runtime = BL_MAX(realtime, task->complete - task->start);
 }
 
-static bool read_resources(trace *self, bl_record *record, bl_task *task, bl_time realtime,
-                           bl_error *error)
+/* Counts a fault that leaves the task in the log. The first of its kind, which is in `error`,
+ * becomes a note. */
+static bool put_up_with(trace *self, const char *reason, const char *meaning, bl_error *error)
+{
+    bl_workload *workload = self->builder->workload;
+    if (self->builder->faults.is_fatal || bl_error_is_memory(error))
+        return false;
+    const bl_error fault = *error;
+    return (bl_tally_count(&workload->adjusted, reason) > 0 ||
+            bl_note(&workload->notes, error, "A task is kept although %s. The first is %s", meaning,
+                    fault.message)) &&
+           bl_builder_adjust(self->builder, reason, meaning, error);
+}
+
+/* A task costs the same whatever it was measured to use, so a fault here does not cost the row. */
+static bool read_use(trace *self, bl_usage *used, bl_task *task, bl_time realtime, bl_error *error)
 {
     int64_t peak = -1, read = -1, written = -1;
     double busy = -1;
-    if (!read_count(self, CPUS, &record->cores, error) ||
-        !read_count(self, GPUS, &record->gpus, error) ||
-        !read_size(self, MEMORY, &record->memory, error) || !read_busy_cores(self, &busy, error) ||
-        !read_size(self, PEAK_RSS, &peak, error) || !read_size(self, RCHAR, &read, error) ||
-        !read_size(self, WCHAR, &written, error))
-        return false;
+    if (!read_busy_cores(self, &busy, error) || !read_size(self, PEAK_RSS, &peak, error) ||
+        !read_size(self, RCHAR, &read, error) || !read_size(self, WCHAR, &written, error))
+        return put_up_with(self, "bad_measurement", "its measured use cannot be read", error);
     double cpu_seconds = busy >= 0 && realtime >= 0 ? busy * bl_seconds(realtime) : -1;
-    record->used = (bl_usage){(float)cpu_seconds, (float)peak, (float)read, (float)written, -1};
-    if (!*text_of(self, CPUS))
-        record->cores = has(self, CPUS) ? 1 : BL_MAX(llround(busy), 1);
-    task->cores = has(self, CPUS) ? (int32_t)BL_MAX(BL_MIN(record->cores, BL_CORES_MAX), 0) : -1;
-    task->memory = record->memory;
+    *used = (bl_usage){(float)cpu_seconds, (float)peak, (float)read, (float)written, -1};
     task->busy_cores = (float)busy;
     task->peak_memory = (float)peak;
+    return true;
+}
+
+static bool read_resources(trace *self, bl_record *record, bl_task *task, bl_time realtime,
+                           bl_error *error)
+{
+    if (!read_count(self, CPUS, &record->cores, error) ||
+        !read_count(self, GPUS, &record->gpus, error) ||
+        !read_size(self, MEMORY, &record->memory, error) ||
+        !read_use(self, &record->used, task, realtime, error))
+        return false;
+    if (!*text_of(self, CPUS))
+        record->cores = has(self, CPUS) ? 1 : BL_MAX(llroundf(task->busy_cores), 1);
+    task->cores = has(self, CPUS) ? (int32_t)BL_MAX(BL_MIN(record->cores, BL_CORES_MAX), 0) : -1;
+    task->memory = record->memory;
     return true;
 }
 
@@ -185,7 +207,10 @@ static bool read_resources(trace *self, bl_record *record, bl_task *task, bl_tim
 static bool read_process(trace *self, bl_record *record, bl_error *error)
 {
     const char *name = text_of(self, has(self, PROCESS) ? PROCESS : NAME);
+    const char *no_break_space = strstr(name, "\u00a0");
     size_t length = strcspn(name, " ");
+    if (no_break_space)
+        length = BL_MIN(length, (size_t)(no_break_space - name));
     if (!bl_vec_reserve(&self->process, length + 1, error))
         return false;
     memcpy(self->process.items, name, length);
@@ -194,9 +219,12 @@ static bool read_process(trace *self, bl_record *record, bl_error *error)
     return true;
 }
 
-static void apply_status(const char *status, bl_record *record)
+static bool read_status(trace *self, bl_record *record, bl_task *task, bl_error *error)
 {
-    if (strcasecmp(status, "CACHED") == 0) {
+    const char *status = text_of(self, STATUS);
+    if (!*status || strcasecmp(status, "COMPLETED") == 0) {
+        task->succeeded = true;
+    } else if (strcasecmp(status, "CACHED") == 0) {
         record->flags |= BL_JOB_CACHED;
         record->drop_reason = BL_NEXTFLOW_CACHED;
         record->drop_meaning = "its result came from an earlier run";
@@ -204,7 +232,13 @@ static void apply_status(const char *status, bl_record *record)
                strcasecmp(status, "RUNNING") == 0) {
         record->drop_reason = BL_NEXTFLOW_UNFINISHED;
         record->drop_meaning = "it had not ended when the pipeline stopped";
+    } else if (strcasecmp(status, "FAILED") != 0 && strcasecmp(status, "ABORTED") != 0) {
+        bl_error_set(error, "'%.60s' is none of Nextflow's, such as COMPLETED or CACHED", status);
+        (void)bl_csv_blame(self->csv, self->columns[STATUS], error);
+        return put_up_with(self, "unknown_status", "its status is unknown, and is taken as FAILED",
+                           error);
     }
+    return true;
 }
 
 static bool has_requests(const trace *self)
@@ -236,13 +270,11 @@ static bool read_task(void *state, bl_error *error)
     bl_time realtime = BL_NOT_RECORDED;
     record.id = text_of(self, has(self, TASK_ID) ? TASK_ID : HASH);
     record.queue = text_of(self, QUEUE);
-    const char *status = text_of(self, STATUS);
-    bl_task task = {.succeeded = !*status || strcasecmp(status, "COMPLETED") == 0};
-    apply_status(status, &record);
+    bl_task task = {.busy_cores = -1, .peak_memory = -1};
     if (!read_times(self, &task, &realtime, error) ||
         !read_duration(self, TIME, &record.limit, error) ||
         !read_resources(self, &record, &task, realtime, error) ||
-        !read_process(self, &record, error))
+        !read_process(self, &record, error) || !read_status(self, &record, &task, error))
         return false;
     time_record(&task, realtime, &record);
     if (!add_task(self->builder, &record, task, error))
