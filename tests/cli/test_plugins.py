@@ -34,7 +34,8 @@ class Plugins(TestCase):
     def test_its_parameters_are_parsed_like_a_built_in_ones(self):
         policy = self.plugin(EASY.read_text())
         one, many = self.json("compare", "--first", 3000, "--policy", policy,
-                              "--policy", "plugin:depth=8,path=mine.so")["runs"]
+                              "--policy", "plugin:depth=8,label=Deep,path=mine.so")["runs"]
+        self.assertEqual(many["policy"], "Deep")
         self.assertNotEqual(one["wait"], many["wait"])
         self.fails("run", "--policy", f"{policy},dept=2", saying="did you mean 'depth'")
         self.fails("run", "--policy", f"{policy},depth=0", saying="out of range")

@@ -25,6 +25,8 @@ COMMANDS = [
     "sweep study.json --out results",
     "sweep study.json --dry-run",
     "capacity jobs.csv --procs 64 --target wait.mean<1h --step 64 --report r.html",
+    "capacity weeks.csv --procs 8 --target cpu-jobs:wait.mean<1h --step 16 --replications 2 "
+    "--policy easy:label=Now --format json",
     "validate sacct.txt --machine slurm.conf --report r.html",
     "explain jobs.csv --procs 64 --job 20",
     "inspect sacct.txt --by queue --report r.html",
