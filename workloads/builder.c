@@ -299,10 +299,21 @@ static int lower_id_first(const void *left, const void *right, void *ids)
     return order ? order : BL_COMPARE(a->id, b->id);
 }
 
+/* Unlike a job with no run time, these put a load on the machine. */
+static bool note_incomplete(bl_workload *workload, bl_error *error)
+{
+    size_t count = bl_tally_count(&workload->dropped, "no_size") +
+                   bl_tally_count(&workload->dropped, "no_submit");
+    return count == 0 || bl_note(&workload->notes, error,
+                                 "Left out for want of a size or a submit time: %s that ran. "
+                                 "`inspect` gives the lines.",
+                                 bl_human_tally((double)count, "job").text);
+}
+
 bool bl_builder_finish(bl_builder *builder, bl_error *error)
 {
     bl_workload *workload = builder->workload;
-    if (!settle_unreplayed(builder, error))
+    if (!settle_unreplayed(builder, error) || !note_incomplete(workload, error))
         return false;
     if (builder->is_in_order_of_ends && workload->jobs.count > 1)
         qsort_r(workload->jobs.items, workload->jobs.count, sizeof(bl_job), lower_id_first,

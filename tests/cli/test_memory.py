@@ -43,7 +43,8 @@ class Memory(TestCase):
 
     def test_any_allocation_of_a_reader_may_fail(self):
         seeds = ["logs/cancel", "pbs/deleted", "pbs/course", "pbs/qstat", "lsf/jobs",
-                 "grid_engine/colons", "grid_engine/json", "sacct/cancelled", "sacct/json"]
+                 "grid_engine/colons", "grid_engine/json", "sacct/cancelled", "sacct/json",
+                 "sacct/free-text", "logs/bad-rows", "swf/parts", "logs/batsim-links"]
         logs = [self.write(seed, (ROOT / "tests/fuzz/seeds" / seed).read_bytes()[2:])
                 for seed in seeds]  # the first two bytes are the fuzzer's own
         self.fail_allocations([BATCHLAB, "convert", log, "--replay-cancelled", "-o", "out.csv"]

@@ -65,7 +65,8 @@ class Sacct(TestCase):
         csv.writer(sheet).writerows([header, row])
         fixed = "".join(" ".join(cell.rjust(20) for cell in line) + "\n"
                         for line in (header, ["-" * 20] * len(row), row))
-        for content in (clean.replace("|", "^|^"), clean.replace("\n", "|\r\n"), clean + clean,
+        for content in ((clean + "|".join(row)).replace("|", "| "), clean.replace("|", "^|^"),
+                        clean.replace("\n", "|\r\n"), clean + clean,
                         clean.encode("utf-16"), "March\n\n" + clean.replace("JobID", "jobid"),
                         sheet.getvalue(), clean.replace("sbatch", "sbatch a\nb"), fixed):
             self.assertEqual(self.jobs(content), expected, content)

@@ -79,3 +79,8 @@ class FreeText(ReaderCase):
         log = SIX_COLUMNS + "1|1740960000|60|4|FAILED|a\n2|17409\n3|1740960000|60|4|FAILED|c\n"
         self.assertEqual(self.jobs("app", self.write("log", log)), [("a",), ("c",)])
         self.assertEqual(self.dropped("log"), {"bad_row": 1})
+
+    def test_nor_is_a_row_full_of_bad_values(self):
+        odd = dict.fromkeys(["Submit", "ElapsedRaw", "NCPUS"], "#VALUE!")
+        log = self.write("log", export(SIX_COLUMNS.strip().split("|"), [{}, odd]))
+        self.assertEqual(self.dropped(log), {"bad_value": 1})

@@ -49,7 +49,8 @@ TEST(records_are_cleaned_and_counted)
     CHECK(log.records == 5 && log.dropped.count == 3 && log.adjusted.count == 4);
     CHECK_TEXT(log.dropped.items[1].reason, "no_size");
     CHECK_INT(log.dropped.items[1].lines[0], 10);
-    CHECK(log.notes.count == 2 && strstr(log.notes.items[1], "50.0%"));
+    CHECK(log.notes.count == 3 && strstr(log.notes.items[1], "2 jobs that ran") &&
+          strstr(log.notes.items[2], "50.0%"));
     bl_workload_free(&log);
 }
 

@@ -68,7 +68,8 @@ bool bl_sacct_starts_row(const bl_sacct_layout *layout, const char *line, bool l
         if (!at)
             continue;
         const char *end = piece_end(layout, at);
-        at += at < end && *at == '"';
+        while (at < end && (*at == ' ' || *at == '"'))
+            at++;
         bool looks_right = bl_sacct_is_typical(shape, at, (size_t)(end - at));
         bad += !looks_right;
         good += looks_right && shape == BL_SACCT_NUMBER && end > at;
@@ -77,7 +78,9 @@ bool bl_sacct_starts_row(const bl_sacct_layout *layout, const char *line, bool l
         at = *end ? end + strlen(layout->delimiter) : NULL;
     }
     size_t count = bl_sacct_count_pieces(layout, line);
-    if (numbers < NUMBERS_OF_A_ROW && count >= layout->count)
+    if (count >= layout->count && good > 0)
+        return true;
+    if (count >= layout->count && numbers < NUMBERS_OF_A_ROW)
         return bad == 0 || !last_row_is_short;
     return good > bad &&
            count >= (last_row_is_short ? layout->count : BL_MIN(i + 1, PIECES_OF_A_ROW));
@@ -100,6 +103,7 @@ enum {
 
 static int cost_of_first_piece(bl_sacct_shape shape, bl_sacct_piece piece)
 {
+    piece = bl_sacct_trim(piece);
     return bl_sacct_fits(shape, piece.start, length_of(piece))
                ? !bl_sacct_is_typical(shape, piece.start, length_of(piece))
                : IMPOSSIBLE;
