@@ -28,6 +28,17 @@ static bool check_whole_time(bl_builder *builder, const char *text, bl_error *er
     return bl_builder_refuse(builder);
 }
 
+/* Most cells are words, 2025-03-02..., 01:00:00, or whole numbers that are no serial dates. */
+static bool is_plainly_sound(const char *text)
+{
+    size_t digits = 0;
+    while (text[digits] >= '0' && text[digits] <= '9')
+        digits++;
+    char next = text[digits];
+    return digits == 0 || next == ':' || (next == '-' && digits == strlen("2025")) ||
+           (!next && digits != strlen("45717"));
+}
+
 bool bl_sacct_check_numbers(bl_builder *builder, const bl_sacct_row *row, bl_error *error)
 {
     /* 812.100 is a step, unless it has a user. */
@@ -38,7 +49,7 @@ bool bl_sacct_check_numbers(bl_builder *builder, const bl_sacct_row *row, bl_err
         return bl_sacct_blame_field(BL_SACCT_ID, error);
     for (bl_sacct_field field = BL_SACCT_SUBMIT; field < BL_SACCT_TOTAL_CPU; field++) {
         const char *text = row->cells[field];
-        if (*text < '0' || *text > '9')
+        if (is_plainly_sound(text))
             continue;
         bool is_time = field > BL_SACCT_END && field <= BL_SACCT_LIMIT_RAW;
         if (!(field <= BL_SACCT_END ? bl_builder_check_stamp(builder, text, error)

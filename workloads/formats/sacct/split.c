@@ -62,10 +62,10 @@ bool bl_sacct_starts_row(const bl_sacct_layout *layout, const char *line, bool l
 {
     size_t numbers = 0, good = 0, bad = 0, i = 0;
     const char *at = line;
-    for (; i < layout->count && !bl_sacct_may_span(layout, i); i++) {
+    for (bool has_ended = false; i < layout->count && !bl_sacct_may_span(layout, i); i++) {
         bl_sacct_shape shape = layout->columns[i].shape;
         numbers += shape == BL_SACCT_NUMBER;
-        if (!at)
+        if (has_ended)
             continue;
         const char *end = piece_end(layout, at);
         while (at < end && (*at == ' ' || *at == '"'))
@@ -75,7 +75,8 @@ bool bl_sacct_starts_row(const bl_sacct_layout *layout, const char *line, bool l
         good += looks_right && shape == BL_SACCT_NUMBER && end > at;
         if (good >= NUMBERS_OF_A_ROW && good > bad)
             return true;
-        at = *end ? end + strlen(layout->delimiter) : NULL;
+        has_ended = !*end;
+        at = has_ended ? end : end + strlen(layout->delimiter);
     }
     size_t count = bl_sacct_count_pieces(layout, line);
     if (count >= layout->count && good > 0)
