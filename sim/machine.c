@@ -3,6 +3,8 @@
 #include <string.h>
 #include <strings.h>
 
+#include "sim/constraint.h"
+
 #include "sim/workload.h"
 
 bool bl_machine_finish(bl_machine *machine, bl_error *error)
@@ -183,45 +185,22 @@ int32_t bl_machine_node_of(const bl_machine *machine, bl_name host)
     return -1;
 }
 
-static bool lists(const char *list, const char *word, size_t length)
-{
-    while (list && *(list += strspn(list, ", "))) {
-        size_t listed = strcspn(list, ", ");
-        if (listed == length && strncasecmp(list, word, length) == 0)
-            return true;
-        list += listed;
-    }
-    return false;
-}
-
-static bool has_features(const char *offered, const char *wanted)
-{
-    bool has_all = true;
-    while (*wanted) {
-        size_t length = strcspn(wanted, "&,|()[] ");
-        if (length > 0)
-            has_all &= lists(offered, wanted, strcspn(wanted, "&,|()[] *")); /* `a*2` is a count */
-        else if (*wanted == '|' && has_all)
-            return true;
-        else if (*wanted == '|')
-            has_all = true;
-        wanted += BL_MAX(length, 1);
-    }
-    return has_all;
-}
-
 bool bl_machine_admits(const bl_machine *machine, size_t group, const bl_queue *queue,
                        const char *features)
 {
     bool listed = queue->groups.count == 0;
     for (size_t i = 0; i < queue->groups.count && !listed; i++)
         listed = queue->groups.items[i] == group;
-    return listed && has_features(machine->groups.items[group].features, features);
+    return listed &&
+           (!*features || bl_constraint_allows(features, machine->groups.items[group].features));
 }
 
-bool bl_outage_admits(const bl_outage *outage, const char *account, const char *queue)
+bool bl_outage_admits(const bl_outage *outage, const char *account, const char *queue,
+                      const char *reservation)
 {
-    return (outage->account || outage->queue) &&
-           (!outage->account || strcmp(outage->account, account) == 0) &&
+    if (outage->name && strcmp(outage->name, reservation) == 0)
+        return true;
+    return (outage->name ? outage->is_magnetic : bl_outage_is_reservation(outage)) &&
+           (!outage->account || bl_list_has(outage->account, account, strlen(account))) &&
            (!outage->queue || strcmp(outage->queue, queue) == 0);
 }

@@ -19,6 +19,23 @@ typedef struct bl_allotment {
 
 typedef BL_VEC(bl_allotment) bl_allotments;
 
+/* What a job has on each of some consecutive nodes of one group. */
+typedef struct bl_parcel {
+    int32_t node, count;
+    bl_resources amount;
+} bl_parcel;
+
+typedef BL_VEC(bl_parcel) bl_parcels;
+
+/* Replaces the allotments, which must have room for them all. */
+static inline void bl_unpack_parcels(const bl_parcels *parcels, bl_allotments *allotments)
+{
+    allotments->count = 0;
+    for (const bl_parcel *each = parcels->items; each < parcels->items + parcels->count; each++)
+        for (int32_t node = each->node; node < each->node + each->count; node++)
+            allotments->items[allotments->count++] = (bl_allotment){node, each->amount};
+}
+
 /* Watts: a node draws `idle`, and the others for each core and GPU in use. */
 typedef struct bl_power {
     double idle, per_core, per_gpu;
@@ -113,8 +130,15 @@ typedef struct bl_outage {
     bool is_magnetic; /* the jobs of `account` use it without asking */
 } bl_outage;
 
-/* Whether the outage is a reservation that jobs of this account and queue may use. */
-bool bl_outage_admits(const bl_outage *outage, const char *account, const char *queue);
+static inline bool bl_outage_is_reservation(const bl_outage *outage)
+{
+    return outage->account || outage->queue || outage->name;
+}
+
+/* Whether the outage is a reservation that jobs of this account and queue may use, if they ask for
+ * the reservation of that name or, with "", for none. */
+bool bl_outage_admits(const bl_outage *outage, const char *account, const char *queue,
+                      const char *reservation);
 
 /* A switch of the network. Leaves are at level 0, and a switch with no parent is its own. */
 typedef struct bl_switch {
@@ -194,8 +218,7 @@ bool bl_group_add_host(bl_machine *machine, bl_node_group *group, const char *ho
 /* The number of the node that is one of the machine's `hosts`; -1 if its group has shrunk. */
 int32_t bl_machine_node_of(const bl_machine *machine, bl_name host);
 
-/* Whether jobs of the queue that ask for `features` may use the group. Features are joined by & or
- * a comma (all of them) and by | (any of them). */
+/* Whether jobs of the queue that ask for `features`, as in sim/constraint.h, may use the group. */
 bool bl_machine_admits(const bl_machine *machine, size_t group, const bl_queue *queue,
                        const char *features);
 

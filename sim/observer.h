@@ -15,6 +15,9 @@ typedef struct bl_observer {
     void (*promise)(void *context, const bl_request *job, bl_time start);
 } bl_observer;
 
+/* As bl_view_holder for a waiting job, but it knows the limits that the policy enforces itself. */
+const char *bl_view_any_holder(bl_view *view, const bl_request *job);
+
 /* What keeps a waiting job from starting at this instant. */
 bl_obstacle bl_view_obstacle(bl_view *view, const bl_request *job);
 

@@ -9,6 +9,8 @@ const char *bl_rejection_cause(bl_obstacle obstacle)
         return "needing more than a --limit allows";
     case BL_NEVER_FITS:
         return "needing more than the machine, or their queue's nodes, can ever give";
+    case BL_REFUSED:
+        return "breaking a rule of the scheduler's";
     case BL_NOT_ADMITTED:
         return "costing more than a whole grant";
     default:

@@ -11,6 +11,7 @@ typedef enum bl_obstacle {
     BL_OVER_QUEUE_LIMITS,
     BL_OVER_LIMIT, /* of bl_setup's `limits`, all by itself */
     BL_NEVER_FITS,
+    BL_REFUSED, /* by the policy, for a reason that the schedule keeps */
     BL_NOT_ADMITTED,
 
     /* Why a job waits. */

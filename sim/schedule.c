@@ -1,7 +1,17 @@
 #include "sim/schedule.h"
 
+const char *bl_schedule_rejection(const bl_schedule *schedule, size_t job)
+{
+    bl_obstacle obstacle = schedule->outcomes[job].obstacle;
+    return obstacle == BL_REFUSED ? bl_names_text(&schedule->reasons, schedule->refusals[job])
+                                  : bl_rejection_cause(obstacle);
+}
+
 void bl_schedule_free(bl_schedule *schedule)
 {
+    free(schedule->queues);
+    free(schedule->refusals);
+    bl_names_free(&schedule->reasons);
     free(schedule->outcomes);
     free(schedule->promises);
     free(schedule->setbacks);

@@ -23,7 +23,7 @@ typedef enum bl_fate {
     BL_TIMED_OUT, /* stopped at its limit */
     BL_REJECTED,  /* it could never run, so it has no start or end */
     BL_FAILED,    /* its node failed; unless this is its last stint, it was queued again */
-    BL_PREEMPTED, /* it lost its work and was queued again */
+    BL_PREEMPTED, /* it lost its work; unless this is its last stint, it was queued again */
     BL_SUSPENDED, /* it kept its work, and went on later */
     /* Its owner withdrew it, at `end`. If it was waiting then, `start` is `end` and its last stint
      * is empty. Only a job with BL_JOB_NEVER_RAN is also cancelled while it runs. */
@@ -61,6 +61,7 @@ typedef struct bl_setback {
     bl_time paused, resumed; /* in its last attempt: for how long, and when it last went on */
     double kept;             /* the work that it had done by then */
     size_t previous;         /* as in its last stint */
+    bool was_killed;         /* the policy ended it before its time */
 } bl_setback;
 
 /* All zeros is an empty one. The arrays follow the order of the run's jobs. */
@@ -74,6 +75,10 @@ typedef struct bl_schedule {
     BL_VEC(bl_stint) interrupted; /* all stints but jobs' last ones, in order of their ends */
     bl_setback *setbacks;         /* NULL if no job was interrupted */
     double *work;                 /* see bl_schedule_work; only with interference */
+    bl_name *queues;              /* of last stints; NULL if each ran in its job's own */
+    bl_name *refusals; /* in `reasons`: why the policy rejected each; NULL if it rejected none */
+    bl_names reasons;
+    bool has_free_layouts, ignores_node_counts; /* see bl_view_choose_nodes */
     size_t node_failures;
     bl_guarantee guarantee; /* the policy's */
     bl_limits limits;       /* all that were in force: the setup's, and then the policy's own */
@@ -123,7 +128,7 @@ static inline bl_stint bl_schedule_stint(const bl_schedule *schedule, size_t i)
         .end = outcome->end,
         .amount = bl_job_resources(job),
         .extras = bl_demands_of(schedule->demands, job),
-        .queue = job->queue,
+        .queue = schedule->queues ? schedule->queues[i] : job->queue,
         .work = bl_schedule_work(schedule, i) - (setback ? setback->kept : 0),
         .allotments = schedule->placements ? schedule->placements[i] : (bl_placed){0},
         .previous = setback ? setback->previous : 0,
@@ -140,6 +145,9 @@ static inline int64_t bl_stint_amount(const bl_machine *machine, const bl_stint 
     return (int64_t)bl_extra_list_get(stint->extras, resource) *
            (on_nodes ? stint->allotments.count : 1);
 }
+
+/* What completes "rejected for", for a job that was. It lasts as long as the schedule. */
+const char *bl_schedule_rejection(const bl_schedule *schedule, size_t job);
 
 void bl_schedule_free(bl_schedule *schedule);
 

@@ -1,5 +1,9 @@
 #include "sim/setup.h"
 
+#include <string.h>
+
+#include "sim/constraint.h"
+
 static int32_t fewest_nodes(const bl_machine *machine, const bl_job *job)
 {
     int32_t largest = bl_machine_is_pool(machine) ? job->cores : 1;
@@ -25,4 +29,23 @@ bool bl_job_is_within_limits(const bl_setup *setup, const bl_job *job)
 {
     return !bl_job_is_over_time(&setup->queues[job->queue], job) &&
            bl_job_has_allowed_size(setup, job);
+}
+
+bool bl_job_may_use(const bl_setup *setup, const bl_job *job, const bl_queue *queue, size_t group)
+{
+    const bl_job_names *names = setup->names;
+    const char *wanted = bl_names_text(&names->wishes.texts, bl_job_wishes(names, job)->gpu_type);
+    const char *types = setup->machine->groups.items[group].gpu_type;
+    return (!*wanted || !types || bl_list_has(types, wanted, strlen(wanted))) &&
+           bl_machine_admits(setup->machine, group, queue,
+                             bl_names_text(&names->features, job->features));
+}
+
+bool bl_job_is_admitted(const bl_setup *setup, const bl_job *job, bl_name queue,
+                        const bl_outage *outage)
+{
+    const bl_job_names *names = setup->names;
+    return bl_outage_admits(
+        outage, bl_names_text(&names->accounts, job->account), bl_names_text(&names->queues, queue),
+        bl_names_text(&names->wishes.texts, bl_job_wishes(names, job)->reservation));
 }

@@ -11,7 +11,7 @@
 #include "sim/limits.h"
 #include "sim/machine.h"
 #include "sim/observer.h"
-#include "sim/selector.h"
+#include "sim/selection.h"
 #include "sim/utility.h"
 #include "sim/workload.h"
 
@@ -45,10 +45,10 @@ typedef struct bl_setup {
     const bl_admission *admission;       /* may be NULL */
     const bl_dependencies *dependencies; /* may be NULL */
     const bl_interference *interference; /* may be NULL; needs a cluster */
-    const bl_selector *selector;         /* may be NULL: then the lowest-numbered nodes are taken */
-    bl_failures failures;                /* needs a cluster */
-    const bl_accounts *accounts;         /* may be NULL */
-    const bl_observer *observer;         /* may be NULL */
+    bl_selection selection;
+    bl_failures failures;        /* needs a cluster */
+    const bl_accounts *accounts; /* may be NULL */
+    const bl_observer *observer; /* may be NULL */
     bl_time begin; /* for a warm start: jobs that arrived before this join the queue then, as old as
                       they are */
     bl_time grace; /* how long a job may run past its limit */
@@ -61,11 +61,24 @@ typedef struct bl_setup {
     void *progress_context;
 } bl_setup;
 
-static inline bool bl_job_is_exclusive(const bl_setup *setup, const bl_job *job)
+static inline bool bl_job_is_exclusive_in(const bl_setup *setup, const bl_job *job, bl_name queue)
 {
-    return setup->machine->sharing == BL_EXCLUSIVE || setup->queues[job->queue].exclusive ||
+    return setup->machine->sharing == BL_EXCLUSIVE || setup->queues[queue].exclusive ||
            job->flags & BL_JOB_EXCLUSIVE;
 }
+
+static inline bool bl_job_is_exclusive(const bl_setup *setup, const bl_job *job)
+{
+    return bl_job_is_exclusive_in(setup, job, job->queue);
+}
+
+/* Whether the group is in the queue, and has the features and the type of GPU that the job asks
+ * for. GPUs whose type is not described are taken to be of any. */
+bool bl_job_may_use(const bl_setup *setup, const bl_job *job, const bl_queue *queue, size_t group);
+
+/* Whether the outage is a reservation that the job may use from that queue. */
+bool bl_job_is_admitted(const bl_setup *setup, const bl_job *job, bl_name queue,
+                        const bl_outage *outage);
 
 /* Whether the job keeps to its queue's limits. One without a node count is taken to be packed onto
  * the machine's largest nodes. */

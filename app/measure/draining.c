@@ -25,7 +25,7 @@ static bool list_drains(const bl_machine *machine, bl_time begin, drains *list, 
                        .start = outage->start,
                        .end = outage->start,
                        .reopening = outage->end};
-        if (outage->count >= whole && !outage->account && !outage->queue &&
+        if (outage->count >= whole && !bl_outage_is_reservation(outage) &&
             outage->onset == BL_ANNOUNCED && !bl_vec_push(list, empty, error))
             return false;
     }

@@ -38,8 +38,8 @@ static bool record_preemption(const bl_meter *meter, bl_error *error)
     if (!counted)
         return false;
     double jobs = 0, lost = 0;
-    for (size_t i = 0; i < schedule->interrupted.count; i++) {
-        bl_stint stint = schedule->interrupted.items[i];
+    for (size_t i = 0; i < bl_schedule_stint_count(schedule); i++) {
+        bl_stint stint = bl_schedule_stint(schedule, i);
         if (stint.fate == BL_PREEMPTED) {
             jobs += !counted[stint.job];
             counted[stint.job] = true;
@@ -66,6 +66,6 @@ bool bl_measure_interruptions(const bl_meter *meter, bl_error *error)
 {
     if (nodes_can_fail(&meter->subject->setup) && bl_wants_part(meter, BL_PART_FAILURES))
         record_failures(meter);
-    return meter->schedule->interrupted.count == 0 || !bl_wants_part(meter, BL_PART_PREEMPTION) ||
+    return !meter->schedule->setbacks || !bl_wants_part(meter, BL_PART_PREEMPTION) ||
            record_preemption(meter, error);
 }

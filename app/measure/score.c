@@ -104,7 +104,8 @@ static bl_time time_of_delivery(const bl_schedule *schedule, size_t index, doubl
 
 static inline bool is_doomed(const bl_job *job, const bl_outcome *outcome)
 {
-    return outcome->fate == BL_FAILED || job->flags & BL_JOB_OUT_OF_MEMORY;
+    return outcome->fate == BL_FAILED || outcome->fate == BL_PREEMPTED ||
+           job->flags & BL_JOB_OUT_OF_MEMORY;
 }
 
 /* Sets all that only a job which ran has, but for its value. */

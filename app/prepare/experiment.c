@@ -183,6 +183,7 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
         .interference = experiment->neighbours.interference.assess
                             ? &experiment->neighbours.interference
                             : NULL,
+        .selection = (bl_selection)experiment->options.selection,
         .failures = experiment->failures,
         .admission = experiment->billing.admission,
         .dependencies = experiment->dependencies.count ? &experiment->dependencies : NULL,

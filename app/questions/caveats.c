@@ -66,17 +66,22 @@ static bool note_cancellations(const bl_run *run, bl_notes *notes, bl_error *err
                 bl_human_amount(core_hours).text));
 }
 
+/* The jobs that were rejected for one reason. */
+typedef struct rejections {
+    size_t jobs, first;
+    double work;
+    bool is_over_time;
+} rejections;
+
 static bool note_rejections(const bl_experiment *experiment, const bl_schedule *schedule,
                             bl_notes *notes, bl_error *error)
 {
-    struct {
-        size_t jobs, first;
-        double work;
-        bool is_over_time;
-    } causes[BL_NOT_ADMITTED + 1] = {0};
-
+    /* The policy's own reasons follow the engine's. */
+    size_t general = BL_NOT_ADMITTED + 1, count = general + bl_names_count(&schedule->reasons);
+    rejections *causes = bl_alloc(count, sizeof *causes, error);
+    bool ok = causes != NULL;
     double total = 0;
-    for (size_t i = 0; i < schedule->count; i++) {
+    for (size_t i = 0; ok && i < schedule->count; i++) {
         const bl_job *job = &schedule->jobs[i];
         double work = bl_job_never_ran(job)
                           ? 0
@@ -84,26 +89,28 @@ static bool note_rejections(const bl_experiment *experiment, const bl_schedule *
         total += work;
         if (schedule->outcomes[i].fate != BL_REJECTED)
             continue;
-        size_t cause = schedule->outcomes[i].obstacle;
-        causes[cause].first = causes[cause].jobs++ ? causes[cause].first : i;
-        causes[cause].work += work;
-        causes[cause].is_over_time |=
-            bl_job_is_over_time(&experiment->site.queues[job->queue], job);
+        bl_obstacle obstacle = schedule->outcomes[i].obstacle;
+        rejections *cause =
+            &causes[obstacle == BL_REFUSED ? general + schedule->refusals[i] : obstacle];
+        cause->first = cause->jobs++ ? cause->first : i;
+        cause->work += work;
+        cause->is_over_time |= obstacle == BL_OVER_QUEUE_LIMITS &&
+                               bl_job_is_over_time(&experiment->site.queues[job->queue], job);
     }
-    for (size_t c = 0; c < BL_COUNT(causes); c++)
-        if (causes[c].jobs > 0 &&
-            !bl_note(notes, error,
+    for (size_t c = 0; ok && c < count; c++)
+        ok = causes[c].jobs == 0 ||
+             bl_note(notes, error,
                      "Rejected %s for %s; the first is job %s. They hold %s of the work, earn no "
                      "utility and are left out of the waits.%s",
                      bl_human_tally((double)causes[c].jobs, "job").text,
-                     bl_rejection_cause((bl_obstacle)c),
+                     bl_schedule_rejection(schedule, causes[c].first),
                      bl_names_text(&experiment->log->names.ids, schedule->jobs[causes[c].first].id),
                      bl_human_percent(total > 0 ? causes[c].work / total : 0).text,
                      causes[c].is_over_time
                          ? " --over-limit clamp or split keeps those that ask for too much time."
-                         : ""))
-            return false;
-    return true;
+                         : "");
+    free(causes);
+    return ok;
 }
 
 static bool note_broken_chains(const bl_experiment *experiment, const bl_schedule *schedule,

@@ -100,9 +100,9 @@ static void print_usage(FILE *out, const cJSON *result)
     if (bl_metric_value(result, BL_METRIC_UNPRICED) > 0)
         bl_print_fact(out, "Not priced", "%s",
                       bl_human_tally(bl_metric_value(result, BL_METRIC_UNPRICED), "job").text);
-    bl_print_fact(out, "Most at once", "%s processors, %s jobs",
-                  bl_metric_label(result, BL_METRIC_PEAK_CORES).text,
-                  bl_metric_label(result, BL_METRIC_PEAK_JOBS).text);
+    bl_print_fact(out, "Most at once", "%s, %s",
+                  bl_human_tally(bl_metric_value(result, BL_METRIC_PEAK_CORES), "processor").text,
+                  bl_human_tally(bl_metric_value(result, BL_METRIC_PEAK_JOBS), "job").text);
 }
 
 static void print_room_by(FILE *out, const char *label, const cJSON *census)

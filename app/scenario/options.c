@@ -153,6 +153,11 @@ const bl_option bl_option_table[] = {
       .choices = BL_CHOICES("machine", "shared", "exclusive", "paired")},
      "HOW",
      .group = BL_OPTIONS_MODELS},
+    {{PARAM(selection, "select", CHOICE, NULL, "how nodes are chosen, unless the policy is slurm"),
+      .choices =
+          BL_CHOICES("first-fit", "best-fit", "least-loaded", "tree", "last-fit", "busy-first")},
+     "HOW",
+     .group = BL_OPTIONS_MODELS},
     {{PARAM(shares, "shares", PATH, NULL,
             "fair shares and limits, from sshare or sacctmgr (default: equal)")},
      "FILE",

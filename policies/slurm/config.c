@@ -19,7 +19,16 @@
         PARAM(field, name, REAL, "0", help), .min = 0, .max = 4294967295.0                         \
     }
 
+#define SWITCH(name, help)                                                                         \
+    {                                                                                              \
+        PARAM(name, #name, FLAG, "no", help)                                                       \
+    }
+
+#define NEWEST_VERSION 2605
+
 const bl_param bl_slurm_params[] = {
+    {PARAM(version, "version", TEXT, NULL,
+           "the release to imitate, such as 22.05 (default: the newest)")},
     {PARAM(scheduler, "SchedulerType", CHOICE, "sched/backfill",
            "whether there is a backfill loop"),
      .choices = BL_CHOICES("sched/backfill", "sched/builtin")},
@@ -49,6 +58,23 @@ const bl_param bl_slurm_params[] = {
     SETTING(bf_job_part_count_reserve, "0", "reservations for one partition"),
     SETTING(bf_min_age_reserve, "0", "seconds that a job must have waited to reserve or block"),
     SETTING(bf_min_prio_reserve, "0", "priority that a job must have to reserve or block"),
+    SETTING(bf_window_linear, "0", "seconds by which a start's estimate widens; 0 to double"),
+    SETTING(bf_node_space_size, "0", "time slices that backfill may plan; 0 for bf_max_job_test"),
+    SETTING(bf_max_job_array_resv, "20", "reservations for one job array"),
+    SWITCH(bf_busy_nodes, "plan later starts on nodes that are in use"),
+    SWITCH(bf_licenses, "plan licences, instead of passing over jobs that lack them"),
+    SWITCH(bf_one_resv_per_job, "one reservation for a job, however many partitions it names"),
+    SWITCH(bf_running_job_reserve, "begin each plan with the running jobs that have whole nodes"),
+    SETTING(sched_max_job_start, "0", "jobs started in a pass of the main loop"),
+    SWITCH(assoc_limit_stop, "a job that a limit holds blocks its partition"),
+    {PARAM(select_type, "SelectType", CHOICE, "select/cons_tres", "linear gives out whole nodes"),
+     .choices = BL_CHOICES("select/cons_tres", "select/cons_res", "select/linear")},
+    {PARAM(select_parameters, "SelectTypeParameters", TEXT, NULL,
+           "CR_LLN takes the least loaded nodes")},
+    SWITCH(pack_serial_at_end, "jobs of one CPU take the last nodes"),
+    {PARAM(topology_parameters, "TopologyParam", TEXT, NULL,
+           "with TopoOptional, only --switches heeds the network")},
+    SETTING(max_switch_wait, "300", "seconds that a job may hold out for its --switches"),
     {PARAM(priority_type, "PriorityType", CHOICE, "priority/multifactor", "basic is arrival order"),
      .choices = BL_CHOICES("priority/multifactor", "priority/basic")},
     WEIGHT(weight_age, "PriorityWeightAge", "weight of the time since a job became eligible"),
@@ -71,14 +97,32 @@ const bl_param bl_slurm_params[] = {
     {PARAM(dampening, "FairShareDampeningFactor", REAL, "1", "for classic fair-share"), .min = 1,
      .max = 65535},
     {PARAM(preempt_type, "PreemptType", CHOICE, "preempt/none",
-           "whether higher tiers requeue the jobs of preemptible partitions"),
-     .choices = BL_CHOICES("preempt/none", "preempt/partition_prio")},
+           "whether higher tiers preempt, or the QOSs that are set to"),
+     .choices = BL_CHOICES("preempt/none", "preempt/partition_prio", "preempt/qos")},
+    {PARAM(preempt_mode, "PreemptMode", TEXT, "REQUEUE",
+           "CANCEL, REQUEUE or 'SUSPEND,GANG', unless a partition or QOS says")},
+    {PARAM(preempt_exempt_time, "PreemptExemptTime", TEXT, "0",
+           "how long a job runs before it can be preempted")},
+    {PARAM(preempt_parameters, "PreemptParameters", TEXT, NULL,
+           "youngest_first, strict_order or reorder_count=N")},
+    SWITCH(preempt_youngest_first, "the older name of youngest_first"),
+    SWITCH(preempt_strict_order, "the older name of strict_order"),
+    SETTING(preempt_reorder_count, "1", "the older name of reorder_count"),
+    {PARAM(job_requeue, "JobRequeue", FLAG, "yes",
+           "whether jobs may be requeued, unless they say")},
+    SETTING(requeue_delay, "120", "seconds for which a requeued job is not eligible, plus one"),
+    COUNT(kill_wait, "KillWait", "30",
+          "with MessageTimeout, the seconds before a job preempts again"),
+    COUNT(message_timeout, "MessageTimeout", "10", "see KillWait"),
     COUNT(per_user.jobs, "MaxJobsPerUser", "0", "running at once; 0 for no limit, as below"),
     COUNT(per_user.cores, "MaxCPUsPerUser", "0", "in use at once"),
     COUNT(per_user.gpus, "MaxGPUsPerUser", "0", "in use at once"),
     COUNT(per_account.jobs, "MaxJobsPerAccount", "0", "running at once"),
     COUNT(per_account.cores, "MaxCPUsPerAccount", "0", "in use at once"),
     COUNT(per_account.gpus, "MaxGPUsPerAccount", "0", "in use at once"),
+    {PARAM(node_counts, "node_counts", CHOICE, "requested",
+           "not Slurm's: what NNodes is in a log that does not show requests"),
+     .choices = BL_CHOICES("requested", "outcome")},
     {PARAM(bf_offset, "bf_offset", DURATION, "0", "not Slurm's: the phase of the backfill timer"),
      .min = 0, .max = 10800},
     {PARAM(lag, "lag", DURATION, "0", "not Slurm's: how long an ended job's resources stay taken"),
@@ -150,6 +194,49 @@ static bool parse_flag(const char *flag, bl_slurm_rules *rules, bl_error *error)
     return bl_fail_unknown(&suggestion, "PriorityFlags value", error);
 }
 
+/* Where the list has an item that begins with `word`, what follows that word; else NULL. */
+static const char *find_item(const char *list, const char *word)
+{
+    for (; list && *(list += strspn(list, ", ")); list += strcspn(list, ", "))
+        if (strncasecmp(list, word, strlen(word)) == 0)
+            return list + strlen(word);
+    return NULL;
+}
+
+static bool parse_version(const char *text, int *version, bl_error *error)
+{
+    *version = NEWEST_VERSION;
+    if (!text)
+        return true;
+    char *rest;
+    long year = strtol(text, &rest, 10), month = *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
+    if (year < 14 || year > 99 || month < 1 || month > 12)
+        return bl_fail(error, "version: '%.40s' is no release of Slurm; write it like 22.05", text);
+    *version = (int)(100 * year + month);
+    return true;
+}
+
+static bool parse_preemption(const bl_slurm_config *config, bl_slurm_rules *rules, bl_error *error)
+{
+    const char *mode = config->preempt_mode, *more = config->preempt_parameters;
+    rules->preempt_mode = find_item(mode, "CANCEL")    ? BL_PREEMPT_CANCEL
+                          : find_item(mode, "REQUEUE") ? BL_PREEMPT_REQUEUE
+                          : find_item(mode, "SUSPEND") ? BL_PREEMPT_SUSPEND
+                                                       : BL_PREEMPT_OFF;
+    if (rules->preempt_mode == BL_PREEMPT_OFF && !find_item(mode, "OFF") &&
+        !find_item(mode, "GANG"))
+        return bl_fail(error, "PreemptMode: '%.60s' is not OFF, CANCEL, REQUEUE or SUSPEND", mode);
+    rules->preempts_within = find_item(mode, "WITHIN");
+    rules->preempts_by_priority = find_item(mode, "PRIORITY");
+    rules->youngest_first = config->preempt_youngest_first || find_item(more, "youngest_first");
+    rules->strict_order = config->preempt_strict_order || find_item(more, "strict_order");
+    const char *count = find_item(more, "reorder_count=");
+    rules->reorder_count = count ? strtol(count, NULL, 10) : config->preempt_reorder_count;
+    rules->requeue_delay = (config->requeue_delay + 1) * BL_SECOND;
+    return parse_minutes("PreemptExemptTime", config->preempt_exempt_time, 0,
+                         &rules->preempt_exempt, error);
+}
+
 bool bl_slurm_parse_rules(const bl_slurm_config *config, bl_slurm_rules *rules, bl_error *error)
 {
     static const bl_time reset_days[] = {0, 0, 1, 7, 30, 91, 365};
@@ -158,10 +245,18 @@ bool bl_slurm_parse_rules(const bl_slurm_config *config, bl_slurm_rules *rules, 
          flags += strcspn(flags, ", "))
         if (!parse_flag(bl_labelf("%.*s", (int)strcspn(flags, ", "), flags).text, rules, error))
             return false;
-    if (config->sched_interval <= 0 &&
-        (config->bf_interval <= 0 || config->scheduler == BL_SCHED_BUILTIN) && config->defer)
-        return bl_fail(error, "with defer and neither loop on a timer, no job would ever start");
-    return parse_minutes("PriorityMaxAge", config->max_age, 0, &rules->max_age, error) &&
+    if (config->sched_interval < 0 &&
+        (config->bf_interval <= 0 || config->scheduler == BL_SCHED_BUILTIN))
+        return bl_fail(error, "with neither the main loop nor backfill, no job would ever start");
+    rules->whole_nodes = config->select_type == BL_SELECT_LINEAR;
+    rules->least_loaded_first = find_item(config->select_parameters, "CR_LLN");
+    rules->topology_is_optional = find_item(config->topology_parameters, "TopoOptional");
+    rules->max_job_test = config->bf_max_job_test;
+    rules->node_space_size =
+        config->bf_node_space_size ? config->bf_node_space_size : rules->max_job_test;
+    return parse_version(config->version, &rules->version, error) &&
+           parse_preemption(config, rules, error) &&
+           parse_minutes("PriorityMaxAge", config->max_age, 0, &rules->max_age, error) &&
            parse_minutes("PriorityDecayHalfLife", config->half_life, 0, &rules->half_life, error) &&
            parse_minutes("PriorityCalcPeriod", config->calc_period, BL_MINUTE, &rules->calc_period,
                          error) &&

@@ -3,7 +3,7 @@
 #define BL_POLICIES_SLURM_CONFIG_H
 
 #include "base/catalog.h"
-#include "batchlab/site.h"
+#include "sim/machine.h"
 
 typedef struct bl_slurm_config {
     int scheduler, priority_type, preempt_type, usage_reset;
@@ -16,6 +16,15 @@ typedef struct bl_slurm_config {
     const char *weight_tres, *flags;
     const char *max_age, *half_life, *calc_period; /* a bare number is minutes */
     bool favor_small;
+    const char *version;
+    int node_counts, select_type;
+    const char *select_parameters, *topology_parameters, *preempt_mode, *preempt_parameters;
+    const char *preempt_exempt_time;
+    int64_t bf_window_linear, bf_node_space_size, bf_max_job_array_resv, sched_max_job_start;
+    int64_t max_switch_wait, preempt_reorder_count, requeue_delay, kill_wait, message_timeout;
+    bool bf_busy_nodes, bf_licenses, bf_one_resv_per_job, bf_running_job_reserve;
+    bool assoc_limit_stop, pack_serial_at_end, preempt_strict_order, preempt_youngest_first;
+    bool job_requeue;
     bl_caps per_user, per_account;
     bl_time bf_offset, lag;
 } bl_slurm_config;
@@ -32,11 +41,33 @@ enum {
 
 enum {
     BL_PREEMPT_NONE,
-    BL_PREEMPT_PARTITION_PRIO
+    BL_PREEMPT_PARTITION_PRIO,
+    BL_PREEMPT_QOS
+};
+
+enum {
+    BL_SELECT_CONS_TRES,
+    BL_SELECT_CONS_RES,
+    BL_SELECT_LINEAR
+};
+
+enum {
+    BL_NODE_COUNTS_REQUESTED,
+    BL_NODE_COUNTS_OUTCOME
 };
 
 /* The settings that need more parsing than a parameter gets. */
 typedef struct bl_slurm_rules {
+    int version; /* 2205 for 22.05 */
+    bool whole_nodes, least_loaded_first, topology_is_optional;
+    int64_t max_job_test, node_space_size;
+
+    bl_preempt_mode preempt_mode; /* never BL_PREEMPT_DEFAULT */
+    bool preempts_within, preempts_by_priority;
+    bool youngest_first, strict_order;
+    int64_t reorder_count;
+    bl_time preempt_exempt, requeue_delay;
+
     bl_time max_age, half_life, calc_period, reset_period; /* the last is 0 for never */
     double weight_cpu, weight_memory, weight_gpu;
     bool classic, small_relative_to_time, raw_partition, raw_tres, increase_only;

@@ -1,6 +1,4 @@
 /* Jobs never hold more than the machine has, nor anything that is not theirs to hold. */
-#include <string.h>
-
 #include "base/units.h"
 #include "sim/check/rules.h"
 #include "sim/timeline.h"
@@ -19,39 +17,55 @@ typedef struct usage {
     } * tenants; /* by node */
 } usage;
 
-static bool check_allotments(const bl_setup *setup, const bl_job *job,
-                             const bl_allotment *allotments, size_t count, bl_error *error)
+static bool is_among_its_queues(const bl_setup *setup, const bl_job *job, bl_name queue)
 {
-    const bl_machine *machine = setup->machine;
-    const char *features = bl_names_text(&setup->names->features, job->features);
-    for (size_t i = 0; i < count; i++) {
-        int32_t node = allotments[i].node;
-        if (node < 0 || node >= machine->nodes || (i > 0 && node <= allotments[i - 1].node) ||
-            !bl_machine_admits(machine,
-                               (size_t)(bl_machine_group_of(machine, node) - machine->groups.items),
-                               &setup->queues[job->queue], features))
-            return bl_fail(error, "it is on node %d, which it may not use", node);
-    }
-    int64_t rounding = job->nodes ? 0 : (int64_t)count - 1;
-    bool whole = job->nodes == 0 || count == (size_t)BL_MIN(job->nodes, job->cores);
-    for (uint32_t r = 0; r < BL_FIRST_EXTRA; r++) {
-        int64_t excess = -bl_job_amount(NULL, job, r);
-        for (size_t i = 0; i < count; i++)
-            excess += bl_resources_get(&allotments[i].amount, r);
-        whole &= excess >= 0 && excess <= rounding;
-    }
-    return whole || bl_fail(error, "its nodes do not add up to its request");
+    const bl_wishes *wishes = bl_job_wishes(setup->names, job);
+    for (size_t i = 0; i < BL_QUEUE_CHOICES_MAX && wishes->queues[i]; i++)
+        if (wishes->queues[i] == queue)
+            return true;
+    return queue == job->queue;
 }
 
-static bool is_closed_to(const bl_setup *setup, const bl_outage *outage, const bl_job *job)
+/* An even split gives a job just what it asks for. A selector may round that up, and a queue may
+ * raise the number of nodes. */
+static bool adds_up(const usage *self, const bl_stint *stint, const bl_allotment *allotments)
 {
-    if (outage->account &&
-        strcmp(outage->account, bl_names_text(&setup->names->accounts, job->account)) != 0)
-        return true;
-    if (outage->queue &&
-        strcmp(outage->queue, bl_names_text(&setup->names->queues, job->queue)) != 0)
-        return true;
-    return !outage->account && !outage->queue;
+    const bl_setup *setup = self->setup;
+    const bl_job *job = &setup->jobs[stint->job];
+    const bl_wishes *wishes = bl_job_wishes(setup->names, job);
+    int64_t count = stint->allotments.count, raised = setup->queues[stint->queue].min_nodes;
+    int32_t named = self->schedule->ignores_node_counts ? 0 : BL_MIN(job->nodes, job->cores);
+    int64_t fewest = wishes->min_nodes ? wishes->min_nodes : named,
+            most = wishes->min_nodes ? wishes->max_nodes : named;
+    bool is_split = !self->schedule->has_free_layouts && setup->selection == BL_FIRST_FIT &&
+                    !job->wishes && !job->features;
+    bool whole = count >= fewest && (most == 0 || count <= BL_MAX(most, raised));
+    for (uint32_t r = 0; r < BL_FIRST_EXTRA; r++) {
+        int64_t excess = -bl_job_amount(NULL, job, r);
+        for (int64_t i = 0; i < count; i++)
+            excess += bl_resources_get(&allotments[i].amount, r);
+        whole &= excess >= 0 && (!is_split || excess <= (named ? 0 : count - 1));
+    }
+    return whole;
+}
+
+static bool check_allotments(const usage *self, const bl_stint *stint,
+                             const bl_allotment *allotments, bl_error *error)
+{
+    const bl_setup *setup = self->setup;
+    const bl_machine *machine = setup->machine;
+    const bl_job *job = &setup->jobs[stint->job];
+    if (!is_among_its_queues(setup, job, stint->queue))
+        return bl_fail(error, "it runs in a queue that it did not ask for");
+    for (size_t i = 0; i < stint->allotments.count; i++) {
+        int32_t node = allotments[i].node;
+        if (node < 0 || node >= machine->nodes || (i > 0 && node <= allotments[i - 1].node) ||
+            !bl_job_may_use(setup, job, &setup->queues[stint->queue],
+                            (size_t)(bl_machine_group_of(machine, node) - machine->groups.items)))
+            return bl_fail(error, "it is on node %d, which it may not use", node);
+    }
+    return adds_up(self, stint, allotments) ||
+           bl_fail(error, "its nodes do not add up to its request");
 }
 
 /* No job starts in an outage. It may run into a drain, and into an announced outage if it outlives
@@ -63,7 +77,7 @@ static bool check_outages(const bl_setup *setup, bool is_disturbed, const bl_job
         const bl_outage *outage = &setup->machine->outages.items[o];
         bool may_run_into = is_disturbed && outage->onset != BL_CRASH;
         if (outage->start >= (may_run_into ? stint->start + 1 : stint->end) ||
-            stint->start >= outage->end || !is_closed_to(setup, outage, job))
+            stint->start >= outage->end || bl_job_is_admitted(setup, job, stint->queue, outage))
             continue;
         for (size_t i = 0; i < stint->allotments.count; i++)
             if (allotments[i].node >= outage->first &&
@@ -97,7 +111,8 @@ static bool apply_to_node(usage *self, const bl_stint *stint, const bl_allotment
     }
     struct tenants *tenants = &self->tenants[allotment->node];
     tenants->all += sign;
-    tenants->exclusive += sign * bl_job_is_exclusive(self->setup, &self->setup->jobs[stint->job]);
+    tenants->exclusive +=
+        sign * bl_job_is_exclusive_in(self->setup, &self->setup->jobs[stint->job], stint->queue);
     return tenants->exclusive == 0 || tenants->all == 1 ||
            bl_fail(error, "its start at %s s puts two jobs on node %d, which one must have alone",
                    bl_exact_seconds(stint->start).text, allotment->node);
@@ -109,7 +124,7 @@ static bool apply_to_nodes(usage *self, const bl_stint *stint, int32_t sign, bl_
     const bl_job *job = &setup->jobs[stint->job];
     const bl_allotment *allotments = self->schedule->allotments.items + stint->allotments.first;
     bool is_disturbed = self->schedule->disturbances > 0;
-    if (sign > 0 && (!check_allotments(setup, job, allotments, stint->allotments.count, error) ||
+    if (sign > 0 && (!check_allotments(self, stint, allotments, error) ||
                      !check_outages(setup, is_disturbed, job, stint, allotments, error)))
         return false;
     for (size_t i = 0; i < stint->allotments.count; i++)

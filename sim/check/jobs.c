@@ -1,5 +1,7 @@
 /* Every job is accounted for: it ran as long as it should and no sooner than it could, or it was
  * rightly rejected or cancelled. */
+#include <string.h>
+
 #include "base/units.h"
 #include "sim/check/rules.h"
 
@@ -21,7 +23,11 @@ static bool plainly_fits(const bl_setup *setup, const bl_job *job)
 {
     const bl_machine *machine = setup->machine;
     int64_t nodes = BL_MAX(job->nodes, 1);
-    if (!has_extras(setup, job, NULL))
+    const char *features = bl_names_text(&setup->names->features, job->features);
+    bool is_plain = bl_machine_is_pool(machine) || (!job->wishes && !strpbrk(features, "[*") &&
+                                                    !setup->queues[job->queue].min_nodes &&
+                                                    !setup->queues[job->queue].max_cores_per_node);
+    if (!is_plain || !has_extras(setup, job, NULL))
         return false;
     for (size_t g = 0; g < machine->groups.count && nodes <= job->cores; g++) {
         const bl_node_group *group = &machine->groups.items[g];
@@ -29,8 +35,7 @@ static bool plainly_fits(const bl_setup *setup, const bl_job *job)
             job->gpus <= nodes * group->each.gpus &&
             (!group->each.memory || (job->memory + nodes - 1) / nodes <= group->each.memory) &&
             has_extras(setup, job, group) &&
-            bl_machine_admits(machine, g, &setup->queues[job->queue],
-                              bl_names_text(&setup->names->features, job->features)))
+            bl_job_may_use(setup, job, &setup->queues[job->queue], g))
             return true;
     }
     return bl_machine_is_pool(machine) && job->cores <= machine->cores;
@@ -127,13 +132,14 @@ static bool check_job(const bl_setup *setup, const bl_schedule *schedule, size_t
     const bl_job *job = &setup->jobs[index];
     const bl_outcome *outcome = &schedule->outcomes[index];
     bl_fate fate = outcome->fate;
-    if (fate == BL_UNDECIDED || fate == BL_PREEMPTED || fate == BL_SUSPENDED)
+    bool was_killed = schedule->setbacks && schedule->setbacks[index].was_killed;
+    if (fate == BL_UNDECIDED || (fate == BL_PREEMPTED && !was_killed) || fate == BL_SUSPENDED)
         return bl_fail(error, "it neither ran nor was rejected");
     bool allowed = bl_job_is_within_limits(setup, job) &&
                    (job->flags & BL_JOB_UNDER_WAY || !is_over_a_limit(setup, schedule, job));
     if (fate == BL_REJECTED)
-        return setup->admission || !allowed || !plainly_fits(setup, job) ||
-               bl_fail(error, "it should not have been rejected");
+        return setup->admission || outcome->obstacle == BL_REFUSED || !allowed ||
+               !plainly_fits(setup, job) || bl_fail(error, "it should not have been rejected");
     if (!allowed)
         return bl_fail(error, "it breaks a limit all by itself and should have been rejected");
     if (outcome->arrival < job->eligible && !setup->feedback)
@@ -145,9 +151,10 @@ static bool check_job(const bl_setup *setup, const bl_schedule *schedule, size_t
     if (fate == BL_CANCELLED)
         return check_cancelled(setup, job, outcome, error);
     if (waits_at(schedule, index, patience_ends(setup, job, outcome)) ||
-        (job->flags & BL_JOB_NEVER_RAN && fate != BL_FAILED))
+        (job->flags & BL_JOB_NEVER_RAN && fate != BL_FAILED && !was_killed))
         return bl_fail(error, "it should have been cancelled");
-    if (fate == BL_FAILED     ? ran <= 0
+    if (was_killed            ? ran >= due && !setup->interference
+        : fate == BL_FAILED   ? ran <= 0
         : setup->interference ? !did_its_work(setup, job, ran, bl_schedule_work(schedule, index))
                               : ran != due)
         return bl_fail(error, "it runs for %s s instead of %s s", bl_exact_seconds(ran).text,

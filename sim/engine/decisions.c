@@ -1,6 +1,7 @@
 /* What a policy may decide. Each decision is checked before it is carried out. */
 #include "sim/engine/lifecycle.h"
 #include "sim/engine/misuse.h"
+#include "sim/site_view.h"
 
 /* The live job that a decision is about, if it is in `stage` during a pass; else NULL, with a
  * complaint. `complaint` is for a job in another stage. */
@@ -29,28 +30,16 @@ static bl_live_job *victim(bl_view *view, const char *call, const bl_request *jo
     return view->failed ? NULL : live;
 }
 
-/* `pinned` may be NULL. */
-static bool start_if_it_fits(bl_view *view, bl_live_job *job, const bl_allotments *pinned)
-{
-    bl_plan *plan = view->plan;
-    if (job->request.shape.cores > bl_plan_free_cores(plan) || bl_engine_holder(view, job) ||
-        !plan->type->reserve(plan, &job->request,
-                             &(bl_terms){.latest = view->now, .pinned = pinned}, &job->slot))
-        return false;
-    view->failed = !bl_engine_start(view, job);
-    return true;
-}
-
 bool bl_view_try_start(bl_view *view, const bl_request *job)
 {
     bl_live_job *live = starter(view, __func__, job);
-    return live && start_if_it_fits(view, live, NULL);
+    return live && bl_engine_try_start(view, live, NULL);
 }
 
 void bl_view_start(bl_view *view, const bl_request *job)
 {
     bl_live_job *live = starter(view, __func__, job);
-    if (live && !start_if_it_fits(view, live, NULL) && !view->plan->base->out_of_memory)
+    if (live && !bl_engine_try_start(view, live, NULL) && !view->plan->base->out_of_memory)
         bl_engine_blame(view, __func__, job,
                         bl_engine_holder(view, live) ? "was started but a limit holds it"
                                                      : "was started but does not fit");
@@ -58,7 +47,7 @@ void bl_view_start(bl_view *view, const bl_request *job)
 
 static void preempt(bl_view *view, bl_live_job *job)
 {
-    if (!bl_engine_interrupt(view, job, BL_PREEMPTED))
+    if (!bl_engine_interrupt(view, job, BL_PREEMPTED, view->now))
         view->failed = true;
 }
 
@@ -81,9 +70,32 @@ static bool is_pretending(const bl_view *view, const bl_live_job *job)
     return job->stage == BL_RUNNING && job->slot.end == view->now;
 }
 
-static bool fits_now(bl_view *view, const bl_live_job *job)
+static bool fits_now(bl_view *view, const bl_request *job)
 {
-    return bl_plan_earliest(view->plan, &job->request, view->now) != BL_NEVER;
+    return bl_plan_earliest(view->plan, job, view->now) != BL_NEVER;
+}
+
+/* Leaves off the plan those of the victims that must go, and returns among how many they are. */
+static size_t make_room(bl_view *view, const char *call, const bl_request *job,
+                        const bl_request *const *victims, size_t count)
+{
+    size_t gone = 0;
+    bool fits = false;
+    for (; gone < count && !fits; gone++) {
+        bl_live_job *next = victim(view, call, victims[gone]);
+        if (next && is_pretending(view, next))
+            bl_engine_blame(view, call, victims[gone], "is listed twice among the victims");
+        if (!next || view->failed)
+            return 0;
+        pretend_gone(view, next, true);
+        fits = fits_now(view, job);
+    }
+    for (size_t i = gone; i-- > 0;) {
+        pretend_gone(view, victims[i]->handle, false);
+        if (fits && !fits_now(view, job))
+            pretend_gone(view, victims[i]->handle, true);
+    }
+    return fits ? gone : 0;
 }
 
 bool bl_view_start_by_preempting(bl_view *view, const bl_request *job,
@@ -94,26 +106,23 @@ bool bl_view_start_by_preempting(bl_view *view, const bl_request *job,
         bl_engine_blame(view, __func__, job, "has NULL for its list of victims");
     if (!live || !victims || bl_engine_holder(view, live))
         return false;
-    size_t gone = 0;
-    bool fits = false;
-    for (; gone < count && !fits; gone++) {
-        bl_live_job *next = victim(view, __func__, victims[gone]);
-        if (next && is_pretending(view, next))
-            bl_engine_blame(view, __func__, victims[gone], "is listed twice among the victims");
-        if (view->failed)
-            return false;
-        pretend_gone(view, next, true);
-        fits = fits_now(view, live);
-    }
-    for (size_t i = gone; i-- > 0;) {
-        pretend_gone(view, victims[i]->handle, false);
-        if (fits && !fits_now(view, live))
-            pretend_gone(view, victims[i]->handle, true);
-    }
-    for (size_t i = 0; fits && i < gone && !view->failed; i++)
+    size_t gone = make_room(view, __func__, &live->request, victims, count);
+    for (size_t i = 0; i < gone && !view->failed; i++)
         if (is_pretending(view, victims[i]->handle))
             preempt(view, victims[i]->handle);
-    return fits && starter(view, __func__, job) && start_if_it_fits(view, live, NULL);
+    return gone > 0 && starter(view, __func__, job) && bl_engine_try_start(view, live, NULL);
+}
+
+size_t bl_view_narrow_victims(bl_view *view, const bl_request *job, const bl_request **victims,
+                              size_t count)
+{
+    size_t needed = 0;
+    for (size_t i = 0, gone = make_room(view, __func__, job, victims, count); i < gone; i++)
+        if (is_pretending(view, victims[i]->handle)) {
+            pretend_gone(view, victims[i]->handle, false);
+            victims[needed++] = victims[i];
+        }
+    return needed;
 }
 
 void bl_view_suspend(bl_view *view, const bl_request *job)
@@ -129,10 +138,10 @@ bool bl_view_try_resume(bl_view *view, const bl_request *job)
         subject_of(view, __func__, job, BL_PAUSED, "was resumed but is not suspended");
     const bl_schedule *schedule = &view->schedule;
     if (!live || !schedule->placements)
-        return live && start_if_it_fits(view, live, NULL);
+        return live && bl_engine_try_start(view, live, NULL);
     bl_placed was = schedule->placements[live->request.index];
     bl_allotments pinned = {schedule->allotments.items + was.first, was.count, was.count};
-    return start_if_it_fits(view, live, &pinned);
+    return bl_engine_try_start(view, live, &pinned);
 }
 
 void bl_view_wake(bl_view *view, bl_time time)

@@ -68,7 +68,8 @@ static bool evict(bl_view *engine, const bl_outage *outage)
         next = is_pool ? job->previous : job->next;
         if (is_pool && engine->busy_cores + outage->count <= engine->setup.machine->cores)
             break;
-        if (is_in_the_way(engine, job, outage) && !bl_engine_interrupt(engine, job, BL_FAILED))
+        if (is_in_the_way(engine, job, outage) &&
+            !bl_engine_interrupt(engine, job, BL_FAILED, engine->now))
             return false;
     }
     return true;

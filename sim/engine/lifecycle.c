@@ -1,5 +1,7 @@
 #include "sim/engine/lifecycle.h"
 
+#include <string.h>
+
 #include "sim/engine/rates.h"
 
 static void count_waiting(bl_view *engine, const bl_live_job *job, int sign)
@@ -104,6 +106,17 @@ bool bl_engine_start(bl_view *engine, bl_live_job *job)
     job->expected = BL_NEVER;
     return record_placement(engine, job) && (!engine->rates || bl_rates_join(engine, job)) &&
            bl_live_expect_end(job, &engine->events, &engine->error);
+}
+
+bool bl_engine_try_start(bl_view *engine, bl_live_job *job, const bl_allotments *pinned)
+{
+    bl_plan *plan = engine->plan;
+    if (job->request.shape.cores > bl_plan_free_cores(plan) || bl_engine_holder(engine, job) ||
+        !plan->type->reserve(plan, &job->request,
+                             &(bl_terms){.latest = engine->now, .pinned = pinned}, &job->slot))
+        return false;
+    engine->failed = !bl_engine_start(engine, job);
+    return true;
 }
 
 /* Tsafrir, Etsion and Feitelson's correction of a guess that a job has outlived. */
@@ -218,7 +231,7 @@ static bool keep_stint(bl_view *engine, uint32_t index)
     return bl_vec_push(&schedule->interrupted, stint, &engine->error);
 }
 
-bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause)
+bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause, bl_time requeue_at)
 {
     uint32_t index = job->request.index;
     bl_setback *setback = setback_of(engine, index);
@@ -228,13 +241,15 @@ bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause)
     if (!stop(engine, job, cause))
         return false;
     const bl_failures *failures = &engine->setup.failures;
-    if (cause == BL_FAILED && ++setback->failures > failures->retries && failures->mtbf > 0)
+    setback->was_killed = requeue_at == BL_NEVER;
+    if (setback->was_killed ||
+        (cause == BL_FAILED && ++setback->failures > failures->retries && failures->mtbf > 0))
         return end_for_good(engine, index);
     setback->lost += bl_schedule_elapsed(&engine->schedule, index);
     bool ok = keep_stint(engine, index);
     setback->paused = setback->resumed = 0;
     setback->kept = 0;
-    return ok && bl_arrivals_defer(&engine->arrivals, index, engine->now, &engine->error);
+    return ok && bl_arrivals_defer(&engine->arrivals, index, requeue_at, &engine->error);
 }
 
 bool bl_engine_suspend(bl_view *engine, bl_live_job *job)
@@ -283,5 +298,33 @@ bool bl_engine_cancel(bl_view *engine, bl_live_job *job)
     }
     return (job->stage == BL_WAITING ? cancel_waiting(engine, job)
                                      : stop(engine, job, BL_CANCELLED)) &&
+           end_for_good(engine, index);
+}
+
+bool bl_engine_refuse(bl_view *engine, bl_live_job *job, const char *reason)
+{
+    bl_schedule *schedule = &engine->schedule;
+    uint32_t index = job->request.index;
+    bl_outcome *outcome = &schedule->outcomes[index];
+    count_waiting(engine, job, -1);
+    bl_live_move(&engine->live, job, BL_CANCEL);
+    bl_live_move(&engine->live, job, BL_DEPART);
+    if (outcome->fate != BL_UNDECIDED) {
+        /* It has run before, so it ends as a job that was killed, with an empty last stint. */
+        bl_setback *setback = &schedule->setbacks[index];
+        outcome->start = outcome->end = engine->now;
+        outcome->fate = BL_PREEMPTED;
+        setback->was_killed = true;
+        if (schedule->placements)
+            schedule->placements[index] = (bl_placed){0};
+        return end_for_good(engine, index);
+    }
+    outcome->fate = BL_REJECTED;
+    outcome->obstacle = BL_REFUSED;
+    if (!schedule->refusals)
+        schedule->refusals = bl_alloc(schedule->count, sizeof(bl_name), &engine->error);
+    return schedule->refusals &&
+           bl_names_intern(&schedule->reasons, reason, strlen(reason), &schedule->refusals[index],
+                           &engine->error) &&
            end_for_good(engine, index);
 }

@@ -11,13 +11,20 @@ bool bl_engine_enqueue(bl_view *engine, const bl_request *request);
 /* A waiting job starts, or a suspended one goes on. Its `slot` has just been reserved. */
 bool bl_engine_start(bl_view *engine, bl_live_job *job);
 
+/* Either, if no limit holds the job and the plan fits it now: on `pinned`, unless that is NULL. */
+bool bl_engine_try_start(bl_view *engine, bl_live_job *job, const bl_allotments *pinned);
+
 /* A running job reaches its true end, or else its planned one. */
 bool bl_engine_finish(bl_view *engine, bl_live_job *job);
 bool bl_engine_extend(bl_view *engine, bl_live_job *job);
 
-/* A running job is taken off the machine, losing its work or keeping it. */
-bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause);
+/* A running job is taken off the machine, losing its work or keeping it. One that loses it
+ * arrives again at `requeue_at`, or is over if that is BL_NEVER. */
+bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause, bl_time requeue_at);
 bool bl_engine_suspend(bl_view *engine, bl_live_job *job);
+
+/* The policy turns a waiting job away. */
+bool bl_engine_refuse(bl_view *engine, bl_live_job *job, const char *reason);
 
 /* A job's patience runs out. It must be one that bl_engine_can_cancel. */
 bool bl_engine_cancel(bl_view *engine, bl_live_job *job);

@@ -15,6 +15,7 @@ struct bl_view {
     const bl_policy *policy;
     const bl_policy *decider; /* the same, unless it passes its calls on; see bl_engine_host */
     void *policy_state;
+    const char *(*policy_holder)(void *state, const bl_request *job); /* may be NULL */
     const bl_predictor *predictor; /* NULL if jobs are planned with their limits */
     char *predictor_memory;
     void *admission; /* the admission model's state */
@@ -23,6 +24,7 @@ struct bl_view {
     bl_kinds kinds;
     bl_plan *plan;        /* the engine's way to the plan */
     bl_plan *policy_plan; /* the policy's: the same, or a guard on top of it */
+    bl_allotments pinned; /* scratch */
     bl_limiter limiter;
     struct bl_rates *rates; /* NULL without interference */
     bl_schedule schedule;

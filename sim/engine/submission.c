@@ -40,11 +40,13 @@ static bl_request describe(const bl_view *engine, uint32_t index)
 static bool complete_shape(bl_view *engine, const bl_job *job, bl_shape *shape)
 {
     const bl_machine *machine = engine->setup.machine;
-    if (!bl_machine_is_pool(machine))
+    if (!bl_machine_is_pool(machine)) {
         *shape = bl_job_shape(job);
-    else if (machine->extras.count == 0)
+        shape->nodes = engine->schedule.ignores_node_counts ? 0 : job->nodes;
+    } else if (machine->extras.count == 0) {
         return true;
-    return bl_kinds_classify(&engine->kinds, job, &shape->kind, &engine->error);
+    }
+    return bl_kinds_classify(&engine->kinds, job, job->queue, &shape->kind, &engine->error);
 }
 
 /* Why the job can never run; BL_NO_OBSTACLE if it can. */

@@ -114,10 +114,17 @@ const char *bl_view_holder(bl_view *view, const bl_request *job)
     return limit ? limit->name : NULL;
 }
 
+const char *bl_view_any_holder(bl_view *view, const bl_request *job)
+{
+    const bl_limit *limit = bl_engine_holder(view, job->handle);
+    return limit                 ? limit->name
+           : view->policy_holder ? view->policy_holder(view->policy_state, job)
+                                 : NULL;
+}
+
 bl_obstacle bl_view_obstacle(bl_view *view, const bl_request *job)
 {
-    return bl_engine_holder(view, job->handle) ? BL_LIMITED
-                                               : view->plan->type->obstacle(view->plan, job);
+    return bl_view_any_holder(view, job) ? BL_LIMITED : view->plan->type->obstacle(view->plan, job);
 }
 
 const bl_policy *bl_view_decider(const bl_view *view)

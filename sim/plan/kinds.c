@@ -1,5 +1,7 @@
 #include "sim/plan/kinds.h"
 
+#include <string.h>
+
 static bool reserves_for_accounts(const bl_machine *machine)
 {
     for (size_t i = 0; i < machine->outages.count; i++)
@@ -13,6 +15,8 @@ static void free_kind(bl_kind *kind)
     free(kind->groups.items);
     free(kind->on_nodes.items);
     free(kind->machine_wide.items);
+    free(kind->parts_met.items);
+    free(kind->named_nodes.items);
 }
 
 static bool has_extras(const bl_node_group *group, const bl_kind *kind)
@@ -24,37 +28,89 @@ static bool has_extras(const bl_node_group *group, const bl_kind *kind)
     return true;
 }
 
+static int by_node(const void *left, const void *right)
+{
+    return BL_COMPARE(((const bl_named_node *)left)->node, ((const bl_named_node *)right)->node);
+}
+
+static bool is_named(const bl_kind *kind, int32_t node)
+{
+    for (size_t i = 0; i < kind->named_nodes.count; i++)
+        if (kind->named_nodes.items[i].node == node)
+            return true;
+    return false;
+}
+
+/* A host that the machine lacks is passed over, as a what-if may have removed it. */
+static bool name_nodes(const bl_setup *setup, bl_kind *kind, bl_name list, bool is_required,
+                       bl_error *error)
+{
+    const char *hosts = bl_names_text(&setup->names->wishes.texts, list);
+    for (size_t length; *hosts; hosts += length + (hosts[length] == ',')) {
+        length = strcspn(hosts, ",");
+        bl_name host =
+            bl_names_find(&setup->machine->hosts, bl_labelf("%.*s", (int)length, hosts).text);
+        bl_named_node named = {host ? bl_machine_node_of(setup->machine, host) : -1, is_required};
+        if (named.node < 0 || is_named(kind, named.node))
+            continue;
+        if (!bl_vec_push(&kind->named_nodes, named, error))
+            return false;
+        kind->required_nodes += is_required;
+    }
+    bl_sort(kind->named_nodes.items, kind->named_nodes.count, sizeof(bl_named_node), by_node);
+    return true;
+}
+
+static bool find_groups(const bl_setup *setup, const bl_job *job, bl_kind *kind, bl_error *error)
+{
+    const bl_machine *machine = setup->machine;
+    const char *constraint = bl_names_text(&setup->names->features, job->features);
+    for (uint32_t g = 0; g < machine->groups.count; g++) {
+        const bl_node_group *group = &machine->groups.items[g];
+        if (group->count == 0 || !has_extras(group, kind) ||
+            !bl_job_may_use(setup, job, kind->rules, g))
+            continue;
+        uint32_t met = bl_constraint_parts_met(constraint, group->features, &kind->parts);
+        if (!bl_vec_push(&kind->groups, g, error) ||
+            (kind->parts.count > 0 && !bl_vec_push(&kind->parts_met, met, error)))
+            return false;
+    }
+    return true;
+}
+
 static bool add_kind(bl_kinds *kinds, const bl_job *job, bl_kind kind, bl_error *error)
 {
     const bl_setup *setup = kinds->setup;
-    const bl_machine *machine = setup->machine;
-    const char *features = bl_names_text(&setup->names->features, job->features);
     bl_extra_list extras = bl_demands_of(setup->demands, job);
     bool ok = true;
     for (size_t i = 0; ok && i < extras.count; i++)
-        ok = bl_machine_resource(machine, extras.items[i].resource).type->scope == BL_ON_NODES
-                 ? bl_vec_push(&kind.on_nodes, extras.items[i], error)
-                 : bl_vec_push(&kind.machine_wide, extras.items[i], error);
-    for (uint32_t g = 0; ok && g < machine->groups.count; g++)
-        if (machine->groups.items[g].count > 0 && has_extras(&machine->groups.items[g], &kind) &&
-            bl_machine_admits(machine, g, &setup->queues[job->queue], features))
-            ok = bl_vec_push(&kind.groups, g, error);
+        ok =
+            bl_machine_resource(setup->machine, extras.items[i].resource).type->scope == BL_ON_NODES
+                ? bl_vec_push(&kind.on_nodes, extras.items[i], error)
+                : bl_vec_push(&kind.machine_wide, extras.items[i], error);
+    ok = ok && find_groups(setup, job, &kind, error) &&
+         name_nodes(setup, &kind, kind.wishes->required_hosts, true, error) &&
+         name_nodes(setup, &kind, kind.wishes->excluded_hosts, false, error);
+    kind.selects = kinds->all_select || setup->selection != BL_FIRST_FIT || kind.parts.count > 0 ||
+                   kind.named_nodes.count > 0 || kind.wishes->min_nodes > 0 ||
+                   kind.wishes->flags & (BL_WISH_ALL_MEMORY | BL_WISH_CONTIGUOUS);
     if (ok && bl_vec_push(&kinds->kinds, kind, error))
         return true;
     free_kind(&kind);
     return false;
 }
 
-bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, uint32_t *kind, bl_error *error)
+bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, bl_name queue, uint32_t *kind,
+                       bl_error *error)
 {
     const bl_setup *setup = kinds->setup;
-    bool exclusive = bl_job_is_exclusive(setup, job);
+    bool exclusive = bl_job_is_exclusive_in(setup, job, queue);
     bl_name account = reserves_for_accounts(setup->machine) ? job->account : 0;
     uint32_t app = setup->interference && setup->machine->sharing == BL_PAIRED
                        ? setup->interference->apps[job - setup->jobs]
                        : 0;
     bl_name needs = bl_demands_of(setup->demands, job).count > 0 ? job->needs : 0;
-    const uint32_t key[] = {needs, job->queue, job->features, account, exclusive, app};
+    const uint32_t key[] = {needs, queue, job->features, account, exclusive, app, job->wishes};
     /* A pool has no nodes to tell apart, so only the needs count there. */
     size_t key_size = bl_machine_is_pool(setup->machine) ? sizeof needs : sizeof key;
     bl_name name;
@@ -63,11 +119,15 @@ bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, uint32_t *kind, bl_er
     *kind = name - 1;
     if (*kind < kinds->kinds.count)
         return true;
+    const bl_wishes *wishes = bl_job_wishes(setup->names, job);
     bl_kind described = {
         .exclusive = exclusive,
         .app = app,
-        .queue = bl_names_text(&setup->names->queues, job->queue),
+        .queue = bl_names_text(&setup->names->queues, queue),
         .account = bl_names_text(&setup->names->accounts, account),
+        .reservation = bl_names_text(&setup->names->wishes.texts, wishes->reservation),
+        .rules = &setup->queues[queue],
+        .wishes = wishes,
     };
     return add_kind(kinds, job, described, error);
 }

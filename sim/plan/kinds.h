@@ -3,7 +3,14 @@
 #ifndef BL_SIM_PLAN_KINDS_H
 #define BL_SIM_PLAN_KINDS_H
 
+#include "sim/constraint.h"
 #include "sim/setup.h"
+
+/* A node that a job asks for, or asks to be kept off. */
+typedef struct bl_named_node {
+    int32_t node;
+    bool is_required;
+} bl_named_node;
 
 typedef struct bl_kind {
     bool exclusive;
@@ -11,11 +18,22 @@ typedef struct bl_kind {
     const char *queue, *account; /* for reservations; `account` is "" unless one names an account */
     BL_VEC(uint32_t) groups;     /* those that it may use, in order */
     BL_VEC(bl_extra) on_nodes, machine_wide; /* its extras, by their scope */
+    const char *reservation;                 /* the one that it asks for, or "" */
+
+    /* Whether a selector must place it, since an even split on the first nodes will not do. */
+    bool selects;
+    const bl_queue *rules;
+    const bl_wishes *wishes;
+    bl_constraint_parts parts;
+    BL_VEC(uint32_t) parts_met;        /* by each of `groups` */
+    BL_VEC(bl_named_node) named_nodes; /* by rising node */
+    size_t required_nodes;
 } bl_kind;
 
 /* Start with only `setup` set. */
 typedef struct bl_kinds {
     const bl_setup *setup;
+    bool all_select; /* set it before the first job is classified */
     bl_names keys;
     BL_VEC(bl_kind) kinds;
 } bl_kinds;
@@ -27,8 +45,9 @@ static inline bl_shape bl_job_shape(const bl_job *job)
         .cores = job->cores, .gpus = job->gpus, .nodes = job->nodes, .memory = job->memory};
 }
 
-/* `job` is one of the setup's. */
-bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, uint32_t *kind, bl_error *error);
+/* The kind of one of the setup's jobs if it is in `queue`. Kinds may move when one is added. */
+bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, bl_name queue, uint32_t *kind,
+                       bl_error *error);
 void bl_kinds_free(bl_kinds *kinds);
 
 #endif

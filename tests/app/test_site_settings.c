@@ -66,7 +66,7 @@ TEST(site_settings_that_nothing_models_are_noted)
     CHECK_OK(parse_policy("slurm"));
     bl_notes notes = {0};
     CHECK_OK(site.scheduler->note_ignored(site.loaded, &notes, &test_error));
-    CHECK_TEXT(strchr(notes.items[0], ':'), ": bf_yield_sleep, PreemptType, DefMemPerCPU.");
+    CHECK_TEXT(strchr(notes.items[0], ':'), ": bf_yield_sleep, DefMemPerCPU.");
     bl_notes_free(&notes);
 }
 

@@ -39,6 +39,9 @@ class Cancelled(TestCase):
             with self.subTest(command):
                 plain, kept = (self.json(command, "log.swf", "--by", "user", *more)
                                for more in ([], [FLAG]))
+                # Only the flag tells a cancelled job from a record that has lost its run time.
+                self.assertEqual([each["charge"].pop("incomplete_records", 0)
+                                  for each in (plain, kept)], [command == "charge", 0])
                 self.assertEqual([plain[key] for key in keys], [kept[key] for key in keys])
                 self.assertIn("leaves out 1 job", " ".join(kept["notes"]))
 

@@ -29,6 +29,7 @@ TEST(every_policy_passes_the_checker_and_repeats_itself)
                 scene_add_surprises(&test, seed);
             if (seed % 10 == 1)
                 test.setup.failures = (bl_failures){400 * BL_SECOND, 5 * BL_SECOND, 2};
+            test.setup.selection = seed % 7 < 6 ? (bl_selection)(seed % 7) : BL_FIRST_FIT;
             test.setup.grace = graces[seed % 3];
             CHECK_OK(scene_run(&test, usable_spec(*policy)));
             int64_t starts[150];

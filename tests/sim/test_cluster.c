@@ -95,8 +95,7 @@ static int64_t plain_earliest(const twin *self, const struct held *held, unsigne
         bl_split split;
         bl_split_init(&split, &held->request.shape);
         *nodes = 0;
-        for (int32_t turn = 0, count = self->test.machine.nodes; turn < count; turn++) {
-            int32_t node = self->test.setup.selector ? count - 1 - turn : turn;
+        for (int32_t node = 0; node < self->test.machine.nodes; node++) {
             bl_resources available = plain_available(self, held->job, node, start), taken;
             *nodes |= (unsigned)bl_split_take(&split, &available, &taken) << node;
         }
@@ -123,7 +122,8 @@ static void reserve(twin *self, const bl_job *job)
     *held = (struct held){.job = job,
                           .request = {.shape = {job->cores, job->gpus, job->nodes, 0, job->memory},
                                       .planned = job->limit}};
-    CHECK_OK(bl_kinds_classify(&self->kinds, job, &held->request.shape.kind, &test_error));
+    CHECK_OK(
+        bl_kinds_classify(&self->kinds, job, job->queue, &held->request.shape.kind, &test_error));
     if (!self->plan->type->can_hold(self->plan, &held->request)) {
         CHECK_INT(bl_plan_earliest(self->plan, &held->request, BL_NEVER), BL_NEVER);
         return;
@@ -153,17 +153,6 @@ static void improve_or_release(twin *self, struct held *held, bool improve)
     }
 }
 
-static void highest_first(const void *model, const bl_machine *machine, const bl_request *job,
-                          bl_allotment *offers, size_t count)
-{
-    (void)model, (void)machine, (void)job;
-    for (size_t i = 0; i < count / 2; i++) {
-        bl_allotment low = offers[i];
-        offers[i] = offers[count - 1 - i];
-        offers[count - 1 - i] = low;
-    }
-}
-
 TEST(the_cluster_places_as_brute_force_does)
 {
     static twin self;
@@ -173,7 +162,6 @@ TEST(the_cluster_places_as_brute_force_does)
         scene_make_cluster(&self.test, seed);
         if (seed & 2)
             scene_add_extras(&self.test, seed);
-        self.test.setup.selector = seed & 4 ? &(bl_selector){.order = highest_first} : NULL;
         self.kinds.setup = &self.test.setup;
         self.plan = bl_machine_wide_plan(bl_cluster_plan(&self.kinds, &test_error), &self.kinds,
                                          &test_error);

@@ -61,9 +61,10 @@ static bool find_job(bl_experiment *experiment, const char *id, uint32_t *job, b
                                    "%zu jobs have the id %.60s; this is the last.", matches, id);
 }
 
-static void add_job(const bl_experiment *experiment, size_t index, const bl_outcome *outcome,
+static void add_job(const bl_experiment *experiment, size_t index, const bl_schedule *schedule,
                     cJSON *object)
 {
+    const bl_outcome *outcome = &schedule->outcomes[index];
     const bl_job *job = &experiment->jobs.items[index];
     const bl_job_names *names = &experiment->log->names;
     bool ran = outcome->end > outcome->start; /* even if it was cancelled later */
@@ -82,7 +83,7 @@ static void add_job(const bl_experiment *experiment, size_t index, const bl_outc
     bl_json_add_number(object, "recorded_wait",
                        job->wait >= 0 ? bl_seconds(job->wait) : (double)NAN);
     bl_json_add_text(object, "rejected_for",
-                     outcome->fate == BL_REJECTED ? bl_rejection_cause(outcome->obstacle) : NULL);
+                     outcome->fate == BL_REJECTED ? bl_schedule_rejection(schedule, index) : NULL);
     bl_json_add_number(object, "cancelled_after",
                        outcome->fate == BL_CANCELLED ? bl_seconds(outcome->end - outcome->arrival)
                                                      : (double)NAN);
@@ -188,7 +189,7 @@ static bool follow_job(const bl_experiment *experiment, uint32_t job, const bl_p
               bl_run_simulate(&run, experiment, policy, &observer, progress, error);
     if (ok) {
         bl_json_add_text(result, "policy", bl_spec_name(&run.policy));
-        add_job(experiment, job, &run.schedule.outcomes[job], bl_json_add_object(result, "job"));
+        add_job(experiment, job, &run.schedule, bl_json_add_object(result, "job"));
         ok = add_story(&watch, &run.schedule, result, error);
         bl_experiment_to_json(experiment, result);
         bl_result_add_notes(result, &experiment->notes);

@@ -4,9 +4,8 @@ static bool may_use(const bl_setup *setup, uint32_t index, const bl_node_group *
 {
     const bl_job *job = &setup->jobs[index];
     return (job->gpus == 0 || group->each.gpus > 0) &&
-           bl_machine_admits(setup->machine, (size_t)(group - setup->machine->groups.items),
-                             &setup->queues[job->queue],
-                             bl_names_text(&setup->names->features, job->features));
+           bl_job_may_use(setup, job, &setup->queues[job->queue],
+                          (size_t)(group - setup->machine->groups.items));
 }
 
 static bool is_machine_wide(const bl_setup *setup, uint32_t resource)
@@ -34,8 +33,7 @@ static bool shuts_out(const bl_followed *subject, const bl_outage *outage)
 {
     const bl_setup *setup = &subject->setup;
     const bl_job *job = &setup->jobs[subject->job];
-    if (bl_outage_admits(outage, bl_names_text(&setup->names->accounts, job->account),
-                         bl_names_text(&setup->names->queues, job->queue)))
+    if (bl_job_is_admitted(setup, job, job->queue, outage))
         return false;
     for (size_t g = 0; g < setup->machine->groups.count; g++) {
         const bl_node_group *group = &setup->machine->groups.items[g];

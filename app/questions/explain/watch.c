@@ -61,7 +61,7 @@ static bl_stretch diagnose(const bl_watch *self, bl_view *view, const bl_request
     bl_plan *plan = bl_view_plan(view);
     bl_obstacle obstacle = bl_view_obstacle(view, job);
     if (obstacle == BL_LIMITED)
-        return (bl_stretch){now, BL_HELD_LIMIT, .limit = bl_view_holder(view, job)};
+        return (bl_stretch){now, BL_HELD_LIMIT, .limit = bl_view_any_holder(view, job)};
     if (obstacle >= BL_LACKS)
         return (bl_stretch){now, BL_HELD_RESOURCE, obstacle - BL_LACKS,
                             .in_outage = bl_meets_outage(&self->subject, now, now + 1)};

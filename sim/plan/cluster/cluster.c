@@ -154,7 +154,7 @@ static bool might_improve(bl_cluster *self, const bl_request *job, const bl_slot
     bool only_rises = self->future_placements == 1 && !placement->cores_now &&
                       self->closed_until <= self->plan.now;
     bl_split split;
-    bl_split_init(&split, &job->shape);
+    bl_cluster_split(self, &job->shape, &split, &(bl_layout){0});
     for (; placement->gains_seen < self->gain_count; placement->gains_seen++) {
         bl_gain gain = self->gains[placement->gains_seen & self->gain_mask];
         int32_t node = gain.node;
@@ -169,10 +169,17 @@ static bool might_improve(bl_cluster *self, const bl_request *job, const bl_slot
 
 static size_t cluster_improve(bl_plan *plan, const bl_request *job, bl_slot *slot, size_t count)
 {
-    if (might_improve((bl_cluster *)plan, job, slot)) {
-        cluster_release(plan, job, slot);
+    bl_cluster *self = (bl_cluster *)plan;
+    if (!might_improve(self, job, slot))
+        return count;
+    bl_allotments had = self->placements.items[slot->placement].allotments;
+    bl_time start = slot->start;
+    cluster_release(plan, job, slot);
+    /* A selector is a heuristic, so with more to choose from it may yet miss what the job had. */
+    bool selects = bl_cluster_kind(self, job->shape.kind)->selects;
+    if (!(selects && (cluster_reserve(plan, job, &(bl_terms){.latest = start}, slot) ||
+                      cluster_reserve(plan, job, &(bl_terms){start, start, .pinned = &had}, slot))))
         cluster_reserve(plan, job, &(bl_terms){.latest = BL_NEVER}, slot);
-    }
     return count;
 }
 
@@ -222,7 +229,7 @@ static void cluster_close(bl_plan *plan, const bl_outage *outage)
     for (int32_t node = outage->first; node < outage->first + outage->count; node++) {
         bl_cluster_node *state = &self->nodes[node];
         bl_error unused;
-        if (outage->account || outage->queue)
+        if (bl_outage_is_reservation(outage))
             plan->out_of_memory |= !bl_vec_push(&state->reserved_for_others, outage, &unused);
         else
             change_node(self, node, outage->start, outage->end,
@@ -252,6 +259,7 @@ static void cluster_destroy(bl_plan *plan)
     }
     for (size_t i = 0; i < self->placements.count; i++)
         free(self->placements.items[i].allotments.items);
+    bl_selector_free(&self->selector);
     void *arrays[] = {self->groups,           self->nodes,        self->steps,
                       self->placements.items, self->gains,        self->since_save.items,
                       self->found.items,      self->events.items, self->offering.items,
@@ -325,6 +333,7 @@ static bool build(bl_cluster *self, bl_error *error)
     bool ok = self->extra_steps && self->groups && self->nodes && self->steps && self->gains &&
               bl_vec_reserve(&self->found, nodes + 1, error) &&
               bl_vec_reserve(&self->offering, nodes, error) &&
+              bl_selector_init(&self->selector, self->machine, error) &&
               bl_vec_push(&self->placements, (bl_placement){0}, error);
     for (uint32_t g = 0; ok && g < self->machine->groups.count; g++)
         ok = build_group(self, g, error);

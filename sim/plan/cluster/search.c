@@ -14,8 +14,8 @@ typedef struct search {
     bl_cluster *cluster;
     const bl_request *job;
     const bl_kind *kind;
-    const bl_selector *selector; /* may be NULL */
-    bl_time from;                /* the first start to try after the present */
+    bl_layout layout; /* only if the kind selects */
+    bl_time from;     /* the first start to try after the present */
     bl_split split;
     int64_t offered; /* the sum of the nodes' offers; too high if some have since fallen */
 } search;
@@ -44,7 +44,8 @@ static bl_time barred_until(const search *self, int32_t node, bl_time start)
     for (size_t i = 0; i < state->reserved_for_others.count; i++) {
         const bl_outage *reservation = state->reserved_for_others.items[i];
         if (reservation->start < end && start < reservation->end &&
-            !bl_outage_admits(reservation, self->kind->account, self->kind->queue))
+            !bl_outage_admits(reservation, self->kind->account, self->kind->queue,
+                              self->kind->reservation))
             return reservation->end;
     }
     for (size_t i = 0; i + self->cluster->ignored_extras < self->kind->on_nodes.count; i++) {
@@ -73,43 +74,32 @@ static bl_resources available_on(const search *self, int32_t node, bl_time start
 
 /* Hears of a node that may have room, and returns true once the job is whole. Without a selector
  * the job takes what it can at once, so that the walk can stop early. */
-static bool consider_offer(search *self, int32_t node, bl_time start)
+static bool consider_offer(search *self, size_t place, int32_t node, bl_time start)
 {
-    bl_allotments *found = &self->cluster->found;
-    bl_allotment *offer = &found->items[found->count];
     bl_resources available = available_on(self, node, start);
-    *offer = (bl_allotment){node, available};
-    found->count += self->selector ? available.cores > 0
-                                   : bl_split_take(&self->split, &available, &offer->amount);
-    return self->split.placed == self->split.pieces;
-}
-
-static int by_node(const void *left, const void *right)
-{
-    return BL_COMPARE(((const bl_allotment *)left)->node, ((const bl_allotment *)right)->node);
-}
-
-/* Turns the offers in `found` into allotments, in the selector's order. */
-static bool take_selected(search *self)
-{
-    bl_allotments *found = &self->cluster->found;
-    size_t offers = found->count;
-    self->selector->order(self->selector->model, self->cluster->machine, self->job, found->items,
-                          offers);
-    found->count = 0;
-    for (size_t i = 0; i < offers && self->split.placed < self->split.pieces; i++) {
-        bl_allotment offer = found->items[i], *taken = &found->items[found->count];
-        taken->node = offer.node;
-        found->count += bl_split_take(&self->split, &offer.amount, &taken->amount);
+    if (self->kind->selects) {
+        bl_selector_offer(&self->cluster->selector, place, node, 1, &available);
+        return false;
     }
-    bl_sort(found->items, found->count, sizeof *found->items, by_node);
+    bl_allotments *found = &self->cluster->found;
+    found->items[found->count].node = node;
+    found->count += bl_split_take(&self->split, &available, &found->items[found->count].amount);
     return self->split.placed == self->split.pieces;
+}
+
+static bool take_selected(bl_cluster *cluster)
+{
+    if (!bl_select(&cluster->selector, cluster->kinds->setup->selection))
+        return false;
+    bl_unpack_parcels(&cluster->selector.chosen, &cluster->found);
+    return true;
 }
 
 /* Walks one group's nodes in order, and returns true once the job is whole. */
-static bool place_in_group(search *self, const bl_cluster_group *group, bl_time start)
+static bool place_in_group(search *self, size_t place, bl_time start)
 {
     bl_cluster *cluster = self->cluster;
+    const bl_cluster_group *group = &cluster->groups[self->kind->groups.items[place]];
     const bl_node_tree *tree = &group->tree;
     const bl_probe probe = group->probe;
     bool is_now = start == cluster->plan.now;
@@ -122,7 +112,7 @@ static bool place_in_group(search *self, const bl_cluster_group *group, bl_time 
             continue;
         }
         if (promising &&
-            consider_offer(self, group->first + (int32_t)(branch - tree->leaves), start))
+            consider_offer(self, place, group->first + (int32_t)(branch - tree->leaves), start))
             return true;
         /* On to the next branch to the right, at the highest level that has one. */
         branch = (branch + 1) >> __builtin_ctzll(branch + 1);
@@ -135,7 +125,9 @@ static bool place(search *self, bl_time start)
 {
     bl_cluster *cluster = self->cluster;
     cluster->found.count = 0;
-    if (self->split.placed > 0)
+    if (self->kind->selects)
+        bl_selector_begin(&cluster->selector, self->kind, &self->layout);
+    else if (self->split.placed > 0)
         bl_split_init(&self->split, &self->job->shape);
     for (size_t i = 0; i < self->kind->groups.count; i++) {
         bl_cluster_group *group = &cluster->groups[self->kind->groups.items[i]];
@@ -145,10 +137,10 @@ static bool place(search *self, bl_time start)
             bl_node_tree_update_present(&group->tree, start);
             aim_at(self, group);
         }
-        if (place_in_group(self, group, start))
+        if (place_in_group(self, i, start))
             return true;
     }
-    return self->selector && take_selected(self);
+    return self->kind->selects && take_selected(cluster);
 }
 
 /* Notes for the sweep that the branch might begin to offer something at `time`. */
@@ -299,6 +291,19 @@ static bool fits_pinned(search *self, const bl_allotments *pinned, bl_time start
     return true;
 }
 
+void bl_cluster_split(const bl_cluster *cluster, const bl_shape *shape, bl_split *split,
+                      bl_layout *layout)
+{
+    const bl_kind *kind = bl_cluster_kind(cluster, shape->kind);
+    if (!kind->selects) {
+        bl_split_init(split, shape);
+        return;
+    }
+    *layout = bl_layout_of(cluster->machine, kind, shape);
+    bl_split_init(split, &(bl_shape){.cores = shape->cores});
+    split->least = layout->least;
+}
+
 bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_terms *terms)
 {
     bl_time now = cluster->plan.now, first = BL_MAX(terms->from, now), latest = terms->latest;
@@ -306,10 +311,9 @@ bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_t
     self.cluster = cluster;
     self.job = job;
     self.kind = bl_cluster_kind(cluster, job->shape.kind);
-    self.selector = cluster->kinds->setup->selector;
     self.from = BL_MAX(first, now + 1);
     self.offered = 0;
-    bl_split_init(&self.split, &job->shape);
+    bl_cluster_split(cluster, &job->shape, &self.split, &self.layout);
     if (latest < first)
         return BL_NEVER;
     if (terms->pinned)
@@ -318,7 +322,7 @@ bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_t
         return now;
     if (latest == now)
         return BL_NEVER;
-    if (self.split.pieces == 1 && !self.selector)
+    if (self.split.pieces == 1 && !self.kind->selects)
         return search_one_node(&self, latest);
     bl_time start = sweep(&self, latest);
     while (cluster->offering.count > 0)
@@ -352,9 +356,13 @@ static int64_t empty_offer(const bl_cluster *cluster, const bl_kind *kind, const
 
 bool bl_cluster_can_hold(bl_plan *plan, const bl_request *job)
 {
-    const bl_cluster *cluster = (const bl_cluster *)plan;
+    bl_cluster *cluster = (bl_cluster *)plan;
     bl_split split;
-    bl_split_init(&split, &job->shape);
+    bl_layout layout;
+    bl_cluster_split(cluster, &job->shape, &split, &layout);
+    if (bl_cluster_kind(cluster, job->shape.kind)->selects)
+        return bl_selector_could_hold(&cluster->selector, bl_cluster_kind(cluster, job->shape.kind),
+                                      &layout);
     if (!split.one_per_node)
         return empty_offer(cluster, bl_cluster_kind(cluster, job->shape.kind), &split) >=
                split.pieces;

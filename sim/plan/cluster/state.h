@@ -13,6 +13,7 @@
 #include "sim/plan/cluster/split.h"
 #include "sim/plan/kinds.h"
 #include "sim/plan/plan_type.h"
+#include "sim/select/selector.h"
 
 typedef struct bl_cluster_group {
     int32_t first;
@@ -83,6 +84,7 @@ typedef struct bl_cluster {
     BL_VEC(int32_t) offering;
     BL_VEC(bl_tenant) tenants;
     BL_VEC(bl_harm) harms;
+    bl_selector selector;
 } bl_cluster;
 
 static inline const bl_kind *bl_cluster_kind(const bl_cluster *cluster, uint32_t kind)

@@ -1,0 +1,135 @@
+#include "sim/site_view.h"
+
+#include <ctype.h>
+
+#include "sim/engine/lifecycle.h"
+
+bl_surroundings bl_view_surroundings(const bl_view *view)
+{
+    const bl_setup *setup = &view->setup;
+    return (bl_surroundings){setup->machine, setup->queues, setup->names, setup->accounts,
+                             view->failures.down_until};
+}
+
+static uint64_t read_number(const char **text)
+{
+    uint64_t number = 0;
+    for (; isdigit((unsigned char)**text); ++*text)
+        number = 10 * number + (uint64_t)(**text - '0');
+    return number;
+}
+
+bl_submission bl_view_submission(const bl_view *view, const bl_request *request)
+{
+    const bl_setup *setup = &view->setup;
+    const bl_job *job = &setup->jobs[request->index];
+    const struct bl_dependent *dependents = view->arrivals.dependents;
+    bl_submission submission = {
+        .wishes = bl_job_wishes(setup->names, job),
+        .asked = bl_job_resources(job),
+        .nodes = view->schedule.ignores_node_counts ? 0 : job->nodes,
+        .extras = bl_demands_of(setup->demands, job),
+        .qos = job->qos,
+        .array = job->array,
+        .is_requeued = view->schedule.outcomes[request->index].fate != BL_UNDECIDED,
+        .waited_for_job = dependents && dependents[request->index].ready == request->arrival,
+    };
+    const char *id = bl_names_text(&setup->names->ids, job->id);
+    submission.id = read_number(&id);
+    id += *id == '_';
+    submission.task = read_number(&id);
+    return submission;
+}
+
+void bl_view_choose_nodes(bl_view *view, bool ignores_node_counts)
+{
+    BL_ASSERT(view->is_creating);
+    view->kinds.all_select = view->schedule.has_free_layouts = true;
+    view->schedule.ignores_node_counts = ignores_node_counts;
+}
+
+bool bl_view_shape_in(bl_view *view, const bl_request *request, uint32_t queue, bl_shape *shape)
+{
+    *shape = request->shape;
+    if (queue == request->queue)
+        return true;
+    const bl_job *job = &view->setup.jobs[request->index];
+    bl_job moved = *job;
+    moved.queue = queue;
+    if (view->failed || !bl_job_is_within_limits(&view->setup, &moved))
+        return false;
+    if (bl_machine_is_pool(view->setup.machine))
+        return true;
+    bl_request there = *request;
+    view->failed = !bl_kinds_classify(&view->kinds, job, queue, &there.shape.kind, &view->error);
+    *shape = there.shape;
+    return !view->failed && view->plan->type->can_hold(view->plan, &there);
+}
+
+const bl_kind *bl_view_kind(const bl_view *view, uint32_t kind)
+{
+    return &view->kinds.kinds.items[kind];
+}
+
+static bool record_queue(bl_view *view, const bl_request *job)
+{
+    bl_schedule *schedule = &view->schedule;
+    if (!schedule->queues && job->queue != schedule->jobs[job->index].queue) {
+        if (!(schedule->queues = bl_alloc(schedule->count, sizeof(bl_name), &view->error)))
+            return false;
+        for (size_t i = 0; i < schedule->count; i++)
+            schedule->queues[i] = schedule->jobs[i].queue;
+    }
+    if (schedule->queues)
+        schedule->queues[job->index] = job->queue;
+    return true;
+}
+
+bool bl_view_try_start_in(bl_view *view, const bl_request *job, uint32_t queue,
+                          const bl_shape *shape, const bl_parcels *parcels)
+{
+    bl_live_job *live = bl_live_of(job);
+    BL_ASSERT(live && live->stage == BL_WAITING && view->in_pass);
+    if (parcels && !view->failed)
+        view->failed =
+            !bl_vec_reserve(&view->pinned, (size_t)view->setup.machine->nodes, &view->error);
+    if (view->failed)
+        return false;
+    if (parcels)
+        bl_unpack_parcels(parcels, &view->pinned);
+    bl_request before = live->request;
+    live->request.shape = *shape;
+    live->request.queue = queue;
+    live->request.priority = view->setup.queues[queue].priority;
+    if (!bl_engine_try_start(view, live, parcels ? &view->pinned : NULL)) {
+        live->request = before;
+        return false;
+    }
+    view->failed = view->failed || !record_queue(view, &live->request);
+    return true;
+}
+
+const bl_allotments *bl_view_allotments(const bl_view *view, const bl_request *job)
+{
+    return view->schedule.placements ? bl_plan_allotments(view->plan, &bl_live_of(job)->slot)
+                                     : NULL;
+}
+
+void bl_view_stop(bl_view *view, const bl_request *job, bl_fate fate, bl_time requeue_at)
+{
+    bl_live_job *live = bl_live_of(job);
+    BL_ASSERT(live && live->stage == BL_RUNNING && job->start < view->now && view->in_pass);
+    view->failed = view->failed || !bl_engine_interrupt(view, live, fate, requeue_at);
+}
+
+void bl_view_refuse(bl_view *view, const bl_request *job, const char *reason)
+{
+    bl_live_job *live = bl_live_of(job);
+    BL_ASSERT(live && live->stage == BL_WAITING && view->in_pass);
+    view->failed = view->failed || !bl_engine_refuse(view, live, reason);
+}
+
+void bl_view_set_holder(bl_view *view, const char *(*holder)(void *state, const bl_request *job))
+{
+    view->policy_holder = holder;
+}

@@ -1,0 +1,72 @@
+/* What a built-in model of a site's scheduler may know and do beyond batchlab/site.h: choose nodes
+ * itself, run a job in one of several queues, and turn jobs away. True run times stay out of reach.
+ *
+ * These calls are not for plug-ins, so they assert where the public ones complain. Each that can
+ * run out of memory ends the run as those do. */
+#ifndef BL_SIM_SITE_VIEW_H
+#define BL_SIM_SITE_VIEW_H
+
+#include "sim/plan/kinds.h"
+#include "sim/schedule.h"
+
+/* All of it lasts for the run. */
+typedef struct bl_surroundings {
+    const bl_machine *machine;
+    const bl_queue *queues; /* by the log's queue names */
+    const bl_job_names *names;
+    const bl_accounts *accounts; /* may be NULL */
+    const bl_time *failed_until; /* by node; NULL unless nodes fail at random */
+} bl_surroundings;
+
+bl_surroundings bl_view_surroundings(const bl_view *view);
+
+/* What a job's owner submitted, beyond its request. */
+typedef struct bl_submission {
+    const bl_wishes *wishes; /* never NULL */
+    bl_resources asked;      /* even on a pool, which ignores all but cores */
+    int32_t nodes;           /* likewise; 0 if it names no count */
+    bl_extra_list extras;
+    bl_name qos, array;
+    uint64_t id, task; /* the numbers in an id such as 123_4; 0 where there is none */
+    bool is_requeued;
+    bool waited_for_job; /* it joins the queue because another has ended */
+} bl_submission;
+
+bl_submission bl_view_submission(const bl_view *view, const bl_request *job);
+
+/* For `create`: the policy will choose nodes itself, so a job may be laid out in any way that a
+ * selector could. With `ignores_node_counts`, a count that is not among a job's wishes is none. */
+void bl_view_choose_nodes(bl_view *view, bool ignores_node_counts);
+
+/* The job's shape in a queue. False if it breaks that queue's limits or could never fit there. */
+bool bl_view_shape_in(bl_view *view, const bl_request *job, uint32_t queue, bl_shape *shape);
+
+/* It lasts until the next job arrives or bl_view_shape_in is called. */
+const bl_kind *bl_view_kind(const bl_view *view, uint32_t kind);
+
+/* As bl_view_try_start, in a queue and with its shape there. On a cluster the job gets exactly the
+ * parcels, or those that the plan chooses if they are NULL. */
+bool bl_view_try_start_in(bl_view *view, const bl_request *job, uint32_t queue,
+                          const bl_shape *shape, const bl_parcels *parcels);
+
+/* Where a running job is. NULL on a pool. */
+const bl_allotments *bl_view_allotments(const bl_view *view, const bl_request *job);
+
+/* Keeps at the front of `victims` as few of them as must go for the plan to fit the job now,
+ * sparing the last ones first, and returns how many; 0 if all of them are not enough. */
+size_t bl_view_narrow_victims(bl_view *view, const bl_request *job, const bl_request **victims,
+                              size_t count);
+
+/* Stops a running job that did not start at this instant, as BL_PREEMPTED or BL_TIMED_OUT. The
+ * former arrives again at `requeue_at`; with BL_NEVER, as the latter must have, the job is over. */
+void bl_view_stop(bl_view *view, const bl_request *job, bl_fate fate, bl_time requeue_at);
+
+/* Rejects a waiting job during a pass, with no hook hearing of it. `reason` completes "rejected
+ * for", and is copied. */
+void bl_view_refuse(bl_view *view, const bl_request *job, const char *reason);
+
+/* Lets `explain` and the figures ask the policy for the name of a limit of its own that holds a
+ * waiting job, or NULL. The name must last for the run. */
+void bl_view_set_holder(bl_view *view, const char *(*holder)(void *state, const bl_request *job));
+
+#endif
