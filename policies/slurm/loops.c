@@ -10,6 +10,12 @@ static bl_pass_count *count_of(bl_slurm *self, const bl_pending *pending, bl_slu
     return count;
 }
 
+static bool is_held(bl_slurm *self, bl_view *view, const bl_pending *pending)
+{
+    return bl_is_held(view, pending->job) ||
+           bl_books_holder(self->books, pending->job, &pending->standing, NULL);
+}
+
 static bool is_at_cap(int64_t count, int64_t cap)
 {
     return cap > 0 && count >= cap;
@@ -19,7 +25,7 @@ static bool may_reserve(const bl_slurm *self, bl_view *view, const bl_pending *p
 {
     return bl_view_now(view) - pending->job->arrival >=
                self->config->bf_min_age_reserve * BL_SECOND &&
-           pending->priority >= self->config->bf_min_prio_reserve;
+           pending->standing.priority >= self->config->bf_min_prio_reserve;
 }
 
 static bool note_start(bl_slurm *self, bl_pending *pending, bl_error *error)
@@ -27,7 +33,7 @@ static bool note_start(bl_slurm *self, bl_pending *pending, bl_error *error)
     const bl_request *job = pending->job;
     pending->job = NULL;
     self->main_has_news = self->backfill_has_news = true;
-    return bl_ledger_start(&self->ledger, job, error);
+    return bl_books_started(self->books, job, error);
 }
 
 static void forget_started(bl_slurm *self)
@@ -89,7 +95,7 @@ bool bl_slurm_main_loop(bl_slurm *self, bl_view *view, int64_t depth, bl_error *
         if (is_at_cap(partition->tried++, self->config->partition_job_depth))
             continue;
         depth--;
-        if (!partition->closed && !bl_is_held(view, pending->job))
+        if (!partition->closed && !is_held(self, view, pending))
             ok = try_in_main_loop(self, view, pending, error);
     }
     bl_plan_readmit(bl_view_plan(view));
@@ -106,7 +112,7 @@ static bool choose_candidates(bl_slurm *self, bl_view *view, bl_error *error)
     for (size_t i = 0;
          i < self->queue.count && (int64_t)self->candidates.count < config->bf_max_job_test; i++) {
         bl_pending *pending = &self->queue.items[i];
-        bool skipped = bl_is_held(view, pending->job);
+        bool skipped = is_held(self, view, pending);
         for (bl_slurm_group group = 0; group < BL_SLURM_GROUPS && !skipped; group++)
             skipped = caps[group] > 0 && count_of(self, pending, group)->tried >= caps[group];
         if (skipped)
@@ -158,7 +164,7 @@ bool bl_slurm_backfill_loop(bl_slurm *self, bl_view *view, bl_error *error)
                        i < (end = worthwhile_end(self, view, i, end));
          i++) {
         bl_pending *pending = self->candidates.items[i];
-        if (started > 0 && bl_is_held(view, pending->job))
+        if (started > 0 && is_held(self, view, pending))
             continue;
         if (bl_view_try_start(view, pending->job)) {
             started++;

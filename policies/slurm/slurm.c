@@ -3,14 +3,12 @@
  * machine would start nothing. */
 #include <string.h>
 
-#include "policies/slurm/limits.h"
 #include "policies/slurm/loops.h"
-#include "policies/slurm/priority.h"
 
 static void destroy(void *state)
 {
     bl_slurm *self = state;
-    bl_ledger_free(&self->ledger);
+    bl_books_close(self->books);
     bl_names_free(&self->group_keys);
     free(self->queue.items);
     free(self->counts.items);
@@ -31,9 +29,9 @@ static void *create(const void *config, bl_view *view, bl_error *error)
                        .last_event_pass = -BL_NEVER,
                        .last_full_pass = -1,
                        .last_backfill = -1};
-    bl_slurm_add_limits(config, view);
+    self->origin = bl_view_origin(view);
     if (bl_slurm_parse_rules(config, &self->rules, error) &&
-        bl_ledger_init(&self->ledger, config, &self->rules, view, error))
+        (self->books = bl_books_open(config, &self->rules, view, error)))
         return self;
     destroy(self);
     return NULL;
@@ -44,36 +42,19 @@ static int scheduling_order(const void *left, const void *right)
     const bl_pending *a = left, *b = right;
     if (a->job->priority != b->job->priority)
         return BL_COMPARE(b->job->priority, a->job->priority);
-    if (a->priority != b->priority)
-        return BL_COMPARE(b->priority, a->priority);
+    if (a->standing.priority != b->standing.priority)
+        return BL_COMPARE(b->standing.priority, a->standing.priority);
     return a->job->submit != b->job->submit ? BL_COMPARE(a->job->submit, b->job->submit)
                                             : BL_COMPARE(a->job->index, b->job->index);
 }
 
-static void prioritise(bl_slurm *self, bl_pending *pending, bl_time now)
-{
-    double fair_share =
-        self->config->weight_fair_share > 0 ? bl_ledger_fair_share(&self->ledger, pending->job) : 0;
-    uint32_t priority = bl_slurm_priority(self->config, &self->rules, pending->fixed_priority,
-                                          BL_MAX(now - pending->job->arrival, 0), fair_share);
-    pending->priority = self->rules.increase_only ? BL_MAX(pending->priority, priority) : priority;
-}
-
-static bool time_changes_priorities(const bl_slurm *self)
-{
-    return self->config->weight_age > 0 || self->config->weight_fair_share > 0 ||
-           self->config->bf_min_age_reserve > 0;
-}
-
 /* Priorities are refreshed once for each PriorityCalcPeriod, not continuously. */
-static void catch_up(bl_slurm *self, bl_time now)
+static void catch_up(bl_slurm *self)
 {
-    bl_ledger_advance(&self->ledger, now);
-    if (self->prioritised == self->ledger.updated || !time_changes_priorities(self))
+    if (!bl_books_advance(self->books))
         return;
-    self->prioritised = self->ledger.updated;
     for (size_t i = 0; i < self->queue.count; i++)
-        prioritise(self, &self->queue.items[i], self->prioritised);
+        bl_books_prioritise(self->books, self->queue.items[i].job, &self->queue.items[i].standing);
     bl_sort(self->queue.items, self->queue.count, sizeof(bl_pending), scheduling_order);
     self->main_has_news = self->backfill_has_news = true;
 }
@@ -108,15 +89,13 @@ static bool arrive(void *state, bl_view *view, const bl_request *job, bl_error *
     bl_slurm *self = state;
     bl_time now = bl_view_now(view),
             gathered_until = self->last_event_pass + self->config->batch_sched_delay * BL_SECOND;
-    catch_up(self, now);
-    bl_slurm_scale scale = bl_slurm_scale_of(self->config, view, job->queue);
-    bl_pending pending = {.job = job,
-                          .fixed_priority =
-                              bl_slurm_fixed_priority(self->config, &self->rules, &scale, job)};
+    catch_up(self);
+    if (!bl_books_submitted(self->books, job, error))
+        return false;
+    bl_pending pending = {.job = job, .standing = bl_books_standing(self->books, job, job->queue)};
     if (!name_groups(self, &pending, error) ||
         !bl_vec_reserve(&self->queue, self->queue.count + 1, error))
         return false;
-    prioritise(self, &pending, now);
     size_t at = self->queue.count++;
     for (; at > 0 && scheduling_order(&pending, &self->queue.items[at - 1]) < 0; at--)
         self->queue.items[at] = self->queue.items[at - 1];
@@ -129,8 +108,8 @@ static bool end(void *state, bl_view *view, const bl_request *job, bool complete
 {
     bl_slurm *self = state;
     bl_time now = bl_view_now(view);
-    catch_up(self, now);
-    bl_ledger_end(&self->ledger, job, now);
+    catch_up(self);
+    bl_books_ended(self->books, job, false);
     bl_handover handover = {.job = *job};
     handover.job.planned = self->config->lag;
     if (completed && self->config->lag > 0 &&
@@ -144,6 +123,8 @@ static bool cancel(void *state, bl_view *view, const bl_request *job, bl_error *
 {
     (void)error;
     bl_slurm *self = state;
+    catch_up(self);
+    bl_books_withdrawn(self->books, job);
     size_t at = 0;
     while (self->queue.items[at].job != job)
         at++;
@@ -156,7 +137,9 @@ static bool cancel(void *state, bl_view *view, const bl_request *job, bl_error *
 static bool inherit(void *state, bl_view *view, const bl_request *job, bl_error *error)
 {
     (void)view;
-    return bl_ledger_start(&((bl_slurm *)state)->ledger, job, error);
+    bl_slurm *self = state;
+    catch_up(self);
+    return bl_books_submitted(self->books, job, error) && bl_books_started(self->books, job, error);
 }
 
 static void complete_handovers(bl_slurm *self, bl_view *view)
@@ -184,16 +167,16 @@ static bl_time next_tick(int64_t seconds, bl_time phase, bl_time now, bl_time la
 
 static bl_time next_full_pass(const bl_slurm *self, bl_time now)
 {
-    return self->main_has_news ? next_tick(self->config->sched_interval, self->ledger.origin, now,
-                                           self->last_full_pass)
-                               : BL_NEVER;
+    return self->main_has_news
+               ? next_tick(self->config->sched_interval, self->origin, now, self->last_full_pass)
+               : BL_NEVER;
 }
 
 static bl_time next_backfill(const bl_slurm *self, bl_time now)
 {
     const bl_slurm_config *config = self->config;
     bool wanted = self->backfill_has_news && config->scheduler == BL_SCHED_BACKFILL;
-    return wanted ? next_tick(config->bf_interval, self->ledger.origin + config->bf_offset, now,
+    return wanted ? next_tick(config->bf_interval, self->origin + config->bf_offset, now,
                               self->last_backfill)
                   : BL_NEVER;
 }
@@ -224,7 +207,7 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
 {
     bl_slurm *self = state;
     bl_time now = bl_view_now(view);
-    catch_up(self, now);
+    catch_up(self);
     complete_handovers(self, view);
     if (bl_view_capacity_changed(view))
         expect_event_pass(self, now);
@@ -237,8 +220,7 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
     bl_view_wake(view, self->event_pass);
     bl_view_wake(view, next_full_pass(self, now));
     bl_view_wake(view, next_backfill(self, now));
-    if (time_changes_priorities(self))
-        bl_view_wake(view, self->ledger.updated + self->rules.calc_period);
+    bl_view_wake(view, bl_books_next_change(self->books));
     return true;
 }
 

@@ -3,7 +3,7 @@
 #define BL_POLICIES_SLURM_STATE_H
 
 #include "base/names.h"
-#include "policies/slurm/ledger.h"
+#include "policies/slurm/books.h"
 
 /* The groups whose jobs a pass counts. */
 typedef enum bl_slurm_group {
@@ -16,8 +16,7 @@ typedef enum bl_slurm_group {
 
 typedef struct bl_pending {
     const bl_request *job; /* NULL once it has started in the pass under way */
-    double fixed_priority;
-    uint32_t priority;
+    bl_standing standing;
     bl_name groups[BL_SLURM_GROUPS]; /* places in `counts` */
 } bl_pending;
 
@@ -42,9 +41,9 @@ typedef struct bl_handover {
 typedef struct bl_slurm {
     const bl_slurm_config *config;
     bl_slurm_rules rules;
-    bl_ledger ledger;
+    bl_books *books;
+    bl_time origin;
     BL_VEC(bl_pending) queue; /* in scheduling order */
-    bl_time prioritised;      /* when the queue's priorities were worked out */
 
     bl_time event_pass, last_event_pass; /* the first is BL_NEVER unless one is due */
     bl_time last_full_pass, last_backfill;
