@@ -10,11 +10,12 @@ typedef BL_VEC(bl_limit) bl_limits;
 
 /* What the job adds to the limit's total while it runs; 0 if its queue or its lack of an array
  * puts it outside the limit. */
-static inline int64_t bl_limit_weight(const bl_limit *limit, const bl_demands *demands,
-                                      const bl_job *job)
+static inline int64_t bl_limit_weight(const bl_limit *limit, const bl_job_names *names,
+                                      const bl_demands *demands, const bl_job *job)
 {
     if ((limit->queue != BL_ANY_QUEUE && limit->queue != job->queue) ||
-        (limit->per == BL_PER_ARRAY && !job->array))
+        (limit->per == BL_PER_ARRAY && !job->array) ||
+        (limit->per == BL_PER_THROTTLE && limit->most != bl_throttle_of(names, job->array)))
         return 0;
     return limit->resource == BL_JOB_COUNT ? 1 : bl_job_amount(demands, job, limit->resource);
 }

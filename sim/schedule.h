@@ -88,6 +88,12 @@ typedef struct bl_schedule {
     bl_time *promises;     /* each job's earliest promised start, or BL_NEVER; only if checked */
 } bl_schedule;
 
+/* The job's node count as the run took it; 0 if any number would do. */
+static inline int32_t bl_named_nodes(const bl_schedule *schedule, const bl_job *job)
+{
+    return schedule->ignores_node_counts && !(job->flags & BL_JOB_NAMED_NODES) ? 0 : job->nodes;
+}
+
 /* Whether the job has a wait and a run time to be measured. */
 static inline bool bl_outcome_ran(const bl_outcome *outcome)
 {

@@ -3,6 +3,19 @@
 #include <string.h>
 
 #include "sim/constraint.h"
+#include "sim/schedule.h"
+
+bl_time bl_dependency_met(const bl_dependency *dependency, const bl_schedule *schedule)
+{
+    const bl_outcome *after = &schedule->outcomes[dependency->after];
+    bl_time reached = dependency->awaits == BL_ITS_ARRIVAL ? after->arrival
+                      : dependency->awaits == BL_ITS_END   ? after->end
+                                                           : after->start;
+    for (size_t i = 0; dependency->awaits == BL_ITS_START && i < schedule->interrupted.count; i++)
+        if (schedule->interrupted.items[i].job == dependency->after)
+            reached = BL_MIN(reached, schedule->interrupted.items[i].start);
+    return reached + dependency->think;
+}
 
 static int32_t fewest_nodes(const bl_machine *machine, const bl_job *job)
 {

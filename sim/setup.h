@@ -15,14 +15,26 @@
 #include "sim/utility.h"
 #include "sim/workload.h"
 
-/* Job `job` joins the queue no sooner than `think` after job `after`, an earlier one, has ended. */
+typedef enum bl_milestone {
+    BL_ITS_END,
+    BL_ITS_ARRIVAL, /* only with feedback */
+    BL_ITS_START,   /* the first; or its end, if it never starts */
+} bl_milestone;
+
+/* Job `job` joins the queue no sooner than `think` after job `after` has come so far. There is no
+ * circle of them. */
 typedef struct bl_dependency {
     uint32_t job, after;
     bl_time think;
-    bool follows_arrival; /* instead of the end; only with feedback */
+    bl_milestone awaits;
 } bl_dependency;
 
 typedef BL_VEC(bl_dependency) bl_dependencies;
+
+struct bl_schedule;
+
+/* When the schedule let the job go, as far as this dependency is concerned. */
+bl_time bl_dependency_met(const bl_dependency *dependency, const struct bl_schedule *schedule);
 
 /* Nodes fail at random. Their jobs lose all work and are queued again. */
 typedef struct bl_failures {

@@ -14,6 +14,19 @@ bool bl_wishes_intern(bl_wish_table *table, const bl_wishes *wishes, bl_name *nu
             (*number <= table->all.count || bl_vec_push(&table->all, *wishes, error)));
 }
 
+bool bl_wish_table_copy(bl_wish_table *table, const bl_wish_table *other, bl_error *error)
+{
+    bl_name number;
+    bool ok = true;
+    for (bl_name n = 1; ok && n < bl_names_count(&other->texts); n++) {
+        const char *text = bl_names_text(&other->texts, n);
+        ok = bl_names_intern(&table->texts, text, strlen(text), &number, error);
+    }
+    for (size_t i = 0; ok && i < other->all.count; i++)
+        ok = bl_wishes_intern(table, &other->all.items[i], &number, error);
+    return ok;
+}
+
 void bl_wish_table_free(bl_wish_table *table)
 {
     free(table->all.items);

@@ -53,6 +53,9 @@ typedef struct bl_wish_table {
 /* Gives equal wishes equal numbers, and 0 to no wishes at all. */
 bool bl_wishes_intern(bl_wish_table *table, const bl_wishes *wishes, bl_name *number,
                       bl_error *error);
+
+/* Fills an empty table, in which every number means what it does in the other. */
+bool bl_wish_table_copy(bl_wish_table *table, const bl_wish_table *other, bl_error *error);
 void bl_wish_table_free(bl_wish_table *table);
 
 /* Never NULL. It lasts until the table grows. */

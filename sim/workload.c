@@ -20,6 +20,8 @@ void bl_workload_free(bl_workload *workload)
     for (size_t i = 0; i < BL_COUNT(all); i++)
         bl_names_free(all[i]);
     bl_wish_table_free(&names->wishes);
+    free(names->throttles.items);
+    bl_asks_free(&workload->asks);
     free(workload->jobs.items);
     free(workload->unreplayed.items);
     free(workload->tasks.items);
@@ -29,6 +31,15 @@ void bl_workload_free(bl_workload *workload)
     free(workload->adjusted.items);
     bl_notes_free(&workload->notes);
     *workload = (bl_workload){0};
+}
+
+bool bl_set_throttle(bl_job_names *names, bl_name array, int32_t throttle, bl_error *error)
+{
+    while (names->throttles.count <= array)
+        if (!bl_vec_push(&names->throttles, 0, error))
+            return false;
+    names->throttles.items[array] = throttle;
+    return true;
 }
 
 static bl_tally *find_tally(const bl_tallies *tallies, const char *reason)

@@ -5,7 +5,7 @@
 #include "base/names.h"
 #include "base/notes.h"
 #include "batchlab/time.h"
-#include "sim/wishes.h"
+#include "sim/asks.h"
 
 #define BL_JOBS_MAX 200000000
 #define BL_CORES_MAX 1000000000
@@ -30,9 +30,10 @@ typedef enum bl_job_flag {
     /* The log shows it cancelled before it started, so its `runtime` is only its limit. It is also
      * impatient, and if a replay starts it, it is stopped when its patience runs out. */
     BL_JOB_NEVER_RAN = 1 << 7,
-    BL_JOB_EXEMPT = 1 << 8,      /* its queue's time limit does not apply to it */
-    BL_JOB_CONTINUES = 1 << 9,   /* it is a further piece of the job before it, which was split */
-    BL_JOB_UNFINISHED = 1 << 10, /* it is a piece of a split job, and not the last */
+    BL_JOB_EXEMPT = 1 << 8,       /* its queue's time limit does not apply to it */
+    BL_JOB_CONTINUES = 1 << 9,    /* it is a further piece of the job before it, which was split */
+    BL_JOB_UNFINISHED = 1 << 10,  /* it is a piece of a split job, and not the last */
+    BL_JOB_NAMED_NODES = 1 << 11, /* its `nodes` is known to be a request, and no outcome */
 } bl_job_flag;
 
 typedef struct bl_job {
@@ -62,7 +63,16 @@ typedef BL_VEC(bl_job) bl_jobs;
 typedef struct bl_job_names {
     bl_names ids, users, accounts, queues, apps, features, arrays, needs, qos;
     bl_wish_table wishes;
+    BL_VEC(int32_t) throttles; /* by array; it may stop short of the last */
 } bl_job_names;
+
+/* How many of the array's tasks its user lets run at once; 0 for any number. */
+static inline int32_t bl_throttle_of(const bl_job_names *names, bl_name array)
+{
+    return array < names->throttles.count ? names->throttles.items[array] : 0;
+}
+
+bool bl_set_throttle(bl_job_names *names, bl_name array, int32_t throttle, bl_error *error);
 
 static inline const bl_wishes *bl_job_wishes(const bl_job_names *names, const bl_job *job)
 {
@@ -112,6 +122,7 @@ typedef struct bl_workload {
     BL_VEC(bl_link) links;
     bl_names predecessors;
     bl_extras extras;
+    bl_asks asks;
     const char *format; /* the reader's or generator's name; a string constant */
     bool synthetic;
     bool counts_threads; /* its jobs' cores are hardware threads, where nodes have them */

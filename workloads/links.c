@@ -50,8 +50,9 @@ bool bl_links_resolve(const bl_workload *workload, const bl_job *jobs, size_t co
         for (size_t n = 0; ok && n < link_count; n++) {
             uint32_t place = seen[links[n].after];
             if (place)
-                ok = bl_vec_push(dependencies,
-                                 ((bl_dependency){i, place - 1, links[n].think, false}), error);
+                ok =
+                    bl_vec_push(dependencies,
+                                ((bl_dependency){i, place - 1, links[n].think, BL_ITS_END}), error);
             else
                 ++*unresolved;
         }

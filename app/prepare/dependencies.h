@@ -12,4 +12,9 @@
 bool bl_find_dependencies(bl_dependencies *dependencies, const bl_job_set *jobs,
                           const bl_options *options, bl_notes *notes, bl_error *error);
 
+/* Appends those of the log's own dependencies, which are by position in the log, whose two jobs are
+ * both in the set. */
+bool bl_keep_dependencies(bl_dependencies *dependencies, const bl_dependencies *logged,
+                          const bl_job_set *jobs, bl_notes *notes, bl_error *error);
+
 #endif

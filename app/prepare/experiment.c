@@ -19,6 +19,19 @@ static bool open_site(bl_experiment *self, bl_error *error)
     return bl_site_init(&self->site, self->scenario, self->log, error);
 }
 
+static bool is_restated(const bl_experiment *self)
+{
+    return self->log != self->as_read;
+}
+
+static bool restate_as_requested(bl_experiment *self, bl_error *error)
+{
+    if (!bl_can_restate(self->as_read, &self->site) || bl_shows_only_recorded(self->scenario))
+        return true;
+    self->log = &self->requested.log;
+    return bl_requested_init(&self->requested, self->as_read, &self->site, &self->notes, error);
+}
+
 static bool select_jobs(bl_experiment *self, bl_error *error)
 {
     return bl_select_jobs(&self->jobs, self->scenario, self->log, &self->notes, error) &&
@@ -75,6 +88,9 @@ static bool link_jobs(bl_experiment *self, bl_error *error)
 {
     return bl_find_dependencies(&self->dependencies, &self->jobs, &self->options, &self->notes,
                                 error) &&
+           (self->options.feedback ||
+            bl_keep_dependencies(&self->dependencies, &self->requested.dependencies, &self->jobs,
+                                 &self->notes, error)) &&
            bl_chain_pieces(&self->dependencies, &self->jobs, error);
 }
 
@@ -87,7 +103,8 @@ static bool resolve_demands(bl_experiment *self, bl_error *error)
 static bool set_limits(bl_experiment *self, bl_error *error)
 {
     return bl_scenario_limits(&self->limits, self->scenario, &self->jobs, &self->site.machine,
-                              &self->demands, &self->notes, error);
+                              &self->demands, &self->notes, error) &&
+           (!is_restated(self) || bl_add_throttles(&self->limits, &self->jobs, error));
 }
 
 static bool value_and_price(bl_experiment *self, bl_error *error)
@@ -122,10 +139,11 @@ static bool select_measured(bl_experiment *self, bl_error *error)
 /* Each comment says why its stage cannot come sooner. Notes reach the user in this order too. */
 static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
     open_site,
-    select_jobs,   /* It checks that the site has a size, and suggests one from the jobs. */
-    set_requests,  /* Only the selected jobs need a rule. */
-    set_load,      /* The load is that of the new requests. */
-    finish_site,   /* Outages move with the arrivals. */
+    restate_as_requested, /* It needs the site's scheduler and defaults. */
+    select_jobs,          /* It checks that the site has a size, and suggests one from the jobs. */
+    set_requests,         /* Only the selected jobs need a rule. */
+    set_load,             /* The load is that of the new requests. */
+    finish_site,          /* Outages move with the arrivals. */
     start_warm,    /* Inherited jobs keep their requests, and count in no load or clock above. */
     set_estimates, /* Inherited jobs get estimates too. */
     choose_neighbours, /* Squeezing a job lengthens the limit that it has by now. */
@@ -143,8 +161,8 @@ static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
 bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
                         const bl_workload *log, bl_error *error)
 {
-    *experiment =
-        (bl_experiment){.scenario = scenario, .log = log, .options = bl_scenario_options(scenario)};
+    *experiment = (bl_experiment){
+        .scenario = scenario, .as_read = log, .log = log, .options = bl_scenario_options(scenario)};
     for (size_t i = 0; i < BL_COUNT(stages); i++)
         if (!stages[i](experiment, error))
             return false;
@@ -162,6 +180,7 @@ void bl_experiment_free(bl_experiment *experiment)
     free(experiment->dependencies.items);
     bl_neighbours_free(&experiment->neighbours);
     bl_job_set_free(&experiment->jobs);
+    bl_requested_free(&experiment->requested);
     bl_site_free(&experiment->site);
     bl_notes_free(&experiment->notes);
     *experiment = (bl_experiment){0};

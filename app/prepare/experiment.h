@@ -5,17 +5,19 @@
 
 #include "app/prepare/billing.h"
 #include "app/prepare/neighbours.h"
-#include "app/prepare/site.h"
+#include "app/prepare/requested/requested.h"
 #include "app/prepare/valuation.h"
 #include "app/scenario/window.h"
 #include "sim/setup.h"
 
 typedef struct bl_experiment {
     const bl_scenario *scenario;
-    const bl_workload *log;
-    bl_options options; /* exactly the scenario's */
+    const bl_workload *as_read;
+    const bl_workload *log; /* that, or the one in `requested` */
+    bl_options options;     /* exactly the scenario's */
 
     bl_site site;
+    bl_requested requested; /* empty unless the log is of the site's own scheduler */
     bl_job_set jobs;
     double offered_load;
     bl_neighbours neighbours;

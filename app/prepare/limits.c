@@ -57,7 +57,7 @@ static census take_census(const scope *in, const bl_limit *limit)
     for (size_t i = 0; i < in->jobs->count; i++) {
         const bl_job *job = &in->jobs->items[i];
         found.has_arrays |= job->array != 0;
-        if (bl_limit_weight(limit, in->demands, job) == 0)
+        if (bl_limit_weight(limit, &in->jobs->log->names, in->demands, job) == 0)
             continue;
         found.counted++;
         found.unnamed += (limit->per == BL_PER_USER && !job->user) ||
@@ -159,4 +159,31 @@ void bl_scenario_limits_free(bl_limits *limits)
         free((char *)limits->items[i].name);
     free(limits->items);
     *limits = (bl_limits){0};
+}
+
+static bool has_throttle(const bl_limits *limits, int32_t throttle)
+{
+    for (size_t i = 0; i < limits->count; i++)
+        if (limits->items[i].per == BL_PER_THROTTLE && limits->items[i].most == throttle)
+            return true;
+    return false;
+}
+
+bool bl_add_throttles(bl_limits *limits, const bl_job_set *jobs, bl_error *error)
+{
+    for (size_t i = 0; i < jobs->count; i++) {
+        int32_t throttle = bl_throttle_of(&jobs->log->names, jobs->items[i].array);
+        if (!throttle || has_throttle(limits, throttle))
+            continue;
+        bl_limit limit = {.size = sizeof limit,
+                          .per = BL_PER_THROTTLE,
+                          .queue = BL_ANY_QUEUE,
+                          .resource = BL_JOB_COUNT,
+                          .most = throttle};
+        if (!bl_vec_reserve(limits, limits->count + 1, error) ||
+            !(limit.name = bl_format(error, "--array %%%d", throttle)))
+            return false;
+        limits->items[limits->count++] = limit;
+    }
+    return true;
 }

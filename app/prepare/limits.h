@@ -14,4 +14,7 @@ bool bl_scenario_limits(bl_limits *limits, const bl_scenario *scenario, const bl
                         bl_error *error);
 void bl_scenario_limits_free(bl_limits *limits);
 
+/* Adds a limit for each throttle that the jobs' arrays have. */
+bool bl_add_throttles(bl_limits *limits, const bl_job_set *jobs, bl_error *error);
+
 #endif

@@ -4,13 +4,19 @@
 #include "base/units.h"
 #include "workloads/transforms/resample.h"
 
-static bool shows_recorded(const bl_scenario *scenario)
+static size_t count_recorded(const bl_scenario *scenario)
 {
     const char *policy;
+    size_t count = 0;
     for (size_t i = 0; (policy = bl_scenario_value(scenario, "policy", i)); i++)
-        if (bl_is_recorded(policy))
-            return true;
-    return false;
+        count += bl_is_recorded(policy);
+    return count;
+}
+
+bool bl_shows_only_recorded(const bl_scenario *scenario)
+{
+    size_t count = count_recorded(scenario);
+    return count > 0 && count == bl_scenario_count(scenario, "policy");
 }
 
 static bool allow_copies(const bl_scenario *scenario, const bl_options *options, bl_error *error)
@@ -18,7 +24,7 @@ static bool allow_copies(const bl_scenario *scenario, const bl_options *options,
     const char *conflict = options->warm_start        ? "--warm-start"
                            : options->dependencies    ? "--dependencies"
                            : options->utility_out     ? "--utility-out"
-                           : shows_recorded(scenario) ? "the policy `recorded`"
+                           : count_recorded(scenario) ? "the policy `recorded`"
                                                       : NULL;
     return !conflict || bl_fail(error,
                                 "it moves and repeats jobs, but %s needs them as the log has "

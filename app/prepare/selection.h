@@ -16,4 +16,7 @@ bool bl_select_jobs(bl_job_set *jobs, const bl_scenario *scenario, const bl_work
 bool bl_select_jobs_that_ran(bl_job_set *jobs, const bl_workload *log, bl_range window,
                              bl_notes *notes, bl_error *error);
 
+/* Whether the scenario replays nothing, and only shows what the log recorded. */
+bool bl_shows_only_recorded(const bl_scenario *scenario);
+
 #endif

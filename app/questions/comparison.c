@@ -10,7 +10,8 @@
 bool bl_comparison_finish(bl_comparison *self, bl_error *error)
 {
     const bl_experiment *experiment = &self->experiment;
-    self->result = bl_result_create(experiment->scenario, BL_OPTIONS_OF_RESULTS, experiment->log);
+    self->result =
+        bl_result_create(experiment->scenario, BL_OPTIONS_OF_RESULTS, experiment->as_read);
     bl_experiment_to_json(experiment, self->result);
     bl_range measured = experiment->measured;
     if (!bl_add_recorded_waits(self->result,

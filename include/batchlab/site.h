@@ -88,6 +88,7 @@ typedef enum bl_per {
     BL_PER_QUEUE,
     BL_PER_ARRAY,       /* a job that is no task of an array is not limited */
     BL_PER_ASSOCIATION, /* all jobs at or below one association */
+    BL_PER_THROTTLE,    /* each array that its user limited to `most` tasks at once */
 } bl_per;
 
 /* A cap on what some jobs may hold of one resource at once. A waiting job that would take the total

@@ -34,7 +34,7 @@ static bool adds_up(const usage *self, const bl_stint *stint, const bl_allotment
     const bl_job *job = &setup->jobs[stint->job];
     const bl_wishes *wishes = bl_job_wishes(setup->names, job);
     int64_t count = stint->allotments.count, raised = setup->queues[stint->queue].min_nodes;
-    int32_t named = self->schedule->ignores_node_counts ? 0 : BL_MIN(job->nodes, job->cores);
+    int32_t named = BL_MIN(bl_named_nodes(self->schedule, job), job->cores);
     int64_t fewest = wishes->min_nodes ? wishes->min_nodes : named,
             most = wishes->min_nodes ? wishes->max_nodes : named;
     bool is_split = !self->schedule->has_free_layouts && setup->selection == BL_FIRST_FIT &&

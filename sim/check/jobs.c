@@ -45,7 +45,8 @@ static bool is_over_a_limit(const bl_setup *setup, const bl_schedule *schedule, 
 {
     for (size_t i = 0; i < schedule->limits.count; i++) {
         const bl_limit *limit = &schedule->limits.items[i];
-        if (!limit->spares_lone_job && bl_limit_weight(limit, setup->demands, job) > limit->most)
+        if (!limit->spares_lone_job &&
+            bl_limit_weight(limit, setup->names, setup->demands, job) > limit->most)
             return true;
     }
     return false;
@@ -172,9 +173,7 @@ bool bl_check_jobs(const bl_setup *setup, const bl_schedule *schedule, bl_error 
             return bl_check_blame(setup, i, error);
     for (size_t i = 0; setup->dependencies && i < setup->dependencies->count; i++) {
         const bl_dependency *dependency = &setup->dependencies->items[i];
-        const bl_outcome *after = &schedule->outcomes[dependency->after];
-        bl_time met = dependency->follows_arrival ? after->arrival : after->end;
-        if (schedule->outcomes[dependency->job].arrival < met + dependency->think) {
+        if (schedule->outcomes[dependency->job].arrival < bl_dependency_met(dependency, schedule)) {
             bl_error_set(error, "it joined the queue too soon after the job that it follows");
             return bl_check_blame(setup, dependency->job, error);
         }

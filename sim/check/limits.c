@@ -15,7 +15,8 @@ static size_t group_of(const bl_setup *setup, const bl_limit *limit, const bl_jo
     } by[] = {[BL_PER_USER] = {&names->users, job->user},
               [BL_PER_ACCOUNT] = {&names->accounts, job->account},
               [BL_PER_QUEUE] = {&names->queues, job->queue},
-              [BL_PER_ARRAY] = {&names->arrays, job->array}};
+              [BL_PER_ARRAY] = {&names->arrays, job->array},
+              [BL_PER_THROTTLE] = {&names->arrays, job->array}};
 
     *count = limit->per == BL_PER_ASSOCIATION ? 1 : bl_names_count(by[limit->per].all);
     return limit->per == BL_PER_ASSOCIATION ? 0 : by[limit->per].own;
@@ -43,7 +44,7 @@ static bool check_limit(const bl_setup *setup, const bl_schedule *schedule,
         if (limit->per == BL_PER_ASSOCIATION &&
             !is_under(setup->accounts, index, limit->association))
             continue;
-        int64_t weight = bl_limit_weight(limit, setup->demands, job);
+        int64_t weight = bl_limit_weight(limit, setup->names, setup->demands, job);
         int64_t *total = &totals[group_of(setup, limit, job, &groups)];
         *total += change->starts ? weight : -weight;
         bool is_inherited = job->flags & BL_JOB_UNDER_WAY && change->time == setup->begin;

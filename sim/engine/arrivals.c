@@ -62,15 +62,17 @@ bool bl_arrivals_defer(bl_arrivals *self, uint32_t job, bl_time time, bl_error *
     return bl_events_add(self->events, (bl_event){time, BL_EVENT_ARRIVAL, job, NULL}, error);
 }
 
-bool bl_arrivals_notify(bl_arrivals *self, uint32_t after, bool has_arrived, bl_time now,
+bool bl_arrivals_notify(bl_arrivals *self, uint32_t after, bl_milestone reached, bl_time now,
                         bl_error *error)
 {
     if (!self->dependents)
         return true;
+    bool first_starts = reached != BL_ITS_ARRIVAL && !self->dependents[after].has_started;
+    self->dependents[after].has_started |= first_starts;
     for (size_t i = self->dependents[after].first;
          i < self->dependency_count && self->dependencies[i].after == after; i++) {
         const bl_dependency *met = &self->dependencies[i];
-        if (met->follows_arrival != has_arrived)
+        if (met->awaits == BL_ITS_START ? !first_starts : met->awaits != reached)
             continue;
         struct bl_dependent *job = &self->dependents[met->job];
         bl_time earliest = self->setup->feedback ? 0 : self->setup->jobs[met->job].eligible;

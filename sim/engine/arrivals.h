@@ -17,7 +17,7 @@ typedef struct bl_arrivals {
     struct bl_dependent {
         uint32_t first; /* of the dependencies that it is the predecessor in */
         uint32_t unmet;
-        bool is_dependent;
+        bool is_dependent, has_started;
         bl_time ready;
     } * dependents; /* by job; NULL without dependencies */
 } bl_arrivals;
@@ -33,8 +33,8 @@ void bl_arrivals_step(bl_arrivals *arrivals);
 /* Makes a job come up, or come up again, at `time`. */
 bool bl_arrivals_defer(bl_arrivals *arrivals, uint32_t job, bl_time time, bl_error *error);
 
-/* Tells the jobs that follow `after` that it has just arrived, or else that it is done. */
-bool bl_arrivals_notify(bl_arrivals *arrivals, uint32_t after, bool has_arrived, bl_time now,
+/* Tells the jobs that follow `after` that it has just come so far. */
+bool bl_arrivals_notify(bl_arrivals *arrivals, uint32_t after, bl_milestone reached, bl_time now,
                         bl_error *error);
 
 #endif

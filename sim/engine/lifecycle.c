@@ -105,7 +105,9 @@ bool bl_engine_start(bl_view *engine, bl_live_job *job)
                                              : engine->now + job->due - job->ran;
     job->expected = BL_NEVER;
     return record_placement(engine, job) && (!engine->rates || bl_rates_join(engine, job)) &&
-           bl_live_expect_end(job, &engine->events, &engine->error);
+           bl_live_expect_end(job, &engine->events, &engine->error) &&
+           bl_arrivals_notify(&engine->arrivals, job->request.index, BL_ITS_START, engine->now,
+                              &engine->error);
 }
 
 bool bl_engine_try_start(bl_view *engine, bl_live_job *job, const bl_allotments *pinned)
@@ -195,7 +197,7 @@ static bool end_for_good(bl_view *engine, uint32_t index)
                           bl_schedule_elapsed(schedule, index) + lost, engine->now);
     }
     engine->done++;
-    return bl_arrivals_notify(&engine->arrivals, index, false, engine->now, &engine->error);
+    return bl_arrivals_notify(&engine->arrivals, index, BL_ITS_END, engine->now, &engine->error);
 }
 
 bool bl_engine_finish(bl_view *engine, bl_live_job *job)

@@ -37,11 +37,9 @@ void bl_limiter_free(bl_limiter *self)
 
 static uint32_t group_of(const bl_limit *limit, const bl_job *job)
 {
-    const uint32_t groups[] = {[BL_PER_USER] = job->user,
-                               [BL_PER_ACCOUNT] = job->account,
-                               [BL_PER_QUEUE] = job->queue,
-                               [BL_PER_ARRAY] = job->array,
-                               [BL_PER_ASSOCIATION] = 0};
+    const uint32_t groups[] = {[BL_PER_USER] = job->user,   [BL_PER_ACCOUNT] = job->account,
+                               [BL_PER_QUEUE] = job->queue, [BL_PER_ARRAY] = job->array,
+                               [BL_PER_ASSOCIATION] = 0,    [BL_PER_THROTTLE] = job->array};
     return groups[limit->per];
 }
 
@@ -51,7 +49,7 @@ static bool add_claims(bl_limiter *self, uint32_t link, const bl_job *job, bool 
 {
     for (; link; link = self->next_limit.items[link - 1]) {
         const bl_limit *limit = &self->limits->items[link - 1];
-        int64_t weight = bl_limit_weight(limit, self->setup->demands, job);
+        int64_t weight = bl_limit_weight(limit, self->setup->names, self->setup->demands, job);
         if (weight == 0)
             continue;
         *is_too_large |= weight > limit->most && !limit->spares_lone_job;

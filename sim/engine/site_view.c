@@ -27,7 +27,7 @@ bl_submission bl_view_submission(const bl_view *view, const bl_request *request)
     bl_submission submission = {
         .wishes = bl_job_wishes(setup->names, job),
         .asked = bl_job_resources(job),
-        .nodes = view->schedule.ignores_node_counts ? 0 : job->nodes,
+        .nodes = bl_named_nodes(&view->schedule, job),
         .extras = bl_demands_of(setup->demands, job),
         .qos = job->qos,
         .array = job->array,

@@ -42,7 +42,7 @@ static bool complete_shape(bl_view *engine, const bl_job *job, bl_shape *shape)
     const bl_machine *machine = engine->setup.machine;
     if (!bl_machine_is_pool(machine)) {
         *shape = bl_job_shape(job);
-        shape->nodes = engine->schedule.ignores_node_counts ? 0 : job->nodes;
+        shape->nodes = bl_named_nodes(&engine->schedule, job);
     } else if (machine->extras.count == 0) {
         return true;
     }
@@ -69,7 +69,7 @@ static bool turn_away(bl_view *engine, uint32_t index, bl_fate fate, bl_obstacle
     if (fate == BL_CANCELLED)
         outcome->start = outcome->end = engine->now;
     engine->done++;
-    return bl_arrivals_notify(&engine->arrivals, index, false, engine->now, &engine->error);
+    return bl_arrivals_notify(&engine->arrivals, index, BL_ITS_END, engine->now, &engine->error);
 }
 
 bool bl_engine_submit(bl_view *engine, uint32_t index)
@@ -89,7 +89,7 @@ bool bl_engine_submit(bl_view *engine, uint32_t index)
 
     outcome->arrival = request.arrival;
     if (setup->feedback &&
-        !bl_arrivals_notify(&engine->arrivals, index, true, engine->now, &engine->error))
+        !bl_arrivals_notify(&engine->arrivals, index, BL_ITS_ARRIVAL, engine->now, &engine->error))
         return false;
     bl_obstacle refusal = find_refusal(engine, &request, is_over_limit);
     if (refusal)

@@ -31,7 +31,7 @@ static bool add_prelude(bl_story *self, bl_time seen, bl_error *error)
     bl_time released = dependency.start;
     for (size_t i = 0; setup->dependencies && i < setup->dependencies->count; i++) {
         const bl_dependency *link = &setup->dependencies->items[i];
-        bl_time met = self->schedule->outcomes[link->after].end + link->think;
+        bl_time met = bl_dependency_met(link, self->schedule);
         if (link->job == self->subject->job && met > dependency.start) {
             bl_stretch_blame(&dependency, link->after);
             released = BL_MIN(seen, BL_MAX(released, met));

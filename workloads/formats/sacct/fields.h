@@ -44,6 +44,9 @@ typedef enum bl_sacct_field {
     BL_SACCT_FLAGS,
     BL_SACCT_CONSTRAINTS,
     BL_SACCT_NAME,
+    BL_SACCT_RESERVATION,
+    BL_SACCT_SUBMIT_LINE,
+    BL_SACCT_THROTTLE,   /* only JSON has it */
     BL_SACCT_ARRAY_ID,   /* for the completion file and JSON, whose ids may not show arrays */
     BL_SACCT_FIRST_NEED, /* each bl_extra_type has a field of its name, such as Licenses */
     /* Any other field. It is also their number. */

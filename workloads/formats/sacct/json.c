@@ -32,13 +32,13 @@ static void spell(spelled_row *out, bl_sacct_field field, double value, const ch
     }
 }
 
-static double tres_count(const cJSON *list, const char *type, const char *name, bool is_prefix)
+static double tres_count(const cJSON *list, const char *type, const char *name)
 {
     double total = 0;
     const cJSON *item;
     cJSON_ArrayForEach (item, list)
         if (strcmp(bl_json_text(item, "type"), type) == 0 &&
-            strncmp(bl_json_text(item, "name"), name, strlen(name) + !is_prefix) == 0)
+            strcmp(bl_json_text(item, "name"), name) == 0)
             total += fmax(number_at(item, "count"), 0);
     return total;
 }
@@ -47,16 +47,14 @@ static double tres_count(const cJSON *list, const char *type, const char *name, 
  */
 static bool spell_tres(spelled_row *out, bl_sacct_field field, const cJSON *list, bl_error *error)
 {
-    char *text =
-        bl_format(error, "cpu=%.0f,mem=%.0f,node=%.0f,gres/gpu=%.0f,gres/gpu:any=%.0f",
-                  tres_count(list, "cpu", "", false), tres_count(list, "mem", "", false),
-                  tres_count(list, "node", "", false), tres_count(list, "gres", "gpu", false),
-                  tres_count(list, "gres", "gpu:", true));
+    char *text = bl_format(error, "cpu=%.0f,mem=%.0f,node=%.0f,gres/gpu=%.0f",
+                           tres_count(list, "cpu", ""), tres_count(list, "mem", ""),
+                           tres_count(list, "node", ""), tres_count(list, "gres", "gpu"));
     size_t others = 0;
     for (const cJSON *item = list ? list->child : NULL; text && item && others < BL_EXTRAS_MAX;
          item = item->next) {
         const char *type = bl_json_text(item, "type"), *name = bl_json_text(item, "name");
-        bool is_gpu = strcmp(type, "gres") == 0 && bl_sacct_starts_with(name, "gpu");
+        bool is_gpu = strcmp(type, "gres") == 0 && strcmp(name, "gpu") == 0;
         if ((!*name && strcmp(type, "billing") != 0) || is_gpu || strpbrk(type, ",=") ||
             strpbrk(name, ",="))
             continue;
@@ -117,6 +115,9 @@ static bool spell_job(spelled_row *out, const cJSON *job, bl_error *error)
         {BL_SACCT_NAME, "name", NULL},
         {BL_SACCT_CONSTRAINTS, "constraints", NULL},
         {BL_SACCT_NODE_LIST, "nodes", NULL},
+        {BL_SACCT_RESERVATION, "reservation.name", NULL},
+        {BL_SACCT_SUBMIT_LINE, "submit_line", NULL},
+        {BL_SACCT_THROTTLE, "array.limits.max.running.tasks", ""},
         {BL_SACCT_SUBMIT, "time.submission", ""},
         {BL_SACCT_ELIGIBLE, "time.eligible", ""},
         {BL_SACCT_START, "time.start", ""},
@@ -142,6 +143,9 @@ static bool spell_job(spelled_row *out, const cJSON *job, bl_error *error)
         if (value < UINT32_MAX - 1) /* the two highest are Slurm's "unset" and "infinite" */
             spell(out, places[i].field, value, places[i].suffix);
     }
+    if (cJSON_IsTrue(bl_json_at(job, "time.limit.infinite")) ||
+        number_at(job, "time.limit") == UINT32_MAX)
+        out->row.cells[BL_SACCT_LIMIT_RAW] = "UNLIMITED";
     for (size_t n = 0; bl_extra_type(n); n++)
         out->row.cells[BL_SACCT_FIRST_NEED + n] = bl_json_text(job, bl_extra_type(n)->name);
     out->row.cells[BL_SACCT_STATE] = state_of(job);
@@ -163,10 +167,10 @@ static bool add_steps(bl_sacct_log *log, const cJSON *job, const char *id, bl_er
         bl_sacct_row_clear(&out.row);
         out.row.cells[BL_SACCT_ID] = step_id.text;
         /* What a step took in is filed under "requested"; its memory is in bytes. */
-        spell(&out, BL_SACCT_MAX_RSS,
-              tres_count(bl_json_at(step, "tres.requested.max"), "mem", "", false), "");
+        spell(&out, BL_SACCT_MAX_RSS, tres_count(bl_json_at(step, "tres.requested.max"), "mem", ""),
+              "");
         spell(&out, BL_SACCT_MEAN_RSS,
-              tres_count(bl_json_at(step, "tres.requested.average"), "mem", "", false), "");
+              tres_count(bl_json_at(step, "tres.requested.average"), "mem", ""), "");
         spell(&out, BL_SACCT_TASKS, number_at(step, "tasks.count"), "");
         spell(&out, BL_SACCT_TOTAL_CPU, number_at(step, "time.total.seconds"), "");
         if (!bl_sacct_add_row(log, &out.row, error))

@@ -28,6 +28,7 @@ typedef struct job_times {
 void bl_sacct_log_free(bl_sacct_log *log)
 {
     free(log->needs.items);
+    bl_sacct_commands_free(&log->commands);
 }
 
 bool bl_sacct_blame(const bl_builder *builder, bl_error *error)
@@ -386,8 +387,9 @@ static bool add_cancelled(bl_builder *builder, bl_record record, bl_error *error
     return !strchr(range, '%') ||
            bl_note(
                &builder->workload->notes, error,
-               "Some cancelled arrays could run only a few tasks at once, which is not replayed; "
-               "--limit per=array,jobs=N sets one such limit for all arrays.");
+               "Some cancelled arrays could run only a few tasks at once, which is replayed only "
+               "on a Slurm machine; elsewhere --limit per=array,jobs=N sets one such limit for "
+               "all arrays.");
 }
 
 static bool drop_unstarted(bl_builder *builder, const char *id, bl_error *error)
@@ -462,5 +464,9 @@ bool bl_sacct_add_row(bl_sacct_log *log, const bl_sacct_row *row, bl_error *erro
 {
     if (!bl_sacct_check_numbers(log->builder, row, error))
         return bl_sacct_blame(log->builder, error);
-    return add_row(log, row, error) || bl_builder_skip(log->builder, BL_BAD_VALUE, error);
+    bl_workload *workload = log->builder->workload;
+    size_t earlier = workload->jobs.count;
+    return (add_row(log, row, error) &&
+            bl_sacct_add_ask(workload, earlier, row, &log->commands, error)) ||
+           bl_builder_skip(log->builder, BL_BAD_VALUE, error);
 }

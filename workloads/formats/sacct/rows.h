@@ -2,7 +2,7 @@
 #ifndef BL_WORKLOADS_FORMATS_SACCT_ROWS_H
 #define BL_WORKLOADS_FORMATS_SACCT_ROWS_H
 
-#include "workloads/formats/sacct/cells.h"
+#include "workloads/formats/sacct/ask.h"
 
 /* What is remembered from row to row. Start from zeros and the builder, and free it at the end. */
 typedef struct bl_sacct_log {
@@ -11,6 +11,7 @@ typedef struct bl_sacct_log {
     bool sums_cpu;       /* that row gave no CPU time, so its steps' times are added up */
     char cluster[64];    /* of the first job */
     bl_needs_text needs; /* of the row being read */
+    bl_sacct_commands commands;
 } bl_sacct_log;
 
 void bl_sacct_log_free(bl_sacct_log *log);
