@@ -4,6 +4,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#define EXAMPLES_MAX 4
+
 bool bl_note(bl_notes *notes, bl_error *error, const char *format, ...)
 {
     char *text;
@@ -36,4 +38,13 @@ void bl_notes_free(bl_notes *notes)
         free(notes->items[i]);
     free(notes->items);
     *notes = (bl_notes){0};
+}
+
+void bl_examples_add(bl_examples *examples, const char *name)
+{
+    size_t length = strlen(examples->text);
+    if (examples->count <= EXAMPLES_MAX)
+        snprintf(examples->text + length, sizeof examples->text - length, "%s%.40s",
+                 examples->count ? ", " : "", examples->count < EXAMPLES_MAX ? name : "...");
+    examples->count++;
 }

@@ -13,4 +13,12 @@ bool bl_note(bl_notes *notes, bl_error *error, const char *format, ...) BL_PRINT
 bool bl_notes_add_all(bl_notes *notes, const bl_notes *more, bl_error *error);
 void bl_notes_free(bl_notes *notes);
 
+/* Things of which a note names the first few. All zeros is none. */
+typedef struct bl_examples {
+    size_t count;
+    char text[200]; /* a, b, c, d, ... */
+} bl_examples;
+
+void bl_examples_add(bl_examples *examples, const char *name);
+
 #endif

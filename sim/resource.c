@@ -8,6 +8,7 @@ const bl_resource_type bl_resource_types[] = {
     [BL_MEMORY] = {.name = "memory", .noun = "memory", .unit = "bytes", .scope = BL_ON_NODES},
     [BL_GPUS] = {.name = "gpus", .noun = "GPUs", .scope = BL_ON_NODES},
     {.name = "licenses", .noun = "licences", .scope = BL_MACHINE_WIDE, .is_family = true},
+    {.name = "gres", .noun = "generic resources", .scope = BL_ON_NODES, .is_family = true},
     {0},
 };
 

@@ -32,8 +32,9 @@ static cli_status inspect(cli_call *call, bl_error *error)
 {
     bl_options options = bl_scenario_options(&call->scenario);
     if (!options.log && !options.generator)
-        return options.machine ? inspect_machine(call, error)
-                               : cli_misuse(error, "name a LOG to inspect, or a --machine");
+        return options.machine || options.site
+                   ? inspect_machine(call, error)
+                   : cli_misuse(error, "name a LOG to inspect, or a --machine");
     bl_workload log;
     if (!cli_check_outputs(call, error) || !bl_input_load(&call->scenario, &log, error))
         return CLI_FAILED;

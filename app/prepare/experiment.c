@@ -11,12 +11,17 @@
 #include "app/prepare/rerequest.h"
 #include "app/prepare/run_times.h"
 #include "app/prepare/selection.h"
+#include "app/prepare/site_files.h"
 #include "app/prepare/warm_start.h"
 #include "models/models.h"
 
 static bool open_site(bl_experiment *self, bl_error *error)
 {
-    return bl_site_init(&self->site, self->scenario, self->log, error);
+    if (!bl_site_init(&self->site, self->scenario, self->log, error))
+        return false;
+    if (!self->options.shares)
+        self->options.shares = bl_site_file_for(&self->site.files, "shares", 0);
+    return true;
 }
 
 static bool is_restated(const bl_experiment *self)

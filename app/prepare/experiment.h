@@ -14,7 +14,7 @@ typedef struct bl_experiment {
     const bl_scenario *scenario;
     const bl_workload *as_read;
     const bl_workload *log; /* that, or the one in `requested` */
-    bl_options options;     /* exactly the scenario's */
+    bl_options options;     /* the scenario's, with the site's files where it names none */
 
     bl_site site;
     bl_requested requested; /* empty unless the log is of the site's own scheduler */

@@ -1,6 +1,5 @@
 #include "app/prepare/site.h"
 
-#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -11,8 +10,6 @@
 #include "sim/peak.h"
 #include "sim/threads.h"
 #include "workloads/machine/load.h"
-
-#define NAMES_LISTED 4
 
 /* For a queue that no machine file describes. The names are those of SDSC's queues. Their order
  * and rates are assumptions, since no log records them. */
@@ -62,26 +59,28 @@ static bool set_priorities(bl_site *site, const bl_names *queues, const char *li
     return ok || bl_fail_in(error, "--queue-priorities");
 }
 
+/* A machine file beside --site replaces the site's nodes and queues, and leaves its settings. */
 static bool read_machine(bl_site *site, const bl_scenario *scenario, const char *name,
                          bl_error *error)
 {
-    bl_site_files files;
-    bool ok = bl_site_files_find(&files, scenario, error);
-    site->scheduler = files.scheduler;
-    if (ok && site->scheduler) {
-        site->loaded =
-            site->scheduler->load(files.list.items, files.list.count, &site->machine, error);
-        ok = site->loaded != NULL;
-    } else if (ok) {
-        ok = bl_machine_load(&site->machine, name, error);
-    }
-    bl_site_files_free(&files);
-    return ok;
+    if (!bl_site_files_find(&site->files, scenario, error) ||
+        !bl_notes_add_all(&site->notes, &site->files.notes, error))
+        return false;
+    site->scheduler = site->files.scheduler;
+    if (site->scheduler &&
+        !(site->loaded = site->scheduler->load(&site->files, &site->machine, error)))
+        return false;
+    if (!name || site->files.claims_machine)
+        return true;
+    bl_machine_free(&site->machine);
+    return bl_machine_load(&site->machine, name, error);
 }
 
 static bool load_machine(bl_site *site, const bl_scenario *scenario, bl_error *error)
 {
     bl_options options = bl_scenario_options(scenario);
+    if (options.procs)
+        return bl_fail(error, "--procs and --site exclude each other; give only one");
     if (!read_machine(site, scenario, options.machine, error))
         return false;
     const char *setting;
@@ -137,7 +136,7 @@ static bool lacks_features(const bl_machine *machine, const char *features)
 /* The jobs that name something which the machine lacks. */
 typedef struct mismatch {
     size_t jobs;
-    char names[200]; /* the first few, as a list */
+    bl_examples names;
 } mismatch;
 
 /* `field` is the offset in bl_job of a name among `names`. */
@@ -145,7 +144,7 @@ static bool find_mismatch(const bl_machine *machine, const bl_jobs *jobs, const 
                           size_t field, bool (*lacks)(const bl_machine *, const char *),
                           mismatch *found, bl_error *error)
 {
-    size_t *uses = bl_alloc(bl_names_count(names), sizeof *uses, error), listed = 0;
+    size_t *uses = bl_alloc(bl_names_count(names), sizeof *uses, error);
     if (!uses)
         return false;
     for (size_t i = 0; i < jobs->count; i++)
@@ -155,14 +154,7 @@ static bool find_mismatch(const bl_machine *machine, const bl_jobs *jobs, const 
         if (!uses[name] || !lacks(machine, text))
             continue;
         found->jobs += uses[name];
-        size_t length = strlen(found->names);
-        if (listed <= NAMES_LISTED)
-            snprintf(found->names + length, sizeof found->names - length, "%s%.40s",
-                     listed ? ", " : "",
-                     listed == NAMES_LISTED ? "..."
-                     : *text                ? text
-                                            : "(unnamed)");
-        listed++;
+        bl_examples_add(&found->names, *text ? text : "(unnamed)");
     }
     free(uses);
     return true;
@@ -192,14 +184,14 @@ static bool note_mismatches(bl_site *site, const bl_workload *log, bl_error *err
     const char *fallback = machine->default_queue;
     return (!queues.jobs ||
             bl_note(&site->notes, error, "The machine lacks the queue of %s (%s); such jobs %s%s.",
-                    bl_human_tally((double)queues.jobs, "job").text, queues.names,
+                    bl_human_tally((double)queues.jobs, "job").text, queues.names.text,
                     fallback ? "go to " : "may use every node, at an assumed priority and rate",
                     fallback ? fallback : "")) &&
            (!features.jobs ||
             bl_note(&site->notes, error,
                     "No node has the features asked for by %s (%s); such jobs cannot run unless "
                     "a group of nodes lists them.",
-                    bl_human_tally((double)features.jobs, "job").text, features.names));
+                    bl_human_tally((double)features.jobs, "job").text, features.names.text));
 }
 
 bool bl_site_init(bl_site *site, const bl_scenario *scenario, const bl_workload *log,
@@ -207,7 +199,7 @@ bool bl_site_init(bl_site *site, const bl_scenario *scenario, const bl_workload 
 {
     bl_options options = bl_scenario_options(scenario);
     *site = (bl_site){0};
-    return (options.machine
+    return (bl_scenario_has_machine(scenario)
                 ? load_machine(site, scenario, error) &&
                       bl_machine_match_threads(&site->machine, log, &site->notes, error) &&
                       note_mismatches(site, log, error)
@@ -270,6 +262,7 @@ void bl_site_free(bl_site *site)
     bl_machine_free(&site->machine);
     if (site->loaded)
         site->scheduler->unload(site->loaded);
+    bl_site_files_free(&site->files);
     bl_notes_free(&site->notes);
     free(site->queues);
     *site = (bl_site){0};

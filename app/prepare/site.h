@@ -12,6 +12,7 @@ typedef struct bl_site {
     bl_queue *queues;   /* by the log's queue names; they borrow from the machine's */
     const bl_site_scheduler *scheduler; /* NULL unless the machine came from one's files */
     void *loaded;                       /* what else those files say, for the scheduler's hooks */
+    bl_site_files files;
     bl_notes notes;
 } bl_site;
 

@@ -1,30 +1,76 @@
 #include "app/prepare/site_files.h"
 
+#include <dirent.h>
+#include <string.h>
+
 #include "app/prepare/slurm/slurm.h"
+
+#define FOLDER_FILES_MAX 1000
 
 const bl_site_scheduler *const bl_site_schedulers[] = {&bl_slurm_site, NULL};
 
-/* Adds the file if a scheduler recognises it. */
-static bool offer_file(bl_site_files *files, const char *path, bl_error *error)
+static int is_visible(const struct dirent *entry)
 {
-    bl_site_file file = {0};
-    for (const bl_site_scheduler *const *known = bl_site_schedulers; *known; known++) {
-        if (!(*known)->recognise(path, &file.kind, error))
-            return false;
-        if (!file.kind)
-            continue;
-        files->scheduler = *known;
-        return bl_vec_reserve(&files->list, files->list.count + 1, error) &&
-               (file.path = bl_strdup(path, error)) && bl_vec_push(&files->list, file, error);
+    return entry->d_name[0] != '.';
+}
+
+static int by_name(const struct dirent **left, const struct dirent **right)
+{
+    return strcmp((*left)->d_name, (*right)->d_name);
+}
+
+static bool list_folder(const char *folder, bl_names *paths, bl_error *error)
+{
+    struct dirent **entries;
+    int count = scandir(folder, &entries, is_visible, by_name);
+    if (count < 0)
+        return errno == ENOTDIR
+                   ? bl_fail(error, "%s is no folder; give a single file as --machine", folder)
+                   : bl_fail_errno(error, "cannot read the folder %s", folder);
+    bool ok = count <= FOLDER_FILES_MAX ||
+              bl_fail(error, "%s has too many files; the limit is %d", folder, FOLDER_FILES_MAX);
+    const char *slash = folder[strlen(folder) - 1] == '/' ? "" : "/";
+    for (int i = 0; i < count; i++) {
+        char *path = ok ? bl_format(error, "%s%s%s", folder, slash, entries[i]->d_name) : NULL;
+        ok = path && bl_names_intern(paths, path, strlen(path), &(bl_name){0}, error);
+        free(path);
+        free(entries[i]);
     }
-    return true;
+    free((void *)entries);
+    return ok;
 }
 
 bool bl_site_files_find(bl_site_files *files, const bl_scenario *scenario, bl_error *error)
 {
     *files = (bl_site_files){0};
-    const char *machine = bl_scenario_value(scenario, "machine", 0);
-    return !machine || offer_file(files, machine, error);
+    const char *machine = bl_scenario_value(scenario, "machine", 0),
+               *folder = bl_scenario_value(scenario, "site", 0);
+    bl_names paths = {0};
+    bool ok = !folder || list_folder(folder, &paths, error) || bl_fail_in(error, "--site");
+    for (const bl_site_scheduler *const *known = bl_site_schedulers;
+         ok && *known && !files->scheduler; known++) {
+        ok = (*known)->gather(machine, &paths, files, error);
+        files->scheduler = files->list.count > 0 ? *known : NULL;
+    }
+    bl_names_free(&paths);
+    if (ok && folder && !bl_site_file_for(files, "machine", 0))
+        return bl_fail(error,
+                       "--site: %s has neither a slurm.conf nor the output of `scontrol show node`",
+                       folder);
+    return ok;
+}
+
+const char *bl_site_file_for(const bl_site_files *files, const char *option, size_t n)
+{
+    for (size_t i = 0; i < files->list.count; i++)
+        if (strcmp(files->list.items[i].option, option) == 0 && n-- == 0)
+            return files->list.items[i].path;
+    return NULL;
+}
+
+bool bl_scenario_has_machine(const bl_scenario *scenario)
+{
+    return bl_scenario_count(scenario, "machine") > 0 || bl_scenario_count(scenario, "site") > 0;
 }
 
 void bl_site_files_free(bl_site_files *files)
@@ -32,6 +78,7 @@ void bl_site_files_free(bl_site_files *files)
     for (size_t i = 0; i < files->list.count; i++)
         free(files->list.items[i].path);
     free(files->list.items);
+    bl_notes_free(&files->notes);
     *files = (bl_site_files){0};
 }
 

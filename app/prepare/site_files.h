@@ -5,18 +5,19 @@
 #include "app/prepare/site_scheduler.h"
 #include "app/scenario/scenario.h"
 
-/* Ends with NULL. A file goes to the first that recognises it. */
+/* Ends with NULL. Files go to the first that claims any. */
 extern const bl_site_scheduler *const bl_site_schedulers[];
 
-typedef struct bl_site_files {
-    const bl_site_scheduler *scheduler; /* NULL if there are no files */
-    BL_VEC(bl_site_file) list;
-} bl_site_files;
-
-/* Finds those of the scenario's files that are a site scheduler's. Only a lack of memory is a
- * failure. They must be freed even then. */
+/* Finds those of the scenario's files that are a site scheduler's. They must be freed even if this
+ * fails. */
 bool bl_site_files_find(bl_site_files *files, const bl_scenario *scenario, bl_error *error);
 void bl_site_files_free(bl_site_files *files);
+
+/* The `n`th file that stands for the option, counting from 0, or NULL. */
+const char *bl_site_file_for(const bl_site_files *files, const char *option, size_t n);
+
+/* Whether the scenario gives nodes, and not just a pool of processors. */
+bool bl_scenario_has_machine(const bl_scenario *scenario);
 
 /* If the scenario names no policy, these give it the one closest to its machine's own scheduler,
  * or those that `compare` tries there. */

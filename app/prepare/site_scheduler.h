@@ -2,8 +2,8 @@
  * describe a machine and the settings by which it is run. Each has a folder here with one constant
  * descriptor, and a line in the catalog of site_files.c. The rest of app/ knows only descriptors.
  *
- * A scenario's files are first offered to `recognise`, one at a time. Those that one scheduler
- * claims go to its `load` together, and the other hooks then answer from what `load` returned. They
+ * A scenario's files are first offered to `gather`. Those that a scheduler claims go to its `load`
+ * together, and the other hooks then answer from what `load` returned. They
  * are called from many threads at once, so they must not change it. */
 #ifndef BL_APP_PREPARE_SITE_SCHEDULER_H
 #define BL_APP_PREPARE_SITE_SCHEDULER_H
@@ -15,8 +15,17 @@
 
 typedef struct bl_site_file {
     char *path;
-    int kind; /* what `recognise` took it for */
+    int kind;           /* a number of the scheduler's own choosing */
+    const char *option; /* the one that it stands for, such as "machine" or "shares" */
 } bl_site_file;
+
+/* All zeros is none. */
+typedef struct bl_site_files {
+    const struct bl_site_scheduler *scheduler; /* NULL if there are none */
+    BL_VEC(bl_site_file) list;
+    bool claims_machine; /* the file of --machine is among them */
+    bl_notes notes;
+} bl_site_files;
 
 /* A value that a site's files give to a parameter. Both texts last as long as what was loaded. */
 typedef struct bl_site_default {
@@ -33,10 +42,10 @@ typedef struct bl_site_scheduler {
     const char *const *comparisons;
     const char *const *log_formats; /* the readers of its own logs; ends with NULL */
 
-    /* Judges a file by its content. It sets *kind to a positive number of the scheduler's own
-     * choosing, or to 0 for a file that is not its own or cannot be read. Only a lack of memory is
-     * a failure. */
-    bool (*recognise)(const char *path, int *kind, bl_error *error);
+    /* Adds the files that it will use, judged by their content: that of --machine, which may be
+     * NULL, and those of the folder of --site. It adds none if none is its own. */
+    bool (*gather)(const char *machine, const bl_names *folder, bl_site_files *files,
+                   bl_error *error);
 
     /* Interns the paths of other files that loading this one reads. May be NULL. */
     bool (*list_includes)(const bl_site_file *file, bl_names *paths, bl_error *error);
@@ -44,13 +53,17 @@ typedef struct bl_site_scheduler {
     /* Reads at least one file, fills the empty `machine` with nodes and finishes it, and returns
      * the rest of what the files say, or NULL on failure. The caller frees the machine in either
      * case. */
-    void *(*load)(const bl_site_file *files, size_t count, bl_machine *machine, bl_error *error);
+    void *(*load)(const bl_site_files *files, bl_machine *machine, bl_error *error);
     void (*unload)(void *loaded);
 
     /* The site's value for a parameter of `policy`, and for one of `charging`. It takes the place
-     * of the parameter's own default, so a user's value still wins. Either may be NULL. */
-    bl_site_default (*policy_default)(const void *loaded, const bl_param *param);
-    bl_site_default (*charging_default)(const void *loaded, const bl_param *param);
+     * of the parameter's own default, so a user's value still wins. `config` is the component's,
+     * with the user's values and the site's for earlier parameters. `loaded` is NULL on a machine
+     * that is not this scheduler's. Either may be NULL. */
+    bl_site_default (*policy_default)(const void *loaded, const bl_param *param,
+                                      const void *config);
+    bl_site_default (*charging_default)(const void *loaded, const bl_param *param,
+                                        const void *config);
 
     /* Adds a sentence that says what to change at the real site so that it behaves as `policy` does
      * with this value. It adds none for a parameter that only the model has. May be NULL. */

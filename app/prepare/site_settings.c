@@ -4,6 +4,7 @@
 #include <strings.h>
 
 #include "app/prepare/input.h"
+#include "app/prepare/site_files.h"
 #include "models/charging/charging.h"
 #include "policies/policies.h"
 
@@ -58,7 +59,8 @@ static bool blame(const bl_spec *spec, bl_site_default given, bl_error *error)
     return given.place ? bl_fail_in(error, "%s", given.place) : false;
 }
 
-typedef bl_site_default default_finder(const void *loaded, const bl_param *param);
+typedef bl_site_default default_finder(const void *loaded, const bl_param *param,
+                                       const void *config);
 
 /* A component validates its settings only as a whole, and one may mend what another broke. So the
  * whole is validated after each, and the blame goes to the one since which it has been invalid. */
@@ -68,7 +70,7 @@ static bool apply_defaults(bl_spec *spec, const own_settings *own, default_finde
     const bl_component *component = spec->component;
     bool is_valid = true;
     for (const bl_param *param = component->params; param && param->name; param++) {
-        bl_site_default given = find(loaded, param);
+        bl_site_default given = find(loaded, param, spec->config);
         if (!given.value || own_settings_have(own, param))
             continue;
         if (!bl_param_set(param, spec->config, given.value, error)) {
@@ -99,10 +101,12 @@ static bool give_defaults(bl_spec *spec, default_finder *find, const void *loade
 
 bool bl_site_parse_policy(const bl_site *site, const char *text, bl_spec *spec, bl_error *error)
 {
-    const bl_site_scheduler *scheduler = site->scheduler;
-    return bl_spec_parse(spec, &bl_policy_catalog, text, error) &&
-           (!scheduler || !is_named(spec, scheduler->policy) ||
-            give_defaults(spec, scheduler->policy_default, site->loaded, error));
+    bool ok = bl_spec_parse(spec, &bl_policy_catalog, text, error);
+    for (const bl_site_scheduler *const *each = bl_site_schedulers; ok && *each; each++)
+        if (is_named(spec, (*each)->policy))
+            ok = give_defaults(spec, (*each)->policy_default,
+                               *each == site->scheduler ? site->loaded : NULL, error);
+    return ok;
 }
 
 bool bl_site_parse_charging(const bl_site *site, const char *text, bl_spec *spec, bl_error *error)

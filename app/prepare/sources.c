@@ -54,6 +54,8 @@ static bool add_setting(bl_names *paths, const bl_option *option, const char *te
 {
     if (strcmp(option->param.name, "log") == 0)
         return add_log(paths, text, error);
+    if (strcmp(option->param.name, "site") == 0)
+        return true; /* Its files count, and not the folder. */
     if (option->param.type == BL_PARAM_PATH || (option->may_name_file && access(text, F_OK) == 0))
         return add(paths, text, error);
     return !option->catalog || add_component_files(paths, option->catalog, text, error);

@@ -81,7 +81,8 @@ static void print_queues(FILE *out, const cJSON *queues)
 static void print_table(FILE *out, const cJSON *result)
 {
     const cJSON *machine = bl_json_at(result, "machine");
-    bl_print_paragraph(out, "%s", bl_json_text(result, "scenario.machine"));
+    const char *file = bl_json_text(result, "scenario.machine");
+    bl_print_paragraph(out, "%s", *file ? file : bl_json_text(result, "scenario.site"));
     fputc('\n', out);
     print_totals(out, machine);
     print_groups(out, bl_json_at(machine, "groups"));

@@ -69,7 +69,7 @@ typedef struct bl_options {
     const char *from, *until;
     int64_t seed;
     int64_t procs;
-    const char *machine, *machine_set, *outages, *queue_priorities;
+    const char *machine, *site, *machine_set, *outages, *queue_priorities;
     int sharing;   /* 0, or a bl_sharing plus 1 */
     int selection; /* bl_selection */
     bool dependencies, feedback;

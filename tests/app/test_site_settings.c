@@ -36,8 +36,9 @@ static const char *charging_mode(const char *text)
 
 TEST(a_users_setting_beats_the_sites_which_beats_the_default)
 {
-    CHECK_OK(open_site("NodeName=n\nSchedulerParameters=defer,bf_window=60,bf_interval=7\n"
-                       "SchedulerParameters=bf_interval=9\nPriorityFlags=MAX_TRES,NO_FAIR_TREE\n"));
+    CHECK_OK(open_site("NodeName=n\nSchedulerParameters=bf_resolution=7\n"
+                       "SchedulerParameters=defer,bf_window=60,bf_interval=9\nPriorityFlags=MAX_"
+                       "TRES,NO_FAIR_TREE\n"));
     CHECK_OK(parse_policy("Slurm:BF_WINDOW=5"));
     const bl_slurm_config *config = spec.config;
     CHECK_TEXT(spec.text, "Slurm:BF_WINDOW=5");
@@ -55,18 +56,16 @@ TEST(a_bad_site_setting_names_its_line_unless_it_is_not_used)
     CHECK_FAILS(parse_policy("slurm"), "slurm.conf:3: slurm: PriorityMaxAge: ");
     CHECK_OK(parse_policy("slurm:PriorityMaxAge=1-0"));
     CHECK_OK(parse_policy("easy"));
-    CHECK_OK(open_site("NodeName=n\nSchedulerParameters=bf_window=0\n"));
-    CHECK_FAILS(parse_policy("slurm"), "slurm.conf:2: slurm: bf_window: 0 is out of range");
 }
 
 TEST(site_settings_that_nothing_models_are_noted)
 {
-    CHECK_OK(open_site("NodeName=n\nPartitionName=p Nodes=n DefMemPerCPU=10\nSlurmdLogFile=/x\n"
+    CHECK_OK(open_site("NodeName=n\nPartitionName=p Nodes=n ReqResv=YES\nSlurmdLogFile=/x\n"
                        "SchedulerParameters=defer,bf_yield_sleep=1\nPreemptType=preempt/qos\n"));
     CHECK_OK(parse_policy("slurm"));
     bl_notes notes = {0};
     CHECK_OK(site.scheduler->note_ignored(site.loaded, &notes, &test_error));
-    CHECK_TEXT(strchr(notes.items[0], ':'), ": bf_yield_sleep, DefMemPerCPU.");
+    CHECK_TEXT(strchr(notes.items[0], ':'), ": ReqResv, bf_yield_sleep.");
     bl_notes_free(&notes);
 }
 

@@ -28,7 +28,7 @@ static bool load_file(const char *path)
 {
     bl_slurm_conf_free(&conf);
     bl_machine_free(&machine);
-    return bl_slurm_conf_read(&conf, &machine, path, &test_error);
+    return bl_slurm_conf_read(&conf, &machine, &(bl_slurm_paths){.conf = path}, &test_error);
 }
 
 static bool load(const char *text)
@@ -145,9 +145,6 @@ TEST(mistakes_name_their_line)
 
 TEST(a_real_site_loads)
 {
-    bool is_conf;
-    CHECK(bl_slurm_conf_recognise(test_data("slurm-micro/slurm.conf"), &is_conf, &test_error) &&
-          is_conf);
     CHECK_OK(load_file(test_data("slurm-micro/slurm.conf")));
     CHECK(machine.nodes == 10 && machine.cores == 120 && machine.gpus == 2);
     CHECK_TEXT(groups_of("normal"), "b:1 g:1 m:4 n:2 n:2 ");

@@ -121,7 +121,8 @@ static bool read_conf(bl_machine *machine, const char *text)
 {
     bl_slurm_conf conf = {0};
     bl_machine_free(machine);
-    bool ok = bl_slurm_conf_read(&conf, machine, test_file("slurm.conf", text), &test_error);
+    bool ok = bl_slurm_conf_read(
+        &conf, machine, &(bl_slurm_paths){.conf = test_file("slurm.conf", text)}, &test_error);
     bl_slurm_conf_free(&conf);
     return ok;
 }

@@ -7,6 +7,7 @@
 
 #define HOST_LENGTH_MAX 255
 #define DIGITS_MAX 9
+#define SEPARATORS ", \t"
 
 typedef struct range {
     long first, last;
@@ -46,11 +47,11 @@ static bool measure(const char **at, double *total, bl_error *error)
 {
     double hosts = 1;
     size_t length = 0;
-    for (; **at && **at != ','; ++*at) {
+    for (; !strchr(SEPARATORS, **at); ++*at) {
         if (**at == ']')
             return bl_fail(error, "a ] has no [ before it");
-        if (strchr(" \t=", **at))
-            return bl_fail(error, "it may hold no blank or =; is a quote out of place?");
+        if (**at == '=')
+            return bl_fail(error, "it may hold no =; is a quote out of place?");
         double choices = **at != '[';
         length += **at == '[' ? DIGITS_MAX : 1;
         for (range next; **at == '[' || **at == ',';
@@ -67,7 +68,7 @@ static bool measure(const char **at, double *total, bl_error *error)
 // NOLINTNEXTLINE(misc-no-recursion)
 static bool expand(expansion *self, size_t length, const char *pattern, bl_error *error)
 {
-    size_t plain = strcspn(pattern, "[,");
+    size_t plain = strcspn(pattern, "[" SEPARATORS);
     memcpy(self->host + length, pattern, plain);
     length += plain;
     self->host[length] = '\0';
@@ -88,14 +89,14 @@ static bool expand(expansion *self, size_t length, const char *pattern, bl_error
 bool bl_hostlist_each(const char *list, bl_host_visitor *visit, void *context, bl_error *error)
 {
     double total = 0;
-    for (const char *at = list; *at; at += *at == ',')
+    for (const char *at = list; *at; at += strspn(at, SEPARATORS))
         if (!measure(&at, &total, error))
             return bl_fail_in(error, "the host list '%.80s'", list);
     if (total > BL_NODES_MAX)
         return bl_fail(error, "the host list '%.80s' is too long; the limit is %d hosts", list,
                        BL_NODES_MAX);
     expansion self = {.visit = visit, .context = context};
-    for (const char *at = list; *at; at += *at == ',')
+    for (const char *at = list; *at; at += strspn(at, SEPARATORS))
         if (!expand(&self, 0, at, error) || !measure(&at, &total, error))
             return false;
     return true;

@@ -1,4 +1,4 @@
-/* Slurm's host lists, such as r[1-2]n[08-10,15],login. */
+/* Slurm's host lists, such as r[1-2]n[08-10,15],login. Blanks separate as commas do. */
 #ifndef BL_WORKLOADS_MACHINE_HOSTLIST_H
 #define BL_WORKLOADS_MACHINE_HOSTLIST_H
 

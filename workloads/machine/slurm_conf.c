@@ -1,56 +1,16 @@
 #include "workloads/machine/slurm_conf.h"
 
-#include <ctype.h>
 #include <string.h>
 #include <strings.h>
-#include <sys/stat.h>
 
-#include "base/text.h"
+#include "workloads/machine/fields.h"
+#include "workloads/machine/slurm_gres.h"
+#include "workloads/machine/slurm_groups.h"
 #include "workloads/machine/slurm_partitions.h"
+#include "workloads/machine/slurm_shown.h"
+#include "workloads/machine/slurm_topology.h"
+#include "workloads/machine/slurm_values.h"
 #include "workloads/needs.h"
-
-bool bl_slurm_conf_recognise(const char *path, bool *is_conf, bl_error *error)
-{
-    struct stat status;
-    *is_conf = false;
-    if (!path || stat(path, &status) != 0 || !S_ISREG(status.st_mode))
-        return true;
-    bl_text *text = bl_text_open(path, error);
-    if (!text)
-        return !bl_error_is_memory(error);
-    const char *start = bl_text_peek(text);
-    start += strspn(start, " \t\r\n");
-    *is_conf = (*start == '#' || isalpha((unsigned char)*start)) &&
-               (strchr(start, '=') || strcasestr(start, "include"));
-    bl_text_close(text);
-    return true;
-}
-
-/* Lines that describe one thing, whose other keys are not settings of the cluster. */
-static bool is_record(const bl_slurm_line *line)
-{
-    return bl_slurm_list_has("NodeName,NodeSet,PartitionName,FrontendName,DownNodes",
-                             line->pairs.items[0].key);
-}
-
-/* The value is NULL if the file does not give the key. */
-static bl_slurm_setting last_setting(const bl_slurm_conf *conf, const char *key)
-{
-    bl_slurm_setting last = {.key = key};
-    for (size_t i = 0; i < conf->lines.count; i++) {
-        const bl_slurm_line *line = &conf->lines.items[i];
-        for (size_t p = 0; p < line->pairs.count && !is_record(line); p++)
-            if (strcasecmp(line->pairs.items[p].key, key) == 0)
-                last = (bl_slurm_setting){line->pairs.items[p].key, line->pairs.items[p].value,
-                                          line->place};
-    }
-    return last;
-}
-
-const char *bl_slurm_conf_value(const bl_slurm_conf *conf, const char *key)
-{
-    return last_setting(conf, key).value;
-}
 
 /* The amounts of a name that is listed twice add up. */
 static bool stock_machine(bl_machine *machine, const char *amounts, bl_error *error)
@@ -72,106 +32,182 @@ static bool read_extras(const bl_slurm_conf *conf, bl_machine *machine, bl_error
     const bl_resource_type *type;
     bool ok = true;
     for (size_t n = 0; ok && (type = bl_extra_type(n)); n++) {
-        bl_slurm_setting setting = last_setting(conf, type->name);
+        const bl_slurm_setting *setting = bl_slurm_setting_find(&conf->settings, type->name);
         amounts.count = 0;
-        if (type->scope != BL_MACHINE_WIDE || !setting.value ||
-            strcmp(setting.value, "(null)") == 0)
+        if (type->scope != BL_MACHINE_WIDE || !setting || strcmp(setting->value, "(null)") == 0)
             continue;
-        ok = (bl_needs_read(&amounts, type, setting.value, error) &&
+        ok = (bl_needs_read(&amounts, type, setting->value, error) &&
               stock_machine(machine, bl_needs_so_far(&amounts), error)) ||
-             bl_fail_in(error, "%s: %s", setting.place, setting.key);
+             bl_fail_in(error, "%s: %s", setting->place, setting->key);
     }
     free(amounts.items);
     return ok;
 }
 
-static bool bears_on_scheduling(const char *key)
+static bl_slurm_consumables read_selection(const bl_slurm_conf *conf, bl_machine *machine)
 {
-    static const char *const prefixes[] = {"Priority", "Preempt", "Scheduler", "FairShare",
-                                           "Topology", "DefMem",  "MaxMem",    "DefCpu"};
-    for (size_t i = 0; i < BL_COUNT(prefixes); i++)
-        if (strncasecmp(key, prefixes[i], strlen(prefixes[i])) == 0)
-            return true;
-    return bl_slurm_list_has("OverTimeLimit,CompleteWait,MaxJobCount,JobSubmitPlugins,"
-                             "SuspendTime,DependencyParameters,ResvOverRun",
-                             key);
-}
-
-static bool add_parameters(bl_slurm_conf *conf, char *list, const char *place, bl_error *error)
-{
-    while (list) {
-        char *value = strsep(&list, ",");
-        const char *key = strsep(&value, "=");
-        bl_slurm_setting setting = {key, value ? value : "yes", place};
-        if (*key && !bl_vec_push(&conf->settings, setting, error))
-            return false;
-    }
-    return true;
-}
-
-static bool add_settings(bl_slurm_conf *conf, const bl_slurm_line *line, bl_error *error)
-{
-    if (strcasecmp(line->pairs.items[0].key, "DownNodes") == 0)
-        return bl_slurm_ignore(&conf->ignored, "DownNodes", error);
-    bool ok = true;
-    for (size_t i = 0; ok && i < line->pairs.count && !is_record(line); i++) {
-        const bl_slurm_pair *pair = &line->pairs.items[i];
-        bl_slurm_setting setting = {pair->key, pair->value, line->place};
-        if (strcasecmp(pair->key, "SchedulerParameters") == 0)
-            ok = add_parameters(conf, pair->value, line->place, error);
-        else if (*pair->value && bears_on_scheduling(pair->key) &&
-                 strcasecmp(pair->key, "PreemptMode") != 0)
-            ok = bl_vec_push(&conf->settings, setting, error);
-    }
-    return ok;
-}
-
-/* Sets how nodes are shared, and says whether their memory limits jobs. */
-static bool read_selection(bl_slurm_conf *conf, bl_machine *machine, bool *with_memory,
-                           bl_error *error)
-{
-    static const char *const unmodelled[] = {"CR_Socket", "CR_Socket_Memory", "CR_LLN",
-                                             "CR_Pack_Nodes"};
-    const char *type = bl_slurm_conf_value(conf, "SelectType");
-    const char *parameters = bl_slurm_conf_value(conf, "SelectTypeParameters");
-    bool is_linear = type && strcasecmp(type, "select/linear") == 0;
+    const char *type = bl_slurm_setting_value(&conf->settings, "SelectType");
+    const char *parameters = bl_slurm_setting_value(&conf->settings, "SelectTypeParameters");
+    int release = bl_slurm_release(conf->version);
+    bool is_linear = type ? bl_slurm_list_has("select/linear,linear", type)
+                          : release && release <= BL_SLURM_LAST_BASIC_RELEASE;
     machine->sharing = is_linear ? BL_EXCLUSIVE : BL_SHARED;
-    *with_memory = parameters ? strcasestr(parameters, "Memory") != NULL : !is_linear;
-    for (size_t i = 0; i < BL_COUNT(unmodelled); i++)
-        if (bl_slurm_list_has(parameters, unmodelled[i]) &&
-            !bl_slurm_ignore(&conf->ignored, unmodelled[i], error))
-            return false;
-    return !type || is_linear || bl_slurm_list_has("select/cons_tres,select/cons_res", type) ||
-           bl_slurm_ignore(&conf->ignored, "SelectType", error);
+    return (bl_slurm_consumables){
+        .sockets = parameters && strcasestr(parameters, "CR_Socket"),
+        .memory = parameters ? strcasestr(parameters, "Memory") != NULL : !is_linear,
+    };
 }
 
-bool bl_slurm_conf_read(bl_slurm_conf *conf, bl_machine *machine, const char *path, bl_error *error)
+static bool build_machine(bl_slurm_conf *conf, const bl_slurm_lines *lines, const char *path,
+                          bl_machine *machine, bl_error *error)
 {
+    bl_slurm_remarks *remarks = &conf->remarks;
     bl_slurm_nodes nodes = {0};
-    bl_slurm_partitions partitions = {.nodes = &nodes, .ignored = &conf->ignored};
-    bool with_memory = false;
-    bool ok = bl_slurm_lines_read(&conf->lines, path, error);
-    for (size_t i = 0; ok && i < conf->lines.count; i++)
-        ok = add_settings(conf, &conf->lines.items[i], error);
-    ok = ok && read_selection(conf, machine, &with_memory, error) &&
-         read_extras(conf, machine, error) && bl_slurm_nodes_read(&nodes, &conf->lines, error) &&
-         (nodes.all.count > 0 ||
-          bl_fail(error, "%s: no NodeName line describes a node; give the whole slurm.conf",
-                  path)) &&
-         bl_slurm_partitions_read(&partitions, &conf->lines,
-                                  bl_slurm_conf_value(conf, "PreemptMode"), machine, error) &&
-         bl_slurm_nodes_group(&nodes, with_memory, machine, error) &&
-         bl_slurm_partitions_attach(&partitions, machine, error) &&
-         (bl_machine_finish(machine, error) || bl_fail_in(error, "%s", path));
+    bl_slurm_partitions partitions = {.nodes = &nodes, .remarks = remarks};
+    bl_slurm_consumables consumed = read_selection(conf, machine);
+    bool ok = read_extras(conf, machine, error) &&
+              bl_slurm_nodes_read(&nodes, lines, remarks, error) &&
+              (nodes.all.count > 0 ||
+               bl_fail(error,
+                       "%s: no NodeName line describes a node; give the whole slurm.conf, or the "
+                       "output of `scontrol show node` too",
+                       path)) &&
+              (nodes.present > 0 || bl_fail(error, "%s: every node is down or FUTURE", path)) &&
+              bl_slurm_partitions_read(&partitions, lines, &conf->settings, machine, error) &&
+              bl_slurm_make_groups(&nodes, &consumed, machine, remarks, error) &&
+              bl_slurm_partitions_attach(&partitions, machine, error) &&
+              (bl_machine_finish(machine, error) || bl_fail_in(error, "%s", path));
     bl_slurm_partitions_free(&partitions);
     bl_slurm_nodes_free(&nodes);
     return ok;
 }
 
+static const char *shown_value(const bl_slurm_conf *conf, const char *key)
+{
+    const bl_slurm_line *line = bl_slurm_lines_find(&conf->shown, key);
+    return line ? line->pairs.items[0].value : NULL;
+}
+
+static bool shows_machine(const bl_slurm_conf *conf)
+{
+    return shown_value(conf, "NodeName") && shown_value(conf, "PartitionName");
+}
+
+/* Such nodes join a running cluster, and are in no file. */
+static bool shows_dynamic_nodes(const bl_slurm_conf *conf)
+{
+    for (size_t i = 0; i < conf->shown.count; i++) {
+        const char *state = bl_slurm_line_value(&conf->shown.items[i], "State");
+        if (state && strstr(state, "DYNAMIC"))
+            return true;
+    }
+    return false;
+}
+
+/* Leaves `lines` empty if what scontrol showed must stand in for the slurm.conf. */
+static bool read_files(bl_slurm_conf *conf, const bl_slurm_paths *paths, bl_error *error)
+{
+    for (size_t i = 0; i < paths->shown.count; i++)
+        if (!bl_slurm_shown_read(&conf->shown, paths->shown.items[i], error))
+            return false;
+    conf->version = shown_value(conf, "SLURM_VERSION");
+    bool lacks_include;
+    if (!paths->conf || bl_slurm_lines_read(&conf->lines, paths->conf, &lacks_include, error))
+        return true;
+    if (!lacks_include || paths->is_what_if || !conf->version || !shows_machine(conf))
+        return false;
+    bl_slurm_lines_free(&conf->lines);
+    return bl_note(&conf->remarks.notes, error,
+                   "%s includes a file that is missing, so what scontrol showed is used instead.",
+                   paths->conf);
+}
+
+/* The first node or partition that scontrol showed and the machine lacks, or has with another time
+ * limit; NULL if there is none. */
+static const bl_slurm_line *find_difference(const bl_slurm_conf *conf, const bl_machine *machine)
+{
+    for (size_t i = 0; i < conf->shown.count; i++) {
+        const bl_slurm_line *line = &conf->shown.items[i];
+        const char *name = line->pairs.items[0].value, *max = bl_slurm_line_value(line, "MaxTime");
+        if (bl_slurm_line_is(line, "NodeName") && !bl_names_find(&machine->hosts, name))
+            return line;
+        if (!bl_slurm_line_is(line, "PartitionName"))
+            continue;
+        const bl_queue *queue = bl_machine_queue(machine, name);
+        bl_time limit;
+        if (!queue || (max && bl_slurm_minutes(max, &limit, &(bl_error){0}) &&
+                       limit != (queue->max_walltime ? queue->max_walltime : BL_NEVER)))
+            return line;
+    }
+    return NULL;
+}
+
+/* HASH_VAL is Slurm's own comparison of the file with what its controller has read. */
+static bool note_differences(bl_slurm_conf *conf, const bl_machine *machine, const char *path,
+                             bl_error *error)
+{
+    const bl_slurm_line *line = find_difference(conf, machine);
+    const char *hash = shown_value(conf, "HASH_VAL");
+    if (!line && hash && strcmp(hash, "Different") == 0)
+        line = bl_slurm_lines_find(&conf->shown, "HASH_VAL");
+    return !line || bl_note(&conf->remarks.notes, error,
+                            "%s is used, but the controller ran with other settings (see %s). To "
+                            "use those, take that file out of the folder.",
+                            path, line->place);
+}
+
+static bool note_missing_exports(bl_slurm_conf *conf, bl_error *error)
+{
+    bl_notes *notes = &conf->remarks.notes;
+    return (conf->version ||
+            bl_note(notes, error,
+                    "There is no output of `scontrol show config`, so the newest Slurm's default "
+                    "settings are assumed.")) &&
+           (shown_value(conf, "PartitionName") ||
+            bl_note(notes, error,
+                    "There is no output of `scontrol show partition`, so every job may use every "
+                    "node."));
+}
+
+static bool read_network(bl_slurm_conf *conf, const char *path, bl_machine *machine,
+                         bl_error *error)
+{
+    const char *plugin = bl_slurm_setting_value(&conf->settings, "TopologyPlugin");
+    if (!plugin || !bl_slurm_list_has("topology/tree,tree", plugin))
+        return true;
+    return path ? bl_slurm_topology_read(path, machine, &conf->remarks, error)
+                : bl_note(&conf->remarks.notes, error,
+                          "The site has topology/tree, but its topology.conf is missing, so nodes "
+                          "are chosen without regard to the network.");
+}
+
+bool bl_slurm_conf_read(bl_slurm_conf *conf, bl_machine *machine, const bl_slurm_paths *paths,
+                        bl_error *error)
+{
+    if (!read_files(conf, paths, error))
+        return false;
+    bool has_file = conf->lines.count > 0 || paths->shown.count == 0;
+    bool is_of_file =
+        has_file && (paths->is_what_if || !shows_machine(conf) ||
+                     (bl_slurm_lines_find(&conf->lines, "NodeName") && !shows_dynamic_nodes(conf)));
+    return bl_slurm_settings_read(&conf->settings, has_file ? &conf->lines : &conf->shown, error) &&
+           build_machine(conf, is_of_file ? &conf->lines : &conf->shown,
+                         is_of_file ? paths->conf : paths->shown.items[0], machine, error) &&
+           (has_file ? paths->is_what_if || note_differences(conf, machine, paths->conf, error)
+                     : note_missing_exports(conf, error)) &&
+           (!shown_value(conf, "ReservationName") ||
+            bl_note(&conf->remarks.notes, error,
+                    "Reservations count only in a file of their own, given as --outages or in the "
+                    "folder of --site.")) &&
+           read_network(conf, paths->topology, machine, error) &&
+           (!paths->gres || bl_slurm_gres_conf_read(paths->gres, &conf->remarks, error));
+}
+
 void bl_slurm_conf_free(bl_slurm_conf *conf)
 {
-    free(conf->settings.items);
-    bl_names_free(&conf->ignored);
+    bl_slurm_settings_free(&conf->settings);
+    bl_slurm_remarks_free(&conf->remarks);
     bl_slurm_lines_free(&conf->lines);
+    bl_slurm_lines_free(&conf->shown);
     *conf = (bl_slurm_conf){0};
 }

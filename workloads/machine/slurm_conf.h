@@ -1,35 +1,33 @@
-/* A machine, and its scheduler's settings, from a slurm.conf. */
+/* A machine, and its scheduler's settings, from a slurm.conf or from what scontrol shows. */
 #ifndef BL_WORKLOADS_MACHINE_SLURM_CONF_H
 #define BL_WORKLOADS_MACHINE_SLURM_CONF_H
 
-#include "base/names.h"
 #include "sim/machine.h"
-#include "workloads/machine/slurm_lines.h"
+#include "workloads/machine/slurm_remarks.h"
+#include "workloads/machine/slurm_settings.h"
 
-typedef struct bl_slurm_setting {
-    const char *key, *value;
-    const char *place; /* FILE:LINE */
-} bl_slurm_setting;
+/* The last release whose defaults were select/linear and priority/basic. */
+#define BL_SLURM_LAST_BASIC_RELEASE 2302
+
+/* Any may be absent, but for either `conf` or `shown`. If there are both, the slurm.conf decides,
+ * since that is what people edit, and scontrol's output gives the version. */
+typedef struct bl_slurm_paths {
+    const char *conf, *topology, *gres;
+    BL_VEC(const char *) shown;
+    bool is_what_if; /* the slurm.conf is not the one under which scontrol was run */
+} bl_slurm_paths;
 
 /* All zeros is an empty one. */
 typedef struct bl_slurm_conf {
-    /* What bears on scheduling and is not in the machine, in the file's order. Each item of
-     * SchedulerParameters is a setting of its own, with the value "yes" if it has none. */
-    BL_VEC(bl_slurm_setting) settings;
-    bl_names ignored; /* the keys of partitions and the like that the machine has no place for */
-    bl_slurm_lines lines;
+    bl_slurm_settings settings;
+    const char *version; /* NULL if the files do not say */
+    bl_slurm_remarks remarks;
+    bl_slurm_lines lines, shown;
 } bl_slurm_conf;
 
-/* Finds whether `path`, which may be NULL, is a regular file that starts like a slurm.conf. Only a
- * lack of memory is a failure. */
-bool bl_slurm_conf_recognise(const char *path, bool *is_conf, bl_error *error);
-
 /* Both must start empty, and be freed even if this fails. The machine is finished. */
-bool bl_slurm_conf_read(bl_slurm_conf *conf, bl_machine *machine, const char *path,
+bool bl_slurm_conf_read(bl_slurm_conf *conf, bl_machine *machine, const bl_slurm_paths *paths,
                         bl_error *error);
 void bl_slurm_conf_free(bl_slurm_conf *conf);
-
-/* The last value that the file gives a key at the top level, or NULL. */
-const char *bl_slurm_conf_value(const bl_slurm_conf *conf, const char *key);
 
 #endif

@@ -1,5 +1,7 @@
 #include "workloads/machine/slurm_lines.h"
 
+#include <ctype.h>
+#include <limits.h>
 #include <string.h>
 #include <strings.h>
 #include <unistd.h>
@@ -14,6 +16,8 @@
 
 typedef struct reading {
     bl_slurm_lines *lines;
+    const char *top; /* the file that includes the others */
+    bool lacks_include;
     int depth, files;
     size_t bytes;
 } reading;
@@ -73,13 +77,22 @@ static bool add_line(bl_slurm_lines *lines, const bl_text *file, size_t number, 
     return true;
 }
 
-/* The length without the comment and the blanks at the end. */
-static size_t content_length(const char *line)
+/* Cuts off the comment and the blanks at the end, and drops the backslashes that escape other
+ * characters. Gives the new length. */
+static size_t clean_line(char *line, bool *continued)
 {
     size_t length = 0;
-    while (line[length] && (line[length] != '#' || (length > 0 && line[length - 1] == '\\')))
-        length++;
-    while (length > 0 && strchr(BLANKS, line[length - 1]))
+    *continued = false;
+    for (const char *at = line; *at && *at != '#' && !*continued; at++) {
+        if (*at == '\\') {
+            const char *next = at + 1 + strspn(at + 1, BLANKS);
+            *continued = !*next || (*next == '#' && next > at + 1);
+            at += !*continued;
+        }
+        if (!*continued)
+            line[length++] = *at;
+    }
+    while (!*continued && length > 0 && strchr(BLANKS, line[length - 1]))
         length--;
     return length;
 }
@@ -98,9 +111,7 @@ static bool read_joined(reading *self, bl_text *file, buffer *joined, bl_error *
         self->bytes += length + 1;
         if (self->bytes > BYTES_MAX)
             return bl_fail(error, "%s: the limit for a slurm.conf is 64 MiB", bl_text_name(file));
-        length = content_length(line);
-        continued = length > 0 && line[length - 1] == '\\';
-        length -= continued;
+        length = clean_line(line, &continued);
         if (!bl_vec_reserve(joined, joined->count + length + 1, error))
             return false;
         memcpy(joined->items + joined->count, line, length);
@@ -109,15 +120,51 @@ static bool read_joined(reading *self, bl_text *file, buffer *joined, bl_error *
     return bl_vec_push(joined, '\0', error);
 }
 
-/* A relative name starts at the including file's folder. So does an absolute one that is not on
- * this computer, as when a site's files were copied from /etc/slurm. */
-static char *included_path(const char *parent, const char *name, bl_error *error)
+char *bl_slurm_path_beside(const char *file, const char *name, bl_error *error)
 {
-    if (*name == '/' && access(name, F_OK) == 0)
+    const char *slash = strrchr(file, '/');
+    return bl_format(error, "%.*s/%s", slash ? (int)(slash - file) : 1, slash ? file : ".", name);
+}
+
+/* A relative name starts at the including file's folder. An absolute one may not be on this
+ * computer, as when a site's files were copied from /etc/slurm. Then ever shorter ends of it are
+ * tried in the copy. */
+static char *included_path(const reading *self, const char *parent, const char *name,
+                           bl_error *error)
+{
+    if (*name != '/')
+        return bl_slurm_path_beside(parent, name, error);
+    if (access(name, F_OK) == 0)
         return bl_strdup(name, error);
-    const char *slash = strrchr(parent, '/');
-    return bl_format(error, "%.*s/%s", slash ? (int)(slash - parent) : 1, slash ? parent : ".",
-                     *name == '/' ? strrchr(name, '/') + 1 : name);
+    for (const char *slash = name; slash; slash = strchr(slash + 1, '/')) {
+        char *path = bl_slurm_path_beside(self->top, slash + 1, error);
+        if (!path || access(path, F_OK) == 0)
+            return path;
+        free(path);
+    }
+    return bl_slurm_path_beside(parent, strrchr(name, '/') + 1, error);
+}
+
+/* %c stands for the name of the cluster, in lower case. */
+static bool expand_name(const bl_slurm_lines *lines, const char *name, buffer *expanded,
+                        bl_error *error)
+{
+    const char *cluster = NULL;
+    for (size_t i = 0; strstr(name, "%c") && i < lines->count; i++)
+        if (bl_slurm_line_is(&lines->items[i], "ClusterName"))
+            cluster = lines->items[i].pairs.items[0].value;
+    bool ok = true;
+    for (; ok && *name && expanded->count < PATH_MAX; name++) {
+        if (strncmp(name, "%c", 2) != 0) {
+            ok = bl_vec_push(expanded, *name, error);
+            continue;
+        }
+        ok = cluster || bl_fail(error, "%%c needs a ClusterName line before it");
+        for (const char *at = cluster; ok && *at; at++)
+            ok = bl_vec_push(expanded, (char)tolower((unsigned char)*at), error);
+        name++;
+    }
+    return ok && bl_vec_push(expanded, '\0', error);
 }
 
 // NOLINTBEGIN(misc-no-recursion): INCLUDE_DEPTH_MAX bounds it
@@ -130,14 +177,21 @@ static bool include(reading *self, const bl_text *file, const char *name, bl_err
                      FILES_MAX, INCLUDE_DEPTH_MAX);
         return bl_text_blame(file, error);
     }
-    char *path = included_path(bl_text_name(file), name, error);
-    if (path && access(path, R_OK) != 0) {
+    buffer expanded = {0};
+    char *path = expand_name(self->lines, name, &expanded, error)
+                     ? included_path(self, bl_text_name(file), expanded.items, error)
+                     : NULL;
+    free(expanded.items);
+    if (!path)
+        return bl_text_blame(file, error);
+    if (access(path, R_OK) != 0) {
+        self->lacks_include = true;
         bl_error_set(error, "cannot read the included file %s; copy it there", path);
         free(path);
         return bl_text_blame(file, error);
     }
     self->depth++;
-    bool ok = path && read_file(self, path, error);
+    bool ok = read_file(self, path, error);
     self->depth--;
     free(path);
     return ok;
@@ -168,9 +222,14 @@ static bool read_file(reading *self, const char *path, bl_error *error)
 
 // NOLINTEND(misc-no-recursion)
 
-bool bl_slurm_lines_read(bl_slurm_lines *lines, const char *path, bl_error *error)
+bool bl_slurm_lines_read(bl_slurm_lines *lines, const char *path, bool *lacks_include,
+                         bl_error *error)
 {
-    return read_file(&(reading){.lines = lines}, path, error);
+    reading self = {.lines = lines, .top = path};
+    bool ok = read_file(&self, path, error);
+    if (lacks_include)
+        *lacks_include = self.lacks_include;
+    return ok;
 }
 
 void bl_slurm_lines_free(bl_slurm_lines *lines)
@@ -184,13 +243,34 @@ void bl_slurm_lines_free(bl_slurm_lines *lines)
     *lines = (bl_slurm_lines){0};
 }
 
+bool bl_slurm_line_is(const bl_slurm_line *line, const char *key)
+{
+    return strcasecmp(line->pairs.items[0].key, key) == 0;
+}
+
+const char *bl_slurm_line_value(const bl_slurm_line *line, const char *key)
+{
+    for (size_t i = line->pairs.count; i-- > 0;)
+        if (strcasecmp(line->pairs.items[i].key, key) == 0)
+            return line->pairs.items[i].value;
+    return NULL;
+}
+
+const bl_slurm_line *bl_slurm_lines_find(const bl_slurm_lines *lines, const char *key)
+{
+    for (size_t i = 0; i < lines->count; i++)
+        if (bl_slurm_line_is(&lines->items[i], key))
+            return &lines->items[i];
+    return NULL;
+}
+
 bool bl_slurm_lines_each(const bl_slurm_lines *lines, const char *key,
                          bool (*read)(void *, const bl_slurm_line *, bl_error *), void *context,
                          bl_error *error)
 {
     for (size_t i = 0; i < lines->count; i++) {
         const bl_slurm_line *line = &lines->items[i];
-        if (strcasecmp(line->pairs.items[0].key, key) == 0 && !read(context, line, error))
+        if (bl_slurm_line_is(line, key) && !read(context, line, error))
             return bl_fail_in(error, "%s", line->place);
     }
     return true;

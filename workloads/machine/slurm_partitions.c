@@ -3,130 +3,192 @@
 #include <string.h>
 #include <strings.h>
 
-#include "base/units.h"
 #include "workloads/machine/fields.h"
-
-#define UNLIMITED "UNLIMITED,INFINITE,-1"
+#include "workloads/machine/slurm_job_defaults.h"
+#include "workloads/machine/slurm_values.h"
 
 /* Texts point into the lines. */
 typedef struct partition_keys {
-    const char *nodes, *billing_weights, *preempt_mode;
-    int64_t tier, job_factor, max_nodes;
+    const char *nodes, *billing_weights, *preempt_mode, *qos, *state, *oversubscribe, *exclusive;
+    int64_t tier, job_factor, min_nodes, max_nodes, max_cpus, grace;
     bl_time max_time;
-    bool is_default, exclusive;
+    bool is_default, least_loaded, exclusive_user, exclusive_topo;
+    bl_job_defaults defaults;
 } partition_keys;
 
 typedef struct partition_reader {
     bl_slurm_partitions *partitions;
     bl_machine *machine;
     partition_keys defaults;
+    bl_job_defaults cluster_defaults;
+    bl_preempt_mode cluster_mode;
+    bl_examples closed;
 } partition_reader;
 
-bool bl_slurm_ignore(bl_names *ignored, const char *setting, bl_error *error)
+/* Where a key's value goes: one of the pointers is set. */
+typedef struct field {
+    const char *keys;
+    const char **text;
+    int64_t *number, most;
+    bool *flag;
+    bl_time *time;
+} field;
+
+static field field_of(partition_keys *keys, const char *key)
 {
-    bl_name name;
-    return bl_names_intern(ignored, setting, strlen(setting), &name, error);
+    const field fields[] = {
+        {"Nodes", .text = &keys->nodes},
+        {"TRESBillingWeights", .text = &keys->billing_weights},
+        {"PreemptMode", .text = &keys->preempt_mode},
+        {"QOS", .text = &keys->qos},
+        {"State", .text = &keys->state},
+        {"OverSubscribe,Shared", .text = &keys->oversubscribe},
+        {"Exclusive", .text = &keys->exclusive},
+        {"PriorityTier,Priority", .number = &keys->tier, .most = UINT16_MAX},
+        {"PriorityJobFactor", .number = &keys->job_factor, .most = UINT16_MAX},
+        {"MinNodes", .number = &keys->min_nodes, .most = BL_NODES_MAX},
+        {"MaxNodes", .number = &keys->max_nodes, .most = UINT32_MAX},
+        {"MaxCPUsPerNode", .number = &keys->max_cpus, .most = UINT32_MAX},
+        {"GraceTime", .number = &keys->grace, .most = UINT32_MAX},
+        {"Default", .flag = &keys->is_default},
+        {"LLN", .flag = &keys->least_loaded},
+        {"ExclusiveUser", .flag = &keys->exclusive_user},
+        {"ExclusiveTopo", .flag = &keys->exclusive_topo},
+        {"MaxTime", .time = &keys->max_time},
+        {"DefaultTime", .time = &keys->defaults.limit},
+    };
+    for (size_t i = 0; i < BL_COUNT(fields); i++)
+        if (bl_slurm_list_has(fields[i].keys, key))
+            return fields[i];
+    return (field){0};
 }
 
-static bool ignore_value(bl_names *ignored, const char *key, const char *value, bl_error *error)
-{
-    return bl_slurm_ignore(ignored, bl_labelf("%s=%s", key, value).text, error);
-}
-
-/* A bare number is minutes, and Slurm rounds a limit up to whole minutes. */
 static bool parse_limit(const char *text, bl_time *limit, bl_error *error)
 {
     *limit = 0;
-    if (bl_slurm_list_has(UNLIMITED, text))
-        return true;
-    bool is_minutes = *text && !text[strspn(text, "0123456789")];
-    if (!bl_parse_duration(is_minutes ? bl_labelf("%.40sm", text).text : text, limit, error))
+    if (strcasecmp(text, "NONE") != 0 && !bl_slurm_minutes(text, limit, error))
         return false;
-    *limit = (*limit + BL_MINUTE - 1) / BL_MINUTE * BL_MINUTE;
+    *limit = *limit == BL_NEVER ? 0 : *limit;
     return true;
 }
 
-static bool set_number(partition_keys *keys, const char *key, const char *value, bl_error *error)
+/* Whether a key that has no field changes nothing in a schedule, at least with this value. */
+static bool is_harmless(const char *key, const char *value)
 {
-    if (strcasecmp(key, "MaxNodes") == 0)
-        return bl_slurm_count(bl_slurm_list_has(UNLIMITED, value) ? "0" : value, BL_NODES_MAX,
-                              &keys->max_nodes, error);
-    /* Priority is the old key, which sets both PriorityTier and PriorityJobFactor. */
-    int64_t number;
-    if (!bl_slurm_count(value, UINT16_MAX, &number, error))
-        return false;
-    if (strcasecmp(key, "PriorityTier") != 0)
-        keys->job_factor = number;
-    if (strcasecmp(key, "PriorityJobFactor") != 0)
-        keys->tier = number;
-    return true;
+    if (bl_slurm_list_has("Hidden,AllocNodes,DisableRootJobs,CpuBind,ResumeTimeout,SuspendTimeout,"
+                          "NodeSets,TotalCPUs,TotalNodes,TRES",
+                          key))
+        return true;
+    if (strcasecmp(key, "OverTimeLimit") == 0)
+        return bl_slurm_list_has("NONE,0", value);
+    return !*value || bl_slurm_is_unlimited(value) ||
+           bl_slurm_list_has("ALL,NO,NONE,GLOBAL", value);
 }
 
-static bool set_key(partition_keys *keys, const bl_slurm_pair *pair, bl_names *ignored,
+static bool set_key(partition_keys *keys, const bl_slurm_pair *pair, bl_slurm_remarks *remarks,
                     bl_error *error)
 {
     const char *key = pair->key, *value = pair->value;
-    if (bl_slurm_list_has("MaxNodes,Priority,PriorityTier,PriorityJobFactor", key))
-        return set_number(keys, key, value, error);
-    if (strcasecmp(key, "MaxTime") == 0)
-        return parse_limit(value, &keys->max_time, error);
-    if (bl_slurm_list_has("OverSubscribe,Shared,Exclusive", key)) {
-        keys->exclusive = bl_slurm_list_has("EXCLUSIVE,NODE", value);
-        return keys->exclusive || bl_slurm_list_has("NO,NONE", value) ||
-               ignore_value(ignored, key, value, error);
-    }
-    if (strcasecmp(key, "State") == 0)
-        return strcasecmp(value, "UP") == 0 || ignore_value(ignored, key, value, error);
-    if (strcasecmp(key, "Nodes") == 0)
-        keys->nodes = value + strspn(value, " ");
-    else if (strcasecmp(key, "Default") == 0)
-        keys->is_default = bl_slurm_list_has("YES,TRUE,1", value);
-    else if (strcasecmp(key, "TRESBillingWeights") == 0)
-        keys->billing_weights = *value ? value : NULL;
-    else if (strcasecmp(key, "PreemptMode") == 0)
-        keys->preempt_mode = value;
-    else if (!bl_slurm_list_has("Hidden,AllocNodes,DisableRootJobs,CpuBind", key))
-        return bl_slurm_ignore(ignored, key, error);
+    field into = field_of(keys, key);
+    if (into.text)
+        *into.text = *value ? value : NULL;
+    if (into.flag)
+        return bl_slurm_flag(value, into.flag, error);
+    if (into.time)
+        return parse_limit(value, into.time, error);
+    if (into.number && !bl_slurm_number(value, into.most, 0, into.number, error))
+        return false;
+    /* Priority is the old key, which sets both PriorityTier and PriorityJobFactor. */
+    if (strcasecmp(key, "Priority") == 0)
+        keys->job_factor = keys->tier;
+    if (bl_slurm_is_job_default(key))
+        return bl_slurm_job_default_set(&keys->defaults, key, value, error);
+    return into.keys || is_harmless(key, value) || bl_slurm_ignore(remarks, key, NULL, error);
+}
+
+static bl_preempt_mode mode_of(const char *list)
+{
+    return bl_slurm_list_has(list, "CANCEL")       ? BL_PREEMPT_CANCEL
+           : bl_slurm_list_has(list, "REQUEUE")    ? BL_PREEMPT_REQUEUE
+           : bl_slurm_list_has(list, "CHECKPOINT") ? BL_PREEMPT_REQUEUE
+           : bl_slurm_list_has(list, "SUSPEND")    ? BL_PREEMPT_SUSPEND
+                                                   : BL_PREEMPT_OFF;
+}
+
+/* scontrol shows the cluster's mode for a partition that has none of its own. */
+static void set_preemption(const partition_reader *self, const partition_keys *keys, bool is_shown,
+                           bl_queue *queue)
+{
+    bl_preempt_mode mode = keys->preempt_mode ? mode_of(keys->preempt_mode) : self->cluster_mode;
+    bool is_own = is_shown ? mode != self->cluster_mode : keys->preempt_mode != NULL;
+    queue->preemptible = mode != BL_PREEMPT_OFF;
+    queue->preempt_mode = is_own ? mode : BL_PREEMPT_DEFAULT;
+    queue->preempt_grace = keys->grace * BL_SECOND;
+}
+
+/* FORCE:1 lets a job in only over one that it suspends, which is the work of preemption. */
+static bool set_sharing(const partition_keys *keys, bl_queue *queue, bl_slurm_remarks *remarks,
+                        bl_error *error)
+{
+    const char *shared = keys->oversubscribe ? keys->oversubscribe : "NO", *own = keys->exclusive;
+    bool by_topology = own ? strcasecmp(own, "TOPO") == 0 : keys->exclusive_topo;
+    queue->exclusive = by_topology || (own ? bl_slurm_list_has("NODE,EXCLUSIVE", own) : false);
+    if (!own || strcasecmp(own, "USER") == 0)
+        queue->exclusive |= strcasecmp(shared, "EXCLUSIVE") == 0;
+    queue->one_user_per_node = own ? strcasecmp(own, "USER") == 0 : keys->exclusive_user;
+    return (!by_topology || bl_slurm_ignore(remarks, "Exclusive", "TOPO", error)) &&
+           (!own || bl_slurm_list_has("NO,NONE,NODE,USER,TOPO", own) ||
+            bl_slurm_ignore(remarks, "Exclusive", own, error)) &&
+           (bl_slurm_list_has("NO,NONE,EXCLUSIVE,FORCE:1,YES:1", shared) ||
+            bl_slurm_ignore(remarks, "OverSubscribe", shared, error));
+}
+
+/* A state that scontrol shows may have lasted for a moment only. */
+static bool select_members(partition_reader *self, const bl_slurm_line *line,
+                           const partition_keys *keys, bl_slurm_members *members, bl_error *error)
+{
+    if (keys->nodes && !bl_slurm_nodes_select(self->partitions->nodes, keys->nodes, members, error))
+        return false;
+    if (!keys->state || strcasecmp(keys->state, "UP") == 0)
+        return true;
+    if (line->is_shown || !bl_slurm_list_has("DOWN,DRAIN,INACTIVE", keys->state))
+        return bl_slurm_ignore(self->partitions->remarks, "State", keys->state, error);
+    members->count = 0;
+    bl_examples_add(&self->closed, line->pairs.items[0].value);
     return true;
 }
 
-/* Jobs that Slurm would cancel give way as well, and are requeued. Suspension is not modelled. */
-static bool set_preemption(bl_queue *queue, const char *mode, bl_names *ignored, bl_error *error)
-{
-    bool requeues = bl_slurm_list_has(mode, "REQUEUE");
-    queue->preemptible = requeues || bl_slurm_list_has(mode, "CANCEL");
-    if (!mode || requeues || strcasecmp(mode, "OFF") == 0)
-        return true;
-    return queue->preemptible
-               ? bl_slurm_ignore(ignored, "PreemptMode=CANCEL (jobs are requeued)", error)
-               : ignore_value(ignored, "PreemptMode", mode, error);
-}
-
-static bool add_queue(const partition_reader *self, const char *name, const partition_keys *keys,
+static bool add_queue(partition_reader *self, const bl_slurm_line *line, const partition_keys *keys,
                       bl_error *error)
 {
     bl_machine *machine = self->machine;
     bl_slurm_partitions *partitions = self->partitions;
     if (machine->queues.count == BL_NODE_GROUPS_MAX)
         return bl_fail(error, "there are too many partitions; the limit is %d", BL_NODE_GROUPS_MAX);
-    bl_queue plain = {.priority = (int32_t)keys->tier,
-                      .job_factor = (double)keys->job_factor,
-                      .charge_rate = 1,
-                      .max_walltime = keys->max_time,
-                      .max_nodes = (int32_t)keys->max_nodes,
-                      .exclusive = keys->exclusive};
+    bl_queue plain = {
+        .priority = (int32_t)keys->tier,
+        .job_factor = (double)keys->job_factor,
+        .charge_rate = 1,
+        .max_walltime = keys->max_time,
+        .min_nodes = keys->min_nodes > 1 ? (int32_t)keys->min_nodes : 0,
+        .max_nodes = keys->max_nodes <= BL_NODES_MAX ? (int32_t)keys->max_nodes : 0,
+        .max_cores_per_node = keys->max_cpus <= INT32_MAX ? (int32_t)keys->max_cpus : 0,
+        .least_loaded_first = keys->least_loaded,
+        .defaults = bl_slurm_job_defaults_merge(keys->defaults, &self->cluster_defaults),
+    };
     if (!bl_vec_push(&machine->queues, plain, error) ||
         !bl_vec_push(&partitions->members, (bl_slurm_members){0}, error))
         return false;
     size_t last = machine->queues.count - 1;
     bl_queue *queue = &machine->queues.items[last];
-    return bl_queue_set(machine, queue, "name", name, error) &&
+    set_preemption(self, keys, line->is_shown, queue);
+    return bl_queue_set(machine, queue, "name", line->pairs.items[0].value, error) &&
            (!keys->is_default || bl_queue_set(machine, queue, "default", "yes", error)) &&
            (!keys->billing_weights ||
             bl_queue_set(machine, queue, "billing_weights", keys->billing_weights, error)) &&
-           set_preemption(queue, keys->preempt_mode, partitions->ignored, error) &&
-           bl_slurm_nodes_select(partitions->nodes, keys->nodes, &partitions->members.items[last],
-                                 error);
+           (!keys->qos || (queue->qos = bl_strdup(keys->qos, error))) &&
+           set_sharing(keys, queue, partitions->remarks, error) &&
+           select_members(self, line, keys, &partitions->members.items[last], error);
 }
 
 static bool read_line(void *context, const bl_slurm_line *line, bl_error *error)
@@ -134,31 +196,51 @@ static bool read_line(void *context, const bl_slurm_line *line, bl_error *error)
     partition_reader *self = context;
     partition_keys keys = self->defaults;
     for (size_t i = 1; i < line->pairs.count; i++)
-        if (!set_key(&keys, &line->pairs.items[i], self->partitions->ignored, error))
+        if (!set_key(&keys, &line->pairs.items[i], self->partitions->remarks, error))
             return bl_fail_in(error, "%.60s", line->pairs.items[i].key);
     const char *name = line->pairs.items[0].value;
     if (strchr(name, '='))
         return bl_fail(error, "a partition's name may hold no =; is a quote out of place?");
+    if (line->is_shown && !keys.state)
+        return bl_fail(error, "the record of %.60s is cut short; export the partitions again",
+                       name);
     if (strcasecmp(name, "DEFAULT") != 0)
-        return add_queue(self, name, &keys, error);
+        return add_queue(self, line, &keys, error);
+    /* Slurm does not hand these down. */
+    keys.exclusive_user = keys.exclusive_topo = false;
     self->defaults = keys;
     return true;
 }
 
 bool bl_slurm_partitions_read(bl_slurm_partitions *partitions, const bl_slurm_lines *lines,
-                              const char *preempt_mode, bl_machine *machine, bl_error *error)
+                              const bl_slurm_settings *cluster, bl_machine *machine,
+                              bl_error *error)
 {
     partition_reader self = {
-        partitions,
-        machine,
-        {.nodes = "", .preempt_mode = preempt_mode, .tier = 1, .job_factor = 1}};
-    return bl_slurm_lines_each(lines, "PartitionName", read_line, &self, error);
+        .partitions = partitions,
+        .machine = machine,
+        .defaults = {.tier = 1, .job_factor = 1},
+        .cluster_mode = mode_of(bl_slurm_setting_value(cluster, "PreemptMode")),
+    };
+    for (size_t i = 0; i < cluster->all.count; i++) {
+        const bl_slurm_setting *setting = &cluster->all.items[i];
+        if (*setting->value && bl_slurm_is_job_default(setting->key) &&
+            !bl_slurm_job_default_set(&self.cluster_defaults, setting->key, setting->value, error))
+            return bl_fail_in(error, "%s: %s", setting->place, setting->key);
+    }
+    return bl_slurm_lines_each(lines, "PartitionName", read_line, &self, error) &&
+           (!self.closed.count ||
+            bl_note(&partitions->remarks->notes, error,
+                    "The slurm.conf has %s whose State is not UP (%s); no job runs there.",
+                    bl_human_tally((double)self.closed.count, "partition").text, self.closed.text));
 }
 
 /* A queue without groups may use every node, so an empty partition gets a group of no nodes. */
 static bool attach_nothing(bl_machine *machine, bl_queue *queue, bl_error *error)
 {
     uint32_t group = (uint32_t)machine->groups.count;
+    if (group > 0 && machine->groups.items[group - 1].count == 0)
+        return bl_vec_push(&queue->groups, group - 1, error);
     return bl_vec_push(&machine->groups, (bl_node_group){.each.cores = 1}, error) &&
            bl_node_group_set(machine, &machine->groups.items[group], "name", "none", error) &&
            bl_vec_push(&queue->groups, group, error);

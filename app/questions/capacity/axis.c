@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/prepare/experiment.h"
+#include "app/prepare/site_files.h"
 #include "base/units.h"
 #include "workloads/machine/fields.h"
 
@@ -28,7 +29,7 @@ bool bl_capacity_axis_parse(bl_capacity_axis *axis, const bl_scenario *scenario,
         axis->kind = BL_VARY_NODES;
     else
         return bl_fail(error, "--vary %.100s: write procs, nodes.GROUP or load", axis->vary);
-    bool has_nodes = bl_scenario_count(scenario, "machine") > 0;
+    bool has_nodes = bl_scenario_has_machine(scenario);
     if (axis->kind == BL_VARY_PROCS && has_nodes)
         return bl_fail(error, "a --machine grows by nodes; give --vary nodes.GROUP or --vary load");
     if (axis->kind == BL_VARY_NODES && !has_nodes)

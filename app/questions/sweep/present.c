@@ -60,10 +60,12 @@ static const char *value_on_axis(const bl_study *study, const char *option, size
 static bool settle_machine(const bl_study *study, const bl_workload *log, bl_scenario *present,
                            bl_error *error)
 {
-    if (bl_scenario_count(present, "machine") || bl_scenario_count(present, "procs"))
+    if (bl_scenario_has_machine(present) || bl_scenario_count(present, "procs"))
         return true;
     const char *machine = value_on_axis(study, "machine", 0),
-               *procs = value_on_axis(study, "procs", 0);
+               *site = value_on_axis(study, "site", 0), *procs = value_on_axis(study, "procs", 0);
+    if (site)
+        return bl_scenario_set(present, "site", site, error);
     if (machine)
         return bl_scenario_set(present, "machine", machine, error);
     return log->procs > 0 || !procs || bl_scenario_set(present, "procs", procs, error);
