@@ -29,7 +29,6 @@ typedef struct bl_submission {
     bl_name qos, array;
     uint64_t id, task; /* the numbers in an id such as 123_4; 0 where there is none */
     bool is_requeued;
-    bool waited_for_job; /* it joins the queue because another has ended */
 } bl_submission;
 
 bl_submission bl_view_submission(const bl_view *view, const bl_request *job);
@@ -37,6 +36,15 @@ bl_submission bl_view_submission(const bl_view *view, const bl_request *job);
 /* For `create`: the policy will choose nodes itself, so a job may be laid out in any way that a
  * selector could. With `ignores_node_counts`, a count that is not among a job's wishes is none. */
 void bl_view_choose_nodes(bl_view *view, bool ignores_node_counts);
+
+/* For `create`: a job that ends by itself keeps its resources for so long, and only then does the
+ * policy hear of it. In between it is "over": stopping it merely cuts that time short, and it must
+ * not be suspended. */
+void bl_view_set_end_lag(bl_view *view, bl_time lag);
+bool bl_view_is_over(const bl_request *job);
+
+/* A pointer that the policy may keep with a job for as long as its request lasts; NULL at first. */
+void **bl_view_note(const bl_request *job);
 
 /* The job's shape in a queue. False if it breaks that queue's limits or could never fit there. */
 bool bl_view_shape_in(bl_view *view, const bl_request *job, uint32_t queue, bl_shape *shape);

@@ -248,6 +248,7 @@ bool bl_slurm_parse_rules(const bl_slurm_config *config, bl_slurm_rules *rules, 
     if (config->sched_interval < 0 &&
         (config->bf_interval <= 0 || config->scheduler == BL_SCHED_BUILTIN))
         return bl_fail(error, "with neither the main loop nor backfill, no job would ever start");
+    rules->submit_lag = config->version ? config->lag : 0;
     rules->whole_nodes = config->select_type == BL_SELECT_LINEAR;
     rules->least_loaded_first = find_item(config->select_parameters, "CR_LLN");
     rules->topology_is_optional = find_item(config->topology_parameters, "TopoOptional");

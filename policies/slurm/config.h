@@ -67,6 +67,7 @@ typedef struct bl_slurm_rules {
     bool youngest_first, strict_order;
     int64_t reorder_count;
     bl_time preempt_exempt, requeue_delay;
+    bl_time submit_lag;
 
     bl_time max_age, half_life, calc_period, reset_period; /* the last is 0 for never */
     double weight_cpu, weight_memory, weight_gpu;

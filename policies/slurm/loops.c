@@ -1,182 +1,282 @@
 #include "policies/slurm/loops.h"
 
+#include "policies/slurm/preemption.h"
 #include "policies/wait_queue.h"
 
-static bl_pass_count *count_of(bl_slurm *self, const bl_pending *pending, bl_slurm_group group)
+/* The most jobs of the group that backfill tries; 0 for all. */
+static int64_t cap_on(const bl_slurm_config *config, bl_slurm_group group)
 {
-    bl_pass_count *count = &self->counts.items[pending->groups[group]];
+    return group == BL_OF_PARTITION     ? config->bf_max_job_part
+           : group == BL_OF_USER        ? config->bf_max_job_user
+           : group == BL_OF_ASSOCIATION ? config->bf_max_job_assoc
+                                        : config->bf_max_job_user_part;
+}
+
+/* Groups that nothing asks about all share the count at 0. */
+void bl_slurm_name_groups(bl_slurm *self, const bl_request *job, bl_entry *entry)
+{
+    const uint32_t keys[BL_SLURM_GROUPS][3] = {
+        {BL_OF_PARTITION, entry->standing.queue, 0},
+        {BL_OF_USER, job->user, 0},
+        {BL_OF_ASSOCIATION, job->user, job->account},
+        {BL_OF_USER_IN_PARTITION, job->user, entry->standing.queue},
+    };
+    for (bl_slurm_group group = 0; group < BL_SLURM_GROUPS; group++)
+        if (group == BL_OF_PARTITION || cap_on(self->config, group) > 0)
+            bl_slurm_check(self, bl_names_intern(&self->group_keys, (const char *)keys[group],
+                                                 sizeof keys[group], &entry->groups[group],
+                                                 &self->error));
+    while (!self->failed && self->counts.count < bl_names_count(&self->group_keys))
+        bl_slurm_check(self, bl_vec_push(&self->counts, (bl_pass_count){0}, &self->error));
+}
+
+static bl_pass_count *count_of(bl_slurm *self, const bl_entry *entry, bl_slurm_group group)
+{
+    bl_pass_count *count = &self->counts.items[entry->groups[group]];
     if (count->pass != self->pass)
         *count = (bl_pass_count){.pass = self->pass};
     return count;
 }
 
-static bool is_held(bl_slurm *self, bl_view *view, const bl_pending *pending)
+/* How many more a cap allows, where 0 is no cap. */
+static int64_t room_under(int64_t cap, int64_t count)
 {
-    return bl_is_held(view, pending->job) ||
-           bl_books_holder(self->books, pending->job, &pending->standing, NULL);
+    return cap > 0 ? BL_MAX(cap - count, 0) : INT64_MAX;
 }
 
-static bool is_at_cap(int64_t count, int64_t cap)
+static bool is_held_by_books(bl_slurm *self, const bl_entry *entry)
 {
-    return cap > 0 && count >= cap;
+    return bl_books_holder(self->books, bl_entry_job(entry), &entry->standing, NULL);
 }
 
-static bool may_reserve(const bl_slurm *self, bl_view *view, const bl_pending *pending)
+/* Whether the job is old and important enough to keep others waiting. */
+static bool carries_weight(bl_slurm *self, const bl_entry *entry)
 {
-    return bl_view_now(view) - pending->job->arrival >=
-               self->config->bf_min_age_reserve * BL_SECOND &&
-           pending->standing.priority >= self->config->bf_min_prio_reserve;
-}
-
-static bool note_start(bl_slurm *self, bl_pending *pending, bl_error *error)
-{
-    const bl_request *job = pending->job;
-    pending->job = NULL;
-    self->main_has_news = self->backfill_has_news = true;
-    return bl_books_started(self->books, job, error);
-}
-
-static void forget_started(bl_slurm *self)
-{
-    size_t kept = 0;
-    for (size_t i = 0; i < self->queue.count; i++)
-        if (self->queue.items[i].job)
-            self->queue.items[kept++] = self->queue.items[i];
-    self->queue.count = kept;
-}
-
-/* The lowest tier goes first, and within it the job that has least to lose. */
-static int likelier_victim_first(const void *left, const void *right)
-{
-    const bl_request *a = *(const bl_request *const *)left, *b = *(const bl_request *const *)right;
-    if (a->priority != b->priority)
-        return BL_COMPARE(a->priority, b->priority);
-    return a->start != b->start ? BL_COMPARE(b->start, a->start) : BL_COMPARE(b->order, a->order);
-}
-
-static bool preempt_for(bl_slurm *self, bl_view *view, const bl_request *job, bool *started,
-                        bl_error *error)
-{
-    self->victims.count = 0;
-    for (const bl_request *running = bl_view_running(view); running;
-         running = bl_view_next(running))
-        if (running->priority < job->priority && running->start < bl_view_now(view) &&
-            bl_view_queue(view, running->queue)->preemptible &&
-            !bl_vec_push(&self->victims, running, error))
-            return false;
-    bl_sort(self->victims.items, self->victims.count, sizeof *self->victims.items,
-            likelier_victim_first);
-    *started = bl_view_start_by_preempting(view, job, self->victims.items, self->victims.count);
-    return true;
-}
-
-static bool try_in_main_loop(bl_slurm *self, bl_view *view, bl_pending *pending, bl_error *error)
-{
-    bool started = bl_view_try_start(view, pending->job);
-    if (!started && self->config->preempt_type == BL_PREEMPT_PARTITION_PRIO &&
-        !preempt_for(self, view, pending->job, &started, error))
+    bl_time of_age = bl_entry_job(entry)->arrival + self->config->bf_min_age_reserve * BL_SECOND;
+    if (of_age > self->now) {
+        bl_slurm_expect_change(self, of_age);
         return false;
-    if (started)
-        return note_start(self, pending, error);
-    if (may_reserve(self, view, pending)) {
-        count_of(self, pending, BL_OF_PARTITION)->closed = true;
-        bl_plan_exclude(bl_view_plan(view), pending->job->queue);
     }
-    return true;
+    uint32_t own = entry->batch->qos->reserve_threshold;
+    return entry->standing.priority >= (own ? own : self->config->bf_min_prio_reserve);
 }
 
-bool bl_slurm_main_loop(bl_slurm *self, bl_view *view, int64_t depth, bl_error *error)
+/* Once a task of an array has got nowhere, both loops skip the tasks that follow it. */
+typedef struct array_run {
+    bl_name array;
+    uint32_t queue;
+    bool is_stuck;
+    int64_t reserved;
+} array_run;
+
+static bool is_in_stuck_array(array_run *run, const bl_entry *entry)
 {
-    bool ok = true;
-    self->pass++;
-    for (size_t i = 0; ok && depth > 0 && i < self->queue.count; i++) {
-        bl_pending *pending = &self->queue.items[i];
-        bl_pass_count *partition = count_of(self, pending, BL_OF_PARTITION);
-        if (is_at_cap(partition->tried++, self->config->partition_job_depth))
-            continue;
-        depth--;
-        if (!partition->closed && !is_held(self, view, pending))
-            ok = try_in_main_loop(self, view, pending, error);
-    }
-    bl_plan_readmit(bl_view_plan(view));
-    forget_started(self);
-    return ok;
+    bl_name array = entry->batch->submission.array;
+    if (array && (array != run->array || entry->standing.queue != run->queue))
+        *run = (array_run){.array = array, .queue = entry->standing.queue};
+    return array && run->is_stuck;
 }
 
-static bool choose_candidates(bl_slurm *self, bl_view *view, bl_error *error)
+/* Notes that an entry's next job has got nowhere, and returns how many jobs share its fate and yet
+ * count as tried. */
+static int64_t give_up(array_run *run, const bl_entry *entry, size_t already_tried)
 {
-    const bl_slurm_config *config = self->config;
-    const int64_t caps[BL_SLURM_GROUPS] = {config->bf_max_job_user, config->bf_max_job_part,
-                                           config->bf_max_job_assoc, config->bf_max_job_user_part};
-    self->candidates.count = 0;
-    for (size_t i = 0;
-         i < self->queue.count && (int64_t)self->candidates.count < config->bf_max_job_test; i++) {
-        bl_pending *pending = &self->queue.items[i];
-        bool skipped = is_held(self, view, pending);
-        for (bl_slurm_group group = 0; group < BL_SLURM_GROUPS && !skipped; group++)
-            skipped = caps[group] > 0 && count_of(self, pending, group)->tried >= caps[group];
-        if (skipped)
-            continue;
-        for (bl_slurm_group group = 0; group < BL_SLURM_GROUPS; group++)
-            count_of(self, pending, group)->tried++;
-        if (!bl_vec_push(&self->candidates, pending, error))
-            return false;
-    }
-    return bl_vec_reserve(&self->fences, self->candidates.count, error);
+    if (!entry->batch->submission.array)
+        return (int64_t)(bl_batch_size(entry->batch) - already_tried);
+    run->is_stuck = true;
+    return 1;
 }
 
-static void reserve_nodes(bl_slurm *self, bl_view *view, const bl_pending *pending)
-{
-    const bl_slurm_config *config = self->config;
-    bl_pass_count *partition = count_of(self, pending, BL_OF_PARTITION);
-    if (!may_reserve(self, view, pending) ||
-        is_at_cap(partition->reserved, config->bf_job_part_count_reserve))
-        return;
-    bl_fence *fence = &self->fences.items[self->fences.count];
-    fence->job = pending->job;
-    if (bl_plan_fence(bl_view_plan(view), fence->job,
-                      bl_view_now(view) + config->bf_window * BL_MINUTE,
-                      config->bf_resolution * BL_SECOND, &fence->slot)) {
-        bl_view_promise(view, fence->job, fence->slot.start + 1);
-        self->fences.count++;
-        partition->reserved++;
-    }
-}
-
-/* Reservations matter only to later jobs that could start now, so the pass can end with the last
- * of those. An observer wants to hear of all reservations, though. */
-static size_t worthwhile_end(const bl_slurm *self, bl_view *view, size_t first, size_t end)
-{
-    bl_time now = bl_view_now(view);
-    while (end > first && !bl_view_is_checked(view) &&
-           bl_plan_earliest(bl_view_plan(view), self->candidates.items[end - 1]->job, now) != now)
-        end--;
-    return end;
-}
-
-bool bl_slurm_backfill_loop(bl_slurm *self, bl_view *view, bl_error *error)
+static void begin_pass(bl_slurm *self, bool is_backfill)
 {
     self->pass++;
-    bool ok = choose_candidates(self, view, error);
-    int64_t started = 0;
-    size_t end = self->candidates.count;
-    for (size_t i = 0; ok && !is_at_cap(started, self->config->bf_max_job_start) &&
-                       i < (end = worthwhile_end(self, view, i, end));
-         i++) {
-        bl_pending *pending = self->candidates.items[i];
-        if (started > 0 && is_held(self, view, pending))
+    if (self->planner->type->begin_pass)
+        self->planner->type->begin_pass(self->planner, is_backfill);
+}
+
+static void end_pass(bl_slurm *self)
+{
+    if (self->planner->type->end_pass)
+        self->planner->type->end_pass(self->planner);
+    bl_slurm_queue_tidy(&self->queue);
+}
+
+typedef struct main_pass {
+    int64_t depth, started;
+    bool is_over;
+    array_run run;
+} main_pass;
+
+static bl_verdict try_in_main_loop(bl_slurm *self, main_pass *pass, bl_entry *entry)
+{
+    const bl_request *job = bl_entry_job(entry);
+    if (bl_is_held(self->view, job))
+        return BL_PASSED_OVER;
+    if (is_held_by_books(self, entry))
+        return BL_FORBIDDEN;
+    if (bl_slurm_lacks_licences(self, entry)) {
+        pass->is_over = self->config->bf_licenses;
+        return BL_PASSED_OVER;
+    }
+    bl_attempt attempt = {entry, job, job->planned, .may_start = true};
+    return self->planner->type->start(self->planner, &attempt);
+}
+
+static void visit_in_main_loop(bl_slurm *self, main_pass *pass, bl_entry *entry)
+{
+    const bl_slurm_config *config = self->config;
+    bl_pass_count *partition = count_of(self, entry, BL_OF_PARTITION);
+    int64_t room;
+    while (!pass->is_over && bl_entry_job(entry) &&
+           (room = room_under(config->partition_job_depth, partition->tried)) > 0) {
+        bool is_shut_out = partition->closed && !entry->batch->has_reservation;
+        bl_verdict verdict = is_shut_out ? BL_PASSED_OVER : try_in_main_loop(self, pass, entry);
+        int64_t tried = verdict == BL_STARTED ? 1 : give_up(&pass->run, entry, 0);
+        partition->tried += tried;
+        pass->depth -= BL_MIN(tried, room);
+        pass->started += verdict == BL_STARTED;
+        pass->is_over |= pass->depth <= 0 || self->failed ||
+                         room_under(config->sched_max_job_start, pass->started) == 0;
+        if (verdict == BL_STARTED)
             continue;
-        if (bl_view_try_start(view, pending->job)) {
-            started++;
-            ok = note_start(self, pending, error);
-        } else {
-            reserve_nodes(self, view, pending);
+        if ((verdict == BL_MUST_WAIT || (verdict == BL_FORBIDDEN && config->assoc_limit_stop)) &&
+            carries_weight(self, entry)) {
+            partition->closed |= !entry->batch->has_reservation;
+            pass->is_over |= self->planner->type->block(self->planner, entry);
         }
+        return;
     }
-    while (self->fences.count > 0) {
-        const bl_fence *fence = &self->fences.items[--self->fences.count];
-        bl_plan_release(bl_view_plan(view), fence->job, &fence->slot);
+}
+
+void bl_slurm_main_loop(bl_slurm *self, int64_t depth)
+{
+    const bl_entries *entries = bl_slurm_pass_order(self);
+    main_pass pass = {.depth = depth, .is_over = depth == 0};
+    begin_pass(self, false);
+    for (size_t i = 0; !pass.is_over && i < entries->count; i++)
+        if (!is_in_stuck_array(&pass.run, entries->items[i]))
+            visit_in_main_loop(self, &pass, entries->items[i]);
+    end_pass(self);
+}
+
+typedef struct backfill_pass {
+    const bl_entries *entries;
+    int64_t tries_left, started;
+    bool is_over;
+    array_run run;
+} backfill_pass;
+
+/* How many of the entry's jobs backfill may still try. */
+static int64_t tries_for(bl_slurm *self, const bl_entry *entry)
+{
+    int64_t tries = (int64_t)bl_batch_size(entry->batch);
+    for (bl_slurm_group group = 0; tries > 0 && group < BL_SLURM_GROUPS; group++)
+        if (cap_on(self->config, group) > 0)
+            tries =
+                BL_MIN(tries, cap_on(self->config, group) - count_of(self, entry, group)->tried);
+    return tries <= 0 || bl_is_held(self->view, bl_entry_job(entry)) ||
+                   is_held_by_books(self, entry) ||
+                   (!self->config->bf_licenses && bl_slurm_lacks_licences(self, entry))
+               ? 0
+               : tries;
+}
+
+/* Slurm plans for no longer than the partition allows. It takes a job that never reserves to be
+ * gone within a minute if need be, since such jobs are there to be preempted. */
+static bl_attempt attempt_of(const bl_slurm *self, bl_entry *entry, size_t place)
+{
+    const bl_batch *batch = entry->batch;
+    const bl_request *job = batch->jobs.items[batch->first + place];
+    bl_time longest = batch->qos->never_reserves && self->config->preempt_type != BL_PREEMPT_NONE
+                          ? BL_MINUTE
+                          : bl_slurm_partition(self, entry)->max_walltime;
+    return (bl_attempt){entry, job, longest > 0 ? BL_MIN(job->planned, longest) : job->planned,
+                        .may_start = place == 0};
+}
+
+static bl_verdict try_in_backfill(bl_slurm *self, bl_entry *entry, size_t place)
+{
+    bl_pass_count *partition = count_of(self, entry, BL_OF_PARTITION);
+    bl_batch *batch = entry->batch;
+    bl_attempt attempt = attempt_of(self, entry, place);
+    bool has_had_one =
+        self->config->bf_one_resv_per_job && batch->reserved_in == self->pass && place == 0;
+    attempt.may_wait = !has_had_one && carries_weight(self, entry) &&
+                       room_under(self->config->bf_job_part_count_reserve, partition->reserved) > 0;
+    attempt.may_reserve = attempt.may_wait && !batch->qos->never_reserves;
+    bl_verdict verdict = self->planner->type->backfill(self->planner, &attempt);
+    if (verdict == BL_RESERVED) {
+        partition->reserved++;
+        batch->reserved_in = self->pass;
     }
-    forget_started(self);
-    return ok;
+    return verdict;
+}
+
+static void visit_in_backfill(bl_slurm *self, backfill_pass *pass, bl_entry *entry)
+{
+    bool is_array = entry->batch->submission.array;
+    size_t reserved = 0;
+    for (int64_t room; !pass->is_over && reserved < bl_batch_size(entry->batch) &&
+                       (room = tries_for(self, entry)) > 0;) {
+        bl_verdict verdict = try_in_backfill(self, entry, reserved);
+        reserved += verdict == BL_RESERVED;
+        pass->run.reserved += is_array && verdict == BL_RESERVED;
+        bool goes_on = verdict == BL_STARTED ||
+                       (verdict == BL_RESERVED &&
+                        (!is_array || pass->run.reserved < self->config->bf_max_job_array_resv));
+        int64_t tried = goes_on ? 1 : give_up(&pass->run, entry, reserved);
+        tried = BL_MIN(tried, room);
+        for (bl_slurm_group group = 0; group < BL_SLURM_GROUPS; group++)
+            count_of(self, entry, group)->tried += tried;
+        pass->tries_left -= tried;
+        pass->started += verdict == BL_STARTED;
+        pass->is_over = pass->tries_left <= 0 || verdict == BL_PLAN_IS_FULL || self->failed ||
+                        room_under(self->config->bf_max_job_start, pass->started) == 0;
+        if (!goes_on)
+            return;
+    }
+}
+
+static bool has_caps(const bl_slurm_config *config)
+{
+    for (bl_slurm_group group = 0; group < BL_SLURM_GROUPS; group++)
+        if (cap_on(config, group) > 0)
+            return true;
+    return false;
+}
+
+/* The first entry from `from` on that the pass might reach and start, or the end of the queue. */
+static size_t next_hope(bl_slurm *self, const backfill_pass *pass, size_t from)
+{
+    int64_t tries_left = has_caps(self->config) ? INT64_MAX : pass->tries_left;
+    for (; from < pass->entries->count && tries_left > 0; from++) {
+        bl_entry *entry = pass->entries->items[from];
+        int64_t tries = tries_for(self, entry);
+        if (tries == 0)
+            continue;
+        bl_attempt attempt = attempt_of(self, entry, 0);
+        if (self->planner->type->might_start(self->planner, &attempt))
+            return from;
+        tries_left -= entry->batch->submission.array ? 0 : tries;
+    }
+    return pass->entries->count;
+}
+
+/* Reservations matter only to later jobs that could start now, so the pass ends when there is no
+ * hope of one. An observer wants to hear of all reservations, though. */
+void bl_slurm_backfill_loop(bl_slurm *self)
+{
+    backfill_pass pass = {bl_slurm_pass_order(self), .tries_left = self->rules.max_job_test};
+    bool is_watched = bl_view_is_checked(self->view);
+    begin_pass(self, true);
+    for (size_t i = 0, hope = 0; !pass.is_over && i < pass.entries->count; i++) {
+        if (is_in_stuck_array(&pass.run, pass.entries->items[i]))
+            continue;
+        if (!is_watched && (hope = next_hope(self, &pass, BL_MAX(i, hope))) == pass.entries->count)
+            break;
+        uint64_t gone = self->departures;
+        visit_in_backfill(self, &pass, pass.entries->items[i]);
+        hope = gone == self->departures ? hope : 0;
+    }
+    end_pass(self);
 }

@@ -19,8 +19,11 @@
 
 #include "policies/slurm/state.h"
 
+/* Gives a new entry its places among the counts of a pass. */
+void bl_slurm_name_groups(bl_slurm *slurm, const bl_request *job, bl_entry *entry);
+
 /* Looks at no more than `depth` jobs. */
-bool bl_slurm_main_loop(bl_slurm *slurm, bl_view *view, int64_t depth, bl_error *error);
-bool bl_slurm_backfill_loop(bl_slurm *slurm, bl_view *view, bl_error *error);
+void bl_slurm_main_loop(bl_slurm *slurm, int64_t depth);
+void bl_slurm_backfill_loop(bl_slurm *slurm);
 
 #endif

@@ -1,22 +1,44 @@
-/* A model of Slurm's scheduler: its queue, and when each of its loops runs. loops.h has the loops.
- * A loop on a timer is skipped unless it has "news", since a pass over an unchanged queue and
- * machine would start nothing. */
+/* A model of Slurm's scheduler. This file hears of jobs and says when each loop runs.
+ *
+ *     queue.h        the waiting jobs, in order      loops.h        the main and backfill loops
+ *     residents.h    the jobs on the machine         planner.h      where and when one job fits
+ *     books.h        priorities and limits           preemption.h   making room */
 #include <string.h>
 
+#include "policies/slurm/admission.h"
 #include "policies/slurm/loops.h"
+#include "policies/slurm/nodes/node_planner.h"
+#include "policies/slurm/pool_planner.h"
+#include "policies/slurm/preemption.h"
 
 static void destroy(void *state)
 {
     bl_slurm *self = state;
+    if (self->planner)
+        self->planner->type->destroy(self->planner);
     bl_books_close(self->books);
+    bl_slurm_queue_free(&self->queue);
+    bl_residents_free(&self->residents);
     bl_names_free(&self->group_keys);
-    free(self->queue.items);
+    free(self->newcomers.items);
+    free(self->in_use);
     free(self->counts.items);
-    free(self->candidates.items);
-    free(self->fences.items);
-    free(self->handovers.items);
+    free(self->reordered.items);
     free(self->victims.items);
     free(self);
+}
+
+/* A job is held if it is so in all its partitions. */
+static const char *holder(void *state, const bl_request *job)
+{
+    bl_slurm *self = state;
+    const bl_batch *batch = job->start == BL_NEVER ? *bl_view_note(job) : NULL;
+    const char *name = NULL;
+    for (size_t i = 0; batch && i < batch->entry_count && (name || i == 0); i++) {
+        name = bl_books_holder(self->books, job, &batch->entries[i].standing, NULL);
+        name = name ? name : batch->entries[i].late_holder;
+    }
+    return name;
 }
 
 static void *create(const void *config, bl_view *view, bl_error *error)
@@ -25,203 +47,210 @@ static void *create(const void *config, bl_view *view, bl_error *error)
     if (!self)
         return NULL;
     *self = (bl_slurm){.config = config,
+                       .view = view,
+                       .site = bl_view_surroundings(view),
+                       .main_due = BL_NEVER,
+                       .backfill_due = BL_NEVER,
                        .event_pass = BL_NEVER,
                        .last_event_pass = -BL_NEVER,
                        .last_full_pass = -1,
                        .last_backfill = -1};
-    self->origin = bl_view_origin(view);
+    const bl_machine *machine = self->site.machine;
+    bool chooses_nodes = !bl_machine_is_pool(machine) && machine->sharing != BL_PAIRED;
+    bl_view_set_end_lag(view, self->config->lag);
+    bl_view_set_holder(view, holder);
     if (bl_slurm_parse_rules(config, &self->rules, error) &&
+        (self->in_use = bl_alloc(machine->extras.count, sizeof *self->in_use, error)) &&
+        (self->planner = (chooses_nodes ? bl_node_planner : bl_pool_planner)(self, error)) &&
         (self->books = bl_books_open(config, &self->rules, view, error)))
         return self;
     destroy(self);
     return NULL;
 }
 
-static int scheduling_order(const void *left, const void *right)
-{
-    const bl_pending *a = left, *b = right;
-    if (a->job->priority != b->job->priority)
-        return BL_COMPARE(b->job->priority, a->job->priority);
-    if (a->standing.priority != b->standing.priority)
-        return BL_COMPARE(b->standing.priority, a->standing.priority);
-    return a->job->submit != b->job->submit ? BL_COMPARE(a->job->submit, b->job->submit)
-                                            : BL_COMPARE(a->job->index, b->job->index);
-}
-
 /* Priorities are refreshed once for each PriorityCalcPeriod, not continuously. */
-static void catch_up(bl_slurm *self)
+static void begin_hook(bl_slurm *self)
 {
+    self->now = bl_view_now(self->view);
     if (!bl_books_advance(self->books))
         return;
-    for (size_t i = 0; i < self->queue.count; i++)
-        bl_books_prioritise(self->books, self->queue.items[i].job, &self->queue.items[i].standing);
-    bl_sort(self->queue.items, self->queue.count, sizeof(bl_pending), scheduling_order);
-    self->main_has_news = self->backfill_has_news = true;
+    bl_slurm_queue_tidy(&self->queue);
+    for (size_t i = 0; i < self->queue.entries.count; i++) {
+        bl_entry *entry = self->queue.entries.items[i];
+        bl_books_prioritise(self->books, bl_entry_job(entry), &entry->standing);
+    }
+    bl_slurm_queue_sort(&self->queue);
+    bl_slurm_expect_change(self, self->now);
+    self->period_has_ended = true;
 }
 
-static bool name_groups(bl_slurm *self, bl_pending *pending, bl_error *error)
+static bool end_hook(const bl_slurm *self, bl_error *error)
 {
-    const bl_request *job = pending->job;
-    const uint32_t keys[BL_SLURM_GROUPS][3] = {
-        {BL_OF_USER, job->user, 0},
-        {BL_OF_PARTITION, job->queue, 0},
-        {BL_OF_ASSOCIATION, job->user, job->account},
-        {BL_OF_USER_IN_PARTITION, job->user, job->queue},
-    };
-    for (size_t group = 0; group < BL_SLURM_GROUPS; group++)
-        if (!bl_names_intern(&self->group_keys, (const char *)keys[group], sizeof keys[group],
-                             &pending->groups[group], error))
-            return false;
-    while (self->counts.count < bl_names_count(&self->group_keys))
-        if (!bl_vec_push(&self->counts, (bl_pass_count){0}, error))
-            return false;
-    return true;
+    if (self->failed)
+        *error = self->error;
+    return !self->failed;
 }
 
-static void expect_event_pass(bl_slurm *self, bl_time time)
+static void expect_event_pass(bl_slurm *self, bl_time time, bool is_gathered)
 {
-    self->event_pass = BL_MIN(self->event_pass, time);
-    self->main_has_news = self->backfill_has_news = true;
+    bl_time gathered_until = self->last_event_pass + self->config->batch_sched_delay * BL_SECOND;
+    if (self->config->sched_interval >= 0)
+        self->event_pass =
+            BL_MIN(self->event_pass, is_gathered ? BL_MAX(time, gathered_until) : time);
+    bl_slurm_expect_change(self, time);
 }
 
 static bool arrive(void *state, bl_view *view, const bl_request *job, bl_error *error)
 {
-    bl_slurm *self = state;
-    bl_time now = bl_view_now(view),
-            gathered_until = self->last_event_pass + self->config->batch_sched_delay * BL_SECOND;
-    catch_up(self);
-    if (!bl_books_submitted(self->books, job, error))
-        return false;
-    bl_pending pending = {.job = job, .standing = bl_books_standing(self->books, job, job->queue)};
-    if (!name_groups(self, &pending, error) ||
-        !bl_vec_reserve(&self->queue, self->queue.count + 1, error))
-        return false;
-    size_t at = self->queue.count++;
-    for (; at > 0 && scheduling_order(&pending, &self->queue.items[at - 1]) < 0; at--)
-        self->queue.items[at] = self->queue.items[at - 1];
-    self->queue.items[at] = pending;
-    expect_event_pass(self, self->config->defer ? BL_NEVER : BL_MAX(now, gathered_until));
-    return true;
+    (void)view;
+    return bl_vec_push(&((bl_slurm *)state)->newcomers, job, error);
 }
 
+/* The engine has held back a job that ended by itself for the lag already. */
 static bool end(void *state, bl_view *view, const bl_request *job, bool completed, bl_error *error)
 {
+    (void)view;
     bl_slurm *self = state;
-    bl_time now = bl_view_now(view);
-    catch_up(self);
-    bl_books_ended(self->books, job, false);
-    bl_handover handover = {.job = *job};
-    handover.job.planned = self->config->lag;
-    if (completed && self->config->lag > 0 &&
-        bl_plan_reserve(bl_view_plan(view), &handover.job, now, &handover.slot))
-        return bl_vec_push(&self->handovers, handover, error);
-    expect_event_pass(self, now);
-    return true;
+    begin_hook(self);
+    bl_slurm_unsettle(self, job);
+    expect_event_pass(self, self->now + (completed ? 0 : self->config->lag), self->config->defer);
+    return end_hook(self, error);
 }
 
 static bool cancel(void *state, bl_view *view, const bl_request *job, bl_error *error)
 {
-    (void)error;
+    (void)view;
     bl_slurm *self = state;
-    catch_up(self);
-    bl_books_withdrawn(self->books, job);
-    size_t at = 0;
-    while (self->queue.items[at].job != job)
-        at++;
-    memmove(self->queue.items + at, self->queue.items + at + 1,
-            (--self->queue.count - at) * sizeof(bl_pending));
-    expect_event_pass(self, bl_view_now(view));
-    return true;
+    begin_hook(self);
+    bl_batch *batch = *bl_view_note(job);
+    if (batch) {
+        bl_books_withdrawn(self->books, job);
+        bl_slurm_queue_remove(&self->queue, batch, job);
+        expect_event_pass(self, self->now + self->config->lag, self->config->defer);
+    }
+    for (size_t i = 0; !batch && i < self->newcomers.count; i++)
+        self->newcomers.items[i] =
+            self->newcomers.items[i] == job ? NULL : self->newcomers.items[i];
+    return end_hook(self, error);
 }
 
 static bool inherit(void *state, bl_view *view, const bl_request *job, bl_error *error)
 {
-    (void)view;
     bl_slurm *self = state;
-    catch_up(self);
-    return bl_books_submitted(self->books, job, error) && bl_books_started(self->books, job, error);
+    begin_hook(self);
+    const bl_allotments *allotments =
+        self->planner->type->count ? bl_view_allotments(view, job) : NULL;
+    bl_parcels parcels = {0};
+    bool ok = bl_books_submitted(self->books, job, error);
+    for (size_t i = 0; ok && allotments && i < allotments->count; i++)
+        ok = bl_vec_push(&parcels,
+                         ((bl_parcel){allotments->items[i].node, 1, allotments->items[i].amount}),
+                         error);
+    if (ok)
+        bl_slurm_settle(self, job, bl_books_standing(self->books, job, job->queue).priority,
+                        allotments ? &parcels : NULL);
+    free(parcels.items);
+    return ok && end_hook(self, error);
 }
 
-static void complete_handovers(bl_slurm *self, bl_view *view)
+/* Returns when the next newcomer is to be noticed. */
+static bl_time notice_newcomers(bl_slurm *self)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < self->handovers.count; i++) {
-        const bl_handover *handover = &self->handovers.items[i];
-        if (handover->slot.end > bl_view_now(view)) {
-            bl_view_wake(view, handover->slot.end);
-            self->handovers.items[kept++] = *handover;
-        } else {
-            bl_plan_release(bl_view_plan(view), &handover->job, &handover->slot);
-            expect_event_pass(self, bl_view_now(view));
-        }
+    const bl_request **jobs = self->newcomers.items;
+    size_t done = 0;
+    for (; done < self->newcomers.count && !self->failed; done++) {
+        if (jobs[done] && jobs[done]->arrival + self->rules.submit_lag > self->now)
+            break;
+        if (jobs[done])
+            bl_slurm_admit(self, jobs[done]);
     }
-    self->handovers.count = kept;
+    if (done > 0) {
+        memmove(jobs, jobs + done, (self->newcomers.count -= done) * sizeof(bl_request *));
+        expect_event_pass(self, self->now, true);
+    }
+    return self->newcomers.count && jobs[0] ? jobs[0]->arrival + self->rules.submit_lag : BL_NEVER;
 }
 
-/* A timer's first tick that is not before `now` and comes after `last`; BL_NEVER if it is off. */
-static bl_time next_tick(int64_t seconds, bl_time phase, bl_time now, bl_time last)
+static void kill_overdrawn(bl_slurm *self)
 {
-    bl_time interval = seconds * BL_SECOND, from = BL_MAX(now, last + 1);
-    return interval > 0 ? from + ((phase - from) % interval + interval) % interval : BL_NEVER;
+    const bl_request *job;
+    while (self->period_has_ended && (job = bl_books_overdrawn(self->books)))
+        bl_view_stop(self->view, job, BL_TIMED_OUT, BL_NEVER);
+    self->period_has_ended = false;
 }
 
-static bl_time next_full_pass(const bl_slurm *self, bl_time now)
+/* A timer's first tick that is not before `due` or now, and comes after `last`. */
+static bl_time next_tick(const bl_slurm *self, int64_t seconds, bl_time offset, bl_time due,
+                         bl_time last)
 {
-    return self->main_has_news
-               ? next_tick(self->config->sched_interval, self->origin, now, self->last_full_pass)
+    if (seconds < 0 || due == BL_NEVER)
+        return BL_NEVER;
+    bl_time interval = BL_MAX(seconds, 1) * BL_SECOND, phase = bl_view_origin(self->view) + offset;
+    bl_time from = BL_MAX(BL_MAX(due, self->now), last + 1);
+    return from + ((phase - from) % interval + interval) % interval;
+}
+
+static bl_time next_full_pass(const bl_slurm *self)
+{
+    return next_tick(self, self->config->sched_interval, 0, self->main_due, self->last_full_pass);
+}
+
+static bl_time next_backfill(const bl_slurm *self)
+{
+    const bl_slurm_config *config = self->config;
+    return config->scheduler == BL_SCHED_BACKFILL && config->bf_interval != 0
+               ? next_tick(self, config->bf_interval, config->bf_offset, self->backfill_due,
+                           self->last_backfill)
                : BL_NEVER;
 }
 
-static bl_time next_backfill(const bl_slurm *self, bl_time now)
+/* A pass that preempts a job is followed by another for that job's end. */
+static void run_due_loops(bl_slurm *self)
 {
-    const bl_slurm_config *config = self->config;
-    bool wanted = self->backfill_has_news && config->scheduler == BL_SCHED_BACKFILL;
-    return wanted ? next_tick(config->bf_interval, self->origin + config->bf_offset, now,
-                              self->last_backfill)
-                  : BL_NEVER;
-}
-
-static bool run_due_loops(bl_slurm *self, bl_view *view, bl_error *error)
-{
-    bl_time now = bl_view_now(view);
-    bool is_full = next_full_pass(self, now) == now;
-    if (is_full) {
-        self->last_full_pass = now;
-        self->main_has_news = false;
+    while (!self->failed) {
+        bool is_full = next_full_pass(self) == self->now;
+        if (is_full) {
+            self->last_full_pass = self->now;
+            self->main_due = BL_NEVER;
+        }
+        if (is_full || self->event_pass <= self->now) {
+            self->last_event_pass = self->now;
+            self->event_pass = BL_NEVER;
+            bl_slurm_main_loop(self, is_full ? INT64_MAX : self->config->default_queue_depth);
+        } else if (next_backfill(self) == self->now) {
+            self->last_backfill = self->now;
+            self->backfill_due = BL_NEVER;
+            bl_slurm_backfill_loop(self);
+        } else {
+            return;
+        }
     }
-    if (is_full || self->event_pass <= now) {
-        self->last_event_pass = now;
-        self->event_pass = BL_NEVER;
-        if (!bl_slurm_main_loop(self, view, is_full ? INT64_MAX : self->config->default_queue_depth,
-                                error))
-            return false;
-    }
-    if (next_backfill(self, now) != now)
-        return true;
-    self->last_backfill = now;
-    self->backfill_has_news = false;
-    return bl_slurm_backfill_loop(self, view, error);
 }
 
 static bool schedule(void *state, bl_view *view, bl_error *error)
 {
     bl_slurm *self = state;
-    bl_time now = bl_view_now(view);
-    catch_up(self);
-    complete_handovers(self, view);
+    begin_hook(self);
+    kill_overdrawn(self);
+    bl_view_wake(view, bl_slurm_end_graces(self));
+    if (self->planner->type->advance)
+        self->planner->type->advance(self->planner);
+    bl_slurm_queue_tidy(&self->queue);
+    bl_view_wake(view, notice_newcomers(self));
     if (bl_view_capacity_changed(view))
-        expect_event_pass(self, now);
-    if (!run_due_loops(self, view, error))
-        return false;
-    if (self->queue.count == 0) {
+        expect_event_pass(self, self->now, false);
+    run_due_loops(self);
+    if (self->residents.suspended > 0)
+        bl_slurm_resume(self);
+    if (self->queue.entries.count == 0) {
         self->event_pass = BL_NEVER;
-        return true;
+        return end_hook(self, error);
     }
     bl_view_wake(view, self->event_pass);
-    bl_view_wake(view, next_full_pass(self, now));
-    bl_view_wake(view, next_backfill(self, now));
+    bl_view_wake(view, next_full_pass(self));
+    bl_view_wake(view, next_backfill(self));
     bl_view_wake(view, bl_books_next_change(self->books));
-    return true;
+    return end_hook(self, error);
 }
 
 static bool validate(const void *config, bl_error *error)

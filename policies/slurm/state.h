@@ -1,24 +1,8 @@
-/* The state of the `slurm` policy, shared by its timers (slurm.c) and its two loops (loops.c). */
+/* The state of the `slurm` policy, and the few things that all its parts do to it. */
 #ifndef BL_POLICIES_SLURM_STATE_H
 #define BL_POLICIES_SLURM_STATE_H
 
-#include "base/names.h"
-#include "policies/slurm/books.h"
-
-/* The groups whose jobs a pass counts. */
-typedef enum bl_slurm_group {
-    BL_OF_USER,
-    BL_OF_PARTITION,
-    BL_OF_ASSOCIATION,
-    BL_OF_USER_IN_PARTITION,
-    BL_SLURM_GROUPS
-} bl_slurm_group;
-
-typedef struct bl_pending {
-    const bl_request *job; /* NULL once it has started in the pass under way */
-    bl_standing standing;
-    bl_name groups[BL_SLURM_GROUPS]; /* places in `counts` */
-} bl_pending;
+#include "policies/slurm/planner.h"
 
 /* A group's counts, which start afresh with each pass. */
 typedef struct bl_pass_count {
@@ -27,35 +11,72 @@ typedef struct bl_pass_count {
     bool closed;
 } bl_pass_count;
 
-typedef struct bl_fence {
-    const bl_request *job;
-    bl_slot slot;
-} bl_fence;
-
-/* Resources that an ended job has not handed over yet. */
-typedef struct bl_handover {
-    bl_request job;
-    bl_slot slot;
-} bl_handover;
-
 typedef struct bl_slurm {
     const bl_slurm_config *config;
     bl_slurm_rules rules;
+    bl_view *view;
+    bl_surroundings site;
+    bl_time now;
+
     bl_books *books;
-    bl_time origin;
-    BL_VEC(bl_pending) queue; /* in scheduling order */
+    bool period_has_ended; /* since the last pass */
+    bl_slurm_planner *planner;
+    BL_VEC(const bl_request *) newcomers; /* they have arrived but are not queued; some are NULL */
+    bl_slurm_queue queue;
+    bl_residents residents;
+    uint64_t departures;
+    int64_t *in_use; /* by the machine's extras; only those that are machine-wide are counted */
 
-    bl_time event_pass, last_event_pass; /* the first is BL_NEVER unless one is due */
+    /* A loop on a timer is skipped until it is "due", since a pass would come out as the last. */
+    bl_time main_due, backfill_due;
+    bl_time event_pass, last_event_pass; /* the first is BL_NEVER unless one is expected */
     bl_time last_full_pass, last_backfill;
-    bool main_has_news, backfill_has_news;
 
+    uint64_t pass;
     bl_names group_keys;
     BL_VEC(bl_pass_count) counts;
-    uint64_t pass;
-    BL_VEC(bl_pending *) candidates;
-    BL_VEC(bl_fence) fences;
-    BL_VEC(bl_handover) handovers;
-    BL_VEC(const bl_request *) victims;
+    bl_entries reordered;
+    bl_resident_list victims;
+
+    /* The first failure waits here until the hook that met it returns. */
+    bool failed;
+    bl_error error;
 } bl_slurm;
+
+/* Remembers a failure of a call that was given `&slurm->error`, and returns `ok`. */
+static inline bool bl_slurm_check(bl_slurm *slurm, bool ok)
+{
+    slurm->failed |= !ok;
+    return ok;
+}
+
+/* From `time` on, a pass of either loop may come out differently. */
+static inline void bl_slurm_expect_change(bl_slurm *slurm, bl_time time)
+{
+    slurm->main_due = BL_MIN(slurm->main_due, time);
+    slurm->backfill_due = BL_MIN(slurm->backfill_due, time);
+}
+
+static inline const bl_queue *bl_slurm_partition(const bl_slurm *slurm, const bl_entry *entry)
+{
+    return &slurm->site.queues[entry->standing.queue];
+}
+
+/* Starts the attempt's job, on the parcels unless they are NULL, if limits allow that. */
+bl_verdict bl_slurm_start(bl_slurm *slurm, const bl_attempt *attempt, const bl_parcels *parcels);
+
+/* Whether a limit forbids the attempt's job these parcels, which may be NULL. */
+bool bl_slurm_forbids(bl_slurm *slurm, const bl_attempt *attempt, const bl_parcels *parcels);
+
+/* Takes note of a job that has come onto the machine, or is leaving it. */
+void bl_slurm_settle(bl_slurm *slurm, const bl_request *job, uint32_t priority,
+                     const bl_parcels *parcels);
+void bl_slurm_unsettle(bl_slurm *slurm, const bl_request *job);
+
+/* Turns away all the jobs of a batch, during a pass. */
+void bl_slurm_refuse(bl_slurm *slurm, bl_batch *batch, const char *reason);
+
+/* Whether a machine-wide resource that the entry needs is short at present. */
+bool bl_slurm_lacks_licences(const bl_slurm *slurm, const bl_entry *entry);
 
 #endif

@@ -36,6 +36,8 @@ bool bl_engine_enqueue(bl_view *engine, const bl_request *request)
     job->request = *request;
     job->request.handle = job;
     job->engine = engine;
+    job->is_over = false;
+    job->note = NULL;
     engine->next_order++;
     bl_live_move(&engine->live, job, BL_ARRIVE);
     count_waiting(engine, job, 1);
@@ -162,28 +164,59 @@ static void record_attempt(bl_view *engine, const bl_live_job *job, bl_fate fate
             job->work > (double)job->due - 0.01 ? (double)job->due : job->work;
 }
 
-static void take_off_machine(bl_view *engine, bl_live_job *job)
+static void stop_work(bl_view *engine, bl_live_job *job)
 {
     job->ran += engine->now - job->request.start;
     if (engine->rates) {
         job->work = bl_live_work(job, engine->now);
         bl_rates_leave(engine, job);
     }
+}
+
+static void release(bl_view *engine, bl_live_job *job)
+{
     bl_plan_release(engine->plan, &job->request, &job->slot);
     count_running(engine, job, -1);
 }
 
-/* Ends the job's attempt, tells the policy, and lets the live job go. */
-static bool stop(bl_view *engine, bl_live_job *job, bl_fate fate)
+static void take_off_machine(bl_view *engine, bl_live_job *job)
+{
+    stop_work(engine, job);
+    release(engine, job);
+}
+
+/* Tells the policy of the job's end, and lets the live job go. */
+static bool dismiss(bl_view *engine, bl_live_job *job, bool completed)
 {
     const bl_policy *policy = engine->policy;
-    record_attempt(engine, job, fate);
     bl_live_move(&engine->live, job, BL_STOP);
-    bool completed = fate != BL_FAILED && fate != BL_PREEMPTED;
     bool ok = !policy->end ||
               policy->end(engine->policy_state, engine, &job->request, completed, &engine->error);
     bl_live_move(&engine->live, job, BL_DEPART);
     return ok;
+}
+
+static bool stop(bl_view *engine, bl_live_job *job, bl_fate fate)
+{
+    record_attempt(engine, job, fate);
+    return dismiss(engine, job, fate != BL_FAILED && fate != BL_PREEMPTED);
+}
+
+static bool hand_over(bl_view *engine, bl_live_job *job)
+{
+    release(engine, job);
+    return dismiss(engine, job, true);
+}
+
+static bool hand_over_later(bl_view *engine, bl_live_job *job)
+{
+    job->is_over = true;
+    job->end = engine->now + engine->end_lag;
+    if (job->slot.end < job->end) {
+        job->request.planned = job->end - job->request.start;
+        engine->plan->type->move_end(engine->plan, &job->request, &job->slot, job->end);
+    }
+    return bl_live_expect_end(job, &engine->events, &engine->error);
 }
 
 static bool end_for_good(bl_view *engine, uint32_t index)
@@ -202,9 +235,11 @@ static bool end_for_good(bl_view *engine, uint32_t index)
 
 bool bl_engine_finish(bl_view *engine, bl_live_job *job)
 {
+    if (job->is_over)
+        return hand_over(engine, job);
     uint32_t index = job->request.index;
     const bl_job *logged = &engine->setup.jobs[index];
-    take_off_machine(engine, job);
+    stop_work(engine, job);
     bool cut_short =
         job->due < logged->runtime || (engine->rates && job->work <= (double)job->due - 0.01);
     bl_fate fate = logged->flags & BL_JOB_NEVER_RAN ? BL_CANCELLED
@@ -213,7 +248,9 @@ bool bl_engine_finish(bl_view *engine, bl_live_job *job)
     void *memory = bl_engine_predictor_memory(engine, &job->request);
     if (memory && fate != BL_CANCELLED)
         engine->predictor->learn(engine->setup.predictor->config, memory, &job->request, job->ran);
-    return stop(engine, job, fate) && end_for_good(engine, index);
+    record_attempt(engine, job, fate);
+    return (engine->end_lag > 0 ? hand_over_later(engine, job) : hand_over(engine, job)) &&
+           end_for_good(engine, index);
 }
 
 static bl_setback *setback_of(bl_view *engine, uint32_t index)
@@ -235,6 +272,8 @@ static bool keep_stint(bl_view *engine, uint32_t index)
 
 bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause, bl_time requeue_at)
 {
+    if (job->is_over)
+        return hand_over(engine, job);
     uint32_t index = job->request.index;
     bl_setback *setback = setback_of(engine, index);
     if (!setback)

@@ -32,7 +32,7 @@ bool bl_engine_cancel(bl_view *engine, bl_live_job *job);
 static inline bool bl_engine_can_cancel(const bl_view *engine, const bl_live_job *job)
 {
     return job->stage == BL_WAITING ||
-           (job->stage != BL_GONE &&
+           (job->stage != BL_GONE && !job->is_over &&
             engine->setup.jobs[job->request.index].flags & BL_JOB_NEVER_RAN);
 }
 

@@ -43,6 +43,8 @@ typedef struct bl_live_job {
     bl_view *engine;
     bl_stage stage;
     unsigned overruns; /* how often it has outlived its plan past its limit */
+    bool is_over; /* it has ended, but counts as running until the engine's `end_lag` has passed */
+    void *note;   /* see bl_view_note */
     bl_slot slot;
     bl_time end;      /* the true one, at its present rate */
     bl_time expected; /* the time of its event in the queue; never after its true or planned end */

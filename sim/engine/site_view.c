@@ -23,7 +23,6 @@ bl_submission bl_view_submission(const bl_view *view, const bl_request *request)
 {
     const bl_setup *setup = &view->setup;
     const bl_job *job = &setup->jobs[request->index];
-    const struct bl_dependent *dependents = view->arrivals.dependents;
     bl_submission submission = {
         .wishes = bl_job_wishes(setup->names, job),
         .asked = bl_job_resources(job),
@@ -32,7 +31,6 @@ bl_submission bl_view_submission(const bl_view *view, const bl_request *request)
         .qos = job->qos,
         .array = job->array,
         .is_requeued = view->schedule.outcomes[request->index].fate != BL_UNDECIDED,
-        .waited_for_job = dependents && dependents[request->index].ready == request->arrival,
     };
     const char *id = bl_names_text(&setup->names->ids, job->id);
     submission.id = read_number(&id);
@@ -46,6 +44,22 @@ void bl_view_choose_nodes(bl_view *view, bool ignores_node_counts)
     BL_ASSERT(view->is_creating);
     view->kinds.all_select = view->schedule.has_free_layouts = true;
     view->schedule.ignores_node_counts = ignores_node_counts;
+}
+
+void bl_view_set_end_lag(bl_view *view, bl_time lag)
+{
+    BL_ASSERT(view->is_creating);
+    view->end_lag = lag;
+}
+
+bool bl_view_is_over(const bl_request *job)
+{
+    return bl_live_of(job)->is_over;
+}
+
+void **bl_view_note(const bl_request *job)
+{
+    return &bl_live_of(job)->note;
 }
 
 bool bl_view_shape_in(bl_view *view, const bl_request *request, uint32_t queue, bl_shape *shape)

@@ -1,0 +1,11 @@
+/* What Slurm does with a submission: it finds the partitions that will have the job, and queues it
+ * in each. */
+#ifndef BL_POLICIES_SLURM_ADMISSION_H
+#define BL_POLICIES_SLURM_ADMISSION_H
+
+#include "policies/slurm/state.h"
+
+/* Queues the job or refuses it, during a pass. Jobs must come in the order of their arrival. */
+void bl_slurm_admit(bl_slurm *slurm, const bl_request *job);
+
+#endif

@@ -1,0 +1,39 @@
+/* What is free on each node at present, in a form that is quick to change and to change back. To
+ * predict a start, Slurm takes running jobs off the nodes one after another.
+ *
+ * A node is idle, roomy (in use, with cores to spare) or neither. A job that fills its nodes
+ * changes only their bits, so its cost does not grow with their number. */
+#ifndef BL_POLICIES_SLURM_NODES_OCCUPANCY_H
+#define BL_POLICIES_SLURM_NODES_OCCUPANCY_H
+
+#include "base/bits.h"
+#include "policies/slurm/residents.h"
+#include "sim/select/selector.h"
+
+typedef struct bl_occupancy {
+    const bl_machine *machine;
+    bool has_overlaps; /* a suspended job stays on its nodes, so cores may be overdrawn */
+    bl_bits *idle, *roomy;
+    bl_resources *free;    /* by node; only good for one that is idle or roomy */
+    uint32_t *group;       /* by node */
+    int32_t **extras_used; /* by extra, then node; NULL for one that is machine-wide */
+    int32_t **queue_cores; /* by queue, then node; NULL unless it has `max_cores_per_node` */
+    size_t queue_count;
+} bl_occupancy;
+
+/* It must be freed even if this fails. */
+bool bl_occupancy_init(bl_occupancy *occupancy, const bl_surroundings *site, bool has_overlaps,
+                       bl_error *error);
+void bl_occupancy_free(bl_occupancy *occupancy);
+
+/* Puts a resident on its nodes (1) or takes it off (-1): all of it, or as suspension does, only its
+ * cores. */
+void bl_occupancy_count(bl_occupancy *occupancy, const bl_resident *resident, const bl_kind *kind,
+                        int sign, bool only_cores);
+
+/* Offers the selector, which has just begun, what the allowed nodes have free for a job in `queue`
+ * or, with `if_empty`, all that they have. */
+void bl_occupancy_offer(const bl_occupancy *occupancy, bl_selector *selector, uint32_t queue,
+                        const bl_bits *allowed, bool if_empty);
+
+#endif
