@@ -93,11 +93,13 @@ class Validate(TestCase):
 
 
 class RealSlurm(TestCase):
-    def test_the_mean_wait_of_a_real_slurm_run_is_within_a_tenth(self):
-        policies = [word for offset in range(0, 30, 3)
-                    for word in ("--policy", f"slurm:bf_offset={offset}")]
-        result = self.json("compare", self.data("slurm-micro/sacct.txt"), "--check",
-                           "--machine", self.data("slurm-micro/slurm.conf"), *policies)
-        simulated = sum(run["wait"]["mean"] for run in result["runs"]) / 10
-        self.assertEqual(round(result["recorded"]["wait"]["mean"]), 12455)
-        self.assertAlmostEqual(simulated / 12455, 1, delta=0.1)
+    def test_the_waits_of_a_real_run_of_slurm_17_are_matched_over_ten_backfill_phases(self):
+        policies = [word for offset in range(0, 30, 3) for word in
+                    ("--policy", f"slurm:version=17.11,node_counts=outcome,bf_offset={offset}")]
+        result = self.json("compare", self.data("slurm-micro/sacct.txt"),
+                           "--machine", self.data("slurm-micro/as-run/slurm.conf"),
+                           "--shares", self.data("slurm-micro/as-run/shares.txt"), *policies)
+        for figure, recorded, margin in (("mean", 12455, 0.05), ("p50", 13197, 0.1)):
+            simulated = sum(run["wait"][figure] for run in result["runs"]) / 10
+            self.assertAlmostEqual(result["recorded"]["wait"][figure], recorded, delta=1)
+            self.assertAlmostEqual(simulated / recorded, 1, delta=margin)

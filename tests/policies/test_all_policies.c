@@ -47,8 +47,9 @@ static void for_every_policy(void (*check)(const char *policy))
 {
     for (const bl_component *const *policy = bl_policy_catalog.components; *policy; policy++)
         if (usable_spec(*policy))
-            check(strcmp((*policy)->name, "slurm") == 0 ? "slurm:batch_sched_delay=0,bf_interval=1"
-                                                        : usable_spec(*policy));
+            check(strcmp((*policy)->name, "slurm") == 0
+                      ? "slurm:batch_sched_delay=0,bf_interval=1,bf_licenses=yes"
+                      : usable_spec(*policy));
 }
 
 /* Job 1 is held by its user's limit, and would fill the machine if it had a reservation. */

@@ -137,8 +137,8 @@ TEST(a_higher_tier_requeues_no_more_jobs_than_it_must)
     CHECK_OK(scene_run(&test, "slurm:PreemptType=preempt/partition_prio"));
     CHECK_INT(scene_start(&test, 3), 100);
     CHECK_INT(test.schedule.interrupted.count, 1);
-    CHECK_INT(scene_start(&test, 2), 150);
-    CHECK_INT(test.schedule.setbacks[2].lost, 80 * BL_SECOND);
+    CHECK_INT(scene_start(&test, 0), 221);
+    CHECK_INT(test.schedule.setbacks[0].lost, 100 * BL_SECOND);
     scene_free(&test);
 }
 
