@@ -57,14 +57,12 @@ static bool set_load(bl_experiment *self, bl_error *error)
 
 static bool finish_site(bl_experiment *self, bl_error *error)
 {
-    const char *outages, *failures = self->options.failures;
+    const char *failures = self->options.failures;
     if (failures && bl_machine_is_pool(&self->site.machine))
         return bl_fail(error, "--failures needs nodes; give --machine");
-    bl_outage_clock clock = bl_outage_clock_of(&self->jobs);
-    bool ok = bl_site_note_replay(&self->site, self->log, &self->notes, error);
-    for (size_t i = 0; ok && (outages = bl_scenario_value(self->scenario, "outages", i)); i++)
-        ok = bl_read_outages(&self->site.machine, outages, &clock, &self->notes, error);
-    return ok && (!failures || bl_parse_failures(failures, &self->failures, error));
+    return bl_site_note_replay(&self->site, self->log, &self->notes, error) &&
+           bl_give_outages(&self->site, self->scenario, &self->jobs, &self->notes, error) &&
+           (!failures || bl_parse_failures(failures, &self->failures, error));
 }
 
 static bool start_warm(bl_experiment *self, bl_error *error)

@@ -11,6 +11,7 @@
 typedef struct collector {
     const bl_machine *machine;
     bl_node_spans *spans;
+    bl_names *unknown;
 } collector;
 
 static bool add_span(bl_node_spans *spans, int64_t first, int64_t count, bl_error *error)
@@ -84,7 +85,7 @@ bool bl_nodes_by_position(const bl_machine *machine, const char *text, bl_node_s
         return bl_fail(
             error, "a pool has no nodes called '%.60s'; give all or a number of processors", text);
     char *copy = bl_strdup(text, error);
-    bool ok = copy && add_group(&(collector){machine, spans}, copy, error);
+    bool ok = copy && add_group(&(collector){machine, spans, NULL}, copy, error);
     free(copy);
     return ok;
 }
@@ -98,6 +99,8 @@ static bool add_host(void *context, const char *host, bl_error *error)
         int32_t node = bl_machine_node_of(self->machine, name);
         return node < 0 || add_span(self->spans, node, 1, error);
     }
+    if (self->unknown)
+        return bl_names_intern(self->unknown, host, strlen(host), &name, error);
     bl_suggestion suggestion = {.unknown = host};
     for (bl_name known = 1; known < bl_names_count(hosts); known++)
         bl_suggestion_offer(&suggestion, bl_names_text(hosts, known));
@@ -105,14 +108,14 @@ static bool add_host(void *context, const char *host, bl_error *error)
 }
 
 bool bl_nodes_by_host(const bl_machine *machine, const char *list, bl_node_spans *spans,
-                      bl_error *error)
+                      bl_names *unknown, bl_error *error)
 {
     if (strcasecmp(list, "all") == 0)
         return bl_nodes_by_position(machine, list, spans, error);
     if (bl_names_count(&machine->hosts) <= 1)
         return bl_fail(error, "the machine's nodes have no host names; give a slurm.conf as "
                               "--machine, or a machine file whose groups have \"hosts\"");
-    return bl_hostlist_each(list, add_host, &(collector){machine, spans}, error);
+    return bl_hostlist_each(list, add_host, &(collector){machine, spans, unknown}, error);
 }
 
 static bool is_unknown(void *hosts, const char *host, bl_error *error)

@@ -16,9 +16,10 @@ bool bl_nodes_by_position(const bl_machine *machine, const char *text, bl_node_s
                           bl_error *error);
 
 /* Appends those of a host list such as gn[001-004],fat1. A host that a change to the machine has
- * removed is passed over. */
+ * removed is passed over. One that it never had is an error, unless there is `unknown` to intern it
+ * in. */
 bool bl_nodes_by_host(const bl_machine *machine, const char *list, bl_node_spans *spans,
-                      bl_error *error);
+                      bl_names *unknown, bl_error *error);
 
 /* Whether the text would make as good a list of the machine's hosts, or has their padded numbers.
  */

@@ -1,17 +1,14 @@
 #include "app/prepare/outages.h"
 
-#include <math.h>
 #include <string.h>
 
-#include "app/prepare/node_list.h"
+#include "app/prepare/site_files.h"
 #include "app/scenario/moment.h"
 #include "base/catalog.h"
 #include "base/csv.h"
 #include "base/spec.h"
 #include "base/suggest.h"
 #include "base/units.h"
-
-#define OUTAGES_MAX 100000
 
 typedef struct reader {
     bl_machine *machine;
@@ -42,7 +39,9 @@ static bool read_moment(reader *self, size_t column, bl_time *time, bl_error *er
     bl_moment moment;
     if (!bl_parse_moment(text, &moment, error))
         return bl_csv_blame(self->csv, column, error);
-    *time = moment.time + (moment.is_date ? self->clock->date_origin : self->clock->first_logged);
+    const bl_outage_clock *clock = self->clock;
+    *time = moment.is_date ? bl_zone_instant(clock->zone, moment.time).earlier + clock->unix_origin
+                           : moment.time + clock->first_logged;
     return true;
 }
 
@@ -63,10 +62,8 @@ static bool read_times(reader *self, bl_error *error)
         bl_error_set(error, "the outage must end after it starts");
         return bl_csv_blame(self->csv, has_end ? self->end : self->duration, error);
     }
-    const bl_outage_clock *clock = self->clock;
-    double shift = bl_seconds(start - clock->first_submit) * (clock->arrival_scale - 1);
-    self->from = start + llround(shift) * BL_SECOND;
-    self->until = self->from + length;
+    self->from = start;
+    self->until = start + length;
     return true;
 }
 
@@ -131,42 +128,27 @@ static bool read_nodes(reader *self, bl_error *error)
         return bl_csv_blame(self->csv, BL_CSV_ABSENT, error);
     }
     return *nodes ? read_positions(self, nodes, error)
-                  : bl_nodes_by_host(self->machine, hosts, &self->spans, error) ||
+                  : bl_nodes_by_host(self->machine, hosts, &self->spans, NULL, error) ||
                         bl_csv_blame(self->csv, self->hosts, error);
 }
 
-static bool copy_cell(const reader *self, size_t column, char **copy, bl_error *error)
+static bool add_row(const reader *self, bl_error *error)
 {
-    const char *text = bl_csv_text(self->csv, column);
-    if (!*text)
-        return true;
-    if (bl_machine_is_pool(self->machine))
+    bl_outage outage = {.start = self->from,
+                        .end = self->until,
+                        .account = (char *)bl_csv_text(self->csv, self->account),
+                        .queue = (char *)bl_csv_text(self->csv, self->queue),
+                        .onset = self->onset};
+    if ((*outage.account || *outage.queue) && bl_machine_is_pool(self->machine))
         return bl_fail(error,
                        "a reservation for an account or a queue needs nodes; give --machine");
-    *copy = bl_strdup(text, error);
-    return *copy != NULL;
-}
-
-static bool add_outage(reader *self, bl_node_span span, bl_error *error)
-{
-    bl_machine *machine = self->machine;
-    if (machine->outages.count == OUTAGES_MAX)
-        return bl_fail(error, "there are too many outages; the limit is %d", OUTAGES_MAX);
-    bl_outage outage = {self->from, self->until, span.first, span.count, .onset = self->onset};
-    if (!bl_vec_push(&machine->outages, outage, error))
-        return false;
-    bl_outage *added = &machine->outages.items[machine->outages.count - 1];
-    return copy_cell(self, self->account, &added->account, error) &&
-           copy_cell(self, self->queue, &added->queue, error);
+    return bl_add_outages(self->machine, outage, &self->spans, self->clock, error);
 }
 
 static bool read_row(reader *self, bl_error *error)
 {
-    bool ok = read_times(self, error) && read_onset(self, error) && read_nodes(self, error);
-    for (size_t i = 0; ok && i < self->spans.count; i++)
-        ok = add_outage(self, self->spans.items[i], error) ||
-             bl_csv_blame(self->csv, BL_CSV_ABSENT, error);
-    return ok;
+    return read_times(self, error) && read_onset(self, error) && read_nodes(self, error) &&
+           (add_row(self, error) || bl_csv_blame(self->csv, BL_CSV_ABSENT, error));
 }
 
 /* A column of the user's own is passed over with a note. One that is nearly one of ours is refused,
@@ -208,17 +190,6 @@ static bool find_columns(reader *self, bl_error *error)
     return true;
 }
 
-bl_outage_clock bl_outage_clock_of(const bl_job_set *jobs)
-{
-    const bl_workload *log = jobs->log;
-    return (bl_outage_clock){
-        .first_submit = jobs->count ? jobs->items[0].submit : 0,
-        .first_logged = log->jobs.count ? log->jobs.items[0].eligible : 0,
-        .date_origin = -(log->epoch + log->utc_offset) * BL_SECOND,
-        .arrival_scale = jobs->arrival_scale,
-    };
-}
-
 bool bl_read_outages(bl_machine *machine, const char *path, const bl_outage_clock *clock,
                      bl_notes *notes, bl_error *error)
 {
@@ -229,5 +200,65 @@ bool bl_read_outages(bl_machine *machine, const char *path, const bl_outage_cloc
         ok = read_row(&self, error);
     bl_csv_close(self.csv);
     free(self.spans.items);
+    return ok;
+}
+
+/* Without --timezone, the site's clocks keep the offset that the log gives. */
+static bl_zone *open_zone(const bl_scenario *scenario, const bl_workload *log, bl_error *error)
+{
+    const char *name = bl_scenario_value(scenario, "timezone", 0);
+    int minutes = abs(log->utc_offset) / 60;
+    return bl_zone_open(
+        name ? name
+             : bl_labelf("%c%02d:%02d", log->utc_offset < 0 ? '-' : '+', minutes / 60, minutes % 60)
+                   .text,
+        error);
+}
+
+static bl_outage_clock clock_of(const bl_job_set *jobs, const bl_zone *zone)
+{
+    const bl_workload *log = jobs->log;
+    bl_time first = jobs->count ? jobs->items[0].submit : 0, last = first;
+    for (size_t i = 0; i < jobs->count; i++)
+        last = BL_MAX(last, jobs->items[i].eligible);
+    return (bl_outage_clock){
+        .first_submit = first,
+        .last_submit = first + (bl_time)((double)(last - first) / jobs->arrival_scale),
+        .first_logged = log->jobs.count ? log->jobs.items[0].eligible : 0,
+        .unix_origin = -log->epoch * BL_SECOND,
+        .zone = zone,
+        .arrival_scale = jobs->arrival_scale,
+    };
+}
+
+static bool list_paths(bl_outage_paths *paths, const bl_site *site, const bl_scenario *scenario,
+                       bl_error *error)
+{
+    const char *path;
+    bool ok = true;
+    for (size_t i = 0; ok && (path = bl_site_file_for(&site->files, "outages", i)); i++)
+        ok = bl_vec_push(paths, path, error);
+    for (size_t i = 0; ok && (path = bl_scenario_value(scenario, "outages", i)); i++)
+        ok = bl_vec_push(paths, path, error);
+    return ok;
+}
+
+bool bl_give_outages(bl_site *site, const bl_scenario *scenario, const bl_job_set *jobs,
+                     bl_notes *notes, bl_error *error)
+{
+    bl_outage_paths paths = {0};
+    bool ok = list_paths(&paths, site, scenario, error);
+    if (!paths.items)
+        return ok;
+    bl_zone *zone = ok ? open_zone(scenario, jobs->log, error) : NULL;
+    bl_outage_clock clock = clock_of(jobs, zone);
+    ok = zone != NULL;
+    for (const bl_site_scheduler *const *each = bl_site_schedulers; ok && *each; each++)
+        ok = !(*each)->read_outages ||
+             (*each)->read_outages(&paths, &site->machine, &clock, notes, error);
+    for (size_t i = 0; ok && i < paths.count; i++)
+        ok = bl_read_outages(&site->machine, paths.items[i], &clock, notes, error);
+    bl_zone_close(zone);
+    free((void *)paths.items);
     return ok;
 }

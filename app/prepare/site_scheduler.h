@@ -8,6 +8,7 @@
 #ifndef BL_APP_PREPARE_SITE_SCHEDULER_H
 #define BL_APP_PREPARE_SITE_SCHEDULER_H
 
+#include "app/prepare/outage_clock.h"
 #include "base/catalog.h"
 #include "base/names.h"
 #include "base/notes.h"
@@ -26,6 +27,8 @@ typedef struct bl_site_files {
     bool claims_machine; /* the file of --machine is among them */
     bl_notes notes;
 } bl_site_files;
+
+typedef BL_VEC(const char *) bl_outage_paths;
 
 /* A value that a site's files give to a parameter. Both texts last as long as what was loaded. */
 typedef struct bl_site_default {
@@ -69,6 +72,11 @@ typedef struct bl_site_scheduler {
      * with this value. It adds none for a parameter that only the model has. May be NULL. */
     bool (*describe_change)(const void *loaded, const bl_param *param, const char *value,
                             bl_notes *changes, bl_error *error);
+
+    /* Takes its own files of reservations and failures out of `paths`, and adds what they hold to
+     * any finished machine. May be NULL. */
+    bool (*read_outages)(bl_outage_paths *paths, bl_machine *machine, const bl_outage_clock *clock,
+                         bl_notes *notes, bl_error *error);
 
     /* Notes the settings that bear on scheduling and that nothing here models. May be NULL. */
     bool (*note_ignored)(const void *loaded, bl_notes *notes, bl_error *error);

@@ -8,7 +8,7 @@ static bool read_rows(bl_machine *machine, const char *text)
 {
     const bl_outage_clock clock = {.first_submit = BL_DAY,
                                    .first_logged = BL_HOUR,
-                                   .date_origin = -BL_DAY,
+                                   .unix_origin = -BL_DAY,
                                    .arrival_scale = 0.5};
     bl_notes notes = {0};
     bool ok = bl_read_outages(machine, test_file("o.csv", text), &clock, &notes, &test_error);

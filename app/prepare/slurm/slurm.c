@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/prepare/slurm/files.h"
+#include "app/prepare/slurm/outages.h"
 #include "app/prepare/slurm/parameters.h"
 #include "app/prepare/slurm/unmodelled.h"
 
@@ -93,5 +94,6 @@ const bl_site_scheduler bl_slurm_site = {
     .policy_default = policy_default,
     .charging_default = charging_default,
     .describe_change = describe_change,
+    .read_outages = bl_slurm_read_outages,
     .note_ignored = note_ignored,
 };
