@@ -174,6 +174,15 @@ bool bl_group_add_host(bl_machine *machine, bl_node_group *group, const char *ho
     return true;
 }
 
+const char *bl_machine_host_of(const bl_machine *machine, int32_t node)
+{
+    const bl_node_group *group = bl_machine_group_of(machine, node);
+    int32_t place = node - group->first;
+    return place < group->host_count
+               ? bl_names_text(&machine->hosts, group->first_host + (bl_name)place)
+               : NULL;
+}
+
 int32_t bl_machine_node_of(const bl_machine *machine, bl_name host)
 {
     for (size_t g = 0; g < machine->groups.count; g++) {

@@ -218,6 +218,9 @@ bool bl_group_add_host(bl_machine *machine, bl_node_group *group, const char *ho
 /* The number of the node that is one of the machine's `hosts`; -1 if its group has shrunk. */
 int32_t bl_machine_node_of(const bl_machine *machine, bl_name host);
 
+/* NULL if the node has no name, as one that a change to the machine has added. */
+const char *bl_machine_host_of(const bl_machine *machine, int32_t node);
+
 /* Whether jobs of the queue that ask for `features`, as in sim/constraint.h, may use the group. */
 bool bl_machine_admits(const bl_machine *machine, size_t group, const bl_queue *queue,
                        const char *features);

@@ -7,6 +7,7 @@
 #include "app/measure/stints.h"
 #include "base/csv_write.h"
 #include "base/units.h"
+#include "workloads/machine/hostlist.h"
 
 /* evalys knows a job by its workload and its id. This is Batsim's name for a run's first workload.
  */
@@ -53,6 +54,25 @@ static void put_nodes(FILE *out, const bl_schedule *schedule, bl_placed placed)
         if (i > first)
             fprintf(out, "-%d", allotments[i].node);
     }
+}
+
+static bool has_hosts(const bl_machine *machine)
+{
+    return bl_names_count(&machine->hosts) > 1;
+}
+
+static void put_hosts(FILE *out, const bl_machine *machine, const bl_schedule *schedule,
+                      bl_placed placed)
+{
+    bl_hostlist_writer list = {.text = g_string_new("")};
+    for (size_t i = placed.first; i < placed.first + placed.count; i++) {
+        const char *host = bl_machine_host_of(machine, schedule->allotments.items[i].node);
+        if (host)
+            bl_hostlist_add(&list, host);
+    }
+    bl_hostlist_add(&list, NULL);
+    put_text(out, list.text->str);
+    g_string_free(list.text, true);
 }
 
 static const char *final_state(bl_fate fate, bool killed)
@@ -171,6 +191,8 @@ static bool write_stint(writer *self, size_t index, bl_error *error)
     bool ok = true;
     for (size_t t = 0; ok && t < self->types.count; t++)
         ok = put_extras(self, &stint, self->types.items[t], error);
+    if (has_hosts(self->subject->setup.machine))
+        put_hosts(out, self->subject->setup.machine, schedule, stint.allotments);
     fputc('\n', out);
     return ok;
 }
@@ -183,7 +205,7 @@ bool bl_write_jobs(FILE *out, const bl_subject *subject, const bl_run *runs, siz
     fputs(header, out);
     for (size_t t = 0; t < self.types.count; t++)
         put_text(out, self.types.items[t]->name);
-    fputc('\n', out);
+    fputs(has_hosts(subject->setup.machine) ? ",hosts\n" : "\n", out);
     for (self.run = runs; ok && self.run < runs + count; self.run++) {
         const bl_schedule *schedule = &self.run->schedule;
         ok = bl_core_ids_init(&self.ids, subject->setup.machine, schedule, error);

@@ -56,6 +56,19 @@ TEST(host_lists_multiply_and_keep_their_width)
     CHECK_TEXT(hosts, "n9-ib n10-ib ");
 }
 
+TEST(hosts_are_written_as_a_list_that_gives_them_back)
+{
+    static const char *const names[] = {"c08",  "c09", "c10",  "c12",  "n9",   "n10",
+                                        "n011", "gpu", "r1n1", "r1n2", "r2n3", NULL};
+    bl_hostlist_writer writer = {.text = g_string_new("")};
+    for (size_t i = 0; i < BL_COUNT(names); i++)
+        bl_hostlist_add(&writer, names[i]);
+    CHECK_TEXT(writer.text->str, "c[08-10],c12,n[9-10],n011,gpu,r1n[1-2],r2n3");
+    CHECK_OK(expand(writer.text->str));
+    CHECK_TEXT(hosts, "c08 c09 c10 c12 n9 n10 n011 gpu r1n1 r1n2 r2n3 ");
+    g_string_free(writer.text, true);
+}
+
 TEST(bad_host_lists_are_refused_before_any_visit)
 {
     const char *const malformed[] = {"a,n[1-", "n[3-1]", "n[]", "n[a]", "n[1,]", "n1]", "n[[1]]"};

@@ -101,3 +101,39 @@ bool bl_hostlist_each(const char *list, bl_host_visitor *visit, void *context, b
             return false;
     return true;
 }
+
+/* Where the digits that end the name begin. */
+static size_t stem_length(const char *host)
+{
+    size_t length = strlen(host);
+    while (length > 0 && g_ascii_isdigit(host[length - 1]))
+        length--;
+    return length;
+}
+
+/* Whether `next` is `host` with the next number, padded as that is. */
+static bool follows(const char *host, const char *next)
+{
+    size_t stem = stem_length(host), width = strlen(host + stem);
+    if (width == 0 || width > DIGITS_MAX || strncmp(host, next, stem) != 0)
+        return false;
+    char number[sizeof "-9223372036854775808"];
+    snprintf(number, sizeof number, "%0*ld", (int)width, strtol(host + stem, NULL, 10) + 1);
+    return strcmp(next + stem, number) == 0;
+}
+
+void bl_hostlist_add(bl_hostlist_writer *self, const char *host)
+{
+    if (self->first && !(host && follows(self->last, host))) {
+        int stem = (int)stem_length(self->first);
+        if (self->first == self->last)
+            g_string_append(self->text, self->first);
+        else
+            g_string_append_printf(self->text, "%.*s[%s-%s]", stem, self->first, self->first + stem,
+                                   self->last + stem);
+        g_string_append(self->text, host ? "," : "");
+        self->first = NULL;
+    }
+    self->first = self->first ? self->first : host;
+    self->last = host;
+}
