@@ -13,11 +13,12 @@ typedef enum bl_ask_flag {
     BL_ASK_EXCLUSIVE = 1 << 1,
     BL_ASK_NO_LIMIT = 1 << 2,    /* of its own, so that its queue's applies */
     BL_ASK_QUEUE_LIMIT = 1 << 3, /* it left its limit to its queue */
+    BL_ASK_LISTS_ALL = 1 << 4,   /* its totals are from a list that would show GPUs too */
 
     /* How this attempt ended, if the scheduler may have queued the job again. */
-    BL_ASK_PREEMPTED = 1 << 4,
-    BL_ASK_NODE_FAILED = 1 << 5,
-    BL_ASK_REQUEUED = 1 << 6, /* by a person, or by the job itself */
+    BL_ASK_PREEMPTED = 1 << 5,
+    BL_ASK_NODE_FAILED = 1 << 6,
+    BL_ASK_REQUEUED = 1 << 7, /* by a person, or by the job itself */
 } bl_ask_flag;
 
 /* 0 stands for "not known" in every field. The struct has no padding, as it is compared by bytes.

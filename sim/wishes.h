@@ -33,6 +33,11 @@ typedef struct bl_wishes {
     int32_t cores_per_task, tasks_per_node;
     int32_t gpus_per_node; /* otherwise the job's GPUs may lie anywhere, with one on each node */
 
+    /* A job that takes whole nodes may ask for fewer cores and GPUs than come with them. Its own
+     * totals are then what it holds, for measuring and charging, and policies are shown these. They
+     * are set only if `asked_cores` is. */
+    int32_t asked_cores, asked_gpus;
+
     int32_t max_leaves; /* leaf switches */
     int32_t nice;
     uint32_t flags; /* bl_wish_flag */
@@ -46,7 +51,8 @@ typedef struct bl_wishes {
 
 /* All zeros is an empty one. */
 typedef struct bl_wish_table {
-    BL_VEC(bl_wishes) all; /* number n is at n - 1 */
+    BL_VEC(bl_wishes) all;   /* number n is at n - 1 */
+    BL_VEC(bl_name) resized; /* likewise: see bl_wishes_resized */
     bl_names keys, texts;
 } bl_wish_table;
 
@@ -57,6 +63,15 @@ bool bl_wishes_intern(bl_wish_table *table, const bl_wishes *wishes, bl_name *nu
 /* Fills an empty table, in which every number means what it does in the other. */
 bool bl_wish_table_copy(bl_wish_table *table, const bl_wish_table *other, bl_error *error);
 void bl_wish_table_free(bl_wish_table *table);
+
+/* The same wishes without those that hold only for the job's present size. */
+bl_wishes bl_wishes_without_size(bl_wishes wishes);
+
+/* The number of those, for a job that a scenario gives another size. */
+static inline bl_name bl_wishes_resized(const bl_wish_table *table, bl_name number)
+{
+    return number ? table->resized.items[number - 1] : 0;
+}
 
 /* Never NULL. It lasts until the table grows. */
 const bl_wishes *bl_wishes_at(const bl_wish_table *table, bl_name number);

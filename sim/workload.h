@@ -79,6 +79,17 @@ static inline const bl_wishes *bl_job_wishes(const bl_job_names *names, const bl
     return bl_wishes_at(&names->wishes, job->wishes);
 }
 
+/* The job as a policy is to see it: with the cores and GPUs that it asked for, though whole nodes
+ * may give it more. */
+static inline bl_job bl_job_as_asked(const bl_job_names *names, const bl_job *job)
+{
+    const bl_wishes *wishes = bl_job_wishes(names, job);
+    bl_job asked = *job;
+    asked.cores = wishes->asked_cores ? wishes->asked_cores : job->cores;
+    asked.gpus = wishes->asked_cores ? wishes->asked_gpus : job->gpus;
+    return asked;
+}
+
 /* A log's word that a job follows another. */
 typedef struct bl_link {
     bl_name job;   /* in the ids */

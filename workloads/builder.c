@@ -88,6 +88,13 @@ static bool intern(bl_names *names, const char *text, bl_name *name, bl_error *e
     return !text || !*text || bl_names_intern(names, text, strlen(text), name, error);
 }
 
+static bool name_gpu_type(bl_wish_table *table, const char *type, bl_job *job, bl_error *error)
+{
+    bl_wishes wishes = {0};
+    return intern(&table->texts, type, &wishes.gpu_type, error) &&
+           bl_wishes_intern(table, &wishes, &job->wishes, error);
+}
+
 static bool name_job(bl_job_names *names, const bl_record *record, bl_job *job, bl_error *error)
 {
     return (!record->id || !*record->id ||
@@ -99,7 +106,9 @@ static bool name_job(bl_job_names *names, const bl_record *record, bl_job *job, 
            intern(&names->features, record->features, &job->features, error) &&
            intern(&names->qos, record->qos, &job->qos, error) &&
            intern(&names->arrays, record->array, &job->array, error) &&
-           intern(&names->needs, record->needs, &job->needs, error);
+           intern(&names->needs, record->needs, &job->needs, error) &&
+           (!record->gpu_type || record->gpus <= 0 ||
+            name_gpu_type(&names->wishes, record->gpu_type, job, error));
 }
 
 static bool tally_limit(bl_builder *builder, const bl_record *record, bl_error *error)

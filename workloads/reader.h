@@ -18,9 +18,10 @@ typedef struct bl_record {
     bl_time submit, eligible, runtime, limit, wait; /* each within +-BL_TIME_MAX, if recorded */
     int64_t cores, gpus, nodes, memory;             /* for the whole job; unknown unless positive */
     const char *id, *user, *account, *queue, *app, *features, *qos; /* NULL or "" if unknown */
-    const char *array; /* the job array that it is a task of; likewise */
-    const char *needs; /* a text of sim/resource.h; likewise */
-    bl_time patience;  /* only with BL_JOB_IMPATIENT */
+    const char *array;    /* the job array that it is a task of; likewise */
+    const char *gpu_type; /* the only one that it will take; likewise */
+    const char *needs;    /* a text of sim/resource.h; likewise */
+    bl_time patience;     /* only with BL_JOB_IMPATIENT */
     bl_usage used;
     uint16_t flags;    /* bl_job_flag */
     const char *after; /* the ids of the jobs that it follows, such as "3&4"; may be NULL */

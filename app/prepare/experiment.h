@@ -38,6 +38,14 @@ bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
                         const bl_workload *log, bl_error *error);
 void bl_experiment_free(bl_experiment *experiment);
 
+/* Its dependencies if the log's recorded waits include the time spent on them; otherwise NULL. */
+static inline const bl_dependencies *bl_requested_dependencies(const bl_experiment *experiment)
+{
+    return experiment->requested.dependencies.count && !experiment->options.feedback
+               ? &experiment->dependencies
+               : NULL;
+}
+
 /* What the engine needs for a run. It borrows from the experiment and the policy. */
 bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *policy);
 

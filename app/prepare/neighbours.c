@@ -146,6 +146,7 @@ static bool squeeze_cpu_jobs(const draft *self, bl_error *error)
             continue;
         const bl_app *app = &self->neighbours->apps.list.items[self->neighbours->job_apps[i]];
         squeeze(job, (int32_t)cores, app->serial, self->jobs->grace);
+        job->wishes = bl_wishes_resized(&self->jobs->log->names.wishes, job->wishes);
         any = true;
     }
     return any || bl_note(self->notes, error,

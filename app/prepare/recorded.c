@@ -68,8 +68,36 @@ static bool find_longest_queue(bl_schedule *schedule, bl_error *error)
     return ok;
 }
 
+bl_job *bl_released_jobs(const bl_job_set *jobs, const bl_dependencies *dependencies,
+                         bl_error *error)
+{
+    bl_job *released = bl_duplicate(jobs->items, jobs->count, sizeof *released, error);
+    for (size_t i = 0; released && i < dependencies->count; i++) {
+        const bl_dependency *link = &dependencies->items[i];
+        bl_outcome after = recorded_outcome(&jobs->items[link->after], jobs->grace);
+        bl_time met = (link->awaits == BL_ITS_END ? after.end : after.start) + link->think;
+        bl_job *job = &released[link->job];
+        bl_time delay = BL_MAX(BL_MIN(met - job->eligible, job->wait), 0);
+        job->eligible += delay;
+        job->wait -= delay;
+    }
+    return released;
+}
+
+static bool delay_arrivals(bl_schedule *schedule, const bl_job_set *jobs,
+                           const bl_dependencies *dependencies, bl_error *error)
+{
+    bl_job *released = bl_released_jobs(jobs, dependencies, error);
+    for (size_t i = 0; released && i < jobs->count; i++)
+        schedule->outcomes[i].arrival = released[i].eligible;
+    bool ok = released != NULL;
+    free(released);
+    return ok;
+}
+
 bool bl_recorded_schedule(bl_schedule *schedule, const bl_job_set *jobs, const bl_demands *demands,
-                          const bl_options *options, bl_error *error)
+                          const bl_dependencies *dependencies, const bl_options *options,
+                          bl_error *error)
 {
     *schedule = (bl_schedule){0};
     if (!require_logged_jobs(jobs, options, error))
@@ -82,5 +110,6 @@ bool bl_recorded_schedule(bl_schedule *schedule, const bl_job_set *jobs, const b
     schedule->count = jobs->count;
     for (size_t i = 0; i < schedule->count; i++)
         schedule->outcomes[i] = recorded_outcome(&jobs->items[i], jobs->grace);
-    return find_peaks(jobs->items, schedule, error) && find_longest_queue(schedule, error);
+    return find_peaks(jobs->items, schedule, error) && find_longest_queue(schedule, error) &&
+           (!dependencies || delay_arrivals(schedule, jobs, dependencies, error));
 }

@@ -81,6 +81,8 @@ static void assign(rerequest *self, bl_job *job, const bl_allocated *given, bl_t
     job->nodes = given->nodes || given->cores != old.cores ? given->nodes : old.nodes;
     job->memory = given->memory ? given->memory : old.memory;
     job->limit = given->walltime ? given->walltime : old.limit;
+    if (job->cores != old.cores || job->nodes != old.nodes || job->memory != old.memory)
+        job->wishes = bl_wishes_resized(&self->log->names.wishes, job->wishes);
     if (bl_job_never_ran(job))
         job->runtime = job->limit;
     if (given->memory && job->used.peak_memory > (float)given->memory) {

@@ -2,10 +2,25 @@
 
 #include "app/measure/statistics.h"
 #include "app/prepare/input.h"
+#include "app/prepare/recorded.h"
 #include "app/questions/backlog.h"
 #include "app/questions/caveats.h"
 #include "app/questions/overload.h"
 #include "app/scenario/policy_names.h"
+
+static bool add_recorded_waits(const bl_experiment *experiment, cJSON *result, bl_error *error)
+{
+    const bl_dependencies *dependencies = bl_requested_dependencies(experiment);
+    bl_job *released = NULL;
+    if (dependencies && !(released = bl_released_jobs(&experiment->jobs, dependencies, error)))
+        return false;
+    const bl_job *jobs = released ? released : experiment->jobs.items;
+    bl_range measured = experiment->measured;
+    bool ok = bl_add_recorded_waits(result, measured.count ? jobs + measured.first : NULL,
+                                    measured.count, error);
+    free(released);
+    return ok;
+}
 
 bool bl_comparison_finish(bl_comparison *self, bl_error *error)
 {
@@ -13,10 +28,7 @@ bool bl_comparison_finish(bl_comparison *self, bl_error *error)
     self->result =
         bl_result_create(experiment->scenario, BL_OPTIONS_OF_RESULTS, experiment->as_read);
     bl_experiment_to_json(experiment, self->result);
-    bl_range measured = experiment->measured;
-    if (!bl_add_recorded_waits(self->result,
-                               measured.count ? experiment->jobs.items + measured.first : NULL,
-                               measured.count, error))
+    if (!add_recorded_waits(experiment, self->result, error))
         return false;
     cJSON *runs = bl_json_add_array(self->result, "runs");
     for (size_t i = 0; i < self->run_count; i++)

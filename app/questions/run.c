@@ -29,7 +29,7 @@ static bool read_from_log(bl_run *run, const bl_experiment *experiment, const ch
     *run = (bl_run){0};
     return bl_spec_parse(&run->policy, &bl_recorded_catalog, policy, error) &&
            bl_recorded_schedule(&run->schedule, &experiment->jobs, &experiment->demands,
-                                &experiment->options, error);
+                                bl_requested_dependencies(experiment), &experiment->options, error);
 }
 
 static bool measure(bl_run *run, const bl_experiment *experiment, const char *const *wanted,

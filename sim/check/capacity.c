@@ -31,7 +31,7 @@ static bool is_among_its_queues(const bl_setup *setup, const bl_job *job, bl_nam
 static bool adds_up(const usage *self, const bl_stint *stint, const bl_allotment *allotments)
 {
     const bl_setup *setup = self->setup;
-    const bl_job *job = &setup->jobs[stint->job];
+    const bl_job asked = bl_job_as_asked(setup->names, &setup->jobs[stint->job]), *job = &asked;
     const bl_wishes *wishes = bl_job_wishes(setup->names, job);
     int64_t count = stint->allotments.count, raised = setup->queues[stint->queue].min_nodes;
     int32_t named = BL_MIN(bl_named_nodes(self->schedule, job), job->cores);

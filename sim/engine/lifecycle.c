@@ -13,7 +13,7 @@ static void count_waiting(bl_view *engine, const bl_live_job *job, int sign)
 static void count_running(bl_view *engine, const bl_live_job *job, int sign)
 {
     engine->changes++;
-    engine->busy_cores += sign * job->request.shape.cores;
+    engine->busy_cores += sign * engine->setup.jobs[job->request.index].cores;
     if (job->request.limit_class)
         bl_limiter_count_running(&engine->limiter, job->request.limit_class, sign);
 }

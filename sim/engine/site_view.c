@@ -23,9 +23,10 @@ bl_submission bl_view_submission(const bl_view *view, const bl_request *request)
 {
     const bl_setup *setup = &view->setup;
     const bl_job *job = &setup->jobs[request->index];
+    bl_job asked = bl_job_as_asked(setup->names, job);
     bl_submission submission = {
         .wishes = bl_job_wishes(setup->names, job),
-        .asked = bl_job_resources(job),
+        .asked = bl_job_resources(&asked),
         .nodes = bl_named_nodes(&view->schedule, job),
         .extras = bl_demands_of(setup->demands, job),
         .qos = job->qos,

@@ -41,7 +41,7 @@ static bool complete_shape(bl_view *engine, const bl_job *job, bl_shape *shape)
 {
     const bl_machine *machine = engine->setup.machine;
     if (!bl_machine_is_pool(machine)) {
-        *shape = bl_job_shape(job);
+        *shape = bl_job_shape(engine->setup.names, job);
         shape->nodes = bl_named_nodes(&engine->schedule, job);
     } else if (machine->extras.count == 0) {
         return true;

@@ -39,10 +39,11 @@ typedef struct bl_kinds {
 } bl_kinds;
 
 /* The job's shape on a cluster, with its kind still to be set. */
-static inline bl_shape bl_job_shape(const bl_job *job)
+static inline bl_shape bl_job_shape(const bl_job_names *names, const bl_job *job)
 {
+    bl_job asked = job->wishes ? bl_job_as_asked(names, job) : *job;
     return (bl_shape){
-        .cores = job->cores, .gpus = job->gpus, .nodes = job->nodes, .memory = job->memory};
+        .cores = asked.cores, .gpus = asked.gpus, .nodes = job->nodes, .memory = job->memory};
 }
 
 /* The kind of one of the setup's jobs if it is in `queue`. Kinds may move when one is added. */

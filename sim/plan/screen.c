@@ -13,7 +13,7 @@ bool bl_screen_jobs(const bl_setup *setup, bool *is_refused, bl_error *error)
     bl_request request = {.size = sizeof request};
     for (size_t i = 0; ok && i < setup->job_count; i++) {
         const bl_job *job = &setup->jobs[i];
-        request.shape = bl_job_shape(job);
+        request.shape = bl_job_shape(setup->names, job);
         ok = is_pool || bl_kinds_classify(&kinds, job, job->queue, &request.shape.kind, error);
         is_refused[i] =
             ok && !(bl_job_has_allowed_size(setup, job) && plan->type->can_hold(plan, &request));

@@ -285,6 +285,8 @@ static bool read_record(table *self, bl_record *record, bl_error *error)
     record->features = text_of(self, BL_COLUMN_FEATURES);
     record->after = text_of(self, BL_COLUMN_AFTER);
     record->array = is_missing(self, BL_COLUMN_ARRAY) ? NULL : text_of(self, BL_COLUMN_ARRAY);
+    record->gpu_type =
+        is_missing(self, BL_COLUMN_GPU_TYPE) ? NULL : text_of(self, BL_COLUMN_GPU_TYPE);
     record->qos = is_missing(self, BL_COLUMN_QOS) ? NULL : text_of(self, BL_COLUMN_QOS);
     return read_usage(self, &record->used, error) && read_billing(self, record, error) &&
            read_times(self, record, error) && read_cancel(self, record, error) &&

@@ -82,12 +82,19 @@ static bool write_links(FILE *out, const bl_workload *workload, const bl_job *jo
     return ok;
 }
 
+static bl_name gpu_type_of(const bl_workload *workload, const bl_job *job)
+{
+    bl_name type = bl_job_wishes(&workload->names, job)->gpu_type;
+    return type ? type : bl_asks_get(&workload->asks, job->id).wishes.gpu_type;
+}
+
 static optional_columns choose_columns(const bl_workload *workload)
 {
-    optional_columns has = {.features = bl_names_count(&workload->names.features) > 1,
-                            .links = workload->links.count > 0};
+    optional_columns has = {.links = workload->links.count > 0};
     for (size_t i = 0; i < workload->jobs.count; i++) {
         const bl_job *job = &workload->jobs.items[i];
+        has.features |= job->features != 0;
+        has.column[BL_COLUMN_GPU_TYPE] |= gpu_type_of(workload, job) != 0;
         has.usage |= job->used.cpu_seconds >= 0 || job->used.peak_memory >= 0 ||
                      job->used.bytes_read >= 0 || job->used.bytes_written >= 0;
         has.column[BL_COLUMN_ARRAY] |= job->array != 0;
@@ -192,6 +199,8 @@ bool bl_jobs_csv_write(FILE *out, const bl_workload *workload, bl_error *error)
             write_name(out, &workload->names.qos, job->qos);
         if (has.column[BL_COLUMN_BILLING])
             fprintf(out, job->used.billing < 0 ? "," : ",%.0f", (double)job->used.billing);
+        if (has.column[BL_COLUMN_GPU_TYPE])
+            write_name(out, &workload->names.wishes.texts, gpu_type_of(workload, job));
         if (!write_needs(out, bl_names_text(&workload->names.needs, job->needs), &has, error))
             return false;
         for (bl_name extra = 1; extra < bl_names_count(&workload->extras.columns); extra++) {

@@ -10,14 +10,15 @@
 /* What Slurm plans for a job with no limit, in a partition with none. */
 #define YEAR (365 * BL_DAY)
 
-/* The nodes of a queue. */
+/* The nodes that a job may use. */
 typedef struct hardware {
-    int32_t fewest_cores, most_cores, grain;
+    int32_t fewest_cores, most_cores, fewest_gpus, grain;
 } hardware;
 
 typedef struct sizing {
     const bl_machine *machine;
-    const bl_queue *queue;
+    const bl_job_names *names;
+    const bl_queue *queues, *queue; /* all, and its own */
     hardware nodes;
     bl_job given; /* as the log has it */
     bl_ask ask;
@@ -44,15 +45,19 @@ static int64_t memory_times(int32_t count, int64_t each)
     return each > BL_SIZE_MAX / BL_MAX(count, 1) ? BL_SIZE_MAX : each * count;
 }
 
-static hardware survey(const bl_machine *machine, const bl_queue *queue)
+static const hardware no_nodes = {BL_CORES_MAX, 1, BL_CORES_MAX, 1};
+
+/* Adds the queue's nodes that have the features. */
+static hardware survey(hardware nodes, const bl_machine *machine, const bl_queue *queue,
+                       const char *features)
 {
-    hardware nodes = {BL_CORES_MAX, 1, 1};
     for (size_t g = 0; g < machine->groups.count; g++) {
         const bl_node_group *group = &machine->groups.items[g];
-        if (group->count == 0 || !bl_machine_admits(machine, g, queue, ""))
+        if (group->count == 0 || !bl_machine_admits(machine, g, queue, features))
             continue;
         nodes.fewest_cores = BL_MIN(nodes.fewest_cores, group->each.cores);
         nodes.most_cores = BL_MAX(nodes.most_cores, group->each.cores);
+        nodes.fewest_gpus = BL_MIN(nodes.fewest_gpus, group->each.gpus);
         nodes.grain = BL_MAX(nodes.grain, group->grain);
     }
     return nodes;
@@ -88,6 +93,11 @@ static void set_nodes(sizing *self)
         self->job->nodes = self->ask.nodes;
         self->job->flags |= BL_JOB_NAMED_NODES;
     }
+}
+
+static bool asks_for_gpus(const bl_ask *ask)
+{
+    return ask->gpus || ask->gpus_per_task || ask->wishes.gpus_per_node;
 }
 
 /* Slurm leaves the cores that come with GPUs out of its totals. */
@@ -253,6 +263,24 @@ static void set_memory(sizing *self)
            try_memory(self, usual->memory_per_node, nodes, per_node));
 }
 
+/* The job is measured and charged by the least that its whole nodes can come to, wherever it runs.
+ */
+static void fill_nodes(sizing *self)
+{
+    bl_job *job = self->job;
+    const char *features = bl_names_text(&self->names->features, job->features);
+    hardware nodes = survey(no_nodes, self->machine, self->queue, features);
+    for (size_t q = 0; q < BL_QUEUE_CHOICES_MAX && self->wishes.queues[q]; q++)
+        nodes = survey(nodes, self->machine, &self->queues[self->wishes.queues[q]], features);
+    if (nodes.fewest_cores > nodes.most_cores)
+        return;
+    int32_t count = BL_MAX(job->nodes, share_of(job->cores, nodes.most_cores));
+    self->wishes.asked_cores = job->cores;
+    self->wishes.asked_gpus = job->gpus;
+    job->cores = BL_MAX(job->cores, times(count, nodes.fewest_cores));
+    job->gpus = BL_MAX(job->gpus, BL_MIN(self->given.gpus, times(count, nodes.fewest_gpus)));
+}
+
 static void set_size(sizing *self, tallies *counted)
 {
     bl_job *job = self->job;
@@ -265,17 +293,18 @@ static void set_size(sizing *self, tallies *counted)
         counted->kept_as_given++;
         return;
     }
+    if (has_whole_nodes(self) && self->ask.flags & BL_ASK_LISTS_ALL && !asks_for_gpus(&self->ask))
+        job->gpus = 0;
     lay_out(self);
     set_memory(self);
+    if (has_whole_nodes(self) && (self->given.cores > job->cores || self->given.gpus > job->gpus))
+        fill_nodes(self);
 }
 
 /* Those that no total can contradict. Its queues hold only if it ended up in one of them. */
 static bl_wishes plain_wishes(const bl_ask *ask, const bl_job *job)
 {
-    bl_wishes wishes = ask->wishes;
-    wishes.memory_per_node = wishes.memory_per_core = 0;
-    wishes.min_nodes = wishes.max_nodes = 0;
-    wishes.cores_per_task = wishes.tasks_per_node = wishes.gpus_per_node = 0;
+    bl_wishes wishes = bl_wishes_without_size(ask->wishes);
     bool is_listed = !job->queue;
     for (size_t i = 0; i < BL_QUEUE_CHOICES_MAX; i++)
         is_listed |= wishes.queues[i] == job->queue;
@@ -308,11 +337,13 @@ bool bl_restate_sizes(bl_workload *log, const bl_site *site, bl_notes *notes, bl
     size_t queue_count = bl_names_count(&log->names.queues);
     hardware *by_queue = bl_alloc(queue_count, sizeof *by_queue, error);
     for (size_t q = 0; by_queue && q < queue_count; q++)
-        by_queue[q] = survey(&site->machine, &site->queues[q]);
+        by_queue[q] = survey(no_nodes, &site->machine, &site->queues[q], "");
     tallies counted = {0};
     bool ok = by_queue != NULL;
     for (bl_job *job = log->jobs.items; ok && job < log->jobs.items + log->jobs.count; job++) {
         sizing self = {.machine = &site->machine,
+                       .names = &log->names,
+                       .queues = site->queues,
                        .queue = &site->queues[job->queue],
                        .nodes = by_queue[job->queue],
                        .given = *job,

@@ -12,6 +12,7 @@ static void read_totals(const bl_sacct_row *row, bl_ask *ask)
     bl_error unused;
     bl_sacct_resources asked = {0};
     (void)bl_sacct_tres(row->cells[BL_SACCT_REQ_TRES], &asked, &unused);
+    ask->flags |= asked.cores ? BL_ASK_LISTS_ALL : 0;
     if (!asked.cores)
         (void)bl_sacct_amount(row->cells[BL_SACCT_REQ_CPUS], 1, &asked.cores, &unused);
     if (!asked.nodes)

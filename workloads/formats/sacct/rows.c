@@ -40,12 +40,14 @@ bool bl_sacct_ask_for_export(const bl_builder *builder, bl_error *error)
 {
     bl_error_append(
         error,
-        ". Export the jobs with this command, using your own dates:\n"
+        ". Export the jobs with this command, using your own dates, and without "
+        "SubmitLine before Slurm 21.08:\n"
         "  TZ=UTC SLURM_TIME_FORMAT=%%s sacct -a -X -D -P --noconvert -S 2025-01-01 -E 2025-04-01 "
         "-o "
         "JobID,Cluster,User,Account,Partition,QOS,Submit,Eligible,Start,End,ElapsedRaw,Suspended,"
-        "TimelimitRaw,State,NNodes,NCPUS,ReqMem,ReqTRES,AllocTRES,Constraints,Flags,NodeList,"
-        "JobName > jobs.txt");
+        "TimelimitRaw,State,NNodes,NCPUS,ReqMem,ReqTRES,AllocTRES,Reservation,Constraints,Flags,"
+        "NodeList,"
+        "JobName,SubmitLine > jobs.txt");
     return bl_sacct_blame(builder, error);
 }
 
