@@ -9,7 +9,8 @@
 /* What a model's prices are for. All of it must outlast the tariff. */
 typedef struct bl_charging_scope {
     const bl_workload *log;
-    const bl_queue *queues; /* by the log's queue names */
+    const bl_queue *queues;    /* by the log's queue names */
+    const bl_machine *machine; /* may be NULL */
 } bl_charging_scope;
 
 /* The first member of each model's prices, once they are resolved for one log. */
@@ -34,6 +35,9 @@ typedef struct bl_charging_model {
     void (*destroy)(bl_tariff *tariff);
     /* NaN if the job has no price. `nodes` is how many it held, or 0 if that is not known. */
     double (*price)(const bl_tariff *tariff, const bl_job *job, int32_t nodes, bl_time elapsed);
+    /* What an hour of the job adds to its fair-share usage. Only a site scheduler's model has it.
+     */
+    double (*usage_rate)(const bl_tariff *tariff, const bl_job *job);
     /* Fails, with the reason, if the job has no price or names a queue that the model lacks. */
     bool (*explain)(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
                     bl_working *working, bl_error *error);

@@ -35,7 +35,8 @@ bool bl_job_has_allowed_size(const bl_setup *setup, const bl_job *job)
     const bl_queue *queue = &setup->queues[job->queue];
     return job->cores >= queue->min_cores &&
            (!queue->max_cores || job->cores <= queue->max_cores) &&
-           (!queue->max_nodes || fewest_nodes(setup->machine, job) <= queue->max_nodes);
+           (!queue->max_nodes || job->flags & BL_JOB_NO_MAX_NODES ||
+            fewest_nodes(setup->machine, job) <= queue->max_nodes);
 }
 
 bool bl_job_is_within_limits(const bl_setup *setup, const bl_job *job)

@@ -30,10 +30,12 @@ typedef enum bl_job_flag {
     /* The log shows it cancelled before it started, so its `runtime` is only its limit. It is also
      * impatient, and if a replay starts it, it is stopped when its patience runs out. */
     BL_JOB_NEVER_RAN = 1 << 7,
-    BL_JOB_EXEMPT = 1 << 8,       /* its queue's time limit does not apply to it */
-    BL_JOB_CONTINUES = 1 << 9,    /* it is a further piece of the job before it, which was split */
-    BL_JOB_UNFINISHED = 1 << 10,  /* it is a piece of a split job, and not the last */
-    BL_JOB_NAMED_NODES = 1 << 11, /* its `nodes` is known to be a request, and no outcome */
+    BL_JOB_EXEMPT = 1 << 8,        /* its queue's time limit does not apply to it */
+    BL_JOB_CONTINUES = 1 << 9,     /* it is a further piece of the job before it, which was split */
+    BL_JOB_UNFINISHED = 1 << 10,   /* it is a piece of a split job, and not the last */
+    BL_JOB_NAMED_NODES = 1 << 11,  /* its `nodes` is known to be a request, and no outcome */
+    BL_JOB_NO_MAX_NODES = 1 << 14, /* its queue's most nodes do not apply to it */
+    BL_JOB_NO_MIN_NODES = 1 << 15, /* nor its fewest */
 } bl_job_flag;
 
 typedef struct bl_job {

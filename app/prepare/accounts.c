@@ -3,75 +3,7 @@
 #include "app/prepare/billing.h"
 #include "app/prepare/site_files.h"
 #include "app/scenario/recorded_policy.h"
-#include "base/units.h"
 #include "policies/policies.h"
-#include "workloads/machine/shares.h"
-
-typedef struct ledger {
-    bl_share_tree tree;
-    const bl_job_names *names;
-    bl_billing billing;
-    bool from_file;
-    bl_label first_added;
-} ledger;
-
-/* Finds the job's association, adding it with one share if it is new. A job that names no account
- * goes to its user's first one in the shares file. */
-static bool associate(ledger *self, const bl_job *job, uint32_t *association, bl_error *error)
-{
-    bl_share_tree *tree = &self->tree;
-    const char *account = bl_names_text(&self->names->accounts, job->account);
-    const char *user = bl_names_text(&self->names->users, job->user);
-    *association = self->from_file && !*account ? bl_share_tree_find_user(tree, user)
-                                                : bl_share_tree_find(tree, account, user);
-    if (*association != BL_NO_ASSOCIATION)
-        return true;
-    if (!*self->first_added.text)
-        self->first_added =
-            bl_labelf("%.20s in %.20s", *user ? user : "(unnamed)", *account ? account : "root");
-    uint32_t parent = bl_share_tree_find(tree, account, NULL);
-    if (parent == BL_NO_ASSOCIATION) {
-        parent = (uint32_t)tree->associations.count;
-        if (!bl_share_tree_add(tree, 0, account, NULL, &BL_EQUAL_SHARE, error))
-            return false;
-    }
-    *association = (uint32_t)tree->associations.count;
-    return bl_share_tree_add(tree, parent, account, user, &BL_EQUAL_SHARE, error);
-}
-
-static double billing_of(const ledger *self, const bl_job *job)
-{
-    return bl_billing_price(&self->billing, job, 0, BL_HOUR);
-}
-
-static bool enter_jobs(ledger *self, bl_accounts *accounts, const bl_job *jobs, size_t count,
-                       bl_error *error)
-{
-    accounts->association_of = bl_alloc(count, sizeof *accounts->association_of, error);
-    accounts->billing = bl_alloc(count, sizeof *accounts->billing, error);
-    bool ok = accounts->association_of && accounts->billing;
-    for (size_t i = 0; ok && i < count; i++) {
-        accounts->billing[i] = (float)billing_of(self, &jobs[i]);
-        ok = associate(self, &jobs[i], &accounts->association_of[i], error);
-    }
-    return ok;
-}
-
-static bool enter_history(ledger *self, bl_accounts *accounts, const bl_jobs *jobs, bl_time until,
-                          bl_error *error)
-{
-    for (size_t i = 0; until != 0 && i < jobs->count; i++) {
-        const bl_job *job = &jobs->items[i];
-        bl_time start = job->eligible + job->wait;
-        if (!bl_job_has_start(job) || start >= until)
-            continue;
-        bl_past_use use = {0, billing_of(self, job), start, BL_MIN(start + job->runtime, until)};
-        if (!associate(self, job, &use.association, error) ||
-            !bl_vec_push(&accounts->history, use, error))
-            return false;
-    }
-    return true;
-}
 
 bool bl_accounts_are_needed(const bl_scenario *scenario, bool *needed, bl_error *error)
 {
@@ -98,41 +30,210 @@ static const char *fair_share_charging(const bl_site *site)
     return (site->scheduler ? site->scheduler : bl_site_schedulers[0])->charging;
 }
 
-bool bl_accounts_init(bl_accounts *accounts, const char *shares_path, const bl_site *site,
-                      const bl_job_set *jobs, bl_notes *notes, bl_error *error)
+/* Jobs that have something in common, and the QOS of the first. */
+typedef struct oddity {
+    size_t jobs;
+    bl_name qos;
+} oddity;
+
+typedef struct clerk {
+    bl_accounts *accounts;
+    bl_registry *registry;
+    bl_billing billing;
+    oddity undefined, disallowed;
+} clerk;
+
+static void count_oddity(oddity *odd, const bl_job *job, bool applies)
 {
-    *accounts = (bl_accounts){0};
-    const bl_workload *log = jobs->log;
-    ledger self = {.names = &log->names, .from_file = shares_path != NULL};
-    bool ok = shares_path ? bl_shares_read(&self.tree, shares_path, notes, error)
-                          : bl_share_tree_init(&self.tree, &BL_EQUAL_SHARE, error);
-    size_t listed = self.tree.associations.count;
-    ok = ok && bl_billing_open(&self.billing, fair_share_charging(site), log, site, notes, error) &&
-         enter_jobs(&self, accounts, jobs->items, jobs->count, error) &&
-         enter_history(&self, accounts, &log->jobs, jobs->begin, error);
-    size_t total = self.tree.associations.count;
-    if (ok && shares_path && total > listed)
-        ok = bl_note(
-            notes, error, "The shares file lacks %s of the log (such as %s); each gets one share.",
-            bl_human_tally((double)(total - listed), "association").text, self.first_added.text);
-    accounts->associations.items = self.tree.associations.items;
-    accounts->associations.count = accounts->associations.capacity = total;
-    self.tree.associations.items = NULL;
-    bl_share_tree_free(&self.tree);
-    bl_billing_free(&self.billing);
+    if (applies && odd->jobs++ == 0)
+        odd->qos = job->qos;
+}
+
+static double usage_factor(const clerk *self, uint32_t qos)
+{
+    return qos == BL_NO_QOS ? 1 : self->registry->database.qos.items[qos].usage_factor;
+}
+
+static bool enter_jobs(clerk *self, const bl_job *jobs, size_t count, bl_error *error)
+{
+    bl_accounts *accounts = self->accounts;
+    if (!(accounts->association_of = bl_alloc(count, sizeof(uint32_t), error)) ||
+        !(accounts->billing = bl_alloc(count, sizeof(float), error)) ||
+        (self->registry->database.qos.count > 0 &&
+         !(accounts->qos_of = bl_alloc(count, sizeof(uint32_t), error))))
+        return false;
+    for (size_t i = 0; i < count; i++) {
+        bl_membership found;
+        if (!bl_registry_look_up(self->registry, &jobs[i], &found, error))
+            return false;
+        accounts->association_of[i] = found.association;
+        accounts->billing[i] = (float)bl_billing_rate(&self->billing, &jobs[i]);
+        if (accounts->qos_of)
+            accounts->qos_of[i] = found.qos;
+        count_oddity(&self->undefined, &jobs[i], jobs[i].qos && found.qos == BL_NO_QOS);
+        count_oddity(&self->disallowed, &jobs[i], found.qos != BL_NO_QOS && !found.may_use_it);
+    }
+    return true;
+}
+
+static bool enter_history(clerk *self, const bl_jobs *jobs, bl_time until, bl_error *error)
+{
+    bool has_quotas = self->registry->database.quotas.all.count > 0;
+    for (size_t i = 0; until != 0 && i < jobs->count; i++) {
+        const bl_job *job = &jobs->items[i];
+        bl_time start = job->eligible + job->wait;
+        bl_membership found;
+        if (!bl_job_has_start(job) || start >= until)
+            continue;
+        if (!bl_registry_look_up(self->registry, job, &found, error))
+            return false;
+        bl_earlier_job past = {.held = {job->cores, job->gpus, job->memory},
+                               .nodes = BL_MAX(job->nodes, 1),
+                               .user = job->user,
+                               .queue = job->queue,
+                               .wishes = job->wishes,
+                               .qos = found.qos,
+                               .billing = bl_billing_rate(&self->billing, job)};
+        bl_past_use use = {found.association, past.billing * usage_factor(self, found.qos), start,
+                           BL_MIN(start + job->runtime, until)};
+        if (!bl_vec_push(&self->accounts->history, use, error) ||
+            (has_quotas && !bl_vec_push(&self->accounts->past_jobs, past, error)))
+            return false;
+    }
+    return true;
+}
+
+static bool enter_queues(const clerk *self, const bl_site *site, bl_notes *notes, bl_error *error)
+{
+    const bl_qos_list *defined = &self->registry->database.qos;
+    size_t count = bl_names_count(&self->registry->names->queues);
+    uint32_t *qos_of_queue = defined->count ? bl_alloc(count, sizeof(uint32_t), error) : NULL;
+    self->accounts->qos_of_queue = qos_of_queue;
+    bool ok = qos_of_queue || defined->count == 0;
+    for (size_t i = 0; ok && i < count; i++) {
+        const bl_queue *queue = &site->queues[i];
+        uint32_t qos = queue->qos ? bl_qos_find(defined, queue->qos) : BL_NO_QOS;
+        if (qos_of_queue)
+            qos_of_queue[i] = qos;
+        ok = !queue->qos || qos != BL_NO_QOS ||
+             bl_note(notes, error,
+                     "The partition %.60s has the QOS %.60s, whose limits are left out: no --qos "
+                     "file defines it.",
+                     queue->name, queue->qos);
+    }
     return ok;
 }
 
-void bl_accounts_free(bl_accounts *accounts)
+/* The limits that batchlab/site.h can express, for plug-ins. `jobs_each` is the inherited MaxJobs,
+ * which the association's own replaces. */
+static bl_caps public_caps(const bl_quotas *quotas, const bl_share_entry *entry, int64_t *jobs_each)
 {
-    free(accounts->associations.items);
-    free(accounts->association_of);
-    free(accounts->billing);
-    free(accounts->history.items);
-    for (size_t i = 0; i < accounts->qos.count; i++) {
-        free(accounts->qos.items[i].name);
-        free(accounts->qos.items[i].preempts.items);
+    bl_caps caps = {0};
+    for (size_t i = 0; i < entry->terms.quotas.count; i++) {
+        const bl_quota *quota = &quotas->all.items[entry->terms.quotas.first + i];
+        int64_t value = (int64_t)BL_MIN(quota->value, UINT32_MAX);
+        bool is_total = quota->scope == BL_FOR_GROUP && quota->measure == BL_TRES_HELD;
+        if (quota->measure == BL_JOBS_RUNNING)
+            *(quota->scope == BL_FOR_GROUP ? &caps.jobs : jobs_each) = value;
+        else if (is_total && quota->tres.kind == BL_TRES_CPU)
+            caps.cores = value;
+        else if (is_total && quota->tres.kind == BL_TRES_GPU)
+            caps.gpus = value;
     }
-    free(accounts->qos.items);
-    *accounts = (bl_accounts){0};
+    if (entry->is_user && *jobs_each && (!caps.jobs || *jobs_each < caps.jobs))
+        caps.jobs = *jobs_each;
+    return caps;
+}
+
+static bool enter_associations(const clerk *self, bl_error *error)
+{
+    const bl_database *database = &self->registry->database;
+    bl_accounts *accounts = self->accounts;
+    int64_t *jobs_each = bl_alloc(database->tree.entries.count, sizeof *jobs_each, error);
+    bool ok = jobs_each != NULL;
+    for (size_t i = 0; ok && i < database->tree.entries.count; i++) {
+        const bl_share_entry *entry = &database->tree.entries.items[i];
+        jobs_each[i] = jobs_each[entry->parent];
+        bl_association association = {entry->parent, entry->is_user, entry->terms.shares,
+                                      public_caps(&database->quotas, entry, &jobs_each[i])};
+        bl_association_terms terms = {i > 0 ? accounts->terms.items[entry->parent].priority : 0,
+                                      entry->terms.quotas};
+        if (entry->terms.priority >= 0)
+            terms.priority = (uint32_t)entry->terms.priority;
+        ok = bl_vec_push(&accounts->associations, association, error) &&
+             bl_vec_push(&accounts->terms, terms, error);
+    }
+    free(jobs_each);
+    return ok;
+}
+
+static bool note_strangers(const clerk *self, bl_notes *notes, bl_error *error)
+{
+    const bl_registry *registry = self->registry;
+    size_t added = registry->listed ? registry->database.tree.entries.count - registry->listed : 0;
+    const char *undefined = bl_names_text(&registry->names->qos, self->undefined.qos);
+    bl_label lacking = bl_human_tally((double)self->undefined.jobs, "job");
+    if (added > 0 &&
+        !bl_note(notes, error,
+                 "The shares file lacks %s of the log (such as %s); each gets one share.",
+                 bl_human_tally((double)added, "association").text, registry->first_added.text))
+        return false;
+    if (registry->database.qos.count == 0)
+        return self->undefined.jobs == 0 ||
+               bl_note(notes, error,
+                       "The log names a QOS for %s (such as %.60s), but without --qos none has a "
+                       "priority or limits; export them with sacctmgr show qos -P.",
+                       lacking.text, undefined);
+    return (self->undefined.jobs == 0 ||
+            bl_note(notes, error,
+                    "The QOS of %s (such as %.60s) is not defined, so gives no priority or limits.",
+                    lacking.text, undefined)) &&
+           (self->disallowed.jobs == 0 ||
+            bl_note(notes, error,
+                    "The shares file does not allow the QOS of %s (such as %.60s), but the replay "
+                    "does.",
+                    bl_human_tally((double)self->disallowed.jobs, "job").text,
+                    bl_names_text(&registry->names->qos, self->disallowed.qos)));
+}
+
+static bool note_quotas(const bl_accounts *accounts, bl_notes *notes, bl_error *error)
+{
+    const bl_quotas *quotas = &accounts->quotas;
+    if (quotas->all.count > 0 && !accounts->enforces_quotas)
+        return bl_note(notes, error,
+                       "The site's AccountingStorageEnforce lacks `limits`, so limits such as %s "
+                       "bind only under slurm:AccountingStorageEnforce=limits.",
+                       bl_names_text(&quotas->names, quotas->all.items[0].name));
+    for (size_t i = 0; i < quotas->all.count; i++) {
+        const bl_quota *quota = &quotas->all.items[i];
+        if (quota->measure == BL_MINUTES_USED || quota->measure == BL_TRES_MINUTES_USED)
+            return bl_note(notes, error,
+                           "Allowances such as %s are whole at the start of the %s; the site may "
+                           "have had less left.",
+                           bl_names_text(&quotas->names, quota->name),
+                           accounts->history.count > 0 ? "log" : "replay");
+    }
+    return true;
+}
+
+bool bl_accounts_init(bl_accounts *accounts, bl_registry *registry, const bl_site *site,
+                      const bl_job_set *jobs, bl_notes *notes, bl_error *error)
+{
+    const bl_workload *log = jobs->log;
+    *accounts = (bl_accounts){.enforces_quotas = !site->scheduler ||
+                                                 site->scheduler->enforces_limits(site->loaded),
+                              .epoch = log->epoch * BL_SECOND,
+                              .utc_offset = log->utc_offset * BL_SECOND};
+    clerk self = {.accounts = accounts, .registry = registry};
+    bool ok = bl_billing_open(&self.billing, fair_share_charging(site), log, site, notes, error) &&
+              enter_jobs(&self, jobs->items, jobs->count, error) &&
+              enter_history(&self, &log->jobs, jobs->begin, error) &&
+              enter_associations(&self, error) && note_strangers(&self, notes, error) &&
+              enter_queues(&self, site, notes, error);
+    bl_billing_free(&self.billing);
+    accounts->qos = registry->database.qos;
+    accounts->quotas = registry->database.quotas;
+    registry->database.qos = (bl_qos_list){0};
+    registry->database.quotas = (bl_quotas){0};
+    return ok && note_quotas(accounts, notes, error);
 }

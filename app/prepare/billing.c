@@ -50,7 +50,7 @@ bool bl_billing_open(bl_billing *billing, const char *charging, const bl_workloa
     if (bl_site_parse_charging(site, charging, &spec, error)) {
         billing->model = (const bl_charging_model *)spec.component;
         billing->tariff = billing->model->create(
-            spec.config, &(bl_charging_scope){log, site->queues}, notes, error);
+            spec.config, &(bl_charging_scope){log, site->queues, &site->machine}, notes, error);
     }
     bl_spec_free(&spec);
     billing->unit = billing->tariff ? billing->tariff->unit : NULL;

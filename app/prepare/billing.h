@@ -38,4 +38,10 @@ static inline double bl_billing_price_or_nan(const bl_billing *billing, const bl
     return billing->model->price(billing->tariff, job, nodes, elapsed);
 }
 
+/* Under a site scheduler's model, what an hour of the job adds to its fair-share usage. */
+static inline double bl_billing_rate(const bl_billing *billing, const bl_job *job)
+{
+    return billing->model->usage_rate(billing->tariff, job);
+}
+
 #endif

@@ -82,6 +82,19 @@ static bool choose_neighbours(bl_experiment *self, bl_error *error)
                               &self->notes, error);
 }
 
+static bool read_database(bl_experiment *self, bl_error *error)
+{
+    return bl_accounts_are_needed(self->scenario, &self->needs_accounts, error) &&
+           ((!self->needs_accounts && !self->options.qos) ||
+            bl_registry_open(&self->registry, &self->options, &self->log->names, &self->notes,
+                             error));
+}
+
+static bool lift_queue_limits(bl_experiment *self, bl_error *error)
+{
+    return bl_lift_queue_limits(&self->jobs, &self->registry, error);
+}
+
 static bool meet_time_limits(bl_experiment *self, bl_error *error)
 {
     return bl_meet_time_limits(&self->jobs, &self->site, &self->options, &self->notes, error);
@@ -122,10 +135,12 @@ static bool value_and_price(bl_experiment *self, bl_error *error)
 
 static bool open_accounts(bl_experiment *self, bl_error *error)
 {
-    bool needed;
-    return bl_accounts_are_needed(self->scenario, &needed, error) &&
-           (!needed || bl_accounts_init(&self->accounts, self->options.shares, &self->site,
-                                        &self->jobs, &self->notes, error));
+    bool ok =
+        !self->needs_accounts || bl_accounts_init(&self->accounts, &self->registry, &self->site,
+                                                  &self->jobs, &self->notes, error);
+    self->accounts.timezone = self->options.timezone;
+    bl_registry_free(&self->registry);
+    return ok;
 }
 
 /* The jobs of a warm start are never measured. */
@@ -145,10 +160,13 @@ static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
     restate_as_requested, /* It needs the site's scheduler and defaults. */
     select_jobs,          /* It checks that the site has a size, and suggests one from the jobs. */
     set_requests,         /* Only the selected jobs need a rule. */
-    set_load,             /* The load is that of the new requests. */
-    finish_site,          /* Outages move with the arrivals. */
-    start_warm,    /* Inherited jobs keep their requests, and count in no load or clock above. */
-    set_estimates, /* Inherited jobs get estimates too. */
+    read_database,
+    lift_queue_limits, /* A job's QOS is in the database. */
+    set_load,          /* The load is that of the new requests, as far as queues take them. */
+    finish_site,       /* Outages move with the arrivals. */
+    start_warm, /* Inherited jobs keep their requests, and count in no load or clock above. */
+    lift_queue_limits, /* Once more, for the inherited jobs. */
+    set_estimates,     /* Inherited jobs get estimates too. */
     choose_neighbours, /* Squeezing a job lengthens the limit that it has by now. */
     meet_time_limits,  /* The limits are final. */
 
@@ -175,6 +193,7 @@ bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
 void bl_experiment_free(bl_experiment *experiment)
 {
     bl_accounts_free(&experiment->accounts);
+    bl_registry_free(&experiment->registry);
     bl_billing_free(&experiment->billing);
     bl_spec_free(&experiment->predictor);
     bl_valuation_free(&experiment->valuation);

@@ -5,6 +5,7 @@
 
 #include "app/prepare/billing.h"
 #include "app/prepare/neighbours.h"
+#include "app/prepare/registry.h"
 #include "app/prepare/requested/requested.h"
 #include "app/prepare/valuation.h"
 #include "app/scenario/window.h"
@@ -28,6 +29,8 @@ typedef struct bl_experiment {
     bl_spec predictor;
     bl_failures failures;
     bl_billing billing;
+    bool needs_accounts;
+    bl_registry registry; /* only until the accounts are made from it */
     bl_accounts accounts; /* empty unless a policy uses them */
     bl_range measured;    /* of the jobs */
     bl_notes notes;

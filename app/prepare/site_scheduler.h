@@ -68,6 +68,9 @@ typedef struct bl_site_scheduler {
     bl_site_default (*charging_default)(const void *loaded, const bl_param *param,
                                         const void *config);
 
+    /* Whether the limits of its accounts bind jobs. */
+    bool (*enforces_limits)(const void *loaded);
+
     /* Adds a sentence that says what to change at the real site so that it behaves as `policy` does
      * with this value. It adds none for a parameter that only the model has. May be NULL. */
     bool (*describe_change)(const void *loaded, const bl_param *param, const char *value,

@@ -1,140 +1,106 @@
 /* Slurm's TRESBillingWeights, as tres.shtml and assoc_mgr.c define them. */
-#include <ctype.h>
 #include <math.h>
 #include <string.h>
 #include <strings.h>
 
-#include "base/suggest.h"
 #include "models/charging/charging.h"
-#include "sim/resource.h"
+#include "sim/tres.h"
 
-enum {
-    CPU,
-    MEMORY,
-    NODE,
-    GPU,
-    TRES_COUNT
-};
-
-typedef enum billing_mode {
-    SUM,
-    MAX_TRES,
-    MAX_TRES_GRES
-} billing_mode;
+/* The kinds that have a parameter of their own, and a line in an explanation. */
+#define SINGLE_KINDS (BL_TRES_GPU + 1)
 
 typedef struct slurm_config {
-    const char *weights, *single[TRES_COUNT];
-    int mode;
+    const char *weights, *single[SINGLE_KINDS];
+    int mode; /* bl_billing_mode */
 } slurm_config;
 
 typedef struct weights {
-    double of[TRES_COUNT]; /* that of memory is per GiB */
-    /* What the licences come to for each of the log's texts of needs. Both are NULL when the
-     * weights are only being checked. */
-    const bl_names *needs;
-    double *of_needs;
+    bl_tres_weights all;
+    double of[SINGLE_KINDS];
     bool are_assumed; /* nobody gave any, so a job's recorded billing is the better word */
+    const bl_tres_weight *first_typed; /* the first weight of a type of GPU; may be NULL */
+    const char *gpu_type;              /* that all the queue's GPUs have; may be NULL */
 } weights;
 
 typedef struct slurm_tariff {
     bl_tariff base;
-    billing_mode mode;
-    weights by_queue[]; /* followed, in the same block, by what their `of_needs` point to */
+    bl_billing_mode mode;
+    const bl_job_names *names;
+    size_t queues;
+    weights by_queue[];
 } slurm_tariff;
 
-static const char *const tres_names[TRES_COUNT] = {"CPU", "Mem", "Node", "GRES/gpu"};
+static const char *const tres_names[SINGLE_KINDS] = {"CPU", "Mem", "Node", "GRES/gpu"};
 
-/* A weight of memory is per MiB, unless it ends in another unit. */
-static bool parse_weight(size_t tres, const char *text, weights *into, bl_error *error)
+/* The parameters, else the queue's own weights, else Slurm's default of CPUs alone. */
+static bool choose_weights(const slurm_config *config, const char *of_queue, weights *into,
+                           bl_error *error)
 {
-    static const char units[] = "KMGTP";
-    double weight = 0;
-    const char *end = bl_scan_real(text, &weight);
-    if (end && tres == MEMORY) {
-        const char *unit = strchr(units, *end ? toupper((unsigned char)*end++) : 'M');
-        weight = unit ? weight * pow(1024, (double)(strchr(units, 'G') - unit)) : -1;
+    bool given = config->weights != NULL;
+    if (given && !bl_tres_weights_parse(&into->all, config->weights, 0, error))
+        return bl_fail_in(error, "weights");
+    for (size_t kind = 0; kind < SINGLE_KINDS; kind++) {
+        given |= config->single[kind] != NULL;
+        if (config->single[kind] &&
+            !bl_tres_weights_set(&into->all, tres_names[kind], config->single[kind], 0, error))
+            return false;
     }
-    into->of[tres] = weight;
-    return (end && !*end && weight >= 0 && weight <= BL_RATE_MAX) ||
-           bl_fail(error, "%s: '%.60s' is not a weight such as 2, or for memory 0.25G",
-                   tres_names[tres], text);
+    into->are_assumed = !given && !of_queue;
+    return given || bl_tres_weights_parse(&into->all, of_queue ? of_queue : "CPU=1", 0, error);
 }
 
-static bool set_licence_weight(const char *licence, const char *text, weights *into,
-                               bl_error *error)
+static bool sort_weights(weights *self, bl_notes *notes, bl_error *error)
 {
-    double weight;
-    const char *end = bl_scan_real(text, &weight);
-    if (!end || *end || weight < 0 || weight > BL_RATE_MAX)
-        return bl_fail(error, "License/%.60s: '%.60s' is not a weight such as 2", licence, text);
-    for (bl_name n = 1; into->needs && n < bl_names_count(into->needs); n++) {
-        bl_need need;
-        for (const char *rest = bl_names_text(into->needs, n); bl_needs_next(&rest, &need);)
-            if (strcmp(need.type->name, "licenses") == 0 && strcasecmp(need.member, licence) == 0)
-                into->of_needs[n] += weight * need.amount;
+    for (size_t i = 0; i < self->all.count; i++) {
+        const bl_tres_weight *each = &self->all.items[i];
+        if (each->tres.kind < SINGLE_KINDS)
+            self->of[each->tres.kind] = each->weight;
+        else if (each->tres.kind == BL_TRES_GPU_TYPE && !self->first_typed)
+            self->first_typed = each;
+        else if (each->tres.kind == BL_TRES_UNCOUNTED &&
+                 !bl_note(notes, error,
+                          "The billing weight of %s is left out: jobs do not record it.",
+                          each->tres.member))
+            return false;
     }
     return true;
 }
 
-static bool set_weight(const char *key, const char *text, weights *into, bl_notes *notes,
-                       bl_error *error)
-{
-    static const char typed_gpu[] = "GRES/gpu:", licence[] = "License/";
-    bl_suggestion suggestion = {.unknown = key};
-    for (size_t tres = 0; tres < TRES_COUNT; tres++) {
-        if (strcasecmp(key, tres_names[tres]) == 0)
-            return parse_weight(tres, text, into, error);
-        bl_suggestion_offer(&suggestion, tres_names[tres]);
-    }
-    if (strcasecmp(key, "gpu") == 0)
-        return parse_weight(GPU, text, into, error);
-    if (strncasecmp(key, typed_gpu, strlen(typed_gpu)) == 0 && into->of[GPU] == 0)
-        return parse_weight(GPU, text, into, error) &&
-               bl_note(notes, error,
-                       "Jobs have no GPU type, so the billing weight of %s applies "
-                       "to any GPU, unless GRES/gpu has one.",
-                       key);
-    if (strncasecmp(key, licence, strlen(licence)) == 0)
-        return set_licence_weight(key + strlen(licence), text, into, error);
-    if (strchr(key, '/') || strcasecmp(key, "Energy") == 0 || strcasecmp(key, "VMem") == 0 ||
-        strcasecmp(key, "Pages") == 0)
-        return bl_note(notes, error, "The billing weight of %s is left out: jobs do not record it.",
-                       key);
-    return bl_fail_unknown(&suggestion, "TRES", error);
-}
-
-static bool parse_weights(const char *list, weights *into, bl_notes *notes, bl_error *error)
-{
-    char *copy = bl_strdup(list, error), *rest = copy, *key = NULL, *text;
-    bool ok = copy != NULL;
-    while (ok && (ok = bl_next_setting(&rest, &key, &text, error)) && key)
-        ok = set_weight(key, text, into, notes, error);
-    free(copy);
-    return ok;
-}
-
-/* The parameters, else the queue's own weights, else Slurm's default of CPUs alone. */
-static bool choose_weights(const slurm_config *config, const char *of_queue, weights *into,
-                           bl_notes *notes, bl_error *error)
-{
-    bool given = config->weights != NULL;
-    if (given && !parse_weights(config->weights, into, notes, error))
-        return bl_fail_in(error, "weights");
-    for (size_t tres = 0; tres < TRES_COUNT; tres++) {
-        given |= config->single[tres] != NULL;
-        if (config->single[tres] && !parse_weight(tres, config->single[tres], into, error))
-            return false;
-    }
-    into->are_assumed = !given && !of_queue;
-    return given || parse_weights(of_queue ? of_queue : "CPU=1", into, notes, error);
-}
-
 static bool validate(const void *config, bl_error *error)
 {
-    bl_notes unused = {0};
-    bool ok = choose_weights(config, NULL, &(weights){0}, &unused, error);
-    bl_notes_free(&unused);
+    weights tried = {0};
+    bool ok = choose_weights(config, NULL, &tried, error);
+    free(tried.all.items);
     return ok;
+}
+
+static const char *sole_gpu_type(const bl_machine *machine, const bl_queue *queue)
+{
+    const char *type = NULL;
+    for (size_t g = 0; machine && g < machine->groups.count; g++) {
+        const bl_node_group *group = &machine->groups.items[g];
+        if (group->each.gpus == 0 || !bl_machine_admits(machine, g, queue, ""))
+            continue;
+        if (!group->gpu_type || strchr(group->gpu_type, ',') ||
+            (type && strcasecmp(type, group->gpu_type) != 0))
+            return NULL;
+        type = group->gpu_type;
+    }
+    return type;
+}
+
+/* NULL if neither the job nor its queue says. */
+static const char *gpu_type_of(const slurm_tariff *self, const bl_job *job)
+{
+    bl_name wanted = bl_job_wishes(self->names, job)->gpu_type;
+    return wanted ? bl_names_text(&self->names->wishes.texts, wanted)
+                  : self->by_queue[job->queue].gpu_type;
+}
+
+static bool lacks_gpu_type(const void *tariff, const bl_job *job)
+{
+    const slurm_tariff *self = tariff;
+    return job->gpus > 0 && self->by_queue[job->queue].first_typed && !gpu_type_of(self, job);
 }
 
 static bool takes_recorded(const void *tariff, const bl_job *job)
@@ -168,57 +134,99 @@ static bool note_source(const slurm_tariff *self, const bl_workload *log, bl_not
                     bl_human_tally((double)lacking, "job").text));
 }
 
+static bool note_gpu_types(const slurm_tariff *self, const bl_workload *log, bl_notes *notes,
+                           bl_error *error)
+{
+    bool is_typed = false;
+    for (size_t queue = 0; queue < self->queues; queue++)
+        is_typed |= self->by_queue[queue].first_typed != NULL;
+    size_t lacking = is_typed ? bl_count_billed(log, lacks_gpu_type, self, NULL) : 0;
+    return lacking == 0 ||
+           bl_note(notes, error,
+                   "There is no GPU type for %s, so the first billing weight of a type is charged, "
+                   "unless GRES/gpu has one.",
+                   bl_human_tally((double)lacking, "job").text);
+}
+
+static void destroy(bl_tariff *tariff)
+{
+    slurm_tariff *self = (slurm_tariff *)tariff;
+    for (size_t queue = 0; queue < self->queues; queue++)
+        free(self->by_queue[queue].all.items);
+    free(self);
+}
+
 static bl_tariff *create(const void *config, const bl_charging_scope *scope, bl_notes *notes,
                          bl_error *error)
 {
-    const bl_names *names = &scope->log->names.queues;
-    const bl_names *needs = &scope->log->names.needs;
-    size_t per_queue = sizeof(weights) + bl_names_count(needs) * sizeof(double);
-    slurm_tariff *self = bl_alloc(1, sizeof *self + bl_names_count(names) * per_queue, error);
+    const bl_names *queues = &scope->log->names.queues;
+    slurm_tariff *self =
+        bl_alloc(1, sizeof *self + bl_names_count(queues) * sizeof(weights), error);
     if (!self)
         return NULL;
     self->base.unit = "billing-hours";
-    self->mode = (billing_mode)((const slurm_config *)config)->mode;
-    double *of_needs = (double *)(self->by_queue + bl_names_count(names));
-    for (bl_name queue = 0; queue < bl_names_count(names); queue++) {
-        self->by_queue[queue] =
-            (weights){.needs = needs, .of_needs = of_needs + queue * bl_names_count(needs)};
-        if (!choose_weights(config, scope->queues[queue].billing_weights, &self->by_queue[queue],
-                            notes, error)) {
-            bl_error_prefix(error, "billing_weights of the queue '%.60s'",
-                            bl_names_text(names, queue));
-            free(self);
-            return NULL;
-        }
+    self->mode = (bl_billing_mode)((const slurm_config *)config)->mode;
+    self->names = &scope->log->names;
+    self->queues = bl_names_count(queues);
+    bool ok = true;
+    for (bl_name queue = 0; ok && queue < self->queues; queue++) {
+        weights *own = &self->by_queue[queue];
+        ok = (choose_weights(config, scope->queues[queue].billing_weights, own, error) ||
+              bl_fail_in(error, "billing_weights of the queue '%.60s'",
+                         bl_names_text(queues, queue))) &&
+             sort_weights(own, notes, error);
+        if (own->first_typed)
+            own->gpu_type = sole_gpu_type(scope->machine, &scope->queues[queue]);
     }
-    if (note_source(self, scope->log, notes, error))
+    if (ok && note_source(self, scope->log, notes, error) &&
+        note_gpu_types(self, scope->log, notes, error))
         return &self->base;
-    free(self);
+    destroy(&self->base);
     return NULL;
 }
 
+/* How many the job has of a type of GPU, or of a licence. */
+static double amount_of_member(const slurm_tariff *self, const bl_job *job,
+                               const bl_tres_weight *weight)
+{
+    const weights *own = &self->by_queue[job->queue];
+    if (weight->tres.kind == BL_TRES_GPU_TYPE) {
+        const char *type = gpu_type_of(self, job);
+        bool has_it = type ? strcasecmp(type, weight->tres.member) == 0
+                           : weight == own->first_typed && own->of[BL_TRES_GPU] == 0;
+        return has_it ? job->gpus : 0;
+    }
+    bl_need need;
+    const char *needs = bl_names_text(&self->names->needs, job->needs);
+    while (weight->tres.kind == BL_TRES_LICENCE && bl_needs_next(&needs, &need))
+        if (strcmp(need.type->name, "licenses") == 0 &&
+            strcasecmp(need.member, weight->tres.member) == 0)
+            return need.amount;
+    return 0;
+}
+
 typedef struct billing {
-    double amount[TRES_COUNT], term[TRES_COUNT], licences;
-    size_t largest; /* of the terms that the mode takes the maximum of */
-    double exact;   /* Slurm keeps only the whole part */
+    double amount[SINGLE_KINDS], term[SINGLE_KINDS], typed_gpus, licences;
+    double exact; /* Slurm shows and charges only the whole part */
 } billing;
 
 static billing work_out(const slurm_tariff *self, const bl_job *job, int32_t nodes)
 {
-    billing b = {.amount = {job->cores, bl_gib((double)job->memory),
+    const bl_tres_weights *all = &self->by_queue[job->queue].all;
+    billing b = {.amount = {job->cores, (double)job->memory / (double)BL_MIB,
                             nodes ? nodes : BL_MAX(job->nodes, 1), job->gpus}};
-    for (size_t tres = 0; tres < TRES_COUNT; tres++) {
-        b.term[tres] = b.amount[tres] * self->by_queue[job->queue].of[tres];
-        if (self->mode == SUM || (self->mode == MAX_TRES_GRES && tres == GPU))
-            b.exact += b.term[tres];
-        else if (b.term[tres] > b.term[b.largest])
-            b.largest = tres;
+    bl_bill bill = {.mode = self->mode};
+    for (size_t i = 0; i < all->count; i++) {
+        const bl_tres_weight *each = &all->items[i];
+        bl_tres_kind kind = each->tres.kind;
+        double term = each->weight *
+                      (kind < SINGLE_KINDS ? b.amount[kind] : amount_of_member(self, job, each));
+        *(kind < SINGLE_KINDS        ? &b.term[kind]
+          : kind == BL_TRES_GPU_TYPE ? &b.typed_gpus
+                                     : &b.licences) += term;
+        bl_bill_add(&bill, kind, term);
     }
-    if (self->mode != SUM)
-        b.exact += b.term[b.largest];
-    /* Licences are on no node, so they are added in every mode. */
-    b.licences = self->by_queue[job->queue].of_needs[job->needs];
-    b.exact += b.licences;
+    b.exact = bl_bill_total(&bill);
     return b;
 }
 
@@ -229,24 +237,44 @@ static double price(const bl_tariff *tariff, const bl_job *job, int32_t nodes, b
     return floor(work_out((const slurm_tariff *)tariff, job, nodes).exact) * bl_hours(elapsed);
 }
 
+static double usage_rate(const bl_tariff *tariff, const bl_job *job)
+{
+    return takes_recorded(tariff, job) ? (double)job->used.billing
+                                       : work_out((const slurm_tariff *)tariff, job, 0).exact;
+}
+
+/* The resource whose term is the whole billing, or "sum". */
+static const char *decisive_resource(const billing *b)
+{
+    static const char *const resources[SINGLE_KINDS] = {"cores", "memory", "nodes", "gpus"};
+    for (size_t kind = 0; kind < SINGLE_KINDS; kind++)
+        if (b->term[kind] >= b->exact)
+            return resources[kind];
+    return b->typed_gpus >= b->exact ? resources[BL_TRES_GPU] : "sum";
+}
+
 static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
                     bl_working *working, bl_error *error)
 {
     static const char *const rules[] = {"their sum", "the largest",
                                         "the GPUs plus the largest of the rest"};
-    static const char *const resources[TRES_COUNT] = {"cores", "memory", "nodes", "gpus"};
     const slurm_tariff *self = (const slurm_tariff *)tariff;
     const double *weight = self->by_queue[job->queue].of;
     billing b = work_out(self, job, 0);
-    working->set_by = b.exact > b.term[b.largest] ? "sum" : resources[b.largest];
-    if (weight[MEMORY] > 0)
-        working->memory_per_core = weight[CPU] / weight[MEMORY] * (double)BL_GIB;
-    for (size_t tres = 0; tres < TRES_COUNT; tres++)
-        if (weight[tres] > 0 &&
-            !bl_note(&working->steps, error, "%s: %g%s x %g = %g", tres_names[tres], b.amount[tres],
-                     tres == MEMORY ? " GiB" : "", weight[tres], b.term[tres]))
+    working->set_by = decisive_resource(&b);
+    if (weight[BL_TRES_MEMORY] > 0)
+        working->memory_per_core = weight[BL_TRES_CPU] / weight[BL_TRES_MEMORY] * (double)BL_MIB;
+    for (size_t kind = 0; kind < SINGLE_KINDS; kind++) {
+        double unit = kind == BL_TRES_MEMORY ? 1024 : 1;
+        if (weight[kind] > 0 &&
+            !bl_note(&working->steps, error, "%s: %g%s x %g = %g", tres_names[kind],
+                     b.amount[kind] / unit, kind == BL_TRES_MEMORY ? " GiB" : "",
+                     weight[kind] * unit, b.term[kind]))
             return false;
-    return (b.licences == 0 ||
+    }
+    return (b.typed_gpus == 0 ||
+            bl_note(&working->steps, error, "GPUs by their type: %g", b.typed_gpus)) &&
+           (b.licences == 0 ||
             bl_note(&working->steps, error, "licences, which are always added: %g", b.licences)) &&
            bl_note(&working->steps, error, "billing is %s: %g", rules[self->mode], b.exact) &&
            bl_note(&working->steps, error, "%.0f (its whole part) x %g h", floor(b.exact),
@@ -258,10 +286,11 @@ static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
 static const bl_param params[] = {
     {PARAM(weights, "weights", TEXT, NULL,
            "TRESBillingWeights, in quotes (default: each queue's, the log's billing, or CPU=1)")},
-    {PARAM(single[CPU], "cpu", TEXT, NULL, "the weight of a CPU")},
-    {PARAM(single[MEMORY], "mem", TEXT, NULL, "the weight of a MiB, or as in 0.25G of a GiB")},
-    {PARAM(single[GPU], "gpu", TEXT, NULL, "the weight of a GPU")},
-    {PARAM(single[NODE], "node", TEXT, NULL, "the weight of a node")},
+    {PARAM(single[BL_TRES_CPU], "cpu", TEXT, NULL, "the weight of a CPU")},
+    {PARAM(single[BL_TRES_MEMORY], "mem", TEXT, NULL,
+           "the weight of a MiB, or as in 0.25G of a GiB")},
+    {PARAM(single[BL_TRES_GPU], "gpu", TEXT, NULL, "the weight of a GPU")},
+    {PARAM(single[BL_TRES_NODE], "node", TEXT, NULL, "the weight of a node")},
     {PARAM(mode, "mode", CHOICE, "sum", "how the terms combine, as PriorityFlags says"),
      .choices = BL_CHOICES("sum", "max_tres", "max_tres_gres")},
     {0},
@@ -274,7 +303,8 @@ const bl_charging_model bl_charging_slurm = {
                   .config_size = sizeof(slurm_config),
                   .validate = validate},
     .create = create,
-    .destroy = bl_tariff_free,
+    .destroy = destroy,
     .price = price,
+    .usage_rate = usage_rate,
     .explain = explain,
 };

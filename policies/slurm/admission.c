@@ -65,3 +65,27 @@ void bl_slurm_admit(bl_slurm *self, const bl_request *job)
     else
         open_batch(self, job, &submission);
 }
+
+/* NULL unless there is one in each of the batch's partitions. */
+static const char *lasting_holder(bl_slurm *self, const bl_batch *batch)
+{
+    const char *name = NULL;
+    for (size_t i = 0; i < batch->entry_count && (name || i == 0); i++) {
+        const bl_entry *entry = &batch->entries[i];
+        name = entry->is_barred ? entry->late_holder
+                                : bl_books_lasting_holder(self->books, bl_entry_job(entry),
+                                                          &entry->standing, NULL);
+    }
+    return name;
+}
+
+void bl_slurm_refuse_the_hopeless(bl_slurm *self)
+{
+    for (size_t i = 0; i < self->queue.entries.count; i++) {
+        bl_batch *batch = self->queue.entries.items[i]->batch;
+        const char *reason = bl_batch_size(batch) > 0 ? lasting_holder(self, batch) : NULL;
+        if (reason)
+            bl_slurm_refuse(self, batch, reason);
+    }
+    bl_slurm_queue_tidy(&self->queue);
+}

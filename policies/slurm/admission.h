@@ -8,4 +8,7 @@
 /* Queues the job or refuses it, during a pass. Jobs must come in the order of their arrival. */
 void bl_slurm_admit(bl_slurm *slurm, const bl_request *job);
 
+/* Rejects the waiting jobs that a limit will hold for ever, where Slurm would keep them pending. */
+void bl_slurm_refuse_the_hopeless(bl_slurm *slurm);
+
 #endif

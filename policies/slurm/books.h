@@ -6,8 +6,7 @@
 #ifndef BL_POLICIES_SLURM_BOOKS_H
 #define BL_POLICIES_SLURM_BOOKS_H
 
-#include "policies/slurm/config.h"
-#include "sim/site_view.h"
+#include "policies/slurm/books/holding.h"
 
 typedef struct bl_books bl_books;
 
@@ -18,6 +17,11 @@ typedef struct bl_standing {
     uint32_t priority;
     double fixed_priority; /* the part that does not change while it waits */
     bool is_personal;
+
+    /* The rest is for the books alone. */
+    bl_time accrues_since;
+    const struct bl_class_rules *rules; /* NULL if no limit can hold the job */
+    bl_extent least;
 } bl_standing;
 
 /* For the policy's `create`. It borrows all three for the run. NULL on failure. */
@@ -51,6 +55,11 @@ void bl_books_prioritise(bl_books *books, const bl_request *job, bl_standing *st
  * asks twice: about the request (`grant` is NULL), and about the nodes that it has chosen. */
 const char *bl_books_holder(bl_books *books, const bl_request *job, const bl_standing *standing,
                             const bl_parcels *grant);
+
+/* The same, if that limit will hold the job there for ever, as an allowance does that is used up
+ * and never renewed. Ask about a job that is held, and refuse it, or the run cannot end. */
+const char *bl_books_lasting_holder(bl_books *books, const bl_request *job,
+                                    const bl_standing *standing, const bl_parcels *grant);
 
 /* The job is on the machine, and in the partition that its request now names. */
 bool bl_books_started(bl_books *books, const bl_request *job, bl_error *error);

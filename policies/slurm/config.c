@@ -1,12 +1,15 @@
 #include "policies/slurm/config.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
+#include "base/date.h"
 #include "base/memory.h"
 #include "base/spec.h"
 #include "base/suggest.h"
 #include "base/units.h"
+#include "sim/tres.h"
 
 #define PARAM(...) BL_PARAM(bl_slurm_config, __VA_ARGS__)
 #define COUNT(field, name, preset, help)                                                           \
@@ -82,6 +85,8 @@ const bl_param bl_slurm_params[] = {
     WEIGHT(weight_size, "PriorityWeightJobSize", "weight of size"),
     WEIGHT(weight_partition, "PriorityWeightPartition",
            "weight of the partition's PriorityJobFactor"),
+    WEIGHT(weight_qos, "PriorityWeightQOS", "weight of the Priority of the job's QOS"),
+    WEIGHT(weight_association, "PriorityWeightAssoc", "weight of the Priority of its association"),
     {PARAM(weight_tres, "PriorityWeightTRES", TEXT, NULL,
            "in quotes, such as 'CPU=10,Mem=20,GRES/gpu=30'")},
     {PARAM(flags, "PriorityFlags", TEXT, NULL,
@@ -92,10 +97,14 @@ const bl_param bl_slurm_params[] = {
     {PARAM(half_life, "PriorityDecayHalfLife", TEXT, "7-0", "of past usage; 0 for no decay")},
     {PARAM(calc_period, "PriorityCalcPeriod", TEXT, "5", "between updates of usage and priority")},
     {PARAM(usage_reset, "PriorityUsageResetPeriod", CHOICE, "NONE",
-           "when usage is forgotten, counting from the first job"),
+           "when usage is forgotten, at local midnight"),
      .choices = BL_CHOICES("NONE", "NOW", "DAILY", "WEEKLY", "MONTHLY", "QUARTERLY", "YEARLY")},
     {PARAM(dampening, "FairShareDampeningFactor", REAL, "1", "for classic fair-share"), .min = 1,
      .max = 65535},
+    {PARAM(boot_time, "BOOT_TIME", TEXT, NULL,
+           "the date from which PriorityCalcPeriod counts (default: the first job's)")},
+    {PARAM(enforce, "AccountingStorageEnforce", TEXT, NULL,
+           "limits, safe or none (default: limits, unless there is a slurm.conf)")},
     {PARAM(preempt_type, "PreemptType", CHOICE, "preempt/none",
            "whether higher tiers preempt, or the QOSs that are set to"),
      .choices = BL_CHOICES("preempt/none", "preempt/partition_prio", "preempt/qos")},
@@ -141,43 +150,35 @@ static bool parse_minutes(const char *name, const char *text, bl_time least, bl_
                                      bl_human_duration(bl_seconds(least)).text);
 }
 
-static bool parse_tres_weights(const char *text, bl_slurm_rules *rules, bl_error *error)
+static bool check_tres_weights(const char *text, bl_error *error)
 {
-    char *copy = bl_strdup(text, error), *rest = copy, *name = NULL, *value;
-    bool ok = copy != NULL;
-    while (ok && (ok = bl_next_setting(&rest, &name, &value, error)) && name) {
-        /* Jobs carry no other resource, so its weight would multiply 0. */
-        double other, *weight = strcasecmp(name, "cpu") == 0        ? &rules->weight_cpu
-                                : strcasecmp(name, "mem") == 0      ? &rules->weight_memory
-                                : strcasecmp(name, "gres/gpu") == 0 ? &rules->weight_gpu
-                                                                    : &other;
-        ok = bl_parse_real(value, weight, error);
-    }
-    free(copy);
+    bl_tres_weights weights = {0};
+    bool ok = bl_tres_weights_parse(&weights, text, -HUGE_VAL, error);
+    free(weights.items);
     return ok || bl_fail_in(error, "PriorityWeightTRES");
 }
 
 static bool parse_flag(const char *flag, bl_slurm_rules *rules, bl_error *error)
 {
-    /* The flags without a field concern billing or things that jobs here do not have. */
+    /* The one without a field changes only what sprio shows. */
     const struct {
         const char *name;
-        bool *field, *also;
+        bool *field;
     } known[] = {
-        {"NO_FAIR_TREE", &rules->classic, NULL},
-        {"DEPTH_OBLIVIOUS", &rules->classic, NULL},
-        {"SMALL_RELATIVE_TO_TIME", &rules->small_relative_to_time, NULL},
-        {"INCR_ONLY", &rules->increase_only, NULL},
-        {"NO_NORMAL_PART", &rules->raw_partition, NULL},
-        {"NO_NORMAL_TRES", &rules->raw_tres, NULL},
-        {"NO_NORMAL_ALL", &rules->raw_partition, &rules->raw_tres},
-        {"FAIR_TREE", NULL, NULL},
-        {"ACCRUE_ALWAYS", NULL, NULL},
-        {"CALCULATE_RUNNING", NULL, NULL},
-        {"MAX_TRES", NULL, NULL},
-        {"MAX_TRES_GRES", NULL, NULL},
-        {"NO_NORMAL_ASSOC", NULL, NULL},
-        {"NO_NORMAL_QOS", NULL, NULL},
+        {"FAIR_TREE", &rules->fair_tree},
+        {"CALCULATE_RUNNING", NULL},
+        {"NO_FAIR_TREE", &rules->classic},
+        {"DEPTH_OBLIVIOUS", &rules->depth_oblivious},
+        {"SMALL_RELATIVE_TO_TIME", &rules->small_relative_to_time},
+        {"INCR_ONLY", &rules->increase_only},
+        {"ACCRUE_ALWAYS", &rules->accrues_always},
+        {"MAX_TRES", &rules->bills_max_tres},
+        {"MAX_TRES_GRES", &rules->bills_max_tres_gres},
+        {"NO_NORMAL_PART", &rules->raw_partition},
+        {"NO_NORMAL_TRES", &rules->raw_tres},
+        {"NO_NORMAL_ASSOC", &rules->raw_association},
+        {"NO_NORMAL_QOS", &rules->raw_qos},
+        {"NO_NORMAL_ALL", &rules->raw_all},
     };
 
     bl_suggestion suggestion = {.unknown = flag};
@@ -187,8 +188,6 @@ static bool parse_flag(const char *flag, bl_slurm_rules *rules, bl_error *error)
             continue;
         if (known[i].field)
             *known[i].field = true;
-        if (known[i].also)
-            *known[i].also = true;
         return true;
     }
     return bl_fail_unknown(&suggestion, "PriorityFlags value", error);
@@ -201,6 +200,33 @@ static const char *find_item(const char *list, const char *word)
         if (strncasecmp(list, word, strlen(word)) == 0)
             return list + strlen(word);
     return NULL;
+}
+
+bool bl_slurm_enforces_limits(const char *list)
+{
+    return find_item(list, "limits") || find_item(list, "safe") || find_item(list, "all") ||
+           find_item(list, "2");
+}
+
+static bool parse_accounting(const bl_slurm_config *config, bl_slurm_rules *rules, bl_error *error)
+{
+    static const char *const words[] = {
+        "associations", "limits", "safe", "qos", "wckeys", "nojobs", "nosteps",
+        "tres",         "all",    "none", "0",   "1",      "2"};
+    for (const char *list = config->enforce; list && *(list += strspn(list, ", "));
+         list += strcspn(list, ", ")) {
+        bl_label word = bl_labelf("%.*s", (int)strcspn(list, ", "), list);
+        bl_suggestion suggestion = {.unknown = word.text};
+        size_t i = 0;
+        while (i < BL_COUNT(words) && strcasecmp(word.text, words[i]) != 0)
+            bl_suggestion_offer(&suggestion, words[i++]);
+        if (i == BL_COUNT(words))
+            return bl_fail_unknown(&suggestion, "AccountingStorageEnforce value", error);
+    }
+    rules->is_safe = find_item(config->enforce, "safe") || find_item(config->enforce, "all");
+    return (!config->weight_tres || check_tres_weights(config->weight_tres, error)) &&
+           (!config->boot_time || bl_parse_date(config->boot_time, NULL, &(bl_instant){0}, error) ||
+            bl_fail_in(error, "BOOT_TIME"));
 }
 
 static bool parse_version(const char *text, int *version, bl_error *error)
@@ -239,8 +265,7 @@ static bool parse_preemption(const bl_slurm_config *config, bl_slurm_rules *rule
 
 bool bl_slurm_parse_rules(const bl_slurm_config *config, bl_slurm_rules *rules, bl_error *error)
 {
-    static const bl_time reset_days[] = {0, 0, 1, 7, 30, 91, 365};
-    *rules = (bl_slurm_rules){.reset_period = reset_days[config->usage_reset] * BL_DAY};
+    *rules = (bl_slurm_rules){0};
     for (const char *flags = config->flags; flags && *(flags += strspn(flags, ", "));
          flags += strcspn(flags, ", "))
         if (!parse_flag(bl_labelf("%.*s", (int)strcspn(flags, ", "), flags).text, rules, error))
@@ -261,5 +286,5 @@ bool bl_slurm_parse_rules(const bl_slurm_config *config, bl_slurm_rules *rules, 
            parse_minutes("PriorityDecayHalfLife", config->half_life, 0, &rules->half_life, error) &&
            parse_minutes("PriorityCalcPeriod", config->calc_period, BL_MINUTE, &rules->calc_period,
                          error) &&
-           (!config->weight_tres || parse_tres_weights(config->weight_tres, rules, error));
+           parse_accounting(config, rules, error);
 }

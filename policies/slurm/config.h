@@ -13,7 +13,8 @@ typedef struct bl_slurm_config {
     int64_t bf_max_job_user, bf_max_job_part, bf_max_job_assoc, bf_max_job_user_part;
     int64_t bf_job_part_count_reserve, bf_min_age_reserve, bf_min_prio_reserve;
     double weight_age, weight_fair_share, weight_size, weight_partition, dampening;
-    const char *weight_tres, *flags;
+    double weight_qos, weight_association;
+    const char *weight_tres, *flags, *boot_time, *enforce;
     const char *max_age, *half_life, *calc_period; /* a bare number is minutes */
     bool favor_small;
     const char *version;
@@ -38,6 +39,16 @@ enum {
     BL_PRIORITY_MULTIFACTOR,
     BL_PRIORITY_BASIC
 };
+
+typedef enum bl_usage_reset {
+    BL_RESET_NEVER,
+    BL_RESET_NOW,
+    BL_RESET_DAILY,
+    BL_RESET_WEEKLY,
+    BL_RESET_MONTHLY,
+    BL_RESET_QUARTERLY,
+    BL_RESET_YEARLY
+} bl_usage_reset;
 
 enum {
     BL_PREEMPT_NONE,
@@ -69,13 +80,19 @@ typedef struct bl_slurm_rules {
     bl_time preempt_exempt, requeue_delay;
     bl_time submit_lag;
 
-    bl_time max_age, half_life, calc_period, reset_period; /* the last is 0 for never */
-    double weight_cpu, weight_memory, weight_gpu;
-    bool classic, small_relative_to_time, raw_partition, raw_tres, increase_only;
+    bl_time max_age, half_life, calc_period;
+    bool classic, fair_tree, depth_oblivious; /* as the flags say */
+    bool small_relative_to_time, increase_only, accrues_always;
+    bool raw_partition, raw_tres, raw_association, raw_qos, raw_all; /* not normalised */
+    bool bills_max_tres, bills_max_tres_gres;
+    bool is_safe; /* a job starts only if the allowances cover all its time limit */
 } bl_slurm_rules;
 
 extern const bl_param bl_slurm_params[];
 
 bool bl_slurm_parse_rules(const bl_slurm_config *config, bl_slurm_rules *rules, bl_error *error);
+
+/* Judges a value of AccountingStorageEnforce, which may be NULL. */
+bool bl_slurm_enforces_limits(const char *list);
 
 #endif

@@ -23,6 +23,7 @@ typedef struct bl_entry {
     bl_layout layout;                /* only if nodes are chosen */
     bl_name groups[BL_SLURM_GROUPS]; /* see bl_slurm_name_groups */
     const char *late_holder;         /* a limit that was last found to forbid the chosen nodes */
+    bool is_barred;                  /* that limit always will */
 } bl_entry;
 
 typedef struct bl_batch {

@@ -176,7 +176,6 @@ static void kill_overdrawn(bl_slurm *self)
     const bl_request *job;
     while (self->period_has_ended && (job = bl_books_overdrawn(self->books)))
         bl_view_stop(self->view, job, BL_TIMED_OUT, BL_NEVER);
-    self->period_has_ended = false;
 }
 
 /* A timer's first tick that is not before `due` or now, and comes after `last`. */
@@ -240,6 +239,9 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
     if (bl_view_capacity_changed(view))
         expect_event_pass(self, self->now, false);
     run_due_loops(self);
+    if (self->period_has_ended || self->residents.all.count == self->residents.gone)
+        bl_slurm_refuse_the_hopeless(self);
+    self->period_has_ended = false;
     if (self->residents.suspended > 0)
         bl_slurm_resume(self);
     if (self->queue.entries.count == 0) {

@@ -106,6 +106,8 @@ bool bl_slurm_forbids(bl_slurm *self, const bl_attempt *attempt, const bl_parcel
     bl_entry *entry = attempt->entry;
     entry->late_holder =
         parcels ? bl_books_holder(self->books, attempt->job, &entry->standing, parcels) : NULL;
+    entry->is_barred = entry->late_holder && bl_books_lasting_holder(self->books, attempt->job,
+                                                                     &entry->standing, parcels);
     return entry->late_holder;
 }
 

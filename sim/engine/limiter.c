@@ -28,9 +28,9 @@ void bl_limiter_free(bl_limiter *self)
 {
     free(self->first_of_association);
     free(self->next_limit.items);
-    bl_names_free(&self->quota_keys);
+    bl_names_free(&self->budget_keys);
     bl_names_free(&self->class_keys);
-    free(self->quotas.items);
+    free(self->budgets.items);
     free(self->claims.items);
     free(self->class_ends.items);
 }
@@ -54,11 +54,11 @@ static bool add_claims(bl_limiter *self, uint32_t link, const bl_job *job, bool 
             continue;
         *is_too_large |= weight > limit->most && !limit->spares_lone_job;
         const uint32_t key[] = {link, group_of(limit, job)};
-        bl_name quota;
-        if (!bl_names_intern(&self->quota_keys, (const char *)key, sizeof key, &quota, error) ||
-            (quota > self->quotas.count &&
-             !bl_vec_push(&self->quotas, ((bl_quota){.limit = link - 1}), error)) ||
-            !bl_vec_push(&self->claims, ((bl_claim){quota - 1, weight}), error))
+        bl_name budget;
+        if (!bl_names_intern(&self->budget_keys, (const char *)key, sizeof key, &budget, error) ||
+            (budget > self->budgets.count &&
+             !bl_vec_push(&self->budgets, ((bl_budget){.limit = link - 1}), error)) ||
+            !bl_vec_push(&self->claims, ((bl_claim){budget - 1, weight}), error))
             return false;
     }
     return true;
@@ -104,19 +104,19 @@ static claim_range claims_of(const bl_limiter *self, uint32_t limit_class)
 }
 
 /* A job that is alone is never held: if it is too large it has been rejected, or is spared. */
-static bool lacks_room(const bl_limiter *self, const bl_quota *quota, int64_t weight)
+static bool lacks_room(const bl_limiter *self, const bl_budget *budget, int64_t weight)
 {
-    return quota->used > 0 && weight > self->limits->items[quota->limit].most - quota->used;
+    return budget->used > 0 && weight > self->limits->items[budget->limit].most - budget->used;
 }
 
 void bl_limiter_count_waiting(bl_limiter *self, uint32_t limit_class, int sign)
 {
     for (claim_range range = claims_of(self, limit_class); range.first < range.end; range.first++) {
         const bl_claim *claim = &self->claims.items[range.first];
-        bl_quota *quota = &self->quotas.items[claim->quota];
-        BL_ASSERT(sign > 0 || quota->waiting > 0);
-        quota->waiting = sign > 0 ? quota->waiting + 1 : quota->waiting - 1;
-        quota->heaviest = quota->waiting > 0 ? BL_MAX(quota->heaviest, claim->weight) : 0;
+        bl_budget *budget = &self->budgets.items[claim->budget];
+        BL_ASSERT(sign > 0 || budget->waiting > 0);
+        budget->waiting = sign > 0 ? budget->waiting + 1 : budget->waiting - 1;
+        budget->heaviest = budget->waiting > 0 ? BL_MAX(budget->heaviest, claim->weight) : 0;
     }
 }
 
@@ -124,11 +124,11 @@ void bl_limiter_count_running(bl_limiter *self, uint32_t limit_class, int sign)
 {
     for (claim_range range = claims_of(self, limit_class); range.first < range.end; range.first++) {
         const bl_claim *claim = &self->claims.items[range.first];
-        bl_quota *quota = &self->quotas.items[claim->quota];
-        quota->used += sign * claim->weight;
-        BL_ASSERT(quota->used >= 0);
+        bl_budget *budget = &self->budgets.items[claim->budget];
+        budget->used += sign * claim->weight;
+        BL_ASSERT(budget->used >= 0);
         self->has_tightened |=
-            sign > 0 && quota->waiting > 0 && lacks_room(self, quota, quota->heaviest);
+            sign > 0 && budget->waiting > 0 && lacks_room(self, budget, budget->heaviest);
     }
 }
 
@@ -136,9 +136,9 @@ const bl_limit *bl_limiter_holder(const bl_limiter *self, uint32_t limit_class)
 {
     for (claim_range range = claims_of(self, limit_class); range.first < range.end; range.first++) {
         const bl_claim *claim = &self->claims.items[range.first];
-        const bl_quota *quota = &self->quotas.items[claim->quota];
-        if (lacks_room(self, quota, claim->weight))
-            return &self->limits->items[quota->limit];
+        const bl_budget *budget = &self->budgets.items[claim->budget];
+        if (lacks_room(self, budget, claim->weight))
+            return &self->limits->items[budget->limit];
     }
     return NULL;
 }

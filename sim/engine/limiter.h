@@ -1,8 +1,8 @@
 /* The one mechanism that enforces limits, whether the user or the policy set them.
  *
- * A limit gives each group of jobs a "quota": `per=user,cores=256` gives one to each user. A job
- * has a "claim" on every quota that it falls under, and it is held while any of them lacks room for
- * it. Jobs with the same claims form a class. That is worked out once, on arrival, so asking
+ * A limit gives each group of jobs a "budget": `per=user,cores=256` gives one to each user. A job
+ * has a "claim" on every budget that it falls under, and it is held while any of them lacks room
+ * for it. Jobs with the same claims form a class. That is worked out once, on arrival, so asking
  * whether a job is held costs one comparison for each claim, and a queue can set a whole class
  * aside at once. */
 #ifndef BL_SIM_ENGINE_LIMITER_H
@@ -10,15 +10,15 @@
 
 #include "sim/setup.h"
 
-typedef struct bl_quota {
+typedef struct bl_budget {
     uint32_t limit;
     int64_t used;
     size_t waiting;   /* jobs with a claim on it that are not running */
     int64_t heaviest; /* none of those claims more than this */
-} bl_quota;
+} bl_budget;
 
 typedef struct bl_claim {
-    uint64_t quota;
+    uint64_t budget;
     int64_t weight;
 } bl_claim;
 
@@ -31,8 +31,8 @@ typedef struct bl_limiter {
     uint32_t *first_of_association, first_general;
     BL_VEC(uint32_t) next_limit;
 
-    bl_names quota_keys, class_keys;
-    BL_VEC(bl_quota) quotas;
+    bl_names budget_keys, class_keys;
+    BL_VEC(bl_budget) budgets;
     BL_VEC(bl_claim) claims;
     BL_VEC(size_t) class_ends; /* class c has the claims from class_ends[c - 1] to class_ends[c] */
 

@@ -110,7 +110,9 @@ bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, bl_name queue, uint32
                        ? setup->interference->apps[job - setup->jobs]
                        : 0;
     bl_name needs = bl_demands_of(setup->demands, job).count > 0 ? job->needs : 0;
-    const uint32_t key[] = {needs, queue, job->features, account, exclusive, app, job->wishes};
+    uint32_t lifted = job->flags & (BL_JOB_NO_MIN_NODES | BL_JOB_NO_MAX_NODES);
+    const uint32_t key[] = {needs, queue,      job->features, account, exclusive | lifted,
+                            app,   job->wishes};
     /* A pool has no nodes to tell apart, so only the needs count there. */
     size_t key_size = bl_machine_is_pool(setup->machine) ? sizeof needs : sizeof key;
     bl_name name;
@@ -127,6 +129,8 @@ bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, bl_name queue, uint32
         .account = bl_names_text(&setup->names->accounts, account),
         .reservation = bl_names_text(&setup->names->wishes.texts, wishes->reservation),
         .rules = &setup->queues[queue],
+        .min_nodes = lifted & BL_JOB_NO_MIN_NODES ? 0 : setup->queues[queue].min_nodes,
+        .max_nodes = lifted & BL_JOB_NO_MAX_NODES ? 0 : setup->queues[queue].max_nodes,
         .wishes = wishes,
     };
     return add_kind(kinds, job, described, error);

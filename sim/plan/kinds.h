@@ -23,6 +23,7 @@ typedef struct bl_kind {
     /* Whether a selector must place it, since an even split on the first nodes will not do. */
     bool selects;
     const bl_queue *rules;
+    int32_t min_nodes, max_nodes; /* the queue's, unless they are lifted for it */
     const bl_wishes *wishes;
     bl_constraint_parts parts;
     BL_VEC(uint32_t) parts_met;        /* by each of `groups` */

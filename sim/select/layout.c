@@ -71,14 +71,14 @@ bl_layout bl_layout_of(const bl_machine *machine, const bl_kind *kind, const bl_
         lay_out_totals(&self, machine, kind, shape);
     if (kind->exclusive)
         self.most_cores = BL_CORES_MAX;
-    self.min_nodes = BL_MAX(self.min_nodes, kind->rules->min_nodes);
+    self.min_nodes = BL_MAX(self.min_nodes, kind->min_nodes);
     self.max_nodes = BL_MIN(self.max_nodes, (int32_t)share_of(self.cores, self.least.cores));
     if (self.gpus >= self.min_nodes) {
         self.least.gpus = 1;
         self.max_nodes = BL_MIN(self.max_nodes, self.gpus);
     }
-    if (kind->rules->max_nodes)
-        self.max_nodes = BL_MIN(self.max_nodes, kind->rules->max_nodes);
+    if (kind->max_nodes)
+        self.max_nodes = BL_MIN(self.max_nodes, kind->max_nodes);
     self.max_nodes = BL_MAX(self.max_nodes, self.min_nodes);
     if (self.max_nodes == 1) {
         self.least.cores = BL_MAX(self.least.cores, self.cores);

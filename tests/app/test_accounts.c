@@ -1,8 +1,8 @@
 #include "app/prepare/accounts.h"
 #include "tests/support/test.h"
-#include "workloads/machine/shares.h"
+#include "workloads/accounts/database.h"
 
-static bl_share_tree tree;
+static bl_database database;
 
 static const char dump[] = "# a comment\n"
                            "Cluster - 'c':Fairshare=1:QOS='normal'\n"
@@ -34,8 +34,8 @@ static const char fixed[] = "Account        User  RawShares\n"
 static bool load(const char *text)
 {
     bl_notes notes = {0};
-    bl_share_tree_free(&tree);
-    bool ok = bl_shares_read(&tree, test_file("shares.txt", text), &notes, &test_error);
+    bl_database_free(&database);
+    bool ok = bl_database_read(&database, test_file("shares.txt", text), NULL, &notes, &test_error);
     bl_notes_free(&notes);
     return ok;
 }
@@ -47,16 +47,14 @@ TEST(every_export_gives_the_same_tree)
     const uint32_t parents[] = {0, 0, 1, 2, 2};
     for (size_t f = 0; f < BL_COUNT(files); f++) {
         CHECK_OK(load(files[f]));
-        CHECK_INT(tree.associations.count, BL_COUNT(shares));
-        const bl_association *all = tree.associations.items;
+        const bl_share_tree *tree = &database.tree;
+        CHECK_INT(tree->entries.count, BL_COUNT(shares));
+        const bl_share_entry *all = tree->entries.items;
         for (size_t i = 0; i < BL_COUNT(shares); i++)
-            CHECK(all[i].shares == shares[i] && all[i].parent == parents[i] &&
+            CHECK(all[i].terms.shares == shares[i] && all[i].parent == parents[i] &&
                   all[i].is_user == (i >= 3));
-        CHECK_INT(bl_share_tree_find(&tree, "BIO", "u2"), 4);
-        if (files[f] != dump && files[f] != assoc)
-            continue;
-        CHECK(all[2].limits.cores == 100 && all[2].limits.gpus == 4 && all[2].limits.jobs == 9);
-        CHECK(all[1].limits.jobs == 0 && all[3].limits.jobs == 5 && all[4].limits.jobs == 7);
+        CHECK_INT(bl_share_tree_find(tree, (bl_association_name){"BIO", "u2", NULL}), 4);
+        CHECK_INT(all[2].terms.quotas.count, files[f] == dump || files[f] == assoc ? 3 : 0);
     }
 }
 
@@ -98,8 +96,14 @@ TEST(jobs_get_associations_billing_and_history)
     bl_accounts accounts;
     bl_notes notes = {0};
     CHECK_OK(bl_site_init(&site, &scenario, &log, &test_error));
-    CHECK_OK(bl_accounts_init(&accounts, test_file("shares.txt", dump), &site, &jobs, &notes,
-                              &test_error));
+    bl_registry registry;
+    CHECK_OK(bl_registry_open(&registry, &(bl_options){.shares = test_file("shares.txt", dump)},
+                              &log.names, &notes, &test_error) &&
+             bl_accounts_init(&accounts, &registry, &site, &jobs, &notes, &test_error));
+    bl_registry_free(&registry);
+    const bl_association *all = accounts.associations.items;
+    CHECK(all[2].limits.cores == 100 && all[2].limits.gpus == 4 && all[2].limits.jobs == 9);
+    CHECK(all[1].limits.jobs == 0 && all[3].limits.jobs == 5 && all[4].limits.jobs == 7);
     CHECK(memcmp(accounts.association_of, (uint32_t[]){4, 3, 6, 6}, 4 * sizeof(uint32_t)) == 0);
     CHECK_INT(accounts.associations.items[6].parent, 5);
     CHECK(strstr(notes.items[0], "lacks 2 associations of the log (such as u1 in art)"));

@@ -353,7 +353,8 @@ TEST(slurm_bills_licences_on_top_in_every_mode)
     const bl_charging_model *model = (const bl_charging_model *)spec.component;
     bl_notes notes = {0};
     bl_tariff *tariff = model->create(
-        spec.config, &(bl_charging_scope){&b.scene.log, b.scene.queues}, &notes, &test_error);
+        spec.config, &(bl_charging_scope){.log = &b.scene.log, .queues = b.scene.queues}, &notes,
+        &test_error);
     CHECK_OK(tariff);
     CHECK_INT(notes.count, 0);
     CHECK_NEAR(model->price(tariff, &jobs[0], 0, BL_HOUR), 3 + 2 * 10, 0);

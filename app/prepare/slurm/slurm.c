@@ -7,6 +7,7 @@
 #include "app/prepare/slurm/outages.h"
 #include "app/prepare/slurm/parameters.h"
 #include "app/prepare/slurm/unmodelled.h"
+#include "policies/slurm/config.h"
 
 typedef struct slurm_site {
     bl_slurm_conf conf;
@@ -55,6 +56,13 @@ static bl_site_default charging_default(const void *loaded, const bl_param *para
     return (bl_site_default){0};
 }
 
+static bool enforces_limits(const void *loaded)
+{
+    const slurm_site *site = loaded;
+    return bl_slurm_enforces_limits(
+        bl_slurm_setting_value(&site->conf.settings, "AccountingStorageEnforce"));
+}
+
 /* Slurm keeps its limits in its database. Its tuning parameters, whose names are in lower case,
  * share the line SchedulerParameters. */
 static bool describe_change(const void *loaded, const bl_param *param, const char *value,
@@ -93,6 +101,7 @@ const bl_site_scheduler bl_slurm_site = {
     .unload = unload,
     .policy_default = policy_default,
     .charging_default = charging_default,
+    .enforces_limits = enforces_limits,
     .describe_change = describe_change,
     .read_outages = bl_slurm_read_outages,
     .note_ignored = note_ignored,

@@ -1,6 +1,6 @@
-/* Slurm's two fair-share factors, from each association's shares and usage. */
-#ifndef BL_POLICIES_SLURM_FAIR_SHARE_H
-#define BL_POLICIES_SLURM_FAIR_SHARE_H
+/* Slurm's fair-share factors, from each association's shares and usage. */
+#ifndef BL_POLICIES_SLURM_BOOKS_FAIR_SHARE_H
+#define BL_POLICIES_SLURM_BOOKS_FAIR_SHARE_H
 
 #include "base/memory.h"
 #include "batchlab/site.h"
@@ -10,6 +10,7 @@ typedef struct bl_share_node {
         next_sibling; /* 0 for none; accounts with their parent's shares are passed over */
     double share;     /* among its siblings */
     double usage;     /* the caller sets the users' */
+    double usage_of_shareholders; /* of its children that have shares of their own */
     double level, normalised, effective;
     double factor; /* from 0 to 1, for users */
 } bl_share_node;
@@ -26,7 +27,7 @@ bool bl_fair_share_init(bl_fair_share *tree, const bl_association *associations,
                         bl_error *error);
 void bl_fair_share_free(bl_fair_share *tree);
 
-void bl_fair_share_classic(bl_fair_share *tree, double dampening);
+void bl_fair_share_classic(bl_fair_share *tree, double dampening, bool is_depth_oblivious);
 void bl_fair_share_fair_tree(bl_fair_share *tree);
 
 #endif

@@ -1,4 +1,4 @@
-#include "policies/slurm/fair_share.h"
+#include "policies/slurm/books/fair_share.h"
 
 #include <math.h>
 
@@ -44,23 +44,45 @@ static void sum_usage(bl_fair_share *tree)
 {
     for (size_t i = 0; i < tree->count; i++)
         if (!tree->associations[i].is_user)
-            tree->nodes[i].usage = 0;
-    for (size_t i = tree->count; i-- > 1;)
-        tree->nodes[tree->nodes[i].parent].usage += tree->nodes[i].usage;
+            tree->nodes[i].usage = tree->nodes[i].usage_of_shareholders = 0;
+    for (size_t i = tree->count; i-- > 1;) {
+        bl_share_node *parent = &tree->nodes[tree->nodes[i].parent];
+        parent->usage += tree->nodes[i].usage;
+        parent->usage_of_shareholders += inherits(tree, i) ? 0 : tree->nodes[i].usage;
+    }
 }
 
-void bl_fair_share_classic(bl_fair_share *tree, double dampening)
+static double fraction_used(const bl_fair_share *tree, const bl_share_node *node)
+{
+    return tree->nodes->usage > 0 ? node->usage / tree->nodes->usage : 0;
+}
+
+/* As Slurm's priority_multifactor3.shtml defines it. An association's use beside its siblings'
+ * counts for less where it points the other way than its parent's does. */
+static double oblivious_usage(const bl_fair_share *tree, const bl_share_node *node)
+{
+    const bl_share_node *parent = &tree->nodes[node->parent];
+    if (node->normalised == 0 || parent->effective == 0 || node->usage == 0)
+        return fraction_used(tree, node);
+    double of_parent = parent->effective / parent->normalised;
+    double local = node->usage / parent->usage_of_shareholders / node->share;
+    double damping = log(of_parent) * log(local) >= 0 ? 1 : 1 / (1 + pow(5 * log(of_parent), 2));
+    return of_parent * pow(local, damping) * node->normalised;
+}
+
+void bl_fair_share_classic(bl_fair_share *tree, double dampening, bool is_depth_oblivious)
 {
     sum_usage(tree);
     bl_share_node *root = tree->nodes;
     root->normalised = root->effective = 1;
     for (size_t i = 1; i < tree->count; i++) {
         bl_share_node *node = &tree->nodes[i], *parent = &tree->nodes[node->parent];
-        double used = root->usage > 0 ? node->usage / root->usage : 0;
+        double used = fraction_used(tree, node);
         node->normalised = parent->normalised * (inherits(tree, i) ? 1 : node->share);
-        node->effective = inherits(tree, i) ? parent->effective
-                          : parent == root  ? used
-                                            : used + (parent->effective - used) * node->share;
+        node->effective = inherits(tree, i)    ? parent->effective
+                          : parent == root     ? used
+                          : is_depth_oblivious ? oblivious_usage(tree, node)
+                                               : used + (parent->effective - used) * node->share;
         node->factor =
             node->normalised > 0 ? exp2(-node->effective / node->normalised / dampening) : 0;
     }
