@@ -122,6 +122,11 @@ static bool read_files(bl_slurm_conf *conf, const bl_slurm_paths *paths, bl_erro
                    paths->conf);
 }
 
+static bool has_file(const bl_slurm_conf *conf, const bl_slurm_paths *paths)
+{
+    return conf->lines.count > 0 || paths->shown.count == 0;
+}
+
 /* The first node or partition that scontrol showed and the machine lacks, or has with another time
  * limit; NULL if there is none. */
 static const bl_slurm_line *find_difference(const bl_slurm_conf *conf, const bl_machine *machine)
@@ -169,6 +174,54 @@ static bool note_missing_exports(bl_slurm_conf *conf, bl_error *error)
                     "node."));
 }
 
+static bool note_nodes_shown_down(bl_slurm_conf *conf, bl_error *error)
+{
+    bl_examples down = {0};
+    for (size_t i = 0; i < conf->shown.count; i++) {
+        const bl_slurm_line *line = &conf->shown.items[i];
+        const char *state = bl_slurm_line_value(line, "State");
+        if (bl_slurm_line_is(line, "NodeName") && state &&
+            (strncmp(state, "DOWN", strlen("DOWN")) == 0 || strstr(state, "DRAIN")))
+            bl_examples_add(&down, line->pairs.items[0].value);
+    }
+    return !down.count ||
+           bl_note(&conf->remarks.notes, error,
+                   "scontrol showed %s down or drained (%s), but not since when. Such nodes run "
+                   "jobs here, except as the output of `sacctmgr show event` says.",
+                   bl_human_tally((double)down.count, "node").text, down.text);
+}
+
+/* These defaults decide most of a schedule, and a slurm.conf does not say which release reads it.
+ */
+static bool note_unknown_release(bl_slurm_conf *conf, bl_error *error)
+{
+    const bl_slurm_settings *settings = &conf->settings;
+    bool has_weights = false;
+    for (size_t i = 0; i < settings->all.count; i++)
+        has_weights |= strcasestr(settings->all.items[i].key, "PriorityWeight") != NULL;
+    bool lacks_select = !bl_slurm_setting_find(settings, "SelectType"),
+         lacks_priority = has_weights && !bl_slurm_setting_find(settings, "PriorityType");
+    return conf->version || !(lacks_select || lacks_priority) ||
+           bl_note(&conf->remarks.notes, error,
+                   "The slurm.conf has no %s, whose default changed after Slurm 23.02. The newest "
+                   "is taken, unless the policy names a release, as in slurm:version=22.05.",
+                   lacks_select ? "SelectType" : "PriorityType");
+}
+
+static bool note_doubts(bl_slurm_conf *conf, const bl_machine *machine, const bl_slurm_paths *paths,
+                        bl_error *error)
+{
+    return (has_file(conf, paths)
+                ? note_unknown_release(conf, error) &&
+                      (paths->is_what_if || note_differences(conf, machine, paths->conf, error))
+                : note_missing_exports(conf, error)) &&
+           (paths->has_events || note_nodes_shown_down(conf, error)) &&
+           (!shown_value(conf, "ReservationName") ||
+            bl_note(&conf->remarks.notes, error,
+                    "Reservations count only in a file of their own, given as --outages or in the "
+                    "folder of --site."));
+}
+
 static bool read_network(bl_slurm_conf *conf, const char *path, bl_machine *machine,
                          bl_error *error)
 {
@@ -186,19 +239,15 @@ bool bl_slurm_conf_read(bl_slurm_conf *conf, bl_machine *machine, const bl_slurm
 {
     if (!read_files(conf, paths, error))
         return false;
-    bool has_file = conf->lines.count > 0 || paths->shown.count == 0;
+    const bl_slurm_lines *settings = has_file(conf, paths) ? &conf->lines : &conf->shown;
     bool is_of_file =
-        has_file && (paths->is_what_if || !shows_machine(conf) ||
-                     (bl_slurm_lines_find(&conf->lines, "NodeName") && !shows_dynamic_nodes(conf)));
-    return bl_slurm_settings_read(&conf->settings, has_file ? &conf->lines : &conf->shown, error) &&
+        has_file(conf, paths) &&
+        (paths->is_what_if || !shows_machine(conf) ||
+         (bl_slurm_lines_find(&conf->lines, "NodeName") && !shows_dynamic_nodes(conf)));
+    return bl_slurm_settings_read(&conf->settings, settings, error) &&
            build_machine(conf, is_of_file ? &conf->lines : &conf->shown,
                          is_of_file ? paths->conf : paths->shown.items[0], machine, error) &&
-           (has_file ? paths->is_what_if || note_differences(conf, machine, paths->conf, error)
-                     : note_missing_exports(conf, error)) &&
-           (!shown_value(conf, "ReservationName") ||
-            bl_note(&conf->remarks.notes, error,
-                    "Reservations count only in a file of their own, given as --outages or in the "
-                    "folder of --site.")) &&
+           note_doubts(conf, machine, paths, error) &&
            read_network(conf, paths->topology, machine, error) &&
            (!paths->gres || bl_slurm_gres_conf_read(paths->gres, &conf->remarks, error));
 }

@@ -15,6 +15,7 @@ typedef struct bl_slurm_paths {
     const char *conf, *topology, *gres;
     BL_VEC(const char *) shown;
     bool is_what_if; /* the slurm.conf is not the one under which scontrol was run */
+    bool has_events; /* other files say when nodes were down */
 } bl_slurm_paths;
 
 /* All zeros is an empty one. */

@@ -201,6 +201,7 @@ bool bl_slurm_read_machine(const bl_site_files *files, bl_slurm_conf *conf, bl_m
         .topology = path_of(files, BL_SLURM_TOPOLOGY),
         .gres = path_of(files, BL_SLURM_GRES),
         .is_what_if = files->claims_machine,
+        .has_events = path_of(files, BL_SLURM_EVENTS) != NULL,
     };
     bool ok = true;
     for (size_t i = 0; ok && i < files->list.count; i++)

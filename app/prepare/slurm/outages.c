@@ -53,6 +53,7 @@ typedef struct placing {
     bl_node_spans spans;
     bl_names unknown_hosts;
     bl_examples gaps[GAP_COUNT];
+    size_t drains;
 } placing;
 
 static const char *text_of(const placing *self, bl_name name)
@@ -107,6 +108,7 @@ static bool place_event(placing *self, const bl_slurm_outage *event, bool knows_
         !matters(self, event->start, event->end))
         return true;
     bl_outage outage = {.onset = starts_with(state, "DOWN") ? BL_CRASH : BL_DRAIN};
+    self->drains += starts_with(state, "DRAIN") || starts_with(state, "FAIL");
     return find_nodes(self, event->hosts, error) &&
            add(self, outage, event->start, event->end, error);
 }
@@ -228,6 +230,16 @@ static bool note_gaps(const placing *self, bl_notes *notes, bl_error *error)
                    bl_human_tally((double)unknown.count, "node").text, unknown.text);
 }
 
+/* The time of the order is in no export. */
+static bool note_drains(const placing *self, bl_notes *notes, bl_error *error)
+{
+    return !self->drains ||
+           bl_note(notes, error,
+                   "The node events have %s. Slurm dates a drain from when its node was empty, so "
+                   "until then the replay may plan or start jobs there that Slurm did not.",
+                   bl_human_tally((double)self->drains, "drain").text);
+}
+
 static bool place_all(placing *self, bl_error *error)
 {
     const bl_slurm_outage *all = self->read->all.items;
@@ -279,7 +291,8 @@ bool bl_slurm_read_outages(bl_outage_paths *paths, bl_machine *machine,
     };
     bool ok = take_own_files(&read, paths, clock->zone, error) &&
               (self.by_name = bl_alloc(bl_names_count(&read.texts), sizeof *self.by_name, error)) &&
-              place_all(&self, error) && note_gaps(&self, notes, error);
+              place_all(&self, error) && note_gaps(&self, notes, error) &&
+              note_drains(&self, notes, error);
     free(self.by_name);
     free(self.spans.items);
     bl_names_free(&self.unknown_hosts);

@@ -1,0 +1,89 @@
+"""Slurm's reservations and node events. The log opens at midnight UTC on Wednesday 2025-01-01."""
+from slurm_site import ONE_NODE, SlurmCase, job
+
+HOUR = 3600
+DAY = 24 * HOUR
+TWO_NODES = "NodeName=n[1-2] CPUs=4\nPartitionName=p Nodes=ALL"
+EVENTS = "Cluster|NodeName|TimeStart|TimeEnd|State|Reason|User\n"
+HISTORY = "Cluster|Name|TRES|TimeStart|TimeEnd|UnusedWall\n"
+
+
+class Reservations(SlurmCase):
+    def reserve(self, flags: str = "", day: str = "2025-01-01", more: str = "") -> None:
+        self.write("site/res.txt",
+                   f"ReservationName=class StartTime={day}T10:00:00 EndTime={day}T12:00:00\n"
+                   f"   Nodes=n1 NodeCnt=1 CoreCnt=4 Flags={flags}\n{more}   TRES=cpu=4\n"
+                   "   Users=(null) Accounts=a Licenses=(null) State=INACTIVE\n\n")
+
+    def test_a_job_may_end_just_as_one_begins(self) -> None:
+        self.reserve()
+        self.assertEqual(self.waits(ONE_NODE, [job(9 * HOUR, HOUR, 1)]), [0])
+        self.assertEqual(self.waits(ONE_NODE, [job(9 * HOUR, HOUR + 60, 1)]), [3 * HOUR])
+
+    def test_a_job_must_name_it_unless_it_is_magnetic(self) -> None:
+        jobs = [job(10 * HOUR, 60, 1, Reservation="class"), job(10 * HOUR, 60, 1),
+                job(10 * HOUR, 60, 1, Account="b")]
+        self.reserve()
+        self.assertEqual(self.waits(ONE_NODE, jobs), [0, 2 * HOUR, 2 * HOUR])
+        self.reserve("MAGNETIC")
+        self.assertEqual(self.waits(ONE_NODE, jobs), [0, 0, 2 * HOUR])
+
+    def test_it_recurs_on_its_days(self) -> None:
+        self.reserve("WEEKDAY", day="2025-02-03")
+        jobs = [job(day * DAY + 11 * HOUR, 60, 1) for day in range(6)]
+        self.assertEqual(self.waits(ONE_NODE, jobs), [HOUR, HOUR, HOUR, 0, 0, HOUR])
+        self.assertIn("taken to have recurred throughout the log (class)", self.notes)
+
+    def test_its_past_is_from_sacctmgr_and_its_nodes_from_scontrol(self) -> None:
+        self.write("site/past.txt",
+                   f"{HISTORY}lab|class|cpu=4|2025-01-02T10:00:00|2025-01-02T12:00:00|0.0\n")
+        jobs = [job(day * DAY + 11 * HOUR, 60, 1) for day in range(3)]
+        self.assertEqual(self.waits(ONE_NODE, jobs), [0, 0, 0])
+        self.assertIn("whose nodes are not given are left out", self.notes)
+        self.reserve("DAILY", day="2025-02-03")
+        self.assertEqual(self.waits(ONE_NODE, jobs), [0, HOUR, 0])
+
+    def test_sacctmgr_may_name_the_nodes_itself(self) -> None:
+        self.write("past.txt", "Name|TimeStart|TimeEnd|NodeName|Flags|TRES\n"
+                   "work|2025-01-01T10:00:00|2025-01-01T12:00:00|n[1,9]|MAINT|cpu=8\n")
+        self.assertEqual(self.waits(ONE_NODE, [job(11 * HOUR, 60, 1)], "--outages", "past.txt"),
+                         [HOUR])
+        self.assertIn("1 node that the machine lacks (n9)", self.notes)
+
+    def test_its_times_are_on_the_sites_clocks(self) -> None:
+        self.reserve()
+        self.assertEqual(self.waits(ONE_NODE, [job(9 * HOUR, 60, 1)], "--timezone", "+01:00"),
+                         [2 * HOUR])
+
+    def test_one_of_some_cores_is_named(self) -> None:
+        self.reserve(more="     NodeName=n1 CoreIDs=0-1\n")
+        self.assertEqual(self.waits(ONE_NODE, [job(11 * HOUR, 60, 1)]), [0])
+        self.assertIn("only some cores of their nodes are left out (class)", self.notes)
+
+
+class Events(SlurmCase):
+    def waits_around(self, state: str, reason: str = "fan") -> list[float]:
+        self.write("site/events.txt", f"{EVENTS}lab||2024-12-01T00:00:00|Unknown||Registered|\n"
+                   f"lab|n1|2025-01-01T01:00:00|2025-01-01T03:00:00|{state}|{reason}|root(0)\n")
+        return self.waits(ONE_NODE, [job(0, 2 * HOUR, 1), job(HOUR + 600, 60, 1)])
+
+    def test_a_drained_node_finishes_its_jobs(self) -> None:
+        self.assertEqual(self.waits_around("DRAIN", "a|b"), [0, 2 * HOUR - 600])
+        self.assertIn("dates a drain from when its node was empty", self.notes)
+
+    def test_a_node_that_goes_down_loses_them(self) -> None:
+        self.assertEqual(self.waits_around("DOWN*"), [3 * HOUR, 2 * HOUR - 600])
+
+    def test_saving_power_is_no_outage(self) -> None:
+        self.assertEqual(self.waits_around("IDLE~", "Powered down"), [0, 0])
+
+    def test_an_open_event_outlasts_the_log(self) -> None:
+        self.write("site/events.txt", f"{EVENTS}lab|n1|2024-06-01T00:00:00|Unknown|DOWN|x|\n")
+        self.assertEqual(self.waits(TWO_NODES, [job(0, 600, 4), job(0, 600, 4)]), [0, 600])
+
+    def test_a_bad_row_is_named(self) -> None:
+        self.write("events.txt", f"{EVENTS}lab|n1|soon|Unknown|DOWN|x|\n")
+        self.write("slurm.conf", ONE_NODE)
+        self.log([job(0, 60, 1)])
+        self.fails("run", "sacct.txt", "--machine", "slurm.conf", "--outages", "events.txt",
+                   saying=["events.txt:2", "the start", "soon"])
