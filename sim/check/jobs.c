@@ -95,9 +95,10 @@ static bool check_stints(const bl_schedule *schedule, size_t index, bl_time *ran
 static bl_time patience_ends(const bl_setup *setup, const bl_job *job, const bl_outcome *outcome)
 {
     bl_time submit = setup->feedback ? outcome->arrival : job->submit;
-    return job->flags & BL_JOB_IMPATIENT && !(job->flags & BL_JOB_UNDER_WAY)
-               ? submit + job->patience
-               : BL_NEVER;
+    if (!(job->flags & BL_JOB_IMPATIENT))
+        return BL_NEVER;
+    bl_time due = submit + job->patience;
+    return job->flags & BL_JOB_UNDER_WAY && due <= setup->begin ? BL_NEVER : due;
 }
 
 static bool check_cancelled(const bl_setup *setup, const bl_job *job, const bl_outcome *outcome,

@@ -26,6 +26,14 @@ static bool takes_over(bl_view *engine, bl_live_job *job)
            bl_plan_reserve(engine->plan, &job->request, engine->now, &job->slot);
 }
 
+/* A job that was running at its cancel time goes on, even if it is interrupted at that instant. */
+static bool may_be_cancelled(const bl_view *engine, uint32_t index, bl_time patience_ends)
+{
+    const bl_outcome *last = &engine->schedule.outcomes[index];
+    bl_time idle_since = last->fate == BL_UNDECIDED ? engine->now : last->end;
+    return patience_ends != BL_NEVER && patience_ends > idle_since;
+}
+
 bool bl_engine_enqueue(bl_view *engine, const bl_request *request)
 {
     const bl_policy *policy = engine->policy;
@@ -47,7 +55,7 @@ bool bl_engine_enqueue(bl_view *engine, const bl_request *request)
                 policy->inherit(engine->policy_state, engine, &job->request, error));
     bl_time patience_ends = bl_engine_patience_ends(engine, request);
     bl_event cancellation = {patience_ends, BL_EVENT_CANCELLATION, request->order, job};
-    if (patience_ends != BL_NEVER && patience_ends > engine->now &&
+    if (may_be_cancelled(engine, request->index, patience_ends) &&
         !bl_events_add(&engine->events, cancellation, error))
         return false;
     return !policy->arrive || policy->arrive(engine->policy_state, engine, &job->request, error);
@@ -278,6 +286,7 @@ bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause, bl_ti
     bl_setback *setback = setback_of(engine, index);
     if (!setback)
         return false;
+    bl_time patience_ends = bl_engine_patience_ends(engine, &job->request);
     take_off_machine(engine, job);
     if (!stop(engine, job, cause))
         return false;
@@ -290,6 +299,9 @@ bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause, bl_ti
     bool ok = keep_stint(engine, index);
     setback->paused = setback->resumed = 0;
     setback->kept = 0;
+    /* If its cancel time comes first, it returns to the queue then, only to be withdrawn. */
+    if (may_be_cancelled(engine, index, patience_ends))
+        requeue_at = BL_MIN(requeue_at, patience_ends);
     return ok && bl_arrivals_defer(&engine->arrivals, index, requeue_at, &engine->error);
 }
 

@@ -104,3 +104,34 @@ class LicencesAndArrays(TestCase):
         self.assertEqual(self.starts("--procs", 8, "--limit", "per=array,jobs=1"), [0, 0, 100])
         self.fails("run", "jobs.csv", "--machine", "m.json", "--limit",
                    "per=user,licenses.matlba=1", saying="did you mean 'licenses.matlab'?")
+
+
+class Interrupted(TestCase):
+    """A job that loses its nodes before its cancel time is withdrawn then, wherever it waits."""
+
+    def rows_of_first_job(self, *options):
+        self.write("machine.json", {"nodes": [{"name": "n", "count": 1, "cores": 4}],
+                                    "queues": [{"name": "low", "preemptible": True},
+                                               {"name": "high", "priority": 1}]})
+        self.batchlab("run", "jobs.csv", "--machine", "machine.json", "--check", *options,
+                      "--jobs-out", "out.csv")
+        return [(row["final_state"], float(row["finish_time"]))
+                for row in self.rows("out.csv") if row["job_id"] == "1"]
+
+    def test_while_it_is_kept_out_of_the_queue_after_a_preemption(self):
+        for runtime in ("900", ""):
+            with self.subTest(runtime=runtime):
+                self.write("jobs.csv", "job_id,submit,runtime,limit,cores,queue,cancel\n"
+                                       f"1,0,{runtime},900,4,low,100\n2,30,500,500,4,high,\n")
+                rows = self.rows_of_first_job("--policy=slurm:PreemptType=preempt/partition_prio")
+                self.assertEqual([state for state, _ in rows], ["CANCELLED", "COMPLETED_KILLED"])
+                self.assertEqual(rows[0][1], 100)
+
+    def test_after_it_was_running_at_a_warm_start(self):
+        self.write("jobs.csv", "job_id,submit,wait,runtime,cores,queue,cancel\n"
+                               "1,0,0,900,4,low,300\n2,60,900,10,4,low,\n")
+        self.write("outages.csv",
+                   "start,duration,nodes,announced,running\n100s,1h,all,no,requeue\n")
+        self.assertEqual(
+            self.rows_of_first_job("--from=50s", "--warm-start", "--outages=outages.csv"),
+            [("CANCELLED", 300), ("COMPLETED_KILLED", 100)])
