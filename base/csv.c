@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/csv_row.h"
+#include "base/mangled.h"
 #include "base/suggest.h"
 #include "base/units.h"
 
@@ -403,8 +404,11 @@ static const char *number_in(bl_csv *csv, size_t column, char copy[NUMBER_SIZE],
     return copy;
 }
 
-static bool blame_number(bl_csv *csv, size_t column, bl_error *error)
+/* `number` is what number_in gave. If it has thousands marks, they are the better explanation. */
+static bool blame_number(bl_csv *csv, size_t column, const char *number, bl_error *error)
 {
+    if (number)
+        (void)bl_check_thousands_marks(bl_csv_text(csv, column), error);
     csv->unread_number = column;
     return bl_csv_blame(csv, column, error);
 }
@@ -418,7 +422,8 @@ bool bl_csv_real(bl_csv *csv, size_t column, double *value, bl_error *error)
 {
     char copy[NUMBER_SIZE];
     const char *number = number_in(csv, column, copy, error);
-    return (number && bl_parse_real(number, value, error)) || blame_number(csv, column, error);
+    return (number && bl_parse_real(number, value, error)) ||
+           blame_number(csv, column, number, error);
 }
 
 /* Integers, durations and sizes are all 64-bit counts. */
@@ -428,7 +433,7 @@ static bool read_count(bl_csv *csv, size_t column,
 {
     char copy[NUMBER_SIZE];
     const char *number = number_in(csv, column, copy, error);
-    return (number && parse(number, value, error)) || blame_number(csv, column, error);
+    return (number && parse(number, value, error)) || blame_number(csv, column, number, error);
 }
 
 bool bl_csv_integer(bl_csv *csv, size_t column, int64_t *value, bl_error *error)

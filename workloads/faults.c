@@ -1,7 +1,7 @@
 /* What becomes of a file with faults: bad rows are left out and counted, whereas a file that is
  * mostly bad, or whose numbers a spreadsheet has changed, is refused. */
+#include "base/mangled.h"
 #include "base/units.h"
-#include "workloads/mangled.h"
 #include "workloads/reader.h"
 
 /* With this many bad rows, a file that is mostly bad so far is not read to its end. */
@@ -54,13 +54,7 @@ bool bl_builder_skip(bl_builder *builder, bl_row_fault fault, bl_error *error)
 
 bool bl_builder_check_count(bl_builder *builder, const char *text, bl_error *error)
 {
-    if (!bl_has_thousands_marks(text))
-        return true;
-    bl_error_set(error,
-                 "'%.60s' has a thousands separator, as a spreadsheet may write; use the original "
-                 "file, or save numbers without separators",
-                 text);
-    return bl_builder_refuse(builder);
+    return bl_check_thousands_marks(text, error) || bl_builder_refuse(builder);
 }
 
 bool bl_builder_check_stamp(bl_builder *builder, const char *text, bl_error *error)

@@ -105,9 +105,12 @@ static bool read_row(bl_grants *grants, bl_csv *csv, const bl_names *accounts, b
 {
     size_t column = bl_csv_column(csv, "account");
     const char *name = bl_csv_text(csv, column);
-    if (!*name || bl_names_find(seen, name)) {
-        bl_error_set(error, "'%.60s' is %s; give each account one row", name,
-                     *name ? "repeated" : "empty");
+    if (!*name) {
+        bl_error_set(error, "the cell is empty; name an account, or remove the row");
+        return bl_csv_blame(csv, column, error);
+    }
+    if (bl_names_find(seen, name)) {
+        bl_error_set(error, "'%.60s' is repeated; give each account one row", name);
         return bl_csv_blame(csv, column, error);
     }
     bl_grant grant;

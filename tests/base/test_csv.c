@@ -56,7 +56,8 @@ TEST(faults_are_placed_and_explained)
         {"job_id\tvalue\na\t1,234\n", "ambiguous"},
         {"job_id;value\na;1.234\n", "ambiguous"},
         {"job_id;value\na;1,5\nb;2.5\n", "ambiguous"},
-        {"job_id;value\na;1.234,5\n", "not a number"},
+        {"job_id;value\na;1.234,5\n", "thousands separator"},
+        {"job_id,value\na,\"500,000\"\n", "thousands separator"},
     };
     double sum;
     for (size_t i = 0; i < BL_COUNT(cases); i++)

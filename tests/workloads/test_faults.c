@@ -1,5 +1,5 @@
+#include "base/mangled.h"
 #include "tests/support/test.h"
-#include "workloads/mangled.h"
 #include "workloads/reader.h"
 
 TEST(thousands_marks_are_told_from_decimals)

@@ -2,9 +2,9 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/mangled.h"
 #include "base/units.h"
 #include "workloads/formats/table.h"
-#include "workloads/mangled.h"
 
 enum {
     SUBMIT,

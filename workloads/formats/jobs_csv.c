@@ -3,11 +3,11 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/mangled.h"
 #include "base/units.h"
 #include "workloads/extras.h"
 #include "workloads/formats/job_columns.h"
 #include "workloads/formats/table.h"
-#include "workloads/mangled.h"
 
 #define UNIX_TIMES_FROM (INT64_C(100000000) * BL_SECOND)
 

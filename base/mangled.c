@@ -1,4 +1,4 @@
-#include "workloads/mangled.h"
+#include "base/mangled.h"
 
 #include <math.h>
 #include <string.h>
@@ -45,6 +45,15 @@ bool bl_has_thousands_marks(const char *text)
     if (*at == '.' || *at == ',')
         at += 1 + strspn(at + 1, DIGITS);
     return group == 3 && !*at;
+}
+
+bool bl_check_thousands_marks(const char *text, bl_error *error)
+{
+    return !bl_has_thousands_marks(text) ||
+           bl_fail(error,
+                   "'%.60s' has a thousands separator, as a spreadsheet may write; use the "
+                   "original file, or save numbers without separators",
+                   text);
 }
 
 bool bl_is_rounded_time(const char *text)

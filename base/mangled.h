@@ -1,12 +1,15 @@
 /* Numbers that a spreadsheet has changed in saving them. These tests go by the spelling alone;
- * readers reach them through reader.h. */
-#ifndef BL_WORKLOADS_MANGLED_H
-#define BL_WORKLOADS_MANGLED_H
+ * readers of logs reach them through workloads/reader.h. */
+#ifndef BL_BASE_MANGLED_H
+#define BL_BASE_MANGLED_H
 
-#include <stdbool.h>
+#include "base/error.h"
 
 /* Whether the text is a number with its thousands set apart: 21.995, 1,234,567.5 or 12 500. */
 bool bl_has_thousands_marks(const char *text);
+
+/* Fails, saying what to do, if it is. */
+bool bl_check_thousands_marks(const char *text, bl_error *error);
 
 /* Whether the text is a number as large as a Unix time, shown with too few digits: 1.74E+09. */
 bool bl_is_rounded_time(const char *text);
