@@ -132,8 +132,9 @@ void bl_print_capacity_answer(FILE *out, const cJSON *result)
     else if (safe != answer)
         bl_print_paragraph(out, "Yet some %ss fail. From %s on, every %s tried passes.", easier,
                            describe(capacity, safe).text, easier);
-    if (is_load && answer >= max)
-        bl_print_paragraph(out, "That is the end of the range; a higher --max may find more.");
+    const char *gap = cJSON_GetStringValue(bl_json_at(capacity, "gap"));
+    if (gap)
+        bl_print_paragraph(out, "%s", gap);
 }
 
 static void print_basis(FILE *out, const cJSON *capacity)

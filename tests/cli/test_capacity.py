@@ -62,6 +62,23 @@ class Capacity(support.TestCase):
         self.assertEqual((result["answer"], result["runs"]), (None, []))
         self.assertIn("Nothing tried", self.batchlab(*question).stdout)
 
+    def test_what_the_range_may_hide_is_said(self):
+        log = self.swf([(0, 100, 5), (100, 10, 5), (100, 100, 5)], procs=10)
+        for options, answer, said in [("--step 4", 12, "present size was not tried"),
+                                      ("--min 20", 20, "present size was not tried"),
+                                      ("--procs 30 --min 20", 20, "a lower --min may find less"),
+                                      ("--step 4 --procs 8", 12, None), ("--step 1", 10, None),
+                                      ("--vary load --max 0.5", 0.5, "a higher --max")]:
+            with self.subTest(options):
+                question = ("capacity", log, "--target", "wait.max<=0", *options.split())
+                result = self.json(*question)
+                gap = result["capacity"]["gap"]
+                self.assertEqual((result["answer"], gap is None), (answer, said is None))
+                if said:
+                    self.assertIn(said, gap)
+                    self.assertIn(gap, result["notes"])
+                    self.assertIn(said, self.batchlab(*question).stdout)
+
     def test_load_is_resolved_once(self):
         log = self.random_log(4)
         scale = self.json("run", log, "--load", 0.9)["experiment"]["arrival_scale"]

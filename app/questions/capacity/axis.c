@@ -64,9 +64,8 @@ static void settle_procs(bl_capacity_axis *axis, const bl_experiment *experiment
 {
     axis->present = experiment->site.machine.cores;
     double most = fmax(GROWTH * fmax(axis->present, axis->min), widest_job(experiment, INFINITY));
-    /* Anything narrower than a job would reject it. */
-    default_range(axis, widest_job(experiment, axis->max > 0 ? axis->max : most),
-                  fmin(most, BL_CORES_MAX));
+    axis->least = widest_job(experiment, axis->max > 0 ? axis->max : most);
+    default_range(axis, axis->least, fmin(most, BL_CORES_MAX));
 }
 
 static bool settle_nodes(bl_capacity_axis *axis, const bl_machine *machine, bl_error *error)
@@ -82,7 +81,8 @@ static bool settle_nodes(bl_capacity_axis *axis, const bl_machine *machine, bl_e
         return bl_fail_unknown_group(machine, name, error);
     double others = machine->nodes - axis->present;
     double most = fmax(GROWTH * fmax(axis->present, axis->min), NODES_AT_LEAST);
-    default_range(axis, others > 0 ? 0 : 1, fmin(most, BL_NODES_MAX - others));
+    axis->least = others > 0 ? 0 : 1;
+    default_range(axis, axis->least, fmin(most, BL_NODES_MAX - others));
     return true;
 }
 

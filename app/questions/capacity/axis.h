@@ -19,6 +19,7 @@ typedef struct bl_capacity_axis {
     bl_capacity_kind kind;
     double present;       /* the value in the scenario as given */
     double arrival_scale; /* likewise */
+    double least;         /* of sizes: any below it would be too small for a job, or no machine */
     size_t count;
 } bl_capacity_axis;
 

@@ -189,6 +189,34 @@ static bool note_basis(const search *self, const cJSON *run, bl_notes *notes)
                     "replications meet them all. Ask again without --replications."));
 }
 
+/* Whether the present value is harder than the answer, with nothing tried that speaks against it.
+ */
+static bool present_may_pass(const search *self, const point *best)
+{
+    const bl_capacity_axis *axis = &self->question->axis;
+    double sign = axis->kind == BL_VARY_LOAD ? 1 : -1;
+    bool is_last = best + 1 == self->points.items + self->tried;
+    return axis->present >= axis->least && sign * (axis->present - value_at(self, best)) > 0 &&
+           (is_last || sign * (value_at(self, best + 1) - axis->present) > 0);
+}
+
+/* What the range or its step may have hidden, or NULL. */
+static const char *find_gap(const search *self, const point *best)
+{
+    const bl_capacity_axis *axis = &self->question->axis;
+    bool is_load = axis->kind == BL_VARY_LOAD, is_at_end = best->rank == axis->count - 1;
+    if (is_load && is_at_end)
+        return "The answer is at the end of the range; a higher --max may find more.";
+    if (present_may_pass(self, best))
+        return is_load ? "The present load was not tried, and may meet the targets too; give a "
+                         "smaller --step."
+                       : "The present size was not tried, and may meet the targets too; give it "
+                         "as --min.";
+    return is_at_end && axis->min - axis->step >= axis->least
+               ? "The answer is at the end of the range; a lower --min may find less."
+               : NULL;
+}
+
 static bl_bias bias_of(bl_capacity_kind kind)
 {
     if (kind == BL_VARY_LOAD)
@@ -209,7 +237,10 @@ static cJSON *gather_result(const search *self, const bl_fidelity *fidelity)
         cJSON_DeleteItemFromArray(runs, 0);
     add_findings(self, result);
     bl_notes notes = {0};
-    bool ok = note_basis(self, runs->child, &notes);
+    const char *gap = best ? find_gap(self, best) : NULL;
+    bl_json_add_text(bl_json_at(result, "capacity"), "gap", gap);
+    bool ok =
+        (!gap || bl_note(&notes, self->error, "%s", gap)) && note_basis(self, runs->child, &notes);
     bl_result_add_notes(result, &notes);
     bl_notes_free(&notes);
     if (ok && bl_add_fidelity(result, fidelity, bias_of(self->question->axis.kind), self->error) &&
