@@ -21,6 +21,8 @@ static bool open_site(bl_experiment *self, bl_error *error)
         return false;
     if (!self->options.shares)
         self->options.shares = bl_site_file_for(&self->site.files, "shares", 0);
+    if (!self->options.qos)
+        self->options.qos = bl_site_file_for(&self->site.files, "qos", 0);
     return true;
 }
 
