@@ -38,6 +38,8 @@ bl_fidelity bl_fidelity_of(const bl_experiment *experiment, const bl_run *run)
         return (bl_fidelity){0};
     bl_fidelity self = {.cores = experiment->site.machine.cores,
                         .policy = bl_labelf("%s", bl_spec_name(&run->policy))};
+    if (bl_machine_is_pool(&experiment->site.machine) && experiment->log->procs != self.cores)
+        self.logged_cores = experiment->log->procs;
     bl_range measured = experiment->measured;
     for (size_t i = measured.first; i < measured.first + measured.count; i++) {
         const bl_job *job = &experiment->jobs.items[i];
@@ -104,6 +106,14 @@ static bl_label relate(const bl_fidelity *self)
                      : bl_labelf("%s times", bl_human_amount(ratio).text);
 }
 
+/* Says, after "the recorded 8h", where that was if it was not on the machine of the replay. */
+static bl_label place_of_record(const bl_fidelity *self)
+{
+    return self->logged_cores > 0
+               ? bl_labelf(" (on the log's own %s)", bl_human_count(self->logged_cores).text)
+               : (bl_label){""};
+}
+
 static void describe(const bl_fidelity *self, const char *verdict, cJSON *object)
 {
     bl_json_add_number(object, "mean_ratio", mean_ratio(self));
@@ -137,10 +147,10 @@ static char *word_verdict(const bl_fidelity *self, bl_bias bias, bl_error *error
 {
     char *finding = bl_format(
         error,
-        "replay of %s on the present %s under %s gives a mean wait of %s, %s the recorded %s",
+        "replay of %s on the present %s under %s gives a mean wait of %s, %s the recorded %s%s",
         *self->log.text ? self->log.text : "the log", bl_human_tally(self->cores, "processor").text,
         self->policy.text, bl_human_duration(self->simulated).text, relate(self).text,
-        bl_human_duration(self->recorded).text);
+        bl_human_duration(self->recorded).text, place_of_record(self).text);
     if (!finding)
         return NULL;
     char *verdict =
@@ -176,9 +186,10 @@ bool bl_comparison_add_fidelity(bl_comparison *comparison, bl_error *error)
     /* Some logs give each start as the submission too. */
     if (self.recorded == 0)
         return true;
-    char *verdict = bl_format(error, "On %s, the mean wait under %s is %s the recorded %s%s",
-                              bl_human_tally(self.cores, "processor").text, self.policy.text,
-                              relate(&self).text, bl_human_duration(self.recorded).text,
-                              is_off(&self) ? "; see `batchlab validate`." : ".");
+    char *verdict =
+        bl_format(error, "On %s, the mean wait under %s is %s the recorded %s%s%s",
+                  bl_human_tally(self.cores, "processor").text, self.policy.text,
+                  relate(&self).text, bl_human_duration(self.recorded).text,
+                  place_of_record(&self).text, is_off(&self) ? "; see `batchlab validate`." : ".");
     return report(comparison->result, &self, verdict, error);
 }

@@ -17,6 +17,7 @@ typedef struct bl_fidelity {
     size_t jobs;                /* measured ones that ran both in the log and in the replay */
     double simulated, recorded; /* their mean waits, in seconds */
     int32_t cores;
+    int32_t logged_cores; /* of the log's own machine, if a pool of another size replaces it */
     bl_label policy;
     bl_label log; /* its name, for a caller that may have several to fill in */
 } bl_fidelity;

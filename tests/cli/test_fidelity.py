@@ -60,6 +60,11 @@ class Fidelity(support.TestCase):
                       "see `batchlab validate`.", self.batchlab(*command).stdout.splitlines())
         self.assertIn("50% of", self.batchlab(*command, "--format=csv").stderr)
 
+    def test_a_pool_unlike_the_logs_own_is_pointed_out(self) -> None:
+        for command in ["run"], ["capacity", TARGET]:
+            verdict = self.json(*command, self.log(200), "--procs=16")["fidelity"]["verdict"]
+            self.assertIn("0% of the recorded 1m 40s (on the log's own 8)", verdict)
+
     def test_a_study_replays_its_own_scenario_and_no_cell(self) -> None:
         result = self.sweep({"log": str(self.log(200)), "load": 0.1},
                             {"procs": [16, 32], "policy": ["sjbf", "fcfs"]},
