@@ -7,9 +7,9 @@
  * Ownership and lifetime: the plan is the view's. Requests and slots are the caller's, and the plan
  *   keeps no pointer to them. A request may be a copy, with another `planned` if need be.
  * Threads: as for the view.
- * Failure: as for the view, in batchlab/policy.h. It is misuse to pass NULL, a request whose shape
- *   or planned time no job could have, or a slot that is not a standing reservation of that shape.
- */
+ * Failure: as for the view, in batchlab/policy.h. It is misuse to pass a NULL request or slot, a
+ *   request whose shape or planned time no job could have, or a slot that is not a standing
+ *   reservation of that shape. A NULL plan, like a NULL view, has no run to end, and crashes. */
 #ifndef BATCHLAB_PLAN_H
 #define BATCHLAB_PLAN_H
 
