@@ -1,5 +1,6 @@
 #include "sim/machine.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -89,6 +90,16 @@ bl_resource bl_machine_resource(const bl_machine *machine, uint32_t resource)
         row.total += (double)(group->count * bl_group_amount(group, resource));
     }
     return row;
+}
+
+bl_resource_noun bl_machine_resource_noun(const bl_machine *machine, uint32_t resource)
+{
+    bl_resource row = bl_machine_resource(machine, resource);
+    bool is_member = row.type->is_family;
+    bl_resource_noun noun;
+    snprintf(noun.text, sizeof noun.text, "%s%s%s", row.type->noun, is_member ? " of " : "",
+             is_member ? row.name + strlen(row.type->name) + 1 : "");
+    return noun;
 }
 
 bool bl_machine_find_resource(const bl_machine *machine, const char *name, uint32_t *resource)

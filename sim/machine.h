@@ -191,6 +191,13 @@ static inline uint32_t bl_machine_resource_count(const bl_machine *machine)
 /* Its name lasts as long as the machine. */
 bl_resource bl_machine_resource(const bl_machine *machine, uint32_t resource);
 
+/* What people call a resource, in the plural: "GPUs", or "licences of matlab". */
+typedef struct bl_resource_noun {
+    char text[160];
+} bl_resource_noun;
+
+bl_resource_noun bl_machine_resource_noun(const bl_machine *machine, uint32_t resource);
+
 /* The row with this name, whatever its case; false if there is none. */
 bool bl_machine_find_resource(const bl_machine *machine, const char *name, uint32_t *resource);
 

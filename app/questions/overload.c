@@ -171,18 +171,16 @@ static int worst_first(const void *left, const void *right)
 static void describe(const ledger *self, size_t index, size_t count, char *text, size_t room)
 {
     const overload *found = &self->found.items[index];
-    const char *noun = "whole nodes";
-    if (found->column < self->whole_nodes) {
-        bl_resource resource = bl_machine_resource(self->machine, found->column);
-        noun = resource.type->is_family ? resource.name : resource.type->noun;
-    }
+    bl_resource_noun noun = found->column < self->whole_nodes
+                                ? bl_machine_resource_noun(self->machine, found->column)
+                                : (bl_resource_noun){"whole nodes"};
     size_t used = strlen(text);
     snprintf(text + used, room - used, "%s%.2f times %s of the %s%.80s%s%.80s",
              index == 0          ? ""
              : index + 1 < count ? ", "
                                  : " and ",
              found->load, index == 0 ? "the capacity" : "that", found->queue ? "" : "machine's ",
-             noun, found->queue ? " of queue " : "", found->queue ? found->queue->name : "");
+             noun.text, found->queue ? " of queue " : "", found->queue ? found->queue->name : "");
 }
 
 static void note_worst(const ledger *self, cJSON *result)

@@ -62,6 +62,18 @@ class Report(TestCase):
                 self.assertEqual(page.evaluate("document.documentElement.className"), "dark")
                 self.assert_quiet(page, "r.html")
 
+    def test_each_resource_that_jobs_hold_has_a_chart(self):
+        self.write("m.json", {"nodes": [{"name": "n", "count": 1, "cores": 4, "gpus": 4}],
+                              "licenses": {"idle": 1, "matlab": 2}})
+        self.write("jobs.csv", "job_id,submit,runtime,cores,gpus,memory,licenses\n"
+                               "1,0,60,4,0,1G,matlab:1\n2,0,60,4,1,1G,\n")
+        self.batchlab("run", "jobs.csv", "--machine", "m.json", "--figures", "f")
+        charts = [self.rows(path) for path in sorted(self.folder.glob("f/resource-*.csv"))]
+        self.assertEqual({rows[0]["resource"]: [float(row["utilization"]) for row in rows]
+                          for rows in charts},
+                         {"GPUs": [0] * 60 + [0.25] * 60,
+                          "licences of matlab": [0.5] * 60 + [0] * 60})
+
     def test_names_stay_text(self):
         quoted = ODD.replace('"', '""')
         log = self.write("<b>&'.csv", "job_id,submit,runtime,cores,user,account,queue\n" + "".join(

@@ -95,11 +95,9 @@ static cJSON *add_row(cJSON *list, const bl_machine *machine, const bl_stretch *
     cJSON *row = bl_json_add_object(list, NULL);
     if (stretch->cause == BL_HELD_RESOURCE) {
         bl_resource lacking = bl_machine_resource(machine, stretch->lacking);
-        const bl_resource_type *type = lacking.type;
         char meaning[200];
-        snprintf(meaning, sizeof meaning, "too %s free %s%s%s", type->unit ? "little" : "few",
-                 type->noun, type->is_family ? " of " : "",
-                 type->is_family ? strchr(lacking.name, '.') + 1 : "");
+        snprintf(meaning, sizeof meaning, "too %s free %s", lacking.type->unit ? "little" : "few",
+                 bl_machine_resource_noun(machine, stretch->lacking).text);
         bl_json_add_text(row, "cause", lacking.name);
         bl_json_add_text(row, "meaning", meaning);
     } else {

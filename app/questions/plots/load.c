@@ -1,4 +1,4 @@
-/* Cores in use and jobs waiting, over time. */
+/* Resources in use and jobs waiting, over time. */
 #include <math.h>
 
 #include "app/measure/stints.h"
@@ -6,7 +6,8 @@
 
 enum {
     TIMELINE_BINS = 120,
-    SEARCH_BINS = 2000
+    SEARCH_BINS = 2000,
+    MOST_RESOURCES = 6 /* that get a chart, besides the cores */
 };
 
 /* The mean of a step function in equal bins. A step adds its part of one bin to `means`, and leaves
@@ -54,13 +55,14 @@ static void settle(binned *self)
     }
 }
 
-static void bin_cores(binned *cores, const bl_plotted *run)
+static void bin_use(binned *use, const bl_plotted *run, uint32_t resource)
 {
     for (size_t i = 0; i < bl_schedule_stint_count(run->schedule); i++) {
         bl_stint stint = bl_schedule_stint(run->schedule, i);
-        add_level(cores, stint.start, stint.end, stint.amount.cores);
+        add_level(use, stint.start, stint.end,
+                  (double)bl_stint_amount(run->machine, &stint, resource));
     }
-    settle(cores);
+    settle(use);
 }
 
 /* A job is in the queue from its arrival until its last attempt starts or it is cancelled, except
@@ -94,7 +96,7 @@ void bl_plot_timeline(cJSON *tables, const bl_plotted *runs, size_t count)
     bl_period period = bl_plot_whole_period(runs, count);
     for (const bl_plotted *run = runs; period.from < period.until && run < runs + count; run++) {
         binned cores = {.period = period, .count = TIMELINE_BINS}, queue = cores;
-        bin_cores(&cores, run);
+        bin_use(&cores, run, BL_CORES);
         bin_queue(&queue, run->schedule);
         double size = run->machine->cores > 0 ? run->machine->cores : (double)NAN;
         for (size_t bin = 0; bin < TIMELINE_BINS; bin++) {
@@ -105,6 +107,56 @@ void bl_plot_timeline(cJSON *tables, const bl_plotted *runs, size_t count)
             bl_json_add_number(row, "cores", cores.means[bin]);
             bl_json_add_number(row, "queue", queue.means[bin]);
         }
+    }
+}
+
+static bool is_in_use(const bl_plotted *run, const bl_stint *stint, uint32_t resource)
+{
+    return bl_stint_length(stint) > 0 && bl_stint_amount(run->machine, stint, resource) > 0 &&
+           bl_machine_resource(run->machine, resource).total > 0;
+}
+
+/* The first resource after `last` that the machine has and some stint holds; else the count. */
+static uint32_t next_in_use(const bl_plotted *run, uint32_t last)
+{
+    uint32_t next = bl_machine_resource_count(run->machine);
+    for (size_t i = 0; next > last + 1 && i < bl_schedule_stint_count(run->schedule); i++) {
+        bl_stint stint = bl_schedule_stint(run->schedule, i);
+        for (uint32_t r = 0; r < BL_FIRST_EXTRA + stint.extras.count; r++) {
+            uint32_t held =
+                r < BL_FIRST_EXTRA ? r : stint.extras.items[r - BL_FIRST_EXTRA].resource;
+            if (held > last && held < next && is_in_use(run, &stint, held))
+                next = held;
+        }
+    }
+    return next;
+}
+
+static void plot_use(cJSON *tables, const bl_plotted *run, uint32_t resource, bl_period period)
+{
+    binned use = {.period = period, .count = TIMELINE_BINS};
+    bin_use(&use, run, resource);
+    bl_resource_noun noun = bl_machine_resource_noun(run->machine, resource);
+    double total = bl_machine_resource(run->machine, resource).total;
+    for (size_t bin = 0; bin < TIMELINE_BINS; bin++) {
+        cJSON *row = bl_plot_row(tables, "resources");
+        bl_json_add_text(row, "resource", noun.text);
+        bl_json_add_text(row, "policy", run->policy);
+        bl_json_add_number(row, "time", bin_middle(&use, bin) / (double)BL_SECOND);
+        bl_json_add_number(row, "utilization", use.means[bin] / total);
+    }
+}
+
+void bl_plot_resources(cJSON *tables, const bl_plotted *runs, size_t count)
+{
+    bl_period period = bl_plot_whole_period(runs, count);
+    uint32_t resource = BL_CORES;
+    for (int shown = 0; period.from < period.until && shown < MOST_RESOURCES; shown++) {
+        resource = next_in_use(runs, resource);
+        if (resource == bl_machine_resource_count(runs->machine))
+            return;
+        for (const bl_plotted *run = runs; run < runs + count; run++)
+            plot_use(tables, run, resource, period);
     }
 }
 

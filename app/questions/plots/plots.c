@@ -43,6 +43,7 @@ static bool add_schedules(cJSON *tables, const bl_plotted *runs, size_t count, b
     for (size_t i = 0; i < count; i++)
         bl_plot_waits(tables, &runs[i]);
     bl_plot_timeline(tables, runs, count);
+    bl_plot_resources(tables, runs, count);
     for (size_t i = 0; i < panels; i++)
         bl_plot_heat(tables, &runs[i]);
     return bl_plot_gantt(tables, runs, panels, gantt, error);

@@ -7,6 +7,7 @@
  *
  *   waits         policy, wait, share (the fraction of measured jobs that waited no longer)
  *   timeline      policy, time, utilization, cores, queue
+ *   resources     resource, policy, time, utilization
  *   heat          policy, size, runtime, wait, jobs
  *   gantt         policy, job, start, end, first_core, end_core, wait
  *   gantt_window  one object, not a table: from, length, omitted

@@ -65,9 +65,14 @@ void bl_page_add_timeline(bl_page *page, const cJSON *plots)
         .x = {"time", "time since the first job", BL_UNIT_SECONDS, .floats = false},
         .y = {"utilization", "cores in use", BL_UNIT_FRACTION, .floats = false},
     };
+    bl_chart others = chart;
+    others.name = "resource";
+    others.title = "Use over time: ";
+    others.y.title = "in use";
     if (!bl_chart_has_data(&chart, rows))
         chart.y = (bl_channel){"cores", "cores in use", .unit = BL_UNIT_AMOUNT};
     bl_page_add_chart(page, &chart, rows);
+    bl_page_add_facets(page, &others, bl_json_at(plots, "resources"), "resource");
     chart.name = "queue";
     chart.title = "Length of the queue over time";
     chart.y = (bl_channel){"queue", "jobs waiting", .unit = BL_UNIT_AMOUNT};
