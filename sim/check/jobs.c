@@ -174,7 +174,9 @@ bool bl_check_jobs(const bl_setup *setup, const bl_schedule *schedule, bl_error 
             return bl_check_blame(setup, i, error);
     for (size_t i = 0; setup->dependencies && i < setup->dependencies->count; i++) {
         const bl_dependency *dependency = &setup->dependencies->items[i];
-        if (schedule->outcomes[dependency->job].arrival < bl_dependency_met(dependency, schedule)) {
+        /* A job that a warm start inherits keeps its earlier arrival. */
+        bl_time queued = BL_MAX(schedule->outcomes[dependency->job].arrival, setup->begin);
+        if (queued < bl_dependency_met(dependency, schedule)) {
             bl_error_set(error, "it joined the queue too soon after the job that it follows");
             return bl_check_blame(setup, dependency->job, error);
         }

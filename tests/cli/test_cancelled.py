@@ -105,6 +105,13 @@ class LicencesAndArrays(TestCase):
         self.fails("run", "jobs.csv", "--machine", "m.json", "--limit",
                    "per=user,licenses.matlba=1", saying="did you mean 'licenses.matlab'?")
 
+    def test_a_job_may_follow_one_that_is_withdrawn_as_a_warm_start_begins(self):
+        self.write("jobs.csv", "job_id,submit,wait,runtime,cores,cancel,after\n"
+                               "1,0,900,10,1,20,\n2,10,950,10,1,,1\n3,100,0,10,1,,\n")
+        run = self.json("run", "jobs.csv", "--procs=4", "--from=50s", "--warm-start",
+                        "--dependencies", "--check")["runs"][0]
+        self.assertEqual((run["jobs"]["finished"], run["wait"]["max"]), (1, 0))
+
 
 class Interrupted(TestCase):
     """A job that loses its nodes before its cancel time is withdrawn then, wherever it waits."""
