@@ -42,7 +42,7 @@ const bl_param bl_slurm_params[] = {
     SETTING(partition_job_depth, "0",
             "jobs of one partition that the main loop looks at; 0 for all"),
     SETTING(batch_sched_delay, "3", "seconds for which submissions may be gathered"),
-    {PARAM(defer, "defer", FLAG, "no", "no pass on submission")},
+    {PARAM(defer, "defer", FLAG, "no", "ends are gathered for batch_sched_delay too")},
     {PARAM(bf_interval, "bf_interval", INTEGER, "30",
            "seconds between backfill passes; -1 for none"),
      .min = -1, .max = 10800},
@@ -136,6 +136,9 @@ const bl_param bl_slurm_params[] = {
      .min = 0, .max = 10800},
     {PARAM(lag, "lag", DURATION, "0", "not Slurm's: how long an ended job's resources stay taken"),
      .min = 0, .max = 3600},
+    {PARAM(submit_lag, "submit_lag", TEXT, NULL,
+           "not Slurm's: how long a submission goes unnoticed (default: lag if the version is "
+           "known, else 0)")},
     {0},
 };
 
@@ -274,6 +277,8 @@ bool bl_slurm_parse_rules(const bl_slurm_config *config, bl_slurm_rules *rules, 
         (config->bf_interval <= 0 || config->scheduler == BL_SCHED_BUILTIN))
         return bl_fail(error, "with neither the main loop nor backfill, no job would ever start");
     rules->submit_lag = config->version ? config->lag : 0;
+    if (config->submit_lag && !bl_parse_duration(config->submit_lag, &rules->submit_lag, error))
+        return bl_fail_in(error, "submit_lag");
     rules->whole_nodes = config->select_type == BL_SELECT_LINEAR;
     rules->least_loaded_first = find_item(config->select_parameters, "CR_LLN");
     rules->topology_is_optional = find_item(config->topology_parameters, "TopoOptional");

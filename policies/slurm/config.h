@@ -28,6 +28,7 @@ typedef struct bl_slurm_config {
     bool job_requeue;
     bl_caps per_user, per_account;
     bl_time bf_offset, lag;
+    const char *submit_lag;
 } bl_slurm_config;
 
 enum {

@@ -262,6 +262,15 @@ static size_t next_hope(bl_slurm *self, const backfill_pass *pass, size_t from)
     return pass->entries->count;
 }
 
+/* A job that reaches its limit keeps its place for the lag. That moves plans, and no hook tells. */
+static void expect_overdue_jobs(bl_slurm *self)
+{
+    const bl_resident_list *all = &self->residents.all;
+    for (size_t i = 0; self->config->lag > 0 && i < all->count; i++)
+        if (all->items[i]->job && all->items[i]->end > self->now)
+            self->backfill_due = BL_MIN(self->backfill_due, all->items[i]->end);
+}
+
 /* Reservations matter only to later jobs that could start now, so the pass ends when there is no
  * hope of one. An observer wants to hear of all reservations, though. */
 void bl_slurm_backfill_loop(bl_slurm *self)
@@ -279,4 +288,5 @@ void bl_slurm_backfill_loop(bl_slurm *self)
         hope = gone == self->departures ? hope : 0;
     }
     end_pass(self);
+    expect_overdue_jobs(self);
 }

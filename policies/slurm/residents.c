@@ -76,7 +76,7 @@ static void follow_the_engine(bl_residents *self)
 {
     for (size_t i = 0; i < self->all.count; i++) {
         bl_resident *resident = self->all.items[i];
-        if (!resident->is_suspended)
+        if (!resident->is_suspended && !bl_view_is_over(resident->job))
             bl_residents_move_end(
                 self, resident,
                 BL_MIN(resident->job->start + resident->job->planned, resident->doomed_at));

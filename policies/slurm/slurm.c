@@ -126,6 +126,7 @@ static bool cancel(void *state, bl_view *view, const bl_request *job, bl_error *
     if (batch) {
         bl_books_withdrawn(self->books, job);
         bl_slurm_queue_remove(&self->queue, batch, job);
+        bl_slurm_expect_change(self, self->now);
         expect_event_pass(self, self->now + self->config->lag, self->config->defer);
     }
     for (size_t i = 0; !batch && i < self->newcomers.count; i++)
@@ -213,7 +214,8 @@ static void run_due_loops(bl_slurm *self)
             self->main_due = BL_NEVER;
         }
         if (is_full || self->event_pass <= self->now) {
-            self->last_event_pass = self->now;
+            self->last_event_pass =
+                self->event_pass <= self->now ? self->now : self->last_event_pass;
             self->event_pass = BL_NEVER;
             bl_slurm_main_loop(self, is_full ? INT64_MAX : self->config->default_queue_depth);
         } else if (next_backfill(self) == self->now) {

@@ -63,6 +63,18 @@ static void add_offer(bl_selector *self, bl_offers *to, bl_offer offer, int32_t 
     self->offered.gpus += (int64_t)count * offer.gpus;
 }
 
+/* What counts as the size of a node that has `cores` for the job. An even split that is only
+ * assumed does not cap it, as --ntasks-per-node does. */
+static int32_t compared_size(const bl_selector *self, int32_t cores)
+{
+    const bl_layout *layout = self->layout;
+    if (self->compares_free_cores && layout->memory_per_core == 0)
+        return cores;
+    if (!self->compares_free_cores && self->kind->wishes->tasks_per_node > 0)
+        cores = BL_MIN(cores, layout->most_cores);
+    return cores - cores % layout->cores_per_task;
+}
+
 void bl_selector_offer(bl_selector *self, size_t place, int32_t node, int32_t count,
                        const bl_resources *available)
 {
@@ -76,13 +88,10 @@ void bl_selector_offer(bl_selector *self, size_t place, int32_t node, int32_t co
         return;
     /* Among nodes of one weight, a job with GPUs prefers those that have the most free. */
     uint64_t lack_of_gpus = layout->least.gpus ? 255U - (uint32_t)BL_MIN(available->gpus, 255) : 0;
-    bool is_compared_whole = self->compares_free_cores && layout->memory_per_core == 0;
     bl_offer offer = {.group = group,
                       .cores = cores,
                       .gpus = layout->gpus ? available->gpus : 0,
-                      .size = is_compared_whole           ? size
-                              : self->compares_free_cores ? size - size % layout->cores_per_task
-                                                          : cores,
+                      .size = compared_size(self, size),
                       .free_cores = available->cores,
                       .weight = (uint64_t)group->weight << 8 | lack_of_gpus,
                       .parts = kind->parts.count ? kind->parts_met.items[place] : 0};

@@ -267,7 +267,7 @@ void scene_use_utility(scene *self, const char *model)
     self->setup.utility = &self->utility;
 }
 
-static bool run_from(scene *self, const bl_catalog *catalog, const char *policy)
+bool scene_run_from(scene *self, const bl_catalog *catalog, const char *policy)
 {
     bl_spec_free(&self->policy);
     bl_schedule_free(&self->schedule);
@@ -278,14 +278,14 @@ static bool run_from(scene *self, const bl_catalog *catalog, const char *policy)
 
 bool scene_run(scene *self, const char *policy)
 {
-    return run_from(self, &bl_policy_catalog, policy);
+    return scene_run_from(self, &bl_policy_catalog, policy);
 }
 
 bool scene_run_custom(scene *self, const bl_policy *policy)
 {
     const bl_component *const components[] = {&policy->component, NULL};
-    return run_from(self, &(bl_catalog){.kind = "policy", .components = components},
-                    policy->component.name);
+    return scene_run_from(self, &(bl_catalog){.kind = "policy", .components = components},
+                          policy->component.name);
 }
 
 int64_t scene_start(const scene *self, size_t job)

@@ -63,6 +63,7 @@ void scene_drop_utility(scene *self);
 
 /* Simulates and checks. Failures are in test_error. */
 bool scene_run(scene *self, const char *policy);
+bool scene_run_from(scene *self, const bl_catalog *catalog, const char *policy);
 bool scene_run_custom(scene *self, const bl_policy *policy);
 
 /* In seconds. */

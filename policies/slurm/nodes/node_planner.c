@@ -376,6 +376,12 @@ static bl_booking booking_for(const node_planner *self, const bl_attempt *attemp
     return booking;
 }
 
+/* Only the backfill loop's outcome depends on how far the present has moved towards the plan. */
+static void plan_again_from(node_planner *self, bl_time time)
+{
+    self->slurm->backfill_due = BL_MIN(self->slurm->backfill_due, time);
+}
+
 static bl_verdict reserve(node_planner *self, const bl_attempt *attempt, bl_time start)
 {
     bl_slurm *slurm = self->slurm;
@@ -384,15 +390,11 @@ static bl_verdict reserve(node_planner *self, const bl_attempt *attempt, bl_time
     if (self->timetable.records >= slurm->rules.node_space_size)
         return BL_PLAN_IS_FULL;
     bl_booking booking = booking_for(self, attempt, start);
+    if (booking.end >= self->timetable.end)
+        plan_again_from(self, booking.end + 1 - slurm->config->bf_window * BL_MINUTE);
     bl_slurm_check(slurm, bl_timetable_book(&self->timetable, &booking, &slurm->error));
     bl_view_promise(slurm->view, attempt->job, start);
     return BL_RESERVED;
-}
-
-/* Only the backfill loop's outcome depends on how far the present has moved towards the plan. */
-static void plan_again_from(node_planner *self, bl_time time)
-{
-    self->slurm->backfill_due = BL_MIN(self->slurm->backfill_due, time);
 }
 
 /* Each round supposes a start, finds the nodes that are unreserved for the job's duration from
