@@ -1,6 +1,9 @@
 #include "sim/demands.h"
 
+#include <string.h>
+
 #include "base/units.h"
+#include "sim/gpu_types.h"
 
 /* Adds to the list that begins at `first`, joining needs that name one resource. */
 static bool add_demand(bl_demands *demands, size_t first, bl_extra added, bl_error *error)
@@ -31,15 +34,70 @@ static bool resolve_text(bl_demands *demands, const bl_machine *machine, const c
     return true;
 }
 
+static bl_typed_job key_of(const bl_job *job)
+{
+    return (bl_typed_job){job->needs, job->wishes, (uint32_t)job->gpus, (uint32_t)job->nodes};
+}
+
+static int by_key(const void *left, const void *right)
+{
+    return memcmp(left, right, sizeof(bl_typed_job));
+}
+
+uint32_t bl_demands_find_typed(const bl_demands *demands, const bl_job *job)
+{
+    bl_typed_job key = key_of(job);
+    const bl_typed_job *found =
+        bsearch(&key, demands->typed.items, demands->typed.count, sizeof key, by_key);
+    return found ? demands->texts + (uint32_t)(found - demands->typed.items) : job->needs;
+}
+
+static bool list_typed(bl_demands *demands, const bl_machine *machine, const bl_job_names *names,
+                       const bl_job *jobs, size_t count, bl_error *error)
+{
+    for (size_t i = 0; machine->extras.count > 0 && i < count; i++)
+        if (bl_job_typed_gpus(machine, names, &jobs[i]).amount > 0 &&
+            !bl_vec_push(&demands->typed, key_of(&jobs[i]), error))
+            return false;
+    bl_typed_job *all = demands->typed.items;
+    bl_sort(all, demands->typed.count, sizeof *all, by_key);
+    size_t distinct = 0;
+    for (size_t i = 0; i < demands->typed.count; i++)
+        if (distinct == 0 || by_key(&all[i], &all[distinct - 1]) != 0)
+            all[distinct++] = all[i];
+    demands->typed.count = distinct;
+    return true;
+}
+
+static bool resolve_typed(bl_demands *demands, const bl_machine *machine, const bl_job_names *names,
+                          bl_error *error)
+{
+    for (size_t i = 0; i < demands->typed.count; i++) {
+        const bl_typed_job *key = &demands->typed.items[i];
+        bl_job job = {
+            .wishes = key->wishes, .gpus = (int32_t)key->gpus, .nodes = (int32_t)key->nodes};
+        size_t first = demands->extras.count;
+        if (!resolve_text(demands, machine, bl_names_text(&names->needs, key->needs), &(bl_need){0},
+                          error) ||
+            !add_demand(demands, first, bl_job_typed_gpus(machine, names, &job), error))
+            return false;
+        demands->starts[demands->texts + i + 1] = demands->extras.count;
+    }
+    return true;
+}
+
 bool bl_demands_resolve(bl_demands *demands, const bl_machine *machine, const bl_job_names *names,
                         const bl_job *jobs, size_t count, bl_notes *notes, bl_error *error)
 {
-    *demands = (bl_demands){0};
     size_t texts = bl_names_count(&names->needs), ignored = 0;
-    if (texts == 1)
+    *demands = (bl_demands){.texts = (uint32_t)texts};
+    if (!list_typed(demands, machine, names, jobs, count, error))
+        return false;
+    size_t lists = texts + demands->typed.count;
+    if (lists == 1)
         return true;
     size_t *uses = bl_alloc(texts, sizeof *uses, error);
-    bool ok = uses && (demands->starts = bl_alloc(texts + 1, sizeof *demands->starts, error));
+    bool ok = uses && (demands->starts = bl_alloc(lists + 1, sizeof *demands->starts, error));
     for (size_t i = 0; ok && i < count; i++)
         uses[jobs[i].needs]++;
     bl_need example = {0};
@@ -53,7 +111,7 @@ bool bl_demands_resolve(bl_demands *demands, const bl_machine *machine, const bl
         }
     }
     free(uses);
-    return ok &&
+    return ok && resolve_typed(demands, machine, names, error) &&
            (ignored == 0 ||
             bl_note(notes, error,
                     "The machine does not list the %s asked for by %s (such as %s), so no "
@@ -65,5 +123,6 @@ void bl_demands_free(bl_demands *demands)
 {
     free(demands->extras.items);
     free(demands->starts);
+    free(demands->typed.items);
     *demands = (bl_demands){0};
 }

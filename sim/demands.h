@@ -5,10 +5,18 @@
 #include "sim/machine.h"
 #include "sim/workload.h"
 
-/* All zeros stands for jobs that ask for nothing. */
+/* All that decides the demands of a job whose type of GPU is counted. */
+typedef struct bl_typed_job {
+    uint32_t needs, wishes, gpus, nodes;
+} bl_typed_job;
+
+/* There is a list for each text of needs, whose number is that text's name, and then one for each
+ * of `typed`. All zeros stands for jobs that ask for nothing. */
 typedef struct bl_demands {
     BL_VEC(bl_extra) extras;
-    size_t *starts; /* the text of needs with the name n has [starts[n], starts[n + 1]) */
+    size_t *starts; /* list n is [starts[n], starts[n + 1]) */
+    uint32_t texts;
+    BL_VEC(bl_typed_job) typed; /* sorted */
 } bl_demands;
 
 /* Looks up the jobs' needs in the machine's table. A need that the machine does not list limits no
@@ -17,12 +25,22 @@ bool bl_demands_resolve(bl_demands *demands, const bl_machine *machine, const bl
                         const bl_job *jobs, size_t count, bl_notes *notes, bl_error *error);
 void bl_demands_free(bl_demands *demands);
 
-/* `demands` may be NULL. */
+uint32_t bl_demands_find_typed(const bl_demands *demands, const bl_job *job);
+
+/* The number of the job's list, or 0. Here and below, `demands` may be NULL. */
+static inline uint32_t bl_demands_number(const bl_demands *demands, const bl_job *job)
+{
+    if (!demands || demands->extras.count == 0)
+        return 0;
+    return job->gpus && demands->typed.count ? bl_demands_find_typed(demands, job) : job->needs;
+}
+
 static inline bl_extra_list bl_demands_of(const bl_demands *demands, const bl_job *job)
 {
-    if (!job->needs || !demands || demands->extras.count == 0)
+    uint32_t number = bl_demands_number(demands, job);
+    if (!number)
         return (bl_extra_list){0};
-    const size_t *start = &demands->starts[job->needs];
+    const size_t *start = &demands->starts[number];
     return (bl_extra_list){demands->extras.items + start[0], start[1] - start[0]};
 }
 

@@ -44,13 +44,15 @@ typedef struct bl_power {
 /* Equal nodes with consecutive numbers. Several groups may have one name. */
 typedef struct bl_node_group {
     char *name;
-    int32_t first, count; /* a count of 0 is allowed; bl_machine_finish sets `first` */
-    bl_resources each;    /* memory 0 means that it is not described, and limits no job */
-    char *features;       /* separated by commas; may be NULL */
-    char *gpu_type;       /* several, separated by commas, if its nodes mix them; may be NULL */
+    int32_t first, count;  /* a count of 0 is allowed; bl_machine_finish sets `first` */
+    bl_resources each;     /* memory 0 means that it is not described, and limits no job */
+    char *features;        /* separated by commas; may be NULL */
+    char *gpu_type;        /* several, separated by commas, if its nodes mix them; may be NULL */
+    bool counts_gpu_types; /* its extras say how many it has of each; see sim/gpu_types.h */
+    /* Where jobs do not use memory up: the most that one may ask for on a node; 0 for any. */
+    int64_t memory_ceiling;
     bl_power power;
-    uint32_t
-        weight; /* selectors prefer lighter nodes. Groups are in order of weight, if it is set */
+    uint32_t weight; /* selectors prefer lighter nodes. */
     /* Its first node's place in the site's own numbering, if that is not ours. Nodes count as
      * consecutive only if they are so in both. */
     int32_t rank;
@@ -59,7 +61,8 @@ typedef struct bl_node_group {
     /* Its first `host_count` nodes have the machine's hosts from `first_host` on as their names. */
     bl_name first_host;
     int32_t host_count;
-    bool is_new; /* a change added it, and has not said yet which queues may use it */
+    bool is_placeholder; /* it is there for the queues that may use no node */
+    bool is_new;         /* a change added it, and has not said yet which queues may use it */
 } bl_node_group;
 
 /* What becomes of a job that is preempted. */

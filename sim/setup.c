@@ -48,9 +48,11 @@ bool bl_job_is_within_limits(const bl_setup *setup, const bl_job *job)
 bool bl_job_may_use(const bl_setup *setup, const bl_job *job, const bl_queue *queue, size_t group)
 {
     const bl_job_names *names = setup->names;
-    const char *wanted = bl_names_text(&names->wishes.texts, bl_job_wishes(names, job)->gpu_type);
-    const char *types = setup->machine->groups.items[group].gpu_type;
-    return (!*wanted || !types || bl_list_has(types, wanted, strlen(wanted))) &&
+    const bl_wishes *wishes = bl_job_wishes(names, job);
+    const bl_node_group *nodes = &setup->machine->groups.items[group];
+    const char *wanted = bl_names_text(&names->wishes.texts, wishes->gpu_type);
+    return (!*wanted || !nodes->gpu_type || bl_list_has(nodes->gpu_type, wanted, strlen(wanted))) &&
+           (!nodes->memory_ceiling || wishes->memory_per_node <= nodes->memory_ceiling) &&
            bl_machine_admits(setup->machine, group, queue,
                              bl_names_text(&names->features, job->features));
 }

@@ -14,6 +14,7 @@
 #include "app/prepare/site_files.h"
 #include "app/prepare/warm_start.h"
 #include "models/models.h"
+#include "sim/gpu_types.h"
 
 static bool open_site(bl_experiment *self, bl_error *error)
 {
@@ -114,7 +115,9 @@ static bool link_jobs(bl_experiment *self, bl_error *error)
 
 static bool resolve_demands(bl_experiment *self, bl_error *error)
 {
-    return bl_demands_resolve(&self->demands, &self->site.machine, &self->log->names,
+    return bl_note_gpu_types(&self->site.machine, &self->log->names, self->jobs.items,
+                             self->jobs.count, &self->notes, error) &&
+           bl_demands_resolve(&self->demands, &self->site.machine, &self->log->names,
                               self->jobs.items, self->jobs.count, &self->notes, error);
 }
 

@@ -246,6 +246,23 @@ static bool note_ignored_resources(const bl_jobs *jobs, bl_notes *notes, bl_erro
                    asked);
 }
 
+static bool note_unused_defaults(const bl_site *site, const bl_workload *log, bl_notes *notes,
+                                 bl_error *error)
+{
+    bool has_defaults = false;
+    for (size_t q = 0; q < site->machine.queues.count; q++) {
+        const bl_job_defaults *own = &site->machine.queues.items[q].defaults;
+        has_defaults |= own->limit || own->memory_per_core || own->memory_per_node ||
+                        own->memory_per_gpu || own->max_memory_per_core || own->cores_per_gpu;
+    }
+    return !has_defaults || log->jobs.count == 0 ||
+           bl_is_one_of(log->format, site->scheduler->log_formats) ||
+           bl_note(notes, error,
+                   "The site's defaults for jobs, such as their memory, apply only to %s's own "
+                   "logs. These jobs ask for what their log says.",
+                   site->scheduler->name);
+}
+
 bool bl_site_note_replay(const bl_site *site, const bl_workload *log, bl_notes *notes,
                          bl_error *error)
 {
@@ -253,6 +270,7 @@ bool bl_site_note_replay(const bl_site *site, const bl_workload *log, bl_notes *
     return bl_notes_add_all(notes, &site->notes, error) &&
            (!scheduler || !scheduler->note_ignored ||
             scheduler->note_ignored(site->loaded, notes, error)) &&
+           (!scheduler || note_unused_defaults(site, log, notes, error)) &&
            (!bl_machine_is_pool(&site->machine) ||
             note_ignored_resources(&log->jobs, notes, error));
 }

@@ -12,6 +12,11 @@ static double unless_zero(double value)
     return value != 0 ? value : (double)NAN;
 }
 
+static bool is_placeholder(const bl_machine *machine, size_t g)
+{
+    return machine->groups.items[g].count == 0 && machine->groups.items[g].is_placeholder;
+}
+
 static void add_hosts(const bl_machine *machine, const bl_node_group *group, cJSON *object)
 {
     int32_t named = BL_MIN(group->host_count, group->count);
@@ -31,6 +36,8 @@ static void add_group(const bl_machine *machine, size_t g, cJSON *object)
     bl_json_add_number(object, "memory", unless_zero((double)group->each.memory));
     bl_json_add_number(object, "gpus", group->each.gpus);
     bl_json_add_text(object, "features", group->features ? group->features : "");
+    bl_json_add_text(object, "gpu_type", group->gpu_type ? group->gpu_type : "");
+    bl_json_add_number(object, "weight", unless_zero(group->weight));
     add_hosts(machine, group, object);
     for (size_t i = 0; i < group->extras.count; i++)
         bl_json_add_number(object,
@@ -49,10 +56,12 @@ static void add_queue(const bl_machine *machine, const bl_queue *queue, cJSON *o
     bl_json_add_number(object, "max_nodes", unless_zero(queue->max_nodes));
     bl_json_add_number(object, "charge_rate", queue->charge_rate);
     bl_json_add_flag(object, "exclusive", queue->exclusive);
+    bl_json_add_flag(object, "preemptible", queue->preemptible);
+    bl_json_add_text(object, "qos", queue->qos ? queue->qos : "");
     cJSON *groups = bl_json_add_array(object, "groups");
     double nodes = 0;
     for (size_t g = 0; g < machine->groups.count; g++)
-        if (bl_machine_admits(machine, g, queue, "")) {
+        if (!is_placeholder(machine, g) && bl_machine_admits(machine, g, queue, "")) {
             bl_json_add_text(groups, NULL, bl_group_address(machine, g).text);
             nodes += machine->groups.items[g].count;
         }
@@ -71,13 +80,16 @@ static void add_machine(const bl_machine *machine, const char *charging, cJSON *
     bl_json_add_text(object, "charging", charging);
     bl_json_add_text(object, "sharing", sharing[machine->sharing]);
     bl_json_add_text(object, "default_queue", machine->default_queue ? machine->default_queue : "");
+    bl_json_add_number(object, "switches", (double)machine->switches.count);
     cJSON *extras = bl_json_add_object(object, "resources");
     for (size_t i = 0; i < machine->extras.count; i++)
-        bl_json_add_number(extras, machine->extras.items[i].name, machine->extras.items[i].total);
+        bl_json_add_number(extras, machine->extras.items[i].name,
+                           bl_machine_resource(machine, BL_FIRST_EXTRA + (uint32_t)i).total);
     cJSON *groups = bl_json_add_array(object, "groups"),
           *queues = bl_json_add_array(object, "queues");
     for (size_t g = 0; g < machine->groups.count; g++)
-        add_group(machine, g, bl_json_add_object(groups, NULL));
+        if (!is_placeholder(machine, g))
+            add_group(machine, g, bl_json_add_object(groups, NULL));
     for (size_t q = 0; q < machine->queues.count; q++)
         add_queue(machine, &machine->queues.items[q], bl_json_add_object(queues, NULL));
 }

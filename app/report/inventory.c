@@ -27,6 +27,9 @@ static void print_totals(FILE *out, const cJSON *machine)
                       extra->string);
         label = "";
     }
+    if (bl_json_number(machine, "switches") > 0)
+        bl_print_fact(out, "Switches", "%s",
+                      bl_human_count(bl_json_number(machine, "switches")).text);
     bl_print_fact(out, "Charging", "%s", bl_json_text(machine, "charging"));
     if (*bl_json_text(machine, "default_queue"))
         bl_print_fact(out, "Default queue", "%s", bl_json_text(machine, "default_queue"));
@@ -40,6 +43,8 @@ static void print_groups(FILE *out, const cJSON *groups)
         {"cores", "cores", bl_human_count, false},
         {"memory", "memory", bl_human_size, true},
         {"GPUs", "gpus", bl_human_count, true},
+        {"type", "gpu_type", NULL, true},
+        {"weight", "weight", bl_human_count, true},
         {"first host", "first_host", NULL, true},
         {"last host", "last_host", NULL, true},
         {"features", "features", NULL, true},
@@ -60,6 +65,7 @@ static void print_queues(FILE *out, const cJSON *queues)
         {"fewest cores", "min_cores", bl_human_count, true},
         {"most cores", "max_cores", bl_human_count, true},
         {"most nodes", "max_nodes", bl_human_count, true},
+        {"QOS", "qos", NULL, true},
         {"rate", "charge_rate", bl_human_amount, false},
         {0},
     };
@@ -72,9 +78,12 @@ static void print_queues(FILE *out, const cJSON *queues)
         cJSON_ArrayForEach (group, bl_json_at(queue, "groups")) {
             bl_title_append(&list, *list.text ? ", " : "", group->valuestring);
         }
-        bl_print_paragraph(out, "%s uses %s%s%s.", bl_json_text(queue, "name"),
-                           cJSON_IsTrue(bl_json_at(queue, "exclusive")) ? "whole nodes of " : "",
-                           list.text, strlen(list.text) + 1 == sizeof list.text ? ".." : "");
+        bool is_exclusive = *list.text && cJSON_IsTrue(bl_json_at(queue, "exclusive"));
+        bl_print_paragraph(
+            out, "%s uses %s%s%s.%s", bl_json_text(queue, "name"),
+            is_exclusive ? "whole nodes of " : "", *list.text ? list.text : "no node",
+            strlen(list.text) + 1 == sizeof list.text ? ".." : "",
+            cJSON_IsTrue(bl_json_at(queue, "preemptible")) ? " Its jobs are preemptible." : "");
     }
 }
 

@@ -109,7 +109,8 @@ bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, bl_name queue, uint32
     uint32_t app = setup->interference && setup->machine->sharing == BL_PAIRED
                        ? setup->interference->apps[job - setup->jobs]
                        : 0;
-    bl_name needs = bl_demands_of(setup->demands, job).count > 0 ? job->needs : 0;
+    uint32_t needs =
+        bl_demands_of(setup->demands, job).count > 0 ? bl_demands_number(setup->demands, job) : 0;
     uint32_t lifted = job->flags & (BL_JOB_NO_MIN_NODES | BL_JOB_NO_MAX_NODES);
     const uint32_t key[] = {needs, queue,      job->features, account, exclusive | lifted,
                             app,   job->wishes};

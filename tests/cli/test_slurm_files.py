@@ -32,6 +32,28 @@ class Spellings(SlurmCase):
                            ("OverSubscribe=NO", 0)):
             self.assertEqual(self.waits(f"{ONE_NODE} {keys}", jobs), [0, wait])
 
+    def test_a_partition_may_have_part_of_each_node(self) -> None:
+        conf = "NodeName=n Sockets=2 CoresPerSocket=4\nPartitionName=p Nodes=ALL "
+        jobs = [job(0, 600, 4), job(0, 600, 2), job(0, 60, 1)]
+        for keys in ("MaxCPUsPerNode=6", "MaxCPUsPerSocket=3"):
+            self.assertEqual(self.waits(conf + keys, jobs), [0, 0, 600])
+
+    def test_memory_that_is_not_consumed_must_still_be_there(self) -> None:
+        conf = ("SelectTypeParameters=CR_Core\nNodeName=n1 CPUs=4 RealMemory=1024\n"
+                "NodeName=n2 CPUs=4 RealMemory=8192\nPartitionName=p Nodes=ALL")
+        large = job(0, 600, 2, "mem=6G", SubmitLine="sbatch -c 2 --mem=6G job.sh")
+        self.assertEqual(self.waits(conf, [large] * 3), [0, 0, 600])
+
+    def test_much_memory_brings_cpus_with_it(self) -> None:
+        conf = "MaxMemPerCPU=1024\nNodeName=n CPUs=4 RealMemory=8192\nPartitionName=p Nodes=ALL"
+        raised = job(0, 600, 1, "mem=3G", AllocTRES="cpu=3,mem=3G,node=1")
+        self.assertEqual(self.waits(conf, [raised, job(0, 600, 2)]), [0, 600])
+        self.assertNotIn("more CPUs than the request accounts for", self.notes)
+
+    def test_defaults_are_said_not_to_reach_other_logs(self) -> None:
+        self.on_site(f"DefMemPerCPU=100\n{ONE_NODE}", "run", str(self.swf([(0, 60, 1)])))
+        self.assertIn("defaults for jobs, such as their memory, apply only", self.notes)
+
     def test_an_include_may_name_the_cluster(self) -> None:
         self.write("site/lab.nodes", "NodeName=n[1-3]\n")
         self.assertEqual(self.machine("ClusterName=Lab\nInclude %c.nodes\n")["nodes"], 3)
@@ -95,6 +117,22 @@ class Releases(SlurmCase):
         jobs = [job(0, 3000, 3), *[job(1, 3000, 4)] * 150, job(2, 60, 1)]
         self.assertGreater(self.waits(conf, jobs, "--policy", "slurm:version=20.11")[-1], 2900)
         self.assertLess(self.waits(conf, jobs, "--policy", "slurm:version=21.08")[-1], 60)
+
+    def test_fair_share_was_classic_up_to_18_08(self) -> None:
+        conf = ("SelectType=select/cons_tres\nPriorityType=priority/multifactor\n"
+                "PriorityWeightFairshare=10000\nPriorityWeightAge=4000\nPriorityMaxAge=60\n"
+                f"PriorityDecayHalfLife=365-0\n{ONE_NODE}\n")
+        # Fair Tree puts half the weight between two users, however little their usage differs.
+        jobs = [job(0, 3600, 4, User="a"), job(1, 3540, 4, User="b"), job(3700, 60, 4, User="a"),
+                job(7000, 60, 4, User="b")]
+
+        def is_in_order(settings: str, version: str) -> bool:
+            waits = self.waits(conf + settings, jobs, "--policy", f"slurm:version={version}")
+            return 3700 + waits[2] < 7000 + waits[3]
+
+        self.assertTrue(is_in_order("", "18.08"))
+        self.assertFalse(is_in_order("", "19.05"))
+        self.assertFalse(is_in_order("PriorityFlags=FAIR_TREE", "18.08"))
 
     def test_the_site_names_its_release(self) -> None:
         self.write("site/config.txt", shown_config("22.05.8"))

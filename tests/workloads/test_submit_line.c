@@ -77,7 +77,8 @@ TEST(gpus_and_their_types)
     bl_ask ask = ask_of("sbatch --gres=scratch:10,gres/gpu:2080ti:3");
     CHECK_INT(ask.wishes.gpus_per_node, 3);
     CHECK_TEXT(text_of(ask.wishes.gpu_type), "2080ti");
-    CHECK_TEXT(text_of(ask.ignored), "--gres ");
+    CHECK_TEXT(text_of(ask.ignored), "");
+    CHECK_TEXT(text_of(ask_of("sbatch --gres=fpga:big:1").ignored), "--gres ");
 }
 
 TEST(places_and_treatment)

@@ -84,8 +84,7 @@ static bool write_links(FILE *out, const bl_workload *workload, const bl_job *jo
 
 static bl_name gpu_type_of(const bl_workload *workload, const bl_job *job)
 {
-    bl_name type = bl_job_wishes(&workload->names, job)->gpu_type;
-    return type ? type : bl_asks_get(&workload->asks, job->id).wishes.gpu_type;
+    return bl_job_wishes(&workload->names, job)->gpu_type;
 }
 
 static optional_columns choose_columns(const bl_workload *workload)

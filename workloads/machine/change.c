@@ -21,7 +21,10 @@ static bool add_group(bl_machine *machine, const char *name, bl_error *error)
     if (strchr(name, '#'))
         return bl_fail(error, "no group is called '%.60s'; `batchlab inspect --machine` lists them",
                        name);
-    return bl_vec_push(&machine->groups, ((bl_node_group){.count = -1, .is_new = true}), error) &&
+    bl_node_group added = {.count = -1, .is_new = true};
+    for (size_t g = 0; g < machine->groups.count; g++)
+        added.weight = BL_MAX(added.weight, machine->groups.items[g].weight);
+    return bl_vec_push(&machine->groups, added, error) &&
            bl_node_group_set(machine, &machine->groups.items[machine->groups.count - 1], "name",
                              name, error);
 }
@@ -76,6 +79,13 @@ static bool set_queues(bl_machine *machine, uint32_t group, const char *list, bl
     return ok;
 }
 
+static bool copy_text(char **owned, const char *text, bl_error *error)
+{
+    free(*owned);
+    *owned = text ? bl_strdup(text, error) : NULL;
+    return *owned || !text;
+}
+
 /* Gives a group the hardware and the queues of another. */
 static bool imitate(bl_machine *machine, uint32_t g, const char *name, bl_error *error)
 {
@@ -86,11 +96,14 @@ static bool imitate(bl_machine *machine, uint32_t g, const char *name, bl_error 
     const bl_node_group *model = &machine->groups.items[m];
     group->each = model->each;
     group->power = model->power;
+    group->grain = model->grain;
+    group->weight = model->weight;
+    group->memory_ceiling = model->memory_ceiling;
+    group->counts_gpu_types = model->counts_gpu_types;
     group->is_new = false;
     group->extras.count = 0;
-    free(group->features);
-    group->features = model->features ? bl_strdup(model->features, error) : NULL;
-    bool ok = group->features || !model->features;
+    bool ok = copy_text(&group->features, model->features, error) &&
+              copy_text(&group->gpu_type, model->gpu_type, error);
     for (size_t i = 0; ok && i < model->extras.count; i++)
         ok = bl_vec_push(&group->extras, model->extras.items[i], error);
     for (size_t i = 0; ok && i < machine->queues.count; i++) {

@@ -6,13 +6,13 @@
 #include "base/spec.h"
 #include "base/suggest.h"
 #include "base/units.h"
-#include "sim/workload.h"
+#include "sim/gpu_types.h"
 #include "workloads/machine/hostlist.h"
 #include "workloads/needs.h"
 
 /* A group's and a queue's keys in the types that parameters have. Texts are NULL unless set. */
 typedef struct group_fields {
-    const char *name, *features, *hosts;
+    const char *name, *features, *hosts, *gpu_type;
     int64_t count, cores, memory, gpus;
     bl_power power;
 } group_fields;
@@ -34,6 +34,7 @@ static const bl_param group_params[] = {
     {GROUP(cores, INTEGER), .min = 1, .max = BL_CORES_MAX},
     {GROUP(memory, SIZE)},
     {GROUP(gpus, INTEGER), .max = 1024},
+    {GROUP(gpu_type, TEXT)},
     {GROUP(features, TEXT)},
     {GROUP(hosts, TEXT)},
     {GROUP(power.idle, REAL), .max = 1e9},
@@ -169,6 +170,8 @@ bool bl_node_group_set(bl_machine *machine, bl_node_group *group, const char *ke
     group->power = fields.power;
     return replace_text(&group->name, fields.name, error) &&
            replace_text(&group->features, fields.features, error) &&
+           (!fields.gpu_type || bl_group_set_gpu_types(machine, group, fields.gpu_type, error) ||
+            bl_fail_in(error, "gpu_type")) &&
            (!fields.hosts || set_hosts(machine, group, fields.hosts, error));
 }
 
@@ -282,5 +285,5 @@ bool bl_machine_validate(bl_machine *machine, bl_error *error)
                            "queues.%.60s: min_cores is %d but max_cores is %d, so no job could run",
                            queue->name, queue->min_cores, queue->max_cores);
     }
-    return bl_machine_finish(machine, error);
+    return bl_machine_spread_gpu_types(machine, error) && bl_machine_finish(machine, error);
 }

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "sim/constraint.h"
+#include "sim/gpu_types.h"
 #include "workloads/machine/slurm_lines.h"
 
 #define GPUS_MAX 1024
@@ -38,25 +38,44 @@ static bool parse_item(char *text, gres_item *item, bl_error *error)
     return true;
 }
 
-static bool add_gpus(const gres_item *item, bl_node_group *group, bl_slurm_remarks *remarks,
-                     bl_error *error)
+/* A node's GPUs of each type, which its list may give in several items. */
+typedef BL_VEC(gres_item) gpu_tally;
+
+static bool add_gpus(const gres_item *item, bl_node_group *group, gpu_tally *typed,
+                     bl_slurm_remarks *remarks, bl_error *error)
 {
     if (item->count > GPUS_MAX - group->each.gpus)
         return bl_fail(error, "the limit is %d GPUs on a node", GPUS_MAX);
     group->each.gpus += (int32_t)item->count;
     if (!item->is_consumed && !bl_slurm_ignore(remarks, "Gres", "gpu:no_consume", error))
         return false;
-    char *known = group->gpu_type;
-    if (!item->type || item->count == 0 ||
-        (known && bl_list_has(known, item->type, strlen(item->type))))
+    if (!item->type || item->count == 0)
         return true;
-    group->gpu_type = bl_format(error, "%s%s%s", known ? known : "", known ? "," : "", item->type);
-    bool is_mixed = known != NULL;
-    free(known);
-    return group->gpu_type &&
-           (!is_mixed || bl_note(&remarks->notes, error,
-                                 "Some nodes mix types of GPU. A job that asks for one of those "
-                                 "types may get any GPU of such a node."));
+    for (size_t i = 0; i < typed->count; i++)
+        if (strcasecmp(typed->items[i].type, item->type) == 0) {
+            typed->items[i].count += item->count;
+            return true;
+        }
+    return bl_vec_push(typed, *item, error);
+}
+
+static bool give_types(const gpu_tally *typed, bl_machine *machine, bl_node_group *group,
+                       bl_error *error)
+{
+    if (typed->count == 0)
+        return true;
+    if (typed->items->count == group->each.gpus)
+        return bl_group_set_gpu_types(machine, group, typed->items->type, error);
+    char *list = NULL;
+    for (size_t i = 0; i == 0 || (list && i < typed->count); i++) {
+        char *earlier = list;
+        list = bl_format(error, "%s%s%s:%d", i ? earlier : "", i ? "," : "", typed->items[i].type,
+                         (int)typed->items[i].count);
+        free(earlier);
+    }
+    bool ok = list && bl_group_set_gpu_types(machine, group, list, error);
+    free(list);
+    return ok;
 }
 
 /* What is not consumed never runs out. */
@@ -96,13 +115,16 @@ bool bl_slurm_gres_give(const char *list, bl_machine *machine, bl_node_group *gr
         copy && (!strstr(list, "(S:") || bl_slurm_ignore(remarks, BOUND_TO_CORES, NULL, error));
     for (char *end = copy; ok && *(list = past_sockets(list));)
         *end++ = *list++;
+    gpu_tally typed = {0};
     while (ok && rest) {
         gres_item item;
         ok = parse_item(strsep(&rest, ","), &item, error) &&
              (!*item.name || (strcasecmp(item.name, "gpu") == 0
-                                  ? add_gpus(&item, group, remarks, error)
+                                  ? add_gpus(&item, group, &typed, remarks, error)
                                   : add_other(&item, machine, group, remarks, error)));
     }
+    ok = ok && give_types(&typed, machine, group, error);
+    free(typed.items);
     free(copy);
     return ok;
 }

@@ -43,8 +43,8 @@ static bool joins(const grouping *self, const bl_slurm_node *node, const bl_slur
     return strcmp(prefix_of(node->host).text, prefix_of(last->host).text) == 0 &&
            (node->line == last->line ||
             (a->cpus == b->cpus && grain_of(self, a) == grain_of(self, b) &&
-             (a->memory == b->memory || !self->consumed->memory) &&
-             strcmp(a->features, b->features) == 0 && bl_slurm_gres_equal(a->gres, b->gres)));
+             a->memory == b->memory && strcmp(a->features, b->features) == 0 &&
+             bl_slurm_gres_equal(a->gres, b->gres)));
 }
 
 static bool start_group(const grouping *self, const bl_slurm_node *node, bl_error *error)
@@ -53,6 +53,7 @@ static bool start_group(const grouping *self, const bl_slurm_node *node, bl_erro
     bl_machine *machine = self->machine;
     bl_node_group plain = {
         .each = {.cores = hardware->cpus, .memory = self->consumed->memory ? hardware->memory : 0},
+        .memory_ceiling = self->consumed->memory ? 0 : hardware->memory,
         .weight = hardware->weight,
         .rank = self->heeds_order ? node->rank : 0,
         .grain = grain_of(self, hardware),
@@ -83,8 +84,9 @@ static bool note_simplifications(const grouping *self, const bl_slurm_nodes *nod
         memory_differs |= nodes->all.items[i].hardware.memory != nodes->all.items->hardware.memory;
     return (self->consumed->memory || !memory_differs ||
             bl_note(&self->remarks->notes, error,
-                    "Memory is not consumed at this site, so it limits no job here. Slurm would "
-                    "still keep a job off nodes that have less than it asks for.")) &&
+                    "Memory is not consumed at this site. A job is kept off nodes that have too "
+                    "little only "
+                    "if the log shows that it asked for so much on each node, as by --mem.")) &&
            (self->heeds_order ||
             bl_note(&self->remarks->notes, error,
                     "The nodes' weights would make over %d groups, so equal nodes that follow each "

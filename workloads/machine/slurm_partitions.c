@@ -10,7 +10,7 @@
 /* Texts point into the lines. */
 typedef struct partition_keys {
     const char *nodes, *billing_weights, *preempt_mode, *qos, *state, *oversubscribe, *exclusive;
-    int64_t tier, job_factor, min_nodes, max_nodes, max_cpus, grace;
+    int64_t tier, job_factor, min_nodes, max_nodes, max_cpus, max_cpus_per_socket, grace;
     bl_time max_time;
     bool is_default, least_loaded, exclusive_user, exclusive_topo;
     bl_job_defaults defaults;
@@ -49,6 +49,7 @@ static field field_of(partition_keys *keys, const char *key)
         {"MinNodes", .number = &keys->min_nodes, .most = BL_NODES_MAX},
         {"MaxNodes", .number = &keys->max_nodes, .most = UINT32_MAX},
         {"MaxCPUsPerNode", .number = &keys->max_cpus, .most = UINT32_MAX},
+        {"MaxCPUsPerSocket", .number = &keys->max_cpus_per_socket, .most = UINT32_MAX},
         {"GraceTime", .number = &keys->grace, .most = UINT32_MAX},
         {"Default", .flag = &keys->is_default},
         {"LLN", .flag = &keys->least_loaded},
@@ -158,6 +159,23 @@ static bool select_members(partition_reader *self, const bl_slurm_line *line,
     return true;
 }
 
+/* A cap on each socket is one on the node, if all the nodes have as many sockets. */
+static bool cap_sockets(const bl_slurm_partitions *partitions, const bl_slurm_members *members,
+                        int64_t per_socket, bl_queue *queue, bl_error *error)
+{
+    if (!per_socket || members->count == 0)
+        return true;
+    const bl_slurm_node *nodes = partitions->nodes->all.items;
+    int32_t sockets = nodes[members->items[0]].hardware.sockets;
+    for (size_t i = 1; i < members->count; i++)
+        if (nodes[members->items[i]].hardware.sockets != sockets)
+            return bl_slurm_ignore(partitions->remarks, "MaxCPUsPerSocket on unequal nodes", NULL,
+                                   error);
+    int32_t most = queue->max_cores_per_node ? queue->max_cores_per_node : INT32_MAX;
+    queue->max_cores_per_node = (int32_t)BL_MIN(per_socket * sockets, most);
+    return true;
+}
+
 static bool add_queue(partition_reader *self, const bl_slurm_line *line, const partition_keys *keys,
                       bl_error *error)
 {
@@ -187,8 +205,12 @@ static bool add_queue(partition_reader *self, const bl_slurm_line *line, const p
            (!keys->billing_weights ||
             bl_queue_set(machine, queue, "billing_weights", keys->billing_weights, error)) &&
            (!keys->qos || (queue->qos = bl_strdup(keys->qos, error))) &&
+           (!queue->defaults.max_memory_per_node ||
+            bl_slurm_ignore(partitions->remarks, "MaxMemPerNode", NULL, error)) &&
            set_sharing(keys, queue, partitions->remarks, error) &&
-           select_members(self, line, keys, &partitions->members.items[last], error);
+           select_members(self, line, keys, &partitions->members.items[last], error) &&
+           cap_sockets(partitions, &partitions->members.items[last], keys->max_cpus_per_socket,
+                       queue, error);
 }
 
 static bool read_line(void *context, const bl_slurm_line *line, bl_error *error)
@@ -239,9 +261,10 @@ bool bl_slurm_partitions_read(bl_slurm_partitions *partitions, const bl_slurm_li
 static bool attach_nothing(bl_machine *machine, bl_queue *queue, bl_error *error)
 {
     uint32_t group = (uint32_t)machine->groups.count;
-    if (group > 0 && machine->groups.items[group - 1].count == 0)
+    if (group > 0 && machine->groups.items[group - 1].is_placeholder)
         return bl_vec_push(&queue->groups, group - 1, error);
-    return bl_vec_push(&machine->groups, (bl_node_group){.each.cores = 1}, error) &&
+    return bl_vec_push(&machine->groups, ((bl_node_group){.each.cores = 1, .is_placeholder = true}),
+                       error) &&
            bl_node_group_set(machine, &machine->groups.items[group], "name", "none", error) &&
            bl_vec_push(&queue->groups, group, error);
 }

@@ -100,7 +100,7 @@ static bool asks_for_gpus(const bl_ask *ask)
     return ask->gpus || ask->gpus_per_task || ask->wishes.gpus_per_node;
 }
 
-/* Slurm leaves the cores that come with GPUs out of its totals. */
+/* Slurm leaves the cores that come with GPUs, or with much memory, out of its totals. */
 static void set_cores_and_gpus(sizing *self)
 {
     const bl_ask *ask = &self->ask;
@@ -116,6 +116,10 @@ static void set_cores_and_gpus(sizing *self)
     int32_t with_gpus = times(gpus, per_gpu);
     if (!ask->wishes.cores_per_task && with_gpus <= self->given.cores)
         job->cores = BL_MAX(job->cores, with_gpus);
+    int64_t most = self->queue->defaults.max_memory_per_core;
+    int64_t for_memory = most ? (ask->memory + most - 1) / most : 0;
+    if (for_memory <= self->given.cores)
+        job->cores = BL_MAX(job->cores, (int32_t)for_memory);
     if (ask->flags & BL_ASK_EXCLUSIVE)
         job->flags |= BL_JOB_EXCLUSIVE;
 }
@@ -355,7 +359,7 @@ bool bl_restate_sizes(bl_workload *log, const bl_site *site, bl_notes *notes, bl
         job->qos = job->qos ? job->qos : self.ask.qos;
         set_limit(&self, &counted);
         set_size(&self, &counted);
-        ok = job->wishes || bl_wishes_intern(&log->names.wishes, &self.wishes, &job->wishes, error);
+        ok = bl_wishes_intern(&log->names.wishes, &self.wishes, &job->wishes, error);
     }
     free(by_queue);
     return ok && note_tallies(&counted, notes, error);

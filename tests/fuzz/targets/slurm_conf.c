@@ -1,6 +1,8 @@
-/* slurm.conf, host lists and shares. */
+/* A Slurm site's files: slurm.conf, scontrol's output, host lists, shares, outages and topology. */
+#include "workloads/machine/slurm_conf.h"
 #include "tests/fuzz/harness.h"
 #include "workloads/machine/hostlist.h"
+#include "workloads/machine/slurm_topology.h"
 
 static bool visit_some(void *context, const char *host, bl_error *error)
 {
@@ -13,9 +15,20 @@ static void expand_hosts(fuzz_input *input)
     bl_hostlist_each(input->text, visit_some, &(size_t){0}, &(bl_error){0});
 }
 
+static void read_topology(fuzz_input *input)
+{
+    (void)input;
+    bl_error error;
+    bl_slurm_conf conf = {0};
+    bl_machine machine = {0};
+    if (bl_slurm_conf_read(&conf, &machine, &(bl_slurm_paths){.conf = "./cluster.conf"}, &error))
+        bl_slurm_topology_read(FUZZ_FILE, &machine, &conf.remarks, &error);
+    bl_machine_free(&machine);
+    bl_slurm_conf_free(&conf);
+}
+
 const fuzz_parser fuzz_parsers[] = {
-    {"machine " FUZZ_FILE, NULL},
-    {"shares " FUZZ_FILE "\npolicy slurm", NULL},
-    {"", expand_hosts},
-    {0},
+    {"machine " FUZZ_FILE, NULL}, {"shares " FUZZ_FILE "\npolicy slurm", NULL},
+    {"", expand_hosts},           {"machine ./cluster.conf\noutages " FUZZ_FILE, NULL},
+    {"", read_topology},          {0},
 };

@@ -127,9 +127,15 @@ bool bl_sacct_add_ask(bl_workload *workload, size_t first, const bl_sacct_row *r
     if (command.makes_array != (array != 0))
         ask->flags &= ~(uint32_t)BL_ASK_EXPLAINS_DELAY;
     int32_t throttle = array ? throttle_of(row, &command) : 0;
-    bool ok = !throttle || bl_set_throttle(names, array, throttle, error);
-    for (size_t i = first; ok && i < workload->jobs.count; i++)
-        ok = !workload->jobs.items[i].id ||
-             bl_asks_set(&workload->asks, workload->jobs.items[i].id, ask, error);
+    /* Its type of GPU binds a job under any scheduler. */
+    bl_wishes typed = {.gpu_type = ask->wishes.gpu_type};
+    bl_name wishes = 0;
+    bool ok = (!throttle || bl_set_throttle(names, array, throttle, error)) &&
+              (!typed.gpu_type || bl_wishes_intern(&names->wishes, &typed, &wishes, error));
+    for (bl_job *job = &workload->jobs.items[first];
+         ok && job < workload->jobs.items + workload->jobs.count; job++) {
+        job->wishes = wishes;
+        ok = !job->id || bl_asks_set(&workload->asks, job->id, ask, error);
+    }
     return ok;
 }

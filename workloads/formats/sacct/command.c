@@ -140,21 +140,47 @@ static bool take_gpus(reading *self, char *text, int32_t *count)
            take_text(self, text, &self->command->ask.wishes.gpu_type);
 }
 
-/* Other resources than GPUs are known from ReqTRES, if the site accounts for them. */
+/* Replaces what the command has asked for of one family of extras. */
+static bool take_needs(reading *self, const char *family, const char *list)
+{
+    const bl_resource_type *type = bl_resource_type_of(family);
+    bl_name *name = &self->command->ask.needs;
+    const char *earlier = bl_names_text(&self->names->needs, *name);
+    bl_needs_text needs = {0};
+    bool ok = true;
+    for (bl_need need; ok && bl_needs_next(&earlier, &need);)
+        ok = need.type == type ||
+             bl_needs_add(&needs, need.type, need.member, need.amount, self->error);
+    ok = check_memory(self, ok && bl_needs_read(&needs, type, list, self->error)) &&
+         take_name(self, &self->names->needs, bl_needs_so_far(&needs), name);
+    free(needs.items);
+    return ok;
+}
+
+/* The items for other resources than GPUs are gathered at the start of the list. */
 static bool take_gres(reading *self, char *list)
 {
     bool is_modelled = true;
-    size_t gpu_items = 0;
+    size_t gpu_items = 0, others = 0;
     int32_t *count = &self->command->ask.wishes.gpus_per_node;
     for (char *item = list, *next; item; item = next) {
         next = cut_at(item, ',');
         if (bl_sacct_starts_with(item, "gres:") || bl_sacct_starts_with(item, "gres/"))
             item += strlen("gres:");
-        char *amount = cut_at(item, ':');
-        if (strcmp(item, "gpu") != 0)
-            is_modelled &= strcasecmp(item, "none") == 0;
-        else if (gpu_items++ == 0)
-            is_modelled &= amount ? take_gpus(self, amount, count) : take_count("1", count);
+        if (strcmp(item, "gpu") == 0 || strncmp(item, "gpu:", strlen("gpu:")) == 0) {
+            char *amount = cut_at(item, ':');
+            if (gpu_items++ == 0)
+                is_modelled &= amount ? take_gpus(self, amount, count) : take_count("1", count);
+        } else if (strcasecmp(item, "none") != 0) {
+            size_t size = strlen(item) + 1;
+            memmove(list + others, item, size);
+            others += size;
+            list[others - 1] = ',';
+        }
+    }
+    if (others > 0) {
+        list[others - 1] = '\0';
+        is_modelled &= take_needs(self, "gres.", list);
     }
     if (gpu_items > 1)
         self->command->ask.wishes.gpu_type = 0;
@@ -203,17 +229,6 @@ static bool take_queues(reading *self, char *list)
             return false;
     }
     return true;
-}
-
-static bool take_licenses(reading *self, const char *list)
-{
-    bl_needs_text needs = {0};
-    bool ok =
-        check_memory(
-            self, bl_needs_read(&needs, bl_resource_type_of("licenses.any"), list, self->error)) &&
-        take_name(self, &self->names->needs, bl_needs_so_far(&needs), &self->command->ask.needs);
-    free(needs.items);
-    return ok;
 }
 
 static bool take_switches(bl_wishes *wishes, char *text)
@@ -287,7 +302,7 @@ static bool take_resource(reading *self, bl_option_meaning meaning, char *value)
     case BL_OPT_GPUS_PER_TASK:
         return take_gpus(self, value, &ask->gpus_per_task);
     case BL_OPT_LICENSES:
-        return take_licenses(self, value);
+        return take_needs(self, "licenses.", value);
     case BL_OPT_EXCLUSIVE:
         return take_exclusive(ask, value);
     case BL_OPT_CONSTRAINT:

@@ -257,7 +257,14 @@ bool bl_sacct_tres(const char *text, bl_sacct_resources *resources, bl_error *er
  * is of another type. */
 static const char *find_member(const char *item, const bl_resource_type *type)
 {
-    item += bl_sacct_starts_with(item, "gres/") ? strlen("gres/") : 0;
+    const char *generic = bl_sacct_starts_with(item, "gres/") ? item + strlen("gres/") : NULL;
+    /* GPUs are a resource of their own, and a type counts the same devices as its name. */
+    if (strcmp(type->name, "gres") == 0)
+        return generic && !bl_sacct_starts_with(generic, "gpu") &&
+                       generic[strcspn(generic, ":=,")] != ':'
+                   ? generic
+                   : NULL;
+    item = generic ? generic : item;
     size_t length = strcspn(item, "/:=,");
     bool is_named = strncasecmp(item, type->name, length) == 0 &&
                     (!type->name[length] || strcmp(type->name + length, "s") == 0);
@@ -265,15 +272,25 @@ static const char *find_member(const char *item, const bl_resource_type *type)
     return is_named && has_member == type->is_family ? item + length + has_member : NULL;
 }
 
+static int64_t count_nodes(const char *tres, int64_t otherwise)
+{
+    bl_sacct_resources listed = {0};
+    (void)bl_sacct_tres(tres, &listed, &(bl_error){0});
+    return BL_MAX(listed.nodes ? listed.nodes : otherwise, 1);
+}
+
 bool bl_sacct_tres_needs(const char *text, const bl_resource_type *type, int64_t nodes,
                          bl_needs_text *needs, bl_error *error)
 {
-    int64_t parts = type->scope == BL_ON_NODES ? BL_MAX(nodes, 1) : 1;
     for (const char *item = strchr(text, '/') ? text : ""; *item; item = next_item(item)) {
         const char *member = find_member(item, type);
         const char *equals = member ? member + strcspn(member, "=,") : "";
         int64_t total;
         if (*equals != '=' || !scan_amount(equals + 1, 1, &total))
+            continue;
+        int64_t parts = type->scope == BL_ON_NODES ? count_nodes(text, nodes) : 1;
+        /* A machine leaves out what it has more of than this, too. */
+        if (type->scope == BL_ON_NODES && total / parts >= BL_EXTRA_MAX)
             continue;
         char name[sizeof(bl_need)];
         snprintf(name, sizeof name, "%.*s", (int)(equals - member), member);

@@ -111,8 +111,8 @@ typedef struct bl_sacct_resources {
 bool bl_sacct_tres(const char *text, bl_sacct_resources *resources, bl_error *error);
 
 /* Adds what such a list has of one type of extra. A member of a family is spelled license/matlab=2,
- * with the type's name in the singular or the plural, and any other type gres/NAME=2. Those are
- * totals, so what lies on nodes is divided among the job's `nodes`. */
+ * with the type's name in the singular or the plural, and the rest gres/NAME=2. Those are totals,
+ * so what lies on nodes is divided among the list's nodes, or else the job's `nodes`. */
 bool bl_sacct_tres_needs(const char *text, const bl_resource_type *type, int64_t nodes,
                          bl_needs_text *needs, bl_error *error);
 

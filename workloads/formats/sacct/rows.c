@@ -196,7 +196,9 @@ static bool read_need(bl_sacct_log *log, const bl_sacct_row *row, size_t n, int6
     if (is_listed && bl_error_is_memory(error))
         return false;
     size_t before = log->needs.count;
-    for (bl_sacct_field field = BL_SACCT_ALLOC_TRES;
+    /* A job that has whole nodes is given all that is on them. */
+    bool heeds_request = type->scope == BL_ON_NODES && *row->cells[BL_SACCT_REQ_TRES];
+    for (bl_sacct_field field = heeds_request ? BL_SACCT_REQ_TRES : BL_SACCT_ALLOC_TRES;
          field <= BL_SACCT_REQ_TRES && log->needs.count == before; field++)
         if (!bl_sacct_tres_needs(row->cells[field], type, nodes, &log->needs, error))
             return bl_sacct_blame_field(field, error);
