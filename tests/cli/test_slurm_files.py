@@ -170,6 +170,11 @@ class Folders(SlurmCase):
         self.machine(f"{ONE_NODE} MaxTime=60")
         self.assertIn("the controller ran with other settings", self.notes)
 
+    def test_a_topology_in_yaml_is_noted(self) -> None:
+        self.write("site/topology.yaml", "- topology: flat\n")
+        self.machine(ONE_NODE)
+        self.assertIn("topology.yaml is not read", self.notes)
+
     def test_rival_files_are_refused(self) -> None:
         for name in "ab":
             self.write(f"site/{name}", f"ClusterName=lab\n{ONE_NODE}")

@@ -28,6 +28,14 @@ class Reservations(SlurmCase):
         self.reserve("MAGNETIC")
         self.assertEqual(self.waits(ONE_NODE, jobs), [0, 0, 2 * HOUR])
 
+    def test_its_jobs_use_it_on_a_machine_file_too(self) -> None:
+        self.reserve()
+        self.write("m.json", {"nodes": [{"name": "n", "count": 1, "cores": 4, "hosts": "n1"}]})
+        self.log([job(10 * HOUR, 60, 1, Reservation="class"), job(10 * HOUR, 60, 1)])
+        self.batchlab("run", "sacct.txt", "--machine", "m.json", "--outages", "site/res.txt",
+                      "--check", "--jobs-out", "jobs.csv")
+        self.assertEqual([row["waiting_time"] for row in self.rows("jobs.csv")], ["0", "7200"])
+
     def test_it_recurs_on_its_days(self) -> None:
         self.reserve("WEEKDAY", day="2025-02-03")
         jobs = [job(day * DAY + 11 * HOUR, 60, 1) for day in range(6)]

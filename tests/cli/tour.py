@@ -13,6 +13,17 @@ FILES = {
                     "a,0,900,6,900,0,u,q,,matlab:1,\nb,10,,8,500,,v,q,700,,\n"
                     "c,20,300,2,300,5,u,q,,matlab:1,x\nd,30,300,1,300,5,u,q,200,ansys:1,x\n",
     "licensed.json": {"nodes": [{"name": "n", "count": 2, "cores": 4}], "licenses": {"matlab": 1}},
+    "folder/slurm.conf": "TopologyPlugin=topology/tree\nNodeName=cpu[1-4] CPUs=16 Gres=fpga:1\n"
+                         "NodeName=gpu1 CPUs=16 Gres=gpu:a100:2,gpu:v100:2\n"
+                         "PartitionName=cpu Nodes=cpu[1-4]\nPartitionName=gpu Nodes=gpu1\n",
+    "folder/config.txt": "Configuration data as of 2025-03-09\nSLURM_VERSION = 24.05.1\n",
+    "folder/topology.conf": "SwitchName=a Nodes=cpu[1-4]\nSwitchName=b Nodes=gpu1\n"
+                            "SwitchName=top Switches=a,b\n",
+    "folder/res.txt": "ReservationName=r StartTime=2025-03-02T10:00:00 "
+                      "EndTime=2025-03-02T12:00:00 Nodes=cpu1 NodeCnt=1 Flags=WEEKLY\n",
+    "folder/events.txt": "NodeName|TimeStart|TimeEnd|State|Reason\n"
+                         "cpu2|2025-03-01T12:00:00|2025-03-01T14:00:00|DRAIN|fan\n",
+    "typed.csv": "job_id,submit,runtime,cores,gpus,gpu_type\n1,0,60,1,2,a100\n2,0,60,1,1,a100\n",
     "pairs.csv": "app,neighbour,slowdown\nmilc,toast,1.2\ntoast,milc,1.5\nmilc,milc,1.1\n",
     "study.json": {"scenario": {"log": "jobs.csv", "procs": 64, "resample": "windows"},
                    "vary": {"policy": ["easy", "fcfs"], "load": [0.8, 1.2]}, "replications": 2,
@@ -28,6 +39,8 @@ COMMANDS = [
     "capacity weeks.csv --procs 8 --target cpu-jobs:wait.mean<1h --step 16 --replications 2 "
     "--policy easy:label=Now --format json",
     "validate sacct.txt --machine slurm.conf --report r.html",
+    "run sacct.txt --site folder --check",
+    "run typed.csv --machine folder/slurm.conf --check",
     "explain jobs.csv --procs 64 --job 20",
     "inspect sacct.txt --by queue --report r.html",
     "inspect patience.csv",

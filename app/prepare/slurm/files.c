@@ -73,6 +73,22 @@ static bool add_neighbour(bl_site_files *files, const char *conf, const role *us
     return ok;
 }
 
+/* Where there is one, Slurm reads neither TopologyPlugin nor topology.conf. */
+static bool note_topology_yaml(bl_site_files *files, bl_error *error)
+{
+    const char *conf = path_of(files, BL_SLURM_CONF);
+    char *path = conf ? bl_slurm_path_beside(conf, "topology.yaml", error) : NULL;
+    struct stat status;
+    bool ok =
+        !conf ||
+        (path &&
+         (stat(path, &status) != 0 ||
+          bl_note(&files->notes, error,
+                  "%s is not read, so nodes may be chosen otherwise than at the site.", path)));
+    free(path);
+    return ok;
+}
+
 static bool claim_machine(bl_site_files *files, const char *path, bl_error *error)
 {
     bl_slurm_file_kind kind;
@@ -173,7 +189,7 @@ bool bl_slurm_gather(const char *machine, const bl_names *folder, bl_site_files 
              (use->takes_many ? take_all(&self, use, error) : take_best(&self, use, error));
     }
     free(self.kinds);
-    return ok;
+    return ok && note_topology_yaml(files, error);
 }
 
 /* What is wrong with a file is for its reader to say. */

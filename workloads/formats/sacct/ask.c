@@ -127,11 +127,12 @@ bool bl_sacct_add_ask(bl_workload *workload, size_t first, const bl_sacct_row *r
     if (command.makes_array != (array != 0))
         ask->flags &= ~(uint32_t)BL_ASK_EXPLAINS_DELAY;
     int32_t throttle = array ? throttle_of(row, &command) : 0;
-    /* Its type of GPU binds a job under any scheduler. */
-    bl_wishes typed = {.gpu_type = ask->wishes.gpu_type};
+    /* These bind a job under any scheduler. */
+    bl_wishes binding = {.gpu_type = ask->wishes.gpu_type, .reservation = ask->wishes.reservation};
     bl_name wishes = 0;
     bool ok = (!throttle || bl_set_throttle(names, array, throttle, error)) &&
-              (!typed.gpu_type || bl_wishes_intern(&names->wishes, &typed, &wishes, error));
+              (!(binding.gpu_type || binding.reservation) ||
+               bl_wishes_intern(&names->wishes, &binding, &wishes, error));
     for (bl_job *job = &workload->jobs.items[first];
          ok && job < workload->jobs.items + workload->jobs.count; job++) {
         job->wishes = wishes;
