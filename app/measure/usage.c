@@ -118,8 +118,8 @@ bool bl_add_log_usage(const bl_workload *log, const bl_options *options, bl_rang
                       error);
     bl_json_add_number(bl_json_at(result, "usage"), "unreplayed_jobs", (double)unreplayed);
     free(all.items);
-    return ok && (!bl_has_seqera_figures(log, options) ||
-                  bl_add_seqera_figures(log, billing, result, error));
+    return ok && (!bl_has_seqera_metrics(log, options) ||
+                  bl_add_seqera_metrics(log, billing, result, error));
 }
 
 bool bl_measure_usage(const bl_meter *meter, bl_error *error)

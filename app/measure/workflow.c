@@ -7,7 +7,7 @@
 #include "sim/peak.h"
 #include "workloads/formats/nextflow.h"
 
-bool bl_has_seqera_figures(const bl_workload *log, const bl_options *options)
+bool bl_has_seqera_metrics(const bl_workload *log, const bl_options *options)
 {
     return strcmp(log->format, BL_NEXTFLOW_FORMAT) == 0 && !options->from && !options->until &&
            !options->first;
@@ -38,7 +38,7 @@ static void add_ratio(mean *to, float used, double requested)
 }
 
 /* Each task that succeeded counts once, whatever its size and length. */
-static void add_utilization(const bl_workload *log, cJSON *figures)
+static void add_utilization(const bl_workload *log, cJSON *metrics)
 {
     mean cpu = {0}, memory = {0};
     for (size_t i = 0; i < log->tasks.count; i++) {
@@ -48,11 +48,11 @@ static void add_utilization(const bl_workload *log, cJSON *figures)
             add_ratio(&memory, task->peak_memory, (double)task->memory);
         }
     }
-    bl_json_add_number(figures, "cpu_utilization", bl_ratio(cpu.sum, cpu.count));
-    bl_json_add_number(figures, "memory_utilization", bl_ratio(memory.sum, memory.count));
+    bl_json_add_number(metrics, "cpu_utilization", bl_ratio(cpu.sum, cpu.count));
+    bl_json_add_number(metrics, "memory_utilization", bl_ratio(memory.sum, memory.count));
 }
 
-static void add_cost(const bl_workload *log, const bl_billing *billing, cJSON *figures)
+static void add_cost(const bl_workload *log, const bl_billing *billing, cJSON *metrics)
 {
     const bl_jobs *lists[] = {&log->jobs, &log->unreplayed};
     size_t tasks = 0;
@@ -64,12 +64,12 @@ static void add_cost(const bl_workload *log, const bl_billing *billing, cJSON *f
     }
     bool is_known =
         tasks > billing->unpriced && bl_tally_count(&log->adjusted, BL_NEXTFLOW_NO_REQUESTS) == 0;
-    bl_json_add_number(figures, "cost", is_known ? cost : (double)NAN);
-    bl_json_add_number(figures, "unpriced", (double)billing->unpriced);
+    bl_json_add_number(metrics, "cost", is_known ? cost : (double)NAN);
+    bl_json_add_number(metrics, "unpriced", (double)billing->unpriced);
 }
 
 /* A task counts from when it was seen to start until it was seen to have ended. */
-static bool add_peaks(const bl_workload *log, cJSON *figures, bl_error *error)
+static bool add_peaks(const bl_workload *log, cJSON *metrics, bl_error *error)
 {
     bl_jobs running = {0};
     bool ok = true, has_cores = true;
@@ -86,18 +86,18 @@ static bool add_peaks(const bl_workload *log, cJSON *figures, bl_error *error)
     bl_peak peak = {0};
     ok = ok && bl_jobs_sort(&running, error) &&
          bl_recorded_peak(running.items, running.count, &peak, error);
-    bl_json_add_number(figures, "peak_cores", has_cores ? (double)peak.cores : (double)NAN);
-    bl_json_add_number(figures, "peak_tasks", (double)peak.jobs);
+    bl_json_add_number(metrics, "peak_cores", has_cores ? (double)peak.cores : (double)NAN);
+    bl_json_add_number(metrics, "peak_tasks", (double)peak.jobs);
     free(running.items);
     return ok;
 }
 
-bool bl_add_seqera_figures(const bl_workload *log, const bl_billing *billing, cJSON *result,
+bool bl_add_seqera_metrics(const bl_workload *log, const bl_billing *billing, cJSON *result,
                            bl_error *error)
 {
-    cJSON *figures = bl_json_add_object(result, "seqera");
-    bl_json_add_number(figures, "wall_time", wall_time(log));
-    add_utilization(log, figures);
-    add_cost(log, billing, figures);
-    return add_peaks(log, figures, error);
+    cJSON *metrics = bl_json_add_object(result, "seqera");
+    bl_json_add_number(metrics, "wall_time", wall_time(log));
+    add_utilization(log, metrics);
+    add_cost(log, billing, metrics);
+    return add_peaks(log, metrics, error);
 }

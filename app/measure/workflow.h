@@ -1,4 +1,4 @@
-/* A workflow's figures as Seqera Platform's manual defines those on a run's page. */
+/* A workflow's metrics as Seqera Platform's manual defines those on a run's page. */
 #ifndef BL_APP_MEASURE_WORKFLOW_H
 #define BL_APP_MEASURE_WORKFLOW_H
 
@@ -7,10 +7,10 @@
 
 /* They are those of a whole run, so a log has them only if it is a workflow's trace and the options
  * cut no window from it. */
-bool bl_has_seqera_figures(const bl_workload *log, const bl_options *options);
+bool bl_has_seqera_metrics(const bl_workload *log, const bl_options *options);
 
-/* Adds "seqera". A figure that the trace's columns do not give is null. */
-bool bl_add_seqera_figures(const bl_workload *log, const bl_billing *billing, cJSON *result,
+/* Adds "seqera". A metric that the trace's columns do not give is null. */
+bool bl_add_seqera_metrics(const bl_workload *log, const bl_billing *billing, cJSON *result,
                            bl_error *error);
 
 #endif

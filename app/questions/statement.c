@@ -234,10 +234,10 @@ static bool add_incomplete(const statement *self, bl_notes *notes, bl_error *err
                    bl_human_tally((double)count, "record").text);
 }
 
-/* Seqera's figures, and ours to stand beside them. */
+/* Seqera's metrics, and ours to stand beside them. */
 static bool add_workflow(const statement *self, const bl_options *options, bl_error *error)
 {
-    if (!bl_has_seqera_figures(self->log, options))
+    if (!bl_has_seqera_metrics(self->log, options))
         return true;
     cJSON *totals = cJSON_CreateObject();
     bool ok = bl_add_log_usage(self->log, options, (bl_range){0, self->log->jobs.count},

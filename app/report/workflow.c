@@ -13,7 +13,7 @@ static const struct {
     const char *theirs;
     bl_label (*show)(double value);
     const char *definition;
-} figures[] = {
+} metrics[] = {
     {"wall time", BL_METRIC_WALL_HOURS, 3600, "seqera.wall_time", bl_human_duration,
      "first submission to last completion, not a sum"},
     {"CPU use", BL_METRIC_CPU_EFFICIENCY, 1, "seqera.cpu_utilization", bl_human_percent,
@@ -26,9 +26,9 @@ static const struct {
     {"peak tasks", BL_METRIC_PEAK_JOBS, 1, "seqera.peak_tasks", bl_human_count, "running at once"},
 };
 
-static bl_label show(size_t figure, double value)
+static bl_label show(size_t metric, double value)
 {
-    return isnan(value) ? (bl_label){"-"} : figures[figure].show(value);
+    return isnan(value) ? (bl_label){"-"} : metrics[metric].show(value);
 }
 
 void bl_print_workflow(FILE *out, const cJSON *result)
@@ -38,8 +38,8 @@ void bl_print_workflow(FILE *out, const cJSON *result)
     static const char row[] = "%-12s %12s %12s  %s\n";
     fputc('\n', out);
     fprintf(out, row, "workflow", "batchlab", "Seqera", "Seqera's definition");
-    for (size_t i = 0; i < BL_COUNT(figures); i++)
-        fprintf(out, row, figures[i].title,
-                show(i, bl_metric_value(result, figures[i].ours) * figures[i].scale).text,
-                show(i, bl_json_number(result, figures[i].theirs)).text, figures[i].definition);
+    for (size_t i = 0; i < BL_COUNT(metrics); i++)
+        fprintf(out, row, metrics[i].title,
+                show(i, bl_metric_value(result, metrics[i].ours) * metrics[i].scale).text,
+                show(i, bl_json_number(result, metrics[i].theirs)).text, metrics[i].definition);
 }

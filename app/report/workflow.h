@@ -1,4 +1,4 @@
-/* A workflow's figures, ours beside Seqera's. */
+/* A workflow's metrics, ours beside Seqera's. */
 #ifndef BL_APP_REPORT_WORKFLOW_H
 #define BL_APP_REPORT_WORKFLOW_H
 

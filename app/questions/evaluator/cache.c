@@ -1,4 +1,4 @@
-/* bl_evaluate: a batch of only those scenarios whose answers are not yet known. */
+/* bl_evaluate: an agenda of only those scenarios whose answers are not yet known. */
 #include <string.h>
 
 #include "app/questions/evaluator/evaluator.h"
@@ -62,9 +62,9 @@ static bool keep_metrics(void *context, size_t index, bl_comparison *comparison,
 /* A lack of memory says nothing about a scenario, so it is passed on and not remembered. */
 static bool run_misses(misses *self, bl_error *error)
 {
-    bl_batch batch = {self->scenarios, self->count, self->evaluator->wanted,
-                      keep_metrics,    self,        .failures = self->failures};
-    bool ok = bl_evaluate_batch(self->evaluator, &batch, error);
+    bl_agenda agenda = {self->scenarios, self->count, self->evaluator->wanted,
+                        keep_metrics,    self,        .failures = self->failures};
+    bool ok = bl_evaluate_agenda(self->evaluator, &agenda, error);
     for (size_t i = 0; i < self->count; i++)
         if (self->failures[i].message)
             self->evaluator->cache.items[self->entries[i]].failure = self->failures[i];

@@ -1,12 +1,12 @@
-/* A batch is cut into tasks, one for each policy of each scenario, which threads take in order. The
- * first task to reach a scenario prepares it, all its tasks share that experiment, and the last to
- * end hands it over and frees it. So one scenario with four policies and four scenarios with one
+/* An agenda is cut into tasks, one for each policy of each scenario, which threads take in order.
+ * The first task to reach a scenario prepares it, all its tasks share that experiment, and the last
+ * to end hands it over and frees it. So one scenario with four policies and four scenarios with one
  * are both four tasks, and no more scenarios are in memory than there are threads. */
 #include "app/questions/evaluator/evaluator.h"
 
 #include <pthread.h>
 
-/* One scenario of the batch. */
+/* One scenario of the agenda. */
 typedef struct trial {
     bl_shared_log *log;
     size_t first_task, task_count;
@@ -22,14 +22,14 @@ typedef struct trial {
 
 typedef struct task {
     struct team *team;
-    size_t index, policy; /* of the scenario in the batch, and of the policy in the scenario */
+    size_t index, policy; /* of the scenario in the agenda, and of the policy in the scenario */
     double done;
 } task;
 
 typedef struct team {
     bl_evaluator *evaluator;
-    const bl_batch *batch;
-    trial *trials; /* by the batch's scenarios */
+    const bl_agenda *agenda;
+    trial *trials; /* by the agenda's scenarios */
     BL_VEC(task) tasks;
 
     pthread_mutex_t lock; /* over every `done`, and the call of the progress */
@@ -50,17 +50,18 @@ static void report_progress(void *context, double fraction)
             fraction = BL_MIN(fraction, all->tasks.items[i].done);
     all->done += fraction - of->done;
     of->done = fraction;
-    size_t total = BL_MAX(evaluator->expected, evaluator->finished + all->batch->count);
+    size_t total = BL_MAX(evaluator->expected, evaluator->finished + all->agenda->count);
     evaluator->progress->report(
         evaluator->progress->context,
         BL_MIN(1, ((double)evaluator->finished + all->done) / (double)total));
     pthread_mutex_unlock(&all->lock);
 }
 
-static bool prepare(const bl_batch *batch, size_t index, trial *of, bl_error *error)
+static bool prepare(const bl_agenda *agenda, size_t index, trial *of, bl_error *error)
 {
-    const bl_scenario *scenario = &batch->scenarios[index];
-    of->comparison = batch->kept ? &batch->kept[index] : bl_alloc(1, sizeof(bl_comparison), error);
+    const bl_scenario *scenario = &agenda->scenarios[index];
+    of->comparison =
+        agenda->kept ? &agenda->kept[index] : bl_alloc(1, sizeof(bl_comparison), error);
     const bl_workload *log = of->comparison ? bl_shared_log_open(of->log, scenario, error) : NULL;
     return log && bl_comparison_begin(of->comparison, scenario, log,
                                       bl_scenario_count(scenario, "policy"), error);
@@ -70,12 +71,12 @@ static bool prepare(const bl_batch *batch, size_t index, trial *of, bl_error *er
  * failed. A later one's failure does not stop it, since the first must be the one to report. */
 static bool begin_task(const task *mine)
 {
-    const bl_batch *batch = mine->team->batch;
+    const bl_agenda *agenda = mine->team->agenda;
     trial *of = &mine->team->trials[mine->index];
-    bl_failure *failure = &batch->failures[mine->index];
+    bl_failure *failure = &agenda->failures[mine->index];
     bl_error error;
     pthread_mutex_lock(&of->lock);
-    if (!of->was_begun && !prepare(batch, mine->index, of, &error))
+    if (!of->was_begun && !prepare(agenda, mine->index, of, &error))
         bl_failure_keep(failure, &error);
     of->was_begun = true;
     bool should_run = !failure->happened || mine->policy < of->failed_policy;
@@ -87,7 +88,7 @@ static bool begin_task(const task *mine)
 static bool end_task(const task *mine, const bl_error *failed)
 {
     trial *of = &mine->team->trials[mine->index];
-    bl_failure *failure = &mine->team->batch->failures[mine->index];
+    bl_failure *failure = &mine->team->agenda->failures[mine->index];
     pthread_mutex_lock(&of->lock);
     if (failed && (!failure->happened || mine->policy < of->failed_policy)) {
         bl_failure_keep(failure, failed);
@@ -98,15 +99,15 @@ static bool end_task(const task *mine, const bl_error *failed)
     return is_last;
 }
 
-static void hand_over(const bl_batch *batch, size_t index, trial *of)
+static void hand_over(const bl_agenda *agenda, size_t index, trial *of)
 {
-    bl_failure *failure = &batch->failures[index];
+    bl_failure *failure = &agenda->failures[index];
     bl_error error;
     if (!failure->happened &&
-        !((batch->wanted || bl_comparison_finish(of->comparison, &error)) &&
-          (!batch->receive || batch->receive(batch->context, index, of->comparison, &error))))
+        !((agenda->wanted || bl_comparison_finish(of->comparison, &error)) &&
+          (!agenda->receive || agenda->receive(agenda->context, index, of->comparison, &error))))
         bl_failure_keep(failure, &error);
-    if (of->comparison && !batch->kept) {
+    if (of->comparison && !agenda->kept) {
         bl_comparison_free(of->comparison);
         free(of->comparison);
     }
@@ -121,13 +122,13 @@ static void do_task(void *context, size_t turn)
     const bl_progress *progress =
         all->evaluator->progress ? &(bl_progress){report_progress, mine} : NULL;
     const char *policy =
-        bl_scenario_value(&all->batch->scenarios[mine->index], "policy", mine->policy);
+        bl_scenario_value(&all->agenda->scenarios[mine->index], "policy", mine->policy);
     bl_error error;
     bool failed = begin_task(mine) &&
                   !bl_run_policy(&of->comparison->runs[mine->policy], &of->comparison->experiment,
-                                 policy, all->batch->wanted, progress, &error);
+                                 policy, all->agenda->wanted, progress, &error);
     if (end_task(mine, failed ? &error : NULL))
-        hand_over(all->batch, mine->index, of);
+        hand_over(all->agenda, mine->index, of);
     if (progress)
         report_progress(mine, 1);
 }
@@ -145,8 +146,8 @@ static int in_order_of_work(const void *left, const void *right)
 
 static bool plan_tasks(team *all, bl_error *error)
 {
-    for (size_t i = 0; i < all->batch->count; i++) {
-        const bl_scenario *scenario = &all->batch->scenarios[i];
+    for (size_t i = 0; i < all->agenda->count; i++) {
+        const bl_scenario *scenario = &all->agenda->scenarios[i];
         trial *of = &all->trials[i];
         *of = (trial){.log = bl_logs_reserve(&all->evaluator->logs, scenario, error),
                       .task_count = BL_MAX(bl_scenario_count(scenario, "policy"), 1),
@@ -163,14 +164,14 @@ static bool plan_tasks(team *all, bl_error *error)
     return true;
 }
 
-bool bl_evaluate_batch(bl_evaluator *evaluator, const bl_batch *batch, bl_error *error)
+bool bl_evaluate_agenda(bl_evaluator *evaluator, const bl_agenda *agenda, bl_error *error)
 {
-    team all = {evaluator, batch, bl_alloc(batch->count, sizeof(trial), error),
+    team all = {evaluator, agenda, bl_alloc(agenda->count, sizeof(trial), error),
                 .lock = PTHREAD_MUTEX_INITIALIZER};
     bool ok = all.trials && plan_tasks(&all, error);
     if (ok) {
         bl_parallel_for(all.tasks.count, evaluator->threads, do_task, &all);
-        evaluator->finished += batch->count;
+        evaluator->finished += agenda->count;
     }
     free(all.tasks.items);
     free(all.trials);

@@ -11,7 +11,8 @@
  *     }
  *     bl_evaluator_free(&evaluator);
  *
- * A question that needs schedules or whole results calls bl_evaluate_batch, on which that is built.
+ * A question that needs schedules or whole results calls bl_evaluate_agenda, on which that is
+ * built.
  *
  * A log that was not lent is read once in each call that needs it. */
 #ifndef BL_APP_QUESTIONS_EVALUATOR_EVALUATOR_H
@@ -50,7 +51,7 @@ bool bl_evaluate(bl_evaluator *evaluator, const bl_scenario *scenarios, size_t c
                  bl_evaluation *evaluations, bl_error *error);
 
 /* Scenarios to run, each under all its policies. */
-typedef struct bl_batch {
+typedef struct bl_agenda {
     const bl_scenario *scenarios;
     size_t count;
     const char *const *wanted; /* if it is not NULL, comparisons have runs and no `result` */
@@ -68,9 +69,9 @@ typedef struct bl_batch {
     /* A zeroed one for each scenario, which the caller clears. Where several of a scenario's
      * policies fail, it is that of the first. */
     bl_failure *failures;
-} bl_batch;
+} bl_agenda;
 
 /* Runs all the scenarios, with no cache. It fails only if memory runs out before any is begun. */
-bool bl_evaluate_batch(bl_evaluator *evaluator, const bl_batch *batch, bl_error *error);
+bool bl_evaluate_agenda(bl_evaluator *evaluator, const bl_agenda *agenda, bl_error *error);
 
 #endif

@@ -18,16 +18,16 @@ enum {
 static const struct {
     const char *key, *meaning;
 } causes[BL_CAUSES] = {
-    [BL_HELD_INELIGIBLE] = {"not_eligible", "not yet eligible"},
-    [BL_HELD_DEPENDENCY] = {"dependency", "a dependency"},
-    [BL_HELD_GRANT] = {"grant", "its project's grant"},
-    [BL_HELD_BEFORE_WINDOW] = {"before_window", "before the window"},
-    [BL_HELD_OUTAGE] = {"outage", "an outage or reserved nodes"},
-    [BL_HELD_RESERVATION] = {"reservation", "another job's reservation"},
-    [BL_HELD_LIMIT] = {"limit", "a limit"},
-    [BL_HELD_PRIORITY] = {"priority", "jobs ahead of it"},
-    [BL_HELD_CYCLE] = {"cycle", "the scheduler's next cycle"},
-    [BL_HELD_RUNNING] = {"interrupted", "a run that was interrupted"},
+    [BL_CAUSE_INELIGIBLE] = {"not_eligible", "not yet eligible"},
+    [BL_CAUSE_DEPENDENCY] = {"dependency", "a dependency"},
+    [BL_CAUSE_GRANT] = {"grant", "its project's grant"},
+    [BL_CAUSE_BEFORE_WINDOW] = {"before_window", "before the window"},
+    [BL_CAUSE_OUTAGE] = {"outage", "an outage or reserved nodes"},
+    [BL_CAUSE_RESERVATION] = {"reservation", "another job's reservation"},
+    [BL_CAUSE_LIMIT] = {"limit", "a limit"},
+    [BL_CAUSE_PRIORITY] = {"priority", "jobs ahead of it"},
+    [BL_CAUSE_CYCLE] = {"cycle", "the scheduler's next cycle"},
+    [BL_CAUSE_RUNNING] = {"interrupted", "a run that was interrupted"},
 };
 
 /* How many of the jobs have the id, and the last of those. */
@@ -93,7 +93,7 @@ static cJSON *add_row(cJSON *list, const bl_machine *machine, const bl_stretch *
                       bl_time length)
 {
     cJSON *row = bl_json_add_object(list, NULL);
-    if (stretch->cause == BL_HELD_RESOURCE) {
+    if (stretch->cause == BL_CAUSE_RESOURCE) {
         bl_resource lacking = bl_machine_resource(machine, stretch->lacking);
         char meaning[200];
         snprintf(meaning, sizeof meaning, "too %s free %s", lacking.type->unit ? "little" : "few",
@@ -125,7 +125,7 @@ static void add_total(const bl_story *story, const bl_stretch *like, cJSON *list
 static void add_totals(const bl_story *story, const bl_machine *machine, cJSON *list)
 {
     for (bl_cause cause = 0; cause < BL_CAUSES; cause++) {
-        uint32_t kinds = cause == BL_HELD_RESOURCE ? bl_machine_resource_count(machine) : 1;
+        uint32_t kinds = cause == BL_CAUSE_RESOURCE ? bl_machine_resource_count(machine) : 1;
         for (uint32_t lacking = 0; lacking < kinds; lacking++)
             add_total(story, &(bl_stretch){.cause = cause, .lacking = lacking}, list);
     }

@@ -27,7 +27,7 @@ static bool add_prelude(bl_story *self, bl_time seen, bl_error *error)
 {
     const bl_setup *setup = &self->subject->setup;
     const bl_job *job = &setup->jobs[self->subject->job];
-    bl_stretch dependency = {BL_MAX(job->eligible, setup->begin), .cause = BL_HELD_DEPENDENCY};
+    bl_stretch dependency = {BL_MAX(job->eligible, setup->begin), .cause = BL_CAUSE_DEPENDENCY};
     bl_time released = dependency.start;
     for (size_t i = 0; setup->dependencies && i < setup->dependencies->count; i++) {
         const bl_dependency *link = &setup->dependencies->items[i];
@@ -37,10 +37,10 @@ static bool add_prelude(bl_story *self, bl_time seen, bl_error *error)
             released = BL_MIN(seen, BL_MAX(released, met));
         }
     }
-    return add_cause(self, job->submit, BL_HELD_INELIGIBLE, error) &&
-           add_cause(self, job->eligible, BL_HELD_BEFORE_WINDOW, error) &&
+    return add_cause(self, job->submit, BL_CAUSE_INELIGIBLE, error) &&
+           add_cause(self, job->eligible, BL_CAUSE_BEFORE_WINDOW, error) &&
            bl_stretches_add(&self->stretches, &dependency, error) &&
-           (!setup->admission || add_cause(self, released, BL_HELD_GRANT, error));
+           (!setup->admission || add_cause(self, released, BL_CAUSE_GRANT, error));
 }
 
 /* Whether running jobs alone would have left it enough. */
@@ -61,7 +61,7 @@ static bool add_last_cycle(bl_story *self, bl_error *error)
 {
     const bl_stretch *last = &self->stretches.items[self->stretches.count - 1];
     if (!self->has_cycles || own_outcome(self)->start == own_outcome(self)->end ||
-        (last->cause != BL_HELD_PRIORITY && last->cause != BL_HELD_RESERVATION))
+        (last->cause != BL_CAUSE_PRIORITY && last->cause != BL_CAUSE_RESERVATION))
         return true;
     bl_time start = own_outcome(self)->start, changed = last->start;
     for (size_t i = 0; i < self->rivals.count; i++) {
@@ -71,7 +71,7 @@ static bool add_last_cycle(bl_story *self, bl_error *error)
         else if (stint->start < start)
             changed = BL_MAX(changed, stint->start);
     }
-    return add_cause(self, changed, BL_HELD_CYCLE, error);
+    return add_cause(self, changed, BL_CAUSE_CYCLE, error);
 }
 
 bool bl_story_init(bl_story *self, const bl_watch *watch, const bl_schedule *schedule,
@@ -87,7 +87,7 @@ bool bl_story_init(bl_story *self, const bl_watch *watch, const bl_schedule *sch
     for (size_t i = 0; ok && i < seen->count && seen->items[i].start < start; i++) {
         bl_stretch stretch = seen->items[i];
         if (stretch.in_outage && outage_is_to_blame(self, &stretch))
-            stretch = (bl_stretch){stretch.start, .cause = BL_HELD_OUTAGE};
+            stretch = (bl_stretch){stretch.start, .cause = BL_CAUSE_OUTAGE};
         stretch.in_outage = false;
         ok = bl_stretches_add(&self->stretches, &stretch, error);
     }
@@ -103,12 +103,12 @@ void bl_story_free(bl_story *self)
 /* Positive if the stint has a part in the stretch, and the larger the greater its part. */
 static double part_in(const bl_story *self, const bl_stretch *stretch, bl_time end, bl_stint stint)
 {
-    if (stretch->cause == BL_HELD_PRIORITY) {
+    if (stretch->cause == BL_CAUSE_PRIORITY) {
         bl_time queued = BL_MAX(stretch->start, self->schedule->outcomes[stint.job].arrival);
         return (double)(BL_MIN(end, stint.start) - queued);
     }
     bl_time overlap = BL_MIN(end, stint.end) - BL_MAX(stretch->start, stint.start);
-    return overlap > 0 && stretch->cause == BL_HELD_RESOURCE
+    return overlap > 0 && stretch->cause == BL_CAUSE_RESOURCE
                ? (double)overlap *
                      bl_amount_held(self->subject, self->schedule, stint, stretch->lacking)
                : 0;

@@ -61,17 +61,17 @@ static bl_stretch diagnose(const bl_watch *self, bl_view *view, const bl_request
     bl_plan *plan = bl_view_plan(view);
     bl_obstacle obstacle = bl_view_obstacle(view, job);
     if (obstacle == BL_LIMITED)
-        return (bl_stretch){now, BL_HELD_LIMIT, .limit = bl_view_any_holder(view, job)};
+        return (bl_stretch){now, BL_CAUSE_LIMIT, .limit = bl_view_any_holder(view, job)};
     if (obstacle >= BL_LACKS)
-        return (bl_stretch){now, BL_HELD_RESOURCE, obstacle - BL_LACKS,
+        return (bl_stretch){now, BL_CAUSE_RESOURCE, obstacle - BL_LACKS,
                             .in_outage = bl_meets_outage(&self->subject, now, now + 1)};
-    bl_stretch stretch = {now, .cause = BL_HELD_PRIORITY};
+    bl_stretch stretch = {now, .cause = BL_CAUSE_PRIORITY};
     blame_reservations(self, view, end, &stretch);
     if (!(keeps_reservations(self) && stretch.culprit_count > 0) &&
         bl_meets_outage(&self->subject, now, end) && bl_plan_earliest(plan, job, now) == BL_NEVER)
-        return (bl_stretch){now, .cause = BL_HELD_OUTAGE};
+        return (bl_stretch){now, .cause = BL_CAUSE_OUTAGE};
     if (stretch.culprit_count > 0)
-        stretch.cause = BL_HELD_RESERVATION;
+        stretch.cause = BL_CAUSE_RESERVATION;
     return stretch;
 }
 
@@ -100,7 +100,7 @@ static void see_pass(void *context, bl_view *view)
     }
     self->absences = 0;
     bl_stretch stretch = waiting ? diagnose(self, view, waiting)
-                                 : (bl_stretch){bl_view_now(view), .cause = BL_HELD_RUNNING};
+                                 : (bl_stretch){bl_view_now(view), .cause = BL_CAUSE_RUNNING};
     self->failed = !bl_stretches_add(&self->stretches, &stretch, &self->error);
 }
 

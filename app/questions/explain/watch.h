@@ -5,17 +5,17 @@
 #include "app/questions/explain/rivals.h"
 
 typedef enum bl_cause {
-    BL_HELD_INELIGIBLE,
-    BL_HELD_DEPENDENCY,
-    BL_HELD_GRANT,
-    BL_HELD_BEFORE_WINDOW,
-    BL_HELD_RESOURCE,
-    BL_HELD_OUTAGE,
-    BL_HELD_RESERVATION,
-    BL_HELD_LIMIT,
-    BL_HELD_PRIORITY,
-    BL_HELD_CYCLE,
-    BL_HELD_RUNNING, /* a stint that is interrupted, or the last one */
+    BL_CAUSE_INELIGIBLE,
+    BL_CAUSE_DEPENDENCY,
+    BL_CAUSE_GRANT,
+    BL_CAUSE_BEFORE_WINDOW,
+    BL_CAUSE_RESOURCE,
+    BL_CAUSE_OUTAGE,
+    BL_CAUSE_RESERVATION,
+    BL_CAUSE_LIMIT,
+    BL_CAUSE_PRIORITY,
+    BL_CAUSE_CYCLE,
+    BL_CAUSE_RUNNING, /* a stint that is interrupted, or the last one */
     BL_CAUSES
 } bl_cause;
 

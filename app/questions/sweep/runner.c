@@ -82,9 +82,10 @@ bool bl_sweep(const bl_study *study, bl_store *store, bl_shard shard, size_t thr
     bool ok = self.runs && self.scenarios && self.failures &&
               list_missing(&self, study, shard, tally, error);
     bl_evaluator evaluator = {threads, .progress = progress};
-    bl_batch batch = {self.scenarios, self.count, .receive = save_run, .context = &self,
-                      .failures = self.failures};
-    ok = ok && bl_evaluate_batch(&evaluator, &batch, error) && count_outcomes(&self, tally, error);
+    bl_agenda agenda = {self.scenarios, self.count, .receive = save_run, .context = &self,
+                        .failures = self.failures};
+    ok =
+        ok && bl_evaluate_agenda(&evaluator, &agenda, error) && count_outcomes(&self, tally, error);
     bl_evaluator_free(&evaluator);
     for (size_t i = 0; i < self.count; i++) {
         bl_scenario_free(&self.scenarios[i]);
