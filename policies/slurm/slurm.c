@@ -106,14 +106,15 @@ static bool arrive(void *state, bl_view *view, const bl_request *job, bl_error *
     return bl_vec_push(&((bl_slurm *)state)->newcomers, job, error);
 }
 
-/* The engine has held back a job that ended by itself for the lag already. */
+/* The engine has held back a job that ended by itself for the lag. One that is killed has none. */
 static bool end(void *state, bl_view *view, const bl_request *job, bool completed, bl_error *error)
 {
     (void)view;
+    (void)completed;
     bl_slurm *self = state;
     begin_hook(self);
     bl_slurm_unsettle(self, job);
-    expect_event_pass(self, self->now + (completed ? 0 : self->config->lag), self->config->defer);
+    expect_event_pass(self, self->now, self->config->defer);
     return end_hook(self, error);
 }
 

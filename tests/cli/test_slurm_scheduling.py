@@ -180,6 +180,15 @@ class Preemption(Scheduling):
         self.assertEqual(self.run_of(rows, conf),
                          [[(0, 720, "n1"), (841, 3841, "n1")], [(720, 730, "n1")]])
 
+    def test_a_preemptor_does_not_wait_for_the_last_victims_first_node(self):
+        rows = [whole(1, 2, "-w n[5-6]", ran=900), whole(2, 3, "-w n[1-2],n4", ran=900),
+                whole(3, 1, "-w n3", ran=900, Partition="hi"), whole(4, 4, at=99, Partition="hi")]
+        self.assertEqual(self.hosts_of_last(rows, self.tiers("CANCEL", 6)), "n[1-2],n4,n6")
+
+    def test_a_job_needs_longer_than_any_attempt_that_did_not_finish(self):
+        rows = [whole(1, 1, ran=500, State="PREEMPTED"), whole(1, 1, at=500, ran=100)]
+        self.assertEqual(self.run_of(rows, nodes_of(1))[0], [(0, 501, "n1")])
+
     def test_backfill_preempts_too(self):
         conf = self.tiers("CANCEL", 1, "SchedulerParameters=sched_interval=-1")
         rows = [whole(1, 1, ran=3000), whole(2, 1, at=100, Partition="hi")]

@@ -31,17 +31,17 @@ static double work_of(const bl_job *job)
     return bl_job_never_ran(job) ? 0 : job->cores * bl_seconds(job->runtime);
 }
 
-/* The job takes its recorded start and its run time from the later attempt. If that was cancelled
- * as it waited, the job takes only the time of that. */
-static void absorb(bl_job *job, const bl_job *later, tallies *counted)
+/* The job takes its recorded start from the later attempt, and its run time too, unless it had
+ * already run for that long without finishing. If the later attempt was cancelled as it waited,
+ * the job takes only the time of that. */
+static void absorb(bl_job *job, const bl_job *later)
 {
     if (bl_job_never_ran(later)) {
         job->flags |= BL_JOB_IMPATIENT;
         job->patience = later->submit + later->patience - job->submit;
         return;
     }
-    counted->lost_work += work_of(job);
-    job->runtime = later->runtime;
+    job->runtime = BL_MAX(later->runtime, BL_MIN(job->runtime + BL_SECOND, job->limit));
     job->used = later->used;
     job->wait = later->wait < 0 ? -1 : BL_MAX(later->eligible + later->wait - job->eligible, 0);
     job->flags &= (uint16_t)~BL_JOB_BACKFILLED;
@@ -51,6 +51,7 @@ static void absorb(bl_job *job, const bl_job *later, tallies *counted)
 /* A job whose latest attempt so far was cut short. */
 typedef struct open_job {
     size_t place;
+    double work;     /* of that attempt */
     uint32_t ending; /* the flags of that attempt's ask */
     bool is_open, is_joined;
 } open_job;
@@ -85,7 +86,9 @@ static bool take_row(joining *self, bl_job row, bl_error *error)
     self->counted.work += work_of(&row);
     if (open && open->is_open && jobs[open->place].user == row.user &&
         jobs[open->place].app == row.app) {
-        absorb(&jobs[open->place], &row, &self->counted);
+        absorb(&jobs[open->place], &row);
+        self->counted.lost_work += bl_job_never_ran(&row) ? 0 : open->work;
+        open->work = work_of(&row);
         self->counted.joined += !open->is_joined;
         open->is_joined = true;
         if (bl_job_never_ran(&row))
@@ -102,7 +105,8 @@ static bool take_row(joining *self, bl_job row, bl_error *error)
     if (!known && !(bl_names_intern(&self->ids, id, strlen(id), &known, error) &&
                     bl_vec_push(&self->open, (open_job){0}, error)))
         return false;
-    self->open.items[known - 1] = (open_job){self->kept - 1, ending, .is_open = true};
+    self->open.items[known - 1] =
+        (open_job){self->kept - 1, work_of(&row), ending, .is_open = true};
     return true;
 }
 
@@ -111,7 +115,7 @@ static bool note_tallies(const tallies *counted, bl_notes *notes, bl_error *erro
     return (!counted->joined ||
             bl_note(notes, error,
                     "The log shows %s requeued after preemption or a node's failure. Each is "
-                    "replayed once, from its first submission, with its last run time. Their "
+                    "replayed once, from its first submission, with its longest run time. Their "
                     "earlier attempts, %s of the log's work, recur only if the replay interrupts "
                     "them too.",
                     bl_human_tally((double)counted->joined, "job").text,

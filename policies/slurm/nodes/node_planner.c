@@ -23,6 +23,9 @@ typedef struct node_planner {
     bl_bits *open;    /* up, and in this pass not blocked */
     bl_bits *wanted;  /* by the job in question, at the time in question */
     bl_bits *allowed; /* those of them that it may be given */
+    bl_bits *slow;    /* see note_slow_nodes */
+    const bl_request *preemptor;
+    bl_time preempted_at;
 } node_planner;
 
 static void destroy(bl_slurm_planner *planner)
@@ -206,6 +209,29 @@ static void end_pass(bl_slurm_planner *planner)
     ((node_planner *)planner)->is_planning = false;
 }
 
+/* A killed job gives back its first node last, since its script runs there. Slurm tries the
+ * preemptor again as soon as one victim is wholly gone, when the others still have theirs. Which
+ * victim that is depends on a race; we take the one that was killed last. */
+static void note_slow_nodes(node_planner *self, const bl_request *preemptor)
+{
+    const bl_resident_list *victims = &self->slurm->victims;
+    memset(self->slow, 0, self->words * sizeof(bl_bits));
+    for (size_t i = 0; i + 1 < victims->count; i++)
+        bl_bits_put(self->slow, victims->items[i]->parcels[0].node, true);
+    self->preemptor = preemptor;
+    self->preempted_at = self->slurm->now;
+}
+
+static bool fits_before_all_victims_are_gone(node_planner *self, const bl_request *job)
+{
+    if (job != self->preemptor || self->slurm->now > self->preempted_at)
+        return false;
+    self->preemptor = NULL;
+    for (size_t word = 0; word < self->words; word++)
+        self->slow[word] = self->allowed[word] & ~self->slow[word];
+    return bl_fits(&self->fitting, self->slow);
+}
+
 static bl_verdict start_by_preempting(node_planner *self, const bl_attempt *attempt)
 {
     const bl_parcels *chosen = &self->fitting.selector.chosen;
@@ -213,6 +239,7 @@ static bl_verdict start_by_preempting(node_planner *self, const bl_attempt *atte
         return BL_PASSED_OVER;
     if (bl_slurm_forbids(self->slurm, attempt, chosen))
         return BL_FORBIDDEN;
+    note_slow_nodes(self, attempt->job);
     return bl_slurm_preempt(self->slurm, attempt->entry)
                ? bl_slurm_start(self->slurm, attempt, chosen)
                : BL_MUST_WAIT;
@@ -282,7 +309,7 @@ static bl_verdict start(bl_slurm_planner *planner, const bl_attempt *attempt)
                              slurm->now + attempt->duration, self->wanted, &next);
     bl_bits_intersect(self->allowed, self->wanted, self->open, self->words);
     keep_off_other_users(self, attempt->job, self->allowed);
-    if (bl_fits(fitting, self->allowed))
+    if (fits_before_all_victims_are_gone(self, attempt->job) || bl_fits(fitting, self->allowed))
         return bl_slurm_start(slurm, attempt, &fitting->selector.chosen);
     bl_verdict verdict = start_by_preempting(self, attempt);
     if (verdict != BL_PASSED_OVER)
@@ -442,7 +469,7 @@ bl_slurm_planner *bl_node_planner(bl_slurm *slurm, bl_error *error)
     *self = (node_planner){.base = {&type},
                            .slurm = slurm,
                            .words = words,
-                           .open = bl_alloc(3 * words, sizeof(bl_bits), error)};
+                           .open = bl_alloc(4 * words, sizeof(bl_bits), error)};
     if (!self->open || !bl_calendar_init(&self->calendar, &slurm->site, error) ||
         !bl_fitting_init(&self->fitting, slurm, error)) {
         destroy(&self->base);
@@ -450,6 +477,7 @@ bl_slurm_planner *bl_node_planner(bl_slurm *slurm, bl_error *error)
     }
     self->wanted = self->open + words;
     self->allowed = self->wanted + words;
+    self->slow = self->allowed + words;
     bl_view_choose_nodes(slurm->view, slurm->config->node_counts == BL_NODE_COUNTS_OUTCOME);
     return &self->base;
 }
