@@ -90,8 +90,9 @@ class Events(SlurmCase):
         self.assertEqual(self.waits(TWO_NODES, [job(0, 600, 4), job(0, 600, 4)]), [0, 600])
 
     def test_a_bad_row_is_named(self) -> None:
-        self.write("events.txt", f"{EVENTS}lab|n1|soon|Unknown|DOWN|x|\n")
         self.write("slurm.conf", ONE_NODE)
         self.log([job(0, 60, 1)])
-        self.fails("run", "sacct.txt", "--machine", "slurm.conf", "--outages", "events.txt",
-                   saying=["events.txt:2", "the start", "soon"])
+        for start, cause in (("soon", "'soon' is not a date"), ("45658.5", "a spreadsheet")):
+            self.write("events.txt", f"{EVENTS}lab|n1|{start}|Unknown|DOWN|x|\n")
+            self.fails("run", "sacct.txt", "--machine", "slurm.conf", "--outages", "events.txt",
+                       saying=["events.txt:2", cause])

@@ -8,6 +8,8 @@
 #include "workloads/machine/slurm_shown.h"
 
 #define ROWS_MAX 1000000
+/* A spreadsheet's serial dates are smaller numbers than this, and Unix times larger. */
+#define EARLIEST (1000000 * BL_SECOND)
 
 typedef struct reading {
     bl_slurm_outages *outages;
@@ -40,6 +42,9 @@ static bool read_times(const reading *self, bl_slurm_outage *outage, bl_error *e
         return bl_fail_in(error, "the start");
     if (!bl_slurm_list_has("Unknown,None", end) && !bl_parse_date(end, self->zone, &until, error))
         return bl_fail_in(error, "the end");
+    if (from.earlier < EARLIEST)
+        return bl_fail(error, "a time is in 1970; if a spreadsheet has saved its dates as numbers, "
+                              "give the file as Slurm wrote it");
     outage->start = from.earlier;
     outage->end = bl_instant_after(until, outage->start);
     return true;

@@ -159,16 +159,23 @@ static bool recognise_all(const gathering *self, bl_error *error)
 
 static bool note_strangers(const gathering *self, bl_error *error)
 {
-    bl_examples strangers = {0};
+    bl_examples strangers = {0}, empty = {0};
     for (bl_name f = 1; f < bl_names_count(self->folder); f++) {
         const char *path = bl_names_text(self->folder, f), *ending = strrchr(path, '.');
         struct stat status;
         bool is_other_conf = ending && strcmp(ending, ".conf") == 0;
+        /* scontrol prints nothing of a network that is not described. */
+        bool may_be_empty = is_other_conf || strstr(base_name(path), "topology");
         if ((self->kinds[f] == BL_NOT_SLURMS ||
              (self->kinds[f] == BL_SLURM_OTHER_SETTINGS && !is_other_conf)) &&
-            stat(path, &status) == 0 && S_ISREG(status.st_mode) && status.st_size > 0)
-            bl_examples_add(&strangers, base_name(path));
+            stat(path, &status) == 0 && S_ISREG(status.st_mode) &&
+            (status.st_size > 0 || !may_be_empty))
+            bl_examples_add(status.st_size > 0 ? &strangers : &empty, base_name(path));
     }
+    if (empty.count && !bl_note(&self->files->notes, error,
+                                "The site's folder has %s, as a failed export leaves (%s).",
+                                bl_human_tally((double)empty.count, "empty file").text, empty.text))
+        return false;
     return !strangers.count ||
            bl_note(&self->files->notes, error,
                    "The site's folder has %s of no known kind, which %s not used (%s).",
