@@ -15,6 +15,27 @@ static bool generate(const bl_options *options, bl_workload *log, bl_error *erro
     return ok;
 }
 
+/* A site's replay is to match its own queue, in which cancelled jobs had their places. */
+static bool keeps_cancelled(const bl_scenario *scenario)
+{
+    return bl_scenario_count(scenario, "replay-cancelled") > 0
+               ? bl_scenario_options(scenario).replay_cancelled
+               : bl_scenario_count(scenario, "site") > 0;
+}
+
+char *bl_input_identity(const bl_scenario *scenario, bl_error *error)
+{
+    bool is_generated = bl_scenario_count(scenario, "log") == 0;
+    char *options =
+        bl_scenario_identity(scenario, BL_OPTIONS_LOG | (is_generated ? BL_OPTIONS_SEED : 0),
+                             BL_CHOICES("first", "from", "until", "replay-cancelled"), error);
+    char *identity =
+        options ? bl_format(error, "%s%d", options, !is_generated && keeps_cancelled(scenario))
+                : NULL;
+    free(options);
+    return identity;
+}
+
 bool bl_input_load(const bl_scenario *scenario, bl_workload *log, bl_error *error)
 {
     bl_options options = bl_scenario_options(scenario);
@@ -29,7 +50,7 @@ bool bl_input_load(const bl_scenario *scenario, bl_workload *log, bl_error *erro
     bl_read_options how = {.format = options.input_format,
                            .timezone = options.timezone,
                            .columns = options.columns,
-                           .replay_cancelled = options.replay_cancelled};
+                           .replay_cancelled = keeps_cancelled(scenario)};
     ok = ok && bl_workload_read(log, (const char *const *)paths, count, &how, error);
     for (size_t i = 0; paths && i < count; i++)
         free(paths[i]);

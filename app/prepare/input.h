@@ -11,6 +11,9 @@
 /* Reads the scenario's logs or runs its generator. On failure `log` is left empty. */
 bool bl_input_load(const bl_scenario *scenario, bl_workload *log, bl_error *error);
 
+/* A text that two scenarios have in common only if they load the same. The caller frees it. */
+char *bl_input_identity(const bl_scenario *scenario, bl_error *error);
+
 /* Starts a result: format, version, scenario and input. NULL is out of memory, which the bl_json
  * functions carry through to printing. */
 cJSON *bl_result_create(const bl_scenario *scenario, unsigned groups, const bl_workload *log);

@@ -117,7 +117,7 @@ const bl_option bl_option_table[] = {
      "LIST",
      .group = BL_OPTIONS_LOG},
     {{PARAM(replay_cancelled, "replay-cancelled", FLAG, NULL,
-            "keep the log's jobs that were cancelled while they waited")},
+            "keep the log's jobs that were cancelled while they waited (default: with --site)")},
      .group = BL_OPTIONS_LOG},
     {{PARAM(first, "first", INTEGER, NULL, "only the first N jobs"), .min = 1, .max = BL_JOBS_MAX},
      "N",

@@ -210,6 +210,17 @@ class Arrivals(Requests):
         self.assertEqual([result["fidelity"][f"{side}_wait"] for side in ("recorded", "simulated")],
                          [55, 50])
 
+    def test_a_sites_replay_has_the_jobs_that_were_cancelled_while_they_waited(self) -> None:
+        self.files_for([row(1, "", "cpu=4,node=1", End=T0 + 100),
+                        row(2, "", "cpu=8,node=2", at=1, ran=0, Start="None", AllocTRES="",
+                            State="CANCELLED by 0", End=T0 + 50),
+                        row(3, "", at=2, End=T0 + 102)])
+        for options, cancelled, wait in [(["--site", "."], 1, 48),
+                                         (["--site", ".", "--replay-cancelled=no"], 0, 0),
+                                         (["--machine", "slurm.conf"], 0, 0)]:
+            run, = self.json("run", "sacct.txt", *options, "--policy", "fcfs")["runs"]
+            self.assertEqual((run["jobs"]["cancelled"], run["wait"]["max"]), (cancelled, wait))
+
     def test_options_that_are_not_modelled_are_counted(self) -> None:
         self.replay([row(1, "--deadline=now+1day --time-min 5"), row(2, "--time-min=9 -o out")])
         self.assertIn("--deadline (1 job), --time-min (2 jobs).", self.notes)
@@ -329,5 +340,4 @@ class Outcomes(Requests):
         for log in logs:
             with self.subTest(log.parent.name), open(log, encoding="utf-8") as file:
                 self.assert_outcomes_are_unused(list(csv.DictReader(file, delimiter="|")),
-                                                "--machine", log.parent / "site/slurm.conf",
-                                                "--replay-cancelled")
+                                                "--site", log.parent / "site")

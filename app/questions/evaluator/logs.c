@@ -19,10 +19,7 @@ struct bl_shared_log {
 
 static bl_shared_log *find_log(bl_logs *logs, const bl_scenario *scenario, bl_error *error)
 {
-    bool is_generated = bl_scenario_count(scenario, "log") == 0;
-    char *identity =
-        bl_scenario_identity(scenario, BL_OPTIONS_LOG | (is_generated ? BL_OPTIONS_SEED : 0),
-                             BL_CHOICES("first", "from", "until"), error);
+    char *identity = bl_input_identity(scenario, error);
     if (!identity)
         return NULL;
     bl_name name = bl_names_find(&logs->identities, identity);
