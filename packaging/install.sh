@@ -19,6 +19,7 @@ libdir=${DESTDIR:-}$LIBDIR
 each_file() {
     local action=$1 build=${2:-} file
     $action 755 "$build/batchlab" "$prefix/bin/batchlab"
+    $action 755 scripts/export_slurm.py "$prefix/bin/batchlab-export-slurm"
     $action 644 "$build/$SONAME" "$libdir/$SONAME"
     $action 644 "$build/libbatchlab.a" "$libdir/libbatchlab.a"
     $action 644 "$build/batchlab.1" "$prefix/share/man/man1/batchlab.1"

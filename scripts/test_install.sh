@@ -66,6 +66,7 @@ use() (
     builds_examples "$2"
     offers_only_public_names "$2"
     has_manual_and_completion "$2"
+    [[ $("$2/bin/batchlab-export-slurm" --help) == *--anonymize* ]]
     echo "ok: $1"
 )
 
