@@ -40,6 +40,7 @@ bench:
 validate-slurm:
 	@scripts/packages.sh check slurm
 	@$(MAKE) $(PARALLEL) all
-	@$(PYTHON) -B scripts/validate_slurm.py $(BUILD)/batchlab $(BUILD)/validate-slurm
+	@$(PYTHON) -B scripts/validate_slurm.py $(BUILD)/batchlab $(BUILD)/validate-slurm \
+	    --only "$$ONLY" --seed "$${SEED:-1}"
 
 .PHONY: test sanitize tsan compare-builds coverage lint bench validate-slurm

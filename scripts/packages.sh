@@ -60,7 +60,11 @@ LIST
         ;;
     slurm)
         cat <<LIST
-slurm-wlm        sbatch
+slurm-client     sbatch
+slurmctld        /usr/sbin/slurmctld
+slurmd           /usr/sbin/slurmd
+slurmdbd         /usr/sbin/slurmdbd
+mariadb-server   /usr/sbin/mariadbd
 munge            munge
 iproute2         ip
 util-linux       unshare

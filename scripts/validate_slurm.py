@@ -1,139 +1,119 @@
-"""Runs short jobs on a real Slurm, replays its log, and compares when each job started."""
+"""Runs seeded workloads on a real Slurm of 16 nodes, exports each site, and scores its replay."""
 import argparse
-import csv
-import filecmp
-import io
-import json
+import contextlib
+import math
+import os
+import re
 import shutil
 import signal
-import statistics
 import subprocess
 import sys
 import tempfile
 import time
-from datetime import datetime
+from collections.abc import Iterator
 from pathlib import Path
-from typing import NamedTuple
 
-import private_slurm
+from live_slurm.cluster import UNSHARE, SlurmError
+from live_slurm.experiments import EXPERIMENTS
+from live_slurm.score import TOLERANCE_SECONDS, count_late_actions, score
 
-TOLERANCE_SECONDS = 5
-SHARE_REQUIRED = 0.95
-
-
-class Job(NamedTuple):
-    cpus: int
-    limit_minutes: int
-    seconds: int
+WAIT_ERROR_MAX = 0.03
+# Backfill rounds some times to this, so a run repeats only from the same second of it.
+PERIOD_SECONDS = 30
 
 
-# Each wave is submitted in order to an idle node of 64 CPUs.
-WAVES = (
-    # Short jobs pass two wide ones. The long 8-CPU jobs would delay only the second of those,
-    # which Slurm protects and EASY does not.
-    (Job(48, 5, 10), Job(56, 5, 3), Job(64, 5, 3), Job(8, 30, 8), Job(8, 1, 3), Job(4, 2, 3),
-     Job(4, 1, 6), Job(4, 40, 7), Job(8, 2, 2), Job(24, 20, 4), Job(16, 20, 5), Job(2, 30, 3)),
-    # A job that needs the whole node holds back long ones, while short ones fill the gap in turn.
-    (Job(24, 10, 12), Job(16, 4, 6), Job(64, 3, 3), Job(16, 30, 4), Job(12, 2, 3), Job(12, 7, 8),
-     Job(8, 60, 5), Job(12, 1, 3), Job(16, 6, 3), Job(32, 15, 4), Job(4, 20, 2), Job(2, 15, 3)),
-    # Long narrow jobs fit beside the reservations of the wide ones, and so start at once.
-    (Job(40, 6, 10), Job(44, 6, 4), Job(48, 6, 4), Job(8, 60, 14), Job(6, 45, 9), Job(10, 2, 4),
-     Job(20, 50, 3), Job(8, 3, 3), Job(2, 90, 6), Job(30, 10, 3), Job(4, 1, 2), Job(4, 1, 2)),
-)
-
-STUDY = {"scenario": {"generator": "blue:jobs=3000"}, "replications": 4,
-         "vary": {"policy": ["easy", "ga"], "load": [0.7, 0.9]}, "baseline": {"policy": "easy"}}
+@contextlib.contextmanager
+def started(name: str, options: argparse.Namespace) -> Iterator[subprocess.Popen[str]]:
+    """The process that runs one cluster. However the block ends, so do all of its daemons."""
+    with tempfile.TemporaryDirectory(prefix="batchlab-slurm-") as scratch, subprocess.Popen(
+            [*UNSHARE, sys.executable, "-B", "-m", "live_slurm", name, str(options.seed),
+             options.batchlab, scratch, options.folder / name], cwd=Path(__file__).parent,
+            stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True,
+            start_new_session=True) as process:
+        try:
+            yield process
+        finally:
+            process.kill()
+            process.communicate()  # which returns once the namespace's first process has gone
 
 
-def run_waves(slurm: private_slurm.Slurm) -> None:
-    for number, wave in enumerate(WAVES, 1):
-        print(f"Running wave {number} of {len(WAVES)} on Slurm", file=sys.stderr)
-        for job in wave:
-            slurm.call("sbatch", f"--ntasks={job.cpus}", f"--time={job.limit_minutes}",
-                       "--output=/dev/null", f"--wrap=sleep {job.seconds}")
-        slurm.drain(120)
-        time.sleep(1)
+def run_experiments(names: list[str], options: argparse.Namespace) -> None:
+    """Runs them side by side, each a second after the last, so that they seldom act at once."""
+    for name in names:
+        shutil.rmtree(options.folder / name, ignore_errors=True)
+    with contextlib.ExitStack() as stack:
+        print(f"Starting a cluster for each of: {', '.join(names)}", file=sys.stderr)
+        processes = {name: stack.enter_context(started(name, options)) for name in names}
+        for name, process in processes.items():
+            if not (process.stdout and process.stdout.readline()):
+                raise SlurmError(f"the cluster for {name} did not start")
+        print("Running the jobs, for about eight minutes", file=sys.stderr)
+        boot = math.ceil((time.time() + 1) / PERIOD_SECONDS) * PERIOD_SECONDS
+        for name, process in processes.items():
+            print(boot + list(EXPERIMENTS).index(name), file=process.stdin, flush=True)
+        failed = [name for name, process in processes.items() if process.wait() != 0]
+    if failed:
+        raise SlurmError(f"these runs did not finish: {', '.join(failed)}")
 
 
-def sweeps_agree(slurm: private_slurm.Slurm, batchlab: Path, scratch: Path) -> bool:
-    """Whether a sweep through a job array gives the files that one process does."""
-    print("Sweeping through a job array", file=sys.stderr)
-    study = scratch / "study.json"
-    study.write_text(json.dumps(STUDY))
-    slurm.call(str(batchlab), "sweep", str(study), "--out", str(scratch / "here"))
-    slurm.call(str(batchlab), "sweep", str(study), "--out", str(scratch / "it's an array"),
-               "--slurm", "--tasks", "3")
-    slurm.drain(120)
-    agree = all(filecmp.cmp(scratch / "here" / name, scratch / "it's an array" / name, False)
-                for name in ("runs.csv", "summary.csv"))
-    print(f"The job array's runs.csv and summary.csv are {'the same' if agree else 'DIFFERENT'}.")
-    return agree
+def sweep_agrees(options: argparse.Namespace) -> bool:
+    with started("sweep", options) as process:
+        agrees = process.wait() == 0
+    print(f"A sweep through a job array {'gives the same files' if agrees else 'FAILED'}.")
+    return agrees
 
 
-def real_waits(completions: Path) -> dict[str, float]:
-    """By job id, read here so that the check does not rest on batchlab's own reader."""
-    waits = {}
-    for line in completions.read_text().splitlines():
-        fields = dict(word.split("=", 1) for word in line.split() if "=" in word)
-        if fields["JobState"] != "COMPLETED":
-            raise private_slurm.SlurmError(f"job {fields['JobId']} ended as {fields['JobState']}")
-        submit, start = (datetime.fromisoformat(fields[key]) for key in ("SubmitTime", "StartTime"))
-        waits[fields["JobId"]] = (start - submit).total_seconds()
-    if len(waits) != sum(map(len, WAVES)):
-        raise private_slurm.SlurmError(f"{completions} does not hold every job that was submitted")
-    return waits
-
-
-def simulated_waits(batchlab: Path, folder: Path, policy: str) -> dict[str, float]:
-    done = subprocess.run(
-        [batchlab, "run", folder / "jobcomp.txt", "--machine", folder / "slurm.conf",
-         "--policy", policy, "--jobs-out", "-"], capture_output=True, text=True, check=False)
-    if done.returncode != 0:
-        raise private_slurm.SlurmError(f"batchlab failed: {done.stderr.strip()}")
-    return {row["job_id"]: float(row["waiting_time"])
-            for row in csv.DictReader(io.StringIO(done.stdout)) if row["waiting_time"]}
-
-
-def compare(batchlab: Path, folder: Path, policy: str) -> bool:
-    """Prints how close `policy` and two simpler ones come, and says whether it is close enough."""
-    real = real_waits(folder / "jobcomp.txt")
-    print(f"{len(real)} jobs waited {statistics.mean(real.values()):.1f} s on average.\n")
-    print(f"{'policy':<16}{f'within {TOLERANCE_SECONDS} s':>12}{'mean error':>12}{'largest':>10}")
-    shares = {}
-    for name in (policy, "easy", "fcfs"):
-        simulated = simulated_waits(batchlab, folder, name)
-        errors = [abs(simulated.get(job, float("inf")) - wait) for job, wait in real.items()]
-        shares[name] = sum(error <= TOLERANCE_SECONDS for error in errors) / len(errors)
-        print(f"{name:<16}{shares[name]:>12.1%}{statistics.mean(errors):>10.1f} s"
-              f"{max(errors):>8.1f} s")
-    passed = shares[policy] >= SHARE_REQUIRED
-    print(f"\n{'Passed' if passed else 'FAILED'}: {policy} must reach {SHARE_REQUIRED:.0%}.")
-    return passed
+def report(names: list[str], options: argparse.Namespace) -> bool:
+    """Prints each run's score, and says whether all are good enough."""
+    print(f"{'run':<12}{'jobs':>5}{f'within {TOLERANCE_SECONDS} s':>12}{'same nodes':>12}"
+          f"{'mean wait':>11}{'error':>8}")
+    remarks, all_pass = [], True
+    for name in names:
+        result = score(options.batchlab, options.folder / name, options.policy)
+        needed = EXPERIMENTS[name]
+        passes = (result.share_of_starts >= needed.share_of_starts
+                  and result.share_of_nodes >= needed.share_of_nodes
+                  and abs(result.wait_error) <= WAIT_ERROR_MAX)
+        all_pass &= passes
+        print(f"{name:<12}{result.jobs:>5}{result.share_of_starts:>12.1%}"
+              f"{result.share_of_nodes:>12.1%}{result.recorded_wait:>9.1f} s"
+              f"{result.wait_error:>+8.1%}  {'passed' if passes else 'FAILED'}")
+        if result.first_difference:
+            remarks.append(f"{name}: the first to differ is {result.first_difference}.")
+        log = options.folder / name / "slurmctld.log"
+        if log.exists() and (late := count_late_actions(log)):
+            remarks.append(f"{name}: the host was too busy; {late} submissions or ends came late.")
+    print(*remarks, sep="\n")
+    return all_pass
 
 
 def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("batchlab", type=Path, help="the program to check")
-    parser.add_argument("folder", type=Path, help="where Slurm's log and slurm.conf are kept")
+    parser.add_argument("folder", type=Path, help="where each run gets a folder, replacing any")
+    parser.add_argument("--seed", type=int, default=1, help="of the workloads")
+    parser.add_argument("--only", default="", metavar="REGEX", help="the runs whose names match")
     parser.add_argument("--policy", default="slurm:lag=1s", help="the policy that must pass")
-    parser.add_argument("--replay", action="store_true", help="use the log already in the folder")
+    parser.add_argument("--replay", action="store_true", help="score the runs in the folder")
     options = parser.parse_args()
+    options.batchlab, options.folder = options.batchlab.resolve(), options.folder.resolve()
+    names = [name for name in EXPERIMENTS if re.search(options.only, name)]
+    sweeps = not options.replay and re.search(options.only, "sweep")
+    if not names and not sweeps:
+        parser.error(f"--only matches none of {', '.join(EXPERIMENTS)} and sweep")
+    if not options.replay and os.geteuid() != 0:
+        parser.error("only root can make the namespaces in which Slurm runs")
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     try:
-        if not options.replay:
-            private_slurm.isolate()
-            options.folder.mkdir(parents=True, exist_ok=True)
-            with tempfile.TemporaryDirectory(prefix="batchlab-slurm-") as scratch:
-                with private_slurm.running(Path(scratch)) as slurm:
-                    run_waves(slurm)
-                    for file in (slurm.conf, slurm.completions):
-                        shutil.copy(file, options.folder)
-                    if not sweeps_agree(slurm, options.batchlab.resolve(), Path(scratch)):
-                        return 1
-        return 0 if compare(options.batchlab.resolve(), options.folder, options.policy) else 1
-    except (private_slurm.SlurmError, subprocess.SubprocessError, OSError) as error:
+        if names and not options.replay:
+            run_experiments(names, options)
+        verdicts = not names or report(names, options), not sweeps or sweep_agrees(options)
+    except (SlurmError, OSError) as error:
         print(f"{parser.prog}: {error}", file=sys.stderr)
         return 2
+    except KeyboardInterrupt:
+        return 128 + signal.SIGINT
+    return 0 if all(verdicts) else 1
 
 
 if __name__ == "__main__":

@@ -1,0 +1,1 @@
+"""Experiments on a real Slurm with many nodes and accounting, all on this host."""
