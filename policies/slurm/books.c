@@ -372,15 +372,18 @@ static void start_using(bl_books *self, bl_booking *booking)
         bl_limits_start_using(&self->bindings, &bound, booking->running_since);
 }
 
+/* The lag after a job's end is no part of its use. */
 static void stop_using(bl_books *self, bl_booking *booking)
 {
     bl_bound_job bound = bound_job_of(booking);
+    bl_time lag = bl_view_is_over(booking->job) ? self->config->lag : 0;
+    bl_time end = BL_MAX(now_of(self) - lag, booking->running_since);
     if (self->weighs_fair_share)
         bl_ledger_stop(&self->ledger, self->accounts->association_of[booking->job->index],
-                       usage_rate(self, booking), booking->running_since, now_of(self));
+                       usage_rate(self, booking), booking->running_since, end);
     if (booking->rules && booking->rules->has_clock) {
-        bl_limits_stop_using(&self->bindings, &bound, booking->running_since, now_of(self));
-        run_down(self, booking, now_of(self));
+        bl_limits_stop_using(&self->bindings, &bound, booking->running_since, end);
+        run_down(self, booking, end);
     }
     booking->running_since = BL_NEVER;
 }
