@@ -40,6 +40,10 @@ typedef struct bl_ask {
     /* In the wishes' texts: its dependencies in Slurm's words, and the options that bear on
      * scheduling but are not modelled, each followed by a blank. */
     bl_name dependency, ignored;
+
+    /* Also there: the type of the GPUs that it was given. It is for its bill, and no request. */
+    bl_name billed_gpu_type;
+    uint32_t unused;
 } bl_ask;
 
 /* All zeros is an empty one. */

@@ -19,6 +19,14 @@ typedef struct bl_tariff {
     const char *why_unpriced; /* ends "N jobs cannot be priced, because ..." */
 } bl_tariff;
 
+/* What is known of where a job ran. All zeros is nothing. */
+typedef struct bl_placing {
+    int32_t nodes;
+    const char *gpu_type; /* of its first node; a list if that has several */
+} bl_placing;
+
+#define BL_UNPLACED ((bl_placing){0})
+
 /* How one job's price comes about, in sentences. All zeros is an empty one. */
 typedef struct bl_working {
     bl_notes steps, warnings, advice;
@@ -33,8 +41,8 @@ typedef struct bl_charging_model {
     bl_tariff *(*create)(const void *config, const bl_charging_scope *scope, bl_notes *notes,
                          bl_error *error);
     void (*destroy)(bl_tariff *tariff);
-    /* NaN if the job has no price. `nodes` is how many it held, or 0 if that is not known. */
-    double (*price)(const bl_tariff *tariff, const bl_job *job, int32_t nodes, bl_time elapsed);
+    /* NaN if the job has no price. */
+    double (*price)(const bl_tariff *tariff, const bl_job *job, bl_placing where, bl_time elapsed);
     /* What an hour of the job adds to its fair-share usage. Only a site scheduler's model has it.
      */
     double (*usage_rate)(const bl_tariff *tariff, const bl_job *job);

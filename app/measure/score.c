@@ -28,8 +28,20 @@ double bl_speed_kept(const bl_subject *subject, const bl_job *job)
            (double)job->runtime;
 }
 
+static inline bl_placing placing_of(const bl_subject *subject, const bl_schedule *schedule,
+                                    const bl_stint *stint)
+{
+    bl_placing where = {.nodes = (int32_t)stint->allotments.count};
+    if (where.nodes > 0 && stint->amount.gpus > 0) {
+        int32_t first = schedule->allotments.items[stint->allotments.first].node;
+        where.gpu_type = bl_machine_group_of(subject->setup.machine, first)->gpu_type;
+    }
+    return where;
+}
+
 /* The price of holding what the stint held, for `time`. */
-static inline double price(const bl_subject *subject, const bl_stint *stint, bl_time time)
+static inline double price(const bl_subject *subject, const bl_schedule *schedule,
+                           const bl_stint *stint, bl_time time)
 {
     if (time == 0)
         return 0;
@@ -38,14 +50,17 @@ static inline double price(const bl_subject *subject, const bl_stint *stint, bl_
     held.memory = stint->amount.memory;
     held.gpus = stint->amount.gpus;
     held.queue = stint->queue;
-    return bl_billing_price_or_nan(subject->billing, &held, (int32_t)stint->allotments.count, time);
+    return bl_billing_price_or_nan(subject->billing, &held, placing_of(subject, schedule, stint),
+                                   time);
 }
 
-static bool have_same_rate(const bl_stint *a, const bl_stint *b)
+static bool have_same_rate(const bl_subject *subject, const bl_schedule *schedule,
+                           const bl_stint *a, const bl_stint *b)
 {
     return a->amount.cores == b->amount.cores && a->amount.memory == b->amount.memory &&
            a->amount.gpus == b->amount.gpus && a->queue == b->queue &&
-           a->allotments.count == b->allotments.count;
+           a->allotments.count == b->allotments.count &&
+           placing_of(subject, schedule, a).gpu_type == placing_of(subject, schedule, b).gpu_type;
 }
 
 /* The price of all the job's stints. Those at one rate are priced together, so that a job's charge
@@ -56,8 +71,8 @@ static double price_stints(const bl_subject *subject, const bl_schedule *schedul
     bl_stint stint = bl_schedule_stint(schedule, index), rate = stint;
     double total = 0, time = 0;
     do {
-        if (!have_same_rate(&stint, &rate)) {
-            total += price(subject, &rate, llround(time));
+        if (!have_same_rate(subject, schedule, &stint, &rate)) {
+            total += price(subject, schedule, &rate, llround(time));
             rate = stint;
             time = 0;
         }
@@ -65,13 +80,13 @@ static double price_stints(const bl_subject *subject, const bl_schedule *schedul
                     ? stint.work
                     : (double)bl_stint_length(&stint);
     } while (bl_step_back(schedule, &stint));
-    return total + price(subject, &rate, llround(time));
+    return total + price(subject, schedule, &rate, llround(time));
 }
 
 double bl_solo_price(const bl_subject *subject, const bl_schedule *schedule, size_t index)
 {
     bl_stint last = bl_schedule_stint(schedule, index);
-    double solo = price(subject, &last, llround(bl_schedule_work(schedule, index)));
+    double solo = price(subject, schedule, &last, llround(bl_schedule_work(schedule, index)));
     return isnan(solo) ? 0 : solo;
 }
 
@@ -80,7 +95,7 @@ static inline double charge(const bl_subject *subject, const bl_schedule *schedu
     /* Nearly every job has one stint and pays for its length, which is worth a short cut. */
     bl_stint last = bl_schedule_stint(schedule, index);
     double full = !last.previous && subject->slowed_charging != BL_CHARGE_SOLO
-                      ? price(subject, &last, bl_stint_length(&last))
+                      ? price(subject, schedule, &last, bl_stint_length(&last))
                       : price_stints(subject, schedule, index);
     bool is_discounted = subject->slowed_charging == BL_CHARGE_DISCOUNTED &&
                          !bl_job_is_exclusive(&subject->setup, &subject->setup.jobs[index]);

@@ -80,7 +80,8 @@ static bool add_recorded(const bl_job *jobs, size_t count, const bl_billing *bil
         holding held = {0};
         hold(&held, bl_job_resources(&jobs[i]), jobs[i].runtime);
         add_job(&sum, &jobs[i].used, held, 1);
-        double price = bl_billing_price_or_nan(billing, &jobs[i], jobs[i].nodes, jobs[i].runtime);
+        double price = bl_billing_price_or_nan(
+            billing, &jobs[i], (bl_placing){.nodes = jobs[i].nodes}, jobs[i].runtime);
         if (isnan(price))
             unpriced++;
         else

@@ -59,8 +59,8 @@ static void add_cost(const bl_workload *log, const bl_billing *billing, cJSON *m
     double cost = 0;
     for (size_t list = 0; list < BL_COUNT(lists); list++) {
         for (size_t i = 0; i < lists[list]->count; i++, tasks++)
-            cost +=
-                bl_billing_price(billing, &lists[list]->items[i], 0, lists[list]->items[i].runtime);
+            cost += bl_billing_price(billing, &lists[list]->items[i], BL_UNPLACED,
+                                     lists[list]->items[i].runtime);
     }
     bool is_known =
         tasks > billing->unpriced && bl_tally_count(&log->adjusted, BL_NEXTFLOW_NO_REQUESTS) == 0;

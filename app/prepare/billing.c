@@ -10,7 +10,7 @@
 static bool has_no_price(const void *context, const bl_job *job)
 {
     const bl_billing *billing = context;
-    return isnan(bl_billing_price_or_nan(billing, job, 0, BL_HOUR));
+    return isnan(bl_billing_price_or_nan(billing, job, BL_UNPLACED, BL_HOUR));
 }
 
 static bool note_unpriced(bl_billing *billing, const bl_workload *log, bl_notes *notes,
@@ -40,7 +40,7 @@ static bool note_unused_rates(const bl_billing *billing, const bl_scenario *scen
 static double price_for_grants(const void *billing, const bl_job *job, int32_t nodes,
                                bl_time elapsed)
 {
-    return bl_billing_price(billing, job, nodes, elapsed);
+    return bl_billing_price(billing, job, (bl_placing){.nodes = nodes}, elapsed);
 }
 
 bool bl_billing_open(bl_billing *billing, const char *charging, const bl_workload *log,
@@ -85,9 +85,9 @@ void bl_billing_free(bl_billing *billing)
     *billing = (bl_billing){0};
 }
 
-double bl_billing_price(const bl_billing *billing, const bl_job *job, int32_t nodes,
+double bl_billing_price(const bl_billing *billing, const bl_job *job, bl_placing where,
                         bl_time elapsed)
 {
-    double price = bl_billing_price_or_nan(billing, job, nodes, elapsed);
+    double price = bl_billing_price_or_nan(billing, job, where, elapsed);
     return isnan(price) ? 0 : price;
 }

@@ -26,16 +26,16 @@ bool bl_billing_open(bl_billing *billing, const char *charging, const bl_workloa
                      const bl_site *site, bl_notes *notes, bl_error *error);
 void bl_billing_free(bl_billing *billing);
 
-/* Called from many threads. `nodes` is how many the job held, or 0 if that is not known. A job
- * with no price costs 0 here, and bl_billing_init counts such jobs in a note. */
-double bl_billing_price(const bl_billing *billing, const bl_job *job, int32_t nodes,
+/* Called from many threads. A job with no price costs 0 here, and bl_billing_init counts such jobs
+ * in a note. */
+double bl_billing_price(const bl_billing *billing, const bl_job *job, bl_placing where,
                         bl_time elapsed);
 
 /* The same, but NaN for a job with no price. */
 static inline double bl_billing_price_or_nan(const bl_billing *billing, const bl_job *job,
-                                             int32_t nodes, bl_time elapsed)
+                                             bl_placing where, bl_time elapsed)
 {
-    return billing->model->price(billing->tariff, job, nodes, elapsed);
+    return billing->model->price(billing->tariff, job, where, elapsed);
 }
 
 /* Under a site scheduler's model, what an hour of the job adds to its fair-share usage. */

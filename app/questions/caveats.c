@@ -66,6 +66,23 @@ static bool note_cancellations(const bl_run *run, bl_notes *notes, bl_error *err
                 bl_human_amount(core_hours).text));
 }
 
+static bool note_kills(const bl_experiment *experiment, const bl_run *run, bl_notes *notes,
+                       bl_error *error)
+{
+    const bl_schedule *schedule = &run->schedule;
+    size_t killed = 0, first = 0;
+    for (size_t i = 0; schedule->setbacks && i < schedule->count; i++)
+        if (schedule->outcomes[i].fate == BL_TIMED_OUT && schedule->setbacks[i].was_killed &&
+            killed++ == 0)
+            first = i;
+    return killed == 0 ||
+           bl_note(notes, error,
+                   "Under %.80s, the end of an allowance or a reservation cut short %s; the first "
+                   "is job %s.",
+                   bl_spec_name(&run->policy), bl_human_tally((double)killed, "job").text,
+                   bl_names_text(&experiment->log->names.ids, schedule->jobs[first].id));
+}
+
 /* The jobs that were rejected for one reason. */
 typedef struct rejections {
     size_t jobs, first;
@@ -140,7 +157,8 @@ static bool note_run(const bl_experiment *experiment, const bl_run *run, const b
                      bl_notes *notes, bl_error *error)
 {
     if (!note_rejections(experiment, &run->schedule, notes, error) ||
-        !note_cancellations(run, notes, error) || !note_unpriced(experiment, run, notes, error) ||
+        !note_cancellations(run, notes, error) || !note_kills(experiment, run, notes, error) ||
+        !note_unpriced(experiment, run, notes, error) ||
         !note_broken_chains(experiment, &run->schedule, notes, error) ||
         !note_other_jobs(&run->schedule, &first->schedule, notes, error))
         return false;

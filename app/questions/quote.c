@@ -19,7 +19,7 @@ typedef struct quote {
 
 static double price_of(const quote *self, const bl_job *job)
 {
-    return bl_billing_price_or_nan(self->billing, job, 0, job->runtime);
+    return bl_billing_price_or_nan(self->billing, job, BL_UNPLACED, job->runtime);
 }
 
 /* Advises another request if it is cheaper and breaks no more limits. */

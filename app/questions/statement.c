@@ -68,7 +68,7 @@ static bool select_jobs(statement *self, const bl_options *options, bl_notes *no
 static void add_job(const statement *self, size_t position, sum *to)
 {
     const bl_job *job = &self->jobs.items[position];
-    double price = bl_billing_price_or_nan(&self->billing, job, 0, job->runtime);
+    double price = bl_billing_price_or_nan(&self->billing, job, BL_UNPLACED, job->runtime);
     to->jobs++;
     to->core_hours += job->cores * bl_hours(job->runtime);
     if (isnan(price))

@@ -205,9 +205,9 @@ static holding holding_of(const vm_type *type, const bl_job *job)
     return held;
 }
 
-static double price(const bl_tariff *tariff, const bl_job *job, int32_t nodes, bl_time elapsed)
+static double price(const bl_tariff *tariff, const bl_job *job, bl_placing where, bl_time elapsed)
 {
-    (void)nodes;
+    (void)where;
     const vm_type *type = choose((const cloud_tariff *)tariff, job);
     return type ? type->price * holding_of(type, job).largest * bl_hours(elapsed) : NAN;
 }

@@ -64,11 +64,11 @@ static bill work_out(const bl_scheme *scheme, const bl_scheme_queue *queue, cons
     return b;
 }
 
-static double price(const bl_tariff *tariff, const bl_job *job, int32_t nodes, bl_time elapsed)
+static double price(const bl_tariff *tariff, const bl_job *job, bl_placing where, bl_time elapsed)
 {
     const scheme_tariff *self = (const scheme_tariff *)tariff;
     const bl_scheme_queue *queue = entry_of(self, job);
-    return queue ? work_out(&self->scheme, queue, job, nodes, elapsed).total : NAN;
+    return queue ? work_out(&self->scheme, queue, job, where.nodes, elapsed).total : NAN;
 }
 
 static bool show_steps(const bl_scheme *scheme, const bl_scheme_queue *queue, const bl_job *job,

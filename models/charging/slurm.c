@@ -26,6 +26,7 @@ typedef struct slurm_tariff {
     bl_tariff base;
     bl_billing_mode mode;
     const bl_job_names *names;
+    const bl_asks *asks;
     size_t queues;
     weights by_queue[];
 } slurm_tariff;
@@ -89,18 +90,23 @@ static const char *sole_gpu_type(const bl_machine *machine, const bl_queue *queu
     return type;
 }
 
-/* NULL if neither the job nor its queue says. */
-static const char *gpu_type_of(const slurm_tariff *self, const bl_job *job)
+/* Slurm bills the type that a job was given. NULL if nothing says which that is. */
+static const char *gpu_type_of(const slurm_tariff *self, const bl_job *job, bl_placing where)
 {
-    bl_name wanted = bl_job_wishes(self->names, job)->gpu_type;
-    return wanted ? bl_names_text(&self->names->wishes.texts, wanted)
-                  : self->by_queue[job->queue].gpu_type;
+    bl_name type = bl_job_wishes(self->names, job)->gpu_type;
+    if (!type && where.gpu_type && !strchr(where.gpu_type, ','))
+        return where.gpu_type;
+    bl_ask ask = bl_asks_get(self->asks, job->id);
+    type = type ? type : ask.billed_gpu_type ? ask.billed_gpu_type : ask.wishes.gpu_type;
+    return type ? bl_names_text(&self->names->wishes.texts, type)
+                : self->by_queue[job->queue].gpu_type;
 }
 
 static bool lacks_gpu_type(const void *tariff, const bl_job *job)
 {
     const slurm_tariff *self = tariff;
-    return job->gpus > 0 && self->by_queue[job->queue].first_typed && !gpu_type_of(self, job);
+    return job->gpus > 0 && self->by_queue[job->queue].first_typed &&
+           !gpu_type_of(self, job, BL_UNPLACED);
 }
 
 static bool takes_recorded(const void *tariff, const bl_job *job)
@@ -167,6 +173,7 @@ static bl_tariff *create(const void *config, const bl_charging_scope *scope, bl_
     self->base.unit = "billing-hours";
     self->mode = (bl_billing_mode)((const slurm_config *)config)->mode;
     self->names = &scope->log->names;
+    self->asks = &scope->log->asks;
     self->queues = bl_names_count(queues);
     bool ok = true;
     for (bl_name queue = 0; ok && queue < self->queues; queue++) {
@@ -186,12 +193,12 @@ static bl_tariff *create(const void *config, const bl_charging_scope *scope, bl_
 }
 
 /* How many the job has of a type of GPU, or of a licence. */
-static double amount_of_member(const slurm_tariff *self, const bl_job *job,
+static double amount_of_member(const slurm_tariff *self, const bl_job *job, bl_placing where,
                                const bl_tres_weight *weight)
 {
     const weights *own = &self->by_queue[job->queue];
     if (weight->tres.kind == BL_TRES_GPU_TYPE) {
-        const char *type = gpu_type_of(self, job);
+        const char *type = gpu_type_of(self, job, where);
         bool has_it = type ? strcasecmp(type, weight->tres.member) == 0
                            : weight == own->first_typed && own->of[BL_TRES_GPU] == 0;
         return has_it ? job->gpus : 0;
@@ -210,17 +217,18 @@ typedef struct billing {
     double exact; /* Slurm shows and charges only the whole part */
 } billing;
 
-static billing work_out(const slurm_tariff *self, const bl_job *job, int32_t nodes)
+static billing work_out(const slurm_tariff *self, const bl_job *job, bl_placing where)
 {
     const bl_tres_weights *all = &self->by_queue[job->queue].all;
     billing b = {.amount = {job->cores, (double)job->memory / (double)BL_MIB,
-                            nodes ? nodes : BL_MAX(job->nodes, 1), job->gpus}};
+                            where.nodes ? where.nodes : BL_MAX(job->nodes, 1), job->gpus}};
     bl_bill bill = {.mode = self->mode};
     for (size_t i = 0; i < all->count; i++) {
         const bl_tres_weight *each = &all->items[i];
         bl_tres_kind kind = each->tres.kind;
-        double term = each->weight *
-                      (kind < SINGLE_KINDS ? b.amount[kind] : amount_of_member(self, job, each));
+        double term =
+            each->weight *
+            (kind < SINGLE_KINDS ? b.amount[kind] : amount_of_member(self, job, where, each));
         *(kind < SINGLE_KINDS        ? &b.term[kind]
           : kind == BL_TRES_GPU_TYPE ? &b.typed_gpus
                                      : &b.licences) += term;
@@ -230,17 +238,18 @@ static billing work_out(const slurm_tariff *self, const bl_job *job, int32_t nod
     return b;
 }
 
-static double price(const bl_tariff *tariff, const bl_job *job, int32_t nodes, bl_time elapsed)
+static double price(const bl_tariff *tariff, const bl_job *job, bl_placing where, bl_time elapsed)
 {
     if (takes_recorded(tariff, job))
         return (double)job->used.billing * bl_hours(elapsed);
-    return floor(work_out((const slurm_tariff *)tariff, job, nodes).exact) * bl_hours(elapsed);
+    return floor(work_out((const slurm_tariff *)tariff, job, where).exact) * bl_hours(elapsed);
 }
 
 static double usage_rate(const bl_tariff *tariff, const bl_job *job)
 {
-    return takes_recorded(tariff, job) ? (double)job->used.billing
-                                       : work_out((const slurm_tariff *)tariff, job, 0).exact;
+    return takes_recorded(tariff, job)
+               ? (double)job->used.billing
+               : work_out((const slurm_tariff *)tariff, job, BL_UNPLACED).exact;
 }
 
 /* The resource whose term is the whole billing, or "sum". */
@@ -260,7 +269,7 @@ static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
                                         "the GPUs plus the largest of the rest"};
     const slurm_tariff *self = (const slurm_tariff *)tariff;
     const double *weight = self->by_queue[job->queue].of;
-    billing b = work_out(self, job, 0);
+    billing b = work_out(self, job, BL_UNPLACED);
     working->set_by = decisive_resource(&b);
     if (weight[BL_TRES_MEMORY] > 0)
         working->memory_per_core = weight[BL_TRES_CPU] / weight[BL_TRES_MEMORY] * (double)BL_MIB;

@@ -18,9 +18,9 @@ static double rate_of(const bl_tariff *tariff, const bl_job *job)
     return ((const su_tariff *)tariff)->queues[job->queue].charge_rate;
 }
 
-static double price(const bl_tariff *tariff, const bl_job *job, int32_t nodes, bl_time elapsed)
+static double price(const bl_tariff *tariff, const bl_job *job, bl_placing where, bl_time elapsed)
 {
-    (void)nodes;
+    (void)where;
     return job->cores * bl_hours(elapsed) * rate_of(tariff, job);
 }
 

@@ -164,6 +164,11 @@ bl_time bl_books_next_change(const bl_books *self)
     return self->time_matters ? self->ledger.updated + self->rules->calc_period : BL_NEVER;
 }
 
+bool bl_books_watch_running_jobs(const bl_books *self)
+{
+    return !self->rules->is_safe && self->clocked.count > 0;
+}
+
 static uint32_t position_of_qos(const bl_books *self, const bl_request *job)
 {
     const uint32_t *qos_of = self->accounts ? self->accounts->qos_of : NULL;
@@ -326,17 +331,24 @@ bl_standing bl_books_standing(bl_books *self, const bl_request *job, uint32_t qu
     return standing;
 }
 
+static bl_holding holding_of(bl_books *self, const bl_request *job, const bl_standing *standing,
+                             const bl_parcels *grant)
+{
+    const bl_booking *booking = bl_booking_of(&self->bookings, job);
+    bl_holding least = booking->queue == standing->queue
+                           ? booking->holding
+                           : bl_holding_of(&self->scales, job, standing->queue, standing->least);
+    return grant && grant->count > 0
+               ? bl_holding_given(&self->scales, job, standing->queue, &least, grant)
+               : least;
+}
+
 typedef const bl_binding *limit_test(const bl_bindings *all, const bl_bound_job *job);
 
 static const char *apply(bl_books *self, limit_test *test, const bl_request *job,
                          const bl_standing *standing, const bl_parcels *grant)
 {
-    const bl_booking *booking = bl_booking_of(&self->bookings, job);
-    bl_holding holding = booking->queue == standing->queue
-                             ? booking->holding
-                             : bl_holding_of(&self->scales, job, standing->queue, standing->least);
-    if (grant && grant->count > 0)
-        holding = bl_holding_given(&self->scales, job, standing->queue, &holding, grant);
+    bl_holding holding = holding_of(self, job, standing, grant);
     return name_of(self,
                    test(&self->bindings, &(bl_bound_job){standing->rules, &holding, job->limit}));
 }
@@ -354,6 +366,15 @@ const char *bl_books_lasting_holder(bl_books *self, const bl_request *job,
     return standing->rules ? apply(self, bl_limits_holding_for_ever, job, standing,
                                    self->started == 0 ? grant : NULL)
                            : NULL;
+}
+
+bl_time bl_books_held_until(bl_books *self, const bl_request *job, const bl_standing *standing)
+{
+    if (!standing->rules)
+        return -BL_NEVER;
+    bl_holding holding = holding_of(self, job, standing, NULL);
+    return bl_limits_held_until(&self->bindings,
+                                &(bl_bound_job){standing->rules, &holding, job->limit});
 }
 
 static double usage_rate(const bl_books *self, const bl_booking *booking)

@@ -34,6 +34,8 @@ void bl_books_close(bl_books *books); /* accepts NULL */
 bool bl_books_advance(bl_books *books);
 /* The next time at which that could be true; BL_NEVER if time alone changes nothing. */
 bl_time bl_books_next_change(const bl_books *books);
+/* Whether that time matters even if no job waits, as a running one could be overdrawn by then. */
+bool bl_books_watch_running_jobs(const bl_books *books);
 
 /* The job's QOS, and that of a partition. Where there is none, they give one that sets nothing. */
 const bl_qos *bl_books_qos_of(const bl_books *books, const bl_request *job);
@@ -60,6 +62,9 @@ const char *bl_books_holder(bl_books *books, const bl_request *job, const bl_sta
  * and never renewed. Ask about a job that is held, and refuse it, or the run cannot end. */
 const char *bl_books_lasting_holder(bl_books *books, const bl_request *job,
                                     const bl_standing *standing, const bl_parcels *grant);
+
+/* For a job with no such holder: a time before which past use alone keeps it from starting. */
+bl_time bl_books_held_until(bl_books *books, const bl_request *job, const bl_standing *standing);
 
 /* The job is on the machine, and in the partition that its request now names. */
 bool bl_books_started(bl_books *books, const bl_request *job, bl_error *error);

@@ -229,6 +229,23 @@ static void run_due_loops(bl_slurm *self)
     }
 }
 
+static bool is_idle(const bl_slurm *self)
+{
+    return self->residents.all.count == self->residents.gone;
+}
+
+/* An idle machine sleeps through the periods in which spent allowances hold all its jobs. */
+static bl_time next_period(bl_slurm *self)
+{
+    bl_time next = bl_books_next_change(self->books), held = is_idle(self) ? BL_NEVER : next;
+    for (size_t i = 0; held > next && i < self->queue.entries.count; i++) {
+        const bl_entry *entry = self->queue.entries.items[i];
+        bl_time until = bl_books_held_until(self->books, bl_entry_job(entry), &entry->standing);
+        held = BL_MIN(held, until);
+    }
+    return BL_MAX(next, held);
+}
+
 static bool schedule(void *state, bl_view *view, bl_error *error)
 {
     bl_slurm *self = state;
@@ -242,11 +259,13 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
     if (bl_view_capacity_changed(view))
         expect_event_pass(self, self->now, false);
     run_due_loops(self);
-    if (self->period_has_ended || self->residents.all.count == self->residents.gone)
+    if (self->period_has_ended || is_idle(self))
         bl_slurm_refuse_the_hopeless(self);
     self->period_has_ended = false;
     if (self->residents.suspended > 0)
         bl_slurm_resume(self);
+    if (self->queue.entries.count > 0 || bl_books_watch_running_jobs(self->books))
+        bl_view_wake(view, next_period(self));
     if (self->queue.entries.count == 0) {
         self->event_pass = BL_NEVER;
         return end_hook(self, error);
@@ -254,7 +273,6 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
     bl_view_wake(view, self->event_pass);
     bl_view_wake(view, next_full_pass(self));
     bl_view_wake(view, next_backfill(self));
-    bl_view_wake(view, bl_books_next_change(self->books));
     return end_hook(self, error);
 }
 

@@ -17,10 +17,11 @@ static void falling_curve(const void *state, const bl_job *logged, uint64_t stre
 }
 
 /* A unit for each core-second, on each node if there are nodes. */
-static double core_seconds(const bl_tariff *tariff, const bl_job *job, int32_t nodes, bl_time time)
+static double core_seconds(const bl_tariff *tariff, const bl_job *job, bl_placing where,
+                           bl_time time)
 {
     (void)tariff;
-    return job->cores * BL_MAX(nodes, 1) * bl_seconds(time);
+    return job->cores * BL_MAX(where.nodes, 1) * bl_seconds(time);
 }
 
 /* It must not move. */
@@ -357,16 +358,17 @@ TEST(slurm_bills_licences_on_top_in_every_mode)
         &test_error);
     CHECK_OK(tariff);
     CHECK_INT(notes.count, 0);
-    CHECK_NEAR(model->price(tariff, &jobs[0], 0, BL_HOUR), 3 + 2 * 10, 0);
-    CHECK_NEAR(model->price(tariff, &jobs[2], 0, BL_HOUR), 3, 0);
+    CHECK_NEAR(model->price(tariff, &jobs[0], BL_UNPLACED, BL_HOUR), 3 + 2 * 10, 0);
+    CHECK_NEAR(model->price(tariff, &jobs[2], BL_UNPLACED, BL_HOUR), 3, 0);
     model->destroy(tariff);
     bl_spec_free(&spec);
     bench_free(&b);
 }
 
-static double never_priced(const bl_tariff *tariff, const bl_job *job, int32_t nodes, bl_time time)
+static double never_priced(const bl_tariff *tariff, const bl_job *job, bl_placing where,
+                           bl_time time)
 {
-    (void)tariff, (void)job, (void)nodes, (void)time;
+    (void)tariff, (void)job, (void)where, (void)time;
     test_fail(__FILE__, __LINE__, "a job was priced");
 }
 

@@ -111,3 +111,13 @@ bool bl_ledger_forgets(const bl_ledger *self, uint32_t meter)
     return self->resets.next != BL_NEVER ||
            (self->meters.items[meter].decays && self->rules->half_life > 0);
 }
+
+bl_time bl_ledger_stays_above(const bl_ledger *self, uint32_t meter, double amount)
+{
+    double kept = self->meters.items[meter].decays ? decay_over(self, self->rules->calc_period) : 1;
+    if (kept == 1)
+        return self->resets.next;
+    double periods = floor(log(amount / bl_ledger_used(self, meter)) / log(kept));
+    return BL_MIN(self->updated + (bl_time)fmax(periods, 0) * self->rules->calc_period,
+                  self->resets.next);
+}

@@ -50,5 +50,7 @@ static inline double bl_ledger_used(const bl_ledger *ledger, uint32_t meter)
 
 /* Whether the meter will fall, if nothing is added. */
 bool bl_ledger_forgets(const bl_ledger *ledger, uint32_t meter);
+/* A time before which it will not fall below `amount`, which must be positive. */
+bl_time bl_ledger_stays_above(const bl_ledger *ledger, uint32_t meter, double amount);
 
 #endif

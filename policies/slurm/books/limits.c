@@ -142,6 +142,25 @@ const bl_binding *bl_limits_holding_for_ever(const bl_bindings *all, const bl_bo
     return NULL;
 }
 
+bl_time bl_limits_held_until(const bl_bindings *all, const bl_bound_job *job)
+{
+    bl_time until = -BL_NEVER;
+    for (EACH_BINDING(each, job->rules)) {
+        if (!each->decides || !bl_counts_past_use(each->quota))
+            continue;
+        double wanted = amount_of(all, job, each);
+        taken past = {.minutes_used = taken_of(all, job, each).minutes_used};
+        if (!breaks(job, each, wanted, past, all->rules->is_safe))
+            continue;
+        double too_many =
+            each->value - (all->rules->is_safe ? fmax(wanted * minutes_asked(job) - 1, 0) : 0);
+        bl_time end = bl_ledger_stays_above(all->ledger, counter_of(all, each)->meter,
+                                            60 * fmax(too_many, 1));
+        until = BL_MAX(until, end);
+    }
+    return until;
+}
+
 const bl_binding *bl_limits_denying(const bl_bindings *all, const bl_bound_job *job)
 {
     for (EACH_BINDING(each, job->rules)) {

@@ -17,6 +17,8 @@ typedef struct bl_bound_job {
 const bl_binding *bl_limits_holding(const bl_bindings *all, const bl_bound_job *job);
 const bl_binding *bl_limits_holding_for_ever(const bl_bindings *all, const bl_bound_job *job);
 const bl_binding *bl_limits_denying(const bl_bindings *all, const bl_bound_job *job);
+/* A time before which past use alone holds a job that is not held for ever; it may have passed. */
+bl_time bl_limits_held_until(const bl_bindings *all, const bl_bound_job *job);
 /* Of a running job, an allowance that is used up. */
 const bl_binding *bl_limits_overdrawn(const bl_bindings *all, const bl_bound_job *job);
 

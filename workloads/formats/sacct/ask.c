@@ -117,7 +117,9 @@ bool bl_sacct_add_ask(bl_workload *workload, size_t first, const bl_sacct_row *r
     if (first == workload->jobs.count)
         return true;
     if (!bl_sacct_read_command(recent, line_of(row), names, &command, error) ||
-        !read_texts(row, &names->wishes.texts, &ask->wishes, error))
+        !read_texts(row, &names->wishes.texts, &ask->wishes, error) ||
+        !read_gpu_type(row->cells[BL_SACCT_ALLOC_TRES], &names->wishes.texts, &ask->billed_gpu_type,
+                       error))
         return false;
     read_totals(row, ask);
     read_memory(row->cells[BL_SACCT_REQ_MEM], ask);
