@@ -39,6 +39,7 @@ def started(name: str, options: argparse.Namespace) -> Iterator[subprocess.Popen
 
 def run_experiments(names: list[str], options: argparse.Namespace) -> None:
     """Runs them side by side, each a second after the last, so that they seldom act at once."""
+    options.folder.mkdir(parents=True, exist_ok=True)
     for name in names:
         shutil.rmtree(options.folder / name, ignore_errors=True)
     with contextlib.ExitStack() as stack:

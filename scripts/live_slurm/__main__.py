@@ -36,6 +36,7 @@ def run_experiment(cluster: Cluster, name: str, seed: int, folder: Path) -> None
         "sacct", "--allusers", "--allocations", f"--starttime={stamp_of(boot)}", "--format=End"))
     cluster.call(sys.executable, "-B", str(EXPORT), str(folder), "--from", stamp_of(boot))
     shutil.copy(cluster.folder / "slurmctld.log", folder)
+    cluster.call("chmod", "-R", "go+rX", str(folder))
 
 
 def run_sweep(cluster: Cluster, batchlab: Path) -> None:
