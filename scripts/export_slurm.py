@@ -389,8 +389,8 @@ class Aliases:
 
     def survivors(self, text: str) -> Set[str]:
         """The users' names that are words of the text."""
-        return self.users & {word for pattern in (r"[a-z]+", r"[\w.-]+")
-                             for word in re.findall(pattern, text.lower())}
+        text = re.sub(r"\w+-[0-9a-f]{8}", "", text.lower())
+        return self.users & {*re.findall(r"[a-z]+", text), *re.findall(r"[\w.-]+", text)}
 
 
 # Writing the folder
