@@ -70,6 +70,52 @@ TEST(bad_shares_name_their_cause)
     CHECK_FAILS(load("Cluster|Account|User|Share\nx|a||1\ny|a||1\n"), "several clusters");
 }
 
+static bool load_qos(const char *text)
+{
+    bl_notes notes = {0};
+    bl_database_free(&database);
+    bool ok = bl_database_read(&database, NULL, test_file("qos.txt", text), &notes, &test_error);
+    bl_notes_free(&notes);
+    return ok;
+}
+
+TEST(a_table_and_a_dump_give_the_same_qos)
+{
+    static const char *const files[] = {
+        "Name|GraceTime|Preempt|PreemptExemptTime|PreemptMode|Flags|MaxWall|MaxTRESPU|Priority\n"
+        "high|00:02:00|low|00:10:00|cancel|NoReserve|1-00:00:00|gres/gpu:a100=2,mem=500G|100\n"
+        "low|00:00:00|||cluster||||0\n",
+        "QOS - 'high':GraceTime=120:Preempt='low':PreemptExemptTime=600:PreemptMode='cancel':"
+        "Flags='NoReserve':MaxWallDurationPerJob=1440:MaxTRESPerUser=gres/gpu:a100=2,mem=500G:"
+        "Priority=100\nQOS - 'low':Description='a: b'\nCluster - 'c':Fairshare=1\n",
+    };
+    for (size_t f = 0; f < BL_COUNT(files); f++) {
+        CHECK_OK(load_qos(files[f]));
+        CHECK_INT(database.qos.count, 2);
+        const bl_qos *high = &database.qos.items[0], *low = &database.qos.items[1];
+        CHECK(high->priority == 100 && high->never_reserves &&
+              high->preempt_mode == BL_PREEMPT_CANCEL);
+        CHECK(high->preempt_grace == 2 * BL_MINUTE && high->preempt_exempt == 10 * BL_MINUTE);
+        CHECK(high->preempts.count == 1 && high->preempts.items[0] == 1);
+        CHECK(low->preempt_exempt == -1 && low->usage_factor == 1 && low->quotas.count == 0);
+        CHECK_INT(high->quotas.count, 3);
+        const bl_quota *quotas = database.quotas.all.items;
+        CHECK(quotas[0].measure == BL_MINUTES_ASKED && quotas[0].value == 1440);
+        CHECK(quotas[1].scope == BL_FOR_EACH_USER && strcmp(quotas[1].tres.member, "a100") == 0);
+        CHECK(quotas[1].value == 2 && quotas[2].value == 500 * 1024);
+    }
+}
+
+TEST(a_bad_qos_names_its_cause)
+{
+    CHECK_FAILS(load_qos("hello\n"), "export with sacctmgr show qos -P");
+    CHECK_FAILS(load_qos("Name|Priority\na|1\nA|2\n"), ":3: the QOS A is defined twice");
+    CHECK_FAILS(load_qos("Name|GrpTRES\na|cpus=1\n"), ":2: GrpTRES: unknown TRES 'cpus'");
+    CHECK_FAILS(load_qos("Name|GrpTRES\na|cpu=1.5\n"), "'1.5' is not an amount");
+    CHECK_FAILS(load_qos("Name|GrpTRES\na|cpu=64,m+\n"), "cut short");
+    CHECK_FAILS(load_qos("Name|UsageFactor\na|-2\n"), "-2 is not between 0 and");
+}
+
 static void add_job(bl_workload *log, const char *account, const char *user, bl_time wait)
 {
     bl_job job = {.runtime = 100, .wait = wait, .cores = 8, .gpus = 2};

@@ -198,6 +198,17 @@ class Refusals(Case):
         self.assertEqual(self.rejected(LIMITS + " MaxNodes=1", jobs, ".*"), [1])
 
 
+class Notes(Case):
+    def test_what_is_missing_or_not_modelled_is_named(self) -> None:
+        self.qos(normal="UsageThres=0.5 GrpTRES=energy=9", high="Preempt=gone")
+        self.associations(root="QOS='normal'")
+        self.waits(LIMITS + " QOS=lost", [of("ua", QOS="high"), of("ua", QOS="other")])
+        for phrase in ["UsageThreshold is not modelled", "GrpTRES=energy is not modelled",
+                       "may preempt gone", "The partition p has the QOS lost",
+                       "(such as other) is not defined", "does not allow the QOS of 1 job"]:
+            self.assertIn(phrase, self.notes)
+
+
 class Backfill(Case):
     def test_a_qos_can_keep_its_jobs_from_reserving(self) -> None:
         jobs = [spread(0, HOUR, 60, 2), spread(1, 600, 64, 2, QOS="meek"), job(2, 2 * HOUR, 1)]

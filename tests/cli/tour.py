@@ -75,6 +75,8 @@ def scenarios(jobs):
         "site": {"log": "sacct.txt", "machine": "slurm.conf", "shares": "sshare.txt",
                  "outages": "outages.csv", "timezone": "Europe/Oslo", "charging": "slurm",
                  "from": "1h", "warm-start": True, "by": "account"},
+        "quotas": {"log": "sacct.txt", "machine": "slurm.conf", "qos": "qos.txt",
+                   "policy": "slurm:AccountingStorageEnforce=limits"},
         "formulas": {"log": "jobs.csv", "procs": 64, "requests": "rules.csv",
                      "policy": "score:formula=wait/1.5-size"},
         "tables": {"log": "jobs.csv", "procs": 64, "grants": "grants.csv",

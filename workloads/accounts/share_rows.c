@@ -29,7 +29,8 @@ static bool set_cluster(bl_share_rows *rows, const char *text, bl_error *error)
     bl_name earlier = rows->cluster;
     return bl_names_intern(rows->names, text, strlen(text), &rows->cluster, error) &&
            (!earlier || earlier == rows->cluster ||
-            bl_fail(error, "the file holds several clusters; export only one"));
+            bl_fail(error, "the file holds several clusters, %.40s and %.40s; export only one",
+                    bl_names_text(rows->names, earlier), text));
 }
 
 /* A fixed width cuts most lists of QOSs short. Nothing of the tree depends on them. */

@@ -1,4 +1,4 @@
-/* A Slurm site's files: slurm.conf, scontrol's output, host lists, shares, outages and topology. */
+/* A Slurm site's files: slurm.conf, scontrol's output, host lists, accounts, outages, topology. */
 #include "workloads/machine/slurm_conf.h"
 #include "tests/fuzz/harness.h"
 #include "workloads/machine/hostlist.h"
@@ -28,7 +28,16 @@ static void read_topology(fuzz_input *input)
 }
 
 const fuzz_parser fuzz_parsers[] = {
-    {"machine " FUZZ_FILE, NULL}, {"shares " FUZZ_FILE "\npolicy slurm", NULL},
-    {"", expand_hosts},           {"machine ./cluster.conf\noutages " FUZZ_FILE, NULL},
-    {"", read_topology},          {0},
+    {"machine " FUZZ_FILE, NULL},
+    {"shares " FUZZ_FILE "\npolicy slurm", NULL},
+    {"", expand_hosts},
+    {"machine ./cluster.conf\noutages " FUZZ_FILE, NULL},
+    {"", read_topology},
+    {"machine ./cluster.conf\nqos " FUZZ_FILE
+     "\npolicy slurm:AccountingStorageEnforce=limits,PriorityWeightAge=9",
+     NULL},
+    {"shares " FUZZ_FILE
+     "\npolicy slurm:AccountingStorageEnforce=safe,PriorityUsageResetPeriod=WEEKLY",
+     NULL},
+    {0},
 };
