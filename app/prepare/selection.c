@@ -1,5 +1,6 @@
 #include "app/prepare/selection.h"
 
+#include "app/prepare/unreplayed.h"
 #include "app/scenario/recorded_policy.h"
 #include "base/units.h"
 #include "workloads/transforms/resample.h"
@@ -88,6 +89,7 @@ bool bl_select_jobs(bl_job_set *jobs, const bl_scenario *scenario, const bl_work
            (window.count > 0 ||
             bl_note(notes, error,
                     "The log has no job that can be replayed; `batchlab inspect` says why.")) &&
+           bl_note_unreplayed(log, &options, window, notes, error) &&
            resample(jobs, scenario, &options, error) &&
            note_never_ran(jobs, options.replay_cancelled, notes, error);
 }

@@ -19,6 +19,15 @@ class Notes(support.TestCase):
             self.assertIn("Cleaning dropped 1 of 3 records", done.stderr)
             self.assertNotIn("note:", done.stdout)
 
+    def test_work_that_ran_but_cannot_be_replayed_is_weighed(self) -> None:
+        for elapsed, options, count in (300, [], 1), (1, [], 0), (300, ["--until=30s"], 0):
+            self.write("sacct.txt", "JobID|Submit|ElapsedRaw|State|NCPUS\n"
+                                    "1|1740960000|100|COMPLETED|2\n"
+                                    f"2|1740960060|{elapsed}|RUNNING|2\n")
+            notes = noted(self.json("run", "sacct.txt", "--procs=4", *options), "still running")
+            self.assertEqual(["1 job" in note and "75.0% of the work" in note for note in notes],
+                             [True] * count)
+
 
 class Load(support.TestCase):
     def run_jobs(self, conf: str, jobs: list[tuple[Any, ...]], *options: str) -> Any:
