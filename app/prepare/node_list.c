@@ -16,11 +16,14 @@ typedef struct collector {
 
 static bool add_span(bl_node_spans *spans, int64_t first, int64_t count, bl_error *error)
 {
-    bl_node_span *last = spans->count ? &spans->items[spans->count - 1] : NULL;
-    if (!last || last->first + last->count != first)
-        return bl_vec_push(spans, ((bl_node_span){(int32_t)first, (int32_t)count}), error);
-    last->count += (int32_t)count;
-    return true;
+    if (spans->count > 0) {
+        bl_node_span *last = &spans->items[spans->count - 1];
+        if (last->first + last->count == first) {
+            last->count += (int32_t)count;
+            return true;
+        }
+    }
+    return bl_vec_push(spans, ((bl_node_span){(int32_t)first, (int32_t)count}), error);
 }
 
 /* Positions low .. high count through all the groups of that name. */

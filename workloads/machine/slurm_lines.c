@@ -112,10 +112,9 @@ static bool read_joined(reading *self, bl_text *file, buffer *joined, bl_error *
         if (self->bytes > BYTES_MAX)
             return bl_fail(error, "%s: the limit for a slurm.conf is 64 MiB", bl_text_name(file));
         length = clean_line(line, &continued);
-        if (!bl_vec_reserve(joined, joined->count + length + 1, error))
-            return false;
-        memcpy(joined->items + joined->count, line, length);
-        joined->count += length;
+        for (size_t i = 0; i < length; i++)
+            if (!bl_vec_push(joined, line[i], error))
+                return false;
     }
     return bl_vec_push(joined, '\0', error);
 }

@@ -59,6 +59,7 @@ static bool end_record(reading *self, bl_error *error)
 {
     if (self->record.count == 0)
         return true;
+    self->record.items[self->record.count - 1] = '\0';
     self->record.count = 0;
     bl_slurm_line *line = add_line(self, self->first_line, self->record.items, error);
     if (!line)
@@ -77,14 +78,12 @@ static bool end_record(reading *self, bl_error *error)
 
 static bool extend_record(reading *self, const char *text, bl_error *error)
 {
-    size_t length = strlen(text);
     if (self->record.count == 0)
         self->first_line = bl_text_line_number(self->file);
-    if (!bl_vec_reserve(&self->record, self->record.count + length + 2, error))
-        return false;
-    stpcpy(stpcpy(self->record.items + self->record.count, text), " ");
-    self->record.count += length + 1;
-    return true;
+    for (; *text; text++)
+        if (!bl_vec_push(&self->record, *text, error))
+            return false;
+    return bl_vec_push(&self->record, ' ', error);
 }
 
 /* A reservation of cores has a line for each of its nodes. */

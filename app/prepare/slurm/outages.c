@@ -33,8 +33,7 @@ static const char *const gap_notes[GAP_COUNT] = {
     [BY_USER] = "MAGNETIC draws jobs by their account only, so jobs must name these reservations",
     [MOVES] = "Reservations keep their nodes, although their flags let Slurm replace them",
     [ASSUMED_PAST] =
-        "Without the output of `sacctmgr show reservation`, recurring reservations are "
-        "taken to have recurred throughout the log",
+        "With no history from sacctmgr, reservations are taken to have recurred throughout the log",
 };
 
 /* What is known under one reservation's name. */

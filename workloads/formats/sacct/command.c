@@ -231,6 +231,13 @@ static bool take_queues(reading *self, char *list)
     return true;
 }
 
+/* Of several, only the first is kept. */
+static bool take_reservation(reading *self, char *list)
+{
+    bool has_more = cut_at(list, ',') != NULL;
+    return take_text(self, list, &self->command->ask.wishes.reservation) && !has_more;
+}
+
 static bool take_switches(bl_wishes *wishes, char *text)
 {
     const char *wait = cut_at(text, '@');
@@ -334,7 +341,7 @@ static bool take_option(reading *self, bl_option_meaning meaning, char *value)
     case BL_OPT_QOS:
         return !strchr(value, ',') && take_name(self, &self->names->qos, value, &ask->qos);
     case BL_OPT_RESERVATION:
-        return !cut_at(value, ',') & take_text(self, value, &wishes->reservation);
+        return take_reservation(self, value);
     case BL_OPT_NICE:
         return take_nice(wishes, value);
     case BL_OPT_REQUEUE:
