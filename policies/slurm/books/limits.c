@@ -2,9 +2,10 @@
 
 #include <math.h>
 
-#define EACH_BINDING(each, rules)                                                                  \
+/* The head of a `for` loop, which declares `each`. */
+#define EACH_BINDING(rules)                                                                        \
     const bl_binding *each = (rules)->bindings.items;                                              \
-    each &&each < (rules)->bindings.items + (rules)->bindings.count;                               \
+    each != NULL &&each < (rules)->bindings.items + (rules)->bindings.count;                       \
     each++
 
 /* What other jobs have taken of a quota. */
@@ -115,7 +116,7 @@ static bool breaks(const bl_bound_job *job, const bl_binding *binding, double wa
 
 const bl_binding *bl_limits_holding(const bl_bindings *all, const bl_bound_job *job)
 {
-    for (EACH_BINDING(each, job->rules)) {
+    for (EACH_BINDING(job->rules)) {
         if (!each->decides)
             continue;
         double wanted = amount_of(all, job, each);
@@ -130,7 +131,7 @@ const bl_binding *bl_limits_holding(const bl_bindings *all, const bl_bound_job *
 /* All that other jobs have taken comes back in time, but for past use that is never forgotten. */
 const bl_binding *bl_limits_holding_for_ever(const bl_bindings *all, const bl_bound_job *job)
 {
-    for (EACH_BINDING(each, job->rules)) {
+    for (EACH_BINDING(job->rules)) {
         taken lasting = {0};
         if (bl_counts_past_use(each->quota) &&
             !bl_ledger_forgets(all->ledger, counter_of(all, each)->meter))
@@ -145,7 +146,7 @@ const bl_binding *bl_limits_holding_for_ever(const bl_bindings *all, const bl_bo
 bl_time bl_limits_held_until(const bl_bindings *all, const bl_bound_job *job)
 {
     bl_time until = -BL_NEVER;
-    for (EACH_BINDING(each, job->rules)) {
+    for (EACH_BINDING(job->rules)) {
         if (!each->decides || !bl_counts_past_use(each->quota))
             continue;
         double wanted = amount_of(all, job, each);
@@ -163,7 +164,7 @@ bl_time bl_limits_held_until(const bl_bindings *all, const bl_bound_job *job)
 
 const bl_binding *bl_limits_denying(const bl_bindings *all, const bl_bound_job *job)
 {
-    for (EACH_BINDING(each, job->rules)) {
+    for (EACH_BINDING(job->rules)) {
         if (!each->decides)
             continue;
         if (each->quota->measure == BL_JOBS_SUBMITTED
@@ -178,7 +179,7 @@ const bl_binding *bl_limits_denying(const bl_bindings *all, const bl_bound_job *
 /* Slurm leaves the root's allowances out of this test. */
 const bl_binding *bl_limits_overdrawn(const bl_bindings *all, const bl_bound_job *job)
 {
-    for (EACH_BINDING(each, job->rules))
+    for (EACH_BINDING(job->rules))
         if (each->decides && !each->is_of_root && bl_counts_past_use(each->quota) &&
             amount_of(all, job, each) > 0 &&
             whole_minutes(bl_ledger_used(all->ledger, counter_of(all, each)->meter)) >= each->value)
@@ -189,7 +190,7 @@ const bl_binding *bl_limits_overdrawn(const bl_bindings *all, const bl_bound_job
 void bl_limits_count_submitted(bl_bindings *all, const bl_class_rules *rules, int change,
                                uint64_t mark)
 {
-    for (EACH_BINDING(each, rules)) {
+    for (EACH_BINDING(rules)) {
         if (each->quota->measure != BL_JOBS_SUBMITTED || counter_of(all, each)->mark == mark)
             continue;
         counter_of(all, each)->mark = mark;
@@ -239,7 +240,7 @@ static void count_held(bl_bindings *all, const bl_bound_job *job, const bl_bindi
 bool bl_limits_take(bl_bindings *all, const bl_bound_job *job, bl_error *error)
 {
     size_t nodes = (size_t)all->scales->site.machine->nodes;
-    for (EACH_BINDING(each, job->rules)) {
+    for (EACH_BINDING(job->rules)) {
         if (counts_distinct_nodes(all, each) && !counter_of(all, each)->cores_on &&
             !(counter_of(all, each)->cores_on = bl_alloc(nodes, sizeof(int32_t), error)))
             return false;
@@ -251,7 +252,7 @@ bool bl_limits_take(bl_bindings *all, const bl_bound_job *job, bl_error *error)
 
 void bl_limits_give_up(bl_bindings *all, const bl_bound_job *job)
 {
-    for (EACH_BINDING(each, job->rules))
+    for (EACH_BINDING(job->rules))
         if (counts_running_jobs(each))
             count_held(all, job, each, -1);
 }
@@ -263,14 +264,14 @@ static double rate_of(const bl_bindings *all, const bl_bound_job *job, const bl_
 
 void bl_limits_commit(bl_bindings *all, const bl_bound_job *job, bl_time change)
 {
-    for (EACH_BINDING(each, job->rules))
+    for (EACH_BINDING(job->rules))
         if (bl_counts_time(each->quota) && bl_measure_has_tres(each->quota->measure))
             counter_of(all, each)->amount += rate_of(all, job, each) * bl_seconds(change);
 }
 
 void bl_limits_start_using(bl_bindings *all, const bl_bound_job *job, bl_time now)
 {
-    for (EACH_BINDING(each, job->rules))
+    for (EACH_BINDING(job->rules))
         if (bl_counts_past_use(each->quota))
             bl_ledger_start(all->ledger, counter_of(all, each)->meter, rate_of(all, job, each),
                             now);
@@ -278,7 +279,7 @@ void bl_limits_start_using(bl_bindings *all, const bl_bound_job *job, bl_time no
 
 void bl_limits_stop_using(bl_bindings *all, const bl_bound_job *job, bl_time start, bl_time now)
 {
-    for (EACH_BINDING(each, job->rules))
+    for (EACH_BINDING(job->rules))
         if (bl_counts_past_use(each->quota))
             bl_ledger_stop(all->ledger, counter_of(all, each)->meter, rate_of(all, job, each),
                            start, now);
@@ -286,7 +287,7 @@ void bl_limits_stop_using(bl_bindings *all, const bl_bound_job *job, bl_time sta
 
 void bl_limits_recall(bl_bindings *all, const bl_bound_job *job, bl_time start, bl_time end)
 {
-    for (EACH_BINDING(each, job->rules))
+    for (EACH_BINDING(job->rules))
         if (bl_counts_past_use(each->quota))
             bl_ledger_recall(all->ledger, counter_of(all, each)->meter, rate_of(all, job, each),
                              start, end);
