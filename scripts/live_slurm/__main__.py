@@ -2,6 +2,7 @@
 import argparse
 import filecmp
 import json
+import re
 import shutil
 import subprocess
 import sys
@@ -13,6 +14,8 @@ from live_slurm.experiments import EXPERIMENTS, draw
 from live_slurm.site import Rules
 
 EXPORT = Path(__file__).resolve().parents[1] / "export_slurm.py"
+# A replay times its recalculations from BOOT_TIME, which is read off a clock that lags by a tick.
+BOOT_AT = 0.05
 STUDY = {"scenario": {"generator": "blue:jobs=3000"}, "replications": 4,
          "vary": {"policy": ["easy", "ga"], "load": [0.7, 0.9]}, "baseline": {"policy": "easy"}}
 
@@ -25,9 +28,11 @@ def run_experiment(cluster: Cluster, name: str, seed: int, folder: Path) -> None
     print("ready", flush=True)
     boot = int(input())
     take_precedence()
-    sleep_until(boot)
+    sleep_until(boot + BOOT_AT)
     cluster.start_controller()
     cluster.wait_for_nodes()
+    if not re.search(f"BOOT_TIME *= {stamp_of(boot)}", cluster.call("scontrol", "show", "config")):
+        raise SlurmError("slurmctld missed its second; try again on a quieter host")
     conductor = Conductor(cluster, draw(name, seed), boot)
     if experiment.has_reservation:
         conductor.reserve()
