@@ -113,14 +113,14 @@ static bool add_limit(bl_limits *limits, const scope *in, const bl_limit_rule *r
                            rule->queue ? ",queue=" : "", rule->queue ? rule->queue : "");
     if (!name)
         return false;
-    bl_limit *limit = place_for(limits, rule->per, queue, resource);
-    *limit = (bl_limit){.size = sizeof *limit,
-                        .per = rule->per,
-                        .queue = queue,
-                        .resource = resource,
-                        .most = cap->most,
-                        .name = name};
-    return note_surprises(in, rule, cap, limit, error);
+    bl_limit limit = {.size = sizeof limit,
+                      .per = rule->per,
+                      .queue = queue,
+                      .resource = resource,
+                      .most = cap->most,
+                      .name = name};
+    *place_for(limits, rule->per, queue, resource) = limit;
+    return note_surprises(in, rule, cap, &limit, error);
 }
 
 static bool add_rule(bl_limits *limits, const scope *in, const char *text, bl_error *error)

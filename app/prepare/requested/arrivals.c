@@ -39,7 +39,7 @@ typedef struct linking {
 static uint32_t look_up(const directory *in, const char *key)
 {
     bl_name name = bl_names_find(&in->keys, key);
-    return name ? in->latest.items[name - 1] : 0;
+    return name && name <= in->latest.count ? in->latest.items[name - 1] : 0;
 }
 
 static bool enter(directory *in, const char *key, uint32_t job, bl_error *error)

@@ -82,7 +82,7 @@ static bool take_row(joining *self, bl_job row, bl_error *error)
     uint32_t ending =
         bl_asks_get(&self->log->asks, row.id).flags & (BL_ASK_PREEMPTED | BL_ASK_NODE_FAILED);
     bl_name known = bl_names_find(&self->ids, id);
-    open_job *open = known ? &self->open.items[known - 1] : NULL;
+    open_job *open = known && known <= self->open.count ? &self->open.items[known - 1] : NULL;
     self->counted.work += work_of(&row);
     if (open && open->is_open && jobs[open->place].user == row.user &&
         jobs[open->place].app == row.app) {
@@ -102,11 +102,11 @@ static bool take_row(joining *self, bl_job row, bl_error *error)
     jobs[self->kept++] = row;
     if (!ending)
         return true;
-    if (!known && !(bl_names_intern(&self->ids, id, strlen(id), &known, error) &&
-                    bl_vec_push(&self->open, (open_job){0}, error)))
-        return false;
-    self->open.items[known - 1] =
-        (open_job){self->kept - 1, work_of(&row), ending, .is_open = true};
+    open_job opened = {self->kept - 1, work_of(&row), ending, .is_open = true};
+    if (!open)
+        return bl_names_intern(&self->ids, id, strlen(id), &known, error) &&
+               bl_vec_push(&self->open, opened, error);
+    *open = opened;
     return true;
 }
 
