@@ -80,7 +80,7 @@ def report(names: list[str], options: argparse.Namespace) -> bool:
               f"{result.share_of_nodes:>12.1%}{result.recorded_wait:>9.1f} s"
               f"{result.wait_error:>+8.1%}  {'passed' if passes else 'FAILED'}")
         if result.first_difference:
-            remarks.append(f"{name}: the first to differ is {result.first_difference}.")
+            remarks.append(f"{name}: the first difference is that {result.first_difference}.")
         log = options.folder / name / "slurmctld.log"
         if log.exists() and (late := count_late_actions(log)):
             remarks.append(f"{name}: the host was too busy; {late} submissions or ends came late.")

@@ -80,9 +80,10 @@ def replayed(batchlab: Path, folder: Path, policy: str) -> dict[str, Start]:
         re.sub(r"(\d+)-\D+(\d+)", r"[\1-\2]", f"{group['first_host']}-{group['last_host']}")))]
     jobs = output_of(batchlab, "run", folder / "sacct.txt", *site, "--policy", policy, "--check",
                      "--jobs-out", "-")
+    attempts = [row for row in csv.DictReader(io.StringIO(jobs)) if row["starting_time"]]
     return {row["job_id"]: Start(float(row["starting_time"]),
                                  frozenset(hosts[int(node)] for node in expand(row["nodes"])))
-            for row in csv.DictReader(io.StringIO(jobs)) if row["starting_time"]}
+            for row in sorted(attempts, key=lambda row: float(row["starting_time"]))}
 
 
 def score(batchlab: Path, folder: Path, policy: str) -> Score:
