@@ -6,7 +6,8 @@ from support import TestCase
 MACHINE = {"format": 1,
            "nodes": [{"name": "a", "count": 1, "cores": 4, "hosts": "a01"},
                      {"name": "b", "count": 1, "cores": 4, "hosts": "b01"}]}
-CONF = """NodeName=n[1-2] CPUs=4
+CONF = """SelectType=select/cons_tres
+NodeName=n[1-2] CPUs=4
 NodeName=n3 CPUs=8 RealMemory=1000
 PartitionName=small Nodes=n[1-2] Default=YES MaxTime=60
 PartitionName=large Nodes=n3

@@ -26,7 +26,7 @@ typedef enum gap {
 
 static const char *const gap_notes[GAP_COUNT] = {
     [NO_NODES] =
-        "Reservations whose nodes are not given are left out; add Nodes to sacctmgr's format",
+        "Reservations whose nodes are not given are left out; add NodeNames to sacctmgr's format",
     [PART_NODES] = "Reservations of only some cores of their nodes are left out",
     [FLOATS] = "Reservations with TIME_FLOAT are left out",
     [LICENSES] = "The licences of reservations stay free for all jobs",
