@@ -2,13 +2,18 @@
 
 #include <string.h>
 
+#include "sim/shortcuts.h"
+
 void bl_ordering_evaluate(const bl_ordering_problem *problem, bl_ordering *ordering, double enough)
 {
     double loss = 0;
     for (size_t i = 0; i < problem->count && loss < enough; i++) {
         const bl_bid *bid = &problem->bids[ordering->bids[i]];
         bl_slot slot;
-        bl_plan_reserve(problem->plan, bid->job, BL_NEVER, &slot);
+        if (i + 1 < problem->count)
+            bl_plan_reserve_from(problem->plan, bid->job, bid->not_before, &slot);
+        else /* it can be in nobody's way */
+            slot.start = bl_plan_earliest_from(problem->plan, bid->job, bid->not_before);
         if (slot.start != bid->earliest)
             loss += bid->most - problem->worth(problem->view, bid, slot.start);
     }

@@ -13,6 +13,7 @@ typedef struct bl_bid {
     const bl_request *job;
     bl_forecast forecast; /* if the policy's `worth` needs one */
     bl_time earliest;     /* its start if it went first */
+    bl_time not_before;   /* where a search for its slot begins: `earliest`, or 0 for now */
     double most;          /* its worth then */
     double density;       /* its worth now, per core and millisecond */
     uint32_t rank;        /* its place in the last pass's best order; UINT32_MAX if it had none */

@@ -1,7 +1,9 @@
 #include "policies/planner.h"
 
 #include "base/memory.h"
+#include "batchlab/site.h"
 #include "policies/backfill.h"
+#include "sim/shortcuts.h"
 
 typedef struct booking {
     const bl_request *job;
@@ -114,6 +116,13 @@ static bool reclassify(bl_planner *self, bl_view *view, bl_error *error)
     return bl_vec_reserve(&self->bookings, self->overdue.count + self->bids.count, error);
 }
 
+/* Whether a search for the job's slot should leave out the times at which it has failed to fit. A
+ * pool scans from the present faster than it finds where else to begin. */
+static bool skips_ahead(const bl_view *view, const bl_request *job)
+{
+    return bl_view_nodes(view) > 0 && bl_view_is_monotone(view, job);
+}
+
 /* Returns whether the job still waits. */
 static bool start_or_reserve(bl_planner *self, bl_view *view, const bl_request *job)
 {
@@ -123,7 +132,8 @@ static bool start_or_reserve(bl_planner *self, bl_view *view, const bl_request *
         return true;
     booking *booked = &self->bookings.items[self->bookings.count++];
     booked->job = job;
-    bl_plan_reserve(bl_view_plan(view), job, BL_NEVER, &booked->slot);
+    bl_time from = skips_ahead(view, job) ? bl_view_now(view) + 1 : 0;
+    bl_plan_reserve_from(bl_view_plan(view), job, from, &booked->slot);
     return true;
 }
 
@@ -186,6 +196,7 @@ static void order_bids(bl_planner *self, bl_view *view)
     if (order_matters(&problem)) {
         for (size_t i = 0; i < problem.count; i++) {
             bids[i].earliest = bl_plan_earliest(problem.plan, bids[i].job, BL_NEVER);
+            bids[i].not_before = skips_ahead(view, bids[i].job) ? bids[i].earliest : 0;
             bids[i].most = self->worth(view, &bids[i], bids[i].earliest);
         }
         bl_random random;

@@ -1,0 +1,36 @@
+#include "sim/shortcuts.h"
+
+#include "sim/engine/state.h"
+#include "sim/select/layout.h"
+
+/* Whether any nodes that offer enough between them will do, so that no method can miss. */
+static bool takes_any_nodes(const bl_kind *kind, const bl_layout *layout)
+{
+    return kind->parts.count == 0 && kind->required_nodes == 0 && !layout->contiguous &&
+           layout->gpus == 0 && (int64_t)layout->max_nodes * layout->least.cores >= layout->cores;
+}
+
+bool bl_view_is_monotone(const bl_view *view, const bl_request *job)
+{
+    const bl_machine *machine = view->setup.machine;
+    if (bl_machine_is_pool(machine))
+        return true;
+    if (machine->sharing == BL_PAIRED)
+        return false;
+    const bl_kind *kind = &view->kinds.kinds.items[job->shape.kind];
+    if (!kind->selects)
+        return true;
+    bl_layout layout = bl_layout_of(machine, kind, &job->shape);
+    bool follows_switches = view->setup.selection == BL_BY_TREE && machine->switches.count > 0;
+    return takes_any_nodes(kind, &layout) && (!follows_switches || layout.max_nodes == 1);
+}
+
+bl_time bl_plan_earliest_from(bl_plan *plan, const bl_request *job, bl_time from)
+{
+    return plan->type->earliest(plan, job, &(bl_terms){.from = from, .latest = BL_NEVER});
+}
+
+void bl_plan_reserve_from(bl_plan *plan, const bl_request *job, bl_time from, bl_slot *slot)
+{
+    plan->type->reserve(plan, job, &(bl_terms){.from = from, .latest = BL_NEVER}, slot);
+}

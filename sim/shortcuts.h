@@ -1,0 +1,21 @@
+/* What a built-in policy may ask in order to save time. Used as described, none of these calls
+ * changes a schedule. They are not for plug-ins, as nothing checks that they are so used. */
+#ifndef BL_SIM_SHORTCUTS_H
+#define BL_SIM_SHORTCUTS_H
+
+#include "batchlab/policy.h"
+
+/* Whether less never helps the job: if it does not fit at some time, then it does not fit there
+ * after more has been taken from the plan, and nor does a job that differs only in asking for more
+ * time or memory. The answer is the same for all such jobs.
+ *
+ * It is false under pairing, where a newcomer can make a node more welcoming, and for layouts that
+ * a selector may miss although the nodes are there. */
+bool bl_view_is_monotone(const bl_view *view, const bl_request *job);
+
+/* bl_plan_earliest and bl_plan_reserve with no latest start, for a job that is known not to fit
+ * before `from`. */
+bl_time bl_plan_earliest_from(bl_plan *plan, const bl_request *job, bl_time from);
+void bl_plan_reserve_from(bl_plan *plan, const bl_request *job, bl_time from, bl_slot *slot);
+
+#endif
