@@ -68,6 +68,16 @@ static inline int32_t bl_bits_find(const bl_bits *set, int32_t from, int32_t end
     return end;
 }
 
+/* The last number in the set that is not above `number`; there must be one. */
+static inline int32_t bl_bits_last_up_to(const bl_bits *set, int32_t number)
+{
+    int32_t word = number >> 6;
+    bl_bits rest = set[word] & ~0ULL >> (63 - (number & 63));
+    while (!rest)
+        rest = set[--word];
+    return 64 * word + 63 - __builtin_clzll(rest);
+}
+
 /* `to` may be either of the others. */
 static inline void bl_bits_intersect(bl_bits *to, const bl_bits *a, const bl_bits *b, size_t words)
 {

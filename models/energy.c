@@ -22,12 +22,12 @@ double bl_machine_idle_watts(const bl_machine *machine)
 bl_draw bl_stint_draw(const bl_machine *machine, const bl_schedule *schedule, bl_stint stint)
 {
     bl_draw draw = {0};
-    for (size_t s = 0; s < stint.allotments.count; s++) {
-        const bl_allotment *allotment = &schedule->allotments.items[stint.allotments.first + s];
-        const bl_power *power = &bl_machine_group_of(machine, allotment->node)->power;
-        draw.idle += power->idle;
-        draw.added +=
-            allotment->amount.cores * power->per_core + allotment->amount.gpus * power->per_gpu;
+    bl_parcels parcels = bl_schedule_parcels(schedule, stint.placed);
+    BL_EACH_PARCEL (parcel, parcels) {
+        const bl_power *power = &bl_machine_group_of(machine, parcel->node)->power;
+        draw.idle += parcel->count * power->idle;
+        draw.added += parcel->count * (parcel->amount.cores * power->per_core +
+                                       parcel->amount.gpus * power->per_gpu);
     }
     return draw;
 }

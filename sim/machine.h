@@ -5,36 +5,12 @@
 #include "base/names.h"
 #include "base/units.h"
 #include "batchlab/time.h"
+#include "sim/parcel.h"
 #include "sim/resource.h"
 
 #define BL_NODES_MAX 1000000
 #define BL_NODE_GROUPS_MAX 4096
 #define BL_EXTRAS_MAX 4096
-
-/* What a job has on one node. */
-typedef struct bl_allotment {
-    int32_t node;
-    bl_resources amount;
-} bl_allotment;
-
-typedef BL_VEC(bl_allotment) bl_allotments;
-
-/* What a job has on each of some consecutive nodes of one group. */
-typedef struct bl_parcel {
-    int32_t node, count;
-    bl_resources amount;
-} bl_parcel;
-
-typedef BL_VEC(bl_parcel) bl_parcels;
-
-/* Replaces the allotments, which must have room for them all. */
-static inline void bl_unpack_parcels(const bl_parcels *parcels, bl_allotments *allotments)
-{
-    allotments->count = 0;
-    for (const bl_parcel *each = parcels->items; each < parcels->items + parcels->count; each++)
-        for (int32_t node = each->node; node < each->node + each->count; node++)
-            allotments->items[allotments->count++] = (bl_allotment){node, each->amount};
-}
 
 /* Watts: a node draws `idle`, and the others for each core and GPU in use. */
 typedef struct bl_power {

@@ -20,7 +20,7 @@ void bl_schedule_free(bl_schedule *schedule)
         free((char *)schedule->limits.items[i].name);
     free(schedule->limits.items);
     free(schedule->placements);
-    free(schedule->allotments.items);
+    free(schedule->parcels.items);
     free(schedule->interrupted.items);
     *schedule = (bl_schedule){0};
 }

@@ -37,9 +37,10 @@ typedef struct bl_outcome {
     bl_obstacle obstacle; /* what it met on arrival, or why it was rejected */
 } bl_outcome;
 
-/* Where a stint was: some of a schedule's allotments, by rising node. */
+/* Where a stint was: some of a schedule's parcels, and how many nodes they have. */
 typedef struct bl_placed {
     uint32_t first, count;
+    int32_t nodes;
 } bl_placed;
 
 typedef struct bl_stint {
@@ -49,9 +50,9 @@ typedef struct bl_stint {
     bl_resources amount; /* on all its nodes together */
     bl_extra_list extras;
     bl_name queue;
-    double work;          /* the milliseconds that what it did would have taken alone */
-    bl_placed allotments; /* none on a pool */
-    size_t previous;      /* the number of the job's stint before this one; 0 if there is none */
+    double work;      /* the milliseconds that what it did would have taken alone */
+    bl_placed placed; /* nowhere on a pool */
+    size_t previous;  /* the number of the job's stint before this one; 0 if there is none */
 } bl_stint;
 
 /* What interruptions did to one job. */
@@ -71,7 +72,7 @@ typedef struct bl_schedule {
     bl_outcome *outcomes;
     size_t count;
     bl_placed *placements; /* of last stints; only on a cluster */
-    bl_allotments allotments;
+    bl_parcels parcels;
     BL_VEC(bl_stint) interrupted; /* all stints but jobs' last ones, in order of their ends */
     bl_setback *setbacks;         /* NULL if no job was interrupted */
     double *work;                 /* see bl_schedule_work; only with interference */
@@ -136,9 +137,16 @@ static inline bl_stint bl_schedule_stint(const bl_schedule *schedule, size_t i)
         .extras = bl_demands_of(schedule->demands, job),
         .queue = schedule->queues ? schedule->queues[i] : job->queue,
         .work = bl_schedule_work(schedule, i) - (setback ? setback->kept : 0),
-        .allotments = schedule->placements ? schedule->placements[i] : (bl_placed){0},
+        .placed = schedule->placements ? schedule->placements[i] : (bl_placed){0},
         .previous = setback ? setback->previous : 0,
     };
+}
+
+/* They stay the schedule's. */
+static inline bl_parcels bl_schedule_parcels(const bl_schedule *schedule, bl_placed placed)
+{
+    return placed.count ? (bl_parcels){schedule->parcels.items + placed.first, placed.count, 0}
+                        : (bl_parcels){0};
 }
 
 /* What the stint held of any of the machine's resources, on all its nodes together. */
@@ -149,7 +157,7 @@ static inline int64_t bl_stint_amount(const bl_machine *machine, const bl_stint 
         return bl_resources_get(&stint->amount, resource);
     bool on_nodes = machine->extras.items[resource - BL_FIRST_EXTRA].type->scope == BL_ON_NODES;
     return (int64_t)bl_extra_list_get(stint->extras, resource) *
-           (on_nodes ? stint->allotments.count : 1);
+           (on_nodes ? stint->placed.nodes : 1);
 }
 
 /* What completes "rejected for", for a job that was. It lasts as long as the schedule. */

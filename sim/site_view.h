@@ -58,7 +58,7 @@ bool bl_view_try_start_in(bl_view *view, const bl_request *job, uint32_t queue,
                           const bl_shape *shape, const bl_parcels *parcels);
 
 /* Where a running job is. NULL on a pool. */
-const bl_allotments *bl_view_allotments(const bl_view *view, const bl_request *job);
+const bl_parcels *bl_view_parcels(const bl_view *view, const bl_request *job);
 
 /* Keeps at the front of `victims` as few of them as must go for the plan to fit the job now,
  * sparing the last ones first, and returns how many; 0 if all of them are not enough. */

@@ -81,12 +81,14 @@ static bool take_for_stint(bl_id_ranges *free_ids, const bl_machine *machine,
                            const bl_schedule *schedule, bl_stint stint, bl_id_ranges *taken,
                            bl_error *error)
 {
-    bool ok = stint.allotments.count > 0 || take(free_ids, 0, stint.amount.cores, taken, error);
-    for (size_t s = stint.allotments.first;
-         ok && s < stint.allotments.first + stint.allotments.count; s++) {
-        const bl_allotment *allotment = &schedule->allotments.items[s];
-        ok = take(free_ids, first_core_of(machine, allotment->node), allotment->amount.cores, taken,
-                  error);
+    bl_parcels parcels = bl_schedule_parcels(schedule, stint.placed);
+    bool ok = parcels.count > 0 || take(free_ids, 0, stint.amount.cores, taken, error);
+    BL_EACH_PARCEL (parcel, parcels) {
+        int32_t first = first_core_of(machine, parcel->node), cores = parcel->amount.cores,
+                each = bl_machine_group_of(machine, parcel->node)->each.cores;
+        int32_t at_once = cores == each ? parcel->count : 1;
+        for (int32_t i = 0; ok && i < parcel->count; i += at_once)
+            ok = take(free_ids, first + i * each, at_once * cores, taken, error);
     }
     return ok;
 }

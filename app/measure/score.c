@@ -31,9 +31,9 @@ double bl_speed_kept(const bl_subject *subject, const bl_job *job)
 static inline bl_placing placing_of(const bl_subject *subject, const bl_schedule *schedule,
                                     const bl_stint *stint)
 {
-    bl_placing where = {.nodes = (int32_t)stint->allotments.count};
+    bl_placing where = {.nodes = stint->placed.nodes};
     if (where.nodes > 0 && stint->amount.gpus > 0) {
-        int32_t first = schedule->allotments.items[stint->allotments.first].node;
+        int32_t first = schedule->parcels.items[stint->placed.first].node;
         where.gpu_type = bl_machine_group_of(subject->setup.machine, first)->gpu_type;
     }
     return where;
@@ -59,7 +59,7 @@ static bool have_same_rate(const bl_subject *subject, const bl_schedule *schedul
 {
     return a->amount.cores == b->amount.cores && a->amount.memory == b->amount.memory &&
            a->amount.gpus == b->amount.gpus && a->queue == b->queue &&
-           a->allotments.count == b->allotments.count &&
+           a->placed.nodes == b->placed.nodes &&
            placing_of(subject, schedule, a).gpu_type == placing_of(subject, schedule, b).gpu_type;
 }
 

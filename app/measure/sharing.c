@@ -22,14 +22,15 @@ static double nodes_alone(const bl_subject *subject, const bl_schedule *schedule
 {
     static const double ROUNDING = 1e-9;
     if (subject->setup.jobs[stint.job].nodes > 0)
-        return stint.allotments.count;
+        return stint.placed.nodes;
     double cores = 0, gpus = 0, memory = 0;
-    for (size_t s = 0; s < stint.allotments.count; s++) {
-        const bl_allotment *allotment = &schedule->allotments.items[stint.allotments.first + s];
-        bl_resources each = bl_machine_group_of(subject->setup.machine, allotment->node)->each;
-        cores += (double)allotment->amount.cores / each.cores;
-        gpus += each.gpus ? (double)allotment->amount.gpus / each.gpus : 0;
-        memory += each.memory ? (double)allotment->amount.memory / (double)each.memory : 0;
+    bl_parcels parcels = bl_schedule_parcels(schedule, stint.placed);
+    BL_EACH_PARCEL (parcel, parcels) {
+        bl_resources each = bl_machine_group_of(subject->setup.machine, parcel->node)->each;
+        double count = parcel->count;
+        cores += count * parcel->amount.cores / each.cores;
+        gpus += each.gpus ? count * parcel->amount.gpus / each.gpus : 0;
+        memory += each.memory ? count * (double)parcel->amount.memory / (double)each.memory : 0;
     }
     return fmax(1, ceil(fmax(cores, fmax(gpus, memory)) - ROUNDING));
 }
@@ -45,7 +46,7 @@ static void add_stint(gains *sum, const bl_subject *subject, const bl_schedule *
     sum->held += nodes * elapsed;
     sum->log_speed += nodes * elapsed * log(speed);
     sum->shared.energy += draw.added * elapsed;
-    sum->solo_energy += (draw.idle * nodes / stint.allotments.count + draw.added) * work;
+    sum->solo_energy += (draw.idle * nodes / stint.placed.nodes + draw.added) * work;
 }
 
 /* Adds the time by which the stint keeps its nodes occupied for longer than those before it did.
@@ -53,8 +54,8 @@ static void add_stint(gains *sum, const bl_subject *subject, const bl_schedule *
 static void occupy(footprint *sum, bl_time *busy_until, const bl_machine *machine,
                    const bl_schedule *schedule, bl_stint stint)
 {
-    for (size_t s = 0; s < stint.allotments.count; s++) {
-        int32_t node = schedule->allotments.items[stint.allotments.first + s].node;
+    bl_parcels parcels = bl_schedule_parcels(schedule, stint.placed);
+    BL_EACH_NODE (node, parcel, parcels) {
         if (stint.end <= busy_until[node])
             continue;
         double longer = (double)(stint.end - BL_MAX(stint.start, busy_until[node]));

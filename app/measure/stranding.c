@@ -47,17 +47,16 @@ static void apply_change(stranding *self, const bl_meter *meter, gpu_node *nodes
     bl_stint stint = bl_schedule_stint(meter->schedule, change.stint);
     bool is_exclusive = bl_job_is_exclusive(setup, &setup->jobs[stint.job]);
     int32_t sign = change.starts ? 1 : -1;
-    for (size_t a = 0; a < stint.allotments.count; a++) {
-        const bl_allotment *allotment =
-            &meter->schedule->allotments.items[stint.allotments.first + a];
-        const bl_resources *each = &bl_machine_group_of(setup->machine, allotment->node)->each;
-        gpu_node *node = &nodes[allotment->node];
-        if (each->gpus == 0)
-            continue;
-        account_for_node(self, each, node, change.time);
-        node->used.cores += sign * (is_exclusive ? each->cores : allotment->amount.cores);
-        node->used.gpus += sign * allotment->amount.gpus;
-        node->used.memory += sign * allotment->amount.memory;
+    bl_parcels parcels = bl_schedule_parcels(meter->schedule, stint.placed);
+    BL_EACH_PARCEL (parcel, parcels) {
+        const bl_resources *each = &bl_machine_group_of(setup->machine, parcel->node)->each;
+        for (int32_t i = 0; each->gpus > 0 && i < parcel->count; i++) {
+            gpu_node *node = &nodes[parcel->node + i];
+            account_for_node(self, each, node, change.time);
+            node->used.cores += sign * (is_exclusive ? each->cores : parcel->amount.cores);
+            node->used.gpus += sign * parcel->amount.gpus;
+            node->used.memory += sign * parcel->amount.memory;
+        }
     }
 }
 

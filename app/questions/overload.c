@@ -57,8 +57,8 @@ static void add_job(const ledger *self, const bl_setup *setup, const bl_stint *s
         uint32_t resource = stint->extras.items[e].resource;
         row[resource] += time * (double)bl_stint_amount(self->machine, stint, resource);
     }
-    if (stint->allotments.count > 0 && bl_job_is_exclusive(setup, job))
-        row[self->whole_nodes] += time * stint->allotments.count;
+    if (stint->placed.nodes > 0 && bl_job_is_exclusive(setup, job))
+        row[self->whole_nodes] += time * stint->placed.nodes;
 }
 
 static bool add_work(ledger *self, const bl_schedule *schedule, bl_error *error)

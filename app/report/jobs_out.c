@@ -42,17 +42,16 @@ static void put_cores(FILE *out, const bl_core_ids *ids, size_t stint)
     }
 }
 
-static void put_nodes(FILE *out, const bl_schedule *schedule, bl_placed placed)
+static void put_nodes(FILE *out, bl_parcels parcels)
 {
     fputc(',', out);
-    for (size_t i = placed.first, end = i + placed.count; i < end; i++) {
-        const bl_allotment *allotments = schedule->allotments.items;
-        size_t first = i;
-        while (i + 1 < end && allotments[i + 1].node == allotments[i].node + 1)
-            i++;
-        fprintf(out, first > placed.first ? " %d" : "%d", allotments[first].node);
-        if (i > first)
-            fprintf(out, "-%d", allotments[i].node);
+    for (size_t i = 0; i < parcels.count; i++) {
+        int32_t first = parcels.items[i].node, end = first + parcels.items[i].count;
+        fprintf(out, i > 0 ? " %d" : "%d", first);
+        while (i + 1 < parcels.count && parcels.items[i + 1].node == end)
+            end += parcels.items[++i].count;
+        if (end - first > 1)
+            fprintf(out, "-%d", end - 1);
     }
 }
 
@@ -61,12 +60,11 @@ static bool has_hosts(const bl_machine *machine)
     return bl_names_count(&machine->hosts) > 1;
 }
 
-static void put_hosts(FILE *out, const bl_machine *machine, const bl_schedule *schedule,
-                      bl_placed placed)
+static void put_hosts(FILE *out, const bl_machine *machine, bl_parcels parcels)
 {
     bl_hostlist_writer list = {.text = g_string_new("")};
-    for (size_t i = placed.first; i < placed.first + placed.count; i++) {
-        const char *host = bl_machine_host_of(machine, schedule->allotments.items[i].node);
+    BL_EACH_NODE (node, parcel, parcels) {
+        const char *host = bl_machine_host_of(machine, node);
         if (host)
             bl_hostlist_add(&list, host);
     }
@@ -180,7 +178,7 @@ static bool write_stint(writer *self, size_t index, bl_error *error)
     else
         fputs(",,", out);
     fprintf(out, ",%.10g", score.offered);
-    put_nodes(out, schedule, stint.allotments);
+    put_nodes(out, bl_schedule_parcels(schedule, stint.placed));
     fprintf(out, ",%lld,%d", (long long)stint.amount.memory, stint.amount.gpus);
     put_text(out, bl_names_text(&names->apps, job->app));
     if (is_scored)
@@ -192,7 +190,7 @@ static bool write_stint(writer *self, size_t index, bl_error *error)
     for (size_t t = 0; ok && t < self->types.count; t++)
         ok = put_extras(self, &stint, self->types.items[t], error);
     if (has_hosts(self->subject->setup.machine))
-        put_hosts(out, self->subject->setup.machine, schedule, stint.allotments);
+        put_hosts(out, self->subject->setup.machine, bl_schedule_parcels(schedule, stint.placed));
     fputc('\n', out);
     return ok;
 }

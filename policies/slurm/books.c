@@ -430,9 +430,10 @@ bool bl_books_started(bl_books *self, const bl_request *job, bl_error *error)
     stop_waiting(self, booking);
     if (booking->queue != job->queue)
         enter_queue(self, booking);
-    const bl_allotments *allotments = bl_view_allotments(self->view, job);
-    if (allotments) {
-        if (!bl_pack_parcels(self->scales.site.machine, allotments, &booking->parcels, error))
+    const bl_parcels *parcels = bl_view_parcels(self->view, job);
+    if (parcels) {
+        booking->parcels.count = 0;
+        if (!bl_parcels_append(&booking->parcels, parcels, error))
             return false;
         booking->holding =
             bl_holding_given(&self->scales, job, job->queue, &booking->holding, &booking->parcels);

@@ -140,19 +140,11 @@ static bool inherit(void *state, bl_view *view, const bl_request *job, bl_error 
 {
     bl_slurm *self = state;
     begin_hook(self);
-    const bl_allotments *allotments =
-        self->planner->type->count ? bl_view_allotments(view, job) : NULL;
-    bl_parcels parcels = {0};
-    bool ok = bl_books_submitted(self->books, job, error);
-    for (size_t i = 0; ok && allotments && i < allotments->count; i++)
-        ok = bl_vec_push(&parcels,
-                         ((bl_parcel){allotments->items[i].node, 1, allotments->items[i].amount}),
-                         error);
-    if (ok)
-        bl_slurm_settle(self, job, bl_books_standing(self->books, job, job->queue).priority,
-                        allotments ? &parcels : NULL);
-    free(parcels.items);
-    return ok && end_hook(self, error);
+    if (!bl_books_submitted(self->books, job, error))
+        return false;
+    bl_slurm_settle(self, job, bl_books_standing(self->books, job, job->queue).priority,
+                    self->planner->type->count ? bl_view_parcels(view, job) : NULL);
+    return end_hook(self, error);
 }
 
 /* Returns when the next newcomer is to be noticed. */

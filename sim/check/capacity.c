@@ -28,50 +28,54 @@ static bool is_among_its_queues(const bl_setup *setup, const bl_job *job, bl_nam
 
 /* An even split gives a job just what it asks for. A selector may round that up, and a queue may
  * raise the number of nodes. */
-static bool adds_up(const usage *self, const bl_stint *stint, const bl_allotment *allotments)
+static bool adds_up(const usage *self, const bl_stint *stint, bl_parcels parcels)
 {
     const bl_setup *setup = self->setup;
     const bl_job asked = bl_job_as_asked(setup->names, &setup->jobs[stint->job]), *job = &asked;
     const bl_wishes *wishes = bl_job_wishes(setup->names, job);
-    int64_t count = stint->allotments.count, raised = setup->queues[stint->queue].min_nodes;
+    int64_t count = bl_parcels_nodes(&parcels), raised = setup->queues[stint->queue].min_nodes;
     int32_t named = BL_MIN(bl_named_nodes(self->schedule, job), job->cores);
     int64_t fewest = wishes->min_nodes ? wishes->min_nodes : named,
             most = wishes->min_nodes ? wishes->max_nodes : named;
     bool is_split = !self->schedule->has_free_layouts && setup->selection == BL_FIRST_FIT &&
                     !job->wishes && !job->features;
-    bool whole = count >= fewest && (most == 0 || count <= BL_MAX(most, raised));
+    bool whole = count == stint->placed.nodes && count >= fewest &&
+                 (most == 0 || count <= BL_MAX(most, raised));
     for (uint32_t r = 0; r < BL_FIRST_EXTRA; r++) {
         int64_t excess = -bl_job_amount(NULL, job, r);
-        for (int64_t i = 0; i < count; i++)
-            excess += bl_resources_get(&allotments[i].amount, r);
+        BL_EACH_PARCEL (parcel, parcels)
+            excess += parcel->count * bl_resources_get(&parcel->amount, r);
         whole &= excess >= 0 && (!is_split || excess <= (named ? 0 : count - 1));
     }
     return whole;
 }
 
-static bool check_allotments(const usage *self, const bl_stint *stint,
-                             const bl_allotment *allotments, bl_error *error)
+static bool check_parcels(const usage *self, const bl_stint *stint, bl_parcels parcels,
+                          bl_error *error)
 {
     const bl_setup *setup = self->setup;
     const bl_machine *machine = setup->machine;
     const bl_job *job = &setup->jobs[stint->job];
     if (!is_among_its_queues(setup, job, stint->queue))
         return bl_fail(error, "it runs in a queue that it did not ask for");
-    for (size_t i = 0; i < stint->allotments.count; i++) {
-        int32_t node = allotments[i].node;
-        if (node < 0 || node >= machine->nodes || (i > 0 && node <= allotments[i - 1].node) ||
+    int32_t next_unused = 0;
+    BL_EACH_PARCEL (parcel, parcels) {
+        const bl_node_group *group = bl_machine_group_of(machine, parcel->node);
+        if (parcel->node < next_unused || parcel->count < 1 ||
+            parcel->count > group->first + group->count - parcel->node ||
             !bl_job_may_use(setup, job, &setup->queues[stint->queue],
-                            (size_t)(bl_machine_group_of(machine, node) - machine->groups.items)))
-            return bl_fail(error, "it is on node %d, which it may not use", node);
+                            (size_t)(group - machine->groups.items)))
+            return bl_fail(error, "it is on node %d, which it may not use", parcel->node);
+        next_unused = parcel->node + parcel->count;
     }
-    return adds_up(self, stint, allotments) ||
+    return adds_up(self, stint, parcels) ||
            bl_fail(error, "its nodes do not add up to its request");
 }
 
 /* No job starts in an outage. It may run into a drain, and into an announced outage if it outlives
  * its plan, which counts as a disturbance. */
 static bool check_outages(const bl_setup *setup, bool is_disturbed, const bl_job *job,
-                          const bl_stint *stint, const bl_allotment *allotments, bl_error *error)
+                          const bl_stint *stint, bl_parcels parcels, bl_error *error)
 {
     for (size_t o = 0; o < setup->machine->outages.count; o++) {
         const bl_outage *outage = &setup->machine->outages.items[o];
@@ -79,11 +83,11 @@ static bool check_outages(const bl_setup *setup, bool is_disturbed, const bl_job
         if (outage->start >= (may_run_into ? stint->start + 1 : stint->end) ||
             stint->start >= outage->end || bl_job_is_admitted(setup, job, stint->queue, outage))
             continue;
-        for (size_t i = 0; i < stint->allotments.count; i++)
-            if (allotments[i].node >= outage->first &&
-                allotments[i].node - outage->first < outage->count)
+        BL_EACH_PARCEL (parcel, parcels)
+            if (parcel->node < outage->first + outage->count &&
+                outage->first < parcel->node + parcel->count)
                 return bl_fail(error, "it is on node %d during an outage or another's reservation",
-                               allotments[i].node);
+                               BL_MAX(parcel->node, outage->first));
     }
     return true;
 }
@@ -94,41 +98,41 @@ static bool is_on_nodes(const bl_machine *machine, uint32_t resource)
            machine->extras.items[resource - BL_FIRST_EXTRA].type->scope == BL_ON_NODES;
 }
 
-static bool apply_to_node(usage *self, const bl_stint *stint, const bl_allotment *allotment,
-                          int32_t sign, bl_error *error)
+static bool apply_to_node(usage *self, const bl_stint *stint, int32_t node,
+                          const bl_resources *amount, int32_t sign, bl_error *error)
 {
     const bl_machine *machine = self->setup->machine;
-    const bl_node_group *group = bl_machine_group_of(machine, allotment->node);
-    int64_t *used = &self->of_nodes[(size_t)allotment->node * self->columns];
+    const bl_node_group *group = bl_machine_group_of(machine, node);
+    int64_t *used = &self->of_nodes[(size_t)node * self->columns];
     for (uint32_t r = 0; r < self->columns; r++) {
-        used[r] += sign * (r < BL_FIRST_EXTRA ? bl_resources_get(&allotment->amount, r)
+        used[r] += sign * (r < BL_FIRST_EXTRA ? bl_resources_get(amount, r)
                                               : bl_extra_list_get(stint->extras, r));
         bool is_unlimited = r == BL_MEMORY && group->each.memory == 0;
         if (is_on_nodes(machine, r) && !is_unlimited && used[r] > bl_group_amount(group, r))
             return bl_fail(error, "its start at %s s exceeds the %s of node %d",
                            bl_exact_seconds(stint->start).text,
-                           bl_machine_resource(machine, r).name, allotment->node);
+                           bl_machine_resource(machine, r).name, node);
     }
-    struct tenants *tenants = &self->tenants[allotment->node];
+    struct tenants *tenants = &self->tenants[node];
     tenants->all += sign;
     tenants->exclusive +=
         sign * bl_job_is_exclusive_in(self->setup, &self->setup->jobs[stint->job], stint->queue);
     return tenants->exclusive == 0 || tenants->all == 1 ||
            bl_fail(error, "its start at %s s puts two jobs on node %d, which one must have alone",
-                   bl_exact_seconds(stint->start).text, allotment->node);
+                   bl_exact_seconds(stint->start).text, node);
 }
 
 static bool apply_to_nodes(usage *self, const bl_stint *stint, int32_t sign, bl_error *error)
 {
     const bl_setup *setup = self->setup;
     const bl_job *job = &setup->jobs[stint->job];
-    const bl_allotment *allotments = self->schedule->allotments.items + stint->allotments.first;
+    bl_parcels parcels = bl_schedule_parcels(self->schedule, stint->placed);
     bool is_disturbed = self->schedule->disturbances > 0;
-    if (sign > 0 && (!check_allotments(self, stint, allotments, error) ||
-                     !check_outages(setup, is_disturbed, job, stint, allotments, error)))
+    if (sign > 0 && (!check_parcels(self, stint, parcels, error) ||
+                     !check_outages(setup, is_disturbed, job, stint, parcels, error)))
         return false;
-    for (size_t i = 0; i < stint->allotments.count; i++)
-        if (!apply_to_node(self, stint, &allotments[i], sign, error))
+    BL_EACH_NODE (node, parcel, parcels)
+        if (!apply_to_node(self, stint, node, &parcel->amount, sign, error))
             return false;
     return true;
 }

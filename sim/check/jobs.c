@@ -62,9 +62,10 @@ static bool did_its_work(const bl_setup *setup, const bl_job *job, bl_time ran, 
 
 static bool same_nodes(const bl_schedule *schedule, bl_placed a, bl_placed b)
 {
-    const bl_allotment *all = schedule->allotments.items;
+    const bl_parcel *all = schedule->parcels.items;
     for (uint32_t i = 0; i < a.count && a.count == b.count; i++)
-        if (all[a.first + i].node != all[b.first + i].node)
+        if (all[a.first + i].node != all[b.first + i].node ||
+            all[a.first + i].count != all[b.first + i].count)
             return false;
     return a.count == b.count;
 }
@@ -80,7 +81,7 @@ static bool check_stints(const bl_schedule *schedule, size_t index, bl_time *ran
         if (stint.job != index || stint.start >= stint.end || stint.end > later.start)
             return bl_fail(error, "its stints overlap or are out of order");
         if (stint.fate == BL_SUSPENDED && later.end > later.start &&
-            !same_nodes(schedule, stint.allotments, later.allotments))
+            !same_nodes(schedule, stint.placed, later.placed))
             return bl_fail(error, "it was resumed on other nodes than it had");
         in_last_attempt &= stint.fate == BL_SUSPENDED;
         *ran += in_last_attempt ? stint.end - stint.start : 0;

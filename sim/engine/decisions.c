@@ -139,8 +139,7 @@ bool bl_view_try_resume(bl_view *view, const bl_request *job)
     const bl_schedule *schedule = &view->schedule;
     if (!live || !schedule->placements)
         return live && bl_engine_try_start(view, live, NULL);
-    bl_placed was = schedule->placements[live->request.index];
-    bl_allotments pinned = {schedule->allotments.items + was.first, was.count, was.count};
+    bl_parcels pinned = bl_schedule_parcels(schedule, schedule->placements[live->request.index]);
     return bl_engine_try_start(view, live, &pinned);
 }
 

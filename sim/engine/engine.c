@@ -156,7 +156,6 @@ void bl_engine_destroy(bl_view *engine)
     free(engine->events.heap.items);
     free(engine->predictor_memory);
     free(engine->queue_facts);
-    free(engine->pinned.items);
     free(engine);
 }
 

@@ -51,12 +51,7 @@ static bool is_in_the_way(const bl_view *engine, const bl_live_job *job, const b
 {
     if (bl_machine_is_pool(engine->setup.machine))
         return true;
-    const bl_allotments *allotments = bl_plan_allotments(engine->plan, &job->slot);
-    for (size_t i = 0; i < allotments->count; i++)
-        if (allotments->items[i].node >= outage->first &&
-            allotments->items[i].node - outage->first < outage->count)
-            return true;
-    return false;
+    return bl_parcels_meet(bl_plan_parcels(engine->plan, &job->slot), outage->first, outage->count);
 }
 
 /* On a pool the jobs that started last go, until the rest fit. */

@@ -66,18 +66,14 @@ static bool record_placement(bl_view *engine, const bl_live_job *job)
     bl_schedule *schedule = &engine->schedule;
     if (!schedule->placements)
         return true;
-    const bl_allotments *allotments = bl_plan_allotments(engine->plan, &job->slot);
-    size_t first = schedule->allotments.count;
-    if (first + allotments->count > UINT32_MAX)
+    const bl_parcels *parcels = bl_plan_parcels(engine->plan, &job->slot);
+    size_t first = schedule->parcels.count;
+    if (first + parcels->count > UINT32_MAX)
         return bl_fail(&engine->error,
-                       "the jobs use more than 2^32 nodes in all; use a shorter log");
-    if (!bl_vec_reserve(&schedule->allotments, first + allotments->count, &engine->error))
-        return false;
-    for (size_t i = 0; i < allotments->count; i++)
-        schedule->allotments.items[schedule->allotments.count++] = allotments->items[i];
+                       "the jobs lie in more than 2^32 places in all; use a shorter log");
     schedule->placements[job->request.index] =
-        (bl_placed){(uint32_t)first, (uint32_t)allotments->count};
-    return true;
+        (bl_placed){(uint32_t)first, (uint32_t)parcels->count, bl_parcels_nodes(parcels)};
+    return bl_parcels_append(&schedule->parcels, parcels, &engine->error);
 }
 
 static void begin_attempt(bl_view *engine, bl_live_job *job)
@@ -120,7 +116,7 @@ bool bl_engine_start(bl_view *engine, bl_live_job *job)
                               &engine->error);
 }
 
-bool bl_engine_try_start(bl_view *engine, bl_live_job *job, const bl_allotments *pinned)
+bool bl_engine_try_start(bl_view *engine, bl_live_job *job, const bl_parcels *pinned)
 {
     bl_plan *plan = engine->plan;
     if (job->request.shape.cores > bl_plan_free_cores(plan) || bl_engine_holder(engine, job) ||
@@ -234,7 +230,7 @@ static bool end_for_good(bl_view *engine, uint32_t index)
     if (admission) {
         bl_time lost = schedule->setbacks ? schedule->setbacks[index].lost : 0;
         admission->settle(engine->admission, &engine->setup.jobs[index],
-                          (int32_t)bl_schedule_stint(schedule, index).allotments.count,
+                          bl_schedule_stint(schedule, index).placed.nodes,
                           bl_schedule_elapsed(schedule, index) + lost, engine->now);
     }
     engine->done++;

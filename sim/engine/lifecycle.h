@@ -12,7 +12,7 @@ bool bl_engine_enqueue(bl_view *engine, const bl_request *request);
 bool bl_engine_start(bl_view *engine, bl_live_job *job);
 
 /* Either, if no limit holds the job and the plan fits it now: on `pinned`, unless that is NULL. */
-bool bl_engine_try_start(bl_view *engine, bl_live_job *job, const bl_allotments *pinned);
+bool bl_engine_try_start(bl_view *engine, bl_live_job *job, const bl_parcels *pinned);
 
 /* A running job reaches its true end, or else its planned one. */
 bool bl_engine_finish(bl_view *engine, bl_live_job *job);

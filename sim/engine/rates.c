@@ -58,17 +58,18 @@ static shared_node *change_node(bl_rates *self, int32_t number)
 
 bool bl_rates_join(bl_view *engine, bl_live_job *job)
 {
-    const bl_allotments *allotments = bl_plan_allotments(engine->plan, &job->slot);
-    if (!bl_vec_reserve(&job->harms, allotments->count, &engine->error))
+    const bl_parcels *parcels = bl_plan_parcels(engine->plan, &job->slot);
+    if (!bl_vec_reserve(&job->harms, (size_t)bl_parcels_nodes(parcels), &engine->error))
         return false;
-    job->harms.count = allotments->count;
-    for (size_t i = 0; i < allotments->count; i++) {
-        shared_node *node = change_node(engine->rates, allotments->items[i].node);
+    job->harms.count = 0;
+    BL_EACH_NODE (number, parcel, *parcels) {
+        shared_node *node = change_node(engine->rates, number);
         bl_tenant tenant = {engine->setup.interference->apps[job->request.index],
-                            job->request.priority, allotments->items[i].amount};
-        job->harms.items[i] = (bl_harm){{0}};
+                            job->request.priority, parcel->amount};
+        bl_harm *harm = &job->harms.items[job->harms.count++];
+        *harm = (bl_harm){{0}};
         if (!bl_vec_push(&node->tenants, tenant, &engine->error) ||
-            !bl_vec_push(&node->residents, ((resident){job, &job->harms.items[i]}), &engine->error))
+            !bl_vec_push(&node->residents, ((resident){job, harm}), &engine->error))
             return false;
     }
     return true;
@@ -76,9 +77,9 @@ bool bl_rates_join(bl_view *engine, bl_live_job *job)
 
 void bl_rates_leave(bl_view *engine, const bl_live_job *job)
 {
-    const bl_allotments *allotments = bl_plan_allotments(engine->plan, &job->slot);
-    for (size_t i = 0; i < allotments->count; i++) {
-        shared_node *node = change_node(engine->rates, allotments->items[i].node);
+    const bl_parcels *parcels = bl_plan_parcels(engine->plan, &job->slot);
+    BL_EACH_NODE (number, parcel, *parcels) {
+        shared_node *node = change_node(engine->rates, number);
         size_t at = 0;
         while (node->residents.items[at].job != job)
             at++;

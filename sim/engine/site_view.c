@@ -105,18 +105,13 @@ bool bl_view_try_start_in(bl_view *view, const bl_request *job, uint32_t queue,
 {
     bl_live_job *live = bl_live_of(job);
     BL_ASSERT(live && live->stage == BL_WAITING && view->in_pass);
-    if (parcels && !view->failed)
-        view->failed =
-            !bl_vec_reserve(&view->pinned, (size_t)view->setup.machine->nodes, &view->error);
     if (view->failed)
         return false;
-    if (parcels)
-        bl_unpack_parcels(parcels, &view->pinned);
     bl_request before = live->request;
     live->request.shape = *shape;
     live->request.queue = queue;
     live->request.priority = view->setup.queues[queue].priority;
-    if (!bl_engine_try_start(view, live, parcels ? &view->pinned : NULL)) {
+    if (!bl_engine_try_start(view, live, parcels)) {
         live->request = before;
         return false;
     }
@@ -124,10 +119,9 @@ bool bl_view_try_start_in(bl_view *view, const bl_request *job, uint32_t queue,
     return true;
 }
 
-const bl_allotments *bl_view_allotments(const bl_view *view, const bl_request *job)
+const bl_parcels *bl_view_parcels(const bl_view *view, const bl_request *job)
 {
-    return view->schedule.placements ? bl_plan_allotments(view->plan, &bl_live_of(job)->slot)
-                                     : NULL;
+    return view->schedule.placements ? bl_plan_parcels(view->plan, &bl_live_of(job)->slot) : NULL;
 }
 
 void bl_view_stop(bl_view *view, const bl_request *job, bl_fate fate, bl_time requeue_at)

@@ -25,7 +25,6 @@ struct bl_view {
     bl_kinds kinds;
     bl_plan *plan;        /* the engine's way to the plan */
     bl_plan *policy_plan; /* the policy's: the same, or a guard on top of it */
-    bl_allotments pinned; /* scratch */
     bl_limiter limiter;
     struct bl_rates *rates; /* NULL without interference */
     bl_schedule schedule;

@@ -17,7 +17,7 @@ typedef struct bl_terms {
     bl_time from, latest; /* for the start; a `from` in the past means now */
     bl_time resolution;   /* as for bl_plan_fence; 0 to take only what the job needs */
     /* If not NULL, a cluster may only give the job these, and only at `from`. */
-    const bl_allotments *pinned;
+    const bl_parcels *pinned;
 } bl_terms;
 
 typedef struct bl_plan_type {
@@ -52,7 +52,7 @@ typedef struct bl_plan_type {
     /* Takes nodes out, whatever is planned there. A reservation must outlast the plan. */
     void (*close)(bl_plan *plan, const bl_outage *outage);
     /* Where a slot is, until it is released. NULL on a pool. */
-    const bl_allotments *(*allotments)(const bl_plan *plan, const bl_slot *slot);
+    const bl_parcels *(*parcels)(const bl_plan *plan, const bl_slot *slot);
 } bl_plan_type;
 
 /* The first member of every layer. */
@@ -87,9 +87,9 @@ static inline void bl_plan_destroy(bl_plan *plan)
     }
 }
 
-static inline const bl_allotments *bl_plan_allotments(const bl_plan *plan, const bl_slot *slot)
+static inline const bl_parcels *bl_plan_parcels(const bl_plan *plan, const bl_slot *slot)
 {
-    return plan->base->type->allotments(plan->base, slot);
+    return plan->base->type->parcels(plan->base, slot);
 }
 
 /* The slot that the terms give a job that would start at `start`. */

@@ -197,7 +197,7 @@ TEST(each_stint_is_priced_for_what_it_held)
     bench_init(&b, 8);
     scene_add(&b.scene, 0, 100, 2, 100);
     begin_schedule(&b);
-    add_stint(&b, 0, 0, 10, BL_FAILED)->allotments.count = 2;
+    add_stint(&b, 0, 0, 10, BL_FAILED)->placed.nodes = 2;
     add_stint(&b, 0, 10, 15, BL_FAILED)->amount.cores = 8;
     set_outcome(&b, 0, 20, 120, BL_FINISHED, BL_NO_OBSTACLE);
     measure(&b, NULL);

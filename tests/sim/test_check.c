@@ -144,7 +144,7 @@ TEST(the_checker_holds_policies_to_their_guarantees)
 
 /* Three nodes of 4 cores, 2 GPUs, 8 MiB and 1 of scratch. The first two jobs each have 2 cores, a
  * GPU and 3 MiB of node 0 over [0, 10), and the third has 3 cores of nodes 1 and 2. */
-static bl_allotment *cluster(void)
+static bl_parcel *cluster(void)
 {
     scene_init(&test, 0);
     bl_node_group group = {.count = 3, .each = {4, 2, 8 * BL_MIB}};
@@ -159,15 +159,17 @@ static bl_allotment *cluster(void)
     }
     scene_add(&test, 0, 10, 6, 10)->nodes = 2;
     run("easy");
-    return test.schedule.allotments.items;
+    return test.schedule.parcels.items;
 }
 
 TEST(the_checker_knows_which_nodes_a_job_may_use)
 {
-    cluster()[3].node = 3;
-    expect("job 3: it is on node 3, which it may not use");
-    cluster()[3].node = 1;
-    expect("job 3: it is on node 1, which it may not use");
+    cluster()[2].node = 2;
+    expect("job 3: it is on node 2, which it may not use");
+    cluster();
+    test.schedule.placements[1].count = 2;
+    test.schedule.parcels.items[2].node = 0;
+    expect("job 2: it is on node 0, which it may not use");
     cluster();
     CHECK_OK(bl_names_intern(&test.log.names.features, "big", 3, &test.log.jobs.items[0].features,
                              &test_error));
@@ -255,6 +257,6 @@ TEST(the_checker_follows_a_job_through_its_stints)
     suspend_first_job(3);
     expect("job 1: its stints overlap");
     cluster();
-    suspend_first_job(20)->allotments.first = 2;
+    suspend_first_job(20)->placed.first = 2;
     expect("job 1: it was resumed on other nodes");
 }

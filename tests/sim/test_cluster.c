@@ -40,15 +40,14 @@ static void mark(twin *self, const struct held *held, int sign)
     for (uint32_t l = 0; l < LICENCES; l++)
         for (bl_time t = held->slot.start / BL_SECOND; t < held->slot.end / BL_SECOND; t++)
             self->licences[l][t] += sign * need(self, held->job, BL_FIRST_EXTRA + l);
-    const bl_allotments *allotments = bl_plan_allotments(self->plan, &held->slot);
-    for (const bl_allotment *part = allotments->items; part < allotments->items + allotments->count;
-         part++)
+    const bl_parcels *parcels = bl_plan_parcels(self->plan, &held->slot);
+    BL_EACH_NODE (node, part, *parcels)
         for (bl_time t = held->slot.start / BL_SECOND; t < held->slot.end / BL_SECOND; t++) {
-            bl_resources *used = &self->used[part->node][t];
+            bl_resources *used = &self->used[node][t];
             used->cores +=
                 sign *
                 (bl_job_is_exclusive(&self->test.setup, held->job) ? 1000 : part->amount.cores);
-            self->scratch[part->node][t] += sign * need(self, held->job, SCRATCH);
+            self->scratch[node][t] += sign * need(self, held->job, SCRATCH);
             used->gpus += sign * part->amount.gpus;
             used->memory += sign * part->amount.memory;
         }
@@ -96,8 +95,8 @@ static int64_t plain_earliest(const twin *self, const struct held *held, unsigne
         bl_split_init(&split, &held->request.shape);
         *nodes = 0;
         for (int32_t node = 0; node < self->test.machine.nodes; node++) {
-            bl_resources available = plain_available(self, held->job, node, start), taken;
-            *nodes |= (unsigned)bl_split_take(&split, &available, &taken) << node;
+            bl_parcel available = {node, 1, plain_available(self, held->job, node, start)};
+            *nodes |= (unsigned)bl_split_take(&split, &available).count << node;
         }
         if (split.placed == split.pieces)
             return start;
@@ -108,10 +107,10 @@ static int64_t plain_earliest(const twin *self, const struct held *held, unsigne
 static void expect_slot(twin *self, const struct held *held, int64_t start, unsigned nodes)
 {
     CHECK_INT(held->slot.start, start * BL_SECOND);
-    const bl_allotments *allotments = bl_plan_allotments(self->plan, &held->slot);
+    const bl_parcels *parcels = bl_plan_parcels(self->plan, &held->slot);
     unsigned placed = 0;
-    for (size_t i = 0; i < allotments->count; i++)
-        placed |= 1U << allotments->items[i].node;
+    BL_EACH_NODE (node, parcel, *parcels)
+        placed |= 1U << node;
     CHECK_INT(placed, nodes);
     mark(self, held, 1);
 }
@@ -189,13 +188,18 @@ TEST(the_cluster_places_as_brute_force_does)
 TEST(remainders_go_to_the_first_nodes_and_memory_follows_cores)
 {
     bl_split split;
-    bl_resources node = {.cores = 8, .gpus = 4, .memory = 100}, taken;
+    const bl_parcel nodes = {0, 3, {.cores = 8, .gpus = 4, .memory = 100}};
     bl_split_init(&split, &(bl_shape){.cores = 5, .nodes = 2, .gpus = 1, .memory = 10});
-    CHECK(bl_split_take(&split, &node, &taken) && taken.cores == 3 && taken.gpus == 1 &&
-          taken.memory == 5);
-    CHECK(bl_split_take(&split, &node, &taken) && taken.cores == 2 && taken.gpus == 0);
-    bl_split_init(&split, &(bl_shape){.cores = 10, .memory = 200});
-    CHECK(bl_split_take(&split, &node, &taken) && taken.cores == 5 && taken.memory == 100);
+    bl_parcel taken = bl_split_take(&split, &nodes);
+    CHECK(taken.count == 1 && taken.amount.cores == 3 && taken.amount.gpus == 1 &&
+          taken.amount.memory == 5);
+    taken = bl_split_take(&split, &nodes);
+    CHECK(taken.count == 1 && taken.amount.cores == 2 && taken.amount.gpus == 0);
+    bl_split_init(&split, &(bl_shape){.cores = 12, .memory = 240});
+    taken = bl_split_take(&split, &nodes);
+    CHECK(taken.count == 2 && taken.amount.cores == 5 && taken.amount.memory == 100);
+    taken = bl_split_take(&split, &nodes);
+    CHECK(taken.count == 1 && taken.amount.cores == 2 && taken.amount.memory == 40);
 }
 
 TEST(one_shared_node_gives_the_schedule_of_a_pool)

@@ -30,10 +30,8 @@ static void make(scene *test, uint64_t seed, bl_interference *model, uint32_t *a
 
 static bool is_on(const bl_schedule *schedule, bl_stint stint, int32_t node, bl_time time)
 {
-    for (size_t s = 0; stint.start <= time && time < stint.end && s < stint.allotments.count; s++)
-        if (schedule->allotments.items[stint.allotments.first + s].node == node)
-            return true;
-    return false;
+    bl_parcels parcels = bl_schedule_parcels(schedule, stint.placed);
+    return stint.start <= time && time < stint.end && bl_parcels_meet(&parcels, node, 1);
 }
 
 static double slowdown_at(const scene *test, size_t job, bl_time time, double *worst_node)

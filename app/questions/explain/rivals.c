@@ -64,15 +64,14 @@ double bl_amount_held(const bl_followed *subject, const bl_schedule *schedule, b
     bool takes_node = bl_job_is_exclusive(setup, &setup->jobs[stint.job]) ||
                       bl_job_is_exclusive(setup, &setup->jobs[subject->job]);
     double held = 0;
-    for (size_t s = stint.allotments.first; s < stint.allotments.first + stint.allotments.count;
-         s++) {
-        const bl_allotment *allotment = &schedule->allotments.items[s];
-        const bl_node_group *group = bl_machine_group_of(setup->machine, allotment->node);
+    bl_parcels parcels = bl_schedule_parcels(schedule, stint.placed);
+    BL_EACH_PARCEL (parcel, parcels) {
+        const bl_node_group *group = bl_machine_group_of(setup->machine, parcel->node);
         if (may_use(setup, subject->job, group))
-            held += (double)(takes_node ? bl_group_amount(group, resource)
-                             : resource < BL_FIRST_EXTRA
-                                 ? bl_resources_get(&allotment->amount, resource)
-                                 : bl_extra_list_get(stint.extras, resource));
+            held += parcel->count * (double)(takes_node ? bl_group_amount(group, resource)
+                                             : resource < BL_FIRST_EXTRA
+                                                 ? bl_resources_get(&parcel->amount, resource)
+                                                 : bl_extra_list_get(stint.extras, resource));
     }
     return held;
 }

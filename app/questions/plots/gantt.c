@@ -114,7 +114,7 @@ static void add_box(cJSON *tables, const bl_plotted *run, const box *self, bl_ti
 static bool add_run(cJSON *tables, const bl_plotted *run, bl_period period, size_t *omitted,
                     bl_error *error)
 {
-    bl_schedule part = {.allotments = run->schedule->allotments};
+    bl_schedule part = {.parcels = run->schedule->parcels};
     boxes all = {0};
     bool ok = take_excerpt(&part, run, period, error) && number_cores(&part, run, &all, error);
     bl_sort(all.items, all.count, sizeof *all.items, largest_first);

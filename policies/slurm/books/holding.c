@@ -139,28 +139,6 @@ bl_holding bl_holding_of(const bl_scales *self, const bl_request *job, uint32_t 
     return holding;
 }
 
-bool bl_pack_parcels(const bl_machine *machine, const bl_allotments *allotments,
-                     bl_parcels *parcels, bl_error *error)
-{
-    bl_parcel *last = NULL;
-    int32_t group_end = 0;
-    parcels->count = 0;
-    for (size_t i = 0; i < allotments->count; i++) {
-        const bl_allotment *next = &allotments->items[i];
-        if (last && next->node == last->node + last->count && next->node < group_end &&
-            memcmp(&next->amount, &last->amount, sizeof next->amount) == 0) {
-            last->count++;
-            continue;
-        }
-        if (!bl_vec_push(parcels, ((bl_parcel){next->node, 1, next->amount}), error))
-            return false;
-        const bl_node_group *group = bl_machine_group_of(machine, next->node);
-        group_end = group->first + group->count;
-        last = &parcels->items[parcels->count - 1];
-    }
-    return true;
-}
-
 /* A job with whole nodes has all their CPUs and GPUs, but only the memory that it asks for. */
 bl_holding bl_holding_given(const bl_scales *self, const bl_request *job, uint32_t queue,
                             const bl_holding *least, const bl_parcels *parcels)

@@ -41,10 +41,6 @@ bl_extent bl_extent_in(const bl_scales *scales, const bl_request *job, uint32_t 
 bl_holding bl_holding_of(const bl_scales *scales, const bl_request *job, uint32_t queue,
                          bl_extent extent);
 
-/* Replaces the parcels with as few as hold the same. */
-bool bl_pack_parcels(const bl_machine *machine, const bl_allotments *allotments,
-                     bl_parcels *parcels, bl_error *error);
-
 /* What it has on these parcels, which the result borrows. `least` is of the same job and queue. */
 bl_holding bl_holding_given(const bl_scales *scales, const bl_request *job, uint32_t queue,
                             const bl_holding *least, const bl_parcels *parcels);

@@ -2,40 +2,36 @@
 #include "base/assert.h"
 #include "base/units.h"
 #include "sim/plan/cluster/pairing.h"
+#include "sim/plan/cluster/runs.h"
 #include "sim/plan/cluster/search.h"
 
-static void change_node(bl_cluster *self, int32_t node, bl_time start, bl_time end,
-                        const bl_resources *amount, int sign)
+static void change_extras(bl_cluster *self, const bl_placement *placement, bl_extra extra,
+                          bl_time start, bl_time end, int sign)
 {
-    bl_cluster_group *group = &self->groups[self->nodes[node].group];
-    if (end <= BL_MAX(start, self->plan.now))
-        return;
-    self->plan.out_of_memory |=
-        !bl_steps_add(&self->steps[node], self->plan.now, start, end, amount, sign);
-    bl_node_tree_touch(&group->tree, (size_t)(node - group->first));
-    if (sign > 0)
-        self->gains[self->gain_count++ & self->gain_mask] = (bl_gain){node, end};
+    BL_EACH_NODE (node, parcel, placement->parcels)
+        self->plan.out_of_memory |=
+            !bl_steps_add(bl_cluster_extra_steps(self, extra.resource, node), self->plan.now, start,
+                          end, &(bl_resources){.cores = extra.amount}, sign);
 }
 
 /* Returns the cores involved. Holding all of a node's cores keeps every other job off it. */
 static int32_t change_nodes(bl_cluster *self, const bl_placement *placement, bl_time start,
                             bl_time end, int sign)
 {
-    const bl_kind *kind = bl_cluster_kind(self, placement->kind);
     int32_t cores = 0;
-    for (size_t i = 0; i < placement->allotments.count; i++) {
-        bl_allotment allotment = placement->allotments.items[i];
+    BL_EACH_PARCEL (parcel, placement->parcels) {
+        bl_parcel held = *parcel;
         if (placement->exclusive)
-            allotment.amount.cores = self->groups[self->nodes[allotment.node].group].capacity.cores;
-        change_node(self, allotment.node, start, end, &allotment.amount, sign);
-        cores += allotment.amount.cores;
-        for (size_t e = 0; e < kind->on_nodes.count; e++) {
-            bl_extra extra = kind->on_nodes.items[e];
-            self->plan.out_of_memory |= !bl_steps_add(
-                bl_cluster_extra_steps(self, extra.resource, allotment.node), self->plan.now, start,
-                end, &(bl_resources){.cores = extra.amount}, sign);
-        }
+            held.amount.cores = self->groups[self->nodes[held.node].group].capacity.cores;
+        bl_runs_change(self, &held, start, end, sign);
+        cores += held.count * held.amount.cores;
+        if (sign > 0 && end > BL_MAX(start, self->plan.now))
+            self->gains[self->gain_count++ & self->gain_mask] =
+                (bl_gain){held.node, held.count, end};
     }
+    const bl_kind *kind = bl_cluster_kind(self, placement->kind);
+    for (size_t e = 0; e < kind->on_nodes.count; e++)
+        change_extras(self, placement, kind->on_nodes.items[e], start, end, sign);
     return cores;
 }
 
@@ -44,7 +40,7 @@ static bl_time cluster_earliest(bl_plan *plan, const bl_request *job, const bl_t
     return bl_cluster_search((bl_cluster *)plan, job, terms);
 }
 
-/* A placement that holds the allotments just found, or 0 for want of memory. */
+/* A placement that holds the parcels just found, or 0 for want of memory. */
 static uint32_t keep_found(bl_cluster *self)
 {
     bl_error unused;
@@ -54,16 +50,13 @@ static uint32_t keep_found(bl_cluster *self)
         self->unused_placement = (uint32_t)self->placements.count - 1;
     }
     uint32_t handle = self->unused_placement;
-    bl_allotments *allotments = &self->placements.items[handle].allotments;
-    if (!bl_vec_reserve(allotments, self->found.count, &unused))
+    if (!bl_parcels_append(&self->placements.items[handle].parcels, &self->found, &unused))
         return 0;
-    for (allotments->count = 0; allotments->count < self->found.count; allotments->count++)
-        allotments->items[allotments->count] = self->found.items[allotments->count];
     self->unused_placement = self->placements.items[handle].next_unused;
     return handle;
 }
 
-/* Takes the allotments just found over the slot. */
+/* Takes the parcels just found over the slot. */
 static bool take_found(bl_cluster *self, const bl_request *job, bool whole_nodes, bl_slot *slot)
 {
     slot->placement = keep_found(self);
@@ -112,14 +105,14 @@ static void give_back(bl_cluster *self, const bl_slot *slot)
 {
     BL_ASSERT(slot->placement > 0 && slot->placement < self->placements.count);
     bl_placement *placement = &self->placements.items[slot->placement];
-    BL_ASSERT(placement->allotments.count > 0); /* or it has been given back already */
+    BL_ASSERT(placement->parcels.count > 0); /* or it has been given back already */
     change_nodes(self, placement, slot->start, slot->end, 1);
     self->free_cores += placement->cores_now;
     BL_ASSERT(self->free_cores <= self->machine->cores);
     self->future_placements -= !placement->cores_now;
     if (self->pairing)
         bl_pairing_set_end(self, slot, slot->start);
-    placement->allotments.count = 0;
+    placement->parcels.count = 0;
     placement->next_unused = self->unused_placement;
     self->unused_placement = slot->placement;
 }
@@ -129,14 +122,6 @@ static void cluster_release(bl_plan *plan, const bl_request *job, const bl_slot 
     (void)job;
     ((bl_cluster *)plan)->saving = false;
     give_back((bl_cluster *)plan, slot);
-}
-
-static bool holds_node(const bl_allotments *allotments, int32_t node)
-{
-    const bl_allotment *allotment = allotments->items;
-    for (size_t count = allotments->count; count > 1; count -= count / 2)
-        allotment += allotment[count / 2].node <= node ? count / 2 : 0;
-    return allotment->node == node;
 }
 
 /* Whether searching again could give the reservation another slot. It had the best one when it was
@@ -157,12 +142,13 @@ static bool might_improve(bl_cluster *self, const bl_request *job, const bl_slot
     bl_cluster_split(self, &job->shape, &split, &(bl_layout){0});
     for (; placement->gains_seen < self->gain_count; placement->gains_seen++) {
         bl_gain gain = self->gains[placement->gains_seen & self->gain_mask];
-        int32_t node = gain.node;
         if (only_rises && gain.until < slot->start)
             continue;
-        if (holds_node(&placement->allotments, node) ||
-            bl_cluster_node_could_help(self, node, job, &split, slot->start))
+        if (bl_parcels_meet(&placement->parcels, gain.node, gain.count))
             return true;
+        BL_EACH_RUN (leader, self, gain.node, gain.count)
+            if (bl_cluster_node_could_help(self, leader, job, &split, slot->start))
+                return true;
     }
     return false;
 }
@@ -172,7 +158,7 @@ static size_t cluster_improve(bl_plan *plan, const bl_request *job, bl_slot *slo
     bl_cluster *self = (bl_cluster *)plan;
     if (!might_improve(self, job, slot))
         return count;
-    bl_allotments had = self->placements.items[slot->placement].allotments;
+    bl_parcels had = self->placements.items[slot->placement].parcels;
     bl_time start = slot->start;
     cluster_release(plan, job, slot);
     /* A selector is a heuristic, so with more to choose from it may yet miss what the job had. */
@@ -222,24 +208,37 @@ static void cluster_move_end(bl_plan *plan, const bl_request *job, bl_slot *slot
     slot->end = end;
 }
 
+static void reserve_for_others(bl_cluster *self, const bl_outage *outage)
+{
+    bl_error unused;
+    bl_runs_keep_apart(self, outage->first);
+    bl_runs_keep_apart(self, outage->first + outage->count);
+    for (int32_t node = outage->first; node < outage->first + outage->count; node++)
+        self->plan.out_of_memory |=
+            !bl_vec_push(&self->nodes[node].reserved_for_others, outage, &unused);
+}
+
 static void cluster_close(bl_plan *plan, const bl_outage *outage)
 {
     bl_cluster *self = (bl_cluster *)plan;
     self->closed_until = BL_MAX(self->closed_until, outage->end);
-    for (int32_t node = outage->first; node < outage->first + outage->count; node++) {
-        bl_cluster_node *state = &self->nodes[node];
-        bl_error unused;
-        if (bl_outage_is_reservation(outage))
-            plan->out_of_memory |= !bl_vec_push(&state->reserved_for_others, outage, &unused);
-        else
-            change_node(self, node, outage->start, outage->end,
-                        &(bl_resources){.cores = self->groups[state->group].capacity.cores}, -1);
+    if (bl_outage_is_reservation(outage)) {
+        reserve_for_others(self, outage);
+        return;
+    }
+    for (int32_t node = outage->first, end = node + outage->count; node < end;) {
+        const bl_cluster_group *group = &self->groups[self->nodes[node].group];
+        bl_parcel closed = {node,
+                            BL_MIN(end, group->first + (int32_t)group->tree.count) - node,
+                            {.cores = group->capacity.cores}};
+        bl_runs_change(self, &closed, outage->start, outage->end, -1);
+        node += closed.count;
     }
 }
 
-static const bl_allotments *cluster_allotments(const bl_plan *plan, const bl_slot *slot)
+static const bl_parcels *cluster_parcels(const bl_plan *plan, const bl_slot *slot)
 {
-    return &((const bl_cluster *)plan)->placements.items[slot->placement].allotments;
+    return &((const bl_cluster *)plan)->placements.items[slot->placement].parcels;
 }
 
 static void cluster_destroy(bl_plan *plan)
@@ -258,12 +257,13 @@ static void cluster_destroy(bl_plan *plan)
         free(self->extra_steps[e]);
     }
     for (size_t i = 0; i < self->placements.count; i++)
-        free(self->placements.items[i].allotments.items);
+        free(self->placements.items[i].parcels.items);
     bl_selector_free(&self->selector);
     void *arrays[] = {self->groups,           self->nodes,        self->steps,
                       self->placements.items, self->gains,        self->since_save.items,
                       self->found.items,      self->events.items, self->offering.items,
-                      self->tenants.items,    self->harms.items,  self->extra_steps};
+                      self->tenants.items,    self->harms.items,  self->extra_steps,
+                      self->leaders};
     for (size_t i = 0; i < BL_COUNT(arrays); i++)
         free(arrays[i]);
     free(self);
@@ -284,7 +284,7 @@ static const bl_plan_type cluster_type = {
     .advance = cluster_advance,
     .move_end = cluster_move_end,
     .close = cluster_close,
-    .allotments = cluster_allotments,
+    .parcels = cluster_parcels,
     .destroy = cluster_destroy,
 };
 
@@ -296,13 +296,19 @@ static bool build_group(bl_cluster *self, uint32_t g, bl_error *error)
     group->capacity = described->each;
     if (group->capacity.memory == 0) /* no limit */
         group->capacity.memory = 64 * BL_SIZE_MAX;
-    for (int32_t node = group->first; node < group->first + described->count; node++) {
+    for (int32_t node = group->first; node < group->first + described->count; node++)
         self->nodes[node].group = g;
-        if (!bl_vec_push(&self->steps[node], ((bl_step){0, group->capacity}), error))
-            return false;
-    }
-    return bl_node_tree_init(&group->tree, self->steps + group->first, (size_t)described->count,
-                             &group->capacity, error);
+    if (!bl_node_tree_init(&group->tree, self->steps + group->first, (size_t)described->count,
+                           &group->capacity, error))
+        return false;
+    if (described->count == 0)
+        return true;
+    if (!bl_vec_push(&self->steps[group->first], ((bl_step){0, group->capacity}), error))
+        return false;
+    bl_runs_open(self, group->first, described->count);
+    for (int32_t i = 1; (self->pairing || described->extras.count > 0) && i < described->count; i++)
+        bl_runs_keep_apart(self, group->first + i);
+    return !self->plan.out_of_memory || bl_fail(error, BL_OUT_OF_MEMORY);
 }
 
 static bool build_extra(bl_cluster *self, uint32_t resource, bl_error *error)
@@ -326,15 +332,18 @@ static bool build(bl_cluster *self, bl_error *error)
     while (self->gain_mask < nodes)
         self->gain_mask = 2 * self->gain_mask + 1;
     self->groups = bl_alloc(self->machine->groups.count, sizeof *self->groups, error);
-    self->nodes = bl_alloc(nodes, sizeof *self->nodes, error);
+    self->nodes = bl_alloc(nodes + 1, sizeof *self->nodes, error);
+    self->leaders = bl_alloc(bl_bits_words(self->machine->nodes + 1), sizeof(bl_bits), error);
     self->steps = bl_alloc(nodes, sizeof *self->steps, error);
     self->gains = bl_alloc(self->gain_mask + 1, sizeof *self->gains, error);
     self->extra_steps = bl_alloc(self->machine->extras.count, sizeof(bl_steps *), error);
     bool ok = self->extra_steps && self->groups && self->nodes && self->steps && self->gains &&
-              bl_vec_reserve(&self->found, nodes + 1, error) &&
+              self->leaders && bl_vec_reserve(&self->found, nodes + 1, error) &&
               bl_vec_reserve(&self->offering, nodes, error) &&
               bl_selector_init(&self->selector, self->machine, error) &&
               bl_vec_push(&self->placements, (bl_placement){0}, error);
+    if (ok)
+        bl_runs_open(self, self->machine->nodes, 1);
     for (uint32_t g = 0; ok && g < self->machine->groups.count; g++)
         ok = build_group(self, g, error);
     for (uint32_t r = BL_FIRST_EXTRA; ok && r < bl_machine_resource_count(self->machine); r++)

@@ -53,6 +53,15 @@ bool bl_steps_add(bl_steps *steps, bl_time now, bl_time start, bl_time end,
     return true;
 }
 
+bool bl_steps_agree(const bl_steps *a, const bl_steps *b, bl_time now)
+{
+    const bl_step *of_a = a->items + a->count - 1, *of_b = b->items + b->count - 1;
+    for (; memcmp(&of_a->free, &of_b->free, sizeof(bl_resources)) == 0; of_a--, of_b--)
+        if (of_a->time != of_b->time || of_a->time <= now)
+            return of_a->time <= now && of_b->time <= now;
+    return false;
+}
+
 bl_resources bl_steps_least(const bl_steps *steps, bl_time start, bl_time end)
 {
     size_t at = bl_steps_at(steps, start);

@@ -37,6 +37,9 @@ static inline size_t bl_steps_at(const bl_steps *steps, bl_time time)
 bool bl_steps_add(bl_steps *steps, bl_time now, bl_time start, bl_time end,
                   const bl_resources *amount, int sign);
 
+/* Whether the two are the same from `now` on. */
+bool bl_steps_agree(const bl_steps *a, const bl_steps *b, bl_time now);
+
 /* What is free throughout [start, end). */
 bl_resources bl_steps_least(const bl_steps *steps, bl_time start, bl_time end);
 

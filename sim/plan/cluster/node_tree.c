@@ -58,10 +58,15 @@ static bl_best_offer offer_of(const bl_node_tree *tree, bl_resources available)
     return offer;
 }
 
+static bool has_steps(const bl_node_tree *tree, size_t node)
+{
+    return node < tree->count && tree->nodes[node].count > 0;
+}
+
 static bl_present_summary present_of_node(const bl_node_tree *tree, size_t node, bl_time now)
 {
     bl_present_summary summary = {.stale_at = BL_NEVER, .brief = no_offer, .lasting = no_offer};
-    if (node >= tree->count)
+    if (!has_steps(tree, node))
         return summary;
     const bl_steps *steps = &tree->nodes[node];
     size_t at = bl_steps_at(steps, now);
@@ -120,7 +125,7 @@ static void future_of_node(const bl_node_tree *tree, size_t node, bl_time now,
     for (size_t level = 0; level < BL_CORE_LEVELS; level++)
         summary->cores[level] = (struct bl_opening){BL_NEVER, BL_NEVER, 0};
     size_t open = 0, gpus = 0; /* levels that are free, and that have been */
-    const bl_steps *steps = node < tree->count ? &tree->nodes[node] : NULL;
+    const bl_steps *steps = has_steps(tree, node) ? &tree->nodes[node] : NULL;
     for (size_t at = steps ? bl_steps_at(steps, now) : 0; steps && at < steps->count; at++) {
         const bl_step *step = &steps->items[at];
         for (; open < BL_CORE_LEVELS && step->free.cores >= tree->levels[open]; open++) {

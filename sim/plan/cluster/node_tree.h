@@ -10,9 +10,10 @@
  * A search for 4 cores skips branch 2 with both its nodes, and goes by branch 3 to node 2.
  *
  * A summary may promise more than any one node has, but never less. So "no" is certain, while "yes"
- * must be confirmed on the node's own steps. There are two summaries: one of the present, for jobs
- * that are to start now, and one of the future, for reservations. A change to a node only marks the
- * branches above it as stale, and they are worked out again when a search next needs them. */
+ * must be confirmed on the node's own steps. A node without steps offers nothing. There are two
+ * summaries: one of the present, for jobs that are to start now, and one of the future, for
+ * reservations. A change to a node only marks the branches above it as stale, and they are worked
+ * out again when a search next needs them. */
 #ifndef BL_SIM_PLAN_CLUSTER_NODE_TREE_H
 #define BL_SIM_PLAN_CLUSTER_NODE_TREE_H
 

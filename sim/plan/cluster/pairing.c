@@ -15,9 +15,8 @@ static bl_tenant as_tenant(const bl_cluster *cluster, const bl_request *job, int
 
 void bl_pairing_add(bl_cluster *cluster, const bl_request *job, const bl_slot *slot)
 {
-    const bl_allotments *allotments = &cluster->placements.items[slot->placement].allotments;
-    for (size_t i = 0; i < allotments->count; i++) {
-        int32_t node = allotments->items[i].node;
+    const bl_parcels *parcels = &cluster->placements.items[slot->placement].parcels;
+    BL_EACH_NODE (node, parcel, *parcels) {
         bl_neighbour_list *neighbours = &cluster->nodes[node].neighbours;
         bl_neighbour added = {*slot, as_tenant(cluster, job, node)};
         bl_error unused;
@@ -30,9 +29,9 @@ void bl_pairing_add(bl_cluster *cluster, const bl_request *job, const bl_slot *s
 
 void bl_pairing_set_end(bl_cluster *cluster, const bl_slot *slot, bl_time end)
 {
-    const bl_allotments *allotments = &cluster->placements.items[slot->placement].allotments;
-    for (size_t i = 0; i < allotments->count; i++) {
-        bl_neighbour_list *neighbours = &cluster->nodes[allotments->items[i].node].neighbours;
+    const bl_parcels *parcels = &cluster->placements.items[slot->placement].parcels;
+    BL_EACH_NODE (node, parcel, *parcels) {
+        bl_neighbour_list *neighbours = &cluster->nodes[node].neighbours;
         size_t kept = 0;
         for (size_t s = 0; s < neighbours->count; s++) {
             if (neighbours->items[s].slot.placement == slot->placement)

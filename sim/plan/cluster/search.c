@@ -8,7 +8,10 @@
  * follows the nodes that come free before the job's start, and not the size of the machine. */
 #include "sim/plan/cluster/search.h"
 
+#include <string.h>
+
 #include "sim/plan/cluster/pairing.h"
+#include "sim/plan/cluster/runs.h"
 
 typedef struct search {
     bl_cluster *cluster;
@@ -72,18 +75,37 @@ static bl_resources available_on(const search *self, int32_t node, bl_time start
     return useless || barred_until(self, node, start) ? (bl_resources){0} : available;
 }
 
-/* Hears of a node that may have room, and returns true once the job is whole. Without a selector
+/* Adds nodes of one group to those found, as part of the last parcel if they continue it. */
+static void add_found(bl_cluster *cluster, bl_parcel parcel)
+{
+    bl_parcels *found = &cluster->found;
+    bl_parcel *last = found->count > 0 ? &found->items[found->count - 1] : NULL;
+    if (last && last->node + last->count == parcel.node &&
+        cluster->nodes[last->node].group == cluster->nodes[parcel.node].group &&
+        memcmp(&last->amount, &parcel.amount, sizeof parcel.amount) == 0)
+        last->count += parcel.count;
+    else
+        found->items[found->count++] = parcel;
+}
+
+/* Hears of a run that may have room, and returns true once the job is whole. Without a selector
  * the job takes what it can at once, so that the walk can stop early. */
 static bool consider_offer(search *self, size_t place, int32_t node, bl_time start)
 {
-    bl_resources available = available_on(self, node, start);
+    bl_cluster *cluster = self->cluster;
+    bl_parcel rest = {node, cluster->nodes[node].run, available_on(self, node, start)};
     if (self->kind->selects) {
-        bl_selector_offer(&self->cluster->selector, place, node, 1, &available);
+        bl_selector_offer(&cluster->selector, place, node, rest.count, &rest.amount);
         return false;
     }
-    bl_allotments *found = &self->cluster->found;
-    found->items[found->count].node = node;
-    found->count += bl_split_take(&self->split, &available, &found->items[found->count].amount);
+    while (rest.count > 0 && self->split.placed < self->split.pieces) {
+        bl_parcel taken = bl_split_take(&self->split, &rest);
+        if (taken.count == 0)
+            break;
+        add_found(cluster, taken);
+        rest.node += taken.count;
+        rest.count -= taken.count;
+    }
     return self->split.placed == self->split.pieces;
 }
 
@@ -91,7 +113,8 @@ static bool take_selected(bl_cluster *cluster)
 {
     if (!bl_select(&cluster->selector, cluster->kinds->setup->selection))
         return false;
-    bl_unpack_parcels(&cluster->selector.chosen, &cluster->found);
+    BL_EACH_PARCEL (parcel, cluster->selector.chosen)
+        add_found(cluster, *parcel);
     return true;
 }
 
@@ -164,7 +187,7 @@ static void visit_node(search *self, int32_t node, bl_time time, bool only_if_ch
         return;
     if (state->offer == 0 && offer > 0)
         cluster->offering.items[cluster->offering.count++] = node;
-    self->offered += offer - before;
+    self->offered += (int64_t)(offer - before) * state->run;
     /* -1 marks a node that is on the list but offers nothing any more. */
     state->offer = offer > 0 ? offer : -(state->offer != 0);
 
@@ -247,7 +270,7 @@ static bl_time search_one_node(search *self, bl_time latest)
     for (size_t i = 0; i < self->kind->groups.count; i++)
         if (look_ahead(self, &cluster->groups[self->kind->groups.items[i]]))
             find_best_node(self, &cluster->groups[self->kind->groups.items[i]], 1, &best);
-    cluster->found.items[0] = (bl_allotment){best.node, self->split.total};
+    cluster->found.items[0] = (bl_parcel){best.node, 1, self->split.total};
     cluster->found.count = 1;
     return best.node == INT32_MAX ? BL_NEVER : best.start;
 }
@@ -277,16 +300,18 @@ static bl_time sweep(search *self, bl_time latest)
     return BL_NEVER;
 }
 
-static bool fits_pinned(search *self, const bl_allotments *pinned, bl_time start)
+static bool fits_pinned(search *self, const bl_parcels *pinned, bl_time start)
 {
-    bl_allotments *found = &self->cluster->found;
+    bl_parcels *found = &self->cluster->found;
     self->split.least = (bl_resources){0};
-    for (found->count = 0; found->count < pinned->count; found->count++) {
-        const bl_allotment *wanted = &pinned->items[found->count];
-        bl_resources available = available_on(self, wanted->node, start);
-        if (!bl_resources_cover(&available, &wanted->amount))
-            return false;
-        found->items[found->count] = *wanted;
+    found->count = 0;
+    BL_EACH_PARCEL (wanted, *pinned) {
+        BL_EACH_RUN (leader, self->cluster, wanted->node, wanted->count) {
+            bl_resources available = available_on(self, leader, start);
+            if (!bl_resources_cover(&available, &wanted->amount))
+                return false;
+        }
+        found->items[found->count++] = *wanted;
     }
     return true;
 }

@@ -4,7 +4,7 @@
 
 #include "sim/plan/cluster/state.h"
 
-/* The job's earliest start within the terms, or BL_NEVER. Its allotments are left in `found`. */
+/* The job's earliest start within the terms, or BL_NEVER. Its parcels are left in `found`. */
 bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_terms *terms);
 
 /* Sets the job's split. For a kind that selects it sets the layout too, and the split is only a

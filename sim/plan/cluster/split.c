@@ -65,17 +65,17 @@ int32_t bl_split_offer(const bl_split *split, const bl_resources *available)
     return (int32_t)BL_MIN(by_devices, by_memory);
 }
 
-static bool take_largest_piece(bl_split *split, const bl_resources *available, bl_resources *taken)
+static bl_parcel take_largest_pieces(bl_split *split, const bl_parcel *available)
 {
     for (struct bl_piece_size *piece = split->sizes; piece < split->sizes + split->size_count;
          piece++)
-        if (piece->left > 0 && bl_resources_cover(available, &piece->size)) {
-            piece->left--;
-            split->placed++;
-            *taken = piece->size;
-            return true;
+        if (piece->left > 0 && bl_resources_cover(&available->amount, &piece->size)) {
+            int32_t nodes = BL_MIN(piece->left, available->count);
+            piece->left -= nodes;
+            split->placed += nodes;
+            return (bl_parcel){available->node, nodes, piece->size};
         }
-    return false;
+    return (bl_parcel){0};
 }
 
 /* Rounded up, as offers assume, so that a job always fits again where it was reserved. */
@@ -84,17 +84,19 @@ static int64_t part_of(int64_t total, const bl_split *split, int32_t count)
     return total - scale(total, split->pieces - count, split->pieces);
 }
 
-bool bl_split_take(bl_split *split, const bl_resources *available, bl_resources *taken)
+bl_parcel bl_split_take(bl_split *split, const bl_parcel *available)
 {
     if (split->one_per_node)
-        return take_largest_piece(split, available, taken);
-    int32_t offer = bl_split_offer(split, available),
-            count = BL_MIN(offer, split->pieces - split->placed);
-    if (count == 0)
-        return false;
-    *taken = (bl_resources){(int32_t)part_of(split->total.cores, split, count),
-                            (int32_t)part_of(split->total.gpus, split, count),
-                            part_of(split->total.memory, split, count)};
-    split->placed += count;
-    return true;
+        return take_largest_pieces(split, available);
+    int32_t left = split->pieces - split->placed, offer = bl_split_offer(split, &available->amount);
+    int32_t each = BL_MIN(offer, left);
+    if (each == 0)
+        return (bl_parcel){0};
+    int32_t nodes = (int64_t)available->count * each <= left ? available->count : left / each;
+    split->placed += nodes * each;
+    return (bl_parcel){available->node,
+                       nodes,
+                       {(int32_t)part_of(split->total.cores, split, each),
+                        (int32_t)part_of(split->total.gpus, split, each),
+                        part_of(split->total.memory, split, each)}};
 }

@@ -31,7 +31,8 @@ void bl_split_init(bl_split *split, const bl_shape *shape);
 /* How many pieces a node with `available` could take at most. */
 int32_t bl_split_offer(const bl_split *split, const bl_resources *available);
 
-/* Gives the node what it can take of the pieces that are left; false if that is nothing. */
-bool bl_split_take(bl_split *split, const bl_resources *available, bl_resources *taken);
+/* Gives the first of these nodes, which each have `amount` free, what they can take of the pieces
+ * that are left. Returns as many of them as got the same, with what that is; perhaps none. */
+bl_parcel bl_split_take(bl_split *split, const bl_parcel *available);
 
 #endif

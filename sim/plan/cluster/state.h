@@ -1,6 +1,6 @@
 /* The state of the plan for a cluster, shared by the files of this folder.
  *
- * Each node has its own steps of what is free over time (node.h), and each group of equal nodes has
+ * Each run of like nodes (runs.h) has steps of what is free over time (node.h), and each group has
  * a tree over them (node_tree.h). search.c finds where a job fits, split.h says how it divides
  * among the nodes, and cluster.c does the bookkeeping. Besides a lack of cores, memory or GPUs, a
  * node can be "barred" to a job for a while: by another's reservation, by a neighbour that it would
@@ -8,6 +8,7 @@
 #ifndef BL_SIM_PLAN_CLUSTER_STATE_H
 #define BL_SIM_PLAN_CLUSTER_STATE_H
 
+#include "base/bits.h"
 #include "base/heap.h"
 #include "sim/plan/cluster/node_tree.h"
 #include "sim/plan/cluster/split.h"
@@ -33,14 +34,16 @@ typedef BL_VEC(bl_neighbour) bl_neighbour_list;
 
 typedef struct bl_cluster_node {
     uint32_t group;
-    int32_t offer; /* the pieces that it could take, in the search under way; 0 outside one */
+    int32_t run;        /* how many nodes it leads; 0 if it is led */
+    bool is_kept_apart; /* from the node before it */
+    int32_t offer; /* the pieces that each could take, in the search under way; 0 outside one */
     BL_VEC(const bl_outage *) reserved_for_others;
     bl_neighbour_list neighbours; /* only under pairing */
 } bl_cluster_node;
 
 /* Where a reservation or a running job is. */
 typedef struct bl_placement {
-    bl_allotments allotments; /* by rising node */
+    bl_parcels parcels;
     uint32_t kind;
     bool exclusive;
     int32_t cores_now;   /* what it takes off `free_cores` */
@@ -48,9 +51,9 @@ typedef struct bl_placement {
     uint32_t next_unused;
 } bl_placement;
 
-/* Something was given back on a node, up to a time. */
+/* Something was given back on some nodes, up to a time. */
 typedef struct bl_gain {
-    int32_t node;
+    int32_t node, count;
     bl_time until;
 } bl_gain;
 
@@ -61,7 +64,8 @@ typedef struct bl_cluster {
     const bl_interference *pairing; /* NULL unless sharing is BL_PAIRED */
     int32_t free_cores; /* too high while an outage or a reservation made earlier is under way */
     bl_cluster_group *groups;
-    bl_cluster_node *nodes;
+    bl_cluster_node *nodes; /* with one more at the end, which is kept apart */
+    bl_bits *leaders;
     bl_steps *steps; /* by node */
     /* For each of the machine's extras that is on nodes, steps by node whose `cores` count it. */
     bl_steps **extra_steps;
@@ -79,7 +83,7 @@ typedef struct bl_cluster {
 
     /* For searches. */
     size_t ignored_extras; /* so many of a kind's last extras are taken to be free */
-    bl_allotments found;
+    bl_parcels found;
     bl_heap events;
     BL_VEC(int32_t) offering;
     BL_VEC(bl_tenant) tenants;
