@@ -61,7 +61,8 @@ TEST(a_bad_site_setting_names_its_line_unless_it_is_not_used)
 TEST(site_settings_that_nothing_models_are_noted)
 {
     CHECK_OK(open_site("NodeName=n\nPartitionName=p Nodes=n ReqResv=YES\nSlurmdLogFile=/x\n"
-                       "SchedulerParameters=defer,bf_yield_sleep=1\nPreemptType=preempt/qos\n"));
+                       "SchedulerParameters=defer,bf_yield_sleep=1\nPreemptType=preempt/qos\n"
+                       "SelectType=select/cons_tres\n"));
     CHECK_OK(parse_policy("slurm"));
     bl_notes notes = {0};
     CHECK_OK(site.scheduler->note_ignored(site.loaded, &notes, &test_error));
