@@ -3,8 +3,6 @@
  *     queue.h        the waiting jobs, in order      loops.h        the main and backfill loops
  *     residents.h    the jobs on the machine         planner.h      where and when one job fits
  *     books.h        priorities and limits           preemption.h   making room */
-#include <string.h>
-
 #include "policies/slurm/admission.h"
 #include "policies/slurm/loops.h"
 #include "policies/slurm/nodes/node_planner.h"
@@ -151,18 +149,21 @@ static bool inherit(void *state, bl_view *view, const bl_request *job, bl_error 
 static bl_time notice_newcomers(bl_slurm *self)
 {
     const bl_request **jobs = self->newcomers.items;
-    size_t done = 0;
-    for (; done < self->newcomers.count && !self->failed; done++) {
-        if (jobs[done] && jobs[done]->arrival + self->rules.submit_lag > self->now)
-            break;
-        if (jobs[done])
-            bl_slurm_admit(self, jobs[done]);
+    bl_time next = BL_NEVER;
+    size_t kept = 0;
+    for (size_t i = 0; i < self->newcomers.count && !self->failed; i++) {
+        bl_time noticed = jobs[i] ? bl_slurm_noticed_at(self, jobs[i]) : 0;
+        if (noticed > self->now) {
+            next = BL_MIN(next, noticed);
+            jobs[kept++] = jobs[i];
+        } else if (jobs[i]) {
+            bl_slurm_admit(self, jobs[i]);
+        }
     }
-    if (done > 0) {
-        memmove(jobs, jobs + done, (self->newcomers.count -= done) * sizeof(bl_request *));
+    if (kept < self->newcomers.count)
         expect_event_pass(self, self->now, true);
-    }
-    return self->newcomers.count && jobs[0] ? jobs[0]->arrival + self->rules.submit_lag : BL_NEVER;
+    self->newcomers.count = kept;
+    return next;
 }
 
 static void kill_overdrawn(bl_slurm *self)

@@ -57,6 +57,13 @@ static inline void bl_slurm_expect_change(bl_slurm *slurm, bl_time time)
     slurm->backfill_due = BL_MIN(slurm->backfill_due, time);
 }
 
+/* Slurm looks at the clock in every pass, so a job whose time has come is seen with no lag. */
+static inline bl_time bl_slurm_noticed_at(const bl_slurm *slurm, const bl_request *job)
+{
+    bool lags = slurm->rules.submit_lag > 0 && !bl_view_submission(slurm->view, job).is_timed;
+    return job->arrival + (lags ? slurm->rules.submit_lag : 0);
+}
+
 static inline const bl_queue *bl_slurm_partition(const bl_slurm *slurm, const bl_entry *entry)
 {
     return &slurm->site.queues[entry->standing.queue];

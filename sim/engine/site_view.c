@@ -33,6 +33,8 @@ bl_submission bl_view_submission(const bl_view *view, const bl_request *request)
         .array = job->array,
         .is_requeued = view->schedule.outcomes[request->index].fate != BL_UNDECIDED,
     };
+    submission.is_timed = submission.is_requeued ||
+                          (job->eligible > job->submit && request->arrival == job->eligible);
     const char *id = bl_names_text(&setup->names->ids, job->id);
     submission.id = read_number(&id);
     id += *id == '_';

@@ -13,6 +13,7 @@ static bool reserves_for_accounts(const bl_machine *machine)
 static void free_kind(bl_kind *kind)
 {
     free(kind->groups.items);
+    free(kind->unequipped.items);
     free(kind->on_nodes.items);
     free(kind->machine_wide.items);
     free(kind->parts_met.items);
@@ -67,9 +68,13 @@ static bool find_groups(const bl_setup *setup, const bl_job *job, bl_kind *kind,
     const char *constraint = bl_names_text(&setup->names->features, job->features);
     for (uint32_t g = 0; g < machine->groups.count; g++) {
         const bl_node_group *group = &machine->groups.items[g];
-        if (group->count == 0 || !has_extras(group, kind) ||
-            !bl_job_may_use(setup, job, kind->rules, g))
+        if (group->count == 0 || !bl_machine_admits(machine, g, kind->rules, constraint))
             continue;
+        if (!has_extras(group, kind) || !bl_job_may_use(setup, job, kind->rules, g)) {
+            if (!bl_vec_push(&kind->unequipped, g, error))
+                return false;
+            continue;
+        }
         uint32_t met = bl_constraint_parts_met(constraint, group->features, &kind->parts);
         if (!bl_vec_push(&kind->groups, g, error) ||
             (kind->parts.count > 0 && !bl_vec_push(&kind->parts_met, met, error)))

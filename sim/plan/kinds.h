@@ -17,6 +17,7 @@ typedef struct bl_kind {
     uint32_t app;                /* only under pairing */
     const char *queue, *account; /* for reservations; `account` is "" unless one names an account */
     BL_VEC(uint32_t) groups;     /* those that it may use, in order */
+    BL_VEC(uint32_t) unequipped; /* those that it could use but for their type of GPU or extras */
     BL_VEC(bl_extra) on_nodes, machine_wide; /* its extras, by their scope */
     const char *reservation;                 /* the one that it asks for, or "" */
 

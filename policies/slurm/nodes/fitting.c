@@ -56,7 +56,7 @@ void bl_fitting_turn_to(bl_fitting *self, const bl_entry *entry, const bl_reques
     const bl_wishes *wishes = entry->batch->submission.wishes;
     if (wishes->max_leaves == 0)
         return;
-    bl_time gives_up = job->arrival + slurm->rules.submit_lag +
+    bl_time gives_up = bl_slurm_noticed_at(slurm, job) +
                        BL_MIN(wishes->leaves_wait, slurm->config->max_switch_wait * BL_SECOND);
     if (gives_up > slurm->now) {
         self->layout.max_leaves = wishes->max_leaves;

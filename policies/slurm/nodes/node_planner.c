@@ -57,6 +57,21 @@ static void put_groups(const node_planner *self, const uint32_t *groups, size_t 
     }
 }
 
+/* Backfill narrows a job's nodes by their memory, but not by their GRES. The job cannot be given
+ * the wrong ones, yet the ends of the jobs on them count in its start estimate. */
+static void want_as_backfill_does(node_planner *self)
+{
+    const bl_kind *kind = self->fitting.kind;
+    const bl_resources *least = &self->fitting.layout.least;
+    put_groups(self, kind->unequipped.items, kind->unequipped.count, self->wanted, true);
+    const bl_machine *machine = self->slurm->site.machine;
+    for (uint32_t g = 0; machine->groups.count > 1 && g < machine->groups.count; g++) {
+        const bl_resources *each = &machine->groups.items[g].each;
+        if (each->memory > 0 && each->memory < least->memory)
+            put_groups(self, &g, 1, self->wanted, false);
+    }
+}
+
 /* Sets `wanted` to the nodes that the job in question could use at some time from `from`, and
  * returns the first such time. */
 static bl_time want_own_nodes(node_planner *self, bl_time from)
@@ -64,6 +79,8 @@ static bl_time want_own_nodes(node_planner *self, bl_time from)
     const bl_kind *kind = self->fitting.kind;
     memset(self->wanted, 0, self->words * sizeof(bl_bits));
     put_groups(self, kind->groups.items, kind->groups.count, self->wanted, true);
+    if (self->is_planning)
+        want_as_backfill_does(self);
     for (size_t i = 0; i < kind->named_nodes.count; i++)
         if (!kind->named_nodes.items[i].is_required)
             bl_bits_put(self->wanted, kind->named_nodes.items[i].node, false);
@@ -211,13 +228,15 @@ static void end_pass(bl_slurm_planner *planner)
 
 /* A killed job gives back its first node last, since its script runs there. Slurm tries the
  * preemptor again as soon as one victim is wholly gone, when the others still have theirs. Which
- * victim that is depends on a race; we take the one that was killed last. */
+ * victim that is depends on a race; we take the one on the lowest node. */
 static void note_slow_nodes(node_planner *self, const bl_request *preemptor)
 {
     const bl_resident_list *victims = &self->slurm->victims;
     memset(self->slow, 0, self->words * sizeof(bl_bits));
-    for (size_t i = 0; i + 1 < victims->count; i++)
+    for (size_t i = 0; i < victims->count; i++)
         bl_bits_put(self->slow, victims->items[i]->parcels[0].node, true);
+    bl_bits_put(self->slow, bl_bits_find(self->slow, 0, self->slurm->site.machine->nodes, true),
+                false);
     self->preemptor = preemptor;
     self->preempted_at = self->slurm->now;
 }
