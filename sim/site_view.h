@@ -29,8 +29,7 @@ typedef struct bl_submission {
     bl_name qos, array;
     uint64_t id, task; /* the numbers in an id such as 123_4; 0 where there is none */
     bool is_requeued;
-    bool is_timed; /* it joined the queue at a set time, and not upon its submission or another's
-                      end */
+    bool is_timed; /* it joined the queue at a set time, after its submission */
 } bl_submission;
 
 bl_submission bl_view_submission(const bl_view *view, const bl_request *job);

@@ -101,7 +101,9 @@ static void expect_event_pass(bl_slurm *self, bl_time time, bool is_gathered)
 static bool arrive(void *state, bl_view *view, const bl_request *job, bl_error *error)
 {
     (void)view;
-    return bl_vec_push(&((bl_slurm *)state)->newcomers, job, error);
+    bl_slurm *self = state;
+    self->last_submission = BL_MAX(self->last_submission, job->submit);
+    return bl_vec_push(&self->newcomers, job, error);
 }
 
 /* The engine has held back a job that ended by itself for the lag. One that is killed has none. */

@@ -134,3 +134,15 @@ void bl_slurm_refuse(bl_slurm *self, bl_batch *batch, const char *reason)
     }
     bl_slurm_expect_change(self, self->now);
 }
+
+/* Every pass looks at the clock, so a job whose time has come is seen with no lag. A released job's
+ * Eligible is the time of the pass that found it, unless a submission made Slurm look sooner. */
+bl_time bl_slurm_noticed_at(const bl_slurm *self, const bl_request *job)
+{
+    if (self->rules.submit_lag == 0)
+        return job->arrival;
+    bl_submission submission = bl_view_submission(self->view, job);
+    bool lags = !submission.is_timed ||
+                (submission.wishes->flags & BL_WISH_HOLD && job->arrival == self->last_submission);
+    return job->arrival + (lags ? self->rules.submit_lag : 0);
+}

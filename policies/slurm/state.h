@@ -22,6 +22,7 @@ typedef struct bl_slurm {
     bool period_has_ended; /* since the last pass */
     bl_slurm_planner *planner;
     BL_VEC(const bl_request *) newcomers; /* they have arrived but are not queued; some are NULL */
+    bl_time last_submission;
     bl_slurm_queue queue;
     bl_residents residents;
     uint64_t departures;
@@ -57,12 +58,8 @@ static inline void bl_slurm_expect_change(bl_slurm *slurm, bl_time time)
     slurm->backfill_due = BL_MIN(slurm->backfill_due, time);
 }
 
-/* Slurm looks at the clock in every pass, so a job whose time has come is seen with no lag. */
-static inline bl_time bl_slurm_noticed_at(const bl_slurm *slurm, const bl_request *job)
-{
-    bool lags = slurm->rules.submit_lag > 0 && !bl_view_submission(slurm->view, job).is_timed;
-    return job->arrival + (lags ? slurm->rules.submit_lag : 0);
-}
+/* When the loops first see a job that has arrived. */
+bl_time bl_slurm_noticed_at(const bl_slurm *slurm, const bl_request *job);
 
 static inline const bl_queue *bl_slurm_partition(const bl_slurm *slurm, const bl_entry *entry)
 {

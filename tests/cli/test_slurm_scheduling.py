@@ -54,6 +54,22 @@ class Loops(Scheduling):
             policy = "slurm:batch_sched_delay=0,lag=2s" + settings
             self.assertEqual(self.starts_of(rows, nodes_of(1), policy=policy), starts)
 
+    def test_a_job_whose_time_has_come_is_noticed_without_lag(self):
+        rows = [whole(1, 1, "--begin=now+50", eligible=50), whole(2, 1, "--hold", eligible=70),
+                whole(3, 1, "--hold", eligible=90), whole(4, 1, at=90)]
+        policy = "slurm:batch_sched_delay=0,submit_lag=2s"
+        self.assertEqual(self.starts_of(rows, nodes_of(4), policy=policy), [50, 70, 92, 92])
+
+    def test_jobs_on_the_wrong_gpus_count_in_a_start_estimate(self):
+        """Job 3 can only follow job 1, but is planned for the end of job 2 in the same batch."""
+        conf = ("SchedulerParameters=bf_resolution=1\nGresTypes=gpu\n"
+                "NodeName=n1 CPUs=4 Gres=gpu:a100:1\nNodeName=n[2-3] CPUs=4 Gres=gpu:v100:1\n"
+                "PartitionName=p Nodes=ALL\n")
+        rows = [part(1, 2, "-w n1", ran=3600), whole(2, 1, "-w n2", minutes=61, ran=3660),
+                row(3, "-c 4 --gres=gpu:a100:1", "cpu=4,gres/gpu:a100=1,gres/gpu=1,node=1", at=5),
+                part(4, 2, "-w n1", at=5), part(5, 1, "-w n3", TimelimitRaw=2)]
+        self.assertEqual(self.starts_of(rows, conf)[3], 30)
+
     def test_a_start_is_estimated_late_so_that_a_longer_job_slips_in(self):
         """Job 4 could start at 60 minutes. The batch of ends that holds that one reaches to 66, so
         it is planned for the end at 63, and a job of 61 minutes fits before."""
