@@ -23,6 +23,7 @@ static void open_batch(bl_slurm *self, const bl_request *job, const bl_submissio
                       .submit =
                           submission->is_requeued ? BL_MAX(requeued_at, job->submit) : job->submit,
                       .index = job->index,
+                      .listed_at = job->submit,
                       .qos = bl_books_qos_of(self->books, job)};
     bl_entry entries[BL_QUEUE_CHOICES_MAX];
     const bl_name *choices = submission->wishes->queues;

@@ -193,9 +193,14 @@ static bool has_victim_ahead(bl_slurm *self)
     return false;
 }
 
-static int by_id(const void *left, const void *right)
+/* A job is listed when it is submitted, and the rest of an array anew whenever a task starts. */
+static int as_listed(const void *left, const void *right)
 {
-    return bl_entry_compare_ids(*(bl_entry *const *)left, *(bl_entry *const *)right);
+    const bl_entry *a = *(bl_entry *const *)left, *b = *(bl_entry *const *)right;
+    return a->batch->listed_at != b->batch->listed_at
+               ? BL_COMPARE(a->batch->listed_at, b->batch->listed_at)
+           : a->batch == b->batch && a->tier != b->tier ? BL_COMPARE(b->tier, a->tier)
+                                                        : bl_entry_compare_ids(a, b);
 }
 
 static int preemptor_first(const void *left, const void *right, void *context)
@@ -207,7 +212,7 @@ static int preemptor_first(const void *left, const void *right, void *context)
 }
 
 /* Tiers are in order already. With QOSs Slurm's comparison is no true order, so its result depends
- * on the method, which is a merge sort of the jobs by id, as GLib's is. */
+ * on the method, which is a merge sort of its list of jobs, as GLib's is. */
 const bl_entries *bl_slurm_pass_order(bl_slurm *self)
 {
     const bl_entries *entries = &self->queue.entries;
@@ -218,7 +223,7 @@ const bl_entries *bl_slurm_pass_order(bl_slurm *self)
         return entries;
     reordered->count = entries->count;
     memcpy(reordered->items, entries->items, entries->count * sizeof(bl_entry *));
-    bl_sort(reordered->items, reordered->count, sizeof(bl_entry *), by_id);
+    bl_sort(reordered->items, reordered->count, sizeof(bl_entry *), as_listed);
     g_qsort_with_data(reordered->items, (gint)reordered->count, sizeof(bl_entry *), preemptor_first,
                       self);
     return reordered;

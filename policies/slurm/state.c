@@ -119,6 +119,8 @@ bl_verdict bl_slurm_start(bl_slurm *self, const bl_attempt *attempt, const bl_pa
     if (!bl_view_try_start_in(self->view, attempt->job, entry->standing.queue, &entry->shape,
                               parcels))
         return BL_MUST_WAIT;
+    if (entry->batch->submission.array)
+        entry->batch->listed_at = self->now;
     bl_slurm_queue_remove(&self->queue, entry->batch, attempt->job);
     bl_slurm_settle(self, attempt->job, entry->standing.priority, parcels);
     return BL_STARTED;
