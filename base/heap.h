@@ -3,6 +3,7 @@
 #define BL_BASE_HEAP_H
 
 #include <stdint.h>
+#include <string.h>
 
 #include "base/memory.h"
 
@@ -14,6 +15,15 @@ typedef struct bl_heap_entry {
 
 /* items[0] is the least. */
 typedef BL_VEC(bl_heap_entry) bl_heap;
+
+/* A key that falls as the number rises, so that the greatest comes out first. It is never INT64_MIN
+ * or INT64_MAX, for a number that is not NaN. */
+static inline int64_t bl_heap_falling_key(double number)
+{
+    int64_t bits;
+    memcpy(&bits, &number, sizeof bits);
+    return bits < 0 ? bits & INT64_MAX : -bits;
+}
 
 static inline bool bl_heap_before(const bl_heap_entry *a, const bl_heap_entry *b)
 {

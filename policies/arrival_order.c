@@ -3,8 +3,8 @@
 
 static void *create_fcfs(const void *config, bl_view *view, bl_error *error)
 {
-    (void)config, (void)view;
-    return bl_backfill_create(bl_indexed_queue(false, error), BL_BACKFILL_NONE, error);
+    (void)config;
+    return bl_backfill_create(bl_indexed_queue(view, false, error), BL_BACKFILL_NONE, error);
 }
 
 const bl_policy bl_policy_fcfs = {
@@ -15,8 +15,8 @@ const bl_policy bl_policy_fcfs = {
 
 static void *create_easy(const void *config, bl_view *view, bl_error *error)
 {
-    (void)config, (void)view;
-    return bl_backfill_create(bl_indexed_queue(false, error), BL_BACKFILL_IN_ORDER, error);
+    (void)config;
+    return bl_backfill_create(bl_indexed_queue(view, false, error), BL_BACKFILL_IN_ORDER, error);
 }
 
 const bl_policy bl_policy_easy = {
@@ -29,8 +29,9 @@ const bl_policy bl_policy_easy = {
 
 static void *create_sjbf(const void *config, bl_view *view, bl_error *error)
 {
-    (void)config, (void)view;
-    return bl_backfill_create(bl_indexed_queue(false, error), BL_BACKFILL_SHORTEST_FIRST, error);
+    (void)config;
+    return bl_backfill_create(bl_indexed_queue(view, false, error), BL_BACKFILL_SHORTEST_FIRST,
+                              error);
 }
 
 const bl_policy bl_policy_sjbf = {

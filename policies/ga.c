@@ -13,8 +13,8 @@ static double worth_at_planned_end(bl_view *view, const bl_bid *bid, bl_time sta
 
 static void *create(const void *config, bl_view *view, bl_error *error)
 {
-    (void)view;
-    return bl_planner_create(&((const ga_config *)config)->planner, worth_at_planned_end, error);
+    return bl_planner_create(&((const ga_config *)config)->planner, view, worth_at_planned_end,
+                             error);
 }
 
 static void destroy(void *state)
@@ -37,7 +37,8 @@ static bool cancel(void *state, bl_view *view, const bl_request *job, bl_error *
 
 static bool schedule(void *state, bl_view *view, bl_error *error)
 {
-    return bl_planner_pass(state, view, error);
+    (void)view;
+    return bl_planner_pass(state, error);
 }
 
 static const bl_param params[] = {

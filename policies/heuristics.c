@@ -4,31 +4,27 @@
 #include "base/memory.h"
 #include "policies/scored_queue.h"
 
-typedef double job_score(bl_view *view, const bl_request *job);
-
-typedef struct rule {
-    job_score *score;
-} rule;
-
-static bool score_each(void *context, bl_view *view, const bl_request *const *jobs, size_t count,
-                       double *scores, bl_error *error)
-{
-    (void)error;
-    for (size_t i = 0; i < count; i++)
-        scores[i] = ((const rule *)context)->score(view, jobs[i]);
-    return true;
-}
-
 static const bl_param params[] = {BL_SCORED_PARAMS, {0}};
 
+static void *create(const bl_scored_config *config, bl_view *view, bl_ranking ranking,
+                    bl_error *error)
+{
+    ranking.max_wait = config->max_wait;
+    return bl_backfill_create(bl_ranked_queue(view, &ranking, error), (bl_backfill)config->backfill,
+                              error);
+}
+
+/* How a score changes as its job waits; see bl_ranking. */
+enum {
+    NEVER_RISES,
+    AGES
+};
+
 /* Defines bl_policy_NAME from the function NAME. */
-#define HEURISTIC(NAME, SUMMARY)                                                                   \
+#define HEURISTIC(NAME, TREND, SUMMARY)                                                            \
     static void *create_##NAME(const void *config, bl_view *view, bl_error *error)                 \
     {                                                                                              \
-        (void)view;                                                                                \
-        static const rule chosen = {NAME};                                                         \
-        return bl_scored_policy_create(config, (bl_scorer){score_each, (void *)&chosen, NULL},     \
-                                       error);                                                     \
+        return create(config, view, (bl_ranking){NAME, .ages = (TREND) == AGES}, error);           \
     }                                                                                              \
     const bl_policy bl_policy_##NAME = {                                                           \
         .component = {#NAME, SUMMARY, params, sizeof(bl_scored_config), NULL},                     \
@@ -50,7 +46,7 @@ static double firstprice(bl_view *view, const bl_request *job)
     return bl_view_value(view, job, bl_view_now(view) + job->planned) / area(job);
 }
 
-HEURISTIC(firstprice, "Most value per processor-second first");
+HEURISTIC(firstprice, NEVER_RISES, "Most value per processor-second first");
 
 /* Carastan-Santos, de Camargo, Trystram and Zrigui, CCGrid 2019. */
 static double saf(bl_view *view, const bl_request *job)
@@ -59,7 +55,7 @@ static double saf(bl_view *view, const bl_request *job)
     return -area(job);
 }
 
-HEURISTIC(saf, "Smallest area (size x planned time) first");
+HEURISTIC(saf, NEVER_RISES, "Smallest area (size x planned time) first");
 
 /* This and the next two are as Carastan-Santos and de Camargo have them (SC17). */
 static double wfp3(bl_view *view, const bl_request *job)
@@ -68,7 +64,7 @@ static double wfp3(bl_view *view, const bl_request *job)
     return ratio * ratio * ratio * job->shape.cores;
 }
 
-HEURISTIC(wfp3, "Largest (wait / planned time)^3 x size first");
+HEURISTIC(wfp3, AGES, "Largest (wait / planned time)^3 x size first");
 
 /* A serial job counts as two processors, where the original divides by zero. */
 static double unicef(bl_view *view, const bl_request *job)
@@ -76,7 +72,7 @@ static double unicef(bl_view *view, const bl_request *job)
     return waited_per_second_planned(view, job) / log2(BL_MAX(job->shape.cores, 2));
 }
 
-HEURISTIC(unicef, "Largest wait / (log2(size) x planned time) first");
+HEURISTIC(unicef, AGES, "Largest wait / (log2(size) x planned time) first");
 
 static double f1(bl_view *view, const bl_request *job)
 {
@@ -85,4 +81,4 @@ static double f1(bl_view *view, const bl_request *job)
              870 * log10(BL_MAX(submitted, 1)));
 }
 
-HEURISTIC(f1, "Smallest log10(planned time) x size + 870 log10(submit time) first");
+HEURISTIC(f1, NEVER_RISES, "Smallest log10(planned time) x size + 870 log10(submit time) first");

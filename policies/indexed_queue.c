@@ -1,151 +1,121 @@
 /* A queue whose passes visit only the jobs that could start.
  *
- * It groups the waiting jobs by shape, priority and class of limits. Within a group only the
- * planned run time decides whether a job fits, and a limit holds all of them or none. So a pass
- * asks each group for its first job that is short enough, and tries those candidates in queue
- * order. When one fails, every job of its group that is as long or longer would fail too, and is
- * skipped. */
-#include <string.h>
-
-#include "base/heap.h"
-#include "policies/job_index.h"
-#include "policies/wait_queue.h"
-
-typedef struct group_key { /* it has no padding, so it can be compared as bytes */
-    bl_shape shape;
-    int32_t priority;
-    uint32_t limit_class;
-} group_key;
-
-typedef struct group {
-    group_key key;
-    bl_job_index jobs;
-    bl_time longest;  /* in this pass, no job planned for longer can start */
-    size_t candidate; /* the place of the job that it offers next */
-} group;
+ * It keeps the waiting jobs in groups (job_groups.h). A pass asks each group for its foremost job
+ * that might fit (job_search.h), and tries those candidates in queue order. When one fails, every
+ * job of its group that asks for as much time and memory would fail too, and is skipped. */
+#include "base/assert.h"
+#include "batchlab/site.h"
+#include "policies/job_search.h"
+#include "sim/shortcuts.h"
 
 typedef struct indexed_queue {
     bl_wait_queue base;
-    bool has_limits;        /* then which group goes first can change with every start and end */
-    BL_VEC(group *) groups; /* the first `used` hold jobs, narrowest first; the rest are spare */
-    size_t used;
-    group *head; /* the group that goes first; NULL if not known */
+    bl_view *view;
+    bl_ranking ranking; /* its score is NULL unless the queue is ranked */
+    bool by_priority;
+    bool has_limits; /* then which group goes first can change with every start and end */
+    bl_job_groups groups;
+    bl_job_group *head; /* the group that goes first; NULL if not known */
     bl_heap candidates;
 } indexed_queue;
 
-static group_key key_of(const indexed_queue *self, const bl_request *job)
+static const bl_ranking *ranking_of(const indexed_queue *self)
 {
-    return (group_key){job->shape, self->base.is_in_arrival_order ? 0 : job->priority,
-                       job->limit_class};
+    return self->ranking.score ? &self->ranking : NULL;
 }
 
-static int compare_keys(const group_key *a, const group_key *b)
+/* Jobs that ask for memory are divided by their planned time, with a division for each doubling.
+ * Backfilling tends to leave short jobs that need much memory and long ones that need little; in
+ * one group, every corner of theirs would fit although none of them does.
+ *
+ * For a job that is not monotone, a failure says nothing of other amounts of memory. A ranked queue
+ * must do just as one that tries every job, so there it says nothing of any other job. */
+static inline int64_t division_of(const indexed_queue *self, const bl_request *job)
 {
-    return a->shape.cores != b->shape.cores ? BL_COMPARE(a->shape.cores, b->shape.cores)
-                                            : memcmp(a, b, sizeof *a);
+    if (job->shape.memory == 0 && !ranking_of(self))
+        return 0;
+    if (!bl_view_is_monotone(self->view, job))
+        return ranking_of(self) ? -1 - (int64_t)job->order : -job->shape.memory;
+    return job->shape.memory > 0 ? __builtin_clzll((uint64_t)job->planned) : 0;
 }
 
-/* Sets *at to where the group is, or would go, and returns whether it is there. */
-static bool locate(const indexed_queue *self, const group_key *key, size_t *at)
+static inline bl_group_key key_of(const indexed_queue *self, const bl_request *job)
 {
-    size_t low = 0, high = self->used;
-    while (low < high) {
-        *at = (low + high) / 2;
-        int order = compare_keys(&self->groups.items[*at]->key, key);
-        if (order == 0)
-            return true;
-        if (order < 0)
-            low = *at + 1;
-        else
-            high = *at;
-    }
-    *at = low;
-    return false;
+    return (bl_group_key){.cores = job->shape.cores,
+                          .gpus = job->shape.gpus,
+                          .nodes = job->shape.nodes,
+                          .kind = job->shape.kind,
+                          .limit_class = job->limit_class,
+                          .priority = self->by_priority ? job->priority : 0,
+                          .division = division_of(self, job)};
 }
 
-static bool open_group(indexed_queue *self, size_t at, const group_key *key, bl_error *error)
-{
-    if (self->used == self->groups.count) {
-        group *spare = bl_alloc(1, sizeof *spare, error);
-        if (!spare || !bl_vec_reserve(&self->candidates, self->used + 1, error) ||
-            !bl_vec_push(&self->groups, spare, error)) {
-            free(spare);
-            return false;
-        }
-    }
-    group **groups = self->groups.items, *opened = groups[self->used];
-    memmove(groups + at + 1, groups + at, (self->used++ - at) * sizeof(group *));
-    groups[at] = opened;
-    opened->key = *key;
-    return true;
-}
-
-static bl_heap_entry rank(group *of, size_t place)
+/* In a queue that is not ranked. */
+static bl_heap_entry rank(bl_job_group *of, size_t place)
 {
     return (bl_heap_entry){-(int64_t)of->key.priority, of->jobs.places[place].order, of};
 }
 
-static bool goes_first(group *a, group *b)
+static bool goes_first(bl_job_group *a, bl_job_group *b)
 {
     bl_heap_entry first_of_a = rank(a, a->jobs.first), first_of_b = rank(b, b->jobs.first);
     return bl_heap_before(&first_of_a, &first_of_b);
 }
 
-static const bl_request *first_job(const group *of)
+static bool is_held(const bl_job_group *group, bl_view *view)
 {
-    return of->jobs.places[of->jobs.first].job;
+    return group->key.limit_class && bl_is_held(view, bl_group_first_job(group));
 }
 
-static bool is_held(const group *known, bl_view *view)
+/* The key that a job is given in its group's index. */
+static int64_t first_key(const indexed_queue *self, const bl_request *job)
 {
-    return known->key.limit_class && bl_is_held(view, first_job(known));
+    return ranking_of(self) && !self->ranking.ages
+               ? bl_heap_falling_key(self->ranking.score(self->view, job))
+               : 0;
 }
 
 static bool indexed_add(bl_wait_queue *queue, const bl_request *job, bl_error *error)
 {
     indexed_queue *self = (indexed_queue *)queue;
-    group_key key = key_of(self, job);
-    size_t at;
-    if (!locate(self, &key, &at) && !open_group(self, at, &key, error))
-        return false;
-    group *joined = self->groups.items[at];
-    if (!bl_job_index_add(&joined->jobs, job, error))
+    bl_group_key key = key_of(self, job);
+    bl_job_group *joined = bl_job_groups_add(&self->groups, &key, job, first_key(self, job), error);
+    if (!joined || !bl_vec_reserve(&self->candidates, self->groups.used, error))
         return false;
     self->has_limits |= job->limit_class != 0;
-    if (self->head && goes_first(joined, self->head))
+    if (!ranking_of(self) && self->head && goes_first(joined, self->head))
         self->head = joined;
     return true;
 }
 
-static void remove_job(indexed_queue *self, group *from, size_t place)
+static void remove_job(indexed_queue *self, bl_job_group *from, size_t place)
 {
     if (from == self->head && place == from->jobs.first)
         self->head = NULL;
-    bl_job_index_remove(&from->jobs, place);
-    size_t at;
-    if (from->jobs.count > 0 || !locate(self, &from->key, &at))
-        return;
-    group **groups = self->groups.items;
-    memmove(groups + at, groups + at + 1, (--self->used - at) * sizeof(group *));
-    groups[self->used] = from;
+    bl_job_groups_remove(&self->groups, from, place);
 }
 
-static bool indexed_remove(bl_wait_queue *queue, const bl_request *job)
+/* The job's group, in which it becomes the candidate. */
+static bl_job_group *single_out(const indexed_queue *self, const bl_request *job)
+{
+    bl_group_key key = key_of(self, job);
+    bl_job_group *group = bl_job_groups_find(&self->groups, &key);
+    group->candidate = bl_job_index_locate(&group->jobs, job);
+    BL_ASSERT(group->candidate != SIZE_MAX);
+    return group;
+}
+
+static void indexed_remove(bl_wait_queue *queue, const bl_request *job)
 {
     indexed_queue *self = (indexed_queue *)queue;
-    group_key key = key_of(self, job);
-    size_t at;
-    size_t place = locate(self, &key, &at) ? bl_job_index_locate(&self->groups.items[at]->jobs, job)
-                                           : SIZE_MAX;
-    if (place != SIZE_MAX)
-        remove_job(self, self->groups.items[at], place);
-    return place != SIZE_MAX;
+    bl_job_group *group = single_out(self, job);
+    remove_job(self, group, group->candidate);
 }
 
 static int32_t indexed_narrowest(const bl_wait_queue *queue)
 {
-    const indexed_queue *self = (const indexed_queue *)queue;
-    return self->used > 0 ? self->groups.items[0]->key.shape.cores : INT32_MAX;
+    const bl_job_groups *groups = &((const indexed_queue *)queue)->groups;
+    return groups->used > 0 ? groups->all.items[0]->key.cores : INT32_MAX;
 }
 
 static const bl_request *indexed_head(bl_wait_queue *queue, bl_view *view)
@@ -153,13 +123,13 @@ static const bl_request *indexed_head(bl_wait_queue *queue, bl_view *view)
     indexed_queue *self = (indexed_queue *)queue;
     if (!self->head || self->has_limits) {
         self->head = NULL;
-        for (size_t i = 0; i < self->used; i++) {
-            group *next = self->groups.items[i];
+        for (size_t i = 0; i < self->groups.used; i++) {
+            bl_job_group *next = self->groups.all.items[i];
             if ((!self->head || goes_first(next, self->head)) && !is_held(next, view))
                 self->head = next;
         }
     }
-    return self->head ? first_job(self->head) : NULL;
+    return self->head ? bl_group_first_job(self->head) : NULL;
 }
 
 static void indexed_remove_head(bl_wait_queue *queue)
@@ -168,60 +138,85 @@ static void indexed_remove_head(bl_wait_queue *queue)
     remove_job(self, self->head, self->head->jobs.first);
 }
 
-static void offer_candidate(indexed_queue *self, group *from, const bl_room *room,
-                            bool shortest_first)
+static const bl_request *ranked_head(bl_wait_queue *queue, bl_view *view)
 {
-    from->longest = BL_MIN(from->longest, bl_room_longest(room, from->key.shape.cores));
-    bl_time shortest = bl_job_index_shortest(&from->jobs);
+    indexed_queue *self = (indexed_queue *)queue;
+    bl_job_search search = {.view = view, .ranking = &self->ranking};
+    bl_heap_entry best = BL_NO_RANK;
+    for (size_t i = 0; i < self->groups.used; i++)
+        if (!is_held(self->groups.all.items[i], view))
+            bl_job_search_in(&search, self->groups.all.items[i], &best);
+    self->head = best.item;
+    return self->head ? self->head->jobs.places[self->head->candidate].job : NULL;
+}
+
+static void ranked_remove_head(bl_wait_queue *queue)
+{
+    indexed_queue *self = (indexed_queue *)queue;
+    remove_job(self, self->head, self->head->candidate);
+}
+
+static inline void offer_candidate(indexed_queue *self, bl_job_group *from, const bl_room *room,
+                                   const bl_job_search *search)
+{
+    from->longest = BL_MIN(from->longest, bl_room_longest(room, from->key.cores));
+    bl_time shortest = bl_job_index_least(&from->jobs, BL_LEAST_PLANNED, 1);
     if (shortest > from->longest)
         return;
-    from->candidate = bl_job_index_find(&from->jobs, shortest_first ? shortest : from->longest);
-    bl_heap_entry entry = rank(from, from->candidate);
-    if (shortest_first)
-        entry.key = shortest;
-    bl_heap_insert(&self->candidates, entry);
+    bl_heap_entry best = BL_NO_RANK;
+    if (search->ranking || bl_group_is_mixed(from)) {
+        bl_job_search_in(search, from, &best);
+    } else { /* the commonest case needs no search */
+        from->candidate =
+            bl_job_index_find(&from->jobs, search->shortest_first ? shortest : from->longest);
+        best = rank(from, from->candidate);
+        best.key = search->shortest_first ? shortest : best.key;
+    }
+    if (best.item)
+        bl_heap_insert(&self->candidates, best);
 }
 
 static void indexed_start_all_that_fit(bl_wait_queue *queue, bl_view *view, bool shortest_first)
 {
     indexed_queue *self = (indexed_queue *)queue;
+    bl_job_search search = {view, ranking_of(self), shortest_first, .must_fit = true};
     bl_room room = bl_plan_room(bl_view_plan(view));
-    for (size_t i = 0; i < self->used && self->groups.items[i]->key.shape.cores <= room.cores;
-         i++) {
-        self->groups.items[i]->longest = BL_NEVER;
-        offer_candidate(self, self->groups.items[i], &room, shortest_first);
+    bl_job_group **groups = self->groups.all.items;
+    for (size_t i = 0; i < self->groups.used && groups[i]->key.cores <= room.cores; i++) {
+        groups[i]->longest = BL_NEVER;
+        if (!is_held(groups[i], view))
+            offer_candidate(self, groups[i], &room, &search);
     }
+    bl_heap_entry tried;
+    search.behind = &tried;
     while (self->candidates.count > 0) {
-        group *from = bl_heap_pop(&self->candidates).item;
+        tried = bl_heap_pop(&self->candidates);
+        bl_job_group *from = tried.item;
         if (is_held(from, view))
             continue;
         const bl_request *job = from->jobs.places[from->candidate].job;
         bool started = bl_room_admits(&room, job) && bl_view_try_start(view, job);
         if (started)
             remove_job(self, from, from->candidate);
-        else
+        else if (!bl_group_is_mixed(from))
             from->longest = job->planned - 1;
         bool has_more = from->jobs.count > 0;
         if (started && (has_more || self->candidates.count > 0))
             room = bl_plan_room(bl_view_plan(view));
-        if (has_more)
-            offer_candidate(self, from, &room, shortest_first);
+        if (has_more && !is_held(from, view))
+            offer_candidate(self, from, &room, &search);
     }
 }
 
 static void indexed_destroy(bl_wait_queue *queue)
 {
     indexed_queue *self = (indexed_queue *)queue;
-    for (size_t i = 0; i < self->groups.count; i++) {
-        bl_job_index_free(&self->groups.items[i]->jobs);
-        free(self->groups.items[i]);
-    }
-    free(self->groups.items);
+    bl_job_groups_free(&self->groups);
     free(self->candidates.items);
     free(self);
 }
 
-bl_wait_queue *bl_indexed_queue(bool by_priority, bl_error *error)
+bl_wait_queue *bl_indexed_queue(bl_view *view, bool by_priority, bl_error *error)
 {
     static const bl_wait_queue_type type = {
         .add = indexed_add,
@@ -232,6 +227,51 @@ bl_wait_queue *bl_indexed_queue(bool by_priority, bl_error *error)
         .start_all_that_fit = indexed_start_all_that_fit,
         .destroy = indexed_destroy,
     };
-    indexed_queue start = {.base = {&type, .is_in_arrival_order = !by_priority}};
+    bl_job_measure last = bl_view_nodes(view) > 0 ? BL_LEAST_MEMORY : BL_LEAST_PLANNED;
+    indexed_queue start = {.base = {&type, .is_in_arrival_order = !by_priority},
+                           .view = view,
+                           .by_priority = by_priority,
+                           .groups.measures = last + 1};
     return bl_duplicate(&start, 1, sizeof start, error);
+}
+
+bl_wait_queue *bl_ranked_queue(bl_view *view, const bl_ranking *ranking, bl_error *error)
+{
+    static const bl_wait_queue_type type = {
+        .add = indexed_add,
+        .remove = indexed_remove,
+        .narrowest = indexed_narrowest,
+        .head = ranked_head,
+        .remove_head = ranked_remove_head,
+        .start_all_that_fit = indexed_start_all_that_fit,
+        .destroy = indexed_destroy,
+    };
+    indexed_queue start = {
+        .base.type = &type, .view = view, .ranking = *ranking, .groups.measures = BL_JOB_MEASURES};
+    return bl_duplicate(&start, 1, sizeof start, error);
+}
+
+void bl_ranked_queue_set_aside(bl_wait_queue *queue, const bl_request *job, bool aside)
+{
+    indexed_queue *self = (indexed_queue *)queue;
+    bl_job_group *group = single_out(self, job);
+    bl_job_index_set_key(&group->jobs, group->candidate,
+                         aside ? BL_SET_ASIDE : first_key(self, job));
+}
+
+bool bl_ranked_queue_may_start(const bl_wait_queue *queue)
+{
+    const indexed_queue *self = (const indexed_queue *)queue;
+    bl_room room = bl_plan_room(bl_view_plan(self->view));
+    bl_job_group **groups = self->groups.all.items;
+    for (size_t i = 0; i < self->groups.used && groups[i]->key.cores <= room.cores; i++) {
+        bl_time shortest = bl_job_index_least(&groups[i]->jobs, BL_LEAST_PLANNED, 1);
+        if (shortest > bl_room_longest(&room, groups[i]->key.cores) ||
+            is_held(groups[i], self->view))
+            continue;
+        if (!bl_view_is_monotone(self->view, bl_group_first_job(groups[i])) ||
+            bl_corner_fits(self->view, groups[i], 1))
+            return true;
+    }
+    return false;
 }

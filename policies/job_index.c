@@ -1,58 +1,73 @@
 #include "policies/job_index.h"
 
+#include "base/assert.h"
 #include "base/memory.h"
 
-static const bl_time VACANT = INT64_MAX;
-
-static void put(bl_job_index *index, size_t place, bl_indexed_job entry)
+static inline void put(bl_job_index *index, bl_job_measure measure, size_t place, int64_t value)
 {
-    bl_time *shortest = index->shortest;
-    index->places[place] = entry;
-    size_t node = index->capacity + place;
-    for (bl_time least = entry.job ? entry.job->planned : VACANT;
-         node > 0 && shortest[node] != least; node /= 2) {
-        shortest[node] = least;
-        least = BL_MIN(least, shortest[node ^ 1]);
+    int64_t *least = index->least + 2 * index->capacity * measure;
+    for (size_t node = index->capacity + place; node > 0 && least[node] != value; node /= 2) {
+        least[node] = value;
+        value = BL_MIN(value, least[node ^ 1]);
     }
 }
 
 /* Closes the gaps that removed jobs left, in arrays with as much room again. */
 static bool rebuild(bl_job_index *index, bl_error *error)
 {
-    bl_job_index packed = {.count = index->count, .capacity = 4};
+    bl_job_index packed = {.measures = index->measures, .count = index->count, .capacity = 4};
     while (packed.capacity < 2 * index->count)
         packed.capacity *= 2;
+    size_t nodes = 2 * packed.capacity * packed.measures;
     packed.places = bl_alloc(packed.capacity, sizeof *packed.places, error);
-    packed.shortest = bl_alloc(2 * packed.capacity, sizeof *packed.shortest, error);
-    if (!packed.places || !packed.shortest) {
+    packed.least = bl_alloc(nodes, sizeof *packed.least, error);
+    if (!packed.places || !packed.least) {
         bl_job_index_free(&packed);
         return false;
     }
-    for (size_t node = 0; node < 2 * packed.capacity; node++)
-        packed.shortest[node] = VACANT;
-    for (size_t place = index->first; place < index->end; place++)
-        if (index->places[place].job)
-            put(&packed, packed.end++, index->places[place]);
+    for (size_t node = 0; node < nodes; node++)
+        packed.least[node] = BL_VACANT;
+    for (size_t place = index->first; place < index->end; place++) {
+        if (!index->places[place].job)
+            continue;
+        for (bl_job_measure m = 0; m < packed.measures; m++)
+            put(&packed, m, packed.end, bl_job_index_least(index, m, index->capacity + place));
+        packed.places[packed.end++] = index->places[place];
+    }
     bl_job_index_free(index);
     *index = packed;
     return true;
 }
 
-bool bl_job_index_add(bl_job_index *index, const bl_request *job, bl_error *error)
+bool bl_job_index_add(bl_job_index *index, const bl_request *job, int64_t key, bl_error *error)
 {
+    BL_ASSERT(index->count == 0 || index->places[index->end - 1].order < job->order);
     if (index->end == index->capacity && !rebuild(index, error))
         return false;
     size_t place = index->end++;
-    for (; place > index->first && index->places[place - 1].order > job->order; place--)
-        put(index, place, index->places[place - 1]);
-    put(index, place, (bl_indexed_job){job, job->order});
+    index->places[place] = (bl_indexed_job){job, job->order};
     index->count++;
+    put(index, BL_LEAST_PLANNED, place, job->planned);
+    if (index->measures > BL_LEAST_MEMORY)
+        put(index, BL_LEAST_MEMORY, place, job->shape.memory);
+    if (index->measures > BL_LEAST_ARRIVAL)
+        put(index, BL_LEAST_ARRIVAL, place, job->arrival);
+    if (index->measures > BL_LEAST_KEY)
+        put(index, BL_LEAST_KEY, place, key);
     return true;
+}
+
+void bl_job_index_set_key(bl_job_index *index, size_t place, int64_t key)
+{
+    BL_ASSERT(index->measures > BL_LEAST_KEY && index->places[place].job);
+    put(index, BL_LEAST_KEY, place, key);
 }
 
 void bl_job_index_remove(bl_job_index *index, size_t place)
 {
-    put(index, place, (bl_indexed_job){NULL, index->places[place].order});
+    index->places[place].job = NULL;
+    for (bl_job_measure m = 0; m < index->measures; m++)
+        put(index, m, place, BL_VACANT);
     if (--index->count == 0)
         index->first = index->end = 0;
     else
@@ -76,17 +91,17 @@ size_t bl_job_index_locate(const bl_job_index *index, const bl_request *job)
 
 size_t bl_job_index_find(const bl_job_index *index, bl_time longest)
 {
-    if (index->shortest[index->capacity + index->first] <= longest)
+    if (bl_job_index_least(index, BL_LEAST_PLANNED, index->capacity + index->first) <= longest)
         return index->first;
     size_t node = 1;
     while (node < index->capacity)
-        node = 2 * node + (index->shortest[2 * node] > longest);
+        node = 2 * node + (bl_job_index_least(index, BL_LEAST_PLANNED, 2 * node) > longest);
     return node - index->capacity;
 }
 
 void bl_job_index_free(bl_job_index *index)
 {
     free(index->places);
-    free(index->shortest);
+    free(index->least);
     *index = (bl_job_index){0};
 }

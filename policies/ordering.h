@@ -19,6 +19,11 @@ typedef struct bl_bid {
     uint32_t rank;        /* its place in the last pass's best order; UINT32_MAX if it had none */
 } bl_bid;
 
+static inline double bl_density(const bl_request *job, double worth)
+{
+    return worth / ((double)job->shape.cores * (double)job->planned);
+}
+
 /* What a job is worth if it starts at `start`; never more for a later start. */
 typedef double bl_appraiser(bl_view *view, const bl_bid *bid, bl_time start);
 

@@ -1,8 +1,8 @@
 #include "policies/planner.h"
 
-#include "base/memory.h"
 #include "batchlab/site.h"
 #include "policies/backfill.h"
+#include "policies/bids.h"
 #include "sim/shortcuts.h"
 
 typedef struct booking {
@@ -12,25 +12,43 @@ typedef struct booking {
 
 struct bl_planner {
     bl_planner_settings settings;
+    bl_view *view;
     bl_appraiser *worth;
-    BL_VEC(const bl_request *) overdue; /* in arrival order */
-    BL_VEC(bl_bid) bids;
-    size_t free_bids; /* in the pass under way, the first so many; limits hold the others */
-    bl_wait_queue *worthless;
-    BL_VEC(booking) bookings; /* of the pass under way */
+    /* Every job, in arrival order. Bids and overdue jobs are set aside, which leaves the
+     * worthless. */
+    bl_wait_queue *waiting;
+    BL_VEC(const bl_request *) overdue; /* from `first_overdue` on, as they became so */
+    size_t first_overdue;
+    bl_bids bids;
     uint64_t searches;
+
+    /* Of the pass under way. */
+    BL_VEC(booking) bookings;
+    size_t failures;   /* to start a job */
+    bool is_exhausted; /* no other job can start */
+    size_t unserved;   /* the first overdue job that it did not get to */
 };
 
-bl_planner *bl_planner_create(const bl_planner_settings *settings, bl_appraiser *worth,
-                              bl_error *error)
+static double no_score(bl_view *view, const bl_request *job)
+{
+    (void)view, (void)job;
+    return 0;
+}
+
+bl_planner *bl_planner_create(const bl_planner_settings *settings, bl_view *view,
+                              bl_appraiser *worth, bl_error *error)
 {
     bl_planner *self = bl_alloc(1, sizeof *self, error);
     if (!self)
         return NULL;
-    self->settings = *settings;
-    self->worth = worth;
-    self->worthless = bl_indexed_queue(false, error);
-    if (self->worthless)
+    *self = (bl_planner){
+        .settings = *settings,
+        .view = view,
+        .worth = worth,
+        .waiting = bl_ranked_queue(view, &(bl_ranking){no_score, .max_wait = BL_NEVER}, error),
+        .bids = {(size_t)settings->window, .backlog = {view, worth, settings->max_wait}},
+    };
+    if (self->waiting)
         return self;
     free(self);
     return NULL;
@@ -38,9 +56,9 @@ bl_planner *bl_planner_create(const bl_planner_settings *settings, bl_appraiser 
 
 void bl_planner_destroy(bl_planner *self)
 {
-    self->worthless->type->destroy(self->worthless);
+    self->waiting->type->destroy(self->waiting);
     free(self->overdue.items);
-    free(self->bids.items);
+    bl_bids_free(&self->bids);
     free(self->bookings.items);
     free(self);
 }
@@ -48,72 +66,59 @@ void bl_planner_destroy(bl_planner *self)
 bool bl_planner_add(bl_planner *self, const bl_request *job, const bl_forecast *forecast,
                     bl_error *error)
 {
+    if (!self->waiting->type->add(self->waiting, job, error))
+        return false;
+    bl_ranked_queue_set_aside(self->waiting, job, true);
     bl_bid bid = {
         .job = job, .forecast = forecast ? *forecast : (bl_forecast){{0}}, .rank = UINT32_MAX};
-    return bl_vec_push(&self->bids, bid, error);
+    return bl_vec_push(&self->bids.front, bid, error);
+}
+
+/* Drops the NULLs among the overdue jobs before `end`. The rest, who may be many, do not move. */
+static void close_gaps(bl_planner *self, size_t end)
+{
+    size_t first = end;
+    for (size_t i = end; i-- > self->first_overdue;)
+        if (self->overdue.items[i])
+            self->overdue.items[--first] = self->overdue.items[i];
+    self->first_overdue = first;
 }
 
 void bl_planner_remove(bl_planner *self, const bl_request *job)
 {
-    if (self->worthless->type->remove(self->worthless, job))
-        return;
-    size_t kept = 0;
-    for (size_t i = 0; i < self->bids.count; i++)
-        if (self->bids.items[i].job != job)
-            self->bids.items[kept++] = self->bids.items[i];
-    self->bids.count = kept;
-    kept = 0;
-    for (size_t i = 0; i < self->overdue.count; i++)
-        if (self->overdue.items[i] != job)
-            self->overdue.items[kept++] = self->overdue.items[i];
-    self->overdue.count = kept;
-}
-
-static bool any_job_could_start(const bl_planner *self, int32_t free_cores)
-{
-    for (size_t i = 0; i < self->bids.count; i++)
-        if (self->bids.items[i].job->shape.cores <= free_cores)
-            return true;
-    for (size_t i = 0; i < self->overdue.count; i++)
-        if (self->overdue.items[i]->shape.cores <= free_cores)
-            return true;
-    return self->worthless->type->narrowest(self->worthless) <= free_cores;
+    self->waiting->type->remove(self->waiting, job);
+    bl_bids_remove(&self->bids, job);
+    for (size_t i = self->first_overdue; i < self->overdue.count; i++)
+        if (self->overdue.items[i] == job) {
+            self->overdue.items[i] = NULL;
+            close_gaps(self, i + 1);
+            return;
+        }
 }
 
 /* Serving one job at a time early keeps a burst of wide jobs from all falling due together. */
-static bool is_overdue(const bl_planner *self, bl_time waited)
+static bool is_overdue(const bl_planner *self, const bl_request *job)
 {
     bl_time max_wait = self->settings.max_wait;
-    if (max_wait != BL_NEVER && self->overdue.count == 0)
+    if (self->first_overdue == self->overdue.count)
         max_wait -= (bl_time)(self->settings.lead * (double)max_wait);
-    return waited >= max_wait;
+    return bl_view_now(self->view) - job->arrival >= max_wait;
 }
 
-/* Moves jobs on as they lose their worth or become overdue. Overdue ones pass through the queue of
- * the worthless, whose head is always the oldest. */
-static bool reclassify(bl_planner *self, bl_view *view, bl_error *error)
+/* Jobs become overdue by way of being worthless, and the head of those is always the oldest. */
+static bool collect_overdue(bl_planner *self, bl_error *error)
 {
-    bl_wait_queue *worthless = self->worthless;
-    bl_time now = bl_view_now(view), overdue_if_before = now - self->settings.max_wait;
-    size_t kept = 0;
-    for (size_t i = 0; i < self->bids.count; i++) {
-        bl_bid bid = self->bids.items[i];
-        double worth = bid.job->arrival <= overdue_if_before ? 0 : self->worth(view, &bid, now);
-        bid.density = worth / ((double)bid.job->shape.cores * (double)bid.job->planned);
-        if (worth > 0)
-            self->bids.items[kept++] = bid;
-        else if (!worthless->type->add(worthless, bid.job, error))
-            return false;
-    }
-    self->bids.count = kept;
+    if (self->first_overdue == self->overdue.count)
+        self->first_overdue = self->overdue.count = 0;
     const bl_request *oldest;
-    while ((oldest = worthless->type->head(worthless, view)) &&
-           is_overdue(self, now - oldest->arrival)) {
+    while (self->settings.max_wait != BL_NEVER &&
+           (oldest = self->waiting->type->head(self->waiting, self->view)) &&
+           is_overdue(self, oldest)) {
         if (!bl_vec_push(&self->overdue, oldest, error))
             return false;
-        worthless->type->remove_head(worthless);
+        bl_ranked_queue_set_aside(self->waiting, oldest, true);
     }
-    return bl_vec_reserve(&self->bookings, self->overdue.count + self->bids.count, error);
+    return true;
 }
 
 /* Whether a search for the job's slot should leave out the times at which it has failed to fit. A
@@ -123,77 +128,81 @@ static bool skips_ahead(const bl_view *view, const bl_request *job)
     return bl_view_nodes(view) > 0 && bl_view_is_monotone(view, job);
 }
 
-/* Returns whether the job still waits. */
-static bool start_or_reserve(bl_planner *self, bl_view *view, const bl_request *job)
+/* For a job that cannot start now. */
+static void reserve(bl_planner *self, const bl_request *job)
 {
-    if (bl_view_try_start(view, job))
-        return false;
-    if (bl_is_held(view, job))
-        return true;
+    if (bl_is_held(self->view, job))
+        return;
     booking *booked = &self->bookings.items[self->bookings.count++];
     booked->job = job;
-    bl_time from = skips_ahead(view, job) ? bl_view_now(view) + 1 : 0;
-    bl_plan_reserve_from(bl_view_plan(view), job, from, &booked->slot);
+    bl_time from = skips_ahead(self->view, job) ? bl_view_now(self->view) + 1 : 0;
+    bl_plan_reserve_from(bl_view_plan(self->view), job, from, &booked->slot);
+}
+
+/* Returns whether the job still waits. A reservation only serves to keep other jobs from starting,
+ * so the pass is over once none could. That is asked after the 1st, 2nd, 4th... failure. */
+static bool start_or_reserve(bl_planner *self, const bl_request *job)
+{
+    if (bl_view_try_start(self->view, job)) {
+        self->waiting->type->remove(self->waiting, job);
+        return false;
+    }
+    size_t earlier = self->failures++;
+    self->is_exhausted = (earlier & self->failures) == 0 && !bl_view_is_explained(self->view) &&
+                         !bl_ranked_queue_may_start(self->waiting);
+    if (!self->is_exhausted)
+        reserve(self, job);
     return true;
 }
 
-static void serve_overdue(bl_planner *self, bl_view *view)
+static void serve_overdue(bl_planner *self)
 {
-    size_t kept = 0;
-    for (size_t i = 0; i < self->overdue.count; i++)
-        if (start_or_reserve(self, view, self->overdue.items[i]))
-            self->overdue.items[kept++] = self->overdue.items[i];
-    self->overdue.count = kept;
-}
-
-static int denser_first(const void *left, const void *right)
-{
-    const bl_bid *a = left, *b = right;
-    return a->density != b->density ? BL_COMPARE(b->density, a->density)
-                                    : BL_COMPARE(a->job->order, b->job->order);
-}
-
-/* The order only matters now if some job could start now. */
-static bool order_matters(const bl_ordering_problem *problem)
-{
-    bl_room room = bl_plan_room(problem->plan);
-    for (size_t i = 0; i < problem->count; i++) {
-        const bl_request *job = problem->bids[i].job;
-        if (bl_room_admits(&room, job))
-            return problem->count > 1;
+    size_t at = self->first_overdue;
+    for (; at < self->overdue.count; at++) {
+        if (!start_or_reserve(self, self->overdue.items[at]))
+            self->overdue.items[at] = NULL;
+        else if (self->is_exhausted)
+            break;
     }
+    close_gaps(self, at);
+    self->unserved = at;
+}
+
+static bool admits_any(const bl_room *room, const bl_ordering_problem *problem)
+{
+    for (size_t i = 0; i < problem->count; i++)
+        if (bl_room_admits(room, problem->bids[i].job))
+            return true;
     return false;
 }
 
-/* Moves the bids that no limit holds to the front, keeping their order. */
-static void set_held_aside(bl_planner *self, bl_view *view)
+/* The order only matters if there seems to be room for some job now. The next pass begins from the
+ * order that is found, so a search needs all the overdue in the plan even if no job can start. */
+static bool prepare_search(bl_planner *self, const bl_ordering_problem *problem)
 {
-    bl_bid *bids = self->bids.items;
-    self->free_bids = 0;
-    for (size_t i = 0; i < self->bids.count; i++) {
-        if (bl_is_held(view, bids[i].job) || self->free_bids++ == i)
-            continue;
-        bl_bid held = bids[self->free_bids - 1];
-        bids[self->free_bids - 1] = bids[i];
-        bids[i] = held;
-    }
+    bl_room room = {bl_plan_free_cores(problem->plan), .horizon = BL_NEVER};
+    if (problem->count < 2 || !admits_any(&room, problem))
+        return false;
+    while (self->unserved < self->overdue.count)
+        reserve(self, self->overdue.items[self->unserved++]);
+    room = bl_plan_room(problem->plan);
+    return admits_any(&room, problem);
 }
 
-/* Puts the free bids in the order in which they are to take their slots. */
-static void order_bids(bl_planner *self, bl_view *view)
+/* Puts the bids of the window in the order in which they are to take their slots. */
+static void order_window(bl_planner *self)
 {
-    bl_bid *bids = self->bids.items;
+    bl_view *view = self->view;
+    bl_bid *bids = self->bids.front.items;
     bl_ordering_problem problem = {
         .view = view,
         .plan = bl_view_plan(view),
         .worth = self->worth,
         .bids = bids,
-        .count = BL_MIN(self->free_bids, (size_t)self->settings.window),
+        .count = BL_MIN(self->bids.free, self->bids.window),
     };
-    if (problem.count < self->free_bids)
-        bl_sort(bids, self->free_bids, sizeof *bids, denser_first);
     bl_ordering best;
-    if (order_matters(&problem)) {
+    if (prepare_search(self, &problem)) {
         for (size_t i = 0; i < problem.count; i++) {
             bids[i].earliest = bl_plan_earliest(problem.plan, bids[i].job, BL_NEVER);
             bids[i].not_before = skips_ahead(view, bids[i].job) ? bids[i].earliest : 0;
@@ -214,32 +223,54 @@ static void order_bids(bl_planner *self, bl_view *view)
         bids[i] = ordered[i];
 }
 
-static void serve_bids(bl_planner *self, bl_view *view)
+static bool serves_bids(const bl_planner *self)
 {
-    set_held_aside(self, view);
-    order_bids(self, view);
-    size_t kept = 0;
-    for (size_t i = 0; i < self->bids.count; i++) {
-        bl_bid bid = self->bids.items[i];
-        bid.rank = i < self->free_bids ? (uint32_t)i : UINT32_MAX;
-        if (bl_plan_free_cores(bl_view_plan(view)) == 0 || start_or_reserve(self, view, bid.job))
-            self->bids.items[kept++] = bid;
-    }
-    self->bids.count = kept;
+    return !self->is_exhausted && bl_plan_free_cores(bl_view_plan(self->view)) > 0;
 }
 
-bool bl_planner_pass(bl_planner *self, bl_view *view, bl_error *error)
+static bool serve_bids(bl_planner *self, bl_error *error)
 {
-    bl_plan *plan = bl_view_plan(view);
-    if (!any_job_could_start(self, bl_plan_free_cores(plan)))
-        return true;
-    if (!reclassify(self, view, error))
-        return false;
-    serve_overdue(self, view);
-    serve_bids(self, view);
+    bl_bids *bids = &self->bids;
+    size_t kept = 0;
+    for (size_t i = 0; i < bids->front.count || (bids->backlog.count > 0 && serves_bids(self));
+         i++) {
+        if (i == bids->front.count && !bl_bids_draw(bids, error))
+            return false;
+        bl_bid *bid = &bids->front.items[i];
+        bid->rank = i < bids->free ? (uint32_t)i : UINT32_MAX;
+        if (!serves_bids(self) || start_or_reserve(self, bid->job))
+            bids->front.items[kept++] = *bid;
+    }
+    bids->front.count = kept;
+    return true;
+}
+
+static bool serve_worthless(bl_planner *self, bl_error *error)
+{
     bl_shadow shadow = {0};
-    bool ok = bl_backfill_pass(self->worthless, BL_BACKFILL_IN_ORDER, &shadow, view, error);
-    bl_shadow_release(&shadow, view);
+    bool ok = self->is_exhausted ||
+              bl_backfill_pass(self->waiting, BL_BACKFILL_IN_ORDER, &shadow, self->view, error);
+    bl_shadow_release(&shadow, self->view);
+    return ok;
+}
+
+bool bl_planner_pass(bl_planner *self, bl_error *error)
+{
+    bl_plan *plan = bl_view_plan(self->view);
+    if (self->waiting->type->narrowest(self->waiting) > bl_plan_free_cores(plan))
+        return true;
+    bl_bids_appraise(&self->bids, self->waiting);
+    size_t bids = self->bids.front.count + self->bids.backlog.count;
+    if (!collect_overdue(self, error) ||
+        !bl_vec_reserve(&self->bookings, self->overdue.count + bids, error))
+        return false;
+    self->failures = 0;
+    self->is_exhausted = false;
+    serve_overdue(self);
+    bool ok = bl_bids_line_up(&self->bids, error);
+    if (ok)
+        order_window(self);
+    ok = ok && serve_bids(self, error) && serve_worthless(self, error);
     while (self->bookings.count > 0) {
         const booking *booked = &self->bookings.items[--self->bookings.count];
         bl_plan_release(plan, booked->job, &booked->slot);

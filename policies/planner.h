@@ -46,14 +46,14 @@ typedef struct bl_planner_settings {
 
 typedef struct bl_planner bl_planner;
 
-bl_planner *bl_planner_create(const bl_planner_settings *settings, bl_appraiser *worth,
-                              bl_error *error);
+bl_planner *bl_planner_create(const bl_planner_settings *settings, bl_view *view,
+                              bl_appraiser *worth, bl_error *error);
 void bl_planner_destroy(bl_planner *planner);
 
 /* `forecast` may be NULL. */
 bool bl_planner_add(bl_planner *planner, const bl_request *job, const bl_forecast *forecast,
                     bl_error *error);
 void bl_planner_remove(bl_planner *planner, const bl_request *job); /* one that is cancelled */
-bool bl_planner_pass(bl_planner *planner, bl_view *view, bl_error *error);
+bool bl_planner_pass(bl_planner *planner, bl_error *error);
 
 #endif

@@ -6,9 +6,8 @@ typedef struct prio_config {
 
 static void *create(const void *config, bl_view *view, bl_error *error)
 {
-    (void)view;
     bl_backfill backfill = (bl_backfill)((const prio_config *)config)->backfill;
-    return bl_backfill_create(bl_indexed_queue(true, error), backfill, error);
+    return bl_backfill_create(bl_indexed_queue(view, true, error), backfill, error);
 }
 
 static const bl_param params[] = {

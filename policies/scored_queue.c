@@ -1,7 +1,5 @@
 #include "policies/scored_queue.h"
 
-#include <string.h>
-
 #include "base/heap.h"
 
 typedef struct scored_queue {
@@ -21,28 +19,18 @@ static bool scored_add(bl_wait_queue *queue, const bl_request *job, bl_error *er
     return bl_vec_push(&self->jobs, job, error);
 }
 
-static bool scored_remove(bl_wait_queue *queue, const bl_request *job)
+static void scored_remove(bl_wait_queue *queue, const bl_request *job)
 {
     scored_queue *self = (scored_queue *)queue;
-    for (size_t i = 0; i < self->jobs.count; i++)
-        if (self->jobs.items[i] == job) {
-            self->jobs.items[i] = NULL;
-            return true;
-        }
-    return false;
+    size_t at = 0;
+    while (self->jobs.items[at] != job)
+        at++;
+    self->jobs.items[at] = NULL;
 }
 
 static int32_t scored_narrowest(const bl_wait_queue *queue)
 {
     return ((const scored_queue *)queue)->narrowest;
-}
-
-/* An integer that falls as the score rises. */
-static int64_t key_of(double score)
-{
-    int64_t bits;
-    memcpy(&bits, &score, sizeof bits);
-    return bits < 0 ? bits & INT64_MAX : -bits;
 }
 
 static void close_gaps(scored_queue *self)
@@ -73,9 +61,8 @@ static bool scored_sort(bl_wait_queue *queue, bl_view *view, bl_error *error)
     self->order.count = 0;
     for (size_t i = 0; i < count; i++) {
         bool overdue = self->jobs.items[i]->arrival <= overdue_if_before;
-        bl_heap_insert(
-            &self->order,
-            (bl_heap_entry){overdue ? INT64_MIN : key_of(self->scores.items[i]), i, NULL});
+        int64_t key = overdue ? INT64_MIN : bl_heap_falling_key(self->scores.items[i]);
+        bl_heap_insert(&self->order, (bl_heap_entry){key, i, NULL});
     }
     return true;
 }

@@ -23,12 +23,11 @@ static double expected_worth(bl_view *view, const bl_bid *bid, bl_time start)
 
 static void *create(const void *config, bl_view *view, bl_error *error)
 {
-    (void)view;
     value *self = bl_alloc(1, sizeof *self, error);
     if (!self)
         return NULL;
     self->planner =
-        bl_planner_create(&((const value_config *)config)->planner, expected_worth, error);
+        bl_planner_create(&((const value_config *)config)->planner, view, expected_worth, error);
     if (self->planner)
         return self;
     free(self);
@@ -67,7 +66,8 @@ static bool cancel(void *state, bl_view *view, const bl_request *job, bl_error *
 
 static bool schedule(void *state, bl_view *view, bl_error *error)
 {
-    return bl_planner_pass(((value *)state)->planner, view, error);
+    (void)view;
+    return bl_planner_pass(((value *)state)->planner, error);
 }
 
 static const bl_param params[] = {

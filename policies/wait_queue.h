@@ -19,11 +19,11 @@ typedef struct bl_wait_queue bl_wait_queue;
 
 typedef struct bl_wait_queue_type {
     bool (*add)(bl_wait_queue *queue, const bl_request *job, bl_error *error);
-    /* For a job that is cancelled. False if it is not in this queue. */
-    bool (*remove)(bl_wait_queue *queue, const bl_request *job);
+    /* For a job of this queue that leaves it in any way but those below. */
+    void (*remove)(bl_wait_queue *queue, const bl_request *job);
     /* The fewest cores that a queued job needs; INT32_MAX if there is none. */
     int32_t (*narrowest)(const bl_wait_queue *queue);
-    /* Fixes the order for this pass. NULL if the order never changes. */
+    /* Fixes the order for this pass. NULL if there is nothing to do. */
     bool (*sort)(bl_wait_queue *queue, bl_view *view, bl_error *error);
     /* The first job that no limit holds, or NULL. */
     const bl_request *(*head)(bl_wait_queue *queue, bl_view *view);
@@ -39,8 +39,28 @@ struct bl_wait_queue {
     bool is_in_arrival_order;
 };
 
-/* In arrival order, or by priority and then arrival. A pass visits only jobs that could start, so
- * its cost hardly depends on the length of the queue. */
-bl_wait_queue *bl_indexed_queue(bool by_priority, bl_error *error);
+/* An order by a score of each job alone. The highest goes first, and ties go in arrival order. */
+typedef struct bl_ranking {
+    double (*score)(bl_view *view, const bl_request *job);
+    /* If false, a job's score never rises as it waits. If true, the score reads only the job's
+     * cores, `planned` and `arrival`, and is never lower for a job that is shorter or came sooner.
+     */
+    bool ages;
+    bl_time max_wait; /* jobs that have waited so long go first, oldest first */
+} bl_ranking;
+
+/* In arrival order, or by priority and then arrival; and in the order of a ranking. A pass visits
+ * only jobs that could start, so its cost hardly depends on the length of the queue. Jobs must be
+ * added as they arrive. */
+bl_wait_queue *bl_indexed_queue(bl_view *view, bool by_priority, bl_error *error);
+bl_wait_queue *bl_ranked_queue(bl_view *view, const bl_ranking *ranking, bl_error *error);
+
+/* Sets a job of a ranked queue aside, or brings it back. Such a job keeps its place and counts for
+ * `narrowest`, but is never the head and is never started. */
+void bl_ranked_queue_set_aside(bl_wait_queue *queue, const bl_request *job, bool aside);
+
+/* False only if no job of a ranked queue, even of those set aside, can start for the rest of this
+ * pass, as long as nothing is given back to the plan. */
+bool bl_ranked_queue_may_start(const bl_wait_queue *queue);
 
 #endif

@@ -13,6 +13,10 @@
  * a selector may miss although the nodes are there. */
 bool bl_view_is_monotone(const bl_view *view, const bl_request *job);
 
+/* Whether `explain` is listening. If not, nobody reads the promises of a policy that guarantees
+ * nothing. */
+bool bl_view_is_explained(const bl_view *view);
+
 /* bl_plan_earliest and bl_plan_reserve with no latest start, for a job that is known not to fit
  * before `from`. */
 bl_time bl_plan_earliest_from(bl_plan *plan, const bl_request *job, bl_time from);

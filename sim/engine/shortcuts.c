@@ -25,6 +25,11 @@ bool bl_view_is_monotone(const bl_view *view, const bl_request *job)
     return takes_any_nodes(kind, &layout) && (!follows_switches || layout.max_nodes == 1);
 }
 
+bool bl_view_is_explained(const bl_view *view)
+{
+    return view->setup.observer != NULL;
+}
+
 bl_time bl_plan_earliest_from(bl_plan *plan, const bl_request *job, bl_time from)
 {
     return plan->type->earliest(plan, job, &(bl_terms){.from = from, .latest = BL_NEVER});
