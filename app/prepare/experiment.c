@@ -18,13 +18,7 @@
 
 static bool open_site(bl_experiment *self, bl_error *error)
 {
-    if (!bl_site_init(&self->site, self->scenario, self->log, error))
-        return false;
-    if (!self->options.shares)
-        self->options.shares = bl_site_file_for(&self->site.files, "shares", 0);
-    if (!self->options.qos)
-        self->options.qos = bl_site_file_for(&self->site.files, "qos", 0);
-    return true;
+    return bl_site_init(&self->site, self->scenario, self->log, error);
 }
 
 static bool is_restated(const bl_experiment *self)
@@ -87,10 +81,13 @@ static bool choose_neighbours(bl_experiment *self, bl_error *error)
 
 static bool read_database(bl_experiment *self, bl_error *error)
 {
+    const bl_options *own = &self->options;
+    const bl_site_files *files = &self->site.files;
+    const char *shares = own->shares ? own->shares : bl_site_file_for(files, "shares", 0),
+               *qos = own->qos ? own->qos : bl_site_file_for(files, "qos", 0);
     return bl_accounts_are_needed(self->scenario, &self->needs_accounts, error) &&
-           ((!self->needs_accounts && !self->options.qos) ||
-            bl_registry_open(&self->registry, &self->options, &self->log->names, &self->notes,
-                             error));
+           ((!self->needs_accounts && !qos) ||
+            bl_registry_open(&self->registry, shares, qos, &self->log->names, &self->notes, error));
 }
 
 static bool lift_queue_limits(bl_experiment *self, bl_error *error)

@@ -6,7 +6,7 @@
 #include "app/prepare/billing.h"
 #include "app/prepare/neighbours.h"
 #include "app/prepare/registry.h"
-#include "app/prepare/requested/requested.h"
+#include "app/prepare/requested.h"
 #include "app/prepare/valuation.h"
 #include "app/scenario/window.h"
 #include "sim/setup.h"
@@ -15,7 +15,7 @@ typedef struct bl_experiment {
     const bl_scenario *scenario;
     const bl_workload *as_read;
     const bl_workload *log; /* that, or the one in `requested` */
-    bl_options options;     /* the scenario's, with the site's files where it names none */
+    bl_options options;     /* the scenario's */
 
     bl_site site;
     bl_requested requested; /* empty unless the log is of the site's own scheduler */

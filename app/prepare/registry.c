@@ -1,11 +1,11 @@
 #include "app/prepare/registry.h"
 
-bool bl_registry_open(bl_registry *self, const bl_options *options, const bl_job_names *names,
-                      bl_notes *notes, bl_error *error)
+bool bl_registry_open(bl_registry *self, const char *shares, const char *qos,
+                      const bl_job_names *names, bl_notes *notes, bl_error *error)
 {
     *self = (bl_registry){.names = names};
-    bool ok = bl_database_read(&self->database, options->shares, options->qos, notes, error);
-    self->listed = options->shares ? self->database.tree.entries.count : 0;
+    bool ok = bl_database_read(&self->database, shares, qos, notes, error);
+    self->listed = shares ? self->database.tree.entries.count : 0;
     return ok;
 }
 

@@ -3,7 +3,6 @@
 #define BL_APP_PREPARE_REGISTRY_H
 
 #include "app/prepare/job_set.h"
-#include "app/scenario/options.h"
 #include "workloads/accounts/database.h"
 
 typedef struct bl_membership {
@@ -22,9 +21,10 @@ typedef struct bl_registry {
     BL_VEC(bl_membership) known; /* by `keys`, from the first */
 } bl_registry;
 
-/* Reads --shares and --qos, if they are given. It must be freed even if this fails. */
-bool bl_registry_open(bl_registry *registry, const bl_options *options, const bl_job_names *names,
-                      bl_notes *notes, bl_error *error);
+/* Reads the files of associations and of QOSs; either may be NULL. It must be freed even if this
+ * fails. */
+bool bl_registry_open(bl_registry *registry, const char *shares, const char *qos,
+                      const bl_job_names *names, bl_notes *notes, bl_error *error);
 void bl_registry_free(bl_registry *registry);
 
 /* Adds the job's association with one share, if it is new. */

@@ -3,8 +3,8 @@
  * descriptor, and a line in the catalog of site_files.c. The rest of app/ knows only descriptors.
  *
  * A scenario's files are first offered to `gather`. Those that a scheduler claims go to its `load`
- * together, and the other hooks then answer from what `load` returned. They
- * are called from many threads at once, so they must not change it. */
+ * together, and the other hooks then answer from what `load` returned. They are called from many
+ * threads at once, so they must not change it. */
 #ifndef BL_APP_PREPARE_SITE_SCHEDULER_H
 #define BL_APP_PREPARE_SITE_SCHEDULER_H
 
@@ -12,7 +12,7 @@
 #include "base/catalog.h"
 #include "base/names.h"
 #include "base/notes.h"
-#include "sim/machine.h"
+#include "sim/setup.h"
 
 typedef struct bl_site_file {
     char *path;
@@ -67,6 +67,12 @@ typedef struct bl_site_scheduler {
                                       const void *config);
     bl_site_default (*charging_default)(const void *loaded, const bl_param *param,
                                         const void *config);
+
+    /* Turns the jobs of a copy of one of its own logs into what their users asked for, and adds
+     * their dependencies; see app/prepare/requested.h. It may change the log's jobs and wishes, and
+     * leaves the jobs in arrival order. `queues` are by the log's names. May be NULL. */
+    bool (*restate)(bl_workload *log, const bl_machine *machine, const bl_queue *queues,
+                    bl_dependencies *dependencies, bl_notes *notes, bl_error *error);
 
     /* Whether the limits of its accounts bind jobs. */
     bool (*enforces_limits)(const void *loaded);

@@ -143,8 +143,8 @@ TEST(jobs_get_associations_billing_and_history)
     bl_notes notes = {0};
     CHECK_OK(bl_site_init(&site, &scenario, &log, &test_error));
     bl_registry registry;
-    CHECK_OK(bl_registry_open(&registry, &(bl_options){.shares = test_file("shares.txt", dump)},
-                              &log.names, &notes, &test_error) &&
+    CHECK_OK(bl_registry_open(&registry, test_file("shares.txt", dump), NULL, &log.names, &notes,
+                              &test_error) &&
              bl_accounts_init(&accounts, &registry, &site, &jobs, &notes, &test_error));
     bl_registry_free(&registry);
     const bl_association *all = accounts.associations.items;

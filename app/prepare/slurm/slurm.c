@@ -6,6 +6,7 @@
 #include "app/prepare/slurm/files.h"
 #include "app/prepare/slurm/outages.h"
 #include "app/prepare/slurm/parameters.h"
+#include "app/prepare/slurm/requests/requests.h"
 #include "app/prepare/slurm/unmodelled.h"
 #include "policies/slurm/config.h"
 
@@ -70,8 +71,8 @@ static bool describe_change(const void *loaded, const bl_param *param, const cha
 {
     const slurm_site *site = loaded;
     const char *key = param->name;
-    bool only_the_model_has_it =
-        bl_is_one_of(key, BL_CHOICES("bf_offset", "lag", "version", "node_counts", "BOOT_TIME"));
+    bool only_the_model_has_it = bl_is_one_of(
+        key, BL_CHOICES("bf_offset", "lag", "submit_lag", "version", "node_counts", "BOOT_TIME"));
     if (only_the_model_has_it)
         return true;
     if (strncmp(key, "Max", strlen("Max")) == 0)
@@ -101,6 +102,7 @@ const bl_site_scheduler bl_slurm_site = {
     .unload = unload,
     .policy_default = policy_default,
     .charging_default = charging_default,
+    .restate = bl_slurm_restate,
     .enforces_limits = enforces_limits,
     .describe_change = describe_change,
     .read_outages = bl_slurm_read_outages,

@@ -1,15 +1,18 @@
-/* The steps by which requested.c restates a log, in their order. Each changes the log's jobs. */
-#ifndef BL_APP_PREPARE_REQUESTED_STEPS_H
-#define BL_APP_PREPARE_REQUESTED_STEPS_H
+/* The steps by which requests.c restates a log, in their order. Each changes the log's jobs. */
+#ifndef BL_APP_PREPARE_SLURM_REQUESTS_STEPS_H
+#define BL_APP_PREPARE_SLURM_REQUESTS_STEPS_H
 
-#include "app/prepare/site.h"
+#include "app/prepare/job_set.h"
+#include "base/notes.h"
 #include "sim/setup.h"
 
 /* Gives each job the time limit, the size and the wishes that it asked for. */
-bool bl_restate_sizes(bl_workload *log, const bl_site *site, bl_notes *notes, bl_error *error);
+bool bl_restate_sizes(bl_workload *log, const bl_machine *machine, const bl_queue *queues,
+                      bl_notes *notes, bl_error *error);
 
 /* Gives a job that named several queues the first that can hold it. */
-bool bl_restate_queues(bl_workload *log, const bl_site *site, bl_error *error);
+bool bl_restate_queues(bl_workload *log, const bl_machine *machine, const bl_queue *queues,
+                       bl_error *error);
 
 /* Makes one job of the attempts that the scheduler itself cut short, and leaves the jobs in order
  * of submission. */

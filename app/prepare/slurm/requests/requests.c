@@ -1,16 +1,10 @@
-#include "app/prepare/requested/requested.h"
+#include "app/prepare/slurm/requests/requests.h"
 
 #include <stdio.h>
 #include <string.h>
 
-#include "app/prepare/requested/steps.h"
+#include "app/prepare/slurm/requests/steps.h"
 #include "base/units.h"
-
-bool bl_can_restate(const bl_workload *log, const bl_site *site)
-{
-    return site->scheduler && log->jobs.count > 0 &&
-           bl_is_one_of(log->format, site->scheduler->log_formats);
-}
 
 /* How many jobs gave each option. */
 typedef struct ignored_options {
@@ -52,26 +46,11 @@ static bool note_ignored_options(const bl_workload *log, bl_notes *notes, bl_err
                                     list));
 }
 
-bool bl_requested_init(bl_requested *self, const bl_workload *log, const bl_site *site,
-                       bl_notes *notes, bl_error *error)
+bool bl_slurm_restate(bl_workload *log, const bl_machine *machine, const bl_queue *queues,
+                      bl_dependencies *dependencies, bl_notes *notes, bl_error *error)
 {
-    bl_workload *own = &self->log;
-    size_t count = log->jobs.count;
-    *self = (bl_requested){.log = *log};
-    own->names.wishes = (bl_wish_table){0};
-    own->jobs =
-        (bl_jobs){bl_duplicate(log->jobs.items, count, sizeof(bl_job), error), count, count};
-    return own->jobs.items && bl_wish_table_copy(&own->names.wishes, &log->names.wishes, error) &&
-           bl_restate_sizes(own, site, notes, error) && bl_restate_queues(own, site, error) &&
-           bl_join_attempts(own, notes, error) &&
-           bl_restate_arrivals(own, &self->dependencies, notes, error) &&
-           note_ignored_options(own, notes, error);
-}
-
-void bl_requested_free(bl_requested *self)
-{
-    free(self->log.jobs.items);
-    bl_wish_table_free(&self->log.names.wishes);
-    free(self->dependencies.items);
-    *self = (bl_requested){0};
+    return bl_restate_sizes(log, machine, queues, notes, error) &&
+           bl_restate_queues(log, machine, queues, error) && bl_join_attempts(log, notes, error) &&
+           bl_restate_arrivals(log, dependencies, notes, error) &&
+           note_ignored_options(log, notes, error);
 }

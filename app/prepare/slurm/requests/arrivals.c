@@ -8,7 +8,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "app/prepare/requested/steps.h"
+#include "app/prepare/slurm/requests/steps.h"
 #include "base/units.h"
 
 /* An array that follows an array needs a link for each pair of tasks. */

@@ -4,7 +4,7 @@
  * that alone shows an option that neither has. */
 #include <string.h>
 
-#include "app/prepare/requested/steps.h"
+#include "app/prepare/slurm/requests/steps.h"
 #include "base/units.h"
 
 /* What Slurm plans for a job with no limit, in a partition with none. */
@@ -336,19 +336,20 @@ static bool note_tallies(const tallies *counted, bl_notes *notes, bl_error *erro
                     bl_human_tally((double)counted->kept_as_given, "job").text));
 }
 
-bool bl_restate_sizes(bl_workload *log, const bl_site *site, bl_notes *notes, bl_error *error)
+bool bl_restate_sizes(bl_workload *log, const bl_machine *machine, const bl_queue *queues,
+                      bl_notes *notes, bl_error *error)
 {
     size_t queue_count = bl_names_count(&log->names.queues);
     hardware *by_queue = bl_alloc(queue_count, sizeof *by_queue, error);
     for (size_t q = 0; by_queue && q < queue_count; q++)
-        by_queue[q] = survey(no_nodes, &site->machine, &site->queues[q], "");
+        by_queue[q] = survey(no_nodes, machine, &queues[q], "");
     tallies counted = {0};
     bool ok = by_queue != NULL;
     for (bl_job *job = log->jobs.items; ok && job < log->jobs.items + log->jobs.count; job++) {
-        sizing self = {.machine = &site->machine,
+        sizing self = {.machine = machine,
                        .names = &log->names,
-                       .queues = site->queues,
-                       .queue = &site->queues[job->queue],
+                       .queues = queues,
+                       .queue = &queues[job->queue],
                        .nodes = by_queue[job->queue],
                        .given = *job,
                        .ask = bl_asks_get(&log->asks, job->id),

@@ -1,6 +1,6 @@
 /* The queue that a job ran in is an outcome if it named several. A policy that knows only one queue
  * for each job, and the engine when it admits the job, need one that does not depend on that. */
-#include "app/prepare/requested/steps.h"
+#include "app/prepare/slurm/requests/steps.h"
 #include "sim/plan/screen.h"
 
 /* Lists the job once for each queue that it named. */
@@ -15,7 +15,8 @@ static bool add_candidates(const bl_workload *log, bl_job job, bl_jobs *candidat
     return true;
 }
 
-bool bl_restate_queues(bl_workload *log, const bl_site *site, bl_error *error)
+bool bl_restate_queues(bl_workload *log, const bl_machine *machine, const bl_queue *queues,
+                       bl_error *error)
 {
     bl_jobs candidates = {0};
     bool ok = true;
@@ -26,13 +27,13 @@ bool bl_restate_queues(bl_workload *log, const bl_site *site, bl_error *error)
     bl_setup setup = {.jobs = candidates.items,
                       .job_count = candidates.count,
                       .names = &log->names,
-                      .machine = &site->machine,
-                      .queues = site->queues};
+                      .machine = machine,
+                      .queues = queues};
     bool *is_refused = ok ? bl_alloc(candidates.count, sizeof *is_refused, error) : NULL;
     ok = is_refused && bl_screen_jobs(&setup, is_refused, error);
     for (size_t i = candidates.count; ok && i-- > 0;) {
         const bl_job *candidate = &candidates.items[i];
-        if (!is_refused[i] && !bl_job_is_over_time(&site->queues[candidate->queue], candidate))
+        if (!is_refused[i] && !bl_job_is_over_time(&queues[candidate->queue], candidate))
             log->jobs.items[candidate->origin].queue = candidate->queue;
     }
     free(is_refused);

@@ -3,7 +3,7 @@
  */
 #include <string.h>
 
-#include "app/prepare/requested/steps.h"
+#include "app/prepare/slurm/requests/steps.h"
 #include "base/units.h"
 
 /* A job whose last attempt was preempted had more to do, but the log does not say how much. If it
