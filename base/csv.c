@@ -9,6 +9,7 @@
 #include "base/units.h"
 
 #define USUAL_SEPARATORS ",;\t|"
+#define IGNORED_IN_NAMES " \t_"
 
 enum {
     TITLE_LINES_MAX = 100,
@@ -30,8 +31,8 @@ struct bl_csv {
 static bool same_name(const char *a, const char *b)
 {
     for (;; a++, b++) {
-        a += strspn(a, " \t_");
-        b += strspn(b, " \t_");
+        a += strspn(a, IGNORED_IN_NAMES);
+        b += strspn(b, IGNORED_IN_NAMES);
         if (tolower((unsigned char)*a) != tolower((unsigned char)*b))
             return false;
         if (!*a)
@@ -114,7 +115,7 @@ static bool check_header(const bl_csv *csv, bl_error *error)
         return bl_fail(error, "there are too many columns; the limit is %d", COLUMNS_MAX);
     for (size_t i = 0; i < csv->column_count; i++) {
         const char *name = bl_csv_column_name(csv, i);
-        if (!same_name(name, "") && bl_csv_column(csv, name) != i)
+        if (name[strspn(name, IGNORED_IN_NAMES)] && bl_csv_column(csv, name) != i)
             return bl_fail(error, "two columns are named '%.60s'; rename or remove one", name);
     }
     return true;
