@@ -13,7 +13,16 @@ typedef struct bl_observer {
     void (*pass)(void *context, bl_view *view);
     /* During a pass: the policy has reserved `start` for a waiting job. */
     void (*promise)(void *context, const bl_request *job, bl_time start);
+    /* A job joins the queue, perhaps not for the first time. The request's memory lasts as long as
+     * the run, but comes to hold another job's once this one has left. */
+    void (*arrive)(void *context, const bl_request *job);
 } bl_observer;
+
+/* Whether the request is that of a job that waits, runs or is suspended. */
+bool bl_request_is_live(const bl_request *job);
+
+/* Whether it is that of a job that waits. */
+bool bl_request_is_waiting(const bl_request *job);
 
 /* As bl_view_holder for a waiting job, but it knows the limits that the policy enforces itself. */
 const char *bl_view_any_holder(bl_view *view, const bl_request *job);

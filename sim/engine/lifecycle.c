@@ -49,6 +49,9 @@ bool bl_engine_enqueue(bl_view *engine, const bl_request *request)
     engine->next_order++;
     bl_live_move(&engine->live, job, BL_ARRIVE);
     count_waiting(engine, job, 1);
+    const bl_observer *observer = engine->setup.observer;
+    if (observer && observer->arrive)
+        observer->arrive(observer->context, &job->request);
     if (takes_over(engine, job))
         return bl_engine_start(engine, job) &&
                (!policy->inherit ||

@@ -114,6 +114,17 @@ const char *bl_view_holder(bl_view *view, const bl_request *job)
     return limit ? limit->name : NULL;
 }
 
+bool bl_request_is_live(const bl_request *job)
+{
+    return bl_live_of(job) != NULL;
+}
+
+bool bl_request_is_waiting(const bl_request *job)
+{
+    const bl_live_job *live = bl_live_of(job);
+    return live && live->stage == BL_WAITING;
+}
+
 const char *bl_view_any_holder(bl_view *view, const bl_request *job)
 {
     const bl_limit *limit = bl_engine_holder(view, job->handle);

@@ -131,20 +131,28 @@ static void add_totals(const bl_story *story, const bl_machine *machine, cJSON *
     }
 }
 
-/* Ties go to the earlier. */
-static bool is_among_longest(const bl_story *story, size_t index)
+/* Finds the longest stretches, in their order, and returns how many. Ties go to the earlier. */
+static size_t find_longest(const bl_story *story, size_t longest[STRETCHES_LISTED + 1])
 {
-    size_t longer = 0;
-    for (size_t i = 0; i + 1 < story->stretches.count && longer < STRETCHES_LISTED; i++)
-        longer += bl_story_length(story, i) + (i < index) > bl_story_length(story, index);
-    return longer < STRETCHES_LISTED;
+    size_t count = 0;
+    for (size_t i = 0; i + 1 < story->stretches.count; i++) {
+        longest[count++] = i;
+        if (count <= STRETCHES_LISTED)
+            continue;
+        size_t shortest = 0;
+        for (size_t n = 1; n < count; n++)
+            if (bl_story_length(story, longest[n]) <= bl_story_length(story, longest[shortest]))
+                shortest = n;
+        memmove(&longest[shortest], &longest[shortest + 1], (--count - shortest) * sizeof *longest);
+    }
+    return count;
 }
 
 static void add_stretches(const bl_story *story, const bl_setup *setup, cJSON *list)
 {
-    for (size_t i = 0; i + 1 < story->stretches.count; i++) {
-        if (!is_among_longest(story, i))
-            continue;
+    size_t longest[STRETCHES_LISTED + 1], count = find_longest(story, longest);
+    for (size_t n = 0; n < count; n++) {
+        size_t i = longest[n];
         bl_stretch stretch = bl_story_stretch(story, i);
         cJSON *row = add_row(list, setup->machine, &stretch, bl_story_length(story, i));
         bl_json_add_number(row, "start", bl_seconds(stretch.start));

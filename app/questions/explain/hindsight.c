@@ -1,5 +1,7 @@
 #include "app/questions/explain/hindsight.h"
 
+#include "sim/timeline.h"
+
 static const bl_outcome *own_outcome(const bl_story *self)
 {
     return &self->schedule->outcomes[self->subject->job];
@@ -43,16 +45,46 @@ static bool add_prelude(bl_story *self, bl_time seen, bl_error *error)
            (!setup->admission || add_cause(self, released, BL_CAUSE_GRANT, error));
 }
 
-/* Whether running jobs alone would have left it enough. */
-static bool outage_is_to_blame(const bl_story *self, const bl_stretch *stretch)
+/* What rivals held of one resource, as time goes on. */
+typedef struct holding {
+    size_t changes; /* how many of the timeline's are counted */
+    double amount;
+} holding;
+
+/* Whether running jobs alone would have left it enough. Stretches must come in order. */
+static bool outage_is_to_blame(const bl_story *self, const bl_timeline *timeline, holding *held,
+                               const bl_stretch *stretch)
 {
-    double spare = bl_amount_spare(self->subject, stretch->lacking);
-    for (size_t i = 0; spare >= 0 && i < self->rivals.count; i++) {
-        bl_stint stint = self->rivals.items[i];
-        if (stint.start <= stretch->start && stretch->start < stint.end)
-            spare -= bl_amount_held(self->subject, self->schedule, stint, stretch->lacking);
+    for (; held->changes < timeline->count && timeline->items[held->changes].time <= stretch->start;
+         held->changes++) {
+        bl_change change = timeline->items[held->changes];
+        bl_stint stint = bl_schedule_stint(self->schedule, change.stint);
+        if (bl_is_rival(self->subject, stint.job))
+            held->amount += (change.starts ? 1 : -1) *
+                            bl_amount_held(self->subject, self->schedule, stint, stretch->lacking);
     }
-    return spare >= 0;
+    return held->amount <= bl_amount_spare(self->subject, stretch->lacking);
+}
+
+static bool add_seen(bl_story *self, const bl_stretches *seen, bl_error *error)
+{
+    const bl_machine *machine = self->subject->setup.machine;
+    bl_timeline timeline = {0};
+    holding *held = bl_alloc(bl_machine_resource_count(machine), sizeof *held, error);
+    bool ok =
+        held && (machine->outages.count == 0 || bl_timeline_init(&timeline, self->schedule, error));
+    for (size_t i = 0; ok && i < seen->count && seen->items[i].start < own_outcome(self)->start;
+         i++) {
+        bl_stretch stretch = seen->items[i];
+        if (stretch.in_outage &&
+            outage_is_to_blame(self, &timeline, &held[stretch.lacking], &stretch))
+            stretch = (bl_stretch){stretch.start, .cause = BL_CAUSE_OUTAGE};
+        stretch.in_outage = false;
+        ok = bl_stretches_add(&self->stretches, &stretch, error);
+    }
+    free(timeline.items);
+    free(held);
+    return ok;
 }
 
 /* A scheduler that works in cycles may start a job some time after the last change that could have
@@ -82,16 +114,10 @@ bool bl_story_init(bl_story *self, const bl_watch *watch, const bl_schedule *sch
                        .has_cycles = watch->decider.traits & BL_WORKS_IN_CYCLES};
     bl_time start = own_outcome(self)->start;
     const bl_stretches *seen = &watch->stretches;
-    bool ok = gather_rivals(self, error) &&
-              add_prelude(self, seen->count ? seen->items[0].start : start, error);
-    for (size_t i = 0; ok && i < seen->count && seen->items[i].start < start; i++) {
-        bl_stretch stretch = seen->items[i];
-        if (stretch.in_outage && outage_is_to_blame(self, &stretch))
-            stretch = (bl_stretch){stretch.start, .cause = BL_CAUSE_OUTAGE};
-        stretch.in_outage = false;
-        ok = bl_stretches_add(&self->stretches, &stretch, error);
-    }
-    return ok && add_last_cycle(self, error) && add_cause(self, start, BL_CAUSES, error);
+    return gather_rivals(self, error) &&
+           add_prelude(self, seen->count ? seen->items[0].start : start, error) &&
+           add_seen(self, seen, error) && add_last_cycle(self, error) &&
+           add_cause(self, start, BL_CAUSES, error);
 }
 
 void bl_story_free(bl_story *self)

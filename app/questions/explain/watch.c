@@ -29,11 +29,17 @@ bool bl_stretches_add(bl_stretches *stretches, const bl_stretch *next, bl_error 
     return true;
 }
 
-static void hear_promise(void *context, const bl_request *job, bl_time start)
+static void hear_arrival(void *context, const bl_request *job)
 {
     bl_watch *self = context;
-    self->promises[job->index] = start;
-    self->promised_in[job->index] = self->last_promising_pass = self->passes;
+    self->jobs[job->index].request = job;
+}
+
+/* NULL unless the job waits, runs or is suspended. */
+static const bl_request *request_of(const bl_watch *self, uint32_t job)
+{
+    const bl_request *request = self->jobs[job].request;
+    return request && request->index == job && bl_request_is_live(request) ? request : NULL;
 }
 
 /* Such a policy's reservations stay in the plan. Any other makes them afresh each time. */
@@ -42,20 +48,48 @@ static bool keeps_reservations(const bl_watch *self)
     return self->decider.guarantee == BL_GUARANTEES_ALL;
 }
 
-static void blame_reservations(const bl_watch *self, bl_view *view, bl_time end,
-                               bl_stretch *stretch)
+static void hear_promise(void *context, const bl_request *job, bl_time start)
 {
-    for (const bl_request *other = bl_view_waiting(view); other; other = bl_view_next(other)) {
-        bl_time start = self->promises[other->index];
-        bool stands = keeps_reservations(self) ||
-                      self->promised_in[other->index] == self->last_promising_pass;
-        if (stands && start > 0 && start < end && bl_is_rival(&self->subject, other->index) &&
-            !bl_view_holder(view, other))
-            bl_stretch_blame(stretch, other->index);
-    }
+    bl_watch *self = context;
+    if (!self->has_promised && !keeps_reservations(self))
+        while (self->promised.count > 0)
+            self->jobs[self->promised.items[--self->promised.count]].is_listed = false;
+    self->has_promised = true;
+    struct bl_watched *watched = &self->jobs[job->index];
+    watched->promise = start;
+    if (!watched->is_listed)
+        self->promised.items[self->promised.count++] = job->index;
+    watched->is_listed = true;
 }
 
-static bl_stretch diagnose(const bl_watch *self, bl_view *view, const bl_request *job)
+/* Names the oldest waiting rivals that are to start before `end`. */
+static void blame_reservations(bl_watch *self, bl_view *view, bl_time end, bl_stretch *stretch)
+{
+    const bl_request *oldest[BL_CULPRITS_MAX + 1] = {0};
+    size_t kept = 0;
+    for (size_t i = 0; i < self->promised.count; i++) {
+        uint32_t job = self->promised.items[i];
+        const bl_request *other = request_of(self, job);
+        bool waits = bl_request_is_waiting(other);
+        /* A reservation that is kept is made anew if its job should be queued again. */
+        self->jobs[job].is_listed = waits || !keeps_reservations(self);
+        if (self->jobs[job].is_listed)
+            self->promised.items[kept++] = job;
+        bl_time start = self->jobs[job].promise;
+        if (!waits || start == 0 || start >= end || !bl_is_rival(&self->subject, job) ||
+            bl_view_holder(view, other))
+            continue;
+        size_t rank = BL_CULPRITS_MAX;
+        for (; rank > 0 && (!oldest[rank - 1] || other->order < oldest[rank - 1]->order); rank--)
+            oldest[rank] = oldest[rank - 1];
+        oldest[rank] = other;
+    }
+    self->promised.count = kept;
+    for (size_t rank = 0; rank < BL_CULPRITS_MAX && oldest[rank]; rank++)
+        bl_stretch_blame(stretch, oldest[rank]->index);
+}
+
+static bl_stretch diagnose(bl_watch *self, bl_view *view, const bl_request *job)
 {
     bl_time now = bl_view_now(view), end = now + job->planned;
     bl_plan *plan = bl_view_plan(view);
@@ -75,32 +109,25 @@ static bl_stretch diagnose(const bl_watch *self, bl_view *view, const bl_request
     return stretch;
 }
 
-static const bl_request *find_in(const bl_request *list, uint32_t job)
-{
-    while (list && list->index != job)
-        list = bl_view_next(list);
-    return list;
-}
-
 static void see_pass(void *context, bl_view *view)
 {
     bl_watch *self = context;
     uint32_t job = self->subject.job;
-    self->passes++;
+    self->has_promised = false;
     self->decider = *bl_view_decider(view);
     /* A preempted job is absent for one pass; after two it has ended. */
     if (self->failed || self->absences > 1 ||
         bl_view_now(view) < self->subject.setup.jobs[job].eligible)
         return;
-    const bl_request *waiting = find_in(bl_view_waiting(view), job);
-    if (!waiting && !find_in(bl_view_running(view), job) &&
-        !find_in(bl_view_suspended(view), job)) {
+    const bl_request *request = request_of(self, job);
+    if (!request) {
         self->absences += self->stretches.count > 0;
         return;
     }
     self->absences = 0;
-    bl_stretch stretch = waiting ? diagnose(self, view, waiting)
-                                 : (bl_stretch){bl_view_now(view), .cause = BL_CAUSE_RUNNING};
+    bl_stretch stretch = bl_request_is_waiting(request)
+                             ? diagnose(self, view, request)
+                             : (bl_stretch){bl_view_now(view), .cause = BL_CAUSE_RUNNING};
     self->failed = !bl_stretches_add(&self->stretches, &stretch, &self->error);
 }
 
@@ -108,16 +135,14 @@ bool bl_watch_init(bl_watch *watch, const bl_followed *subject, bl_observer *obs
                    bl_error *error)
 {
     size_t count = subject->setup.job_count;
-    *watch = (bl_watch){.subject = *subject,
-                        .promises = bl_alloc(count, sizeof *watch->promises, error),
-                        .promised_in = bl_alloc(count, sizeof *watch->promised_in, error)};
-    *observer = (bl_observer){watch, see_pass, hear_promise};
-    return watch->promises && watch->promised_in;
+    *watch = (bl_watch){.subject = *subject, .jobs = bl_alloc(count, sizeof *watch->jobs, error)};
+    *observer = (bl_observer){watch, see_pass, hear_promise, hear_arrival};
+    return watch->jobs && bl_vec_reserve(&watch->promised, count, error);
 }
 
 void bl_watch_free(bl_watch *watch)
 {
     free(watch->stretches.items);
-    free(watch->promises);
-    free(watch->promised_in);
+    free(watch->jobs);
+    free(watch->promised.items);
 }

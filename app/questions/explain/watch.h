@@ -44,9 +44,16 @@ typedef struct bl_watch {
     bl_followed subject;
     bl_stretches stretches;
     bl_policy decider; /* a copy, as a plug-in is unloaded when its run ends */
-    bl_time *promises; /* by job: its reserved start, or 0 */
-    uint64_t *promised_in, passes, last_promising_pass;
-    unsigned absences; /* passes in a row in which it has neither waited nor run */
+
+    struct bl_watched {
+        const bl_request *request; /* as it last arrived */
+        bl_time promise;           /* its latest reserved start */
+        bool is_listed;            /* in `promised` */
+    } * jobs;
+
+    BL_VEC(uint32_t) promised; /* all jobs whose reservations stand, and some that have started */
+    bool has_promised;         /* in this pass */
+    unsigned absences;         /* passes in a row in which it has neither waited nor run */
     bool failed;
     bl_error error;
 } bl_watch;
