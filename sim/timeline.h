@@ -13,7 +13,7 @@ typedef struct bl_change {
 /* At one instant ends come first, and each kind is in the order of the stints. */
 typedef BL_VEC(bl_change) bl_timeline;
 
-/* The caller frees `items`. */
+/* The caller frees `items`, even if this fails. */
 bool bl_timeline_init(bl_timeline *timeline, const bl_schedule *schedule, bl_error *error);
 
 #endif

@@ -1,7 +1,18 @@
 /* Jobs never hold more than the machine has, nor anything that is not theirs to hold. */
+#include "base/radix.h"
 #include "base/units.h"
+#include "sim/check/levels.h"
 #include "sim/check/rules.h"
 #include "sim/timeline.h"
+
+/* A node's tenants are counted in parts of it: one for a job that shares, and all for one that does
+ * not. There are more parts than there can be jobs. */
+static const int64_t PARTS_OF_NODE = INT64_C(1) << 32;
+
+typedef struct coming_outage {
+    bl_time start;
+    const bl_outage *outage;
+} coming_outage;
 
 /* What is in use as the schedule is replayed. */
 typedef struct usage {
@@ -9,12 +20,11 @@ typedef struct usage {
     const bl_schedule *schedule;
     uint32_t resources;
     int64_t *of_machine; /* by resource */
-    int64_t *of_nodes;   /* by node, then by resource; only those on nodes count */
-    uint32_t columns;    /* of that table: up to the last resource that is on nodes */
-
-    struct tenants {
-        int32_t all, exclusive;
-    } * tenants; /* by node */
+    bl_levels *excess;   /* by resource on nodes: what each node's jobs hold, less what it has */
+    uint32_t columns;    /* of that array: up to the last resource that is on nodes */
+    bl_levels tenants;
+    coming_outage *outages; /* in order of start */
+    size_t outages_over;    /* how many of the first have been seen to be over */
 } usage;
 
 static bool is_among_its_queues(const bl_setup *setup, const bl_job *job, bl_name queue)
@@ -72,16 +82,32 @@ static bool check_parcels(const usage *self, const bl_stint *stint, bl_parcels p
            bl_fail(error, "its nodes do not add up to its request");
 }
 
+/* The outages that meet [from, until) are those from `outages_over` up to the place returned.
+ * `from` must not go back from one call to the next. */
+static size_t find_outages(usage *self, bl_time from, bl_time until)
+{
+    size_t end = self->outages_over;
+    while (end < self->setup->machine->outages.count && self->outages[end].start < until)
+        end++;
+    size_t first = end;
+    for (size_t i = end; i-- > self->outages_over;)
+        if (self->outages[i].outage->end > from)
+            self->outages[--first] = self->outages[i];
+    self->outages_over = first;
+    return end;
+}
+
 /* No job starts in an outage. It may run into a drain, and into an announced outage if it outlives
  * its plan, which counts as a disturbance. */
-static bool check_outages(const bl_setup *setup, bool is_disturbed, const bl_job *job,
-                          const bl_stint *stint, bl_parcels parcels, bl_error *error)
+static bool check_outages(usage *self, const bl_stint *stint, bl_parcels parcels, bl_error *error)
 {
-    for (size_t o = 0; o < setup->machine->outages.count; o++) {
-        const bl_outage *outage = &setup->machine->outages.items[o];
-        bool may_run_into = is_disturbed && outage->onset != BL_CRASH;
-        if (outage->start >= (may_run_into ? stint->start + 1 : stint->end) ||
-            stint->start >= outage->end || bl_job_is_admitted(setup, job, stint->queue, outage))
+    const bl_job *job = &self->setup->jobs[stint->job];
+    size_t end = find_outages(self, stint->start, stint->end);
+    for (size_t o = self->outages_over; o < end; o++) {
+        const bl_outage *outage = self->outages[o].outage;
+        bool may_run_into = self->schedule->disturbances > 0 && outage->onset != BL_CRASH;
+        if ((may_run_into && outage->start > stint->start) ||
+            bl_job_is_admitted(self->setup, job, stint->queue, outage))
             continue;
         BL_EACH_PARCEL (parcel, parcels)
             if (parcel->node < outage->first + outage->count &&
@@ -98,43 +124,50 @@ static bool is_on_nodes(const bl_machine *machine, uint32_t resource)
            machine->extras.items[resource - BL_FIRST_EXTRA].type->scope == BL_ON_NODES;
 }
 
-static bool apply_to_node(usage *self, const bl_stint *stint, int32_t node,
-                          const bl_resources *amount, int32_t sign, bl_error *error)
+static void apply_to_parcel(usage *self, const bl_stint *stint, const bl_parcel *parcel,
+                            int64_t sign)
+{
+    const bl_setup *setup = self->setup;
+    size_t first = (size_t)parcel->node, count = (size_t)parcel->count;
+    bool is_unlimited = bl_machine_group_of(setup->machine, parcel->node)->each.memory == 0;
+    for (uint32_t r = 0; r < BL_FIRST_EXTRA; r++)
+        if (r != BL_MEMORY || !is_unlimited)
+            bl_levels_raise(&self->excess[r], first, count,
+                            sign * bl_resources_get(&parcel->amount, r));
+    for (size_t i = 0; i < stint->extras.count; i++) {
+        bl_extra extra = stint->extras.items[i];
+        if (is_on_nodes(setup->machine, extra.resource))
+            bl_levels_raise(&self->excess[extra.resource], first, count, sign * extra.amount);
+    }
+    bool is_alone = bl_job_is_exclusive_in(setup, &setup->jobs[stint->job], stint->queue);
+    bl_levels_raise(&self->tenants, first, count, sign * (is_alone ? PARTS_OF_NODE : 1));
+}
+
+static bool check_nodes(const usage *self, bl_time now, bl_error *error)
 {
     const bl_machine *machine = self->setup->machine;
-    const bl_node_group *group = bl_machine_group_of(machine, node);
-    int64_t *used = &self->of_nodes[(size_t)node * self->columns];
     for (uint32_t r = 0; r < self->columns; r++) {
-        used[r] += sign * (r < BL_FIRST_EXTRA ? bl_resources_get(amount, r)
-                                              : bl_extra_list_get(stint->extras, r));
-        bool is_unlimited = r == BL_MEMORY && group->each.memory == 0;
-        if (is_on_nodes(machine, r) && !is_unlimited && used[r] > bl_group_amount(group, r))
-            return bl_fail(error, "its start at %s s exceeds the %s of node %d",
-                           bl_exact_seconds(stint->start).text,
-                           bl_machine_resource(machine, r).name, node);
+        size_t node =
+            self->excess[r].spans ? bl_levels_first_over(&self->excess[r], 0) : BL_NO_PLACE;
+        if (node != BL_NO_PLACE)
+            return bl_fail(error, "its start at %s s exceeds the %s of node %zu",
+                           bl_exact_seconds(now).text, bl_machine_resource(machine, r).name, node);
     }
-    struct tenants *tenants = &self->tenants[node];
-    tenants->all += sign;
-    tenants->exclusive +=
-        sign * bl_job_is_exclusive_in(self->setup, &self->setup->jobs[stint->job], stint->queue);
-    return tenants->exclusive == 0 || tenants->all == 1 ||
-           bl_fail(error, "its start at %s s puts two jobs on node %d, which one must have alone",
-                   bl_exact_seconds(stint->start).text, node);
+    size_t crowded = bl_levels_first_over(&self->tenants, PARTS_OF_NODE);
+    return crowded == BL_NO_PLACE ||
+           bl_fail(error, "its start at %s s puts two jobs on node %zu, which one must have alone",
+                   bl_exact_seconds(now).text, crowded);
 }
 
 static bool apply_to_nodes(usage *self, const bl_stint *stint, int32_t sign, bl_error *error)
 {
-    const bl_setup *setup = self->setup;
-    const bl_job *job = &setup->jobs[stint->job];
     bl_parcels parcels = bl_schedule_parcels(self->schedule, stint->placed);
-    bool is_disturbed = self->schedule->disturbances > 0;
     if (sign > 0 && (!check_parcels(self, stint, parcels, error) ||
-                     !check_outages(setup, is_disturbed, job, stint, parcels, error)))
+                     !check_outages(self, stint, parcels, error)))
         return false;
-    BL_EACH_NODE (node, parcel, parcels)
-        if (!apply_to_node(self, stint, node, &parcel->amount, sign, error))
-            return false;
-    return true;
+    BL_EACH_PARCEL (parcel, parcels)
+        apply_to_parcel(self, stint, parcel, sign);
+    return sign < 0 || check_nodes(self, stint->start, error);
 }
 
 static bool apply_machine_wide(usage *self, const bl_stint *stint, int32_t sign, bl_error *error)
@@ -152,18 +185,16 @@ static bool apply_machine_wide(usage *self, const bl_stint *stint, int32_t sign,
 }
 
 /* The most processors that are out at any instant of [from, until). */
-static int64_t most_out(const bl_machine *machine, bl_time from, bl_time until)
+static int64_t most_out(usage *self, bl_time from, bl_time until)
 {
     int64_t most = 0;
-    for (size_t i = 0; i < machine->outages.count; i++) {
-        bl_time instant = BL_MAX(from, machine->outages.items[i].start);
+    size_t end = from < until ? find_outages(self, from, until) : 0;
+    for (size_t i = self->outages_over; i < end; i++) {
+        bl_time instant = BL_MAX(from, self->outages[i].start);
         int64_t out = 0;
-        for (size_t o = 0;
-             instant < BL_MIN(until, machine->outages.items[i].end) && o < machine->outages.count;
-             o++)
-            if (machine->outages.items[o].start <= instant &&
-                instant < machine->outages.items[o].end)
-                out += machine->outages.items[o].count;
+        for (size_t o = self->outages_over; o <= i; o++)
+            if (instant < self->outages[o].outage->end)
+                out += self->outages[o].outage->count;
         most = BL_MAX(most, out);
     }
     return most;
@@ -180,24 +211,61 @@ static bool apply_to_pool(usage *self, const bl_stint *stint, const bl_change *c
         return true;
     /* After a disturbance jobs may have run into an outage, but none may start in excess of it. */
     bl_time until = self->schedule->disturbances ? change->time + change->starts : change[1].time;
-    int64_t out = most_out(machine, change->time, until);
+    int64_t out = most_out(self, change->time, until);
     return *busy + out <= machine->cores || bl_fail(error, "at %s s it exceeds the machine's cores",
                                                     bl_exact_seconds(change->time).text);
+}
+
+static bool stock_nodes(usage *self, bl_error *error)
+{
+    const bl_machine *machine = self->setup->machine;
+    for (uint32_t r = 0; r < self->resources; r++) {
+        if (!is_on_nodes(machine, r))
+            continue;
+        self->columns = r + 1;
+        if (!bl_levels_init(&self->excess[r], (size_t)machine->nodes, error))
+            return false;
+        for (size_t g = 0; g < machine->groups.count; g++) {
+            const bl_node_group *group = &machine->groups.items[g];
+            bl_levels_raise(&self->excess[r], (size_t)group->first, (size_t)group->count,
+                            -bl_group_amount(group, r));
+        }
+    }
+    return bl_levels_init(&self->tenants, (size_t)machine->nodes, error);
+}
+
+static bool usage_init(usage *self, bl_error *error)
+{
+    const bl_machine *machine = self->setup->machine;
+    self->resources = bl_machine_resource_count(machine);
+    self->of_machine = bl_alloc(self->resources, sizeof *self->of_machine, error);
+    self->excess = bl_alloc(self->resources, sizeof *self->excess, error);
+    self->outages = bl_alloc(machine->outages.count, sizeof *self->outages, error);
+    if (!self->of_machine || !self->excess || !self->outages)
+        return false;
+    for (size_t i = 0; i < machine->outages.count; i++)
+        self->outages[i] =
+            (coming_outage){machine->outages.items[i].start, &machine->outages.items[i]};
+    return bl_sort_by_key(self->outages, machine->outages.count, sizeof *self->outages, error) &&
+           (bl_machine_is_pool(machine) || stock_nodes(self, error));
+}
+
+static void usage_free(usage *self)
+{
+    for (uint32_t r = 0; r < self->columns; r++)
+        free(self->excess[r].spans);
+    free(self->excess);
+    free(self->tenants.spans);
+    free(self->of_machine);
+    free(self->outages);
 }
 
 bool bl_check_capacity(const bl_setup *setup, const bl_schedule *schedule, bl_error *error)
 {
     const bl_machine *machine = setup->machine;
-    size_t nodes = (size_t)machine->nodes;
-    usage self = {setup, schedule, .resources = bl_machine_resource_count(machine)};
-    for (uint32_t r = 0; r < self.resources; r++)
-        self.columns = is_on_nodes(machine, r) ? r + 1 : self.columns;
-    self.of_machine = bl_alloc(self.resources, sizeof(int64_t), error);
-    self.of_nodes = bl_alloc(nodes * self.columns, sizeof(int64_t), error);
-    self.tenants = bl_alloc(nodes, sizeof *self.tenants, error);
+    usage self = {.setup = setup, .schedule = schedule};
     bl_timeline timeline = {0};
-    bool ok = self.of_machine && self.of_nodes && self.tenants &&
-              bl_timeline_init(&timeline, schedule, error);
+    bool ok = usage_init(&self, error) && bl_timeline_init(&timeline, schedule, error);
     for (size_t i = 0; ok && i < timeline.count; i++) {
         const bl_change *change = &timeline.items[i];
         bl_stint stint = bl_schedule_stint(schedule, change->stint);
@@ -208,8 +276,6 @@ bool bl_check_capacity(const bl_setup *setup, const bl_schedule *schedule, bl_er
              bl_check_blame(setup, stint.job, error);
     }
     free(timeline.items);
-    free(self.of_machine);
-    free(self.of_nodes);
-    free(self.tenants);
+    usage_free(&self);
     return ok;
 }

@@ -1,6 +1,8 @@
 /* Backfilling delays no job that the policy guarantees. A job that is cancelled as it waits counts
  * as starting then, for no time: it too must have left the queue by the time it was due. */
+#include "base/radix.h"
 #include "base/units.h"
+#include "sim/check/levels.h"
 #include "sim/check/rules.h"
 
 static bool check_start(const bl_setup *setup, const bl_schedule *schedule, size_t job, bl_time due,
@@ -38,62 +40,67 @@ typedef struct timed_job {
     size_t job;
 } timed_job;
 
-static int compare_timed_jobs(const void *left, const void *right)
-{
-    const timed_job *a = left, *b = right;
-    return a->time != b->time ? BL_COMPARE(a->time, b->time) : BL_COMPARE(a->job, b->job);
-}
-
 /* Follows the schedule from one oldest waiting job to the next. */
 typedef struct replay {
     const bl_setup *setup;
     const bl_schedule *schedule;
-    timed_job *starts; /* of all jobs that ran, in order */
-    size_t start_count, started;
-    timed_job *running; /* by the latest that each can be planned to end */
-    size_t running_count;
+    /* Each has all the jobs that ran, in order of time and then of age. */
+    timed_job *starts, *ends, *planned_ends;
+    size_t count, started, ended;
+    size_t *places; /* by job: its place in `planned_ends`, counted from the last */
+    bl_levels busy; /* at each such place: the cores of running jobs that may last until then */
 } replay;
 
-/* Brings `running` to the moment at which `head` becomes the oldest waiting job: older jobs that
- * start then are running, and younger ones have yet to be backfilled. */
+static bool list_jobs(replay *self, bl_error *error)
+{
+    for (size_t i = 0; i < self->schedule->count; i++) {
+        const bl_outcome *outcome = &self->schedule->outcomes[i];
+        if (outcome->fate == BL_REJECTED || outcome->end == outcome->start)
+            continue;
+        self->starts[self->count] = (timed_job){outcome->start, i};
+        self->ends[self->count] = (timed_job){outcome->end, i};
+        self->planned_ends[self->count++] =
+            (timed_job){outcome->start + self->setup->jobs[i].limit, i};
+    }
+    if (!bl_sort_by_key(self->starts, self->count, sizeof(timed_job), error) ||
+        !bl_sort_by_key(self->ends, self->count, sizeof(timed_job), error) ||
+        !bl_sort_by_key(self->planned_ends, self->count, sizeof(timed_job), error))
+        return false;
+    for (size_t i = 0; i < self->count; i++)
+        self->places[self->planned_ends[i].job] = self->count - 1 - i;
+    return bl_levels_init(&self->busy, self->count, error);
+}
+
+static void count_cores(replay *self, size_t job, int64_t sign)
+{
+    size_t place = self->places[job];
+    bl_levels_raise(&self->busy, place, self->count - place, sign * self->setup->jobs[job].cores);
+}
+
+/* Brings `busy` to the moment at which `head` becomes the oldest waiting job: older jobs that start
+ * then are running, and younger ones have yet to be backfilled. */
 static void replay_until(replay *self, bl_time now, size_t head)
 {
-    timed_job moment = {now, head};
-    for (; self->started < self->start_count &&
-           compare_timed_jobs(&self->starts[self->started], &moment) < 0;
-         self->started++) {
+    for (; self->ended < self->count && self->ends[self->ended].time <= now; self->ended++)
+        count_cores(self, self->ends[self->ended].job, -1);
+    for (; self->started < self->count; self->started++) {
         timed_job start = self->starts[self->started];
-        if (self->schedule->outcomes[start.job].end > now)
-            self->running[self->running_count++] =
-                (timed_job){start.time + self->setup->jobs[start.job].limit, start.job};
+        if (start.time > now || (start.time == now && start.job >= head))
+            break;
+        count_cores(self, start.job, 1);
     }
-    size_t kept = 0;
-    for (size_t i = 0; i < self->running_count; i++)
-        if (self->schedule->outcomes[self->running[i].job].end > now)
-            self->running[kept++] = self->running[i];
-    self->running_count = kept;
-    bl_sort(self->running, kept, sizeof *self->running, compare_timed_jobs);
 }
 
 static bl_time shadow_time(const replay *self, bl_time now, size_t head)
 {
     int64_t spare = self->setup->machine->cores - self->setup->jobs[head].cores;
-    for (size_t i = self->running_count; i-- > 0;) {
-        spare -= self->setup->jobs[self->running[i].job].cores;
-        if (spare < 0)
-            return self->running[i].time;
-    }
-    return now;
+    size_t place = bl_levels_first_over(&self->busy, BL_MAX(spare, 0));
+    return place == BL_NO_PLACE ? now : self->planned_ends[self->count - 1 - place].time;
 }
 
 static bool check_heads(replay *self, bl_error *error)
 {
     const bl_outcome *outcomes = self->schedule->outcomes;
-    for (size_t i = 0; i < self->schedule->count; i++)
-        if (outcomes[i].fate != BL_REJECTED)
-            self->starts[self->start_count++] = (timed_job){outcomes[i].start, i};
-    bl_sort(self->starts, self->start_count, sizeof *self->starts, compare_timed_jobs);
-
     bl_time older_started = 0;
     for (size_t head = 0; head < self->schedule->count; head++) {
         if (outcomes[head].fate == BL_REJECTED)
@@ -116,11 +123,17 @@ static bool check_oldest(const bl_setup *setup, const bl_schedule *schedule, bl_
         .setup = setup,
         .schedule = schedule,
         .starts = bl_alloc(schedule->count, sizeof(timed_job), error),
-        .running = bl_alloc(schedule->count, sizeof(timed_job), error),
+        .ends = bl_alloc(schedule->count, sizeof(timed_job), error),
+        .planned_ends = bl_alloc(schedule->count, sizeof(timed_job), error),
+        .places = bl_alloc(schedule->count, sizeof(size_t), error),
     };
-    bool ok = self.starts && self.running && check_heads(&self, error);
+    bool ok = self.starts && self.ends && self.planned_ends && self.places &&
+              list_jobs(&self, error) && check_heads(&self, error);
     free(self.starts);
-    free(self.running);
+    free(self.ends);
+    free(self.planned_ends);
+    free(self.places);
+    free(self.busy.spans);
     return ok;
 }
 

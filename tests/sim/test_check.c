@@ -186,6 +186,21 @@ TEST(the_checker_knows_which_nodes_a_job_may_use)
     expect("job 3: it should not have been rejected");
 }
 
+TEST(the_checker_finds_an_outage_among_others_that_are_over_or_to_come)
+{
+    const bl_outage outages[] = {{.start = 90000, .end = 99000, .count = 4},
+                                 {.start = 30000, .end = 31000, .count = 2},
+                                 {.start = 0, .end = 10000, .count = 1},
+                                 {.start = 20000, .end = 80000, .count = 1},
+                                 {.start = 69000, .end = 75000, .count = 3}};
+    crowd("prio");
+    for (size_t i = 0; i < BL_COUNT(outages); i++) {
+        CHECK_OK(bl_check(&test.setup, &test.schedule, &test_error));
+        CHECK_OK(bl_vec_push(&test.machine.outages, outages[i], &test_error));
+    }
+    expect("job 3: at 20 s it exceeds the machine's cores");
+}
+
 TEST(the_checker_adds_up_a_jobs_nodes)
 {
     cluster()[0].amount.cores--;
