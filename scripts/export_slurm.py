@@ -213,13 +213,13 @@ SLURMS_REASONS = re.compile(r"Powered down|Not responding|ResumeTimeout|Node une
 # together with its value. A letter follows the slash.
 KEPT = """array/a begin/b constraint/C cpus-per-gpu cpus-per-task/c dependency/d exclude/x gpus/G
     gpus-per-node gpus-per-task gres licenses/L mem mem-per-cpu mem-per-gpu nodelist/w nodes/N
-    ntasks/n ntasks-per-node partition/p qos/q reservation switches tasks-per-node time/t"""
+    ntasks/n ntasks-per-node partition/p qos/q reservation switches tasks-per-node time/t tmp"""
 KEPT_FLAGS = """consolidate-segments contiguous exclusive hold/H immediate/I nice no-requeue
     overcommit/O oversubscribe/s reboot requeue spread-job spread-segments"""
 KEPT_BUT_FOR_VALUE = """batch bb bbf core-spec/S cores-per-socket deadline extra-node-info/B
     gpus-per-socket gres-flags hint mcs-label mincpus nodefile/F ntasks-per-core ntasks-per-gpu
     ntasks-per-socket prefer priority resources segment sockets-per-node thread-spec
-    threads-per-core time-min tmp tres-per-task"""
+    threads-per-core time-min tres-per-task"""
 REMOVED = """accel-bind account/A acctg-freq bcast-exclude chdir/D cluster-constraint clusters/M
     container container-id container-type context cpu-bind cpu-freq cpu_bind delay-boot
     distribution/m epilog error/e export export-file gid gpu-bind gpu-freq het-group input/i jobid

@@ -18,7 +18,7 @@ static const char *type_counted_by(const bl_machine *machine, uint32_t resource)
     return strncasecmp(name, FAMILY MEMBER, length) == 0 ? name + length : NULL;
 }
 
-/* Of the resource that would count a type. */
+/* Of the resource that would count a type, or the first of a list. */
 typedef struct row_name {
     char text[sizeof FAMILY MEMBER + TYPE_LENGTH_MAX];
 } row_name;
@@ -26,7 +26,8 @@ typedef struct row_name {
 static row_name row_name_of(const char *type)
 {
     row_name name;
-    snprintf(name.text, sizeof name.text, FAMILY MEMBER "%.*s", TYPE_LENGTH_MAX, type);
+    snprintf(name.text, sizeof name.text, FAMILY MEMBER "%.*s",
+             (int)BL_MIN(strcspn(type, ","), TYPE_LENGTH_MAX), type);
     return name;
 }
 
@@ -111,6 +112,23 @@ bool bl_machine_spread_gpu_types(bl_machine *machine, bl_error *error)
         if (!spread_to(machine, &machine->groups.items[g], error))
             return false;
     return true;
+}
+
+int64_t bl_group_gpus_of_type(const bl_machine *machine, const bl_node_group *group,
+                              const char *type, int64_t gpus)
+{
+    for (const char *list = group->gpu_type; list && *(list += *list == ',');
+         list += strcspn(list, ",")) {
+        size_t length = strcspn(list, ",");
+        uint32_t row;
+        bool is_counted = group->counts_gpu_types &&
+                          bl_machine_find_resource(machine, row_name_of(list).text, &row);
+        int64_t listed = is_counted ? BL_MIN(gpus, bl_group_amount(group, row)) : gpus;
+        if (bl_list_has(type, list, length))
+            return listed;
+        gpus -= listed;
+    }
+    return 0;
 }
 
 static const char *type_of(const bl_job_names *names, const bl_job *job)

@@ -19,6 +19,10 @@ bool bl_group_set_gpu_types(bl_machine *machine, bl_node_group *group, const cha
  * change to the groups. Fails if a group's counts are more than its GPUs. */
 bool bl_machine_spread_gpu_types(bl_machine *machine, bl_error *error);
 
+/* How many of a node's first `gpus` have the type, going by the order of the group's list. */
+int64_t bl_group_gpus_of_type(const bl_machine *machine, const bl_node_group *group,
+                              const char *type, int64_t gpus);
+
 /* What the job takes of its type on each of its nodes; an amount of 0 if that is not counted. */
 bl_extra bl_job_typed_gpus(const bl_machine *machine, const bl_job_names *names, const bl_job *job);
 

@@ -27,6 +27,7 @@ typedef struct bl_node_group {
     bool counts_gpu_types; /* its extras say how many it has of each; see sim/gpu_types.h */
     /* Where jobs do not use memory up: the most that one may ask for on a node; 0 for any. */
     int64_t memory_ceiling;
+    int64_t scratch_ceiling; /* likewise of a node's own disk, which jobs never use up */
     bl_power power;
     uint32_t weight; /* selectors prefer lighter nodes. */
     /* Its first node's place in the site's own numbering, if that is not ours. Nodes count as
@@ -56,6 +57,7 @@ typedef struct bl_job_defaults {
     int64_t memory_per_core, memory_per_node, memory_per_gpu;
     int64_t max_memory_per_core, max_memory_per_node;
     int32_t cores_per_gpu;
+    int32_t task_grain; /* each task gets a multiple of so many cores */
 } bl_job_defaults;
 
 /* Limits of 0 are no limits. A job beyond one is rejected. */

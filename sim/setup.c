@@ -25,6 +25,17 @@ static int32_t fewest_nodes(const bl_machine *machine, const bl_job *job)
     return job->nodes ? job->nodes : (job->cores + largest - 1) / largest;
 }
 
+/* What the job needs on a node even if it is spread as thinly as it may be. */
+static int64_t least_memory_per_node(const bl_wishes *wishes, const bl_job *job)
+{
+    int32_t fixed = wishes->min_nodes ? wishes->max_nodes : job->nodes;
+    int64_t least_cores =
+        (int64_t)BL_MAX(wishes->tasks_per_node, 1) * BL_MAX(wishes->cores_per_task, 1);
+    return wishes->memory_per_node
+               ? wishes->memory_per_node
+               : job->memory / (fixed ? fixed : BL_MAX(job->cores / least_cores, 1));
+}
+
 bool bl_job_is_over_time(const bl_queue *queue, const bl_job *job)
 {
     return queue->max_walltime && job->limit > queue->max_walltime && !(job->flags & BL_JOB_EXEMPT);
@@ -33,7 +44,10 @@ bool bl_job_is_over_time(const bl_queue *queue, const bl_job *job)
 bool bl_job_has_allowed_size(const bl_setup *setup, const bl_job *job)
 {
     const bl_queue *queue = &setup->queues[job->queue];
+    int64_t most_memory = queue->defaults.max_memory_per_node;
     return job->cores >= queue->min_cores &&
+           (!most_memory ||
+            least_memory_per_node(bl_job_wishes(setup->names, job), job) <= most_memory) &&
            (!queue->max_cores || job->cores <= queue->max_cores) &&
            (!queue->max_nodes || job->flags & BL_JOB_NO_MAX_NODES ||
             fewest_nodes(setup->machine, job) <= queue->max_nodes);
@@ -53,6 +67,7 @@ bool bl_job_may_use(const bl_setup *setup, const bl_job *job, const bl_queue *qu
     const char *wanted = bl_names_text(&names->wishes.texts, wishes->gpu_type);
     return (!*wanted || !nodes->gpu_type || bl_list_has(nodes->gpu_type, wanted, strlen(wanted))) &&
            (!nodes->memory_ceiling || wishes->memory_per_node <= nodes->memory_ceiling) &&
+           (!nodes->scratch_ceiling || wishes->scratch <= nodes->scratch_ceiling) &&
            bl_machine_admits(setup->machine, group, queue,
                              bl_names_text(&names->features, job->features));
 }

@@ -23,8 +23,8 @@ typedef enum bl_wish_flag {
 typedef struct bl_wishes {
     /* At most one of these two is set. The job's `memory` is their total on the fewest nodes. */
     int64_t memory_per_node, memory_per_core;
-    bl_time
-        leaves_wait; /* how long it holds out for `max_leaves`; BL_NEVER for as long as allowed */
+    int64_t scratch;     /* bytes of disk that each of its nodes must have */
+    bl_time leaves_wait; /* how long it holds out for `max_leaves`; BL_NEVER while it may */
 
     /* A `min_nodes` above 0 says that the layout is known, and takes the place of the job's
      * `nodes`. The job's cores are then whole tasks, spread as unevenly as the other fields allow.

@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 #include <string.h>
+#include <strings.h>
 
 #include "base/units.h"
 
@@ -61,6 +62,35 @@ bool bl_needs_read(bl_needs_text *needs, const bl_resource_type *type, const cha
     if (!ok && needs->count > before)
         needs->items[needs->count = before] = '\0';
     return ok;
+}
+
+static bool starts_with(const char *text, const char *start)
+{
+    return strncasecmp(text, start, strlen(start)) == 0;
+}
+
+size_t bl_gres_take_gpus(char *list, bl_gpu_item *first)
+{
+    size_t gpu_items = 0, kept = 0;
+    for (char *rest = list; rest;) {
+        char *item = strsep(&rest, ",");
+        item += strspn(item, BLANKS);
+        if (starts_with(item, "gres:") || starts_with(item, "gres/"))
+            item += strlen("gres:");
+        if (strcasecmp(item, "gpu") == 0 || starts_with(item, "gpu:") ||
+            starts_with(item, "gpu=")) {
+            const char *mark = item + strlen("gpu");
+            if (gpu_items++ == 0)
+                snprintf(first->text, sizeof first->text, "%s", *mark ? mark + 1 : "1");
+        } else if (strcasecmp(item, "none") != 0) {
+            size_t size = strlen(item) + 1;
+            memmove(list + kept, item, size);
+            kept += size;
+            list[kept - 1] = ',';
+        }
+    }
+    list[kept ? kept - 1 : 0] = '\0';
+    return gpu_items;
 }
 
 bool bl_needs_have(const char *needs, const bl_resource_type *type)

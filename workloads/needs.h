@@ -18,6 +18,15 @@ const bl_resource_type *bl_extra_type(size_t n);
 bool bl_needs_read(bl_needs_text *needs, const bl_resource_type *type, const char *spelled,
                    bl_error *error);
 
+/* [TYPE:]COUNT, or a type alone. */
+typedef struct bl_gpu_item {
+    char text[128];
+} bl_gpu_item;
+
+/* Slurm's lists of generic resources have the GPUs among them, as in gpu:a100:2,fpga:1. This takes
+ * those items out of the list, which is then fit for bl_needs_read, and returns their number. */
+size_t bl_gres_take_gpus(char *list, bl_gpu_item *first);
+
 /* Whether a text of needs has any of the type. */
 bool bl_needs_have(const char *needs, const bl_resource_type *type);
 

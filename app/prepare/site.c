@@ -253,7 +253,8 @@ static bool note_unused_defaults(const bl_site *site, const bl_workload *log, bl
     for (size_t q = 0; q < site->machine.queues.count; q++) {
         const bl_job_defaults *own = &site->machine.queues.items[q].defaults;
         has_defaults |= own->limit || own->memory_per_core || own->memory_per_node ||
-                        own->memory_per_gpu || own->max_memory_per_core || own->cores_per_gpu;
+                        own->memory_per_gpu || own->max_memory_per_core || own->cores_per_gpu ||
+                        own->task_grain > 1;
     }
     return !has_defaults || log->jobs.count == 0 ||
            bl_is_one_of(log->format, site->scheduler->log_formats) ||

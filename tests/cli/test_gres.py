@@ -61,6 +61,18 @@ class MachineFiles(SlurmCase):
                       *options)
         return [int(row["waiting_time"]) for row in self.rows("out.csv")]
 
+    def test_a_tables_gres_may_name_gpus_as_slurm_does(self) -> None:
+        self.describe("a100", "v100")
+        for cell, nodes, waits in [("gpu:2", 1, [0, 0, 0]), ("gpu:3", "", [0, 0, 600]),
+                                   ("gpu:2", 2, [0, 0, 600]), ("gres/gpu:a100:2", 1, [0, 0, 600]),
+                                   ("gpu:v100=4", 1, [0, 600, 1200]), ("gpu", 2, [0, 0, 0])]:
+            self.write("jobs.csv", "job_id,submit,runtime,cores,nodes,gres\n" + "".join(
+                f"{number},0,600,2,{nodes},{cell}\n" for number in (1, 2, 3)))
+            self.assertEqual(self.starts("jobs.csv"), waits, cell)
+        self.write("jobs.csv", "job_id,submit,runtime,cores,gres\n1,0,600,1,gpu:a100:many\n")
+        self.assertIn("'many' is not a number of GPUs",
+                      " ".join(self.json("inspect", "jobs.csv")["notes"]))
+
     def test_types_bind_the_jobs_of_any_log(self) -> None:
         self.describe("a100", "v100")
         self.log([gpus(4, "a100")] * 2)

@@ -50,6 +50,42 @@ class Spellings(SlurmCase):
         self.assertEqual(self.waits(conf, [raised, job(0, 600, 2)]), [0, 600])
         self.assertNotIn("more CPUs than the request accounts for", self.notes)
 
+    def test_a_job_needs_a_node_with_the_disk_that_it_asks_for(self) -> None:
+        conf = ("NodeName=n1 CPUs=4\nNodeName=n2 CPUs=4 TmpDisk=1024\n"
+                "NodeName=n3 CPUs=4 TmpDisk=4096\nPartitionName=p Nodes=ALL")
+        jobs = [job(0, 600, 2, SubmitLine=f"sbatch {option} job.sh")
+                for option in ("--tmp=4G", "--tmp=4G", "--tmp=1025", "--tmp=1G", "")]
+        self.assertEqual(self.waits(conf, jobs, "--policy", "easy"), [0, 0, 600, 0, 0])
+        self.assertEqual([row["hosts"] for row in self.rows("jobs.csv")],
+                         ["n3", "n3", "n3", "n2", "n1"])
+        self.assertIn("only if its SubmitLine has --tmp", self.notes)
+        self.assertEqual(self.waits(ONE_NODE, jobs[:1]), [0])
+
+    def test_a_job_may_ask_for_only_so_much_memory_on_a_node(self) -> None:
+        conf = ("MaxMemPerNode=2048\nNodeName=n[1-2] CPUs=4 RealMemory=8192\n"
+                "PartitionName=p Nodes=ALL\nPartitionName=fat Nodes=ALL MaxMemPerNode=4096")
+        for memory, cells, queue in [
+                ("2G", {}, "p"), ("3G", {}, None), ("3G", {"Partition": "fat"}, "fat"),
+                ("3G", {"SubmitLine": "sbatch -p p,fat --mem=3G x"}, "fat"),
+                ("4G", {"SubmitLine": "sbatch -n 2 --mem-per-cpu=2G x"}, "p"),
+                ("4G", {"SubmitLine": "sbatch -c 2 --mem-per-cpu=2G x"}, None)]:
+            waits = self.waits(conf, [job(0, 60, 1), job(0, 60, 2, f"mem={memory}", **cells)])
+            self.assertEqual(self.rows("jobs.csv")[1]["queue"] if len(waits) == 2 else None, queue)
+
+    def test_tasks_may_have_a_core_each(self) -> None:
+        conf = ("SelectTypeParameters=CR_Core,CR_ONE_TASK_PER_CORE\n"
+                "NodeName=n[1-2] CoresPerSocket=4 ThreadsPerCore=2\nPartitionName=p Nodes=ALL")
+        for options, asked, given, hosts in [("-n 6", 6, 12, "n[1-2]"), ("-n 2 -c 3", 6, 8, "n1"),
+                                             ("-n 3 -c 2", 6, 6, "n1"), ("", 4, 8, "n1")]:
+            tres = f"cpu={given},node={1 + given // 9}"
+            self.waits(conf, [job(0, 60, asked, AllocTRES=tres, SubmitLine=f"sbatch {options} x")])
+            row = self.rows("jobs.csv")[0]
+            self.assertEqual((int(row["requested_number_of_resources"]), row["hosts"]),
+                             (given, hosts))
+            self.assertNotRegex(self.notes, "The log shows|ignored")
+        self.waits(conf, [job(0, 60, 8, SubmitLine="sbatch -n 8 x")])
+        self.assertIn("1 job given too few CPUs for CR_ONE_TASK_PER_CORE", self.notes)
+
     def test_defaults_are_said_not_to_reach_other_logs(self) -> None:
         self.on_site(f"DefMemPerCPU=100\n{ONE_NODE}", "run", str(self.swf([(0, 60, 1)])))
         self.assertIn("defaults for jobs, such as their memory, apply only", self.notes)
@@ -90,11 +126,11 @@ class Spellings(SlurmCase):
     def test_settings_without_effect_are_named(self) -> None:
         self.machine("SlurmctldPort=6817\nJobSubmitPlugins=lua\nMadeUpLater=1\nCompleteWait=0\n"
                      "SchedulerParameters=bf_max_time=9,bf_window=60\n"
-                     "SelectTypeParameters=CR_Core,CR_ONE_TASK_PER_CORE\n"
+                     "SelectTypeParameters=CR_Core,LL_SHARED_GRES\n"
                      f"{ONE_NODE} OverSubscribe=FORCE:4 Hidden=YES\n")
         named = self.notes.split("are ignored: ")[1].rstrip(".").split(", ")
         self.assertCountEqual(named, ["OverSubscribe=FORCE:4", "JobSubmitPlugins", "MadeUpLater",
-                                      "CR_ONE_TASK_PER_CORE", "bf_max_time"])
+                                      "LL_SHARED_GRES", "bf_max_time"])
 
 
 class Releases(SlurmCase):

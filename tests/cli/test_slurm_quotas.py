@@ -100,6 +100,13 @@ class Totals(Case):
         self.qos(normal="Flags=Relative GrpTRES=cpu=25")
         self.assertEqual(self.at_once(LIMITS, [of("ua", 4)] * 6), 4)
 
+    def test_a_node_that_mixes_gpus_has_only_so_many_of_each_type(self) -> None:
+        conf = LIMITS.replace("gpu:a100:4", "gpu:v100:1,gpu:a100:4")
+        self.qos(normal="Flags=Relative GrpTRES=gres/gpu:a100=50")
+        self.assertEqual(self.at_once(conf, [of("ua", 1, "gres/gpu=1,gres/gpu:a100=1")] * 8), 4)
+        self.qos(normal="GrpTRES=gres/gpu:a100=2")
+        self.assertEqual(self.at_once(conf, [of("ua", 32, "gres/gpu=3")] * 2), 1)
+
     def test_explain_names_the_limit(self) -> None:
         self.qos(normal="MaxJobsPU=1")
         self.waits(LIMITS, [of("ua")] * 2)
@@ -196,6 +203,21 @@ class Refusals(Case):
         self.qos(wide="Flags=PartitionMaxNodes")
         jobs = [spread(0, 600, 2, 2, QOS=qos) for qos in ("normal", "wide")]
         self.assertEqual(self.rejected(LIMITS + " MaxNodes=1", jobs, ".*"), [1])
+
+    def test_a_qos_may_lift_a_partitions_time_limit(self) -> None:
+        """The jobs are not of a Slurm log, which would show that both were let in."""
+        self.qos(long="Flags=PartitionTimeLimit")
+        self.write("log.csv", "job_id,submit,runtime,cores,queue,qos\n"
+                   "1,0,2h,1,p,normal\n2,0,2h,1,p,long\n")
+        self.on_site(LIMITS + " MaxTime=60", "run", "log.csv", "--check", "--jobs-out", "jobs.csv")
+        self.assertEqual(self.column("execution_time"), ["", "7200"])
+
+    def test_deny_on_limit_refuses_a_job_that_asks_for_more_than_an_allowance(self) -> None:
+        jobs = [of("ua", 1), of("ua", 4, TimelimitRaw="300")]
+        self.qos(normal="GrpTRESMins=cpu=1000")
+        self.assertEqual(self.waits(LIMITS, jobs), [0, 0])
+        self.qos(normal="GrpTRESMins=cpu=1000 Flags=DenyOnLimit")
+        self.assertEqual(self.rejected(LIMITS, jobs, "GrpTRESMins.* of the QOS normal"), [2])
 
 
 class Notes(Case):

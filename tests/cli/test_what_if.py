@@ -55,7 +55,7 @@ class WhatIf(TestCase):
         self.write("slurm.conf", CONF)
         command = ("run", self.swf([(0, 10, 1)]), "--machine", "slurm.conf", "--policy",
                    "slurm:priorityweightfairshare=5,bf_interval=60,PriorityWeightAge=7,"
-                   "MaxJobsPerUser=2,lag=1s")
+                   "MaxJobsPerUser=2,lag=1s,submit_lag=1s")
         self.assertEqual(self.json(*command)["runs"][0]["slurm_changes"], [
             "slurm.conf:4: write PriorityWeightFairshare=5, instead of 1000",
             "slurm.conf:5: write bf_interval=60 in SchedulerParameters, instead of 30",

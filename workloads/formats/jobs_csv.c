@@ -34,6 +34,7 @@ typedef struct table {
     evidence columns_seen[BL_COLUMN_COUNT];
     bool cancel_has_gaps; /* some row leaves `cancel` empty */
     bl_needs_text needs;
+    bl_gpu_item gpus; /* as the row's `gres` has them */
 } table;
 
 typedef bool cell_reader(bl_csv *csv, size_t column, int64_t *value, bl_error *error);
@@ -222,6 +223,35 @@ static bool read_billing(table *self, bl_record *record, bl_error *error)
     return weigh_cell(self, BL_COLUMN_BILLING, is_valid, false, error);
 }
 
+/* [TYPE:]COUNT or TYPE, for each node. The columns `gpus` and `gpu_type` come first. */
+static bool take_gpus(char *text, bl_record *record, bl_error *error)
+{
+    char *rest = text, *type = strsep(&rest, ":=");
+    bool is_count = !rest && !type[strspn(type, "0123456789")];
+    const char *number = is_count ? type : rest ? rest : "1";
+    int64_t count;
+    if (!bl_parse_integer(number, &count, error) || count < 0 || count > BL_CORES_MAX)
+        return bl_fail(error, "'%.60s' is not a number of GPUs, as in gpu:2 or gpu:a100:2", number);
+    if (record->gpus <= 0)
+        record->gpus = count * BL_MIN(BL_MAX(record->nodes, 1), BL_CORES_MAX);
+    if (!is_count && !record->gpu_type)
+        record->gpu_type = type;
+    return true;
+}
+
+static bool read_gres(table *self, const bl_resource_type *type, const char *text,
+                      bl_record *record, bl_error *error)
+{
+    char *others = bl_strdup(text, error);
+    size_t gpu_items = others ? bl_gres_take_gpus(others, &self->gpus) : 0;
+    bool ok = others &&
+              (gpu_items <= 1 || bl_fail(error, "a job may ask for only one type of GPU")) &&
+              (gpu_items == 0 || take_gpus(self->gpus.text, record, error)) &&
+              bl_needs_read(&self->needs, type, others, error);
+    free(others);
+    return ok;
+}
+
 static bool read_needs(table *self, bl_record *record, bl_error *error)
 {
     const bl_resource_type *type;
@@ -231,8 +261,11 @@ static bool read_needs(table *self, bl_record *record, bl_error *error)
         if (is_missing(self, column))
             continue;
         const char *text = text_of(self, column);
-        bool is_valid = strcmp(text, "0") == 0 || bl_needs_read(&self->needs, type, text, error) ||
-                        bl_csv_blame(self->csv, self->columns.at[column], error);
+        bool is_valid =
+            strcmp(text, "0") == 0 ||
+            (strcmp(type->name, "gres") == 0 ? read_gres(self, type, text, record, error)
+                                             : bl_needs_read(&self->needs, type, text, error)) ||
+            bl_csv_blame(self->csv, self->columns.at[column], error);
         if (!weigh_cell(self, column, is_valid, !type->is_family || strchr(text, ':'), error))
             return false;
     }
@@ -290,11 +323,11 @@ static bool read_record(table *self, bl_record *record, bl_error *error)
     record->qos = is_missing(self, BL_COLUMN_QOS) ? NULL : text_of(self, BL_COLUMN_QOS);
     return read_usage(self, &record->used, error) && read_billing(self, record, error) &&
            read_times(self, record, error) && read_cancel(self, record, error) &&
-           read_needs(self, record, error) &&
            read_count(self, BL_COLUMN_CORES, &record->cores, error) &&
            read_count(self, BL_COLUMN_NODES, &record->nodes, error) &&
            read_count(self, BL_COLUMN_GPUS, &record->gpus, error) &&
-           read_size(self, BL_COLUMN_MEMORY, &record->memory, error);
+           read_size(self, BL_COLUMN_MEMORY, &record->memory, error) &&
+           read_needs(self, record, error);
 }
 
 /* Gives each column that is named, and is not one of ours, its place among the extras. A column

@@ -99,6 +99,7 @@ static bool imitate(bl_machine *machine, uint32_t g, const char *name, bl_error 
     group->grain = model->grain;
     group->weight = model->weight;
     group->memory_ceiling = model->memory_ceiling;
+    group->scratch_ceiling = model->scratch_ceiling;
     group->counts_gpu_types = model->counts_gpu_types;
     group->is_new = false;
     group->extras.count = 0;

@@ -7,6 +7,7 @@
 typedef struct grouping {
     const bl_slurm_consumables *consumed;
     bool heeds_order; /* so that a group has one weight, and no gap in Slurm's numbering */
+    bool has_scratch; /* some node describes its disk, so the others have none */
     bl_machine *machine;
     bl_slurm_remarks *remarks;
 } grouping;
@@ -43,8 +44,8 @@ static bool joins(const grouping *self, const bl_slurm_node *node, const bl_slur
     return strcmp(prefix_of(node->host).text, prefix_of(last->host).text) == 0 &&
            (node->line == last->line ||
             (a->cpus == b->cpus && grain_of(self, a) == grain_of(self, b) &&
-             a->memory == b->memory && strcmp(a->features, b->features) == 0 &&
-             bl_slurm_gres_equal(a->gres, b->gres)));
+             a->memory == b->memory && a->scratch == b->scratch &&
+             strcmp(a->features, b->features) == 0 && bl_slurm_gres_equal(a->gres, b->gres)));
 }
 
 static bool start_group(const grouping *self, const bl_slurm_node *node, bl_error *error)
@@ -54,6 +55,7 @@ static bool start_group(const grouping *self, const bl_slurm_node *node, bl_erro
     bl_node_group plain = {
         .each = {.cores = hardware->cpus, .memory = self->consumed->memory ? hardware->memory : 0},
         .memory_ceiling = self->consumed->memory ? 0 : hardware->memory,
+        .scratch_ceiling = self->has_scratch ? BL_MAX(hardware->scratch, 1) : 0,
         .weight = hardware->weight,
         .rank = self->heeds_order ? node->rank : 0,
         .grain = grain_of(self, hardware),
@@ -79,14 +81,21 @@ static size_t count_groups(const grouping *self, const bl_slurm_nodes *nodes)
 
 static bool note_simplifications(const grouping *self, const bl_slurm_nodes *nodes, bl_error *error)
 {
-    bool memory_differs = false;
-    for (size_t i = 1; i < nodes->present; i++)
-        memory_differs |= nodes->all.items[i].hardware.memory != nodes->all.items->hardware.memory;
+    const bl_slurm_hardware *first = &nodes->all.items[0].hardware;
+    bool memory_differs = false, scratch_differs = false;
+    for (size_t i = 1; i < nodes->present; i++) {
+        memory_differs |= nodes->all.items[i].hardware.memory != first->memory;
+        scratch_differs |= nodes->all.items[i].hardware.scratch != first->scratch;
+    }
     return (self->consumed->memory || !memory_differs ||
             bl_note(&self->remarks->notes, error,
                     "Memory is not consumed at this site. A job is kept off nodes that have too "
-                    "little only "
-                    "if the log shows that it asked for so much on each node, as by --mem.")) &&
+                    "little only if the log shows that it asked for so much on each node, as by "
+                    "--mem.")) &&
+           (!scratch_differs ||
+            bl_note(&self->remarks->notes, error,
+                    "The nodes differ in TmpDisk. A job is kept off those that have too little "
+                    "only if its SubmitLine has --tmp.")) &&
            (self->heeds_order ||
             bl_note(&self->remarks->notes, error,
                     "The nodes' weights would make over %d groups, so equal nodes that follow each "
@@ -97,7 +106,9 @@ static bool note_simplifications(const grouping *self, const bl_slurm_nodes *nod
 bool bl_slurm_make_groups(bl_slurm_nodes *nodes, const bl_slurm_consumables *consumed,
                           bl_machine *machine, bl_slurm_remarks *remarks, bl_error *error)
 {
-    grouping self = {consumed, true, machine, remarks};
+    grouping self = {consumed, .heeds_order = true, .machine = machine, .remarks = remarks};
+    for (size_t i = 0; i < nodes->present; i++)
+        self.has_scratch |= nodes->all.items[i].hardware.scratch > 0;
     self.heeds_order = count_groups(&self, nodes) < BL_NODE_GROUPS_MAX;
     for (size_t i = 0; i < nodes->present; i++) {
         bl_slurm_node *node = &nodes->all.items[i];

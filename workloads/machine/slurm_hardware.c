@@ -26,6 +26,7 @@ static int64_t *number_of(bl_slurm_node_keys *keys, const char *key)
         {"RealMemory", &keys->memory},
         {"MemSpecLimit", &keys->kept_memory},
         {"CoreSpecCount", &keys->kept_cores},
+        {"TmpDisk", &keys->scratch},
         {"Weight", &keys->weight},
     };
 
@@ -51,8 +52,7 @@ static bool set_key(bl_slurm_node_keys *keys, const bl_slurm_pair *pair, bool is
         keys->state = value;
     else if (strcasecmp(key, "CpuSpecList") == 0)
         keys->kept_cpus = value;
-    else if (bl_slurm_list_has("RestrictedCoresPerGPU,TRESWeights,Topology,SuspendTime,TmpDisk",
-                               key))
+    else if (bl_slurm_list_has("RestrictedCoresPerGPU,TRESWeights,Topology,SuspendTime", key))
         return bl_slurm_list_has("0,GLOBAL", value) || bl_slurm_is_unlimited(value) ||
                bl_slurm_ignore(remarks, key, NULL, error);
     else if (!is_shown && !bl_slurm_list_has("NodeHostname,NodeAddr,BcastAddr,Port,Reason,Comment,"
@@ -135,6 +135,7 @@ bool bl_slurm_hardware_of(const bl_slurm_node_keys *keys, const bl_slurm_line *l
         .cpus_per_core = cpus == all ? (int32_t)threads : 1,
         .sockets = (int32_t)BL_MIN(sockets, cpus),
         .memory = keys->memory > 1 ? (keys->memory - kept_memory) * BL_MIB : 0,
+        .scratch = keys->scratch * BL_MIB,
         .weight = keys->has_weight ? (uint32_t)keys->weight : 1,
         .features = keys->features ? keys->features : "",
         .gres = keys->gres ? keys->gres : "",

@@ -9,14 +9,14 @@
  * line that gives none. */
 typedef struct bl_slurm_node_keys {
     int64_t cpus, usable_cpus, boards, sockets, sockets_per_board, cores, threads;
-    int64_t memory, kept_memory, kept_cores, weight;
+    int64_t memory, kept_memory, kept_cores, scratch, weight;
     bool has_weight;
     const char *kept_cpus, *features, *gres, *state;
 } bl_slurm_node_keys;
 
 typedef struct bl_slurm_hardware {
     int32_t cpus, cpus_per_core, sockets;
-    int64_t memory; /* 0 if it is not described */
+    int64_t memory, scratch; /* 0 if they are not described */
     uint32_t weight;
     const char *features, *gres; /* "" for none */
 } bl_slurm_hardware;

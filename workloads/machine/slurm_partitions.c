@@ -22,6 +22,7 @@ typedef struct partition_reader {
     partition_keys defaults;
     bl_job_defaults cluster_defaults;
     bl_preempt_mode cluster_mode;
+    bool has_one_task_per_core;
     bl_examples closed;
 } partition_reader;
 
@@ -176,6 +177,26 @@ static bool cap_sockets(const bl_slurm_partitions *partitions, const bl_slurm_me
     return true;
 }
 
+static int32_t most_threads(const bl_slurm_nodes *nodes, const bl_slurm_members *members)
+{
+    int32_t most = 0;
+    for (size_t i = 0; i < members->count; i++)
+        most = BL_MAX(most, nodes->all.items[members->items[i]].hardware.cpus_per_core);
+    return most;
+}
+
+static bool give_nodes(partition_reader *self, const bl_slurm_line *line,
+                       const partition_keys *keys, bl_queue *queue, bl_error *error)
+{
+    const bl_slurm_partitions *partitions = self->partitions;
+    bl_slurm_members *members = &partitions->members.items[partitions->members.count - 1];
+    if (!select_members(self, line, keys, members, error))
+        return false;
+    if (self->has_one_task_per_core)
+        queue->defaults.task_grain = most_threads(partitions->nodes, members);
+    return cap_sockets(partitions, members, keys->max_cpus_per_socket, queue, error);
+}
+
 static bool add_queue(partition_reader *self, const bl_slurm_line *line, const partition_keys *keys,
                       bl_error *error)
 {
@@ -197,20 +218,15 @@ static bool add_queue(partition_reader *self, const bl_slurm_line *line, const p
     if (!bl_vec_push(&machine->queues, plain, error) ||
         !bl_vec_push(&partitions->members, (bl_slurm_members){0}, error))
         return false;
-    size_t last = machine->queues.count - 1;
-    bl_queue *queue = &machine->queues.items[last];
+    bl_queue *queue = &machine->queues.items[machine->queues.count - 1];
     set_preemption(self, keys, line->is_shown, queue);
     return bl_queue_set(machine, queue, "name", line->pairs.items[0].value, error) &&
            (!keys->is_default || bl_queue_set(machine, queue, "default", "yes", error)) &&
            (!keys->billing_weights ||
             bl_queue_set(machine, queue, "billing_weights", keys->billing_weights, error)) &&
            (!keys->qos || (queue->qos = bl_strdup(keys->qos, error))) &&
-           (!queue->defaults.max_memory_per_node ||
-            bl_slurm_ignore(partitions->remarks, "MaxMemPerNode", NULL, error)) &&
            set_sharing(keys, queue, partitions->remarks, error) &&
-           select_members(self, line, keys, &partitions->members.items[last], error) &&
-           cap_sockets(partitions, &partitions->members.items[last], keys->max_cpus_per_socket,
-                       queue, error);
+           give_nodes(self, line, keys, queue, error);
 }
 
 static bool read_line(void *context, const bl_slurm_line *line, bl_error *error)
@@ -243,6 +259,8 @@ bool bl_slurm_partitions_read(bl_slurm_partitions *partitions, const bl_slurm_li
         .machine = machine,
         .defaults = {.tier = 1, .job_factor = 1},
         .cluster_mode = mode_of(bl_slurm_setting_value(cluster, "PreemptMode")),
+        .has_one_task_per_core = bl_slurm_list_has(
+            bl_slurm_setting_value(cluster, "SelectTypeParameters"), "CR_ONE_TASK_PER_CORE"),
     };
     for (size_t i = 0; i < cluster->all.count; i++) {
         const bl_slurm_setting *setting = &cluster->all.items[i];

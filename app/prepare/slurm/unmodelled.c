@@ -60,7 +60,7 @@ static const struct {
 } lists[] = {
     {"SelectTypeParameters",
      "CR_CPU,CR_CPU_Memory,CR_Core,CR_Core_Memory,CR_Socket,CR_Socket_Memory,CR_Memory,CR_LLN,"
-     "CR_CORE_DEFAULT_DIST_BLOCK,CR_Pack_Nodes,CR_NO_DIST_TOPO_BLOCK,NONE"},
+     "CR_ONE_TASK_PER_CORE,CR_CORE_DEFAULT_DIST_BLOCK,CR_Pack_Nodes,CR_NO_DIST_TOPO_BLOCK,NONE"},
     {"PreemptParameters", "reorder_count,strict_order,youngest_first,send_user_signal"},
     {"TopologyParam", "TopoOptional,RoutePart,RouteTree,NoInAddrAny,NoCtldInAddrAny"},
     {"DependencyParameters", "disable_remote_singleton,kill_invalid_depend,max_depend_depth"},

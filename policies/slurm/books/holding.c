@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "sim/gpu_types.h"
 #include "sim/select/layout.h"
 
 bool bl_scales_init(bl_scales *self, const bl_slurm_rules *rules, bl_view *view, bl_error *error)
@@ -49,17 +50,24 @@ static int32_t gpus_on_each(const bl_holding *holding, const bl_parcel *parcel,
     return holding->has_whole_nodes ? group->each.gpus : parcel->amount.gpus;
 }
 
-/* On a node that mixes types, a job that names none is taken to get the first. */
+static bool is_typed(const bl_machine *machine, const bl_parcels *parcels)
+{
+    return bl_machine_group_of(machine, parcels->items[0].node)->gpu_type != NULL;
+}
+
+/* A job with whole nodes has all their GPUs, whichever type it names. */
 static double gpus_of_type(const bl_machine *machine, const bl_holding *holding, const char *type)
 {
-    if (*holding->gpu_type)
+    const bl_parcels *parcels = holding->parcels;
+    if (*holding->gpu_type && !(parcels && holding->has_whole_nodes && is_typed(machine, parcels)))
         return strcasecmp(holding->gpu_type, type) == 0 ? holding->of[BL_TRES_GPU] : 0;
     double total = 0;
-    for (size_t i = 0; holding->parcels && i < holding->parcels->count; i++) {
-        const bl_parcel *parcel = &holding->parcels->items[i];
+    for (size_t i = 0; parcels && i < parcels->count; i++) {
+        const bl_parcel *parcel = &parcels->items[i];
         const bl_node_group *group = bl_machine_group_of(machine, parcel->node);
-        if (group->gpu_type && bl_list_has(type, group->gpu_type, strcspn(group->gpu_type, ",")))
-            total += (double)parcel->count * gpus_on_each(holding, parcel, group);
+        total +=
+            (double)(parcel->count * bl_group_gpus_of_type(machine, group, type,
+                                                           gpus_on_each(holding, parcel, group)));
     }
     return total;
 }
@@ -177,7 +185,8 @@ bl_holding bl_holding_of_past_job(const bl_scales *self, const bl_earlier_job *j
         .gpu_type = bl_names_text(&wishes->texts, bl_wishes_at(wishes, job->wishes)->gpu_type)};
 }
 
-static double amount_on_node(const bl_node_group *group, const bl_tres *tres)
+static double amount_on_node(const bl_machine *machine, const bl_node_group *group,
+                             const bl_tres *tres)
 {
     switch (tres->kind) {
     case BL_TRES_CPU:
@@ -189,7 +198,7 @@ static double amount_on_node(const bl_node_group *group, const bl_tres *tres)
     case BL_TRES_GPU:
         return group->each.gpus;
     case BL_TRES_GPU_TYPE:
-        return bl_list_has(group->gpu_type, tres->member, strlen(tres->member)) * group->each.gpus;
+        return (double)bl_group_gpus_of_type(machine, group, tres->member, group->each.gpus);
     default:
         return 0;
     }
@@ -207,8 +216,8 @@ static double stock_of(const bl_scales *self, uint32_t queue, bool whole_machine
     double total = 0;
     for (size_t g = 0; g < machine->groups.count; g++)
         if (whole_machine || bl_machine_admits(machine, g, &self->site.queues[queue], ""))
-            total +=
-                machine->groups.items[g].count * amount_on_node(&machine->groups.items[g], tres);
+            total += machine->groups.items[g].count *
+                     amount_on_node(machine, &machine->groups.items[g], tres);
     return total;
 }
 

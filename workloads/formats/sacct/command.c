@@ -116,13 +116,19 @@ static bool take_nodes(bl_wishes *wishes, char *text)
            take_count(text, &wishes->min_nodes);
 }
 
-/* The three kinds of request exclude each other. A size such as 4GB may end in a B. */
-static bool take_memory(bl_ask *ask, char *text, int64_t *amount)
+/* A size such as 4GB may end in a B. */
+static bool take_size(char *text, int64_t *bytes)
 {
     text[strcspn(text, "Bb")] = '\0';
+    return !bl_sacct_is_blank(text) && bl_sacct_amount(text, BL_MIB, bytes, &(bl_error){0});
+}
+
+/* The three kinds of request exclude each other. */
+static bool take_memory(bl_ask *ask, char *text, int64_t *amount)
+{
     ask->wishes.memory_per_node = ask->wishes.memory_per_core = ask->memory_per_gpu = 0;
     ask->wishes.flags &= ~(uint32_t)BL_WISH_ALL_MEMORY;
-    if (bl_sacct_is_blank(text) || !bl_sacct_amount(text, BL_MIB, amount, &(bl_error){0}))
+    if (!take_size(text, amount))
         return false;
     ask->wishes.flags |= *amount == 0 ? BL_WISH_ALL_MEMORY : 0;
     return true;
@@ -157,34 +163,15 @@ static bool take_needs(reading *self, const char *family, const char *list)
     return ok;
 }
 
-/* The items for other resources than GPUs are gathered at the start of the list. */
 static bool take_gres(reading *self, char *list)
 {
-    bool is_modelled = true;
-    size_t gpu_items = 0, others = 0;
-    int32_t *count = &self->command->ask.wishes.gpus_per_node;
-    for (char *item = list, *next; item; item = next) {
-        next = cut_at(item, ',');
-        if (bl_sacct_starts_with(item, "gres:") || bl_sacct_starts_with(item, "gres/"))
-            item += strlen("gres:");
-        if (strcmp(item, "gpu") == 0 || strncmp(item, "gpu:", strlen("gpu:")) == 0) {
-            char *amount = cut_at(item, ':');
-            if (gpu_items++ == 0)
-                is_modelled &= amount ? take_gpus(self, amount, count) : take_count("1", count);
-        } else if (strcasecmp(item, "none") != 0) {
-            size_t size = strlen(item) + 1;
-            memmove(list + others, item, size);
-            others += size;
-            list[others - 1] = ',';
-        }
-    }
-    if (others > 0) {
-        list[others - 1] = '\0';
-        is_modelled &= take_needs(self, "gres.", list);
-    }
+    bl_wishes *wishes = &self->command->ask.wishes;
+    bl_gpu_item gpus;
+    size_t gpu_items = bl_gres_take_gpus(list, &gpus);
+    bool has_gpus = gpu_items == 0 || take_gpus(self, gpus.text, &wishes->gpus_per_node);
     if (gpu_items > 1)
-        self->command->ask.wishes.gpu_type = 0;
-    return is_modelled && gpu_items <= 1;
+        wishes->gpu_type = 0;
+    return (!*list || take_needs(self, "gres.", list)) && has_gpus && gpu_items <= 1;
 }
 
 typedef BL_VEC(char) host_text;
@@ -300,6 +287,8 @@ static bool take_resource(reading *self, bl_option_meaning meaning, char *value)
         return take_memory(ask, value, &wishes->memory_per_core);
     case BL_OPT_MEM_PER_GPU:
         return take_memory(ask, value, &ask->memory_per_gpu);
+    case BL_OPT_TMP:
+        return take_size(value, &wishes->scratch);
     case BL_OPT_GRES:
         return take_gres(self, value);
     case BL_OPT_GPUS:

@@ -164,7 +164,7 @@ static const option options[] = {
     {"threads-per-core", 0, ALL, VALUE, BL_OPT_UNMODELLED},
     {"time", 't', ALL, VALUE, BL_OPT_TIME},
     {"time-min", 0, ALL, VALUE, BL_OPT_UNMODELLED},
-    {"tmp", 0, ALL, VALUE, BL_OPT_UNMODELLED},
+    {"tmp", 0, ALL, VALUE, BL_OPT_TMP},
     {"tres-bind", 0, ALL, VALUE, BL_OPT_HARMLESS},
     {"tres-per-task", 0, ALL, VALUE, BL_OPT_UNMODELLED},
     {"uid", 0, ALL, VALUE, BL_OPT_HARMLESS},

@@ -44,6 +44,7 @@ typedef enum bl_option_meaning {
     BL_OPT_TASKS,
     BL_OPT_TASKS_PER_NODE,
     BL_OPT_TIME,
+    BL_OPT_TMP,
 } bl_option_meaning;
 
 typedef struct bl_option_walk {

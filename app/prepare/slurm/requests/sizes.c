@@ -27,7 +27,7 @@ typedef struct sizing {
 } sizing;
 
 typedef struct tallies {
-    size_t unlimited, taken_as_exclusive, kept_as_given;
+    size_t unlimited, taken_as_exclusive, kept_as_given, packed;
 } tallies;
 
 static int32_t share_of(int32_t total, int32_t parts)
@@ -130,6 +130,41 @@ static bool has_whole_nodes(const sizing *self)
            self->machine->sharing == BL_EXCLUSIVE;
 }
 
+/* The CPUs of each task, if the command agrees with the total; else 0. */
+static int32_t task_size(const sizing *self)
+{
+    const bl_wishes *said = &self->ask.wishes;
+    int32_t cores = self->job->cores;
+    int32_t tasks =
+        self->ask.tasks ? self->ask.tasks : times(self->job->nodes, said->tasks_per_node);
+    int32_t size = cores == 1                    ? 1
+                   : tasks && cores % tasks == 0 ? cores / tasks
+                                                 : said->cores_per_task;
+    return size && cores % size == 0 ? size : 0;
+}
+
+/* Under CR_ONE_TASK_PER_CORE no two tasks share a core, so each takes all the threads of its last
+ * one. Slurm's totals leave that out, and only the allocation shows it if the tasks are unknown. */
+static void pad_tasks(sizing *self, tallies *counted)
+{
+    bl_job *job = self->job;
+    int32_t threads = self->queue->defaults.task_grain, size = task_size(self);
+    if (threads <= 1 || !self->ask.cores || (!size && has_whole_nodes(self)))
+        return;
+    int32_t padded_size = size ? times(share_of(size, threads), threads) : 0;
+    int32_t padded = size ? times(job->cores / size, padded_size) : self->given.cores;
+    if (padded > self->given.cores) {
+        counted->packed += !bl_job_never_ran(job);
+        return;
+    }
+    if (padded <= job->cores || padded > times(job->cores, threads))
+        return;
+    if (self->given.memory == memory_times(padded, self->ask.memory / job->cores))
+        self->ask.memory = self->given.memory;
+    self->ask.wishes.cores_per_task = padded_size;
+    job->cores = padded;
+}
+
 /* A job that grew within a range of nodes has the run time of that size, so it must keep it. */
 static bool has_grown(const sizing *self)
 {
@@ -197,10 +232,8 @@ static void lay_out_tasks(sizing *self)
 {
     const bl_wishes *said = &self->ask.wishes;
     int32_t cores = self->job->cores, nodes = self->job->nodes, per_node = said->tasks_per_node;
-    int32_t tasks = self->ask.tasks ? self->ask.tasks : times(nodes, per_node);
-    int32_t per_task = tasks && cores % tasks == 0 ? cores / tasks : said->cores_per_task;
-    if (!per_task || cores % per_task != 0 || cores / per_task < nodes ||
-        per_task > self->nodes.most_cores)
+    int32_t per_task = task_size(self);
+    if (!per_task || cores / per_task < nodes || per_task > self->nodes.most_cores)
         return;
     self->wishes.cores_per_task = per_task;
     if (per_node && times(times(nodes, per_node), per_task) == cores)
@@ -290,6 +323,7 @@ static void set_size(sizing *self, tallies *counted)
     bl_job *job = self->job;
     set_nodes(self);
     set_cores_and_gpus(self);
+    pad_tasks(self, counted);
     if (!explain_surplus(self, counted)) {
         job->cores = self->given.cores;
         job->nodes = self->given.nodes;
@@ -329,6 +363,11 @@ static bool note_tallies(const tallies *counted, bl_notes *notes, bl_error *erro
                     "The log shows %s asking for less than the whole nodes given, which is taken "
                     "for --exclusive.",
                     bl_human_tally((double)counted->taken_as_exclusive, "job").text)) &&
+           (!counted->packed ||
+            bl_note(notes, error,
+                    "The log shows %s given too few CPUs for CR_ONE_TASK_PER_CORE, as after "
+                    "--ntasks-per-core; such a job's tasks share cores here too.",
+                    bl_human_tally((double)counted->packed, "job").text)) &&
            (!counted->kept_as_given ||
             bl_note(notes, error,
                     "The log shows %s given more CPUs than the request accounts for, as by a range "
