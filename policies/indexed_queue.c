@@ -16,7 +16,10 @@ typedef struct indexed_queue {
     bool has_limits; /* then which group goes first can change with every start and end */
     bl_job_groups groups;
     bl_job_group *head; /* the group that goes first; NULL if not known */
+
+    /* Of the backfilling under way. */
     bl_heap candidates;
+    bl_heap_entry foremost; /* of those that searches have found since a job was last tried */
 } indexed_queue;
 
 static const bl_ranking *ranking_of(const indexed_queue *self)
@@ -156,6 +159,20 @@ static void ranked_remove_head(bl_wait_queue *queue)
     remove_job(self, self->head, self->head->candidate);
 }
 
+/* For a group whose candidate is yet to be found. */
+static const size_t UNKNOWN = SIZE_MAX;
+
+/* A start usually leaves no room for the candidates behind it, so a search does not go beyond the
+ * foremost one. The group then waits in the heap with a bound, and is searched if its turn comes.
+ */
+static bl_heap_entry search_ahead(indexed_queue *self, bl_job_group *from,
+                                  const bl_job_search *search)
+{
+    from->candidate = UNKNOWN;
+    bl_heap_entry bound = bl_job_search_in(search, from, &self->foremost);
+    return from->candidate == UNKNOWN ? bound : self->foremost;
+}
+
 static inline void offer_candidate(indexed_queue *self, bl_job_group *from, const bl_room *room,
                                    const bl_job_search *search)
 {
@@ -163,9 +180,9 @@ static inline void offer_candidate(indexed_queue *self, bl_job_group *from, cons
     bl_time shortest = bl_job_index_least(&from->jobs, BL_LEAST_PLANNED, 1);
     if (shortest > from->longest)
         return;
-    bl_heap_entry best = BL_NO_RANK;
+    bl_heap_entry best;
     if (search->ranking || bl_group_is_mixed(from)) {
-        bl_job_search_in(search, from, &best);
+        best = search_ahead(self, from, search);
     } else { /* the commonest case needs no search */
         from->candidate =
             bl_job_index_find(&from->jobs, search->shortest_first ? shortest : from->longest);
@@ -181,6 +198,7 @@ static void indexed_start_all_that_fit(bl_wait_queue *queue, bl_view *view, bool
     indexed_queue *self = (indexed_queue *)queue;
     bl_job_search search = {view, ranking_of(self), shortest_first, .must_fit = true};
     bl_room room = bl_plan_room(bl_view_plan(view));
+    self->foremost = BL_NO_RANK;
     bl_job_group **groups = self->groups.all.items;
     for (size_t i = 0; i < self->groups.used && groups[i]->key.cores <= room.cores; i++) {
         groups[i]->longest = BL_NEVER;
@@ -188,12 +206,19 @@ static void indexed_start_all_that_fit(bl_wait_queue *queue, bl_view *view, bool
             offer_candidate(self, groups[i], &room, &search);
     }
     bl_heap_entry tried;
-    search.behind = &tried;
     while (self->candidates.count > 0) {
-        tried = bl_heap_pop(&self->candidates);
-        bl_job_group *from = tried.item;
+        bl_heap_entry next = bl_heap_pop(&self->candidates);
+        bl_job_group *from = next.item;
+        if (from->candidate != UNKNOWN)
+            self->foremost = BL_NO_RANK;
         if (is_held(from, view))
             continue;
+        if (from->candidate == UNKNOWN) {
+            offer_candidate(self, from, &room, &search);
+            continue;
+        }
+        tried = next;
+        search.behind = &tried;
         const bl_request *job = from->jobs.places[from->candidate].job;
         bool started = bl_room_admits(&room, job) && bl_view_try_start(view, job);
         if (started)

@@ -19,6 +19,7 @@ typedef struct descent {
     const bl_job_search *search;
     bl_job_group *group;
     bl_heap_entry *best;
+    bl_heap_entry rest; /* the foremost bound that was not ahead of the best */
     bool asks_plan;
     answers fitted, failed;
 } descent;
@@ -100,26 +101,29 @@ static inline bl_heap_entry bound_of(const descent *self, size_t node, unsigned 
     return (bl_heap_entry){key, jobs->places[first].order, self->group};
 }
 
-/* For a node whose bound is ahead of the best so far. */
 static void visit(descent *self, size_t node, unsigned height, const bl_heap_entry *bound)
 {
+    if (!bl_heap_before(bound, self->best)) {
+        if (bl_heap_before(bound, &self->rest))
+            self->rest = *bound;
+        return;
+    }
     if (self->asks_plan && !fits(self, node))
         return;
     if (height > 0) {
         const bl_heap_entry halves[] = {bound_of(self, 2 * node, height - 1),
                                         bound_of(self, 2 * node + 1, height - 1)};
         size_t better = bl_heap_before(&halves[1], &halves[0]);
-        if (bl_heap_before(&halves[better], self->best))
-            visit(self, 2 * node + better, height - 1, &halves[better]);
-        if (bl_heap_before(&halves[!better], self->best))
-            visit(self, 2 * node + !better, height - 1, &halves[!better]);
+        visit(self, 2 * node + better, height - 1, &halves[better]);
+        visit(self, 2 * node + !better, height - 1, &halves[!better]);
     } else if (!self->search->behind || bl_heap_before(self->search->behind, bound)) {
         *self->best = *bound;
         self->group->candidate = node - self->group->jobs.capacity;
     }
 }
 
-void bl_job_search_in(const bl_job_search *search, bl_job_group *group, bl_heap_entry *best)
+bl_heap_entry bl_job_search_in(const bl_job_search *search, bl_job_group *group,
+                               bl_heap_entry *best)
 {
     descent self; /* the answers are not worth clearing */
     self.search = search;
@@ -131,8 +135,10 @@ void bl_job_search_in(const bl_job_search *search, bl_job_group *group, bl_heap_
     size_t top = (group->jobs.capacity + group->jobs.first) >> height;
     bl_heap_entry bound = bound_of(&self, top, height);
     if (!bl_heap_before(&bound, best))
-        return;
+        return bound;
+    self.rest = BL_NO_RANK;
     self.asks_plan = search->must_fit && bl_group_is_mixed(group);
     self.fitted.count = self.failed.count = 0;
     visit(&self, top, height, &bound);
+    return self.rest;
 }

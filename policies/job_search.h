@@ -36,8 +36,10 @@ typedef struct bl_job_search {
 } bl_job_search;
 
 /* If the group has a job that ranks ahead of *best, makes the foremost its candidate, and sets
- * *best to that one's rank. */
-void bl_job_search_in(const bl_job_search *search, bl_job_group *group, bl_heap_entry *best);
+ * *best to that one's rank. If not, it returns a rank that none of its jobs is ahead of, which is
+ * BL_NO_RANK if it has found that none counts. */
+bl_heap_entry bl_job_search_in(const bl_job_search *search, bl_job_group *group,
+                               bl_heap_entry *best);
 
 /* Whether the corner of a node fits now. The group's jobs must be monotone: see sim/shortcuts.h. */
 bool bl_corner_fits(bl_view *view, const bl_job_group *group, size_t node);
