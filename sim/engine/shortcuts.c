@@ -25,6 +25,14 @@ bool bl_view_is_monotone(const bl_view *view, const bl_request *job)
     return takes_any_nodes(kind, &layout) && (!follows_switches || layout.max_nodes == 1);
 }
 
+bool bl_view_needs_only_cores(const bl_view *view, const bl_request *job)
+{
+    const bl_machine *machine = view->setup.machine;
+    return bl_machine_is_pool(machine) &&
+           (machine->extras.count == 0 ||
+            view->kinds.kinds.items[job->shape.kind].machine_wide.count == 0);
+}
+
 bool bl_view_is_explained(const bl_view *view)
 {
     return view->setup.observer != NULL;

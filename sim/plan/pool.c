@@ -1,7 +1,7 @@
 /* The plan for a pool of interchangeable processors, which is just the profile of free cores. */
+#include "sim/plan/pool.h"
+
 #include "base/memory.h"
-#include "sim/plan/plan_type.h"
-#include "sim/plan/profile.h"
 
 typedef struct pool {
     bl_plan plan;
@@ -14,6 +14,11 @@ typedef struct pool {
 static bl_profile *profile_of(bl_plan *plan)
 {
     return &((pool *)plan)->cores;
+}
+
+bl_profile *bl_pool_profile(bl_plan *plan)
+{
+    return profile_of(plan->base);
 }
 
 static int32_t pool_free_cores(const bl_plan *plan)

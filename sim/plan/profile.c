@@ -71,6 +71,56 @@ bool bl_profile_copy(bl_profile *copy, const bl_profile *profile)
     return true;
 }
 
+static size_t repack_point(size_t steps)
+{
+    return steps + steps / 2 + FEWEST_SPARES;
+}
+
+bool bl_profile_begin(bl_profile *profile, size_t most_steps)
+{
+    size_t needed = repack_point(most_steps) + STEPS_PER_CHANGE;
+    if (needed > profile->capacity && !enlarge(profile, 2 * needed))
+        return false;
+    forget_holes(profile);
+    profile->first = profile->end = 0;
+    return true;
+}
+
+void bl_profile_finish(bl_profile *profile)
+{
+    profile->times[profile->end] = INT64_MAX;
+    profile->free[profile->end] = INT32_MAX;
+    profile->repack_at = repack_point(profile->end);
+}
+
+bool bl_profile_sum(bl_profile *sum, const bl_profile *profile, int32_t factor,
+                    const bl_profile *other)
+{
+    BL_ASSERT(bl_profile_now(profile) == bl_profile_now(other));
+    if (!bl_profile_begin(sum, bl_profile_steps(profile) + bl_profile_steps(other)))
+        return false;
+    const bl_time *own_times = profile->times, *other_times = other->times;
+    const int32_t *own_free = profile->free, *other_free = other->free;
+    bl_time *times = sum->times, time = bl_profile_now(profile);
+    int32_t *free = sum->free, last = INT32_MIN;
+    size_t count = 0;
+    for (size_t a = profile->first, b = other->first; time != INT64_MAX;) {
+        int32_t amount = own_free[a] + factor * other_free[b];
+        times[count] = time;
+        free[count] = amount;
+        count += amount != last;
+        last = amount;
+        time = BL_MIN(own_times[a + 1], other_times[b + 1]);
+        if (own_times[a + 1] == time)
+            a++;
+        if (other_times[b + 1] == time)
+            b++;
+    }
+    sum->end = count;
+    bl_profile_finish(sum);
+    return true;
+}
+
 /* Drops the past and the spares, and leaves room for some more steps. */
 static bool repack(bl_profile *profile)
 {
@@ -81,7 +131,7 @@ static bool repack(bl_profile *profile)
     move_steps(profile, count, profile, profile->end, profile->end + 1);
     profile->first = 0;
     profile->end = count;
-    size_t repack_at = count + count / 2 + FEWEST_SPARES, needed = repack_at + STEPS_PER_CHANGE;
+    size_t repack_at = repack_point(count), needed = repack_at + STEPS_PER_CHANGE;
     if (needed > profile->capacity && !enlarge(profile, 2 * needed))
         return false;
     profile->repack_at = repack_at;

@@ -61,6 +61,12 @@ static inline int32_t bl_profile_free_now(const bl_profile *profile)
     return profile->free[profile->first];
 }
 
+/* Spares included. */
+static inline size_t bl_profile_steps(const bl_profile *profile)
+{
+    return profile->end - profile->first;
+}
+
 /* Forgets all before `now`. */
 void bl_profile_advance(bl_profile *profile, bl_time now);
 
@@ -90,6 +96,25 @@ typedef struct bl_batch_place {
 /* Moves as many as fit to the earliest start that one can have, and makes `batch` describe those.
  * If none can move, it still describes them all. */
 bool bl_profile_move_earlier(bl_profile *profile, bl_batch_place *batch);
+
+/* Writing a profile anew, which may be all zeros before. Steps are appended in order of time, and
+ * one at the time of the step before replaces it. The first is at the present. */
+bool bl_profile_begin(bl_profile *profile, size_t most_steps);
+void bl_profile_finish(bl_profile *profile);
+
+static inline void bl_profile_append(bl_profile *profile, bl_time time, int32_t free)
+{
+    size_t step = profile->end;
+    step -= step > 0 && profile->times[step - 1] == time;
+    profile->times[step] = time;
+    profile->free[step] = free;
+    profile->end = step + (step == 0 || profile->free[step - 1] != free);
+}
+
+/* Writes `sum` anew as `profile` plus `factor` times `other`. Those two must have the same present.
+ */
+bool bl_profile_sum(bl_profile *sum, const bl_profile *profile, int32_t factor,
+                    const bl_profile *other);
 
 /* When less is first free than now, and how much; BL_NEVER and the present amount if never. */
 bl_time bl_profile_first_drop(const bl_profile *profile, int32_t *amount);

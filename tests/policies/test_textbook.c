@@ -276,6 +276,49 @@ TEST(every_start_equals_the_textbook_rules)
     }
 }
 
+/* Long rows of equal jobs are what CONS folds into blocks, or leaves unbooked. */
+static void make_arrays(scene *test, uint64_t seed)
+{
+    bl_random random;
+    gsl_rng *rng = bl_random_open(&random, seed, "arrays", 0);
+    test->machine.cores = (int32_t)test_draw(rng, 2, 9);
+    bl_job *jobs = test->log.jobs.items;
+    for (int64_t j = 0, left = 0, haste = test_draw(rng, 10, 200); j < JOBS; j++, left--) {
+        bl_job *job = &jobs[j];
+        job->submit = job->eligible = job->submit / BL_SECOND / haste * BL_SECOND;
+        if (left > 0) {
+            job->cores = job[-1].cores;
+            job->limit = job[-1].limit;
+            job->needs = job[-1].needs;
+            continue;
+        }
+        bool is_array = test_draw(rng, 0, 2) == 0;
+        left = is_array ? test_draw(rng, 30, 100) : 1;
+        job->cores = (int32_t)test_draw(rng, 1, is_array ? 2 : test->machine.cores);
+    }
+}
+
+TEST(cons_follows_the_textbook_on_arrays)
+{
+    for (uint64_t seed = 0; seed < 70; seed++) {
+        scene test;
+        scene_random(&test, seed, JOBS);
+        if (seed % 7 == 0)
+            scene_add_extras(&test, seed);
+        make_arrays(&test, seed);
+        if (seed & 1)
+            scene_add_cancellations(&test, seed);
+        if (seed % 5 == 0)
+            scene_limit(&test, BL_PER_QUEUE, 1, BL_JOB_COUNT, 2);
+        for (size_t j = 0; j < JOBS; j++)
+            test.log.jobs.items[j].queue = j >= JOBS / 2;
+        test.setup.checked = test.setup.guarded = seed & 2;
+        CHECK_OK(scene_run(&test, "cons"));
+        compare(&test, "cons", seed);
+        scene_free(&test);
+    }
+}
+
 /* EASY as the first release's guide has it, knowing nothing of limits or cancellations. */
 static bool schedule_naively(void *state, bl_view *view, bl_error *error)
 {
