@@ -1,6 +1,10 @@
 /* The cluster's bookkeeping: who holds what, and when. */
+#include <string.h>
+
 #include "base/assert.h"
 #include "base/units.h"
+#include "sim/plan/cluster/draft.h"
+#include "sim/plan/cluster/gains.h"
 #include "sim/plan/cluster/pairing.h"
 #include "sim/plan/cluster/runs.h"
 #include "sim/plan/cluster/search.h"
@@ -14,30 +18,50 @@ static void change_extras(bl_cluster *self, const bl_placement *placement, bl_ex
                           end, &(bl_resources){.cores = extra.amount}, sign);
 }
 
-/* Returns the cores involved. Holding all of a node's cores keeps every other job off it. */
-static int32_t change_nodes(bl_cluster *self, const bl_placement *placement, bl_time start,
-                            bl_time end, int sign)
+static void change_nodes(bl_cluster *self, const bl_placement *placement, bl_time start,
+                         bl_time end, int sign)
 {
-    int32_t cores = 0;
     BL_EACH_PARCEL (parcel, placement->parcels) {
-        bl_parcel held = *parcel;
-        if (placement->exclusive)
-            held.amount.cores = self->groups[self->nodes[held.node].group].capacity.cores;
+        bl_parcel held = bl_cluster_held(self, placement, *parcel);
         bl_runs_change(self, &held, start, end, sign);
-        cores += held.count * held.amount.cores;
-        if (sign > 0 && end > BL_MAX(start, self->plan.now))
-            self->gains[self->gain_count++ & self->gain_mask] =
-                (bl_gain){held.node, held.count, end};
     }
     const bl_kind *kind = bl_cluster_kind(self, placement->kind);
     for (size_t e = 0; e < kind->on_nodes.count; e++)
         change_extras(self, placement, kind->on_nodes.items[e], start, end, sign);
-    return cores;
+    self->plan.out_of_memory |=
+        placement->cores_now &&
+        !bl_profile_add(&self->unheld, start, end, sign * placement->cores_now);
+}
+
+static void enter_draft(bl_cluster *self)
+{
+    bl_slot draft = self->draft;
+    self->draft.placement = 0;
+    if (draft.placement)
+        change_nodes(self, &self->placements.items[draft.placement], draft.start, draft.end, -1);
 }
 
 static bl_time cluster_earliest(bl_plan *plan, const bl_request *job, const bl_terms *terms)
 {
+    if (terms->latest > plan->now || terms->pinned)
+        enter_draft((bl_cluster *)plan);
     return bl_cluster_search((bl_cluster *)plan, job, terms);
+}
+
+static int32_t cores_held(const bl_cluster *self, const bl_placement *placement)
+{
+    int32_t cores = 0;
+    BL_EACH_PARCEL (parcel, placement->parcels)
+        cores += parcel->count * bl_cluster_held(self, placement, *parcel).amount.cores;
+    return cores;
+}
+
+static bool may_stay_a_draft(const bl_cluster *self, const bl_placement *placement,
+                             const bl_slot *slot)
+{
+    return self->future_placements == 0 && slot->start > self->plan.now &&
+           placement->parcels.count >= BL_DRAFT_PARCELS_MIN && !self->pairing && !self->saving &&
+           bl_cluster_kind(self, placement->kind)->on_nodes.count == 0;
 }
 
 /* A placement that holds the parcels just found, or 0 for want of memory. */
@@ -69,8 +93,15 @@ static bool take_found(bl_cluster *self, const bl_request *job, bool whole_nodes
     placement->kind = job->shape.kind;
     placement->exclusive = whole_nodes || bl_cluster_kind(self, job->shape.kind)->exclusive;
     placement->gains_seen = self->gain_count;
-    int32_t cores = change_nodes(self, placement, slot->start, slot->end, -1);
+    placement->least = self->found_least;
+    int32_t cores = cores_held(self, placement);
     placement->cores_now = slot->start == self->plan.now && !whole_nodes ? cores : 0;
+    if (!whole_nodes && may_stay_a_draft(self, placement, slot)) {
+        self->draft = *slot;
+        self->draft_cores = cores;
+    } else {
+        change_nodes(self, placement, slot->start, slot->end, -1);
+    }
     self->free_cores -= placement->cores_now;
     self->future_placements += !placement->cores_now;
     if (self->pairing)
@@ -83,7 +114,7 @@ static bool take_found(bl_cluster *self, const bl_request *job, bool whole_nodes
 static bool cluster_reserve(bl_plan *plan, const bl_request *job, const bl_terms *terms,
                             bl_slot *slot)
 {
-    bl_time start = bl_cluster_search((bl_cluster *)plan, job, terms);
+    bl_time start = cluster_earliest(plan, job, terms);
     *slot = bl_terms_slot(terms, job, start);
     return start != BL_NEVER && take_found((bl_cluster *)plan, job, terms->resolution > 0, slot);
 }
@@ -106,7 +137,11 @@ static void give_back(bl_cluster *self, const bl_slot *slot)
     BL_ASSERT(slot->placement > 0 && slot->placement < self->placements.count);
     bl_placement *placement = &self->placements.items[slot->placement];
     BL_ASSERT(placement->parcels.count > 0); /* or it has been given back already */
-    change_nodes(self, placement, slot->start, slot->end, 1);
+    if (slot->placement == self->draft.placement)
+        self->draft.placement = 0;
+    else
+        change_nodes(self, placement, slot->start, slot->end, 1);
+    bl_gains_note(self, &placement->parcels, slot->start, slot->end);
     self->free_cores += placement->cores_now;
     BL_ASSERT(self->free_cores <= self->machine->cores);
     self->future_placements -= !placement->cores_now;
@@ -124,48 +159,29 @@ static void cluster_release(bl_plan *plan, const bl_request *job, const bl_slot 
     give_back((bl_cluster *)plan, slot);
 }
 
-/* Whether searching again could give the reservation another slot. It had the best one when it was
- * made, and only a gain can open a better one. So this looks at the gains since then, and asks of
- * each whether that node could serve the job by the time it starts now. The ring holds at least as
- * many gains as there are nodes; after more than that, a search is no dearer than looking. */
-static bool might_improve(bl_cluster *self, const bl_request *job, const bl_slot *slot)
-{
-    bl_placement *placement = &self->placements.items[slot->placement];
-    if (self->gain_count - placement->gains_seen > (uint64_t)self->machine->nodes)
-        return true;
-    /* If this is the only reservation and no outage is to come, what is free only rises with time.
-     * The job did not fit in the last instant before its start, so a gain that is over by then
-     * cannot make it fit there, nor at any earlier time. */
-    bool only_rises = self->future_placements == 1 && !placement->cores_now &&
-                      self->closed_until <= self->plan.now;
-    bl_split split;
-    bl_cluster_split(self, &job->shape, &split, &(bl_layout){0});
-    for (; placement->gains_seen < self->gain_count; placement->gains_seen++) {
-        bl_gain gain = self->gains[placement->gains_seen & self->gain_mask];
-        if (only_rises && gain.until < slot->start)
-            continue;
-        if (bl_parcels_meet(&placement->parcels, gain.node, gain.count))
-            return true;
-        BL_EACH_RUN (leader, self, gain.node, gain.count)
-            if (bl_cluster_node_could_help(self, leader, job, &split, slot->start))
-                return true;
-    }
-    return false;
-}
-
 static size_t cluster_improve(bl_plan *plan, const bl_request *job, bl_slot *slot, size_t count)
 {
     bl_cluster *self = (bl_cluster *)plan;
-    if (!might_improve(self, job, slot))
+    if (!bl_gains_concern(self, job, slot))
         return count;
-    bl_parcels had = self->placements.items[slot->placement].parcels;
-    bl_time start = slot->start;
+    bl_parcels *had = &self->previous;
+    bl_error unused;
+    had->count = 0;
+    plan->out_of_memory |=
+        !bl_parcels_append(had, &self->placements.items[slot->placement].parcels, &unused);
+    bl_slot old = *slot;
+    uint64_t gain_count = self->gain_count;
     cluster_release(plan, job, slot);
     /* A selector is a heuristic, so with more to choose from it may yet miss what the job had. */
     bool selects = bl_cluster_kind(self, job->shape.kind)->selects;
-    if (!(selects && (cluster_reserve(plan, job, &(bl_terms){.latest = start}, slot) ||
-                      cluster_reserve(plan, job, &(bl_terms){start, start, .pinned = &had}, slot))))
+    if (!cluster_reserve(plan, job, &(bl_terms){.latest = old.start}, slot) &&
+        !(selects &&
+          cluster_reserve(plan, job, &(bl_terms){old.start, old.start, .pinned = had}, slot)))
         cluster_reserve(plan, job, &(bl_terms){.latest = BL_NEVER}, slot);
+    /* If it has taken back just what it gave, nobody has gained. */
+    if (slot->start == old.start && slot->end == old.end && had->count == self->found.count &&
+        memcmp(had->items, self->found.items, had->count * sizeof(bl_parcel)) == 0)
+        self->gain_count = self->placements.items[slot->placement].gains_seen = gain_count;
     return count;
 }
 
@@ -194,15 +210,22 @@ static bl_room cluster_room(const bl_plan *plan)
 
 static void cluster_advance(bl_plan *plan, bl_time now)
 {
+    bl_cluster *self = (bl_cluster *)plan;
+    if (self->draft.start <= now)
+        enter_draft(self);
     plan->now = now;
+    bl_profile_advance(&self->unheld, now);
 }
 
 static void cluster_move_end(bl_plan *plan, const bl_request *job, bl_slot *slot, bl_time end)
 {
     (void)job;
     bl_cluster *self = (bl_cluster *)plan;
-    change_nodes(self, &self->placements.items[slot->placement], BL_MIN(slot->end, end),
-                 BL_MAX(slot->end, end), end > slot->end ? -1 : 1);
+    const bl_placement *placement = &self->placements.items[slot->placement];
+    enter_draft(self);
+    change_nodes(self, placement, BL_MIN(slot->end, end), BL_MAX(slot->end, end),
+                 end > slot->end ? -1 : 1);
+    bl_gains_note(self, &placement->parcels, end, slot->end);
     if (self->pairing)
         bl_pairing_set_end(self, slot, end);
     slot->end = end;
@@ -259,11 +282,12 @@ static void cluster_destroy(bl_plan *plan)
     for (size_t i = 0; i < self->placements.count; i++)
         free(self->placements.items[i].parcels.items);
     bl_selector_free(&self->selector);
-    void *arrays[] = {self->groups,           self->nodes,        self->steps,
-                      self->placements.items, self->gains,        self->since_save.items,
-                      self->found.items,      self->events.items, self->offering.items,
-                      self->tenants.items,    self->harms.items,  self->extra_steps,
-                      self->leaders};
+    bl_profile_free(&self->unheld);
+    void *arrays[] = {self->groups,           self->nodes,         self->steps,
+                      self->placements.items, self->gains,         self->since_save.items,
+                      self->found.items,      self->events.items,  self->offering.items,
+                      self->tenants.items,    self->harms.items,   self->extra_steps,
+                      self->leaders,          self->previous.items};
     for (size_t i = 0; i < BL_COUNT(arrays); i++)
         free(arrays[i]);
     free(self);
@@ -308,7 +332,7 @@ static bool build_group(bl_cluster *self, uint32_t g, bl_error *error)
     bl_runs_open(self, group->first, described->count);
     for (int32_t i = 1; (self->pairing || described->extras.count > 0) && i < described->count; i++)
         bl_runs_keep_apart(self, group->first + i);
-    return !self->plan.out_of_memory || bl_fail(error, BL_OUT_OF_MEMORY);
+    return !self->plan.out_of_memory || bl_fail_memory(error);
 }
 
 static bool build_extra(bl_cluster *self, uint32_t resource, bl_error *error)
@@ -329,7 +353,7 @@ static bool build_extra(bl_cluster *self, uint32_t resource, bl_error *error)
 static bool build(bl_cluster *self, bl_error *error)
 {
     size_t nodes = (size_t)self->machine->nodes;
-    while (self->gain_mask < nodes)
+    while (self->gain_mask < 2 * nodes)
         self->gain_mask = 2 * self->gain_mask + 1;
     self->groups = bl_alloc(self->machine->groups.count, sizeof *self->groups, error);
     self->nodes = bl_alloc(nodes + 1, sizeof *self->nodes, error);
@@ -341,6 +365,7 @@ static bool build(bl_cluster *self, bl_error *error)
               self->leaders && bl_vec_reserve(&self->found, nodes + 1, error) &&
               bl_vec_reserve(&self->offering, nodes, error) &&
               bl_selector_init(&self->selector, self->machine, error) &&
+              (bl_profile_init(&self->unheld, self->machine->cores) || bl_fail_memory(error)) &&
               bl_vec_push(&self->placements, (bl_placement){0}, error);
     if (ok)
         bl_runs_open(self, self->machine->nodes, 1);

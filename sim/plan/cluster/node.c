@@ -72,13 +72,13 @@ bl_resources bl_steps_least(const bl_steps *steps, bl_time start, bl_time end)
 }
 
 bl_time bl_steps_earliest(const bl_steps *steps, const bl_resources *need, bl_time from,
-                          bl_time duration)
+                          bl_time latest, bl_time duration)
 {
     for (size_t at = bl_steps_at(steps, from);
-         at < steps->count && steps->items[at].time < from + duration; at++)
+         from <= latest && at < steps->count && steps->items[at].time < from + duration; at++)
         if (!bl_resources_cover(&steps->items[at].free, need))
             from = at + 1 < steps->count ? steps->items[at + 1].time : BL_NEVER;
-    return from;
+    return from <= latest ? from : BL_NEVER;
 }
 
 bl_time bl_steps_next_rise(const bl_steps *steps, bl_time time)

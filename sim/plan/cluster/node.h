@@ -28,8 +28,8 @@ static inline bl_resources bl_resources_least(bl_resources a, bl_resources b)
 static inline size_t bl_steps_at(const bl_steps *steps, bl_time time)
 {
     size_t at = 0;
-    while (at + 1 < steps->count && steps->items[at + 1].time <= time)
-        at++;
+    for (size_t left = steps->count; left > 1; left -= left / 2)
+        at += steps->items[at + left / 2].time <= time ? left / 2 : 0;
     return at;
 }
 
@@ -43,9 +43,10 @@ bool bl_steps_agree(const bl_steps *a, const bl_steps *b, bl_time now);
 /* What is free throughout [start, end). */
 bl_resources bl_steps_least(const bl_steps *steps, bl_time start, bl_time end);
 
-/* The earliest time from `from` at which `need` is free for `duration`, or BL_NEVER. */
+/* The earliest time from `from` at which `need` is free for `duration`; BL_NEVER if that is after
+ * `latest`. */
 bl_time bl_steps_earliest(const bl_steps *steps, const bl_resources *need, bl_time from,
-                          bl_time duration);
+                          bl_time latest, bl_time duration);
 
 /* The first time after `time` at which more of anything is free, or BL_NEVER. */
 bl_time bl_steps_next_rise(const bl_steps *steps, bl_time time);

@@ -10,6 +10,7 @@
 
 #include <string.h>
 
+#include "sim/plan/cluster/draft.h"
 #include "sim/plan/cluster/pairing.h"
 #include "sim/plan/cluster/runs.h"
 
@@ -19,23 +20,15 @@ typedef struct search {
     const bl_kind *kind;
     bl_layout layout; /* only if the kind selects */
     bl_time from;     /* the first start to try after the present */
+    bl_time latest;
+    size_t in_draft; /* see bl_draft_narrow */
     bl_split split;
     int64_t offered; /* the sum of the nodes' offers; too high if some have since fallen */
 } search;
 
-/* What a node of the group must have free to take any piece. */
-static bl_resources need_in(const bl_cluster_group *group, const bl_kind *kind,
-                            const bl_split *split)
-{
-    bl_resources need = split->least;
-    if (kind->exclusive)
-        need.cores = group->capacity.cores;
-    return need;
-}
-
 static void aim_at(const search *self, bl_cluster_group *group)
 {
-    bl_resources need = need_in(group, self->kind, &self->split);
+    bl_resources need = bl_cluster_need(group, self->kind, &self->split.least);
     group->probe = bl_node_tree_probe(&group->tree, &need, self->job->planned);
 }
 
@@ -53,9 +46,9 @@ static bl_time barred_until(const search *self, int32_t node, bl_time start)
     }
     for (size_t i = 0; i + self->cluster->ignored_extras < self->kind->on_nodes.count; i++) {
         bl_extra need = self->kind->on_nodes.items[i];
-        bl_time free_at =
-            bl_steps_earliest(bl_cluster_extra_steps(self->cluster, need.resource, node),
-                              &(bl_resources){.cores = need.amount}, start, self->job->planned);
+        bl_time free_at = bl_steps_earliest(
+            bl_cluster_extra_steps(self->cluster, need.resource, node),
+            &(bl_resources){.cores = need.amount}, start, BL_NEVER, self->job->planned);
         if (free_at > start)
             return free_at;
     }
@@ -64,15 +57,21 @@ static bl_time barred_until(const search *self, int32_t node, bl_time start)
                : 0;
 }
 
-static bl_resources available_on(const search *self, int32_t node, bl_time start)
+static bool is_of_use(const search *self, int32_t node, const bl_resources *available)
 {
     const bl_cluster *cluster = self->cluster;
+    return bl_resources_cover(available, &self->split.least) &&
+           !(self->kind->exclusive &&
+             available->cores < cluster->groups[cluster->nodes[node].group].capacity.cores);
+}
+
+static bl_resources available_on(const search *self, int32_t node, bl_time start)
+{
     bl_resources available =
-        bl_steps_least(&cluster->steps[node], start, start + self->job->planned);
-    bool shared = available.cores < cluster->groups[cluster->nodes[node].group].capacity.cores;
-    bool useless =
-        (self->kind->exclusive && shared) || !bl_resources_cover(&available, &self->split.least);
-    return useless || barred_until(self, node, start) ? (bl_resources){0} : available;
+        bl_steps_least(&self->cluster->steps[node], start, start + self->job->planned);
+    return is_of_use(self, node, &available) && !barred_until(self, node, start)
+               ? available
+               : (bl_resources){0};
 }
 
 /* Adds nodes of one group to those found, as part of the last parcel if they continue it. */
@@ -88,23 +87,37 @@ static void add_found(bl_cluster *cluster, bl_parcel parcel)
         found->items[found->count++] = parcel;
 }
 
-/* Hears of a run that may have room, and returns true once the job is whole. Without a selector
- * the job takes what it can at once, so that the walk can stop early. */
-static bool consider_offer(search *self, size_t place, int32_t node, bl_time start)
+/* Without a selector the job takes what it can at once, so that the walk can stop early. */
+static void take_offer(search *self, size_t place, bl_parcel offer)
 {
-    bl_cluster *cluster = self->cluster;
-    bl_parcel rest = {node, cluster->nodes[node].run, available_on(self, node, start)};
     if (self->kind->selects) {
-        bl_selector_offer(&cluster->selector, place, node, rest.count, &rest.amount);
-        return false;
+        bl_selector_offer(&self->cluster->selector, place, offer.node, offer.count, &offer.amount);
+        return;
     }
-    while (rest.count > 0 && self->split.placed < self->split.pieces) {
-        bl_parcel taken = bl_split_take(&self->split, &rest);
+    while (offer.count > 0 && self->split.placed < self->split.pieces) {
+        bl_parcel taken = bl_split_take(&self->split, &offer);
         if (taken.count == 0)
             break;
-        add_found(cluster, taken);
-        rest.node += taken.count;
-        rest.count -= taken.count;
+        add_found(self->cluster, taken);
+        offer.node += taken.count;
+        offer.count -= taken.count;
+    }
+}
+
+/* Hears of a run that may have room, and returns true once the job is whole. */
+static bool consider_run(search *self, size_t place, int32_t leader, bl_time start)
+{
+    bl_cluster *cluster = self->cluster;
+    bl_resources available = available_on(self, leader, start);
+    bl_time end = start + self->job->planned;
+    for (int32_t node = leader, after = leader + cluster->nodes[leader].run;
+         available.cores > 0 && node < after;) {
+        bl_parcel offer = {node, after - node, available};
+        if (bl_draft_is_before(cluster, end))
+            bl_draft_narrow(cluster, &self->in_draft, leader, end, &offer);
+        if (is_of_use(self, leader, &offer.amount))
+            take_offer(self, place, offer);
+        node += offer.count;
     }
     return self->split.placed == self->split.pieces;
 }
@@ -135,7 +148,7 @@ static bool place_in_group(search *self, size_t place, bl_time start)
             continue;
         }
         if (promising &&
-            consider_offer(self, place, group->first + (int32_t)(branch - tree->leaves), start))
+            consider_run(self, place, group->first + (int32_t)(branch - tree->leaves), start))
             return true;
         /* On to the next branch to the right, at the highest level that has one. */
         branch = (branch + 1) >> __builtin_ctzll(branch + 1);
@@ -144,8 +157,19 @@ static bool place_in_group(search *self, size_t place, bl_time start)
     }
 }
 
-static bool place(search *self, bl_time start)
+/* The same without the tree, for a job that will need many of the runs. */
+static bool place_run_by_run(search *self, size_t place, bl_time start)
 {
+    const bl_cluster_group *group = &self->cluster->groups[self->kind->groups.items[place]];
+    BL_EACH_RUN (leader, self->cluster, group->first, (int32_t)group->tree.count)
+        if (consider_run(self, place, leader, start))
+            return true;
+    return false;
+}
+
+static bool place(search *self, bl_time start, bool (*walk)(search *, size_t, bl_time))
+{
+    self->in_draft = 0;
     bl_cluster *cluster = self->cluster;
     cluster->found.count = 0;
     if (self->kind->selects)
@@ -160,7 +184,7 @@ static bool place(search *self, bl_time start)
             bl_node_tree_update_present(&group->tree, start);
             aim_at(self, group);
         }
-        if (place_in_group(self, i, start))
+        if (walk(self, i, start))
             return true;
     }
     return self->kind->selects && take_selected(cluster);
@@ -195,7 +219,7 @@ static void visit_node(search *self, int32_t node, bl_time time, bool only_if_ch
     if (offer == 0) {
         bl_time barred = barred_until(self, node, time);
         next = bl_steps_earliest(&cluster->steps[node], &group->probe.need,
-                                 BL_MAX(barred, time + 1), self->job->planned);
+                                 BL_MAX(barred, time + 1), self->latest, self->job->planned);
     } else {
         bool at_most = self->split.size_count == 1 || available.cores == group->capacity.cores;
         next = at_most ? BL_NEVER : bl_steps_next_rise(&cluster->steps[node], time);
@@ -229,8 +253,8 @@ static void consider_node(search *self, const bl_cluster_group *group, int32_t n
     bl_time start = 0;
     for (bl_time from = self->from; from != 0; from = barred_until(self, node, start)) {
         start = bl_steps_earliest(&self->cluster->steps[node], &group->probe.need, from,
-                                  self->job->planned);
-        if (start > best->start || (start == best->start && node > best->node) || start == BL_NEVER)
+                                  best->start, self->job->planned);
+        if (start == BL_NEVER || (start == best->start && node > best->node))
             return;
     }
     *best = (best_node){start, node};
@@ -263,10 +287,10 @@ static bool look_ahead(const search *self, bl_cluster_group *group)
     return true;
 }
 
-static bl_time search_one_node(search *self, bl_time latest)
+static bl_time search_one_node(search *self)
 {
     bl_cluster *cluster = self->cluster;
-    best_node best = {BL_MIN(latest, BL_NEVER - 1), INT32_MAX};
+    best_node best = {BL_MIN(self->latest, BL_NEVER - 1), INT32_MAX};
     for (size_t i = 0; i < self->kind->groups.count; i++)
         if (look_ahead(self, &cluster->groups[self->kind->groups.items[i]]))
             find_best_node(self, &cluster->groups[self->kind->groups.items[i]], 1, &best);
@@ -275,7 +299,7 @@ static bl_time search_one_node(search *self, bl_time latest)
     return best.node == INT32_MAX ? BL_NEVER : best.start;
 }
 
-static bl_time sweep(search *self, bl_time latest)
+static bl_time sweep(search *self)
 {
     bl_cluster *cluster = self->cluster;
     for (size_t i = 0; i < self->kind->groups.count; i++) {
@@ -283,7 +307,7 @@ static bl_time sweep(search *self, bl_time latest)
         if (look_ahead(self, group))
             expect(self, self->from, group, 1);
     }
-    while (cluster->events.count > 0 && cluster->events.items[0].key <= latest) {
+    while (cluster->events.count > 0 && cluster->events.items[0].key <= self->latest) {
         bl_time time = cluster->events.items[0].key;
         while (cluster->events.count > 0 && cluster->events.items[0].key == time) {
             bl_heap_entry event = bl_heap_pop(&cluster->events);
@@ -291,7 +315,7 @@ static bl_time sweep(search *self, bl_time latest)
         }
         if (self->offered < self->split.pieces)
             continue;
-        if (place(self, time))
+        if (place(self, time, place_in_group))
             return time;
         /* Some offers have run into reservations since they were counted. */
         for (size_t i = 0; i < cluster->offering.count; i++)
@@ -316,7 +340,9 @@ static bool fits_pinned(search *self, const bl_parcels *pinned, bl_time start)
     return true;
 }
 
-void bl_cluster_split(const bl_cluster *cluster, const bl_shape *shape, bl_split *split,
+/* For a kind that selects it sets the layout too, and the split is only a bound on what nodes could
+ * give. */
+static void split_job(const bl_cluster *cluster, const bl_shape *shape, bl_split *split,
                       bl_layout *layout)
 {
     const bl_kind *kind = bl_cluster_kind(cluster, shape->kind);
@@ -329,6 +355,25 @@ void bl_cluster_split(const bl_cluster *cluster, const bl_shape *shape, bl_split
     split->least = layout->least;
 }
 
+static bool leaves_cores_for_draft(const bl_cluster *cluster, const bl_request *job)
+{
+    bl_time until;
+    return !bl_draft_is_before(cluster, cluster->plan.now + job->planned) ||
+           bl_profile_free_at(&cluster->unheld, cluster->draft.start, &until) >=
+               cluster->draft_cores + job->shape.cores;
+}
+
+/* No job starts before the machine has its cores free, and a wide one often starts just then. */
+static bool fits_once_cores_are_free(search *self)
+{
+    bl_time start = bl_profile_earliest(&self->cluster->unheld, self->job->shape.cores,
+                                        self->job->planned, self->from, self->latest);
+    if (start == self->from || start == BL_NEVER)
+        return false;
+    self->from = start;
+    return !self->kind->selects && place(self, start, place_run_by_run);
+}
+
 bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_terms *terms)
 {
     bl_time now = cluster->plan.now, first = BL_MAX(terms->from, now), latest = terms->latest;
@@ -338,35 +383,26 @@ bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_t
     self.kind = bl_cluster_kind(cluster, job->shape.kind);
     self.from = BL_MAX(first, now + 1);
     self.offered = 0;
-    bl_cluster_split(cluster, &job->shape, &self.split, &self.layout);
+    split_job(cluster, &job->shape, &self.split, &self.layout);
+    self.latest = latest;
+    cluster->found_least = self.split.least;
     if (latest < first)
         return BL_NEVER;
     if (terms->pinned)
         return fits_pinned(&self, terms->pinned, first) ? first : BL_NEVER;
-    if (first == now && place(&self, now))
+    if (first == now && leaves_cores_for_draft(cluster, job) && place(&self, now, place_in_group))
         return now;
     if (latest == now)
         return BL_NEVER;
     if (self.split.pieces == 1 && !self.kind->selects)
-        return search_one_node(&self, latest);
-    bl_time start = sweep(&self, latest);
+        return search_one_node(&self);
+    if (cluster->future_placements == 0 && fits_once_cores_are_free(&self))
+        return self.from;
+    bl_time start = sweep(&self);
     while (cluster->offering.count > 0)
         cluster->nodes[cluster->offering.items[--cluster->offering.count]].offer = 0;
     cluster->events.count = 0;
     return start;
-}
-
-bool bl_cluster_node_could_help(const bl_cluster *cluster, int32_t node, const bl_request *job,
-                                const bl_split *split, bl_time latest)
-{
-    const bl_kind *kind = bl_cluster_kind(cluster, job->shape.kind);
-    uint32_t group = cluster->nodes[node].group;
-    bool usable = false;
-    for (size_t i = 0; i < kind->groups.count && !usable; i++)
-        usable = kind->groups.items[i] == group;
-    bl_resources need = need_in(&cluster->groups[group], kind, split);
-    return usable && bl_steps_earliest(&cluster->steps[node], &need, cluster->plan.now,
-                                       job->planned) <= latest;
 }
 
 static int64_t empty_offer(const bl_cluster *cluster, const bl_kind *kind, const bl_split *split)
@@ -384,7 +420,7 @@ bool bl_cluster_can_hold(bl_plan *plan, const bl_request *job)
     bl_cluster *cluster = (bl_cluster *)plan;
     bl_split split;
     bl_layout layout;
-    bl_cluster_split(cluster, &job->shape, &split, &layout);
+    split_job(cluster, &job->shape, &split, &layout);
     if (bl_cluster_kind(cluster, job->shape.kind)->selects)
         return bl_selector_could_hold(&cluster->selector, bl_cluster_kind(cluster, job->shape.kind),
                                       &layout);

@@ -14,6 +14,7 @@
 #include "sim/plan/cluster/split.h"
 #include "sim/plan/kinds.h"
 #include "sim/plan/plan_type.h"
+#include "sim/plan/profile.h"
 #include "sim/select/selector.h"
 
 typedef struct bl_cluster_group {
@@ -45,16 +46,17 @@ typedef struct bl_cluster_node {
 typedef struct bl_placement {
     bl_parcels parcels;
     uint32_t kind;
+    bl_resources least; /* that a node must have free to take any piece of the job */
     bool exclusive;
     int32_t cores_now;   /* what it takes off `free_cores` */
     uint64_t gains_seen; /* no gain before this one can improve it */
     uint32_t next_unused;
 } bl_placement;
 
-/* Something was given back on some nodes, up to a time. */
+/* Something was given back on some nodes of one group, for a time. */
 typedef struct bl_gain {
     int32_t node, count;
-    bl_time until;
+    bl_time from, until;
 } bl_gain;
 
 typedef struct bl_cluster {
@@ -73,7 +75,11 @@ typedef struct bl_cluster {
     BL_VEC(bl_placement) placements; /* the first is never used */
     uint32_t unused_placement;
 
-    bl_gain *gains; /* a ring of the latest */
+    bl_profile unheld; /* the cores that jobs which start at once, or have started, leave free */
+    bl_slot draft;     /* see draft.h; its placement is 0 if there is none */
+    int32_t draft_cores;
+
+    bl_gain *gains; /* a ring, with room for twice as many as there are nodes */
     uint64_t gain_count, gain_mask;
     size_t future_placements; /* made for a later time */
     bl_time closed_until;     /* the end of the last outage */
@@ -83,7 +89,8 @@ typedef struct bl_cluster {
 
     /* For searches. */
     size_t ignored_extras; /* so many of a kind's last extras are taken to be free */
-    bl_parcels found;
+    bl_parcels found, previous;
+    bl_resources found_least;
     bl_heap events;
     BL_VEC(int32_t) offering;
     BL_VEC(bl_tenant) tenants;
@@ -94,6 +101,23 @@ typedef struct bl_cluster {
 static inline const bl_kind *bl_cluster_kind(const bl_cluster *cluster, uint32_t kind)
 {
     return &cluster->kinds->kinds.items[kind];
+}
+
+/* What a node of the group must have free to take any piece of a job. */
+static inline bl_resources bl_cluster_need(const bl_cluster_group *group, const bl_kind *kind,
+                                           const bl_resources *least)
+{
+    return (bl_resources){kind->exclusive ? group->capacity.cores : least->cores, least->gpus,
+                          least->memory};
+}
+
+/* Holding all of a node's cores keeps every other job off it. */
+static inline bl_parcel bl_cluster_held(const bl_cluster *cluster, const bl_placement *placement,
+                                        bl_parcel parcel)
+{
+    if (placement->exclusive)
+        parcel.amount.cores = cluster->groups[cluster->nodes[parcel.node].group].capacity.cores;
+    return parcel;
 }
 
 static inline bl_steps *bl_cluster_extra_steps(const bl_cluster *cluster, uint32_t resource,

@@ -1,0 +1,25 @@
+/* EASY keeps one reservation and moves it at nearly every end. For a wide job that would mean
+ * changing hundreds of runs each time. So a wide reservation that is the only one stays a "draft",
+ * which is not entered in the steps. A search of the present takes it into account as it goes, and
+ * before any other the draft is entered after all. */
+#ifndef BL_SIM_PLAN_CLUSTER_DRAFT_H
+#define BL_SIM_PLAN_CLUSTER_DRAFT_H
+
+#include "sim/plan/cluster/state.h"
+
+/* The trees cannot see a draft, which costs more than entering a few parcels would. */
+#define BL_DRAFT_PARCELS_MIN 4
+
+/* Whether a job from now until `end` would overlap the draft in time. */
+static inline bool bl_draft_is_before(const bl_cluster *cluster, bl_time end)
+{
+    return cluster->draft.placement && cluster->draft.start < end;
+}
+
+/* For such a job. Shortens `free`, which is part of the run of `leader`, to nodes that the draft
+ * treats alike, and lowers its amount to what the draft leaves. `next` is the first of the draft's
+ * parcels that may matter; it starts at 0, and calls must come in order of node. */
+void bl_draft_narrow(const bl_cluster *cluster, size_t *next, int32_t leader, bl_time end,
+                     bl_parcel *free);
+
+#endif
