@@ -32,6 +32,14 @@ typedef struct bl_kind {
     size_t required_nodes;
 } bl_kind;
 
+static inline bool bl_kind_has_group(const bl_kind *kind, uint32_t group)
+{
+    for (size_t i = 0; i < kind->groups.count; i++)
+        if (kind->groups.items[i] == group)
+            return true;
+    return false;
+}
+
 /* Start with only `setup` set. */
 typedef struct bl_kinds {
     const bl_setup *setup;

@@ -1,4 +1,6 @@
 /* The cluster's plan against a table of what is used on each node in each second. */
+#include <string.h>
+
 #include "sim/plan/cluster/split.h"
 #include "sim/plan/kinds.h"
 #include "sim/plan/plan_type.h"
@@ -221,4 +223,63 @@ TEST(one_shared_node_gives_the_schedule_of_a_pool)
             scene_free(&pool);
             scene_free(&node);
         }
+}
+
+/* Nodes with an extra are never joined in runs, and a job that needs one is never a draft. */
+static void make_wide_scene(scene *test, uint64_t seed, bool is_plain)
+{
+    bl_random random;
+    gsl_rng *rng = bl_random_open(&random, seed, "wide", 0);
+    scene_init(test, 0);
+    for (size_t g = 0; g < 2; g++) {
+        bl_node_group group = {.count = (int32_t)test_draw(rng, 5, 40),
+                               .each = {(int32_t)test_draw(rng, 2, 6), 0, 8 * BL_MIB}};
+        CHECK_OK(bl_vec_push(&test->machine.groups, group, &test_error) &&
+                 (!is_plain || bl_machine_stock(&test->machine, &test->machine.groups.items[g],
+                                                &scene_scratch, "", 1000, &test_error)));
+    }
+    CHECK_OK(bl_machine_finish(&test->machine, &test_error) &&
+             bl_vec_push(&test->queues[1].groups, 1, &test_error));
+    test->queues[2].exclusive = true;
+    for (int64_t submit = 0; test->log.jobs.count < 300; submit += test_draw(rng, 0, 8)) {
+        int64_t runtime = test_draw(rng, 1, 60), limit = runtime + test_draw(rng, -2, 90);
+        int64_t widest = test_draw(rng, 0, 5) ? 7 : test->machine.cores;
+        bl_job *job =
+            scene_add(test, submit, runtime, (int32_t)test_draw(rng, 1, widest), BL_MAX(limit, 1));
+        if (seed % 2 && test_draw(rng, 0, 3) == 0) {
+            job->queue = (bl_name)test_draw(rng, 0, 2);
+            job->nodes = (int32_t)(test_draw(rng, 0, 1) * (job->cores + 1) / 2);
+            job->memory = test_draw(rng, 0, 2) * job->cores * BL_MIB;
+        }
+        if (is_plain)
+            scene_need(test, job, "scratch=1");
+    }
+    if (seed % 5 == 0)
+        scene_add_surprises(test, seed);
+}
+
+static void expect_same_place(const bl_schedule *a, const bl_schedule *b, size_t job)
+{
+    bl_parcels of_a = bl_schedule_parcels(a, a->placements[job]),
+               of_b = bl_schedule_parcels(b, b->placements[job]);
+    CHECK_INT(a->outcomes[job].start, b->outcomes[job].start);
+    CHECK_INT(of_a.count, of_b.count);
+    CHECK(of_a.count == 0 || memcmp(of_a.items, of_b.items, of_a.count * sizeof(bl_parcel)) == 0);
+}
+
+TEST(runs_and_drafts_change_no_schedule)
+{
+    for (uint64_t seed = 0; seed < 42; seed++) {
+        const char *policy =
+            BL_CHOICES("easy", "easy", "sjbf", "easy", "saf", "easy", "cons")[seed % 7];
+        scene quick, plain;
+        make_wide_scene(&quick, seed, false);
+        make_wide_scene(&plain, seed, true);
+        quick.setup.checked = seed % 3 == 0;
+        CHECK_OK(scene_run(&quick, policy) && scene_run(&plain, policy));
+        for (size_t job = 0; job < quick.schedule.count; job++)
+            expect_same_place(&quick.schedule, &plain.schedule, job);
+        scene_free(&quick);
+        scene_free(&plain);
+    }
 }

@@ -35,8 +35,8 @@ static void change_nodes(bl_cluster *self, const bl_placement *placement, bl_tim
 
 static void enter_draft(bl_cluster *self)
 {
-    bl_slot draft = self->draft;
-    self->draft.placement = 0;
+    bl_slot draft = self->draft.slot;
+    self->draft.slot.placement = 0;
     if (draft.placement)
         change_nodes(self, &self->placements.items[draft.placement], draft.start, draft.end, -1);
 }
@@ -97,8 +97,10 @@ static bool take_found(bl_cluster *self, const bl_request *job, bool whole_nodes
     int32_t cores = cores_held(self, placement);
     placement->cores_now = slot->start == self->plan.now && !whole_nodes ? cores : 0;
     if (!whole_nodes && may_stay_a_draft(self, placement, slot)) {
-        self->draft = *slot;
-        self->draft_cores = cores;
+        const bl_parcel *last = &placement->parcels.items[placement->parcels.count - 1];
+        self->draft = (bl_draft){*slot, cores, bl_cluster_takes_all_cores(self, job), 0};
+        if (self->draft.takes_all_cores)
+            self->draft.first_spared = last->node + last->count - 1;
     } else {
         change_nodes(self, placement, slot->start, slot->end, -1);
     }
@@ -137,8 +139,8 @@ static void give_back(bl_cluster *self, const bl_slot *slot)
     BL_ASSERT(slot->placement > 0 && slot->placement < self->placements.count);
     bl_placement *placement = &self->placements.items[slot->placement];
     BL_ASSERT(placement->parcels.count > 0); /* or it has been given back already */
-    if (slot->placement == self->draft.placement)
-        self->draft.placement = 0;
+    if (slot->placement == self->draft.slot.placement)
+        self->draft.slot.placement = 0;
     else
         change_nodes(self, placement, slot->start, slot->end, 1);
     bl_gains_note(self, &placement->parcels, slot->start, slot->end);
@@ -164,6 +166,12 @@ static size_t cluster_improve(bl_plan *plan, const bl_request *job, bl_slot *slo
     bl_cluster *self = (bl_cluster *)plan;
     if (!bl_gains_concern(self, job, slot))
         return count;
+    if (bl_gains_shift_draft(self, job, slot)) {
+        cluster_release(plan, job, slot);
+        self->found_least = (bl_resources){.cores = 1};
+        take_found(self, job, false, slot);
+        return count;
+    }
     bl_parcels *had = &self->previous;
     bl_error unused;
     had->count = 0;
@@ -211,7 +219,7 @@ static bl_room cluster_room(const bl_plan *plan)
 static void cluster_advance(bl_plan *plan, bl_time now)
 {
     bl_cluster *self = (bl_cluster *)plan;
-    if (self->draft.start <= now)
+    if (self->draft.slot.start <= now)
         enter_draft(self);
     plan->now = now;
     bl_profile_advance(&self->unheld, now);

@@ -13,7 +13,15 @@
 /* Whether a job from now until `end` would overlap the draft in time. */
 static inline bool bl_draft_is_before(const bl_cluster *cluster, bl_time end)
 {
-    return cluster->draft.placement && cluster->draft.start < end;
+    return cluster->draft.slot.placement && cluster->draft.slot.start < end;
+}
+
+/* For such a job, the first node of a group on which the draft may have left it a core. */
+static inline int32_t bl_draft_first_spared(const bl_cluster *cluster, uint32_t group)
+{
+    uint32_t kind = cluster->placements.items[cluster->draft.slot.placement].kind;
+    return bl_kind_has_group(bl_cluster_kind(cluster, kind), group) ? cluster->draft.first_spared
+                                                                    : 0;
 }
 
 /* For such a job. Shortens `free`, which is part of the run of `leader`, to nodes that the draft

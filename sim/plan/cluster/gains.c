@@ -5,18 +5,12 @@
 
 void bl_gains_note(bl_cluster *self, const bl_parcels *parcels, bl_time from, bl_time until)
 {
+    if (until > self->draft.slot.start)
+        self->draft.first_spared = 0;
     if (until > BL_MAX(from, self->plan.now))
         BL_EACH_PARCEL (parcel, *parcels)
             self->gains[self->gain_count++ & self->gain_mask] =
                 (bl_gain){parcel->node, parcel->count, from, until};
-}
-
-static bool may_use(const bl_kind *kind, uint32_t group)
-{
-    for (size_t i = 0; i < kind->groups.count; i++)
-        if (kind->groups.items[i] == group)
-            return true;
-    return false;
 }
 
 /* Whether one of the gain's nodes could take a piece of the job, at a start that is no later than
@@ -49,7 +43,7 @@ bool bl_gains_concern(bl_cluster *self, const bl_request *job, const bl_slot *sl
     for (; placement->gains_seen < self->gain_count; placement->gains_seen++) {
         const bl_gain *gain = &self->gains[placement->gains_seen & self->gain_mask];
         if (gain->from >= slot->end || (only_rises && gain->until < slot->start) ||
-            !may_use(kind, self->nodes[gain->node].group))
+            !bl_kind_has_group(kind, self->nodes[gain->node].group))
             continue;
         /* On its own nodes the job may be in its own way, so their steps tell nothing. */
         if ((gain->until + job->planned > slot->start &&
@@ -58,4 +52,74 @@ bool bl_gains_concern(bl_cluster *self, const bl_request *job, const bl_slot *sl
             return true;
     }
     return false;
+}
+
+static int by_node(const void *left, const void *right)
+{
+    return BL_COMPARE(((const bl_parcel *)left)->node, ((const bl_parcel *)right)->node);
+}
+
+/* Lists in `previous` the nodes that have gained anything at the draft's start. */
+static bool list_gained(bl_cluster *self, const bl_placement *draft)
+{
+    bl_error unused;
+    self->previous.count = 0;
+    for (uint64_t i = draft->gains_seen; i < self->gain_count; i++) {
+        const bl_gain *gain = &self->gains[i & self->gain_mask];
+        if (gain->until > self->draft.slot.start &&
+            bl_kind_has_group(bl_cluster_kind(self, draft->kind), self->nodes[gain->node].group) &&
+            !bl_vec_push(&self->previous, ((bl_parcel){gain->node, gain->count, {0}}), &unused))
+            return false;
+    }
+    bl_sort(self->previous.items, self->previous.count, sizeof(bl_parcel), by_node);
+    return true;
+}
+
+/* Adds as many of the nodes' cores to those found as are still `wanted`, and returns the rest. */
+static int32_t take_cores(bl_cluster *self, int32_t node, int32_t count, int32_t each,
+                          int32_t wanted)
+{
+    if (each <= 0 || count <= 0)
+        return wanted;
+    int32_t whole = count * each <= wanted ? count : wanted / each;
+    if (whole > 0)
+        bl_cluster_add_found(self, (bl_parcel){node, whole, {.cores = each}});
+    wanted -= whole * each;
+    if (whole == count || wanted == 0)
+        return wanted;
+    bl_cluster_add_found(self, (bl_parcel){node + whole, 1, {.cores = wanted}});
+    return 0;
+}
+
+bool bl_gains_shift_draft(bl_cluster *self, const bl_request *job, const bl_slot *slot)
+{
+    const bl_placement *draft = &self->placements.items[slot->placement];
+    int32_t wanted = job->shape.cores;
+    if (slot->placement != self->draft.slot.placement || !self->draft.takes_all_cores ||
+        !bl_cluster_takes_all_cores(self, job) ||
+        self->gain_count - draft->gains_seen > (uint64_t)self->machine->nodes ||
+        bl_profile_earliest(&self->unheld, wanted, job->planned, 0, slot->start) != slot->start ||
+        !list_gained(self, draft))
+        return false;
+    const bl_parcel *had = draft->parcels.items, *gained = self->previous.items,
+                    *end_of_gained = gained + self->previous.count;
+    self->found.count = 0;
+    for (int32_t node = 0, end; wanted > 0; node = end) {
+        while (had->node + had->count <= node)
+            had++;
+        while (gained < end_of_gained && gained->node + gained->count <= node)
+            gained++;
+        int32_t next_gained = gained < end_of_gained ? gained->node : INT32_MAX, each;
+        node = BL_MAX(node, BL_MIN(had->node, next_gained));
+        if (node < next_gained) {
+            end = BL_MIN(had->node + had->count, next_gained);
+            each = had->amount.cores;
+        } else {
+            int32_t leader = bl_run_leader(self, node);
+            end = BL_MIN(gained->node + gained->count, leader + self->nodes[leader].run);
+            each = bl_steps_least(&self->steps[leader], slot->start, slot->end).cores;
+        }
+        wanted = take_cores(self, node, end - node, each, wanted);
+    }
+    return true;
 }

@@ -62,15 +62,6 @@ bool bl_steps_agree(const bl_steps *a, const bl_steps *b, bl_time now)
     return false;
 }
 
-bl_resources bl_steps_least(const bl_steps *steps, bl_time start, bl_time end)
-{
-    size_t at = bl_steps_at(steps, start);
-    bl_resources least = steps->items[at].free;
-    for (at++; at < steps->count && steps->items[at].time < end; at++)
-        least = bl_resources_least(least, steps->items[at].free);
-    return least;
-}
-
 bl_time bl_steps_earliest(const bl_steps *steps, const bl_resources *need, bl_time from,
                           bl_time latest, bl_time duration)
 {

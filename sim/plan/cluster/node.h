@@ -28,8 +28,11 @@ static inline bl_resources bl_resources_least(bl_resources a, bl_resources b)
 static inline size_t bl_steps_at(const bl_steps *steps, bl_time time)
 {
     size_t at = 0;
-    for (size_t left = steps->count; left > 1; left -= left / 2)
+    size_t left = steps->count;
+    for (; left > 4; left -= left / 2)
         at += steps->items[at + left / 2].time <= time ? left / 2 : 0;
+    while (at + 1 < steps->count && steps->items[at + 1].time <= time)
+        at++;
     return at;
 }
 
@@ -40,8 +43,15 @@ bool bl_steps_add(bl_steps *steps, bl_time now, bl_time start, bl_time end,
 /* Whether the two are the same from `now` on. */
 bool bl_steps_agree(const bl_steps *a, const bl_steps *b, bl_time now);
 
-/* What is free throughout [start, end). */
-bl_resources bl_steps_least(const bl_steps *steps, bl_time start, bl_time end);
+/* What is free throughout [start, end). If that is no cores, the rest may be too high. */
+static inline bl_resources bl_steps_least(const bl_steps *steps, bl_time start, bl_time end)
+{
+    size_t at = bl_steps_at(steps, start);
+    bl_resources least = steps->items[at].free;
+    for (at++; at < steps->count && steps->items[at].time < end && least.cores > 0; at++)
+        least = bl_resources_least(least, steps->items[at].free);
+    return least;
+}
 
 /* The earliest time from `from` at which `need` is free for `duration`; BL_NEVER if that is after
  * `latest`. */

@@ -8,8 +8,6 @@
  * follows the nodes that come free before the job's start, and not the size of the machine. */
 #include "sim/plan/cluster/search.h"
 
-#include <string.h>
-
 #include "sim/plan/cluster/draft.h"
 #include "sim/plan/cluster/pairing.h"
 #include "sim/plan/cluster/runs.h"
@@ -21,6 +19,7 @@ typedef struct search {
     bl_layout layout; /* only if the kind selects */
     bl_time from;     /* the first start to try after the present */
     bl_time latest;
+    bool may_be_barred;
     size_t in_draft; /* see bl_draft_narrow */
     bl_split split;
     int64_t offered; /* the sum of the nodes' offers; too high if some have since fallen */
@@ -69,22 +68,10 @@ static bl_resources available_on(const search *self, int32_t node, bl_time start
 {
     bl_resources available =
         bl_steps_least(&self->cluster->steps[node], start, start + self->job->planned);
-    return is_of_use(self, node, &available) && !barred_until(self, node, start)
+    return is_of_use(self, node, &available) &&
+                   !(self->may_be_barred && barred_until(self, node, start))
                ? available
                : (bl_resources){0};
-}
-
-/* Adds nodes of one group to those found, as part of the last parcel if they continue it. */
-static void add_found(bl_cluster *cluster, bl_parcel parcel)
-{
-    bl_parcels *found = &cluster->found;
-    bl_parcel *last = found->count > 0 ? &found->items[found->count - 1] : NULL;
-    if (last && last->node + last->count == parcel.node &&
-        cluster->nodes[last->node].group == cluster->nodes[parcel.node].group &&
-        memcmp(&last->amount, &parcel.amount, sizeof parcel.amount) == 0)
-        last->count += parcel.count;
-    else
-        found->items[found->count++] = parcel;
 }
 
 /* Without a selector the job takes what it can at once, so that the walk can stop early. */
@@ -98,7 +85,7 @@ static void take_offer(search *self, size_t place, bl_parcel offer)
         bl_parcel taken = bl_split_take(&self->split, &offer);
         if (taken.count == 0)
             break;
-        add_found(self->cluster, taken);
+        bl_cluster_add_found(self->cluster, taken);
         offer.node += taken.count;
         offer.count -= taken.count;
     }
@@ -127,7 +114,7 @@ static bool take_selected(bl_cluster *cluster)
     if (!bl_select(&cluster->selector, cluster->kinds->setup->selection))
         return false;
     BL_EACH_PARCEL (parcel, cluster->selector.chosen)
-        add_found(cluster, *parcel);
+        bl_cluster_add_found(cluster, *parcel);
     return true;
 }
 
@@ -139,7 +126,15 @@ static bool place_in_group(search *self, size_t place, bl_time start)
     const bl_node_tree *tree = &group->tree;
     const bl_probe probe = group->probe;
     bool is_now = start == cluster->plan.now;
-    for (size_t branch = 1;;) {
+    size_t branch = 1;
+    if (bl_draft_is_before(cluster, start + self->job->planned)) {
+        int32_t first = bl_draft_first_spared(cluster, self->kind->groups.items[place]);
+        if (first >= group->first + (int32_t)tree->count)
+            return false;
+        if (first > group->first)
+            branch = tree->leaves + (size_t)(bl_run_leader(cluster, first) - group->first);
+    }
+    for (;;) {
         bool promising =
             is_now ? bl_node_tree_may_fit_now(tree, branch, &probe, start + self->job->planned)
                    : bl_node_tree_not_before(tree, branch, &probe) <= start;
@@ -359,8 +354,8 @@ static bool leaves_cores_for_draft(const bl_cluster *cluster, const bl_request *
 {
     bl_time until;
     return !bl_draft_is_before(cluster, cluster->plan.now + job->planned) ||
-           bl_profile_free_at(&cluster->unheld, cluster->draft.start, &until) >=
-               cluster->draft_cores + job->shape.cores;
+           bl_profile_free_at(&cluster->unheld, cluster->draft.slot.start, &until) >=
+               cluster->draft.cores + job->shape.cores;
 }
 
 /* No job starts before the machine has its cores free, and a wide one often starts just then. */
@@ -385,6 +380,8 @@ bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_t
     self.offered = 0;
     split_job(cluster, &job->shape, &self.split, &self.layout);
     self.latest = latest;
+    self.may_be_barred =
+        cluster->closed_until > now || cluster->pairing || self.kind->on_nodes.count > 0;
     cluster->found_least = self.split.least;
     if (latest < first)
         return BL_NEVER;

@@ -8,6 +8,8 @@
 #ifndef BL_SIM_PLAN_CLUSTER_STATE_H
 #define BL_SIM_PLAN_CLUSTER_STATE_H
 
+#include <string.h>
+
 #include "base/bits.h"
 #include "base/heap.h"
 #include "sim/plan/cluster/node_tree.h"
@@ -59,6 +61,15 @@ typedef struct bl_gain {
     bl_time from, until;
 } bl_gain;
 
+/* See draft.h. */
+typedef struct bl_draft {
+    bl_slot slot; /* its placement is 0 if there is none */
+    int32_t cores;
+    bool takes_all_cores;
+    int32_t
+        first_spared; /* at its start, it has every free core of its groups' nodes before this */
+} bl_draft;
+
 typedef struct bl_cluster {
     bl_plan plan;
     const bl_machine *machine;
@@ -76,8 +87,7 @@ typedef struct bl_cluster {
     uint32_t unused_placement;
 
     bl_profile unheld; /* the cores that jobs which start at once, or have started, leave free */
-    bl_slot draft;     /* see draft.h; its placement is 0 if there is none */
-    int32_t draft_cores;
+    bl_draft draft;
 
     bl_gain *gains; /* a ring, with room for twice as many as there are nodes */
     uint64_t gain_count, gain_mask;
@@ -111,6 +121,15 @@ static inline bl_resources bl_cluster_need(const bl_cluster_group *group, const 
                           least->memory};
 }
 
+/* Whether the job takes any free core at all, node after node, until it has enough. */
+static inline bool bl_cluster_takes_all_cores(const bl_cluster *cluster, const bl_request *job)
+{
+    const bl_kind *kind = bl_cluster_kind(cluster, job->shape.kind);
+    return !job->shape.nodes && !job->shape.gpus && !job->shape.memory && !kind->exclusive &&
+           !kind->selects && kind->on_nodes.count == 0 && !cluster->pairing &&
+           cluster->closed_until <= cluster->plan.now;
+}
+
 /* Holding all of a node's cores keeps every other job off it. */
 static inline bl_parcel bl_cluster_held(const bl_cluster *cluster, const bl_placement *placement,
                                         bl_parcel parcel)
@@ -118,6 +137,19 @@ static inline bl_parcel bl_cluster_held(const bl_cluster *cluster, const bl_plac
     if (placement->exclusive)
         parcel.amount.cores = cluster->groups[cluster->nodes[parcel.node].group].capacity.cores;
     return parcel;
+}
+
+/* Adds nodes of one group to those found, as part of the last parcel if they continue it. */
+static inline void bl_cluster_add_found(bl_cluster *cluster, bl_parcel parcel)
+{
+    bl_parcels *found = &cluster->found;
+    bl_parcel *last = found->count > 0 ? &found->items[found->count - 1] : NULL;
+    if (last && last->node + last->count == parcel.node &&
+        cluster->nodes[last->node].group == cluster->nodes[parcel.node].group &&
+        memcmp(&last->amount, &parcel.amount, sizeof parcel.amount) == 0)
+        last->count += parcel.count;
+    else
+        found->items[found->count++] = parcel;
 }
 
 static inline bl_steps *bl_cluster_extra_steps(const bl_cluster *cluster, uint32_t resource,
