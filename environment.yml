@@ -11,3 +11,4 @@ dependencies:
   - gsl
   - muparser
   - zlib
+  - isa-l

@@ -2,25 +2,34 @@
 
 #include <errno.h>
 #include <iconv.h>
-#include <limits.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 
-#include <zlib.h>
+#include <isa-l/igzip_lib.h>
 
 #include "base/memory.h"
 
 enum {
-    BLOCK_SIZE = 1 << 16,
-    GZIP_WINDOW = 16 + MAX_WBITS,
+    BLOCK_SIZE = 1 << 16
 };
+
+#define GZIP_MARK "\x1f\x8b"
+
+typedef enum gzip_part {
+    BETWEEN_MEMBERS,
+    IN_HEADER,
+    IN_DATA
+} gzip_part;
 
 struct bl_byte_stream {
     FILE *file;
-    bool is_gzip, between_members, is_utf16;
-    /* Even for a plain file, its next_in and avail_in mark the unread part of `raw`. */
-    z_stream zlib;
+    bool is_gzip, is_utf16;
+    gzip_part part;
+    struct isal_gzip_header header;
+    /* ISA-L inflates in less than half of zlib's time. Even for a plain file, next_in and avail_in
+     * mark the unread part of `raw`. */
+    struct inflate_state flow;
     iconv_t to_utf8;
     size_t held_count;
     unsigned char raw[BLOCK_SIZE];
@@ -29,10 +38,10 @@ struct bl_byte_stream {
 
 static bool refill_raw(bl_byte_stream *stream, bl_error *error)
 {
-    if (stream->zlib.avail_in > 0)
+    if (stream->flow.avail_in > 0)
         return true;
-    stream->zlib.next_in = stream->raw;
-    stream->zlib.avail_in = (uInt)fread(stream->raw, 1, sizeof stream->raw, stream->file);
+    stream->flow.next_in = stream->raw;
+    stream->flow.avail_in = (uint32_t)fread(stream->raw, 1, sizeof stream->raw, stream->file);
     if (!ferror(stream->file))
         return true;
     if (errno == EISDIR)
@@ -40,57 +49,78 @@ static bool refill_raw(bl_byte_stream *stream, bl_error *error)
     return bl_fail_errno(error, "cannot read it");
 }
 
-/* gzread is not used because it ends without an error at the first bytes that begin no gzip member.
- * Of two logs joined with `cat`, it would silently lose the second if that were not compressed, or
- * were damaged at its start, or came after padding. */
-static bool inflate_some(bl_byte_stream *stream, bl_error *error)
+static bool refuse_gzip(const char *fault, bl_error *error)
 {
-    z_stream *zlib = &stream->zlib;
-    if (stream->between_members && *zlib->next_in == 0) { /* padding, which gzip also allows */
-        zlib->next_in++;
-        zlib->avail_in--;
-        return true;
-    }
-    int status = inflate(zlib, Z_NO_FLUSH);
-    stream->between_members = status == Z_STREAM_END;
-    if (status == Z_STREAM_END)
-        status = inflateReset(zlib);
-    if (status == Z_MEM_ERROR)
-        return bl_fail_memory(error);
-    return status == Z_OK ||
-           bl_fail(error, "the gzip data is damaged (%s); copy or download the file again",
-                   zlib->msg ? zlib->msg : zError(status));
+    return bl_fail(error, "the gzip data is %s; copy or download the file again", fault);
 }
 
-static void copy_some(z_stream *zlib)
+/* Anything after a member but padding, which gzip also allows, must be another member. Otherwise
+ * the second of two logs joined with `cat` would be lost silently if it were not compressed, or
+ * were damaged at its start. */
+static bool seek_member(bl_byte_stream *stream, bl_error *error)
 {
-    uInt count = BL_MIN(zlib->avail_in, zlib->avail_out);
-    memcpy(zlib->next_out, zlib->next_in, count);
-    zlib->next_in += count;
-    zlib->avail_in -= count;
-    zlib->next_out += count;
-    zlib->avail_out -= count;
+    struct inflate_state *flow = &stream->flow;
+    if (*flow->next_in == 0) {
+        flow->next_in++;
+        flow->avail_in--;
+        return true;
+    }
+    isal_inflate_reset(flow);
+    isal_gzip_header_init(&stream->header);
+    stream->part = IN_HEADER;
+    return *flow->next_in == (unsigned char)GZIP_MARK[0] ||
+           refuse_gzip("damaged (it is followed by something else)", error);
+}
+
+/* With no input left, it may still have output to give. */
+static bool inflate_some(bl_byte_stream *stream, bl_error *error)
+{
+    struct inflate_state *flow = &stream->flow;
+    if (stream->part == BETWEEN_MEMBERS)
+        return seek_member(stream, error);
+    uint32_t input = flow->avail_in, room = flow->avail_out;
+    int status = stream->part == IN_HEADER ? isal_read_gzip_header(flow, &stream->header)
+                                           : isal_inflate(flow);
+    if (status < 0)
+        return refuse_gzip(status == ISAL_INCORRECT_CHECKSUM ? "damaged (its checksum is wrong)"
+                                                             : "damaged",
+                           error);
+    if (stream->part == IN_HEADER && status == ISAL_DECOMP_OK)
+        stream->part = IN_DATA;
+    else if (flow->block_state == ISAL_BLOCK_FINISH)
+        stream->part = BETWEEN_MEMBERS;
+    else if (input == 0 && flow->avail_out == room)
+        return refuse_gzip("truncated", error);
+    return true;
+}
+
+static void copy_some(struct inflate_state *flow)
+{
+    uint32_t count = BL_MIN(flow->avail_in, flow->avail_out);
+    memcpy(flow->next_out, flow->next_in, count);
+    flow->next_in += count;
+    flow->avail_in -= count;
+    flow->next_out += count;
+    flow->avail_out -= count;
 }
 
 /* Fills all the room unless the file ends. */
 static bool unpack(bl_byte_stream *stream, char *bytes, size_t room, size_t *count, bl_error *error)
 {
-    z_stream *zlib = &stream->zlib;
-    zlib->next_out = (Bytef *)bytes;
-    zlib->avail_out = (uInt)BL_MIN(room, UINT_MAX);
-    while (zlib->avail_out > 0) {
+    struct inflate_state *flow = &stream->flow;
+    flow->next_out = (uint8_t *)bytes;
+    flow->avail_out = (uint32_t)BL_MIN(room, UINT32_MAX);
+    while (flow->avail_out > 0) {
         if (!refill_raw(stream, error))
             return false;
-        if (zlib->avail_in == 0 && stream->is_gzip && !stream->between_members)
-            return bl_fail(error, "the gzip data is truncated; copy or download the file again");
-        if (zlib->avail_in == 0)
+        if (flow->avail_in == 0 && stream->part == BETWEEN_MEMBERS)
             break;
         if (!stream->is_gzip)
-            copy_some(zlib);
+            copy_some(flow);
         else if (!inflate_some(stream, error))
             return false;
     }
-    *count = (size_t)((char *)zlib->next_out - bytes);
+    *count = (size_t)((char *)flow->next_out - bytes);
     return true;
 }
 
@@ -138,16 +168,14 @@ static bool choose_encoding(bl_byte_stream *stream, bl_error *error)
 
 static bool start(bl_byte_stream *stream, const char *path, bl_error *error)
 {
+    isal_inflate_init(&stream->flow);
+    stream->flow.crc_flag = ISAL_GZIP_NO_HDR_VER; /* we read headers, and it verifies the data */
     stream->file = path ? fopen(path, "rbe") : stdin;
     if (!stream->file)
         return bl_fail_errno(error, "cannot open it");
     if (!refill_raw(stream, error))
         return false;
-    if (stream->zlib.avail_in >= 2 && memcmp(stream->raw, "\x1f\x8b", 2) == 0) {
-        if (inflateInit2(&stream->zlib, GZIP_WINDOW) != Z_OK)
-            return bl_fail_memory(error);
-        stream->is_gzip = true;
-    }
+    stream->is_gzip = stream->flow.avail_in >= 2 && memcmp(stream->raw, GZIP_MARK, 2) == 0;
     return top_up_held(stream, error) && choose_encoding(stream, error);
 }
 
@@ -164,8 +192,6 @@ void bl_byte_stream_close(bl_byte_stream *stream)
 {
     if (!stream)
         return;
-    if (stream->is_gzip)
-        inflateEnd(&stream->zlib);
     if (stream->is_utf16)
         iconv_close(stream->to_utf8);
     if (stream->file && stream->file != stdin)

@@ -7,7 +7,7 @@ ALL_CFLAGS = -std=c11 -Wall -Wextra -Wconversion -Wshadow -ffp-contract=off -pth
 GLIB_CPPFLAGS := $(patsubst -I%,-isystem%,$(shell pkg-config --cflags glib-2.0 2>/dev/null))
 GLIB_LIBS := $(strip $(shell pkg-config --libs glib-2.0 2>/dev/null))
 ALL_CPPFLAGS = -I. -Iinclude -D_GNU_SOURCE $(GLIB_CPPFLAGS) $(CPPFLAGS)
-LIBS = -Wl,--as-needed -lgsl -lgslcblas -lcjson -lcsv -lmuparser $(GLIB_LIBS) -lz -lm -ldl
+LIBS = -Wl,--as-needed -lgsl -lgslcblas -lcjson -lcsv -lmuparser $(GLIB_LIBS) -lisal -lz -lm -ldl
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS)
 

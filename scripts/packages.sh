@@ -14,6 +14,7 @@ gcc              ${CC:-cc}
 libc6-dev        pthread.h
 libgsl-dev       gsl/gsl_rng.h
 zlib1g-dev       zlib.h
+libisal-dev      isa-l/igzip_lib.h
 libcjson-dev     cjson/cJSON.h
 libcsv-dev       csv.h
 librandom123-dev Random123/philox.h

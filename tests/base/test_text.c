@@ -38,16 +38,22 @@ static void check_refused(const void *bytes, size_t size, const char *words)
     CHECK_FAILS(read_lines(bytes, size, joined, &count), words);
 }
 
-static size_t gzip(const char *text, unsigned char *packed, uInt room)
+static size_t gzip_with(const char *text, gz_header *header, unsigned char *packed, uInt room)
 {
     z_stream zlib = {.next_in = (Bytef *)text,
                      .avail_in = (uInt)strlen(text),
                      .next_out = packed,
                      .avail_out = room};
     CHECK_INT(deflateInit2(&zlib, 6, Z_DEFLATED, 16 + MAX_WBITS, 8, Z_DEFAULT_STRATEGY), Z_OK);
+    CHECK_INT(deflateSetHeader(&zlib, header), Z_OK);
     CHECK_INT(deflate(&zlib, Z_FINISH), Z_STREAM_END);
     deflateEnd(&zlib);
     return room - zlib.avail_out;
+}
+
+static size_t gzip(const char *text, unsigned char *packed, uInt room)
+{
+    return gzip_with(text, NULL, packed, room);
 }
 
 TEST(endings_and_encodings_read_alike)
@@ -95,6 +101,41 @@ TEST(gzip_is_whole_or_an_error)
     check_refused(packed, size + 4, "damaged");
     packed[size - 6] ^= 1;
     check_refused(packed, size, "damaged");
+}
+
+TEST(a_gzip_member_may_straddle_blocks_anywhere)
+{
+    enum {
+        BLOCK = 1 << 16
+    };
+
+    unsigned char member[100];
+    gz_header header = {.name = (Bytef *)"two.txt",
+                        .comment = (Bytef *)"a log",
+                        .hcrc = 1,
+                        .extra = (Bytef *)"BC\2\0ab",
+                        .extra_len = 6};
+    size_t size = gzip_with("two\n", &header, member, sizeof member);
+    for (size_t before = 0; before <= size; before++) {
+        static unsigned char packed[BLOCK + 300];
+        memset(packed, 0, sizeof packed);
+        gzip("one\n", packed, 100);
+        memcpy(packed + BLOCK - before, member, size);
+        size_t end = BLOCK - before + size;
+        check_lines(packed, end + gzip("three\n", packed + end, 100), "one|two|three|");
+    }
+}
+
+TEST(a_little_gzip_may_hold_many_blocks)
+{
+    static char text[600001];
+    for (size_t i = 0; i + 1 < sizeof text; i++)
+        text[i] = "x\n"[i % 2];
+    unsigned char packed[2000];
+    char joined[64];
+    size_t count;
+    CHECK_OK(read_lines(packed, gzip(text, packed, sizeof packed), joined, &count));
+    CHECK_INT(count, sizeof text / 2);
 }
 
 TEST(what_is_not_text_is_refused)
