@@ -391,12 +391,13 @@ static bool check_decimal_mark(bl_csv *csv, const char *number, const char *mark
 /* The cell, with a decimal point in place of a decimal comma, or NULL. */
 static const char *number_in(bl_csv *csv, size_t column, char copy[NUMBER_SIZE], bl_error *error)
 {
-    const char *cell = bl_csv_text(csv, column), *mark = strpbrk(cell, ".,");
+    const char *cell = bl_csv_text(csv, column);
     if (!*cell) {
         bl_error_set(error, "the cell is empty; give a value");
         return NULL;
     }
-    if (csv->separator == ',' || !mark || strpbrk(mark + 1, ".,") || strlen(cell) >= NUMBER_SIZE)
+    const char *mark = csv->separator == ',' ? NULL : strpbrk(cell, ".,");
+    if (!mark || strpbrk(mark + 1, ".,") || strlen(cell) >= NUMBER_SIZE)
         return cell;
     if (!check_decimal_mark(csv, cell, mark, error))
         return NULL;

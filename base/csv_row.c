@@ -4,6 +4,11 @@
 
 #include "base/csv_write.h"
 
+static bool is_escaped(const char *cell)
+{
+    return *cell == '\'' && bl_csv_needs_apostrophe(cell);
+}
+
 static void take_cell(void *text, size_t length, void *context)
 {
     bl_csv_row *row = context;
@@ -19,7 +24,7 @@ static void take_cell(void *text, size_t length, void *context)
         memcpy(cell, text, length);
     cell[length] = '\0';
     row->bytes.count += length + 1;
-    if (*cell == '\'' && bl_csv_needs_apostrophe(cell))
+    if (is_escaped(cell))
         row->cells.items[row->cells.count - 1]++;
 }
 
@@ -47,8 +52,42 @@ void bl_csv_row_ignore_quotes(bl_csv_row *row)
     csv_set_quote(&row->parser, '\0');
 }
 
+static bool is_padding(char letter, char separator)
+{
+    return (letter == ' ' || letter == '\t') && letter != separator;
+}
+
+/* Does what libcsv does to a line without quotes, in a third of its time. */
+static bool split_plain_line(bl_csv_row *row, const char *line, size_t length, bl_error *error)
+{
+    if (!bl_vec_reserve(&row->bytes, length + 1, error))
+        return false;
+    char separator = (char)csv_get_delim(&row->parser), *text = row->bytes.items;
+    memcpy(text, line, length);
+    text[length] = separator;
+    for (size_t first = 0, next; first <= length; first = next + 1) {
+        while (is_padding(text[first], separator))
+            first++;
+        if (first == length && row->cells.count == 0)
+            break;
+        for (next = first; text[next] != separator;)
+            next++;
+        size_t end = next;
+        while (end > first && is_padding(text[end - 1], separator))
+            end--;
+        text[end] = '\0';
+        if (!bl_vec_push(&row->cells, first + is_escaped(text + first), error))
+            return false;
+    }
+    row->bytes.count = row->length = length + 1;
+    row->complete = true;
+    return true;
+}
+
 bool bl_csv_row_feed(bl_csv_row *row, const char *line, size_t length, bl_error *error)
 {
+    if (row->length == 0 && !memchr(line, CSV_QUOTE, length))
+        return split_plain_line(row, line, length, error);
     bool parsed = csv_parse(&row->parser, line, length, take_cell, end_row, row) == length &&
                   csv_parse(&row->parser, "\n", 1, take_cell, end_row, row) == 1;
     row->length += length + 1;

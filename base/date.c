@@ -63,7 +63,7 @@ static bool take_word(const char **at, const char *word, size_t length)
 /* One of the names, in full or by its first three letters, as a number from 1; else 0. */
 static int take_name(const char **at, const char *const *names)
 {
-    for (int i = 0; !is_digit(**at) && names[i]; i++)
+    for (int i = 0; g_ascii_isalpha(**at) && names[i]; i++)
         if (take_word(at, names[i], strlen(names[i])) || take_word(at, names[i], 3))
             return i + 1;
     return 0;

@@ -88,6 +88,10 @@ static bool scan_clock(const char *text, double *seconds)
 {
     double days = 0, parts[3] = {0};
     const char *after_days = scan_unsigned(text, &days);
+    if (after_days && !*after_days) { /* plain seconds, as most logs have them */
+        *seconds = days;
+        return true;
+    }
     bool has_days = after_days && *after_days == '-';
     text = has_days ? after_days + 1 : text;
     size_t count = 0;
@@ -153,7 +157,7 @@ bool bl_parse_size(const char *text, int64_t *bytes, bl_error *error)
         const char *prefix = *at ? strchr(prefixes, *at | 0x20) : NULL;
         if (prefix) {
             amount = ldexp(amount, 10 * (int)(prefix - prefixes + 1));
-            at += strncasecmp(at + 1, "ib", 2) == 0 ? 2 : 1;
+            at += (at[1] | 0x20) == 'i' && (at[2] | 0x20) == 'b' ? 2 : 1;
         }
         at += *at == 'b' || *at == 'B';
     }

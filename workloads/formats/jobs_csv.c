@@ -45,17 +45,24 @@ static const char *text_of(const table *self, bl_job_column column)
 }
 
 /* Other programs' tables have many ways to say that a number is unknown. */
-static bool is_missing(const table *self, bl_job_column column)
+static bool means_unknown(const char *text)
 {
     static const char *const marks[] = {"-",         "-1",   "-1.0", "-1,0", "NA",
                                         "N/A",       "NaN",  "null", "None", "Unknown",
                                         "UNLIMITED", "#N/A", "<NA>", "NaT",  "\\N"};
-    const char *text = text_of(self, column);
-    bool is_number = *text >= '0' && *text <= '9';
-    for (size_t i = 0; !is_number && *text && i < BL_COUNT(marks); i++)
+    for (size_t i = 0; i < BL_COUNT(marks); i++)
         if (strcasecmp(text, marks[i]) == 0)
             return true;
-    return !*text;
+    return false;
+}
+
+/* Most of the columns that we know are absent from any one file, and most cells are numbers. */
+static inline bool is_missing(const table *self, bl_job_column column)
+{
+    if (self->columns.at[column] == BL_CSV_ABSENT)
+        return true;
+    const char *text = text_of(self, column);
+    return !*text || ((*text < '0' || *text > '9') && means_unknown(text));
 }
 
 /* The column's unit applies to plain numbers only. A missing cell leaves the value as it is. */
