@@ -4,7 +4,11 @@
 
 #include "base/memory.h"
 
-typedef BL_VEC(char *) bl_notes;
+typedef struct bl_notes {
+    char **items;
+    size_t count, capacity;
+    bool go_unread; /* so a survey of the jobs that can only end in a note may be left out */
+} bl_notes;
 
 /* Adds a sentence, unless the same one is there. The notes own their texts. This and the next fail
  * only if memory runs out. */

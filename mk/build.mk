@@ -18,6 +18,7 @@ LAYERS = base sim workloads policies models $(filter-out app/cli,$(wildcard app/
 ASSETS := $(call files_in,workloads models app,-path '*/presets/*.json' -o -path '*/assets/*')
 CORE := $(call objects_of,$(call sources_in,$(LAYERS))) $(BUILD)/assets.o
 CLI := $(call objects_of,$(wildcard app/cli/*.c))
+REPLAYS := $(call objects_of,tests/bench/replays.c)
 UNIT := $(call objects_of,$(call sources_in,$(addprefix tests/,support base sim workloads policies models app)))
 
 # Recipes are shown by a short line; `make V=1` shows them whole.
@@ -32,6 +33,9 @@ $(BUILD)/batchlab: $(CLI) $(CORE) $(BUILD)/link.stamp
 
 $(BUILD)/unit-tests: $(UNIT) $(CORE) $(BUILD)/link.stamp
 	$(call show,LINK $@) $(LINK) -o $@ $(UNIT) $(CORE) $(LIBS) -lcunit
+
+$(BUILD)/replays: $(REPLAYS) $(CORE) $(BUILD)/link.stamp
+	$(call show,LINK $@) $(LINK) -o $@ $(REPLAYS) $(CORE) $(LIBS)
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/compile.stamp
 	@mkdir -p $(@D)
@@ -56,4 +60,4 @@ check-packages:
 	@scripts/packages.sh check build
 
 .PHONY: check-packages
--include $(patsubst %.o,%.d,$(CORE) $(CLI) $(UNIT))
+-include $(patsubst %.o,%.d,$(CORE) $(CLI) $(REPLAYS) $(UNIT))

@@ -33,7 +33,7 @@ lint:
 	@scripts/lint.sh
 
 bench:
-	@$(MAKE) $(PARALLEL) all >&2
+	@$(MAKE) $(PARALLEL) all $(BUILD)/replays >&2
 	@$(PYTHON) -B scripts/bench.py $(BUILD)/batchlab --only "$$ONLY"
 
 # Needs root. Installing Slurm can start its services, so that is left to the user.

@@ -11,9 +11,11 @@ bl_time bl_dependency_met(const bl_dependency *dependency, const bl_schedule *sc
     bl_time reached = dependency->awaits == BL_ITS_ARRIVAL ? after->arrival
                       : dependency->awaits == BL_ITS_END   ? after->end
                                                            : after->start;
-    for (size_t i = 0; dependency->awaits == BL_ITS_START && i < schedule->interrupted.count; i++)
-        if (schedule->interrupted.items[i].job == dependency->after)
-            reached = BL_MIN(reached, schedule->interrupted.items[i].start);
+    for (bl_stint stint = bl_schedule_stint(schedule, dependency->after);
+         dependency->awaits == BL_ITS_START && stint.previous;) {
+        stint = bl_schedule_stint(schedule, stint.previous);
+        reached = BL_MIN(reached, stint.start);
+    }
     return reached + dependency->think;
 }
 

@@ -38,7 +38,7 @@ static bool begin(batchlab_simulation *self, const batchlab_workload *workload, 
 {
     bl_comparison *comparison = &self->result->comparison;
     bl_scenario_unset(&self->result->scenario, "policy");
-    if (!bl_comparison_begin(comparison, &self->result->scenario, &workload->log, 1, error))
+    if (!bl_comparison_begin(comparison, &self->result->scenario, &workload->log, 1, false, error))
         return false;
     bl_spec *recorded = &comparison->runs[0].policy;
     *recorded = (bl_spec){.component = &self->caller.component, .text = bl_strdup(name, error)};

@@ -5,53 +5,55 @@
 #include "app/measure/stints.h"
 #include "models/energy.h"
 
-/* Adds to `used`, for each row of the machine's table, the amount held times the time held. */
-static void sum_use(const bl_machine *machine, const bl_schedule *schedule, bl_period during,
-                    double *used)
+/* Amounts held, times the time that they were held. */
+typedef struct use {
+    double *of_resources; /* by row of the machine's table */
+    double useful_cores, cores_in_common;
+} use;
+
+static void sum_use(const bl_meter *meter, bl_period during, bl_period common, use *sums)
 {
+    const bl_machine *machine = meter->subject->setup.machine;
+    const bl_schedule *schedule = meter->schedule;
+    bool wants_useful = meter->wanted->metrics[BL_METRIC_USEFUL];
     for (size_t i = 0; i < bl_schedule_stint_count(schedule); i++) {
         bl_stint stint = bl_schedule_stint(schedule, i);
         double time = bl_overlap(during, stint.start, stint.end);
         for (uint32_t resource = 0; resource < BL_FIRST_EXTRA; resource++)
-            used[resource] += time * (double)bl_stint_amount(machine, &stint, resource);
+            sums->of_resources[resource] +=
+                time * (double)bl_stint_amount(machine, &stint, resource);
         /* A machine may have thousands of extras, of which a stint holds few. */
         for (size_t e = 0; e < stint.extras.count; e++) {
             uint32_t resource = stint.extras.items[e].resource;
-            used[resource] += time * (double)bl_stint_amount(machine, &stint, resource);
+            sums->of_resources[resource] +=
+                time * (double)bl_stint_amount(machine, &stint, resource);
         }
+        sums->cores_in_common += bl_overlap(common, stint.start, stint.end) * stint.amount.cores;
+        if (wants_useful && bl_stint_is_of_last_attempt(schedule, &stint) &&
+            bl_job_finished(meter->subject, schedule, stint.job))
+            sums->useful_cores += time * stint.amount.cores;
     }
 }
 
 static bool record_use(const bl_meter *meter, bl_period during, bl_error *error)
 {
     const bl_machine *machine = meter->subject->setup.machine;
-    double *used = bl_alloc(bl_machine_resource_count(machine), sizeof *used, error);
-    if (!used)
+    use sums = {.of_resources =
+                    bl_alloc(bl_machine_resource_count(machine), sizeof(double), error)};
+    if (!sums.of_resources)
         return false;
-    sum_use(machine, meter->schedule, during, used);
+    bl_period common = bl_arrival_period(meter->subject);
+    sum_use(meter, during, common, &sums);
     for (uint32_t resource = 0; resource < bl_machine_resource_count(machine); resource++) {
         double capacity = bl_machine_resource(machine, resource).total;
         bl_record_for_resource(meter, BL_METRIC_USED_CORES, resource,
-                               bl_fraction_used(used[resource], capacity, during));
+                               bl_fraction_used(sums.of_resources[resource], capacity, during));
     }
-    free(used);
+    bl_record(meter, BL_METRIC_USEFUL, bl_fraction_used(sums.useful_cores, machine->cores, during));
+    bl_record(meter, BL_METRIC_USED_IN_COMMON,
+              bl_fraction_used(sums.cores_in_common, machine->cores, common));
+    free(sums.of_resources);
     return true;
-}
-
-static void record_cores_otherwise(const bl_meter *meter, bl_period during)
-{
-    const bl_schedule *schedule = meter->schedule;
-    bl_period common = bl_arrival_period(meter->subject);
-    double useful = 0, used = 0, cores = meter->subject->setup.machine->cores;
-    for (size_t i = 0; i < bl_schedule_stint_count(schedule); i++) {
-        bl_stint stint = bl_schedule_stint(schedule, i);
-        used += bl_overlap(common, stint.start, stint.end) * stint.amount.cores;
-        if (bl_stint_is_of_last_attempt(schedule, &stint) &&
-            bl_job_finished(meter->subject, schedule, stint.job))
-            useful += bl_overlap(during, stint.start, stint.end) * stint.amount.cores;
-    }
-    bl_record(meter, BL_METRIC_USEFUL, bl_fraction_used(useful, cores, during));
-    bl_record(meter, BL_METRIC_USED_IN_COMMON, bl_fraction_used(used, cores, common));
 }
 
 static double seconds_of(bl_period period)
@@ -93,8 +95,6 @@ bool bl_measure_utilization(const bl_meter *meter, bl_error *error)
     bl_record(meter, BL_METRIC_PERIOD, seconds_of(during));
     if (wants_use && !record_use(meter, during, error))
         return false;
-    if (wants_use)
-        record_cores_otherwise(meter, during);
     if (wants_energy)
         record_energy(meter, during);
     return true;

@@ -17,7 +17,8 @@ static bool note_unpriced(bl_billing *billing, const bl_workload *log, bl_notes 
                           bl_error *error)
 {
     const char *why = billing->tariff->why_unpriced;
-    billing->unpriced = why ? bl_count_billed(log, has_no_price, billing, NULL) : 0;
+    billing->unpriced =
+        why && !notes->go_unread ? bl_count_billed(log, has_no_price, billing, NULL) : 0;
     return billing->unpriced == 0 ||
            bl_note(notes, error,
                    "Charges leave out %s of the log that cannot be priced, because %s.",

@@ -49,7 +49,8 @@ static bool set_requests(bl_experiment *self, bl_error *error)
 
 static bool set_load(bl_experiment *self, bl_error *error)
 {
-    return bl_set_load(&self->jobs, &self->options, &self->site, &self->offered_load, error);
+    return bl_set_load(&self->jobs, &self->options, &self->site,
+                       self->notes.go_unread ? NULL : &self->offered_load, error);
 }
 
 static bool finish_site(bl_experiment *self, bl_error *error)
@@ -107,7 +108,8 @@ static bool link_jobs(bl_experiment *self, bl_error *error)
            (self->options.feedback ||
             bl_keep_dependencies(&self->dependencies, &self->requested.dependencies, &self->jobs,
                                  &self->notes, error)) &&
-           bl_chain_pieces(&self->dependencies, &self->jobs, error);
+           (self->options.over_limit != BL_OVER_LIMIT_SPLIT ||
+            bl_chain_pieces(&self->dependencies, &self->jobs, error));
 }
 
 static bool resolve_demands(bl_experiment *self, bl_error *error)
@@ -181,15 +183,30 @@ static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
     select_measured,
 };
 
-bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
-                        const bl_workload *log, bl_error *error)
+static bool prepare(bl_experiment *experiment, const bl_scenario *scenario, const bl_workload *log,
+                    bool is_bare, bl_error *error)
 {
-    *experiment = (bl_experiment){
-        .scenario = scenario, .as_read = log, .log = log, .options = bl_scenario_options(scenario)};
+    *experiment = (bl_experiment){.scenario = scenario,
+                                  .as_read = log,
+                                  .log = log,
+                                  .options = bl_scenario_options(scenario),
+                                  .notes.go_unread = is_bare};
     for (size_t i = 0; i < BL_COUNT(stages); i++)
         if (!stages[i](experiment, error))
             return false;
     return true;
+}
+
+bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
+                        const bl_workload *log, bl_error *error)
+{
+    return prepare(experiment, scenario, log, false, error);
+}
+
+bool bl_experiment_init_bare(bl_experiment *experiment, const bl_scenario *scenario,
+                             const bl_workload *log, bl_error *error)
+{
+    return prepare(experiment, scenario, log, true, error);
 }
 
 void bl_experiment_free(bl_experiment *experiment)

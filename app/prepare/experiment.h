@@ -39,6 +39,11 @@ typedef struct bl_experiment {
 /* Borrows the scenario and the log. It must be freed even if this fails, and must not be moved. */
 bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
                         const bl_workload *log, bl_error *error);
+
+/* The same for runs of which only metrics are wanted. It spares itself the passes over the jobs
+ * that only serve a result, so its notes are incomplete and it has no `offered_load`. */
+bool bl_experiment_init_bare(bl_experiment *experiment, const bl_scenario *scenario,
+                             const bl_workload *log, bl_error *error);
 void bl_experiment_free(bl_experiment *experiment);
 
 /* Its dependencies if the log's recorded waits include the time spent on them; otherwise NULL. */

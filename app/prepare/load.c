@@ -25,8 +25,15 @@ static double load_of(const bl_job_set *jobs, const bool *is_refused, const bl_s
                                    jobs->grace);
 }
 
-bool bl_set_load(bl_job_set *jobs, const bl_options *options, const bl_site *site,
-                 double *offered_load, bl_error *error)
+/* Whether a job can be refused for more than being wider than the machine. */
+static bool has_rules(const bl_machine *machine)
+{
+    return !bl_machine_is_pool(machine) || machine->queues.count > 0;
+}
+
+/* NULL on failure. */
+static bool *find_refused(const bl_job_set *jobs, const bl_options *options, const bl_site *site,
+                          bl_error *error)
 {
     bl_setup setup = {.jobs = jobs->items,
                       .job_count = jobs->count,
@@ -34,11 +41,24 @@ bool bl_set_load(bl_job_set *jobs, const bl_options *options, const bl_site *sit
                       .machine = &site->machine,
                       .queues = site->queues};
     bool *is_refused = bl_alloc(jobs->count, sizeof *is_refused, error);
-    bool ok = is_refused && bl_screen_jobs(&setup, is_refused, error);
-    for (size_t i = 0; ok && i < jobs->count; i++)
+    if (!is_refused || !bl_screen_jobs(&setup, is_refused, error)) {
+        free(is_refused);
+        return NULL;
+    }
+    for (size_t i = 0; i < jobs->count; i++)
         is_refused[i] |= bl_stays_over_time(jobs, site, options, &jobs->items[i]);
-    ok = ok && move_arrivals(jobs, options, load_of(jobs, is_refused, site), error);
-    if (ok)
+    return is_refused;
+}
+
+bool bl_set_load(bl_job_set *jobs, const bl_options *options, const bl_site *site,
+                 double *offered_load, bl_error *error)
+{
+    bool has_target = options->load > 0, *is_refused = NULL;
+    if ((has_target || offered_load) && has_rules(&site->machine) &&
+        !(is_refused = find_refused(jobs, options, site, error)))
+        return false;
+    bool ok = move_arrivals(jobs, options, has_target ? load_of(jobs, is_refused, site) : 0, error);
+    if (ok && offered_load)
         *offered_load = load_of(jobs, is_refused, site);
     free(is_refused);
     return ok;

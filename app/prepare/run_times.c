@@ -5,6 +5,8 @@
 
 bool bl_note_cut_work(const bl_job_set *jobs, bl_notes *notes, bl_error *error)
 {
+    if (notes->go_unread)
+        return true;
     double logged = 0, cut = 0;
     for (size_t i = 0; i < jobs->count; i++) {
         const bl_job *job = &jobs->items[i];

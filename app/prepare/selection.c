@@ -55,6 +55,8 @@ static bool resample(bl_job_set *jobs, const bl_scenario *scenario, const bl_opt
 static bool note_never_ran(const bl_job_set *jobs, bool were_asked_for, bl_notes *notes,
                            bl_error *error)
 {
+    if (notes->go_unread)
+        return true;
     size_t count = bl_job_set_count_never_ran(jobs);
     if (count == 0)
         return !were_asked_for ||

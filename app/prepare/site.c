@@ -144,6 +144,11 @@ static bool find_mismatch(const bl_machine *machine, const bl_jobs *jobs, const 
                           size_t field, bool (*lacks)(const bl_machine *, const char *),
                           mismatch *found, bl_error *error)
 {
+    bool lacks_any = false;
+    for (bl_name name = 0; !lacks_any && name < bl_names_count(names); name++)
+        lacks_any = lacks(machine, bl_names_text(names, name));
+    if (!lacks_any)
+        return true;
     size_t *uses = bl_alloc(bl_names_count(names), sizeof *uses, error);
     if (!uses)
         return false;
@@ -233,6 +238,8 @@ bool bl_site_require_size(const bl_site *site, const bl_job_set *jobs, const cha
 
 static bool note_ignored_resources(const bl_jobs *jobs, bl_notes *notes, bl_error *error)
 {
+    if (notes->go_unread)
+        return true;
     size_t gpus = 0, memory = 0;
     for (size_t i = 0; i < jobs->count; i++) {
         gpus += jobs->items[i].gpus > 0;

@@ -34,7 +34,8 @@ bool bl_note_unreplayed(const bl_workload *log, const bl_options *options, bl_ra
                         bl_notes *notes, bl_error *error)
 {
     /* Cached tasks did their work in an earlier run. */
-    if (log->unreplayed.count == 0 || bl_tally_count(&log->dropped, BL_NEXTFLOW_CACHED) > 0)
+    if (notes->go_unread || log->unreplayed.count == 0 ||
+        bl_tally_count(&log->dropped, BL_NEXTFLOW_CACHED) > 0)
         return true;
     bl_jobs left_out = {0};
     bool ok = bl_select_unreplayed(log, options, window, &left_out, error);

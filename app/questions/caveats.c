@@ -93,6 +93,11 @@ typedef struct rejections {
 static bool note_rejections(const bl_experiment *experiment, const bl_schedule *schedule,
                             bl_notes *notes, bl_error *error)
 {
+    size_t first = 0;
+    while (first < schedule->count && schedule->outcomes[first].fate != BL_REJECTED)
+        first++;
+    if (first == schedule->count)
+        return true;
     /* The policy's own reasons follow the engine's. */
     size_t general = BL_NOT_ADMITTED + 1, count = general + bl_names_count(&schedule->reasons);
     rejections *causes = bl_alloc(count, sizeof *causes, error);

@@ -47,12 +47,13 @@ bool bl_comparison_finish(bl_comparison *self, bl_error *error)
 }
 
 bool bl_comparison_begin(bl_comparison *self, const bl_scenario *scenario, const bl_workload *log,
-                         size_t runs, bl_error *error)
+                         size_t runs, bool is_bare, bl_error *error)
 {
     *self = (bl_comparison){.runs = bl_alloc(runs, sizeof(bl_run), error)};
     self->run_count = self->runs ? runs : 0;
     return self->runs && bl_require_distinct_labels(scenario, error) &&
-           bl_experiment_init(&self->experiment, scenario, log, error);
+           (is_bare ? bl_experiment_init_bare : bl_experiment_init)(&self->experiment, scenario,
+                                                                    log, error);
 }
 
 void bl_comparison_free(bl_comparison *self)

@@ -14,9 +14,9 @@ typedef struct bl_comparison {
 } bl_comparison;
 
 /* Prepares the experiment, which borrows the scenario and the log, and room for the runs. It must
- * be freed even if this fails. */
+ * be freed even if this fails. A bare one, as in bl_experiment_init_bare, cannot be finished. */
 bool bl_comparison_begin(bl_comparison *comparison, const bl_scenario *scenario,
-                         const bl_workload *log, size_t runs, bl_error *error);
+                         const bl_workload *log, size_t runs, bool is_bare, bl_error *error);
 
 /* Makes the result, once every run has been measured. */
 bool bl_comparison_finish(bl_comparison *comparison, bl_error *error);

@@ -63,8 +63,9 @@ static bool prepare(const bl_agenda *agenda, size_t index, trial *of, bl_error *
     of->comparison =
         agenda->kept ? &agenda->kept[index] : bl_alloc(1, sizeof(bl_comparison), error);
     const bl_workload *log = of->comparison ? bl_shared_log_open(of->log, scenario, error) : NULL;
-    return log && bl_comparison_begin(of->comparison, scenario, log,
-                                      bl_scenario_count(scenario, "policy"), error);
+    return log &&
+           bl_comparison_begin(of->comparison, scenario, log, bl_scenario_count(scenario, "policy"),
+                               agenda->wanted != NULL, error);
 }
 
 /* Whether the task's policy should be run: the scenario is prepared, and no earlier policy has
