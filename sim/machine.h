@@ -83,6 +83,9 @@ typedef struct bl_queue {
     int32_t max_cores_per_node;   /* for all its jobs together */
     bool least_loaded_first;
     bool one_user_per_node;
+    /* So many of its jobs may have one core, if above 1: all of them, or those that wish it. */
+    int32_t jobs_per_core;
+    bool all_oversubscribe;
     bl_job_defaults defaults;
 } bl_queue;
 

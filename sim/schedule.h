@@ -80,6 +80,7 @@ typedef struct bl_schedule {
     bl_name *refusals; /* in `reasons`: why the policy rejected each; NULL if it rejected none */
     bl_names reasons;
     bool has_free_layouts, ignores_node_counts; /* see bl_view_choose_nodes */
+    bool oversubscribes;                        /* see bl_view_oversubscribe */
     size_t node_failures;
     bl_guarantee guarantee; /* the policy's */
     bl_limits limits;       /* all that were in force: the setup's, and then the policy's own */

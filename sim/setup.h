@@ -84,6 +84,17 @@ static inline bool bl_job_is_exclusive(const bl_setup *setup, const bl_job *job)
     return bl_job_is_exclusive_in(setup, job, job->queue);
 }
 
+/* How many jobs may be on each of its cores there, under a policy that oversubscribes. */
+static inline int32_t bl_job_crowding_in(const bl_setup *setup, const bl_job *job, bl_name queue)
+{
+    const bl_queue *rules = &setup->queues[queue];
+    return rules->jobs_per_core > 1 &&
+                   (rules->all_oversubscribe ||
+                    bl_job_wishes(setup->names, job)->flags & BL_WISH_OVERSUBSCRIBE)
+               ? rules->jobs_per_core
+               : 1;
+}
+
 /* Whether the group is in the queue, and has the features and the type of GPU that the job asks
  * for. GPUs whose type is not described are taken to be of any. */
 bool bl_job_may_use(const bl_setup *setup, const bl_job *job, const bl_queue *queue, size_t group);

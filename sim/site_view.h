@@ -38,6 +38,10 @@ bl_submission bl_view_submission(const bl_view *view, const bl_request *job);
  * selector could. With `ignores_node_counts`, a count that is not among a job's wishes is none. */
 void bl_view_choose_nodes(bl_view *view, bool ignores_node_counts);
 
+/* For `create`, if the policy chooses nodes and suspends no job: it may put several jobs on a core
+ * where their queue allows that. They run no slower for it. */
+void bl_view_oversubscribe(bl_view *view);
+
 /* For `create`: a job that ends by itself keeps its resources for so long, and only then does the
  * policy hear of it. In between it is "over": stopping it merely cuts that time short, and it must
  * not be suspended. */

@@ -16,7 +16,8 @@ typedef enum bl_wish_flag {
     BL_WISH_OWN_USER = 1 << 3,   /* it shares its nodes only with its own user's jobs */
     BL_WISH_REQUEUE = 1 << 4,    /* after preemption, whatever the site's default */
     BL_WISH_NO_REQUEUE = 1 << 5,
-    BL_WISH_HOLD = 1 << 6, /* it was submitted held, and is eligible from its release */
+    BL_WISH_HOLD = 1 << 6,          /* it was submitted held, and is eligible from its release */
+    BL_WISH_OVERSUBSCRIBE = 1 << 7, /* other jobs may have its cores too, if its queue allows */
 } bl_wish_flag;
 
 /* 0 stands for "no wish" in every field. The struct has no padding, as it is compared by bytes. */

@@ -9,6 +9,12 @@
  * not. There are more parts than there can be jobs. */
 static const int64_t PARTS_OF_NODE = INT64_C(1) << 32;
 
+/* Cores are counted in parts too, since one may be oversubscribed. */
+static int64_t parts_of(uint32_t resource, int64_t amount, int32_t crowding)
+{
+    return resource == BL_CORES ? (amount << 20) / crowding : amount;
+}
+
 typedef struct coming_outage {
     bl_time start;
     const bl_outage *outage;
@@ -73,6 +79,7 @@ static bool check_parcels(const usage *self, const bl_stint *stint, bl_parcels p
         const bl_node_group *group = bl_machine_group_of(machine, parcel->node);
         if (parcel->node < next_unused || parcel->count < 1 ||
             parcel->count > group->first + group->count - parcel->node ||
+            (self->schedule->oversubscribes && parcel->amount.cores > group->each.cores) ||
             !bl_job_may_use(setup, job, &setup->queues[stint->queue],
                             (size_t)(group - machine->groups.items)))
             return bl_fail(error, "it is on node %d, which it may not use", parcel->node);
@@ -129,18 +136,21 @@ static void apply_to_parcel(usage *self, const bl_stint *stint, const bl_parcel 
 {
     const bl_setup *setup = self->setup;
     size_t first = (size_t)parcel->node, count = (size_t)parcel->count;
+    const bl_job *job = &setup->jobs[stint->job];
+    int32_t crowding =
+        self->schedule->oversubscribes ? bl_job_crowding_in(setup, job, stint->queue) : 1;
     bool is_unlimited = bl_machine_group_of(setup->machine, parcel->node)->each.memory == 0;
     for (uint32_t r = 0; r < BL_FIRST_EXTRA; r++)
         if (r != BL_MEMORY || !is_unlimited)
             bl_levels_raise(&self->excess[r], first, count,
-                            sign * bl_resources_get(&parcel->amount, r));
+                            sign * parts_of(r, bl_resources_get(&parcel->amount, r), crowding));
     for (size_t i = 0; i < stint->extras.count; i++) {
         bl_extra extra = stint->extras.items[i];
         if (is_on_nodes(setup->machine, extra.resource))
             bl_levels_raise(&self->excess[extra.resource], first, count, sign * extra.amount);
     }
-    bool is_alone = bl_job_is_exclusive_in(setup, &setup->jobs[stint->job], stint->queue);
-    bl_levels_raise(&self->tenants, first, count, sign * (is_alone ? PARTS_OF_NODE : 1));
+    bool is_alone = bl_job_is_exclusive_in(setup, job, stint->queue);
+    bl_levels_raise(&self->tenants, first, count, sign * (is_alone ? PARTS_OF_NODE / crowding : 1));
 }
 
 static bool check_nodes(const usage *self, bl_time now, bl_error *error)
@@ -228,7 +238,7 @@ static bool stock_nodes(usage *self, bl_error *error)
         for (size_t g = 0; g < machine->groups.count; g++) {
             const bl_node_group *group = &machine->groups.items[g];
             bl_levels_raise(&self->excess[r], (size_t)group->first, (size_t)group->count,
-                            -bl_group_amount(group, r));
+                            -parts_of(r, bl_group_amount(group, r), 1));
         }
     }
     return bl_levels_init(&self->tenants, (size_t)machine->nodes, error);

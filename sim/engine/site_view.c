@@ -49,6 +49,12 @@ void bl_view_choose_nodes(bl_view *view, bool ignores_node_counts)
     view->schedule.ignores_node_counts = ignores_node_counts;
 }
 
+void bl_view_oversubscribe(bl_view *view)
+{
+    BL_ASSERT(view->is_creating);
+    view->kinds.oversubscribes = view->schedule.oversubscribes = true;
+}
+
 void bl_view_set_end_lag(bl_view *view, bl_time lag)
 {
     BL_ASSERT(view->is_creating);

@@ -130,6 +130,7 @@ bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, bl_name queue, uint32
     const bl_wishes *wishes = bl_job_wishes(setup->names, job);
     bl_kind described = {
         .exclusive = exclusive,
+        .crowding = kinds->oversubscribes ? bl_job_crowding_in(setup, job, queue) : 1,
         .app = app,
         .queue = bl_names_text(&setup->names->queues, queue),
         .account = bl_names_text(&setup->names->accounts, account),

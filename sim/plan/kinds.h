@@ -14,6 +14,9 @@ typedef struct bl_named_node {
 
 typedef struct bl_kind {
     bool exclusive;
+    /* Above 1, so many such jobs may be on one core. The plan then holds no cores for them, and
+     * leaves it to the policy to keep count. */
+    int32_t crowding;
     uint32_t app;                /* only under pairing */
     const char *queue, *account; /* for reservations; `account` is "" unless one names an account */
     BL_VEC(uint32_t) groups;     /* those that it may use, in order */
@@ -43,7 +46,7 @@ static inline bool bl_kind_has_group(const bl_kind *kind, uint32_t group)
 /* Start with only `setup` set. */
 typedef struct bl_kinds {
     const bl_setup *setup;
-    bool all_select; /* set it before the first job is classified */
+    bool all_select, oversubscribes; /* set them before the first job is classified */
     bl_names keys;
     BL_VEC(bl_kind) kinds;
 } bl_kinds;

@@ -126,11 +126,12 @@ class Spellings(SlurmCase):
     def test_settings_without_effect_are_named(self) -> None:
         self.machine("SlurmctldPort=6817\nJobSubmitPlugins=lua\nMadeUpLater=1\nCompleteWait=0\n"
                      "SchedulerParameters=bf_max_time=9,bf_window=60\n"
-                     "SelectTypeParameters=CR_Core,LL_SHARED_GRES\n"
+                     "SelectTypeParameters=CR_Memory,LL_SHARED_GRES\nPreemptMode=GANG\n"
                      f"{ONE_NODE} OverSubscribe=FORCE:4 Hidden=YES\n")
         named = self.notes.split("are ignored: ")[1].rstrip(".").split(", ")
-        self.assertCountEqual(named, ["OverSubscribe=FORCE:4", "JobSubmitPlugins", "MadeUpLater",
-                                      "LL_SHARED_GRES", "bf_max_time"])
+        self.assertCountEqual(named, [
+            "OverSubscribe=FORCE:4 under GANG", "JobSubmitPlugins", "MadeUpLater", "LL_SHARED_GRES",
+            "bf_max_time", "that CR_Memory does not consume CPUs"])
 
 
 class Releases(SlurmCase):

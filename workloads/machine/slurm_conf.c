@@ -58,6 +58,14 @@ static bl_slurm_consumables read_selection(const bl_slurm_conf *conf, bl_machine
     };
 }
 
+/* With this, cons_tres lets any number of jobs have one CPU. */
+static bool note_unconsumed_cpus(bl_slurm_conf *conf, const bl_machine *machine, bl_error *error)
+{
+    const char *parameters = bl_slurm_setting_value(&conf->settings, "SelectTypeParameters");
+    return machine->sharing == BL_EXCLUSIVE || !bl_slurm_list_has(parameters, "CR_Memory") ||
+           bl_slurm_ignore(&conf->remarks, "that CR_Memory does not consume CPUs", NULL, error);
+}
+
 static bool build_machine(bl_slurm_conf *conf, const bl_slurm_lines *lines, const char *path,
                           bl_machine *machine, bl_error *error)
 {
@@ -65,7 +73,7 @@ static bool build_machine(bl_slurm_conf *conf, const bl_slurm_lines *lines, cons
     bl_slurm_nodes nodes = {0};
     bl_slurm_partitions partitions = {.nodes = &nodes, .remarks = remarks};
     bl_slurm_consumables consumed = read_selection(conf, machine);
-    bool ok = read_extras(conf, machine, error) &&
+    bool ok = read_extras(conf, machine, error) && note_unconsumed_cpus(conf, machine, error) &&
               bl_slurm_nodes_read(&nodes, lines, remarks, error) &&
               (nodes.all.count > 0 ||
                bl_fail(error,

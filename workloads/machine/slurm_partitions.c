@@ -7,6 +7,8 @@
 #include "workloads/machine/slurm_job_defaults.h"
 #include "workloads/machine/slurm_values.h"
 
+#define USUAL_JOBS_PER_CORE 4
+
 /* Texts point into the lines. */
 typedef struct partition_keys {
     const char *nodes, *billing_weights, *preempt_mode, *qos, *state, *oversubscribe, *exclusive;
@@ -22,8 +24,8 @@ typedef struct partition_reader {
     partition_keys defaults;
     bl_job_defaults cluster_defaults;
     bl_preempt_mode cluster_mode;
-    bool has_one_task_per_core;
-    bl_examples closed;
+    bool has_one_task_per_core, has_gang;
+    bl_examples closed, oversubscribed;
 } partition_reader;
 
 /* Where a key's value goes: one of the pointers is set. */
@@ -128,10 +130,35 @@ static void set_preemption(const partition_reader *self, const partition_keys *k
     queue->preempt_grace = keys->grace * BL_SECOND;
 }
 
-/* FORCE:1 lets a job in only over one that it suspends, which is the work of preemption. */
-static bool set_sharing(const partition_keys *keys, bl_queue *queue, bl_slurm_remarks *remarks,
+/* YES or FORCE, perhaps with a count. At FORCE:1 a job gets in only over one that it suspends,
+ * which is the work of preemption. Under GANG, the jobs on a core would take turns. */
+static bool set_oversubscription(partition_reader *self, const char *value, bl_queue *queue,
+                                 bl_error *error)
+{
+    bl_slurm_remarks *remarks = self->partitions->remarks;
+    size_t length = strcspn(value, ":");
+    bl_label word = bl_labelf("%.*s", (int)length, value);
+    int64_t count = USUAL_JOBS_PER_CORE;
+    if (bl_slurm_list_has("NO,NONE,EXCLUSIVE", word.text))
+        return true;
+    if (!bl_slurm_list_has("YES,FORCE", word.text) ||
+        (value[length] && !bl_slurm_number(value + length + 1, INT16_MAX, 0, &count, error)))
+        return bl_slurm_ignore(remarks, "OverSubscribe", value, error);
+    if (count <= 1)
+        return true;
+    if (self->has_gang)
+        return bl_slurm_ignore(remarks, "OverSubscribe", bl_labelf("%s under GANG", value).text,
+                               error);
+    queue->jobs_per_core = (int32_t)count;
+    queue->all_oversubscribe = strcasecmp(word.text, "FORCE") == 0;
+    bl_examples_add(&self->oversubscribed, queue->name);
+    return true;
+}
+
+static bool set_sharing(partition_reader *self, const partition_keys *keys, bl_queue *queue,
                         bl_error *error)
 {
+    bl_slurm_remarks *remarks = self->partitions->remarks;
     const char *shared = keys->oversubscribe ? keys->oversubscribe : "NO", *own = keys->exclusive;
     bool by_topology = own ? strcasecmp(own, "TOPO") == 0 : keys->exclusive_topo;
     queue->exclusive = by_topology || (own ? bl_slurm_list_has("NODE,EXCLUSIVE", own) : false);
@@ -141,8 +168,7 @@ static bool set_sharing(const partition_keys *keys, bl_queue *queue, bl_slurm_re
     return (!by_topology || bl_slurm_ignore(remarks, "Exclusive", "TOPO", error)) &&
            (!own || bl_slurm_list_has("NO,NONE,NODE,USER,TOPO", own) ||
             bl_slurm_ignore(remarks, "Exclusive", own, error)) &&
-           (bl_slurm_list_has("NO,NONE,EXCLUSIVE,FORCE:1,YES:1", shared) ||
-            bl_slurm_ignore(remarks, "OverSubscribe", shared, error));
+           (queue->exclusive || set_oversubscription(self, shared, queue, error));
 }
 
 /* A state that scontrol shows may have lasted for a moment only. */
@@ -225,8 +251,7 @@ static bool add_queue(partition_reader *self, const bl_slurm_line *line, const p
            (!keys->billing_weights ||
             bl_queue_set(machine, queue, "billing_weights", keys->billing_weights, error)) &&
            (!keys->qos || (queue->qos = bl_strdup(keys->qos, error))) &&
-           set_sharing(keys, queue, partitions->remarks, error) &&
-           give_nodes(self, line, keys, queue, error);
+           set_sharing(self, keys, queue, error) && give_nodes(self, line, keys, queue, error);
 }
 
 static bool read_line(void *context, const bl_slurm_line *line, bl_error *error)
@@ -250,6 +275,24 @@ static bool read_line(void *context, const bl_slurm_line *line, bl_error *error)
     return true;
 }
 
+static bool note_partitions(const partition_reader *self, bl_error *error)
+{
+    bl_notes *notes = &self->partitions->remarks->notes;
+    const bl_examples *closed = &self->closed, *oversubscribed = &self->oversubscribed;
+    return (!closed->count ||
+            bl_note(notes, error,
+                    "The slurm.conf has %s whose State is not UP (%s); no job runs there.",
+                    bl_human_tally((double)closed->count, "partition").text, closed->text)) &&
+           (!oversubscribed->count ||
+            bl_note(
+                notes, error,
+                "OverSubscribe puts several jobs on a CPU in %s (%s), but only under the policy "
+                "slurm. They keep their run times, so utilisation may exceed 100%%. With YES, "
+                "only jobs whose SubmitLine has --oversubscribe do so.",
+                bl_human_tally((double)oversubscribed->count, "partition").text,
+                oversubscribed->text));
+}
+
 bool bl_slurm_partitions_read(bl_slurm_partitions *partitions, const bl_slurm_lines *lines,
                               const bl_slurm_settings *cluster, bl_machine *machine,
                               bl_error *error)
@@ -259,6 +302,7 @@ bool bl_slurm_partitions_read(bl_slurm_partitions *partitions, const bl_slurm_li
         .machine = machine,
         .defaults = {.tier = 1, .job_factor = 1},
         .cluster_mode = mode_of(bl_slurm_setting_value(cluster, "PreemptMode")),
+        .has_gang = bl_slurm_list_has(bl_slurm_setting_value(cluster, "PreemptMode"), "GANG"),
         .has_one_task_per_core = bl_slurm_list_has(
             bl_slurm_setting_value(cluster, "SelectTypeParameters"), "CR_ONE_TASK_PER_CORE"),
     };
@@ -269,10 +313,7 @@ bool bl_slurm_partitions_read(bl_slurm_partitions *partitions, const bl_slurm_li
             return bl_fail_in(error, "%s: %s", setting->place, setting->key);
     }
     return bl_slurm_lines_each(lines, "PartitionName", read_line, &self, error) &&
-           (!self.closed.count ||
-            bl_note(&partitions->remarks->notes, error,
-                    "The slurm.conf has %s whose State is not UP (%s); no job runs there.",
-                    bl_human_tally((double)self.closed.count, "partition").text, self.closed.text));
+           note_partitions(&self, error);
 }
 
 /* A queue without groups may use every node, so an empty partition gets a group of no nodes. */

@@ -23,6 +23,8 @@ bool bl_fitting_init(bl_fitting *self, bl_slurm *slurm, bl_error *error)
     bool ok = bl_occupancy_init(&self->occupancy, &slurm->site, anything_suspends(slurm), error) &&
               bl_selector_init(&self->selector, slurm->site.machine, error);
     self->selector.compares_free_cores = slurm->rules.version <= 2205;
+    if (self->occupancy.crowds)
+        bl_view_oversubscribe(slurm->view);
     return ok;
 }
 
@@ -72,6 +74,16 @@ static bool offer(bl_fitting *self, const bl_bits *allowed, bool if_empty)
     return bl_selector_has_enough(&self->selector);
 }
 
+static bool offer_shared(bl_fitting *self, const bl_bits *allowed)
+{
+    if (self->kind->crowding <= 1)
+        return false;
+    bl_selector_begin(&self->selector, self->kind, &self->layout);
+    bl_occupancy_offer_shared(&self->occupancy, &self->selector, self->entry->standing.queue,
+                              allowed);
+    return bl_selector_has_enough(&self->selector);
+}
+
 /* The engine lets in whatever fits the first nodes, so that must do when a heuristic fails. */
 static bool choose(bl_fitting *self, bl_selection method)
 {
@@ -79,14 +91,21 @@ static bool choose(bl_fitting *self, bl_selection method)
            (method != BL_BY_TREE && bl_select(&self->selector, BL_FIRST_FIT));
 }
 
+/* A job shares cores only if it does not fit on idle ones. */
+static bool fits_by(bl_fitting *self, const bl_bits *allowed, bl_selection method)
+{
+    return (offer(self, allowed, false) && choose(self, method)) ||
+           (offer_shared(self, allowed) && choose(self, method));
+}
+
 bool bl_might_fit(bl_fitting *self, const bl_bits *allowed)
 {
-    return offer(self, allowed, false);
+    return offer(self, allowed, false) || offer_shared(self, allowed);
 }
 
 bool bl_fits(bl_fitting *self, const bl_bits *allowed)
 {
-    return offer(self, allowed, false) && choose(self, self->method);
+    return fits_by(self, allowed, self->method);
 }
 
 bool bl_would_fit_if_empty(bl_fitting *self, const bl_bits *allowed)
@@ -258,7 +277,7 @@ static bl_time fit_after_ends(bl_fitting *self, const bl_bits *allowed)
         do
             window = widened(slurm, window);
         while (is_anchored && last->next_end != BL_NEVER && last->next_end > origin + window);
-        if (offer(self, allowed, false) && choose(self, method))
+        if (fits_by(self, allowed, method))
             start = last->resident->end > slurm->now ? last->resident->end : slurm->now + BL_SECOND;
     }
     while (gone > 0)

@@ -19,13 +19,22 @@ static bool init_counters(bl_occupancy *self, const bl_surroundings *site, bl_er
     return true;
 }
 
-bool bl_occupancy_init(bl_occupancy *self, const bl_surroundings *site, bool has_overlaps,
+static bool make_room_for_crowds(bl_occupancy *self, bl_error *error)
+{
+    const bl_machine *machine = self->machine;
+    for (size_t q = 0; q < machine->queues.count; q++)
+        self->has_overlaps |= machine->queues.items[q].jobs_per_core > 1;
+    return !self->has_overlaps ||
+           (self->crowds = bl_alloc((size_t)machine->nodes, sizeof(bl_crowd), error));
+}
+
+bool bl_occupancy_init(bl_occupancy *self, const bl_surroundings *site, bool suspends,
                        bl_error *error)
 {
     const bl_machine *machine = site->machine;
     size_t nodes = (size_t)machine->nodes, words = bl_bits_words(machine->nodes);
     *self = (bl_occupancy){.machine = machine,
-                           .has_overlaps = has_overlaps,
+                           .has_overlaps = suspends,
                            .idle = bl_alloc(words, sizeof(bl_bits), error),
                            .roomy = bl_alloc(words, sizeof(bl_bits), error),
                            .free = bl_alloc(nodes, sizeof(bl_resources), error),
@@ -40,7 +49,7 @@ bool bl_occupancy_init(bl_occupancy *self, const bl_surroundings *site, bool has
             self->group[node] = g;
         }
     }
-    return init_counters(self, site, error);
+    return init_counters(self, site, error) && (suspends || make_room_for_crowds(self, error));
 }
 
 void bl_occupancy_free(bl_occupancy *self)
@@ -51,6 +60,7 @@ void bl_occupancy_free(bl_occupancy *self)
         free(self->queue_cores[q]);
     free(self->extras_used);
     free(self->queue_cores);
+    free(self->crowds);
     free(self->idle);
     free(self->roomy);
     free(self->free);
@@ -86,6 +96,8 @@ void bl_occupancy_count(bl_occupancy *self, const bl_resident *resident, const b
                                all * parcel->amount.memory};
         for (int32_t node = parcel->node; node < parcel->node + parcel->count; node++) {
             take(self, node, each, amount);
+            if (kind->crowding > 1)
+                self->crowds[node] = (bl_crowd){self->crowds[node].jobs + sign, kind->crowding};
             if (queue_cores)
                 queue_cores[node] += amount.cores;
             for (size_t e = 0; e < kind->on_nodes.count; e++)
@@ -121,14 +133,20 @@ static void offer_run(bl_selector *selector, idle_run *run)
     run->count = 0;
 }
 
+static bool may_join(const bl_occupancy *self, const bl_kind *kind, int32_t node)
+{
+    return !self->crowds || bl_bits_has(self->idle, node) ||
+           (self->crowds[node].jobs ? self->crowds[node].crowding : 1) == kind->crowding;
+}
+
 static void offer_node(const bl_occupancy *self, bl_selector *selector, size_t place,
-                       const int32_t *queue_cores, int32_t node)
+                       const int32_t *queue_cores, int32_t node, bl_resources free)
 {
     const bl_kind *kind = selector->kind;
-    bl_resources free = self->free[node];
     if (queue_cores)
         free.cores = BL_MIN(free.cores, kind->rules->max_cores_per_node - queue_cores[node]);
-    if (free.cores >= selector->layout->least.cores && has_extras_free(self, kind, node))
+    if (free.cores >= selector->layout->least.cores && has_extras_free(self, kind, node) &&
+        may_join(self, kind, node))
         bl_selector_offer(selector, place, node, 1, &free);
 }
 
@@ -156,7 +174,7 @@ static void offer_group(const bl_occupancy *self, bl_selector *selector, size_t 
             if (count == 0 || node != run.first + run.count)
                 offer_run(selector, &run);
             if (count == 0)
-                offer_node(self, selector, place, queue_cores, node);
+                offer_node(self, selector, place, queue_cores, node, self->free[node]);
             run.first = run.count ? run.first : node;
             run.count += count;
             left &= ~bl_bits_part(word, node, node + BL_MAX(count, 1));
@@ -170,4 +188,20 @@ void bl_occupancy_offer(const bl_occupancy *self, bl_selector *selector, uint32_
 {
     for (size_t place = 0; place < selector->kind->groups.count; place++)
         offer_group(self, selector, place, self->queue_cores[queue], allowed, if_empty);
+}
+
+void bl_occupancy_offer_shared(const bl_occupancy *self, bl_selector *selector, uint32_t queue,
+                               const bl_bits *allowed)
+{
+    const bl_kind *kind = selector->kind;
+    for (size_t place = 0; place < kind->groups.count; place++) {
+        const bl_node_group *group = &self->machine->groups.items[kind->groups.items[place]];
+        int64_t overdraft = (int64_t)(kind->crowding - 1) * group->each.cores;
+        for (int32_t node = group->first; node < group->first + group->count; node++) {
+            bl_resources free = self->free[node];
+            free.cores = (int32_t)BL_MIN(free.cores + overdraft, group->each.cores);
+            if (bl_bits_has(allowed, node))
+                offer_node(self, selector, place, self->queue_cores[queue], node, free);
+        }
+    }
 }

@@ -2,7 +2,10 @@
  * predict a start, Slurm takes running jobs off the nodes one after another.
  *
  * A node is idle, roomy (in use, with cores to spare) or neither. A job that fills its nodes
- * changes only their bits, so its cost does not grow with their number. */
+ * changes only their bits, so its cost does not grow with their number.
+ *
+ * Jobs that oversubscribe have their nodes to themselves, as a "crowd" that may overdraw the cores.
+ * Slurm packs a crowd into rows that each fit the node; here only its total is limited. */
 #ifndef BL_POLICIES_SLURM_NODES_OCCUPANCY_H
 #define BL_POLICIES_SLURM_NODES_OCCUPANCY_H
 
@@ -10,9 +13,14 @@
 #include "policies/slurm/residents.h"
 #include "sim/select/selector.h"
 
+typedef struct bl_crowd {
+    int32_t jobs, crowding;
+} bl_crowd;
+
 typedef struct bl_occupancy {
     const bl_machine *machine;
-    bool has_overlaps; /* a suspended job stays on its nodes, so cores may be overdrawn */
+    bool has_overlaps; /* cores may be overdrawn, by a crowd or over a suspended job */
+    bl_crowd *crowds;  /* by node; NULL unless jobs may oversubscribe */
     bl_bits *idle, *roomy;
     bl_resources *free;    /* by node; only good for one that is idle or roomy */
     uint32_t *group;       /* by node */
@@ -22,7 +30,7 @@ typedef struct bl_occupancy {
 } bl_occupancy;
 
 /* It must be freed even if this fails. */
-bool bl_occupancy_init(bl_occupancy *occupancy, const bl_surroundings *site, bool has_overlaps,
+bool bl_occupancy_init(bl_occupancy *occupancy, const bl_surroundings *site, bool suspends,
                        bl_error *error);
 void bl_occupancy_free(bl_occupancy *occupancy);
 
@@ -35,5 +43,9 @@ void bl_occupancy_count(bl_occupancy *occupancy, const bl_resident *resident, co
  * or, with `if_empty`, all that they have. */
 void bl_occupancy_offer(const bl_occupancy *occupancy, bl_selector *selector, uint32_t queue,
                         const bl_bits *allowed, bool if_empty);
+
+/* Likewise for a kind that oversubscribes, but with the cores that it could share too. */
+void bl_occupancy_offer_shared(const bl_occupancy *occupancy, bl_selector *selector, uint32_t queue,
+                               const bl_bits *allowed);
 
 #endif

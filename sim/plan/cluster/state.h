@@ -136,6 +136,8 @@ static inline bl_parcel bl_cluster_held(const bl_cluster *cluster, const bl_plac
 {
     if (placement->exclusive)
         parcel.amount.cores = cluster->groups[cluster->nodes[parcel.node].group].capacity.cores;
+    if (bl_cluster_kind(cluster, placement->kind)->crowding > 1)
+        parcel.amount.cores = 0;
     return parcel;
 }
 

@@ -301,6 +301,8 @@ static bool take_resource(reading *self, bl_option_meaning meaning, char *value)
         return take_needs(self, "licenses.", value);
     case BL_OPT_EXCLUSIVE:
         return take_exclusive(ask, value);
+    case BL_OPT_OVERSUBSCRIBE:
+        return take_flag(wishes, BL_WISH_OVERSUBSCRIBE, 0);
     case BL_OPT_CONSTRAINT:
         return take_name(self, &self->names->features, value, &ask->features);
     case BL_OPT_NODELIST:

@@ -127,7 +127,7 @@ static const option options[] = {
     {"output", 'o', ALL, VALUE, BL_OPT_HARMLESS},
     {"overcommit", 'O', ALL, NO_VALUE, BL_OPT_UNMODELLED},
     {"overlap", 0, SRUN, JOINED_VALUE, BL_OPT_HARMLESS},
-    {"oversubscribe", 's', ALL, NO_VALUE, BL_OPT_UNMODELLED},
+    {"oversubscribe", 's', ALL, NO_VALUE, BL_OPT_OVERSUBSCRIBE},
     {"parsable", 0, SBATCH, NO_VALUE, BL_OPT_HARMLESS},
     {"partition", 'p', ALL, VALUE, BL_OPT_PARTITION},
     {"power", 0, ALL, VALUE, BL_OPT_HARMLESS},

@@ -35,6 +35,7 @@ typedef enum bl_option_meaning {
     BL_OPT_NO_REQUEUE,
     BL_OPT_NODELIST,
     BL_OPT_NODES,
+    BL_OPT_OVERSUBSCRIBE,
     BL_OPT_PARTITION,
     BL_OPT_QOS,
     BL_OPT_REQUEUE,
