@@ -48,9 +48,9 @@ TEST(evaluations_equal_lone_runs_on_any_number_of_threads)
         SCENARIO(LUBLIN, "policy", "fcfs"),
         SCENARIO(LUBLIN, "policy", "easy", "first", "100"),
         SCENARIO(LUBLIN, "policy", "cons", "seed", "2"),
-        SCENARIO(LUBLIN, "policy", "easy", "procs", "64", "load", "0.9"),
-        SCENARIO(LUBLIN, "policy", "easy", "machine", "blue-horizon", "load", "0.9"),
-        SCENARIO(LUBLIN, "policy", "easy", "arrival-scale", "0.5"),
+        SCENARIO(LUBLIN, "policy", "easy", "procs", "64"),
+        SCENARIO(LUBLIN, "policy", "easy", "machine", "blue-horizon"),
+        SCENARIO("generator", "lublin:jobs=300", "policy", "easy", "arrival-scale", "0.5"),
     };
     for (size_t threads = 1; threads <= 4; threads += 3) {
         double progress = 0;
