@@ -26,7 +26,7 @@ struct bl_block {
     bl_profile held;
 
     /* Scratch. */
-    BL_VEC(wave) waves; /* by rising start, and by rising end */
+    BL_VEC(wave) waves; /* by rising start, and by rising end, with room for a sentinel */
     bl_profile room;
 };
 
@@ -91,7 +91,7 @@ static inline int32_t lanes_in(int32_t free, int32_t cores)
 static bool lay_out(bl_block *self, const bl_profile *room, size_t count)
 {
     bl_error unused;
-    if (!bl_vec_reserve(&self->waves, count, &unused))
+    if (!bl_vec_reserve(&self->waves, count + 1, &unused))
         return false;
     sweep jobs = {self->duration, self->waves.items, self->waves.items, .left = (int64_t)count};
     bl_time from = bl_profile_now(room);
@@ -116,25 +116,24 @@ static bl_time last_start_of_waves(const bl_block *self)
 
 static bool hold_waves(bl_block *self)
 {
-    const wave *starting = self->waves.items, *ending = starting,
-               *end = starting + self->waves.count;
-    if (!bl_profile_begin(&self->held, 2 * self->waves.count + 1))
+    wave *starting = self->waves.items, *ending = starting, *end = starting + self->waves.count;
+    bl_profile_writer writer = bl_profile_begin(&self->held, 2 * self->waves.count + 1);
+    if (!writer.times)
         return false;
-    bl_profile_append(&self->held, self->plan->base->now, 0);
+    *end = (wave){INT64_MAX, INT64_MAX, 0};
     bl_time busy_time = 0;
-    for (int64_t lanes = 0; ending < end;) {
-        bl_time time;
-        if (starting < end && starting->start < ending->end) {
-            time = starting->start;
+    int64_t lanes = 0;
+    for (bl_time time = self->plan->base->now; time != INT64_MAX;
+         time = BL_MIN(starting->start, ending->end)) {
+        if (starting->start == time) {
             busy_time += starting->end - time;
             lanes += starting++->lanes;
-        } else {
-            time = ending->end;
-            lanes -= ending++->lanes;
         }
-        bl_profile_append(&self->held, time, (int32_t)lanes * self->cores);
+        if (ending->end == time)
+            lanes -= ending++->lanes;
+        bl_profile_append(&writer, time, (int32_t)lanes * self->cores);
     }
-    bl_profile_finish(&self->held);
+    bl_profile_finish(&self->held, writer.count);
     self->starts = (size_t)(busy_time / self->duration);
     self->last_start = last_start_of_waves(self);
     return true;
@@ -161,8 +160,10 @@ void bl_block_destroy(bl_block *self)
 /* Brings `held` to the present, and returns whether there is any point in going on. */
 static bool catch_up(bl_block *self)
 {
+    if (self->plan->base->out_of_memory)
+        return false;
     bl_profile_advance(&self->held, self->plan->base->now);
-    return !self->plan->base->out_of_memory;
+    return true;
 }
 
 static void hold(bl_block *self, bl_time start, int32_t cores)
@@ -213,13 +214,11 @@ void bl_block_release_all(bl_block *self)
 {
     bl_profile *free = bl_pool_profile(self->plan);
     self->count = 0;
-    if (catch_up(self) && bl_profile_sum(&self->room, free, 1, &self->held) &&
-        bl_profile_copy(free, &self->room) && bl_profile_begin(&self->held, 1)) {
-        bl_profile_append(&self->held, self->plan->base->now, 0);
-        bl_profile_finish(&self->held);
-    } else {
-        self->plan->base->out_of_memory = true;
-    }
+    self->plan->base->out_of_memory =
+        !(catch_up(self) && bl_profile_sum(&self->room, free, 1, &self->held) &&
+          bl_profile_copy(free, &self->room));
+    bl_profile_free(&self->held);
+    self->plan->base->out_of_memory |= !bl_profile_init(&self->held, 0);
 }
 
 size_t bl_block_count(const bl_block *self)

@@ -76,18 +76,19 @@ static size_t repack_point(size_t steps)
     return steps + steps / 2 + FEWEST_SPARES;
 }
 
-bool bl_profile_begin(bl_profile *profile, size_t most_steps)
+bl_profile_writer bl_profile_begin(bl_profile *profile, size_t most_steps)
 {
     size_t needed = repack_point(most_steps) + STEPS_PER_CHANGE;
     if (needed > profile->capacity && !enlarge(profile, 2 * needed))
-        return false;
-    forget_holes(profile);
-    profile->first = profile->end = 0;
-    return true;
+        return (bl_profile_writer){0};
+    return (bl_profile_writer){profile->times, profile->free, .last = INT32_MIN};
 }
 
-void bl_profile_finish(bl_profile *profile)
+void bl_profile_finish(bl_profile *profile, size_t steps_written)
 {
+    forget_holes(profile);
+    profile->first = 0;
+    profile->end = steps_written;
     profile->times[profile->end] = INT64_MAX;
     profile->free[profile->end] = INT32_MAX;
     profile->repack_at = repack_point(profile->end);
@@ -97,27 +98,26 @@ bool bl_profile_sum(bl_profile *sum, const bl_profile *profile, int32_t factor,
                     const bl_profile *other)
 {
     BL_ASSERT(bl_profile_now(profile) == bl_profile_now(other));
-    if (!bl_profile_begin(sum, bl_profile_steps(profile) + bl_profile_steps(other)))
+    bl_profile_writer writer =
+        bl_profile_begin(sum, bl_profile_steps(profile) + bl_profile_steps(other));
+    if (!writer.times)
         return false;
-    const bl_time *own_times = profile->times, *other_times = other->times;
-    const int32_t *own_free = profile->free, *other_free = other->free;
-    bl_time *times = sum->times, time = bl_profile_now(profile);
-    int32_t *free = sum->free, last = INT32_MIN;
-    size_t count = 0;
-    for (size_t a = profile->first, b = other->first; time != INT64_MAX;) {
-        int32_t amount = own_free[a] + factor * other_free[b];
-        times[count] = time;
-        free[count] = amount;
-        count += amount != last;
-        last = amount;
-        time = BL_MIN(own_times[a + 1], other_times[b + 1]);
-        if (own_times[a + 1] == time)
+    size_t a = profile->first, b = other->first;
+    for (bl_time time = bl_profile_now(profile); time != INT64_MAX;) {
+        bl_profile_append(&writer, time, profile->free[a] + factor * other->free[b]);
+        bl_time next_a = profile->times[a + 1], next_b = other->times[b + 1];
+        if (next_a == next_b) {
+            time = next_a;
+            a++, b++;
+        } else if (next_a < next_b) {
+            time = next_a;
             a++;
-        if (other_times[b + 1] == time)
+        } else {
+            time = next_b;
             b++;
+        }
     }
-    sum->end = count;
-    bl_profile_finish(sum);
+    bl_profile_finish(sum, writer.count);
     return true;
 }
 

@@ -97,18 +97,23 @@ typedef struct bl_batch_place {
  * If none can move, it still describes them all. */
 bool bl_profile_move_earlier(bl_profile *profile, bl_batch_place *batch);
 
-/* Writing a profile anew, which may be all zeros before. Steps are appended in order of time, and
- * one at the time of the step before replaces it. The first is at the present. */
-bool bl_profile_begin(bl_profile *profile, size_t most_steps);
-void bl_profile_finish(bl_profile *profile);
+/* For writing a profile anew, by steps in rising order of time. The first is at the present. */
+typedef struct bl_profile_writer {
+    bl_time *times;
+    int32_t *free, last;
+    size_t count;
+} bl_profile_writer;
 
-static inline void bl_profile_append(bl_profile *profile, bl_time time, int32_t free)
+/* The profile may be all zeros. The writer's `times` is NULL for want of memory. */
+bl_profile_writer bl_profile_begin(bl_profile *profile, size_t most_steps);
+void bl_profile_finish(bl_profile *profile, size_t steps_written);
+
+static inline void bl_profile_append(bl_profile_writer *writer, bl_time time, int32_t free)
 {
-    size_t step = profile->end;
-    step -= step > 0 && profile->times[step - 1] == time;
-    profile->times[step] = time;
-    profile->free[step] = free;
-    profile->end = step + (step == 0 || profile->free[step - 1] != free);
+    writer->times[writer->count] = time;
+    writer->free[writer->count] = free;
+    writer->count += free != writer->last;
+    writer->last = free;
 }
 
 /* Writes `sum` anew as `profile` plus `factor` times `other`. Those two must have the same present.
