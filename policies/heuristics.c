@@ -3,13 +3,26 @@
 
 #include "base/memory.h"
 #include "policies/scored_queue.h"
+#include "sim/site_view.h"
 
 static const bl_param params[] = {BL_SCORED_PARAMS, {0}};
 
-static void *create(const bl_scored_config *config, bl_view *view, bl_ranking ranking,
+static bool score_each(void *context, bl_view *view, const bl_request *const *jobs, size_t count,
+                       double *scores, bl_error *error)
+{
+    (void)error;
+    for (size_t i = 0; i < count; i++)
+        scores[i] = ((const bl_ranking *)context)->score(view, jobs[i]);
+    return true;
+}
+
+/* Under pairing one job's failure to fit says nothing of another's, so an index would only cost. */
+static void *create(const bl_scored_config *config, bl_view *view, const bl_ranking *rule,
                     bl_error *error)
 {
-    ranking.max_wait = config->max_wait;
+    if (bl_view_surroundings(view).machine->sharing == BL_PAIRED)
+        return bl_scored_policy_create(config, (bl_scorer){score_each, (void *)rule, NULL}, error);
+    bl_ranking ranking = {rule->score, rule->ages, config->max_wait};
     return bl_backfill_create(bl_ranked_queue(view, &ranking, error), (bl_backfill)config->backfill,
                               error);
 }
@@ -24,7 +37,8 @@ enum {
 #define HEURISTIC(NAME, TREND, SUMMARY)                                                            \
     static void *create_##NAME(const void *config, bl_view *view, bl_error *error)                 \
     {                                                                                              \
-        return create(config, view, (bl_ranking){NAME, .ages = (TREND) == AGES}, error);           \
+        static const bl_ranking rule = {NAME, .ages = (TREND) == AGES};                            \
+        return create(config, view, &rule, error);                                                 \
     }                                                                                              \
     const bl_policy bl_policy_##NAME = {                                                           \
         .component = {#NAME, SUMMARY, params, sizeof(bl_scored_config), NULL},                     \

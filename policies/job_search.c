@@ -139,6 +139,13 @@ bl_heap_entry bl_job_search_in(const bl_job_search *search, bl_job_group *group,
     self.rest = BL_NO_RANK;
     self.asks_plan = search->must_fit && bl_group_is_mixed(group);
     self.fitted.count = self.failed.count = 0;
+    /* Among equal keys the oldest goes first, so in an array there is no need to descend. */
+    if (height > 2 && !self.asks_plan) {
+        size_t oldest = group->jobs.capacity + group->jobs.first;
+        bl_heap_entry own = bound_of(&self, oldest, 0);
+        if (own.key == bound.key)
+            visit(&self, oldest, 0, &own);
+    }
     visit(&self, top, height, &bound);
     return self.rest;
 }

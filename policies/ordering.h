@@ -15,7 +15,10 @@ typedef struct bl_bid {
     bl_time earliest;     /* its start if it went first */
     bl_time not_before;   /* where a search for its slot begins: `earliest`, or 0 for now */
     double most;          /* its worth then */
+    bl_time last_start;   /* the last for which it was appraised; orders often agree on it */
+    double last_worth;    /* its worth then */
     double density;       /* its worth now, per core and millisecond */
+    bool is_lost;         /* it is worth nothing in any order */
     uint32_t rank;        /* its place in the last pass's best order; UINT32_MAX if it had none */
 } bl_bid;
 
@@ -31,9 +34,18 @@ typedef struct bl_ordering_problem {
     bl_view *view;
     bl_plan *plan; /* saved, with none of the bids on it */
     bl_appraiser *worth;
-    const bl_bid *bids;
+    bl_bid *bids;
     size_t count; /* at most BL_ORDERING_MAX */
+    /* If not NULL, the start of the job at each place, which is the same in every order. */
+    const bl_time *starts;
 } bl_ordering_problem;
+
+/* Saves the plan, and sets what an evaluation needs to know of each bid. If their jobs are all
+ * equal, it also sets the problem's `starts`, for which `room` has BL_ORDERING_MAX places. */
+void bl_ordering_prepare(bl_ordering_problem *problem, bl_time *room);
+
+/* Where a search for a job's slot should begin, if the job cannot now start before `time`. */
+bl_time bl_search_from(const bl_view *view, const bl_request *job, bl_time time);
 
 /* An order of the bids. `loss` is how far its worth falls short of the sum of their `most`. */
 typedef struct bl_ordering {

@@ -1,6 +1,5 @@
 #include "policies/planner.h"
 
-#include "batchlab/site.h"
 #include "policies/backfill.h"
 #include "policies/bids.h"
 #include "sim/shortcuts.h"
@@ -121,13 +120,6 @@ static bool collect_overdue(bl_planner *self, bl_error *error)
     return true;
 }
 
-/* Whether a search for the job's slot should leave out the times at which it has failed to fit. A
- * pool scans from the present faster than it finds where else to begin. */
-static bool skips_ahead(const bl_view *view, const bl_request *job)
-{
-    return bl_view_nodes(view) > 0 && bl_view_is_monotone(view, job);
-}
-
 /* For a job that cannot start now. */
 static void reserve(bl_planner *self, const bl_request *job)
 {
@@ -135,12 +127,18 @@ static void reserve(bl_planner *self, const bl_request *job)
         return;
     booking *booked = &self->bookings.items[self->bookings.count++];
     booked->job = job;
-    bl_time from = skips_ahead(self->view, job) ? bl_view_now(self->view) + 1 : 0;
+    bl_time from = bl_search_from(self->view, job, bl_view_now(self->view) + 1);
     bl_plan_reserve_from(bl_view_plan(self->view), job, from, &booked->slot);
 }
 
-/* Returns whether the job still waits. A reservation only serves to keep other jobs from starting,
- * so the pass is over once none could. That is asked after the 1st, 2nd, 4th... failure. */
+/* A reservation only serves to keep other jobs from starting, so the pass is over once none could.
+ * `explain` wants the promise that the oldest worthless job gets at the end, though. */
+static bool can_end_pass(const bl_planner *self)
+{
+    return !bl_view_is_explained(self->view) && !bl_ranked_queue_may_start(self->waiting);
+}
+
+/* Returns whether the job still waits. The 1st, 2nd, 4th... failure may end the pass. */
 static bool start_or_reserve(bl_planner *self, const bl_request *job)
 {
     if (bl_view_try_start(self->view, job)) {
@@ -148,8 +146,7 @@ static bool start_or_reserve(bl_planner *self, const bl_request *job)
         return false;
     }
     size_t earlier = self->failures++;
-    self->is_exhausted = (earlier & self->failures) == 0 && !bl_view_is_explained(self->view) &&
-                         !bl_ranked_queue_may_start(self->waiting);
+    self->is_exhausted = (earlier & self->failures) == 0 && can_end_pass(self);
     if (!self->is_exhausted)
         reserve(self, job);
     return true;
@@ -178,7 +175,7 @@ static bool admits_any(const bl_room *room, const bl_ordering_problem *problem)
 
 /* The order only matters if there seems to be room for some job now. The next pass begins from the
  * order that is found, so a search needs all the overdue in the plan even if no job can start. */
-static bool prepare_search(bl_planner *self, const bl_ordering_problem *problem)
+static bool needs_search(bl_planner *self, const bl_ordering_problem *problem)
 {
     bl_room room = {bl_plan_free_cores(problem->plan), .horizon = BL_NEVER};
     if (problem->count < 2 || !admits_any(&room, problem))
@@ -202,14 +199,10 @@ static void order_window(bl_planner *self)
         .count = BL_MIN(self->bids.free, self->bids.window),
     };
     bl_ordering best;
-    if (prepare_search(self, &problem)) {
-        for (size_t i = 0; i < problem.count; i++) {
-            bids[i].earliest = bl_plan_earliest(problem.plan, bids[i].job, BL_NEVER);
-            bids[i].not_before = skips_ahead(view, bids[i].job) ? bids[i].earliest : 0;
-            bids[i].most = self->worth(view, &bids[i], bids[i].earliest);
-        }
+    if (needs_search(self, &problem)) {
+        bl_time starts[BL_ORDERING_MAX];
+        bl_ordering_prepare(&problem, starts);
         bl_random random;
-        bl_plan_save(problem.plan);
         bl_genetic_search(&problem, &self->settings.search,
                           bl_random_open(&random, bl_view_seed(view), "ga", self->searches++),
                           &best);

@@ -1,5 +1,7 @@
 #include "policies/cons/batches.h"
 
+#include <string.h>
+
 #include "base/assert.h"
 
 static const bl_slot PARKED = {BL_NEVER, BL_NEVER, 0};
@@ -198,6 +200,7 @@ static bool serve_batch(bl_batches *self, bl_batch rest, bl_error *error)
 {
     bl_view *view = self->view;
     bl_time due = rest.slot.start;
+    BL_ASSERT(due >= bl_view_now(view));
     while (rest.count > 0 && rest.slot.start == due && !is_held(view, &rest)) {
         const bl_request *job = rest.first;
         take_out(view, &rest, job);
@@ -212,21 +215,33 @@ static bool serve_batch(bl_batches *self, bl_batch rest, bl_error *error)
     return rest.count == 0 || keep(self, &self->rebuilt, &rest, error);
 }
 
+/* Keeps the batches from `first` on that are for later, and returns the first that is not. */
+static const bl_batch *pass_over(bl_batches *self, const bl_batch *first, const bl_batch *end,
+                                 bl_error *error)
+{
+    bl_time now = bl_view_now(self->view), soonest = self->next_start;
+    const bl_batch *each = first;
+    for (; each < end && each->slot.start > now && each->slot.start != BL_NEVER; each++)
+        soonest = BL_MIN(soonest, each->slot.start);
+    self->next_start = soonest;
+    bl_batch_list *rebuilt = &self->rebuilt;
+    size_t count = (size_t)(each - first);
+    if (!bl_vec_reserve(rebuilt, rebuilt->count + count + 1, error))
+        return NULL;
+    memcpy(rebuilt->items + rebuilt->count, first, count * sizeof *first);
+    rebuilt->count += count;
+    return each;
+}
+
 bool bl_batches_sweep(bl_batches *self, bl_error *error)
 {
-    bl_time now = bl_view_now(self->view);
     self->next_start = BL_NEVER;
-    for (size_t b = 0; b < self->booked.count; b++) {
-        const bl_batch *each = &self->booked.items[b];
-        if (each->slot.start == now || each->slot.start == BL_NEVER) {
-            if (!serve_batch(self, *each, error))
-                return false;
-        } else {
-            BL_ASSERT(each->slot.start > now);
-            self->next_start = BL_MIN(self->next_start, each->slot.start);
-            if (!bl_vec_push(&self->rebuilt, *each, error))
-                return false;
-        }
+    if (self->booked.count == 0)
+        return true;
+    const bl_batch *each = self->booked.items, *end = each + self->booked.count;
+    while ((each = pass_over(self, each, end, error)) != end) {
+        if (!each || !serve_batch(self, *each++, error))
+            return false;
     }
     adopt_rebuilt(self);
     return true;

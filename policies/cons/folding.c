@@ -2,6 +2,10 @@
 
 #include "sim/shortcuts.h"
 
+enum {
+    FEW_BATCHES = 8
+};
+
 /* The end of the row that begins at `first`. Only that one may have a block already. */
 static size_t row_end(const bl_batch_list *list, size_t first)
 {
@@ -43,10 +47,9 @@ static bool fold_row(bl_folding *folding, bl_view *view, bl_batch *row, size_t l
 bool bl_fold(bl_folding *folding, bl_view *view, bl_batch_list *list, bl_error *error)
 {
     folding->fewest_batches = BL_MIN(folding->fewest_batches, list->count);
-    size_t enough = 2 * bl_block_break_even(bl_view_plan(view));
-    if (list->count < BL_MAX(enough, 2 * folding->fewest_batches))
+    if (list->count <= 2 * folding->fewest_batches + FEW_BATCHES)
         return true;
-    size_t kept = 0;
+    size_t enough = 2 * bl_block_break_even(bl_view_plan(view)), kept = 0;
     for (size_t first = 0, end; first < list->count; first = end) {
         end = row_end(list, first);
         bl_batch *row = &list->items[first];

@@ -243,7 +243,7 @@ size_t bl_block_starts(const bl_block *self)
     return self->starts;
 }
 
-/* Moving a start was measured to cost about as much as rebooking does for two steps. */
+/* Rebooking goes over every step a few times, but in loops that are far tighter than a move. */
 size_t bl_block_break_even(bl_plan *plan)
 {
     return 8 + bl_profile_steps(bl_pool_profile(plan)) / 2;

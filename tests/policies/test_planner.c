@@ -123,7 +123,7 @@ static void order_bids(bl_view *view)
     if (count < free)
         qsort(twin.bids, free, sizeof(bl_bid), denser_first);
     bl_bid window[BL_ORDERING_MAX];
-    bl_ordering_problem problem = {view, bl_view_plan(view), worth, window, count};
+    bl_ordering_problem problem = {view, bl_view_plan(view), worth, window, count, NULL};
     bl_room room = bl_plan_room(problem.plan);
     bool has_room = false;
     for (size_t i = 0; i < count; i++) {
