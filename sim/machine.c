@@ -51,6 +51,7 @@ void bl_machine_free(bl_machine *machine)
     for (size_t i = 0; i < machine->outages.count; i++) {
         free(machine->outages.items[i].account);
         free(machine->outages.items[i].name);
+        free(machine->outages.items[i].user);
         free(machine->outages.items[i].queue);
     }
     for (size_t i = 0; i < machine->extras.count; i++)
@@ -215,12 +216,21 @@ bool bl_machine_admits(const bl_machine *machine, size_t group, const bl_queue *
            (!*features || bl_constraint_allows(features, machine->groups.items[group].features));
 }
 
-bool bl_outage_admits(const bl_outage *outage, const char *account, const char *queue,
-                      const char *reservation)
+static bool allows(const char *list, const char *name)
 {
-    if (outage->name && strcmp(outage->name, reservation) == 0)
+    if (!list || *list != '-')
+        return !list || bl_list_has(list, name, strlen(name));
+    bl_label barred = bl_labelf("-%s", name);
+    return !bl_list_has(list, barred.text, strlen(barred.text));
+}
+
+bool bl_outage_admits(const bl_outage *outage, const bl_claimant *claimant)
+{
+    if (outage->name && strcmp(outage->name, claimant->reservation) == 0)
         return true;
-    return (outage->name ? outage->is_magnetic : bl_outage_is_reservation(outage)) &&
-           (!outage->account || bl_list_has(outage->account, account, strlen(account))) &&
-           (!outage->queue || strcmp(outage->queue, queue) == 0);
+    bool is_open = outage->name ? outage->is_magnetic && (outage->account || outage->user)
+                                : bl_outage_is_reservation(outage);
+    return is_open && allows(outage->account, claimant->account) &&
+           allows(outage->user, claimant->user) &&
+           (!outage->queue || strcmp(outage->queue, claimant->queue) == 0);
 }

@@ -111,7 +111,9 @@ typedef struct bl_outage {
     bl_onset onset;
     char *name;       /* if not NULL, it is a reservation for the jobs that ask for it by name */
     bool is_flexible; /* those jobs may run outside it too */
-    bool is_magnetic; /* the jobs of `account` use it without asking */
+    bool is_magnetic; /* the jobs that `account` and `user` allow use it without asking */
+    char *user; /* only if it is magnetic. There, both may be lists, or lists like -a,-b of the
+                   barred */
 } bl_outage;
 
 static inline bool bl_outage_is_reservation(const bl_outage *outage)
@@ -119,10 +121,14 @@ static inline bool bl_outage_is_reservation(const bl_outage *outage)
     return outage->account || outage->queue || outage->name;
 }
 
-/* Whether the outage is a reservation that jobs of this account and queue may use, if they ask for
- * the reservation of that name or, with "", for none. */
-bool bl_outage_admits(const bl_outage *outage, const char *account, const char *queue,
-                      const char *reservation);
+/* All that decides which reservations a job may use. No text is NULL. */
+typedef struct bl_claimant {
+    const char *user, *account, *queue;
+    const char *reservation; /* the one that it asks for, or "" */
+} bl_claimant;
+
+/* Whether the outage is a reservation that the claimant may use. */
+bool bl_outage_admits(const bl_outage *outage, const bl_claimant *claimant);
 
 /* A switch of the network. Leaves are at level 0, and a switch with no parent is its own. */
 typedef struct bl_switch {

@@ -74,11 +74,19 @@ bool bl_job_may_use(const bl_setup *setup, const bl_job *job, const bl_queue *qu
                              bl_names_text(&names->features, job->features));
 }
 
+bl_claimant bl_job_claimant(const bl_job_names *names, const bl_job *job, bl_name queue)
+{
+    return (bl_claimant){
+        .user = bl_names_text(&names->users, job->user),
+        .account = bl_names_text(&names->accounts, job->account),
+        .queue = bl_names_text(&names->queues, queue),
+        .reservation = bl_names_text(&names->wishes.texts, bl_job_wishes(names, job)->reservation),
+    };
+}
+
 bool bl_job_is_admitted(const bl_setup *setup, const bl_job *job, bl_name queue,
                         const bl_outage *outage)
 {
-    const bl_job_names *names = setup->names;
-    return bl_outage_admits(
-        outage, bl_names_text(&names->accounts, job->account), bl_names_text(&names->queues, queue),
-        bl_names_text(&names->wishes.texts, bl_job_wishes(names, job)->reservation));
+    bl_claimant claimant = bl_job_claimant(setup->names, job, queue);
+    return bl_outage_admits(outage, &claimant);
 }

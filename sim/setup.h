@@ -99,6 +99,8 @@ static inline int32_t bl_job_crowding_in(const bl_setup *setup, const bl_job *jo
  * for. GPUs whose type is not described are taken to be of any. */
 bool bl_job_may_use(const bl_setup *setup, const bl_job *job, const bl_queue *queue, size_t group);
 
+bl_claimant bl_job_claimant(const bl_job_names *names, const bl_job *job, bl_name queue);
+
 /* Whether the outage is a reservation that the job may use from that queue. */
 bool bl_job_is_admitted(const bl_setup *setup, const bl_job *job, bl_name queue,
                         const bl_outage *outage);

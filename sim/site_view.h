@@ -54,7 +54,12 @@ void **bl_view_note(const bl_request *job);
 /* The job's shape in a queue. False if it breaks that queue's limits or could never fit there. */
 bool bl_view_shape_in(bl_view *view, const bl_request *job, uint32_t queue, bl_shape *shape);
 
-/* It lasts until the next job arrives or bl_view_shape_in is called. */
+/* Makes that shape, on a cluster, the one of a job that asks for the reservation, or with "" for
+ * none. The name must last for the run. */
+bool bl_view_aim_shape(bl_view *view, const bl_request *job, uint32_t queue,
+                       const char *reservation, bl_shape *shape);
+
+/* It lasts until the next job arrives or one of those two is called. */
 const bl_kind *bl_view_kind(const bl_view *view, uint32_t kind);
 
 /* As bl_view_try_start, in a queue and with its shape there. On a cluster the job gets exactly the

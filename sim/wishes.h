@@ -18,6 +18,7 @@ typedef enum bl_wish_flag {
     BL_WISH_NO_REQUEUE = 1 << 5,
     BL_WISH_HOLD = 1 << 6,          /* it was submitted held, and is eligible from its release */
     BL_WISH_OVERSUBSCRIBE = 1 << 7, /* other jobs may have its cores too, if its queue allows */
+    BL_WISH_PERHAPS_DRAWN = 1 << 8, /* the log shows it in its reservation, but not asking for it */
 } bl_wish_flag;
 
 /* 0 stands for "no wish" in every field. The struct has no padding, as it is compared by bytes. */

@@ -14,7 +14,7 @@ bool bl_add_outages(bl_machine *machine, bl_outage outage, const bl_node_spans *
 {
     double moved = bl_seconds(outage.start - clock->first_submit) * (clock->arrival_scale - 1);
     bl_outage bare = outage;
-    bare.account = bare.queue = bare.name = NULL;
+    bare.account = bare.queue = bare.name = bare.user = NULL;
     bare.start += llround(moved) * BL_SECOND;
     bare.end += llround(moved) * BL_SECOND;
     for (size_t i = 0; i < spans->count; i++) {
@@ -26,6 +26,7 @@ bool bl_add_outages(bl_machine *machine, bl_outage outage, const bl_node_spans *
             return false;
         bl_outage *added = &machine->outages.items[machine->outages.count - 1];
         if (!copy_text(&added->account, outage.account, error) ||
+            !copy_text(&added->user, outage.user, error) ||
             !copy_text(&added->queue, outage.queue, error) ||
             !copy_text(&added->name, outage.name, error))
             return false;

@@ -5,6 +5,9 @@
 
 #include "policies/slurm/state.h"
 
+/* For the policy's `create`, if it chooses nodes. */
+bool bl_slurm_find_magnets(bl_slurm *slurm, bl_error *error);
+
 /* Queues the job or refuses it, during a pass. Jobs must come in the order of their arrival. */
 void bl_slurm_admit(bl_slurm *slurm, const bl_request *job);
 

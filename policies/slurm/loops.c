@@ -65,15 +65,17 @@ static bool carries_weight(bl_slurm *self, const bl_entry *entry)
 typedef struct array_run {
     bl_name array;
     uint32_t queue;
-    bool is_stuck;
+    bool is_drawn, is_stuck;
     int64_t reserved;
 } array_run;
 
 static bool is_in_stuck_array(array_run *run, const bl_entry *entry)
 {
     bl_name array = entry->batch->submission.array;
-    if (array && (array != run->array || entry->standing.queue != run->queue))
-        *run = (array_run){.array = array, .queue = entry->standing.queue};
+    if (array && (array != run->array || entry->standing.queue != run->queue ||
+                  entry->is_drawn != run->is_drawn))
+        *run = (array_run){
+            .array = array, .queue = entry->standing.queue, .is_drawn = entry->is_drawn};
     return array && run->is_stuck;
 }
 
@@ -129,9 +131,10 @@ static void visit_in_main_loop(bl_slurm *self, main_pass *pass, bl_entry *entry)
     int64_t room;
     while (!pass->is_over && bl_entry_job(entry) &&
            (room = room_under(config->partition_job_depth, partition->tried)) > 0) {
-        bool is_shut_out = partition->closed && !entry->batch->has_reservation;
+        bool is_shut_out = partition->closed && !entry->has_reservation;
         bl_verdict verdict = is_shut_out ? BL_PASSED_OVER : try_in_main_loop(self, pass, entry);
         int64_t tried = verdict == BL_STARTED ? 1 : give_up(&pass->run, entry, 0);
+        tried = entry->is_drawn && verdict == BL_PASSED_OVER ? 0 : tried;
         partition->tried += tried;
         pass->depth -= BL_MIN(tried, room);
         pass->started += verdict == BL_STARTED;
@@ -141,7 +144,7 @@ static void visit_in_main_loop(bl_slurm *self, main_pass *pass, bl_entry *entry)
             continue;
         if ((verdict == BL_MUST_WAIT || (verdict == BL_FORBIDDEN && config->assoc_limit_stop)) &&
             carries_weight(self, entry)) {
-            partition->closed |= !entry->batch->has_reservation;
+            partition->closed |= !entry->has_reservation;
             pass->is_over |= self->planner->type->block(self->planner, entry);
         }
         return;
@@ -201,7 +204,7 @@ static bl_verdict try_in_backfill(bl_slurm *self, bl_entry *entry, size_t place)
     bl_attempt attempt = attempt_of(self, entry, place);
     bool has_had_one =
         self->config->bf_one_resv_per_job && batch->reserved_in == self->pass && place == 0;
-    attempt.may_wait = !has_had_one && carries_weight(self, entry) &&
+    attempt.may_wait = !has_had_one && !entry->is_drawn && carries_weight(self, entry) &&
                        room_under(self->config->bf_job_part_count_reserve, partition->reserved) > 0;
     attempt.may_reserve = attempt.may_wait && !batch->qos->never_reserves;
     bl_verdict verdict = self->planner->type->backfill(self->planner, &attempt);
@@ -225,7 +228,7 @@ static void visit_in_backfill(bl_slurm *self, backfill_pass *pass, bl_entry *ent
                        (verdict == BL_RESERVED &&
                         (!is_array || pass->run.reserved < self->config->bf_max_job_array_resv));
         int64_t tried = goes_on ? 1 : give_up(&pass->run, entry, reserved);
-        tried = BL_MIN(tried, room);
+        tried = entry->is_drawn ? 0 : BL_MIN(tried, room);
         for (bl_slurm_group group = 0; group < BL_SLURM_GROUPS; group++)
             count_of(self, entry, group)->tried += tried;
         pass->tries_left -= tried;
@@ -257,7 +260,7 @@ static size_t next_hope(bl_slurm *self, const backfill_pass *pass, size_t from)
         bl_attempt attempt = attempt_of(self, entry, 0);
         if (self->planner->type->might_start(self->planner, &attempt))
             return from;
-        tries_left -= entry->batch->submission.array ? 0 : tries;
+        tries_left -= entry->batch->submission.array || entry->is_drawn ? 0 : tries;
     }
     return pass->entries->count;
 }

@@ -13,8 +13,8 @@ int bl_entry_compare_ids(const bl_entry *a, const bl_entry *b)
 
 int bl_entry_compare(const bl_entry *a, const bl_entry *b)
 {
-    if (a->batch->has_reservation != b->batch->has_reservation)
-        return a->batch->has_reservation ? -1 : 1;
+    if (a->has_reservation != b->has_reservation)
+        return a->has_reservation ? -1 : 1;
     if (a->tier != b->tier)
         return BL_COMPARE(b->tier, a->tier);
     if (a->standing.priority != b->standing.priority)

@@ -1,5 +1,6 @@
 /* Slurm's queue. Jobs that asked for the same at the same time, as an array's tasks do, wait as one
- * batch, and a batch has an entry in the queue for each partition that it may run in. */
+ * batch, and a batch has an entry in the queue for each partition that it may run in, and there
+ * for each magnetic reservation that draws it. */
 #ifndef BL_POLICIES_SLURM_QUEUE_H
 #define BL_POLICIES_SLURM_QUEUE_H
 
@@ -19,6 +20,8 @@ typedef struct bl_entry {
     struct bl_batch *batch;
     bl_standing standing;
     int32_t tier;
+    bool has_reservation;
+    bool is_drawn; /* by a magnetic reservation; the batch has another entry for outside it */
     bl_shape shape;
     bl_layout layout;                /* only if nodes are chosen */
     bl_name groups[BL_SLURM_GROUPS]; /* see bl_slurm_name_groups */
@@ -33,7 +36,6 @@ typedef struct bl_batch {
     bl_time submit;           /* a requeued job counts as submitted anew */
     uint32_t index;
     const bl_qos *qos;
-    bool has_reservation;
     bl_time listed_at;      /* when its record went to the end of Slurm's list of jobs */
     bl_time preempts_again; /* when its first job may next take victims */
     uint64_t reserved_in;   /* the last pass that gave it a reservation */

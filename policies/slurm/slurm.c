@@ -19,6 +19,8 @@ static void destroy(void *state)
     bl_residents_free(&self->residents);
     bl_names_free(&self->group_keys);
     free(self->newcomers.items);
+    free(self->magnets.items);
+    free(self->new_entries.items);
     free(self->in_use);
     free(self->counts.items);
     free(self->reordered.items);
@@ -60,6 +62,7 @@ static void *create(const void *config, bl_view *view, bl_error *error)
     if (bl_slurm_parse_rules(config, &self->rules, error) &&
         (self->in_use = bl_alloc(machine->extras.count, sizeof *self->in_use, error)) &&
         (self->planner = (chooses_nodes ? bl_node_planner : bl_pool_planner)(self, error)) &&
+        (!chooses_nodes || bl_slurm_find_magnets(self, error)) &&
         (self->books = bl_books_open(config, &self->rules, view, error)))
         return self;
     destroy(self);

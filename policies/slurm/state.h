@@ -23,6 +23,8 @@ typedef struct bl_slurm {
     bl_slurm_planner *planner;
     BL_VEC(const bl_request *) newcomers; /* they have arrived but are not queued; some are NULL */
     bl_time last_submission;
+    BL_VEC(const bl_outage *) magnets; /* the last outage of each magnetic reservation */
+    BL_VEC(bl_entry) new_entries;
     bl_slurm_queue queue;
     bl_residents residents;
     uint64_t departures;

@@ -89,6 +89,15 @@ bool bl_view_shape_in(bl_view *view, const bl_request *request, uint32_t queue, 
     return !view->failed && view->plan->type->can_hold(view->plan, &there);
 }
 
+bool bl_view_aim_shape(bl_view *view, const bl_request *job, uint32_t queue,
+                       const char *reservation, bl_shape *shape)
+{
+    view->failed =
+        view->failed || !bl_kinds_classify_for(&view->kinds, &view->setup.jobs[job->index], queue,
+                                               reservation, &shape->kind, &view->error);
+    return !view->failed;
+}
+
 const bl_kind *bl_view_kind(const bl_view *view, uint32_t kind)
 {
     return &view->kinds.kinds.items[kind];

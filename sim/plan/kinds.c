@@ -2,12 +2,14 @@
 
 #include <string.h>
 
-static bool reserves_for_accounts(const bl_machine *machine)
+static void survey_reservations(bl_kinds *kinds)
 {
-    for (size_t i = 0; i < machine->outages.count; i++)
-        if (machine->outages.items[i].account)
-            return true;
-    return false;
+    const bl_machine *machine = kinds->setup->machine;
+    for (size_t i = 0; i < machine->outages.count; i++) {
+        kinds->heeds_users |= machine->outages.items[i].user != NULL;
+        kinds->heeds_accounts |= machine->outages.items[i].account != NULL;
+    }
+    kinds->has_surveyed = true;
 }
 
 static void free_kind(bl_kind *kind)
@@ -105,20 +107,34 @@ static bool add_kind(bl_kinds *kinds, const bl_job *job, bl_kind kind, bl_error 
     return false;
 }
 
-bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, bl_name queue, uint32_t *kind,
-                       bl_error *error)
+bool bl_kinds_classify_for(bl_kinds *kinds, const bl_job *job, bl_name queue,
+                           const char *reservation, uint32_t *kind, bl_error *error)
 {
     const bl_setup *setup = kinds->setup;
+    bl_name other = 0;
+    if (reservation &&
+        !bl_names_intern(&kinds->reservations, reservation, strlen(reservation), &other, error))
+        return false;
+    if (!kinds->has_surveyed)
+        survey_reservations(kinds);
     bool exclusive = bl_job_is_exclusive_in(setup, job, queue);
-    bl_name account = reserves_for_accounts(setup->machine) ? job->account : 0;
+    bl_name account = kinds->heeds_accounts ? job->account : 0,
+            user = kinds->heeds_users ? job->user : 0;
     uint32_t app = setup->interference && setup->machine->sharing == BL_PAIRED
                        ? setup->interference->apps[job - setup->jobs]
                        : 0;
     uint32_t needs =
         bl_demands_of(setup->demands, job).count > 0 ? bl_demands_number(setup->demands, job) : 0;
     uint32_t lifted = job->flags & (BL_JOB_NO_MIN_NODES | BL_JOB_NO_MAX_NODES);
-    const uint32_t key[] = {needs, queue,      job->features, account, exclusive | lifted,
-                            app,   job->wishes};
+    const uint32_t key[] = {needs,
+                            queue,
+                            job->features,
+                            account,
+                            exclusive | lifted,
+                            app,
+                            job->wishes,
+                            user,
+                            reservation ? other + 1 : 0};
     /* A pool has no nodes to tell apart, so only the needs count there. */
     size_t key_size = bl_machine_is_pool(setup->machine) ? sizeof needs : sizeof key;
     bl_name name;
@@ -127,19 +143,17 @@ bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, bl_name queue, uint32
     *kind = name - 1;
     if (*kind < kinds->kinds.count)
         return true;
-    const bl_wishes *wishes = bl_job_wishes(setup->names, job);
     bl_kind described = {
         .exclusive = exclusive,
         .crowding = kinds->oversubscribes ? bl_job_crowding_in(setup, job, queue) : 1,
         .app = app,
-        .queue = bl_names_text(&setup->names->queues, queue),
-        .account = bl_names_text(&setup->names->accounts, account),
-        .reservation = bl_names_text(&setup->names->wishes.texts, wishes->reservation),
+        .claimant = bl_job_claimant(setup->names, job, queue),
         .rules = &setup->queues[queue],
         .min_nodes = lifted & BL_JOB_NO_MIN_NODES ? 0 : setup->queues[queue].min_nodes,
         .max_nodes = lifted & BL_JOB_NO_MAX_NODES ? 0 : setup->queues[queue].max_nodes,
-        .wishes = wishes,
+        .wishes = bl_job_wishes(setup->names, job),
     };
+    described.claimant.reservation = reservation ? reservation : described.claimant.reservation;
     return add_kind(kinds, job, described, error);
 }
 
@@ -149,4 +163,5 @@ void bl_kinds_free(bl_kinds *kinds)
         free_kind(&kinds->kinds.items[i]);
     free(kinds->kinds.items);
     bl_names_free(&kinds->keys);
+    bl_names_free(&kinds->reservations);
 }

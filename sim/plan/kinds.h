@@ -18,11 +18,10 @@ typedef struct bl_kind {
      * leaves it to the policy to keep count. */
     int32_t crowding;
     uint32_t app;                /* only under pairing */
-    const char *queue, *account; /* for reservations; `account` is "" unless one names an account */
+    bl_claimant claimant;        /* of its first job, which no reservation tells from the others */
     BL_VEC(uint32_t) groups;     /* those that it may use, in order */
     BL_VEC(uint32_t) unequipped; /* those that it could use but for their type of GPU or extras */
     BL_VEC(bl_extra) on_nodes, machine_wide; /* its extras, by their scope */
-    const char *reservation;                 /* the one that it asks for, or "" */
 
     /* Whether a selector must place it, since an even split on the first nodes will not do. */
     bool selects;
@@ -47,7 +46,8 @@ static inline bool bl_kind_has_group(const bl_kind *kind, uint32_t group)
 typedef struct bl_kinds {
     const bl_setup *setup;
     bool all_select, oversubscribes; /* set them before the first job is classified */
-    bl_names keys;
+    bool has_surveyed, heeds_users, heeds_accounts; /* as some reservation does */
+    bl_names keys, reservations;
     BL_VEC(bl_kind) kinds;
 } bl_kinds;
 
@@ -59,9 +59,18 @@ static inline bl_shape bl_job_shape(const bl_job_names *names, const bl_job *job
         .cores = asked.cores, .gpus = asked.gpus, .nodes = job->nodes, .memory = job->memory};
 }
 
-/* The kind of one of the setup's jobs if it is in `queue`. Kinds may move when one is added. */
-bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, bl_name queue, uint32_t *kind,
-                       bl_error *error);
+/* The kind of one of the setup's jobs if it is in `queue`. Unless `reservation` is NULL, the job is
+ * taken to ask for that one, or with "" for none; the name is borrowed. Kinds may move when one is
+ * added. */
+bool bl_kinds_classify_for(bl_kinds *kinds, const bl_job *job, bl_name queue,
+                           const char *reservation, uint32_t *kind, bl_error *error);
+
+static inline bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, bl_name queue,
+                                     uint32_t *kind, bl_error *error)
+{
+    return bl_kinds_classify_for(kinds, job, queue, NULL, kind, error);
+}
+
 void bl_kinds_free(bl_kinds *kinds);
 
 #endif

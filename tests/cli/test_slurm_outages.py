@@ -9,11 +9,12 @@ HISTORY = "Cluster|Name|TRES|TimeStart|TimeEnd|UnusedWall\n"
 
 
 class Reservations(SlurmCase):
-    def reserve(self, flags: str = "", day: str = "2025-01-01", more: str = "") -> None:
+    def reserve(self, flags: str = "", day: str = "2025-01-01", more: str = "",
+                access: str = "Users=(null) Accounts=a", node: str = "n1") -> None:
         self.write("site/res.txt",
                    f"ReservationName=class StartTime={day}T10:00:00 EndTime={day}T12:00:00\n"
-                   f"   Nodes=n1 NodeCnt=1 CoreCnt=4 Flags={flags}\n{more}   TRES=cpu=4\n"
-                   "   Users=(null) Accounts=a Licenses=(null) State=INACTIVE\n\n")
+                   f"   Nodes={node} NodeCnt=1 CoreCnt=4 Flags={flags}\n{more}   TRES=cpu=4\n"
+                   f"   {access} Licenses=(null) State=INACTIVE\n\n")
 
     def test_a_job_may_end_just_as_one_begins(self) -> None:
         self.reserve()
@@ -27,6 +28,50 @@ class Reservations(SlurmCase):
         self.assertEqual(self.waits(ONE_NODE, jobs), [0, 2 * HOUR, 2 * HOUR])
         self.reserve("MAGNETIC")
         self.assertEqual(self.waits(ONE_NODE, jobs), [0, 0, 2 * HOUR])
+
+    def test_a_magnetic_one_draws_those_whom_it_allows(self) -> None:
+        jobs = [job(10 * HOUR, 60, 1, User=user, Account=account)
+                for user, account in ("ua", "va", "ub")]
+        for access, drawn in [("Users=u", [1, 0, 1]), ("Users=-u,-w", [0, 1, 0]),
+                              ("Users=u,w Accounts=a", [1, 0, 0]), ("Accounts=-a", [0, 0, 1]),
+                              ("Groups=staff Accounts=a", [0, 0, 0])]:
+            self.reserve("MAGNETIC", access=access)
+            for policy in "slurm", "easy":
+                waits = self.waits(ONE_NODE, jobs, "--policy", policy)
+                self.assertEqual([wait == 0 for wait in waits], drawn, access)
+            self.assertEqual("groups and subaccounts" in self.notes, "Accounts" in access)
+
+    def test_a_drawn_job_tries_inside_first_and_never_runs_half_in(self) -> None:
+        self.reserve("MAGNETIC", node="n2")
+        self.waits(TWO_NODES, [job(10 * HOUR, 600, 4)] * 2)
+        self.assertEqual([row["hosts"] for row in self.rows("jobs.csv")], ["n2", "n1"])
+        wide = job(10 * HOUR, 600, 8, ReqTRES="cpu=8,node=2", AllocTRES="cpu=8,node=2")
+        self.assertEqual(self.waits(TWO_NODES, [wide]), [2 * HOUR])
+
+    def test_a_drawn_job_passes_a_blocked_partition_and_outlasts_the_reservation(self) -> None:
+        self.reserve("MAGNETIC", node="n2")
+        others = [job(10 * HOUR, 9 * HOUR, 4, Account="b")] * 2
+        jobs = [*others, *[job(10 * HOUR + 10, HOUR, 4)] * 3]
+        conf = "SchedulerParameters=bf_interval=-1\n" + TWO_NODES
+        self.assertEqual(self.waits(conf, jobs, "--policy", "slurm:version=25.05"),
+                         [0, 2 * HOUR, 0, HOUR, 9 * HOUR - 10])
+        self.assertEqual(self.rows("jobs.csv")[3]["execution_time"], str(HOUR - 10))
+        self.assertEqual(self.waits(conf, jobs)[2:4], [0, 9 * HOUR - 10])
+
+    def test_a_job_that_the_log_shows_drawn_is_not_bound_to_it(self) -> None:
+        self.reserve("MAGNETIC", access="Groups=staff")
+        jobs = [job(at * HOUR, 60, 1, Reservation="class") for at in (0, 10)]
+        named = job(0, 60, 1, SubmitLine="sbatch --reservation=class job.sh")
+        self.assertEqual(self.waits(ONE_NODE, [*jobs, named]), [0, 0, 10 * HOUR])
+
+    def test_what_is_not_modelled_is_named(self) -> None:
+        for flags, access, phrase in [
+                ("MAINT,OVERLAP,PURGE_COMP=00:05:00,REPLACE", "", "are ignored: OVERLAP, REPLACE."),
+                ("TIME_FLOAT", "", "TIME_FLOAT are left out (class)"),
+                ("", "Licenses=foo:2", "stay free for all jobs (class)")]:
+            self.reserve(flags, access=access)
+            self.waits(ONE_NODE, [job(0, 60, 1)])
+            self.assertIn(phrase, self.notes)
 
     def test_its_jobs_use_it_on_a_machine_file_too(self) -> None:
         self.reserve()

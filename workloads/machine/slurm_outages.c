@@ -52,7 +52,7 @@ static bool read_times(const reading *self, bl_slurm_outage *outage, bl_error *e
 
 static bool read_reservation(const reading *self, bl_slurm_outage *outage, bl_error *error)
 {
-    const char *tres = field(self, "TRES", "TRES"), *users = field(self, "Users", "Users");
+    const char *tres = field(self, "TRES", "TRES");
     const char *licenses = field(self, "Licenses", "Licenses");
     if (strncmp(tres, "cpu=", strlen("cpu=")) == 0)
         outage->cpus = strtoll(strchr(tres, '=') + 1, NULL, 10);
@@ -61,7 +61,8 @@ static bool read_reservation(const reading *self, bl_slurm_outage *outage, bl_er
            keep(self, field(self, "ReservationName", "Name"), &outage->name, error) &&
            keep(self, field(self, "Flags", "Flags"), &outage->flags, error) &&
            keep(self, field(self, "Accounts", "Accounts"), &outage->accounts, error) &&
-           keep(self, *users ? users : field(self, "Groups", "Groups"), &outage->users, error) &&
+           keep(self, field(self, "Users", "Users"), &outage->users, error) &&
+           keep(self, field(self, "Groups", "Groups"), &outage->groups, error) &&
            keep(self, strstr(tres, "license/") ? tres : licenses, &outage->licenses, error);
 }
 

@@ -15,7 +15,7 @@ typedef struct bl_slurm_outage {
     bl_name hosts;
 
     /* Of a reservation. */
-    bl_name name, flags, accounts, users, licenses;
+    bl_name name, flags, accounts, users, groups, licenses;
     int64_t cpus;     /* 0 if the file does not say */
     bool is_of_cores; /* it takes only parts of its nodes */
 

@@ -18,8 +18,7 @@ typedef enum gap {
     PART_NODES,
     FLOATS,
     LICENSES,
-    BY_USER,
-    MOVES,
+    UNSEEN_MEMBERS,
     ASSUMED_PAST,
     GAP_COUNT
 } gap;
@@ -30,11 +29,18 @@ static const char *const gap_notes[GAP_COUNT] = {
     [PART_NODES] = "Reservations of only some cores of their nodes are left out",
     [FLOATS] = "Reservations with TIME_FLOAT are left out",
     [LICENSES] = "The licences of reservations stay free for all jobs",
-    [BY_USER] = "MAGNETIC draws jobs by their account only, so jobs must name these reservations",
-    [MOVES] = "Reservations keep their nodes, although their flags let Slurm replace them",
+    [UNSEEN_MEMBERS] =
+        "MAGNETIC draws the jobs of the users and accounts that scontrol lists. Those "
+        "of groups and subaccounts are drawn only if the log shows them inside",
     [ASSUMED_PAST] =
         "With no history from sacctmgr, reservations are taken to have recurred throughout the log",
 };
+
+/* The flags that are modelled, that have a note above, or that only say how nodes were chosen or
+ * when the reservation was deleted. Any other is named. */
+static const char known_flags[] =
+    "MAINT,FLEX,MAGNETIC,HOURLY,DAILY,WEEKDAY,WEEKEND,WEEKLY,TIME_FLOAT,SPEC_NODES,ALL_NODES,"
+    "PART_NODES,STATIC,STATIC_ALLOC,FIRST_CORES,PURGE_COMP,USER_DELETE";
 
 /* What is known under one reservation's name. */
 typedef struct namesakes {
@@ -50,7 +56,7 @@ typedef struct placing {
     bl_time from, until; /* the Unix times between which outages matter */
     namesakes *by_name;
     bl_node_spans spans;
-    bl_names unknown_hosts;
+    bl_names unknown_hosts, ignored_flags;
     bl_examples gaps[GAP_COUNT];
     size_t drains;
 } placing;
@@ -127,20 +133,31 @@ static bool takes_part_of_nodes(const placing *self, const bl_slurm_outage *rese
 
 static bl_outage terms_of(placing *self, const bl_slurm_outage *reservation)
 {
-    const char *flags = text_of(self, reservation->flags),
-               *accounts = text_of(self, reservation->accounts);
-    bool is_magnetic = bl_slurm_list_has(flags, "MAGNETIC");
-    bool is_by_account = *accounts && *accounts != '-' && !reservation->users;
-    if (is_magnetic && !is_by_account)
-        mark_gap(self, reservation, BY_USER);
-    if (bl_slurm_list_has(flags, "REPLACE") || bl_slurm_list_has(flags, "REPLACE_DOWN"))
-        mark_gap(self, reservation, MOVES);
-    return (bl_outage){
+    const char *flags = text_of(self, reservation->flags);
+    bl_outage terms = {
         .name = (char *)text_of(self, reservation->name),
-        .account = is_magnetic && is_by_account ? (char *)accounts : NULL,
         .is_flexible = bl_slurm_list_has(flags, "FLEX"),
-        .is_magnetic = is_magnetic && is_by_account,
+        .is_magnetic = bl_slurm_list_has(flags, "MAGNETIC"),
     };
+    if (terms.is_magnetic && (reservation->groups || reservation->accounts || !reservation->users))
+        mark_gap(self, reservation, UNSEEN_MEMBERS);
+    if (terms.is_magnetic && !reservation->groups) {
+        terms.account = (char *)text_of(self, reservation->accounts);
+        terms.user = (char *)text_of(self, reservation->users);
+    }
+    return terms;
+}
+
+static bool check_flags(placing *self, const char *flags, bl_error *error)
+{
+    for (; *(flags += strspn(flags, ", ")); flags += strcspn(flags, ", ")) {
+        bl_label flag = bl_labelf("%.*s", (int)strcspn(flags, "=, "), flags);
+        if (!bl_slurm_list_has(known_flags, flag.text) &&
+            !bl_names_intern(&self->ignored_flags, flag.text, strlen(flag.text), &(bl_name){0},
+                             error))
+            return false;
+    }
+    return true;
 }
 
 /* 0 if it does not recur. */
@@ -201,7 +218,7 @@ static bool place_reservation(placing *self, const bl_slurm_outage *row, bl_erro
     if (full->licenses)
         mark_gap(self, row, LICENSES);
     bl_name hosts = row->hosts ? row->hosts : full->hosts;
-    if (hosts && !find_nodes(self, hosts, error))
+    if (hosts && !(find_nodes(self, hosts, error) && check_flags(self, flags, error)))
         return false;
     if (bl_slurm_list_has(flags, "TIME_FLOAT"))
         mark_gap(self, row, FLOATS);
@@ -215,15 +232,25 @@ static bool place_reservation(placing *self, const bl_slurm_outage *row, bl_erro
     return true;
 }
 
+static bl_examples examples_of(const bl_names *names)
+{
+    bl_examples examples = {0};
+    for (bl_name name = 1; name < bl_names_count(names); name++)
+        bl_examples_add(&examples, bl_names_text(names, name));
+    return examples;
+}
+
 static bool note_gaps(const placing *self, bl_notes *notes, bl_error *error)
 {
     for (size_t i = 0; i < GAP_COUNT; i++)
         if (self->gaps[i].count &&
             !bl_note(notes, error, "%s (%s).", gap_notes[i], self->gaps[i].text))
             return false;
-    bl_examples unknown = {0};
-    for (bl_name host = 1; host < bl_names_count(&self->unknown_hosts); host++)
-        bl_examples_add(&unknown, bl_names_text(&self->unknown_hosts, host));
+    bl_examples flags = examples_of(&self->ignored_flags),
+                unknown = examples_of(&self->unknown_hosts);
+    if (flags.count &&
+        !bl_note(notes, error, "These flags of reservations are ignored: %s.", flags.text))
+        return false;
     return !unknown.count ||
            bl_note(notes, error, "Reservations and events name %s that the machine lacks (%s).",
                    bl_human_tally((double)unknown.count, "node").text, unknown.text);
@@ -295,6 +322,7 @@ bool bl_slurm_read_outages(bl_outage_paths *paths, bl_machine *machine,
     free(self.by_name);
     free(self.spans.items);
     bl_names_free(&self.unknown_hosts);
+    bl_names_free(&self.ignored_flags);
     bl_slurm_outages_free(&read);
     return ok;
 }

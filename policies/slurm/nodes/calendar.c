@@ -74,12 +74,12 @@ bl_time bl_calendar_next_opening(const bl_calendar *self)
 
 static bool is_asked_for(const bl_outage *outage, const bl_kind *kind)
 {
-    return outage->name && strcmp(outage->name, kind->reservation) == 0;
+    return outage->name && strcmp(outage->name, kind->claimant.reservation) == 0;
 }
 
 bool bl_calendar_confines(const bl_calendar *self, const bl_kind *kind)
 {
-    for (size_t i = 0; *kind->reservation && i < self->announced.count; i++)
+    for (size_t i = 0; *kind->claimant.reservation && i < self->announced.count; i++)
         if (is_asked_for(self->announced.items[i], kind))
             return !self->announced.items[i]->is_flexible;
     return false;
@@ -106,6 +106,14 @@ bl_time bl_calendar_opening(const bl_calendar *self, const bl_kind *kind, bl_tim
     return opening;
 }
 
+bl_time bl_calendar_closing(const bl_calendar *self, const bl_kind *kind)
+{
+    for (size_t i = self->announced.first; i < self->announced.begun; i++)
+        if (is_asked_for(self->announced.items[i], kind))
+            return self->announced.items[i]->end;
+    return 0;
+}
+
 bool bl_calendar_keep_off(const bl_calendar *self, const bl_kind *kind, bl_time start, bl_time end,
                           bl_bits *nodes, bl_time *next)
 {
@@ -114,8 +122,9 @@ bool bl_calendar_keep_off(const bl_calendar *self, const bl_kind *kind, bl_time 
     size_t i = list->first;
     for (; i < list->count && list->items[i]->start < end; i++) {
         const bl_outage *outage = list->items[i];
+        /* A magnetic reservation is only for the entries that it has drawn. */
         if (outage->end <= start ||
-            bl_outage_admits(outage, kind->account, kind->queue, kind->reservation))
+            (outage->name ? is_asked_for(outage, kind) : bl_outage_admits(outage, &kind->claimant)))
             continue;
         bl_bits_put_range(nodes, outage->first, outage->count, false);
         overlaps = true;

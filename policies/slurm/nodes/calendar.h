@@ -38,6 +38,9 @@ bool bl_calendar_confines(const bl_calendar *calendar, const bl_kind *kind);
 bl_time bl_calendar_opening(const bl_calendar *calendar, const bl_kind *kind, bl_time from,
                             bl_bits *nodes);
 
+/* For such a kind: the end of its reservation if that is open now, or else 0. */
+bl_time bl_calendar_closing(const bl_calendar *calendar, const bl_kind *kind);
+
 /* Takes out of `nodes` those that others have reserved at some time in [start, end). Returns
  * whether any such reservation exists, and sets `next` to the start of the first after `end`. */
 bool bl_calendar_keep_off(const bl_calendar *calendar, const bl_kind *kind, bl_time start,

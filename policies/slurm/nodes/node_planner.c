@@ -84,11 +84,20 @@ static bl_time want_own_nodes(node_planner *self, bl_time from)
     for (size_t i = 0; i < kind->named_nodes.count; i++)
         if (!kind->named_nodes.items[i].is_required)
             bl_bits_put(self->wanted, kind->named_nodes.items[i].node, false);
-    if (!self->fitting.entry->batch->has_reservation)
+    if (!self->fitting.entry->has_reservation)
         return from;
     from = bl_calendar_opening(&self->calendar, kind, from, self->allowed);
     bl_bits_intersect(self->wanted, self->wanted, self->allowed, self->words);
     return from;
+}
+
+/* Since 26.05 a job is not drawn into a reservation that it would outlast. */
+static bool would_outlast_magnet(const node_planner *self, const bl_attempt *attempt)
+{
+    return attempt->entry->is_drawn && attempt->entry->has_reservation &&
+           self->slurm->rules.version >= 2605 &&
+           bl_calendar_closing(&self->calendar, self->fitting.kind) <
+               self->slurm->now + attempt->duration;
 }
 
 static void keep_off_other_users(node_planner *self, const bl_request *job, bl_bits *nodes)
@@ -112,15 +121,15 @@ static const char *admit(bl_slurm_planner *planner, const bl_request *job, bl_en
     const bl_kind *kind = kind_of(self, &entry->shape);
     entry->layout = bl_layout_of(slurm->site.machine, kind, &entry->shape);
     entry->layout.whole_nodes |= slurm->rules.whole_nodes;
-    entry->batch->has_reservation = bl_calendar_confines(&self->calendar, kind);
+    entry->has_reservation = bl_calendar_confines(&self->calendar, kind);
     bl_fitting_turn_to(&self->fitting, entry, job);
-    if (!entry->batch->has_reservation && self->fitting.method != BL_BY_TREE)
+    if (!entry->has_reservation && self->fitting.method != BL_BY_TREE)
         return NULL;
     if (want_own_nodes(self, slurm->now) == BL_NEVER)
         return RESERVATION_IS_OVER;
     return bl_would_fit_if_empty(&self->fitting, self->wanted) ? NULL
-           : entry->batch->has_reservation                     ? "not fitting its reservation"
-                                           : "needing nodes that have no switch in common";
+           : entry->has_reservation                            ? "not fitting its reservation"
+                                    : "needing nodes that have no switch in common";
 }
 
 static bl_time round_down(const node_planner *self, bl_time time)
@@ -177,7 +186,7 @@ static void close_reservations(node_planner *self)
     }
     for (size_t i = 0; i < slurm->queue.entries.count; i++) {
         const bl_entry *entry = slurm->queue.entries.items[i];
-        if (entry->batch->has_reservation &&
+        if (entry->has_reservation && !entry->is_drawn &&
             bl_calendar_opening(&self->calendar, kind_of(self, &entry->shape), slurm->now, NULL) ==
                 BL_NEVER)
             bl_slurm_refuse(slurm, entry->batch, RESERVATION_IS_OVER);
@@ -318,7 +327,7 @@ static bl_verdict start(bl_slurm_planner *planner, const bl_attempt *attempt)
     bl_slurm *slurm = self->slurm;
     bl_fitting *fitting = &self->fitting;
     bl_fitting_turn_to(fitting, attempt->entry, attempt->job);
-    if (want_own_nodes(self, slurm->now) > slurm->now)
+    if (want_own_nodes(self, slurm->now) > slurm->now || would_outlast_magnet(self, attempt))
         return BL_PASSED_OVER;
     if (count_open_in(self, fitting->kind->rules) < fitting->layout.min_nodes)
         return BL_MUST_WAIT;
@@ -343,7 +352,7 @@ static bool block(bl_slurm_planner *planner, const bl_entry *entry)
 {
     node_planner *self = (node_planner *)planner;
     const bl_queue *partition = bl_slurm_partition(self->slurm, entry);
-    if (entry->batch->has_reservation) {
+    if (entry->has_reservation) {
         bl_calendar_opening(&self->calendar, kind_of(self, &entry->shape), self->slurm->now,
                             self->allowed);
         for (size_t word = 0; word < self->words; word++)
@@ -361,7 +370,7 @@ static bool block(bl_slurm_planner *planner, const bl_entry *entry)
 static bl_gap find_gap(node_planner *self, const bl_attempt *attempt, bl_time *from)
 {
     const bl_kind *kind = self->fitting.kind;
-    if ((*from = want_own_nodes(self, *from)) == BL_NEVER)
+    if ((*from = want_own_nodes(self, *from)) == BL_NEVER || would_outlast_magnet(self, attempt))
         return (bl_gap){true, BL_NEVER, BL_NEVER};
     bl_time end = *from + attempt->duration, next;
     bool meets_reservation =

@@ -39,8 +39,7 @@ static bl_time barred_until(const search *self, int32_t node, bl_time start)
     for (size_t i = 0; i < state->reserved_for_others.count; i++) {
         const bl_outage *reservation = state->reserved_for_others.items[i];
         if (reservation->start < end && start < reservation->end &&
-            !bl_outage_admits(reservation, self->kind->account, self->kind->queue,
-                              self->kind->reservation))
+            !bl_outage_admits(reservation, &self->kind->claimant))
             return reservation->end;
     }
     for (size_t i = 0; i + self->cluster->ignored_extras < self->kind->on_nodes.count; i++) {

@@ -102,9 +102,11 @@ static int32_t throttle_of(const bl_sacct_row *row, const bl_sacct_command *comm
 static bool read_texts(const bl_sacct_row *row, bl_names *texts, bl_wishes *wishes, bl_error *error)
 {
     const char *reservation = row->cells[BL_SACCT_RESERVATION];
+    bool is_only_shown = !wishes->reservation && !bl_sacct_is_blank(reservation);
+    wishes->flags |= is_only_shown ? BL_WISH_PERHAPS_DRAWN : 0;
     return read_gpu_type(row->cells[BL_SACCT_REQ_GRES], texts, &wishes->gpu_type, error) &&
            read_gpu_type(row->cells[BL_SACCT_REQ_TRES], texts, &wishes->gpu_type, error) &&
-           (wishes->reservation || bl_sacct_is_blank(reservation) ||
+           (!is_only_shown ||
             bl_names_intern(texts, reservation, strlen(reservation), &wishes->reservation, error));
 }
 
