@@ -243,7 +243,7 @@ static bool list_paths(bl_outage_paths *paths, const bl_site *site, const bl_sce
     return ok;
 }
 
-bool bl_give_outages(bl_site *site, const bl_scenario *scenario, const bl_job_set *jobs,
+static bool read_all(bl_site *site, const bl_scenario *scenario, const bl_job_set *jobs,
                      bl_notes *notes, bl_error *error)
 {
     bl_outage_paths paths = {0};
@@ -261,4 +261,45 @@ bool bl_give_outages(bl_site *site, const bl_scenario *scenario, const bl_job_se
     bl_zone_close(zone);
     free((void *)paths.items);
     return ok;
+}
+
+static bool has_reservation(const bl_machine *machine, const char *name)
+{
+    for (size_t i = 0; i < machine->outages.count; i++)
+        if (machine->outages.items[i].name && strcmp(machine->outages.items[i].name, name) == 0)
+            return true;
+    return false;
+}
+
+static bool note_missing_reservations(const bl_machine *machine, const bl_job_set *jobs,
+                                      bl_notes *notes, bl_error *error)
+{
+    const bl_job_names *names = &jobs->log->names;
+    size_t count = bl_names_count(&names->wishes.texts), homeless = 0;
+    size_t *uses = bl_alloc(count, sizeof *uses, error);
+    if (!uses)
+        return false;
+    for (size_t i = 0; count > 1 && i < jobs->count; i++)
+        uses[bl_job_wishes(names, &jobs->items[i])->reservation]++;
+    bl_examples missing = {0};
+    for (bl_name name = 1; name < count; name++) {
+        const char *text = bl_names_text(&names->wishes.texts, name);
+        if (uses[name] && !has_reservation(machine, text)) {
+            homeless += uses[name];
+            bl_examples_add(&missing, text);
+        }
+    }
+    free(uses);
+    return !homeless ||
+           bl_note(notes, error,
+                   "No file gives the nodes and times of the reservation named by %s (%s), so "
+                   "such jobs queue with the rest; give its export as --outages.",
+                   bl_human_tally((double)homeless, "job").text, missing.text);
+}
+
+bool bl_give_outages(bl_site *site, const bl_scenario *scenario, const bl_job_set *jobs,
+                     bl_notes *notes, bl_error *error)
+{
+    return read_all(site, scenario, jobs, notes, error) &&
+           (!site->scheduler || note_missing_reservations(&site->machine, jobs, notes, error));
 }

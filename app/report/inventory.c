@@ -79,11 +79,13 @@ static void print_queues(FILE *out, const cJSON *queues)
             bl_title_append(&list, *list.text ? ", " : "", group->valuestring);
         }
         bool is_exclusive = *list.text && cJSON_IsTrue(bl_json_at(queue, "exclusive"));
-        bl_print_paragraph(
-            out, "%s uses %s%s%s.%s", bl_json_text(queue, "name"),
-            is_exclusive ? "whole nodes of " : "", *list.text ? list.text : "no node",
-            strlen(list.text) + 1 == sizeof list.text ? ".." : "",
-            cJSON_IsTrue(bl_json_at(queue, "preemptible")) ? " Its jobs are preemptible." : "");
+        bl_print_paragraph(out, "%s uses %s%s%s.%s", bl_json_text(queue, "name"),
+                           is_exclusive ? "whole nodes of " : "",
+                           *list.text ? list.text : "no node",
+                           strlen(list.text) + 1 == sizeof list.text ? ".." : "",
+                           cJSON_IsTrue(bl_json_at(queue, "preemptible"))
+                               ? " Higher tiers may preempt its jobs, under preempt/partition_prio."
+                               : "");
     }
 }
 

@@ -248,12 +248,17 @@ static bool parse_version(const char *text, int *version, bl_error *error)
 static bool parse_preemption(const bl_slurm_config *config, bl_slurm_rules *rules, bl_error *error)
 {
     const char *mode = config->preempt_mode, *more = config->preempt_parameters;
-    rules->preempt_mode = find_item(mode, "CANCEL")    ? BL_PREEMPT_CANCEL
-                          : find_item(mode, "REQUEUE") ? BL_PREEMPT_REQUEUE
-                          : find_item(mode, "SUSPEND") ? BL_PREEMPT_SUSPEND
-                                                       : BL_PREEMPT_OFF;
-    if (rules->preempt_mode == BL_PREEMPT_OFF && !find_item(mode, "OFF") &&
-        !find_item(mode, "GANG"))
+    /* ON and CHECKPOINT are words of old releases. */
+    rules->preempt_mode = find_item(mode, "CANCEL") ? BL_PREEMPT_CANCEL
+                          : find_item(mode, "REQUEUE") || find_item(mode, "CHECKPOINT")
+                              ? BL_PREEMPT_REQUEUE
+                          : find_item(mode, "SUSPEND") || find_item(mode, "ON") ? BL_PREEMPT_SUSPEND
+                                                                                : BL_PREEMPT_OFF;
+    bool is_known = rules->preempt_mode != BL_PREEMPT_OFF;
+    for (const char *const *word = BL_CHOICES("OFF", "CLUSTER", "GANG", "WITHIN", "PRIORITY");
+         *word; word++)
+        is_known |= find_item(mode, *word) != NULL;
+    if (!is_known)
         return bl_fail(error, "PreemptMode: '%.60s' is not OFF, CANCEL, REQUEUE or SUSPEND", mode);
     rules->preempts_within = find_item(mode, "WITHIN");
     rules->preempts_by_priority = find_item(mode, "PRIORITY");

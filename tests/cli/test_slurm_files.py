@@ -123,6 +123,34 @@ class Spellings(SlurmCase):
         self.assertEqual([queue["max_walltime"] for queue in self.machine(conf)["queues"]],
                          [60 * 3600, 11 * 60])
 
+    def test_preemption_has_old_and_bare_words(self) -> None:
+        conf = (f"PreemptType=preempt/partition_prio\n{ONE_NODE}\n"
+                "PartitionName=hi Nodes=ALL PriorityTier=2\nPreemptMode=")
+        jobs = [job(0, 600, 4), job(100, 60, 4, Partition="hi")]
+        for mode, wait in ("ON,GANG", 0), ("WITHIN", 500), ("cluster", 500), ("CHECKPOINT", 0):
+            self.assertEqual(self.waits(conf + mode, jobs)[1], wait, mode)
+        self.assertIn("are ignored: CHECKPOINT.", self.notes)
+
+    def test_a_partition_that_the_site_no_longer_has_is_no_choice(self) -> None:
+        conf = "NodeName=n[1-2] CPUs=4\nPartitionName=p Nodes=n1"
+        self.assertEqual(self.waits(conf, [job(0, 60, 4, SubmitLine="sbatch -p old,p x")] * 2),
+                         [0, 60])
+
+    def test_weights_of_what_is_not_counted_are_named(self) -> None:
+        self.machine(f"PriorityWeightTRES=CPU=1,BB/cray=2,Energy=0\n{ONE_NODE} "
+                     "TRESBillingWeights=CPU=1,GRES/shard=2")
+        self.assertIn("are ignored: the weight of BB/cray, the weight of GRES/shard.", self.notes)
+
+    def test_a_parameter_that_cannot_change_the_machine_says_so(self) -> None:
+        self.log([job(0, 60, 1)])
+        conf = f"SelectType=select/linear\nSelectTypeParameters=CR_Memory\n{ONE_NODE}"
+        for setting, warning in [("SelectType=select/cons_tres", "only with --sharing shared"),
+                                 ("SelectTypeParameters=CR_Core", "CR_Core has no effect"),
+                                 ("PreemptParameters=youngest", "youngest has no effect"),
+                                 ("SelectTypeParameters='CR_Memory,CR_LLN'", "instead of")]:
+            result = self.on_site(conf, "run", "sacct.txt", "--policy", f"slurm:{setting}")
+            self.assertIn(warning, result["runs"][0]["slurm_changes"][-1])
+
     def test_settings_without_effect_are_named(self) -> None:
         self.machine("SlurmctldPort=6817\nJobSubmitPlugins=lua\nMadeUpLater=1\nCompleteWait=0\n"
                      "SchedulerParameters=bf_max_time=9,bf_window=60\n"

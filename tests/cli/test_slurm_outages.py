@@ -73,6 +73,12 @@ class Reservations(SlurmCase):
             self.waits(ONE_NODE, [job(0, 60, 1)])
             self.assertIn(phrase, self.notes)
 
+    def test_one_that_no_file_gives_is_named(self) -> None:
+        self.reserve()
+        jobs = [job(10 * HOUR, 60, 1, Reservation=name) for name in ("class", "gone", "gone")]
+        self.assertEqual(self.waits(TWO_NODES, jobs), [0, 0, 0])
+        self.assertIn("the reservation named by 2 jobs (gone)", self.notes)
+
     def test_its_jobs_use_it_on_a_machine_file_too(self) -> None:
         self.reserve()
         self.write("m.json", {"nodes": [{"name": "n", "count": 1, "cores": 4, "hosts": "n1"}]})

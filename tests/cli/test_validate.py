@@ -1,7 +1,9 @@
 """`validate` and `--policy recorded`."""
 import csv
+import subprocess
+import sys
 
-from support import TestCase
+from support import BATCHLAB, ROOT, TestCase
 
 # On 4 processors EASY gives waits of 0, 100 and 0; the log has 0, 200 and 300.
 JOBS = [(0, 100, 3, 100, 1, 1, 0), (0, 100, 4, 100, 2, 1, 200), (0, 50, 1, 50, 1, 2, 300)]
@@ -93,6 +95,14 @@ class Validate(TestCase):
 
 
 class RealSlurm(TestCase):
+    def test_the_recorded_runs_of_a_cluster_of_16_nodes_are_matched(self):
+        """With --replay the script starts no Slurm, and scores the runs by its usual bounds."""
+        done = subprocess.run(
+            [sys.executable, "-B", ROOT / "scripts/validate_slurm.py", BATCHLAB,
+             self.data("slurm-live"), "--replay"], capture_output=True, text=True, check=False)
+        self.assertEqual((done.returncode, done.stdout.count("passed")), (0, 8),
+                         done.stdout + done.stderr)
+
     def test_the_waits_of_a_real_run_of_slurm_17_are_matched_over_ten_backfill_phases(self):
         policies = [word for offset in range(0, 30, 3) for word in
                     ("--policy", f"slurm:version=17.11,node_counts=outcome,bf_offset={offset}")]

@@ -115,8 +115,9 @@ static bl_preempt_mode mode_of(const char *list)
     return bl_slurm_list_has(list, "CANCEL")       ? BL_PREEMPT_CANCEL
            : bl_slurm_list_has(list, "REQUEUE")    ? BL_PREEMPT_REQUEUE
            : bl_slurm_list_has(list, "CHECKPOINT") ? BL_PREEMPT_REQUEUE
-           : bl_slurm_list_has(list, "SUSPEND")    ? BL_PREEMPT_SUSPEND
-                                                   : BL_PREEMPT_OFF;
+           : bl_slurm_list_has(list, "SUSPEND") || bl_slurm_list_has(list, "ON")
+               ? BL_PREEMPT_SUSPEND
+               : BL_PREEMPT_OFF;
 }
 
 /* scontrol shows the cluster's mode for a partition that has none of its own. */

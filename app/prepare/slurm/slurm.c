@@ -13,6 +13,7 @@
 typedef struct slurm_site {
     bl_slurm_conf conf;
     bl_slurm_parameters parameters;
+    bool has_whole_nodes;
 } slurm_site;
 
 static void unload(void *loaded)
@@ -30,8 +31,10 @@ static void *load(const bl_site_files *files, bl_machine *machine, bl_error *err
     slurm_site *site = bl_alloc(1, sizeof *site, error);
     if (site && bl_slurm_read_machine(files, &site->conf, machine, error) &&
         bl_slurm_parameters_init(&site->parameters, &site->conf, error) &&
-        bl_slurm_find_unmodelled(&site->conf, error))
+        bl_slurm_find_unmodelled(&site->conf, machine, error)) {
+        site->has_whole_nodes = machine->sharing == BL_EXCLUSIVE;
         return site;
+    }
     unload(site);
     return NULL;
 }
@@ -64,6 +67,38 @@ static bool enforces_limits(const void *loaded)
         bl_slurm_setting_value(&site->conf.settings, "AccountingStorageEnforce"));
 }
 
+/* The policy follows only these items of its lists. Others shape the machine, or are unknown. */
+static const struct {
+    const char *key, *items;
+} followed[] = {
+    {"SelectTypeParameters", "CR_LLN"},
+    {"TopologyParam", "TopoOptional"},
+    {"PreemptParameters", "youngest_first,strict_order,reorder_count"},
+};
+
+/* Warns of a change that the replay did not make, although the real site would. */
+static bool describe_shortfall(const slurm_site *site, const char *key, const char *value,
+                               bl_notes *changes, bl_error *error)
+{
+    if (strcmp(key, "SelectType") == 0 && site->has_whole_nodes && !strcasestr(value, "linear"))
+        return bl_note(
+            changes, error,
+            "(the replay shares nodes only with --sharing shared, or an edited slurm.conf)");
+    const char *present = bl_slurm_setting_value(&site->conf.settings, key);
+    for (size_t i = 0; i < BL_COUNT(followed); i++)
+        for (; strcmp(key, followed[i].key) == 0 && *(value += strspn(value, ", "));
+             value += strcspn(value, ", ")) {
+            bl_label item = bl_labelf("%.*s", (int)strcspn(value, "=, "), value);
+            if (!bl_slurm_list_has(followed[i].items, item.text) &&
+                !bl_slurm_list_has(present, item.text))
+                return bl_note(changes, error,
+                               "(%s has no effect as a parameter of the policy; try it in an "
+                               "edited slurm.conf)",
+                               item.text);
+        }
+    return true;
+}
+
 /* Slurm keeps its limits in its database. Its tuning parameters, whose names are in lower case,
  * share the line SchedulerParameters. */
 static bool describe_change(const void *loaded, const bl_param *param, const char *value,
@@ -79,9 +114,10 @@ static bool describe_change(const void *loaded, const bl_param *param, const cha
         return bl_note(changes, error, "%s=%s is a limit to set with sacctmgr", key, value);
     const char *line = islower((unsigned char)*key) ? " in SchedulerParameters" : "";
     const bl_slurm_setting *present = bl_slurm_setting_find(&site->conf.settings, key);
-    return present ? bl_note(changes, error, "%s: write %s=%s%s, instead of %s", present->place,
-                             key, value, line, present->value)
-                   : bl_note(changes, error, "add %s=%s%s", key, value, line);
+    return (present ? bl_note(changes, error, "%s: write %s=%s%s, instead of %s", present->place,
+                              key, value, line, present->value)
+                    : bl_note(changes, error, "add %s=%s%s", key, value, line)) &&
+           describe_shortfall(site, key, value, changes, error);
 }
 
 static bool note_ignored(const void *loaded, bl_notes *notes, bl_error *error)

@@ -2,10 +2,12 @@
  * adds is named too, and so is one that is misspelt. The lists cover releases 14.11 to 26.05. */
 #include "app/prepare/slurm/unmodelled.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
 #include "app/prepare/slurm/parameters.h"
+#include "sim/tres.h"
 #include "workloads/machine/slurm_job_defaults.h"
 
 #define NAMED_MAX 60
@@ -102,6 +104,22 @@ static bool check_items(const char *list, const char *items, bool known, bl_slur
     return true;
 }
 
+/* What is wrong with the list is for those who use it to say. */
+static bool check_weights(const char *list, bl_slurm_remarks *remarks, bl_error *error)
+{
+    bl_tres_weights weights = {0};
+    bool ok = !list || bl_tres_weights_parse(&weights, list, -HUGE_VAL, error) ||
+              !bl_error_is_memory(error);
+    for (size_t i = 0; ok && i < weights.count; i++) {
+        const bl_tres_weight *each = &weights.items[i];
+        ok = each->tres.kind != BL_TRES_UNCOUNTED || each->weight == 0 ||
+             bl_slurm_ignore(remarks, bl_labelf("the weight of %s", each->tres.member).text, NULL,
+                             error);
+    }
+    free(weights.items);
+    return ok;
+}
+
 static bool check_setting(const bl_slurm_setting *setting, bl_slurm_remarks *remarks,
                           bl_error *error)
 {
@@ -111,6 +129,10 @@ static bool check_setting(const bl_slurm_setting *setting, bl_slurm_remarks *rem
             return check_items(setting->value, lists[i].items, true, remarks, error);
     if (strcasecmp(key, "SlurmctldParameters") == 0)
         return check_items(setting->value, potent_items, false, remarks, error);
+    if (strcasecmp(key, "PreemptMode") == 0)
+        return check_items(setting->value, "CHECKPOINT", false, remarks, error);
+    if (strcasecmp(key, "PriorityWeightTRES") == 0)
+        return check_weights(setting->value, remarks, error);
     bool is_modelled = bl_slurm_is_parameter(key) || bl_slurm_is_job_default(key) ||
                        strcasecmp(key, "Licenses") == 0;
     return is_modelled || starts_harmlessly(key) || bl_slurm_list_has(harmless_keys, key) ||
@@ -119,13 +141,16 @@ static bool check_setting(const bl_slurm_setting *setting, bl_slurm_remarks *rem
                            strcasecmp(key, "TopologyPlugin") == 0 ? setting->value : NULL, error);
 }
 
-bool bl_slurm_find_unmodelled(bl_slurm_conf *conf, bl_error *error)
+bool bl_slurm_find_unmodelled(bl_slurm_conf *conf, const bl_machine *machine, bl_error *error)
 {
     for (size_t i = 0; i < conf->settings.all.count; i++) {
         const bl_slurm_setting *setting = &conf->settings.all.items[i];
         if (*setting->value && !check_setting(setting, &conf->remarks, error))
             return false;
     }
+    for (size_t q = 0; q < machine->queues.count; q++)
+        if (!check_weights(machine->queues.items[q].billing_weights, &conf->remarks, error))
+            return false;
     return true;
 }
 

@@ -5,7 +5,7 @@
 #include "workloads/machine/slurm_conf.h"
 
 /* Adds those of the whole cluster to its remarks. */
-bool bl_slurm_find_unmodelled(bl_slurm_conf *conf, bl_error *error);
+bool bl_slurm_find_unmodelled(bl_slurm_conf *conf, const bl_machine *machine, bl_error *error);
 
 bool bl_slurm_note_remarks(const bl_slurm_remarks *remarks, bl_notes *notes, bl_error *error);
 

@@ -6,6 +6,7 @@
 
 #include "app/prepare/slurm/requests/steps.h"
 #include "base/units.h"
+#include "workloads/machine/fields.h"
 
 /* What Slurm plans for a job with no limit, in a partition with none. */
 #define YEAR (365 * BL_DAY)
@@ -339,15 +340,20 @@ static void set_size(sizing *self, tallies *counted)
         fill_nodes(self);
 }
 
-/* Those that no total can contradict. Its queues hold only if it ended up in one of them. */
-static bl_wishes plain_wishes(const bl_ask *ask, const bl_job *job)
+/* Those that no total can contradict. Its queues hold only if it ended up in one of them, and only
+ * as far as the site still has them. */
+static bl_wishes plain_wishes(const sizing *self)
 {
-    bl_wishes wishes = bl_wishes_without_size(ask->wishes);
-    bool is_listed = !job->queue;
+    const bl_name *named = self->ask.wishes.queues;
+    bl_wishes wishes = bl_wishes_without_size(self->ask.wishes);
+    bool is_listed = !self->job->queue;
     for (size_t i = 0; i < BL_QUEUE_CHOICES_MAX; i++)
-        is_listed |= wishes.queues[i] == job->queue;
-    if (!is_listed)
-        memset(wishes.queues, 0, sizeof wishes.queues);
+        is_listed |= named[i] == self->job->queue;
+    memset(wishes.queues, 0, sizeof wishes.queues);
+    for (size_t i = 0, kept = 0; is_listed && i < BL_QUEUE_CHOICES_MAX && named[i]; i++)
+        if (self->machine->queues.count == 0 ||
+            bl_machine_queue(self->machine, bl_names_text(&self->names->queues, named[i])))
+            wishes.queues[kept++] = named[i];
     return wishes;
 }
 
@@ -393,7 +399,7 @@ bool bl_restate_sizes(bl_workload *log, const bl_machine *machine, const bl_queu
                        .given = *job,
                        .ask = bl_asks_get(&log->asks, job->id),
                        .job = job};
-        self.wishes = plain_wishes(&self.ask, job);
+        self.wishes = plain_wishes(&self);
         job->features = job->features ? job->features : self.ask.features;
         job->needs = job->needs ? job->needs : self.ask.needs;
         job->qos = job->qos ? job->qos : self.ask.qos;
