@@ -27,7 +27,7 @@ each_file() {
     find include -name '*.h' | while read -r file; do
         $action 644 "$file" "$prefix/$file"
     done
-    find README.md CONTRIBUTING.md LICENSE CITATION.cff docs examples -type f ! -name '*.pyc' |
+    find README.md CHANGELOG.md CONTRIBUTING.md LICENSE CITATION.cff docs examples -type f ! -name '*.pyc' |
         while read -r file; do
             $action "$([ -x "$file" ] && echo 755 || echo 644)" "$file" \
                 "$prefix/share/doc/batchlab/$file"
