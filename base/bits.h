@@ -14,6 +14,13 @@ static inline size_t bl_bits_words(int32_t size)
     return (size_t)size / 64 + 1;
 }
 
+/* Without a flag for the processor, the compiler's own count is a call, and sets are mostly long
+ * rows of equal bits. */
+static inline int32_t bl_bits_count_word(bl_bits word)
+{
+    return word == 0 ? 0 : word == ~0ULL ? 64 : __builtin_popcountll(word);
+}
+
 static inline bool bl_bits_has(const bl_bits *set, int32_t number)
 {
     return set[number >> 6] >> (number & 63) & 1;
@@ -44,7 +51,7 @@ static inline int32_t bl_bits_count_range(const bl_bits *set, int32_t first, int
 {
     int32_t found = 0;
     for (int32_t end = first + count, word = first >> 6; word <= end >> 6; word++)
-        found += __builtin_popcountll(set[word] & bl_bits_part(word, first, end));
+        found += bl_bits_count_word(set[word] & bl_bits_part(word, first, end));
     return found;
 }
 

@@ -63,16 +63,28 @@ static void add_offer(bl_selector *self, bl_offers *to, bl_offer offer, int32_t 
     self->offered.gpus += (int64_t)count * offer.gpus;
 }
 
-/* What counts as the size of a node that has `cores` for the job. An even split that is only
- * assumed does not cap it, as --ntasks-per-node does. */
+/* What counts as the size of a node that has `cores` for the job. With GRES that is no more than
+ * the job's tasks could use there. Otherwise only --ntasks-per-node caps it, and not an even split
+ * that is merely assumed. */
 static int32_t compared_size(const bl_selector *self, int32_t cores)
 {
     const bl_layout *layout = self->layout;
-    if (self->compares_free_cores && layout->memory_per_core == 0)
+    bool has_gres = layout->least.gpus > 0 || layout->gpus > 0;
+    if (!has_gres && self->compares_free_cores && layout->memory_per_core == 0)
         return cores;
-    if (!self->compares_free_cores && self->kind->wishes->tasks_per_node > 0)
+    if (has_gres || (!self->compares_free_cores && self->kind->wishes->tasks_per_node > 0))
         cores = BL_MIN(cores, layout->most_cores);
+    if (has_gres && !layout->whole_nodes && (layout->max_nodes == 1 || !self->compares_free_cores))
+        cores = BL_MIN(cores, layout->cores);
     return cores - cores % layout->cores_per_task;
+}
+
+/* Among nodes of one weight, a job prefers those that have more of the GPUs that it could use. */
+static uint64_t lack_of_gpus(const bl_layout *layout, int32_t free)
+{
+    int32_t of_use =
+        layout->whole_nodes ? free : BL_MIN(free, BL_MAX(layout->gpus, layout->least.gpus));
+    return layout->least.gpus ? 255U - (uint32_t)BL_MIN(of_use, 255) : 0;
 }
 
 void bl_selector_offer(bl_selector *self, size_t place, int32_t node, int32_t count,
@@ -86,14 +98,13 @@ void bl_selector_offer(bl_selector *self, size_t place, int32_t node, int32_t co
     cores -= layout->cores_per_task > 1 ? cores % layout->cores_per_task : 0;
     if (cores < layout->least.cores)
         return;
-    /* Among nodes of one weight, a job with GPUs prefers those that have the most free. */
-    uint64_t lack_of_gpus = layout->least.gpus ? 255U - (uint32_t)BL_MIN(available->gpus, 255) : 0;
     bl_offer offer = {.group = group,
                       .cores = cores,
                       .gpus = layout->gpus ? available->gpus : 0,
                       .size = compared_size(self, size),
                       .free_cores = available->cores,
-                      .weight = (uint64_t)group->weight << 8 | lack_of_gpus,
+                      .weight =
+                          (uint64_t)group->weight << 8 | lack_of_gpus(layout, available->gpus),
                       .parts = kind->parts.count ? kind->parts_met.items[place] : 0};
     int32_t end = node + count;
     for (size_t i = 0; i < kind->named_nodes.count; i++) {

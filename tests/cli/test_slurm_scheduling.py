@@ -132,6 +132,13 @@ class Nodes(Scheduling):
                 "PartitionName=p Nodes=ALL\n")
         self.assertEqual(self.hosts_of_last([whole(1, 1)], conf), "n2")
 
+    def test_a_job_with_gpus_takes_the_first_node_that_has_all_that_it_can_use(self):
+        conf = "GresTypes=gpu\nNodeName=n[1-2] CPUs=4 Gres=gpu:2\nPartitionName=p Nodes=ALL\n"
+        one_gpu = "cpu=1,gres/gpu=1,node=1"
+        for first in part(1, 3, "-w n2"), row(1, "-w n1 --gres=gpu:1", one_gpu):
+            rows = [first, row(2, "--gres=gpu:1", one_gpu, at=9)]
+            self.assertEqual(self.hosts_of_last(rows, conf), "n1")
+
     def test_a_job_that_asks_to_be_spread_is(self):
         rows = [row(1, "-n 3 --spread-job", "cpu=3,node=1", "cpu=3,node=3")]
         self.assertEqual(self.hosts_of_last(rows, nodes_of(4)), "n[1-3]")

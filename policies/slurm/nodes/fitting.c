@@ -219,27 +219,29 @@ bool bl_fits_by_preempting(bl_fitting *self, const bl_bits *allowed)
     return victims->count > 0;
 }
 
-/* Lists the residents on the allowed nodes by their ends, but for victims that would be killed. */
-static bool list_leavers(bl_fitting *self, const bl_bits *allowed)
+/* A walk through the residents by their ends, but for victims that would be killed. */
+typedef struct walk {
+    const bl_bits *allowed;
+    bl_resident *const *next, *const *end;
+    int64_t nodes, cores; /* the allowed nodes offer the job no more than this */
+} walk;
+
+/* The end of the next resident on any node, which is what Slurm looks at; or BL_NEVER. */
+static bl_time next_end(walk *at)
 {
-    bl_slurm *slurm = self->slurm;
-    const bl_resident_list *all = &slurm->residents.all;
-    if (!bl_slurm_check(slurm, bl_vec_reserve(&self->leavers, all->count, &slurm->error)))
-        return false;
-    self->leavers.count = 0;
-    bl_leaver *last = NULL;
-    for (size_t i = 0; i < all->count; i++) {
-        const bl_resident *resident = all->items[i];
-        if (resident->is_candidate && resident->preempt_mode != BL_PREEMPT_SUSPEND)
-            continue;
-        if (last && last->next_end == BL_NEVER)
-            last->next_end = resident->end;
-        if (bl_resident_meets(resident, allowed))
-            *(last = &self->leavers.items[self->leavers.count++]) = (bl_leaver){resident, BL_NEVER};
-    }
-    if (last)
-        last->next_end = BL_NEVER;
-    return true;
+    while (at->next < at->end && (*at->next)->is_candidate &&
+           (*at->next)->preempt_mode != BL_PREEMPT_SUSPEND)
+        at->next++;
+    return at->next < at->end ? (*at->next)->end : BL_NEVER;
+}
+
+/* The next that is on an allowed node, or NULL. */
+static bl_resident *next_leaver(walk *at)
+{
+    while (next_end(at) != BL_NEVER)
+        if (bl_resident_meets(*at->next++, at->allowed))
+            return at->next[-1];
+    return NULL;
 }
 
 static bl_time widened(const bl_slurm *slurm, bl_time window)
@@ -256,33 +258,55 @@ static void count_leaver(bl_fitting *self, const bl_resident *resident, int sign
         count(self, resident, -sign, true);
 }
 
-/* Takes leavers off in batches until the job fits, and then puts them back. Before 20.02, each
- * window began with its batch's first job. */
-static bl_time fit_after_ends(bl_fitting *self, const bl_bits *allowed)
+static void take_off(bl_fitting *self, walk *at, bl_resident *leaver)
+{
+    count_leaver(self, leaver, -1);
+    self->leavers.items[self->leavers.count++] = leaver;
+    for (size_t i = 0; i < leaver->parcel_count; i++) {
+        const bl_parcel *parcel = &leaver->parcels[i];
+        at->nodes += parcel->count;
+        at->cores +=
+            (int64_t)parcel->count *
+            self->slurm->site.machine->groups.items[self->occupancy.group[parcel->node]].each.cores;
+    }
+}
+
+static bool fits_by_now(bl_fitting *self, walk *at)
+{
+    if (self->kind->crowding <= 1 && (at->nodes < self->layout.min_nodes || at->cores < self->layout.cores))
+        return false;
+    bool fits = fits_by(self, at->allowed, self->slurm->config->bf_busy_nodes ? BL_BUSY_FIRST : self->method);
+    at->nodes = self->selector.offered.nodes;
+    at->cores = self->selector.offered.cores;
+    return fits;
+}
+
+/* Takes leavers off in batches until the job fits. Before 20.02, each window began with its batch's
+ * first job. The selector must hold the offers of the allowed nodes. */
+static bl_time fit_after_ends(bl_fitting *self, const bl_bits *allowed, bl_time horizon)
 {
     const bl_slurm *slurm = self->slurm;
-    const bl_leaver *leavers = self->leavers.items;
-    bl_selection method = slurm->config->bf_busy_nodes ? BL_BUSY_FIRST : self->method;
+    const bl_resident_list *all = &slurm->residents.all;
+    walk at = {allowed, all->items, all->items + all->count, self->selector.offered.nodes,
+               self->selector.offered.cores};
     bool is_anchored = slurm->rules.version >= 2002;
-    bl_time window = FIRST_WINDOW, origin = 0, start = BL_NEVER;
-    size_t gone = 0;
-    while (start == BL_NEVER && gone < self->leavers.count) {
-        bl_time first_end = leavers[gone].resident->end;
-        if (gone == 0 || !is_anchored)
-            origin = first_end + (is_anchored ? window - first_end % window : 0);
-        do
-            count_leaver(self, leavers[gone].resident, -1);
-        while (leavers[gone++].next_end <= origin + window);
-        const bl_leaver *last = &leavers[gone - 1];
+    bl_time window = FIRST_WINDOW, origin = 0;
+    for (bl_resident *leaver; (leaver = next_leaver(&at));) {
+        if (self->leavers.count == 0 || !is_anchored)
+            origin = leaver->end + (is_anchored ? window - leaver->end % window : 0);
+        bl_time last_end;
+        do {
+            if ((last_end = leaver->end) > horizon)
+                return last_end;
+            take_off(self, &at, leaver);
+        } while (next_end(&at) <= origin + window && (leaver = next_leaver(&at)));
         do
             window = widened(slurm, window);
-        while (is_anchored && last->next_end != BL_NEVER && last->next_end > origin + window);
-        if (fits_by(self, allowed, method))
-            start = last->resident->end > slurm->now ? last->resident->end : slurm->now + BL_SECOND;
+        while (is_anchored && next_end(&at) != BL_NEVER && next_end(&at) > origin + window);
+        if (fits_by_now(self, &at))
+            return last_end > slurm->now ? last_end : slurm->now + BL_SECOND;
     }
-    while (gone > 0)
-        count_leaver(self, leavers[--gone].resident, 1);
-    return start;
+    return BL_NEVER;
 }
 
 static void mark_victims(const bl_resident_list *victims, bool is_candidate)
@@ -291,7 +315,7 @@ static void mark_victims(const bl_resident_list *victims, bool is_candidate)
         victims->items[i]->is_candidate = is_candidate;
 }
 
-bl_time bl_predict_start(bl_fitting *self, const bl_bits *allowed, bool may_wait)
+bl_time bl_predict_start(bl_fitting *self, const bl_bits *allowed, bl_time horizon)
 {
     bl_slurm *slurm = self->slurm;
     const bl_resident_list *victims = &slurm->victims;
@@ -299,9 +323,15 @@ bl_time bl_predict_start(bl_fitting *self, const bl_bits *allowed, bool may_wait
     bool preempts = find_candidates(self, allowed);
     count_victims(self, 0, victims->count, -1);
     mark_victims(victims, true);
-    bl_time start = preempts && bl_fits(self, allowed)        ? slurm->now
-                    : may_wait && list_leavers(self, allowed) ? fit_after_ends(self, allowed)
-                                                              : BL_NEVER;
+    bl_time start = BL_NEVER;
+    if (preempts && bl_fits(self, allowed))
+        start = slurm->now;
+    else if (horizon > slurm->now &&
+             bl_slurm_check(
+                 slurm, bl_vec_reserve(&self->leavers, slurm->residents.all.count, &slurm->error)))
+        start = fit_after_ends(self, allowed, horizon);
+    while (self->leavers.count > 0)
+        count_leaver(self, self->leavers.items[--self->leavers.count], 1);
     mark_victims(victims, false);
     count_victims(self, 0, victims->count, 1);
     return start;

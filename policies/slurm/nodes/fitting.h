@@ -13,17 +13,11 @@
 #include "policies/slurm/nodes/occupancy.h"
 #include "policies/slurm/state.h"
 
-/* A resident that stands in a job's way until it ends. */
-typedef struct bl_leaver {
-    const bl_resident *resident;
-    bl_time next_end; /* of any resident, as Slurm looks at that; BL_NEVER for the last leaver */
-} bl_leaver;
-
 typedef struct bl_fitting {
     bl_slurm *slurm;
     bl_occupancy occupancy;
     bl_selector selector;
-    BL_VEC(bl_leaver) leavers;
+    bl_resident_list leavers; /* those that an estimate has taken off so far */
 
     /* The job in question. */
     const bl_entry *entry;
@@ -48,9 +42,9 @@ bool bl_would_fit_if_empty(bl_fitting *fitting, const bl_bits *allowed);
 /* For a job that does not fit. After a yes, `slurm->victims` are those that must go. */
 bool bl_fits_by_preempting(bl_fitting *fitting, const bl_bits *allowed);
 
-/* For a job that does not fit: now if preempting would do, else when it will fit, which is only
- * worked out if it `may_wait`. BL_NEVER if it will not. */
-bl_time bl_predict_start(bl_fitting *fitting, const bl_bits *allowed, bool may_wait);
+/* For a job that has just been found not to fit: now if preempting would do, else when it will fit,
+ * or BL_NEVER. A time after `horizon` may be earlier than the true estimate. */
+bl_time bl_predict_start(bl_fitting *fitting, const bl_bits *allowed, bl_time horizon);
 
 static inline bool bl_resident_meets(const bl_resident *resident, const bl_bits *nodes)
 {

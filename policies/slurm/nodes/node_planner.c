@@ -4,6 +4,7 @@
 
 #include "policies/slurm/nodes/calendar.h"
 #include "policies/slurm/nodes/fitting.h"
+#include "policies/slurm/nodes/refusals.h"
 #include "policies/slurm/nodes/timetable.h"
 #include "policies/slurm/preemption.h"
 
@@ -15,7 +16,8 @@ typedef struct node_planner {
     bl_calendar calendar;
     bl_fitting fitting;
     bl_timetable timetable;
-    bool is_planning, has_begun;
+    bl_refusals refusals;
+    bool is_planning, has_begun, is_watched;
     bl_time next_opening;
 
     /* Sets of nodes, each of `words`. */
@@ -34,6 +36,7 @@ static void destroy(bl_slurm_planner *planner)
     bl_calendar_free(&self->calendar);
     bl_fitting_free(&self->fitting);
     bl_timetable_free(&self->timetable);
+    bl_refusals_free(&self->refusals);
     free(self->open);
     free(self);
 }
@@ -168,6 +171,7 @@ static void count(bl_slurm_planner *planner, const bl_resident *resident, int si
     node_planner *self = (node_planner *)planner;
     bl_occupancy_count(&self->fitting.occupancy, resident, kind_of(self, &resident->job->shape),
                        sign, false);
+    bl_refusals_forget(&self->refusals);
     if (self->is_planning && sign > 0)
         book_resident(self, resident);
 }
@@ -215,6 +219,7 @@ static void begin_pass(bl_slurm_planner *planner, bool is_backfill)
     node_planner *self = (node_planner *)planner;
     bl_slurm *slurm = self->slurm;
     const bl_slurm_config *config = slurm->config;
+    bl_refusals_forget(&self->refusals);
     memcpy(self->open, self->calendar.up, self->words * sizeof(bl_bits));
     self->is_planning =
         is_backfill &&
@@ -277,7 +282,7 @@ static int32_t count_common(const node_planner *self, const bl_bits *a, const bl
 {
     int32_t count = 0;
     for (size_t word = 0; word < self->words; word++)
-        count += __builtin_popcountll(a[word] & b[word]);
+        count += bl_bits_count_word(a[word] & b[word]);
     return count;
 }
 
@@ -386,12 +391,33 @@ static bl_gap find_gap(node_planner *self, const bl_attempt *attempt, bl_time *f
     return gap;
 }
 
+/* Whether all jobs of the entry's shape get the same answers. An observer hears each worked out. */
+static bool goes_by_shape(const node_planner *self, const bl_entry *entry)
+{
+    return self->slurm->config->preempt_type == BL_PREEMPT_NONE &&
+           entry->batch->submission.wishes->max_leaves == 0 && !self->is_watched;
+}
+
+static bool lacks_room_anywhere(node_planner *self, const bl_attempt *attempt)
+{
+    if (!goes_by_shape(self, attempt->entry))
+        return false;
+    bl_refusal *known = bl_refusal_of(&self->refusals, &attempt->entry->shape, NULL);
+    if (known->not_before == 0) {
+        bl_fitting_turn_to(&self->fitting, attempt->entry, attempt->job);
+        known->not_before = bl_might_fit(&self->fitting, self->open) ? -1 : BL_NEVER;
+    }
+    return known->not_before == BL_NEVER;
+}
+
 static bool might_start(bl_slurm_planner *planner, const bl_attempt *attempt)
 {
     node_planner *self = (node_planner *)planner;
     bl_slurm *slurm = self->slurm;
     if (slurm->config->preempt_type == BL_PREEMPT_NONE &&
         attempt->entry->shape.cores > bl_plan_free_cores(bl_view_plan(slurm->view)))
+        return false;
+    if (lacks_room_anywhere(self, attempt))
         return false;
     bl_fitting_turn_to(&self->fitting, attempt->entry, attempt->job);
     bl_time from = slurm->now;
@@ -409,8 +435,18 @@ static bl_time try_gap(node_planner *self, const bl_attempt *attempt, bl_time fr
     bl_fitting *fitting = &self->fitting;
     if (count_common(self, self->allowed, self->allowed) < fitting->layout.min_nodes)
         return BL_NEVER;
+    bl_refusal none = {0},
+               *known = goes_by_shape(self, attempt->entry) && attempt->may_wait
+                            ? bl_refusal_of(&self->refusals, &attempt->entry->shape, self->allowed)
+                            : &none;
+    if (known->not_before)
+        return known->not_before;
+    bl_time horizon = slurm->now + slurm->config->bf_window * BL_MINUTE;
     bool fits = bl_fits(fitting, self->allowed);
-    bl_time start = fits ? from : bl_predict_start(fitting, self->allowed, attempt->may_wait);
+    bl_time start =
+        fits ? from
+             : bl_predict_start(fitting, self->allowed, attempt->may_wait ? horizon : slurm->now);
+    known->not_before = !fits && start > horizon ? start : 0;
     start = BL_MAX(start, from);
     if (start > slurm->now || !attempt->may_start)
         return start;
@@ -496,9 +532,11 @@ bl_slurm_planner *bl_node_planner(bl_slurm *slurm, bl_error *error)
     size_t words = bl_bits_words(slurm->site.machine->nodes);
     *self = (node_planner){.base = {&type},
                            .slurm = slurm,
+                           .is_watched = bl_view_is_checked(slurm->view),
                            .words = words,
                            .open = bl_alloc(4 * words, sizeof(bl_bits), error)};
     if (!self->open || !bl_calendar_init(&self->calendar, &slurm->site, error) ||
+        !bl_refusals_init(&self->refusals, words, error) ||
         !bl_fitting_init(&self->fitting, slurm, error)) {
         destroy(&self->base);
         return NULL;
