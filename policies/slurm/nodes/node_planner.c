@@ -2,9 +2,9 @@
 
 #include <string.h>
 
+#include "policies/slurm/nodes/answers.h"
 #include "policies/slurm/nodes/calendar.h"
 #include "policies/slurm/nodes/fitting.h"
-#include "policies/slurm/nodes/refusals.h"
 #include "policies/slurm/nodes/timetable.h"
 #include "policies/slurm/preemption.h"
 
@@ -16,7 +16,8 @@ typedef struct node_planner {
     bl_calendar calendar;
     bl_fitting fitting;
     bl_timetable timetable;
-    bl_refusals refusals;
+    bl_answers answers;
+    bl_answer personal; /* for a job that cannot share one */
     bool is_planning, has_begun, is_watched;
     bl_time next_opening;
 
@@ -36,7 +37,6 @@ static void destroy(bl_slurm_planner *planner)
     bl_calendar_free(&self->calendar);
     bl_fitting_free(&self->fitting);
     bl_timetable_free(&self->timetable);
-    bl_refusals_free(&self->refusals);
     free(self->open);
     free(self);
 }
@@ -171,7 +171,7 @@ static void count(bl_slurm_planner *planner, const bl_resident *resident, int si
     node_planner *self = (node_planner *)planner;
     bl_occupancy_count(&self->fitting.occupancy, resident, kind_of(self, &resident->job->shape),
                        sign, false);
-    bl_refusals_forget(&self->refusals);
+    bl_answers_forget(&self->answers);
     if (self->is_planning && sign > 0)
         book_resident(self, resident);
 }
@@ -219,7 +219,7 @@ static void begin_pass(bl_slurm_planner *planner, bool is_backfill)
     node_planner *self = (node_planner *)planner;
     bl_slurm *slurm = self->slurm;
     const bl_slurm_config *config = slurm->config;
-    bl_refusals_forget(&self->refusals);
+    bl_answers_forget(&self->answers);
     memcpy(self->open, self->calendar.up, self->words * sizeof(bl_bits));
     self->is_planning =
         is_backfill &&
@@ -391,23 +391,19 @@ static bl_gap find_gap(node_planner *self, const bl_attempt *attempt, bl_time *f
     return gap;
 }
 
-/* Whether all jobs of the entry's shape get the same answers. An observer hears each worked out. */
-static bool goes_by_shape(const node_planner *self, const bl_entry *entry)
+/* Jobs of one shape may still differ in whom they preempt, how long they hold out for switches and
+ * whose nodes they share. An observer gets each answer worked out. */
+static bl_answer *answer_for(node_planner *self, const bl_attempt *attempt)
 {
-    return self->slurm->config->preempt_type == BL_PREEMPT_NONE &&
-           entry->batch->submission.wishes->max_leaves == 0 && !self->is_watched;
-}
-
-static bool lacks_room_anywhere(node_planner *self, const bl_attempt *attempt)
-{
-    if (!goes_by_shape(self, attempt->entry))
-        return false;
-    bl_refusal *known = bl_refusal_of(&self->refusals, &attempt->entry->shape, NULL);
-    if (known->not_before == 0) {
-        bl_fitting_turn_to(&self->fitting, attempt->entry, attempt->job);
-        known->not_before = bl_might_fit(&self->fitting, self->open) ? -1 : BL_NEVER;
-    }
-    return known->not_before == BL_NEVER;
+    const bl_slurm *slurm = self->slurm;
+    const bl_entry *entry = attempt->entry;
+    const bl_wishes *wishes = entry->batch->submission.wishes;
+    if (slurm->config->preempt_type == BL_PREEMPT_NONE && wishes->max_leaves == 0 &&
+        slurm->residents.owners == 0 && !(wishes->flags & BL_WISH_OWN_USER) &&
+        !bl_slurm_partition(slurm, entry)->one_user_per_node && !self->is_watched)
+        return bl_answer_for(&self->answers, &entry->shape, attempt->duration);
+    self->personal = (bl_answer){0};
+    return &self->personal;
 }
 
 static bool might_start(bl_slurm_planner *planner, const bl_attempt *attempt)
@@ -417,13 +413,16 @@ static bool might_start(bl_slurm_planner *planner, const bl_attempt *attempt)
     if (slurm->config->preempt_type == BL_PREEMPT_NONE &&
         attempt->entry->shape.cores > bl_plan_free_cores(bl_view_plan(slurm->view)))
         return false;
-    if (lacks_room_anywhere(self, attempt))
-        return false;
+    bl_answer *known = answer_for(self, attempt);
+    if (known->cannot_start || known->might_start == self->answers.version)
+        return !known->cannot_start;
     bl_fitting_turn_to(&self->fitting, attempt->entry, attempt->job);
     bl_time from = slurm->now;
-    return !find_gap(self, attempt, &from).lacks_licences && from == slurm->now &&
-           (bl_might_fit(&self->fitting, self->allowed) ||
-            bl_might_fit_by_preempting(&self->fitting, self->allowed));
+    known->might_start = self->answers.version;
+    known->cannot_start = find_gap(self, attempt, &from).lacks_licences || from > slurm->now ||
+                          !(bl_might_fit(&self->fitting, self->allowed) ||
+                            bl_might_fit_by_preempting(&self->fitting, self->allowed));
+    return !known->cannot_start;
 }
 
 /* When the job could start on the allowed nodes, as Slurm reckons; BL_NEVER if it cannot. If that
@@ -435,18 +434,11 @@ static bl_time try_gap(node_planner *self, const bl_attempt *attempt, bl_time fr
     bl_fitting *fitting = &self->fitting;
     if (count_common(self, self->allowed, self->allowed) < fitting->layout.min_nodes)
         return BL_NEVER;
-    bl_refusal none = {0},
-               *known = goes_by_shape(self, attempt->entry) && attempt->may_wait
-                            ? bl_refusal_of(&self->refusals, &attempt->entry->shape, self->allowed)
-                            : &none;
-    if (known->not_before)
-        return known->not_before;
     bl_time horizon = slurm->now + slurm->config->bf_window * BL_MINUTE;
     bool fits = bl_fits(fitting, self->allowed);
     bl_time start =
         fits ? from
              : bl_predict_start(fitting, self->allowed, attempt->may_wait ? horizon : slurm->now);
-    known->not_before = !fits && start > horizon ? start : 0;
     start = BL_MAX(start, from);
     if (start > slurm->now || !attempt->may_start)
         return start;
@@ -484,6 +476,7 @@ static bl_verdict reserve(node_planner *self, const bl_attempt *attempt, bl_time
     if (booking.end >= self->timetable.end)
         plan_again_from(self, booking.end + 1 - slurm->config->bf_window * BL_MINUTE);
     bl_slurm_check(slurm, bl_timetable_book(&self->timetable, &booking, &slurm->error));
+    self->answers.version++;
     bl_view_promise(slurm->view, attempt->job, start);
     return BL_RESERVED;
 }
@@ -496,6 +489,9 @@ static bl_verdict backfill(bl_slurm_planner *planner, const bl_attempt *attempt)
     node_planner *self = (node_planner *)planner;
     bl_slurm *slurm = self->slurm;
     bl_time window = slurm->config->bf_window * BL_MINUTE;
+    bl_answer *known = answer_for(self, attempt);
+    if (known->gets_nothing == self->answers.version)
+        return BL_PASSED_OVER;
     bl_fitting_turn_to(&self->fitting, attempt->entry, attempt->job);
     for (bl_time from = slurm->now; from != BL_NEVER;) {
         bl_gap gap = find_gap(self, attempt, &from);
@@ -518,6 +514,7 @@ static bl_verdict backfill(bl_slurm_planner *planner, const bl_attempt *attempt)
             return reserve(self, attempt, start);
         from = start;
     }
+    known->gets_nothing = self->answers.version;
     return BL_PASSED_OVER;
 }
 
@@ -536,7 +533,6 @@ bl_slurm_planner *bl_node_planner(bl_slurm *slurm, bl_error *error)
                            .words = words,
                            .open = bl_alloc(4 * words, sizeof(bl_bits), error)};
     if (!self->open || !bl_calendar_init(&self->calendar, &slurm->site, error) ||
-        !bl_refusals_init(&self->refusals, words, error) ||
         !bl_fitting_init(&self->fitting, slurm, error)) {
         destroy(&self->base);
         return NULL;
