@@ -106,7 +106,7 @@ static void open_batch(bl_slurm *self, const bl_request *job, const bl_submissio
         return;
     for (size_t i = 0; i < batch.entry_count; i++) {
         entries[i].standing = bl_books_standing(self->books, job, entries[i].standing.queue);
-        bl_slurm_name_groups(self, job, &entries[i]);
+        bl_slurm_prepare_entry(self, job, &entries[i]);
     }
     bl_slurm_check(self, bl_slurm_queue_add(&self->queue, &batch, entries, job, &self->error));
 }

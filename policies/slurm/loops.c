@@ -12,8 +12,16 @@ static int64_t cap_on(const bl_slurm_config *config, bl_slurm_group group)
                                         : config->bf_max_job_user_part;
 }
 
+static bool has_caps(const bl_slurm_config *config)
+{
+    for (bl_slurm_group group = 0; group < BL_SLURM_GROUPS; group++)
+        if (cap_on(config, group) > 0)
+            return true;
+    return false;
+}
+
 /* Groups that nothing asks about all share the count at 0. */
-void bl_slurm_name_groups(bl_slurm *self, const bl_request *job, bl_entry *entry)
+static void name_groups(bl_slurm *self, const bl_request *job, bl_entry *entry)
 {
     const uint32_t keys[BL_SLURM_GROUPS][3] = {
         {BL_OF_PARTITION, entry->standing.queue, 0},
@@ -28,6 +36,20 @@ void bl_slurm_name_groups(bl_slurm *self, const bl_request *job, bl_entry *entry
                                                  &self->error));
     while (!self->failed && self->counts.count < bl_names_count(&self->group_keys))
         bl_slurm_check(self, bl_vec_push(&self->counts, (bl_pass_count){0}, &self->error));
+}
+
+/* Slurm plans for no longer than the partition allows. It takes a job that never reserves to be
+ * gone within a minute if need be, since such jobs are there to be preempted. */
+void bl_slurm_prepare_entry(bl_slurm *self, const bl_request *job, bl_entry *entry)
+{
+    bl_time longest =
+        entry->batch->qos->never_reserves && self->config->preempt_type != BL_PREEMPT_NONE
+            ? BL_MINUTE
+            : bl_slurm_partition(self, entry)->max_walltime;
+    entry->duration = longest > 0 ? BL_MIN(job->planned, longest) : job->planned;
+    entry->may_be_held = has_caps(self->config) || job->limit_class || entry->standing.rules ||
+                         entry->batch->submission.extras.count > 0;
+    name_groups(self, job, entry);
 }
 
 static bl_pass_count *count_of(bl_slurm *self, const bl_entry *entry, bl_slurm_group group)
@@ -173,6 +195,8 @@ typedef struct backfill_pass {
 static int64_t tries_for(bl_slurm *self, const bl_entry *entry)
 {
     int64_t tries = (int64_t)bl_batch_size(entry->batch);
+    if (!entry->may_be_held)
+        return tries;
     for (bl_slurm_group group = 0; tries > 0 && group < BL_SLURM_GROUPS; group++)
         if (cap_on(self->config, group) > 0)
             tries =
@@ -184,16 +208,10 @@ static int64_t tries_for(bl_slurm *self, const bl_entry *entry)
                : tries;
 }
 
-/* Slurm plans for no longer than the partition allows. It takes a job that never reserves to be
- * gone within a minute if need be, since such jobs are there to be preempted. */
-static bl_attempt attempt_of(const bl_slurm *self, bl_entry *entry, size_t place)
+static bl_attempt attempt_of(bl_entry *entry, size_t place)
 {
     const bl_batch *batch = entry->batch;
-    const bl_request *job = batch->jobs.items[batch->first + place];
-    bl_time longest = batch->qos->never_reserves && self->config->preempt_type != BL_PREEMPT_NONE
-                          ? BL_MINUTE
-                          : bl_slurm_partition(self, entry)->max_walltime;
-    return (bl_attempt){entry, job, longest > 0 ? BL_MIN(job->planned, longest) : job->planned,
+    return (bl_attempt){entry, batch->jobs.items[batch->first + place], entry->duration,
                         .may_start = place == 0};
 }
 
@@ -201,7 +219,7 @@ static bl_verdict try_in_backfill(bl_slurm *self, bl_entry *entry, size_t place)
 {
     bl_pass_count *partition = count_of(self, entry, BL_OF_PARTITION);
     bl_batch *batch = entry->batch;
-    bl_attempt attempt = attempt_of(self, entry, place);
+    bl_attempt attempt = attempt_of(entry, place);
     bool has_had_one =
         self->config->bf_one_resv_per_job && batch->reserved_in == self->pass && place == 0;
     attempt.may_wait = !has_had_one && !entry->is_drawn && carries_weight(self, entry) &&
@@ -240,14 +258,6 @@ static void visit_in_backfill(bl_slurm *self, backfill_pass *pass, bl_entry *ent
     }
 }
 
-static bool has_caps(const bl_slurm_config *config)
-{
-    for (bl_slurm_group group = 0; group < BL_SLURM_GROUPS; group++)
-        if (cap_on(config, group) > 0)
-            return true;
-    return false;
-}
-
 /* The first entry from `from` on that the pass might reach and start, or the end of the queue. */
 static size_t next_hope(bl_slurm *self, const backfill_pass *pass, size_t from)
 {
@@ -257,7 +267,7 @@ static size_t next_hope(bl_slurm *self, const backfill_pass *pass, size_t from)
         int64_t tries = tries_for(self, entry);
         if (tries == 0)
             continue;
-        bl_attempt attempt = attempt_of(self, entry, 0);
+        bl_attempt attempt = attempt_of(entry, 0);
         if (self->planner->type->might_start(self->planner, &attempt))
             return from;
         tries_left -= entry->batch->submission.array || entry->is_drawn ? 0 : tries;

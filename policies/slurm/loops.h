@@ -19,8 +19,8 @@
 
 #include "policies/slurm/state.h"
 
-/* Gives a new entry its places among the counts of a pass. */
-void bl_slurm_name_groups(bl_slurm *slurm, const bl_request *job, bl_entry *entry);
+/* Works out once what every pass will ask about a new entry, which has its standing. */
+void bl_slurm_prepare_entry(bl_slurm *slurm, const bl_request *job, bl_entry *entry);
 
 /* Looks at no more than `depth` jobs. */
 void bl_slurm_main_loop(bl_slurm *slurm, int64_t depth);

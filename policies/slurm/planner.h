@@ -35,7 +35,7 @@ typedef struct bl_slurm_planner_type {
     /* Completes a new entry. Returns why the job could never run there, or NULL. */
     const char *(*admit)(bl_slurm_planner *planner, const bl_request *job, bl_entry *entry);
     /* Hears of a resident that has come (1) or is going (-1). */
-    void (*count)(bl_slurm_planner *planner, const bl_resident *resident, int sign);
+    void (*count)(bl_slurm_planner *planner, bl_resident *resident, int sign);
     /* Called at each instant before any pass. It may refuse and stop jobs. */
     void (*advance)(bl_slurm_planner *planner);
     void (*begin_pass)(bl_slurm_planner *planner, bool is_backfill);

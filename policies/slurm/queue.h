@@ -24,7 +24,9 @@ typedef struct bl_entry {
     bool is_drawn; /* by a magnetic reservation; the batch has another entry for outside it */
     bl_shape shape;
     bl_layout layout;                /* only if nodes are chosen */
-    bl_name groups[BL_SLURM_GROUPS]; /* see bl_slurm_name_groups */
+    bl_time duration;                /* for which backfill plans it */
+    bool may_be_held;                /* by a limit, a cap of backfill's or a lack of licences */
+    bl_name groups[BL_SLURM_GROUPS]; /* see bl_slurm_prepare_entry */
     const char *late_holder;         /* a limit that was last found to forbid the chosen nodes */
     bool is_barred;                  /* that limit always will */
 } bl_entry;

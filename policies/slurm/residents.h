@@ -7,6 +7,7 @@
 typedef struct bl_resident {
     const bl_request *job; /* NULL once it has gone */
     bl_time end;           /* as planned; it may have passed */
+    bool outlasts_window;  /* see bl_fitting's `beyond` */
     bool has_whole_nodes, keeps_out_other_users, is_suspended;
 
     /* As a victim. */

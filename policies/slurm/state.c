@@ -79,8 +79,7 @@ void bl_slurm_settle(bl_slurm *self, const bl_request *job, uint32_t priority,
         .doomed_at = BL_NEVER,
     };
     describe_as_victim(self, submission.wishes, &described);
-    const bl_resident *resident =
-        bl_residents_add(&self->residents, &described, parcels, &self->error);
+    bl_resident *resident = bl_residents_add(&self->residents, &described, parcels, &self->error);
     if (!bl_slurm_check(self, resident && bl_books_started(self->books, job, &self->error)))
         return;
     if (self->planner->type->count)

@@ -21,6 +21,7 @@ bool bl_fitting_init(bl_fitting *self, bl_slurm *slurm, bl_error *error)
 {
     *self = (bl_fitting){.slurm = slurm};
     bool ok = bl_occupancy_init(&self->occupancy, &slurm->site, anything_suspends(slurm), error) &&
+              bl_occupancy_init(&self->beyond, &slurm->site, anything_suspends(slurm), error) &&
               bl_selector_init(&self->selector, slurm->site.machine, error);
     self->selector.compares_free_cores = slurm->rules.version <= 2205;
     if (self->occupancy.crowds)
@@ -31,6 +32,7 @@ bool bl_fitting_init(bl_fitting *self, bl_slurm *slurm, bl_error *error)
 void bl_fitting_free(bl_fitting *self)
 {
     bl_occupancy_free(&self->occupancy);
+    bl_occupancy_free(&self->beyond);
     bl_selector_free(&self->selector);
     free(self->leavers.items);
 }
@@ -122,6 +124,42 @@ static void count(bl_fitting *self, const bl_resident *resident, int sign, bool 
     bl_occupancy_count(&self->occupancy, resident,
                        bl_view_kind(self->slurm->view, resident->job->shape.kind), sign,
                        only_cores);
+}
+
+static void count_beyond(bl_fitting *self, bl_resident *resident, bool outlasts_window)
+{
+    if (resident->outlasts_window != outlasts_window)
+        bl_occupancy_count(&self->beyond, resident,
+                           bl_view_kind(self->slurm->view, resident->job->shape.kind),
+                           outlasts_window ? 1 : -1, false);
+    resident->outlasts_window = outlasts_window;
+}
+
+void bl_fitting_count(bl_fitting *self, bl_resident *resident, int sign)
+{
+    count(self, resident, sign, false);
+    count_beyond(self, resident, false);
+    self->horizon = 0;
+}
+
+bl_time bl_crowded_out_until(bl_fitting *self, const bl_bits *allowed, bl_time horizon)
+{
+    if (self->horizon != horizon) {
+        const bl_resident_list *all =
+            bl_residents_by_end(&self->slurm->residents, self->slurm->view);
+        self->horizon = horizon;
+        self->first_end_beyond = BL_NEVER;
+        for (size_t i = all->count; i-- > 0;) {
+            count_beyond(self, all->items[i], all->items[i]->end > horizon);
+            self->first_end_beyond =
+                all->items[i]->end > horizon ? all->items[i]->end : self->first_end_beyond;
+        }
+    }
+    bl_selector_begin(&self->selector, self->kind, &self->layout);
+    bl_occupancy_offer(&self->beyond, &self->selector, self->entry->standing.queue, allowed, false);
+    return self->kind->crowding > 1 || bl_selector_has_enough(&self->selector)
+               ? 0
+               : self->first_end_beyond;
 }
 
 /* Takes some of the victims off their nodes (-1), or puts them back (1). */
@@ -273,9 +311,11 @@ static void take_off(bl_fitting *self, walk *at, bl_resident *leaver)
 
 static bool fits_by_now(bl_fitting *self, walk *at)
 {
-    if (self->kind->crowding <= 1 && (at->nodes < self->layout.min_nodes || at->cores < self->layout.cores))
+    if (self->kind->crowding <= 1 &&
+        (at->nodes < self->layout.min_nodes || at->cores < self->layout.cores))
         return false;
-    bool fits = fits_by(self, at->allowed, self->slurm->config->bf_busy_nodes ? BL_BUSY_FIRST : self->method);
+    bool fits = fits_by(self, at->allowed,
+                        self->slurm->config->bf_busy_nodes ? BL_BUSY_FIRST : self->method);
     at->nodes = self->selector.offered.nodes;
     at->cores = self->selector.offered.cores;
     return fits;

@@ -16,6 +16,9 @@
 typedef struct bl_fitting {
     bl_slurm *slurm;
     bl_occupancy occupancy;
+    bl_occupancy beyond; /* of only the residents that are to end after `horizon` */
+    bl_time horizon;     /* 0 if it is out of date */
+    bl_time first_end_beyond;
     bl_selector selector;
     bl_resident_list leavers; /* those that an estimate has taken off so far */
 
@@ -30,11 +33,18 @@ typedef struct bl_fitting {
 bool bl_fitting_init(bl_fitting *fitting, bl_slurm *slurm, bl_error *error);
 void bl_fitting_free(bl_fitting *fitting);
 
+/* Hears of a resident that has come (1) or is going (-1). */
+void bl_fitting_count(bl_fitting *fitting, bl_resident *resident, int sign);
+
 void bl_fitting_turn_to(bl_fitting *fitting, const bl_entry *entry, const bl_request *job);
 
 /* If these are false, the job fits on no subset of the nodes either. They choose no nodes. */
 bool bl_might_fit(bl_fitting *fitting, const bl_bits *allowed);
 bool bl_might_fit_by_preempting(bl_fitting *fitting, const bl_bits *allowed);
+
+/* If the job cannot fit by `horizon`, a later time before which it cannot either; else 0. It may
+ * not preempt. */
+bl_time bl_crowded_out_until(bl_fitting *fitting, const bl_bits *allowed, bl_time horizon);
 
 bool bl_fits(bl_fitting *fitting, const bl_bits *allowed);
 bool bl_would_fit_if_empty(bl_fitting *fitting, const bl_bits *allowed);

@@ -19,6 +19,7 @@ typedef struct node_planner {
     bl_answers answers;
     bl_answer personal; /* for a job that cannot share one */
     bool is_planning, has_begun, is_watched;
+    bool was_late; /* some estimate of this pass has come out beyond the window */
     bl_time next_opening;
 
     /* Sets of nodes, each of `words`. */
@@ -166,11 +167,10 @@ static void book_resident(node_planner *self, const bl_resident *resident)
         bl_slurm_check(slurm, bl_timetable_book(&self->timetable, &booking, &slurm->error));
 }
 
-static void count(bl_slurm_planner *planner, const bl_resident *resident, int sign)
+static void count(bl_slurm_planner *planner, bl_resident *resident, int sign)
 {
     node_planner *self = (node_planner *)planner;
-    bl_occupancy_count(&self->fitting.occupancy, resident, kind_of(self, &resident->job->shape),
-                       sign, false);
+    bl_fitting_count(&self->fitting, resident, sign);
     bl_answers_forget(&self->answers);
     if (self->is_planning && sign > 0)
         book_resident(self, resident);
@@ -220,6 +220,8 @@ static void begin_pass(bl_slurm_planner *planner, bool is_backfill)
     bl_slurm *slurm = self->slurm;
     const bl_slurm_config *config = slurm->config;
     bl_answers_forget(&self->answers);
+    self->fitting.horizon = 0;
+    self->was_late = false;
     memcpy(self->open, self->calendar.up, self->words * sizeof(bl_bits));
     self->is_planning =
         is_backfill &&
@@ -435,10 +437,16 @@ static bl_time try_gap(node_planner *self, const bl_attempt *attempt, bl_time fr
     if (count_common(self, self->allowed, self->allowed) < fitting->layout.min_nodes)
         return BL_NEVER;
     bl_time horizon = slurm->now + slurm->config->bf_window * BL_MINUTE;
+    bool is_likely_late =
+        attempt->may_wait && self->was_late && slurm->config->preempt_type == BL_PREEMPT_NONE;
+    bl_time late = is_likely_late ? bl_crowded_out_until(fitting, self->allowed, horizon) : 0;
+    if (late)
+        return late;
     bool fits = bl_fits(fitting, self->allowed);
     bl_time start =
         fits ? from
              : bl_predict_start(fitting, self->allowed, attempt->may_wait ? horizon : slurm->now);
+    self->was_late |= start > horizon && start != BL_NEVER;
     start = BL_MAX(start, from);
     if (start > slurm->now || !attempt->may_start)
         return start;
