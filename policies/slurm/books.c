@@ -327,8 +327,12 @@ bl_standing bl_books_standing(bl_books *self, const bl_request *job, uint32_t qu
         standing.rules = rules;
         standing.least = bl_extent_in(&self->scales, job, queue);
     }
-    bl_books_prioritise(self, job, &standing);
-    return standing;
+    bl_standing first = standing;
+    if (job->arrival == job->submit)
+        first.fixed_priority -= bl_priority_of_unasked_cores(&self->priorities, job, queue);
+    bl_books_prioritise(self, job, &first);
+    first.fixed_priority = standing.fixed_priority;
+    return first;
 }
 
 static bl_holding holding_of(bl_books *self, const bl_request *job, const bl_standing *standing,

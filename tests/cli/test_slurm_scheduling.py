@@ -54,6 +54,12 @@ class Loops(Scheduling):
             policy = "slurm:batch_sched_delay=0,lag=2s" + settings
             self.assertEqual(self.starts_of(rows, nodes_of(1), policy=policy), starts)
 
+    def test_a_whole_nodes_cpus_count_in_its_size_only_after_the_first_period(self):
+        conf = "PriorityWeightJobSize=1000\n" + nodes_of(1)
+        for ran, first in (100, 2), (400, 1):
+            rows = [whole(1, 1, ran=ran), part(2, 1, "--exclusive", at=5), part(3, 2, at=5)]
+            self.assertEqual(self.starts_of(rows, conf)[first], ran)
+
     def test_a_job_whose_time_has_come_is_noticed_without_lag(self):
         rows = [whole(1, 1, "--begin=now+50", eligible=50), whole(2, 1, "--hold", eligible=70),
                 whole(3, 1, "--hold", eligible=90), whole(4, 1, at=90)]

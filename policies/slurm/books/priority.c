@@ -42,14 +42,12 @@ void bl_priorities_free(bl_priorities *self)
     free(self->per_unit);
 }
 
-/* Slurm goes by the fewest nodes that a job names, and by the CPUs that it would be given. On a
- * pool each processor stands for a node. */
-static double size_factor(const bl_priorities *self, const bl_request *job, uint32_t queue)
+/* Slurm goes by the fewest nodes that a job names. On a pool each processor stands for a node. */
+static double size_factor(const bl_priorities *self, const bl_request *job, double cores)
 {
     const bl_machine *machine = self->scales->site.machine;
     bool is_pool = bl_machine_is_pool(machine);
     double all_cores = machine->cores, all_nodes = is_pool ? all_cores : machine->nodes;
-    double cores = bl_extent_in(self->scales, job, queue).cores;
     double nodes = is_pool ? cores : bl_extent_asked(self->scales, job).nodes;
     double factor = (nodes / all_nodes + cores / all_cores) / 2;
     if (self->rules->small_relative_to_time)
@@ -89,7 +87,10 @@ double bl_fixed_priority(const bl_priorities *self, const bl_request *job, uint3
         accounts && accounts->terms.count > 0
             ? accounts->terms.items[accounts->association_of[job->index]].priority
             : 0;
-    return (config->weight_size > 0 ? config->weight_size * size_factor(self, job, queue) : 0) +
+    return (config->weight_size > 0
+                ? config->weight_size *
+                      size_factor(self, job, bl_extent_in(self->scales, job, queue).cores)
+                : 0) +
            config->weight_partition * normalised(self, partition->job_factor,
                                                  partition->largest_job_factor,
                                                  rules->raw_partition) +
@@ -97,6 +98,16 @@ double bl_fixed_priority(const bl_priorities *self, const bl_request *job, uint3
            config->weight_association *
                normalised(self, of_association, self->largest_association, rules->raw_association) +
            (self->tres.count > 0 ? weighted_tres(self, job, queue) : 0) - nice;
+}
+
+double bl_priority_of_unasked_cores(const bl_priorities *self, const bl_request *job,
+                                    uint32_t queue)
+{
+    if (self->config->weight_size == 0 || self->config->priority_type == BL_PRIORITY_BASIC)
+        return 0;
+    return self->config->weight_size *
+           (size_factor(self, job, bl_extent_in(self->scales, job, queue).cores) -
+            size_factor(self, job, bl_extent_asked(self->scales, job).cores));
 }
 
 uint32_t bl_slurm_priority(const bl_slurm_config *config, const bl_slurm_rules *rules, double fixed,

@@ -23,6 +23,11 @@ void bl_priorities_free(bl_priorities *priorities);
 double bl_fixed_priority(const bl_priorities *priorities, const bl_request *job, uint32_t queue,
                          const bl_qos *qos);
 
+/* The part of that which a job owes to CPUs that it would be given without asking, as on whole
+ * nodes. Slurm does not know of them yet when it sets the job's first priority. */
+double bl_priority_of_unasked_cores(const bl_priorities *priorities, const bl_request *job,
+                                    uint32_t queue);
+
 uint32_t bl_slurm_priority(const bl_slurm_config *config, const bl_slurm_rules *rules, double fixed,
                            bl_time age, double fair_share);
 
