@@ -319,6 +319,17 @@ static bool note_incomplete(bl_workload *workload, bl_error *error)
                                  bl_human_tally((double)count, "job").text);
 }
 
+/* Stops, and is false, at a job that is out of order. Most logs so need only one pass. */
+static bool number_jobs(bl_jobs *jobs)
+{
+    for (size_t i = 0; i < jobs->count; i++) {
+        if (i > 0 && jobs->items[i].eligible < jobs->items[i - 1].eligible)
+            return false;
+        jobs->items[i].origin = (uint32_t)i;
+    }
+    return true;
+}
+
 bool bl_builder_finish(bl_builder *builder, bl_error *error)
 {
     bl_workload *workload = builder->workload;
@@ -327,10 +338,11 @@ bool bl_builder_finish(bl_builder *builder, bl_error *error)
     if (builder->is_in_order_of_ends && workload->jobs.count > 1)
         qsort_r(workload->jobs.items, workload->jobs.count, sizeof(bl_job), lower_id_first,
                 &workload->names.ids);
-    if (!bl_jobs_sort(&workload->jobs, error))
-        return false;
-    for (size_t i = 0; i < workload->jobs.count; i++)
-        workload->jobs.items[i].origin = (uint32_t)i;
+    if (!number_jobs(&workload->jobs)) {
+        if (!bl_jobs_sort(&workload->jobs, error))
+            return false;
+        (void)number_jobs(&workload->jobs);
+    }
     double jobs = (double)workload->jobs.count;
     double unrequested = (double)bl_tally_count(&workload->adjusted, "no_request");
     return unrequested <= NO_REQUEST_WARNING_FRACTION * jobs ||

@@ -97,10 +97,41 @@ static void record_sums(const tally *self, const bl_meter *meter)
     bl_record(meter, BL_METRIC_CPU_HOURS, sums->core_seconds / 3600);
 }
 
+/* Whether any wanted metric needs more of a job than its outcome. */
+static bool needs_scores(const bl_meter *meter)
+{
+    const bool *wants = meter->wanted->metrics;
+    return wants[BL_METRIC_FINISHED] || wants[BL_METRIC_KILLED] || wants[BL_METRIC_REJECTED] ||
+           wants[BL_METRIC_CANCELLED] || bl_wants_distribution(meter, BL_METRIC_TURNAROUND_MEAN) ||
+           bl_wants_part(meter, BL_PART_UTILITY) || bl_wants_part(meter, BL_PART_CHARGE) ||
+           bl_wants_part(meter, BL_PART_CORE_HOURS) || wants_users(meter);
+}
+
+/* Searches mostly want only waits or slowdowns, and then the jobs themselves need not be read. */
+static bool measure_outcomes(const bl_meter *meter, bl_metric_id mean, bl_error *error)
+{
+    if (!bl_wants_distribution(meter, mean))
+        return true;
+    const bl_schedule *schedule = meter->schedule;
+    bl_range measured = meter->subject->measured;
+    double *sample = bl_alloc(measured.count, sizeof *sample, error);
+    if (!sample)
+        return false;
+    size_t ran = 0;
+    for (size_t i = measured.first; i < measured.first + measured.count; i++)
+        if (bl_outcome_ran(&schedule->outcomes[i]))
+            sample[ran++] = mean == BL_METRIC_WAIT_MEAN ? bl_wait_of(&schedule->outcomes[i])
+                                                        : bl_bounded_slowdown_of(schedule, i);
+    bl_record_distribution(meter, mean, sample, ran);
+    free(sample);
+    return true;
+}
+
 bool bl_measure_jobs(const bl_meter *meter, bl_error *error)
 {
-    if (!wants_sums(meter) && !wants_users(meter))
-        return true;
+    if (!needs_scores(meter))
+        return measure_outcomes(meter, BL_METRIC_WAIT_MEAN, error) &&
+               measure_outcomes(meter, BL_METRIC_SLOWDOWN_MEAN, error);
     const bl_setup *setup = &meter->subject->setup;
     tally self = {0};
     bl_user_sums *users = bl_alloc(bl_names_count(&setup->names->users), sizeof *users, error);

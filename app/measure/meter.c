@@ -79,6 +79,11 @@ void bl_record_for_resource(const bl_meter *meter, bl_metric_id of_cores, uint32
         bl_json_add_number(holder, row.name, value);
 }
 
+bool bl_wants_distribution(const bl_meter *meter, bl_metric_id mean)
+{
+    return memchr(&meter->wanted->metrics[mean], true, 1 + BL_PERCENTILES) != NULL;
+}
+
 void bl_record_distribution(const bl_meter *meter, bl_metric_id mean, double *sample, size_t count)
 {
     if (meter->wanted->metrics[mean])

@@ -29,6 +29,9 @@ static inline bool bl_wants_part(const bl_meter *meter, bl_part_id part)
     return meter->wanted->parts[part];
 }
 
+/* `mean` is the first metric of a DISTRIBUTION. */
+bool bl_wants_distribution(const bl_meter *meter, bl_metric_id mean);
+
 /* The next three put metrics at their paths, and leave out those that are not wanted. Members keep
  * the order in which they were first recorded. NaN is written as null. As with base/json.h, running
  * out of memory only marks the tree. */

@@ -4,9 +4,6 @@
 
 #include "app/measure/stints.h"
 
-/* Jobs shorter than this would otherwise dominate the mean slowdown. */
-static const double SLOWDOWN_BOUND_SECONDS = 10;
-
 /* The work that the job's curve is for, as the time that it takes with no neighbour. */
 static double needed_work(const bl_subject *subject, const bl_job *job)
 {
@@ -130,12 +127,9 @@ static inline void score_run(const bl_subject *subject, const bl_schedule *sched
     const bl_job *job = &subject->setup.jobs[index];
     const bl_outcome *outcome = &schedule->outcomes[index];
     bl_time elapsed = bl_schedule_elapsed(schedule, index);
-    score->wait = bl_seconds(outcome->start - outcome->arrival);
+    score->wait = bl_wait_of(outcome);
     score->turnaround = bl_seconds(outcome->end - bl_submitted(subject, schedule, index));
-    /* The time that a job is suspended counts against it, as its wait does. */
-    double response = score->wait + bl_seconds(outcome->end - outcome->start);
-    score->bounded_slowdown =
-        BL_MAX(1, response / BL_MAX(bl_seconds(elapsed), SLOWDOWN_BOUND_SECONDS));
+    score->bounded_slowdown = bl_bounded_slowdown_of(schedule, index);
 
     double work = bl_schedule_work(schedule, index);
     score->slowdown = schedule->work && work > 0 ? (double)elapsed / work : 1;

@@ -17,6 +17,23 @@ typedef struct bl_score {
     bool late;               /* finished, but after its value had run out */
 } bl_score;
 
+/* These two are for a job that ran, and need nothing but its outcome. */
+static inline double bl_wait_of(const bl_outcome *outcome)
+{
+    return bl_seconds(outcome->start - outcome->arrival);
+}
+
+static inline double bl_bounded_slowdown_of(const bl_schedule *schedule, size_t index)
+{
+    /* Jobs shorter than this would otherwise dominate the mean slowdown. */
+    const double bound_seconds = 10;
+    const bl_outcome *outcome = &schedule->outcomes[index];
+    /* The time that a job is suspended counts against it, as its wait does. */
+    double response = bl_wait_of(outcome) + bl_seconds(outcome->end - outcome->start),
+           elapsed = bl_seconds(bl_schedule_elapsed(schedule, index));
+    return BL_MAX(1, response / BL_MAX(elapsed, bound_seconds));
+}
+
 /* The costly members of a score, which stay zero unless they are asked for. */
 typedef enum bl_scoring {
     BL_SCORE_VALUE = 1 << 0, /* `offered`, `delivered` and `late` */

@@ -1,5 +1,9 @@
 #include "sim/engine/arrivals.h"
 
+enum {
+    JOBS_FETCHED_AHEAD = 4
+};
+
 static int by_predecessor(const void *left, const void *right)
 {
     const bl_dependency *a = left, *b = right;
@@ -54,6 +58,13 @@ void bl_arrivals_free(bl_arrivals *self)
 
 void bl_arrivals_step(bl_arrivals *self)
 {
+    /* The processor does not see this walk coming, as so much happens between its steps. */
+    if (self->next.rank + JOBS_FETCHED_AHEAD < self->setup->job_count) {
+        const bl_job *coming = &self->setup->jobs[self->next.rank + JOBS_FETCHED_AHEAD];
+        __builtin_prefetch(&coming->submit);
+        __builtin_prefetch(&coming->cores);
+        __builtin_prefetch(&coming->flags);
+    }
     seek(self, self->next.rank + 1);
 }
 

@@ -53,11 +53,15 @@ static inline bool bl_events_add(bl_events *events, bl_event event, bl_error *er
     return bl_heap_push(&events->heap, (bl_heap_entry){event.time, tie, event.job}, error);
 }
 
-/* If there is none, an event at BL_NEVER that comes after all others. */
+/* BL_NEVER if there is no event. */
+static inline bl_time bl_events_next_time(const bl_events *events)
+{
+    return events->heap.count > 0 ? events->heap.items[0].key : BL_NEVER;
+}
+
+/* There must be one. */
 static inline bl_event bl_events_first(const bl_events *events)
 {
-    if (events->heap.count == 0)
-        return (bl_event){.time = BL_NEVER, .type = BL_EVENT_TYPES};
     const bl_heap_entry *first = &events->heap.items[0];
     return (bl_event){first->key, (bl_event_type)(first->tie >> BL_EVENT_RANK_BITS),
                       first->tie & ((UINT64_C(1) << BL_EVENT_RANK_BITS) - 1), first->item};

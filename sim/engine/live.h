@@ -79,8 +79,51 @@ typedef struct bl_live_jobs {
 bl_live_job *bl_live_spare(bl_live_jobs *jobs, bl_error *error);
 void bl_live_free(bl_live_jobs *jobs);
 
+static inline void bl_live_append(bl_live_list *list, bl_live_job *job)
+{
+    job->previous = list->last;
+    job->next = NULL;
+    *(list->last ? &list->last->next : &list->first) = job;
+    list->last = job;
+    list->count++;
+}
+
+static inline void bl_live_take_out(bl_live_list *list, bl_live_job *job)
+{
+    *(job->previous ? &job->previous->next : &list->first) = job->next;
+    *(job->next ? &job->next->previous : &list->last) = job->previous;
+    list->count--;
+}
+
 /* The job must be in a stage that the transition leads from. */
-void bl_live_move(bl_live_jobs *jobs, bl_live_job *job, bl_transition transition);
+static inline void bl_live_move(bl_live_jobs *jobs, bl_live_job *job, bl_transition transition)
+{
+    static const struct {
+        unsigned from; /* a bit for each stage */
+        bl_stage to;
+    } transitions[] = {
+        [BL_ARRIVE] = {1 << BL_GONE, BL_WAITING},
+        [BL_START] = {1 << BL_WAITING, BL_RUNNING},
+        [BL_SUSPEND] = {1 << BL_RUNNING, BL_PAUSED},
+        [BL_RESUME] = {1 << BL_PAUSED, BL_RUNNING},
+        [BL_STOP] = {1 << BL_RUNNING | 1 << BL_PAUSED, BL_LEAVING},
+        [BL_CANCEL] = {1 << BL_WAITING, BL_LEAVING},
+        [BL_DEPART] = {1 << BL_LEAVING, BL_GONE},
+    };
+
+    BL_ASSERT(transitions[transition].from >> job->stage & 1);
+    if (transition != BL_DEPART)
+        bl_live_take_out(&jobs->in[job->stage], job);
+    job->stage = transitions[transition].to;
+    if (job->stage != BL_LEAVING)
+        bl_live_append(&jobs->in[job->stage], job);
+    else
+        job->next = NULL;
+    if (job->stage == BL_GONE && job->curve) {
+        free(job->curve);
+        job->curve = NULL;
+    }
+}
 
 /* The live job of a request or of a copy of one; NULL if it is made up or its job has gone. */
 static inline bl_live_job *bl_live_of(const bl_request *request)

@@ -90,16 +90,18 @@ static bool apply_instant(bl_view *engine)
     bool needs_pass = false;
     engine->capacity_changed = false;
     while (!engine->failed) {
-        bl_event event = bl_events_first(&engine->events);
-        if (logged->time == engine->now && bl_event_before(logged, &event)) {
+        bool is_logged = logged->time == engine->now,
+             is_queued = bl_events_next_time(&engine->events) == engine->now;
+        if (!is_logged && !is_queued)
+            break;
+        bl_event event = is_queued ? bl_events_first(&engine->events) : *logged;
+        if (!is_queued || (is_logged && bl_event_before(logged, &event))) {
             event = *logged;
             bl_arrivals_step(&engine->arrivals);
-        } else if (event.time == engine->now) {
+        } else {
             bl_events_drop_first(&engine->events);
             if (is_overtaken(engine, &event))
                 continue;
-        } else {
-            break;
         }
         if (!apply(engine, &event, &needs_pass))
             return false;
@@ -142,14 +144,22 @@ static bool queue_wake(bl_view *engine)
                          &engine->error);
 }
 
+static bl_time find_next_instant(bl_view *engine)
+{
+    while (bl_events_next_time(&engine->events) < engine->arrivals.next.time) {
+        bl_event first = bl_events_first(&engine->events);
+        if (!is_overtaken(engine, &first))
+            return first.time;
+        bl_events_drop_first(&engine->events);
+    }
+    return engine->arrivals.next.time;
+}
+
 static bool move_to_next_instant(bl_view *engine)
 {
     if (!queue_wake(engine))
         return false;
-    bl_event first;
-    while (first = bl_events_first(&engine->events), is_overtaken(engine, &first))
-        bl_events_drop_first(&engine->events);
-    bl_time next = BL_MIN(first.time, engine->arrivals.next.time);
+    bl_time next = find_next_instant(engine);
     if (is_stuck(engine))
         return false;
     if (next > LAST_INSTANT)

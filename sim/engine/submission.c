@@ -87,6 +87,7 @@ bool bl_engine_submit(bl_view *engine, uint32_t index)
     if (outcome->fate != BL_UNDECIDED)
         return bl_engine_enqueue(engine, &request); /* it was interrupted */
 
+    __builtin_prefetch(&engine->schedule.outcomes[BL_MIN(index + 4, setup->job_count)], 1);
     outcome->arrival = request.arrival;
     if (setup->feedback &&
         !bl_arrivals_notify(&engine->arrivals, index, BL_ITS_ARRIVAL, engine->now, &engine->error))
