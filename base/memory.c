@@ -1,11 +1,14 @@
 #include "base/memory.h"
 
+#include <errno.h>
 #include <stdarg.h>
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
 #include <sys/mman.h>
 #include <unistd.h>
+
+#include <linux/mman.h>
 
 /* Large blocks ask for huge pages, which spare a run most of its page faults. Without them, EASY
  * on SDSC-BLUE takes about 7% more processor time. */
@@ -31,8 +34,14 @@ static void prefer_huge_pages(void *block, size_t size)
 {
     if (size < LARGE_BLOCK)
         return;
+    int before = errno; /* advice that is not taken is no failure */
     size_t lead = (uintptr_t)block % (size_t)sysconf(_SC_PAGESIZE);
     (void)madvise((char *)block - lead, lead + size, MADV_HUGEPAGE);
+#ifdef MADV_COLLAPSE
+    /* malloc has written to the first page already, which would keep the first 2 MiB small. */
+    (void)madvise((char *)block - lead, HUGE_PAGE, MADV_COLLAPSE);
+#endif
+    errno = before;
 }
 
 void *bl_alloc(size_t count, size_t item_size, bl_error *error)
