@@ -330,6 +330,7 @@ bl_standing bl_books_standing(bl_books *self, const bl_request *job, uint32_t qu
     bl_standing first = standing;
     if (job->arrival == job->submit)
         first.fixed_priority -= bl_priority_of_unasked_cores(&self->priorities, job, queue);
+    self->time_matters |= first.fixed_priority != standing.fixed_priority;
     bl_books_prioritise(self, job, &first);
     first.fixed_priority = standing.fixed_priority;
     return first;
