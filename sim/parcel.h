@@ -17,11 +17,12 @@ typedef BL_VEC(bl_parcel) bl_parcels;
 
 /* Loops that declare `parcel`, and `number` for a node. */
 #define BL_EACH_PARCEL(parcel, parcels)                                                            \
-    for (const bl_parcel *parcel = (parcels).items; parcel != (parcels).items + (parcels).count;   \
-         parcel++)
+    for (const bl_parcel *(parcel) = (parcels).items;                                              \
+         (parcel) != (parcels).items + (parcels).count; (parcel)++)
 #define BL_EACH_NODE(number, parcel, parcels)                                                      \
     BL_EACH_PARCEL (parcel, parcels)                                                               \
-        for (int32_t number = parcel->node; number < parcel->node + parcel->count; number++)
+        for (int32_t number = (parcel)->node; (number) < (parcel)->node + (parcel)->count;         \
+             (number)++)
 
 static inline int32_t bl_parcels_nodes(const bl_parcels *parcels)
 {

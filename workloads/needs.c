@@ -72,7 +72,8 @@ static bool starts_with(const char *text, const char *start)
 size_t bl_gres_take_gpus(char *list, bl_gpu_item *first)
 {
     size_t gpu_items = 0, kept = 0;
-    for (char *rest = list; rest;) {
+    char *rest = list;
+    do {
         char *item = strsep(&rest, ",");
         item += strspn(item, BLANKS);
         if (starts_with(item, "gres:") || starts_with(item, "gres/"))
@@ -88,7 +89,7 @@ size_t bl_gres_take_gpus(char *list, bl_gpu_item *first)
             kept += size;
             list[kept - 1] = ',';
         }
-    }
+    } while (rest);
     list[kept ? kept - 1 : 0] = '\0';
     return gpu_items;
 }
