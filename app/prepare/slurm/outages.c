@@ -30,8 +30,7 @@ static const char *const gap_notes[GAP_COUNT] = {
     [FLOATS] = "Reservations with TIME_FLOAT are left out",
     [LICENSES] = "The licences of reservations stay free for all jobs",
     [UNSEEN_MEMBERS] =
-        "MAGNETIC draws the jobs of the users and accounts that scontrol lists. Those "
-        "of groups and subaccounts are drawn only if the log shows them inside",
+        "MAGNETIC draws the jobs of groups and subaccounts only if the log shows them inside",
     [ASSUMED_PAST] =
         "With no history from sacctmgr, reservations are taken to have recurred throughout the log",
 };

@@ -20,8 +20,8 @@ static inline int32_t bl_run_leader(const bl_cluster *cluster, int32_t node)
 
 /* A loop that declares `leader` for each run that has any of the `count` nodes from `first`. */
 #define BL_EACH_RUN(leader, cluster, first, count)                                                 \
-    for (int32_t leader = bl_run_leader(cluster, first); leader < (first) + (count);               \
-         leader += (cluster)->nodes[leader].run)
+    for (int32_t leader = bl_run_leader(cluster, first); (leader) < (first) + (count);             \
+         (leader) += (cluster)->nodes[leader].run)
 
 /* Makes one run of a group that has just been built. */
 void bl_runs_open(bl_cluster *cluster, int32_t first, int32_t count);

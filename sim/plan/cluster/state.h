@@ -145,8 +145,8 @@ static inline bl_parcel bl_cluster_held(const bl_cluster *cluster, const bl_plac
 static inline void bl_cluster_add_found(bl_cluster *cluster, bl_parcel parcel)
 {
     bl_parcels *found = &cluster->found;
-    bl_parcel *last = found->count > 0 ? &found->items[found->count - 1] : NULL;
-    if (last && last->node + last->count == parcel.node &&
+    bl_parcel *last = &found->items[found->count - (found->count > 0)];
+    if (found->count > 0 && last->node + last->count == parcel.node &&
         cluster->nodes[last->node].group == cluster->nodes[parcel.node].group &&
         memcmp(&last->amount, &parcel.amount, sizeof parcel.amount) == 0)
         last->count += parcel.count;
