@@ -49,9 +49,10 @@ bool bl_backlog_add(bl_backlog *backlog, const bl_bid *bid, bl_error *error)
     shelved *added = bl_duplicate(&(shelved){*bid, 2}, 1, sizeof *added, error);
     if (!added)
         return false;
+    if (!bid->expiry)
+        added->bid.expiry = expiry_of(backlog, bid);
     bl_heap_insert(&backlog->by_density, rank_of(added));
-    bl_heap_insert(&backlog->by_expiry,
-                   (bl_heap_entry){expiry_of(backlog, bid), bid->job->order, added});
+    bl_heap_insert(&backlog->by_expiry, (bl_heap_entry){added->bid.expiry, bid->job->order, added});
     *bl_view_note(bid->job) = added;
     backlog->count++;
     return true;

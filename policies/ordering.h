@@ -12,14 +12,17 @@
 typedef struct bl_bid {
     const bl_request *job;
     bl_forecast forecast; /* if the policy's `worth` needs one */
-    bl_time earliest;     /* its start if it went first */
-    bl_time not_before;   /* where a search for its slot begins: `earliest`, or 0 for now */
-    double most;          /* its worth then */
-    bl_time last_start;   /* the last for which it was appraised; orders often agree on it */
-    double last_worth;    /* its worth then */
     double density;       /* its worth now, per core and millisecond */
-    bool is_lost;         /* it is worth nothing in any order */
     uint32_t rank;        /* its place in the last pass's best order; UINT32_MAX if it had none */
+    bl_time expiry;       /* when it ceases to be a bid; 0 until the backlog has needed that */
+
+    /* Of the search under way. */
+    bl_time earliest;   /* its start if it went first */
+    double most;        /* its worth then */
+    bl_time not_before; /* where the plan is to begin looking: `earliest`, or 0 for now */
+    bool is_lost;       /* it is worth nothing in any order */
+    bl_time last_start; /* the last for which it was appraised; orders often agree on it */
+    double last_worth;  /* its worth then */
 } bl_bid;
 
 static inline double bl_density(const bl_request *job, double worth)
