@@ -5,6 +5,7 @@
 #include <stdint.h>
 #include <stdio.h>
 #include <string.h>
+#include <sys/stat.h>
 
 #include <isa-l/igzip_lib.h>
 
@@ -24,6 +25,7 @@ typedef enum gzip_part {
 
 struct bl_byte_stream {
     FILE *file;
+    double size, consumed; /* bytes of it */
     bool is_gzip, is_utf16;
     gzip_part part;
     struct isal_gzip_header header;
@@ -42,6 +44,7 @@ static bool refill_raw(bl_byte_stream *stream, bl_error *error)
         return true;
     stream->flow.next_in = stream->raw;
     stream->flow.avail_in = (uint32_t)fread(stream->raw, 1, sizeof stream->raw, stream->file);
+    stream->consumed += stream->flow.avail_in;
     if (!ferror(stream->file))
         return true;
     if (errno == EISDIR)
@@ -173,6 +176,9 @@ static bool start(bl_byte_stream *stream, const char *path, bl_error *error)
     stream->file = path ? fopen(path, "rbe") : stdin;
     if (!stream->file)
         return bl_fail_errno(error, "cannot open it");
+    struct stat facts;
+    if (fstat(fileno(stream->file), &facts) == 0 && S_ISREG(facts.st_mode))
+        stream->size = (double)facts.st_size;
     if (!refill_raw(stream, error))
         return false;
     stream->is_gzip = stream->flow.avail_in >= 2 && memcmp(stream->raw, GZIP_MARK, 2) == 0;
@@ -225,4 +231,9 @@ bool bl_byte_stream_read(bl_byte_stream *stream, char *bytes, size_t room, size_
     memcpy(bytes, stream->held, *count);
     keep_last_held(stream, stream->held_count - *count);
     return true;
+}
+
+double bl_byte_stream_fraction(const bl_byte_stream *stream)
+{
+    return stream->size > 0 ? BL_MIN(1, stream->consumed / stream->size) : 0;
 }

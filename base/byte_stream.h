@@ -19,4 +19,7 @@ void bl_byte_stream_close(bl_byte_stream *stream);
 bool bl_byte_stream_read(bl_byte_stream *stream, char *bytes, size_t room, size_t *count,
                          bl_error *error);
 
+/* How much of the file has been read; 0 if its size is unknown, as a pipe's is. */
+double bl_byte_stream_fraction(const bl_byte_stream *stream);
+
 #endif

@@ -12,6 +12,7 @@ enum {
 
 struct bl_text {
     bl_byte_stream *stream;
+    const bl_progress *progress; /* may be NULL */
     char *name;
     BL_VEC(char) buffer; /* a NUL follows its last byte */
     size_t next;         /* where the unread part of `buffer` starts */
@@ -49,6 +50,7 @@ static bool fill(bl_text *text, bl_error *error)
             "%s: it is binary or damaged, for it holds NUL bytes. Give UTF-8 text, plain "
             "or gzip: unpack any other archive first, and save a workbook as CSV",
             text->name);
+    bl_progress_report(text->progress, bl_byte_stream_fraction(text->stream));
     fresh[added] = '\0';
     text->buffer.count = kept + added;
     text->ended = added == 0;
@@ -88,6 +90,11 @@ void bl_text_close(bl_text *text)
     free(text->name);
     free(text->buffer.items);
     free(text);
+}
+
+void bl_text_watch(bl_text *text, const bl_progress *progress)
+{
+    text->progress = progress;
 }
 
 const char *bl_text_name(const bl_text *text)

@@ -5,6 +5,7 @@
 #include <stddef.h>
 
 #include "base/error.h"
+#include "base/progress.h"
 
 #define BL_LINE_MAX ((size_t)1 << 20)
 
@@ -14,6 +15,9 @@ typedef struct bl_text bl_text;
  * not text. The caller closes it; closing NULL does nothing. */
 bl_text *bl_text_open(const char *path, bl_error *error);
 void bl_text_close(bl_text *text);
+
+/* From now on `progress` hears how much of the file has been read. It is borrowed. */
+void bl_text_watch(bl_text *text, const bl_progress *progress);
 
 /* The file as messages name it, and the number of the line last read. */
 const char *bl_text_name(const bl_text *text);

@@ -2,6 +2,7 @@
 #ifndef BL_SIM_SETUP_H
 #define BL_SIM_SETUP_H
 
+#include "base/progress.h"
 #include "base/spec.h"
 #include "batchlab/policy.h"
 #include "sim/accounts.h"
@@ -68,9 +69,7 @@ typedef struct bl_setup {
     bool feedback; /* dependencies replace a job's own time, and it is submitted as it arrives */
     bool checked;  /* keep what bl_check needs */
     bool guarded;  /* catch misuse of the plan even by a built-in policy */
-    /* If set, called now and then with the fraction of jobs that are done. */
-    void (*progress)(void *context, double fraction);
-    void *progress_context;
+    const bl_progress *progress; /* hears the fraction of jobs that are done; may be NULL */
 } bl_setup;
 
 static inline bool bl_job_is_exclusive_in(const bl_setup *setup, const bl_job *job, bl_name queue)

@@ -27,7 +27,15 @@ const bl_catalog bl_reader_catalog = {.kind = "log format", .components = reader
 typedef struct reading {
     bl_builder builder;
     void *kept[BL_COUNT(readers)]; /* each reader's builder->kept */
+    size_t file, file_count;
 } reading;
+
+static void report_progress(void *context, double of_file)
+{
+    const reading *self = context;
+    bl_progress_report(self->builder.options->progress,
+                       ((double)self->file + of_file) / (double)self->file_count);
+}
 
 static const bl_reader *recognise(const bl_text *text, const char *columns, bl_error *error)
 {
@@ -113,7 +121,9 @@ bool bl_workload_read(bl_workload *workload, const char *const *paths, size_t pa
     *workload = (bl_workload){0};
     reading self = {.builder = {.workload = workload,
                                 .options = options ? options : &defaults,
-                                .removes_overlaps = path_count > 1}};
+                                .removes_overlaps = path_count > 1},
+                    .file_count = path_count};
+    const bl_progress of_file = {report_progress, &self};
     bl_builder *builder = &self.builder;
     const char *timezone = builder->options->timezone;
     bl_zone *zone = timezone ? bl_zone_open(timezone, error) : NULL;
@@ -121,6 +131,9 @@ bool bl_workload_read(bl_workload *workload, const char *const *paths, size_t pa
     bool ok = zone || !timezone;
     for (size_t i = 0; ok && i < path_count; i++) {
         builder->text = bl_text_open(paths[i], error);
+        self.file = i;
+        if (builder->text)
+            bl_text_watch(builder->text, &of_file);
         ok = builder->text && read_text(&self, error) &&
              (i + 1 < path_count || finish_readers(&self, error));
         bl_text_close(builder->text);

@@ -5,6 +5,8 @@
 
 #include <stdbool.h>
 
+#include "base/progress.h"
+
 typedef struct bl_read_options {
     const char *format;   /* a reader's name; NULL to recognise each file by its content */
     const char *timezone; /* of local times; NULL for UTC */
@@ -13,6 +15,7 @@ typedef struct bl_read_options {
     /* Whether jobs that sacct, PBS, LSF and SWF logs show as cancelled while they waited become
      * jobs with BL_JOB_NEVER_RAN. Otherwise they are dropped. */
     bool replay_cancelled;
+    const bl_progress *progress; /* may be NULL */
 } bl_read_options;
 
 #endif

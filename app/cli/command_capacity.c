@@ -1,5 +1,4 @@
 #include "app/cli/report.h"
-#include "app/prepare/input.h"
 #include "app/prepare/site_files.h"
 #include "app/questions/capacity/capacity.h"
 #include "app/report/capacity.h"
@@ -65,10 +64,11 @@ static cli_status capacity(cli_call *call, bl_error *error)
         return CLI_BAD_USAGE;
     bl_workload log = {0};
     cJSON *result = NULL;
-    if (cli_check_outputs(call, error) && bl_input_load(&call->scenario, &log, error) &&
+    if (cli_check_outputs(call, error) && cli_load_log(call, &log, error) &&
         bl_default_to_site_policy(&call->scenario, error)) {
         cli_progress bar;
-        result = bl_find_capacity(question, &call->scenario, &log, cli_progress_begin(&bar), error);
+        result = bl_find_capacity(question, &call->scenario, &log,
+                                  cli_progress_begin(&bar, "Simulating"), error);
         cli_progress_end(&bar);
     }
     bool ok = result && cli_report(call, bl_capacity_page, result, NULL, error) &&

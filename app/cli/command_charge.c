@@ -1,5 +1,4 @@
 #include "app/cli/terminal.h"
-#include "app/prepare/input.h"
 #include "app/prepare/machine_charging.h"
 #include "app/questions/quote.h"
 #include "app/questions/statement.h"
@@ -49,9 +48,12 @@ static cli_status charge_job(const cli_call *call, const bl_quote_request *job, 
 static cli_status charge_log(const cli_call *call, bl_error *error)
 {
     bl_workload log;
-    if (!bl_input_load(&call->scenario, &log, error))
+    if (!cli_load_log(call, &log, error))
         return CLI_FAILED;
+    cli_progress bar;
+    (void)cli_progress_begin(&bar, "Pricing");
     cJSON *result = bl_statement(&call->scenario, &log, error);
+    cli_progress_end(&bar);
     bl_workload_free(&log);
     bool ok = result && cli_show(call, &bl_statement_renderer, result, error);
     cJSON_Delete(result);

@@ -1,6 +1,5 @@
 /* `run` and `compare`, which differ only in their default policies. */
 #include "app/cli/report.h"
-#include "app/prepare/input.h"
 #include "app/prepare/site_files.h"
 #include "app/questions/compare.h"
 #include "app/questions/fidelity.h"
@@ -17,22 +16,39 @@ typedef struct run_files {
     bl_output jobs, curves;
 } run_files;
 
+static bool write_files(const cli_call *call, const bl_comparison *comparison, run_files *files,
+                        bl_error *error)
+{
+    bl_options options = bl_scenario_options(&call->scenario);
+    bl_subject subject = bl_subject_of(&comparison->experiment);
+    cli_progress bar;
+    bool ok = true;
+    if (files->jobs.file) {
+        cli_progress_begin_writing(&bar, options.jobs_out);
+        ok = bl_write_jobs(files->jobs.file, &subject, comparison->runs, comparison->run_count,
+                           error) &&
+             bl_output_commit(&files->jobs, error);
+        cli_progress_end(&bar);
+    }
+    if (ok && files->curves.file) {
+        cli_progress_begin_writing(&bar, options.utility_out);
+        ok = bl_write_curves(files->curves.file, &subject, error) &&
+             bl_output_commit(&files->curves, error);
+        cli_progress_end(&bar);
+    }
+    return ok;
+}
+
 static bool compare_and_write(const cli_call *call, const bl_workload *log, run_files *files,
                               bl_error *error)
 {
     cli_progress bar;
     bl_comparison comparison;
-    bool ok = bl_compare(&comparison, &call->scenario, log, cli_progress_begin(&bar), error);
+    bool ok = bl_compare(&comparison, &call->scenario, log, cli_progress_begin(&bar, "Simulating"),
+                         error);
     cli_progress_end(&bar);
     ok = ok && bl_comparison_add_fidelity(&comparison, error);
-    bl_subject subject = ok ? bl_subject_of(&comparison.experiment) : (bl_subject){0};
-    if (ok && files->jobs.file)
-        ok = bl_write_jobs(files->jobs.file, &subject, comparison.runs, comparison.run_count,
-                           error) &&
-             bl_output_commit(&files->jobs, error);
-    if (ok && files->curves.file)
-        ok = bl_write_curves(files->curves.file, &subject, error) &&
-             bl_output_commit(&files->curves, error);
+    ok = ok && write_files(call, &comparison, files, error);
     ok = ok && cli_report_comparison(call, bl_comparison_page, &comparison, error);
     if (ok && bl_scenario_options(&call->scenario).check)
         cli_print_note("Every schedule passed the independent check.");
@@ -48,16 +64,16 @@ static bool replicate(const cli_call *call, size_t replications, bl_error *error
     bl_sweep_tally tally = {0};
     bl_summary summary = {0};
     cli_progress bar;
-    const bl_progress *progress = cli_progress_begin(&bar);
+    const bl_progress *progress = cli_progress_begin(&bar, "Simulating");
     bool ok =
         bl_study_of_policies(&study, &call->scenario, replications, error) &&
         bl_store_init(&store, &study, NULL, error) &&
         bl_sweep(&study, &store, (bl_shard){1, 1},
                  (size_t)bl_scenario_options(&call->scenario).threads, progress, &tally, error);
-    cli_progress_end(&bar);
     ok = ok && (tally.failed == 0 || bl_fail(error, "%s", tally.failures.items[0])) &&
-         bl_summarise(&summary, &study, &store, error) &&
-         cli_report(call, bl_study_page, summary.result, NULL, error) &&
+         bl_summarise(&summary, &study, &store, error);
+    cli_progress_end(&bar);
+    ok = ok && cli_report(call, bl_study_page, summary.result, NULL, error) &&
          cli_show(call, &bl_study_renderer, summary.result, error);
     bl_summary_free(&summary);
     bl_notes_free(&tally.failures);
@@ -83,8 +99,7 @@ static cli_status simulate(cli_call *call, bl_error *error)
     bl_workload log = {0};
     bool ok = cli_open_output(call, options.jobs_out, &files.jobs, error) &&
               cli_open_output(call, options.utility_out, &files.curves, error) &&
-              bl_input_load(&call->scenario, &log, error) &&
-              compare_and_write(call, &log, &files, error);
+              cli_load_log(call, &log, error) && compare_and_write(call, &log, &files, error);
     bl_output_discard(&files.jobs);
     bl_output_discard(&files.curves);
     bl_workload_free(&log);

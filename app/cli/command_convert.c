@@ -3,7 +3,6 @@
 
 #include "app/cli/outputs.h"
 #include "app/cli/terminal.h"
-#include "app/prepare/input.h"
 #include "app/scenario/window.h"
 #include "workloads/formats/jobs_csv_writer.h"
 #include "workloads/formats/swf_writer.h"
@@ -33,8 +32,12 @@ static bool write_window(const cli_call *call, const bl_workload *log, log_write
     bl_workload part = *log;
     part.jobs = (bl_jobs){window.count ? log->jobs.items + window.first : NULL, window.count, 0};
     bl_notes losses = {0};
+    const char *path = ((const write_config *)call->config)->output;
+    cli_progress bar;
+    cli_progress_begin_writing(&bar, path);
     bool ok = (writer != bl_swf_write || bl_swf_note_losses(&part, &losses, error)) &&
               writer(output->file, &part, error) && bl_output_commit(output, error);
+    cli_progress_end(&bar);
     if (ok) {
         cli_print_notes(&log->notes);
         cli_print_notes(&losses);
@@ -42,8 +45,7 @@ static bool write_window(const cli_call *call, const bl_workload *log, log_write
     bl_notes_free(&losses);
     if (!ok)
         return false;
-    fprintf(stderr, "Wrote %s to %s", bl_human_tally((double)window.count, "job").text,
-            ((const write_config *)call->config)->output);
+    fprintf(stderr, "Wrote %s to %s", bl_human_tally((double)window.count, "job").text, path);
     if (log->records > log->jobs.count)
         fprintf(stderr, "; cleaning dropped %s, and `batchlab inspect` says why",
                 bl_human_tally((double)(log->records - log->jobs.count), "record").text);
@@ -62,8 +64,7 @@ static cli_status write_log(const cli_call *call, bl_error *error)
                           path);
     bl_output output;
     bl_workload log = {0};
-    bool ok = cli_open_output(call, path, &output, error) &&
-              bl_input_load(&call->scenario, &log, error) &&
+    bool ok = cli_open_output(call, path, &output, error) && cli_load_log(call, &log, error) &&
               write_window(call, &log, writer, &output, error);
     bl_output_discard(&output);
     bl_workload_free(&log);

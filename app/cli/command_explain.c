@@ -1,5 +1,4 @@
 #include "app/cli/terminal.h"
-#include "app/prepare/input.h"
 #include "app/prepare/site_files.h"
 #include "app/questions/explain/explanation.h"
 
@@ -16,10 +15,10 @@ static cli_status explain(cli_call *call, bl_error *error)
         return cli_misuse(error, "explain takes one --policy");
     bl_workload log = {0};
     cJSON *result = NULL;
-    if (bl_input_load(&call->scenario, &log, error) &&
-        bl_default_to_site_policy(&call->scenario, error)) {
+    if (cli_load_log(call, &log, error) && bl_default_to_site_policy(&call->scenario, error)) {
         cli_progress bar;
-        result = bl_explain(&call->scenario, &log, config->job, cli_progress_begin(&bar), error);
+        result = bl_explain(&call->scenario, &log, config->job,
+                            cli_progress_begin(&bar, "Simulating"), error);
         cli_progress_end(&bar);
     }
     bool ok = result && cli_show(call, &bl_explanation_renderer, result, error);

@@ -1,5 +1,4 @@
 #include "app/cli/report.h"
-#include "app/prepare/input.h"
 #include "app/questions/inspection.h"
 #include "app/questions/inventory.h"
 #include "app/questions/plots/plots.h"
@@ -11,8 +10,11 @@ static bool report_log(const cli_call *call, const bl_workload *log, const cJSON
         return true;
     bl_options options = bl_scenario_options(&call->scenario);
     bl_range window;
+    cli_progress bar;
+    (void)cli_progress_begin(&bar, "Plotting");
     cJSON *plots =
         bl_select_window(log, &options, &window, error) ? bl_plot_log(log, window, error) : NULL;
+    cli_progress_end(&bar);
     bool ok = plots && cli_report(call, bl_inspection_page, result, plots, error);
     cJSON_Delete(plots);
     return ok;
@@ -36,9 +38,12 @@ static cli_status inspect(cli_call *call, bl_error *error)
                    ? inspect_machine(call, error)
                    : cli_misuse(error, "name a LOG to inspect, or a --machine");
     bl_workload log;
-    if (!cli_check_outputs(call, error) || !bl_input_load(&call->scenario, &log, error))
+    if (!cli_check_outputs(call, error) || !cli_load_log(call, &log, error))
         return CLI_FAILED;
+    cli_progress bar;
+    (void)cli_progress_begin(&bar, "Summing up");
     cJSON *result = bl_inspect(&call->scenario, &log, error);
+    cli_progress_end(&bar);
     bool ok = result && report_log(call, &log, result, error) &&
               cli_show(call, &bl_inspection_renderer, result, error);
     cJSON_Delete(result);

@@ -92,7 +92,7 @@ static bool make_runs(const cli_call *call, const bl_study *study, bl_store *sto
     cli_progress bar;
     bl_sweep_tally tally;
     bool ok = bl_sweep(study, store, shard, (size_t)bl_scenario_options(&call->scenario).threads,
-                       cli_progress_begin(&bar), &tally, error);
+                       cli_progress_begin(&bar, "Simulating"), &tally, error);
     cli_progress_end(&bar);
     cli_print_notes(&tally.failures);
     if (ok)
@@ -111,7 +111,10 @@ static bool sum_up(const cli_call *call, const bl_study *study, const bl_store *
                    bool is_shard, size_t failed, bl_error *error)
 {
     bl_summary summary;
+    cli_progress bar;
+    (void)cli_progress_begin(&bar, "Summing up");
     bool ok = bl_summarise(&summary, study, store, error);
+    cli_progress_end(&bar);
     size_t missing = summary.missing, runs = bl_study_runs(study);
     bool shows = ok && (is_shard ? missing == 0 : missing < runs);
     ok = ok && (!shows || (write_tables(call, &summary, error) &&

@@ -1,5 +1,4 @@
 #include "app/cli/report.h"
-#include "app/prepare/input.h"
 #include "app/questions/validation.h"
 #include "app/report/validation.h"
 
@@ -8,11 +7,12 @@ static cli_status validate(cli_call *call, bl_error *error)
     if (bl_scenario_count(&call->scenario, "log") == 0)
         return cli_misuse(error, "name a log with recorded start times, such as a dump of sacct");
     bl_workload log = {0};
-    if (!cli_check_outputs(call, error) || !bl_input_load(&call->scenario, &log, error))
+    if (!cli_check_outputs(call, error) || !cli_load_log(call, &log, error))
         return CLI_FAILED;
     cli_progress bar;
     bl_comparison comparison;
-    bool ok = bl_validate(&comparison, &call->scenario, &log, cli_progress_begin(&bar), error);
+    bool ok = bl_validate(&comparison, &call->scenario, &log,
+                          cli_progress_begin(&bar, "Simulating"), error);
     cli_progress_end(&bar);
     ok = ok && cli_report_comparison(call, bl_validation_page, &comparison, error) &&
          cli_show(call, &bl_validation_renderer, comparison.result, error);

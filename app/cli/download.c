@@ -8,6 +8,7 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include "app/cli/progress.h"
 #include "base/draft.h"
 #include "base/output.h"
 #include "workloads/archive.h"
@@ -89,7 +90,10 @@ static bool run_curl(const char *url, int output, bl_error *error)
     pid_t curl = 0;
     int failure = start_curl(&curl, url, output, messages[1]);
     close(messages[1]);
+    cli_progress bar;
+    (void)cli_progress_begin(&bar, "Downloading");
     bool ok = failure == 0 && await_curl(curl, messages[0], error);
+    cli_progress_end(&bar);
     close(messages[0]);
     if (failure == ENOENT)
         return bl_fail(error, "curl is not installed; install it (`sudo apt install curl`), or "

@@ -94,9 +94,12 @@ bool cli_report(const cli_call *call, bl_page_maker *make, const cJSON *result, 
         return true;
     bl_options options = bl_scenario_options(&call->scenario);
     bl_page page = {.result = result};
+    cli_progress bar;
+    cli_progress_begin_writing(&bar, options.report);
     make(&page, plots);
     bool ok = (!options.figures || write_figures(call, options.figures, &page, error)) &&
               (!options.report || write_page(call, options.report, &page, error));
+    cli_progress_end(&bar);
     bl_page_free(&page);
     return ok;
 }
@@ -108,8 +111,11 @@ bool cli_report_comparison(const cli_call *call, bl_page_maker *make,
         return true;
     bl_options options = bl_scenario_options(&call->scenario);
     bl_subject subject = bl_subject_of(&comparison->experiment);
+    cli_progress bar;
+    (void)cli_progress_begin(&bar, "Plotting");
     cJSON *plots = bl_plot_comparison(&subject, comparison->runs, comparison->run_count,
                                       options.gantt_from, options.gantt_until, error);
+    cli_progress_end(&bar);
     bool ok = plots && cli_report(call, make, comparison->result, plots, error);
     cJSON_Delete(plots);
     return ok;

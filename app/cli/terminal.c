@@ -2,10 +2,9 @@
 
 #include <errno.h>
 #include <string.h>
-#include <time.h>
-#include <unistd.h>
 
 #include "app/cli/outputs.h"
+#include "app/prepare/input.h"
 #include "app/prepare/sources.h"
 #include "app/report/heading.h"
 
@@ -31,8 +30,11 @@ static bool is_stdout(const char *path)
 static bool add_hashes(const cli_call *call, cJSON *result, bl_error *error)
 {
     bl_names paths = {0};
+    cli_progress bar;
+    (void)cli_progress_begin(&bar, "Hashing");
     bool ok = !bl_json_at(result, "input") || (cli_list_sources(call, &paths, error) &&
                                                bl_result_set_files(result, &paths, NULL, error));
+    cli_progress_end(&bar);
     bl_names_free(&paths);
     return ok;
 }
@@ -65,35 +67,11 @@ bool cli_flush_stdout(bl_error *error)
            bl_fail(error, "standard output could not be written: %s", strerror(errno));
 }
 
-static double clock_seconds(void)
+bool cli_load_log(const cli_call *call, bl_workload *log, bl_error *error)
 {
-    struct timespec now;
-    clock_gettime(CLOCK_MONOTONIC, &now);
-    return (double)now.tv_sec + (double)now.tv_nsec / 1e9;
-}
-
-static void draw_bar(void *context, double fraction)
-{
-    static const char full[] = "########################################";
-    const int width = (int)sizeof full - 1;
-    cli_progress *bar = context;
-    double now = clock_seconds(), elapsed = now - bar->began;
-    if (elapsed < 0.5 || now - bar->drawn < 0.1 || fraction <= 0)
-        return;
-    bar->drawn = now;
-    fprintf(stderr, "\r[%-*.*s] %3.0f%%, about %s left\033[K", width, (int)(fraction * width), full,
-            100 * fraction,
-            bl_human_duration((double)(long long)(elapsed * (1 - fraction) / fraction + 1)).text);
-}
-
-const bl_progress *cli_progress_begin(cli_progress *bar)
-{
-    *bar = (cli_progress){.hook = {draw_bar, bar}, .began = clock_seconds()};
-    return isatty(STDERR_FILENO) ? &bar->hook : NULL;
-}
-
-void cli_progress_end(const cli_progress *bar)
-{
-    if (bar->drawn > 0)
-        fputs("\r\033[K", stderr);
+    cli_progress bar;
+    const char *doing = bl_scenario_count(&call->scenario, "log") ? "Reading" : "Generating";
+    bool ok = bl_input_load_watched(&call->scenario, log, cli_progress_begin(&bar, doing), error);
+    cli_progress_end(&bar);
+    return ok;
 }

@@ -4,9 +4,9 @@
 #define BL_APP_CLI_TERMINAL_H
 
 #include "app/cli/command.h"
-#include "app/questions/parallel.h"
+#include "app/cli/progress.h"
 #include "app/report/render.h"
-#include "base/notes.h"
+#include "sim/workload.h"
 
 void cli_print_note(const char *note);
 void cli_print_notes(const bl_notes *notes);
@@ -18,14 +18,7 @@ bool cli_show(const cli_call *call, const bl_renderer *renderer, cJSON *result, 
 /* Fails if any write to standard output has. */
 bool cli_flush_stdout(bl_error *error);
 
-/* A bar that appears on a terminal, and only once the work has taken a while. */
-typedef struct cli_progress {
-    bl_progress hook;
-    double began, drawn; /* seconds on the monotonic clock */
-} cli_progress;
-
-/* NULL unless standard error is a terminal. */
-const bl_progress *cli_progress_begin(cli_progress *bar);
-void cli_progress_end(const cli_progress *bar);
+/* bl_input_load, with its progress shown. */
+bool cli_load_log(const cli_call *call, bl_workload *log, bl_error *error);
 
 #endif

@@ -38,6 +38,12 @@ char *bl_input_identity(const bl_scenario *scenario, bl_error *error)
 
 bool bl_input_load(const bl_scenario *scenario, bl_workload *log, bl_error *error)
 {
+    return bl_input_load_watched(scenario, log, NULL, error);
+}
+
+bool bl_input_load_watched(const bl_scenario *scenario, bl_workload *log,
+                           const bl_progress *progress, bl_error *error)
+{
     bl_options options = bl_scenario_options(scenario);
     size_t count = bl_scenario_count(scenario, "log");
     *log = (bl_workload){0};
@@ -50,7 +56,8 @@ bool bl_input_load(const bl_scenario *scenario, bl_workload *log, bl_error *erro
     bl_read_options how = {.format = options.input_format,
                            .timezone = options.timezone,
                            .columns = options.columns,
-                           .replay_cancelled = keeps_cancelled(scenario)};
+                           .replay_cancelled = keeps_cancelled(scenario),
+                           .progress = progress};
     ok = ok && bl_workload_read(log, (const char *const *)paths, count, &how, error);
     for (size_t i = 0; paths && i < count; i++)
         free(paths[i]);

@@ -3,6 +3,7 @@
 #define BL_APP_PREPARE_INPUT_H
 
 #include "app/scenario/scenario.h"
+#include "base/progress.h"
 #include "sim/workload.h"
 
 /* The generator that stands in when no log is given. */
@@ -10,6 +11,10 @@
 
 /* Reads the scenario's logs or runs its generator. On failure `log` is left empty. */
 bool bl_input_load(const bl_scenario *scenario, bl_workload *log, bl_error *error);
+
+/* The same. `progress`, unless it is NULL, hears how much of the files has been read. */
+bool bl_input_load_watched(const bl_scenario *scenario, bl_workload *log,
+                           const bl_progress *progress, bl_error *error);
 
 /* A text that two scenarios have in common only if they load the same. The caller frees it. */
 char *bl_input_identity(const bl_scenario *scenario, bl_error *error);

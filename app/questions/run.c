@@ -15,10 +15,7 @@ bool bl_run_simulate(bl_run *run, const bl_experiment *experiment, const char *p
         return false;
     bl_setup setup = bl_experiment_setup(experiment, &run->policy);
     setup.observer = observer;
-    if (progress) {
-        setup.progress = progress->report;
-        setup.progress_context = progress->context;
-    }
+    setup.progress = progress;
     return bl_simulate(&setup, &run->schedule, error) &&
            (!setup.checked || bl_check(&setup, &run->schedule, error));
 }

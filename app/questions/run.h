@@ -3,7 +3,7 @@
 #define BL_APP_QUESTIONS_RUN_H
 
 #include "app/prepare/experiment.h"
-#include "app/questions/parallel.h"
+#include "base/progress.h"
 #include "sim/schedule.h"
 
 /* All zeros is one that has not been made. */

@@ -24,7 +24,7 @@
 #include "sim/engine/submission.h"
 
 enum {
-    JOBS_PER_PROGRESS_REPORT = 512,
+    PROGRESS_REPORTS = 512, /* in a run, at most */
     /* A policy may hold jobs back for a while, but not by waking itself for ever. */
     IDLE_PASSES_MAX = 100000,
 };
@@ -196,10 +196,11 @@ static void take_stock(bl_view *engine)
          job && job->request.order >= engine->orders_at_last_pass; job = job->previous)
         schedule->outcomes[job->request.index].obstacle = bl_view_obstacle(engine, &job->request);
     engine->orders_at_last_pass = engine->next_order;
-    if (engine->setup.progress && engine->done >= engine->reported + JOBS_PER_PROGRESS_REPORT) {
+    if (engine->setup.progress &&
+        engine->done > engine->reported + engine->setup.job_count / PROGRESS_REPORTS) {
         engine->reported = engine->done;
-        engine->setup.progress(engine->setup.progress_context,
-                               (double)engine->done / (double)engine->setup.job_count);
+        bl_progress_report(engine->setup.progress,
+                           (double)engine->done / (double)engine->setup.job_count);
     }
 }
 

@@ -138,6 +138,31 @@ TEST(a_little_gzip_may_hold_many_blocks)
     CHECK_INT(count, sizeof text / 2);
 }
 
+static void hear_fraction(void *latest, double fraction)
+{
+    CHECK(fraction >= *(double *)latest);
+    *(double *)latest = fraction;
+}
+
+TEST(a_watcher_hears_how_much_has_been_read)
+{
+    static char lines[1000000];
+    memset(lines, '\n', sizeof lines);
+    bl_text *text = bl_text_open(test_binary_file("t.txt", lines, sizeof lines), &test_error);
+    double fraction = 0;
+    const bl_progress progress = {hear_fraction, &fraction};
+    bl_text_watch(text, &progress);
+    const char *block;
+    size_t length, total = 0;
+    do {
+        CHECK_OK(bl_text_read_block(text, &block, &length, &test_error));
+        total += length;
+        CHECK_NEAR(fraction, (double)total / sizeof lines, 0.15);
+    } while (length > 0);
+    CHECK_NEAR(fraction, 1, 0);
+    bl_text_close(text);
+}
+
 TEST(what_is_not_text_is_refused)
 {
     check_refused(BYTES("PK\x03\x04\x14\0"), "save a workbook as CSV");

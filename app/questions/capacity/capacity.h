@@ -3,7 +3,7 @@
 #define BL_APP_QUESTIONS_CAPACITY_CAPACITY_H
 
 #include "app/questions/capacity/question.h"
-#include "app/questions/parallel.h"
+#include "base/progress.h"
 
 #define BL_ONE_REPLAY "The answer rests on one replay, and may not hold for another period like it."
 

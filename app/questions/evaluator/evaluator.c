@@ -6,6 +6,8 @@
 
 #include <pthread.h>
 
+#include "app/questions/parallel.h"
+
 /* One scenario of the agenda. */
 typedef struct trial {
     bl_shared_log *log;

@@ -2,8 +2,8 @@
 #ifndef BL_APP_QUESTIONS_EXPLAIN_EXPLANATION_H
 #define BL_APP_QUESTIONS_EXPLAIN_EXPLANATION_H
 
-#include "app/questions/parallel.h"
 #include "app/scenario/scenario.h"
+#include "base/progress.h"
 
 /* The result of replaying the scenario's one policy, or NULL with an error. `progress` may be
  * NULL. */

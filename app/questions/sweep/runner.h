@@ -2,9 +2,9 @@
 #ifndef BL_APP_QUESTIONS_SWEEP_RUNNER_H
 #define BL_APP_QUESTIONS_SWEEP_RUNNER_H
 
-#include "app/questions/parallel.h"
 #include "app/questions/sweep/store.h"
 #include "base/notes.h"
+#include "base/progress.h"
 
 /* Every `count`th run, from the `index`th, counting from 1. Index 0 is the same as `count`. */
 typedef struct bl_shard {
