@@ -16,6 +16,7 @@ typedef struct bl_parcel {
 typedef BL_VEC(bl_parcel) bl_parcels;
 
 /* Loops that declare `parcel`, and `number` for a node. */
+/* NOLINTBEGIN(bugprone-macro-parentheses): those arguments are names that are being declared. */
 #define BL_EACH_PARCEL(parcel, parcels)                                                            \
     for (const bl_parcel *(parcel) = (parcels).items;                                              \
          (parcel) != (parcels).items + (parcels).count; (parcel)++)
@@ -23,6 +24,8 @@ typedef BL_VEC(bl_parcel) bl_parcels;
     BL_EACH_PARCEL (parcel, parcels)                                                               \
         for (int32_t number = (parcel)->node; (number) < (parcel)->node + (parcel)->count;         \
              (number)++)
+
+/* NOLINTEND(bugprone-macro-parentheses) */
 
 static inline int32_t bl_parcels_nodes(const bl_parcels *parcels)
 {

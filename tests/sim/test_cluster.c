@@ -225,7 +225,7 @@ TEST(one_shared_node_gives_the_schedule_of_a_pool)
         }
 }
 
-/* Nodes with an extra are never joined in runs, and a job that needs one is never a draft. */
+/* Nodes with an extra are never joined in banks, and a job that needs one is never a draft. */
 static void make_wide_scene(scene *test, uint64_t seed, bool is_plain)
 {
     bl_random random;
@@ -267,7 +267,7 @@ static void expect_same_place(const bl_schedule *a, const bl_schedule *b, size_t
     CHECK(of_a.count == 0 || memcmp(of_a.items, of_b.items, of_a.count * sizeof(bl_parcel)) == 0);
 }
 
-TEST(runs_and_drafts_change_no_schedule)
+TEST(banks_and_drafts_change_no_schedule)
 {
     for (uint64_t seed = 0; seed < 42; seed++) {
         const char *policy =

@@ -3,6 +3,7 @@
 #ifndef BL_POLICIES_SLURM_NODES_ANSWERS_H
 #define BL_POLICIES_SLURM_NODES_ANSWERS_H
 
+#include <stdbool.h>
 #include <string.h>
 
 #include "batchlab/request.h"

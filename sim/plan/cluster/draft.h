@@ -1,5 +1,5 @@
 /* EASY keeps one reservation and moves it at nearly every end. For a wide job that would mean
- * changing hundreds of runs each time. So a wide reservation that is the only one stays a "draft",
+ * changing hundreds of banks each time. So a wide reservation that is the only one stays a "draft",
  * which is not entered in the steps. A search of the present takes it into account as it goes, and
  * before any other the draft is entered after all. */
 #ifndef BL_SIM_PLAN_CLUSTER_DRAFT_H
@@ -24,7 +24,7 @@ static inline int32_t bl_draft_first_spared(const bl_cluster *cluster, uint32_t 
                                                                     : 0;
 }
 
-/* For such a job. Shortens `free`, which is part of the run of `leader`, to nodes that the draft
+/* For such a job. Shortens `free`, which is part of the bank of `leader`, to nodes that the draft
  * treats alike, and lowers its amount to what the draft leaves. `next` is the first of the draft's
  * parcels that may matter; it starts at 0, and calls must come in order of node. */
 void bl_draft_narrow(const bl_cluster *cluster, size_t *next, int32_t leader, bl_time end,

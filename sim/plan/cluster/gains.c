@@ -1,6 +1,6 @@
 #include "sim/plan/cluster/gains.h"
 
-#include "sim/plan/cluster/runs.h"
+#include "sim/plan/cluster/banks.h"
 #include "sim/plan/cluster/search.h"
 
 void bl_gains_note(bl_cluster *self, const bl_parcels *parcels, bl_time from, bl_time until)
@@ -22,7 +22,7 @@ static bool could_help(const bl_cluster *self, const bl_gain *gain, const bl_req
     bl_resources need = bl_cluster_need(&self->groups[self->nodes[gain->node].group], kind, least);
     bl_time from = BL_MAX(self->plan.now, gain->from - job->planned + 1),
             latest = BL_MIN(slot->start, gain->until - 1);
-    BL_EACH_RUN (leader, self, gain->node, gain->count)
+    BL_EACH_BANK (leader, self, gain->node, gain->count)
         if (bl_steps_earliest(&self->steps[leader], &need, from, latest, job->planned) != BL_NEVER)
             return true;
     return false;
@@ -115,8 +115,8 @@ bool bl_gains_shift_draft(bl_cluster *self, const bl_request *job, const bl_slot
             end = BL_MIN(had->node + had->count, next_gained);
             each = had->amount.cores;
         } else {
-            int32_t leader = bl_run_leader(self, node);
-            end = BL_MIN(gained->node + gained->count, leader + self->nodes[leader].run);
+            int32_t leader = bl_bank_leader(self, node);
+            end = BL_MIN(gained->node + gained->count, leader + self->nodes[leader].led);
             each = bl_steps_least(&self->steps[leader], slot->start, slot->end).cores;
         }
         wanted = take_cores(self, node, end - node, each, wanted);

@@ -8,9 +8,9 @@
  * follows the nodes that come free before the job's start, and not the size of the machine. */
 #include "sim/plan/cluster/search.h"
 
+#include "sim/plan/cluster/banks.h"
 #include "sim/plan/cluster/draft.h"
 #include "sim/plan/cluster/pairing.h"
-#include "sim/plan/cluster/runs.h"
 
 typedef struct search {
     bl_cluster *cluster;
@@ -90,13 +90,13 @@ static void take_offer(search *self, size_t place, bl_parcel offer)
     }
 }
 
-/* Hears of a run that may have room, and returns true once the job is whole. */
-static bool consider_run(search *self, size_t place, int32_t leader, bl_time start)
+/* Hears of a bank that may have room, and returns true once the job is whole. */
+static bool consider_bank(search *self, size_t place, int32_t leader, bl_time start)
 {
     bl_cluster *cluster = self->cluster;
     bl_resources available = available_on(self, leader, start);
     bl_time end = start + self->job->planned;
-    for (int32_t node = leader, after = leader + cluster->nodes[leader].run;
+    for (int32_t node = leader, after = leader + cluster->nodes[leader].led;
          available.cores > 0 && node < after;) {
         bl_parcel offer = {node, after - node, available};
         if (bl_draft_is_before(cluster, end))
@@ -131,7 +131,7 @@ static bool place_in_group(search *self, size_t place, bl_time start)
         if (first >= group->first + (int32_t)tree->count)
             return false;
         if (first > group->first)
-            branch = tree->leaves + (size_t)(bl_run_leader(cluster, first) - group->first);
+            branch = tree->leaves + (size_t)(bl_bank_leader(cluster, first) - group->first);
     }
     for (;;) {
         bool promising =
@@ -142,7 +142,7 @@ static bool place_in_group(search *self, size_t place, bl_time start)
             continue;
         }
         if (promising &&
-            consider_run(self, place, group->first + (int32_t)(branch - tree->leaves), start))
+            consider_bank(self, place, group->first + (int32_t)(branch - tree->leaves), start))
             return true;
         /* On to the next branch to the right, at the highest level that has one. */
         branch = (branch + 1) >> __builtin_ctzll(branch + 1);
@@ -151,12 +151,12 @@ static bool place_in_group(search *self, size_t place, bl_time start)
     }
 }
 
-/* The same without the tree, for a job that will need many of the runs. */
-static bool place_run_by_run(search *self, size_t place, bl_time start)
+/* The same without the tree, for a job that will need many of the banks. */
+static bool place_bank_by_bank(search *self, size_t place, bl_time start)
 {
     const bl_cluster_group *group = &self->cluster->groups[self->kind->groups.items[place]];
-    BL_EACH_RUN (leader, self->cluster, group->first, (int32_t)group->tree.count)
-        if (consider_run(self, place, leader, start))
+    BL_EACH_BANK (leader, self->cluster, group->first, (int32_t)group->tree.count)
+        if (consider_bank(self, place, leader, start))
             return true;
     return false;
 }
@@ -205,7 +205,7 @@ static void visit_node(search *self, int32_t node, bl_time time, bool only_if_ch
         return;
     if (state->offer == 0 && offer > 0)
         cluster->offering.items[cluster->offering.count++] = node;
-    self->offered += (int64_t)(offer - before) * state->run;
+    self->offered += (int64_t)(offer - before) * state->led;
     /* -1 marks a node that is on the list but offers nothing any more. */
     state->offer = offer > 0 ? offer : -(state->offer != 0);
 
@@ -324,7 +324,7 @@ static bool fits_pinned(search *self, const bl_parcels *pinned, bl_time start)
     self->split.least = (bl_resources){0};
     found->count = 0;
     BL_EACH_PARCEL (wanted, *pinned) {
-        BL_EACH_RUN (leader, self->cluster, wanted->node, wanted->count) {
+        BL_EACH_BANK (leader, self->cluster, wanted->node, wanted->count) {
             bl_resources available = available_on(self, leader, start);
             if (!bl_resources_cover(&available, &wanted->amount))
                 return false;
@@ -334,9 +334,7 @@ static bool fits_pinned(search *self, const bl_parcels *pinned, bl_time start)
     return true;
 }
 
-/* For a kind that selects it sets the layout too, and the split is only a bound on what nodes could
- * give. */
-static void split_job(const bl_cluster *cluster, const bl_shape *shape, bl_split *split,
+void bl_cluster_split(const bl_cluster *cluster, const bl_shape *shape, bl_split *split,
                       bl_layout *layout)
 {
     const bl_kind *kind = bl_cluster_kind(cluster, shape->kind);
@@ -365,7 +363,7 @@ static bool fits_once_cores_are_free(search *self)
     if (start == self->from || start == BL_NEVER)
         return false;
     self->from = start;
-    return !self->kind->selects && place(self, start, place_run_by_run);
+    return !self->kind->selects && place(self, start, place_bank_by_bank);
 }
 
 bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_terms *terms)
@@ -377,7 +375,7 @@ bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_t
     self.kind = bl_cluster_kind(cluster, job->shape.kind);
     self.from = BL_MAX(first, now + 1);
     self.offered = 0;
-    split_job(cluster, &job->shape, &self.split, &self.layout);
+    bl_cluster_split(cluster, &job->shape, &self.split, &self.layout);
     self.latest = latest;
     self.may_be_barred =
         cluster->closed_until > now || cluster->pairing || self.kind->on_nodes.count > 0;
@@ -399,71 +397,4 @@ bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_t
         cluster->nodes[cluster->offering.items[--cluster->offering.count]].offer = 0;
     cluster->events.count = 0;
     return start;
-}
-
-static int64_t empty_offer(const bl_cluster *cluster, const bl_kind *kind, const bl_split *split)
-{
-    int64_t offered = 0;
-    for (size_t i = 0; i < kind->groups.count; i++) {
-        const bl_cluster_group *group = &cluster->groups[kind->groups.items[i]];
-        offered += (int64_t)group->tree.count * bl_split_offer(split, &group->capacity);
-    }
-    return offered;
-}
-
-bool bl_cluster_can_hold(bl_plan *plan, const bl_request *job)
-{
-    bl_cluster *cluster = (bl_cluster *)plan;
-    bl_split split;
-    bl_layout layout;
-    split_job(cluster, &job->shape, &split, &layout);
-    if (bl_cluster_kind(cluster, job->shape.kind)->selects)
-        return bl_selector_could_hold(&cluster->selector, bl_cluster_kind(cluster, job->shape.kind),
-                                      &layout);
-    if (!split.one_per_node)
-        return empty_offer(cluster, bl_cluster_kind(cluster, job->shape.kind), &split) >=
-               split.pieces;
-    /* A node that can take a larger piece can take any smaller one. */
-    int64_t needed = 0;
-    for (size_t i = 0; i < split.size_count; i++) {
-        needed += split.sizes[i].left;
-        split.least = split.sizes[i].size;
-        if (empty_offer(cluster, bl_cluster_kind(cluster, job->shape.kind), &split) < needed)
-            return false;
-    }
-    return true;
-}
-
-static bool is_free(bl_cluster *cluster, bl_shape shape)
-{
-    bl_request instant = {.size = sizeof instant, .shape = shape, .planned = 1};
-    return shape.cores <= cluster->free_cores &&
-           bl_cluster_search(cluster, &instant, &(bl_terms){.latest = cluster->plan.now}) !=
-               BL_NEVER;
-}
-
-/* Asks for less and less: what is dropped last before the job fits is what it lacks. */
-static bl_obstacle find_lack(bl_cluster *cluster, bl_shape shape)
-{
-    const bl_kind *kind = bl_cluster_kind(cluster, shape.kind);
-    while (cluster->ignored_extras < kind->on_nodes.count) {
-        size_t dropped = kind->on_nodes.count - ++cluster->ignored_extras;
-        if (is_free(cluster, shape))
-            return BL_LACKS + kind->on_nodes.items[dropped].resource;
-    }
-    bool asks_for_memory = shape.memory > 0;
-    shape.memory = 0;
-    if (asks_for_memory && is_free(cluster, shape))
-        return BL_LACKS_MEMORY;
-    shape.cores = BL_MIN(shape.cores, shape.nodes ? shape.nodes : shape.gpus);
-    return shape.gpus > 0 && !is_free(cluster, shape) ? BL_LACKS_GPUS : BL_LACKS_CORES;
-}
-
-bl_obstacle bl_cluster_obstacle(bl_plan *plan, const bl_request *job)
-{
-    bl_cluster *cluster = (bl_cluster *)plan;
-    bl_obstacle obstacle =
-        is_free(cluster, job->shape) ? BL_OUTRANKED : find_lack(cluster, job->shape);
-    cluster->ignored_extras = 0;
-    return obstacle;
 }

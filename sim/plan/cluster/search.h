@@ -7,8 +7,9 @@
 /* The job's earliest start within the terms, or BL_NEVER. Its parcels are left in `found`. */
 bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_terms *terms);
 
-/* As in bl_plan_type. */
-bool bl_cluster_can_hold(bl_plan *plan, const bl_request *job);
-bl_obstacle bl_cluster_obstacle(bl_plan *plan, const bl_request *job);
+/* Sets the split. For a kind that selects it sets the layout too, and the split is only a bound on
+ * what nodes could give. */
+void bl_cluster_split(const bl_cluster *cluster, const bl_shape *shape, bl_split *split,
+                      bl_layout *layout);
 
 #endif

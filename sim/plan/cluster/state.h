@@ -1,7 +1,7 @@
 /* The state of the plan for a cluster, shared by the files of this folder.
  *
- * Each run of like nodes (runs.h) has steps of what is free over time (node.h), and each group has
- * a tree over them (node_tree.h). search.c finds where a job fits, split.h says how it divides
+ * Each bank of like nodes (banks.h) has steps of what is free over time (node.h), and each group
+ * has a tree over them (node_tree.h). search.c finds where a job fits, split.h says how it divides
  * among the nodes, and cluster.c does the bookkeeping. Besides a lack of cores, memory or GPUs, a
  * node can be "barred" to a job for a while: by another's reservation, by a neighbour that it would
  * hurt (pairing.h), or by a lack of an extra resource. */
@@ -37,7 +37,7 @@ typedef BL_VEC(bl_neighbour) bl_neighbour_list;
 
 typedef struct bl_cluster_node {
     uint32_t group;
-    int32_t run;        /* how many nodes it leads; 0 if it is led */
+    int32_t led;        /* how many nodes it leads; 0 if it is led */
     bool is_kept_apart; /* from the node before it */
     int32_t offer; /* the pieces that each could take, in the search under way; 0 outside one */
     BL_VEC(const bl_outage *) reserved_for_others;
