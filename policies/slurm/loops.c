@@ -111,6 +111,12 @@ static int64_t give_up(array_run *run, const bl_entry *entry, size_t already_tri
     return 1;
 }
 
+/* A job that has just taken victims is not tried in its other partitions. */
+static bool is_skipped(const bl_slurm *self, array_run *run, const bl_entry *entry)
+{
+    return is_in_stuck_array(run, entry) || entry->batch->preempted_in == self->pass;
+}
+
 static void begin_pass(bl_slurm *self, bool is_backfill)
 {
     self->pass++;
@@ -179,7 +185,7 @@ void bl_slurm_main_loop(bl_slurm *self, int64_t depth)
     main_pass pass = {.depth = depth, .is_over = depth == 0};
     begin_pass(self, false);
     for (size_t i = 0; !pass.is_over && i < entries->count; i++)
-        if (!is_in_stuck_array(&pass.run, entries->items[i]))
+        if (!is_skipped(self, &pass.run, entries->items[i]))
             visit_in_main_loop(self, &pass, entries->items[i]);
     end_pass(self);
 }
@@ -292,7 +298,7 @@ void bl_slurm_backfill_loop(bl_slurm *self)
     bool is_watched = bl_view_is_checked(self->view);
     begin_pass(self, true);
     for (size_t i = 0, hope = 0; !pass.is_over && i < pass.entries->count; i++) {
-        if (is_in_stuck_array(&pass.run, pass.entries->items[i]))
+        if (is_skipped(self, &pass.run, pass.entries->items[i]))
             continue;
         if (!is_watched && (hope = next_hope(self, &pass, BL_MAX(i, hope))) == pass.entries->count)
             break;

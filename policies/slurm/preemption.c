@@ -127,9 +127,11 @@ bool bl_slurm_preempt(bl_slurm *self, const bl_entry *entry)
         suspend(self, self->victims.items[i], self->now + bl_entry_job(entry)->planned);
     if (only_suspends)
         return true;
-    if (may_kill)
+    if (may_kill) {
+        batch->preempted_in = self->pass;
         batch->preempts_again =
             self->now + (self->config->kill_wait + self->config->message_timeout) * BL_SECOND;
+    }
     bl_slurm_expect_change(self, batch->preempts_again);
     return false;
 }

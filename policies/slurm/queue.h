@@ -40,6 +40,7 @@ typedef struct bl_batch {
     const bl_qos *qos;
     bl_time listed_at;      /* when its record went to the end of Slurm's list of jobs */
     bl_time preempts_again; /* when its first job may next take victims */
+    uint64_t preempted_in;  /* the last pass in which it took victims */
     uint64_t reserved_in;   /* the last pass that gave it a reservation */
     size_t entry_count;
     bl_entry entries[];

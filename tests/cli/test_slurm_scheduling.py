@@ -218,6 +218,13 @@ class Preemption(Scheduling):
         rows = [whole(1, 1, ran=500, State="PREEMPTED"), whole(1, 1, at=500, ran=100)]
         self.assertEqual(self.run_of(rows, nodes_of(1))[0], [(0, 501, "n1")])
 
+    def test_a_job_that_has_preempted_in_one_partition_does_not_start_in_another(self):
+        conf = ("PreemptType=preempt/partition_prio\nPreemptMode=CANCEL\nNodeName=n[1-2] CPUs=4\n"
+                "PartitionName=p Nodes=n1\nPartitionName=hi Nodes=n1 PriorityTier=9\n"
+                "PartitionName=q Nodes=n2\n")
+        rows = [whole(1, 1, ran=900), whole(2, 1, "-p q,hi", at=99, Partition="hi")]
+        self.assertEqual(self.hosts_of_last(rows, conf), "n1")
+
     def test_backfill_preempts_too(self):
         conf = self.tiers("CANCEL", 1, "SchedulerParameters=sched_interval=-1")
         rows = [whole(1, 1, ran=3000), whole(2, 1, at=100, Partition="hi")]
