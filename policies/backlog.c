@@ -9,18 +9,23 @@ typedef struct shelved {
     int heaps; /* that still have it */
 } shelved;
 
-static void drop_top(bl_heap *heap)
+static void let_go(shelved *each)
 {
-    shelved *top = bl_heap_pop(heap).item;
-    if (--top->heaps == 0)
-        free(top);
+    if (--each->heaps == 0)
+        free(each);
 }
 
 static shelved *top_of(bl_heap *heap)
 {
-    while (heap->count > 0 && !((shelved *)heap->items[0].item)->bid.job)
-        drop_top(heap);
-    return heap->count > 0 ? heap->items[0].item : NULL;
+    while (heap->count > 0) {
+        shelved *top = heap->items[0].item;
+        /* NOLINTNEXTLINE(clang-analyzer-unix.Malloc): a heap has each bid only once */
+        if (top->bid.job)
+            return top;
+        bl_heap_pop(heap);
+        let_go(top);
+    }
+    return NULL;
 }
 
 static bl_time expiry_of(const bl_backlog *backlog, const bl_bid *bid)
@@ -95,11 +100,8 @@ const bl_bid *bl_backlog_densest(bl_backlog *backlog)
 
 static void free_heap(bl_heap *heap)
 {
-    for (size_t i = 0; i < heap->count; i++) {
-        shelved *each = heap->items[i].item;
-        if (--each->heaps == 0)
-            free(each);
-    }
+    for (size_t i = 0; i < heap->count; i++)
+        let_go(heap->items[i].item);
     free(heap->items);
 }
 

@@ -34,8 +34,9 @@ static bool rebuild(bl_job_index *index, bl_error *error)
             put(&packed, m, packed.end, bl_job_index_least(index, m, index->capacity + place));
         packed.places[packed.end++] = index->places[place];
     }
-    bl_job_index_free(index);
+    bl_job_index old = *index;
     *index = packed;
+    bl_job_index_free(&old);
     return true;
 }
 

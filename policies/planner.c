@@ -45,7 +45,8 @@ bl_planner *bl_planner_create(const bl_planner_settings *settings, bl_view *view
         .view = view,
         .worth = worth,
         .waiting = bl_ranked_queue(view, &(bl_ranking){no_score, .max_wait = BL_NEVER}, error),
-        .bids = {(size_t)settings->window, .backlog = {view, worth, settings->max_wait}},
+        .bids = {.window = (size_t)settings->window,
+                 .backlog = {.view = view, .worth = worth, .max_wait = settings->max_wait}},
     };
     if (self->waiting)
         return self;
