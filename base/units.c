@@ -260,10 +260,24 @@ bl_label bl_human_percent(double fraction)
     return isfinite(fraction) ? bl_labelf("%.1f%%", 100 * fraction) : undefined;
 }
 
+/* A jobs file has millions of these, and printf would take most of the time to write it. */
+bl_label bl_exact_integer(int64_t value)
+{
+    char digits[20];
+    size_t count = 0;
+    for (uint64_t rest = value < 0 ? -(uint64_t)value : (uint64_t)value; rest > 0 || count == 0;
+         rest /= 10)
+        digits[count++] = (char)('0' + rest % 10);
+    bl_label label = {"-"};
+    for (char *at = label.text + (value < 0); count > 0;)
+        *at++ = digits[--count];
+    return label;
+}
+
 bl_label bl_exact_seconds(bl_time time)
 {
     if (time % BL_SECOND == 0)
-        return bl_labelf("%lld", (long long)(time / BL_SECOND));
+        return bl_exact_integer(time / BL_SECOND);
     bl_label label = bl_labelf("%s%lld.%03lld", time < 0 ? "-" : "", llabs(time / BL_SECOND),
                                llabs(time % BL_SECOND));
     for (size_t end = strlen(label.text); label.text[end - 1] == '0'; end--)

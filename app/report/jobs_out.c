@@ -1,5 +1,6 @@
 #include "app/report/jobs_out.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "app/measure/core_ids.h"
@@ -25,6 +26,32 @@ static void put_time(FILE *out, bl_time time)
     fputs(bl_exact_seconds(time).text, out);
 }
 
+static void put_integer(FILE *out, int64_t value)
+{
+    fputc(',', out);
+    fputs(bl_exact_integer(value).text, out);
+}
+
+static void put_real(FILE *out, double value)
+{
+    if (!signbit(value) && value < 1e10 && value == floor(value))
+        put_integer(out, (int64_t)value);
+    else
+        fprintf(out, ",%.10g", value);
+}
+
+/* One of a cell's ranges of numbers: 4, or 4-7. */
+static void put_range(FILE *out, bool is_first, int32_t first, int32_t end)
+{
+    if (!is_first)
+        fputc(' ', out);
+    fputs(bl_exact_integer(first).text, out);
+    if (end - first > 1) {
+        fputc('-', out);
+        fputs(bl_exact_integer(end - 1).text, out);
+    }
+}
+
 static void put_text(FILE *out, const char *text)
 {
     fputc(',', out);
@@ -36,9 +63,7 @@ static void put_cores(FILE *out, const bl_core_ids *ids, size_t stint)
     fputc(',', out);
     for (size_t i = 0; i < ids->of_stint[stint].count; i++) {
         bl_id_range range = ids->ranges.items[ids->of_stint[stint].first + i];
-        fprintf(out, i ? " %d" : "%d", range.first);
-        if (range.end - range.first > 1)
-            fprintf(out, "-%d", range.end - 1);
+        put_range(out, i == 0, range.first, range.end);
     }
 }
 
@@ -47,11 +72,10 @@ static void put_nodes(FILE *out, bl_parcels parcels)
     fputc(',', out);
     for (size_t i = 0; i < parcels.count; i++) {
         int32_t first = parcels.items[i].node, end = first + parcels.items[i].count;
-        fprintf(out, i > 0 ? " %d" : "%d", first);
+        bool is_first = i == 0;
         while (i + 1 < parcels.count && parcels.items[i + 1].node == end)
             end += parcels.items[++i].count;
-        if (end - first > 1)
-            fprintf(out, "-%d", end - 1);
+        put_range(out, is_first, first, end);
     }
 }
 
@@ -163,26 +187,29 @@ static bool write_stint(writer *self, size_t index, bl_error *error)
     put_time(out, submit);
     put_times(out, &stint, submit);
     put_time(out, job->limit);
-    fprintf(out, ",%d", stint.amount.cores);
+    put_integer(out, stint.amount.cores);
     put_cores(out, &self->ids, index);
     put_text(out, final_state(stint.fate, bl_shows_as_killed(job, &score)));
     put_text(out, bl_spec_name(&self->run->policy));
     put_text(out, bl_names_text(&names->users, job->user));
     put_text(out, bl_names_text(&names->queues, stint.queue));
-    fprintf(out, ",%.10g,%.10g", score.delivered, score.charge);
+    put_real(out, score.delivered);
+    put_real(out, score.charge);
     put_text(out, bl_names_text(&names->accounts, job->account));
     put_time(out, outcome->arrival);
-    if (is_scored)
-        fprintf(out, ",%s,%.10g", bl_exact_seconds(outcome->end - submit).text,
-                score.bounded_slowdown);
-    else
+    if (is_scored) {
+        put_time(out, outcome->end - submit);
+        put_real(out, score.bounded_slowdown);
+    } else {
         fputs(",,", out);
-    fprintf(out, ",%.10g", score.offered);
+    }
+    put_real(out, score.offered);
     put_nodes(out, bl_schedule_parcels(schedule, stint.placed));
-    fprintf(out, ",%lld,%d", (long long)stint.amount.memory, stint.amount.gpus);
+    put_integer(out, stint.amount.memory);
+    put_integer(out, stint.amount.gpus);
     put_text(out, bl_names_text(&names->apps, job->app));
     if (is_scored)
-        fprintf(out, ",%.10g", score.slowdown);
+        put_real(out, score.slowdown);
     else
         fputc(',', out);
     put_text(out, WORKLOAD_NAME);
@@ -200,6 +227,7 @@ bool bl_write_jobs(FILE *out, const bl_subject *subject, const bl_run *runs, siz
 {
     writer self = {.out = out, .subject = subject};
     bool ok = list_types(&self, error);
+    flockfile(out); /* once, instead of for every cell */
     fputs(header, out);
     for (size_t t = 0; t < self.types.count; t++)
         put_text(out, self.types.items[t]->name);
@@ -211,6 +239,7 @@ bool bl_write_jobs(FILE *out, const bl_subject *subject, const bl_run *runs, siz
             ok = write_stint(&self, i, error);
         bl_core_ids_free(&self.ids);
     }
+    funlockfile(out);
     free(self.types.items);
     free(self.cell.items);
     return ok;

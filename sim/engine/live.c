@@ -1,8 +1,10 @@
 #include "sim/engine/live.h"
 
-enum {
-    JOBS_PER_BLOCK = 256
-};
+/* Blocks double from 256 jobs until they are large enough to get huge pages. */
+static size_t jobs_in_block(size_t block)
+{
+    return (size_t)256 << BL_MIN(block, 6);
+}
 
 /* The one that went last is still in the processor's cache. */
 bl_live_job *bl_live_spare(bl_live_jobs *jobs, bl_error *error)
@@ -10,12 +12,13 @@ bl_live_job *bl_live_spare(bl_live_jobs *jobs, bl_error *error)
     bl_live_list *gone = &jobs->in[BL_GONE];
     if (gone->count > 0)
         return gone->last;
-    bl_live_job *block = bl_alloc(JOBS_PER_BLOCK, sizeof *block, error);
+    size_t count = jobs_in_block(jobs->blocks.count);
+    bl_live_job *block = bl_alloc(count, sizeof *block, error);
     if (!block || !bl_vec_push(&jobs->blocks, block, error)) {
         free(block);
         return NULL;
     }
-    for (size_t i = JOBS_PER_BLOCK; i-- > 0;)
+    for (size_t i = count; i-- > 0;)
         bl_live_append(gone, &block[i]);
     return gone->last;
 }
@@ -23,7 +26,7 @@ bl_live_job *bl_live_spare(bl_live_jobs *jobs, bl_error *error)
 void bl_live_free(bl_live_jobs *jobs)
 {
     for (size_t b = 0; b < jobs->blocks.count; b++) {
-        for (size_t i = 0; i < JOBS_PER_BLOCK; i++) {
+        for (size_t i = 0; i < jobs_in_block(b); i++) {
             free(jobs->blocks.items[b][i].curve);
             free(jobs->blocks.items[b][i].harms.items);
         }

@@ -72,3 +72,10 @@ TEST(labels_round_across_units)
     CHECK_TEXT(bl_human_size(1536).text, "1.5 KiB");
     CHECK_TEXT(bl_exact_seconds(-50).text, "-0.05");
 }
+
+TEST(integers_are_written_as_printf_does)
+{
+    static const int64_t values[] = {0, 7, -7, 10, -100, 1234567890123, INT64_MAX, INT64_MIN};
+    for (size_t i = 0; i < sizeof values / sizeof *values; i++)
+        CHECK_TEXT(bl_exact_integer(values[i]).text, bl_labelf("%lld", (long long)values[i]).text);
+}
