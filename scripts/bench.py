@@ -5,6 +5,7 @@ G, the unit that carries between machines, is the CPU time of `gzip -dc` on the 
 import argparse
 import os
 import re
+import resource
 import shlex
 import subprocess
 import sys
@@ -19,6 +20,8 @@ ROOT = Path(__file__).resolve().parents[1]
 BY_WORK = {case.work: case for case in CASES}
 FEWEST_RUNS, MOST_RUNS = 3, 9
 ENOUGH_SECONDS = 10  # beyond the fewest, a case is not run again once it has taken this long
+LONG_SECONDS = 30  # a run this long is made only once, as noise hardly counts in it
+MOST_CPU_SECONDS = 300  # a run that has fallen off a cliff is ended then, and fails
 
 
 class CommandFailed(Exception):
@@ -32,10 +35,14 @@ class Cost:
     mib: float
 
 
+def limit_time() -> None:
+    resource.setrlimit(resource.RLIMIT_CPU, (MOST_CPU_SECONDS, MOST_CPU_SECONDS))
+
+
 def measure(command: list[str], folder: str) -> Cost:
     with tempfile.TemporaryFile("w+", errors="replace") as messages:
         start = time.perf_counter()
-        with subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL,
+        with subprocess.Popen(command, cwd=folder, stdin=subprocess.DEVNULL, preexec_fn=limit_time,
                               stdout=subprocess.DEVNULL, stderr=messages) as process:
             _, status, usage = os.wait4(process.pid, 0)
             process.returncode = os.waitstatus_to_exitcode(status)
@@ -49,9 +56,9 @@ def measure(command: list[str], folder: str) -> Cost:
 
 def best_of_a_few(command: list[str], folder: str) -> Cost:
     """The least times, as noise only adds to them, and the most memory."""
-    runs: list[Cost] = []
-    while len(runs) < FEWEST_RUNS or (
-            len(runs) < MOST_RUNS and sum(run.wall for run in runs) < ENOUGH_SECONDS):
+    runs = [measure(command, folder)]
+    while runs[0].wall < LONG_SECONDS and (len(runs) < FEWEST_RUNS or (
+            len(runs) < MOST_RUNS and sum(run.wall for run in runs) < ENOUGH_SECONDS)):
         runs.append(measure(command, folder))
     return Cost(min(run.cpu for run in runs), min(run.wall for run in runs),
                 max(run.mib for run in runs))
@@ -78,6 +85,8 @@ class Bench:
         words = self.words(command)
         if words[0] == "cc":
             return words
+        if words[0] == "replays":
+            return [str(Path(self.program).with_name("replays")), *words[1:]]
         return [sys.executable if words[0].endswith(".py") else self.program, *words]
 
     def cost(self, case: Case) -> Cost:
@@ -90,7 +99,11 @@ class Bench:
         return self.costs[case]
 
     def seconds(self, case: Case) -> float:
-        return self.cost(case).wall if case.clock == "wall" else self.cost(case).cpu
+        whole = self.cost(case).wall if case.clock == "wall" else self.cost(case).cpu
+        if case.each_beyond is None:
+            return whole
+        count, work = case.each_beyond
+        return (whole - self.seconds(BY_WORK[work])) / count
 
     def targets(self, case: Case) -> list[tuple[str, bool]]:
         """Each of the case's limits in words, and whether it was kept."""
@@ -109,7 +122,8 @@ class Bench:
         if case.mib_ratio is not None:
             limit, work = case.mib_ratio
             ratio = self.cost(case).mib / self.cost(BY_WORK[work]).mib
-            targets.append((f'{limit:g} times the memory of "{work}"', ratio <= limit))
+            targets.append((f'{limit:g} times the memory of "{work}" (took {ratio:.2f})',
+                            ratio <= limit))
         return targets
 
 
@@ -127,8 +141,10 @@ def report(bench: Bench, case: Case) -> bool:
         return False
     met = all(kept for _, kept in targets)
     seconds = bench.seconds(case)
-    print_row(case.work, f"{seconds:.2f} s" + (" wall" if case.clock == "wall" else ""),
-              f"{seconds / bench.g:.1f} G", f"{bench.cost(case).mib:.0f} MiB",
+    print_row(case.work, f"{seconds:.{2 if seconds >= 0.1 else 3}f} s"
+              + (" wall" if case.clock == "wall" else ""),
+              f"{seconds / bench.g:.{1 if seconds >= bench.g else 2}f} G",
+              f"{bench.cost(case).mib:.0f} MiB",
               ", ".join(words for words, _ in targets),
               "" if not targets else "met" if met else "**missed**")
     return met
@@ -138,21 +154,25 @@ def main() -> int:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("program", type=Path, help="the batchlab to measure")
     parser.add_argument("--only", default="", metavar="REGEX", help="only the work that matches")
+    parser.add_argument("--list", action="store_true", help="print the work and its commands")
     options = parser.parse_args()
+    cases = [case for case in CASES if re.search(options.only, case.work)]
+    if not cases:
+        sys.exit(f"no work in scripts/bench_cases.py matches '{options.only}'")
+    if options.list:
+        print("\n".join(f"{case.work}: {case.command}" for case in cases))
+        return 0
     data = Path(os.environ.get("BATCHLAB_DATA", ROOT / "../shared/data")).resolve()
     unit_log = Path(BLUE.format(data=data))
     if not unit_log.is_file():
         sys.exit(f"no file {unit_log}; set BATCHLAB_DATA to the folder of real inputs")
-    cases = [case for case in CASES if re.search(options.only, case.work)]
-    if not cases:
-        sys.exit(f"no work in scripts/bench_cases.py matches '{options.only}'")
 
     os.environ.update(PYTHONPATH=str(ROOT / "python"), PYTHONDONTWRITEBYTECODE="1",
                       BATCHLAB_LIBRARY=str(options.program.resolve().with_name("libbatchlab.so")))
     with tempfile.TemporaryDirectory(prefix="batchlab-bench-") as folder:
         bench = Bench(options.program.resolve(), data, folder)
         print(f"G = {bench.g:.3f} s. Times are CPU times unless marked, the best of "
-              f"{FEWEST_RUNS} to {MOST_RUNS} runs.\n")
+              f"{FEWEST_RUNS} to {MOST_RUNS} runs, or one if it takes over {LONG_SECONDS} s.\n")
         print_row("Work", "Time", "In G", "Peak memory", "Target", "Result")
         print_row("---", "---:", "---:", "---:", "---", "---")
         outcomes = [report(bench, case) for case in cases]

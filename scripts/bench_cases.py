@@ -1,9 +1,19 @@
 """What `make bench` measures. To add a benchmark, add a Case."""
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal
 
 BLUE = "{data}/swf/SDSC-BLUE-2000-4.2-cln.swf.gz"
 RICC = "{data}/swf/RICC-2010-2.swf.gz"
+SHAPES = "{data}/shapes"
+CURIE = f"{{data}}/swf/CEA-Curie-2011-2.1-cln.swf.gz --machine {SHAPES}/curie.json"
+THETA = f"{{data}}/sites/theta-2023.csv.gz --machine {SHAPES}/theta.json"
+MEMORY = f"{SHAPES}/memory.csv.gz --machine {SHAPES}/200-nodes.json"
+BUSY = f"{SHAPES}/busy.csv.gz --machine {SHAPES}/200-nodes.json"
+ARRAY = f"{SHAPES}/array.csv.gz --procs 1000"
+MANY_RUNNING = f"{SHAPES}/many-running.csv.gz --procs 200000"
+FAIR_SHARE = "slurm:PriorityWeightFairshare=10000,PriorityWeightAge=1000"
+ARRAY_POLICIES = ("fcfs", "easy", "sjbf", "cons", "prio", "ga", "value", "firstprice", "saf",
+                  "wfp3", "unicef", "f1", "slurm")
 
 
 def mixed(jobs: int, nodes: int) -> str:
@@ -18,8 +28,9 @@ def mixed(jobs: int, nodes: int) -> str:
 class Case:
     """A command and its upper limits; it meets its target if it keeps to all that are given.
 
-    A command is batchlab's arguments, unless it starts with a Python script or `cc`. It runs in a
-    scratch folder that all cases share. `{data}` holds the real inputs; `{root}` is the project.
+    A command is batchlab's arguments, unless it starts with a Python script, `cc`, or `replays`
+    (tests/bench/replays.c). It runs in a scratch folder that all cases share. `{data}` holds the
+    real inputs; `{root}` is the project.
     """
 
     work: str
@@ -29,12 +40,45 @@ class Case:
     ratio: tuple[float, str] | None = None  # a multiple of the time of the case with this `work`
     mib: float | None = None  # peak resident memory
     mib_ratio: tuple[float, str] | None = None  # as `ratio`, for memory
+    # Its time is what it takes beyond the case with this `work`, divided by this count.
+    each_beyond: tuple[int, str] | None = None
     clock: Literal["cpu", "wall"] = "cpu"
     setup: tuple[str, ...] = ()  # untimed commands or scripts that make the input, run once
 
 
+def further_replays(differing_in: str, options: str, g: float | None = 0.5) -> list[Case]:
+    """What each replay of a search costs once the log has been read. In `options`, @ varies."""
+    first = f"SDSC-BLUE, first replay of a search over {differing_in}"
+    return [Case(first, f"replays 1 wait.mean log={BLUE} {options}"),
+            Case(f"SDSC-BLUE, each further replay of a search over {differing_in}",
+                 f"replays 21 wait.mean log={BLUE} {options}", g=g, each_beyond=(20, first))]
+
+
+def per_job_figures(name: str, scenario: str) -> list[Case]:
+    """A comparison that also writes every job's figures under each policy, and the report."""
+    alone, command = f"{name}, easy and sjbf", f"compare {scenario} --policy easy --policy sjbf"
+    return [Case(alone, command),
+            Case(f"{alone}, with jobs file and report",
+                 f"{command} --jobs-out jobs.csv --report report.html", ratio=(3, alone))]
+
+
+def scaling(shape: str, jobs: int, name: str, command: str) -> list[Case]:
+    """A shape of make_shape.py; then ten times its jobs; then ten times its nodes and widths."""
+    def case(work: str, count: int, width: int) -> Case:
+        stem = f"{shape}-{count}-{width}"
+        return Case(work, f"{command} --scenario {stem}.json".replace("{last}", str(count)),
+                    setup=(f"{{root}}/scripts/make_shape.py {shape} {count} {stem} "
+                           f"--width {width}",))
+    base = f"Scaling: {shape}, {name}, {jobs:,} jobs"
+    return [case(base, jobs, 1),
+            replace(case(f"Scaling: {shape}, {name}, ten times the jobs", 10 * jobs, 1),
+                    ratio=(15, base), mib_ratio=(12, base)),
+            replace(case(f"Scaling: {shape}, {name}, ten times as wide", jobs, 10),
+                    ratio=(3, base))]
+
+
 CASES = [
-    Case("SDSC-BLUE, easy", f"run {BLUE} --policy easy", g=2, mib=64),
+    Case("SDSC-BLUE, easy", f"run {BLUE} --policy easy", g=1.8, mib=64),
     Case("SDSC-BLUE, cons", f"run {BLUE} --policy cons", g=6),
     Case("SDSC-BLUE, cons, arrival scale 0.8", f"run {BLUE} --policy cons --arrival-scale 0.8",
          g=25),
@@ -62,8 +106,7 @@ CASES = [
          f"run {mixed(200000, 500)} --interference contention",
          ratio=(2, "200,000 mixed jobs, 500 nodes")),
     Case("250,000 mixed jobs, 1,000 nodes, slurm with fair-share",
-         f"run {mixed(250000, 1000)} "
-         "--policy slurm:PriorityWeightFairshare=10000,PriorityWeightAge=1000", seconds=30),
+         f"run {mixed(250000, 1000)} --policy {FAIR_SHARE}", seconds=30),
     Case("1M sacct rows, inspect", "inspect sacct.txt", seconds=3,
          setup=("{root}/scripts/make_sacct.py 1000000 sacct.txt",)),
     Case("100 replays of SDSC-BLUE, easy, 1 thread", f"run {BLUE} --replications 100 --threads 1",
@@ -73,4 +116,42 @@ CASES = [
          mib_ratio=(1.25, "10 replays of SDSC-BLUE, easy, 2 threads")),
     Case("10 replays of SDSC-BLUE, easy, 2 threads", f"run {BLUE} --replications 10 --threads 2",
          clock="wall"),
+    *further_replays("seeds", "policy=easy"),
+    *further_replays("limits", "policy=easy limit=per=user,jobs=3@"),
+    *further_replays("machine sizes", "policy=easy procs=116@"),
+    *further_replays("windows", "policy=easy from=@d"),
+
+    Case("Curie, easy", f"run {CURIE} --policy easy", g=15),
+    Case("Curie, first 25,000 jobs, compare", f"compare {CURIE} --first 25000", g=40),
+    Case("Theta, slurm", f"run {THETA} --policy slurm", g=10),
+    Case("Memory, easy", f"run {MEMORY} --policy easy", g=10),
+    Case("Busy, slurm with fair-share", f"run {BUSY} --policy {FAIR_SHARE}", g=25),
+    Case("Busy, ga", f"run {BUSY} --policy ga", g=60),
+    Case("Busy, cons", f"run {BUSY} --policy cons", g=150),
+    *(Case(f"Array, {policy}", f"run {ARRAY} --policy {policy}", g=15)
+      for policy in ARRAY_POLICIES),
+    Case("Array, explain its last job", f"explain {ARRAY} --job 100000", g=10),
+    Case("Many running, easy, checked", f"run {MANY_RUNNING} --check", g=15),
+    Case("1M lublin jobs, saf", "run --generator lublin:jobs=1000000 --policy saf", g=30),
+    Case("1M lublin jobs, wfp3", "run --generator lublin:jobs=1000000 --policy wfp3", g=100),
+
+    *per_job_figures("Curie", CURIE),
+    *per_job_figures("Theta", THETA),
+    *per_job_figures("Memory", MEMORY),
+    *per_job_figures("Busy", BUSY),
+    *per_job_figures("Array", ARRAY),
+    *per_job_figures("Many running", MANY_RUNNING),
+
+    *scaling("wide", 30000, "easy", "run"),
+    *scaling("wide", 30000, "easy, checked", "run --check"),
+    *scaling("wide", 10000, "slurm", "run --policy slurm"),
+    *scaling("memory", 20000, "easy", "run"),
+    *scaling("busy", 50000, "easy", "run"),
+    *scaling("busy", 30000, "slurm with fair-share", f"run --policy {FAIR_SHARE}"),
+    *scaling("busy", 30000, "ga", "run --policy ga"),
+    *scaling("busy", 30000, "cons", "run --policy cons"),
+    *(case for policy in ("easy", "cons", "ga", "slurm")
+      for case in scaling("array", 100000, policy, f"run --policy {policy}")),
+    *scaling("array", 100000, "explain", "explain --job {last}"),
+    *scaling("many-running", 100000, "easy, checked", "run --check"),
 ]
