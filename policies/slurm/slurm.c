@@ -264,7 +264,7 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
         bl_slurm_resume(self);
     if (self->queue.entries.count > 0 || bl_books_watch_running_jobs(self->books))
         bl_view_wake(view, next_period(self));
-    if (self->queue.entries.count == 0) {
+    if (self->failed || self->queue.entries.count == 0) {
         self->event_pass = BL_NEVER;
         return end_hook(self, error);
     }

@@ -284,7 +284,8 @@ bool bl_select(bl_selector *self, bl_selection method)
     return false;
 }
 
-bool bl_selector_could_hold(bl_selector *self, const bl_kind *kind, const bl_layout *layout)
+bool bl_selector_could_hold(bl_selector *self, const bl_kind *kind, const bl_layout *layout,
+                            bl_selection method)
 {
     bl_selector_begin(self, kind, layout);
     for (size_t i = 0; i < kind->groups.count; i++) {
@@ -294,5 +295,5 @@ bool bl_selector_could_hold(bl_selector *self, const bl_kind *kind, const bl_lay
             each.cores = BL_MIN(each.cores, kind->rules->max_cores_per_node);
         bl_selector_offer(self, i, group->first, group->count, &each);
     }
-    return bl_select(self, BL_FIRST_FIT);
+    return bl_select(self, method == BL_BY_TREE ? method : BL_FIRST_FIT);
 }

@@ -29,7 +29,16 @@ bool bl_selector_has_enough(const bl_selector *selector);
 
 bool bl_select(bl_selector *selector, bl_selection method);
 
+/* Jobs are let in if they fit the first nodes, so that must do where another method finds nothing.
+ * Only a tree's refusal stands. */
+static inline bool bl_select_surely(bl_selector *selector, bl_selection method)
+{
+    return bl_select(selector, method) ||
+           (method != BL_BY_TREE && method != BL_FIRST_FIT && bl_select(selector, BL_FIRST_FIT));
+}
+
 /* Whether the job would fit if its kind's nodes were all empty. It begins the selector anew. */
-bool bl_selector_could_hold(bl_selector *selector, const bl_kind *kind, const bl_layout *layout);
+bool bl_selector_could_hold(bl_selector *selector, const bl_kind *kind, const bl_layout *layout,
+                            bl_selection method);
 
 #endif

@@ -172,6 +172,8 @@ class Topology(Scheduling):
     def test_nodes_with_no_switch_in_common_hold_no_job(self):
         self.write("topology.conf", "SwitchName=A Nodes=n[1-4],g1\nSwitchName=B Nodes=m[1-4],b1\n")
         self.assertEqual(self.starts_of([whole(1, 5), whole(2, 6)], self.CONF), [0, None])
+        self.assertEqual(self.starts_of([whole(1, 5), whole(2, 6)], self.CONF, "--select", "tree",
+                                        policy="easy"), [0, None])
 
 
 class Preemption(Scheduling):

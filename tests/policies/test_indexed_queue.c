@@ -73,3 +73,14 @@ TEST(an_indexed_queue_does_as_one_that_tries_every_job)
         scene_free(&test);
     }
 }
+
+TEST(a_job_that_a_way_of_selecting_cannot_place_does_not_wait_for_ever)
+{
+    static const uint64_t seeds[] = {94, 1106};
+    for (size_t i = 0; i < BL_COUNT(seeds); i++) {
+        scene test;
+        twins_set_scene(&test, seeds[i]);
+        CHECK_OK(scene_run(&test, "easy"));
+        scene_free(&test);
+    }
+}

@@ -150,7 +150,8 @@ static size_t find_longest(const bl_story *story, size_t longest[STRETCHES_LISTE
 
 static void add_stretches(const bl_story *story, const bl_setup *setup, cJSON *list)
 {
-    size_t longest[STRETCHES_LISTED + 1], count = find_longest(story, longest);
+    size_t longest[STRETCHES_LISTED + 1],
+        count = story->stretches.items ? find_longest(story, longest) : 0;
     for (size_t n = 0; n < count; n++) {
         size_t i = longest[n];
         bl_stretch stretch = bl_story_stretch(story, i);

@@ -86,18 +86,11 @@ static bool offer_shared(bl_fitting *self, const bl_bits *allowed)
     return bl_selector_has_enough(&self->selector);
 }
 
-/* The engine lets in whatever fits the first nodes, so that must do when a heuristic fails. */
-static bool choose(bl_fitting *self, bl_selection method)
-{
-    return bl_select(&self->selector, method) ||
-           (method != BL_BY_TREE && bl_select(&self->selector, BL_FIRST_FIT));
-}
-
 /* A job shares cores only if it does not fit on idle ones. */
 static bool fits_by(bl_fitting *self, const bl_bits *allowed, bl_selection method)
 {
-    return (offer(self, allowed, false) && choose(self, method)) ||
-           (offer_shared(self, allowed) && choose(self, method));
+    return (offer(self, allowed, false) && bl_select_surely(&self->selector, method)) ||
+           (offer_shared(self, allowed) && bl_select_surely(&self->selector, method));
 }
 
 bool bl_might_fit(bl_fitting *self, const bl_bits *allowed)
@@ -114,7 +107,7 @@ bool bl_would_fit_if_empty(bl_fitting *self, const bl_bits *allowed)
 {
     int32_t max_leaves = self->layout.max_leaves;
     self->layout.max_leaves = 0;
-    bool fits = offer(self, allowed, true) && choose(self, self->method);
+    bool fits = offer(self, allowed, true) && bl_select_surely(&self->selector, self->method);
     self->layout.max_leaves = max_leaves;
     return fits;
 }

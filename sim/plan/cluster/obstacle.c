@@ -20,7 +20,7 @@ bool bl_cluster_can_hold(bl_plan *plan, const bl_request *job)
     bl_cluster_split(cluster, &job->shape, &split, &layout);
     if (bl_cluster_kind(cluster, job->shape.kind)->selects)
         return bl_selector_could_hold(&cluster->selector, bl_cluster_kind(cluster, job->shape.kind),
-                                      &layout);
+                                      &layout, cluster->kinds->setup->selection);
     if (!split.one_per_node)
         return empty_offer(cluster, bl_cluster_kind(cluster, job->shape.kind), &split) >=
                split.pieces;

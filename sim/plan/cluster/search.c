@@ -110,7 +110,7 @@ static bool consider_bank(search *self, size_t place, int32_t leader, bl_time st
 
 static bool take_selected(bl_cluster *cluster)
 {
-    if (!bl_select(&cluster->selector, cluster->kinds->setup->selection))
+    if (!bl_select_surely(&cluster->selector, cluster->kinds->setup->selection))
         return false;
     BL_EACH_PARCEL (parcel, cluster->selector.chosen)
         bl_cluster_add_found(cluster, *parcel);
