@@ -20,10 +20,22 @@ static inline bool spells(const bl_names *names, bl_name name, const char *text,
            (known[length - 1] == text[length - 1]);
 }
 
+/* Long keys, such as structs, are taken a word at a time. No result depends on the hash. */
+static inline size_t hash_of(const char *text, size_t length)
+{
+    uint64_t hash = 0, word;
+    for (; length >= sizeof word; text += sizeof word, length -= sizeof word) {
+        memcpy(&word, text, sizeof word);
+        hash = (hash ^ word ^ word >> 32) * UINT64_C(0x9e3779b97f4a7c15);
+        hash ^= hash >> 32;
+    }
+    return (size_t)hash ^ bl_hash(text, length);
+}
+
 static inline bl_name *find_bucket(const bl_names *names, const char *text, size_t length)
 {
     size_t mask = names->bucket_count - 1;
-    for (size_t at = bl_hash(text, length) & mask;; at = (at + 1) & mask)
+    for (size_t at = hash_of(text, length) & mask;; at = (at + 1) & mask)
         if (!names->buckets[at] || spells(names, names->buckets[at], text, length))
             return &names->buckets[at];
 }

@@ -57,7 +57,8 @@ static bool add_claims(bl_limiter *self, uint32_t link, const bl_job *job, bool 
         bl_name budget;
         if (!bl_names_intern(&self->budget_keys, (const char *)key, sizeof key, &budget, error) ||
             (budget > self->budgets.count &&
-             !bl_vec_push(&self->budgets, ((bl_budget){.limit = link - 1}), error)) ||
+             !bl_vec_push(&self->budgets, ((bl_budget){.limit = link - 1, .most = limit->most}),
+                          error)) ||
             !bl_vec_push(&self->claims, ((bl_claim){budget - 1, weight}), error))
             return false;
     }
@@ -93,25 +94,10 @@ bool bl_limiter_classify(bl_limiter *self, uint32_t index, uint32_t *limit_class
     return true;
 }
 
-typedef struct claim_range {
-    size_t first, end;
-} claim_range;
-
-static claim_range claims_of(const bl_limiter *self, uint32_t limit_class)
-{
-    const size_t *ends = self->class_ends.items;
-    return limit_class ? (claim_range){ends[limit_class - 1], ends[limit_class]} : (claim_range){0};
-}
-
-/* A job that is alone is never held: if it is too large it has been rejected, or is spared. */
-static bool lacks_room(const bl_limiter *self, const bl_budget *budget, int64_t weight)
-{
-    return budget->used > 0 && weight > self->limits->items[budget->limit].most - budget->used;
-}
-
 void bl_limiter_count_waiting(bl_limiter *self, uint32_t limit_class, int sign)
 {
-    for (claim_range range = claims_of(self, limit_class); range.first < range.end; range.first++) {
+    for (bl_claim_range range = bl_limiter_claims(self, limit_class); range.first < range.end;
+         range.first++) {
         const bl_claim *claim = &self->claims.items[range.first];
         bl_budget *budget = &self->budgets.items[claim->budget];
         BL_ASSERT(sign > 0 || budget->waiting > 0);
@@ -122,23 +108,13 @@ void bl_limiter_count_waiting(bl_limiter *self, uint32_t limit_class, int sign)
 
 void bl_limiter_count_running(bl_limiter *self, uint32_t limit_class, int sign)
 {
-    for (claim_range range = claims_of(self, limit_class); range.first < range.end; range.first++) {
+    for (bl_claim_range range = bl_limiter_claims(self, limit_class); range.first < range.end;
+         range.first++) {
         const bl_claim *claim = &self->claims.items[range.first];
         bl_budget *budget = &self->budgets.items[claim->budget];
         budget->used += sign * claim->weight;
         BL_ASSERT(budget->used >= 0);
         self->has_tightened |=
-            sign > 0 && budget->waiting > 0 && lacks_room(self, budget, budget->heaviest);
+            sign > 0 && budget->waiting > 0 && bl_budget_lacks_room(budget, budget->heaviest);
     }
-}
-
-const bl_limit *bl_limiter_holder(const bl_limiter *self, uint32_t limit_class)
-{
-    for (claim_range range = claims_of(self, limit_class); range.first < range.end; range.first++) {
-        const bl_claim *claim = &self->claims.items[range.first];
-        const bl_budget *budget = &self->budgets.items[claim->budget];
-        if (lacks_room(self, budget, claim->weight))
-            return &self->limits->items[budget->limit];
-    }
-    return NULL;
 }

@@ -12,7 +12,7 @@
 
 typedef struct bl_budget {
     uint32_t limit;
-    int64_t used;
+    int64_t used, most;
     size_t waiting;   /* jobs with a claim on it that are not running */
     int64_t heaviest; /* none of those claims more than this */
 } bl_budget;
@@ -53,7 +53,35 @@ bool bl_limiter_classify(bl_limiter *limiter, uint32_t job, uint32_t *limit_clas
 void bl_limiter_count_waiting(bl_limiter *limiter, uint32_t limit_class, int sign);
 void bl_limiter_count_running(bl_limiter *limiter, uint32_t limit_class, int sign);
 
-/* The first limit that keeps jobs of the class from starting now, or NULL. */
-const bl_limit *bl_limiter_holder(const bl_limiter *limiter, uint32_t limit_class);
+typedef struct bl_claim_range {
+    size_t first, end;
+} bl_claim_range;
+
+static inline bl_claim_range bl_limiter_claims(const bl_limiter *limiter, uint32_t limit_class)
+{
+    const size_t *ends = limiter->class_ends.items;
+    return limit_class ? (bl_claim_range){ends[limit_class - 1], ends[limit_class]}
+                       : (bl_claim_range){0};
+}
+
+/* A job that is alone is never held: if it is too large it has been rejected, or is spared. */
+static inline bool bl_budget_lacks_room(const bl_budget *budget, int64_t weight)
+{
+    return weight > budget->most - budget->used && budget->used > 0;
+}
+
+/* The first limit that keeps jobs of the class from starting now, or NULL. Queues ask this of every
+ * class in most passes. */
+static inline const bl_limit *bl_limiter_holder(const bl_limiter *limiter, uint32_t limit_class)
+{
+    for (bl_claim_range range = bl_limiter_claims(limiter, limit_class); range.first < range.end;
+         range.first++) {
+        const bl_claim *claim = &limiter->claims.items[range.first];
+        const bl_budget *budget = &limiter->budgets.items[claim->budget];
+        if (bl_budget_lacks_room(budget, claim->weight))
+            return &limiter->limits->items[budget->limit];
+    }
+    return NULL;
+}
 
 #endif

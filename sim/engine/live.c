@@ -1,9 +1,9 @@
 #include "sim/engine/live.h"
 
-/* Blocks double from 256 jobs until they are large enough to get huge pages. */
+/* Blocks double in size from 64 KiB to two huge pages, less a little for the allocator. */
 static size_t jobs_in_block(size_t block)
 {
-    return (size_t)256 << BL_MIN(block, 6);
+    return (((size_t)65536 << BL_MIN(block, 6)) - 128) / sizeof(bl_live_job);
 }
 
 /* The one that went last is still in the processor's cache. */
