@@ -285,6 +285,33 @@ bl_label bl_exact_seconds(bl_time time)
     return label;
 }
 
+/* Scaled by an exact power of ten, a usual value is off by far less than `doubt`, so its digits are
+ * certain unless it lies halfway. Those, and values that need an exponent, are left to printf. */
+bl_label bl_ten_digits(double value)
+{
+    const double doubt = 1e-4;
+    if (value == 0 && !signbit(value))
+        return bl_exact_integer(0);
+    int64_t scale = 1;
+    while (value >= 1e-3 && value * (double)scale < 1e9)
+        scale *= 10;
+    double scaled = value * (double)scale;
+    if (!(scaled >= 1e9 && scaled < 1e10 - 1) || fabs(scaled - floor(scaled) - 0.5) < doubt)
+        return bl_labelf("%.10g", value);
+    int64_t digits = llround(scaled);
+    bl_label label = bl_exact_integer(digits / scale);
+    if (digits % scale == 0)
+        return label;
+    /* A leading 1 keeps the decimals' zeros, and gives its place to the point. */
+    bl_label decimals = bl_exact_integer(scale + digits % scale);
+    decimals.text[0] = '.';
+    size_t length = strlen(decimals.text);
+    while (decimals.text[length - 1] == '0')
+        length--;
+    memcpy(label.text + strlen(label.text), decimals.text, length);
+    return label;
+}
+
 bl_label bl_exact_real(double value)
 {
     for (int digits = 15;; digits++) {

@@ -51,4 +51,7 @@ bl_label bl_exact_seconds(bl_time time); /* 12 or 12.05 */
 bl_label bl_exact_integer(int64_t value);
 bl_label bl_exact_real(double value);
 
+/* As printf's %.10g, in a fraction of its time. */
+bl_label bl_ten_digits(double value);
+
 #endif

@@ -1,6 +1,5 @@
 #include "app/report/jobs_out.h"
 
-#include <math.h>
 #include <string.h>
 
 #include "app/measure/core_ids.h"
@@ -34,10 +33,8 @@ static void put_integer(FILE *out, int64_t value)
 
 static void put_real(FILE *out, double value)
 {
-    if (!signbit(value) && value < 1e10 && value == floor(value))
-        put_integer(out, (int64_t)value);
-    else
-        fprintf(out, ",%.10g", value);
+    fputc(',', out);
+    fputs(bl_ten_digits(value).text, out);
 }
 
 /* One of a cell's ranges of numbers: 4, or 4-7. */

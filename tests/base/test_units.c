@@ -79,3 +79,26 @@ TEST(integers_are_written_as_printf_does)
     for (size_t i = 0; i < sizeof values / sizeof *values; i++)
         CHECK_TEXT(bl_exact_integer(values[i]).text, bl_labelf("%lld", (long long)values[i]).text);
 }
+
+static void check_ten_digits(double value)
+{
+    CHECK_TEXT(bl_ten_digits(value).text, bl_labelf("%.10g", value).text);
+}
+
+TEST(ten_digits_are_written_as_printf_does)
+{
+    static const double edges[] = {0, -0.0, -1.5, 0.25, 1.0000000005, 9.9999999995, NAN, INFINITY};
+    for (size_t i = 0; i < sizeof edges / sizeof *edges; i++)
+        check_ten_digits(edges[i]);
+    gsl_rng *rng = bl_random_open(&(bl_random){0}, 1, "digits", 0);
+    for (int power = -6; power <= 12; power++) {
+        double unit = pow(10, power);
+        for (int step = -20; step <= 20; step++)
+            check_ten_digits(unit * (1 + step * 1e-11));
+        for (int trial = 0; trial < 1000; trial++) {
+            double digits = floor(1e9 + 9e9 * gsl_rng_uniform(rng));
+            check_ten_digits(unit * (digits + gsl_rng_uniform(rng)) / 1e9);
+            check_ten_digits(unit * (digits + 0.5) / 1e9);
+        }
+    }
+}
