@@ -1,6 +1,6 @@
 # Tests, linters and benchmarks.
 
-SANITIZE = -O1 -g -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
+SANITIZE = -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
            -fno-sanitize-recover=all -DBL_ASSERTIONS
 
 test:
@@ -14,7 +14,7 @@ sanitize:
 
 tsan:
 	@$(MAKE) $(PARALLEL) $(BUILD)/tsan/unit-tests BUILD=$(BUILD)/tsan \
-	    CFLAGS='-O1 -g -fsanitize=thread -DBL_ASSERTIONS'
+	    CFLAGS='-O0 -g1 -fsanitize=thread -DBL_ASSERTIONS'
 	@TSAN_OPTIONS=halt_on_error=1 $(BUILD)/tsan/unit-tests threads
 
 # Another compiler, not optimising. These are the objects that `make lint` makes anyway.

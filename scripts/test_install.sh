@@ -9,7 +9,7 @@ trap 'rm -rf "$work"' EXIT
 trap 'echo "FAILED at line $LINENO: $BASH_COMMAND" >&2' ERR
 set -E
 unset MAKEFLAGS BUILD PREFIX LIBDIR DESTDIR BATCHLAB_DATA LD_LIBRARY_PATH
-export CFLAGS=-O1
+export CFLAGS=-O0
 
 compares_and_reports() {
     "$1/bin/batchlab" compare --report report.html >table.txt

@@ -3,10 +3,13 @@ import argparse
 import collections
 import concurrent.futures
 import functools
+import multiprocessing
 import os
 import re
 import subprocess
 import sys
+import tempfile
+import traceback
 import unittest
 from pathlib import Path
 
@@ -34,9 +37,33 @@ def run_unit_file(program, name):
     return counts, UNIT_TOTALS.sub("", output)
 
 
+def execute_forked(name):
+    """As `python -m unittest -v NAME`, without the cost of starting Python and importing again."""
+    with tempfile.TemporaryFile("w+", errors="replace") as output:
+        child = os.fork()
+        if child == 0:
+            status = 1
+            try:
+                os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+                os.dup2(output.fileno(), 1)
+                os.dup2(output.fileno(), 2)
+                os.chdir(END_TO_END)
+                result = unittest.main(None, argv=["unittest", "-v", name], exit=False).result
+                status = int(not result.wasSuccessful() or result.testsRun == 0)
+            except BaseException:
+                traceback.print_exc()
+            finally:
+                sys.stdout.flush()
+                sys.stderr.flush()
+                os._exit(status)
+        status = os.waitpid(child, 0)[1]
+        output.seek(0)
+        return status, output.read()
+
+
 def run_end_to_end(name):
     """Runs one test method, or a module that would not load, in a process of its own."""
-    status, output = execute([sys.executable, "-B", "-m", "unittest", "-v", name], cwd=END_TO_END)
+    status, output = execute_forked(name)
     if status != 0:
         return collections.Counter(failed=1), f"FAILED {name}\n{output}"
     skipped = re.search(r"^\S.* \.\.\. skipped (.*)", output, re.MULTILINE)
@@ -76,7 +103,8 @@ def main():
 
     tasks = [task for name, task in find_tasks(build) if re.search(options.only, name)]
     totals = collections.Counter()
-    with concurrent.futures.ThreadPoolExecutor(max(2, len(os.sched_getaffinity(0)))) as pool:
+    with concurrent.futures.ProcessPoolExecutor(max(2, len(os.sched_getaffinity(0))),
+                                                multiprocessing.get_context("fork")) as pool:
         for finished in concurrent.futures.as_completed([pool.submit(task) for task in tasks]):
             counts, text = finished.result()
             totals += counts
