@@ -4,7 +4,6 @@ The log is read here, so that the verdict does not rest on batchlab's own reader
 """
 import csv
 import io
-import json
 import math
 import re
 import statistics
@@ -74,15 +73,10 @@ def output_of(*command: str | Path) -> str:
 
 
 def replayed(batchlab: Path, folder: Path, policy: str) -> dict[str, Start]:
-    site = "--site", folder / "site"
-    groups = json.loads(output_of(batchlab, "inspect", *site, "--format=json"))["machine"]["groups"]
-    hosts = [host for group in groups for host in sorted(hosts_of(
-        re.sub(r"(\d+)-\D+(\d+)", r"[\1-\2]", f"{group['first_host']}-{group['last_host']}")))]
-    jobs = output_of(batchlab, "run", folder / "sacct.txt", *site, "--policy", policy, "--check",
-                     "--jobs-out", "-")
+    jobs = output_of(batchlab, "run", folder / "sacct.txt", "--site", folder / "site",
+                     "--policy", policy, "--check", "--jobs-out", "-")
     attempts = [row for row in csv.DictReader(io.StringIO(jobs)) if row["starting_time"]]
-    return {row["job_id"]: Start(float(row["starting_time"]),
-                                 frozenset(hosts[int(node)] for node in expand(row["nodes"])))
+    return {row["job_id"]: Start(float(row["starting_time"]), hosts_of(row["hosts"]))
             for row in sorted(attempts, key=lambda row: float(row["starting_time"]))}
 
 

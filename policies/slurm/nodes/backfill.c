@@ -42,13 +42,11 @@ void bl_nodes_begin_backfill(bl_nodes *self)
     bl_answers_forget(&self->answers);
     self->fitting.horizon = 0;
     self->was_late = false;
-    self->is_planning =
-
-        bl_slurm_check(
-            slurm, bl_timetable_begin(&self->timetable, slurm->site.machine, config->bf_licenses,
-                                      self->open, round_down(self, slurm->now),
-                                      round_down(self, slurm->now + config->bf_window * BL_MINUTE),
-                                      &slurm->error));
+    self->is_planning = bl_slurm_check(
+        slurm, bl_timetable_begin(&self->timetable, slurm->site.machine, config->bf_licenses,
+                                  self->open, round_down(self, slurm->now),
+                                  round_down(self, slurm->now + config->bf_window * BL_MINUTE),
+                                  &slurm->error));
     if (!self->is_planning || !(config->bf_running_job_reserve || config->bf_licenses))
         return;
     const bl_resident_list *residents = bl_residents_by_end(&slurm->residents, slurm->view);
@@ -118,7 +116,7 @@ static bl_time try_gap(bl_nodes *self, const bl_attempt *attempt, bl_time from, 
 {
     bl_slurm *slurm = self->slurm;
     bl_fitting *fitting = &self->fitting;
-    if (bl_nodes_count_common(self, self->allowed, self->allowed) < fitting->layout.min_nodes)
+    if (bl_nodes_count(self, self->allowed) < fitting->layout.min_nodes)
         return BL_NEVER;
     bl_time horizon = slurm->now + slurm->config->bf_window * BL_MINUTE;
     bool is_likely_late =

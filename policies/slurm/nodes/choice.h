@@ -34,13 +34,9 @@ static inline const bl_kind *bl_nodes_kind_of(const bl_nodes *self, const bl_sha
     return bl_view_kind(self->slurm->view, shape->kind);
 }
 
-static inline int32_t bl_nodes_count_common(const bl_nodes *self, const bl_bits *a,
-                                            const bl_bits *b)
+static inline int32_t bl_nodes_count(const bl_nodes *self, const bl_bits *set)
 {
-    int32_t count = 0;
-    for (size_t word = 0; word < self->words; word++)
-        count += bl_bits_count_word(a[word] & b[word]);
-    return count;
+    return bl_bits_count_range(set, 0, self->slurm->site.machine->nodes);
 }
 
 /* Puts all nodes of the groups into the set, or takes them out. */

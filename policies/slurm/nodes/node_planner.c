@@ -97,8 +97,7 @@ static void end_pass(bl_slurm_planner *planner)
 
 static int32_t count_open_in(const bl_nodes *self, const bl_queue *partition)
 {
-    int32_t count =
-        partition->groups.count ? 0 : bl_nodes_count_common(self, self->open, self->open);
+    int32_t count = partition->groups.count ? 0 : bl_nodes_count(self, self->open);
     for (size_t i = 0; i < partition->groups.count; i++) {
         const bl_node_group *group =
             &self->slurm->site.machine->groups.items[partition->groups.items[i]];
@@ -180,7 +179,7 @@ static bool block(bl_slurm_planner *planner, const bl_entry *entry)
     } else {
         memset(self->open, 0, self->words * sizeof(bl_bits));
     }
-    return bl_nodes_count_common(self, self->open, self->open) == 0;
+    return bl_nodes_count(self, self->open) == 0;
 }
 
 bl_slurm_planner *bl_node_planner(bl_slurm *slurm, bl_error *error)

@@ -1,7 +1,6 @@
 #include "sim/plan/cluster/gains.h"
 
 #include "sim/plan/cluster/banks.h"
-#include "sim/plan/cluster/search.h"
 
 void bl_gains_note(bl_cluster *self, const bl_parcels *parcels, bl_time from, bl_time until)
 {
