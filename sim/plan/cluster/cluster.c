@@ -9,6 +9,7 @@
 #include "sim/plan/cluster/obstacle.h"
 #include "sim/plan/cluster/pairing.h"
 #include "sim/plan/cluster/search.h"
+#include "sim/plan/cluster/unheld.h"
 
 static void change_extras(bl_cluster *self, const bl_placement *placement, bl_extra extra,
                           bl_time start, bl_time end, int sign)
@@ -29,9 +30,8 @@ static void change_nodes(bl_cluster *self, const bl_placement *placement, bl_tim
     const bl_kind *kind = bl_cluster_kind(self, placement->kind);
     for (size_t e = 0; e < kind->on_nodes.count; e++)
         change_extras(self, placement, kind->on_nodes.items[e], start, end, sign);
-    self->plan.out_of_memory |=
-        placement->cores_now &&
-        !bl_profile_add(&self->unheld, start, end, sign * placement->cores_now);
+    if (placement->cores_now)
+        bl_unheld_add(self, start, end, sign * placement->cores_now);
 }
 
 static void enter_draft(bl_cluster *self)
@@ -57,11 +57,11 @@ static int32_t cores_held(const bl_cluster *self, const bl_placement *placement)
     return cores;
 }
 
-static bool may_stay_a_draft(const bl_cluster *self, const bl_placement *placement,
-                             const bl_slot *slot)
+static bool may_stay_a_draft(const bl_cluster *self, const bl_request *job,
+                             const bl_placement *placement, const bl_slot *slot)
 {
     return self->future_placements == 0 && slot->start > self->plan.now &&
-           placement->parcels.count >= BL_DRAFT_PARCELS_MIN && !self->pairing && !self->saving &&
+           bl_draft_pays(self, job, placement) && !self->pairing && !self->saving &&
            bl_cluster_kind(self, placement->kind)->on_nodes.count == 0;
 }
 
@@ -93,11 +93,12 @@ static bool take_found(bl_cluster *self, const bl_request *job, bool whole_nodes
     bl_placement *placement = &self->placements.items[slot->placement];
     placement->kind = job->shape.kind;
     placement->exclusive = whole_nodes || bl_cluster_kind(self, job->shape.kind)->exclusive;
+    placement->end = slot->end;
     placement->gains_seen = self->gain_count;
     placement->least = self->found_least;
     int32_t cores = cores_held(self, placement);
     placement->cores_now = slot->start == self->plan.now && !whole_nodes ? cores : 0;
-    if (!whole_nodes && may_stay_a_draft(self, placement, slot)) {
+    if (!whole_nodes && may_stay_a_draft(self, job, placement, slot)) {
         const bl_parcel *last = &placement->parcels.items[placement->parcels.count - 1];
         self->draft = (bl_draft){*slot, cores, bl_cluster_takes_all_cores(self, job), 0};
         if (self->draft.takes_all_cores)
@@ -223,21 +224,20 @@ static void cluster_advance(bl_plan *plan, bl_time now)
     if (self->draft.slot.start <= now)
         enter_draft(self);
     plan->now = now;
-    bl_profile_advance(&self->unheld, now);
 }
 
 static void cluster_move_end(bl_plan *plan, const bl_request *job, bl_slot *slot, bl_time end)
 {
     (void)job;
     bl_cluster *self = (bl_cluster *)plan;
-    const bl_placement *placement = &self->placements.items[slot->placement];
+    bl_placement *placement = &self->placements.items[slot->placement];
     enter_draft(self);
     change_nodes(self, placement, BL_MIN(slot->end, end), BL_MAX(slot->end, end),
                  end > slot->end ? -1 : 1);
     bl_gains_note(self, &placement->parcels, end, slot->end);
     if (self->pairing)
         bl_pairing_set_end(self, slot, end);
-    slot->end = end;
+    placement->end = slot->end = end;
 }
 
 static void reserve_for_others(bl_cluster *self, const bl_outage *outage)

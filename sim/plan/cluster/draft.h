@@ -7,8 +7,15 @@
 
 #include "sim/plan/cluster/state.h"
 
-/* The trees cannot see a draft, which costs more than entering a few parcels would. */
-#define BL_DRAFT_PARCELS_MIN 4
+/* The trees cannot see a draft, so searches would try many nodes in vain. That is outweighed only
+ * if it has several parcels, and if most searches can be turned away without the trees: by
+ * `first_spared`, or by a count of cores where the whole machine has too few. */
+static inline bool bl_draft_pays(const bl_cluster *cluster, const bl_request *job,
+                                 const bl_placement *placement)
+{
+    return placement->parcels.count >= 4 &&
+           (bl_cluster_takes_all_cores(cluster, job) || job->shape.cores > cluster->free_cores);
+}
 
 /* Whether a job from now until `end` would overlap the draft in time. */
 static inline bool bl_draft_is_before(const bl_cluster *cluster, bl_time end)

@@ -1,6 +1,7 @@
 #include "sim/plan/cluster/gains.h"
 
 #include "sim/plan/cluster/banks.h"
+#include "sim/plan/cluster/unheld.h"
 
 void bl_gains_note(bl_cluster *self, const bl_parcels *parcels, bl_time from, bl_time until)
 {
@@ -97,7 +98,7 @@ bool bl_gains_shift_draft(bl_cluster *self, const bl_request *job, const bl_slot
     if (slot->placement != self->draft.slot.placement || !self->draft.takes_all_cores ||
         !bl_cluster_takes_all_cores(self, job) ||
         self->gain_count - draft->gains_seen > (uint64_t)self->machine->nodes ||
-        bl_profile_earliest(&self->unheld, wanted, job->planned, 0, slot->start) != slot->start ||
+        bl_profile_earliest(bl_unheld(self), wanted, job->planned, 0, slot->start) != slot->start ||
         !list_gained(self, draft))
         return false;
     const bl_parcel *had = draft->parcels.items, *gained = self->previous.items,

@@ -32,14 +32,18 @@ void bl_node_tree_touch(bl_node_tree *tree, size_t node)
         tree->future[branch].fresh = false;
 }
 
-static int16_t coarse(const bl_node_tree *tree, int64_t bytes)
+static int16_t capped(int64_t amount)
 {
-    return (int16_t)BL_MIN(bytes >> tree->memory_shift, INT16_MAX);
+    return (int16_t)BL_MIN(amount, INT16_MAX);
 }
 
 bl_probe bl_node_tree_probe(const bl_node_tree *tree, const bl_resources *need, bl_time duration)
 {
-    bl_probe probe = {.need = *need, .duration = duration, .memory = coarse(tree, need->memory)};
+    bl_probe probe = {.need = *need,
+                      .duration = duration,
+                      .cores = capped(need->cores),
+                      .gpus = capped(need->gpus),
+                      .memory = capped(need->memory >> tree->memory_shift)};
     for (size_t level = 1; level < BL_CORE_LEVELS; level++)
         probe.core_level += tree->levels[level] <= need->cores;
     for (size_t level = 1; level < BL_GPU_LEVELS; level++)
@@ -51,8 +55,12 @@ static bl_best_offer offer_of(const bl_node_tree *tree, bl_resources available)
 {
     if (available.cores <= 0 || available.memory < 0)
         return no_offer;
-    int16_t memory = coarse(tree, available.memory);
-    bl_best_offer offer = {.cores = available.cores, .gpus = available.gpus};
+    int16_t memory = capped(available.memory >> tree->memory_shift);
+    bl_best_offer offer = {.cores = capped(available.cores), .gpus = capped(available.gpus)};
+    for (size_t level = 0; level < BL_OFFER_GPU_LEVELS && available.gpus >= 1 << level; level++) {
+        offer.cores_with_gpus[level] = offer.cores;
+        offer.memory_with_gpus[level] = memory;
+    }
     for (size_t level = 0; level < BL_CORE_LEVELS; level++)
         offer.memory[level] = (int16_t)(available.cores >= tree->levels[level] ? memory : -1);
     return offer;
@@ -89,10 +97,8 @@ static bl_present_summary present_of_node(const bl_node_tree *tree, size_t node,
 static void merge_offers(bl_best_offer *restrict best, const bl_best_offer *a,
                          const bl_best_offer *b)
 {
-    for (size_t level = 0; level < BL_CORE_LEVELS; level++)
-        best->memory[level] = (int16_t)BL_MAX(a->memory[level], b->memory[level]);
-    best->cores = BL_MAX(a->cores, b->cores);
-    best->gpus = BL_MAX(a->gpus, b->gpus);
+    for (size_t i = 0; i < BL_COUNT(best->all); i++)
+        best->all[i] = (int16_t)BL_MAX(a->all[i], b->all[i]);
 }
 
 static void update_present(bl_node_tree *tree, size_t branch, bl_time now)

@@ -21,14 +21,21 @@
 
 enum {
     BL_CORE_LEVELS = 8,
-    BL_GPU_LEVELS = 4
+    BL_GPU_LEVELS = 4,
+    BL_OFFER_GPU_LEVELS = 3 /* so that an offer fills two vector registers */
 };
 
 /* The best that some nodes offer. One maximum for each resource would pair one node's spare cores
- * with another's spare memory, so memory is kept for each level of free cores. */
-typedef struct bl_best_offer {
-    int16_t memory[BL_CORE_LEVELS]; /* in coarse units; -1 if no node has that many cores free */
-    int32_t cores, gpus;
+ * with another's spare memory, so memory is also kept for each level of free cores, and both for 1,
+ * 2 and 4 free GPUs. Memory is in coarse units, and is -1 where no node has so many cores. */
+typedef union bl_best_offer {
+    struct {
+        int16_t memory[BL_CORE_LEVELS];
+        int16_t cores, gpus;
+        int16_t cores_with_gpus[BL_OFFER_GPU_LEVELS], memory_with_gpus[BL_OFFER_GPU_LEVELS];
+    };
+
+    int16_t all[BL_CORE_LEVELS + 2 + 2 * BL_OFFER_GPU_LEVELS];
 } bl_best_offer;
 
 /* A node with a reservation ahead can offer more to a job that ends before that "drop" than to one
@@ -66,7 +73,7 @@ typedef struct bl_node_tree {
 typedef struct bl_probe {
     bl_resources need;
     bl_time duration;
-    int16_t memory;
+    int16_t cores, gpus, memory;
     size_t core_level, gpu_level;
 } bl_probe;
 
@@ -86,8 +93,12 @@ bl_probe bl_node_tree_probe(const bl_node_tree *tree, const bl_resources *need, 
 
 static inline bool bl_offer_may_cover(const bl_best_offer *offer, const bl_probe *probe)
 {
-    return (offer->memory[probe->core_level] >= probe->memory) &
-           (offer->cores >= probe->need.cores) & (offer->gpus >= probe->need.gpus);
+    bool may = (offer->memory[probe->core_level] >= probe->memory) & (offer->cores >= probe->cores);
+    if (probe->gpus == 0)
+        return may;
+    size_t level = BL_MIN(probe->gpu_level, BL_OFFER_GPU_LEVELS - 1);
+    return may & (offer->gpus >= probe->gpus) & (offer->cores_with_gpus[level] >= probe->cores) &
+           (offer->memory_with_gpus[level] >= probe->memory);
 }
 
 /* False if no node of the branch has the need free from now until `end`. */

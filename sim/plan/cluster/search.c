@@ -11,6 +11,7 @@
 #include "sim/plan/cluster/banks.h"
 #include "sim/plan/cluster/draft.h"
 #include "sim/plan/cluster/pairing.h"
+#include "sim/plan/cluster/unheld.h"
 
 typedef struct search {
     bl_cluster *cluster;
@@ -347,18 +348,20 @@ void bl_cluster_split(const bl_cluster *cluster, const bl_shape *shape, bl_split
     split->least = layout->least;
 }
 
-static bool leaves_cores_for_draft(const bl_cluster *cluster, const bl_request *job)
+static bool leaves_cores_for_draft(bl_cluster *cluster, const bl_request *job)
 {
     bl_time until;
     return !bl_draft_is_before(cluster, cluster->plan.now + job->planned) ||
-           bl_profile_free_at(&cluster->unheld, cluster->draft.slot.start, &until) >=
+           bl_profile_free_at(bl_unheld(cluster), cluster->draft.slot.start, &until) >=
                cluster->draft.cores + job->shape.cores;
 }
 
 /* No job starts before the machine has its cores free, and a wide one often starts just then. */
 static bool fits_once_cores_are_free(search *self)
 {
-    bl_time start = bl_profile_earliest(&self->cluster->unheld, self->job->shape.cores,
+    if (self->job->shape.cores <= self->cluster->free_cores)
+        return false;
+    bl_time start = bl_profile_earliest(bl_unheld(self->cluster), self->job->shape.cores,
                                         self->job->planned, self->from, self->latest);
     if (start == self->from || start == BL_NEVER)
         return false;

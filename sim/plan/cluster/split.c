@@ -1,29 +1,44 @@
 #include "sim/plan/cluster/split.h"
 
+/* Of numbers that are not negative. Most jobs come in powers of two, and dividing is slow. */
+static inline int64_t quotient(int64_t a, int64_t b)
+{
+    return (b & (b - 1)) == 0 ? a >> __builtin_ctzll((uint64_t)b) : a / b;
+}
+
 /* a x b / c, rounded down, for a result that fits. */
 static int64_t scale(int64_t a, int64_t b, int64_t c)
 {
     __extension__ typedef __int128 wide;
     int64_t product;
-    return __builtin_mul_overflow(a, b, &product) ? (int64_t)((wide)a * b / c) : product / c;
+    return __builtin_mul_overflow(a, b, &product) ? (int64_t)((wide)a * b / c)
+                                                  : quotient(product, c);
+}
+
+/* `rounding` is 0 for down, and `pieces` - 1 for up. */
+static inline bl_resources divided(const bl_resources *total, int32_t pieces, int64_t rounding)
+{
+    return (bl_resources){(int32_t)quotient(total->cores + rounding, pieces),
+                          (int32_t)quotient(total->gpus + rounding, pieces),
+                          quotient(total->memory + rounding, pieces)};
 }
 
 static void size_even_pieces(bl_split *split)
 {
     const bl_resources *total = &split->total;
     int32_t pieces = split->pieces;
-    split->least =
-        (bl_resources){total->cores / pieces, total->gpus / pieces, total->memory / pieces};
-    const int32_t left_over[] = {total->cores % pieces, total->gpus % pieces,
-                                 (int32_t)(total->memory % pieces)};
+    bl_resources least = split->least = divided(total, pieces, 0);
+    const int32_t left_over[] = {total->cores - least.cores * pieces,
+                                 total->gpus - least.gpus * pieces,
+                                 (int32_t)(total->memory - least.memory * pieces)};
     for (int32_t first = 0, end; first < pieces; first = end) {
         end = pieces;
         for (size_t r = 0; r < BL_COUNT(left_over); r++)
             if (left_over[r] > first)
                 end = BL_MIN(end, left_over[r]);
-        bl_resources size = {split->least.cores + (first < left_over[0]),
-                             split->least.gpus + (first < left_over[1]),
-                             split->least.memory + (first < left_over[2])};
+        bl_resources size = {least.cores + (first < left_over[0]),
+                             least.gpus + (first < left_over[1]),
+                             least.memory + (first < left_over[2])};
         split->sizes[split->size_count++] = (struct bl_piece_size){size, end - first};
     }
 }
@@ -40,9 +55,7 @@ void bl_split_init(bl_split *split, const bl_shape *shape)
     if (split->one_per_node)
         size_even_pieces(split);
     else
-        split->least = (bl_resources){(shape->cores + pieces - 1) / pieces,
-                                      (shape->gpus + pieces - 1) / pieces,
-                                      (shape->memory + pieces - 1) / pieces};
+        split->least = divided(&split->total, pieces, pieces - 1);
 }
 
 static int64_t pieces_within(int64_t available, int64_t total, int32_t pieces)

@@ -51,6 +51,7 @@ typedef struct bl_placement {
     bl_resources least; /* that a node must have free to take any piece of the job */
     bool exclusive;
     int32_t cores_now;   /* what it takes off `free_cores` */
+    bl_time end;
     uint64_t gains_seen; /* no gain before this one can improve it */
     uint32_t next_unused;
 } bl_placement;
@@ -86,7 +87,8 @@ typedef struct bl_cluster {
     BL_VEC(bl_placement) placements; /* the first is never used */
     uint32_t unused_placement;
 
-    bl_profile unheld; /* the cores that jobs which start at once, or have started, leave free */
+    bl_profile unheld;   /* read it through unheld.h */
+    size_t unheld_lease; /* the changes until it lapses; 0 if it has */
     bl_draft draft;
 
     bl_gain *gains; /* a ring, with room for twice as many as there are nodes */
