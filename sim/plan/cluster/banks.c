@@ -21,6 +21,7 @@ static void cut(bl_cluster *self, int32_t node)
         return;
     }
     memcpy(to->items, from->items, (to->count = from->count) * sizeof(bl_step));
+    to->last_drop = from->last_drop;
     self->nodes[node].led = leader + self->nodes[leader].led - node;
     self->nodes[leader].led = node - leader;
     bl_bits_put(self->leaders, node, true);

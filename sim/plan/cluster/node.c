@@ -29,6 +29,30 @@ static void merge_with_previous(bl_steps *steps, size_t at)
         remove_steps(steps, at, 1);
 }
 
+static bool is_drop(const bl_steps *steps, size_t at)
+{
+    return at > 0 && !bl_resources_cover(&steps->items[at].free, &steps->items[at - 1].free);
+}
+
+/* Steps `first` to `last` - 1 have changed alike, so drops can come or go only at those two. */
+static void update_last_drop(bl_steps *steps, size_t first, size_t last)
+{
+    const bl_step *items = steps->items;
+    if (items[last].time < steps->last_drop)
+        return;
+    if (is_drop(steps, last)) {
+        steps->last_drop = items[last].time;
+    } else if (items[first].time > steps->last_drop) {
+        if (is_drop(steps, first))
+            steps->last_drop = items[first].time;
+    } else if (items[first].time == steps->last_drop || items[last].time == steps->last_drop) {
+        size_t at = items[last].time == steps->last_drop ? last : first;
+        while (at > 0 && !is_drop(steps, at))
+            at--;
+        steps->last_drop = at > 0 ? items[at].time : 0;
+    }
+}
+
 bool bl_steps_add(bl_steps *steps, bl_time now, bl_time start, bl_time end,
                   const bl_resources *amount, int sign)
 {
@@ -48,6 +72,7 @@ bool bl_steps_add(bl_steps *steps, bl_time now, bl_time start, bl_time end,
         step->free.gpus += sign * amount->gpus;
         step->free.memory += sign * amount->memory;
     }
+    update_last_drop(steps, first, last);
     merge_with_previous(steps, last);
     merge_with_previous(steps, first);
     return true;
@@ -66,9 +91,12 @@ bl_time bl_steps_earliest(const bl_steps *steps, const bl_resources *need, bl_ti
                           bl_time latest, bl_time duration)
 {
     for (size_t at = bl_steps_at(steps, from);
-         from <= latest && at < steps->count && steps->items[at].time < from + duration; at++)
+         from <= latest && at < steps->count && steps->items[at].time < from + duration; at++) {
         if (!bl_resources_cover(&steps->items[at].free, need))
             from = at + 1 < steps->count ? steps->items[at + 1].time : BL_NEVER;
+        else if (steps->items[at].time >= steps->last_drop)
+            break;
+    }
     return from <= latest ? from : BL_NEVER;
 }
 

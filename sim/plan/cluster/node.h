@@ -10,7 +10,11 @@ typedef struct bl_step {
 } bl_step;
 
 /* The first step may lie in the past. The last has the whole node free, for ever. */
-typedef BL_VEC(bl_step) bl_steps;
+typedef struct bl_steps {
+    bl_step *items;
+    size_t count, capacity;
+    bl_time last_drop; /* after this, no step has less of anything than the one before */
+} bl_steps;
 
 static inline bool bl_resources_cover(const bl_resources *have, const bl_resources *need)
 {
@@ -48,6 +52,7 @@ static inline bl_resources bl_steps_least(const bl_steps *steps, bl_time start, 
 {
     size_t at = bl_steps_at(steps, start);
     bl_resources least = steps->items[at].free;
+    end = BL_MIN(end, steps->last_drop + 1);
     for (at++; at < steps->count && steps->items[at].time < end && least.cores > 0; at++)
         least = bl_resources_least(least, steps->items[at].free);
     return least;

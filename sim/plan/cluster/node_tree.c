@@ -37,18 +37,21 @@ static int16_t capped(int64_t amount)
     return (int16_t)BL_MIN(amount, INT16_MAX);
 }
 
-bl_probe bl_node_tree_probe(const bl_node_tree *tree, const bl_resources *need, bl_time duration)
+void bl_node_tree_aim(const bl_node_tree *tree, const bl_resources *need, bl_time duration,
+                      bl_probe *probe)
 {
-    bl_probe probe = {.need = *need,
-                      .duration = duration,
-                      .cores = capped(need->cores),
-                      .gpus = capped(need->gpus),
-                      .memory = capped(need->memory >> tree->memory_shift)};
+    size_t core_level = 0, gpu_level = 0;
     for (size_t level = 1; level < BL_CORE_LEVELS; level++)
-        probe.core_level += tree->levels[level] <= need->cores;
+        core_level += tree->levels[level] <= need->cores;
     for (size_t level = 1; level < BL_GPU_LEVELS; level++)
-        probe.gpu_level += 1 << level <= need->gpus;
-    return probe;
+        gpu_level += 1 << level <= need->gpus;
+    *probe = (bl_probe){.need = *need,
+                        .duration = duration,
+                        .cores = capped(need->cores),
+                        .gpus = capped(need->gpus),
+                        .memory = capped(need->memory >> tree->memory_shift),
+                        .core_level = core_level,
+                        .gpu_level = gpu_level};
 }
 
 static bl_best_offer offer_of(const bl_node_tree *tree, bl_resources available)
@@ -83,6 +86,8 @@ static bl_present_summary present_of_node(const bl_node_tree *tree, size_t node,
         summary.stale_at = steps->items[at].time;
     if (available.cores <= 0)
         return summary;
+    if (steps->last_drop <= now)
+        at = steps->count;
     while (at < steps->count && bl_resources_cover(&steps->items[at].free, &available))
         at++;
     if (at < steps->count) {

@@ -89,7 +89,8 @@ void bl_node_tree_touch(bl_node_tree *tree, size_t node);
 void bl_node_tree_update_present(bl_node_tree *tree, bl_time now);
 void bl_node_tree_update_future(bl_node_tree *tree, bl_time now);
 
-bl_probe bl_node_tree_probe(const bl_node_tree *tree, const bl_resources *need, bl_time duration);
+void bl_node_tree_aim(const bl_node_tree *tree, const bl_resources *need, bl_time duration,
+                      bl_probe *probe);
 
 static inline bool bl_offer_may_cover(const bl_best_offer *offer, const bl_probe *probe)
 {

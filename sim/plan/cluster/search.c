@@ -29,7 +29,7 @@ typedef struct search {
 static void aim_at(const search *self, bl_cluster_group *group)
 {
     bl_resources need = bl_cluster_need(group, self->kind, &self->split.least);
-    group->probe = bl_node_tree_probe(&group->tree, &need, self->job->planned);
+    bl_node_tree_aim(&group->tree, &need, self->job->planned, &group->probe);
 }
 
 /* If the node is barred to the job at `start`, a time before which it stays so; else 0. */
@@ -124,7 +124,7 @@ static bool place_in_group(search *self, size_t place, bl_time start)
     bl_cluster *cluster = self->cluster;
     const bl_cluster_group *group = &cluster->groups[self->kind->groups.items[place]];
     const bl_node_tree *tree = &group->tree;
-    const bl_probe probe = group->probe;
+    const bl_probe *probe = &group->probe;
     bool is_now = start == cluster->plan.now;
     size_t branch = 1;
     if (bl_draft_is_before(cluster, start + self->job->planned)) {
@@ -136,8 +136,8 @@ static bool place_in_group(search *self, size_t place, bl_time start)
     }
     for (;;) {
         bool promising =
-            is_now ? bl_node_tree_may_fit_now(tree, branch, &probe, start + self->job->planned)
-                   : bl_node_tree_not_before(tree, branch, &probe) <= start;
+            is_now ? bl_node_tree_may_fit_now(tree, branch, probe, start + self->job->planned)
+                   : bl_node_tree_not_before(tree, branch, probe) <= start;
         if (promising && branch < tree->leaves) {
             branch *= 2;
             continue;

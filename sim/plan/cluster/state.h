@@ -50,7 +50,7 @@ typedef struct bl_placement {
     uint32_t kind;
     bl_resources least; /* that a node must have free to take any piece of the job */
     bool exclusive;
-    int32_t cores_now;   /* what it takes off `free_cores` */
+    int32_t cores_now; /* what it takes off `free_cores` */
     bl_time end;
     uint64_t gains_seen; /* no gain before this one can improve it */
     uint32_t next_unused;
