@@ -57,6 +57,8 @@ static inline int32_t bl_bits_count_range(const bl_bits *set, int32_t first, int
 
 static inline bool bl_bits_meets_range(const bl_bits *set, int32_t first, int32_t count)
 {
+    if (count == 1)
+        return bl_bits_has(set, first);
     for (int32_t end = first + count, word = first >> 6; word <= end >> 6; word++)
         if (set[word] & bl_bits_part(word, first, end))
             return true;

@@ -48,6 +48,16 @@ static inline int64_t bl_resources_get(const bl_resources *amounts, uint32_t res
                                    : amounts->gpus;
 }
 
+static inline bl_resources bl_resources_plus(bl_resources a, bl_resources b)
+{
+    return (bl_resources){a.cores + b.cores, a.gpus + b.gpus, a.memory + b.memory};
+}
+
+static inline bl_resources bl_resources_minus(bl_resources a, bl_resources b)
+{
+    return (bl_resources){a.cores - b.cores, a.gpus - b.gpus, a.memory - b.memory};
+}
+
 /* So much of one extra. */
 typedef struct bl_extra {
     uint32_t resource;

@@ -46,6 +46,8 @@ bl_resident *bl_residents_add(bl_residents *self, const bl_resident *described,
         resident->parcels[resident->parcel_count++] = parcels->items[i];
         resident->nodes += parcels->items[i].count;
     }
+    self->version++;
+    self->nodes += (size_t)resident->nodes;
     self->owners += resident->keeps_out_other_users;
     *bl_view_note(resident->job) = resident;
     return resident;
@@ -55,6 +57,8 @@ void bl_residents_remove(bl_residents *self, bl_resident *resident)
 {
     resident->job = NULL;
     self->gone++;
+    self->version++;
+    self->nodes -= (size_t)resident->nodes;
     self->owners -= resident->keeps_out_other_users;
     self->suspended -= resident->is_suspended;
     self->doomed -= resident->doomed_at != BL_NEVER;
@@ -63,6 +67,7 @@ void bl_residents_remove(bl_residents *self, bl_resident *resident)
 void bl_residents_move_end(bl_residents *self, bl_resident *resident, bl_time end)
 {
     self->in_order = end == resident->end ? self->in_order : 0;
+    self->version += end != resident->end;
     resident->end = end;
 }
 

@@ -34,6 +34,8 @@ typedef struct bl_residents {
     bl_resident_list all; /* it may hold some that have gone */
     size_t in_order, gone;
     uint64_t disturbances;
+    uint64_t version;                 /* changes when one comes or goes, or its end moves */
+    size_t nodes;                     /* the sum of theirs */
     size_t suspended, doomed, owners; /* how many are so, or keep out other users */
 } bl_residents;
 

@@ -20,4 +20,16 @@ typedef struct bl_layout {
 /* A job that names a node count and no tasks is split evenly, if its nodes are large enough. */
 bl_layout bl_layout_of(const bl_machine *machine, const bl_kind *kind, const bl_shape *shape);
 
+/* A node of this size that has less free is of no use to the job. Where memory is not counted, any
+ * overdraft of it will do. */
+static inline bl_resources bl_layout_least_on(const bl_layout *layout, const bl_resources *each)
+{
+    int64_t memory = BL_MAX(layout->least.memory, layout->least.cores * layout->memory_per_core);
+    return (bl_resources){.cores = layout->whole_nodes ? each->cores : layout->least.cores,
+                          .gpus = layout->least.gpus,
+                          .memory = each->memory == 0    ? INT64_MIN / 2
+                                    : layout->all_memory ? each->memory
+                                                         : memory};
+}
+
 #endif

@@ -122,12 +122,32 @@ static void pool_children(walk *self, const bl_share_node *parent)
     }
 }
 
+/* Most users keep their places from one period to the next. So siblings are linked in the order
+ * that they had last, and need no sorting while that holds. */
+static void sort_siblings(bl_fair_share *tree, bl_share_node **siblings, size_t count)
+{
+    size_t in_order = 1;
+    while (in_order < count &&
+           higher_level_first(&siblings[in_order - 1], &siblings[in_order], tree) < 0)
+        in_order++;
+    if (in_order >= count)
+        return;
+    qsort_r(siblings, count, sizeof *siblings, higher_level_first, tree);
+    for (size_t i = 0; i < count; i++)
+        tree->nodes[siblings[i]->parent].first_child = 0;
+    for (size_t i = count; i-- > 0;) {
+        bl_share_node *parent = &tree->nodes[siblings[i]->parent];
+        siblings[i]->next_sibling = parent->first_child;
+        parent->first_child = (uint32_t)(siblings[i] - tree->nodes);
+    }
+}
+
 /* Ranks the siblings pooled from `first` on. `tied` says that the best ties with the last user. */
 static void rank_siblings(walk *self, size_t first, bool tied)
 {
     bl_share_node **sorted = self->tree->sorted;
     size_t end = self->pooled;
-    qsort_r(sorted + first, end - first, sizeof *sorted, higher_level_first, self->tree);
+    sort_siblings(self->tree, sorted + first, end - first);
     for (size_t i = first; i < end;) {
         const bl_share_node *leader = sorted[i];
         tied = i > first ? leader->level == sorted[i - 1]->level : tied;

@@ -111,8 +111,10 @@ bool bl_nodes_might_start(bl_slurm_planner *planner, const bl_attempt *attempt)
 }
 
 /* When the job could start on the allowed nodes, as Slurm reckons; BL_NEVER if it cannot. If that
- * is now, the job is started, or victims are taken for it, and `verdict` says so. */
-static bl_time try_gap(bl_nodes *self, const bl_attempt *attempt, bl_time from, bl_verdict *verdict)
+ * is now, the job is started, or victims are taken for it, and `verdict` says so. A time after
+ * `better_from` is of no use to the caller, and so may be too early. */
+static bl_time try_gap(bl_nodes *self, const bl_attempt *attempt, bl_time from, bl_time better_from,
+                       bl_verdict *verdict)
 {
     bl_slurm *slurm = self->slurm;
     bl_fitting *fitting = &self->fitting;
@@ -127,7 +129,8 @@ static bl_time try_gap(bl_nodes *self, const bl_attempt *attempt, bl_time from, 
     bool fits = bl_fits(fitting, self->allowed);
     bl_time start =
         fits ? from
-             : bl_predict_start(fitting, self->allowed, attempt->may_wait ? horizon : slurm->now);
+             : bl_predict_start(fitting, self->allowed,
+                                attempt->may_wait ? BL_MIN(horizon, better_from) : slurm->now);
     self->was_late |= start > horizon && start != BL_NEVER;
     start = BL_MAX(start, from);
     if (start > slurm->now || !attempt->may_start)
@@ -188,7 +191,8 @@ bl_verdict bl_nodes_backfill(bl_slurm_planner *planner, const bl_attempt *attemp
         if (from == slurm->now && gap.next_slice != BL_NEVER)
             plan_again_from(self, gap.next_slice - attempt->duration);
         bl_verdict verdict = BL_MUST_WAIT;
-        bl_time start = gap.lacks_licences ? BL_NEVER : try_gap(self, attempt, from, &verdict);
+        bl_time start =
+            gap.lacks_licences ? BL_NEVER : try_gap(self, attempt, from, gap.better_from, &verdict);
         if (verdict == BL_STARTED || verdict == BL_FORBIDDEN || !attempt->may_wait)
             return verdict;
         if (start == BL_NEVER || start > gap.better_from) {

@@ -22,6 +22,7 @@ bool bl_fitting_init(bl_fitting *self, bl_slurm *slurm, bl_error *error)
     *self = (bl_fitting){.slurm = slurm};
     bool ok = bl_occupancy_init(&self->occupancy, &slurm->site, anything_suspends(slurm), error) &&
               bl_occupancy_init(&self->beyond, &slurm->site, anything_suspends(slurm), error) &&
+              bl_vacancies_init(&self->vacancies, slurm->site.machine, error) &&
               bl_selector_init(&self->selector, slurm->site.machine, error);
     self->selector.compares_free_cores = slurm->rules.version <= 2205;
     if (self->occupancy.crowds)
@@ -34,7 +35,8 @@ void bl_fitting_free(bl_fitting *self)
     bl_occupancy_free(&self->occupancy);
     bl_occupancy_free(&self->beyond);
     bl_selector_free(&self->selector);
-    free(self->leavers.items);
+    bl_vacancies_free(&self->vacancies);
+    free(self->survivors.items);
 }
 
 static bl_selection method_for(const bl_slurm *slurm, const bl_entry *entry)
@@ -250,29 +252,48 @@ bool bl_fits_by_preempting(bl_fitting *self, const bl_bits *allowed)
     return victims->count > 0;
 }
 
-/* A walk through the residents by their ends, but for victims that would be killed. */
+/* A walk through residents by their ends. */
 typedef struct walk {
     const bl_bits *allowed;
-    bl_resident *const *next, *const *end;
-    int64_t nodes, cores; /* the allowed nodes offer the job no more than this */
+    const bl_resident_list *leavers;
+    size_t next;        /* those before it have been taken off */
+    bool is_quick;      /* it goes by the vacancies; if not, each leaver is taken off in full */
+    bl_resources least; /* a node with less free is of no use to the job */
+    bl_supply supply;   /* the allowed nodes offer it no more than this */
 } walk;
 
-/* The end of the next resident on any node, which is what Slurm looks at; or BL_NEVER. */
-static bl_time next_end(walk *at)
+/* The end of the leaver at a place, on whatever node, which is what Slurm looks at; or BL_NEVER. */
+static bl_time end_at(const walk *at, size_t place)
 {
-    while (at->next < at->end && (*at->next)->is_candidate &&
-           (*at->next)->preempt_mode != BL_PREEMPT_SUSPEND)
-        at->next++;
-    return at->next < at->end ? (*at->next)->end : BL_NEVER;
+    return place < at->leavers->count ? at->leavers->items[place]->end : BL_NEVER;
 }
 
-/* The next that is on an allowed node, or NULL. */
-static bl_resident *next_leaver(walk *at)
+/* The first place from `from` on whose leaver is on an allowed node, or their number. */
+static size_t next_allowed(const walk *at, size_t from)
 {
-    while (next_end(at) != BL_NEVER)
-        if (bl_resident_meets(*at->next++, at->allowed))
-            return at->next[-1];
-    return NULL;
+    while (from < at->leavers->count && !bl_resident_meets(at->leavers->items[from], at->allowed))
+        from++;
+    return from;
+}
+
+/* The last of the batch that begins at `first`. It has the allowed leavers that end by `limit`. If
+ * the last to do so is on other nodes, Slurm goes on to one more that is allowed. */
+static size_t last_of_batch(const walk *at, size_t first, bl_time limit)
+{
+    size_t last = first;
+    for (size_t beyond = at->leavers->count; last + 1 < beyond;) {
+        size_t middle = (last + beyond) / 2;
+        if (end_at(at, middle) <= limit)
+            last = middle;
+        else
+            beyond = middle;
+    }
+    size_t allowed = next_allowed(at, last);
+    if (allowed < at->leavers->count)
+        return allowed;
+    while (!bl_resident_meets(at->leavers->items[last], at->allowed))
+        last--;
+    return last;
 }
 
 static bl_time widened(const bl_slurm *slurm, bl_time window)
@@ -289,57 +310,118 @@ static void count_leaver(bl_fitting *self, const bl_resident *resident, int sign
         count(self, resident, -sign, true);
 }
 
-static void take_off(bl_fitting *self, walk *at, bl_resident *leaver)
+static void take_off_until(bl_fitting *self, walk *at, size_t end)
 {
-    count_leaver(self, leaver, -1);
-    self->leavers.items[self->leavers.count++] = leaver;
-    for (size_t i = 0; i < leaver->parcel_count; i++) {
-        const bl_parcel *parcel = &leaver->parcels[i];
-        at->nodes += parcel->count;
-        at->cores +=
-            (int64_t)parcel->count *
-            self->slurm->site.machine->groups.items[self->occupancy.group[parcel->node]].each.cores;
+    if (at->is_quick) {
+        bl_supply gained = bl_vacancies_lend(&self->vacancies, &self->slurm->residents, at->next,
+                                             end, at->allowed, at->least, &self->occupancy);
+        at->supply.nodes += gained.nodes;
+        at->supply.cores += gained.cores;
+    } else {
+        for (size_t i = at->next; i < end; i++)
+            count_leaver(self, at->leavers->items[i], -1);
+        at->supply = (bl_supply){INT64_MAX, INT64_MAX};
     }
+    at->next = end;
+}
+
+static void put_back(bl_fitting *self, const walk *at)
+{
+    bl_vacancies_take_back(&self->vacancies, &self->occupancy);
+    for (size_t i = at->next; !at->is_quick && i-- > 0;)
+        count_leaver(self, at->leavers->items[i], 1);
+}
+
+static bl_supply supply_offered(const bl_fitting *self)
+{
+    return (bl_supply){self->selector.offered.nodes, self->selector.offered.cores};
 }
 
 static bool fits_by_now(bl_fitting *self, walk *at)
 {
-    if (self->kind->crowding <= 1 &&
-        (at->nodes < self->layout.min_nodes || at->cores < self->layout.cores))
+    if (at->supply.nodes < self->layout.min_nodes || at->supply.cores < self->layout.cores)
         return false;
     bool fits = fits_by(self, at->allowed,
                         self->slurm->config->bf_busy_nodes ? BL_BUSY_FIRST : self->method);
-    at->nodes = self->selector.offered.nodes;
-    at->cores = self->selector.offered.cores;
+    at->supply = supply_offered(self);
     return fits;
 }
 
 /* Takes leavers off in batches until the job fits. Before 20.02, each window began with its batch's
- * first job. The selector must hold the offers of the allowed nodes. */
-static bl_time fit_after_ends(bl_fitting *self, const bl_bits *allowed, bl_time horizon)
+ * first job. */
+static bl_time fit_after_ends(bl_fitting *self, walk *at, bl_time horizon)
 {
     const bl_slurm *slurm = self->slurm;
-    const bl_resident_list *all = &slurm->residents.all;
-    walk at = {allowed, all->items, all->items + all->count, self->selector.offered.nodes,
-               self->selector.offered.cores};
     bool is_anchored = slurm->rules.version >= 2002;
     bl_time window = FIRST_WINDOW, origin = 0;
-    for (bl_resident *leaver; (leaver = next_leaver(&at));) {
-        if (self->leavers.count == 0 || !is_anchored)
-            origin = leaver->end + (is_anchored ? window - leaver->end % window : 0);
-        bl_time last_end;
-        do {
-            if ((last_end = leaver->end) > horizon)
-                return last_end;
-            take_off(self, &at, leaver);
-        } while (next_end(&at) <= origin + window && (leaver = next_leaver(&at)));
+    for (size_t first; (first = next_allowed(at, at->next)) < at->leavers->count;) {
+        if (at->next == 0 || !is_anchored)
+            origin = end_at(at, first) + (is_anchored ? window - end_at(at, first) % window : 0);
+        size_t last = last_of_batch(at, first, origin + window);
+        bl_time last_end = end_at(at, last), next_end = end_at(at, last + 1);
+        if (last_end > horizon)
+            return last_end;
+        take_off_until(self, at, last + 1);
         do
             window = widened(slurm, window);
-        while (is_anchored && next_end(&at) != BL_NEVER && next_end(&at) > origin + window);
-        if (fits_by_now(self, &at))
+        while (is_anchored && next_end != BL_NEVER && next_end > origin + window);
+        if (fits_by_now(self, at))
             return last_end > slurm->now ? last_end : slurm->now + BL_SECOND;
     }
     return BL_NEVER;
+}
+
+static bool list_survivors(bl_fitting *self)
+{
+    bl_slurm *slurm = self->slurm;
+    const bl_resident_list *all = &slurm->residents.all;
+    if (!bl_vec_reserve(&self->survivors, all->count, &slurm->error))
+        return false;
+    self->survivors.count = 0;
+    for (size_t i = 0; i < all->count; i++)
+        if (!all->items[i]->is_candidate || all->items[i]->preempt_mode == BL_PREEMPT_SUSPEND)
+            self->survivors.items[self->survivors.count++] = all->items[i];
+    return true;
+}
+
+/* An observer gets each estimate worked out the plain way. */
+static bool vacancies_will_do(const bl_fitting *self)
+{
+    return self->slurm->victims.count == 0 && !self->occupancy.has_overlaps &&
+           self->kind->on_nodes.count == 0 &&
+           !self->occupancy.queue_cores[self->entry->standing.queue] &&
+           !bl_view_is_checked(self->slurm->view);
+}
+
+static bl_resources least_on_any_node(const bl_fitting *self)
+{
+    bl_resources least = {INT32_MAX, self->layout.least.gpus, INT64_MAX};
+    for (size_t i = 0; i < self->kind->groups.count; i++) {
+        const bl_node_group *group =
+            &self->slurm->site.machine->groups.items[self->kind->groups.items[i]];
+        bl_resources here = bl_layout_least_on(&self->layout, &group->each);
+        least.cores = BL_MIN(least.cores, here.cores);
+        least.memory = BL_MIN(least.memory, here.memory);
+    }
+    return least;
+}
+
+/* The selector must hold the offers of the allowed nodes. */
+static bl_time estimate(bl_fitting *self, const bl_bits *allowed, bl_time horizon)
+{
+    bl_slurm *slurm = self->slurm;
+    walk at = {.allowed = allowed,
+               .is_quick = vacancies_will_do(self),
+               .least = least_on_any_node(self),
+               .supply = supply_offered(self)};
+    at.leavers = at.is_quick ? &slurm->residents.all : &self->survivors;
+    if (!bl_slurm_check(slurm, at.is_quick ? bl_vacancies_follow(&self->vacancies,
+                                                                 &slurm->residents, &slurm->error)
+                                           : list_survivors(self)))
+        return BL_NEVER;
+    bl_time start = fit_after_ends(self, &at, horizon);
+    put_back(self, &at);
+    return start;
 }
 
 static void mark_victims(const bl_resident_list *victims, bool is_candidate)
@@ -359,12 +441,8 @@ bl_time bl_predict_start(bl_fitting *self, const bl_bits *allowed, bl_time horiz
     bl_time start = BL_NEVER;
     if (preempts && bl_fits(self, allowed))
         start = slurm->now;
-    else if (horizon > slurm->now &&
-             bl_slurm_check(
-                 slurm, bl_vec_reserve(&self->leavers, slurm->residents.all.count, &slurm->error)))
-        start = fit_after_ends(self, allowed, horizon);
-    while (self->leavers.count > 0)
-        count_leaver(self, self->leavers.items[--self->leavers.count], 1);
+    else if (horizon > slurm->now)
+        start = estimate(self, allowed, horizon);
     mark_victims(victims, false);
     count_victims(self, 0, victims->count, 1);
     return start;

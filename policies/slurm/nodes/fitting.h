@@ -10,7 +10,7 @@
 #ifndef BL_POLICIES_SLURM_NODES_FITTING_H
 #define BL_POLICIES_SLURM_NODES_FITTING_H
 
-#include "policies/slurm/nodes/occupancy.h"
+#include "policies/slurm/nodes/vacancies.h"
 #include "policies/slurm/state.h"
 
 typedef struct bl_fitting {
@@ -20,7 +20,8 @@ typedef struct bl_fitting {
     bl_time horizon;     /* 0 if it is out of date */
     bl_time first_end_beyond;
     bl_selector selector;
-    bl_resident_list leavers; /* those that an estimate has taken off so far */
+    bl_vacancies vacancies;
+    bl_resident_list survivors; /* the residents but for victims that would be killed */
 
     /* The job in question. */
     const bl_entry *entry;

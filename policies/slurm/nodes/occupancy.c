@@ -86,7 +86,7 @@ void bl_occupancy_count(bl_occupancy *self, const bl_resident *resident, const b
     int all = only_cores ? 0 : sign;
     for (size_t i = 0; i < resident->parcel_count; i++) {
         const bl_parcel *parcel = &resident->parcels[i];
-        const bl_resources *each = &self->machine->groups.items[self->group[parcel->node]].each;
+        const bl_resources *each = bl_occupancy_capacity(self, parcel->node);
         int32_t cores = resident->has_whole_nodes ? each->cores : parcel->amount.cores;
         if (cores == each->cores && !self->has_overlaps) {
             bl_bits_put_range(self->idle, parcel->node, parcel->count, sign < 0);
@@ -105,6 +105,16 @@ void bl_occupancy_count(bl_occupancy *self, const bl_resident *resident, const b
                     all * kind->on_nodes.items[e].amount;
         }
     }
+}
+
+void bl_occupancy_count_parcel(bl_occupancy *self, const bl_parcel *parcel, int sign)
+{
+    const bl_resources *each = bl_occupancy_capacity(self, parcel->node), *amount = &parcel->amount;
+    if (amount->cores == each->cores)
+        bl_bits_put_range(self->idle, parcel->node, parcel->count, sign < 0);
+    else
+        take(self, parcel->node, each,
+             (bl_resources){sign * amount->cores, sign * amount->gpus, sign * amount->memory});
 }
 
 static bool has_extras_free(const bl_occupancy *self, const bl_kind *kind, int32_t node)
@@ -150,6 +160,17 @@ static void offer_node(const bl_occupancy *self, bl_selector *selector, size_t p
         bl_selector_offer(selector, place, node, 1, &free);
 }
 
+/* Those of the nodes in one word of a set that have `least` free. */
+static bl_bits those_with(const bl_occupancy *self, int32_t word, bl_bits nodes, bl_resources least)
+{
+    bl_bits kept = 0;
+    for (const bl_resources *free = self->free + (ptrdiff_t)64 * word; nodes; nodes &= nodes - 1) {
+        int bit = __builtin_ctzll(nodes);
+        kept |= (bl_bits)bl_occupancy_may_serve(&free[bit], &least) << bit;
+    }
+    return kept;
+}
+
 static void offer_group(const bl_occupancy *self, bl_selector *selector, size_t place,
                         const int32_t *queue_cores, const bl_bits *allowed, bool if_empty)
 {
@@ -160,13 +181,21 @@ static void offer_group(const bl_occupancy *self, bl_selector *selector, size_t 
         run.each.cores = BL_MIN(run.each.cores, kind->rules->max_cores_per_node);
     /* A node that looks idle may yet have a suspended job's extras on it. */
     bool one_by_one = self->has_overlaps && kind->on_nodes.count > 0 && !if_empty;
+    bl_resources least = bl_layout_least_on(selector->layout, &group->each);
     bool shares = self->has_overlaps || !selector->layout->whole_nodes;
     for (int32_t end = group->first + group->count, word = group->first >> 6; word <= end >> 6;
          word++) {
+        if (!if_empty && !(allowed[word] & (self->idle[word] | self->roomy[word])))
+            continue;
         bl_bits open = allowed[word] & bl_bits_part(word, group->first, end);
         bl_bits idle = if_empty ? open : open & self->idle[word];
-        bl_bits left = idle | (shares ? open & self->roomy[word] : 0);
+        bl_bits left =
+            idle | (shares ? those_with(self, word, open & self->roomy[word], least) : 0);
         idle = one_by_one ? 0 : idle;
+        if (idle == ~0ULL && run.first + run.count == 64 * word) {
+            run.count += 64;
+            continue;
+        }
         while (left) {
             int32_t bit = __builtin_ctzll(left), node = 64 * word + bit;
             bl_bits others = ~(idle >> bit);

@@ -39,6 +39,28 @@ void bl_occupancy_free(bl_occupancy *occupancy);
 void bl_occupancy_count(bl_occupancy *occupancy, const bl_resident *resident, const bl_kind *kind,
                         int sign, bool only_cores);
 
+/* Likewise for the amounts of one parcel. No cores may be overdrawn. */
+void bl_occupancy_count_parcel(bl_occupancy *occupancy, const bl_parcel *parcel, int sign);
+
+static inline const bl_resources *bl_occupancy_capacity(const bl_occupancy *occupancy, int32_t node)
+{
+    return &occupancy->machine->groups.items[occupancy->group[node]].each;
+}
+
+static inline bl_resources bl_occupancy_free_on(const bl_occupancy *occupancy, int32_t node)
+{
+    bool is_filled = occupancy->free[node].cores == bl_occupancy_capacity(occupancy, node)->cores &&
+                     !bl_bits_has(occupancy->idle, node);
+    return is_filled ? (bl_resources){0} : occupancy->free[node];
+}
+
+/* A first test of a node, without branches, since its outcome cannot be foreseen. */
+static inline bool bl_occupancy_may_serve(const bl_resources *free, const bl_resources *least)
+{
+    return ((int64_t)(free->cores - least->cores) | (free->gpus - least->gpus) |
+            (free->memory - least->memory)) >= 0;
+}
+
 /* Offers the selector, which has just begun, what the allowed nodes have free for a job in `queue`
  * or, with `if_empty`, all that they have. */
 void bl_occupancy_offer(const bl_occupancy *occupancy, bl_selector *selector, uint32_t queue,
