@@ -2,75 +2,67 @@
 
 #include <string.h>
 
-#include "batchlab/site.h"
 #include "sim/shortcuts.h"
 
-/* A pool scans from the present faster than it finds where else to begin. */
-bl_time bl_search_from(const bl_view *view, const bl_request *job, bl_time time)
+void bl_ordering_prepare(bl_ordering_problem *problem, bl_trials *trials)
 {
-    return bl_view_nodes(view) > 0 && bl_view_is_monotone(view, job) ? time : 0;
-}
-
-/* To the plan. Priority counts under pairing. */
-static bool are_equal(const bl_request *a, const bl_request *b)
-{
-    return a->planned == b->planned && a->priority == b->priority &&
-           memcmp(&a->shape, &b->shape, sizeof a->shape) == 0;
-}
-
-/* Gives the bid its earliest slot. If no other is to follow, it needs no reservation. */
-static inline bl_time take_turn(const bl_ordering_problem *problem, const bl_bid *bid, bool is_last)
-{
-    if (is_last)
-        return bl_plan_earliest_from(problem->plan, bid->job, bid->not_before);
-    bl_slot slot;
-    bl_plan_reserve_from(problem->plan, bid->job, bid->not_before, &slot);
-    return slot.start;
-}
-
-void bl_ordering_prepare(bl_ordering_problem *problem, bl_time *room)
-{
-    bool all_are_equal = true;
+    problem->trials = trials;
+    bl_trials_open(trials, problem->view);
     for (size_t i = 0; i < problem->count; i++) {
         bl_bid *bid = &problem->bids[i];
-        bool repeats = i > 0 && are_equal(bid[-1].job, bid->job);
-        all_are_equal &= i == 0 || repeats;
-        bid->earliest =
-            repeats ? bid[-1].earliest : bl_plan_earliest(problem->plan, bid->job, BL_NEVER);
-        bid->not_before = bl_search_from(problem->view, bid->job, bid->earliest);
+        bid->last_start = bid->earliest = bl_trials_add(trials, bid->job);
         bid->most = bid->last_worth = problem->worth(problem->view, bid, bid->earliest);
-        bid->last_start = bid->earliest;
         bid->is_lost = bid->most == 0 && bl_view_is_monotone(problem->view, bid->job);
     }
     bl_plan_save(problem->plan);
-    if (!all_are_equal)
-        return;
+}
+
+static double loss_at(const bl_ordering_problem *problem, bl_bid *bid, bl_time start)
+{
+    if (start == bid->earliest)
+        return 0;
+    if (start != bid->last_start)
+        bid->last_worth = problem->worth(problem->view, bid, start);
+    bid->last_start = start;
+    return bid->most - bid->last_worth;
+}
+
+static double loss_by_plan(const bl_ordering_problem *problem, const uint8_t *order, double enough)
+{
+    double loss = 0;
+    for (size_t i = 0; i < problem->count && loss < enough; i++) {
+        bl_bid *bid = &problem->bids[order[i]];
+        bl_slot slot;
+        bl_plan_reserve(problem->plan, bid->job, BL_NEVER, &slot);
+        loss += loss_at(problem, bid, slot.start);
+    }
+    return loss;
+}
+
+/* A lost bid matters only if one of its family that is not lost comes after it. */
+static double loss_by_trial(const bl_ordering_problem *problem, const uint8_t *order, double enough)
+{
+    bl_trials *trials = problem->trials;
+    uint8_t ends[BL_ORDERING_MAX] = {0}; /* by family */
     for (size_t i = 0; i < problem->count; i++)
-        room[i] = take_turn(problem, &problem->bids[i], i + 1 == problem->count);
-    bl_plan_restore(problem->plan);
-    problem->starts = room;
+        if (!problem->bids[order[i]].is_lost)
+            ends[trials->jobs[order[i]].family] = (uint8_t)(i + 1);
+    bl_trials_begin(trials);
+    double loss = 0;
+    for (size_t i = 0; i < problem->count && loss < enough; i++) {
+        size_t end = ends[trials->jobs[order[i]].family];
+        if (i < end)
+            loss += loss_at(problem, &problem->bids[order[i]],
+                            bl_trials_next(trials, order[i], i + 1 == end));
+    }
+    return loss;
 }
 
 void bl_ordering_evaluate(const bl_ordering_problem *problem, bl_ordering *ordering, double enough)
 {
-    size_t count = problem->count;
-    while (count > 0 && problem->bids[ordering->bids[count - 1]].is_lost)
-        count--;
-    double loss = 0;
-    for (size_t i = 0; i < count && loss < enough; i++) {
-        bl_bid *bid = &problem->bids[ordering->bids[i]];
-        bl_time start =
-            problem->starts ? problem->starts[i] : take_turn(problem, bid, i + 1 == count);
-        if (start == bid->earliest)
-            continue;
-        if (start != bid->last_start)
-            bid->last_worth = problem->worth(problem->view, bid, start);
-        bid->last_start = start;
-        loss += bid->most - bid->last_worth;
-    }
-    if (!problem->starts)
-        bl_plan_restore(problem->plan);
-    ordering->loss = loss;
+    ordering->loss = problem->trials ? loss_by_trial(problem, ordering->bids, enough)
+                                     : loss_by_plan(problem, ordering->bids, enough);
+    bl_plan_restore(problem->plan);
 }
 
 static bool goes_before(const bl_bid *a, const bl_bid *b, bl_ordering_rule rule)

@@ -5,8 +5,9 @@
 
 #include "batchlab/policy.h"
 #include "policies/forecast.h"
+#include "policies/trials.h"
 
-#define BL_ORDERING_MAX 128
+#define BL_ORDERING_MAX BL_TRIAL_JOBS_MAX
 
 /* A waiting job that is still worth something. */
 typedef struct bl_bid {
@@ -19,7 +20,6 @@ typedef struct bl_bid {
     /* Of the search under way. */
     bl_time earliest;   /* its start if it went first */
     double most;        /* its worth then */
-    bl_time not_before; /* where the plan is to begin looking: `earliest`, or 0 for now */
     bool is_lost;       /* it is worth nothing in any order */
     bl_time last_start; /* the last for which it was appraised; orders often agree on it */
     double last_worth;  /* its worth then */
@@ -38,17 +38,13 @@ typedef struct bl_ordering_problem {
     bl_plan *plan; /* saved, with none of the bids on it */
     bl_appraiser *worth;
     bl_bid *bids;
-    size_t count; /* at most BL_ORDERING_MAX */
-    /* If not NULL, the start of the job at each place, which is the same in every order. */
-    const bl_time *starts;
+    size_t count;      /* at most BL_ORDERING_MAX */
+    bl_trials *trials; /* if NULL, every order is tried on the plan in full */
 } bl_ordering_problem;
 
-/* Saves the plan, and sets what an evaluation needs to know of each bid. If their jobs are all
- * equal, it also sets the problem's `starts`, for which `room` has BL_ORDERING_MAX places. */
-void bl_ordering_prepare(bl_ordering_problem *problem, bl_time *room);
-
-/* Where a search for a job's slot should begin, if the job cannot now start before `time`. */
-bl_time bl_search_from(const bl_view *view, const bl_request *job, bl_time time);
+/* Saves the plan, and sets what an evaluation needs to know of each bid. The problem borrows
+ * `trials`, which need not have been initialised. */
+void bl_ordering_prepare(bl_ordering_problem *problem, bl_trials *trials);
 
 /* An order of the bids. `loss` is how far its worth falls short of the sum of their `most`. */
 typedef struct bl_ordering {

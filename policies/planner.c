@@ -26,6 +26,7 @@ struct bl_planner {
     size_t failures;   /* to start a job */
     bool is_exhausted; /* no other job can start */
     size_t unserved;   /* the first overdue job that it did not get to */
+    bl_trials trials;
 };
 
 static double no_score(bl_view *view, const bl_request *job)
@@ -201,8 +202,7 @@ static void order_window(bl_planner *self)
     };
     bl_ordering best;
     if (needs_search(self, &problem)) {
-        bl_time starts[BL_ORDERING_MAX];
-        bl_ordering_prepare(&problem, starts);
+        bl_ordering_prepare(&problem, &self->trials);
         bl_random random;
         bl_genetic_search(&problem, &self->settings.search,
                           bl_random_open(&random, bl_view_seed(view), "ga", self->searches++),

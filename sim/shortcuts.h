@@ -16,6 +16,10 @@ bool bl_view_is_monotone(const bl_view *view, const bl_request *job);
 /* Whether the machine is a pool, and the job needs nothing of it but cores. */
 bool bl_view_needs_only_cores(const bl_view *view, const bl_request *job);
 
+/* A bit for each part of the machine that the job may use. Jobs that have none in common are never
+ * in each other's way. */
+uint64_t bl_view_reach(const bl_view *view, const bl_request *job);
+
 /* Whether `explain` is listening. If not, nobody reads the promises of a policy that guarantees
  * nothing. */
 bool bl_view_is_explained(const bl_view *view);

@@ -33,6 +33,18 @@ bool bl_view_needs_only_cores(const bl_view *view, const bl_request *job)
             view->kinds.kinds.items[job->shape.kind].machine_wide.count == 0);
 }
 
+/* The lowest bit stands for all that is machine-wide, and groups of nodes share the others. */
+uint64_t bl_view_reach(const bl_view *view, const bl_request *job)
+{
+    if (bl_machine_is_pool(view->setup.machine))
+        return 1;
+    const bl_kind *kind = &view->kinds.kinds.items[job->shape.kind];
+    uint64_t reach = kind->machine_wide.count > 0;
+    for (size_t i = 0; i < kind->groups.count; i++)
+        reach |= UINT64_C(2) << kind->groups.items[i] % 63;
+    return reach;
+}
+
 bool bl_view_is_explained(const bl_view *view)
 {
     return view->setup.observer != NULL;
