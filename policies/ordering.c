@@ -2,11 +2,11 @@
 
 #include <string.h>
 
+#include "batchlab/site.h"
 #include "sim/shortcuts.h"
 
 void bl_ordering_prepare(bl_ordering_problem *problem, bl_trials *trials)
 {
-    problem->trials = trials;
     bl_trials_open(trials, problem->view);
     for (size_t i = 0; i < problem->count; i++) {
         bl_bid *bid = &problem->bids[i];
@@ -14,6 +14,9 @@ void bl_ordering_prepare(bl_ordering_problem *problem, bl_trials *trials)
         bid->most = bid->last_worth = problem->worth(problem->view, bid, bid->earliest);
         bid->is_lost = bid->most == 0 && bl_view_is_monotone(problem->view, bid->job);
     }
+    /* A pool answers as fast as a turn is looked up, unless equal jobs make most turns repeat. */
+    if (bl_view_nodes(problem->view) > 0 || 2 * trials->unequal_count <= problem->count)
+        problem->trials = trials;
     bl_plan_save(problem->plan);
 }
 
@@ -29,11 +32,17 @@ static double loss_at(const bl_ordering_problem *problem, bl_bid *bid, bl_time s
 
 static double loss_by_plan(const bl_ordering_problem *problem, const uint8_t *order, double enough)
 {
+    size_t count = problem->count;
+    while (count > 0 && problem->bids[order[count - 1]].is_lost)
+        count--;
     double loss = 0;
-    for (size_t i = 0; i < problem->count && loss < enough; i++) {
+    for (size_t i = 0; i < count && loss < enough; i++) {
         bl_bid *bid = &problem->bids[order[i]];
         bl_slot slot;
-        bl_plan_reserve(problem->plan, bid->job, BL_NEVER, &slot);
+        if (i + 1 == count)
+            slot.start = bl_plan_earliest(problem->plan, bid->job, BL_NEVER);
+        else
+            bl_plan_reserve(problem->plan, bid->job, BL_NEVER, &slot);
         loss += loss_at(problem, bid, slot.start);
     }
     return loss;

@@ -39,7 +39,7 @@ typedef struct bl_ordering_problem {
     bl_appraiser *worth;
     bl_bid *bids;
     size_t count;      /* at most BL_ORDERING_MAX */
-    bl_trials *trials; /* if NULL, every order is tried on the plan in full */
+    bl_trials *trials; /* if NULL, every order is tried on the plan anew */
 } bl_ordering_problem;
 
 /* Saves the plan, and sets what an evaluation needs to know of each bid. The problem borrows

@@ -30,7 +30,7 @@ void bl_trials_open(bl_trials *self, bl_view *view)
 {
     self->view = view;
     self->plan = bl_view_plan(view);
-    self->job_count = self->turn_count = 0;
+    self->job_count = self->unequal_count = self->turn_count = 0;
 }
 
 /* Makes one family of the newest job's and all that it competes with. */
@@ -63,6 +63,7 @@ bl_time bl_trials_add(bl_trials *self, const bl_request *request)
                        .earliest = bl_plan_earliest(self->plan, request, BL_NEVER),
                        .like = number,
                        .family = number};
+    self->unequal_count++;
     unite_families(self);
     return job->earliest;
 }

@@ -27,7 +27,7 @@ typedef struct bl_turn {
 typedef struct bl_trials {
     bl_view *view;
     bl_plan *plan;
-    size_t job_count, turn_count;
+    size_t job_count, unequal_count, turn_count;
 
     struct bl_trial_job {
         const bl_request *request;

@@ -30,8 +30,7 @@ static void change_nodes(bl_cluster *self, const bl_placement *placement, bl_tim
     const bl_kind *kind = bl_cluster_kind(self, placement->kind);
     for (size_t e = 0; e < kind->on_nodes.count; e++)
         change_extras(self, placement, kind->on_nodes.items[e], start, end, sign);
-    if (placement->cores_now)
-        bl_unheld_add(self, start, end, sign * placement->cores_now);
+    bl_unheld_add(self, start, end, sign * placement->cores);
 }
 
 static void enter_draft(bl_cluster *self)
@@ -93,16 +92,16 @@ static bool take_found(bl_cluster *self, const bl_request *job, bool whole_nodes
     bl_placement *placement = &self->placements.items[slot->placement];
     placement->kind = job->shape.kind;
     placement->exclusive = whole_nodes || bl_cluster_kind(self, job->shape.kind)->exclusive;
+    placement->start = slot->start;
     placement->end = slot->end;
     placement->gains_seen = self->gain_count;
     placement->least = self->found_least;
-    int32_t cores = cores_held(self, placement);
-    placement->cores_now = slot->start == self->plan.now && !whole_nodes ? cores : 0;
+    placement->cores = cores_held(self, placement);
+    placement->cores_now = slot->start == self->plan.now && !whole_nodes ? placement->cores : 0;
+    if (whole_nodes)
+        bl_unheld_overbook(self, slot->end);
     if (!whole_nodes && may_stay_a_draft(self, job, placement, slot)) {
-        const bl_parcel *last = &placement->parcels.items[placement->parcels.count - 1];
-        self->draft = (bl_draft){*slot, cores, bl_cluster_takes_all_cores(self, job), 0};
-        if (self->draft.takes_all_cores)
-            self->draft.first_spared = last->node + last->count - 1;
+        bl_draft_open(self, job, slot);
     } else {
         change_nodes(self, placement, slot->start, slot->end, -1);
     }
@@ -126,6 +125,7 @@ static bool cluster_reserve(bl_plan *plan, const bl_request *job, const bl_terms
 static void cluster_exclude(bl_plan *plan, uint32_t number)
 {
     bl_cluster *self = (bl_cluster *)plan;
+    bl_draft_forget_refusal(self);
     const bl_queue *queue = number == BL_ANY_QUEUE ? NULL : &self->kinds->setup->queues[number];
     if (queue && queue->groups.count > 0) {
         for (size_t i = 0; i < queue->groups.count; i++)
@@ -149,6 +149,8 @@ static void give_back(bl_cluster *self, const bl_slot *slot)
     self->free_cores += placement->cores_now;
     BL_ASSERT(self->free_cores <= self->machine->cores);
     self->future_placements -= !placement->cores_now;
+    if (self->future_placements == 0)
+        self->overbooked_until = 0;
     if (self->pairing)
         bl_pairing_set_end(self, slot, slot->start);
     placement->parcels.count = 0;
@@ -223,6 +225,7 @@ static void cluster_advance(bl_plan *plan, bl_time now)
     bl_cluster *self = (bl_cluster *)plan;
     if (self->draft.slot.start <= now)
         enter_draft(self);
+    bl_draft_forget_refusal(self);
     plan->now = now;
 }
 
@@ -232,6 +235,8 @@ static void cluster_move_end(bl_plan *plan, const bl_request *job, bl_slot *slot
     bl_cluster *self = (bl_cluster *)plan;
     bl_placement *placement = &self->placements.items[slot->placement];
     enter_draft(self);
+    if (end > slot->end && self->future_placements > 0)
+        bl_unheld_overbook(self, end);
     change_nodes(self, placement, BL_MIN(slot->end, end), BL_MAX(slot->end, end),
                  end > slot->end ? -1 : 1);
     bl_gains_note(self, &placement->parcels, end, slot->end);

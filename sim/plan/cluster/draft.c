@@ -1,5 +1,40 @@
 #include "sim/plan/cluster/draft.h"
 
+#include "sim/plan/cluster/unheld.h"
+
+void bl_draft_open(bl_cluster *self, const bl_request *job, const bl_slot *slot)
+{
+    const bl_parcels *parcels = &self->placements.items[slot->placement].parcels;
+    const bl_parcel *last = &parcels->items[parcels->count - 1];
+    bool takes_all_cores = bl_cluster_takes_all_cores(self, job);
+    self->draft = (bl_draft){.slot = *slot,
+                             .takes_all_cores = takes_all_cores,
+                             .first_spared = takes_all_cores ? last->node + last->count - 1 : 0};
+}
+
+void bl_draft_note_refusal(bl_cluster *self, const bl_request *job, int32_t cores_found)
+{
+    if (!bl_draft_is_before(self, self->plan.now + job->planned) || self->future_placements > 1 ||
+        !bl_cluster_takes_all_cores(self, job))
+        return;
+    self->draft.refused_kind = job->shape.kind;
+    self->draft.refused_cores = cores_found + 1;
+}
+
+bool bl_draft_refuses(bl_cluster *self, const bl_request *job)
+{
+    const bl_draft *draft = &self->draft;
+    if (!bl_draft_is_before(self, self->plan.now + job->planned))
+        return false;
+    if (draft->refused_cores > 0 && job->shape.cores >= draft->refused_cores &&
+        job->shape.kind == draft->refused_kind)
+        return true;
+    const bl_profile *unheld = bl_unheld(self);
+    bl_time until;
+    return unheld && bl_profile_free_at(unheld, draft->slot.start, &until) <
+                         self->placements.items[draft->slot.placement].cores + job->shape.cores;
+}
+
 void bl_draft_narrow(const bl_cluster *self, size_t *next, int32_t leader, bl_time end,
                      bl_parcel *free)
 {

@@ -17,6 +17,22 @@ static inline bool bl_draft_pays(const bl_cluster *cluster, const bl_request *jo
            (bl_cluster_takes_all_cores(cluster, job) || job->shape.cores > cluster->free_cores);
 }
 
+/* Makes the job's new reservation the draft. */
+void bl_draft_open(bl_cluster *cluster, const bl_request *job, const bl_slot *slot);
+
+/* Whether a count of cores shows that the draft keeps the job from starting now. */
+bool bl_draft_refuses(bl_cluster *cluster, const bl_request *job);
+
+/* A search of the present has found only so many cores for the job. But for the draft, what is free
+ * only rises, so no other job of its kind that overlaps the draft will find more. */
+void bl_draft_note_refusal(bl_cluster *cluster, const bl_request *job, int32_t cores_found);
+
+/* Call when more may have come free for the present. */
+static inline void bl_draft_forget_refusal(bl_cluster *cluster)
+{
+    cluster->draft.refused_cores = 0;
+}
+
 /* Whether a job from now until `end` would overlap the draft in time. */
 static inline bool bl_draft_is_before(const bl_cluster *cluster, bl_time end)
 {

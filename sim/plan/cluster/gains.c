@@ -1,10 +1,12 @@
 #include "sim/plan/cluster/gains.h"
 
 #include "sim/plan/cluster/banks.h"
+#include "sim/plan/cluster/draft.h"
 #include "sim/plan/cluster/unheld.h"
 
 void bl_gains_note(bl_cluster *self, const bl_parcels *parcels, bl_time from, bl_time until)
 {
+    bl_draft_forget_refusal(self);
     if (until > self->draft.slot.start)
         self->draft.first_spared = 0;
     if (until > BL_MAX(from, self->plan.now))
@@ -91,6 +93,12 @@ static int32_t take_cores(bl_cluster *self, int32_t node, int32_t count, int32_t
     return 0;
 }
 
+static bool is_first_with_cores(bl_cluster *self, const bl_request *job, bl_time start)
+{
+    const bl_profile *unheld = bl_unheld(self);
+    return unheld && bl_profile_earliest(unheld, job->shape.cores, job->planned, 0, start) == start;
+}
+
 bool bl_gains_shift_draft(bl_cluster *self, const bl_request *job, const bl_slot *slot)
 {
     const bl_placement *draft = &self->placements.items[slot->placement];
@@ -98,8 +106,7 @@ bool bl_gains_shift_draft(bl_cluster *self, const bl_request *job, const bl_slot
     if (slot->placement != self->draft.slot.placement || !self->draft.takes_all_cores ||
         !bl_cluster_takes_all_cores(self, job) ||
         self->gain_count - draft->gains_seen > (uint64_t)self->machine->nodes ||
-        bl_profile_earliest(bl_unheld(self), wanted, job->planned, 0, slot->start) != slot->start ||
-        !list_gained(self, draft))
+        !is_first_with_cores(self, job, slot->start) || !list_gained(self, draft))
         return false;
     const bl_parcel *had = draft->parcels.items, *gained = self->previous.items,
                     *end_of_gained = gained + self->previous.count;

@@ -33,6 +33,8 @@ static inline size_t bl_steps_at(const bl_steps *steps, bl_time time)
 {
     size_t at = 0;
     size_t left = steps->count;
+    if (left == 1 || steps->items[1].time > time)
+        return 0;
     for (; left > 4; left -= left / 2)
         at += steps->items[at + left / 2].time <= time ? left / 2 : 0;
     while (at + 1 < steps->count && steps->items[at + 1].time <= time)

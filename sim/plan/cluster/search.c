@@ -348,25 +348,43 @@ void bl_cluster_split(const bl_cluster *cluster, const bl_shape *shape, bl_split
     split->least = layout->least;
 }
 
-static bool leaves_cores_for_draft(bl_cluster *cluster, const bl_request *job)
+static bool fits_now(search *self)
 {
-    bl_time until;
-    return !bl_draft_is_before(cluster, cluster->plan.now + job->planned) ||
-           bl_profile_free_at(bl_unheld(cluster), cluster->draft.slot.start, &until) >=
-               cluster->draft.cores + job->shape.cores;
+    bl_cluster *cluster = self->cluster;
+    if (bl_draft_refuses(cluster, self->job))
+        return false;
+    if (place(self, cluster->plan.now, place_in_group))
+        return true;
+    bl_draft_note_refusal(cluster, self->job, self->split.placed);
+    return false;
 }
 
-/* No job starts before the machine has its cores free, and a wide one often starts just then. */
-static bool fits_once_cores_are_free(search *self)
+/* Whether the job is likely to start just when the whole machine has enough cores free. Among other
+ * reservations, only one that takes any core is, and it must be wide to be worth a walk over all
+ * banks. */
+static bool waits_for_cores(const search *self)
 {
-    if (self->job->shape.cores <= self->cluster->free_cores)
+    enum {
+        WIDE_PART = 1024 /* of the machine */
+    };
+
+    const bl_cluster *cluster = self->cluster;
+    int32_t cores = self->job->shape.cores;
+    if (self->split.pieces == 1)
         return false;
-    bl_time start = bl_profile_earliest(bl_unheld(self->cluster), self->job->shape.cores,
-                                        self->job->planned, self->from, self->latest);
-    if (start == self->from || start == BL_NEVER)
-        return false;
-    self->from = start;
-    return !self->kind->selects && place(self, start, place_bank_by_bank);
+    if (cluster->future_placements == 0)
+        return cores > cluster->free_cores;
+    return cores > cluster->machine->cores / WIDE_PART &&
+           bl_cluster_takes_all_cores(cluster, self->job);
+}
+
+/* No start from `first` on is possible before this. */
+static bl_time once_cores_are_free(const search *self, bl_time first)
+{
+    const bl_profile *unheld = bl_unheld(self->cluster);
+    return unheld ? bl_profile_earliest(unheld, self->job->shape.cores, self->job->planned, first,
+                                        self->latest)
+                  : first;
 }
 
 bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_terms *terms)
@@ -376,7 +394,6 @@ bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_t
     self.cluster = cluster;
     self.job = job;
     self.kind = bl_cluster_kind(cluster, job->shape.kind);
-    self.from = BL_MAX(first, now + 1);
     self.offered = 0;
     bl_cluster_split(cluster, &job->shape, &self.split, &self.layout);
     self.latest = latest;
@@ -387,14 +404,18 @@ bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_t
         return BL_NEVER;
     if (terms->pinned)
         return fits_pinned(&self, terms->pinned, first) ? first : BL_NEVER;
-    if (first == now && leaves_cores_for_draft(cluster, job) && place(&self, now, place_in_group))
+    bool is_counted = latest > now && waits_for_cores(&self);
+    if (is_counted && (first = once_cores_are_free(&self, first)) == BL_NEVER)
+        return BL_NEVER;
+    if (first == now && fits_now(&self))
         return now;
     if (latest == now)
         return BL_NEVER;
+    self.from = BL_MAX(first, now + 1);
     if (self.split.pieces == 1 && !self.kind->selects)
         return search_one_node(&self);
-    if (cluster->future_placements == 0 && fits_once_cores_are_free(&self))
-        return self.from;
+    if (is_counted && first > now && !self.kind->selects && place(&self, first, place_bank_by_bank))
+        return first;
     bl_time start = sweep(&self);
     while (cluster->offering.count > 0)
         cluster->nodes[cluster->offering.items[--cluster->offering.count]].offer = 0;

@@ -50,8 +50,9 @@ typedef struct bl_placement {
     uint32_t kind;
     bl_resources least; /* that a node must have free to take any piece of the job */
     bool exclusive;
+    int32_t cores;
     int32_t cores_now; /* what it takes off `free_cores` */
-    bl_time end;
+    bl_time start, end;
     uint64_t gains_seen; /* no gain before this one can improve it */
     uint32_t next_unused;
 } bl_placement;
@@ -65,10 +66,12 @@ typedef struct bl_gain {
 /* See draft.h. */
 typedef struct bl_draft {
     bl_slot slot; /* its placement is 0 if there is none */
-    int32_t cores;
     bool takes_all_cores;
-    int32_t
-        first_spared; /* at its start, it has every free core of its groups' nodes before this */
+    /* At its start, it has every free core of its groups' nodes before this. */
+    int32_t first_spared;
+    /* Unless they are 0, no job of this kind that overlaps it can have so many cores now. */
+    int32_t refused_cores;
+    uint32_t refused_kind;
 } bl_draft;
 
 typedef struct bl_cluster {
@@ -89,6 +92,7 @@ typedef struct bl_cluster {
 
     bl_profile unheld;   /* read it through unheld.h */
     size_t unheld_lease; /* the changes until it lapses; 0 if it has */
+    bl_time overbooked_until;
     bl_draft draft;
 
     bl_gain *gains; /* a ring, with room for twice as many as there are nodes */

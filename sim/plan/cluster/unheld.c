@@ -17,8 +17,8 @@ static bool rebuild(bl_cluster *self)
     bl_profile_finish(&self->unheld, writer.count);
     for (size_t i = 1; i < self->placements.count; i++) {
         const bl_placement *placement = &self->placements.items[i];
-        if (placement->parcels.count > 0 && placement->cores_now > 0 &&
-            !bl_profile_add(&self->unheld, 0, placement->end, -placement->cores_now))
+        if (placement->parcels.count > 0 && i != self->draft.slot.placement &&
+            !bl_profile_add(&self->unheld, placement->start, placement->end, -placement->cores))
             return false;
     }
     return true;
@@ -27,6 +27,8 @@ static bool rebuild(bl_cluster *self)
 /* The lease is for as many changes as a rebuilding takes, so lapses at most double the work. */
 const bl_profile *bl_unheld(bl_cluster *self)
 {
+    if (self->overbooked_until > self->plan.now)
+        return NULL;
     self->plan.out_of_memory |= self->unheld_lease == 0 && !rebuild(self);
     self->unheld_lease = self->placements.count;
     bl_profile_advance(&self->unheld, self->plan.now);
