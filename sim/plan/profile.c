@@ -7,7 +7,8 @@
 
 enum {
     STEPS_PER_CHANGE = 3, /* a move may split at its new end and both ends of what it frees */
-    FEWEST_SPARES = 12
+    FEWEST_SPARES = 12,
+    FRONT_STEPS = 48 /* beyond so many, searching and adding by lanes is faster than one by one */
 };
 
 static bool enlarge(bl_profile *profile, size_t capacity)
@@ -234,15 +235,55 @@ static inline void add_to_steps(bl_profile *profile, size_t first, size_t end, i
         amounts[step] += amount;
 }
 
-bool bl_profile_add(bl_profile *profile, bl_time start, bl_time end, int32_t amount)
+/* Whether a change from now until then is one at the front. */
+static inline bool is_in_front(const bl_profile *profile, bl_time until)
 {
-    if (end <= start || end <= bl_profile_now(profile))
-        return true;
+    return profile->first > 0 &&
+           until <= profile->times[BL_MIN(profile->first + FRONT_STEPS, profile->end)];
+}
+
+/* Adds to the steps from now until then, of which `end` is the first to be left alone. */
+static inline void add_in_front(bl_profile *profile, size_t end, bl_time until, int32_t amount)
+{
+    bl_time *times = profile->times;
+    int32_t *amounts = profile->free;
+    bool opens = times[end] > until, closes = !opens && amounts[end - 1] + amount == amounts[end];
+    /* They slide down to open a place, or up to close one, and none is written before it is read.
+     */
+    size_t from = closes ? end - 1 : profile->first, stride = closes ? SIZE_MAX : 1,
+           slide = (size_t)closes - (size_t)opens;
+    for (size_t left = end - profile->first; left > 0; left--, from += stride) {
+        times[from + slide] = times[from];
+        amounts[from + slide] = amounts[from] + amount;
+    }
+    if (opens)
+        times[end - 1] = until;
+    profile->first += slide;
+    if (amount > 0)
+        forget_holes(profile);
+}
+
+__attribute__((noinline)) static bool add_anywhere(bl_profile *profile, bl_time start, bl_time end,
+                                                   int32_t amount)
+{
     if (!make_room(profile))
         return false;
     size_t first = start <= bl_profile_now(profile) ? profile->first
                                                     : split_from(profile, profile->first, start);
     add_to_steps(profile, first, split_from(profile, first, end), amount);
+    return true;
+}
+
+bool bl_profile_add(bl_profile *profile, bl_time start, bl_time end, int32_t amount)
+{
+    if (end <= start || end <= bl_profile_now(profile))
+        return true;
+    if (start > bl_profile_now(profile) || !is_in_front(profile, end))
+        return add_anywhere(profile, start, end, amount);
+    size_t step = profile->first + 1;
+    while (profile->times[step] < end)
+        step++;
+    add_in_front(profile, step, end, amount);
     return true;
 }
 
@@ -321,10 +362,9 @@ bl_time bl_profile_earliest(const bl_profile *profile, int32_t amount, bl_time d
     return find_hole(profile, amount, duration, from, latest, &first, &end);
 }
 
-bool bl_profile_take(bl_profile *profile, int32_t amount, bl_time duration, bl_time latest,
-                     bl_time *start)
+__attribute__((noinline)) static bool
+take_anywhere(bl_profile *profile, int32_t amount, bl_time duration, bl_time latest, bl_time *start)
 {
-    *start = BL_NEVER;
     if (!make_room(profile))
         return false;
     size_t first = profile->first, end;
@@ -333,6 +373,23 @@ bool bl_profile_take(bl_profile *profile, int32_t amount, bl_time duration, bl_t
         return true;
     end = step_at(profile, first, end + 1, *start + duration);
     add_to_steps(profile, first, split(profile, end, *start + duration), -amount);
+    return true;
+}
+
+bool bl_profile_take(bl_profile *profile, int32_t amount, bl_time duration, bl_time latest,
+                     bl_time *start)
+{
+    bl_time now = bl_profile_now(profile), until = now + duration;
+    *start = BL_NEVER;
+    if (latest != now || !is_in_front(profile, until))
+        return take_anywhere(profile, amount, duration, latest, start);
+    size_t step = profile->first;
+    do {
+        if (profile->free[step] < amount)
+            return true;
+    } while (profile->times[++step] < until);
+    add_in_front(profile, step, until, -amount);
+    *start = now;
     return true;
 }
 

@@ -11,7 +11,10 @@
  * as its planned time, so one of 20 starts at 0, and one of 40 at 50.
  *
  * Arrays beat a tree here because finding holes is the commonest operation, and it compares 32
- * steps at once (base/lanes.h). Two things keep the rest cheap:
+ * steps at once (base/lanes.h). Three things keep the rest cheap:
+ * - A job that starts or ends changes the "front": the first few steps. Those slide as they change,
+ *   into the room that the past has left or out of it, so the steps behind them stay where they
+ * are.
  * - A step that comes to repeat the one before is left in place as a "spare". Inserting a step then
  *   shifts its successors only as far as the next spare. Spares are dropped when room runs out.
  * - CONS asks for the same amounts again and again, so a "memo" keeps what the last scan for an

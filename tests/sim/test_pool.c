@@ -38,13 +38,16 @@ static void reserve(twin *self, gsl_rng *rng)
     bl_request *job = &self->jobs[self->held];
     *job = (bl_request){.shape.cores = (int32_t)test_draw(rng, 1, self->widest),
                         .planned = test_draw(rng, 1, self->longest)};
-    bl_time expected = plain_earliest(self, job), latest = self->now + test_draw(rng, 0, 3000);
+    bl_time expected = plain_earliest(self, job),
+            latest = self->now + (test_draw(rng, 0, 1) ? 0 : test_draw(rng, 0, 3000));
     bl_room room = bl_plan_room(self->plan);
     CHECK(expected != self->now || job->planned <= bl_room_longest(&room, job->shape.cores));
     CHECK_INT(bl_plan_earliest(self->plan, job, latest), expected <= latest ? expected : BL_NEVER);
-    bl_plan_save(self->plan);
-    bl_plan_reserve(self->plan, job, BL_NEVER, &self->slots[self->held]);
-    bl_plan_restore(self->plan);
+    if (test_draw(rng, 0, 7) == 0) { /* Restoring leaves the front no room to slide. */
+        bl_plan_save(self->plan);
+        bl_plan_reserve(self->plan, job, BL_NEVER, &self->slots[self->held]);
+        bl_plan_restore(self->plan);
+    }
     CHECK_INT(bl_plan_reserve(self->plan, job, latest, &self->slots[self->held]),
               expected <= latest);
     if (expected <= latest) {
