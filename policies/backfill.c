@@ -121,7 +121,8 @@ bool bl_backfill_cancel(void *state, bl_view *view, const bl_request *job, bl_er
 
 /* About half of all passes follow a single arrival. Nothing has come free, so no older job can
  * start; if the newcomer goes last and the head has its reservation, only the newcomer need be
- * tried. The checker gets the whole pass, which is how the tests show that the two agree. */
+ * tried. A start that makes a job held is followed by a second pass, which is a whole one. The
+ * checker gets the whole pass, which is how the tests show that the two agree. */
 static bool needs_only_newcomer(const backfiller *self, bl_view *view)
 {
     const bl_shadow *shadow = &self->shadow;
@@ -142,6 +143,6 @@ bool bl_backfill_schedule(void *state, bl_view *view, bl_error *error)
         self->newcomer = NULL;
     bool ok = unsettle(self, error) && (is_done || bl_backfill_pass(self->queue, self->backfill,
                                                                     &self->shadow, view, error));
-    self->is_settled = !self->queue->type->sort && !bl_view_has_limits(view);
+    self->is_settled = !self->queue->type->sort;
     return ok;
 }

@@ -13,9 +13,9 @@ typedef struct indexed_queue {
     bl_view *view;
     bl_ranking ranking; /* its score is NULL unless the queue is ranked */
     bool by_priority;
-    bool has_limits; /* then which group goes first can change with every start and end */
     bl_job_groups groups;
-    bl_job_group *head; /* the group that goes first; NULL if not known */
+    bl_job_group *head;  /* the group that goes first; NULL if not known */
+    uint64_t loosenings; /* the view's, when it was found */
 
     /* Of the backfilling under way. */
     bl_heap candidates;
@@ -67,7 +67,7 @@ static bool goes_first(bl_job_group *a, bl_job_group *b)
 
 static bool is_held(const bl_job_group *group, bl_view *view)
 {
-    return group->key.limit_class && bl_is_held(view, bl_group_first_job(group));
+    return group->key.limit_class && bl_view_holds_class(view, group->key.limit_class);
 }
 
 /* The key that a job is given in its group's index. */
@@ -85,7 +85,6 @@ static bool indexed_add(bl_wait_queue *queue, const bl_request *job, bl_error *e
     bl_job_group *joined = bl_job_groups_add(&self->groups, &key, job, first_key(self, job), error);
     if (!joined || !bl_vec_reserve(&self->candidates, self->groups.used, error))
         return false;
-    self->has_limits |= job->limit_class != 0;
     if (!ranking_of(self) && self->head && goes_first(joined, self->head))
         self->head = joined;
     return true;
@@ -124,7 +123,8 @@ static int32_t indexed_narrowest(const bl_wait_queue *queue)
 static const bl_request *indexed_head(bl_wait_queue *queue, bl_view *view)
 {
     indexed_queue *self = (indexed_queue *)queue;
-    if (!self->head || self->has_limits) {
+    if (!self->head || self->loosenings != bl_view_loosenings(view) || is_held(self->head, view)) {
+        self->loosenings = bl_view_loosenings(view);
         self->head = NULL;
         for (size_t i = 0; i < self->groups.used; i++) {
             bl_job_group *next = self->groups.all.items[i];
@@ -178,7 +178,7 @@ static inline void offer_candidate(indexed_queue *self, bl_job_group *from, cons
 {
     from->longest = BL_MIN(from->longest, bl_room_longest(room, from->key.cores));
     bl_time shortest = bl_job_index_least(&from->jobs, BL_LEAST_PLANNED, 1);
-    if (shortest > from->longest)
+    if (shortest > from->longest || is_held(from, self->view))
         return;
     bl_heap_entry best;
     if (search->ranking || bl_group_is_mixed(from)) {
@@ -202,8 +202,7 @@ static void indexed_start_all_that_fit(bl_wait_queue *queue, bl_view *view, bool
     bl_job_group **groups = self->groups.all.items;
     for (size_t i = 0; i < self->groups.used && groups[i]->key.cores <= room.cores; i++) {
         groups[i]->longest = BL_NEVER;
-        if (!is_held(groups[i], view))
-            offer_candidate(self, groups[i], &room, &search);
+        offer_candidate(self, groups[i], &room, &search);
     }
     bl_heap_entry tried;
     while (self->candidates.count > 0) {
@@ -228,7 +227,7 @@ static void indexed_start_all_that_fit(bl_wait_queue *queue, bl_view *view, bool
         bool has_more = from->jobs.count > 0;
         if (started && (has_more || self->candidates.count > 0))
             room = bl_plan_room(bl_view_plan(view));
-        if (has_more && !is_held(from, view))
+        if (has_more)
             offer_candidate(self, from, &room, &search);
     }
 }

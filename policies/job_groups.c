@@ -2,15 +2,24 @@
 
 #include <string.h>
 
+/* Narrowest first. The order of the rest does not matter. */
+static inline int compare_keys(const bl_group_key *a, const bl_group_key *b)
+{
+    if (a->cores != b->cores)
+        return BL_COMPARE(a->cores, b->cores);
+    if (a->limit_class != b->limit_class)
+        return BL_COMPARE(a->limit_class, b->limit_class);
+    /* A test for equality alone is compiled in line. */
+    return memcmp(a, b, sizeof *a) == 0 ? 0 : memcmp(a, b, sizeof *a);
+}
+
 /* Sets *at to where the group is, or would go, and returns whether it is there. */
 static inline bool locate(const bl_job_groups *groups, const bl_group_key *key, size_t *at)
 {
     size_t low = 0, high = groups->used;
     while (low < high) {
         *at = (low + high) / 2;
-        const bl_group_key *other = &groups->all.items[*at]->key;
-        int order = other->cores != key->cores ? BL_COMPARE(other->cores, key->cores)
-                                               : memcmp(other, key, sizeof *key);
+        int order = compare_keys(&groups->all.items[*at]->key, key);
         if (order == 0)
             return true;
         if (order < 0)

@@ -20,6 +20,12 @@ bool bl_view_needs_only_cores(const bl_view *view, const bl_request *job);
  * in each other's way. */
 uint64_t bl_view_reach(const bl_view *view, const bl_request *job);
 
+/* Whether a limit holds the waiting jobs of this `limit_class`. */
+bool bl_view_holds_class(const bl_view *view, uint32_t limit_class);
+
+/* While this number stays the same, every job that a limit holds stays held. */
+uint64_t bl_view_loosenings(const bl_view *view);
+
 /* Whether `explain` is listening. If not, nobody reads the promises of a policy that guarantees
  * nothing. */
 bool bl_view_is_explained(const bl_view *view);

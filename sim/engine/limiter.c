@@ -112,6 +112,8 @@ void bl_limiter_count_running(bl_limiter *self, uint32_t limit_class, int sign)
          range.first++) {
         const bl_claim *claim = &self->claims.items[range.first];
         bl_budget *budget = &self->budgets.items[claim->budget];
+        self->loosenings +=
+            sign < 0 && budget->waiting > 0 && bl_budget_lacks_room(budget, budget->heaviest);
         budget->used += sign * claim->weight;
         BL_ASSERT(budget->used >= 0);
         self->has_tightened |=

@@ -38,6 +38,7 @@ typedef struct bl_limiter {
 
     /* Set when a start may have made a waiting job held. The engine clears it. */
     bool has_tightened;
+    uint64_t loosenings; /* counts the stops that may have let a held job go */
 } bl_limiter;
 
 /* Copies the limit and its name. Call it only before the first job is classified. */

@@ -45,6 +45,16 @@ uint64_t bl_view_reach(const bl_view *view, const bl_request *job)
     return reach;
 }
 
+bool bl_view_holds_class(const bl_view *view, uint32_t limit_class)
+{
+    return bl_limiter_holder(&view->limiter, limit_class) != NULL;
+}
+
+uint64_t bl_view_loosenings(const bl_view *view)
+{
+    return view->limiter.loosenings;
+}
+
 bool bl_view_is_explained(const bl_view *view)
 {
     return view->setup.observer != NULL;
