@@ -27,7 +27,12 @@ static inline int64_t bl_heap_falling_key(double number)
 
 static inline bool bl_heap_before(const bl_heap_entry *a, const bl_heap_entry *b)
 {
+#ifdef __SIZEOF_INT128__ /* One subtraction with a borrow then compares both. */
+    const __int128 high = (__int128)1 << 64;
+    return (a->key * high | a->tie) < (b->key * high | b->tie);
+#else
     return (a->key < b->key) | ((a->key == b->key) & (a->tie < b->tie));
+#endif
 }
 
 /* Fills the empty leaf `at`, moving the entry up as far as it belongs. */

@@ -73,11 +73,10 @@ bool bl_arrivals_defer(bl_arrivals *self, uint32_t job, bl_time time, bl_error *
     return bl_events_add(self->events, (bl_event){time, BL_EVENT_ARRIVAL, job, NULL}, error);
 }
 
-bool bl_arrivals_notify(bl_arrivals *self, uint32_t after, bl_milestone reached, bl_time now,
-                        bl_error *error)
+__attribute__((noinline)) static bool notify_dependents(bl_arrivals *self, uint32_t after,
+                                                        bl_milestone reached, bl_time now,
+                                                        bl_error *error)
 {
-    if (!self->dependents)
-        return true;
     bool first_starts = reached != BL_ITS_ARRIVAL && !self->dependents[after].has_started;
     self->dependents[after].has_started |= first_starts;
     for (size_t i = self->dependents[after].first;
@@ -94,4 +93,10 @@ bool bl_arrivals_notify(bl_arrivals *self, uint32_t after, bl_milestone reached,
             return false;
     }
     return true;
+}
+
+bool bl_arrivals_notify(bl_arrivals *self, uint32_t after, bl_milestone reached, bl_time now,
+                        bl_error *error)
+{
+    return !self->dependents || notify_dependents(self, after, reached, now, error);
 }

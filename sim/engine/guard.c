@@ -20,7 +20,8 @@ typedef struct booking {
 typedef struct guard {
     bl_plan plan;
     bl_view *engine;
-    void *bookings; /* the root of a tsearch tree */
+    booking sole;   /* unused if its count is 0; with it, EASY and its like never need the tree */
+    void *bookings; /* all the others: the root of a tsearch tree */
     bool excludes;
 
     /* While a saved plan can still be restored, new reservations are only on trial. */
@@ -40,8 +41,12 @@ static struct booking_key key_of(const guard *self, const bl_request *job, const
     return (struct booking_key){slot->start, slot->end, on_pool ? 0 : slot->placement, job->shape};
 }
 
-static booking *find(const guard *self, struct booking_key key)
+static booking *find(guard *self, struct booking_key key)
 {
+    if (self->sole.count > 0 && compare_bookings(&self->sole, &key) == 0)
+        return &self->sole;
+    if (!self->bookings)
+        return NULL;
     booking **found = tfind(&key, &self->bookings, compare_bookings);
     return found ? *found : NULL;
 }
@@ -51,6 +56,10 @@ static void book(guard *self, struct booking_key key, size_t count)
     booking *known = find(self, key);
     if (known) {
         known->count += count;
+        return;
+    }
+    if (self->sole.count == 0) {
+        self->sole = (booking){key, count};
         return;
     }
     bl_error unused;
@@ -64,7 +73,7 @@ static void book(guard *self, struct booking_key key, size_t count)
 static void unbook(guard *self, booking *known, size_t count)
 {
     known->count -= count;
-    if (known->count == 0) {
+    if (known->count == 0 && known != &self->sole) {
         tdelete(known, &self->bookings, compare_bookings);
         free(known);
     }

@@ -34,15 +34,11 @@ static bool may_be_cancelled(const bl_view *engine, uint32_t index, bl_time pati
     return patience_ends != BL_NEVER && patience_ends > idle_since;
 }
 
-bool bl_engine_enqueue(bl_view *engine, const bl_request *request)
+bool bl_engine_enqueue(bl_view *engine, bl_live_job *job)
 {
     const bl_policy *policy = engine->policy;
     bl_error *error = &engine->error;
-    bl_live_job *job = bl_live_spare(&engine->live, error);
-    if (!job)
-        return false;
-    job->request = *request;
-    job->request.handle = job;
+    const bl_request *request = &job->request;
     job->engine = engine;
     job->is_over = false;
     job->note = NULL;

@@ -5,8 +5,8 @@
 
 #include "sim/engine/state.h"
 
-/* A request that has been admitted joins the queue. */
-bool bl_engine_enqueue(bl_view *engine, const bl_request *request);
+/* A spare job whose request has been filled in and admitted joins the queue. */
+bool bl_engine_enqueue(bl_view *engine, bl_live_job *job);
 
 /* A waiting job starts, or a suspended one goes on. Its `slot` has just been reserved. */
 bool bl_engine_start(bl_view *engine, bl_live_job *job);

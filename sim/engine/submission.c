@@ -3,11 +3,12 @@
 #include "sim/engine/lifecycle.h"
 
 /* Every member is named, as clearing the rest would cost more than all else here. */
-static bl_request describe(const bl_view *engine, uint32_t index)
+static void describe(const bl_view *engine, uint32_t index, bl_live_job *spare)
 {
     const bl_job *job = &engine->setup.jobs[index];
-    bl_request request = {
-        .size = sizeof request,
+    bl_request *request = &spare->request;
+    *request = (bl_request){
+        .size = sizeof *request,
         .shape = {.cores = job->cores, .gpus = 0, .nodes = 0, .kind = 0, .memory = 0},
         .planned = job->limit,
         .limit = job->limit,
@@ -20,20 +21,19 @@ static bl_request describe(const bl_view *engine, uint32_t index)
         .user = job->user,
         .account = job->account,
         .queue = job->queue,
-        .handle = NULL,
+        .handle = spare,
         .limit_class = 0,
     };
     if (engine->setup.feedback) {
         const bl_outcome *outcome = &engine->schedule.outcomes[index];
-        request.submit = outcome->fate == BL_UNDECIDED ? engine->now : outcome->arrival;
+        request->submit = outcome->fate == BL_UNDECIDED ? engine->now : outcome->arrival;
     }
-    const void *memory = bl_engine_predictor_memory(engine, &request);
+    const void *memory = bl_engine_predictor_memory(engine, request);
     if (memory) {
         bl_time guess =
-            engine->predictor->predict(engine->setup.predictor->config, memory, &request);
-        request.planned = BL_MAX(1, BL_MIN(guess, job->limit));
+            engine->predictor->predict(engine->setup.predictor->config, memory, request);
+        request->planned = BL_MAX(1, BL_MIN(guess, job->limit));
     }
-    return request;
 }
 
 /* A pool knows nothing but cores and machine-wide resources. */
@@ -76,33 +76,37 @@ bool bl_engine_submit(bl_view *engine, uint32_t index)
 {
     const bl_setup *setup = &engine->setup;
     const bl_job *job = &setup->jobs[index];
-    bl_request request = describe(engine, index);
+    bl_live_job *spare = bl_live_spare(&engine->live, &engine->error);
+    if (!spare)
+        return false;
+    describe(engine, index, spare);
+    bl_request *request = &spare->request;
     bool is_over_limit = false;
-    if (!complete_shape(engine, job, &request.shape) ||
+    if (!complete_shape(engine, job, &request->shape) ||
         (engine->schedule.limits.count > 0 &&
-         !bl_limiter_classify(&engine->limiter, index, &request.limit_class, &is_over_limit,
+         !bl_limiter_classify(&engine->limiter, index, &request->limit_class, &is_over_limit,
                               &engine->error)))
         return false;
     bl_outcome *outcome = &engine->schedule.outcomes[index];
     if (outcome->fate != BL_UNDECIDED)
-        return bl_engine_enqueue(engine, &request); /* it was interrupted */
+        return bl_engine_enqueue(engine, spare); /* it was interrupted */
 
     __builtin_prefetch(&engine->schedule.outcomes[BL_MIN(index + 4, setup->job_count)], 1);
-    outcome->arrival = request.arrival;
+    outcome->arrival = request->arrival;
     if (setup->feedback &&
         !bl_arrivals_notify(&engine->arrivals, index, BL_ITS_ARRIVAL, engine->now, &engine->error))
         return false;
-    bl_obstacle refusal = find_refusal(engine, &request, is_over_limit);
+    bl_obstacle refusal = find_refusal(engine, request, is_over_limit);
     if (refusal)
         return turn_away(engine, index, BL_REJECTED, refusal);
-    bl_time patience_ends = bl_engine_patience_ends(engine, &request);
+    bl_time patience_ends = bl_engine_patience_ends(engine, request);
     if (patience_ends <= engine->now && !(job->flags & BL_JOB_UNDER_WAY))
         return turn_away(engine, index, BL_CANCELLED, BL_NO_OBSTACLE);
     bl_time admitted = setup->admission
                            ? setup->admission->admit(engine->admission, job, engine->now)
                            : engine->now;
     if (admitted <= engine->now)
-        return bl_engine_enqueue(engine, &request);
+        return bl_engine_enqueue(engine, spare);
     if (admitted == BL_NEVER)
         return turn_away(engine, index, BL_REJECTED, BL_NOT_ADMITTED);
     return bl_arrivals_defer(
