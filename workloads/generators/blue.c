@@ -95,7 +95,7 @@ static bool submit_job(blue_site *site, size_t user, bl_time submit, bl_error *e
         .cores = habit->cores,
     };
     site->budget -= job.cores * bl_seconds(job.runtime);
-    bl_label name = bl_labelf("%zu", user + 1);
+    bl_label name = bl_exact_integer((int64_t)user + 1);
     return bl_names_intern(&site->workload->names.users, name.text, strlen(name.text), &job.user,
                            error) &&
            bl_generator_add(site->workload, job, habit->class->queue, error);

@@ -19,7 +19,7 @@ static bool number_jobs(bl_workload *workload, bl_error *error)
         if (job->submit > BL_TIME_MAX)
             return bl_fail(
                 error, "only %zu jobs fit in the 317 years that a log may span; ask for fewer", i);
-        bl_label id = bl_labelf("%zu", i + 1);
+        bl_label id = bl_exact_integer((int64_t)i + 1);
         job->origin = (uint32_t)i;
         if (!bl_names_append(&workload->names.ids, id.text, strlen(id.text), &job->id, error))
             return false;

@@ -51,7 +51,7 @@ static void read_memory(const char *text, bl_ask *ask)
 /* The type in gres/gpu:a100=2 or gpu:a100:2. A job that asks for several types may have any. */
 static bool read_gpu_type(const char *list, bl_names *texts, bl_name *type, bl_error *error)
 {
-    const char *start = strstr(list, "gpu:");
+    const char *start = strchr(list, ':') ? strstr(list, "gpu:") : NULL;
     if (!start || strstr(start + 1, "gpu:"))
         return true;
     start += strlen("gpu:");

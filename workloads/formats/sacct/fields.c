@@ -118,7 +118,7 @@ static bool is_blank(const char *text, size_t length)
 
 bool bl_sacct_is_blank(const char *text)
 {
-    return is_blank(text, strlen(text));
+    return !*text || (!is_digit(*text) && is_blank(text, strlen(text)));
 }
 
 bool bl_sacct_fits(bl_sacct_shape shape, const char *text, size_t length)
@@ -148,12 +148,14 @@ bool bl_sacct_is_typical(bl_sacct_shape shape, const char *text, size_t length)
     if (shape == BL_SACCT_FLAG_LIST)
         return bl_sacct_starts_with(text, "Sched") || bl_sacct_starts_with(text, "StartRec") ||
                is_blank(text, length);
-    bool has_one_word = shape != BL_SACCT_WORD || !memchr(text, ' ', length);
-    return has_one_word && !memchr(text, '\n', length) && bl_sacct_fits(shape, text, length);
+    for (size_t i = 0; i < length; i++)
+        if (text[i] == '\n' || (text[i] == ' ' && shape == BL_SACCT_WORD))
+            return false;
+    return bl_sacct_fits(shape, text, length);
 }
 
 /* Digits and a fraction, whose point a spreadsheet may have made a comma. NULL without digits. */
-static const char *scan_number(const char *at, double *value)
+static inline const char *scan_number(const char *at, double *value)
 {
     if (!is_digit(*at))
         return NULL;
@@ -177,7 +179,7 @@ static const char *scan_amount(const char *at, int64_t unit, int64_t *amount)
     at = scan_number(at, &value);
     if (!at)
         return NULL;
-    const char *suffix = *at ? strchr(suffixes, *at >= 'a' ? *at - 'a' + 'A' : *at) : NULL;
+    const char *suffix = *at >= 'A' ? strchr(suffixes, *at >= 'a' ? *at - 'a' + 'A' : *at) : NULL;
     value *= (double)(suffix ? BL_KIB << 10 * (suffix - suffixes) : unit);
     if (!(value <= (double)BL_SIZE_MAX))
         return NULL;
@@ -194,9 +196,27 @@ bool bl_sacct_amount(const char *text, int64_t unit, int64_t *amount, bl_error *
            bl_fail(error, "'%.60s' is not an amount such as 12 or 1.50K, up to 64P", text);
 }
 
+/* The number from 00 to 59 that the text starts with, if `next` follows it; else -1. */
+static int two_digits(const char *text, char next)
+{
+    return text[0] >= '0' && text[0] <= '5' && is_digit(text[1]) && text[2] == next
+               ? 10 * (text[0] - '0') + (text[1] - '0')
+               : -1;
+}
+
+/* Most durations are HH:MM:SS, which needs none of bl_parse_duration's generality. */
+static bool scan_clock(const char *text, bl_time *duration)
+{
+    int hours = two_digits(text, ':'), minutes = hours < 0 ? -1 : two_digits(text + 3, ':'),
+        seconds = minutes < 0 ? -1 : two_digits(text + 6, '\0');
+    if (seconds >= 0)
+        *duration = hours * BL_HOUR + minutes * BL_MINUTE + seconds * BL_SECOND;
+    return seconds >= 0;
+}
+
 bool bl_sacct_duration(const char *text, bl_time unit, bl_time *duration, bl_error *error)
 {
-    if (bl_sacct_is_blank(text))
+    if (bl_sacct_is_blank(text) || scan_clock(text, duration))
         return true;
     double count;
     const char *end = scan_number(text, &count);
@@ -214,34 +234,44 @@ static const char *next_item(const char *item)
     return item + (*item == ',');
 }
 
-/* Where the item's count belongs; NULL for a resource that is not simulated. */
-static int64_t *tres_total(const char *item, bl_sacct_resources *resources, int64_t *typed_gpus)
+/* Moves past `prefix`, if the text starts with it. */
+static inline bool take(const char **at, const char *prefix)
 {
-    if (bl_sacct_starts_with(item, "cpu="))
-        return &resources->cores;
-    if (bl_sacct_starts_with(item, "mem="))
-        return &resources->memory;
-    if (bl_sacct_starts_with(item, "node="))
-        return &resources->nodes;
-    if (bl_sacct_starts_with(item, "billing="))
-        return &resources->billing;
-    if (bl_sacct_starts_with(item, "gres/gpu="))
-        return &resources->gpus;
-    return bl_sacct_starts_with(item, "gres/gpu:") ? typed_gpus : NULL;
+    bool found = bl_sacct_starts_with(*at, prefix);
+    *at += found ? strlen(prefix) : 0;
+    return found;
+}
+
+/* Where the item's count belongs; NULL for a resource that is not simulated. Moves past its name.
+ */
+static int64_t *take_tres_name(const char **at, bl_sacct_resources *resources, int64_t *typed_gpus)
+{
+    int64_t *total = take(at, "cpu")        ? &resources->cores
+                     : take(at, "mem")      ? &resources->memory
+                     : take(at, "node")     ? &resources->nodes
+                     : take(at, "billing")  ? &resources->billing
+                     : take(at, "gres/gpu") ? &resources->gpus
+                                            : NULL;
+    if (**at == '=')
+        return total;
+    bool is_typed = total == &resources->gpus && **at == ':';
+    *at += strcspn(*at, "=,");
+    return is_typed ? typed_gpus : NULL;
 }
 
 bool bl_sacct_tres(const char *text, bl_sacct_resources *resources, bl_error *error)
 {
     bl_sacct_resources sum = *resources;
     int64_t typed_gpus = 0;
-    for (const char *item = bl_sacct_is_blank(text) ? "" : text; *item; item = next_item(item)) {
-        const char *end = item + strcspn(item, "=,");
-        int64_t *total = tres_total(item, &sum, &typed_gpus), count = 0;
-        if (*end == '=' && (!total || bl_sacct_starts_with(end, "=NONE")))
+    for (const char *at = bl_sacct_is_blank(text) ? "" : text; *at; at += *at == ',') {
+        int64_t *total = take_tres_name(&at, &sum, &typed_gpus), count = 0;
+        if (*at == '=' && (!total || bl_sacct_starts_with(at, "=NONE"))) {
+            at = strchrnul(at, ',');
             continue;
+        }
         int64_t unit = total == &sum.memory ? BL_MIB : 1;
-        end = *end == '=' ? scan_amount(end + 1, unit, &count) : NULL;
-        if (!total || !end || (*end && *end != ','))
+        at = *at == '=' ? scan_amount(at + 1, unit, &count) : NULL;
+        if (!total || !at || (*at && *at != ','))
             return bl_fail(error, "'%.60s' is not a list such as cpu=8,mem=16G,node=1", text);
         *total = BL_MIN(*total + count, BL_SIZE_MAX);
         sum.has_billing |= total == &sum.billing;

@@ -3,7 +3,6 @@
 #define BL_WORKLOADS_FORMATS_SACCT_FIELDS_H
 
 #include <string.h>
-#include <strings.h>
 
 #include "batchlab/time.h"
 #include "workloads/needs.h"
@@ -83,10 +82,15 @@ static inline bool bl_sacct_is_free_text(bl_sacct_shape shape)
 bool bl_sacct_fits(bl_sacct_shape shape, const char *text, size_t length);
 bool bl_sacct_is_typical(bl_sacct_shape shape, const char *text, size_t length);
 
-/* Whatever the case of either. Most texts differ in their first letter, so that is tried first. */
+/* Whatever the case of either. Prefixes are constants, so this compiles to a few comparisons. */
 static inline bool bl_sacct_starts_with(const char *text, const char *prefix)
 {
-    return (*text | ' ') == (*prefix | ' ') && strncasecmp(text, prefix, strlen(prefix)) == 0;
+    for (size_t i = 0, length = strlen(prefix); i < length; i++) {
+        int case_bit = (prefix[i] | ' ') >= 'a' && (prefix[i] | ' ') <= 'z' ? ' ' : 0;
+        if ((text[i] | case_bit) != (prefix[i] | case_bit))
+            return false;
+    }
+    return true;
 }
 
 /* Whether the text is empty, or a word such as Unknown or UNLIMITED that gives no value. */

@@ -54,7 +54,7 @@ bool bl_sacct_ask_for_export(const bl_builder *builder, bl_error *error)
 static bool read_duration(const bl_sacct_row *row, bl_sacct_field field, bl_time unit,
                           bl_time *duration, bl_error *error)
 {
-    return bl_sacct_duration(row->cells[field], unit, duration, error) ||
+    return !*row->cells[field] || bl_sacct_duration(row->cells[field], unit, duration, error) ||
            bl_sacct_blame_field(field, error);
 }
 
@@ -62,11 +62,12 @@ static bool read_duration(const bl_sacct_row *row, bl_sacct_field field, bl_time
 static bool read_amount(const bl_sacct_row *row, bl_sacct_field field, int64_t *amount,
                         bl_error *error)
 {
-    return *amount > 0 || bl_sacct_amount(row->cells[field], 1, amount, error) ||
+    return *amount > 0 || !*row->cells[field] ||
+           bl_sacct_amount(row->cells[field], 1, amount, error) ||
            bl_sacct_blame_field(field, error);
 }
 
-static bool has_state(const bl_sacct_row *row, const char *state)
+static inline bool has_state(const bl_sacct_row *row, const char *state)
 {
     return bl_sacct_starts_with(row->cells[BL_SACCT_STATE], state);
 }
@@ -212,8 +213,11 @@ static bool read_needs(bl_sacct_log *log, const bl_sacct_row *row, bl_record *re
                        bl_error *error)
 {
     log->needs.count = 0;
+    bool tres_have_extras =
+        strchr(row->cells[BL_SACCT_ALLOC_TRES], '/') || strchr(row->cells[BL_SACCT_REQ_TRES], '/');
     for (size_t n = 0; bl_extra_type(n); n++)
-        if (!read_need(log, row, n, record->nodes, error))
+        if ((tres_have_extras || *row->cells[BL_SACCT_FIRST_NEED + n]) &&
+            !read_need(log, row, n, record->nodes, error))
             return false;
     record->needs = bl_needs_so_far(&log->needs);
     return true;
@@ -334,6 +338,14 @@ static bool note_clusters(bl_sacct_log *log, const char *cluster, bl_error *erro
                    "Export one cluster with sacct -M NAME.");
 }
 
+static bool was_backfilled(const bl_sacct_row *row)
+{
+    for (const char *at = row->cells[BL_SACCT_FLAGS]; *at; at++)
+        if (bl_sacct_starts_with(at, "backfill"))
+            return true;
+    return false;
+}
+
 static bl_record make_record(const bl_sacct_row *row, const job_times *times,
                              const bl_sacct_resources *resources)
 {
@@ -355,7 +367,7 @@ static bl_record make_record(const bl_sacct_row *row, const job_times *times,
     record.used.billing = resources->has_billing ? (float)resources->billing : -1;
     record.app = row->cells[BL_SACCT_NAME];
     record.features = row->cells[BL_SACCT_CONSTRAINTS];
-    record.flags = strcasestr(row->cells[BL_SACCT_FLAGS], "backfill") ? BL_JOB_BACKFILLED : 0;
+    record.flags = was_backfilled(row) ? BL_JOB_BACKFILLED : 0;
     if (is_running(row, times)) {
         record.drop_reason = "running";
         record.drop_meaning = "still running when the log was exported";
