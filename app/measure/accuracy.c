@@ -1,11 +1,13 @@
 #include "app/measure/accuracy.h"
 
+#include "base/radix.h"
+
 enum {
     COMMONEST = 6
 };
 
 typedef struct request_count {
-    bl_time limit;
+    bl_time limit; /* first, as the key to sort by */
     size_t jobs;
 } request_count;
 
@@ -24,7 +26,10 @@ static bool add_commonest(cJSON *list, const bl_job *jobs, size_t count, bl_erro
         return false;
     for (size_t i = 0; i < count; i++)
         requests[i] = (request_count){jobs[i].limit, 1};
-    bl_sort(requests, count, sizeof *requests, commonest_first);
+    if (!bl_sort_by_key(requests, count, sizeof *requests, error)) {
+        free(requests);
+        return false;
+    }
     size_t distinct = 0;
     for (size_t i = 0; i < count; i++) {
         if (distinct > 0 && requests[distinct - 1].limit == requests[i].limit)

@@ -42,12 +42,18 @@ static inline double price(const bl_subject *subject, const bl_schedule *schedul
 {
     if (time == 0)
         return 0;
-    bl_job held = subject->setup.jobs[stint->job];
-    held.cores = stint->amount.cores;
-    held.memory = stint->amount.memory;
-    held.gpus = stint->amount.gpus;
-    held.queue = stint->queue;
-    return bl_billing_price_or_nan(subject->billing, &held, placing_of(subject, schedule, stint),
+    const bl_job *job = &subject->setup.jobs[stint->job];
+    bl_job held;
+    if (stint->queue != job->queue || stint->amount.cores != job->cores ||
+        stint->amount.memory != job->memory || stint->amount.gpus != job->gpus) {
+        held = *job;
+        held.cores = stint->amount.cores;
+        held.memory = stint->amount.memory;
+        held.gpus = stint->amount.gpus;
+        held.queue = stint->queue;
+        job = &held;
+    }
+    return bl_billing_price_or_nan(subject->billing, job, placing_of(subject, schedule, stint),
                                    time);
 }
 

@@ -18,9 +18,8 @@ static size_t bin_of(double value)
     const int64_t bits_of_one = INT64_C(1023) << 52;
     int64_t bits;
     memcpy(&bits, &value, sizeof bits);
-    int64_t bin =
-        (BL_MAX(bits, bits_of_one) - bits_of_one) / ((INT64_C(1) << 52) / BINS_PER_DOUBLING);
-    return (size_t)BL_MIN(bin, BIN_COUNT - 1);
+    uint64_t above_one = (uint64_t)(BL_MAX(bits, bits_of_one) - bits_of_one);
+    return (size_t)BL_MIN(above_one / ((UINT64_C(1) << 52) / BINS_PER_DOUBLING), BIN_COUNT - 1);
 }
 
 /* The places in sorted order between which a percentile lies, and how far along it is. */

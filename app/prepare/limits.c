@@ -70,6 +70,8 @@ static census take_census(const scope *in, const bl_limit *limit)
 static bool note_surprises(const scope *in, const bl_limit_rule *rule, const bl_limit_cap *cap,
                            const bl_limit *limit, bl_error *error)
 {
+    if (in->notes->go_unread)
+        return true;
     census found = take_census(in, limit);
     const char *per = rule->per_name;
     if (limit->per == BL_PER_ARRAY && !found.has_arrays)

@@ -1,5 +1,7 @@
 #include "app/prepare/unreplayed.h"
 
+#include <math.h>
+
 #include "app/prepare/job_set.h"
 #include "base/units.h"
 #include "workloads/formats/nextflow.h"
@@ -21,10 +23,11 @@ bool bl_select_unreplayed(const bl_workload *log, const bl_options *options, bl_
     return ok;
 }
 
-static double work_of(const bl_jobs *jobs, bl_range range)
+/* It stops counting once there is more than `enough`. */
+static double work_of(const bl_jobs *jobs, bl_range range, double enough)
 {
     double work = 0;
-    for (size_t i = range.first; i < range.first + range.count; i++)
+    for (size_t i = range.first; i < range.first + range.count && work <= enough; i++)
         if (!bl_job_never_ran(&jobs->items[i]))
             work += jobs->items[i].cores * bl_hours(jobs->items[i].runtime);
     return work;
@@ -39,8 +42,8 @@ bool bl_note_unreplayed(const bl_workload *log, const bl_options *options, bl_ra
         return true;
     bl_jobs left_out = {0};
     bool ok = bl_select_unreplayed(log, options, window, &left_out, error);
-    double missing = work_of(&left_out, (bl_range){0, left_out.count}),
-           all = missing + work_of(&log->jobs, window);
+    double missing = work_of(&left_out, (bl_range){0, left_out.count}, (double)INFINITY),
+           all = missing + work_of(&log->jobs, window, missing / FRACTION_THAT_MATTERS);
     ok = ok && (missing <= FRACTION_THAT_MATTERS * all ||
                 bl_note(notes, error,
                         "The replay leaves out %s that the log shows still running or requeued, "

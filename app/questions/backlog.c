@@ -41,6 +41,7 @@ static backlog measure(const bl_schedule *schedule, bl_period whole)
     for (int s = 0; s < SPANS; s++)
         spans[s] = span_of(whole, s);
     bl_time latest_start = 0, late = (spans[SPANS - 1].from + whole.until) / 2;
+    int first = 0;
     for (size_t i = 0; i < schedule->count; i++) {
         const bl_outcome *outcome = &schedule->outcomes[i];
         if (outcome->fate == BL_REJECTED || outcome->arrival > whole.until)
@@ -48,7 +49,12 @@ static backlog measure(const bl_schedule *schedule, bl_period whole)
         self.empties_late |= outcome->arrival > BL_MAX(latest_start, late);
         latest_start = BL_MAX(latest_start, outcome->start);
         self.at_end += waits_at(outcome, whole.until);
-        for (int s = 0; s < SPANS && spans[s].from < outcome->start; s++)
+        /* Most jobs arrive in the same span as the one before. */
+        if (outcome->arrival < spans[first].from)
+            first = 0;
+        while (first < SPANS - 1 && spans[first].until <= outcome->arrival)
+            first++;
+        for (int s = first; s < SPANS && spans[s].from < outcome->start; s++)
             self.lengths[s] += bl_overlap(spans[s], outcome->arrival, outcome->start);
     }
     for (int s = 0; s < SPANS; s++) {
