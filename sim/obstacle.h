@@ -14,6 +14,8 @@ typedef enum bl_obstacle {
     BL_REFUSED, /* by the policy, for a reason that the schedule keeps */
     BL_NOT_ADMITTED,
 
+    BL_EMBARGOED, /* only in the engine, until the job's embargo is over */
+
     /* Why a job waits. */
     BL_OUTRANKED, /* all that it needs is free, but the policy or an outage keeps it back */
     BL_LIMITED,   /* a limit holds it */

@@ -31,7 +31,7 @@ typedef enum bl_fate {
 } bl_fate;
 
 typedef struct bl_outcome {
-    bl_time arrival;    /* when it first joined the queue */
+    bl_time arrival;    /* when it first joined the queue, or its embargo began */
     bl_time start, end; /* of its last attempt */
     bl_fate fate;
     bl_obstacle obstacle; /* what it met on arrival, or why it was rejected */

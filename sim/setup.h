@@ -7,6 +7,7 @@
 #include "batchlab/policy.h"
 #include "sim/accounts.h"
 #include "sim/admission.h"
+#include "sim/embargo.h"
 #include "sim/estimates.h"
 #include "sim/interference.h"
 #include "sim/limits.h"
@@ -52,6 +53,7 @@ typedef struct bl_setup {
     const bl_queue *queues;              /* by the jobs' queue names */
     const bl_demands *demands;           /* may be NULL: then no job needs an extra resource */
     const bl_limits *limits;             /* may be NULL */
+    const bl_embargo *embargoes;         /* by job; may be NULL */
     const bl_spec *policy;               /* of a bl_policy */
     const bl_spec *predictor;            /* of a bl_predictor; may be NULL */
     const bl_utility *utility;           /* may be NULL: then no job has a value */
@@ -65,12 +67,25 @@ typedef struct bl_setup {
     bl_time begin; /* for a warm start: jobs that arrived before this join the queue then, as old as
                       they are */
     bl_time grace; /* how long a job may run past its limit */
+    double clearing; /* see bl_clearing_time */
     uint64_t seed;
     bool feedback; /* dependencies replace a job's own time, and it is submitted as it arrives */
     bool checked;  /* keep what bl_check needs */
     bool guarded;  /* catch misuse of the plan even by a built-in policy */
     const bl_progress *progress; /* hears the fraction of jobs that are done; may be NULL */
 } bl_setup;
+
+static inline bl_time bl_embargo_of(const bl_setup *setup, size_t job)
+{
+    return setup->embargoes ? setup->embargoes[job].length : 0;
+}
+
+/* For how long the resources of a job that ran for so long, and was not interrupted, stay taken
+ * after its end. That is how a site loses the processor time that it cannot use. */
+static inline bl_time bl_clearing_time(const bl_setup *setup, bl_time ran)
+{
+    return (bl_time)((double)ran * setup->clearing + 0.5);
+}
 
 static inline bool bl_job_is_exclusive_in(const bl_setup *setup, const bl_job *job, bl_name queue)
 {

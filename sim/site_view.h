@@ -42,11 +42,14 @@ void bl_view_choose_nodes(bl_view *view, bool ignores_node_counts);
  * where their queue allows that. They run no slower for it. */
 void bl_view_oversubscribe(bl_view *view);
 
-/* For `create`: a job that ends by itself keeps its resources for so long, and only then does the
- * policy hear of it. In between it is "over": stopping it merely cuts that time short, and it must
- * not be suspended. */
+/* For `create`: a job that ends by itself keeps its resources for so long, on top of its
+ * bl_clearing_time, and only then does the policy hear of it. In between it is "over": stopping it
+ * merely cuts that time short, and it must not be suspended. */
 void bl_view_set_end_lag(bl_view *view, bl_time lag);
 bool bl_view_is_over(const bl_request *job);
+
+/* When a job that the policy is told to be ending did its last work. */
+bl_time bl_view_stopped_at(const bl_view *view, const bl_request *job);
 
 /* A pointer that the policy may keep with a job for as long as its request lasts; NULL at first. */
 void **bl_view_note(const bl_request *job);

@@ -4,6 +4,7 @@
 
 #include "app/prepare/accounts.h"
 #include "app/prepare/dependencies.h"
+#include "app/prepare/embargoes.h"
 #include "app/prepare/limits.h"
 #include "app/prepare/load.h"
 #include "app/prepare/outages.h"
@@ -127,6 +128,11 @@ static bool set_limits(bl_experiment *self, bl_error *error)
            (!is_restated(self) || bl_add_throttles(&self->limits, &self->jobs, error));
 }
 
+static bool draw_embargoes(bl_experiment *self, bl_error *error)
+{
+    return bl_draw_embargoes(&self->embargoes, self->scenario, &self->jobs, &self->notes, error);
+}
+
 static bool value_and_price(bl_experiment *self, bl_error *error)
 {
     const bl_job_set *jobs = &self->jobs;
@@ -178,6 +184,7 @@ static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
     link_jobs,
     resolve_demands,
     set_limits, /* It looks at which jobs demand a limited resource. */
+    draw_embargoes,
     value_and_price,
     open_accounts,
     select_measured,
@@ -217,6 +224,7 @@ void bl_experiment_free(bl_experiment *experiment)
     bl_spec_free(&experiment->predictor);
     bl_valuation_free(&experiment->valuation);
     bl_scenario_limits_free(&experiment->limits);
+    free(experiment->embargoes);
     bl_demands_free(&experiment->demands);
     free(experiment->dependencies.items);
     bl_neighbours_free(&experiment->neighbours);
@@ -237,6 +245,7 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
         .queues = experiment->site.queues,
         .demands = &experiment->demands,
         .limits = experiment->limits.count ? &experiment->limits : NULL,
+        .embargoes = experiment->embargoes,
         .policy = policy,
         .predictor = &experiment->predictor,
         .utility = &experiment->valuation.utility,
@@ -251,6 +260,7 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
         .accounts = experiment->accounts.associations.count ? &experiment->accounts : NULL,
         .begin = experiment->jobs.begin,
         .grace = experiment->jobs.grace,
+        .clearing = experiment->options.usable > 0 ? 1 / experiment->options.usable - 1 : 0,
         .seed = (uint64_t)experiment->options.seed,
         .checked = experiment->options.check,
     };

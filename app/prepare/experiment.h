@@ -25,6 +25,7 @@ typedef struct bl_experiment {
     bl_dependencies dependencies;
     bl_demands demands;
     bl_limits limits;
+    bl_embargo *embargoes; /* by job; NULL without --hold */
     bl_valuation valuation;
     bl_spec predictor;
     bl_failures failures;

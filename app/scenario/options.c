@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "app/scenario/hold_rule.h"
 #include "app/scenario/limit_rule.h"
 #include "app/scenario/moment.h"
 #include "app/scenario/recorded_policy.h"
@@ -76,6 +77,14 @@ static bool is_limit(const char *text, bl_error *error)
     bl_limit_rule rule;
     bool ok = bl_limit_rule_parse(&rule, text, error);
     bl_limit_rule_free(&rule);
+    return ok;
+}
+
+static bool is_hold(const char *text, bl_error *error)
+{
+    bl_hold_rule rule;
+    bool ok = bl_hold_rule_parse(&rule, text, error);
+    bl_hold_rule_free(&rule);
     return ok;
 }
 
@@ -177,6 +186,18 @@ const bl_option bl_option_table[] = {
      .repeatable = true,
      .combining = BL_ADDS,
      .validate = is_limit},
+    {{PARAM(hold, "hold", TEXT, NULL,
+            "keep jobs out of the queue at first, such as for=10m/2h,share=0.1,queue=long")},
+     "RULE",
+     BL_OPTIONS_MODELS,
+     .repeatable = true,
+     .combining = BL_ADDS,
+     .validate = is_hold},
+    {{PARAM(usable, "usable", REAL, NULL,
+            "the fraction of processor time that can go to jobs (default: 1)"),
+      .min = 0.5, .max = 1},
+     "FRACTION",
+     .group = BL_OPTIONS_MODELS},
     {{PARAM(over_limit, "over-limit", CHOICE, NULL,
             "for jobs that ask for more time than their queue allows"),
       .choices = BL_CHOICES("as-logged", "reject", "clamp", "split")},

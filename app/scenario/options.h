@@ -62,7 +62,8 @@ typedef enum bl_over_limit {
 typedef struct bl_options {
     const char *log, *generator, *input_format, *timezone, *columns;
     bool replay_cancelled;
-    const char *resample, *shares, *qos, *limit;
+    const char *resample, *shares, *qos, *limit, *hold;
+    double usable;
     int over_limit; /* bl_over_limit */
     bool warm_start;
     int64_t first;

@@ -402,8 +402,7 @@ static void start_using(bl_books *self, bl_booking *booking)
 static void stop_using(bl_books *self, bl_booking *booking)
 {
     bl_bound_job bound = bound_job_of(booking);
-    bl_time lag = bl_view_is_over(booking->job) ? self->config->lag : 0;
-    bl_time end = BL_MAX(now_of(self) - lag, booking->running_since);
+    bl_time end = BL_MAX(bl_view_stopped_at(self->view, booking->job), booking->running_since);
     if (self->weighs_fair_share)
         bl_ledger_stop(&self->ledger, self->accounts->association_of[booking->job->index],
                        usage_rate(self, booking), booking->running_since, end);

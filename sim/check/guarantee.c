@@ -24,7 +24,7 @@ static bool check_promises(const bl_setup *setup, const bl_schedule *schedule, b
         if (outcome->fate == BL_REJECTED)
             continue;
         if (all_have_one && !(setup->jobs[i].flags & BL_JOB_UNDER_WAY) &&
-            outcome->end > BL_MAX(outcome->arrival, setup->begin) &&
+            outcome->end > BL_MAX(outcome->arrival + bl_embargo_of(setup, i), setup->begin) &&
             schedule->promises[i] == BL_NEVER) {
             bl_error_set(error, "it never got a reservation");
             return bl_check_blame(setup, i, error);
@@ -148,6 +148,7 @@ bool bl_check_guarantee(const bl_setup *setup, const bl_schedule *schedule, bl_e
         return false;
     bool is_plain = bl_machine_is_pool(setup->machine) && setup->machine->outages.count == 0 &&
                     setup->machine->extras.count == 0 && !setup->admission && !setup->begin &&
+                    !setup->embargoes && setup->clearing == 0 &&
                     !(setup->dependencies && setup->dependencies->count);
     return guarantee != BL_GUARANTEES_OLDEST || !is_plain || check_oldest(setup, schedule, error);
 }

@@ -211,10 +211,35 @@ static bool hand_over(bl_view *engine, bl_live_job *job)
     return dismiss(engine, job, true);
 }
 
+/* The policy hears of the end at once, and finds the job's resources closed as if by an outage. */
+static bool linger(bl_view *engine, bl_live_job *job)
+{
+    engine->plan->type->move_end(engine->plan, &job->request, &job->slot, job->end);
+    count_running(engine, job, -1);
+    if (!dismiss(engine, job, true))
+        return false;
+    bl_live_move(&engine->live, job, BL_LINGER);
+    bl_event cleared = {job->end, BL_EVENT_REOPENING, job->request.order, job};
+    return bl_events_add(&engine->events, cleared, &engine->error);
+}
+
+void bl_engine_clear(bl_view *engine, bl_live_job *job)
+{
+    bl_plan_release(engine->plan, &job->request, &job->slot);
+    bl_live_move(&engine->live, job, BL_CLEAR);
+}
+
+/* A policy that sets a lag allows for it, but none expects a clearing time. */
 static bool hand_over_later(bl_view *engine, bl_live_job *job)
 {
+    bl_time clearing = bl_clearing_time(&engine->setup, job->ran);
     job->is_over = true;
-    job->end = engine->now + engine->end_lag;
+    job->end = engine->now + engine->end_lag + clearing;
+    if (job->end == engine->now)
+        return hand_over(engine, job);
+    engine->schedule.disturbances += clearing > 0 && job->slot.end < job->end;
+    if (!engine->hears_ends_late)
+        return linger(engine, job);
     if (job->slot.end < job->end) {
         job->request.planned = job->end - job->request.start;
         engine->plan->type->move_end(engine->plan, &job->request, &job->slot, job->end);
@@ -252,7 +277,8 @@ bool bl_engine_finish(bl_view *engine, bl_live_job *job)
     if (memory && fate != BL_CANCELLED)
         engine->predictor->learn(engine->setup.predictor->config, memory, &job->request, job->ran);
     record_attempt(engine, job, fate);
-    return (engine->end_lag > 0 ? hand_over_later(engine, job) : hand_over(engine, job)) &&
+    bool lags = engine->end_lag > 0 || engine->setup.clearing > 0;
+    return (lags ? hand_over_later(engine, job) : hand_over(engine, job)) &&
            end_for_good(engine, index);
 }
 

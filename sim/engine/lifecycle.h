@@ -23,6 +23,9 @@ bool bl_engine_extend(bl_view *engine, bl_live_job *job);
 bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause, bl_time requeue_at);
 bool bl_engine_suspend(bl_view *engine, bl_live_job *job);
 
+/* What a job that has departed left taken comes free. */
+void bl_engine_clear(bl_view *engine, bl_live_job *job);
+
 /* The policy turns a waiting job away. */
 bool bl_engine_refuse(bl_view *engine, bl_live_job *job, const char *reason);
 

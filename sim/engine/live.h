@@ -9,7 +9,10 @@
  *                               +------------------------------------+ CANCEL
  *
  * A job is LEAVING only while the policy is told of it, so that its request is still good then. A
- * job that is interrupted departs, and arrives again as a new live job. */
+ * job that is interrupted departs, and arrives again as a new live job.
+ *
+ * One whose resources stay taken after it has departed goes on from GONE to CLEARING (LINGER), and
+ * back when they come free (CLEAR). To a policy it is gone all that time. */
 #ifndef BL_SIM_ENGINE_LIVE_H
 #define BL_SIM_ENGINE_LIVE_H
 
@@ -20,6 +23,7 @@
 
 typedef enum bl_stage {
     BL_GONE,
+    BL_CLEARING,
     BL_WAITING,
     BL_RUNNING,
     BL_PAUSED,
@@ -35,6 +39,8 @@ typedef enum bl_transition {
     BL_STOP,
     BL_CANCEL,
     BL_DEPART,
+    BL_LINGER,
+    BL_CLEAR,
 } bl_transition;
 
 typedef struct bl_live_job {
@@ -43,8 +49,8 @@ typedef struct bl_live_job {
     bl_view *engine;
     bl_stage stage;
     unsigned overruns; /* how often it has outlived its plan past its limit */
-    bool is_over; /* it has ended, but counts as running until the engine's `end_lag` has passed */
-    void *note;   /* see bl_view_note */
+    bool is_over;      /* it has ended, but its resources stay taken until `end` */
+    void *note;        /* see bl_view_note */
     bl_slot slot;
     bl_time end;      /* the true one, at its present rate */
     bl_time expected; /* the time of its event in the queue; never after its true or planned end */
@@ -109,6 +115,8 @@ static inline void bl_live_move(bl_live_jobs *jobs, bl_live_job *job, bl_transit
         [BL_STOP] = {1 << BL_RUNNING | 1 << BL_PAUSED, BL_LEAVING},
         [BL_CANCEL] = {1 << BL_WAITING, BL_LEAVING},
         [BL_DEPART] = {1 << BL_LEAVING, BL_GONE},
+        [BL_LINGER] = {1 << BL_GONE, BL_CLEARING},
+        [BL_CLEAR] = {1 << BL_CLEARING, BL_GONE},
     };
 
     BL_ASSERT(transitions[transition].from >> job->stage & 1);
@@ -129,7 +137,7 @@ static inline void bl_live_move(bl_live_jobs *jobs, bl_live_job *job, bl_transit
 static inline bl_live_job *bl_live_of(const bl_request *request)
 {
     bl_live_job *job = request ? request->handle : NULL;
-    return job && job->stage != BL_GONE && job->request.order == request->order ? job : NULL;
+    return job && job->stage > BL_CLEARING && job->request.order == request->order ? job : NULL;
 }
 
 /* Makes sure that an event comes no later than the running job's true or planned end. One that

@@ -76,6 +76,10 @@ static bool apply(bl_view *engine, const bl_event *event, bool *needs_pass)
         return bl_failures_strike(engine, (int32_t)event->rank);
     case BL_EVENT_OUTAGE:
         return bl_failures_spring(engine, &engine->setup.machine->outages.items[event->rank]);
+    case BL_EVENT_REOPENING:
+        if (event->job)
+            bl_engine_clear(engine, event->job);
+        return true;
     case BL_EVENT_ARRIVAL:
         return bl_engine_submit(engine, (uint32_t)event->rank);
     default:
@@ -115,7 +119,8 @@ static bool is_idle(const bl_view *engine)
 {
     const size_t *pending = engine->events.pending;
     return engine->live.in[BL_RUNNING].count == 0 && engine->arrivals.next.time == BL_NEVER &&
-           pending[BL_EVENT_ARRIVAL] == 0 && pending[BL_EVENT_CANCELLATION] == 0;
+           pending[BL_EVENT_ARRIVAL] == 0 && pending[BL_EVENT_CANCELLATION] == 0 &&
+           engine->live.in[BL_CLEARING].count == 0;
 }
 
 /* Failures never stop coming, so they are no reason to go on waiting. */

@@ -58,12 +58,18 @@ void bl_view_oversubscribe(bl_view *view)
 void bl_view_set_end_lag(bl_view *view, bl_time lag)
 {
     BL_ASSERT(view->is_creating);
+    view->hears_ends_late = true;
     view->end_lag = lag;
 }
 
 bool bl_view_is_over(const bl_request *job)
 {
     return bl_live_of(job)->is_over;
+}
+
+bl_time bl_view_stopped_at(const bl_view *view, const bl_request *job)
+{
+    return bl_view_is_over(job) ? view->schedule.outcomes[job->index].end : view->now;
 }
 
 void **bl_view_note(const bl_request *job)

@@ -16,6 +16,7 @@ struct bl_view {
     const bl_policy *decider; /* the same, unless it passes its calls on; see bl_engine_host */
     void *policy_state;
     const char *(*policy_holder)(void *state, const bl_request *job); /* may be NULL */
+    bool hears_ends_late;                                             /* see bl_view_set_end_lag */
     bl_time end_lag;                                                  /* see bl_view_set_end_lag */
     const bl_predictor *predictor; /* NULL if jobs are planned with their limits */
     char *predictor_memory;

@@ -72,6 +72,29 @@ static bool turn_away(bl_view *engine, uint32_t index, bl_fate fate, bl_obstacle
     return bl_arrivals_notify(&engine->arrivals, index, BL_ITS_END, engine->now, &engine->error);
 }
 
+/* An admitted job comes up again when its embargo is over, or sooner if it is cancelled. */
+static bool serve_embargo(bl_view *engine, bl_live_job *spare)
+{
+    bl_request *request = &spare->request;
+    uint32_t index = request->index;
+    bl_outcome *outcome = &engine->schedule.outcomes[index];
+    if (engine->setup.feedback)
+        request->submit = outcome->arrival;
+    request->arrival = outcome->arrival + bl_embargo_of(&engine->setup, index);
+    bl_time patience_ends = bl_engine_patience_ends(engine, request);
+    if (outcome->obstacle == BL_EMBARGOED && patience_ends <= engine->now) {
+        const bl_admission *admission = engine->setup.admission;
+        if (admission)
+            admission->settle(engine->admission, &engine->setup.jobs[index], 0, 0, engine->now);
+        return turn_away(engine, index, BL_CANCELLED, BL_NO_OBSTACLE);
+    }
+    bool is_over = request->arrival <= engine->now;
+    outcome->obstacle = is_over ? BL_NO_OBSTACLE : BL_EMBARGOED;
+    return is_over ? bl_engine_enqueue(engine, spare)
+                   : bl_arrivals_defer(&engine->arrivals, index,
+                                       BL_MIN(request->arrival, patience_ends), &engine->error);
+}
+
 bool bl_engine_submit(bl_view *engine, uint32_t index)
 {
     const bl_setup *setup = &engine->setup;
@@ -90,6 +113,8 @@ bool bl_engine_submit(bl_view *engine, uint32_t index)
     bl_outcome *outcome = &engine->schedule.outcomes[index];
     if (outcome->fate != BL_UNDECIDED)
         return bl_engine_enqueue(engine, spare); /* it was interrupted */
+    if (outcome->obstacle == BL_EMBARGOED)
+        return serve_embargo(engine, spare);
 
     __builtin_prefetch(&engine->schedule.outcomes[BL_MIN(index + 4, setup->job_count)], 1);
     outcome->arrival = request->arrival;
@@ -106,7 +131,7 @@ bool bl_engine_submit(bl_view *engine, uint32_t index)
                            ? setup->admission->admit(engine->admission, job, engine->now)
                            : engine->now;
     if (admitted <= engine->now)
-        return bl_engine_enqueue(engine, spare);
+        return setup->embargoes ? serve_embargo(engine, spare) : bl_engine_enqueue(engine, spare);
     if (admitted == BL_NEVER)
         return turn_away(engine, index, BL_REJECTED, BL_NOT_ADMITTED);
     return bl_arrivals_defer(
