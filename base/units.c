@@ -79,6 +79,22 @@ bool bl_parse_integer(const char *text, int64_t *value, bl_error *error)
     return true;
 }
 
+bool bl_parse_percentage(const char *text, double *fraction, bl_error *error)
+{
+    double percent;
+    const char *end = bl_scan_real(text, &percent);
+    if (!end || strcmp(end + strspn(end, " "), "%") != 0)
+        return bl_fail(error, "'%.60s' is not a percentage such as 12.5%%", text);
+    *fraction = percent / 100;
+    return (percent > 0 && percent <= 100) ||
+           bl_fail(error, "%.60s is out of range; give more than 0%% and at most 100%%", text);
+}
+
+int64_t bl_fraction_of(double fraction, double whole)
+{
+    return llround(fmin(fraction * whole * (1 + 0x1p-50), 0x1p62));
+}
+
 static const char *scan_unsigned(const char *text, double *value)
 {
     return is_digit(*text) || *text == '.' ? bl_scan_real(text, value) : NULL;

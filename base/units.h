@@ -24,6 +24,13 @@ const char *bl_scan_real(const char *text, double *value);
 bool bl_parse_real(const char *text, double *value, bl_error *error);
 bool bl_parse_integer(const char *text, int64_t *value, bl_error *error);
 
+/* More than 0% and at most 100%, such as 12.5%. */
+bool bl_parse_percentage(const char *text, double *fraction, bl_error *error);
+
+/* That much of a whole amount, to the nearest. A half goes up, even from a fraction such as 0.35
+ * that is stored a little low. */
+int64_t bl_fraction_of(double fraction, double whole);
+
 /* 90, 90s, 15m, 1.5h, 2d, 1w, "2h 11m", MM:SS, HH:MM:SS, D-HH, D-HH:MM or D-HH:MM:SS. */
 bool bl_parse_duration(const char *text, bl_time *value, bl_error *error);
 

@@ -8,12 +8,13 @@
  * cannot be limited, since how much of it a job holds depends on where it is placed. */
 typedef BL_VEC(bl_limit) bl_limits;
 
-/* What the job adds to the limit's total while it runs; 0 if its queue or its lack of an array
- * puts it outside the limit. */
+/* What the job adds to the limit's total while it runs; 0 if the limit does not cover it. */
 static inline int64_t bl_limit_weight(const bl_limit *limit, const bl_job_names *names,
                                       const bl_demands *demands, const bl_job *job)
 {
     if ((limit->queue != BL_ANY_QUEUE && limit->queue != job->queue) ||
+        (limit->user && limit->user != job->user) ||
+        (limit->end_job && (job->origin < limit->first_job || job->origin >= limit->end_job)) ||
         (limit->per == BL_PER_ARRAY && !job->array) ||
         (limit->per == BL_PER_THROTTLE && limit->most != bl_throttle_of(names, job->array)))
         return 0;

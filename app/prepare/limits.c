@@ -1,6 +1,7 @@
 #include "app/prepare/limits.h"
 
 #include "app/scenario/limit_rule.h"
+#include "app/scenario/window.h"
 #include "base/suggest.h"
 #include "base/units.h"
 
@@ -9,6 +10,7 @@ typedef struct scope {
     const bl_job_set *jobs;
     const bl_machine *machine;
     const bl_demands *demands;
+    const char *zone_name;
     bl_notes *notes;
 } scope;
 
@@ -31,17 +33,16 @@ static bool find_resource(const bl_machine *machine, const bl_limit_cap *cap, ui
                              cap->type->noun);
 }
 
-static bool note_unknown_queue(const scope *in, const char *text, const char *queue,
-                               bl_error *error)
+static bool note_unknown(const scope *in, const char *text, const char *noun, const char *name,
+                         const bl_names *all, bl_error *error)
 {
-    const bl_names *queues = &in->jobs->log->names.queues;
-    bl_suggestion suggestion = {.unknown = queue};
-    for (bl_name known = 1; known < bl_names_count(queues); known++)
-        bl_suggestion_offer(&suggestion, bl_names_text(queues, known));
+    bl_suggestion suggestion = {.unknown = name};
+    for (bl_name known = 1; known < bl_names_count(all); known++)
+        bl_suggestion_offer(&suggestion, bl_names_text(all, known));
     const char *nearest = suggestion.nearest;
     return bl_note(in->notes, error,
-                   "--limit %.200s changes nothing, as the log has no queue '%.60s'%s%.60s%s", text,
-                   queue, nearest ? "; did you mean '" : "", nearest ? nearest : "",
+                   "--limit %.200s changes nothing, as the log has no %s '%.60s'%s%.60s%s", text,
+                   noun, name, nearest ? "; did you mean '" : "", nearest ? nearest : "",
                    nearest ? "'?" : ".");
 }
 
@@ -93,50 +94,95 @@ static bool note_surprises(const scope *in, const bl_limit_rule *rule, const bl_
                    per);
 }
 
-/* A later limit on the same thing replaces the earlier, so that a flag can loosen a scenario's. */
-static bl_limit *place_for(bl_limits *limits, bl_per per, uint32_t queue, uint32_t resource)
+static bool cap_the_same(const bl_limit *a, const bl_limit *b)
 {
-    for (size_t i = 0; i < limits->count; i++) {
-        bl_limit *limit = &limits->items[i];
-        if (limit->per == per && limit->queue == queue && limit->resource == resource) {
-            free((char *)limit->name);
-            return limit;
+    return a->per == b->per && a->queue == b->queue && a->resource == b->resource &&
+           a->user == b->user && a->first_job == b->first_job && a->end_job == b->end_job;
+}
+
+/* A later limit on the same thing replaces the earlier, so that a flag can loosen a scenario's. */
+static bl_limit *place_for(bl_limits *limits, const bl_limit *later)
+{
+    for (size_t i = 0; i < limits->count; i++)
+        if (cap_the_same(&limits->items[i], later)) {
+            free((char *)limits->items[i].name);
+            return &limits->items[i];
         }
-    }
     return &limits->items[limits->count++];
 }
 
-static bool add_limit(bl_limits *limits, const scope *in, const bl_limit_rule *rule,
-                      const bl_limit_cap *cap, uint32_t queue, uint32_t resource, bl_error *error)
+static bool find_most(const bl_machine *machine, const bl_limit_cap *cap, bl_limit *limit,
+                      bl_error *error)
 {
-    if (!bl_vec_reserve(limits, limits->count + 1, error))
+    limit->most = cap->most;
+    if (!(cap->fraction > 0))
+        return true;
+    double total = bl_machine_resource(machine, limit->resource).total;
+    limit->most = BL_MAX(bl_fraction_of(cap->fraction, total), 1);
+    return total > 0 ||
+           bl_fail(error, "the machine describes no %s to take %.60s of; give a number",
+                   cap->type->noun, cap->value);
+}
+
+/* Two arguments for "%s%s", which give nothing if there is no value. */
+#define SETTING(key, value) (value) ? "," key "=" : "", (value) ? (value) : ""
+
+static char *name_limit(const bl_limit_rule *rule, const bl_limit_cap *cap, bl_error *error)
+{
+    return bl_format(error, "--limit per=%s,%s=%s%s%s%s%s%s%s%s%s%s", rule->per_name, cap->key,
+                     cap->value, SETTING("queue", rule->queue), SETTING("user", rule->user),
+                     SETTING("from", rule->from), SETTING("until", rule->until),
+                     rule->spares_lone_job ? ",alone=yes" : "");
+}
+
+/* `limit` has all but its name. */
+static bool add_limit(bl_limits *limits, const scope *in, const bl_limit_rule *rule,
+                      const bl_limit_cap *cap, bl_limit limit, bl_error *error)
+{
+    if (!bl_vec_reserve(limits, limits->count + 1, error) ||
+        !(limit.name = name_limit(rule, cap, error)))
         return false;
-    char *name = bl_format(error, "--limit per=%s,%s=%s%s%s", rule->per_name, cap->key, cap->value,
-                           rule->queue ? ",queue=" : "", rule->queue ? rule->queue : "");
-    if (!name)
-        return false;
-    bl_limit limit = {.size = sizeof limit,
-                      .per = rule->per,
-                      .queue = queue,
-                      .resource = resource,
-                      .most = cap->most,
-                      .name = name};
-    *place_for(limits, rule->per, queue, resource) = limit;
+    *place_for(limits, &limit) = limit;
     return note_surprises(in, rule, cap, &limit, error);
+}
+
+/* Sets which jobs the rule's limits cover. If the log has none such, it says so in a note. */
+static bool find_jobs(const scope *in, const bl_limit_rule *rule, const char *text, bl_limit *limit,
+                      bool *found, bl_error *error)
+{
+    const bl_workload *log = in->jobs->log;
+    *found = false;
+    if (rule->queue && !(limit->queue = bl_names_find(&log->names.queues, rule->queue)))
+        return note_unknown(in, text, "queue", rule->queue, &log->names.queues, error);
+    if (rule->user && !(limit->user = bl_names_find(&log->names.users, rule->user)))
+        return note_unknown(in, text, "user", rule->user, &log->names.users, error);
+    bool is_dated = rule->from || rule->until;
+    bl_range span = {0};
+    if (is_dated && !bl_select_span(log, in->zone_name, rule->from, rule->until, &span, error))
+        return false;
+    limit->first_job = (uint32_t)span.first;
+    limit->end_job = (uint32_t)(span.first + span.count);
+    *found = !is_dated || span.count > 0;
+    return *found || bl_note(in->notes, error,
+                             "--limit %.200s changes nothing, as no job was submitted then; "
+                             "`batchlab inspect` gives the log's dates.",
+                             text);
 }
 
 static bool add_rule(bl_limits *limits, const scope *in, const char *text, bl_error *error)
 {
     bl_limit_rule rule;
-    bool ok = bl_limit_rule_parse(&rule, text, error);
-    uint32_t queue =
-        rule.queue ? bl_names_find(&in->jobs->log->names.queues, rule.queue) : BL_ANY_QUEUE;
+    bool covers_any = false, ok = bl_limit_rule_parse(&rule, text, error);
+    bl_limit limit = {.size = sizeof limit,
+                      .per = rule.per,
+                      .queue = BL_ANY_QUEUE,
+                      .spares_lone_job = rule.spares_lone_job};
+    ok = ok && find_jobs(in, &rule, text, &limit, &covers_any, error);
     for (size_t i = 0; ok && i < rule.caps.count; i++) {
         const bl_limit_cap *cap = &rule.caps.items[i];
-        uint32_t resource;
-        ok = find_resource(in->machine, cap, &resource, error) &&
-             (queue ? add_limit(limits, in, &rule, cap, queue, resource, error)
-                    : note_unknown_queue(in, text, rule.queue, error));
+        ok = find_resource(in->machine, cap, &limit.resource, error) &&
+             find_most(in->machine, cap, &limit, error) &&
+             (!covers_any || add_limit(limits, in, &rule, cap, limit, error));
     }
     bl_limit_rule_free(&rule);
     return ok || bl_fail_in(error, "--limit %.200s", text);
@@ -147,7 +193,7 @@ bool bl_scenario_limits(bl_limits *limits, const bl_scenario *scenario, const bl
                         bl_error *error)
 {
     *limits = (bl_limits){0};
-    const scope in = {jobs, machine, demands, notes};
+    const scope in = {jobs, machine, demands, bl_scenario_value(scenario, "timezone", 0), notes};
     const char *text;
     for (size_t i = 0; (text = bl_scenario_value(scenario, "limit", i)); i++)
         if (!add_rule(limits, &in, text, error))

@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "app/scenario/moment.h"
 #include "base/spec.h"
 #include "base/suggest.h"
 #include "base/units.h"
@@ -36,7 +37,8 @@ static bool fail_unknown_key(char *key, bl_error *error)
     bool has_member = strchr(key, '.');
     key[strcspn(key, ".")] = '\0';
     bl_suggestion suggestion = {.unknown = key};
-    for (const char *const *own = BL_CHOICES("per", "queue", "jobs"); *own && !has_member; own++)
+    const char *const *keys = BL_CHOICES("per", "queue", "user", "from", "until", "alone", "jobs");
+    for (const char *const *own = keys; *own && !has_member; own++)
         bl_suggestion_offer(&suggestion, *own);
     for (const bl_resource_type *type = bl_resource_types; type->name; type++) {
         if (strcmp(type->name, key) == 0)
@@ -51,6 +53,9 @@ static bool fail_unknown_key(char *key, bl_error *error)
 
 static bool parse_amount(bl_limit_cap *cap, bl_error *error)
 {
+    if (strchr(cap->value, '%'))
+        return cap->type ? bl_parse_percentage(cap->value, &cap->fraction, error)
+                         : bl_fail(error, "give a number; only a resource can be a percentage");
     bool is_size = cap->type && cap->type->unit && strcmp(cap->type->unit, "bytes") == 0;
     return (is_size ? bl_parse_size : bl_parse_integer)(cap->value, &cap->most, error) &&
            (cap->most >= 0 ||
@@ -59,7 +64,7 @@ static bool parse_amount(bl_limit_cap *cap, bl_error *error)
 
 static bool add_cap(bl_limit_rule *rule, char *key, const char *value, bl_error *error)
 {
-    bl_limit_cap cap = {key, value, bl_resource_type_of(key), 0};
+    bl_limit_cap cap = {.key = key, .value = value, .type = bl_resource_type_of(key)};
     if (!cap.type && strcmp(key, "jobs") != 0)
         return fail_unknown_key(key, error);
     if (cap.type && !can_be_limited(cap.type))
@@ -75,16 +80,33 @@ static bool add_cap(bl_limit_rule *rule, char *key, const char *value, bl_error 
     return bl_vec_push(&rule->caps, cap, error);
 }
 
+static bool set_name(const char **name, const char *key, const char *value, bl_error *error)
+{
+    *name = value;
+    return *value || bl_fail(error, "%s: the value is empty; for all %ss, leave it out", key, key);
+}
+
+static bool set_edge(const char **edge, const char *key, const char *value, bl_error *error)
+{
+    *edge = value;
+    return bl_parse_moment(value, &(bl_moment){0}, error) || bl_fail_in(error, "%s", key);
+}
+
 static bool set_key(bl_limit_rule *rule, char *key, const char *value, bl_error *error)
 {
+    static const bl_param alone = {.name = "alone", .type = BL_PARAM_FLAG};
     for (char *letter = key; *letter && *letter != '.'; letter++)
         *letter = (char)tolower((unsigned char)*letter);
     if (strcmp(key, "per") == 0)
         return set_per(rule, value, error) || bl_fail_in(error, "per");
-    if (strcmp(key, "queue") != 0)
-        return add_cap(rule, key, value, error);
-    rule->queue = value;
-    return *value || bl_fail(error, "queue: the value is empty; for all queues, leave it out");
+    if (strcmp(key, "alone") == 0)
+        return bl_param_set(&alone, &rule->spares_lone_job, value, error) ||
+               bl_fail_in(error, "alone");
+    if (strcmp(key, "queue") == 0 || strcmp(key, "user") == 0)
+        return set_name(*key == 'q' ? &rule->queue : &rule->user, key, value, error);
+    if (strcmp(key, "from") == 0 || strcmp(key, "until") == 0)
+        return set_edge(*key == 'f' ? &rule->from : &rule->until, key, value, error);
+    return add_cap(rule, key, value, error);
 }
 
 bool bl_limit_rule_parse(bl_limit_rule *rule, const char *text, bl_error *error)
@@ -94,6 +116,8 @@ bool bl_limit_rule_parse(bl_limit_rule *rule, const char *text, bl_error *error)
     bool ok = rest != NULL;
     while (ok && (ok = bl_next_setting(&rest, &key, &value, error)) && key)
         ok = set_key(rule, key, value, error);
+    if (ok && rule->user && !rule->per_name)
+        ok = set_per(rule, "user", error);
     return ok &&
            (rule->per_name ||
             bl_fail(error, "say whose jobs count together: add per=user, per=account, per=queue "

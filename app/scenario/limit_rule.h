@@ -9,12 +9,15 @@ typedef struct bl_limit_cap {
     const char *key, *value;      /* as written: "licenses.matlab" and "2" */
     const bl_resource_type *type; /* NULL for a cap on the number of jobs */
     int64_t most;
+    double fraction; /* if positive, `most` is yet to be set to this much of the machine's total */
 } bl_limit_cap;
 
 typedef struct bl_limit_rule {
     bl_per per;
     const char *per_name;
-    const char *queue;         /* NULL for all queues */
+    const char *queue, *user; /* NULL for all */
+    const char *from, *until; /* as for --from and --until; NULL where there is no edge */
+    bool spares_lone_job;
     BL_VEC(bl_limit_cap) caps; /* at least one, and no two with one key */
     char *pieces;              /* holds the texts */
 } bl_limit_rule;

@@ -103,6 +103,10 @@ typedef struct bl_limit {
     /* A job that is over the limit all by itself is rejected, unless this lets it run alone. */
     bool spares_lone_job;
     const char *name; /* for `explain` and for messages; it is copied */
+    uint32_t user;    /* only this user's jobs count and are held; 0 for everyone's */
+    /* For a --limit with dates: only the log's jobs first_job .. end_job - 1, in arrival order,
+     * count and are held. An `end_job` of 0 means all jobs. */
+    uint32_t first_job, end_job;
 } bl_limit;
 
 /* Puts a copy of the limit in force, beside those that the user gave. It is misuse anywhere but in
