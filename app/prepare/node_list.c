@@ -74,9 +74,30 @@ static bool add_group(const collector *self, char *text, bl_error *error)
     return true;
 }
 
+static bool add_percentage(const bl_machine *machine, const char *text, bl_node_spans *spans,
+                           bl_error *error)
+{
+    double fraction;
+    if (!bl_parse_percentage(text, &fraction, error))
+        return false;
+    if (bl_machine_is_pool(machine)) {
+        int64_t count = bl_fraction_of(fraction, machine->cores);
+        return count == 0 || add_span(spans, 0, count, error);
+    }
+    for (size_t g = 0; g < machine->groups.count; g++) {
+        const bl_node_group *group = &machine->groups.items[g];
+        int64_t count = bl_fraction_of(fraction, group->count);
+        if (count > 0 && !add_span(spans, group->first + group->count - count, count, error))
+            return false;
+    }
+    return true;
+}
+
 bool bl_nodes_by_position(const bl_machine *machine, const char *text, bl_node_spans *spans,
                           bl_error *error)
 {
+    if (strchr(text, '%'))
+        return add_percentage(machine, text, spans, error);
     bool is_pool = bl_machine_is_pool(machine);
     int64_t all = is_pool ? machine->cores : machine->nodes, count = all;
     if (strcasecmp(text, "all") == 0 || bl_parse_integer(text, &count, error))
@@ -86,7 +107,9 @@ bool bl_nodes_by_position(const bl_machine *machine, const char *text, bl_node_s
                              bl_human_tally((double)all, is_pool ? "processor" : "node").text);
     if (is_pool)
         return bl_fail(
-            error, "a pool has no nodes called '%.60s'; give all or a number of processors", text);
+            error,
+            "a pool has no nodes called '%.60s'; give all, a number of processors or a percentage",
+            text);
     char *copy = bl_strdup(text, error);
     bool ok = copy && add_group(&(collector){machine, spans, NULL}, copy, error);
     free(copy);

@@ -11,7 +11,8 @@ typedef struct bl_node_span {
 
 typedef BL_VEC(bl_node_span) bl_node_spans;
 
-/* Appends the nodes meant by `all`, a count, `group`, or `group[0-3,8]` with positions from 0. */
+/* Appends the nodes meant by `all`, a count, `group`, or `group[0-3,8]` with positions from 0.
+ * A percentage means that much of a pool, or the last so many of every group, which may be none. */
 bool bl_nodes_by_position(const bl_machine *machine, const char *text, bl_node_spans *spans,
                           bl_error *error);
 

@@ -14,6 +14,9 @@ typedef struct bl_outage_clock {
     double arrival_scale;
 } bl_outage_clock;
 
+/* How far a time of the log moves with the arrivals, in whole seconds. */
+bl_time bl_outage_shift(const bl_outage_clock *clock, bl_time time);
+
 /* Adds a copy of the outage for each of the spans. Its start moves with the arrivals, and its
  * length stays. Its texts are only read. */
 bool bl_add_outages(bl_machine *machine, bl_outage outage, const bl_node_spans *spans,

@@ -16,8 +16,10 @@ typedef struct reader {
     const char *path;
     bl_notes *notes;
     bl_csv *csv;
-    size_t start, end, duration, nodes, hosts, account, queue, announced, running; /* columns */
-    bool warned_of_positions;
+    bool warned_of_positions, warned_of_no_nodes;
+
+    /* The columns. */
+    size_t start, end, duration, stretch, nodes, hosts, account, queue, announced, running;
 
     /* The current row. */
     bl_time from, until;
@@ -76,6 +78,21 @@ static bool read_setting(const reader *self, size_t column, const bl_param *para
            bl_csv_blame(self->csv, column, error);
 }
 
+/* Gives the row the length that takes its end to where the arrivals around it go. */
+static bool read_stretch(reader *self, bl_error *error)
+{
+    const bl_param flag = {.name = "stretch", .type = BL_PARAM_FLAG};
+    bool stretches = false;
+    if (!read_setting(self, self->stretch, &flag, &stretches, error))
+        return false;
+    if (stretches) {
+        self->until +=
+            bl_outage_shift(self->clock, self->until) - bl_outage_shift(self->clock, self->from);
+        self->until = BL_MAX(self->until, self->from + 1);
+    }
+    return true;
+}
+
 static bool read_onset(reader *self, bl_error *error)
 {
     const bl_param flag = {.name = "announced", .type = BL_PARAM_FLAG},
@@ -107,6 +124,12 @@ static bool read_positions(reader *self, const char *text, bl_error *error)
         if (is_doubtful)
             bl_error_append(error, "; host names go in a column called hosts");
         return bl_csv_blame(self->csv, self->nodes, error);
+    }
+    if (self->spans.count == 0 && strchr(text, '%') && !self->warned_of_no_nodes) {
+        self->warned_of_no_nodes = true;
+        return bl_note(self->notes, error, "%s:%zu: %.60s rounds to no %s, so it changes nothing.",
+                       self->path, bl_csv_line(self->csv), text,
+                       bl_machine_is_pool(self->machine) ? "processor" : "node of any group");
     }
     if (!is_doubtful || self->warned_of_positions || !strchr(text, '['))
         return true;
@@ -147,7 +170,8 @@ static bool add_row(const reader *self, bl_error *error)
 
 static bool read_row(reader *self, bl_error *error)
 {
-    return read_times(self, error) && read_onset(self, error) && read_nodes(self, error) &&
+    return read_times(self, error) && read_stretch(self, error) && read_onset(self, error) &&
+           read_nodes(self, error) &&
            (add_row(self, error) || bl_csv_blame(self->csv, BL_CSV_ABSENT, error));
 }
 
@@ -166,7 +190,8 @@ static bool find_columns(reader *self, bl_error *error)
         {"duration", &self->duration, false}, {"nodes", &self->nodes, false},
         {"hosts", &self->hosts, false},       {"account", &self->account, true},
         {"queue", &self->queue, true},        {"announced", &self->announced, true},
-        {"running", &self->running, true},    {"reason", &ignored, false},
+        {"running", &self->running, true},    {"stretch", &self->stretch, true},
+        {"reason", &ignored, false},
     };
 
     for (size_t c = 0; c < bl_csv_column_count(self->csv); c++) {
