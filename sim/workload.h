@@ -34,6 +34,7 @@ typedef enum bl_job_flag {
     BL_JOB_CONTINUES = 1 << 9,     /* it is a further piece of the job before it, which was split */
     BL_JOB_UNFINISHED = 1 << 10,   /* it is a piece of a split job, and not the last */
     BL_JOB_NAMED_NODES = 1 << 11,  /* its `nodes` is known to be a request, and no outcome */
+    BL_JOB_NO_REQUEST = 1 << 13,   /* the log has no requested time, so its run time stands in */
     BL_JOB_NO_MAX_NODES = 1 << 14, /* its queue's most nodes do not apply to it */
     BL_JOB_NO_MIN_NODES = 1 << 15, /* nor its fewest */
 } bl_job_flag;

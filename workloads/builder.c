@@ -158,7 +158,7 @@ static bool keep(bl_builder *builder, const bl_record *record, bl_error *error)
         .cores = (int32_t)record->cores,
         .gpus = (int32_t)BL_MAX(record->gpus, 0),
         .nodes = (int32_t)BL_MAX(record->nodes, 0),
-        .flags = record->flags,
+        .flags = record->limit > 0 ? record->flags : record->flags | BL_JOB_NO_REQUEST,
         .used = record->used,
     };
     if (!name_job(&workload->names, record, job, error))

@@ -3,6 +3,7 @@
 #include "sim/version.h"
 #include "workloads/archive.h"
 #include "workloads/load.h"
+#include "workloads/transforms/arrays.h"
 
 static bool generate(const bl_options *options, bl_workload *log, bl_error *error)
 {
@@ -36,6 +37,21 @@ char *bl_input_identity(const bl_scenario *scenario, bl_error *error)
     return identity;
 }
 
+static bool read_logs(const bl_scenario *scenario, const bl_read_options *how, bl_workload *log,
+                      bl_error *error)
+{
+    size_t count = bl_scenario_count(scenario, "log");
+    char **paths = bl_alloc(count, sizeof *paths, error);
+    bool ok = paths != NULL;
+    for (size_t i = 0; ok && i < count; i++)
+        ok = bl_archive_resolve(bl_scenario_value(scenario, "log", i), &paths[i], error);
+    ok = ok && bl_workload_read(log, (const char *const *)paths, count, how, error);
+    for (size_t i = 0; paths && i < count; i++)
+        free(paths[i]);
+    free(paths);
+    return ok;
+}
+
 bool bl_input_load(const bl_scenario *scenario, bl_workload *log, bl_error *error)
 {
     return bl_input_load_watched(scenario, log, NULL, error);
@@ -45,23 +61,16 @@ bool bl_input_load_watched(const bl_scenario *scenario, bl_workload *log,
                            const bl_progress *progress, bl_error *error)
 {
     bl_options options = bl_scenario_options(scenario);
-    size_t count = bl_scenario_count(scenario, "log");
-    *log = (bl_workload){0};
-    if (count == 0)
-        return generate(&options, log, error);
-    char **paths = bl_alloc(count, sizeof *paths, error);
-    bool ok = paths != NULL;
-    for (size_t i = 0; ok && i < count; i++)
-        ok = bl_archive_resolve(bl_scenario_value(scenario, "log", i), &paths[i], error);
     bl_read_options how = {.format = options.input_format,
                            .timezone = options.timezone,
                            .columns = options.columns,
                            .replay_cancelled = keeps_cancelled(scenario),
                            .progress = progress};
-    ok = ok && bl_workload_read(log, (const char *const *)paths, count, &how, error);
-    for (size_t i = 0; paths && i < count; i++)
-        free(paths[i]);
-    free(paths);
+    *log = (bl_workload){0};
+    bool ok = bl_scenario_count(scenario, "log") > 0 ? read_logs(scenario, &how, log, error)
+                                                     : generate(&options, log, error);
+    if (ok && options.infer_arrays && !(ok = bl_infer_arrays(log, error)))
+        bl_workload_free(log);
     return ok;
 }
 

@@ -61,7 +61,7 @@ typedef enum bl_over_limit {
  * is the last value; the scenario has them all. */
 typedef struct bl_options {
     const char *log, *generator, *input_format, *timezone, *columns;
-    bool replay_cancelled;
+    bool replay_cancelled, infer_arrays;
     const char *resample, *shares, *qos, *limit, *hold;
     double usable;
     int over_limit; /* bl_over_limit */
