@@ -24,8 +24,7 @@ static size_t split(bl_steps *steps, size_t from, bl_time time)
 
 static void merge_with_previous(bl_steps *steps, size_t at)
 {
-    if (at > 0 &&
-        memcmp(&steps->items[at - 1].free, &steps->items[at].free, sizeof(bl_resources)) == 0)
+    if (at > 0 && bl_resources_equal(&steps->items[at - 1].free, &steps->items[at].free))
         remove_steps(steps, at, 1);
 }
 
@@ -81,7 +80,7 @@ bool bl_steps_add(bl_steps *steps, bl_time now, bl_time start, bl_time end,
 bool bl_steps_agree(const bl_steps *a, const bl_steps *b, bl_time now)
 {
     const bl_step *of_a = a->items + a->count - 1, *of_b = b->items + b->count - 1;
-    for (; memcmp(&of_a->free, &of_b->free, sizeof(bl_resources)) == 0; of_a--, of_b--)
+    for (; bl_resources_equal(&of_a->free, &of_b->free); of_a--, of_b--)
         if (of_a->time != of_b->time || of_a->time <= now)
             return of_a->time <= now && of_b->time <= now;
     return false;

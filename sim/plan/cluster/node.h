@@ -22,6 +22,12 @@ static inline bool bl_resources_cover(const bl_resources *have, const bl_resourc
            (have->memory >= need->memory);
 }
 
+/* Field by field, since reading several at once stalls if they have just been written apart. */
+static inline bool bl_resources_equal(const bl_resources *a, const bl_resources *b)
+{
+    return a->cores == b->cores && a->memory == b->memory && a->gpus == b->gpus;
+}
+
 static inline bl_resources bl_resources_least(bl_resources a, bl_resources b)
 {
     return (bl_resources){BL_MIN(a.cores, b.cores), BL_MIN(a.gpus, b.gpus),

@@ -119,7 +119,14 @@ static inline bl_time bl_node_tree_not_before(const bl_node_tree *tree, size_t b
     bl_time gpus_at = probe->need.gpus > 0 ? summary->gpus_at[probe->gpu_level] : 0;
     const struct bl_opening *cores = &summary->cores[probe->core_level];
     bl_time cores_at = probe->duration > cores->longest_gap ? cores->lasting : cores->first;
-    return BL_MAX(cores_at, gpus_at);
+    bl_time not_before = BL_MAX(cores_at, gpus_at);
+    /* Only the present summary knows of memory. If it is stale, its time is in the past. */
+    const bl_present_summary *present = &tree->present[branch];
+    if (probe->memory > 0 && present->stale_at > not_before &&
+        !bl_offer_may_cover(&present->lasting, probe) &&
+        !bl_offer_may_cover(&present->brief, probe))
+        return present->stale_at;
+    return not_before;
 }
 
 #endif

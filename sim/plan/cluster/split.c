@@ -94,7 +94,9 @@ static bl_parcel take_largest_pieces(bl_split *split, const bl_parcel *available
 /* Rounded up, as offers assume, so that a job always fits again where it was reserved. */
 static int64_t part_of(int64_t total, const bl_split *split, int32_t count)
 {
-    return total - scale(total, split->pieces - count, split->pieces);
+    return total == 0               ? 0
+           : total == split->pieces ? count
+                                    : total - scale(total, split->pieces - count, split->pieces);
 }
 
 bl_parcel bl_split_take(bl_split *split, const bl_parcel *available)

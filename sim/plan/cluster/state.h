@@ -8,8 +8,6 @@
 #ifndef BL_SIM_PLAN_CLUSTER_STATE_H
 #define BL_SIM_PLAN_CLUSTER_STATE_H
 
-#include <string.h>
-
 #include "base/bits.h"
 #include "base/heap.h"
 #include "sim/plan/cluster/node_tree.h"
@@ -154,10 +152,13 @@ static inline void bl_cluster_add_found(bl_cluster *cluster, bl_parcel parcel)
     bl_parcel *last = &found->items[found->count - (found->count > 0)];
     if (found->count > 0 && last->node + last->count == parcel.node &&
         cluster->nodes[last->node].group == cluster->nodes[parcel.node].group &&
-        memcmp(&last->amount, &parcel.amount, sizeof parcel.amount) == 0)
+        bl_resources_equal(&last->amount, &parcel.amount))
         last->count += parcel.count;
     else
-        found->items[found->count++] = parcel;
+        found->items[found->count++] =
+            (bl_parcel){parcel.node,
+                        parcel.count,
+                        {parcel.amount.cores, parcel.amount.gpus, parcel.amount.memory}};
 }
 
 static inline bl_steps *bl_cluster_extra_steps(const bl_cluster *cluster, uint32_t resource,
