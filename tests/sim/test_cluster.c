@@ -187,6 +187,41 @@ TEST(the_cluster_places_as_brute_force_does)
     }
 }
 
+/* The first node is overbooked at 10, so the machine's free cores add up to less than the second's.
+ */
+TEST(an_overbooked_node_does_not_hide_the_cores_of_others)
+{
+    for (int by_fence = 0; by_fence < 2; by_fence++) {
+        scene test;
+        scene_random(&test, 0, 1);
+        bl_node_group group = {.count = 2, .each.cores = 4};
+        CHECK_OK(bl_vec_push(&test.machine.groups, group, &test_error) &&
+                 bl_machine_finish(&test.machine, &test_error));
+        bl_kinds kinds = {.setup = &test.setup};
+        bl_plan *plan = bl_cluster_plan(&kinds, &test_error);
+        bl_request job = {.shape.cores = 4, .planned = 10};
+        CHECK_OK(bl_kinds_classify(&kinds, test.log.jobs.items, 0, &job.shape.kind, &test_error));
+        bl_slot first, second, later;
+        bl_plan_reserve(plan, &job, 0, &first);
+        bl_plan_reserve(plan, &job, 0, &second);
+        if (by_fence) {
+            bl_plan_release(plan, &job, &first);
+            bl_request narrow = {.shape = job.shape, .planned = 30};
+            narrow.shape.cores = 3;
+            bl_plan_reserve(plan, &narrow, 0, &first);
+            narrow.shape.cores = 1;
+            bl_plan_fence(plan, &narrow, 0, 1, &later);
+        } else {
+            bl_plan_reserve(plan, &job, BL_NEVER, &later);
+            plan->type->move_end(plan, &job, &first, 30);
+        }
+        CHECK_INT(bl_plan_earliest(plan, &job, BL_NEVER), 10);
+        bl_plan_destroy(plan);
+        bl_kinds_free(&kinds);
+        scene_free(&test);
+    }
+}
+
 TEST(remainders_go_to_the_first_nodes_and_memory_follows_cores)
 {
     bl_split split;

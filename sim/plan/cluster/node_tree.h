@@ -111,7 +111,8 @@ static inline bool bl_node_tree_may_fit_now(const bl_node_tree *tree, size_t bra
            (summary->drop >= end && bl_offer_may_cover(&summary->brief, probe));
 }
 
-/* No node of the branch has the need free for its duration before this. */
+/* No node of the branch has the need free for its duration before this. Only the summary of the
+ * future need be up to date. */
 static inline bl_time bl_node_tree_not_before(const bl_node_tree *tree, size_t branch,
                                               const bl_probe *probe)
 {
