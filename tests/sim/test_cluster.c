@@ -222,6 +222,39 @@ TEST(an_overbooked_node_does_not_hide_the_cores_of_others)
     }
 }
 
+TEST(a_refusal_beside_a_draft_binds_only_its_kind_and_until_a_gain)
+{
+    scene test;
+    scene_init(&test, 0);
+    bl_node_group groups[] = {{.count = 4, .each.cores = 4}, {.count = 1, .each.cores = 4}};
+    CHECK_OK(bl_vec_push(&test.machine.groups, groups[0], &test_error) &&
+             bl_vec_push(&test.machine.groups, groups[1], &test_error) &&
+             bl_machine_finish(&test.machine, &test_error) &&
+             bl_vec_push(&test.queues[1].groups, 0, &test_error));
+    bl_kinds kinds = {.setup = &test.setup};
+    bl_plan *plan = bl_cluster_plan(&kinds, &test_error);
+    bl_request anywhere = {.shape.cores = 1, .planned = 50}, confined = anywhere;
+    const bl_job *job = scene_add(&test, 0, 1, 1, 1);
+    CHECK_OK(bl_kinds_classify(&kinds, job, 0, &anywhere.shape.kind, &test_error) &&
+             bl_kinds_classify(&kinds, job, 1, &confined.shape.kind, &test_error));
+    /* The first group is full, and at 10 its nodes have 3, 2, 3 and 2 cores for the draft. */
+    bl_request running = confined, wide = confined;
+    bl_slot slots[16], draft;
+    for (int i = 0; i < 16; i++) {
+        running.planned = i % 4 <= i / 4 % 2 ? 100 : 10;
+        bl_plan_reserve(plan, &running, 0, &slots[i]);
+    }
+    wide.shape.cores = 10;
+    bl_plan_reserve(plan, &wide, BL_NEVER, &draft);
+    CHECK_INT(bl_plan_earliest(plan, &confined, 0), BL_NEVER);
+    CHECK_INT(bl_plan_earliest(plan, &anywhere, 0), 0);
+    bl_plan_release(plan, &running, &slots[0]);
+    CHECK_INT(bl_plan_earliest(plan, &confined, 0), 0);
+    bl_plan_destroy(plan);
+    bl_kinds_free(&kinds);
+    scene_free(&test);
+}
+
 TEST(remainders_go_to_the_first_nodes_and_memory_follows_cores)
 {
     bl_split split;
