@@ -8,13 +8,21 @@
  * cannot be limited, since how much of it a job holds depends on where it is placed. */
 typedef BL_VEC(bl_limit) bl_limits;
 
-/* What the job adds to the limit's total while it runs; 0 if the limit does not cover it. */
+static inline bool bl_limit_spans(const bl_limit *limit, bl_time submit)
+{
+    return submit >= limit->from && submit < limit->until;
+}
+
+/* What the job adds to the limit's total while it runs; 0 if the limit does not cover it. `logged`
+ * is as in bl_setup. */
 static inline int64_t bl_limit_weight(const bl_limit *limit, const bl_job_names *names,
-                                      const bl_demands *demands, const bl_job *job)
+                                      const bl_demands *demands, const bl_job *logged,
+                                      const bl_job *job)
 {
     if ((limit->queue != BL_ANY_QUEUE && limit->queue != job->queue) ||
         (limit->user && limit->user != job->user) ||
-        (limit->end_job && (job->origin < limit->first_job || job->origin >= limit->end_job)) ||
+        (limit->is_dated &&
+         !bl_limit_spans(limit, (logged ? &logged[job->origin] : job)->submit)) ||
         (limit->per == BL_PER_ARRAY && !job->array) ||
         (limit->per == BL_PER_THROTTLE && limit->most != bl_throttle_of(names, job->array)))
         return 0;

@@ -48,6 +48,7 @@ typedef struct bl_failures {
 typedef struct bl_setup {
     const bl_job *jobs; /* in arrival order */
     size_t job_count;
+    const bl_job *logged; /* the log's own, by `origin`; if NULL, `jobs` stand for them */
     const bl_job_names *names;
     const bl_machine *machine;
     const bl_queue *queues;              /* by the jobs' queue names */

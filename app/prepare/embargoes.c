@@ -2,10 +2,10 @@
 
 #include <inttypes.h>
 
+#include "app/prepare/rule_names.h"
 #include "app/scenario/hold_rule.h"
 #include "app/scenario/window.h"
 #include "base/random.h"
-#include "base/suggest.h"
 
 /* A rule in the terms of one log. */
 typedef struct placed_rule {
@@ -16,22 +16,6 @@ typedef struct placed_rule {
     char *stream; /* the purpose of its random numbers */
     bool names_stranger, covers_any;
 } placed_rule;
-
-static bool find_name(placed_rule *rule, const bl_names *known, const char *noun, const char *text,
-                      bl_name *name, bl_notes *notes, bl_error *error)
-{
-    if (!text || rule->names_stranger || (*name = bl_names_find(known, text)))
-        return true;
-    rule->names_stranger = true;
-    bl_suggestion suggestion = {.unknown = text};
-    for (bl_name other = 1; other < bl_names_count(known); other++)
-        bl_suggestion_offer(&suggestion, bl_names_text(known, other));
-    const char *nearest = suggestion.nearest;
-    return bl_note(notes, error,
-                   "--hold %.200s changes nothing, as the log has no %s '%.60s'%s%.60s%s",
-                   rule->text, noun, text, nearest ? "; did you mean '" : "",
-                   nearest ? nearest : "", nearest ? "'?" : ".");
-}
 
 /* Only the class names the stream. So no other rule can change the draws, and a larger share or a
  * longer period adds to the jobs that were held without swapping any. */
@@ -50,12 +34,15 @@ static bool place_rule(placed_rule *rule, const bl_workload *log, const char *zo
     if (!bl_hold_rule_parse(&rule->given, rule->text, error))
         return false;
     bl_options dates = {.from = given->from, .until = given->until, .timezone = zone};
-    return bl_place_window(log, &dates, &rule->from, &rule->until, error) &&
-           (rule->stream = name_stream(given, error)) &&
-           find_name(rule, &names->users, "user", given->user, &rule->user, notes, error) &&
-           find_name(rule, &names->accounts, "account", given->account, &rule->account, notes,
-                     error) &&
-           find_name(rule, &names->queues, "queue", given->queue, &rule->queue, notes, error);
+    bl_rule_names found = {.option = "hold", .rule = rule->text, .notes = notes};
+    bool ok =
+        bl_place_window(log, &dates, &rule->from, &rule->until, error) &&
+        (rule->stream = name_stream(given, error)) &&
+        bl_rule_name(&found, &names->users, "user", given->user, &rule->user, error) &&
+        bl_rule_name(&found, &names->accounts, "account", given->account, &rule->account, error) &&
+        bl_rule_name(&found, &names->queues, "queue", given->queue, &rule->queue, error);
+    rule->names_stranger = found.has_stranger;
+    return ok;
 }
 
 static bool covers(const placed_rule *rule, const bl_job *logged)

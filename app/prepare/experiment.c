@@ -240,6 +240,7 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
     return (bl_setup){
         .jobs = experiment->jobs.items,
         .job_count = experiment->jobs.count,
+        .logged = experiment->log->jobs.items,
         .names = &experiment->log->names,
         .machine = &experiment->site.machine,
         .queues = experiment->site.queues,

@@ -1,5 +1,6 @@
 #include "app/prepare/limits.h"
 
+#include "app/prepare/rule_names.h"
 #include "app/scenario/limit_rule.h"
 #include "app/scenario/window.h"
 #include "base/suggest.h"
@@ -33,19 +34,6 @@ static bool find_resource(const bl_machine *machine, const bl_limit_cap *cap, ui
                              cap->type->noun);
 }
 
-static bool note_unknown(const scope *in, const char *text, const char *noun, const char *name,
-                         const bl_names *all, bl_error *error)
-{
-    bl_suggestion suggestion = {.unknown = name};
-    for (bl_name known = 1; known < bl_names_count(all); known++)
-        bl_suggestion_offer(&suggestion, bl_names_text(all, known));
-    const char *nearest = suggestion.nearest;
-    return bl_note(in->notes, error,
-                   "--limit %.200s changes nothing, as the log has no %s '%.60s'%s%.60s%s", text,
-                   noun, name, nearest ? "; did you mean '" : "", nearest ? nearest : "",
-                   nearest ? "'?" : ".");
-}
-
 /* What a limit finds among the jobs that count towards it. */
 typedef struct census {
     size_t counted, unnamed;
@@ -54,11 +42,12 @@ typedef struct census {
 
 static census take_census(const scope *in, const bl_limit *limit)
 {
+    const bl_workload *log = in->jobs->log;
     census found = {0};
     for (size_t i = 0; i < in->jobs->count; i++) {
         const bl_job *job = &in->jobs->items[i];
         found.has_arrays |= job->array != 0;
-        if (bl_limit_weight(limit, &in->jobs->log->names, in->demands, job) == 0)
+        if (bl_limit_weight(limit, &log->names, in->demands, log->jobs.items, job) == 0)
             continue;
         found.counted++;
         found.unnamed += (limit->per == BL_PER_USER && !job->user) ||
@@ -97,7 +86,7 @@ static bool note_surprises(const scope *in, const bl_limit_rule *rule, const bl_
 static bool cap_the_same(const bl_limit *a, const bl_limit *b)
 {
     return a->per == b->per && a->queue == b->queue && a->resource == b->resource &&
-           a->user == b->user && a->first_job == b->first_job && a->end_job == b->end_job;
+           a->user == b->user && a->from == b->from && a->until == b->until;
 }
 
 /* A later limit on the same thing replaces the earlier, so that a flag can loosen a scenario's. */
@@ -146,27 +135,20 @@ static bool add_limit(bl_limits *limits, const scope *in, const bl_limit_rule *r
     return note_surprises(in, rule, cap, &limit, error);
 }
 
-/* Sets which jobs the rule's limits cover. If the log has none such, it says so in a note. */
+/* Sets which jobs the rule's limits cover. They are not `found` if the log lacks a name. */
 static bool find_jobs(const scope *in, const bl_limit_rule *rule, const char *text, bl_limit *limit,
                       bool *found, bl_error *error)
 {
     const bl_workload *log = in->jobs->log;
-    *found = false;
-    if (rule->queue && !(limit->queue = bl_names_find(&log->names.queues, rule->queue)))
-        return note_unknown(in, text, "queue", rule->queue, &log->names.queues, error);
-    if (rule->user && !(limit->user = bl_names_find(&log->names.users, rule->user)))
-        return note_unknown(in, text, "user", rule->user, &log->names.users, error);
-    bool is_dated = rule->from || rule->until;
-    bl_range span = {0};
-    if (is_dated && !bl_select_span(log, in->zone_name, rule->from, rule->until, &span, error))
-        return false;
-    limit->first_job = (uint32_t)span.first;
-    limit->end_job = (uint32_t)(span.first + span.count);
-    *found = !is_dated || span.count > 0;
-    return *found || bl_note(in->notes, error,
-                             "--limit %.200s changes nothing, as no job was submitted then; "
-                             "`batchlab inspect` gives the log's dates.",
-                             text);
+    bl_rule_names names = {.option = "limit", .rule = text, .notes = in->notes};
+    bl_options dates = {.from = rule->from, .until = rule->until, .timezone = in->zone_name};
+    limit->is_dated = rule->from || rule->until;
+    bool ok =
+        bl_rule_name(&names, &log->names.queues, "queue", rule->queue, &limit->queue, error) &&
+        bl_rule_name(&names, &log->names.users, "user", rule->user, &limit->user, error) &&
+        bl_place_window(log, &dates, &limit->from, &limit->until, error);
+    *found = !names.has_stranger;
+    return ok;
 }
 
 static bool add_rule(bl_limits *limits, const scope *in, const char *text, bl_error *error)

@@ -41,17 +41,6 @@ static bool parse_lengths(bl_hold_rule *rule, const char *text, bl_error *error)
     return ok || bl_fail_in(error, "for");
 }
 
-static bool check_dates(const bl_hold_rule *rule, bl_error *error)
-{
-    bl_moment from = {0}, until = {0};
-    if (rule->from && !bl_parse_moment(rule->from, &from, error))
-        return bl_fail_in(error, "from");
-    if (rule->until && !bl_parse_moment(rule->until, &until, error))
-        return bl_fail_in(error, "until");
-    return !rule->from || !rule->until || from.is_date != until.is_date || from.time < until.time ||
-           bl_fail(error, "from must come before until");
-}
-
 bool bl_hold_rule_parse(bl_hold_rule *rule, const char *text, bl_error *error)
 {
     draft given = {.rule.pieces = bl_strdup(text, error)};
@@ -64,7 +53,8 @@ bool bl_hold_rule_parse(bl_hold_rule *rule, const char *text, bl_error *error)
         return bl_fail(error, "say how long jobs are held: add for=45s, or for=10m/1h/2d");
     if (rule->max_cores && rule->max_cores < rule->min_cores)
         return bl_fail(error, "min-cores must not be more than max-cores");
-    return parse_lengths(rule, given.lengths, error) && check_dates(rule, error);
+    return parse_lengths(rule, given.lengths, error) &&
+           bl_check_dates(rule->from, rule->until, error);
 }
 
 void bl_hold_rule_free(bl_hold_rule *rule)

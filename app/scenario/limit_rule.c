@@ -86,12 +86,6 @@ static bool set_name(const char **name, const char *key, const char *value, bl_e
     return *value || bl_fail(error, "%s: the value is empty; for all %ss, leave it out", key, key);
 }
 
-static bool set_edge(const char **edge, const char *key, const char *value, bl_error *error)
-{
-    *edge = value;
-    return bl_parse_moment(value, &(bl_moment){0}, error) || bl_fail_in(error, "%s", key);
-}
-
 static bool set_key(bl_limit_rule *rule, char *key, const char *value, bl_error *error)
 {
     static const bl_param alone = {.name = "alone", .type = BL_PARAM_FLAG};
@@ -104,9 +98,13 @@ static bool set_key(bl_limit_rule *rule, char *key, const char *value, bl_error 
                bl_fail_in(error, "alone");
     if (strcmp(key, "queue") == 0 || strcmp(key, "user") == 0)
         return set_name(*key == 'q' ? &rule->queue : &rule->user, key, value, error);
-    if (strcmp(key, "from") == 0 || strcmp(key, "until") == 0)
-        return set_edge(*key == 'f' ? &rule->from : &rule->until, key, value, error);
-    return add_cap(rule, key, value, error);
+    if (strcmp(key, "from") == 0)
+        rule->from = value;
+    else if (strcmp(key, "until") == 0)
+        rule->until = value;
+    else
+        return add_cap(rule, key, value, error);
+    return true;
 }
 
 bool bl_limit_rule_parse(bl_limit_rule *rule, const char *text, bl_error *error)
@@ -118,7 +116,7 @@ bool bl_limit_rule_parse(bl_limit_rule *rule, const char *text, bl_error *error)
         ok = set_key(rule, key, value, error);
     if (ok && rule->user && !rule->per_name)
         ok = set_per(rule, "user", error);
-    return ok &&
+    return ok && bl_check_dates(rule->from, rule->until, error) &&
            (rule->per_name ||
             bl_fail(error, "say whose jobs count together: add per=user, per=account, per=queue "
                            "or per=array")) &&

@@ -28,6 +28,17 @@ bool bl_parse_moment(const char *text, bl_moment *moment, bl_error *error)
                    text);
 }
 
+bool bl_check_dates(const char *from, const char *until, bl_error *error)
+{
+    bl_moment opens = {0}, closes = {0};
+    if (from && !bl_parse_moment(from, &opens, error))
+        return bl_fail_in(error, "from");
+    if (until && !bl_parse_moment(until, &closes, error))
+        return bl_fail_in(error, "until");
+    return !from || !until || opens.is_date != closes.is_date || opens.time < closes.time ||
+           bl_fail(error, "from must come before until");
+}
+
 bool bl_parse_trim(const char *text, bl_trim *trim, bl_error *error)
 {
     double percent;

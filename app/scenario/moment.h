@@ -18,6 +18,10 @@ typedef struct bl_trim {
 } bl_trim;
 
 bool bl_parse_moment(const char *text, bl_moment *moment, bl_error *error);
+
+/* Checks the values of a rule's keys `from` and `until`, either of which may be NULL. */
+bool bl_check_dates(const char *from, const char *until, bl_error *error);
+
 bool bl_parse_trim(const char *text, bl_trim *trim, bl_error *error);
 
 #endif

@@ -54,31 +54,22 @@ bool bl_place_window(const bl_workload *log, const bl_options *options, bl_time 
            place_edge(log, options->until, options->timezone, until, error);
 }
 
-bool bl_select_span(const bl_workload *log, const char *zone_name, const char *from,
-                    const char *until, bl_range *span, bl_error *error)
-{
-    bl_time opens = -BL_NEVER, closes = BL_NEVER;
-    if (!place_edge(log, from, zone_name, &opens, error) ||
-        !place_edge(log, until, zone_name, &closes, error))
-        return false;
-    size_t first = count_before(log->jobs.items, log->jobs.count, opens),
-           end = count_before(log->jobs.items, log->jobs.count, closes);
-    *span = (bl_range){first, first < end ? end - first : 0};
-    return true;
-}
-
 bool bl_select_window(const bl_workload *log, const bl_options *options, bl_range *window,
                       bl_error *error)
 {
-    if (!bl_select_span(log, options->timezone, options->from, options->until, window, error))
+    bl_time from, until;
+    if (!bl_place_window(log, options, &from, &until, error))
         return false;
-    if (window->count == 0 && log->jobs.count > 0) {
+    size_t first = count_before(log->jobs.items, log->jobs.count, from),
+           end = count_before(log->jobs.items, log->jobs.count, until);
+    if (first >= end && log->jobs.count > 0) {
         bl_time span = log->jobs.items[log->jobs.count - 1].eligible - log->jobs.items[0].eligible;
         return bl_fail(error,
                        "no job lies between --from and --until; the log spans %s, and `batchlab "
                        "inspect` gives its dates",
                        bl_human_duration(bl_seconds(span)).text);
     }
+    *window = (bl_range){first, end - first};
     if (options->first)
         window->count = BL_MIN(window->count, (size_t)options->first);
     return true;

@@ -19,10 +19,6 @@ bool bl_place_moment(const bl_workload *log, const char *zone_name, bl_moment mo
 bool bl_place_window(const bl_workload *log, const bl_options *options, bl_time *from,
                      bl_time *until, bl_error *error);
 
-/* The jobs that `from` and `until` would choose as --from and --until. Either may be NULL. */
-bool bl_select_span(const bl_workload *log, const char *zone_name, const char *from,
-                    const char *until, bl_range *span, bl_error *error);
-
 /* Applies --from, --until and then --first. */
 bool bl_select_window(const bl_workload *log, const bl_options *options, bl_range *window,
                       bl_error *error);

@@ -104,9 +104,10 @@ typedef struct bl_limit {
     bool spares_lone_job;
     const char *name; /* for `explain` and for messages; it is copied */
     uint32_t user;    /* only this user's jobs count and are held; 0 for everyone's */
-    /* For a --limit with dates: only the log's jobs first_job .. end_job - 1, in arrival order,
-     * count and are held. An `end_job` of 0 means all jobs. */
-    uint32_t first_job, end_job;
+    /* If it is dated, only the jobs that the log shows submitted in [from, until) count and are
+     * held. That is on the log's own clock, which no change of the load moves. */
+    bool is_dated;
+    bl_time from, until;
 } bl_limit;
 
 /* Puts a copy of the limit in force, beside those that the user gave. It is misuse anywhere but in

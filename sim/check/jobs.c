@@ -46,7 +46,7 @@ static bool is_over_a_limit(const bl_setup *setup, const bl_schedule *schedule, 
     for (size_t i = 0; i < schedule->limits.count; i++) {
         const bl_limit *limit = &schedule->limits.items[i];
         if (!limit->spares_lone_job &&
-            bl_limit_weight(limit, setup->names, setup->demands, job) > limit->most)
+            bl_limit_weight(limit, setup->names, setup->demands, setup->logged, job) > limit->most)
             return true;
     }
     return false;

@@ -44,7 +44,7 @@ static bool check_limit(const bl_setup *setup, const bl_schedule *schedule,
         if (limit->per == BL_PER_ASSOCIATION &&
             !is_under(setup->accounts, index, limit->association))
             continue;
-        int64_t weight = bl_limit_weight(limit, setup->names, setup->demands, job);
+        int64_t weight = bl_limit_weight(limit, setup->names, setup->demands, setup->logged, job);
         int64_t *total = &totals[group_of(setup, limit, job, &groups)];
         *total += change->starts ? weight : -weight;
         bool is_inherited = job->flags & BL_JOB_UNDER_WAY && change->time == setup->begin;

@@ -49,7 +49,8 @@ static bool add_claims(bl_limiter *self, uint32_t link, const bl_job *job, bool 
 {
     for (; link; link = self->next_limit.items[link - 1]) {
         const bl_limit *limit = &self->limits->items[link - 1];
-        int64_t weight = bl_limit_weight(limit, self->setup->names, self->setup->demands, job);
+        int64_t weight = bl_limit_weight(limit, self->setup->names, self->setup->demands,
+                                         self->setup->logged, job);
         if (weight == 0)
             continue;
         *is_too_large |= weight > limit->most && !limit->spares_lone_job;

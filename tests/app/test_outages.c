@@ -54,3 +54,35 @@ TEST(a_range_counts_through_the_groups_of_its_name)
     CHECK_FAILS(read_rows(&machine, "start,end,nodes,acount\n"), "did you mean 'account'?");
     bl_machine_free(&machine);
 }
+
+TEST(a_stretched_end_moves_with_the_load)
+{
+    bl_machine pool = {.cores = 16};
+    CHECK_OK(read_rows(&pool, "start,end,duration,nodes,stretch\n1970-01-07,1970-01-11,,1,yes\n"
+                              "1970-01-07,,4d,1,yes\n1970-01-07,,4d,1,no\n"));
+    const bl_outage *outages = pool.outages.items;
+    CHECK(outages[0].start == 3 * BL_DAY && outages[0].end == 5 * BL_DAY);
+    CHECK(outages[1].end == 5 * BL_DAY && outages[2].end == 7 * BL_DAY);
+    CHECK_FAILS(read_rows(&pool, "start,end,nodes,stretch\n1s,2s,1,far\n"), "column 'stretch'");
+    bl_machine_free(&pool);
+}
+
+TEST(a_percentage_is_of_a_pool_or_of_every_group)
+{
+    bl_machine machine = {.cores = 90};
+    CHECK_OK(read_rows(&machine, "start,end,nodes\n1s,2s,35%\n1s,2s,0.5%\n1s,2s,100%\n"));
+    CHECK_INT(machine.outages.count, 2);
+    CHECK(machine.outages.items[0].count == 32 && machine.outages.items[1].count == 90);
+    CHECK_FAILS(read_rows(&machine, "start,end,nodes\n1s,2s,120%\n"), "at most 100%");
+    CHECK_FAILS(read_rows(&machine, "start,end,nodes\n1s,2s,%5\n"), "not a percentage");
+    bl_machine_free(&machine);
+    CHECK_OK(bl_machine_load(&machine, "perlmutter", &test_error));
+    CHECK_OK(read_rows(&machine, "start,end,nodes\n1s,2s,12.5%\n"));
+    CHECK_INT(machine.outages.count, machine.groups.count);
+    for (size_t g = 0; g < machine.groups.count; g++) {
+        const bl_node_group *group = &machine.groups.items[g];
+        CHECK_INT(machine.outages.items[g].count, group->count / 8);
+        CHECK_INT(machine.outages.items[g].first, group->first + group->count * 7 / 8);
+    }
+    bl_machine_free(&machine);
+}

@@ -41,9 +41,45 @@ class LimitOption(TestCase):
                 (["per=user,memory=12G"], [0, 100, 2, 3]),
                 (["Per=Account, GPUs=1"], [0, 100, 2, 3]),
                 (["per=user,jobs=9,jobs=2"], [0, 1, 2, 100]),
-                (["per=user,jobs=2", "per=account,jobs=1"], [0, 100, 200, 3])]:
+                (["per=user,jobs=2", "per=account,jobs=1"], [0, 100, 200, 3]),
+                (["user=ann,jobs=2"], [0, 1, 2, 100]),
+                (["per=account,user=ann,jobs=1"], [0, 100, 2, 3]),
+                (["per=user,jobs=1,from=1s"], [0, 1, 2, 101]),
+                (["per=user,jobs=1,until=3s"], [0, 100, 2, 3]),
+                (["per=user,cores=1,alone=yes"], [0, 100, 2, 200]),
+                (["per=account,cores=5.5%"], [0, 1, 100, 3]),
+                (["per=account,cores=5.4%"], [0, 100, 200, 3])]:
             with self.subTest(rules):
                 self.assertEqual(self.starts(*flags(*rules)), expected)
+
+    def test_only_a_rule_for_the_same_user_and_dates_replaces_another(self):
+        for later, expected in [("user=ann,until=24h", [0, 1, 2, 3]),
+                                ("user=ann,until=2d", [0, 100, 2, 200]),
+                                ("user=bob,until=1d", [0, 100, 2, 200]),
+                                ("per=user,until=1d", [0, 100, 2, 200])]:
+            with self.subTest(later):
+                self.assertEqual(self.starts(*flags("user=ann,until=1d,jobs=1", later + ",jobs=9")),
+                                 expected)
+
+    def test_a_job_keeps_its_dated_rule_when_arrivals_move(self):
+        rule = flags("per=user,jobs=1,until=3s")
+        self.assertEqual(self.starts(*rule, "--arrival-scale", 10), [0, 100, 20, 30])
+        self.assertEqual(self.starts(*rule, "--from", "1s"), [1, 2, 3])
+        self.write("jobs.csv", "job_id,submit,runtime,cores\n" + "".join(
+            f"{hour},2025-03-01T{hour}:00,1d,1\n" for hour in (10, 11, 12)))
+        first, second, third = self.starts(*flags("per=user,jobs=1,from=2025-03-01T11:00"),
+                                           "--timezone", "Asia/Tokyo")
+        self.assertEqual([second - first, third - second], [3600, 86400])
+
+    def test_a_percentage_follows_the_machine(self):
+        self.run_jobs[-1] = 32
+        self.assertEqual(self.starts(*flags("per=account,cores=6.25%")), [0, 100, 200, 3])
+        self.fails(*self.run_jobs, *flags("per=user,gpus=50%"), saying="describes no GPUs")
+
+    def test_explain_names_the_whole_rule(self):
+        rule = "per=user,cores=2%,user=ann,from=0s,until=1d,alone=yes"
+        told = self.batchlab("explain", *self.run_jobs[1:], *flags(rule), "--job", "b")
+        self.assertIn(rule, told.stdout)
 
     def test_a_held_job_blocks_nobody_even_without_backfilling(self):
         self.assertEqual(self.starts("--policy", "fcfs", *flags("per=user,jobs=1")),
@@ -83,6 +119,8 @@ class LimitOption(TestCase):
         self.write("plain.csv", "job_id,submit,runtime,cores\na,0,10,1\nb,0,10,1\n")
         for log, rule, note in [
                 ("jobs.csv", "per=user,jobs=1,queue=lnog", "no queue 'lnog'; did you mean 'long'?"),
+                ("jobs.csv", "user=anne,jobs=1", "no user 'anne'; did you mean 'ann'?"),
+                ("jobs.csv", "per=user,jobs=1,from=1d", "no job that it covers is replayed"),
                 ("jobs.csv", "per=array,jobs=1", "no job is a task of an array"),
                 ("jobs.csv", "per=user,gpus=1,queue=short", "no job that it covers asks for gpus"),
                 ("plain.csv", "per=user,jobs=1", "2 jobs with no user as those of a single user"),
@@ -103,6 +141,12 @@ class LimitOption(TestCase):
                              ("per=user,jobs=many", "jobs: 'many'"),
                              ("per=user,memory=lots", "memory: 'lots'"),
                              ("per=user,jobs=1,queue=", "queue: the value is empty"),
+                             ("per=user,jobs=1,user=", "user: the value is empty"),
+                             ("per=user,jobs=1,from=soon", "from: 'soon'"),
+                             ("per=user,jobs=1,from=2d,until=1d", "from must come before until"),
+                             ("per=user,jobs=1,alone=maybe", "alone: "),
+                             ("per=user,jobs=5%", "only a resource can be a percentage"),
+                             ("per=user,cores=101%", "at most 100%"),
                              ("per=user,jobs", "not of the form key=value")]:
             with self.subTest(rule):
                 self.fails(*self.run_jobs, "--limit", rule, status=2, saying=["--limit: ", saying])

@@ -117,6 +117,28 @@ class Schedules(WithJobs):
         self.assertEqual(self.on([group("a")], jobs, *outage), [100, 0])
         self.assertEqual(self.starts(self.log(jobs), "--procs", 4, *outage), [100, 0])
 
+    def test_all_and_percentages_follow_a_resized_machine(self):
+        self.write("o.csv", "start,end,nodes\n0s,50s,all\n0s,1h,50%\n")
+        jobs, outages = [job(submit=7)] * 3, ("--outages", "o.csv")
+        for nodes, expected in (2, [57, 157, 257]), (4, [57, 57, 157]):
+            self.assertEqual(self.starts(self.log(jobs), "--procs", 4 * nodes, *outages), expected)
+            self.assertEqual(self.on([group("a")], jobs, *outages,
+                                     "--machine-set", f"nodes.a.count={nodes}"), expected)
+        for machine, vary, least in ((["--procs", 8], "procs", 24),
+                                     (["--machine", "machine.json"], "nodes.a", 6)):
+            found = self.json("capacity", "jobs.csv", *machine, *outages, "--vary", vary,
+                              "--target", "wait.max<=50s")
+            self.assertEqual(found["answer"], least)
+
+    def test_jobs_finish_through_a_pools_unannounced_outage(self):
+        log = self.log([job(), job(submit=20), job(submit=20, cores=2)])
+        for row, expected in [("10s,500s,all", [0, 500, 500]), ("10s,500s,75%", [0, 500, 100]),
+                              ("0s,500s,all", [500, 500, 600])]:
+            self.write("o.csv", f"start,end,nodes,announced\n{row},no\n")
+            for policy in "easy", "cons":
+                self.assertEqual(self.starts(log, "--procs", 8, "--outages", "o.csv",
+                                             "--policy", policy), expected)
+
     def test_only_its_owners_use_a_reservation(self):
         for owner in "account", "queue":
             self.write("outages.csv", f"start,end,nodes,{owner}\n0,500s,a[1],ours\n")
