@@ -12,7 +12,7 @@
 
 typedef struct bl_embargo {
     bl_time length;   /* 0 for a job that has none */
-    const char *rule; /* that gave it, as its user wrote it; otherwise NULL */
+    const char *rule; /* the value of the --hold that gave it; otherwise NULL */
 } bl_embargo;
 
 #endif

@@ -13,6 +13,7 @@
 #define BL_SIM_SCHEDULE_H
 
 #include "batchlab/policy.h"
+#include "sim/embargo.h"
 #include "sim/limits.h"
 #include "sim/obstacle.h"
 
@@ -67,8 +68,9 @@ typedef struct bl_setback {
 
 /* All zeros is an empty one. The arrays follow the order of the run's jobs. */
 typedef struct bl_schedule {
-    const bl_job *jobs;        /* borrowed, like the next */
-    const bl_demands *demands; /* may be NULL */
+    const bl_job *jobs;          /* borrowed, like the next two */
+    const bl_demands *demands;   /* may be NULL */
+    const bl_embargo *embargoes; /* may be NULL */
     bl_outcome *outcomes;
     size_t count;
     bl_placed *placements; /* of last stints; only on a cluster */
@@ -81,6 +83,7 @@ typedef struct bl_schedule {
     bl_names reasons;
     bool has_free_layouts, ignores_node_counts; /* see bl_view_choose_nodes */
     bool oversubscribes;                        /* see bl_view_oversubscribe */
+    bool has_cut_lag; /* a job was stopped while it was over; see bl_view_set_end_lag */
     size_t node_failures;
     bl_guarantee guarantee; /* the policy's */
     bl_limits limits;       /* all that were in force: the setup's, and then the policy's own */
@@ -100,6 +103,15 @@ static inline int32_t bl_named_nodes(const bl_schedule *schedule, const bl_job *
 static inline bool bl_outcome_ran(const bl_outcome *outcome)
 {
     return outcome->fate != BL_REJECTED && outcome->fate != BL_CANCELLED;
+}
+
+/* When the job first joined the queue, or was cancelled before it could. */
+static inline bl_time bl_schedule_queued(const bl_schedule *schedule, size_t job)
+{
+    const bl_outcome *outcome = &schedule->outcomes[job];
+    return schedule->embargoes && outcome->fate != BL_REJECTED
+               ? BL_MIN(outcome->arrival + schedule->embargoes[job].length, outcome->start)
+               : outcome->arrival;
 }
 
 /* How long the job's last attempt was on the machine. */

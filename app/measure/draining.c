@@ -53,12 +53,13 @@ static void find_starts(const bl_subject *subject, const bl_schedule *schedule, 
 {
     for (size_t job = 0; job < schedule->count; job++) {
         const bl_outcome *outcome = &schedule->outcomes[job];
-        for (size_t i = first_ending_after(list, outcome->arrival);
+        bl_time queued = bl_schedule_queued(schedule, job);
+        for (size_t i = first_ending_after(list, queued);
              outcome->fate != BL_REJECTED && i < list->count &&
              list->items[i].end <= outcome->start;
              i++) {
             drain *each = &list->items[i];
-            bl_time too_late = BL_MAX(outcome->arrival, each->end - subject->setup.jobs[job].limit);
+            bl_time too_late = BL_MAX(queued, each->end - subject->setup.jobs[job].limit);
             each->start = BL_MIN(each->start, BL_MAX(too_late, each->earliest));
         }
     }

@@ -1,19 +1,23 @@
 /* What held jobs up, in the queue and before it. */
 #include "app/measure/parts.h"
 
-/* Each job's whole wait goes to the obstacle that it met on arrival. */
+/* All of a job's wait after its embargo goes to the obstacle that it met then. */
 static bool record_waiting(const bl_meter *meter, bl_error *error)
 {
     uint32_t resources = bl_machine_resource_count(meter->subject->setup.machine);
-    double *waited = bl_alloc(BL_LACKS + resources, sizeof *waited, error), total = 0;
+    double *waited = bl_alloc(BL_LACKS + resources, sizeof *waited, error), embargoed = 0;
     if (!waited)
         return false;
     bl_range measured = meter->subject->measured;
     for (size_t i = measured.first; i < measured.first + measured.count; i++) {
         const bl_outcome *outcome = &meter->schedule->outcomes[i];
-        if (bl_outcome_ran(outcome))
-            waited[outcome->obstacle] += (double)(outcome->start - outcome->arrival);
+        if (!bl_outcome_ran(outcome))
+            continue;
+        bl_time queued = bl_schedule_queued(meter->schedule, i);
+        embargoed += (double)(queued - outcome->arrival);
+        waited[outcome->obstacle] += (double)(outcome->start - queued);
     }
+    double total = embargoed;
     for (size_t obstacle = BL_OUTRANKED; obstacle < BL_LACKS + resources; obstacle++)
         total += waited[obstacle];
     for (uint32_t resource = 0; resource < resources; resource++)
@@ -21,6 +25,7 @@ static bool record_waiting(const bl_meter *meter, bl_error *error)
                                bl_ratio(waited[BL_LACKS + resource], total));
     bl_record(meter, BL_METRIC_HELD_UP_BY_POLICY, bl_ratio(waited[BL_OUTRANKED], total));
     bl_record(meter, BL_METRIC_HELD_UP_BY_LIMIT, bl_ratio(waited[BL_LIMITED], total));
+    bl_record(meter, BL_METRIC_HELD_UP_BY_HOLD, bl_ratio(embargoed, total));
     free(waited);
     return true;
 }

@@ -261,7 +261,7 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
         .accounts = experiment->accounts.associations.count ? &experiment->accounts : NULL,
         .begin = experiment->jobs.begin,
         .grace = experiment->jobs.grace,
-        .clearing = experiment->options.usable > 0 ? 1 / experiment->options.usable - 1 : 0,
+        .clearing = 1 / bl_usable_fraction(&experiment->options) - 1,
         .seed = (uint64_t)experiment->options.seed,
         .checked = experiment->options.check,
     };

@@ -29,9 +29,11 @@ static bl_period span_of(bl_period whole, int span)
                        whole.from + (bl_time)((span + 1) * length)};
 }
 
-static bool waits_at(const bl_outcome *outcome, bl_time time)
+static bool waits_at(const bl_schedule *schedule, size_t job, bl_time time)
 {
-    return outcome->fate != BL_REJECTED && outcome->arrival <= time && outcome->start > time;
+    const bl_outcome *outcome = &schedule->outcomes[job];
+    return outcome->fate != BL_REJECTED && bl_schedule_queued(schedule, job) <= time &&
+           outcome->start > time;
 }
 
 static backlog measure(const bl_schedule *schedule, bl_period whole)
@@ -44,18 +46,19 @@ static backlog measure(const bl_schedule *schedule, bl_period whole)
     int first = 0;
     for (size_t i = 0; i < schedule->count; i++) {
         const bl_outcome *outcome = &schedule->outcomes[i];
-        if (outcome->fate == BL_REJECTED || outcome->arrival > whole.until)
+        bl_time queued = bl_schedule_queued(schedule, i);
+        if (outcome->fate == BL_REJECTED || queued > whole.until)
             continue;
-        self.empties_late |= outcome->arrival > BL_MAX(latest_start, late);
+        self.empties_late |= queued > BL_MAX(latest_start, late);
         latest_start = BL_MAX(latest_start, outcome->start);
-        self.at_end += waits_at(outcome, whole.until);
+        self.at_end += waits_at(schedule, i, whole.until);
         /* Most jobs arrive in the same span as the one before. */
-        if (outcome->arrival < spans[first].from)
+        if (queued < spans[first].from)
             first = 0;
-        while (first < SPANS - 1 && spans[first].until <= outcome->arrival)
+        while (first < SPANS - 1 && spans[first].until <= queued)
             first++;
         for (int s = first; s < SPANS && spans[s].from < outcome->start; s++)
-            self.lengths[s] += bl_overlap(spans[s], outcome->arrival, outcome->start);
+            self.lengths[s] += bl_overlap(spans[s], queued, outcome->start);
     }
     for (int s = 0; s < SPANS; s++) {
         self.lengths[s] /= (double)(spans[s].until - spans[s].from);
@@ -84,7 +87,7 @@ static bool find_fullest(const bl_experiment *experiment, const bl_schedule *sch
     if (!counts)
         return false;
     for (size_t i = 0; i < schedule->count; i++)
-        counts[schedule->jobs[i].queue] += waits_at(&schedule->outcomes[i], end);
+        counts[schedule->jobs[i].queue] += waits_at(schedule, i, end);
     *clause = (bl_label){""};
     for (bl_name queue = 1; bl_names_count(queues) > 2 && queue < bl_names_count(queues); queue++)
         if (counts[queue] > waiting / 2)

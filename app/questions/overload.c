@@ -29,7 +29,8 @@ typedef struct ledger {
     const bl_experiment *experiment;
     const bl_machine *machine;
     uint32_t whole_nodes, width;
-    double span; /* from the first arrival to the last */
+    double usable; /* the fraction of any capacity that can go to jobs */
+    double span;   /* from the first arrival to the last */
     double
         *work; /* a row for each queue of the machine, and a last for jobs that may go anywhere */
     double *offered, *capacity; /* a row each, for the nodes in question */
@@ -154,9 +155,10 @@ static bool weigh(ledger *self, const bl_queue *queue, bl_error *error)
     sum_capacity(self, queue);
     sum_offered(self, queue);
     bool ok = true;
-    for (uint32_t column = 0; ok && column < self->width; column++)
-        ok = !(load_on(self, column) >= FULL_LOAD) ||
-             keep(self, (overload){queue, column, load_on(self, column)}, error);
+    for (uint32_t column = 0; ok && column < self->width; column++) {
+        double load = load_on(self, column) / self->usable;
+        ok = !(load >= FULL_LOAD) || keep(self, (overload){queue, column, load}, error);
+    }
     return ok;
 }
 
@@ -179,8 +181,12 @@ static void describe(const ledger *self, size_t index, size_t count, char *text,
              index == 0          ? ""
              : index + 1 < count ? ", "
                                  : " and ",
-             found->load, index == 0 ? "the capacity" : "that", found->queue ? "" : "machine's ",
-             noun.text, found->queue ? " of queue " : "", found->queue ? found->queue->name : "");
+             found->load,
+             index > 0          ? "that"
+             : self->usable < 1 ? "the usable capacity"
+                                : "the capacity",
+             found->queue ? "" : "machine's ", noun.text, found->queue ? " of queue " : "",
+             found->queue ? found->queue->name : "");
 }
 
 static void note_worst(const ledger *self, cJSON *result)
@@ -236,6 +242,7 @@ bool bl_add_overloads(const bl_experiment *experiment, const bl_run *run, cJSON 
         .machine = machine,
         .whole_nodes = width - 1,
         .width = width,
+        .usable = bl_usable_fraction(&experiment->options),
         .work = bl_alloc((machine->queues.count + 1) * width, sizeof(double), error),
         .offered = bl_alloc(width, sizeof(double), error),
         .capacity = bl_alloc(width, sizeof(double), error),

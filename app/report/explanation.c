@@ -66,7 +66,7 @@ static void print_table(FILE *out, const cJSON *result)
         {"held by", "meaning", NULL, false},
         {"from", "since_submit", bl_human_duration, false},
         {"for", "duration", bl_human_duration, false},
-        {"which jobs or limit", "by", NULL, true},
+        {"which jobs or rule", "by", NULL, true},
         {0},
     };
     bl_print_heading(out, result);

@@ -58,6 +58,10 @@ static bool belongs_in_heading(const bl_option *option, const cJSON *setting)
              bl_setting_is_default(option, setting));
 }
 
+enum {
+    RULES_LISTED = 6 /* of one option; more are only counted */
+};
+
 static void print_settings(FILE *out, const cJSON *scenario)
 {
     char line[4096] = "";
@@ -65,6 +69,12 @@ static void print_settings(FILE *out, const cJSON *scenario)
         const cJSON *setting = bl_json_at(scenario, option->param.name);
         if (!belongs_in_heading(option, setting))
             continue;
+        int count = cJSON_IsArray(setting) ? cJSON_GetArraySize(setting) : 1;
+        if (count > RULES_LISTED && strcmp(option->placeholder, "RULE") == 0) {
+            snprintf(line + strlen(line), sizeof line - strlen(line), "%s%d %s rules",
+                     *line ? "; " : "", count, option->param.name);
+            continue;
+        }
         bl_label room;
         const char *text;
         for (int n = 0; (text = bl_setting_text(setting, n, &room)); n++)
@@ -85,7 +95,9 @@ bl_title bl_load_title(const cJSON *result, const char *before)
     if (!(bl_json_number(worst, "load") > load))
         return title;
     bl_title_append(&title, " (", bl_labelf("%.2f", bl_json_number(worst, "load")).text);
-    bl_title_append(&title, " for ", bl_json_text(worst, "resource"));
+    bool is_usable = bl_json_number(result, "scenario.usable") < 1;
+    bl_title_append(&title, is_usable ? " for the usable " : " for ",
+                    bl_json_text(worst, "resource"));
     if (*bl_json_text(worst, "queue"))
         bl_title_append(&title, " of queue ", bl_json_text(worst, "queue"));
     bl_title_append(&title, ")", "");

@@ -93,6 +93,11 @@ typedef struct bl_options {
     const char *jobs_out, *utility_out;
 } bl_options;
 
+static inline double bl_usable_fraction(const bl_options *options)
+{
+    return options->usable > 0 ? options->usable : 1;
+}
+
 /* What becomes of an option's values when a later source, such as a flag, gives it too. */
 typedef enum bl_combining {
     BL_REPLACES,

@@ -71,7 +71,8 @@ static bool same_nodes(const bl_schedule *schedule, bl_placed a, bl_placed b)
 }
 
 /* Walks back over the job's stints, adding up in *ran those of its last attempt. */
-static bool check_stints(const bl_schedule *schedule, size_t index, bl_time *ran, bl_error *error)
+static bool check_stints(const bl_schedule *schedule, size_t index, bl_time embargo, bl_time *ran,
+                         bl_error *error)
 {
     const bl_outcome *outcome = &schedule->outcomes[index];
     bl_stint later = bl_schedule_stint(schedule, index);
@@ -87,6 +88,9 @@ static bool check_stints(const bl_schedule *schedule, size_t index, bl_time *ran
         *ran += in_last_attempt ? stint.end - stint.start : 0;
         later = stint;
     }
+    if (embargo > 0 && later.end > later.start && later.start < outcome->arrival + embargo)
+        return bl_fail(error, "it starts at %s s, while a --hold keeps it out of the queue",
+                       bl_exact_seconds(later.start).text);
     return later.start >= outcome->arrival ||
            bl_fail(error, "it starts at %s s, before it is in the queue",
                    bl_exact_seconds(later.start).text);
@@ -149,7 +153,7 @@ static bool check_job(const bl_setup *setup, const bl_schedule *schedule, size_t
         return bl_fail(error, "it joins the queue at %s s, before it is eligible",
                        bl_exact_seconds(outcome->arrival).text);
     bl_time ran, due = bl_job_runtime(job, setup->grace);
-    if (!check_stints(schedule, index, &ran, error))
+    if (!check_stints(schedule, index, bl_embargo_of(setup, index), &ran, error))
         return false;
     if (fate == BL_CANCELLED)
         return check_cancelled(setup, job, outcome, error);

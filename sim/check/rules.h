@@ -8,6 +8,7 @@
 bool bl_check_jobs(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
 bool bl_check_limits(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
 bool bl_check_capacity(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
+bool bl_check_clearing(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
 bool bl_check_guarantee(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
 
 /* Puts the job's id before the error, and is false. */

@@ -21,7 +21,10 @@ static bool make_schedule(bl_view *engine, bl_error *error)
     const bl_setup *setup = &engine->setup;
     bl_schedule *schedule = &engine->schedule;
     size_t count = setup->job_count;
-    *schedule = (bl_schedule){.jobs = setup->jobs, .demands = setup->demands, .count = count};
+    *schedule = (bl_schedule){.jobs = setup->jobs,
+                              .demands = setup->demands,
+                              .embargoes = setup->embargoes,
+                              .count = count};
     if (!(schedule->outcomes = bl_alloc(count, sizeof(bl_outcome), error)) ||
         (!bl_machine_is_pool(setup->machine) &&
          !(schedule->placements = bl_alloc(count, sizeof(bl_placed), error))) ||

@@ -301,6 +301,7 @@ static bool keep_stint(bl_view *engine, uint32_t index)
 
 bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause, bl_time requeue_at)
 {
+    engine->schedule.has_cut_lag |= job->is_over;
     if (job->is_over)
         return hand_over(engine, job);
     uint32_t index = job->request.index;

@@ -9,8 +9,8 @@
  *     10 s  the queue gives A's end      pass: B starts
  *
  * Had A been planned for 5 s, by a predictor, its event would have come at 5 s. That only moves its
- * planned end and queues another event. It is the one kind of event that causes no pass, as nothing
- * has come free.
+ * planned end and queues another event. That causes no pass, as nothing has come free. The only
+ * other event that causes none is the beginning of an embargo.
  *
  * Because all ends come before the pass, a policy never sees half an instant: two jobs that end
  * together make room for a wide job, where one after the other they might let a narrow one in. */
@@ -62,9 +62,16 @@ static bool reach_end(bl_view *engine, bl_live_job *job, bool *needs_pass)
                                         : bl_live_expect_end(job, &engine->events, &engine->error);
 }
 
+static bool come_up(bl_view *engine, uint32_t job, bool *needs_pass)
+{
+    bool ok = bl_engine_submit(engine, job);
+    *needs_pass |= engine->schedule.outcomes[job].obstacle != BL_EMBARGOED;
+    return ok;
+}
+
 static bool apply(bl_view *engine, const bl_event *event, bool *needs_pass)
 {
-    *needs_pass |= event->type != BL_EVENT_END;
+    *needs_pass |= event->type != BL_EVENT_END && event->type != BL_EVENT_ARRIVAL;
     engine->capacity_changed |= event->type == BL_EVENT_FAILURE || event->type == BL_EVENT_OUTAGE ||
                                 event->type == BL_EVENT_REOPENING;
     switch (event->type) {
@@ -81,7 +88,7 @@ static bool apply(bl_view *engine, const bl_event *event, bool *needs_pass)
             bl_engine_clear(engine, event->job);
         return true;
     case BL_EVENT_ARRIVAL:
-        return bl_engine_submit(engine, (uint32_t)event->rank);
+        return come_up(engine, (uint32_t)event->rank, needs_pass);
     default:
         return true; /* all that it asks for is a pass */
     }

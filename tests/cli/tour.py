@@ -47,6 +47,8 @@ COMMANDS = [
     "compare patience.csv --machine licensed.json --from 20s --warm-start --check --policy cons "
     "--policy slurm --policy recorded --limit per=user,jobs=1,licenses.matlab=1 "
     "--limit per=array,cores=2,queue=q",
+    "run jobs.csv --procs 64 --check --usable 0.8 --hold for=1m/1h,share=0.5,from=1m",
+    "explain jobs.csv --procs 64 --job 20 --usable 0.8 --hold for=1m",
     "convert sacct.txt -o log.swf.gz",
     "generate lublin:jobs=50 -o log.csv",
     "charge jobs.csv --procs 64 --by user",

@@ -17,18 +17,7 @@ TEST(every_policy_passes_the_checker_and_repeats_itself)
         for (uint64_t seed = 0; seed < 45 && usable_spec(*policy); seed++) {
             scene test;
             scene_random(&test, seed, 150);
-            if (seed % 5 < 3)
-                scene_make_cluster(&test, seed);
-            if (seed % 2) {
-                scene_add_extras(&test, seed);
-                scene_add_cancellations(&test, seed);
-            }
-            if (seed % 4 > 1)
-                scene_add_limits(&test, seed);
-            if (seed % 3 == 1)
-                scene_add_surprises(&test, seed);
-            if (seed % 10 == 1)
-                test.setup.failures = (bl_failures){400 * BL_SECOND, 5 * BL_SECOND, 2};
+            scene_add_some_of_each(&test, seed);
             test.setup.selection = seed % 7 < 6 ? (bl_selection)(seed % 7) : BL_FIRST_FIT;
             test.setup.grace = graces[seed % 3];
             CHECK_OK(scene_run(&test, usable_spec(*policy)));

@@ -254,6 +254,22 @@ void scene_add_limits(scene *self, uint64_t seed)
     }
 }
 
+void scene_add_some_of_each(scene *self, uint64_t seed)
+{
+    if (seed % 5 < 3)
+        scene_make_cluster(self, seed);
+    if (seed % 2) {
+        scene_add_extras(self, seed);
+        scene_add_cancellations(self, seed);
+    }
+    if (seed % 4 > 1)
+        scene_add_limits(self, seed);
+    if (seed % 3 == 1)
+        scene_add_surprises(self, seed);
+    if (seed % 10 == 1)
+        self->setup.failures = (bl_failures){400 * BL_SECOND, 5 * BL_SECOND, 2};
+}
+
 void scene_use_utility(scene *self, const char *model)
 {
     scene_drop_utility(self);

@@ -1,5 +1,6 @@
 #include "app/questions/explain/hindsight.h"
 
+#include "sim/clearing.h"
 #include "sim/timeline.h"
 
 static const bl_outcome *own_outcome(const bl_story *self)
@@ -45,45 +46,91 @@ static bool add_prelude(bl_story *self, bl_time seen, bl_error *error)
            (!setup->admission || add_cause(self, released, BL_CAUSE_GRANT, error));
 }
 
-/* What rivals held of one resource, as time goes on. */
-typedef struct holding {
-    size_t changes; /* how many of the timeline's are counted */
-    double amount;
-} holding;
-
-/* Whether running jobs alone would have left it enough. Stretches must come in order. */
-static bool outage_is_to_blame(const bl_story *self, const bl_timeline *timeline, holding *held,
-                               const bl_stretch *stretch)
+/* The part of the embargo that came before a warm start is put down to that. */
+static bool add_embargo(bl_story *self, bl_error *error)
 {
-    for (; held->changes < timeline->count && timeline->items[held->changes].time <= stretch->start;
-         held->changes++) {
-        bl_change change = timeline->items[held->changes];
-        bl_stint stint = bl_schedule_stint(self->schedule, change.stint);
-        if (bl_is_rival(self->subject, stint.job))
-            held->amount += (change.starts ? 1 : -1) *
-                            bl_amount_held(self->subject, self->schedule, stint, stretch->lacking);
+    const bl_setup *setup = &self->subject->setup;
+    uint32_t job = self->subject->job;
+    bl_time start = BL_MAX(own_outcome(self)->arrival, setup->begin);
+    return bl_schedule_queued(self->schedule, job) <= start ||
+           bl_stretches_add(
+               &self->stretches,
+               &(bl_stretch){start, BL_CAUSE_EMBARGO, .limit = setup->embargoes[job].rule}, error);
+}
+
+/* What rivals held of each resource in a schedule, as time goes on. */
+typedef struct holdings {
+    const bl_schedule *schedule;
+    bl_timeline timeline;
+
+    struct holding {
+        size_t changes; /* how many of the timeline's are counted */
+        double amount;
+    } * of;
+} holdings;
+
+static bool holdings_init(holdings *held, const bl_story *self, const bl_schedule *schedule,
+                          bl_error *error)
+{
+    uint32_t resources = bl_machine_resource_count(self->subject->setup.machine);
+    *held = (holdings){schedule, .of = bl_alloc(resources, sizeof *held->of, error)};
+    return held->of && bl_timeline_init(&held->timeline, schedule, error);
+}
+
+static void holdings_free(holdings *held)
+{
+    free(held->timeline.items);
+    free(held->of);
+}
+
+/* Whether what they held would alone have left it enough. Stretches must come in order. */
+static bool leaves_enough(holdings *held, const bl_followed *subject, const bl_stretch *stretch)
+{
+    const bl_timeline *timeline = &held->timeline;
+    struct holding *own = &held->of[stretch->lacking];
+    for (; own->changes < timeline->count && timeline->items[own->changes].time <= stretch->start;
+         own->changes++) {
+        bl_change change = timeline->items[own->changes];
+        bl_stint stint = bl_schedule_stint(held->schedule, change.stint);
+        if (bl_is_rival(subject, stint.job))
+            own->amount += (change.starts ? 1 : -1) *
+                           bl_amount_held(subject, held->schedule, stint, stretch->lacking);
     }
-    return held->amount <= bl_amount_spare(self->subject, stretch->lacking);
+    return own->amount <= bl_amount_spare(subject, stretch->lacking);
+}
+
+/* `taken` counts what jobs had yet to clear as well; it is all zeros if they never have to. */
+static bl_stretch settle_doubt(const bl_followed *subject, holdings *running, holdings *taken,
+                               bl_stretch stretch)
+{
+    if (stretch.in_doubt && running->of && leaves_enough(running, subject, &stretch)) {
+        if (taken->of && !leaves_enough(taken, subject, &stretch))
+            return (bl_stretch){stretch.start, .cause = BL_CAUSE_CLEARING};
+        if (stretch.in_outage)
+            return (bl_stretch){stretch.start, .cause = BL_CAUSE_OUTAGE};
+    }
+    stretch.in_doubt = stretch.in_outage = false;
+    return stretch;
 }
 
 static bool add_seen(bl_story *self, const bl_stretches *seen, bl_error *error)
 {
-    const bl_machine *machine = self->subject->setup.machine;
-    bl_timeline timeline = {0};
-    holding *held = bl_alloc(bl_machine_resource_count(machine), sizeof *held, error);
-    bool ok =
-        held && (machine->outages.count == 0 || bl_timeline_init(&timeline, self->schedule, error));
+    const bl_setup *setup = &self->subject->setup;
+    holdings running = {0}, taken = {0};
+    bl_schedule cleared = {0};
+    bool ok = (setup->machine->outages.count == 0 && setup->clearing == 0) ||
+              holdings_init(&running, self, self->schedule, error);
+    if (ok && setup->clearing > 0)
+        ok = bl_schedule_until_cleared(&cleared, self->schedule, setup, error) &&
+             holdings_init(&taken, self, &cleared, error);
     for (size_t i = 0; ok && i < seen->count && seen->items[i].start < own_outcome(self)->start;
          i++) {
-        bl_stretch stretch = seen->items[i];
-        if (stretch.in_outage &&
-            outage_is_to_blame(self, &timeline, &held[stretch.lacking], &stretch))
-            stretch = (bl_stretch){stretch.start, .cause = BL_CAUSE_OUTAGE};
-        stretch.in_outage = false;
+        bl_stretch stretch = settle_doubt(self->subject, &running, &taken, seen->items[i]);
         ok = bl_stretches_add(&self->stretches, &stretch, error);
     }
-    free(timeline.items);
-    free(held);
+    holdings_free(&running);
+    holdings_free(&taken);
+    free(cleared.outcomes);
     return ok;
 }
 
@@ -116,7 +163,7 @@ bool bl_story_init(bl_story *self, const bl_watch *watch, const bl_schedule *sch
     const bl_stretches *seen = &watch->stretches;
     return gather_rivals(self, error) &&
            add_prelude(self, seen->count ? seen->items[0].start : start, error) &&
-           add_seen(self, seen, error) && add_last_cycle(self, error) &&
+           add_embargo(self, error) && add_seen(self, seen, error) && add_last_cycle(self, error) &&
            add_cause(self, start, BL_CAUSES, error);
 }
 
@@ -130,7 +177,7 @@ void bl_story_free(bl_story *self)
 static double part_in(const bl_story *self, const bl_stretch *stretch, bl_time end, bl_stint stint)
 {
     if (stretch->cause == BL_CAUSE_PRIORITY) {
-        bl_time queued = BL_MAX(stretch->start, self->schedule->outcomes[stint.job].arrival);
+        bl_time queued = BL_MAX(stretch->start, bl_schedule_queued(self->schedule, stint.job));
         return (double)(BL_MIN(end, stint.start) - queued);
     }
     bl_time overlap = BL_MIN(end, stint.end) - BL_MAX(stretch->start, stint.start);

@@ -11,10 +11,10 @@ void bl_stretch_blame(bl_stretch *stretch, uint32_t job)
         stretch->culprits[stretch->culprit_count++] = job;
 }
 
-/* Those in an outage stay apart, as each may yet be put down to the outage. */
+/* Those in doubt stay apart, as each may yet be put down to an outage or to clearing. */
 static bool can_merge(const bl_stretch *a, const bl_stretch *b)
 {
-    return a->cause == b->cause && a->lacking == b->lacking && !a->in_outage && !b->in_outage &&
+    return a->cause == b->cause && a->lacking == b->lacking && !a->in_doubt && !b->in_doubt &&
            (!a->limit || !b->limit || strcmp(a->limit, b->limit) == 0);
 }
 
@@ -96,9 +96,11 @@ static bl_stretch diagnose(bl_watch *self, bl_view *view, const bl_request *job)
     bl_obstacle obstacle = bl_view_obstacle(view, job);
     if (obstacle == BL_LIMITED)
         return (bl_stretch){now, BL_CAUSE_LIMIT, .limit = bl_view_any_holder(view, job)};
-    if (obstacle >= BL_LACKS)
-        return (bl_stretch){now, BL_CAUSE_RESOURCE, obstacle - BL_LACKS,
-                            .in_outage = bl_meets_outage(&self->subject, now, now + 1)};
+    if (obstacle >= BL_LACKS) {
+        bool in_outage = bl_meets_outage(&self->subject, now, now + 1);
+        return (bl_stretch){now, BL_CAUSE_RESOURCE, obstacle - BL_LACKS, .in_outage = in_outage,
+                            .in_doubt = in_outage || self->subject.setup.clearing > 0};
+    }
     bl_stretch stretch = {now, .cause = BL_CAUSE_PRIORITY};
     blame_reservations(self, view, end, &stretch);
     if (!(keeps_reservations(self) && stretch.culprit_count > 0) &&

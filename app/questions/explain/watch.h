@@ -9,7 +9,9 @@ typedef enum bl_cause {
     BL_CAUSE_DEPENDENCY,
     BL_CAUSE_GRANT,
     BL_CAUSE_BEFORE_WINDOW,
+    BL_CAUSE_EMBARGO,
     BL_CAUSE_RESOURCE,
+    BL_CAUSE_CLEARING,
     BL_CAUSE_OUTAGE,
     BL_CAUSE_RESERVATION,
     BL_CAUSE_LIMIT,
@@ -25,9 +27,10 @@ typedef enum bl_cause {
 typedef struct bl_stretch {
     bl_time start;
     bl_cause cause;
-    uint32_t lacking; /* the resource, if that is the cause */
-    bool in_outage;   /* it lacks the resource while some of its nodes are out of use */
-    const char *limit;
+    uint32_t lacking;  /* the resource, if that is the cause */
+    bool in_outage;    /* it lacks the resource while some of its nodes are out of use */
+    bool in_doubt;     /* it lacks the resource, but running jobs may not be why */
+    const char *limit; /* or the rule of an embargo */
     uint32_t culprits[BL_CULPRITS_MAX];
     size_t culprit_count;
 } bl_stretch;

@@ -230,18 +230,18 @@ static void add_main_tables(bl_page *page, const cJSON *runs)
                                           bl_periods_differ(runs) ? BL_PERIODS_DIFFER : NULL});
 }
 
-/* These are shown where jobs may have waited for an extra resource or a limit. */
+/* These are shown where jobs may have waited for an extra resource, a limit or a hold. */
 static void add_resource_tables(bl_page *page, const cJSON *runs)
 {
     cJSON *extras = bl_page_own_array(page);
     bl_add_extra_rows(extras, runs);
-    if (!(extras && extras->child) && !bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_LIMIT))
+    if (!(extras && extras->child) && !bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_LIMIT) &&
+        !bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_HOLD))
         return;
-    bl_page_add_table(
-        page,
-        (bl_page_table){
-            "What jobs waited for", bl_resource_columns().items, runs,
-            "Parts of all waiting. A job's whole wait is put down to what it met on arrival."});
+    bl_page_add_table(page,
+                      (bl_page_table){"What jobs waited for", bl_resource_columns().items, runs,
+                                      "Parts of all waiting. A job's whole time in the queue is "
+                                      "put down to what it met on arrival."});
     bl_page_add_table(page, (bl_page_table){"Other resources", bl_extra_columns, extras, NULL});
 }
 
