@@ -13,7 +13,8 @@ static void describe(const bl_view *engine, uint32_t index, bl_live_job *spare)
         .planned = job->limit,
         .limit = job->limit,
         .submit = job->submit,
-        .arrival = engine->now == engine->setup.begin ? job->eligible : engine->now,
+        .arrival =
+            engine->now == engine->setup.begin ? BL_MIN(job->eligible, engine->now) : engine->now,
         .start = BL_NEVER,
         .order = engine->next_order,
         .index = index,

@@ -245,3 +245,16 @@ TEST(a_job_that_is_over_a_limit_by_itself_is_rejected)
     CHECK_INT(scene_start(&test, 2), 10);
     scene_free(&test);
 }
+
+TEST(under_feedback_a_job_that_is_freed_at_time_zero_arrives_then)
+{
+    scene test;
+    scene_init(&test, 1);
+    scene_add(&test, 0, 10, 2, 10);
+    scene_add(&test, 50, 10, 1, 10);
+    test.setup.dependencies = &(bl_dependencies){&(bl_dependency){.job = 1, .after = 0}, 1, 0};
+    test.setup.feedback = true;
+    CHECK_OK(scene_run(&test, "fcfs"));
+    CHECK_INT(test.schedule.outcomes[1].arrival, 0);
+    scene_free(&test);
+}
