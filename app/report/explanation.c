@@ -20,17 +20,17 @@ static void print_job(FILE *out, const cJSON *result)
                        gpus > 0 ? bl_labelf(", %s", bl_human_tally(gpus, "GPU").text).text : "",
                        memory > 0 ? bl_labelf(" and %s", bl_human_size(memory).text).text : "",
                        bl_human_duration(bl_json_number(job, "limit")).text);
+    const char *where = bl_json_at(result, "scenario.hold") ? "" : " in the queue";
     if (*bl_json_text(job, "rejected_for"))
         bl_print_paragraph(out, "It never ran, as jobs are rejected for %s.",
                            bl_json_text(job, "rejected_for"));
     else if (isnan(bl_json_number(job, "wait")))
-        bl_print_paragraph(out, "Under %s it was cancelled after %s in the queue.",
+        bl_print_paragraph(out, "Under %s it was cancelled after %s%s.",
                            bl_json_text(result, "policy"),
-                           bl_human_duration(bl_json_number(job, "cancelled_after")).text);
+                           bl_human_duration(bl_json_number(job, "cancelled_after")).text, where);
     else
-        bl_print_paragraph(out, "Under %s it waited %s in the queue.",
-                           bl_json_text(result, "policy"),
-                           bl_human_duration(bl_json_number(job, "wait")).text);
+        bl_print_paragraph(out, "Under %s it waited %s%s.", bl_json_text(result, "policy"),
+                           bl_human_duration(bl_json_number(job, "wait")).text, where);
     if (!isnan(recorded))
         bl_print_paragraph(out, "The log recorded a wait of %s.", bl_human_duration(recorded).text);
 }

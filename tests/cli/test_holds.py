@@ -1,7 +1,7 @@
 """--hold and --usable as their users meet them."""
 from collections import Counter
 
-from support import TestCase
+from support import ROOT, TestCase
 
 # Two users take turns, with jobs of one to four cores in two queues.
 JOBS = [(10 * i, 1, 1 + i % 4, 1, 1 + i % 2, 1 + i % 3 // 2, 5) for i in range(600)]
@@ -60,7 +60,8 @@ class Holds(TestCase):
     def test_a_warm_start_serves_what_is_left_of_a_hold(self) -> None:
         self.swf([(0, 500, 1, 500, 1, 1, 0), (0, 1, 1, 1, 1, 1, 900), (100, 1, 1, 1, 1, 1, 0)])
         self.waits("--from", "100s", "--warm-start", "--hold", "for=150s")
-        self.assertEqual([float(row["starting_time"]) for row in self.rows("out.csv")], [100, 150, 250])
+        starts = [float(row["starting_time"]) for row in self.rows("out.csv")]
+        self.assertEqual(starts, [100, 150, 250])
 
 
 class Causes(TestCase):
@@ -78,6 +79,13 @@ class Causes(TestCase):
             self.assertEqual([(row["cause"], row["duration"]) for row in result["stretches"]],
                              [("hold", 40), ("cores", 60), ("unusable", 25)])
             self.assertEqual(result["stretches"][0]["limit"], "for=40s,user=2")
+
+    def test_a_plug_in_needs_to_know_of_neither(self) -> None:
+        self.compile(ROOT / "examples/plugin/easy.c", "-shared", "-fPIC", "-o", "easy.so")
+        runs = self.json("compare", "--generator", "lublin:jobs=300", "--load", 0.8, "--check",
+                         "--hold", "for=1m/1h,share=0.5", "--usable", 0.8,
+                         "--policy", "easy", "--policy", "plugin:path=easy.so")["runs"]
+        self.assertEqual(runs[0]["wait"], runs[1]["wait"])
 
     def test_the_parts_of_waiting_add_up(self) -> None:
         parts = self.json("run", *self.OPTIONS)["runs"][0]["held_up_by"]
