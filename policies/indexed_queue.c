@@ -14,8 +14,10 @@ typedef struct indexed_queue {
     bl_ranking ranking; /* its score is NULL unless the queue is ranked */
     bool by_priority;
     bl_job_groups groups;
-    bl_job_group *head;  /* the group that goes first; NULL if not known */
-    uint64_t loosenings; /* the view's, when it was found */
+    bl_job_group *head; /* the group that goes first; NULL if not known */
+    bl_heap_entry
+        leader;          /* if ranked, the first job's rank instead; its item is the job, or NULL */
+    uint64_t loosenings; /* the view's, when either was found */
 
     /* Of the backfilling under way. */
     bl_heap candidates;
@@ -82,11 +84,14 @@ static bool indexed_add(bl_wait_queue *queue, const bl_request *job, bl_error *e
 {
     indexed_queue *self = (indexed_queue *)queue;
     bl_group_key key = key_of(self, job);
-    bl_job_group *joined = bl_job_groups_add(&self->groups, &key, job, first_key(self, job), error);
+    int64_t job_key = first_key(self, job);
+    bl_job_group *joined = bl_job_groups_add(&self->groups, &key, job, job_key, error);
     if (!joined || !bl_vec_reserve(&self->candidates, self->groups.used, error))
         return false;
-    if (!ranking_of(self) && self->head && goes_first(joined, self->head))
+    if (self->head && goes_first(joined, self->head))
         self->head = joined;
+    if (self->leader.item && job_key < self->leader.key)
+        self->leader = (bl_heap_entry){job_key, job->order, (void *)job};
     return true;
 }
 
@@ -94,6 +99,8 @@ static void remove_job(indexed_queue *self, bl_job_group *from, size_t place)
 {
     if (from == self->head && place == from->jobs.first)
         self->head = NULL;
+    if (from->jobs.places[place].job == self->leader.item)
+        self->leader.item = NULL;
     bl_job_groups_remove(&self->groups, from, place);
 }
 
@@ -141,22 +148,36 @@ static void indexed_remove_head(bl_wait_queue *queue)
     remove_job(self, self->head, self->head->jobs.first);
 }
 
+/* Where no score rises and no job falls due, a job stays first for as long as its own score holds.
+ */
+static bool keeps_lead(const indexed_queue *self, bl_view *view)
+{
+    const bl_request *job = self->leader.item;
+    return job && !self->ranking.ages && self->ranking.max_wait == BL_NEVER &&
+           self->loosenings == bl_view_loosenings(view) && !bl_is_held(view, job) &&
+           first_key(self, job) == self->leader.key;
+}
+
 static const bl_request *ranked_head(bl_wait_queue *queue, bl_view *view)
 {
     indexed_queue *self = (indexed_queue *)queue;
+    if (keeps_lead(self, view))
+        return self->leader.item;
     bl_job_search search = {.view = view, .ranking = &self->ranking};
     bl_heap_entry best = BL_NO_RANK;
     for (size_t i = 0; i < self->groups.used; i++)
         if (!is_held(self->groups.all.items[i], view))
             bl_job_search_in(&search, self->groups.all.items[i], &best);
-    self->head = best.item;
-    return self->head ? self->head->jobs.places[self->head->candidate].job : NULL;
+    const bl_job_group *group = best.item;
+    const bl_request *job = group ? group->jobs.places[group->candidate].job : NULL;
+    self->leader = (bl_heap_entry){best.key, best.tie, (void *)job};
+    self->loosenings = bl_view_loosenings(view);
+    return job;
 }
 
 static void ranked_remove_head(bl_wait_queue *queue)
 {
-    indexed_queue *self = (indexed_queue *)queue;
-    remove_job(self, self->head, self->head->candidate);
+    indexed_remove(queue, ((indexed_queue *)queue)->leader.item);
 }
 
 /* For a group whose candidate is yet to be found. */
@@ -240,6 +261,12 @@ static void indexed_destroy(bl_wait_queue *queue)
     free(self);
 }
 
+/* Those that decide whether a job fits. A pool knows nothing of memory. */
+static unsigned fit_measures(const bl_view *view)
+{
+    return 1U << BL_LEAST_PLANNED | (unsigned)(bl_view_nodes(view) > 0) << BL_LEAST_MEMORY;
+}
+
 bl_wait_queue *bl_indexed_queue(bl_view *view, bool by_priority, bl_error *error)
 {
     static const bl_wait_queue_type type = {
@@ -251,11 +278,10 @@ bl_wait_queue *bl_indexed_queue(bl_view *view, bool by_priority, bl_error *error
         .start_all_that_fit = indexed_start_all_that_fit,
         .destroy = indexed_destroy,
     };
-    bl_job_measure last = bl_view_nodes(view) > 0 ? BL_LEAST_MEMORY : BL_LEAST_PLANNED;
     indexed_queue start = {.base = {&type, .is_in_arrival_order = !by_priority},
                            .view = view,
                            .by_priority = by_priority,
-                           .groups.measures = last + 1};
+                           .groups.measures = fit_measures(view)};
     return bl_duplicate(&start, 1, sizeof start, error);
 }
 
@@ -270,8 +296,12 @@ bl_wait_queue *bl_ranked_queue(bl_view *view, const bl_ranking *ranking, bl_erro
         .start_all_that_fit = indexed_start_all_that_fit,
         .destroy = indexed_destroy,
     };
-    indexed_queue start = {
-        .base.type = &type, .view = view, .ranking = *ranking, .groups.measures = BL_JOB_MEASURES};
+    bool reads_arrivals = ranking->ages || ranking->max_wait != BL_NEVER;
+    indexed_queue start = {.base.type = &type,
+                           .view = view,
+                           .ranking = *ranking,
+                           .groups.measures = fit_measures(view) | 1U << BL_LEAST_KEY |
+                                              (unsigned)reads_arrivals << BL_LEAST_ARRIVAL};
     return bl_duplicate(&start, 1, sizeof start, error);
 }
 
@@ -279,6 +309,8 @@ void bl_ranked_queue_set_aside(bl_wait_queue *queue, const bl_request *job, bool
 {
     indexed_queue *self = (indexed_queue *)queue;
     bl_job_group *group = single_out(self, job);
+    if (!aside || job == self->leader.item)
+        self->leader.item = NULL;
     bl_job_index_set_key(&group->jobs, group->candidate,
                          aside ? BL_SET_ASIDE : first_key(self, job));
 }

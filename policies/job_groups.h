@@ -25,7 +25,7 @@ typedef struct bl_job_group {
 
 /* Start with only `measures` set, which is for each group's index. */
 typedef struct bl_job_groups {
-    size_t measures;
+    unsigned measures;
     BL_VEC(bl_job_group *) all; /* the first `used` hold jobs; the rest are spare */
     size_t used;
 } bl_job_groups;

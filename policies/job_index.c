@@ -3,8 +3,16 @@
 #include "base/assert.h"
 #include "base/memory.h"
 
+static bool keeps(const bl_job_index *index, bl_job_measure measure)
+{
+    return index->measures >> measure & 1;
+}
+
+/* It does nothing for a measure that is not kept. */
 static inline void put(bl_job_index *index, bl_job_measure measure, size_t place, int64_t value)
 {
+    if (!keeps(index, measure))
+        return;
     int64_t *least = index->least + 2 * index->capacity * measure;
     for (size_t node = index->capacity + place; node > 0 && least[node] != value; node /= 2) {
         least[node] = value;
@@ -18,7 +26,10 @@ static bool rebuild(bl_job_index *index, bl_error *error)
     bl_job_index packed = {.measures = index->measures, .count = index->count, .capacity = 4};
     while (packed.capacity < 2 * index->count)
         packed.capacity *= 2;
-    size_t nodes = 2 * packed.capacity * packed.measures;
+    size_t trees = BL_JOB_MEASURES;
+    while (!keeps(index, (bl_job_measure)(trees - 1)))
+        trees--;
+    size_t nodes = 2 * packed.capacity * trees;
     packed.places = bl_alloc(packed.capacity, sizeof *packed.places, error);
     packed.least = bl_alloc(nodes, sizeof *packed.least, error);
     if (!packed.places || !packed.least) {
@@ -30,7 +41,7 @@ static bool rebuild(bl_job_index *index, bl_error *error)
     for (size_t place = index->first; place < index->end; place++) {
         if (!index->places[place].job)
             continue;
-        for (bl_job_measure m = 0; m < packed.measures; m++)
+        for (bl_job_measure m = 0; m < trees; m++)
             put(&packed, m, packed.end, bl_job_index_least(index, m, index->capacity + place));
         packed.places[packed.end++] = index->places[place];
     }
@@ -49,25 +60,22 @@ bool bl_job_index_add(bl_job_index *index, const bl_request *job, int64_t key, b
     index->places[place] = (bl_indexed_job){job, job->order};
     index->count++;
     put(index, BL_LEAST_PLANNED, place, job->planned);
-    if (index->measures > BL_LEAST_MEMORY)
-        put(index, BL_LEAST_MEMORY, place, job->shape.memory);
-    if (index->measures > BL_LEAST_ARRIVAL)
-        put(index, BL_LEAST_ARRIVAL, place, job->arrival);
-    if (index->measures > BL_LEAST_KEY)
-        put(index, BL_LEAST_KEY, place, key);
+    put(index, BL_LEAST_MEMORY, place, job->shape.memory);
+    put(index, BL_LEAST_ARRIVAL, place, job->arrival);
+    put(index, BL_LEAST_KEY, place, key);
     return true;
 }
 
 void bl_job_index_set_key(bl_job_index *index, size_t place, int64_t key)
 {
-    BL_ASSERT(index->measures > BL_LEAST_KEY && index->places[place].job);
+    BL_ASSERT(keeps(index, BL_LEAST_KEY) && index->places[place].job);
     put(index, BL_LEAST_KEY, place, key);
 }
 
 void bl_job_index_remove(bl_job_index *index, size_t place)
 {
     index->places[place].job = NULL;
-    for (bl_job_measure m = 0; m < index->measures; m++)
+    for (bl_job_measure m = 0; m < BL_JOB_MEASURES; m++)
         put(index, m, place, BL_VACANT);
     if (--index->count == 0)
         index->first = index->end = 0;

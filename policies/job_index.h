@@ -29,7 +29,7 @@ typedef struct bl_indexed_job {
 
 /* Start with only `measures` set. */
 typedef struct bl_job_index {
-    size_t measures; /* only the first so many are kept */
+    unsigned measures; /* a bit for each that is kept; the others mean nothing */
     bl_indexed_job *places;
     int64_t *least;    /* a tree for each measure; place p is node capacity + p */
     size_t first, end; /* of the places in use; the first holds a job, if any does */

@@ -68,13 +68,13 @@ static int64_t key_by_score(const descent *self, size_t node)
     const bl_ranking *ranking = self->search->ranking;
     bl_view *view = self->search->view;
     bl_job_index *jobs = &self->group->jobs;
-    bl_time arrival = bl_job_index_least(jobs, BL_LEAST_ARRIVAL, node);
-    if (ranking->max_wait != BL_NEVER && arrival <= bl_view_now(view) - ranking->max_wait)
+    if (ranking->max_wait != BL_NEVER &&
+        bl_job_index_least(jobs, BL_LEAST_ARRIVAL, node) <= bl_view_now(view) - ranking->max_wait)
         return INT64_MIN;
     if (ranking->ages) {
         bl_request made_up = {.shape.cores = self->group->key.cores,
                               .planned = bl_job_index_least(jobs, BL_LEAST_PLANNED, node),
-                              .arrival = arrival};
+                              .arrival = bl_job_index_least(jobs, BL_LEAST_ARRIVAL, node)};
         return bl_heap_falling_key(ranking->score(view, &made_up));
     }
     if (node >= jobs->capacity) {
@@ -146,6 +146,7 @@ bl_heap_entry bl_job_search_in(const bl_job_search *search, bl_job_group *group,
         if (own.key == bound.key)
             visit(&self, oldest, 0, &own);
     }
-    visit(&self, top, height, &bound);
+    bl_heap_entry copy = bound; /* so that `bound` can stay in registers for the early return */
+    visit(&self, top, height, &copy);
     return self.rest;
 }

@@ -20,6 +20,9 @@ bool bl_view_needs_only_cores(const bl_view *view, const bl_request *job);
  * in each other's way. */
 uint64_t bl_view_reach(const bl_view *view, const bl_request *job);
 
+/* The waiting job so many places behind this one, held jobs included. There must be one. */
+const bl_request *bl_view_behind(const bl_request *job, size_t places);
+
 /* Whether a limit holds the waiting jobs of this `limit_class`. */
 bool bl_view_holds_class(const bl_view *view, uint32_t limit_class);
 

@@ -3,12 +3,13 @@
 #include <string.h>
 
 #include "base/assert.h"
+#include "sim/shortcuts.h"
 
 static const bl_slot PARKED = {BL_NEVER, BL_NEVER, 0};
 
 static bool is_held(bl_view *view, const bl_batch *jobs)
 {
-    return jobs->limit_class && bl_view_holder(view, jobs->first);
+    return jobs->limit_class && bl_view_holds_class(view, jobs->limit_class);
 }
 
 /* Adds a copy of the batch to the list, where it can be changed before it is settled. */
@@ -156,8 +157,8 @@ static inline bool improve_batch(bl_batches *self, bl_plan *plan, bl_batch *rest
         settle(self, &self->rebuilt);
         if (count == rest->count)
             return true;
-        for (rest->count -= count; count > 0; count--)
-            rest->first = bl_view_next(rest->first);
+        rest->count -= count;
+        rest->first = bl_view_behind(rest->first, count);
     }
 }
 

@@ -45,6 +45,14 @@ uint64_t bl_view_reach(const bl_view *view, const bl_request *job)
     return reach;
 }
 
+const bl_request *bl_view_behind(const bl_request *job, size_t places)
+{
+    const bl_live_job *live = job->handle;
+    while (places-- > 0)
+        live = live->next;
+    return &live->request;
+}
+
 bool bl_view_holds_class(const bl_view *view, uint32_t limit_class)
 {
     return bl_limiter_holder(&view->limiter, limit_class) != NULL;
