@@ -31,6 +31,15 @@ static inline uint32_t bl_lanes_equal_plainly(const int32_t *left, const int32_t
     return bits;
 }
 
+/* Bit i is whether text[i] == letter. */
+static inline uint32_t bl_lanes_spelling_plainly(const char *text, char letter)
+{
+    uint32_t bits = 0;
+    for (int i = 0; i < BL_LANES; i++)
+        bits |= (uint32_t)(text[i] == letter) << i;
+    return bits;
+}
+
 #ifdef __SSE2__
 
 static inline __m128i bl_lanes_load(const void *values)
@@ -65,8 +74,19 @@ static inline uint32_t bl_lanes_equal(const int32_t *left, const int32_t *right)
     return bl_lanes_gather(answers);
 }
 
+static inline uint32_t bl_lanes_spelling(const char *text, char letter)
+{
+    uint32_t bits = 0;
+    for (int i = 0; i < BL_LANES; i += 16)
+        bits |= (uint32_t)_mm_movemask_epi8(
+                    _mm_cmpeq_epi8(bl_lanes_load(text + i), _mm_set1_epi8(letter)))
+                << i;
+    return bits;
+}
+
 #else
 
+#define bl_lanes_spelling bl_lanes_spelling_plainly
 #define bl_lanes_below bl_lanes_below_plainly
 #define bl_lanes_equal bl_lanes_equal_plainly
 

@@ -2,6 +2,10 @@
 
 #include <string.h>
 
+enum {
+    BUCKETS_IN_CACHE = 1 << 15
+};
+
 static size_t length_of(const bl_names *names, bl_name name)
 {
     size_t end = name < names->offsets.count ? names->offsets.items[name] : names->bytes.count;
@@ -23,13 +27,14 @@ static inline bool spells(const bl_names *names, bl_name name, const char *text,
 /* Long keys, such as structs, are taken a word at a time. No result depends on the hash. */
 static inline size_t hash_of(const char *text, size_t length)
 {
+    const uint64_t spread = UINT64_C(0x9e3779b97f4a7c15);
     uint64_t hash = 0, word;
     for (; length >= sizeof word; text += sizeof word, length -= sizeof word) {
         memcpy(&word, text, sizeof word);
-        hash = (hash ^ word ^ word >> 32) * UINT64_C(0x9e3779b97f4a7c15);
-        hash ^= hash >> 32;
+        /* No product waits for the one before. */
+        hash = (hash << 23 | hash >> 41) + (word ^ word >> 32) * spread;
     }
-    return (size_t)hash ^ bl_hash(text, length);
+    return (size_t)((hash ^ hash >> 32) * spread >> 32) ^ bl_hash(text, length);
 }
 
 static inline bl_name *find_bucket(const bl_names *names, const char *text, size_t length)
@@ -83,6 +88,13 @@ bool bl_names_intern(bl_names *names, const char *text, size_t length, bl_name *
         return false;
     *name = *bucket;
     return true;
+}
+
+void bl_names_expect(const bl_names *names, const char *text)
+{
+    if (names->bucket_count >= BUCKETS_IN_CACHE)
+        __builtin_prefetch(
+            &names->buckets[hash_of(text, strlen(text)) & (names->bucket_count - 1)]);
 }
 
 bl_name bl_names_find(const bl_names *names, const char *text)

@@ -31,6 +31,9 @@ bool bl_names_append(bl_names *names, const char *text, size_t length, bl_name *
 /* The number of an interned string, or 0 if it is absent. */
 bl_name bl_names_find(const bl_names *names, const char *text);
 
+/* Starts to fetch from memory what a search for the text will need soon. It changes nothing. */
+void bl_names_expect(const bl_names *names, const char *text);
+
 /* The string, which is valid until the collection grows. */
 static inline const char *bl_names_text(const bl_names *names, bl_name name)
 {

@@ -184,6 +184,8 @@ bool bl_builder_add(bl_builder *builder, const bl_record *record, bl_error *erro
         return bl_builder_drop(builder, "no_submit", "no submit time", error);
     if (!bl_builder_check_limits(builder, record, 0, error))
         return bl_fail_in(error, "%s:%zu", bl_text_name(builder->text), record_line(builder));
+    if (record->app) /* Many logs have a new name for each job, and so a large table of them. */
+        bl_names_expect(&builder->workload->names.apps, record->app);
     bool repeated = false;
     bool searches = !record->drop_reason && (builder->removes_overlaps || builder->may_repeat);
     if (searches && !find_repeat(builder, record, &repeated, error))

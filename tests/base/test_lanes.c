@@ -13,5 +13,7 @@ TEST(vector_comparisons_equal_the_plain_loops)
         CHECK_INT(bl_lanes_below(values + 1, values[0]),
                   bl_lanes_below_plainly(values + 1, values[0]));
         CHECK_INT(bl_lanes_equal(values, values + 1), bl_lanes_equal_plainly(values, values + 1));
+        const char *text = (const char *)values;
+        CHECK_INT(bl_lanes_spelling(text + 1, *text), bl_lanes_spelling_plainly(text + 1, *text));
     }
 }

@@ -49,7 +49,7 @@ bool bl_sacct_check_numbers(bl_builder *builder, const bl_sacct_row *row, bl_err
         return bl_sacct_blame_field(BL_SACCT_ID, error);
     for (bl_sacct_field field = BL_SACCT_SUBMIT; field < BL_SACCT_TOTAL_CPU; field++) {
         const char *text = row->cells[field];
-        if (is_plainly_sound(text))
+        if (!*text || is_plainly_sound(text))
             continue;
         bool is_time = field > BL_SACCT_END && field <= BL_SACCT_LIMIT_RAW;
         if (!(field <= BL_SACCT_END ? bl_builder_check_stamp(builder, text, error)

@@ -148,10 +148,8 @@ bool bl_sacct_is_typical(bl_sacct_shape shape, const char *text, size_t length)
     if (shape == BL_SACCT_FLAG_LIST)
         return bl_sacct_starts_with(text, "Sched") || bl_sacct_starts_with(text, "StartRec") ||
                is_blank(text, length);
-    for (size_t i = 0; i < length; i++)
-        if (text[i] == '\n' || (text[i] == ' ' && shape == BL_SACCT_WORD))
-            return false;
-    return bl_sacct_fits(shape, text, length);
+    bool has_one_word = shape != BL_SACCT_WORD || !memchr(text, ' ', length);
+    return has_one_word && !memchr(text, '\n', length) && bl_sacct_fits(shape, text, length);
 }
 
 /* Digits and a fraction, whose point a spreadsheet may have made a comma. NULL without digits. */
@@ -162,12 +160,14 @@ static inline const char *scan_number(const char *at, double *value)
     double digits = 0, scale = 1;
     for (; is_digit(*at); at++)
         digits = digits * 10 + (*at - '0');
+    *value = digits;
     /* 1,024 could be a thousand or one, so it is not read. */
-    if (*at == '.' || (*at == ',' && is_digit(at[1]) && strspn(at + 1, "0123456789") != 3))
-        for (at++; is_digit(*at); at++) {
-            digits = digits * 10 + (*at - '0');
-            scale *= 10;
-        }
+    if (*at != '.' && !(*at == ',' && is_digit(at[1]) && strspn(at + 1, "0123456789") != 3))
+        return at;
+    for (at++; is_digit(*at); at++) {
+        digits = digits * 10 + (*at - '0');
+        scale *= 10;
+    }
     *value = digits / scale;
     return at;
 }

@@ -10,6 +10,8 @@
 
 #include <string.h>
 
+#include "base/lanes.h"
+
 enum {
     UNLIKELY = 100,
     IMPOSSIBLE = 1 << 28,
@@ -36,7 +38,16 @@ bool bl_sacct_split(const bl_sacct_layout *layout, char *text, size_t length,
 {
     size_t width = strlen(layout->delimiter);
     pieces->count = 0;
-    for (char *at = text;; at += width) {
+    char *at = text;
+    /* Most pieces are a few letters long, so one comparison finds several. */
+    for (char *lane = text; width == 1 && text + length - lane >= BL_LANES; lane += BL_LANES)
+        for (uint32_t ends = bl_lanes_spelling(lane, *layout->delimiter); ends; ends &= ends - 1) {
+            bl_sacct_piece piece = {at, lane + bl_lanes_first(ends)};
+            if (!bl_vec_push(pieces, piece, error))
+                return false;
+            at = piece.end + 1;
+        }
+    for (;; at += width) {
         bl_sacct_piece piece = {at, at + (piece_end(layout, at) - at)};
         if (!bl_vec_push(pieces, piece, error))
             return false;
