@@ -15,6 +15,7 @@ void bl_workload_free(bl_workload *workload)
                        &names->needs,
                        &names->qos,
                        &workload->predecessors,
+                       &workload->hosts.texts,
                        &workload->extras.columns,
                        &workload->extras.texts};
     for (size_t i = 0; i < BL_COUNT(all); i++)
@@ -26,6 +27,7 @@ void bl_workload_free(bl_workload *workload)
     free(workload->unreplayed.items);
     free(workload->tasks.items);
     free(workload->links.items);
+    free(workload->hosts.by_job.items);
     free(workload->extras.cells.items);
     free(workload->dropped.items);
     free(workload->adjusted.items);

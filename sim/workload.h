@@ -106,6 +106,12 @@ typedef struct bl_extras {
     BL_VEC(bl_name) cells; /* column c of the job with id i is at (i - 1) x columns + (c - 1) */
 } bl_extras;
 
+/* The hosts that jobs ran on. It is empty unless the log was read with `keeps_hosts`. */
+typedef struct bl_host_lists {
+    bl_names texts;         /* in Slurm's form, such as n[1-4],g1; a host may be in one twice */
+    BL_VEC(bl_name) by_job; /* by the job's id; it may stop short of the last */
+} bl_host_lists;
+
 /* A task that a workflow ran, as its manager saw it. Unlike a job it may have taken no time. Any
  * number is negative if it is not known. */
 typedef struct bl_task {
@@ -137,6 +143,7 @@ typedef struct bl_workload {
     bl_names predecessors;
     bl_extras extras;
     bl_asks asks;
+    bl_host_lists hosts;
     const char *format; /* the reader's or generator's name; a string constant */
     bool synthetic;
     bool counts_threads; /* its jobs' cores are hardware threads, where nodes have them */

@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "base/units.h"
+#include "workloads/host_lists.h"
 #include "workloads/links.h"
 #include "workloads/reader.h"
 
@@ -161,7 +162,9 @@ static bool keep(bl_builder *builder, const bl_record *record, bl_error *error)
         .flags = record->limit > 0 ? record->flags : record->flags | BL_JOB_NO_REQUEST,
         .used = record->used,
     };
-    if (!name_job(&workload->names, record, job, error))
+    if (!name_job(&workload->names, record, job, error) ||
+        (builder->options->keeps_hosts &&
+         !bl_keep_hosts(&workload->hosts, job->id, record->hosts, error)))
         return false;
     workload->records++;
     if (record->drop_reason) {

@@ -15,6 +15,7 @@ typedef struct bl_read_options {
     /* Whether jobs that sacct, PBS, LSF and SWF logs show as cancelled while they waited become
      * jobs with BL_JOB_NEVER_RAN. Otherwise they are dropped. */
     bool replay_cancelled;
+    bool keeps_hosts; /* whether to fill the workload's `hosts`, from a Slurm, PBS or LSF log */
     const bl_progress *progress; /* may be NULL */
 } bl_read_options;
 

@@ -21,6 +21,7 @@ typedef struct bl_record {
     const char *array;    /* the job array that it is a task of; likewise */
     const char *gpu_type; /* the only one that it will take; likewise */
     const char *needs;    /* a text of sim/resource.h; likewise */
+    const char *hosts;    /* those that it ran on, as for bl_keep_hosts; likewise */
     bl_time patience;     /* only with BL_JOB_IMPATIENT */
     bl_usage used;
     uint16_t flags;    /* bl_job_flag */

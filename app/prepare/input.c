@@ -52,19 +52,15 @@ static bool read_logs(const bl_scenario *scenario, const bl_read_options *how, b
     return ok;
 }
 
-bool bl_input_load(const bl_scenario *scenario, bl_workload *log, bl_error *error)
-{
-    return bl_input_load_watched(scenario, log, NULL, error);
-}
-
-bool bl_input_load_watched(const bl_scenario *scenario, bl_workload *log,
-                           const bl_progress *progress, bl_error *error)
+static bool load(const bl_scenario *scenario, bl_workload *log, bool keeps_hosts,
+                 const bl_progress *progress, bl_error *error)
 {
     bl_options options = bl_scenario_options(scenario);
     bl_read_options how = {.format = options.input_format,
                            .timezone = options.timezone,
                            .columns = options.columns,
                            .replay_cancelled = keeps_cancelled(scenario),
+                           .keeps_hosts = keeps_hosts,
                            .progress = progress};
     *log = (bl_workload){0};
     bool ok = bl_scenario_count(scenario, "log") > 0 ? read_logs(scenario, &how, log, error)
@@ -72,6 +68,23 @@ bool bl_input_load_watched(const bl_scenario *scenario, bl_workload *log,
     if (ok && options.infer_arrays && !(ok = bl_infer_arrays(log, error)))
         bl_workload_free(log);
     return ok;
+}
+
+bool bl_input_load(const bl_scenario *scenario, bl_workload *log, bl_error *error)
+{
+    return load(scenario, log, false, NULL, error);
+}
+
+bool bl_input_load_watched(const bl_scenario *scenario, bl_workload *log,
+                           const bl_progress *progress, bl_error *error)
+{
+    return load(scenario, log, false, progress, error);
+}
+
+bool bl_input_load_with_hosts(const bl_scenario *scenario, bl_workload *log,
+                              const bl_progress *progress, bl_error *error)
+{
+    return load(scenario, log, true, progress, error);
 }
 
 static void add_tallies(cJSON *input, const char *key, const bl_tallies *tallies)

@@ -16,6 +16,10 @@ bool bl_input_load(const bl_scenario *scenario, bl_workload *log, bl_error *erro
 bool bl_input_load_watched(const bl_scenario *scenario, bl_workload *log,
                            const bl_progress *progress, bl_error *error);
 
+/* The same again, and the log keeps its `hosts`. It is otherwise no different. */
+bool bl_input_load_with_hosts(const bl_scenario *scenario, bl_workload *log,
+                              const bl_progress *progress, bl_error *error);
+
 /* A text that two scenarios have in common only if they load the same. The caller frees it. */
 char *bl_input_identity(const bl_scenario *scenario, bl_error *error);
 

@@ -49,7 +49,7 @@ bool bl_attempt_add(bl_builder *builder, const bl_attempt *attempt, bl_error *er
 static const char **text_of(bl_record *record, size_t n)
 {
     const char **texts[BL_ATTEMPT_TEXTS] = {&record->user, &record->account, &record->queue,
-                                            &record->app, &record->array};
+                                            &record->app,  &record->array,   &record->hosts};
     return texts[n];
 }
 

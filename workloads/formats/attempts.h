@@ -32,7 +32,7 @@ typedef struct bl_attempt {
 } bl_attempt;
 
 enum {
-    BL_ATTEMPT_TEXTS = 5
+    BL_ATTEMPT_TEXTS = 6
 };
 
 /* The texts of its record are void until it is added. */

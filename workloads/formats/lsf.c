@@ -82,12 +82,14 @@ static void read_submission(reading *self)
     skip(self, next_count(self, "numAskedHosts"));
 }
 
-/* A host is named once for each slot, or once in all as in 16*n1. */
+/* A host is named once for each slot, or once in all as in 16*n1. The list of their names is
+ * written over the fields that have been read, which are never shorter. */
 static bool read_hosts(reading *self, bl_error *error)
 {
     bl_record *record = &self->attempt.record;
     bl_names hosts = {0};
     double slots = 0;
+    char *list = self->rest, *end = list;
     bool ok = true;
     for (int64_t left = next_count(self, "numExHosts"); ok && left > 0 && !self->is_spent; left--) {
         const char *host = next(self);
@@ -99,6 +101,11 @@ static bool read_hosts(reading *self, bl_error *error)
         bl_name name;
         ok = bl_names_intern(&hosts, host, strlen(host), &name, error);
     }
+    if (ok && self->fields.builder->options->keeps_hosts && !self->is_spent)
+        for (bl_name name = 1; name < bl_names_count(&hosts); name++) {
+            end = stpcpy(stpcpy(end, name > 1 ? "," : ""), bl_names_text(&hosts, name));
+            record->hosts = list;
+        }
     /* numProcessors is the least that the job would take. */
     record->cores = BL_MAX(record->cores, bl_whole_amount(slots));
     record->nodes = BL_MIN((int64_t)bl_names_count(&hosts) - 1, record->cores);

@@ -246,6 +246,7 @@ bool bl_pbs_read_job(bl_builder *builder, const char *id, bl_pbs_job *job, bl_er
     record->account = account_of(values);
     record->queue = values[BL_PBS_QUEUE];
     record->app = values[BL_PBS_NAME];
+    record->hosts = builder->options->keeps_hosts ? values[BL_PBS_HOSTS] : NULL;
     read_times(&self, job);
     return read_resources(&self, &job->attempt, error) && !self.fields.failed;
 }

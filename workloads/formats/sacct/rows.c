@@ -366,6 +366,7 @@ static bl_record make_record(const bl_sacct_row *row, const job_times *times,
     record.qos = row->cells[BL_SACCT_QOS];
     record.used.billing = resources->has_billing ? (float)resources->billing : -1;
     record.app = row->cells[BL_SACCT_NAME];
+    record.hosts = row->cells[BL_SACCT_NODE_LIST];
     record.features = row->cells[BL_SACCT_CONSTRAINTS];
     record.flags = was_backfilled(row) ? BL_JOB_BACKFILLED : 0;
     if (is_running(row, times)) {
