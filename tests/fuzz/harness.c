@@ -93,6 +93,7 @@ static bool read_logs(const bl_scenario *scenario, bl_workload *log, bl_error *e
 {
     bl_options options = bl_scenario_options(scenario);
     bl_read_options how = {.format = options.input_format,
+                           .keeps_hosts = true,
                            .timezone = options.timezone,
                            .columns = options.columns,
                            .replay_cancelled = options.replay_cancelled};

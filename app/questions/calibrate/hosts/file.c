@@ -9,7 +9,7 @@
 
 typedef struct group {
     uint32_t first_host, count;
-    bl_label name;
+    bl_label stem, name;
 } group;
 
 typedef struct writing {
@@ -34,9 +34,10 @@ static bool form_groups(writing *self, bl_error *error)
             key[sizeof(bl_resources) + m] = (char)bl_marks_on(marks, h)[m].holds;
         bl_name number = 0;
         ok = bl_names_intern(&keys, key, size, &number, error) &&
-             (number <= self->groups.count ||
-              bl_vec_push(&self->groups, (group){.first_host = h}, error));
-        if (ok)
+             bl_vec_reserve(&self->groups, self->groups.count + 1, error);
+        if (ok && number > self->groups.count)
+            self->groups.items[self->groups.count++] = (group){.first_host = h};
+        if (ok && self->groups.items)
             self->groups.items[number - 1].count++;
         self->group_of[h] = number;
     }
@@ -82,8 +83,12 @@ static void name_groups(writing *self)
                 (!*groups[g].name.text && groups[g].count > groups[next].count))
                 next = g;
         bl_label stem = stem_of(self, next), name = stem;
-        for (int n = 2; is_taken(self, &name); n++)
-            name = bl_labelf("%s-%d", stem.text, n);
+        int number = 1;
+        for (size_t g = 0; g < self->groups.count; g++)
+            number += strcmp(groups[g].stem.text, stem.text) == 0;
+        for (number = BL_MAX(number, 2); is_taken(self, &name); number++)
+            name = bl_labelf("%s-%d", stem.text, number);
+        groups[next].stem = stem;
         groups[next].name = name;
     }
 }
