@@ -4,7 +4,9 @@
 TEST(a_running_job_is_dropped_but_remembered)
 {
     bl_workload log = {0};
-    bl_builder builder = {.workload = &log, .text = bl_text_open("/dev/null", &test_error)};
+    bl_builder builder = {.workload = &log,
+                          .options = &(bl_read_options){0},
+                          .text = bl_text_open("/dev/null", &test_error)};
     CHECK(builder.text != NULL);
     bl_record record = BL_BLANK_RECORD;
     record.drop_reason = "running";

@@ -15,7 +15,8 @@ typedef struct group {
 typedef struct writing {
     const bl_marks *marks;
     const bl_host *hosts;
-    BL_VEC(group) groups;
+    group *groups; /* with room for one for each host */
+    size_t group_count;
     uint32_t *group_of; /* by host: its group's place in `groups` + 1, or 0 */
 } writing;
 
@@ -33,12 +34,11 @@ static bool form_groups(writing *self, bl_error *error)
         for (size_t m = 0; m < marks->list.count; m++)
             key[sizeof(bl_resources) + m] = (char)bl_marks_on(marks, h)[m].holds;
         bl_name number = 0;
-        ok = bl_names_intern(&keys, key, size, &number, error) &&
-             bl_vec_reserve(&self->groups, self->groups.count + 1, error);
-        if (ok && number > self->groups.count)
-            self->groups.items[self->groups.count++] = (group){.first_host = h};
-        if (ok && self->groups.items)
-            self->groups.items[number - 1].count++;
+        if (!(ok = bl_names_intern(&keys, key, size, &number, error)))
+            break;
+        if (number > self->group_count)
+            self->groups[self->group_count++].first_host = h;
+        self->groups[number - 1].count++;
         self->group_of[h] = number;
     }
     free(key);
@@ -66,8 +66,8 @@ static bl_label stem_of(const writing *self, size_t place)
 
 static bool is_taken(const writing *self, const bl_label *name)
 {
-    for (size_t g = 0; g < self->groups.count; g++)
-        if (g_ascii_strcasecmp(self->groups.items[g].name.text, name->text) == 0)
+    for (size_t g = 0; g < self->group_count; g++)
+        if (g_ascii_strcasecmp(self->groups[g].name.text, name->text) == 0)
             return true;
     return false;
 }
@@ -75,16 +75,16 @@ static bool is_taken(const writing *self, const bl_label *name)
 /* The largest group of a partition gets its plain name, and the next ones name-2, name-3... */
 static void name_groups(writing *self)
 {
-    group *groups = self->groups.items;
-    for (size_t named = 0; named < self->groups.count; named++) {
+    group *groups = self->groups;
+    for (size_t named = 0; named < self->group_count; named++) {
         size_t next = 0;
-        for (size_t g = 1; g < self->groups.count; g++)
+        for (size_t g = 1; g < self->group_count; g++)
             if (*groups[next].name.text ||
                 (!*groups[g].name.text && groups[g].count > groups[next].count))
                 next = g;
         bl_label stem = stem_of(self, next), name = stem;
         int number = 1;
-        for (size_t g = 0; g < self->groups.count; g++)
+        for (size_t g = 0; g < self->group_count; g++)
             number += strcmp(groups[g].stem.text, stem.text) == 0;
         for (number = BL_MAX(number, 2); is_taken(self, &name); number++)
             name = bl_labelf("%s-%d", stem.text, number);
@@ -130,9 +130,9 @@ static void add_queue(const writing *self, uint32_t partition, bool is_exclusive
     const bl_mark *mark = &self->marks->list.items[partition];
     bl_json_add_text(object, "name", mark->name);
     cJSON *names = mark->jobs ? bl_json_add_array(object, "nodes") : NULL;
-    for (size_t g = 0; names && g < self->groups.count; g++)
-        if (bl_marks_on(self->marks, self->groups.items[g].first_host)[partition].holds)
-            bl_json_add_text(names, NULL, self->groups.items[g].name.text);
+    for (size_t g = 0; names && g < self->group_count; g++)
+        if (bl_marks_on(self->marks, self->groups[g].first_host)[partition].holds)
+            bl_json_add_text(names, NULL, self->groups[g].name.text);
     if (is_exclusive)
         bl_json_add_flag(object, "exclusive", true);
 }
@@ -146,8 +146,8 @@ static char *print_machine(const writing *self, const bool *is_exclusive, bl_err
         bl_json_add_text(machine, "sharing", "exclusive");
     cJSON *nodes = bl_json_add_array(machine, "nodes"),
           *queues = bl_json_add_array(machine, "queues");
-    for (size_t g = 0; g < self->groups.count; g++)
-        add_group(self, &self->groups.items[g], bl_json_add_object(nodes, NULL));
+    for (size_t g = 0; g < self->group_count; g++)
+        add_group(self, &self->groups[g], bl_json_add_object(nodes, NULL));
     for (uint32_t p = 1; p < self->marks->partition_count; p++)
         add_queue(self, p, is_exclusive[p], bl_json_add_object(queues, NULL));
     char *text = bl_json_print(machine, error);
@@ -158,21 +158,22 @@ static char *print_machine(const writing *self, const bool *is_exclusive, bl_err
 bool bl_write_hosts(const bl_marks *marks, const bl_host *hosts, const bool *is_exclusive,
                     size_t most, char **text, bl_error *error)
 {
-    writing self = {.marks = marks,
-                    .hosts = hosts,
-                    .group_of = bl_alloc(marks->placements->host_count, sizeof(uint32_t), error)};
-    bool ok = self.group_of && form_groups(&self, error);
+    writing self = {.marks = marks, .hosts = hosts};
+    uint32_t count = marks->placements->host_count;
+    bool ok = (self.groups = bl_alloc(count, sizeof *self.groups, error)) &&
+              (self.group_of = bl_alloc(count, sizeof *self.group_of, error)) &&
+              form_groups(&self, error);
     *text = NULL;
-    if (ok && self.groups.items && self.groups.count * LEAST_GROUP_BYTES <= most) {
+    if (ok && self.group_count * LEAST_GROUP_BYTES <= most) {
         name_groups(&self);
-        qsort_r(self.groups.items, self.groups.count, sizeof(group), plainer_first, (void *)hosts);
+        qsort_r(self.groups, self.group_count, sizeof(group), plainer_first, (void *)hosts);
         ok = (*text = print_machine(&self, is_exclusive, error));
     }
     if (*text && strlen(*text) > most) {
         free(*text);
         *text = NULL;
     }
-    free(self.groups.items);
+    free(self.groups);
     free(self.group_of);
     return ok;
 }
