@@ -15,7 +15,7 @@ void bl_ordering_prepare(bl_ordering_problem *problem, bl_trials *trials)
         bid->is_lost = bid->most == 0 && bl_view_is_monotone(problem->view, bid->job);
     }
     /* A pool answers as fast as a turn is looked up, unless equal jobs make most turns repeat. */
-    if (bl_view_nodes(problem->view) > 0 || 2 * trials->unequal_count <= problem->count)
+    if (bl_view_nodes(problem->view) > 0 || 8 * trials->unequal_count <= problem->count)
         problem->trials = trials;
     bl_plan_save(problem->plan);
 }
