@@ -42,8 +42,32 @@ static const bl_request *start_heads(bl_wait_queue *queue, bl_shadow *shadow, bl
     return head;
 }
 
-bool bl_backfill_pass(bl_wait_queue *queue, bl_backfill backfill, bl_shadow *shadow, bl_view *view,
-                      bl_error *error)
+/* Reservations behind the head's last only for the pass, and are made only while they could keep
+ * some job from starting. */
+static void backfill_deeply(bl_wait_queue *queue, bool shortest_first, size_t depth, bl_view *view)
+{
+    bl_plan *plan = bl_view_plan(view);
+    const bl_request *jobs[BL_DEPTH_MAX], *next;
+    bl_slot slots[BL_DEPTH_MAX];
+    size_t count = 0;
+    queue->type->pass_head(queue);
+    while (count + 1 < depth && (bl_view_is_checked(view) || bl_ranked_queue_may_start(queue)) &&
+           (next = queue->type->head(queue, view))) {
+        if (bl_view_try_start(view, next)) {
+            queue->type->remove_head(queue);
+            continue;
+        }
+        jobs[count] = next;
+        bl_plan_reserve(plan, next, BL_NEVER, &slots[count++]);
+        queue->type->pass_head(queue);
+    }
+    queue->type->start_all_that_fit(queue, view, shortest_first);
+    while (count-- > 0)
+        bl_plan_release(plan, jobs[count], &slots[count]);
+}
+
+bool bl_backfill_pass(bl_wait_queue *queue, bl_backfill backfill, size_t depth, bl_shadow *shadow,
+                      bl_view *view, bl_error *error)
 {
     if (shadow->slot.start <= bl_view_now(view) ||
         shadow->disturbances != bl_view_disturbances(view))
@@ -61,7 +85,10 @@ bool bl_backfill_pass(bl_wait_queue *queue, bl_backfill backfill, bl_shadow *sha
         bl_plan_reserve(bl_view_plan(view), head, BL_NEVER, &shadow->slot);
     }
     bl_view_promise(view, head, shadow->slot.start);
-    queue->type->start_all_that_fit(queue, view, backfill == BL_BACKFILL_SHORTEST_FIRST);
+    if (depth > 1)
+        backfill_deeply(queue, backfill == BL_BACKFILL_SHORTEST_FIRST, depth, view);
+    else
+        queue->type->start_all_that_fit(queue, view, backfill == BL_BACKFILL_SHORTEST_FIRST);
     return true;
 }
 
@@ -141,7 +168,7 @@ bool bl_backfill_schedule(void *state, bl_view *view, bl_error *error)
     bool is_done = needs_only_newcomer(self, view);
     if (is_done && bl_view_try_start(view, self->newcomer))
         self->newcomer = NULL;
-    bool ok = unsettle(self, error) && (is_done || bl_backfill_pass(self->queue, self->backfill,
+    bool ok = unsettle(self, error) && (is_done || bl_backfill_pass(self->queue, self->backfill, 1,
                                                                     &self->shadow, view, error));
     self->is_settled = !self->queue->type->sort;
     return ok;

@@ -19,6 +19,8 @@ typedef enum bl_backfill {
             .choices = BL_CHOICES("none", "easy", "sjbf")                                          \
     }
 
+#define BL_DEPTH_MAX 256
+
 /* The blocked head's reservation. Keeping it between passes saves a cluster from placing it anew
  * each time. All zeros is none. */
 typedef struct bl_shadow {
@@ -30,9 +32,10 @@ typedef struct bl_shadow {
 
 void bl_shadow_release(bl_shadow *shadow, bl_view *view);
 
-/* Starts jobs from the head while they fit, then others that do not delay the blocked head. */
-bool bl_backfill_pass(bl_wait_queue *queue, bl_backfill backfill, bl_shadow *shadow, bl_view *view,
-                      bl_error *error);
+/* Starts jobs from the head while they fit, then others that do not delay the first `depth` blocked
+ * jobs. A depth above 1 needs a led queue. */
+bool bl_backfill_pass(bl_wait_queue *queue, bl_backfill backfill, size_t depth, bl_shadow *shadow,
+                      bl_view *view, bl_error *error);
 
 /* A policy's state. It takes over `queue`, and returns NULL if that is NULL. */
 void *bl_backfill_create(bl_wait_queue *queue, bl_backfill backfill, bl_error *error);

@@ -12,6 +12,8 @@ typedef struct indexed_queue {
     bl_wait_queue base;
     bl_view *view;
     bl_ranking ranking; /* its score is NULL unless the queue is ranked */
+    bl_leads leads;     /* its lead is NULL unless the queue is led */
+    int64_t led_period; /* the one for which the groups have their leads */
     bool by_priority;
     bl_job_groups groups;
     bl_job_group *head; /* the group that goes first; NULL if not known */
@@ -20,6 +22,7 @@ typedef struct indexed_queue {
     uint64_t loosenings; /* the view's, when either was found */
 
     /* Of the backfilling under way. */
+    bl_heap fronts; /* in a led queue, of the groups that may yet give a head */
     bl_heap candidates;
     bl_heap_entry foremost; /* of those that searches have found since a job was last tried */
 } indexed_queue;
@@ -52,13 +55,16 @@ static inline bl_group_key key_of(const indexed_queue *self, const bl_request *j
                           .kind = job->shape.kind,
                           .limit_class = job->limit_class,
                           .priority = self->by_priority ? job->priority : 0,
-                          .division = division_of(self, job)};
+                          .division = division_of(self, job),
+                          .tier =
+                              self->leads.lead ? self->leads.tier(self->leads.context, job) : 0};
 }
 
 /* In a queue that is not ranked. */
 static bl_heap_entry rank(bl_job_group *of, size_t place)
 {
-    return (bl_heap_entry){-(int64_t)of->key.priority, of->jobs.places[place].order, of};
+    return (bl_heap_entry){bl_group_rank_key(of, of->jobs.capacity + place),
+                           of->jobs.places[place].order, of};
 }
 
 static bool goes_first(bl_job_group *a, bl_job_group *b)
@@ -80,13 +86,22 @@ static int64_t first_key(const indexed_queue *self, const bl_request *job)
                : 0;
 }
 
+static bl_job_group *join_group(indexed_queue *self, const bl_request *job, int64_t job_key,
+                                bl_error *error)
+{
+    bl_group_key key = key_of(self, job);
+    bl_job_group *joined = bl_job_groups_add(&self->groups, &key, job, job_key, error);
+    if (!joined || !bl_vec_reserve(&self->candidates, self->groups.used, error))
+        return NULL;
+    return joined;
+}
+
 static bool indexed_add(bl_wait_queue *queue, const bl_request *job, bl_error *error)
 {
     indexed_queue *self = (indexed_queue *)queue;
-    bl_group_key key = key_of(self, job);
     int64_t job_key = first_key(self, job);
-    bl_job_group *joined = bl_job_groups_add(&self->groups, &key, job, job_key, error);
-    if (!joined || !bl_vec_reserve(&self->candidates, self->groups.used, error))
+    bl_job_group *joined = join_group(self, job, job_key, error);
+    if (!joined)
         return false;
     if (self->head && goes_first(joined, self->head))
         self->head = joined;
@@ -101,6 +116,8 @@ static void remove_job(indexed_queue *self, bl_job_group *from, size_t place)
         self->head = NULL;
     if (from->jobs.places[place].job == self->leader.item)
         self->leader.item = NULL;
+    if (self->leads.started && from->jobs.places[place].job->start != BL_NEVER)
+        self->leads.started(self->leads.context, from->jobs.places[place].job);
     bl_job_groups_remove(&self->groups, from, place);
 }
 
@@ -180,6 +197,72 @@ static void ranked_remove_head(bl_wait_queue *queue)
     indexed_remove(queue, ((indexed_queue *)queue)->leader.item);
 }
 
+static void apply_handicap(const indexed_queue *self, bl_job_group *group)
+{
+    const bl_leads *leads = &self->leads;
+    group->lead =
+        group->full_lead - (leads->handicap ? leads->handicap(leads->context, group->key.tier) : 0);
+}
+
+static bool led_add(bl_wait_queue *queue, const bl_request *job, bl_error *error)
+{
+    indexed_queue *self = (indexed_queue *)queue;
+    bl_job_group *joined = join_group(self, job, 0, error);
+    if (joined && joined->jobs.count == 1) {
+        joined->has_lead = true;
+        joined->full_lead = self->leads.lead(self->leads.context, job);
+        apply_handicap(self, joined);
+    }
+    return joined && bl_vec_reserve(&self->fronts, self->groups.used, error);
+}
+
+static bool led_sort(bl_wait_queue *queue, bl_view *view, bl_error *error)
+{
+    (void)error;
+    indexed_queue *self = (indexed_queue *)queue;
+    int64_t period = self->leads.handicap ? bl_view_now(view) / self->leads.period : 0;
+    self->fronts.count = 0;
+    for (size_t i = 0; i < self->groups.used; i++) {
+        bl_job_group *group = self->groups.all.items[i];
+        group->front = group->jobs.first;
+        if (period != self->led_period)
+            apply_handicap(self, group);
+        bl_heap_insert(&self->fronts, rank(group, group->front));
+    }
+    self->led_period = period;
+    return true;
+}
+
+/* No limit loosens during a pass, so a group that is held is done with. */
+static const bl_request *led_head(bl_wait_queue *queue, bl_view *view)
+{
+    bl_heap *fronts = &((indexed_queue *)queue)->fronts;
+    while (fronts->count > 0 && is_held(fronts->items[0].item, view))
+        bl_heap_pop(fronts);
+    const bl_job_group *group = fronts->count > 0 ? fronts->items[0].item : NULL;
+    return group ? group->jobs.places[group->front].job : NULL;
+}
+
+static void led_pass_head(bl_wait_queue *queue)
+{
+    bl_heap *fronts = &((indexed_queue *)queue)->fronts;
+    bl_job_group *group = bl_heap_pop(fronts).item;
+    do
+        group->front++;
+    while (group->front < group->jobs.end && !group->jobs.places[group->front].job);
+    if (group->front < group->jobs.end)
+        bl_heap_insert(fronts, rank(group, group->front));
+}
+
+static void led_remove_head(bl_wait_queue *queue)
+{
+    indexed_queue *self = (indexed_queue *)queue;
+    bl_job_group *group = self->fronts.items[0].item;
+    size_t place = group->front;
+    led_pass_head(queue);
+    remove_job(self, group, place);
+}
+
 /* For a group whose candidate is yet to be found. */
 static const size_t UNKNOWN = SIZE_MAX;
 
@@ -257,6 +340,7 @@ static void indexed_destroy(bl_wait_queue *queue)
 {
     indexed_queue *self = (indexed_queue *)queue;
     bl_job_groups_free(&self->groups);
+    free(self->fronts.items);
     free(self->candidates.items);
     free(self);
 }
@@ -302,6 +386,27 @@ bl_wait_queue *bl_ranked_queue(bl_view *view, const bl_ranking *ranking, bl_erro
                            .ranking = *ranking,
                            .groups.measures = fit_measures(view) | 1U << BL_LEAST_KEY |
                                               (unsigned)reads_arrivals << BL_LEAST_ARRIVAL};
+    return bl_duplicate(&start, 1, sizeof start, error);
+}
+
+bl_wait_queue *bl_led_queue(bl_view *view, const bl_leads *leads, bl_error *error)
+{
+    static const bl_wait_queue_type type = {
+        .add = led_add,
+        .remove = indexed_remove,
+        .narrowest = indexed_narrowest,
+        .sort = led_sort,
+        .head = led_head,
+        .remove_head = led_remove_head,
+        .pass_head = led_pass_head,
+        .start_all_that_fit = indexed_start_all_that_fit,
+        .destroy = indexed_destroy,
+    };
+    indexed_queue start = {.base.type = &type,
+                           .view = view,
+                           .leads = *leads,
+                           .by_priority = true,
+                           .groups.measures = fit_measures(view) | 1U << BL_LEAST_ARRIVAL};
     return bl_duplicate(&start, 1, sizeof start, error);
 }
 

@@ -11,14 +11,18 @@ typedef struct bl_group_key { /* it has no padding, so it can be compared as byt
     uint32_t kind, limit_class;
     int32_t priority;
     int64_t division; /* keeps apart jobs that are otherwise alike, as the queue sees fit */
+    int64_t tier;     /* see bl_leads */
 } bl_group_key;
 
 typedef struct bl_job_group {
     bl_group_key key;
     bl_job_index jobs;
     int64_t most_memory; /* of all that have joined it */
+    bool has_lead;
+    bl_time full_lead, lead; /* before and after its handicap */
 
     /* Of the pass under way. */
+    size_t front;     /* with a lead, the first place that has not been passed over */
     bl_time longest;  /* no job planned for longer can start */
     size_t candidate; /* the place of the job that it offers next */
 } bl_job_group;
@@ -44,6 +48,13 @@ void bl_job_groups_free(bl_job_groups *groups);
 static inline const bl_request *bl_group_first_job(const bl_job_group *group)
 {
     return group->jobs.places[group->jobs.first].job;
+}
+
+/* Unless there is a ranking, no job below a node of the group's index has a lower key. */
+static inline int64_t bl_group_rank_key(const bl_job_group *group, size_t node)
+{
+    return group->has_lead ? bl_job_index_least(&group->jobs, BL_LEAST_ARRIVAL, node) - group->lead
+                           : -(int64_t)group->key.priority;
 }
 
 /* Whether the group's jobs may differ in memory. */

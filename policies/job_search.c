@@ -96,7 +96,7 @@ static inline bl_heap_entry bound_of(const descent *self, size_t node, unsigned 
         return BL_NO_RANK;
     int64_t key = search->shortest_first ? planned
                   : search->ranking      ? key_by_score(self, node)
-                                         : -(int64_t)self->group->key.priority;
+                                         : bl_group_rank_key(self->group, node);
     size_t first = BL_MAX((node << height) - jobs->capacity, jobs->first);
     return (bl_heap_entry){key, jobs->places[first].order, self->group};
 }

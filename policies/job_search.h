@@ -27,7 +27,7 @@
 
 typedef struct bl_job_search {
     bl_view *view;
-    const bl_ranking *ranking; /* NULL to go by the group's priority */
+    const bl_ranking *ranking; /* NULL to go by the group's priority or lead */
     bool shortest_first;       /* whatever the ranking */
     /* Whether to leave out jobs that are longer than the group's `longest`, and in a mixed group
      * all that do not fit now. */

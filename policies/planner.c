@@ -243,7 +243,7 @@ static bool serve_worthless(bl_planner *self, bl_error *error)
 {
     bl_shadow shadow = {0};
     bool ok = self->is_exhausted ||
-              bl_backfill_pass(self->waiting, BL_BACKFILL_IN_ORDER, &shadow, self->view, error);
+              bl_backfill_pass(self->waiting, BL_BACKFILL_IN_ORDER, 1, &shadow, self->view, error);
     bl_shadow_release(&shadow, self->view);
     return ok;
 }

@@ -29,6 +29,8 @@ typedef struct bl_wait_queue_type {
     const bl_request *(*head)(bl_wait_queue *queue, bl_view *view);
     /* Removes the job that `head` has just returned, which may have started since. */
     void (*remove_head)(bl_wait_queue *queue);
+    /* Has `head` look past that job until the next `sort`. NULL if the queue cannot. */
+    void (*pass_head)(bl_wait_queue *queue);
     /* Starts and removes each job that fits now, trying them in queue order or shortest first. */
     void (*start_all_that_fit)(bl_wait_queue *queue, bl_view *view, bool shortest_first);
     void (*destroy)(bl_wait_queue *queue);
@@ -49,18 +51,32 @@ typedef struct bl_ranking {
     bl_time max_wait; /* jobs that have waited so long go first, oldest first */
 } bl_ranking;
 
-/* In arrival order, or by priority and then arrival; and in the order of a ranking. A pass visits
- * only jobs that could start, so its cost hardly depends on the length of the queue. Jobs must be
- * added as they arrive. */
+/* An order by arrival, in which some jobs count as having come earlier than they did. */
+typedef struct bl_leads {
+    void *context;
+    /* Jobs of one size and priority for which this is equal have the same lead. */
+    int64_t (*tier)(void *context, const bl_request *job);
+    /* How much earlier: the first, less the second. That one may be NULL, and changes only at
+     * multiples of `period`. */
+    bl_time (*lead)(void *context, const bl_request *job);
+    bl_time (*handicap)(void *context, int64_t tier);
+    bl_time period;
+    void (*started)(void *context, const bl_request *job);
+} bl_leads;
+
+/* In arrival order, or by priority and then arrival; in the order of a ranking; and by leads. A
+ * pass visits only jobs that could start, so its cost hardly depends on the length of the queue.
+ * Jobs must be added as they arrive. */
 bl_wait_queue *bl_indexed_queue(bl_view *view, bool by_priority, bl_error *error);
 bl_wait_queue *bl_ranked_queue(bl_view *view, const bl_ranking *ranking, bl_error *error);
+bl_wait_queue *bl_led_queue(bl_view *view, const bl_leads *leads, bl_error *error);
 
 /* Sets a job of a ranked queue aside, or brings it back. Such a job keeps its place and counts for
  * `narrowest`, but is never the head and is never started. */
 void bl_ranked_queue_set_aside(bl_wait_queue *queue, const bl_request *job, bool aside);
 
-/* False only if no job of a ranked queue, even of those set aside, can start for the rest of this
- * pass, as long as nothing is given back to the plan. */
+/* False only if no job of a ranked or led queue, even of those set aside, can start for the rest of
+ * this pass, as long as nothing is given back to the plan. */
 bool bl_ranked_queue_may_start(const bl_wait_queue *queue);
 
 #endif
