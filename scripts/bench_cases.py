@@ -3,6 +3,7 @@ from dataclasses import dataclass, replace
 from typing import Literal
 
 BLUE = "{data}/swf/SDSC-BLUE-2000-4.2-cln.swf.gz"
+KTH = "{data}/swf/KTH-SP2-1996-2.1-cln.swf.gz"
 RICC = "{data}/swf/RICC-2010-2.swf.gz"
 SHAPES = "{data}/shapes"
 CURIE = f"{{data}}/swf/CEA-Curie-2011-2.1-cln.swf.gz --machine {SHAPES}/curie.json"
@@ -134,6 +135,10 @@ CASES = [
     Case("Many running, easy, checked", f"run {MANY_RUNNING} --check", g=15),
     Case("1M lublin jobs, saf", "run --generator lublin:jobs=1000000 --policy saf", g=30),
     Case("1M lublin jobs, wfp3", "run --generator lublin:jobs=1000000 --policy wfp3", g=100),
+
+    Case("KTH-SP2, calibrate, 2 threads", f"calibrate {KTH} --threads 2", seconds=10, clock="wall"),
+    Case("SDSC-BLUE, calibrate, 2 threads", f"calibrate {BLUE} --threads 2", seconds=90,
+         clock="wall"),
 
     *per_job_figures("Curie", CURIE),
     *per_job_figures("Theta", THETA),

@@ -21,6 +21,7 @@ static inline int64_t bl_limit_weight(const bl_limit *limit, const bl_job_names 
 {
     if ((limit->queue != BL_ANY_QUEUE && limit->queue != job->queue) ||
         (limit->user && limit->user != job->user) ||
+        (limit->spares_unnamed && !(limit->per == BL_PER_ACCOUNT ? job->account : job->user)) ||
         (limit->is_dated &&
          !bl_limit_spans(limit, (logged ? &logged[job->origin] : job)->submit)) ||
         (limit->per == BL_PER_ARRAY && !job->array) ||

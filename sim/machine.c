@@ -234,3 +234,15 @@ bool bl_outage_admits(const bl_outage *outage, const bl_claimant *claimant)
            allows(outage->user, claimant->user) &&
            (!outage->queue || strcmp(outage->queue, claimant->queue) == 0);
 }
+
+int64_t bl_outage_cores(const bl_machine *machine, const bl_outage *outage)
+{
+    int64_t cores = bl_machine_is_pool(machine) ? outage->count : 0;
+    for (size_t g = 0; g < machine->groups.count; g++) {
+        const bl_node_group *group = &machine->groups.items[g];
+        int32_t common = BL_MIN(group->first + group->count, outage->first + outage->count) -
+                         BL_MAX(group->first, outage->first);
+        cores += (int64_t)BL_MAX(common, 0) * group->each.cores;
+    }
+    return cores;
+}

@@ -201,6 +201,9 @@ int64_t bl_group_amount(const bl_node_group *group, uint32_t resource);
 
 const bl_node_group *bl_machine_group_of(const bl_machine *machine, int32_t node);
 
+/* The cores that an outage takes. */
+int64_t bl_outage_cores(const bl_machine *machine, const bl_outage *outage);
+
 /* A name for this group alone: its own or, if several have that, one like gpu#2 for the second. */
 bl_label bl_group_address(const bl_machine *machine, size_t group);
 

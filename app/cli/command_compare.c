@@ -63,13 +63,18 @@ static bool replicate(const cli_call *call, size_t replications, bl_error *error
     bl_store store = {0};
     bl_sweep_tally tally = {0};
     bl_summary summary = {0};
+    bl_workload log = {0};
+    bool has_log =
+        bl_scenario_count(&call->scenario, "log") > 0; /* a generator's differs by seed */
+    bool ok = bl_study_of_policies(&study, &call->scenario, replications, error) &&
+              bl_store_init(&store, &study, NULL, error) &&
+              (!has_log || cli_load_log(call, &log, error));
+    study.log = has_log ? &log : NULL;
     cli_progress bar;
     const bl_progress *progress = cli_progress_begin(&bar, "Simulating");
-    bool ok =
-        bl_study_of_policies(&study, &call->scenario, replications, error) &&
-        bl_store_init(&store, &study, NULL, error) &&
-        bl_sweep(&study, &store, (bl_shard){1, 1},
-                 (size_t)bl_scenario_options(&call->scenario).threads, progress, &tally, error);
+    ok = ok &&
+         bl_sweep(&study, &store, (bl_shard){1, 1},
+                  (size_t)bl_scenario_options(&call->scenario).threads, progress, &tally, error);
     ok = ok && (tally.failed == 0 || bl_fail(error, "%s", tally.failures.items[0])) &&
          bl_summarise(&summary, &study, &store, error);
     cli_progress_end(&bar);
@@ -79,6 +84,7 @@ static bool replicate(const cli_call *call, size_t replications, bl_error *error
     bl_notes_free(&tally.failures);
     bl_store_free(&store);
     bl_study_free(&study);
+    bl_workload_free(&log);
     return ok;
 }
 

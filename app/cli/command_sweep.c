@@ -10,7 +10,7 @@
 #include "sim/version.h"
 
 typedef struct sweep_config {
-    const char *out, *shard;
+    const char *out, *shard, *scenario;
     bool dry_run, merge, slurm;
     int64_t tasks, max_array_size;
     const char *sbatch;
@@ -182,8 +182,9 @@ static bool carry_out(cli_call *call, const bl_study *study, bl_store *store, bl
     bool ok = runs_folder && bl_make_folders(runs_folder, error) && cli_check_outputs(call, error);
     free(runs_folder);
     if (ok && config->slurm) {
-        cli_job_array array = {call->operands.items[0], config->out, count_tasks(config, study),
-                               config->sbatch, .submits = !config->dry_run};
+        cli_job_array array = {call->operands.items[0],    config->out,
+                               count_tasks(config, study), config->sbatch,
+                               config->scenario,           .submits = !config->dry_run};
         return cli_submit_job_array(&array, error);
     }
     if (config->merge)
@@ -232,7 +233,7 @@ static cli_status sweep(cli_call *call, bl_error *error)
     call->scenario_path = call->operands.items[0];
     bl_study study;
     bl_store store = {0};
-    bool ok = bl_study_read(&study, call->scenario_path, error) &&
+    bool ok = bl_study_read(&study, call->scenario_path, config->scenario, error) &&
               merge_flags(call, &study, error) && prepare_report(call, &study, error) &&
               bl_store_init(&store, &study, config->out, error) &&
               carry_out(call, &study, &store, shard, error);
@@ -246,6 +247,9 @@ static const cli_option options[] = {
                "the folder for the results; runs that it already has are not made again")},
      "DIR",
      .letter = 'o'},
+    {{BL_PARAM(sweep_config, scenario, "scenario", TEXT, NULL,
+               "a scenario file to start from, which the study's own options override")},
+     .placeholder = "FILE"},
     {{BL_PARAM(sweep_config, dry_run, "dry-run", FLAG, NULL,
                "only list the runs; with --slurm, only write the scripts")},
      .placeholder = NULL},

@@ -6,6 +6,7 @@
     X(run) \
     X(compare) \
     X(sweep) \
+    X(calibrate) \
     X(capacity) \
     X(validate) \
     X(explain_job) \

@@ -7,14 +7,14 @@
 #include <sys/wait.h>
 #include <unistd.h>
 
-#include "app/cli/shell.h"
 #include "base/memory.h"
 #include "base/output.h"
+#include "base/shell.h"
 #include "base/units.h"
 
 /* Absolute, since the jobs start in a folder of their own. */
 typedef struct places {
-    char *program, *study, *folder, *work;
+    char *program, *study, *folder, *work, *scenario;
 } places;
 
 static bool write_script(const places *at, const char *name, const char *ending, bl_error *error)
@@ -26,11 +26,15 @@ static bool write_script(const places *at, const char *name, const char *ending,
     if (!ok)
         return false;
     fputs("#!/bin/sh\nexec ", output.file);
-    cli_put_shell_word(output.file, at->program);
+    bl_put_shell_word(output.file, at->program);
     fputs(" sweep ", output.file);
-    cli_put_shell_word(output.file, at->study);
+    bl_put_shell_word(output.file, at->study);
+    if (at->scenario) {
+        fputs(" --scenario ", output.file);
+        bl_put_shell_word(output.file, at->scenario);
+    }
     fputs(" --out ", output.file);
-    cli_put_shell_word(output.file, at->folder);
+    bl_put_shell_word(output.file, at->folder);
     fprintf(output.file, " %s\n", ending);
     return bl_output_commit(&output, error);
 }
@@ -126,14 +130,17 @@ static char *absolute(const char *path, bl_error *error)
 bool cli_submit_job_array(const cli_job_array *array, bl_error *error)
 {
     places at = {realpath("/proc/self/exe", NULL), absolute(array->study, error),
-                 absolute(array->folder, error), NULL};
+                 absolute(array->folder, error), NULL,
+                 array->scenario ? absolute(array->scenario, error) : NULL};
     at.work = at.folder ? bl_format(error, "%s/slurm", at.folder) : NULL;
     bool ok = (at.program ||
                bl_fail(error, "the program cannot find its own path: %s", strerror(errno))) &&
-              at.study && at.work && write_and_submit(array, &at, error);
+              at.study && at.work && (at.scenario || !array->scenario) &&
+              write_and_submit(array, &at, error);
     free(at.program);
     free(at.study);
     free(at.folder);
     free(at.work);
+    free(at.scenario);
     return ok;
 }

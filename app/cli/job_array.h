@@ -9,8 +9,9 @@
 typedef struct cli_job_array {
     const char *study, *folder; /* both exist */
     size_t tasks;
-    const char *options; /* for sbatch, separated by blanks; may be NULL */
-    bool submits;        /* or only writes the scripts */
+    const char *options;  /* for sbatch, separated by blanks; may be NULL */
+    const char *scenario; /* the file of --scenario; may be NULL */
+    bool submits;         /* or only writes the scripts */
 } cli_job_array;
 
 bool cli_submit_job_array(const cli_job_array *array, bl_error *error);

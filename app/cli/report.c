@@ -1,9 +1,9 @@
 #include "app/cli/report.h"
 
-#include "app/cli/shell.h"
 #include "app/prepare/sources.h"
 #include "app/questions/plots/plots.h"
 #include "app/report/csv.h"
+#include "base/shell.h"
 
 bool cli_wants_report(const cli_call *call)
 {
@@ -20,7 +20,7 @@ static char *command_line(const cli_call *call, bl_error *error)
         fprintf(out, "batchlab %s", call->command_name);
     for (char *const *argument = call->arguments; out && *argument; argument++) {
         fputc(' ', out);
-        cli_put_shell_word(out, *argument);
+        bl_put_shell_word(out, *argument);
     }
     if (out && fclose(out) == 0 && text)
         return text;

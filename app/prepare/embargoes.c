@@ -21,9 +21,10 @@ typedef struct placed_rule {
  * longer period adds to the jobs that were held without swapping any. */
 static char *name_stream(const bl_hold_rule *rule, bl_error *error)
 {
-    return bl_format(error, "hold\n%s\n%s\n%s\n%" PRId64 "\n%" PRId64, rule->user ? rule->user : "",
-                     rule->account ? rule->account : "", rule->queue ? rule->queue : "",
-                     BL_MAX(rule->min_cores, 1), rule->max_cores);
+    return bl_format(error, "hold\n%s\n%s\n%s\n%" PRId64 "\n%" PRId64 "\n%" PRId64 "\n%" PRId64,
+                     rule->user ? rule->user : "", rule->account ? rule->account : "",
+                     rule->queue ? rule->queue : "", BL_MAX(rule->min_cores, 1), rule->max_cores,
+                     rule->over_time, rule->max_time);
 }
 
 static bool place_rule(placed_rule *rule, const bl_workload *log, const char *zone, bl_notes *notes,
@@ -52,6 +53,8 @@ static bool covers(const placed_rule *rule, const bl_job *logged)
            (!rule->queue || rule->queue == logged->queue) &&
            logged->cores >= rule->given.min_cores &&
            (!rule->given.max_cores || logged->cores <= rule->given.max_cores) &&
+           logged->limit > rule->given.over_time &&
+           (!rule->given.max_time || logged->limit <= rule->given.max_time) &&
            logged->submit >= rule->from && logged->submit < rule->until && !rule->names_stranger;
 }
 

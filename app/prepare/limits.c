@@ -118,10 +118,11 @@ static bool find_most(const bl_machine *machine, const bl_limit_cap *cap, bl_lim
 
 static char *name_limit(const bl_limit_rule *rule, const bl_limit_cap *cap, bl_error *error)
 {
-    return bl_format(error, "--limit per=%s,%s=%s%s%s%s%s%s%s%s%s%s", rule->per_name, cap->key,
+    return bl_format(error, "--limit per=%s,%s=%s%s%s%s%s%s%s%s%s%s%s", rule->per_name, cap->key,
                      cap->value, SETTING("queue", rule->queue), SETTING("user", rule->user),
                      SETTING("from", rule->from), SETTING("until", rule->until),
-                     rule->spares_lone_job ? ",alone=yes" : "");
+                     rule->spares_lone_job ? ",alone=yes" : "",
+                     rule->spares_unnamed ? ",named=yes" : "");
 }
 
 /* `limit` has all but its name. */
@@ -158,7 +159,8 @@ static bool add_rule(bl_limits *limits, const scope *in, const char *text, bl_er
     bl_limit limit = {.size = sizeof limit,
                       .per = rule.per,
                       .queue = BL_ANY_QUEUE,
-                      .spares_lone_job = rule.spares_lone_job};
+                      .spares_lone_job = rule.spares_lone_job,
+                      .spares_unnamed = rule.spares_unnamed};
     ok = ok && find_jobs(in, &rule, text, &limit, &covers_any, error);
     for (size_t i = 0; ok && i < rule.caps.count; i++) {
         const bl_limit_cap *cap = &rule.caps.items[i];

@@ -5,6 +5,7 @@
 
 #include "app/prepare/site_files.h"
 #include "app/scenario/recorded_policy.h"
+#include "base/shell.h"
 
 /* A larger error gets a warning. */
 static const double TOLERANCE = 0.25;
@@ -15,6 +16,16 @@ static const double RESOLUTION_SECONDS = 1;
 /* The options under which a job no longer arrives, or asks, as it did in the log. */
 static const char *const changes_to_jobs[] = {"load",     "arrival-scale", "resample",
                                               "feedback", "requests",      "cpu-job-cores"};
+
+const char *bl_change_to_jobs(const bl_scenario *scenario)
+{
+    for (size_t i = 0; i < BL_COUNT(changes_to_jobs); i++) {
+        const char *value = bl_scenario_value(scenario, changes_to_jobs[i], 0);
+        if (value && !bl_is_one_of(value, BL_CHOICES("none", "no", "false")))
+            return changes_to_jobs[i];
+    }
+    return NULL;
+}
 
 /* A resampled job that has moved has lost its recorded wait, so that needs no test here. */
 static bool has_logged_jobs(const bl_experiment *experiment)
@@ -32,12 +43,48 @@ static bool has_recorded_waits(const bl_workload *log)
     return false;
 }
 
+static bool looks_calibrated(const bl_scenario *scenario)
+{
+    const char *text;
+    bool found = bl_scenario_count(scenario, "hold") + bl_scenario_count(scenario, "usable") > 0;
+    for (size_t i = 0; (text = bl_scenario_value(scenario, "policy", i)); i++)
+        found |= strncmp(text, "weighted:", strlen("weighted:")) == 0;
+    return found;
+}
+
+/* A --procs other than the log's own is more likely a what-if than a correction. */
+bl_advice bl_advise_calibrating(const bl_experiment *experiment)
+{
+    static const char *const kept[] = {"log",     "input-format", "columns", "timezone", "procs",
+                                       "machine", "site",         "shares",  "qos",      "outages"};
+    bl_advice advice = {""};
+    FILE *out = looks_calibrated(experiment->scenario)
+                    ? NULL
+                    : fmemopen(advice.text, sizeof advice.text, "w");
+    if (!out)
+        return advice;
+    fputs("`batchlab calibrate", out);
+    const char *text;
+    for (size_t k = 0; k < BL_COUNT(kept); k++)
+        for (size_t i = 0; (text = bl_scenario_value(experiment->scenario, kept[k], i)); i++) {
+            if (strcmp(kept[k], "procs") == 0 && experiment->log->procs)
+                continue;
+            fprintf(out, k == 0 ? " " : " --%s ", kept[k]);
+            bl_put_shell_word(out, text);
+        }
+    fputs(" -o calibrated` works out the site's rules.", out);
+    bool fits = fflush(out) == 0 && ftell(out) + 1 < (long)sizeof advice.text;
+    (void)fclose(out);
+    return fits ? advice : (bl_advice){"`batchlab calibrate` works out the site's rules."};
+}
+
 bl_fidelity bl_fidelity_of(const bl_experiment *experiment, const bl_run *run)
 {
     if (experiment->log->synthetic || !has_logged_jobs(experiment) || bl_run_is_recorded(run))
         return (bl_fidelity){0};
     bl_fidelity self = {.cores = experiment->site.machine.cores,
                         .policy = bl_labelf("%s", bl_spec_name(&run->policy))};
+    self.advice = bl_advise_calibrating(experiment);
     if (bl_machine_is_pool(&experiment->site.machine) && experiment->log->procs != self.cores)
         self.logged_cores = experiment->log->procs;
     bl_range measured = experiment->measured;
@@ -157,8 +204,9 @@ static char *word_verdict(const bl_fidelity *self, bl_bias bias, bl_error *error
         is_off(self)
             ? bl_format(
                   error,
-                  "The model is off: a %s. So %s. `batchlab validate` shows where they differ.",
-                  finding, self->simulated < self->recorded ? bias.if_short : bias.if_long)
+                  "The model is off: a %s. So %s. `batchlab validate` shows where they differ%s%s",
+                  finding, self->simulated < self->recorded ? bias.if_short : bias.if_long,
+                  *self->advice.text ? ", and " : ".", self->advice.text)
             : bl_format(error, "A %s.", finding);
     free(finding);
     return verdict;
@@ -186,10 +234,10 @@ bool bl_comparison_add_fidelity(bl_comparison *comparison, bl_error *error)
     /* Some logs give each start as the submission too. */
     if (self.recorded == 0)
         return true;
-    char *verdict =
-        bl_format(error, "On %s, the mean wait under %s is %s the recorded %s%s%s",
-                  bl_human_tally(self.cores, "processor").text, self.policy.text,
-                  relate(&self).text, bl_human_duration(self.recorded).text,
-                  place_of_record(&self).text, is_off(&self) ? "; see `batchlab validate`." : ".");
+    char *verdict = bl_format(error, "On %s, the mean wait under %s is %s the recorded %s%s%s",
+                              bl_human_tally(self.cores, "processor").text, self.policy.text,
+                              relate(&self).text, bl_human_duration(self.recorded).text,
+                              place_of_record(&self).text,
+                              is_off(&self) ? "; see `batchlab validate` and `calibrate`." : ".");
     return report(comparison->result, &self, verdict, error);
 }

@@ -12,6 +12,14 @@
 #include "app/questions/comparison.h"
 #include "base/units.h"
 
+/* A sentence that gives the `calibrate` command for a scenario's log and machine. It is empty if
+ * the scenario has a site's rules already. */
+typedef struct bl_advice {
+    char text[600];
+} bl_advice;
+
+bl_advice bl_advise_calibrating(const bl_experiment *experiment);
+
 /* All zeros is "nothing to compare with". */
 typedef struct bl_fidelity {
     size_t jobs;                /* measured ones that ran both in the log and in the replay */
@@ -19,8 +27,13 @@ typedef struct bl_fidelity {
     int32_t cores;
     int32_t logged_cores; /* of the log's own machine, if a pool of another size replaces it */
     bl_label policy;
+    bl_advice advice;
     bl_label log; /* its name, for a caller that may have several to fill in */
 } bl_fidelity;
+
+/* The name of an option of the scenario under which jobs do not arrive or ask as they did, or NULL.
+ */
+const char *bl_change_to_jobs(const bl_scenario *scenario);
 
 /* Of a run that has been made. It is empty if the log is synthetic or has no waits, and if the
  * scenario changes when jobs arrive or what they request, since the waits then do not apply. */

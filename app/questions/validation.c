@@ -3,10 +3,12 @@
 #include <math.h>
 
 #include "app/measure/groups.h"
+#include "app/measure/moving_wait.h"
 #include "app/measure/statistics.h"
 #include "app/prepare/recorded.h"
 #include "app/prepare/site_files.h"
 #include "app/questions/compare.h"
+#include "app/questions/fidelity.h"
 #include "app/questions/verdict.h"
 #include "app/scenario/recorded_policy.h"
 
@@ -177,6 +179,23 @@ static size_t count_that_ran(const bl_experiment *experiment)
     return measured.count - bl_job_set_count_never_ran(&jobs);
 }
 
+static bool add_moving_error(const bl_comparison *comparison, cJSON *object, bl_error *error)
+{
+    bl_range measured = comparison->experiment.measured;
+    const bl_job *jobs = comparison->experiment.jobs.items;
+    const bl_outcome *outcomes = comparison->runs[BL_SIMULATED_RUN].schedule.outcomes;
+    bl_daily_waits days = {0};
+    bool ok = true;
+    for (size_t i = measured.first; ok && i < measured.first + measured.count; i++)
+        ok = !ran_in_both(comparison, i) ||
+             bl_daily_waits_add(&days, jobs[i].eligible - jobs[measured.first].eligible,
+                                bl_seconds(jobs[i].wait),
+                                bl_seconds(outcomes[i].start - jobs[i].eligible), error);
+    bl_json_add_number(object, "moving_error", bl_moving_error(&days, BL_MOVING_DAYS));
+    free(days.items);
+    return ok;
+}
+
 static bool add_metrics(pairs *self, cJSON *object, bl_error *error)
 {
     const bl_comparison *comparison = self->comparison;
@@ -192,7 +211,8 @@ static bool add_metrics(pairs *self, cJSON *object, bl_error *error)
     add_backfilling(comparison, (double)self->count, bl_json_add_object(object, "backfilled"));
     add_utilization(comparison, bl_json_add_object(object, "utilization"));
     cJSON *by = bl_json_add_object(object, "by");
-    return add_groups(self, BL_BY_QUEUE, bl_json_add_array(by, "queue"), error) &&
+    return add_moving_error(comparison, object, error) &&
+           add_groups(self, BL_BY_QUEUE, bl_json_add_array(by, "queue"), error) &&
            add_groups(self, BL_BY_SIZE, bl_json_add_array(by, "size"), error) &&
            add_groups(self, BL_BY_ACCOUNT, bl_json_add_array(by, "account"), error);
 }
@@ -205,7 +225,8 @@ static bool add_validation(bl_comparison *comparison, bl_error *error)
         return false;
     cJSON *object = bl_json_add_object(comparison->result, "validation");
     bool ok = add_metrics(&(pairs){comparison, waits, waits + count, 0}, object, error) &&
-              bl_json_check(comparison->result, error) && bl_add_verdict(object, error);
+              bl_json_check(comparison->result, error) &&
+              bl_add_verdict(object, bl_advise_calibrating(&comparison->experiment).text, error);
     free(waits);
     return ok && bl_json_check(comparison->result, error);
 }

@@ -94,7 +94,7 @@ static bool judge_machine(const cJSON *validation, bl_notes *verdict, bl_error *
                     bl_human_tally(unpaired, "job").text));
 }
 
-bool bl_add_verdict(cJSON *validation, bl_error *error)
+bool bl_add_verdict(cJSON *validation, const char *advice, bl_error *error)
 {
     bl_notes verdict = {0};
     const cJSON *wait = bl_json_at(validation, "wait"), *groups;
@@ -104,7 +104,8 @@ bool bl_add_verdict(cJSON *validation, bl_error *error)
     cJSON_ArrayForEach (groups, bl_json_at(validation, "by"))
         ok = ok && judge_groups(groups, &verdict, error);
     ok = ok && judge_order(validation, &verdict, error) &&
-         judge_machine(validation, &verdict, error);
+         judge_machine(validation, &verdict, error) &&
+         (!*advice || !is_off(wait, "mean") || bl_note(&verdict, error, "%s", advice));
     bl_result_add_sentences(validation, "verdict", &verdict);
     bl_notes_free(&verdict);
     return ok;

@@ -4,7 +4,8 @@
 
 #include "base/json.h"
 
-/* Adds "verdict", a list of sentences, to a result's "validation", from the metrics in it. */
-bool bl_add_verdict(cJSON *validation, bl_error *error);
+/* Adds "verdict", a list of sentences, to a result's "validation", from the metrics in it. If the
+ * mean wait is off, it ends with `advice`, unless that is empty. */
+bool bl_add_verdict(cJSON *validation, const char *advice, bl_error *error);
 
 #endif

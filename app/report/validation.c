@@ -86,6 +86,9 @@ static void print_jobs(FILE *out, const cJSON *validation)
                   bl_human_duration(bl_json_number(errors, "absolute.mean")).text,
                   percent_at(errors, "within_minute").text,
                   percent_at(errors, "within_tenth").text);
+    if (!isnan(bl_json_number(validation, "moving_error")))
+        bl_print_fact(out, "Over time", "the two-week moving mean is off by %s on average",
+                      percent_at(validation, "moving_error").text);
     bl_print_fact(out, "Overtook a job", "%s recorded, %s simulated",
                   percent_at(backfilled, "recorded").text,
                   percent_at(backfilled, "simulated").text);

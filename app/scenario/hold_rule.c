@@ -21,6 +21,8 @@ static const bl_param keys[] = {
     {KEY(rule.queue, "queue", TEXT, NULL)},
     {KEY(rule.min_cores, "min-cores", INTEGER, NULL), .min = 1, .max = BL_CORES_MAX},
     {KEY(rule.max_cores, "max-cores", INTEGER, NULL), .min = 1, .max = BL_CORES_MAX},
+    {KEY(rule.over_time, "over-time", DURATION, NULL), .min = 1, .max = 1e9},
+    {KEY(rule.max_time, "max-time", DURATION, NULL), .min = 1, .max = 1e9},
     {KEY(rule.from, "from", TEXT, NULL)},
     {KEY(rule.until, "until", TEXT, NULL)},
     {0},
@@ -53,6 +55,8 @@ bool bl_hold_rule_parse(bl_hold_rule *rule, const char *text, bl_error *error)
         return bl_fail(error, "say how long jobs are held: add for=45s, or for=10m/1h/2d");
     if (rule->max_cores && rule->max_cores < rule->min_cores)
         return bl_fail(error, "min-cores must not be more than max-cores");
+    if (rule->max_time && rule->max_time <= rule->over_time)
+        return bl_fail(error, "over-time must be less than max-time");
     return parse_lengths(rule, given.lengths, error) &&
            bl_check_dates(rule->from, rule->until, error);
 }

@@ -12,6 +12,7 @@ typedef struct bl_hold_rule {
     /* Which jobs it covers. What is not given is NULL or 0. */
     const char *user, *account, *queue;
     int64_t min_cores, max_cores;
+    bl_time over_time, max_time; /* of their requests; the first is itself too short */
     const char *from, *until;
 
     char *pieces; /* a copy of the rule, cut into the texts above */

@@ -37,7 +37,8 @@ static bool fail_unknown_key(char *key, bl_error *error)
     bool has_member = strchr(key, '.');
     key[strcspn(key, ".")] = '\0';
     bl_suggestion suggestion = {.unknown = key};
-    const char *const *keys = BL_CHOICES("per", "queue", "user", "from", "until", "alone", "jobs");
+    const char *const *keys =
+        BL_CHOICES("per", "queue", "user", "from", "until", "alone", "named", "jobs");
     for (const char *const *own = keys; *own && !has_member; own++)
         bl_suggestion_offer(&suggestion, *own);
     for (const bl_resource_type *type = bl_resource_types; type->name; type++) {
@@ -88,14 +89,15 @@ static bool set_name(const char **name, const char *key, const char *value, bl_e
 
 static bool set_key(bl_limit_rule *rule, char *key, const char *value, bl_error *error)
 {
-    static const bl_param alone = {.name = "alone", .type = BL_PARAM_FLAG};
+    static const bl_param flag = {.name = "it", .type = BL_PARAM_FLAG};
     for (char *letter = key; *letter && *letter != '.'; letter++)
         *letter = (char)tolower((unsigned char)*letter);
     if (strcmp(key, "per") == 0)
         return set_per(rule, value, error) || bl_fail_in(error, "per");
-    if (strcmp(key, "alone") == 0)
-        return bl_param_set(&alone, &rule->spares_lone_job, value, error) ||
-               bl_fail_in(error, "alone");
+    if (strcmp(key, "alone") == 0 || strcmp(key, "named") == 0)
+        return bl_param_set(&flag, *key == 'a' ? &rule->spares_lone_job : &rule->spares_unnamed,
+                            value, error) ||
+               bl_fail_in(error, "%s", key);
     if (strcmp(key, "queue") == 0 || strcmp(key, "user") == 0)
         return set_name(*key == 'q' ? &rule->queue : &rule->user, key, value, error);
     if (strcmp(key, "from") == 0)
@@ -120,6 +122,8 @@ bool bl_limit_rule_parse(bl_limit_rule *rule, const char *text, bl_error *error)
            (rule->per_name ||
             bl_fail(error, "say whose jobs count together: add per=user, per=account, per=queue "
                            "or per=array")) &&
+           (!rule->spares_unnamed || rule->per <= BL_PER_ACCOUNT ||
+            bl_fail(error, "named goes with per=user or per=account")) &&
            (rule->caps.count > 0 ||
             bl_fail(error, "say what is limited: add a cap such as jobs=8 or cores=256"));
 }

@@ -17,7 +17,7 @@ typedef struct bl_limit_rule {
     const char *per_name;
     const char *queue, *user; /* NULL for all */
     const char *from, *until; /* as for --from and --until; NULL where there is no edge */
-    bool spares_lone_job;
+    bool spares_lone_job, spares_unnamed;
     BL_VEC(bl_limit_cap) caps; /* at least one, and no two with one key */
     char *pieces;              /* holds the texts */
 } bl_limit_rule;

@@ -108,6 +108,7 @@ typedef struct bl_limit {
      * held. That is on the log's own clock, which no change of the load moves. */
     bool is_dated;
     bl_time from, until;
+    bool spares_unnamed; /* it does not cover jobs whose user, or account, is unknown */
 } bl_limit;
 
 /* Puts a copy of the limit in force, beside those that the user gave. It is misuse anywhere but in

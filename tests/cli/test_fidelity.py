@@ -57,7 +57,8 @@ class Fidelity(support.TestCase):
     def test_a_comparison_says_it_in_one_line(self) -> None:
         command = ("compare", self.log(200), "--policy=recorded", "--policy=fcfs", "--policy=easy")
         self.assertIn("On 8 processors, the mean wait under easy is 50% of the recorded 1m 40s; "
-                      "see `batchlab validate`.", self.batchlab(*command).stdout.splitlines())
+                      "see `batchlab validate` and `calibrate`.",
+                      words(self.batchlab(*command).stdout))
         self.assertIn("50% of", self.batchlab(*command, "--format=csv").stderr)
 
     def test_a_pool_unlike_the_logs_own_is_pointed_out(self) -> None:
@@ -88,8 +89,9 @@ class Fidelity(support.TestCase):
         self.assertEqual(result["fidelity"]["mean_ratio"], 0.5)
 
     def test_a_pipe_is_not_read_twice(self) -> None:
-        result = self.json("run", "-", "--replications=2", stdin=self.log(200).read_text())
-        self.assertIn("not checked against recorded waits", result["notes"][-1])
+        log = self.log(200).read_bytes()
+        result = self.json("run", "-", "--replications=2", stdin=log)
+        self.assertEqual(result["fidelity"]["mean_ratio"], 0.5)
 
     def test_theta_waits_half_as_long_in_a_replay(self) -> None:
         result = self.json("capacity", self.data("sites/theta-2023.csv.gz"), "--procs=4360",

@@ -4,7 +4,7 @@ import shutil
 from support import ROOT
 
 POLICIES = ["fcfs", "easy", "sjbf", "cons", "prio", "ga", "value", "firstprice", "firstreward",
-            "saf", "wfp3", "unicef", "f1", "slurm"]
+            "saf", "wfp3", "unicef", "f1", "weighted", "slurm"]
 FILES = {
     "curves.csv": "job_id,turnaround,value\n1,3600,100.5\n1,86400,0\n",
     "weeks.csv": "job_id,submit,runtime,cores,user\n"
@@ -39,6 +39,7 @@ COMMANDS = [
     "capacity weeks.csv --procs 8 --target cpu-jobs:wait.mean<1h --step 16 --replications 2 "
     "--policy easy:label=Now --format json",
     "validate sacct.txt --machine slurm.conf --report r.html",
+    "calibrate sacct.txt --first 60 --runs 4 -o found --report r.html",
     "run sacct.txt --site folder --check",
     "run typed.csv --machine folder/slurm.conf --check",
     "explain jobs.csv --procs 64 --job 20",

@@ -7,6 +7,7 @@
 #include "app/prepare/input.h"
 #include "app/prepare/recorded.h"
 #include "app/questions/explain/hindsight.h"
+#include "app/questions/fidelity.h"
 #include "app/questions/overload.h"
 #include "base/units.h"
 
@@ -202,7 +203,11 @@ static bool follow_job(const bl_experiment *experiment, uint32_t job, const bl_p
         ok = add_story(&watch, &run.schedule, result, error);
         bl_experiment_to_json(experiment, result);
         bl_result_add_notes(result, &experiment->notes);
-        ok = ok && bl_add_overloads(experiment, &run, result, error);
+        bl_fidelity fidelity = bl_fidelity_of(experiment, &run);
+        bl_bias bias = {"something held jobs at the site that this account lacks",
+                        "this account may name causes that the site did not have"};
+        ok = ok && bl_add_overloads(experiment, &run, result, error) &&
+             (fidelity.recorded == 0 || bl_add_fidelity(result, &fidelity, bias, error));
     }
     bl_watch_free(&watch);
     bl_run_free(&run);

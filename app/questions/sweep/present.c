@@ -96,11 +96,13 @@ static bool require_files(const bl_scenario *scenario, bl_error *error)
 static bool replay(const bl_study *study, bl_scenario *present, bl_fidelity *fidelity,
                    bl_error *error)
 {
-    bl_workload log = {0};
-    bool ok = require_files(present, error) && bl_input_load(present, &log, error) &&
-              settle_machine(study, &log, present, error) && settle_policy(study, present, error) &&
-              bl_replay_present(fidelity, present, &log, error);
-    bl_workload_free(&log);
+    bl_workload own = {0};
+    const bl_workload *log = study->log ? study->log : &own;
+    bool ok =
+        (study->log || (require_files(present, error) && bl_input_load(present, &own, error))) &&
+        settle_machine(study, log, present, error) && settle_policy(study, present, error) &&
+        bl_replay_present(fidelity, present, log, error);
+    bl_workload_free(&own);
     return ok;
 }
 

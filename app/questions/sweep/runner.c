@@ -84,8 +84,8 @@ bool bl_sweep(const bl_study *study, bl_store *store, bl_shard shard, size_t thr
     bl_evaluator evaluator = {threads, .progress = progress};
     bl_agenda agenda = {self.scenarios, self.count, .receive = save_run, .context = &self,
                         .failures = self.failures};
-    ok =
-        ok && bl_evaluate_agenda(&evaluator, &agenda, error) && count_outcomes(&self, tally, error);
+    ok = ok && (!study->log || bl_logs_lend(&evaluator.logs, &study->base, study->log, error)) &&
+         bl_evaluate_agenda(&evaluator, &agenda, error) && count_outcomes(&self, tally, error);
     bl_evaluator_free(&evaluator);
     for (size_t i = 0; i < self.count; i++) {
         bl_scenario_free(&self.scenarios[i]);

@@ -4,6 +4,7 @@
 #define BL_APP_QUESTIONS_SWEEP_STUDY_H
 
 #include "app/scenario/scenario.h"
+#include "sim/workload.h"
 
 #define BL_RUNS_MAX 100000
 #define BL_NO_CELL SIZE_MAX
@@ -29,11 +30,13 @@ typedef struct bl_study {
     bl_scenario base;
     BL_VEC(bl_axis) axes;
     size_t cells, replications;
-    bl_notes notes; /* on settings that replace each other */
+    bl_notes notes;         /* on settings that replace each other */
+    const bl_workload *log; /* if the caller has read the one log of all cells; borrowed */
 } bl_study;
 
-/* Both check every cell's scenario. The second varies the policy, with the first as baseline. */
-bool bl_study_read(bl_study *study, const char *path, bl_error *error);
+/* Both check every cell's scenario. In the first, the study's own is laid over any that is in the
+ * file `scenario_path`. The second varies the policy, with the first as baseline. */
+bool bl_study_read(bl_study *study, const char *path, const char *scenario_path, bl_error *error);
 bool bl_study_of_policies(bl_study *study, const bl_scenario *scenario, size_t replications,
                           bl_error *error);
 void bl_study_free(bl_study *study);

@@ -1,4 +1,5 @@
 /* Reading a study from JSON. */
+#include <glib.h>
 #include <string.h>
 
 #include "app/questions/sweep/study.h"
@@ -103,6 +104,24 @@ static bool read_baseline(bl_study *study, const cJSON *choice, bl_error *error)
     return bl_fail_unknown(&suggestion, "axis", error);
 }
 
+/* Lays the study's own scenario, which is an object or the name of a file, over what it has. */
+static bool read_base(bl_study *study, const cJSON *scenario, const char *path, bl_error *error)
+{
+    bl_scenario own = {0};
+    bool is_file = cJSON_IsString(scenario);
+    char *folder = g_path_get_dirname(path),
+         *file = is_file ? g_build_filename(*scenario->valuestring == '/' ? "/" : folder,
+                                            scenario->valuestring, NULL)
+                         : NULL;
+    bool ok = (is_file ? bl_scenario_read(&own, file, error)
+                       : bl_scenario_from_json(&own, scenario, path, error)) &&
+              bl_scenario_override(&study->base, &own, error);
+    g_free(folder);
+    g_free(file);
+    bl_scenario_free(&own);
+    return ok;
+}
+
 typedef struct study_keys {
     int64_t replications;
     const char *description;
@@ -129,7 +148,7 @@ static bool read_study(bl_study *study, const cJSON *file, const char *path, bl_
         return bl_fail(
             error,
             "\"vary\" and \"baseline\" are objects keyed by option, such as {\"policy\": ...}");
-    if (scenario && !bl_scenario_from_json(&study->base, scenario, path, error))
+    if (scenario && !read_base(study, scenario, path, error))
         return bl_fail_in(error, "scenario");
     for (size_t i = 0; i < study->base.count; i++)
         if (study->base.items[i].option->names_output)
@@ -150,9 +169,11 @@ static bool read_study(bl_study *study, const cJSON *file, const char *path, bl_
     return true;
 }
 
-bool bl_study_read(bl_study *study, const char *path, bl_error *error)
+bool bl_study_read(bl_study *study, const char *path, const char *scenario_path, bl_error *error)
 {
     *study = (bl_study){0};
+    if (scenario_path && !bl_scenario_read(&study->base, scenario_path, error))
+        return false;
     cJSON *file = bl_json_read(path, error);
     bool ok = file && (read_study(study, file, path, error) || bl_fail_in(error, "%s", path));
     cJSON_Delete(file);

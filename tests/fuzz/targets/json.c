@@ -21,7 +21,7 @@ static void read_study(fuzz_input *input)
     bl_error error;
     bl_study study = {0};
     bl_scenario last = {0};
-    if (bl_study_read(&study, FUZZ_FILE, &error) &&
+    if (bl_study_read(&study, FUZZ_FILE, NULL, &error) &&
         bl_study_scenario(&study, bl_study_runs(&study) - 1, &last, &error)) {
         bl_study_baseline(&study, study.cells - 1);
         replay_under(input, &last);

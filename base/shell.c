@@ -1,8 +1,8 @@
-#include "app/cli/shell.h"
+#include "base/shell.h"
 
 #include <string.h>
 
-void cli_put_shell_word(FILE *out, const char *word)
+void bl_put_shell_word(FILE *out, const char *word)
 {
     static const char plain[] =
         "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789-_./:=,+%@";

@@ -1,0 +1,106 @@
+/* The page of `calibrate`: recorded, plain and calibrated waits side by side, and the rules. */
+#include "app/report/calibration.h"
+#include "app/report/html/pages.h"
+#include "app/report/validation.h"
+
+enum {
+    GROUPS_DRAWN = 12
+};
+
+static const char *const sides[] = {"recorded", "plain", "calibrated"};
+
+static cJSON *add_wait(cJSON *rows, const cJSON *means, size_t side)
+{
+    cJSON *row = bl_json_add_object(rows, NULL);
+    bl_json_add_text(row, "waits", sides[side]);
+    bl_json_add_number(row, "wait", bl_json_number(means, sides[side]));
+    return row;
+}
+
+static void add_course(bl_page *page, const cJSON *series)
+{
+    static const bl_chart chart = {
+        .name = "calibrated-over-time",
+        .title = "Mean wait over time",
+        .caption = "Each point has the jobs that arrived in one step of time.",
+        .mark = BL_MARK_LINES,
+        .series = "waits",
+        .x = {"day", "days from the first job", .unit = BL_UNIT_AMOUNT},
+        .y = {"wait", "mean wait", .unit = BL_UNIT_SECONDS},
+        .detail = "part",
+        .is_wide = true,
+    };
+    cJSON *rows = bl_page_own_array(page);
+    const cJSON *step;
+    for (size_t side = 0; side < BL_COUNT(sides); side++)
+        cJSON_ArrayForEach (step, series) {
+            cJSON *row = add_wait(rows, step, side);
+            bl_json_add_number(row, "day",
+                               (bl_json_number(step, "from") + bl_json_number(step, "until")) / 2 /
+                                   bl_seconds(BL_DAY));
+            bl_json_add_text(row, "part", bl_json_text(step, "part"));
+        }
+    bl_page_add_chart(page, &chart, rows);
+}
+
+static void add_groups(bl_page *page, const cJSON *groups)
+{
+    if (cJSON_GetArraySize(groups) < 2)
+        return;
+    const char *by = groups->string;
+    cJSON *rows = bl_page_own_array(page);
+    const cJSON *group;
+    cJSON_ArrayForEach (group, groups)
+        for (size_t side = 0;
+             side < BL_COUNT(sides) && bl_is_among_busiest(groups, group, GROUPS_DRAWN); side++)
+            bl_json_add_text(add_wait(rows, group, side), by, bl_json_text(group, "name"));
+    bl_chart chart = {.name = bl_page_own_text(page, bl_labelf("calibrated-by-%s", by).text),
+                      .title = bl_page_own_text(page, bl_labelf("Mean wait by %s", by).text),
+                      .mark = BL_MARK_BARS,
+                      .series = "waits",
+                      .x = {"wait", "mean wait", .unit = BL_UNIT_SECONDS},
+                      .y = {by, .unit = BL_UNIT_CATEGORY}};
+    bl_page_add_chart(page, &chart, rows);
+}
+
+static void add_sentences(bl_page *page, const char *title, const cJSON *sentences)
+{
+    static const bl_column columns[] = {{"", "text", NULL, false}, {0}};
+    cJSON *rows = bl_page_own_array(page);
+    const cJSON *sentence;
+    cJSON_ArrayForEach (sentence, sentences)
+        bl_json_add_text(bl_json_add_object(rows, NULL), "text", sentence->valuestring);
+    bl_page_add_table(page, (bl_page_table){title, columns, rows, NULL});
+}
+
+void bl_calibration_page(bl_page *page, const cJSON *plots)
+{
+    static const bl_column rules[] = {
+        {"rule", "setting", NULL, false},
+        {"evidence", "evidence", NULL, false},
+        {"gain", "gain", bl_human_percent, true},
+        {0},
+    };
+    (void)plots;
+    const cJSON *calibration = bl_json_at(page->result, "calibration");
+    bl_page_set_heading(page, "The site's rules");
+    for (size_t side = 0; side < BL_COUNT(sides); side++)
+        bl_page_add_series(page, sides[side]);
+    bl_page_say(page, "%s", bl_json_text(calibration, "verdict"));
+    bl_page_remark(page, bl_describe_blocks(page->result).text);
+    cJSON *scores = bl_page_own_array(page);
+    bl_list_scores(scores, page->result);
+    bl_page_add_table(page, (bl_page_table){NULL, bl_score_columns, scores, BL_SCORES_LEGEND});
+    add_course(page, bl_json_at(calibration, "series"));
+    add_groups(page, bl_json_at(calibration, "by.size"));
+    add_groups(page, bl_json_at(calibration, "by.queue"));
+    bl_page_add_table(page,
+                      (bl_page_table){"Rules", rules, bl_json_at(calibration, "rules"),
+                                      "A rule's gain is the share of the misfit that it removes."});
+    bl_page_add_table(page, (bl_page_table){"Seen in the log, but dropped", rules,
+                                            bl_json_at(calibration, "dropped"), NULL});
+    add_sentences(page, "Where the log contradicts what was given",
+                  bl_json_at(calibration, "contradictions"));
+    add_sentences(page, "What remains unexplained", bl_json_at(calibration, "unexplained"));
+    add_sentences(page, "What would help", bl_json_at(calibration, "would_help"));
+}
