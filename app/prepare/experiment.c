@@ -17,6 +17,15 @@
 #include "models/models.h"
 #include "sim/gpu_types.h"
 
+static bool repeat_caveats(bl_experiment *self, bl_error *error)
+{
+    const char *text;
+    for (size_t i = 0; (text = bl_scenario_value(self->scenario, "caveat", i)); i++)
+        if (!bl_note(&self->notes, error, "%s", text))
+            return false;
+    return true;
+}
+
 static bool open_site(bl_experiment *self, bl_error *error)
 {
     return bl_site_init(&self->site, self->scenario, self->log, error);
@@ -166,28 +175,22 @@ static bool select_measured(bl_experiment *self, bl_error *error)
 
 /* Each comment says why its stage cannot come sooner. Notes reach the user in this order too. */
 static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
-    open_site,
-    restate_as_requested, /* It needs the site's scheduler and defaults. */
-    select_jobs,          /* It checks that the site has a size, and suggests one from the jobs. */
-    set_requests,         /* Only the selected jobs need a rule. */
-    read_database,
-    lift_queue_limits, /* A job's QOS is in the database. */
-    set_load,          /* The load is that of the new requests, as far as queues take them. */
-    finish_site,       /* Outages move with the arrivals. */
-    start_warm, /* Inherited jobs keep their requests, and count in no load or clock above. */
+    open_site, restate_as_requested, /* It needs the site's scheduler and defaults. */
+    select_jobs,  /* It checks that the site has a size, and suggests one from the jobs. */
+    set_requests, /* Only the selected jobs need a rule. */
+    read_database, lift_queue_limits, /* A job's QOS is in the database. */
+    set_load,    /* The load is that of the new requests, as far as queues take them. */
+    finish_site, /* Outages move with the arrivals. */
+    start_warm,  /* Inherited jobs keep their requests, and count in no load or clock above. */
     lift_queue_limits, /* Once more, for the inherited jobs. */
     set_estimates,     /* Inherited jobs get estimates too. */
     choose_neighbours, /* Squeezing a job lengthens the limit that it has by now. */
     meet_time_limits,  /* The limits are final. */
 
     /* No job changes from here on, so these may refer to jobs by position. */
-    link_jobs,
-    resolve_demands,
-    set_limits, /* It looks at which jobs demand a limited resource. */
-    draw_embargoes,
-    value_and_price,
-    open_accounts,
-    select_measured,
+    link_jobs, resolve_demands, set_limits, /* It looks at which jobs demand a limited resource. */
+    draw_embargoes, value_and_price, open_accounts, select_measured,
+    repeat_caveats, /* They come last, so they are nearest to the answer. */
 };
 
 static bool prepare(bl_experiment *experiment, const bl_scenario *scenario, const bl_workload *log,

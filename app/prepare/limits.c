@@ -67,10 +67,11 @@ static bool note_surprises(const scope *in, const bl_limit_rule *rule, const bl_
     if (limit->per == BL_PER_ARRAY && !found.has_arrays)
         return bl_note(in->notes, error,
                        "--limit per=array changes nothing, as no job is a task of an array.");
+    bool is_asked = cap->type && limit->resource != BL_CORES; /* every job has cores */
     if (found.counted == 0)
         return bl_note(in->notes, error, "%s changes nothing, as no job that it covers %s%s.",
-                       limit->name, cap->type ? "asks for " : "is replayed",
-                       cap->type ? cap->key : "");
+                       limit->name, is_asked ? "asks for " : "is replayed",
+                       is_asked ? cap->key : "");
     if (found.unnamed > 0 &&
         !bl_note(in->notes, error, "--limit per=%s counts %s with no %s as those of a single %s.",
                  per, bl_human_tally((double)found.unnamed, "job").text, per, per))

@@ -43,13 +43,10 @@ static bool has_recorded_waits(const bl_workload *log)
     return false;
 }
 
-static bool looks_calibrated(const bl_scenario *scenario)
+static bool is_calibrated(const bl_scenario *scenario)
 {
-    const char *text;
-    bool found = bl_scenario_count(scenario, "hold") + bl_scenario_count(scenario, "usable") > 0;
-    for (size_t i = 0; (text = bl_scenario_value(scenario, "policy", i)); i++)
-        found |= strncmp(text, "weighted:", strlen("weighted:")) == 0;
-    return found;
+    const char *caveat = bl_scenario_value(scenario, "caveat", 0);
+    return caveat && strncmp(caveat, BL_CALIBRATED, strlen(BL_CALIBRATED)) == 0;
 }
 
 /* A --procs other than the log's own is more likely a what-if than a correction. */
@@ -58,9 +55,8 @@ bl_advice bl_advise_calibrating(const bl_experiment *experiment)
     static const char *const kept[] = {"log",     "input-format", "columns", "timezone", "procs",
                                        "machine", "site",         "shares",  "qos",      "outages"};
     bl_advice advice = {""};
-    FILE *out = looks_calibrated(experiment->scenario)
-                    ? NULL
-                    : fmemopen(advice.text, sizeof advice.text, "w");
+    FILE *out =
+        is_calibrated(experiment->scenario) ? NULL : fmemopen(advice.text, sizeof advice.text, "w");
     if (!out)
         return advice;
     fputs("`batchlab calibrate", out);

@@ -12,8 +12,11 @@
 #include "app/questions/comparison.h"
 #include "base/units.h"
 
+/* How the first --caveat of a scenario from `calibrate` begins. */
+#define BL_CALIBRATED "This scenario was calibrated."
+
 /* A sentence that gives the `calibrate` command for a scenario's log and machine. It is empty if
- * the scenario has a site's rules already. */
+ * the scenario is calibrated already. */
 typedef struct bl_advice {
     char text[600];
 } bl_advice;

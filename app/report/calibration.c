@@ -103,6 +103,8 @@ static void print_table(FILE *out, const cJSON *result)
     print_sentences(out, "Where the log contradicts what was given:",
                     bl_json_at(calibration, "contradictions"));
     print_sentences(out, "What remains unexplained:", bl_json_at(calibration, "unexplained"));
+    print_sentences(out, "What answers about other hardware will assume:",
+                    bl_json_at(calibration, "assumptions"));
     print_sentences(out, "What would help:", bl_json_at(calibration, "would_help"));
     fputc('\n', out);
     bl_print_paragraph(out, "%s", bl_json_text(calibration, "verdict"));

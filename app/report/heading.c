@@ -67,7 +67,7 @@ static void print_settings(FILE *out, const cJSON *scenario)
     char line[4096] = "";
     for (const bl_option *option = bl_option_table; option->param.name; option++) {
         const cJSON *setting = bl_json_at(scenario, option->param.name);
-        if (!belongs_in_heading(option, setting))
+        if (!belongs_in_heading(option, setting) || strcmp(option->param.name, "caveat") == 0)
             continue;
         int count = cJSON_IsArray(setting) ? cJSON_GetArraySize(setting) : 1;
         if (count > RULES_LISTED && strcmp(option->placeholder, "RULE") == 0) {

@@ -84,7 +84,7 @@ typedef struct bl_options {
     double arrival_scale, load;
     const char *estimates, *predictor, *overrun, *utility, *charging;
     const char *exaggerate;
-    const char *warmup, *cooldown;
+    const char *caveat, *warmup, *cooldown;
     int by;     /* bl_grouping */
     int format; /* bl_result_format */
     int64_t threads;

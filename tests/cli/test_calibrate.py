@@ -181,6 +181,24 @@ class Honesty(Calibrating):
         self.assertEqual(found["grade"], "unfit")
         self.assertRegex(found["verdict"], r"^Not fit\. On held-out time, the mean wait is \d+%")
 
+    def test_a_cap_that_the_log_cannot_show_forbids_sizing_wherever_the_scenario_goes(self):
+        self.twin("partition", 8000)
+        jobs = [job | {"queue": "", "array": ""} for job in self.rows("log.csv")]
+        twins.write_log(self.folder / "log.csv", jobs, (*twins.COLUMNS, "wait"))
+        found = self.calibration("calibrate", "log.csv", "--procs", twins.PROCS, "--runs=40",
+                                 "-o", "found")
+        self.assertNotEqual(found["grade"], "sizing")
+        self.assertIn("account and queue", " ".join(found["would_help"]))
+        answer = self.json("capacity", "--scenario=found/scenario.json", "--target=wait.mean<=0",
+                           "--step=320")
+        self.assertIn(f"This scenario was calibrated. {found['verdict']}", answer["notes"])
+        self.assertIn("No hardware shortens a wait for", " ".join(answer["notes"]))
+
+    def test_how_a_queues_cap_is_resized_is_said_to_be_a_guess(self):
+        found = self.calibration(*self.twin("partition"))
+        self.assertIn("Fit for sizing, if the queues' caps", found["verdict"])
+        self.assertIn("cores=64,queue=bulk is taken to stay", found["assumptions"][0])
+
     def test_moving_error_is_that_of_fourteen_days_in_daily_steps(self):
         rng = random.Random(1)
         waits = [rng.randint(50, 500) for _ in range(20)]

@@ -5,6 +5,7 @@
 #include "app/prepare/input.h"
 #include "app/prepare/recorded.h"
 #include "app/prepare/site_files.h"
+#include "app/questions/calibrate/blind_spot.h"
 #include "app/questions/calibrate/contradictions.h"
 #include "app/questions/calibrate/evidence.h"
 #include "app/questions/calibrate/folder.h"
@@ -19,7 +20,7 @@
 
 typedef struct calibrator {
     bl_scenario scenario; /* what was given, and what had to be assumed */
-    bool infers_arrays;
+    bool infers_arrays, assumes_policy;
     bl_notes notes;
     bl_experiment experiment;
     bl_record record;
@@ -75,6 +76,8 @@ static bool read_evidence(calibrator *self, bl_workload *log, bl_error *error)
 {
     bool knows_size = bl_scenario_count(&self->scenario, "procs") > 0,
          knows_policy = bl_scenario_count(&self->scenario, "policy") > 0;
+    self->assumes_policy = !knows_policy;
+    bl_scenario_unset(&self->scenario, "caveat"); /* of an earlier calibration */
     bool starts_warm = bl_scenario_count(&self->scenario, "from") &&
                        !bl_scenario_count(&self->scenario, "warm-start");
     if (!bl_require_waits(log->jobs.items, log->jobs.count, "calibrate", error) ||
@@ -144,8 +147,8 @@ static bool add_contradictions(const calibrator *self, cJSON *calibration, bl_er
     return ok;
 }
 
-/* Those of the calibrated scenario, whose machine may be another than was assumed. */
-static bool add_notes(const calibrator *self, cJSON *result, bl_error *error)
+/* The notes are those of the calibrated scenario, whose machine may be another than was assumed. */
+static bool examine_calibrated(const calibrator *self, cJSON *result, bl_error *error)
 {
     bl_scenario calibrated = {0};
     bl_experiment experiment = {0};
@@ -159,18 +162,19 @@ static bool add_notes(const calibrator *self, cJSON *result, bl_error *error)
         bl_result_add_notes(result, &experiment.notes);
         bl_experiment_to_json(&experiment, result);
     }
+    ok = ok && bl_add_blind_spot(bl_json_add_object(result, "calibration"), &self->record,
+                                 &self->evidence.found, &experiment, error);
     bl_experiment_free(&experiment);
     bl_scenario_free(&calibrated);
     return ok;
 }
 
-static bool describe(const calibrator *self, const char *file, cJSON *result, bl_error *error)
+static bool describe(const calibrator *self, cJSON *result, bl_error *error)
 {
     const bl_record *record = &self->record;
-    if (!add_notes(self, result, error))
+    if (!examine_calibrated(self, result, error))
         return false;
-    cJSON *calibration = bl_json_add_object(result, "calibration");
-    bl_json_add_text(calibration, "scenario_file", file);
+    cJSON *calibration = bl_json_at(result, "calibration");
     bl_json_add_number(calibration, "runs", (double)self->runner.evaluator.finished);
     bl_json_add_number(calibration, "block",
                        record->block ? bl_seconds(record->block) : (double)NAN);
@@ -184,13 +188,28 @@ static bool describe(const calibrator *self, const char *file, cJSON *result, bl
            bl_add_judgement(calibration, record, error) && bl_json_check(result, error);
 }
 
-/* Arrays that were inferred stay out of the scenario unless a rule needs them. */
-static char *save(calibrator *self, const char *folder, bl_error *error)
+/* The scenario repeats the verdict and what it rests on, wherever it is used. What was only assumed
+ * for the search stays out of it. */
+static bool save(calibrator *self, const char *folder, cJSON *calibration, bl_error *error)
 {
     const bl_rulebook *rules = &self->evidence.rules;
+    bl_scenario *scenario = &self->scenario;
     if (self->infers_arrays && !bl_model_uses_arrays(&self->finding.best.model, rules))
-        bl_scenario_unset(&self->scenario, "infer-arrays");
-    return bl_save_model(folder, &self->scenario, &self->finding.best.model, rules, error);
+        bl_scenario_unset(scenario, "infer-arrays");
+    if (self->assumes_policy && !self->experiment.site.scheduler)
+        bl_scenario_unset(scenario, "policy");
+    char *verdict = bl_format(error, BL_CALIBRATED " %s", bl_json_text(calibration, "verdict"));
+    bool ok = verdict && bl_scenario_set(scenario, "caveat", verdict, error);
+    const cJSON *sentence;
+    cJSON_ArrayForEach (sentence, bl_json_at(calibration, "assumptions"))
+        ok = ok && bl_scenario_set(scenario, "caveat", sentence->valuestring, error);
+    char *file =
+        ok ? bl_save_model(folder, scenario, &self->finding.best.model, rules, error) : NULL;
+    bl_json_add_text(calibration, "scenario_file", file);
+    ok = file != NULL;
+    free(verdict);
+    free(file);
+    return ok && bl_json_check(calibration, error);
 }
 
 static void destroy(calibrator *self)
@@ -215,14 +234,13 @@ cJSON *bl_calibrate(const bl_calibration_question *question, const bl_scenario *
     if (!self)
         return NULL;
     cJSON *result = bl_result_create(scenario, BL_OPTIONS_OF_RESULTS, log);
-    char *file = NULL;
     bool ok = bl_scenario_override(&self->scenario, scenario, error) &&
               read_evidence(self, log, error) &&
               fit(self, question->runs ? (size_t)question->runs : usual_runs(self->record.count),
                   progress, error) &&
-              (!question->folder || (file = save(self, question->folder, error))) &&
-              describe(self, file, result, error);
-    free(file);
+              describe(self, result, error) &&
+              (!question->folder ||
+               save(self, question->folder, bl_json_at(result, "calibration"), error));
     destroy(self);
     if (!ok)
         cJSON_Delete(result);

@@ -7,18 +7,14 @@ enum {
     USERS_TRIED = 12,
 };
 
-/* A scheduler takes up to so long to notice an end. A job that waited less shows nothing. */
-static const bl_time NOTICE = 3 * BL_MINUTE;
-
 /* A cap must explain this much of all waiting, and dates must add as much again. */
 static const double WAITING_LEAST = 0.005;
 
-/* A start, as one cap would see it. It is a handover at each level from `level` below `was`. */
+/* A start, as one cap would see it. If a job of 4 cores takes its group to 60 just after one of 16
+ * has ended, `level` is 60 and `was` is 76. Any cap from 60 to 75 would have made it wait so. */
 typedef struct mark {
     const bl_past_job *past;
-    int64_t level; /* the group's total after it */
-    int64_t was; /* what that would have been without the latest end; `level` if it did not wait for
-                    that */
+    int64_t level, was; /* they are equal unless it waited for that end */
     bool is_alone;
 } mark;
 
@@ -39,6 +35,7 @@ typedef struct reader {
     const bl_record *record;
     bl_found_caps *found;
     double least_waiting;
+    bool tells_all; /* marks are of the whole log, and no longer decide anything */
     bool *had_room; /* by job: the machine could have taken it before the ends that it followed */
     bool *is_explained; /* by job: its start is a handover of a cap that has been found */
     BL_VEC(mark) marks; /* in order of arrival */
@@ -52,11 +49,11 @@ static void note_room(reader *self)
     int64_t used = 0;
     for (size_t s = 0, e = 0; s < record->count; s++) {
         const bl_past_job *past = record->by_start[s];
-        for (; record->by_end[e]->end < past->start - NOTICE; e++)
+        for (; record->by_end[e]->end < past->start - BL_NOTICE; e++)
             used -= record->by_end[e]->job->cores;
         used += past->job->cores;
         self->had_room[past - record->jobs] =
-            used <= record->cores && past->start - past->arrival > NOTICE;
+            used <= record->cores && past->start - past->arrival > BL_NOTICE;
     }
 }
 
@@ -93,10 +90,10 @@ static bool list_marks(reader *self, const bl_cap *cap, bl_error *error)
                           record->by_end[e], freed);
         group *of = &groups[bl_job_group_by(cap->per, past->job)];
         size_t index = (size_t)(past - record->jobs);
-        bool follows = of->had_ended && past->start - of->last_end <= NOTICE &&
-                       self->had_room[index] && !self->is_explained[index];
+        bool follows = of->had_ended && past->start - of->last_end <= BL_NOTICE &&
+                       self->had_room[index] && (self->tells_all || !self->is_explained[index]);
         of->total += weight;
-        if (bl_past_job_is_seen(past))
+        if (self->tells_all || bl_past_job_is_seen(past))
             self->marks.items[self->marks.count++] =
                 (mark){past, of->total, of->total + (follows ? of->freed : 0), of->total == weight};
     }
@@ -107,6 +104,11 @@ static bool list_marks(reader *self, const bl_cap *cap, bl_error *error)
 static int lower_level(const void *left, const void *right)
 {
     return BL_COMPARE(((const edge *)left)->level, ((const edge *)right)->level);
+}
+
+static bool is_handover_at(const mark *start, int64_t level)
+{
+    return start->level <= level && level < start->was;
 }
 
 static double waited(const mark *start)
@@ -150,9 +152,17 @@ static bl_cap best_level(reader *self, bl_cap cap, const mark *marks, size_t cou
     return cap;
 }
 
+/* A ceiling of all users that was never broken is worth a replay even if it explains little. */
+static double waiting_wanted(const reader *self, const bl_cap *cap)
+{
+    bool is_sharp = !cap->user && cap->resource == BL_JOB_COUNT && cap->breaches == 0 &&
+                    cap->handovers >= 2 * (size_t)HANDOVERS_LEAST;
+    return is_sharp ? 1 : self->least_waiting;
+}
+
 static bool offer(reader *self, bl_cap cap, bl_error *error)
 {
-    return cap.waiting < self->least_waiting || bl_vec_push(&self->candidates, cap, error);
+    return cap.waiting < waiting_wanted(self, &cap) || bl_vec_push(&self->candidates, cap, error);
 }
 
 /* Offers one cap for the whole period or, if a date explains much more, one on either side of it.
@@ -224,7 +234,7 @@ static bool try_resources(reader *self, bl_cap scope, bl_error *error)
     bool ok = true;
     for (size_t r = 0; ok && r < BL_COUNT(resources); r++) {
         scope.resource = resources[r];
-        ok = is_known(self->record, &scope) || try_scope(self, scope, error);
+        ok = (!scope.user && is_known(self->record, &scope)) || try_scope(self, scope, error);
     }
     return ok;
 }
@@ -265,10 +275,10 @@ static bool list_candidates(reader *self, bl_error *error)
                  try_resources(self, scope, error);
         }
     for (size_t u = 0; ok && u < user_count; u++)
-        ok = try_scope(self,
-                       (bl_cap){BL_PER_USER, BL_ANY_QUEUE, users[u], BL_JOB_COUNT,
-                                .from = -BL_NEVER, .until = BL_NEVER},
-                       error);
+        ok = try_resources(self,
+                           (bl_cap){BL_PER_USER, BL_ANY_QUEUE, users[u], BL_JOB_COUNT,
+                                    .from = -BL_NEVER, .until = BL_NEVER},
+                           error);
     return ok;
 }
 
@@ -280,14 +290,13 @@ static bool consider(reader *self, bl_cap cap, bl_error *error)
     double waiting = 0;
     for (const mark *start = self->marks.items; start < self->marks.items + self->marks.count;
          start++)
-        waiting += start->level <= cap.most && cap.most < start->was ? waited(start) : 0;
-    if (waiting < self->least_waiting || waiting < cap.waiting / 4)
+        waiting += is_handover_at(start, cap.most) ? waited(start) : 0;
+    if (waiting < waiting_wanted(self, &cap) || waiting < cap.waiting / 4)
         return true;
     const bl_record *record = self->record;
     for (const mark *start = self->marks.items; start < self->marks.items + self->marks.count;
          start++)
-        self->is_explained[start->past - record->jobs] |=
-            start->level <= cap.most && cap.most < start->was;
+        self->is_explained[start->past - record->jobs] |= is_handover_at(start, cap.most);
     const bl_job_set *all = &record->experiment->jobs;
     for (size_t i = 0; i < all->count; i++) {
         cap.has_loners |= bl_cap_weight(&cap, &all->items[i]) > cap.most;
@@ -295,6 +304,21 @@ static bool consider(reader *self, bl_cap cap, bl_error *error)
             cap.per <= BL_PER_ACCOUNT && !cap.user && !bl_job_group_by(cap.per, &all->items[i]);
     }
     self->found->items[self->found->count++] = cap;
+    return true;
+}
+
+/* The evidence that a reader sees is of the whole log. */
+static bool recount(reader *self, bl_cap *cap, bl_error *error)
+{
+    self->tells_all = true;
+    if (!list_marks(self, cap, error))
+        return false;
+    cap->handovers = cap->breaches = 0;
+    for (const mark *start = self->marks.items; start < self->marks.items + self->marks.count;
+         start++) {
+        cap->handovers += is_handover_at(start, cap->most);
+        cap->breaches += start->level > cap->most && !start->is_alone;
+    }
     return true;
 }
 
@@ -329,6 +353,8 @@ bool bl_find_caps(bl_found_caps *caps, const bl_record *record, bl_error *error)
         ok = consider(&self, *next, error);
         next->waiting = 0;
     }
+    for (size_t i = caps->known; ok && i < caps->count; i++)
+        ok = recount(&self, &caps->items[i], error);
     free(self.had_room);
     free(self.edges);
     free(self.marks.items);

@@ -8,13 +8,21 @@ enum {
     MOVES_MAX = 8 * BL_RULES_MAX,
 };
 
-/* The fraction by which a rule must lower the misfit. A fact has its evidence besides, and where no
- * part checks a fitted rule it must do much more. What befell the machine may lie in other blocks
- * than those at hand, so it stays unless it does harm; but a full partition can pass for a size. */
+/* A full partition can pass for a smaller machine, and a cap that was missed for an outage during
+ * which jobs went on running. */
+static bool is_sure(const bl_rulebook *rules, const bl_site_rule *rule)
+{
+    return rule->kind == BL_RULE_NODES || (rule->kind == BL_RULE_SIZE && !rules->has_nodes) ||
+           (rule->kind == BL_RULE_OUTAGES && rules->was_ever_empty);
+}
+
+/* The fraction by which a rule must lower the misfit. What surely befell the machine may lie in
+ * other blocks than those at hand, so it stays unless it does harm. Other facts have their evidence
+ * besides, and where no part checks a fitted rule it must do much more. */
 static double price_of(const bl_climber *self, const bl_site_rule *rule)
 {
-    if (bl_rule_is_history(rule) && !(rule->kind == BL_RULE_SIZE && self->rules->has_nodes))
-        return -0.03;
+    if (bl_rule_is_history(rule))
+        return is_sure(self->rules, rule) ? -0.03 : 0.03;
     return bl_rule_is_fact(rule) ? 0.001 : self->runner->yardstick->record->block ? 0.01 : 0.1;
 }
 

@@ -58,6 +58,15 @@ static bool survey_anew(bl_survey *survey, const bl_evidence *self, const bl_rec
     return bl_survey_init(survey, record, &self->found, error);
 }
 
+/* Some of the room that made a lull look like an outage may not have been there. */
+static bool find_outages_anew(bl_evidence *self, const bl_record *record, bl_survey *survey,
+                              bl_error *error)
+{
+    self->found.outages.count = 0;
+    return survey_anew(survey, self, record, error) &&
+           bl_find_outages(&self->found.outages, record, survey, error);
+}
+
 /* A survey counts processors, so a job that waits for a node, memory or its partition seems to be
  * held. A replay of what is known shows how much of that to expect. */
 static double *measure_illusions(const bl_evidence *self, const bl_record *record, bl_error *error)
@@ -103,6 +112,7 @@ static bool read_facts(bl_evidence *self, const bl_record *record, bool knows_po
               bl_find_outages(&found->outages, record, &survey, error) &&
               survey_anew(&survey, self, record, error) &&
               bl_find_sizes(&found->sizes, record, &survey, error) &&
+              (found->sizes.count == 0 || find_outages_anew(self, record, &survey, error)) &&
               survey_anew(&survey, self, record, error) &&
               bl_add_size_rule(rules, &found->sizes, record, error) &&
               bl_add_outage_rule(rules, &found->outages, record, error) &&

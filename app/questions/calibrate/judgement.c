@@ -1,9 +1,11 @@
 #include "app/questions/calibrate/judgement.h"
 
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
 #include "app/prepare/input.h"
+#include "app/questions/calibrate/rules.h"
 
 /* The largest errors on held-out time that each use can bear. */
 static const double SIZING_MEAN = 0.15, SIZING_P95 = 0.25, RANKING_MEAN = 0.35, RANKING_P95 = 0.6;
@@ -15,6 +17,10 @@ static const double SIZING_MOVING = 0.35;
 /* Holds are a description and no cause. More hardware may well cure some of what looks like them.
  */
 static const double SIZING_HELD = 1.0 / 3;
+
+/* What the model misses or invents of the waiting beside room, against all that it leaves on a
+ * larger machine. */
+static const double SIZING_BLIND = 0.1;
 
 static const double SIZING_TURNED_AWAY = 0.01;
 static const double SHORTEST_WAIT_SECONDS = 60;
@@ -36,6 +42,13 @@ static bl_label describe_ratio(double ratio)
                : bl_labelf("%.0f%% too %s", 100 * fabs(ratio - 1), ratio > 1 ? "high" : "low");
 }
 
+static bool has_blind_spot(const cJSON *calibration)
+{
+    const cJSON *idle = bl_json_at(calibration, "idle_wait");
+    return fabs(bl_json_number(idle, "recorded") - bl_json_number(idle, "simulated")) >
+           SIZING_BLIND * bl_json_number(idle, "roomier") + 1;
+}
+
 /* Why a model with good scores is still not to be trusted with sizing; NULL if it is. */
 static const char *doubt_about(const cJSON *calibration, const bl_record *record)
 {
@@ -48,9 +61,23 @@ static const char *doubt_about(const cJSON *calibration, const bl_record *record
     if (bl_json_number(calibration, "held_share") > SIZING_HELD)
         return "over a third of the waiting is put down to holds, whose causes the log does not "
                "show";
+    if (has_blind_spot(calibration))
+        return "jobs wait beside free processors differently in the model, which would tell on a "
+               "larger machine";
     if (bl_json_number(calibration, "whole.moving_error") > SIZING_MOVING)
         return "the model does not follow the waits from one fortnight to the next";
     return NULL;
+}
+
+static const char QUEUE_CAP[] = "--limit per=queue,cores=";
+
+static bool caps_a_queue(const cJSON *calibration)
+{
+    const cJSON *rule;
+    cJSON_ArrayForEach (rule, bl_json_at(calibration, "rules"))
+        if (g_str_has_prefix(bl_json_text(rule, "setting"), QUEUE_CAP))
+            return true;
+    return false;
 }
 
 static bool add_verdict(cJSON *calibration, const bl_record *record, bl_error *error)
@@ -61,18 +88,19 @@ static bool add_verdict(cJSON *calibration, const bl_record *record, bl_error *e
          ranks = mean <= RANKING_MEAN && p95 <= RANKING_P95;
     const char *doubt = is_close || !record->block ? doubt_about(calibration, record) : NULL;
     bool sizes = is_close && !doubt;
-    char *verdict =
-        bl_format(error, "%s. On %s, the mean wait is %s and the 95th percentile %s%s%s.",
-                  sizes   ? "Fit for sizing"
-                  : ranks ? "Fit only for ranking options"
-                          : "Not fit",
-                  record->block ? "held-out time" : "the time that it was fitted to",
-                  describe_ratio(bl_json_number(score, "mean_ratio")).text,
-                  describe_ratio(bl_json_number(score, "p95_ratio")).text,
-                  !doubt  ? ""
-                  : ranks ? ", but "
-                          : ", and ",
-                  doubt ? doubt : "");
+    char *verdict = bl_format(
+        error, "%s%s. On %s, the mean wait is %s and the 95th percentile %s%s%s.",
+        sizes   ? "Fit for sizing"
+        : ranks ? "Fit only for ranking options"
+                : "Not fit",
+        sizes && caps_a_queue(calibration) ? ", if the queues' caps are resized as it assumes" : "",
+        record->block ? "held-out time" : "the time that it was fitted to",
+        describe_ratio(bl_json_number(score, "mean_ratio")).text,
+        describe_ratio(bl_json_number(score, "p95_ratio")).text,
+        !doubt  ? ""
+        : ranks ? ", but "
+                : ", and ",
+        doubt ? doubt : "");
     bl_json_add_text(calibration, "grade", sizes ? "sizing" : ranks ? "ranking" : "unfit");
     bl_json_add_text(calibration, "verdict", verdict);
     free(verdict);
@@ -123,14 +151,17 @@ static bool find_unexplained(bl_notes *sentences, const cJSON *calibration, cons
     for (size_t i = 0; ok && i < BL_COUNT(groups); i++)
         ok = !(worst = worst_of(calibration, groups[i][0])) ||
              note_gap(sentences, worst, groups[i][1], bl_json_text(worst, "name"), error);
-    double held = bl_json_number(calibration, "held_share"),
-           turned_away = bl_json_number(calibration, "turned_away");
+    double turned_away = bl_json_number(calibration, "turned_away");
+    const cJSON *idle = bl_json_at(calibration, "idle_wait");
     return ok &&
-           (held < NOTABLE ||
+           (!has_blind_spot(calibration) ||
             bl_note(sentences, error,
-                    "%s of the model's waiting is in holds, which it takes no hardware to shorten. "
-                    "The log shows that those jobs waited beside free processors, and not why.",
-                    bl_human_percent(held).text)) &&
+                    "A job waited %s on average when it plainly could have started, and %s in the "
+                    "model. With half as much hardware again, the model leaves a mean wait of "
+                    "about %s in all.",
+                    bl_human_duration(bl_json_number(idle, "recorded")).text,
+                    bl_human_duration(bl_json_number(idle, "simulated")).text,
+                    bl_human_duration(bl_json_number(idle, "roomier")).text)) &&
            (turned_away == 0 || bl_note(sentences, error,
                                         "%s that ran cannot run on the machine as it is described, "
                                         "and no figure here covers them.",
@@ -146,6 +177,49 @@ static bool has_rule(const cJSON *calibration, const char *kind)
     return false;
 }
 
+static bool note_cap(bl_notes *sentences, const char *setting, bl_error *error)
+{
+    if (!g_str_has_prefix(setting, QUEUE_CAP))
+        return true;
+    bool grows = setting[strcspn(setting + strlen(QUEUE_CAP), "%,") + strlen(QUEUE_CAP)] == '%';
+    return bl_note(sentences, error,
+                   "%s is taken to %s when the machine grows. The log cannot tell a rule from a "
+                   "partition; if it would %s, write its cores as a %s.",
+                   setting, grows ? "grow too" : "stay as it is", grows ? "stay" : "grow",
+                   grows ? "number" : "percentage");
+}
+
+/* What an answer about other hardware takes for granted. */
+static bool find_assumptions(bl_notes *sentences, const cJSON *calibration, const bl_record *record,
+                             bl_error *error)
+{
+    const cJSON *rule;
+    cJSON_ArrayForEach (rule, bl_json_at(calibration, "rules"))
+        if (!note_cap(sentences, bl_json_text(rule, "setting"), error))
+            return false;
+    double held = bl_json_number(calibration, "held_share");
+    const char *log = record->experiment->options.log;
+    return (held < NOTABLE ||
+            bl_note(sentences, error,
+                    "Holds are %s of the model's waiting, and no hardware shortens them. The log "
+                    "shows that those jobs waited beside free processors, and not why.",
+                    bl_human_percent(held).text)) &&
+           (!has_rule(calibration, "size") ||
+            bl_note(
+                sentences, error,
+                "At times the machine was smaller, and the same fraction is missing then from any "
+                "other size. To plan from a machine that is always whole, take " BL_SIZES_FILE
+                " out of the scenario.")) &&
+           (!has_rule(calibration, "nodes") ||
+            bl_note(sentences, error,
+                    "The machine has partitions, which --procs would take away; resize it with "
+                    "--machine-set, or --vary nodes.GROUP.")) &&
+           (strcmp(log, "-") != 0 ||
+            bl_note(
+                sentences, error,
+                "The log came from standard input, so it must be named again with the scenario."));
+}
+
 static bool find_wants(bl_notes *sentences, const cJSON *calibration, const bl_record *record,
                        bl_error *error)
 {
@@ -153,6 +227,9 @@ static bool find_wants(bl_notes *sentences, const cJSON *calibration, const bl_r
     size_t unlimited = 0;
     for (size_t i = 0; i < record->count; i++)
         unlimited += (record->jobs[i].job->flags & BL_JOB_NO_REQUEST) != 0;
+    bool lacks_names = false;
+    for (bl_per per = BL_PER_USER; per <= BL_PER_QUEUE; per++)
+        lacks_names |= bl_names_count(bl_record_names(record, per)) <= 2;
     bool is_sizing = strcmp(bl_json_text(calibration, "grade"), "sizing") == 0;
 
     const struct {
@@ -160,8 +237,8 @@ static bool find_wants(bl_notes *sentences, const cJSON *calibration, const bl_r
         const char *sentence;
     } wants[] = {
         {!record->block, "A longer log, of some months."},
-        {bl_names_count(&record->names->users) <= 2 && !is_sizing,
-         "Each job's user and account, since caps and fair-share cannot be seen without them."},
+        {lacks_names && !is_sizing, "Each job's user, account and queue, since their caps and "
+                                    "priorities cannot be seen without them."},
         {2 * unlimited > record->count,
          "Each job's time limit, which is what backfilling goes by."},
         {bl_json_number(calibration, "held_share") >= NOTABLE,
@@ -182,13 +259,16 @@ static bool find_wants(bl_notes *sentences, const cJSON *calibration, const bl_r
 
 bool bl_add_judgement(cJSON *calibration, const bl_record *record, bl_error *error)
 {
-    bl_notes unexplained = {0}, wants = {0};
-    bool ok = add_verdict(calibration, record, error) &&
+    bl_notes unexplained = {0}, wants = {0}, assumptions = {0};
+    bool ok = find_assumptions(&assumptions, calibration, record, error) &&
+              add_verdict(calibration, record, error) &&
               find_unexplained(&unexplained, calibration, record, error) &&
               find_wants(&wants, calibration, record, error);
     bl_result_add_sentences(calibration, "unexplained", &unexplained);
     bl_result_add_sentences(calibration, "would_help", &wants);
     bl_notes_free(&unexplained);
+    bl_result_add_sentences(calibration, "assumptions", &assumptions);
     bl_notes_free(&wants);
+    bl_notes_free(&assumptions);
     return ok;
 }

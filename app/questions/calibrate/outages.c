@@ -38,11 +38,16 @@ static bl_time time_with_plain_room(const bl_survey *survey, const lull *quiet)
     return total;
 }
 
-/* The processors in use SHORTEST before the lull ends. */
-static int64_t used_at_end(const bl_survey *survey, const lull *quiet)
+/* The one SHORTEST before the lull ends. */
+static const bl_glance *glance_before_end(const bl_survey *survey, const lull *quiet)
 {
     size_t last = bl_survey_glance(survey, quiet->end - SHORTEST + 1);
-    return survey->glances[last > 0 ? last - 1 : 0].used;
+    return &survey->glances[last > 0 ? last - 1 : 0];
+}
+
+static bool is_empty(const bl_record *record, const bl_glance *glance)
+{
+    return (double)(glance->used - glance->closed) <= TRICKLE * record->cores;
 }
 
 /* Whether jobs start at its end that had long been waiting beside the processors that they then
@@ -51,8 +56,10 @@ static int64_t used_at_end(const bl_survey *survey, const lull *quiet)
 static bool releases_jobs(const reader *self, const lull *quiet)
 {
     const bl_record *record = self->record;
-    double used = (double)used_at_end(self->survey, quiet), cores = 0, explained = 0, invented = 0;
+    const bl_glance *last = glance_before_end(self->survey, quiet);
+    double used = (double)last->used, cores = 0, explained = 0, invented = 0;
     size_t jobs = 0;
+    bool are_of_one_user = record->by_start[quiet->after]->job->user != 0;
     for (size_t s = quiet->after;
          s < record->count && record->by_start[s]->start <= quiet->end + RESTART; s++) {
         const bl_past_job *past = record->by_start[s];
@@ -61,6 +68,7 @@ static bool releases_jobs(const reader *self, const lull *quiet)
         if (used + cores + past->job->cores > record->cores)
             break;
         jobs++;
+        are_of_one_user &= past->job->user == record->by_start[quiet->after]->job->user;
         cores += past->job->cores;
         explained += (double)(quiet->end - BL_MAX(past->arrival, quiet->start));
     }
@@ -68,9 +76,9 @@ static bool releases_jobs(const reader *self, const lull *quiet)
         invented += (double)(quiet->end - record->by_start[s]->start);
     bool are_many = jobs >= RELEASED_LEAST, are_wide = cores >= RELEASED_WIDTH * record->cores;
     return invented <= explained &&
-           (used <= TRICKLE * record->cores
-                ? are_many || are_wide
-                : are_many && are_wide && quiet->end - quiet->start >= SHORTEST_IF_BUSY);
+           (is_empty(record, last) ? are_many || are_wide
+                                   : are_many && are_wide && !are_of_one_user &&
+                                         quiet->end - quiet->start >= SHORTEST_IF_BUSY);
 }
 
 /* The latest that the jobs before the lull were due, but for a trickle of them that were due only
@@ -122,7 +130,8 @@ static bool consider(reader *self, size_t before, size_t after, bool *was_added,
         return true;
     bl_time drained = drained_by(record, &quiet);
     bool is_announced = drained != BL_NEVER && !passes_over_jobs(self, &quiet, drained);
-    bl_shortfall outage = {is_announced ? drained : quiet.start, quiet.end, 0, is_announced};
+    bl_shortfall outage = {is_announced ? drained : quiet.start, quiet.end, 0, is_announced,
+                           is_empty(record, glance_before_end(self->survey, &quiet))};
     return bl_vec_push(self->outages, outage, error);
 }
 
@@ -188,13 +197,15 @@ bool bl_add_outage_rule(bl_rulebook *rules, const bl_shortfalls *outages, const 
                                each->is_announced ? "yes" : "no");
         seconds += bl_seconds(each->end - each->start);
         announced += each->is_announced;
+        rules->was_ever_empty |= each->was_empty;
     }
-    return bl_rulebook_add_fact(
-        rules, BL_RULE_OUTAGES, "outages", bl_strdup(BL_OUTAGES_FILE, error),
-        bl_format(error,
-                  "%s, %s in all, next to nothing started although jobs had room. The machine had "
-                  "been drained for %s of them, so those count as announced.",
-                  bl_human_tally((double)outages->count, "time").text,
-                  bl_human_duration(seconds).text, bl_human_count(announced).text),
-        g_string_free(table, FALSE), error);
+    return bl_rulebook_add_fact(rules, BL_RULE_OUTAGES, "outages",
+                                bl_strdup(BL_OUTAGES_FILE, error),
+                                bl_format(error,
+                                          "%s, %s in all, next to nothing started although jobs "
+                                          "had room. The scheduler plainly saw %s of them coming.",
+                                          bl_human_tally((double)outages->count, "time").text,
+                                          bl_human_duration(seconds).text,
+                                          announced ? bl_human_count(announced).text : "none"),
+                                g_string_free(table, FALSE), error);
 }

@@ -6,12 +6,16 @@
  *     | fit | check | held out | fit | check | held out | ...
  *
  * Rules are sought on the first part, and kept only if they also help on the second. The third
- * decides nothing, and so gives an honest score. The seed says which part has the first block. */
+ * decides nothing, and so gives an honest score, but that outages, sizes and nodes are read from
+ * all three. The seed says which part has the first block. */
 #ifndef BL_APP_QUESTIONS_CALIBRATE_RECORD_H
 #define BL_APP_QUESTIONS_CALIBRATE_RECORD_H
 
 #include "app/prepare/experiment.h"
 #include "sim/schedule.h"
+
+/* A scheduler may take this long to notice a job or an end, so a shorter wait shows nothing. */
+#define BL_NOTICE (3 * BL_MINUTE)
 
 typedef enum bl_part {
     BL_FIT,

@@ -52,6 +52,7 @@ typedef struct bl_rulebook {
     bl_site_rule items[BL_RULES_MAX];
     size_t count;
     bool has_nodes;          /* the machine has, or a rule gives it some */
+    bool was_ever_empty;     /* during the outages that were found */
     const char *usual_owner; /* whose use counts for fair-share, unless a rule says; may be NULL */
     bl_label queue_unit;     /* the hours that a unit of a queue's priority is worth */
 } bl_rulebook;

@@ -48,6 +48,34 @@ static bool doubt_history(bl_climber *self, bl_error *error)
     return true;
 }
 
+/* Lost capacity leaves jobs waiting beside free processors too, so it is tried in the holds' place.
+ */
+static bool add_holds(bl_climber *self, bl_error *error)
+{
+    enum {
+        USABLE_TRIED = 4
+    };
+
+    const bl_rulebook *rules = self->rules;
+    bl_contender held = {.model = self->best.model}, lossy[USABLE_TRIED];
+    size_t count = 0, holds = 0;
+    for (size_t i = 0; i < rules->count; i++) {
+        const bl_site_rule *rule = &rules->items[i];
+        holds += rule->kind == BL_RULE_HOLD;
+        if (rule->kind == BL_RULE_HOLD)
+            held.model = with_choice(held.model, i, rule->as_read);
+        for (; rule->kind == BL_RULE_USABLE && count < USABLE_TRIED; count++)
+            lossy[count].model = with_choice(
+                self->best.model, i, (2 * count + 1) * rule->absent / (2 * (size_t)USABLE_TRIED));
+    }
+    if (holds == 0)
+        return true;
+    if (!bl_try_models(self->runner, &held, 1, error) || !bl_climber_try(self, lossy, count, error))
+        return false;
+    self->best = held.misfit.fit < self->best.misfit.fit * HARM ? held : self->best;
+    return true;
+}
+
 /* Starts from the facts, since under the wrong order they may well look worse than none.
  * Holds come last, as they would hide a fault in the history. */
 static bool start(bl_climber *self, bl_misfit *plain, bl_error *error)
@@ -63,16 +91,7 @@ static bool start(bl_climber *self, bl_misfit *plain, bl_error *error)
     if (!doubt_history(self, error))
         return false;
     self->best = isfinite(self->best.misfit.seen) ? self->best : contenders[0];
-    bl_contender held = {.model = facts_as_read(self->rules, 1U << BL_RULE_HOLD)};
-    for (size_t i = 0; i < self->rules->count; i++)
-        held.model.choices[i] = self->rules->items[i].kind == BL_RULE_HOLD
-                                    ? held.model.choices[i]
-                                    : self->best.model.choices[i];
-    if (!bl_try_models(self->runner, &held, 1, error))
-        return false;
-    if (held.misfit.fit < self->best.misfit.fit * HARM && self->best.misfit.seen > BL_PERFECT_FIT)
-        self->best = held;
-    return true;
+    return self->best.misfit.seen <= BL_PERFECT_FIT || add_holds(self, error);
 }
 
 /* Tries each published policy on the best model. The first does not backfill, and where that is the

@@ -95,7 +95,7 @@ static bool list_sizes(const reader *self, bl_shortfalls *sizes, bl_error *error
             end++;
         bl_shortfall size = {bl_survey_time(survey, at),
                              bl_survey_time(survey, end == survey->count ? end : end - 1),
-                             self->sizes[at], false};
+                             self->sizes[at], false, false};
         if (size.cores < self->record->cores && size.end - size.start >= SHORTEST &&
             !bl_vec_push(sizes, size, error))
             return false;

@@ -10,9 +10,6 @@ enum {
 
 static const bl_time SHORTEST_STEP = 10 * BL_SECOND, LONGEST_STEP = 10 * BL_MINUTE;
 
-/* A scheduler may take this long to notice a job, or room for it. */
-static const bl_time NOTICE = 2 * BL_MINUTE;
-
 typedef BL_VEC(const bl_past_job *) past_jobs;
 
 typedef struct surveyor {
@@ -59,20 +56,20 @@ static void advance(surveyor *self, bl_time now)
     const bl_record *record = self->record;
     size_t kept = 0;
     for (size_t i = 0; i < self->running.count; i++)
-        if (self->running.items[i]->end > now - NOTICE)
+        if (self->running.items[i]->end > now - BL_NOTICE)
             self->running.items[kept++] = self->running.items[i];
         else
             count_running(self, self->running.items[i], -1);
     self->running.count = kept;
     for (; self->started < record->count && record->by_start[self->started]->start <= now;
          self->started++)
-        if (record->by_start[self->started]->end > now - NOTICE)
+        if (record->by_start[self->started]->end > now - BL_NOTICE)
             count_running(
                 self, self->running.items[self->running.count++] = record->by_start[self->started],
                 1);
     merge_new(&self->running, kept);
 
-    for (; self->arrived < record->count && record->jobs[self->arrived].arrival <= now - NOTICE;
+    for (; self->arrived < record->count && record->jobs[self->arrived].arrival <= now - BL_NOTICE;
          self->arrived++)
         self->waiting.items[self->waiting.count++] = &record->jobs[self->arrived];
     kept = 0;
@@ -131,13 +128,13 @@ static void glance_at(surveyor *self, bl_survey *survey, size_t at)
     glance->shortest_plain = BL_NEVER;
     glance->is_in_outage =
         (outage && outage->start <= now) || glance->closed >= self->record->cores;
+    glance->closed += size && size->start <= now ? self->record->cores - size->cores : 0;
     glance->used = glance->closed;
     for (size_t i = 0; i < self->running.count; i++)
         glance->used += self->running.items[i]->end > now ? self->running.items[i]->job->cores : 0;
     if (glance->is_in_outage)
         return;
-    int64_t free = (size && size->start <= now ? size->cores : self->record->cores) - self->used -
-                   glance->closed;
+    int64_t free = self->record->cores - self->used - glance->closed;
     bl_time horizon = BL_MIN(earliest_reservation(self, free, now), glance->next_closing);
     horizon = outage && outage->is_announced ? BL_MIN(horizon, outage->start) : horizon;
     for (size_t i = 0; i < self->waiting.count; i++) {

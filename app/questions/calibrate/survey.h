@@ -15,6 +15,7 @@ typedef struct bl_shortfall {
     bl_time start, end;
     int32_t cores;
     bool is_announced;
+    bool was_empty; /* at its end, next to nothing was running */
 } bl_shortfall;
 
 /* In order of time, and not overlapping. */
@@ -27,7 +28,7 @@ typedef struct bl_knowledge {
 } bl_knowledge;
 
 typedef struct bl_glance {
-    int64_t closed;            /* by the outages that were given */
+    int64_t closed;            /* by the outages that were given, and a smaller size */
     bl_time next_closing;      /* by one of those that is announced; or BL_NEVER */
     int64_t used;              /* or closed */
     int32_t narrowest_fitting; /* of the waiting jobs that fit and that no cap holds; 0 if none */

@@ -226,6 +226,18 @@ static bl_bias bias_of(bl_capacity_kind kind)
 }
 
 /* Points have only their targets' metrics, so the answer is replayed once more for the rest. */
+static bool note_rules(const cJSON *result, bl_notes *notes, bl_error *error)
+{
+    bool has_limits = bl_json_at(result, "scenario.limit"),
+         has_holds = bl_json_at(result, "scenario.hold");
+    return !(has_limits || has_holds) ||
+           bl_note(notes, error,
+                   "No hardware shortens a wait for %s%s%s, which may be why nothing meets the "
+                   "targets.",
+                   has_limits ? "--limit" : "", has_limits && has_holds ? " or " : "",
+                   has_holds ? "--hold" : "");
+}
+
 static cJSON *gather_result(const search *self, const bl_fidelity *fidelity)
 {
     const point *best = best_point(self);
@@ -241,6 +253,7 @@ static cJSON *gather_result(const search *self, const bl_fidelity *fidelity)
     bl_json_add_text(bl_json_at(result, "capacity"), "gap", gap);
     bool ok =
         (!gap || bl_note(&notes, self->error, "%s", gap)) && note_basis(self, runs->child, &notes);
+    ok = ok && (best || note_rules(result, &notes, self->error));
     bl_result_add_notes(result, &notes);
     bl_notes_free(&notes);
     if (ok && bl_add_fidelity(result, fidelity, bias_of(self->question->axis.kind), self->error) &&

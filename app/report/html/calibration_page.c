@@ -102,5 +102,7 @@ void bl_calibration_page(bl_page *page, const cJSON *plots)
     add_sentences(page, "Where the log contradicts what was given",
                   bl_json_at(calibration, "contradictions"));
     add_sentences(page, "What remains unexplained", bl_json_at(calibration, "unexplained"));
+    add_sentences(page, "What answers about other hardware will assume",
+                  bl_json_at(calibration, "assumptions"));
     add_sentences(page, "What would help", bl_json_at(calibration, "would_help"));
 }
