@@ -14,7 +14,7 @@ static const cli_option options[] = {
      'o',
      false},
     {{PARAM(runs, "runs", INTEGER, NULL,
-            "about how many replays the search may make (default: 120 to 260)"),
+            "about how many replays the search may make (default: 120 to 240)"),
       .min = 1, .max = 100000},
      .placeholder = "N"},
     CLI_END_OF_OPTIONS,

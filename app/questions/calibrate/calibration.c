@@ -107,8 +107,8 @@ static size_t usual_runs(size_t jobs)
 {
     enum {
         FEWEST = 120,
-        MOST = 260,
-        JOBS_IN_ALL = 40000000
+        MOST = 240,
+        JOBS_IN_ALL = 32000000
     };
 
     return BL_MAX(FEWEST, BL_MIN(JOBS_IN_ALL / jobs, MOST));
