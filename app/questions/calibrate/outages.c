@@ -89,7 +89,7 @@ static bl_time drained_by(const bl_record *record, const lull *quiet)
     double crossing = 0;
     for (size_t s = 0; s <= quiet->before && quiet->before != SIZE_MAX; s++) {
         bl_time due = bl_past_job_due(record->by_start[s]);
-        if (due < quiet->end)
+        if (due <= quiet->end - BL_SECOND) /* files give whole seconds */
             latest = BL_MAX(latest, due);
         else if (record->by_start[s]->end > quiet->start - BL_DAY)
             crossing += record->by_start[s]->job->cores;
