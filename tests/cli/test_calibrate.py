@@ -70,7 +70,8 @@ class Facts(Calibrating):
 
     def test_an_outage_has_its_times_and_whether_it_was_announced(self):
         self.write("true.csv", "start,end,nodes,announced\n240h,250h,all,yes\n500h,509h,all,no\n")
-        self.batchlab("calibrate", self.log_under("--outages", "true.csv"), "-o", "found")
+        self.batchlab("calibrate", self.log_under("--outages", "true.csv"), "--runs=10",
+                      "-o", "found")
         rows = self.rows("found/stoppages.csv")
         self.assertEqual([(row["end"], row["nodes"], row["announced"]) for row in rows],
                          [(f"{250 * 3600}s", "all", "yes"), (f"{509 * 3600}s", "all", "no")])
@@ -79,14 +80,16 @@ class Facts(Calibrating):
 
     def test_a_smaller_machine_is_a_percentage_that_follows_resizing(self):
         self.write("true.csv", "start,end,nodes,announced\n7d,13d,16,no\n")
-        self.batchlab("calibrate", self.log_under("--outages", "true.csv"), "-o", "found")
+        self.batchlab("calibrate", self.log_under("--outages", "true.csv"), "--runs=10",
+                      "-o", "found")
         (row,) = self.rows("found/sizes.csv")
         self.assertEqual(row["nodes"], "25%")
         self.assertAlmostEqual(float(row["start"][:-1]), 7 * DAY, delta=DAY / 2)
         self.assertAlmostEqual(float(row["end"][:-1]), 13 * DAY, delta=DAY / 2)
 
     def test_a_cap_that_came_in_later_has_a_date(self):
-        found = self.calibration("calibrate", self.log_under("--limit=per=user,jobs=2,from=20d"))
+        found = self.calibration("calibrate", self.log_under("--limit=per=user,jobs=2,from=20d"),
+                                 "--runs=10")
         (cap,) = settings(found, "cap")
         self.assertAlmostEqual(float(cap.removeprefix("--limit per=user,jobs=2,from=")[:-1]),
                                20 * DAY, delta=DAY)

@@ -60,7 +60,8 @@ void scene_free(scene *self)
     bl_machine_free(&self->machine);
     bl_demands_free(&self->demands);
     free(self->limits.items);
-    free(self->queues[1].groups.items);
+    for (size_t q = 0; q < SCENE_QUEUES; q++)
+        free(self->queues[q].groups.items);
 }
 
 bl_job *scene_add(scene *self, int64_t submit, int64_t runtime, int32_t cores, int64_t limit)

@@ -206,6 +206,6 @@ bool bl_add_outage_rule(bl_rulebook *rules, const bl_shortfalls *outages, const 
                                           "had room. The scheduler plainly saw %s of them coming.",
                                           bl_human_tally((double)outages->count, "time").text,
                                           bl_human_duration(seconds).text,
-                                          announced ? bl_human_count(announced).text : "none"),
+                                          announced > 0 ? bl_human_count(announced).text : "none"),
                                 g_string_free(table, FALSE), error);
 }
