@@ -40,13 +40,10 @@ bool bl_add_blind_spot(cJSON *calibration, const bl_record *record, const bl_kno
     cJSON *idle = bl_json_add_object(calibration, "idle_wait");
     bl_knowledge known = *found;
     known.caps.count = known.caps.known;
-    bl_run run = {0};
     bl_record replayed = {0};
     bool ok = add_idle_wait(idle, "recorded", record, &known, error) &&
-              bl_run_simulate(&run, calibrated, calibrated->options.policy, NULL, NULL, error) &&
-              bl_record_init_replayed(&replayed, record, &run.schedule, error) &&
+              bl_record_init_replayed(&replayed, record, calibrated, error) &&
               add_idle_wait(idle, "simulated", &replayed, &known, error);
     bl_record_free(&replayed);
-    bl_run_free(&run);
     return ok && add_roomier_wait(idle, calibrated, error);
 }

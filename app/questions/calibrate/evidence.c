@@ -7,7 +7,6 @@
 #include "app/questions/calibrate/order.h"
 #include "app/questions/calibrate/outages.h"
 #include "app/questions/calibrate/sizes.h"
-#include "app/questions/run.h"
 
 /* Of all work, what must have been done after jobs' limits for that to matter. */
 static const double OVERRUN_LEAST = 0.002;
@@ -71,19 +70,15 @@ static bool find_outages_anew(bl_evidence *self, const bl_record *record, bl_sur
  * held. A replay of what is known shows how much of that to expect. */
 static double *measure_illusions(const bl_evidence *self, const bl_record *record, bl_error *error)
 {
-    const bl_experiment *experiment = record->experiment;
-    bl_run run = {0};
     bl_record replayed = {0};
     bl_survey survey = {0};
     bl_knowledge known = {.caps = self->found.caps};
     known.caps.count = known.caps.known;
-    bool ok = bl_run_simulate(&run, experiment, experiment->options.policy, NULL, NULL, error) &&
-              bl_record_init_replayed(&replayed, record, &run.schedule, error) &&
+    bool ok = bl_record_init_replayed(&replayed, record, record->experiment, error) &&
               bl_survey_init(&survey, &replayed, &known, error);
     double *illusions = ok ? bl_measure_holds(&replayed, &survey, error) : NULL;
     bl_survey_free(&survey);
     bl_record_free(&replayed);
-    bl_run_free(&run);
     return illusions;
 }
 

@@ -1,11 +1,13 @@
 #include "app/questions/calibrate/record.h"
 
 #include <math.h>
+#include <string.h>
 #include <time.h>
 
 #include "app/measure/statistics.h"
 #include "app/prepare/recorded.h"
 #include "app/questions/calibrate/rules.h"
+#include "app/questions/run.h"
 
 enum {
     BLOCKS_WANTED = 24,
@@ -137,21 +139,26 @@ bool bl_record_init(bl_record *self, const bl_experiment *experiment, bl_error *
     return true;
 }
 
-bool bl_record_init_replayed(bl_record *self, const bl_record *record, const bl_schedule *schedule,
-                             bl_error *error)
+bool bl_record_init_replayed(bl_record *self, const bl_record *record,
+                             const bl_experiment *experiment, bl_error *error)
 {
     *self = *record;
     self->by_start = NULL;
-    if (!(self->jobs = bl_duplicate(record->jobs, record->count, sizeof *self->jobs, error)))
-        return false;
-    for (bl_past_job *past = self->jobs; past < self->jobs + self->count; past++) {
-        const bl_outcome *outcome = &schedule->outcomes[past->job - self->experiment->jobs.items];
+    self->jobs = bl_duplicate(record->jobs, record->count, sizeof *self->jobs, error);
+    bl_run run = {0};
+    bool ok = self->jobs &&
+              bl_run_simulate(&run, experiment, experiment->options.policy, NULL, NULL, error);
+    for (size_t i = 0; ok && i < self->count; i++) {
+        bl_past_job *past = &self->jobs[i];
+        const bl_outcome *outcome =
+            &run.schedule.outcomes[past->job - self->experiment->jobs.items];
         if (bl_outcome_ran(outcome) && outcome->end > outcome->start) {
             past->start = outcome->start;
             past->end = outcome->end;
         }
     }
-    return sort_jobs(self, error);
+    bl_run_free(&run);
+    return ok && sort_jobs(self, error);
 }
 
 void bl_record_free(bl_record *self)
@@ -215,33 +222,32 @@ static bl_time since_first_job(const bl_record *self, bl_time time)
 
 /* The site's clocks at a time, unless the log has no dates. A zone's clocks repeat an hour, so
  * dates are not used with one. */
-static bool read_clock(const bl_record *self, bl_time time, struct tm *clock)
+static bool write_clock(const bl_record *self, bl_time time, bl_label *date)
 {
     const bl_workload *log = self->experiment->log;
     time_t seconds = time / BL_SECOND + log->epoch + log->utc_offset;
+    struct tm clock;
     return !self->experiment->options.timezone &&
            log->jobs.items[0].eligible / BL_SECOND + log->epoch >= EARLIEST_DATE &&
-           gmtime_r(&seconds, clock);
+           gmtime_r(&seconds, &clock) &&
+           strftime(date->text, sizeof date->text, "%Y-%m-%dT%H:%M:%S", &clock);
 }
 
 bl_label bl_record_moment(const bl_record *self, bl_time time)
 {
-    struct tm clock;
     bl_label date;
-    return read_clock(self, time, &clock) &&
-                   strftime(date.text, sizeof date.text, "%Y-%m-%dT%H:%M:%S", &clock)
+    return write_clock(self, time, &date)
                ? date
                : bl_labelf("%ss", bl_exact_seconds(since_first_job(self, time)).text);
 }
 
 bl_label bl_record_day(const bl_record *self, bl_time time)
 {
-    struct tm clock;
     bl_label date;
-    return read_clock(self, time, &clock) &&
-                   strftime(date.text, sizeof date.text, "%Y-%m-%d", &clock)
-               ? date
-               : bl_labelf("day %s", bl_exact_integer(since_first_job(self, time) / BL_DAY).text);
+    if (!write_clock(self, time, &date))
+        return bl_labelf("day %s", bl_exact_integer(since_first_job(self, time) / BL_DAY).text);
+    date.text[strcspn(date.text, "T")] = '\0';
+    return date;
 }
 
 bl_label bl_record_percent(const bl_record *self, int64_t cores)

@@ -12,7 +12,6 @@
 #define BL_APP_QUESTIONS_CALIBRATE_RECORD_H
 
 #include "app/prepare/experiment.h"
-#include "sim/schedule.h"
 
 /* A scheduler may take this long to notice a job or an end, so a shorter wait shows nothing. */
 #define BL_NOTICE (3 * BL_MINUTE)
@@ -55,10 +54,11 @@ typedef struct bl_record {
 /* Borrows the experiment. It must be freed even if this fails. */
 bool bl_record_init(bl_record *record, const bl_experiment *experiment, bl_error *error);
 
-/* The same jobs with the starts of a replay of the experiment. One that did not run keeps its own.
+/* The same jobs with the starts that a replay of `experiment` gives them, which must have the jobs
+ * of the record's own. One that did not run keeps its start. It must be freed even if this fails.
  */
 bool bl_record_init_replayed(bl_record *replayed, const bl_record *record,
-                             const bl_schedule *schedule, bl_error *error);
+                             const bl_experiment *experiment, bl_error *error);
 void bl_record_free(bl_record *record);
 
 bl_part bl_record_part_at(const bl_record *record, bl_time time);
