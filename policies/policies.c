@@ -1,5 +1,7 @@
 #include "policies/policies.h"
 
+#include <string.h>
+
 #include "policies/plugin.h"
 
 /* To add a policy, define `const bl_policy bl_policy_NAME` in a new file and name it here. */
@@ -26,4 +28,23 @@ bool bl_policy_traits(const bl_spec *policy, uint32_t *traits, bl_error *error)
     *traits = ((const bl_policy *)policy->component)->traits;
     return policy->component != &bl_policy_plugin.component ||
            bl_plugin_traits(policy->config, traits, error);
+}
+
+bool bl_policy_may_heed_priority(const bl_spec *spec)
+{
+    const bl_policy *policy = (const bl_policy *)spec->component;
+    const bl_param *params = policy->component.params;
+    bl_error unused;
+    if (policy == &bl_policy_score)
+        return strstr(bl_param_text(bl_param_find(params, "formula", "", &unused), spec->config),
+                      "priority") != NULL;
+    if (policy == &bl_policy_weighted) {
+        double weight;
+        memcpy(&weight,
+               (const char *)spec->config + bl_param_find(params, "queue", "", &unused)->offset,
+               sizeof weight);
+        return weight != 0;
+    }
+    return policy == &bl_policy_prio || policy == &bl_policy_ga || policy == &bl_policy_slurm ||
+           policy == &bl_policy_plugin;
 }

@@ -73,6 +73,9 @@ typedef struct bl_setup {
     bool feedback; /* dependencies replace a job's own time, and it is submitted as it arrives */
     bool checked;  /* keep what bl_check needs */
     bool guarded;  /* catch misuse of the plan even by a built-in policy */
+    /* If not 0, the run may stop once the job before this position has ended for good. The
+     * schedule then holds only for the jobs that have. */
+    size_t stops_after;
     const bl_progress *progress; /* hears the fraction of jobs that are done; may be NULL */
 } bl_setup;
 

@@ -22,7 +22,7 @@ typedef struct bl_usage {
 typedef enum bl_job_flag {
     BL_JOB_OUT_OF_MEMORY = 1 << 0, /* it needs more memory than it requests, and is killed */
     BL_JOB_EXCLUSIVE = 1 << 1,     /* it shares no node */
-    BL_JOB_SQUEEZED = 1 << 2,      /* it got fewer cores than it asked for, and longer to run */
+    BL_JOB_SQUEEZED = 1 << 2,      /* its run time is that on other cores than the log has */
     BL_JOB_UNDER_WAY = 1 << 3,     /* it is running at a warm start, so starts then if it fits */
     BL_JOB_BACKFILLED = 1 << 4,    /* according to the log */
     BL_JOB_CACHED = 1 << 5,        /* a workflow's task whose result came from an earlier run */

@@ -75,7 +75,7 @@ static void impose(placed_rule *rules, size_t count, const bl_job_set *jobs, uin
                    bl_embargo *embargoes)
 {
     for (size_t i = 0; i < jobs->count; i++) {
-        const bl_job *job = &jobs->items[i], *logged = bl_job_set_logged(jobs, job);
+        const bl_job *job = &jobs->items[i], *logged = bl_job_set_submitted(jobs, job);
         if (job->flags & (BL_JOB_UNDER_WAY | BL_JOB_CONTINUES))
             continue;
         for (placed_rule *rule = rules; rule < rules + count; rule++) {

@@ -106,6 +106,14 @@ static bool lift_queue_limits(bl_experiment *self, bl_error *error)
     return bl_lift_queue_limits(&self->jobs, &self->registry, error);
 }
 
+static bool amend_one_job(bl_experiment *self, bl_error *error)
+{
+    return !self->original ||
+           (bl_amend(&self->amended, &self->jobs, &self->site,
+                     is_restated(self) ? &self->requested.log : NULL, &self->registry, error) &&
+            lift_queue_limits(self, error));
+}
+
 static bool meet_time_limits(bl_experiment *self, bl_error *error)
 {
     return bl_meet_time_limits(&self->jobs, &self->site, &self->options, &self->notes, error);
@@ -146,8 +154,8 @@ static bool value_and_price(bl_experiment *self, bl_error *error)
 {
     const bl_job_set *jobs = &self->jobs;
     bl_time opening = jobs->count ? jobs->items[jobs->inherited].eligible : 0;
-    return bl_valuation_init(&self->valuation, &self->options, self->log, self->site.queues,
-                             &self->notes, error) &&
+    return (self->original || bl_valuation_init(&self->valuation, &self->options, self->log,
+                                                self->site.queues, &self->notes, error)) &&
            bl_billing_init(&self->billing, self->scenario, self->log, &self->site, opening,
                            &self->notes, error);
 }
@@ -184,6 +192,7 @@ static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
     start_warm,  /* Inherited jobs keep their requests, and count in no load or clock above. */
     lift_queue_limits, /* Once more, for the inherited jobs. */
     set_estimates,     /* Inherited jobs get estimates too. */
+    amend_one_job,     /* The load and the estimates must not shift with it. */
     choose_neighbours, /* Squeezing a job lengthens the limit that it has by now. */
     meet_time_limits,  /* The limits are final. */
 
@@ -193,14 +202,17 @@ static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
     repeat_caveats, /* They come last, so they are nearest to the answer. */
 };
 
-static bool prepare(bl_experiment *experiment, const bl_scenario *scenario, const bl_workload *log,
-                    bool is_bare, bl_error *error)
+static bl_experiment unprepared(const bl_scenario *scenario, const bl_workload *log, bool is_bare)
 {
-    *experiment = (bl_experiment){.scenario = scenario,
-                                  .as_read = log,
-                                  .log = log,
-                                  .options = bl_scenario_options(scenario),
-                                  .notes.go_unread = is_bare};
+    return (bl_experiment){.scenario = scenario,
+                           .as_read = log,
+                           .log = log,
+                           .options = bl_scenario_options(scenario),
+                           .notes.go_unread = is_bare};
+}
+
+static bool prepare(bl_experiment *experiment, bl_error *error)
+{
     for (size_t i = 0; i < BL_COUNT(stages); i++)
         if (!stages[i](experiment, error))
             return false;
@@ -210,13 +222,27 @@ static bool prepare(bl_experiment *experiment, const bl_scenario *scenario, cons
 bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
                         const bl_workload *log, bl_error *error)
 {
-    return prepare(experiment, scenario, log, false, error);
+    *experiment = unprepared(scenario, log, false);
+    return prepare(experiment, error);
 }
 
 bool bl_experiment_init_bare(bl_experiment *experiment, const bl_scenario *scenario,
                              const bl_workload *log, bl_error *error)
 {
-    return prepare(experiment, scenario, log, true, error);
+    *experiment = unprepared(scenario, log, true);
+    return prepare(experiment, error);
+}
+
+bool bl_experiment_init_amended(bl_experiment *experiment, const bl_experiment *original,
+                                size_t job, const bl_amendment *amendment, bool is_bare,
+                                bl_error *error)
+{
+    *experiment = unprepared(original->scenario, &experiment->amended.log, is_bare);
+    experiment->original = original;
+    experiment->amended.amendment = amendment;
+    experiment->amended.stream = bl_job_stream(&original->jobs.items[job]);
+    return bl_amended_open(&experiment->amended, original->as_read, error) &&
+           prepare(experiment, error);
 }
 
 void bl_experiment_free(bl_experiment *experiment)
@@ -234,6 +260,7 @@ void bl_experiment_free(bl_experiment *experiment)
     bl_job_set_free(&experiment->jobs);
     bl_requested_free(&experiment->requested);
     bl_site_free(&experiment->site);
+    bl_amended_free(&experiment->amended);
     bl_notes_free(&experiment->notes);
     *experiment = (bl_experiment){0};
 }
@@ -252,7 +279,7 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
         .embargoes = experiment->embargoes,
         .policy = policy,
         .predictor = &experiment->predictor,
-        .utility = &experiment->valuation.utility,
+        .utility = &(experiment->original ? experiment->original : experiment)->valuation.utility,
         .interference = experiment->neighbours.interference.assess
                             ? &experiment->neighbours.interference
                             : NULL,

@@ -3,6 +3,7 @@
 #ifndef BL_APP_PREPARE_EXPERIMENT_H
 #define BL_APP_PREPARE_EXPERIMENT_H
 
+#include "app/prepare/amendment.h"
 #include "app/prepare/billing.h"
 #include "app/prepare/neighbours.h"
 #include "app/prepare/registry.h"
@@ -17,6 +18,8 @@ typedef struct bl_experiment {
     const bl_workload *log; /* that, or the one in `requested` */
     bl_options options;     /* the scenario's */
 
+    bl_amended amended;
+    const struct bl_experiment *original; /* of which this one amends a job; or NULL */
     bl_site site;
     bl_requested requested; /* empty unless the log is of the site's own scheduler */
     bl_job_set jobs;
@@ -45,6 +48,12 @@ bool bl_experiment_init(bl_experiment *experiment, const bl_scenario *scenario,
  * that only serve a result, so its notes are incomplete and it has no `offered_load`. */
 bool bl_experiment_init_bare(bl_experiment *experiment, const bl_scenario *scenario,
                              const bl_workload *log, bl_error *error);
+
+/* The original again, with its job at that position amended. Every job keeps its utility curve.
+ * It borrows both, and is bare if `is_bare`. */
+bool bl_experiment_init_amended(bl_experiment *experiment, const bl_experiment *original,
+                                size_t job, const bl_amendment *amendment, bool is_bare,
+                                bl_error *error);
 void bl_experiment_free(bl_experiment *experiment);
 
 /* Its dependencies if the log's recorded waits include the time spent on them; otherwise NULL. */

@@ -16,6 +16,9 @@ typedef struct bl_job_set {
     double arrival_scale; /* what the times between the log's arrivals were multiplied by */
     size_t inherited;     /* how many of the first jobs a warm start added */
     bl_time begin;        /* of a warm start, or 0 */
+
+    bool has_amended;
+    bl_job amended; /* see bl_job_set_submitted */
 } bl_job_set;
 
 /* The jobs, for changing in place. NULL on failure. */
@@ -46,6 +49,14 @@ static inline bool bl_job_has_start(const bl_job *job)
 static inline const bl_job *bl_job_set_logged(const bl_job_set *set, const bl_job *job)
 {
     return &set->log->jobs.items[job->origin];
+}
+
+/* The same, but with the queue, QOS, cores and limit of an amendment, if the job has one. */
+static inline const bl_job *bl_job_set_submitted(const bl_job_set *set, const bl_job *job)
+{
+    return set->has_amended && bl_job_stream(job) == bl_job_stream(&set->amended)
+               ? &set->amended
+               : bl_job_set_logged(set, job);
 }
 
 #endif

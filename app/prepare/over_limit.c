@@ -25,8 +25,11 @@ static bool is_over(const bl_site *site, const bl_job *job)
  * a log, but that the job ran does. This says nothing about a limit that the user has changed. */
 static bool was_let_through(const bl_job_set *jobs, const bl_site *site, const bl_job *job)
 {
-    const bl_job *logged = bl_job_set_logged(jobs, job);
-    return site->scheduler && bl_is_one_of(jobs->log->format, site->scheduler->log_formats) &&
+    const bl_job *logged = bl_job_set_logged(jobs, job),
+                 *submitted = bl_job_set_submitted(jobs, job);
+    return submitted->queue == logged->queue && submitted->qos == logged->qos &&
+           submitted->limit <= logged->limit && site->scheduler &&
+           bl_is_one_of(jobs->log->format, site->scheduler->log_formats) &&
            !site->queues[job->queue].walltime_was_changed && bl_job_has_start(logged) &&
            is_over(site, logged);
 }

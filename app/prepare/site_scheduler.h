@@ -36,6 +36,13 @@ typedef struct bl_site_default {
     const char *place; /* FILE:LINE, to blame if the value is bad; may be NULL */
 } bl_site_default;
 
+/* How a job of a restated log is submitted anew. */
+typedef struct bl_resubmission {
+    const bl_job *before;
+    bool is_moved, is_resized; /* to one named queue; to another number of cores */
+    bool has_logged_limit;     /* no model has replaced it */
+} bl_resubmission;
+
 typedef struct bl_site_scheduler {
     const char *name;        /* for people: "Slurm" */
     const char *policy;      /* the policy that models it, and the default one on its machines */
@@ -73,6 +80,11 @@ typedef struct bl_site_scheduler {
      * leaves the jobs in arrival order. `queues` are by the log's names. May be NULL. */
     bool (*restate)(bl_workload *log, const bl_machine *machine, const bl_queue *queues,
                     bl_dependencies *dependencies, bl_notes *notes, bl_error *error);
+
+    /* Gives a job that has its new queue and cores what follows from those, such as the queue's
+     * defaults. It may add to the log's wishes. A scheduler with `restate` must have it. */
+    bool (*resubmit)(bl_workload *log, const bl_machine *machine, const bl_queue *queues,
+                     const bl_resubmission *again, bl_job *job, bl_error *error);
 
     /* Whether the limits of its accounts bind jobs. */
     bool (*enforces_limits)(const void *loaded);

@@ -7,17 +7,30 @@
 #include "sim/check.h"
 #include "sim/engine.h"
 
+static bool simulate(bl_run *run, const bl_site *site, const char *policy, const bl_setup *setup,
+                     bl_error *error)
+{
+    *run = (bl_run){0};
+    return bl_site_parse_policy(site, policy, &run->policy, error) &&
+           bl_simulate(setup, &run->schedule, error) &&
+           (!setup->checked || bl_check(setup, &run->schedule, error));
+}
+
 bool bl_run_simulate(bl_run *run, const bl_experiment *experiment, const char *policy,
                      const bl_observer *observer, const bl_progress *progress, bl_error *error)
 {
-    *run = (bl_run){0};
-    if (!bl_site_parse_policy(&experiment->site, policy, &run->policy, error))
-        return false;
     bl_setup setup = bl_experiment_setup(experiment, &run->policy);
     setup.observer = observer;
     setup.progress = progress;
-    return bl_simulate(&setup, &run->schedule, error) &&
-           (!setup.checked || bl_check(&setup, &run->schedule, error));
+    return simulate(run, &experiment->site, policy, &setup, error);
+}
+
+bool bl_run_simulate_for(bl_run *run, const bl_experiment *experiment, const char *policy,
+                         size_t job, bl_error *error)
+{
+    bl_setup setup = bl_experiment_setup(experiment, &run->policy);
+    setup.stops_after = setup.checked ? 0 : job + 1;
+    return simulate(run, &experiment->site, policy, &setup, error);
 }
 
 static bool read_from_log(bl_run *run, const bl_experiment *experiment, const char *policy,

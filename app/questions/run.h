@@ -21,6 +21,10 @@ bool bl_run_policy(bl_run *run, const bl_experiment *experiment, const char *pol
 /* Only simulates and checks, and tells `observer`, which may be NULL, what happens. */
 bool bl_run_simulate(bl_run *run, const bl_experiment *experiment, const char *policy,
                      const bl_observer *observer, const bl_progress *progress, bl_error *error);
+
+/* The same, but the schedule need only hold for that job and those that ended before it. */
+bool bl_run_simulate_for(bl_run *run, const bl_experiment *experiment, const char *policy,
+                         size_t job, bl_error *error);
 void bl_run_free(bl_run *run);
 
 /* Makes all the metrics of a run that has its policy and schedule. */

@@ -54,7 +54,7 @@ static cJSON *flatten(const cJSON *stretches, size_t width)
     return rows;
 }
 
-static void print_table(FILE *out, const cJSON *result)
+static void print_story(FILE *out, const cJSON *result)
 {
     static const bl_column total_columns[] = {
         {"held by", "meaning", NULL, false},
@@ -69,8 +69,6 @@ static void print_table(FILE *out, const cJSON *result)
         {"which jobs or rule", "by", NULL, true},
         {0},
     };
-    bl_print_heading(out, result);
-    print_job(out, result);
     double count = bl_json_number(result, "stretch_count");
     if (count == 0)
         return;
@@ -85,9 +83,22 @@ static void print_table(FILE *out, const cJSON *result)
     cJSON_Delete(rows);
 }
 
+static void print_table(FILE *out, const cJSON *result)
+{
+    bl_print_heading(out, result);
+    if (bl_json_at(result, "job")) {
+        print_job(out, result);
+        print_story(out, result);
+    }
+    if (bl_json_at(result, "change"))
+        bl_what_if_renderer.table(out, result);
+}
+
 /* A row for each stretch, or the job's own if there is none. */
 static bool print_csv(FILE *out, const cJSON *result, bl_error *error)
 {
+    if (bl_json_at(result, "change"))
+        return bl_what_if_renderer.csv(out, result, error);
     if (bl_json_number(result, "stretch_count") == 0)
         return bl_print_csv_row(out, bl_json_at(result, "job"), error);
     cJSON *rows = flatten(bl_json_at(result, "stretches"), SIZE_MAX);

@@ -12,7 +12,7 @@ typedef struct bl_renderer {
 } bl_renderer;
 
 extern const bl_renderer bl_comparison_renderer, bl_inspection_renderer, bl_inventory_renderer,
-    bl_explanation_renderer;
+    bl_explanation_renderer, bl_what_if_renderer;
 
 /* The columns of a comparison's table; their rows are the result's "runs". */
 bl_columns bl_run_columns(void);

@@ -178,12 +178,20 @@ void bl_engine_take_schedule(bl_view *engine, bl_schedule *schedule)
     engine->schedule = (bl_schedule){0};
 }
 
+/* A job that failed or was preempted may yet run again, so it does not count. */
+static bool may_stop(const bl_view *engine)
+{
+    size_t after = engine->setup.stops_after;
+    bl_fate fate = after ? engine->schedule.outcomes[after - 1].fate : BL_UNDECIDED;
+    return fate == BL_FINISHED || fate == BL_TIMED_OUT || fate == BL_REJECTED;
+}
+
 bool bl_simulate(const bl_setup *setup, bl_schedule *schedule, bl_error *error)
 {
     *schedule = (bl_schedule){0};
     bl_view *engine = bl_engine_create(setup, error);
     bool ok = engine != NULL, more = true;
-    while (ok && more) {
+    while (ok && more && !may_stop(engine)) {
         ok = bl_engine_advance(engine, &more, error);
         /* If the policy fails after misusing the view, the misuse is the better explanation. */
         if (ok && more && !engine->policy->schedule(engine->policy_state, engine, error) &&

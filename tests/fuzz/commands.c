@@ -133,7 +133,8 @@ static void explain(call *self)
     const bl_job *last = &self->log->jobs.items[self->log->jobs.count - 1];
     const char *id = bl_names_text(&self->log->names.ids, last->id);
     show_and_delete(self, &bl_explanation_renderer,
-                    bl_explain(self->scenario, self->log, id, NULL, &self->error));
+                    bl_explain(self->scenario, self->log, &(bl_explain_question){.job = id}, NULL,
+                               &self->error));
 }
 
 static void report(call *self)

@@ -7,6 +7,7 @@
 #include "app/prepare/slurm/outages.h"
 #include "app/prepare/slurm/parameters.h"
 #include "app/prepare/slurm/requests/requests.h"
+#include "app/prepare/slurm/requests/sizes.h"
 #include "app/prepare/slurm/unmodelled.h"
 #include "policies/slurm/config.h"
 
@@ -139,6 +140,7 @@ const bl_site_scheduler bl_slurm_site = {
     .policy_default = policy_default,
     .charging_default = charging_default,
     .restate = bl_slurm_restate,
+    .resubmit = bl_slurm_resubmit,
     .enforces_limits = enforces_limits,
     .describe_change = describe_change,
     .read_outages = bl_slurm_read_outages,

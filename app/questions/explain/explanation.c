@@ -1,12 +1,14 @@
 #include "app/questions/explain/explanation.h"
 
-#include <math.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "app/prepare/input.h"
 #include "app/prepare/recorded.h"
 #include "app/questions/explain/hindsight.h"
+#include "app/questions/explain/if_each_queue.h"
+#include "app/questions/explain/if_one_job.h"
+#include "app/questions/explain/receipt.h"
 #include "app/questions/fidelity.h"
 #include "app/questions/overload.h"
 #include "base/units.h"
@@ -62,34 +64,6 @@ static bool find_job(bl_experiment *experiment, const char *id, uint32_t *job, b
         return bl_fail(error, "job %.60s started before the window; give an earlier --from", id);
     return matches == 1 || bl_note(&experiment->notes, error,
                                    "%zu jobs have the id %.60s; this is the last.", matches, id);
-}
-
-static void add_job(const bl_experiment *experiment, size_t index, const bl_schedule *schedule,
-                    cJSON *object)
-{
-    const bl_outcome *outcome = &schedule->outcomes[index];
-    const bl_job *job = &experiment->jobs.items[index];
-    const bl_job_names *names = &experiment->log->names;
-    bool ran = outcome->end > outcome->start; /* even if it was cancelled later */
-    bl_json_add_text(object, "id", bl_names_text(&names->ids, job->id));
-    bl_json_add_text(object, "user", bl_names_text(&names->users, job->user));
-    bl_json_add_text(object, "account", bl_names_text(&names->accounts, job->account));
-    bl_json_add_text(object, "queue", bl_names_text(&names->queues, job->queue));
-    bl_json_add_number(object, "cores", job->cores);
-    bl_json_add_number(object, "memory", (double)job->memory);
-    bl_json_add_number(object, "gpus", job->gpus);
-    bl_json_add_number(object, "limit", bl_seconds(job->limit));
-    bl_json_add_number(object, "submit", bl_seconds(job->submit));
-    bl_json_add_number(object, "start", ran ? bl_seconds(outcome->start) : (double)NAN);
-    bl_json_add_number(object, "wait",
-                       ran ? bl_seconds(outcome->start - outcome->arrival) : (double)NAN);
-    bl_json_add_number(object, "recorded_wait",
-                       job->wait >= 0 ? bl_seconds(job->wait) : (double)NAN);
-    bl_json_add_text(object, "rejected_for",
-                     outcome->fate == BL_REJECTED ? bl_schedule_rejection(schedule, index) : NULL);
-    bl_json_add_number(object, "cancelled_after",
-                       outcome->fate == BL_CANCELLED ? bl_seconds(outcome->end - outcome->arrival)
-                                                     : (double)NAN);
 }
 
 static cJSON *add_row(cJSON *list, const bl_machine *machine, const bl_stretch *stretch,
@@ -187,9 +161,27 @@ static bool add_story(const bl_watch *watch, const bl_schedule *schedule, cJSON 
     return ok;
 }
 
-static bool follow_job(const bl_experiment *experiment, uint32_t job, const bl_progress *progress,
-                       cJSON *result, bl_error *error)
+/* What holds for the replay as a whole. */
+static bool add_setting(const bl_experiment *experiment, const bl_run *run, bool is_what_if,
+                        cJSON *result, bl_error *error)
 {
+    static const bl_bias of_causes = {"something held jobs at the site that this account lacks",
+                                      "this account may name causes that the site did not have"},
+                         of_changes = {"the change may have mattered more at the site",
+                                       "the change may have mattered less at the site"};
+    bl_json_add_text(result, "charge_unit", experiment->billing.unit);
+    bl_experiment_to_json(experiment, result);
+    bl_result_add_notes(result, &experiment->notes);
+    bl_fidelity fidelity = bl_fidelity_of(experiment, run);
+    return bl_add_overloads(experiment, run, result, error) &&
+           (fidelity.recorded == 0 ||
+            bl_add_fidelity(result, &fidelity, is_what_if ? of_changes : of_causes, error));
+}
+
+static bool follow_job(const bl_experiment *experiment, const bl_explain_question *question,
+                       const bl_progress *progress, uint32_t job, cJSON *result, bl_error *error)
+{
+    const bl_amendment *amendment = question->amendment;
     const char *policy = experiment->options.policy;
     bl_run run = {0};
     bl_watch watch;
@@ -199,23 +191,33 @@ static bool follow_job(const bl_experiment *experiment, uint32_t job, const bl_p
               bl_run_simulate(&run, experiment, policy, &observer, progress, error);
     if (ok) {
         bl_json_add_text(result, "policy", bl_spec_name(&run.policy));
-        add_job(experiment, job, &run.schedule, bl_json_add_object(result, "job"));
-        ok = add_story(&watch, &run.schedule, result, error);
-        bl_experiment_to_json(experiment, result);
-        bl_result_add_notes(result, &experiment->notes);
-        bl_fidelity fidelity = bl_fidelity_of(experiment, &run);
-        bl_bias bias = {"something held jobs at the site that this account lacks",
-                        "this account may name causes that the site did not have"};
-        ok = ok && bl_add_overloads(experiment, &run, result, error) &&
-             (fidelity.recorded == 0 || bl_add_fidelity(result, &fidelity, bias, error));
+        bl_add_job(result, "job", experiment, job, &run.schedule);
+        ok = add_story(&watch, &run.schedule, result, error) &&
+             add_setting(experiment, &run, amendment != NULL, result, error) &&
+             (!amendment || bl_add_if_one_job(&(bl_what_if){experiment, &run, amendment}, job,
+                                              progress, result, error));
     }
     bl_watch_free(&watch);
     bl_run_free(&run);
     return ok;
 }
 
-cJSON *bl_explain(const bl_scenario *scenario, const bl_workload *log, const char *job_id,
-                  const bl_progress *progress, bl_error *error)
+static bool sample_queues(const bl_experiment *experiment, const bl_explain_question *question,
+                          const bl_progress *progress, cJSON *result, bl_error *error)
+{
+    bl_run run;
+    bool ok = bl_run_simulate(&run, experiment, experiment->options.policy, NULL, NULL, error);
+    if (ok)
+        bl_json_add_text(result, "policy", bl_spec_name(&run.policy));
+    ok = ok && add_setting(experiment, &run, true, result, error) &&
+         bl_add_if_each_queue(&(bl_what_if){experiment, &run, question->amendment},
+                              question->sample, progress, result, error);
+    bl_run_free(&run);
+    return ok;
+}
+
+cJSON *bl_explain(const bl_scenario *scenario, const bl_workload *log,
+                  const bl_explain_question *question, const bl_progress *progress, bl_error *error)
 {
     if (bl_is_recorded(bl_scenario_options(scenario).policy)) {
         bl_error_set(error, "a log does not say why its jobs waited; give a simulated --policy");
@@ -230,8 +232,9 @@ cJSON *bl_explain(const bl_scenario *scenario, const bl_workload *log, const cha
     uint32_t job = 0;
     cJSON *result = bl_result_create(scenario, BL_OPTIONS_OF_RESULTS, log);
     bool ok = bl_experiment_init(&experiment, scenario, log, error) &&
-              find_job(&experiment, job_id, &job, error) &&
-              follow_job(&experiment, job, progress, result, error);
+              (question->job ? find_job(&experiment, question->job, &job, error) &&
+                                   follow_job(&experiment, question, progress, job, result, error)
+                             : sample_queues(&experiment, question, progress, result, error));
     bl_experiment_free(&experiment);
     if (ok && bl_json_check(result, error))
         return result;

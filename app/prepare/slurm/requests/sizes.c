@@ -2,6 +2,8 @@
  * nothing of a layout. The command gives that, but misses the options in a script, so it is
  * believed only where it agrees with the totals. And where a job was given more than it asked for,
  * that alone shows an option that neither has. */
+#include "app/prepare/slurm/requests/sizes.h"
+
 #include <string.h>
 
 #include "app/prepare/slurm/requests/steps.h"
@@ -409,4 +411,61 @@ bool bl_restate_sizes(bl_workload *log, const bl_machine *machine, const bl_queu
     }
     free(by_queue);
     return ok && note_tallies(&counted, notes, error);
+}
+
+/* Memory that is the old partition's default, and not in the command, is taken to be that. */
+static void move_memory(sizing *self, const bl_job_defaults *old, const bl_wishes *had)
+{
+    const bl_wishes *said = &self->ask.wishes;
+    const bl_job_defaults *usual = &self->queue->defaults;
+    bl_wishes *wishes = &self->wishes;
+    bool was_default = !said->memory_per_core && !said->memory_per_node &&
+                       (had->memory_per_core
+                            ? had->memory_per_core == old->memory_per_core
+                            : had->memory_per_node && had->memory_per_node == old->memory_per_node);
+    wishes->memory_per_core = had->memory_per_core;
+    if (was_default && (usual->memory_per_core || usual->memory_per_node)) {
+        wishes->memory_per_core = usual->memory_per_core;
+        wishes->memory_per_node = usual->memory_per_core ? 0 : usual->memory_per_node;
+    }
+    if (wishes->memory_per_core)
+        self->job->memory = memory_times(self->job->cores, wishes->memory_per_core);
+    else if (wishes->memory_per_node)
+        self->job->memory = memory_times(BL_MAX(self->job->nodes, 1), wishes->memory_per_node);
+}
+
+/* Whole nodes come with their GPUs, unless the log shows that the job's did not. */
+static void refill_nodes(sizing *self, const bl_job *before)
+{
+    const bl_queue *old = &self->queues[before->queue];
+    hardware had = survey(no_nodes, self->machine, old, "");
+    bool was_whole = old->exclusive || self->machine->sharing == BL_EXCLUSIVE ||
+                     before->flags & BL_JOB_EXCLUSIVE;
+    self->given.gpus = was_whole && had.fewest_gpus > 0 && before->gpus == 0 ? 0 : BL_CORES_MAX;
+    fill_nodes(self);
+}
+
+bool bl_slurm_resubmit(bl_workload *log, const bl_machine *machine, const bl_queue *queues,
+                       const bl_resubmission *again, bl_job *job, bl_error *error)
+{
+    sizing self = {.machine = machine,
+                   .names = &log->names,
+                   .queues = queues,
+                   .queue = &queues[job->queue],
+                   .ask = bl_asks_get(&log->asks, job->id),
+                   .job = job,
+                   .wishes = *bl_job_wishes(&log->names, job)};
+    self.wishes.asked_cores = self.wishes.asked_gpus = 0;
+    if (again->is_moved)
+        memset(self.wishes.queues, 0, sizeof self.wishes.queues);
+    if (again->is_moved && again->has_logged_limit &&
+        self.ask.flags & (BL_ASK_NO_LIMIT | BL_ASK_QUEUE_LIMIT)) {
+        bl_time usual = self.ask.flags & BL_ASK_QUEUE_LIMIT ? self.queue->defaults.limit : 0;
+        job->limit = usual ? usual : self.queue->max_walltime ? self.queue->max_walltime : YEAR;
+    }
+    move_memory(&self, &queues[again->before->queue].defaults,
+                bl_job_wishes(&log->names, again->before));
+    if (has_whole_nodes(&self))
+        refill_nodes(&self, again->before);
+    return bl_wishes_intern(&log->names.wishes, &self.wishes, &job->wishes, error);
 }
