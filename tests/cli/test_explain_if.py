@@ -81,6 +81,8 @@ class OneJob(WhatIf):
                          "--utility", "file:path=curves.csv")["if"]
         self.assertEqual((now["pieces"], now["total_wait"], now["value"]), (3, 0, 100))
         self.assertAlmostEqual(now["charge"], 2)
+        now = self.three("--if", "queue=short,limit=15m", "--over-limit", "split")["if"]
+        self.assertEqual((now["pieces"], now["state"], now["value"]), (2, "killed", 0))
 
     def test_the_run_time_on_other_cores_is_assumed_or_given(self) -> None:
         result = self.three("--if", "cores=2")

@@ -43,7 +43,7 @@ COMMANDS = [
     "run sacct.txt --site folder --check",
     "run typed.csv --machine folder/slurm.conf --check",
     "explain jobs.csv --procs 64 --job 20",
-    "explain sacct.txt --site folder --job 20 --if queue=gpu,cores=2",
+    "explain sacct.txt --site folder --job 120 --if queue=gpu,cores=2",
     "explain jobs.csv --procs 64 --first 30 --if limit=1h --sample 2",
     "inspect sacct.txt --by queue --report r.html",
     "inspect patience.csv",

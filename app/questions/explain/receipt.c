@@ -18,6 +18,13 @@ bl_range bl_pieces_of(const bl_experiment *experiment, const bl_job *job)
     return (bl_range){first, end - first};
 }
 
+/* A piece is scored by its own limit, which hides that an amended one left some work undone. */
+static bool is_cut_short(const bl_job_set *jobs, const bl_job *last)
+{
+    return last->flags & BL_JOB_CONTINUES && bl_job_runtime(last, jobs->grace) < last->runtime &&
+           bl_job_set_submitted(jobs, last)->limit != bl_job_set_logged(jobs, last)->limit;
+}
+
 bl_receipt bl_receipt_of(const bl_experiment *experiment, const bl_schedule *schedule,
                          bl_range pieces)
 {
@@ -25,14 +32,17 @@ bl_receipt bl_receipt_of(const bl_experiment *experiment, const bl_schedule *sch
     bl_receipt receipt = {.ran = true};
     for (size_t i = pieces.first; i < pieces.first + pieces.count; i++) {
         bl_score score = bl_score_job(&subject, schedule, i);
+        bool is_cut = bl_outcome_ran(&schedule->outcomes[i]) &&
+                      is_cut_short(&experiment->jobs, &experiment->jobs.items[i]);
         if (receipt.ran && !receipt.was_killed)
-            receipt.state = bl_job_state(&subject, schedule, i);
+            receipt.state = is_cut ? "killed" : bl_job_state(&subject, schedule, i);
         receipt.ran &= bl_outcome_ran(&schedule->outcomes[i]);
-        receipt.was_killed |= score.killed;
+        receipt.was_killed |= score.killed || is_cut;
         receipt.wait += score.wait;
         receipt.turnaround = score.turnaround;
         receipt.charge += score.unpriced ? (double)NAN : score.charge;
-        receipt.value = score.offered > 0 ? score.delivered : (double)NAN;
+        double earned = receipt.was_killed ? 0 : score.delivered;
+        receipt.value = score.offered > 0 ? earned : (double)NAN;
     }
     if (!receipt.ran)
         receipt.wait = receipt.turnaround = (double)NAN;
