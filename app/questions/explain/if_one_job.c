@@ -97,7 +97,7 @@ static bool say_verdict(bl_findings *findings, const side *was, const side *now,
            say_figure(verdict, "waits", bl_human_duration, a->wait, b->wait, "", error) &&
            (!a->ran || !b->ran ||
             (say_figure(verdict, "costs", bl_human_amount, a->charge, b->charge, unit, error) &&
-             say_figure(verdict, "earns", bl_human_amount, a->value, b->value, "in value",
+             say_figure(verdict, "earns", bl_human_amount, a->value, b->value, "units of value",
                         error))) &&
            (!isnan(by.charge) ||
             bl_note(verdict, error, "The charging model has no price to compare.")) &&
