@@ -116,7 +116,9 @@ static bool amend_one_job(bl_experiment *self, bl_error *error)
 
 static bool meet_time_limits(bl_experiment *self, bl_error *error)
 {
-    return bl_meet_time_limits(&self->jobs, &self->site, &self->options, &self->notes, error);
+    return bl_meet_time_limits(&self->jobs, &self->site, &self->options, &self->notes, error) &&
+           (self->options.over_limit != BL_OVER_LIMIT_SPLIT ||
+            bl_neighbours_follow_pieces(&self->neighbours, &self->jobs, error));
 }
 
 static bool link_jobs(bl_experiment *self, bl_error *error)

@@ -168,6 +168,21 @@ bool bl_neighbours_init(bl_neighbours *neighbours, bl_job_set *jobs, const bl_op
     return ok;
 }
 
+bool bl_neighbours_follow_pieces(bl_neighbours *neighbours, const bl_job_set *jobs, bl_error *error)
+{
+    if (!neighbours->job_apps)
+        return true;
+    uint32_t *apps = bl_alloc(jobs->count, sizeof *apps, error);
+    if (!apps)
+        return false;
+    for (size_t i = 0, whole = 0; i < jobs->count; i++)
+        apps[i] =
+            jobs->items[i].flags & BL_JOB_CONTINUES ? apps[i - 1] : neighbours->job_apps[whole++];
+    free(neighbours->job_apps);
+    neighbours->interference.apps = neighbours->job_apps = apps;
+    return true;
+}
+
 void bl_neighbours_free(bl_neighbours *neighbours)
 {
     bl_apps_free(&neighbours->apps);

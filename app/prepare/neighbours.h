@@ -16,6 +16,10 @@ typedef struct bl_neighbours {
 /* It also changes the jobs that opt out or get fewer cores. It must be freed even if this fails. */
 bool bl_neighbours_init(bl_neighbours *neighbours, bl_job_set *jobs, const bl_options *options,
                         const bl_machine *machine, bl_notes *notes, bl_error *error);
+
+/* For jobs that have been split since: gives each piece the application of its job. */
+bool bl_neighbours_follow_pieces(bl_neighbours *neighbours, const bl_job_set *jobs,
+                                 bl_error *error);
 void bl_neighbours_free(bl_neighbours *neighbours);
 
 #endif

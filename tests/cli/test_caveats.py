@@ -92,6 +92,20 @@ class Load(support.TestCase):
             use = result["runs"][0]["utilization"]
             self.assertEqual(use["useful"], use["cores"])
 
+    def test_splitting_one_job_leaves_the_others_their_applications(self) -> None:
+        machine = self.write("m.json", {"nodes": [{"name": "n", "count": 1, "cores": 4}],
+                                        "queues": [{"name": "q", "max_walltime": "1h"}]})
+        self.write("pairs.csv", "app,neighbour,slowdown\nmilc,toast,1.2\ntoast,milc,1.5\n")
+        log = self.write("jobs.csv", "job_id,submit,runtime,limit,cores,queue,app\n"
+                         "a,0,2h,2h,2,q,milc\nb,3h,10m,1h,2,q,milc\nc,3h,10m,1h,2,q,toast\n")
+        ends = []
+        for rule in "clamp", "split":
+            self.batchlab("run", log, "--machine", machine, "--over-limit", rule,
+                          "--interference", "matrix:path=pairs.csv", "--jobs-out", "out.csv")
+            ends.append([job["finish_time"] for job in self.rows("out.csv")[-2:]])
+        self.assertEqual(*ends)
+        self.assertNotEqual(*ends[0])
+
     def test_a_queue_that_still_grows_at_the_end(self) -> None:
         # Two of these never fit at once, so at a load of 0.7 work comes faster than it is done.
         crowd = [(100 * n, 110, 5) for n in range(200)]
