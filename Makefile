@@ -2,7 +2,8 @@
 BUILD ?= build
 # Link-time optimisation is left to gcc, since clang's needs a linker plug-in that is often absent.
 IS_CLANG := $(findstring clang,$(shell $(CC) --version 2>/dev/null))
-CFLAGS ?= -O3 -g $(if $(IS_CLANG),,-flto=auto)
+DEBUG_INFO ?= -g
+CFLAGS ?= -O3 $(DEBUG_INFO) $(if $(IS_CLANG),,-flto=auto)
 PYTHON ?= python3
 BATCHLAB_DATA ?= ../shared/data
 export BATCHLAB_DATA CC CPPFLAGS ONLY

@@ -10,6 +10,7 @@ ALL_CPPFLAGS = -I. -Iinclude -D_GNU_SOURCE $(GLIB_CPPFLAGS) $(CPPFLAGS)
 LIBS = -Wl,--as-needed -lgsl -lgslcblas -lcjson -lcsv -lmuparser $(GLIB_LIBS) -lisal -lz -lm -ldl
 COMPILE = $(CC) $(ALL_CPPFLAGS) $(ALL_CFLAGS)
 LINK = $(CC) $(ALL_CFLAGS) $(LDFLAGS)
+OBJCOPY ?= objcopy
 
 files_in = $(sort $(shell find $(wildcard $(1)) -type f ! -name '.*' \( $(2) \)))
 sources_in = $(call files_in,$(1),-name '*.c')
@@ -20,6 +21,8 @@ CORE := $(call objects_of,$(call sources_in,$(LAYERS))) $(BUILD)/assets.o
 CLI := $(call objects_of,$(wildcard app/cli/*.c))
 REPLAYS := $(call objects_of,tests/bench/replays.c)
 UNIT := $(call objects_of,$(call sources_in,$(addprefix tests/,support base sim workloads policies models app)))
+# Link-time optimisation is slow, so the programs and the libraries share one pass over the core.
+LINKED_CORE = $(if $(findstring -flto,$(CFLAGS)),$(BUILD)/core.o,$(CORE))
 
 # Recipes are shown by a short line; `make V=1` shows them whole.
 show = $(if $(V),,@echo '  $(1)';)
@@ -28,14 +31,21 @@ quote = '$(subst ','\'',$(1))'
 remember = @mkdir -p $(@D); text=$(call quote,$(1)); \
            [ "$$text" = "$$(cat $@ 2>/dev/null)" ] || printf '%s\n' "$$text" >$@
 
-$(BUILD)/batchlab: $(CLI) $(CORE) $(BUILD)/link.stamp
-	$(call show,LINK $@) $(LINK) -rdynamic -o $@ $(CLI) $(CORE) $(LIBS)
+$(BUILD)/batchlab: $(CLI) $(LINKED_CORE) $(BUILD)/link.stamp
+	$(call show,LINK $@) $(LINK) -rdynamic -o $@ $(CLI) $(LINKED_CORE) $(LIBS)
 
-$(BUILD)/unit-tests: $(UNIT) $(CORE) $(BUILD)/link.stamp
-	$(call show,LINK $@) $(LINK) -o $@ $(UNIT) $(CORE) $(LIBS) -lcunit
+$(BUILD)/unit-tests: $(UNIT) $(LINKED_CORE) $(BUILD)/link.stamp
+	$(call show,LINK $@) $(LINK) -o $@ $(UNIT) $(LINKED_CORE) $(LIBS) -lcunit
 
-$(BUILD)/replays: $(REPLAYS) $(CORE) $(BUILD)/link.stamp
-	$(call show,LINK $@) $(LINK) -o $@ $(REPLAYS) $(CORE) $(LIBS)
+$(BUILD)/replays: $(REPLAYS) $(LINKED_CORE) $(BUILD)/link.stamp
+	$(call show,LINK $@) $(LINK) -o $@ $(REPLAYS) $(LINKED_CORE) $(LIBS)
+
+# Machine code, so that any compiler links it. Names such as add.isra.0 are the optimiser's own,
+# and would clash with those of a later pass.
+$(BUILD)/core.o: $(CORE) $(BUILD)/link.stamp
+	$(call show,LINK $@) $(CC) $(filter-out -pthread,$(ALL_CFLAGS)) -r -nostdlib \
+	    $(if $(IS_CLANG),,-flinker-output=nolto-rel) -o $@ $(CORE)
+	@$(OBJCOPY) --wildcard --localize-symbol='*.[0-9]*' $@
 
 $(BUILD)/obj/%.o: %.c $(BUILD)/compile.stamp
 	@mkdir -p $(@D)
