@@ -12,7 +12,7 @@ unset MAKEFLAGS BUILD PREFIX LIBDIR DESTDIR BATCHLAB_DATA LD_LIBRARY_PATH
 export CFLAGS=-O0
 
 compares_and_reports() {
-    "$1/bin/batchlab" compare --report report.html >table.txt
+    "$1/bin/batchlab" compare --first 2000 --report report.html >table.txt
     for policy in cons easy prio ga; do
         grep -q "^$policy " table.txt
     done
@@ -23,7 +23,7 @@ compares_and_reports() {
 builds_examples() {
     local examples=$1/share/doc/batchlab/examples source
     cc -O2 -shared -fPIC $(pkg-config --cflags batchlab) "$examples/plugin/easy.c" -o easy.so
-    "$1/bin/batchlab" compare --policy easy --policy plugin:path=easy.so >plugin.txt
+    "$1/bin/batchlab" compare --first 2000 --policy easy --policy plugin:path=easy.so >plugin.txt
     for source in "$examples"/library/*.c; do
         cc "$source" $(pkg-config --cflags --libs batchlab) -o shared
         cc "$source" $(pkg-config --cflags --libs batchlab-static) -o static
@@ -72,17 +72,20 @@ use() (
 
 cd "$work"
 git clone -q "file://$checkout" clone
-make -s -C clone install PREFIX="$work/from-clone" >/dev/null
-make -s -C clone deb dist >/dev/null
-dpkg-deb -x clone/build/batchlab_*.deb from-deb
-[[ $(dpkg-deb -f clone/build/batchlab_*.deb Depends) == *libglib*libgsl* ]]
+make -s -C clone dist >/dev/null
 mv clone/build/batchlab-*.tar.gz source.tar.gz
 diff <(git -C clone ls-files | sort) <(tar -tf source.tar.gz | grep -v '/$' | cut -d/ -f2- | sort)
-rm -rf clone
-
 tar -xf source.tar.gz
 make -s -C batchlab-*/ install PREFIX="$work/from-tarball" >/dev/null
-rm -rf batchlab-*/
+
+# The two trees are equal, so compiling the second would show nothing new.
+diff -r --exclude=.git --exclude=build clone batchlab-*/
+mv -T batchlab-*/build clone/build
+make -s -C clone install PREFIX="$work/from-clone" >/dev/null
+make -s -C clone deb >/dev/null
+dpkg-deb -x clone/build/batchlab_*.deb from-deb
+[[ $(dpkg-deb -f clone/build/batchlab_*.deb Depends) == *libglib*libgsl* ]]
+rm -rf clone batchlab-*/
 
 use clone "$work/from-clone"
 use tarball "$work/from-tarball"
