@@ -28,6 +28,8 @@ class PyssStarts(TestCase):
         self.check_every_start("KTH-SP2")
 
     def test_sdsc_blue(self):
+        if SANITIZED:
+            self.skipTest("slow; KTH takes the same paths")
         self.check_every_start("SDSC-BLUE-60k")
 
 
@@ -51,11 +53,13 @@ class Means(TestCase):
                     self.assertEqual(f"{run['bounded_slowdown']['mean']:.3f}",
                                      row["mean_bounded_slowdown"])
 
-    def test_sdsc_blue(self):
-        self.check_rows(lambda row: row["arrival_scale"] == "1" and "BLUE" in row["log"])
+    def test_kth(self):
+        self.check_rows(lambda row: row["arrival_scale"] == "1" and "KTH" in row["log"])
 
     def test_other_logs(self):
-        self.check_rows(lambda row: row["arrival_scale"] == "1" and "BLUE" not in row["log"])
+        if SANITIZED:
+            self.skipTest("slow; KTH takes the same paths")
+        self.check_rows(lambda row: row["arrival_scale"] == "1" and "KTH" not in row["log"])
 
     def test_faster_arrivals(self):
         if SANITIZED:

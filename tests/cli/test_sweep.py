@@ -5,7 +5,7 @@ import statistics
 import subprocess
 import time
 
-from support import BATCHLAB, TestCase
+from support import BATCHLAB, SANITIZED, TestCase
 
 STUDY = {"format": 1, "scenario": {"generator": "blue:jobs=1500"}, "replications": 6,
          "vary": {"policy": ["easy", "sjbf"], "load": [0.7, 0.9]}, "baseline": {"policy": "easy"}}
@@ -86,6 +86,8 @@ class Sweep(TestCase):
         self.assertIn("\ncons,wait.mean,3,940.5,,,,,,baseline\n", done.stdout)
 
     def test_intervals_cover_the_mean_wait_of_an_m_m_c_queue(self):
+        if SANITIZED:
+            self.skipTest("slow; smaller studies take the same paths")
         servers, load, service = 4, 0.6, 1000
         offered = servers * load
         queued = offered ** servers / math.factorial(servers) / (1 - load)

@@ -45,10 +45,12 @@ static bool is_held(const textbook *book, const book_job *job)
         const bl_job *a = job->logged;
         int64_t own = weight(book, limit, a), total = own;
         for (const book_job *other = book->jobs; own && other < book->jobs + JOBS; other++) {
+            if (other->start == NOT_YET || other->gone)
+                continue;
             const bl_job *b = other->logged;
             const bool together[] = {a->user == b->user, a->account == b->account,
                                      a->queue == b->queue, a->array == b->array};
-            if (other->start != NOT_YET && !other->gone && together[limit->per])
+            if (together[limit->per])
                 total += weight(book, limit, b);
         }
         if (total > limit->most)
