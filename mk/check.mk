@@ -2,6 +2,11 @@
 
 SANITIZE = -O1 -g1 -fno-omit-frame-pointer -fsanitize=address,undefined,float-cast-overflow \
            -fno-sanitize-recover=all -DBL_ASSERTIONS
+# Undefined behaviour is then reported as "AddressSanitizer: ILL", with its place but not its kind.
+# Without the messages' data, which the leak check must scan, each process takes less time.
+ifdef TRAP
+SANITIZE += -fsanitize-undefined-trap-on-error
+endif
 
 test:
 	@scripts/packages.sh install build test
@@ -10,20 +15,25 @@ test:
 
 sanitize:
 	@BATCHLAB_SANITIZED=1 UBSAN_OPTIONS=print_stacktrace=1 \
+	    ASAN_OPTIONS="handle_sigill=1:$$ASAN_OPTIONS" \
 	    $(MAKE) test BUILD=$(BUILD)/sanitize CFLAGS='$(SANITIZE)'
 
-tsan:
-	@$(MAKE) $(PARALLEL) $(BUILD)/tsan/unit-tests BUILD=$(BUILD)/tsan \
-	    CFLAGS='-O0 -g1 -fsanitize=thread -DBL_ASSERTIONS'
-	@TSAN_OPTIONS=halt_on_error=1 $(BUILD)/tsan/unit-tests threads
-
 # Another compiler, not optimising. These are the objects that `make lint` makes anyway.
+TSAN_BUILD = $(BUILD)/lint/clang
+MAKE_TSAN = $(MAKE) $(PARALLEL) BUILD=$(TSAN_BUILD) CC=clang \
+            CFLAGS='-O0 -g1 -fsanitize=thread -DBL_ASSERTIONS -Werror'
+
+tsan:
+	@scripts/packages.sh install build test tsan
+	@+$(MAKE_TSAN) $(TSAN_BUILD)/unit-tests
+	@TSAN_OPTIONS=halt_on_error=1 $(TSAN_BUILD)/unit-tests threads
+
 compare-builds:
+	@scripts/packages.sh install build tsan
 	@$(MAKE) $(PARALLEL) $(BUILD)/batchlab
-	@$(MAKE) $(PARALLEL) $(BUILD)/lint/clang/batchlab BUILD=$(BUILD)/lint/clang CC=clang \
-	    CFLAGS='-O0 -DBL_ASSERTIONS -Werror'
+	@+$(MAKE_TSAN) $(TSAN_BUILD)/batchlab
 	@cd tests/cli && BATCHLAB=$(abspath $(BUILD))/batchlab \
-	    BATCHLAB_OTHER=$(abspath $(BUILD))/lint/clang/batchlab $(PYTHON) -B -m unittest compare_builds
+	    BATCHLAB_OTHER=$(abspath $(TSAN_BUILD))/batchlab $(PYTHON) -B -m unittest compare_builds
 
 coverage:
 	@scripts/packages.sh install coverage

@@ -60,7 +60,8 @@ check flake8 '\.py$' flake8
 check mypy "$source\.py$" mypy --strict --cache-dir "$build/mypy" --no-error-summary
 # Some of gcc's warnings come only from its optimiser.
 check gcc "$source\.c$" compile gcc -O2
-check clang "$source\.c$" compile clang '-O0 -DBL_ASSERTIONS'
+# With these flags `make tsan` and `make compare-builds` reuse the objects.
+check clang "$source\.c$" compile clang '-O0 -g1 -fsanitize=thread -DBL_ASSERTIONS'
 check circles "$source\.[ch]$" circles
 check clang-tidy '\.c$' tidy
 

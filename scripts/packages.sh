@@ -1,6 +1,6 @@
 #!/bin/sh
 # Usage: scripts/packages.sh list|check|install GROUP...
-#   list     prints the Debian packages of the groups: build, test, lint, coverage, fuzz, deb, package, slurm
+#   list     prints the Debian packages of the groups: build, test, lint, tsan, coverage, fuzz, deb, package, slurm
 #   check    fails, naming them, if any is missing
 #   install  installs the missing ones, saying so first
 set -eu
@@ -44,7 +44,7 @@ flake8           flake8
 mypy             mypy
 LIST
         ;;
-    fuzz)
+    tsan | fuzz)
         cat <<LIST
 clang            clang
 libclang-rt-dev  $(clang -print-runtime-dir 2>/dev/null || echo /usr/lib/clang/runtime)
@@ -73,7 +73,7 @@ python3          python3
 LIST
         ;;
     *)
-        echo "$0: no group '$1'; the groups are build, test, lint, coverage, fuzz, deb, package and slurm" >&2
+        echo "$0: no group '$1'; the groups are build, test, lint, tsan, coverage, fuzz, deb, package and slurm" >&2
         return 2
         ;;
     esac
