@@ -94,6 +94,34 @@ bool bl_param_set(const bl_param *param, void *config, const char *text, bl_erro
     return bl_fail(error, "the parameter has an unknown type");
 }
 
+const char *bl_param_get(const bl_param *param, const void *config, bl_label *room)
+{
+    const void *field = (const char *)config + param->offset;
+    const int64_t *whole = field;
+    switch (param->type) {
+    case BL_PARAM_INTEGER:
+        *room = bl_exact_integer(*whole);
+        break;
+    case BL_PARAM_REAL:
+        *room = bl_exact_real(*(const double *)field);
+        break;
+    case BL_PARAM_DURATION:
+        *room = *whole == BL_NEVER ? bl_labelf("none") : bl_exact_duration(*whole);
+        break;
+    case BL_PARAM_SIZE:
+        *room = bl_exact_size(*whole);
+        break;
+    case BL_PARAM_FLAG:
+        return *(const bool *)field ? "yes" : "no";
+    case BL_PARAM_CHOICE:
+        return param->choices[*(const int *)field];
+    case BL_PARAM_TEXT:
+    case BL_PARAM_PATH:
+        return bl_param_text(param, config);
+    }
+    return room->text;
+}
+
 bool bl_params_set_defaults(const bl_param *params, void *config, bl_error *error)
 {
     for (const bl_param *param = params; param && param->name; param++)
@@ -130,15 +158,29 @@ static char *end_of_setting(char *setting)
     return at;
 }
 
-bool bl_next_setting(char **list, char **key, char **value, bl_error *error)
+static char *cut_item(char **list)
 {
-    char *setting = *list + strspn(*list, " \t");
-    *key = *value = NULL;
-    if (!*setting)
-        return true;
-    char *end = end_of_setting(setting);
+    char *item = *list + strspn(*list, " \t");
+    if (!*item)
+        return NULL;
+    char *end = end_of_setting(item);
     *list = *end ? end + 1 : end;
     *end = '\0';
+    return item;
+}
+
+char *bl_next_item(char **list)
+{
+    char *item = cut_item(list);
+    return item ? trim(item) : NULL;
+}
+
+bool bl_next_setting(char **list, char **key, char **value, bl_error *error)
+{
+    char *setting = cut_item(list);
+    *key = *value = NULL;
+    if (!setting)
+        return true;
     char *equals = strchr(setting, '=');
     if (!equals)
         return bl_fail(error, "'%.60s' is not of the form key=value", setting);

@@ -4,6 +4,7 @@
 
 #include "base/catalog.h"
 #include "base/error.h"
+#include "base/units.h"
 
 /* The name of a last parameter that accepts every other key. Its field gets the whole spec. */
 #define BL_ANY_PARAMETER "*"
@@ -39,6 +40,10 @@ const bl_param *bl_param_find(const bl_param *params, const char *name, const ch
 /* Checks `text` and stores it in the parameter's field. A text field points into `text`. */
 bool bl_param_set(const bl_param *param, void *config, const char *text, bl_error *error);
 
+/* The reverse: a text that would set the field to its value. It lasts as long as `room` and the
+ * configuration do, and is NULL for a text that was never set. */
+const char *bl_param_get(const bl_param *param, const void *config, bl_label *room);
+
 /* Gives each parameter that has a default that value. */
 bool bl_params_set_defaults(const bl_param *params, void *config, bl_error *error);
 #define bl_params_set_presets bl_params_set_defaults
@@ -57,6 +62,10 @@ static inline const char *bl_param_text(const bl_param *param, const void *confi
 {
     return *(const char *const *)(const void *)((const char *)config + param->offset);
 }
+
+/* Cuts the next item out of the comma list at *list, in place, and moves *list past it. Blanks and
+ * enclosing quotes are dropped. NULL when the list has ended. */
+char *bl_next_item(char **list);
 
 /* Cuts the next `key=value` out of the comma list at *list, in place, and moves *list past it.
  * Blanks and enclosing quotes are dropped. *key is NULL when the list has ended. */

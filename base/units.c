@@ -340,3 +340,22 @@ bl_label bl_exact_real(double value)
             return label;
     }
 }
+
+bl_label bl_exact_duration(bl_time time)
+{
+    static const bl_time lengths[] = {BL_DAY, BL_HOUR, BL_MINUTE};
+    for (size_t i = 0; time > 0 && i < sizeof lengths / sizeof *lengths; i++)
+        if (time % lengths[i] == 0)
+            return bl_labelf("%lld%c", (long long)(time / lengths[i]), "dhm"[i]);
+    return bl_labelf("%.40ss", bl_exact_seconds(time).text);
+}
+
+bl_label bl_exact_size(int64_t bytes)
+{
+    static const char prefixes[] = "KMGTP";
+    size_t steps = 0;
+    for (; bytes > 0 && bytes % BL_KIB == 0 && prefixes[steps]; steps++)
+        bytes /= BL_KIB;
+    return steps ? bl_labelf("%lld%ciB", (long long)bytes, prefixes[steps - 1])
+                 : bl_exact_integer(bytes);
+}

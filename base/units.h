@@ -54,7 +54,9 @@ bl_label bl_human_percent(double fraction);              /* 76.7% */
 bl_label bl_human_tally(double count, const char *noun); /* 1 job, 2 jobs */
 
 /* For files: these read back to the same value. */
-bl_label bl_exact_seconds(bl_time time); /* 12 or 12.05 */
+bl_label bl_exact_seconds(bl_time time);  /* 12 or 12.05 */
+bl_label bl_exact_duration(bl_time time); /* 36h, in the largest unit that leaves it whole */
+bl_label bl_exact_size(int64_t bytes);    /* 1536MiB, likewise */
 bl_label bl_exact_integer(int64_t value);
 bl_label bl_exact_real(double value);
 

@@ -29,6 +29,7 @@ typedef struct bl_node_group {
     int64_t memory_ceiling;
     int64_t scratch_ceiling; /* likewise of a node's own disk, which jobs never use up */
     bl_power power;
+    double price;    /* of one node; 0 if it is not known */
     uint32_t weight; /* selectors prefer lighter nodes. */
     /* Its first node's place in the site's own numbering, if that is not ours. Nodes count as
      * consecutive only if they are so in both. */

@@ -44,8 +44,14 @@ static bool read_question(const cli_call *call, bl_capacity_question *question, 
     while ((text = cli_repeated(call, "target", question->target_count))) {
         if (question->target_count == BL_TARGETS_MAX)
             return bl_fail(error, "give at most %d targets", BL_TARGETS_MAX);
-        if (!bl_target_parse(&question->targets[question->target_count++], text, error))
+        bl_target *target = &question->targets[question->target_count++];
+        if (!bl_target_parse(target, text, error))
             return false;
+        if (target->is_relative)
+            return bl_fail(error,
+                           "--target %.200s: only `tune` takes a multiple of the present "
+                           "value; write the limit itself",
+                           text);
     }
     if (question->target_count == 0)
         return bl_fail(error, "say what must hold, such as --target 'wait.p95<=4h'");

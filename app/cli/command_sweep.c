@@ -10,23 +10,10 @@
 #include "sim/version.h"
 
 typedef struct sweep_config {
-    const char *out, *shard, *scenario;
-    bool dry_run, merge, slurm;
-    int64_t tasks, max_array_size;
-    const char *sbatch;
+    const char *out, *scenario;
+    bool dry_run, merge;
+    cli_sharding sharding;
 } sweep_config;
-
-static bool parse_shard(const char *text, bl_shard *shard, bl_error *error)
-{
-    const char *slash = strchr(text, '/');
-    int64_t index, count;
-    if (!slash ||
-        !bl_parse_integer(bl_labelf("%.*s", (int)(slash - text), text).text, &index, error) ||
-        !bl_parse_integer(slash + 1, &count, error) || index < 0 || count < 1 || index > count)
-        return bl_fail(error, "--shard %.60s: write I/N, with I from 1 to N", text);
-    *shard = (bl_shard){(size_t)index, (size_t)count};
-    return true;
-}
 
 static void print_runs(FILE *out, const cJSON *result)
 {
@@ -159,40 +146,25 @@ static bool mention_other_version(const bl_study *study, const bl_store *ours, b
     return ok;
 }
 
-/* Slurm's highest index is one below MaxArraySize, and ours begin at 1. */
-static size_t count_tasks(const sweep_config *config, const bl_study *study)
-{
-    size_t wanted = BL_MIN((size_t)config->tasks, bl_study_runs(study)),
-           most = (size_t)config->max_array_size - 1;
-    if (wanted > most)
-        fprintf(stderr,
-                "The array has %s, the most that a MaxArraySize of %zu allows, and they share all "
-                "the runs. --max-array-size gives your site's value.\n",
-                bl_human_tally((double)most, "task").text, most + 1);
-    return BL_MIN(wanted, most);
-}
-
 static bool carry_out(cli_call *call, const bl_study *study, bl_store *store, bl_shard shard,
                       bl_error *error)
 {
     const sweep_config *config = call->config;
-    if (config->dry_run && !config->slurm)
+    if (config->dry_run && !config->sharding.slurm)
         return list_runs(call, study, store, shard, error);
-    char *runs_folder = bl_format(error, "%s/runs", config->out);
-    bool ok = runs_folder && bl_make_folders(runs_folder, error) && cli_check_outputs(call, error);
-    free(runs_folder);
-    if (ok && config->slurm) {
-        cli_job_array array = {call->operands.items[0],    config->out,
-                               count_tasks(config, study), config->sbatch,
-                               config->scenario,           .submits = !config->dry_run};
+    bool ok = bl_make_run_folder(config->out, error) && cli_check_outputs(call, error);
+    if (ok && config->sharding.slurm) {
+        cli_job_array array = {call,        &config->sharding,
+                               config->out, bl_study_runs(study),
+                               "--merge",   .submits = !config->dry_run};
         return cli_submit_job_array(&array, error);
     }
     if (config->merge)
         return ok && merge(call, study, store, error);
     size_t failed = 0;
-    return ok && (config->shard || mention_other_version(study, store, error)) &&
+    return ok && (config->sharding.shard || mention_other_version(study, store, error)) &&
            make_runs(call, study, store, shard, &failed, error) &&
-           sum_up(call, study, store, config->shard != NULL, failed, error);
+           sum_up(call, study, store, config->sharding.shard != NULL, failed, error);
 }
 
 /* --threads, --format and --check may be in the study's scenario too; flags override them. */
@@ -221,14 +193,14 @@ static bool prepare_report(cli_call *call, const bl_study *study, bl_error *erro
 static cli_status sweep(cli_call *call, bl_error *error)
 {
     const sweep_config *config = call->config;
-    bl_shard shard = {1, 1};
+    bl_shard shard;
     if (call->operands.count != 1)
         return cli_misuse(error, "name one STUDY.json");
-    if (!config->out && (!config->dry_run || config->slurm))
+    if (!config->out && (!config->dry_run || config->sharding.slurm))
         return cli_misuse(error, "name the folder for the results with --out DIR");
-    if (config->merge + config->slurm + (config->shard != NULL) > 1)
+    if (config->merge + config->sharding.slurm + (config->sharding.shard != NULL) > 1)
         return cli_misuse(error, "--shard, --merge and --slurm exclude each other");
-    if (config->shard && !parse_shard(config->shard, &shard, error))
+    if (!cli_parse_shard(&config->sharding, &shard, error))
         return CLI_BAD_USAGE;
     call->scenario_path = call->operands.items[0];
     bl_study study;
@@ -253,25 +225,10 @@ static const cli_option options[] = {
     {{BL_PARAM(sweep_config, dry_run, "dry-run", FLAG, NULL,
                "only list the runs; with --slurm, only write the scripts")},
      .placeholder = NULL},
-    {{BL_PARAM(sweep_config, shard, "shard", TEXT, NULL,
-               "make only every Nth run, from the Ith; shards may share a folder")},
-     .placeholder = "I/N"},
     {{BL_PARAM(sweep_config, merge, "merge", FLAG, NULL,
                "only sum up the runs that the folder has")},
      .placeholder = NULL},
-    {{BL_PARAM(sweep_config, slurm, "slurm", FLAG, NULL,
-               "submit the shards as a Slurm job array, and a merge after it")},
-     .placeholder = NULL},
-    {{BL_PARAM(sweep_config, tasks, "tasks", INTEGER, "20", "the size of that array"), .min = 1,
-      .max = BL_RUNS_MAX},
-     .placeholder = "N"},
-    {{BL_PARAM(sweep_config, max_array_size, "max-array-size", INTEGER, "1001",
-               "the site's MaxArraySize, which the array stays within"),
-      .min = 2, .max = 4000001},
-     .placeholder = "N"},
-    {{BL_PARAM(sweep_config, sbatch, "sbatch", TEXT, NULL,
-               "more options for sbatch, as in --sbatch='-p short -t 60'")},
-     .placeholder = "OPTIONS"},
+    CLI_SHARDING_OPTIONS(sweep_config),
     CLI_END_OF_OPTIONS,
 };
 

@@ -12,12 +12,34 @@
 #include "base/shell.h"
 #include "base/units.h"
 
-/* Absolute, since the jobs start in a folder of their own. */
+bool cli_parse_shard(const cli_sharding *sharding, bl_shard *shard, bl_error *error)
+{
+    const char *text = sharding->shard ? sharding->shard : "1/1", *slash = strchr(text, '/');
+    int64_t index, count;
+    if (!slash ||
+        !bl_parse_integer(bl_labelf("%.*s", (int)(slash - text), text).text, &index, error) ||
+        !bl_parse_integer(slash + 1, &count, error) || index < 0 || count < 1 || index > count)
+        return bl_fail(error, "--shard %.60s: write I/N, with I from 1 to N", text);
+    *shard = (bl_shard){(size_t)index, (size_t)count};
+    return true;
+}
+
+/* Absolute, since the jobs start in `work`, a folder of their own. */
 typedef struct places {
-    char *program, *study, *folder, *work, *scenario;
+    char *program, *here, *work;
 } places;
 
-static bool write_script(const places *at, const char *name, const char *ending, bl_error *error)
+static void put_words(FILE *out, char *const *words, char *const *end)
+{
+    for (; *words && words != end; words++) {
+        fputc(' ', out);
+        bl_put_shell_word(out, *words);
+    }
+}
+
+/* An option's last value holds, so the call is repeated as it was, with `more` options after it. */
+static bool write_script(const cli_call *call, const places *at, const char *name, const char *more,
+                         bl_error *error)
 {
     char *path = bl_format(error, "%s/%s", at->work, name);
     bl_output output;
@@ -25,17 +47,18 @@ static bool write_script(const places *at, const char *name, const char *ending,
     free(path);
     if (!ok)
         return false;
-    fputs("#!/bin/sh\nexec ", output.file);
+    char *const *operands = call->arguments;
+    while (*operands && strcmp(*operands, "--") != 0)
+        operands++;
+    fputs("#!/bin/sh\ncd ", output.file);
+    bl_put_shell_word(output.file, at->here);
+    fputs("\nexec ", output.file);
     bl_put_shell_word(output.file, at->program);
-    fputs(" sweep ", output.file);
-    bl_put_shell_word(output.file, at->study);
-    if (at->scenario) {
-        fputs(" --scenario ", output.file);
-        bl_put_shell_word(output.file, at->scenario);
-    }
-    fputs(" --out ", output.file);
-    bl_put_shell_word(output.file, at->folder);
-    fprintf(output.file, " %s\n", ending);
+    fprintf(output.file, " %s", call->command_name);
+    put_words(output.file, call->arguments, operands);
+    fprintf(output.file, " --slurm=no --dry-run=no %s", more);
+    put_words(output.file, operands, NULL);
+    fputc('\n', output.file);
     return bl_output_commit(&output, error);
 }
 
@@ -74,7 +97,8 @@ static bool submit(const cli_job_array *array, const places *at, const char *whe
                    const char *script, bl_label *id, bl_error *error)
 {
     BL_VEC(char *) arguments = {0};
-    char *options = bl_strdup(array->options ? array->options : "", error), *rest = NULL;
+    const char *given = array->sharding->sbatch;
+    char *options = bl_strdup(given ? given : "", error), *rest = NULL;
     const char *const fixed[] = {"sbatch", "--parsable", "--job-name=batchlab", when};
     bool ok = options != NULL;
     for (size_t i = 0; ok && i < BL_COUNT(fixed); i++)
@@ -89,58 +113,57 @@ static bool submit(const cli_job_array *array, const places *at, const char *whe
     return ok;
 }
 
+/* Slurm's highest index is one below MaxArraySize, and ours begin at 1. */
+static size_t count_tasks(const cli_job_array *array)
+{
+    size_t wanted = BL_MIN((size_t)array->sharding->tasks, array->parts),
+           most = (size_t)array->sharding->max_array_size - 1;
+    if (wanted > most)
+        fprintf(stderr,
+                "The array has %s, the most that a MaxArraySize of %zu allows, and they share all "
+                "the runs. --max-array-size gives your site's value.\n",
+                bl_human_tally((double)most, "task").text, most + 1);
+    return BL_MIN(wanted, most);
+}
+
 static bool write_and_submit(const cli_job_array *array, const places *at, bl_error *error)
 {
+    size_t tasks = count_tasks(array);
     char shard[128];
     snprintf(shard, sizeof shard,
-             "--shard \"$SLURM_ARRAY_TASK_ID/%zu\" --threads \"${SLURM_CPUS_PER_TASK:-1}\"",
-             array->tasks);
-    if (!bl_make_folders(at->work, error) || !write_script(at, "shard.sh", shard, error) ||
-        !write_script(at, "merge.sh", "--merge", error))
+             "--shard \"$SLURM_ARRAY_TASK_ID/%zu\" --threads \"${SLURM_CPUS_PER_TASK:-1}\"", tasks);
+    if (!bl_make_folders(at->work, error) ||
+        !write_script(array->call, at, "shard.sh", shard, error) ||
+        !write_script(array->call, at, "merge.sh", array->merging, error))
         return false;
     if (!array->submits) {
-        fprintf(stderr, "Wrote shard.sh, for --array=1-%zu, and merge.sh to %s.\n", array->tasks,
+        fprintf(stderr, "Wrote shard.sh, for --array=1-%zu, and merge.sh to %s.\n", tasks,
                 at->work);
         return true;
     }
     bl_label shards, merge;
-    if (!submit(array, at, bl_labelf("--array=1-%zu", array->tasks).text, "shard.sh", &shards,
-                error))
+    if (!submit(array, at, bl_labelf("--array=1-%zu", tasks).text, "shard.sh", &shards, error))
         return false;
     if (!submit(array, at, bl_labelf("--dependency=afterany:%.20s", shards.text).text, "merge.sh",
                 &merge, error))
         return bl_fail_in(error, "job array %s was submitted, but not its merge", shards.text);
     printf("Submitted job array %s of %s, and job %s to merge them. Their output goes to %s.\n",
-           shards.text, bl_human_tally((double)array->tasks, "shard").text, merge.text, at->work);
+           shards.text, bl_human_tally((double)tasks, "shard").text, merge.text, at->work);
     return true;
-}
-
-/* A study's paths are relative to where it is named, so a link to it must not be followed. */
-static char *absolute(const char *path, bl_error *error)
-{
-    if (*path == '/')
-        return bl_strdup(path, error);
-    char *here = getcwd(NULL, 0), *whole = here ? bl_format(error, "%s/%s", here, path) : NULL;
-    if (!here)
-        bl_error_set(error, "the current folder cannot be found: %s", strerror(errno));
-    free(here);
-    return whole;
 }
 
 bool cli_submit_job_array(const cli_job_array *array, bl_error *error)
 {
-    places at = {realpath("/proc/self/exe", NULL), absolute(array->study, error),
-                 absolute(array->folder, error), NULL,
-                 array->scenario ? absolute(array->scenario, error) : NULL};
-    at.work = at.folder ? bl_format(error, "%s/slurm", at.folder) : NULL;
-    bool ok = (at.program ||
-               bl_fail(error, "the program cannot find its own path: %s", strerror(errno))) &&
-              at.study && at.work && (at.scenario || !array->scenario) &&
-              write_and_submit(array, &at, error);
+    places at = {realpath("/proc/self/exe", NULL), getcwd(NULL, 0), NULL};
+    bool is_whole = *array->folder == '/';
+    if (at.program && at.here)
+        at.work = bl_format(error, "%s%s%s/slurm", is_whole ? "" : at.here, is_whole ? "" : "/",
+                            array->folder);
+    else
+        bl_error_set_system(error, errno, "the program cannot find its own path or working folder");
+    bool ok = at.work && write_and_submit(array, &at, error);
     free(at.program);
-    free(at.study);
-    free(at.folder);
+    free(at.here);
     free(at.work);
-    free(at.scenario);
     return ok;
 }

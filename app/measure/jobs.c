@@ -155,6 +155,18 @@ bool bl_measure_jobs(const bl_meter *meter, bl_error *error)
     return ok;
 }
 
+bool bl_measure_members(const bl_meter *meter, const uint32_t *jobs, size_t count, bl_error *error)
+{
+    tally self;
+    if (!tally_init(&self, meter, error))
+        return false;
+    for (size_t i = 0; i < count; i++)
+        count_job(&self, jobs[i]);
+    record_sums(&self, meter);
+    free(self.waits);
+    return true;
+}
+
 static void add_group(tally *self, const bl_groups *groups, size_t group, cJSON *list)
 {
     self->sums = (struct sums){0};

@@ -12,11 +12,19 @@ static bool measure_peaks(const bl_meter *meter, bl_error *error)
     return true;
 }
 
+static bool measure_purchase(const bl_meter *meter, bl_error *error)
+{
+    (void)error;
+    if (meter->subject->purchase.has_prices)
+        bl_record(meter, BL_METRIC_PURCHASE, meter->subject->purchase.cost);
+    return true;
+}
+
 /* No step needs another. Their order is that of a result's keys and of a CSV's columns. */
 static bl_measuring_step *const steps[] = {
     bl_measure_jobs,          bl_measure_usage,    bl_measure_utilization, bl_measure_obstacles,
     bl_measure_stranding,     measure_peaks,       bl_measure_feedback,    bl_measure_sharing,
-    bl_measure_interruptions, bl_measure_draining, bl_measure_groups,
+    bl_measure_interruptions, bl_measure_draining, measure_purchase,       bl_measure_groups,
 };
 
 bool bl_measure(const bl_subject *subject, const bl_schedule *schedule, const char *const *wanted,
@@ -28,4 +36,13 @@ bool bl_measure(const bl_subject *subject, const bl_schedule *schedule, const ch
     for (size_t i = 0; ok && i < BL_COUNT(steps); i++)
         ok = steps[i](&meter, error);
     return ok && bl_json_check(run, error);
+}
+
+bool bl_measure_some(const bl_subject *subject, const bl_schedule *schedule, const uint32_t *jobs,
+                     size_t count, const char *const *wanted, cJSON *group, bl_error *error)
+{
+    bl_wanted set;
+    bl_meter meter = {subject, schedule, &set, group};
+    return bl_wanted_init(&set, wanted, error) && bl_measure_members(&meter, jobs, count, error) &&
+           bl_json_check(group, error);
 }

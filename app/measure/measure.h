@@ -11,4 +11,9 @@
 bool bl_measure(const bl_subject *subject, const bl_schedule *schedule, const char *const *wanted,
                 cJSON *run, bl_error *error);
 
+/* The same for a group of one's own choosing: some of the measured jobs, by their positions. Only
+ * the parts that are measured for each group apply, and fair-share does not. */
+bool bl_measure_some(const bl_subject *subject, const bl_schedule *schedule, const uint32_t *jobs,
+                     size_t count, const char *const *wanted, cJSON *group, bl_error *error);
+
 #endif

@@ -12,6 +12,9 @@ typedef bool bl_measuring_step(const bl_meter *meter, bl_error *error);
  * EXAGGERATION. The second adds the run's "groups", with every part that is measured per group. */
 bl_measuring_step bl_measure_jobs, bl_measure_groups;
 
+/* Also in jobs.c: JOBS, UTILITY, CHARGE and CORE_HOURS of only some jobs. */
+bool bl_measure_members(const bl_meter *meter, const uint32_t *jobs, size_t count, bl_error *error);
+
 bl_measuring_step bl_measure_usage;         /* in usage.c: USAGE */
 bl_measuring_step bl_measure_utilization;   /* in utilization.c: UTILIZATION and ENERGY */
 bl_measuring_step bl_measure_obstacles;     /* in obstacles.c: OBSTACLES */

@@ -15,6 +15,7 @@ bl_subject bl_subject_of(const bl_experiment *experiment)
         .slowed_charging = (bl_slowed_charging)options->slowed_charging,
         .sharing_discount = options->sharing_discount,
         .electricity_price = options->electricity_price,
+        .purchase = experiment->site.purchase,
         .is_about_sharing = setup.interference || options->sharing || options->opt_out > 0 ||
                             options->cpu_job_cores > 0 ||
                             options->slowed_charging != BL_CHARGE_ELAPSED,

@@ -19,7 +19,8 @@ typedef struct bl_subject {
     bl_slowed_charging slowed_charging;
     double sharing_discount;
     double electricity_price; /* of a kWh; 0 if none was given */
-    bool is_about_sharing;    /* whether the scenario asks what sharing nodes gains */
+    bl_purchase purchase;
+    bool is_about_sharing; /* whether the scenario asks what sharing nodes gains */
 
     /* These two put a moment of the log on the clock of the run. */
     const char *timezone; /* may be NULL */

@@ -1,5 +1,6 @@
 #include "app/prepare/site.h"
 
+#include <math.h>
 #include <string.h>
 #include <strings.h>
 
@@ -76,17 +77,48 @@ static bool read_machine(bl_site *site, const bl_scenario *scenario, const char 
     return bl_machine_load(&site->machine, name, error);
 }
 
+/* `counts` are those of the first `known` groups before the change; any others are new. */
+static bl_purchase price_additions(const bl_machine *machine, const int32_t *counts, size_t known)
+{
+    bl_purchase purchase = {0};
+    for (size_t g = 0; g < machine->groups.count; g++) {
+        const bl_node_group *group = &machine->groups.items[g];
+        int32_t added = BL_MAX(group->count - (g < known ? counts[g] : 0), 0);
+        purchase.has_prices |= group->price > 0;
+        purchase.cost += added * group->price;
+        if (added > 0 && group->price == 0)
+            purchase.unpriced = group->name;
+    }
+    if (purchase.unpriced)
+        purchase.cost = (double)NAN;
+    return purchase;
+}
+
+static bool change_machine(bl_site *site, const bl_scenario *scenario, bl_error *error)
+{
+    size_t known = site->machine.groups.count;
+    int32_t *counts = bl_alloc(known, sizeof *counts, error);
+    bool ok = counts != NULL;
+    for (size_t g = 0; ok && g < known; g++)
+        counts[g] = site->machine.groups.items[g].count;
+    const char *setting;
+    for (size_t i = 0; ok && (setting = bl_scenario_value(scenario, "machine-set", i)); i++)
+        ok = bl_machine_change(&site->machine, setting, error) ||
+             bl_fail_in(error, "--machine-set %.200s", setting);
+    if (ok)
+        site->purchase = price_additions(&site->machine, counts, known);
+    free(counts);
+    return ok;
+}
+
 static bool load_machine(bl_site *site, const bl_scenario *scenario, bl_error *error)
 {
     bl_options options = bl_scenario_options(scenario);
     if (options.procs)
         return bl_fail(error, "--procs and --site exclude each other; give only one");
-    if (!read_machine(site, scenario, options.machine, error))
+    if (!read_machine(site, scenario, options.machine, error) ||
+        !change_machine(site, scenario, error))
         return false;
-    const char *setting;
-    for (size_t i = 0; (setting = bl_scenario_value(scenario, "machine-set", i)); i++)
-        if (!bl_machine_change(&site->machine, setting, error))
-            return bl_fail_in(error, "--machine-set %.200s", setting);
     if (options.sharing)
         site->machine.sharing = (bl_sharing)(options.sharing - 1);
     return bl_machine_settle(&site->machine, &site->notes, error) ||

@@ -7,12 +7,20 @@
 #include "app/scenario/scenario.h"
 #include "sim/machine.h"
 
+/* What the nodes cost that --machine-set has added. Nodes that it took away bring nothing back. */
+typedef struct bl_purchase {
+    bool has_prices;      /* for any of the machine's groups */
+    double cost;          /* NaN if some of those nodes have no price */
+    const char *unpriced; /* the name of their group then; otherwise NULL */
+} bl_purchase;
+
 typedef struct bl_site {
     bl_machine machine; /* it has no cores if neither the scenario nor the log gives a size */
     bl_queue *queues;   /* by the log's queue names; they borrow from the machine's */
     const bl_site_scheduler *scheduler; /* NULL unless the machine came from one's files */
     void *loaded;                       /* what else those files say, for the scheduler's hooks */
     bl_site_files files;
+    bl_purchase purchase;
     bl_notes notes;
 } bl_site;
 

@@ -56,4 +56,11 @@ bool bl_scenario_from_json(bl_scenario *scenario, const cJSON *object, const cha
 /* Reads a scenario file, or the scenario inside a result file. */
 bool bl_scenario_read(bl_scenario *scenario, const char *path, bl_error *error);
 
+/* Adds the settings to `copy`, with paths that hold from any folder. */
+bool bl_scenario_copy_with_whole_paths(bl_scenario *copy, const bl_scenario *scenario,
+                                       bl_error *error);
+
+/* The text of a scenario file, without defaults. The caller frees it. */
+char *bl_scenario_print(const bl_scenario *scenario, bl_error *error);
+
 #endif

@@ -1,10 +1,12 @@
 /* Scenarios as JSON, keyed by the options' long names. */
+#include <glib.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "app/scenario/scenario.h"
 #include "base/spec.h"
 #include "base/units.h"
+#include "sim/version.h"
 
 static void add_value(cJSON *parent, const char *key, const bl_param *param, const char *text)
 {
@@ -137,4 +139,33 @@ bool bl_scenario_read(bl_scenario *scenario, const char *path, bl_error *error)
               bl_fail_in(error, "%s", path);
     cJSON_Delete(file);
     return ok;
+}
+
+bool bl_scenario_copy_with_whole_paths(bl_scenario *copy, const bl_scenario *scenario,
+                                       bl_error *error)
+{
+    char *here = g_get_current_dir(), *source = g_strconcat(here, "/", NULL);
+    bool ok = true;
+    for (const bl_setting *each = scenario->items; ok && each < scenario->items + scenario->count;
+         each++)
+        ok = set_scalar(copy, each->option,
+                        &(cJSON){.type = cJSON_String, .valuestring = each->text}, source, error);
+    g_free(here);
+    g_free(source);
+    return ok;
+}
+
+char *bl_scenario_print(const bl_scenario *scenario, bl_error *error)
+{
+    cJSON *full = cJSON_CreateObject(), *file = cJSON_CreateObject();
+    const cJSON *member;
+    bl_scenario_to_json(scenario, BL_OPTIONS_OF_RESULTS, full);
+    bl_json_add_number(file, "format", BL_FILE_FORMAT);
+    cJSON_ArrayForEach (member, bl_json_at(full, "scenario"))
+        if (bl_scenario_count(scenario, member->string) > 0)
+            bl_json_add(file, member->string, cJSON_Duplicate(member, true));
+    char *text = bl_json_check(full, error) ? bl_json_print(file, error) : NULL;
+    cJSON_Delete(full);
+    cJSON_Delete(file);
+    return text;
 }

@@ -3,8 +3,8 @@
 
 #include "app/measure/measure.h"
 #include "app/prepare/input.h"
-#include "app/questions/capacity/target.h"
 #include "app/questions/compare.h"
+#include "app/questions/target.h"
 #include "tests/support/test.h"
 
 /* Marks the metrics in a run or a group, each of which must be in the catalog. */

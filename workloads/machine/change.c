@@ -1,5 +1,6 @@
 #include "workloads/machine/change.h"
 
+#include <stdio.h>
 #include <string.h>
 #include <strings.h>
 
@@ -96,6 +97,7 @@ static bool imitate(bl_machine *machine, uint32_t g, const char *name, bl_error 
     const bl_node_group *model = &machine->groups.items[m];
     group->each = model->each;
     group->power = model->power;
+    group->price = model->price;
     group->grain = model->grain;
     group->weight = model->weight;
     group->memory_ceiling = model->memory_ceiling;
@@ -201,6 +203,36 @@ bool bl_machine_change(bl_machine *machine, const char *setting, bl_error *error
     bool ok = copy && change(machine, copy, error);
     free(copy);
     return ok;
+}
+
+/* A count is that of all the groups of the name, as when it is set. */
+static const char *get_of_groups(const bl_machine *machine, const char *name, const char *key,
+                                 bl_label *room)
+{
+    uint32_t first = find_group(machine, name);
+    if (first == machine->groups.count)
+        return NULL;
+    bl_node_group all = machine->groups.items[first];
+    for (uint32_t g = first + 1; g < machine->groups.count; g++)
+        all.count += bl_group_answers_to(machine, g, name) ? machine->groups.items[g].count : 0;
+    return bl_node_group_get(&all, key, room);
+}
+
+const char *bl_machine_get(const bl_machine *machine, const char *path, bl_label *room)
+{
+    uint32_t resource;
+    if (bl_extra_type_of_key(path, BL_MACHINE_WIDE)) {
+        bool has_it = bl_machine_find_resource(machine, path, &resource);
+        *room = bl_exact_real(has_it ? bl_machine_resource(machine, resource).total : 0);
+        return room->text;
+    }
+    char copy[256], *name = copy;
+    snprintf(copy, sizeof copy, "%s", path);
+    const char *part = strsep(&name, "."), *key = name ? cut_key(name) : NULL;
+    if (key && strcasecmp(part, "nodes") == 0)
+        return get_of_groups(machine, name, key, room);
+    const bl_queue *queue = key ? bl_machine_queue(machine, name) : NULL;
+    return queue ? bl_queue_get(machine, queue, key, room) : NULL;
 }
 
 /* A misspelt name makes a new group too, so the message allows for both. */

@@ -16,4 +16,8 @@ bool bl_machine_change(bl_machine *machine, const char *setting, bl_error *error
  * does as bl_machine_validate. */
 bool bl_machine_settle(bl_machine *machine, bl_notes *notes, bl_error *error);
 
+/* The present value of a KEY that holds a number or a flag; NULL for any other. It lasts as long as
+ * `room` does. */
+const char *bl_machine_get(const bl_machine *machine, const char *path, bl_label *room);
+
 #endif

@@ -15,6 +15,7 @@ typedef struct group_fields {
     const char *name, *features, *hosts, *gpu_type;
     int64_t count, cores, memory, gpus;
     bl_power power;
+    double price;
 } group_fields;
 
 typedef struct queue_fields {
@@ -37,6 +38,7 @@ static const bl_param group_params[] = {
     {GROUP(gpu_type, TEXT)},
     {GROUP(features, TEXT)},
     {GROUP(hosts, TEXT)},
+    {GROUP(price, REAL), .max = 1e15},
     {GROUP(power.idle, REAL), .max = 1e9},
     {GROUP(power.per_core, REAL), .max = 1e9},
     {GROUP(power.per_gpu, REAL), .max = 1e9},
@@ -146,6 +148,29 @@ static bool set_hosts(bl_machine *machine, bl_node_group *group, const char *lis
            bl_fail_in(error, "hosts");
 }
 
+static group_fields fields_of_group(const bl_node_group *group)
+{
+    return (group_fields){.count = group->count,
+                          .cores = group->each.cores,
+                          .memory = group->each.memory,
+                          .gpus = group->each.gpus,
+                          .power = group->power,
+                          .price = group->price};
+}
+
+static const char *get_field(const bl_param *params, const void *fields, const char *key,
+                             bl_label *room)
+{
+    const bl_param *param = bl_param_find(params, key, "key", &(bl_error){""});
+    return param ? bl_param_get(param, fields, room) : NULL;
+}
+
+const char *bl_node_group_get(const bl_node_group *group, const char *key, bl_label *room)
+{
+    group_fields fields = fields_of_group(group);
+    return get_field(group_params, &fields, key, room);
+}
+
 bool bl_node_group_set(bl_machine *machine, bl_node_group *group, const char *key, const char *text,
                        bl_error *error)
 {
@@ -154,11 +179,7 @@ bool bl_node_group_set(bl_machine *machine, bl_node_group *group, const char *ke
     if (bl_extra_type_of_key(key, BL_MACHINE_WIDE))
         return bl_fail(error, "%.100s: these serve the whole machine, and are no key of a group",
                        key);
-    group_fields fields = {.count = group->count,
-                           .cores = group->each.cores,
-                           .memory = group->each.memory,
-                           .gpus = group->each.gpus,
-                           .power = group->power};
+    group_fields fields = fields_of_group(group);
     if (!set_field(group_params, &fields, key, text, error))
         return false;
     if (fields.memory != group->each.memory && fields.memory > 0 && fields.memory < BL_MIB)
@@ -168,6 +189,7 @@ bool bl_node_group_set(bl_machine *machine, bl_node_group *group, const char *ke
     group->count = (int32_t)fields.count;
     group->each = (bl_resources){(int32_t)fields.cores, (int32_t)fields.gpus, fields.memory};
     group->power = fields.power;
+    group->price = fields.price;
     return replace_text(&group->name, fields.name, error) &&
            replace_text(&group->features, fields.features, error) &&
            (!fields.gpu_type || bl_group_set_gpu_types(machine, group, fields.gpu_type, error) ||
@@ -226,21 +248,33 @@ static bool set_groups(bl_machine *machine, bl_queue *queue, const char *list, b
     return ok || bl_fail_in(error, "nodes");
 }
 
+static queue_fields fields_of_queue(const bl_machine *machine, const bl_queue *queue)
+{
+    return (queue_fields){.priority = queue->priority,
+                          .min_cores = queue->min_cores,
+                          .max_cores = queue->max_cores,
+                          .max_nodes = queue->max_nodes,
+                          .charge_rate = queue->charge_rate,
+                          .max_walltime = queue->max_walltime ? queue->max_walltime : BL_NEVER,
+                          .exclusive = queue->exclusive,
+                          .preemptible = queue->preemptible,
+                          .job_factor = queue->job_factor,
+                          .is_default = machine->default_queue && queue->name &&
+                                        strcmp(machine->default_queue, queue->name) == 0};
+}
+
+const char *bl_queue_get(const bl_machine *machine, const bl_queue *queue, const char *key,
+                         bl_label *room)
+{
+    queue_fields fields = fields_of_queue(machine, queue);
+    return get_field(queue_params, &fields, key, room);
+}
+
 bool bl_queue_set(bl_machine *machine, bl_queue *queue, const char *key, const char *text,
                   bl_error *error)
 {
-    bool was_default =
-        machine->default_queue && queue->name && strcmp(machine->default_queue, queue->name) == 0;
-    queue_fields fields = {.priority = queue->priority,
-                           .min_cores = queue->min_cores,
-                           .max_cores = queue->max_cores,
-                           .max_nodes = queue->max_nodes,
-                           .charge_rate = queue->charge_rate,
-                           .max_walltime = queue->max_walltime,
-                           .exclusive = queue->exclusive,
-                           .preemptible = queue->preemptible,
-                           .job_factor = queue->job_factor,
-                           .is_default = was_default};
+    queue_fields fields = fields_of_queue(machine, queue);
+    bool was_default = fields.is_default;
     if (!set_field(queue_params, &fields, key, text, error))
         return false;
     const bl_queue *namesake = fields.name ? bl_machine_queue(machine, fields.name) : NULL;

@@ -21,6 +21,11 @@ bool bl_queue_set(bl_machine *machine, bl_queue *queue, const char *key, const c
                   bl_error *error);
 bool bl_sharing_set(bl_machine *machine, const char *text, bl_error *error);
 
+/* The present value of a key that holds a number or a flag, as bl_param_get gives it; else NULL. */
+const char *bl_node_group_get(const bl_node_group *group, const char *key, bl_label *room);
+const char *bl_queue_get(const bl_machine *machine, const bl_queue *queue, const char *key,
+                         bl_label *room);
+
 /* The type of extra, of this scope, that a key such as `licenses.matlab` starts with; else NULL. */
 const bl_resource_type *bl_extra_type_of_key(const char *key, bl_scope scope);
 

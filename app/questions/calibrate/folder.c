@@ -5,7 +5,6 @@
 #include <string.h>
 
 #include "base/output.h"
-#include "sim/version.h"
 
 static bool write_file(const char *folder, const char *name, const char *content, bl_error *error)
 {
@@ -46,43 +45,13 @@ bool bl_draft_rule_files(bl_rulebook *rules, bl_error *error)
     return true;
 }
 
-static bool copy_with_whole_paths(bl_scenario *copy, const bl_scenario *scenario, bl_error *error)
-{
-    char *here = g_get_current_dir(), *source = g_strconcat(here, "/", NULL);
-    bool ok = true;
-    for (const bl_setting *each = scenario->items; ok && each < scenario->items + scenario->count;
-         each++)
-        ok = bl_scenario_set_json(copy, each->option->param.name,
-                                  &(cJSON){.type = cJSON_String, .valuestring = each->text}, source,
-                                  error);
-    g_free(here);
-    g_free(source);
-    return ok;
-}
-
-/* Defaults are left out, so that a reader sees only what was given and what was found. */
-static char *print_scenario(const bl_scenario *scenario, bl_error *error)
-{
-    cJSON *full = cJSON_CreateObject(), *file = cJSON_CreateObject();
-    const cJSON *member;
-    bl_scenario_to_json(scenario, BL_OPTIONS_OF_RESULTS, full);
-    bl_json_add_number(file, "format", BL_FILE_FORMAT);
-    cJSON_ArrayForEach (member, bl_json_at(full, "scenario"))
-        if (bl_scenario_count(scenario, member->string) > 0)
-            bl_json_add(file, member->string, cJSON_Duplicate(member, true));
-    char *text = bl_json_check(full, error) ? bl_json_print(file, error) : NULL;
-    cJSON_Delete(full);
-    cJSON_Delete(file);
-    return text;
-}
-
 char *bl_save_model(const char *folder, const bl_scenario *scenario, const bl_model *model,
                     const bl_rulebook *rules, bl_error *error)
 {
     bl_scenario whole = {0};
-    char *text = copy_with_whole_paths(&whole, scenario, error) &&
+    char *text = bl_scenario_copy_with_whole_paths(&whole, scenario, error) &&
                          bl_model_apply(model, rules, false, &whole, error)
-                     ? print_scenario(&whole, error)
+                     ? bl_scenario_print(&whole, error)
                      : NULL;
     bool ok = text && bl_make_folders(folder, error) &&
               write_rule_files(folder, model, rules, error) &&

@@ -8,14 +8,6 @@ enum {
     USUAL_POINTS = 40 /* for the progress bar */
 };
 
-static bool has_target_for(const bl_capacity_question *question, bl_grouping by)
-{
-    for (size_t t = 0; t < question->target_count; t++)
-        if (question->targets[t].by == by)
-            return true;
-    return false;
-}
-
 bool bl_examiner_init(bl_examiner *self, const bl_capacity_question *question,
                       const bl_scenario *scenario, const bl_workload *log,
                       const bl_progress *progress, bl_error *error)
@@ -24,9 +16,9 @@ bool bl_examiner_init(bl_examiner *self, const bl_capacity_question *question,
     for (size_t t = 0; t < question->target_count; t++) {
         bl_target_settle(&self->question.targets[t], &log->names.queues);
         self->wanted[t] = question->targets[t].metric;
+        if (self->question.targets[t].by == BL_BY_CLASS)
+            self->wanted[question->target_count] = BL_CLASSES;
     }
-    if (has_target_for(&self->question, BL_BY_CLASS))
-        self->wanted[question->target_count] = BL_CLASSES;
     if (!bl_capacity_axis_settle(&self->question.axis, scenario, log, error) ||
         !bl_samples_init(&self->samples, scenario, (size_t)question->replications,
                          question->confidence, error))
@@ -54,9 +46,7 @@ static bool blame_rank(const bl_examiner *self, size_t rank, bl_error *error)
 static bool move_to_rank(const bl_examiner *self, const bl_scenario *from, size_t rank,
                          bl_scenario *moved, bl_error *error)
 {
-    const char *by = has_target_for(&self->question, BL_BY_QUEUE)   ? "queue"
-                     : has_target_for(&self->question, BL_BY_CLASS) ? "class"
-                                                                    : NULL;
+    const char *by = bl_targets_grouping(self->question.targets, self->question.target_count);
     return (bl_scenario_override(moved, from, error) &&
             (!by || bl_scenario_set(moved, "by", by, error)) &&
             bl_capacity_axis_apply(&self->question.axis, rank, moved, error)) ||

@@ -4,9 +4,7 @@
 
 #include "app/questions/capacity/axis.h"
 #include "app/questions/capacity/samples.h"
-#include "app/questions/capacity/target.h"
-
-#define BL_TARGETS_MAX 8
+#include "app/questions/target.h"
 
 typedef struct bl_capacity_question {
     bl_capacity_axis axis; /* parsed, but not yet settled */

@@ -189,6 +189,7 @@ void bl_evaluator_free(bl_evaluator *evaluator)
     }
     free(evaluator->cache.items);
     bl_names_free(&evaluator->digests);
+    bl_digests_free(&evaluator->inputs);
     bl_logs_free(&evaluator->logs);
     *evaluator = (bl_evaluator){0};
 }

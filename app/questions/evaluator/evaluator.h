@@ -21,6 +21,7 @@
 #include "app/questions/comparison.h"
 #include "app/questions/evaluator/failure.h"
 #include "app/questions/evaluator/logs.h"
+#include "base/digest.h"
 
 /* What one scenario came to. The evaluator owns what this points to, until it is freed. */
 typedef struct bl_evaluation {
@@ -29,14 +30,16 @@ typedef struct bl_evaluation {
     size_t rejected;    /* of all its jobs, measured or not, that ran in the log */
 } bl_evaluation;
 
-/* Set the first four and leave the rest zero. One thread at a time may use it. */
+/* Set the first five and leave the rest zero. One thread at a time may use it. */
 typedef struct bl_evaluator {
     size_t threads;              /* 0 for one on each core */
     const char *const *wanted;   /* the paths that bl_evaluate measures, as for bl_measure */
     const bl_progress *progress; /* may be NULL */
     size_t expected; /* for the progress: about how many scenarios all calls will run; may be 0 */
+    const char *folder; /* of run files, where evaluations outlast the process; may be NULL */
 
     bl_logs logs;
+    bl_digests inputs; /* with a folder */
     size_t finished;
     bl_names digests;            /* of the scenarios that bl_evaluate has been asked for */
     BL_VEC(bl_evaluation) cache; /* the one with the digest n is at n - 1 */
@@ -46,9 +49,23 @@ void bl_evaluator_free(bl_evaluator *evaluator);
 
 /* Fills an evaluation for each scenario, which must name one policy. A scenario that was asked for
  * before is not run again, so the files that it names must not change meanwhile. The call as a
- * whole fails only if memory runs out. */
+ * whole fails only if memory runs out, or the folder cannot be used. */
 bool bl_evaluate(bl_evaluator *evaluator, const bl_scenario *scenarios, size_t count,
                  bl_evaluation *evaluations, bl_error *error);
+
+/* Measurements of a question's own, beyond the catalog's. */
+typedef struct bl_gauge {
+    const char *name;          /* the same only for gauges that would give the same */
+    const char *const *wanted; /* in place of the evaluator's; if NULL, there is a `result` */
+
+    /* Adds to the metrics of the comparison's one run, on many threads at once. May be NULL. */
+    bool (*measure)(const void *context, bl_comparison *comparison, bl_error *error);
+    const void *context;
+} bl_gauge;
+
+/* bl_evaluate, with a gauge. */
+bool bl_evaluate_with(bl_evaluator *evaluator, const bl_gauge *gauge, const bl_scenario *scenarios,
+                      size_t count, bl_evaluation *evaluations, bl_error *error);
 
 /* Scenarios to run, each under all its policies. */
 typedef struct bl_agenda {

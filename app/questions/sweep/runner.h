@@ -2,19 +2,10 @@
 #ifndef BL_APP_QUESTIONS_SWEEP_RUNNER_H
 #define BL_APP_QUESTIONS_SWEEP_RUNNER_H
 
+#include "app/questions/shard.h"
 #include "app/questions/sweep/store.h"
 #include "base/notes.h"
 #include "base/progress.h"
-
-/* Every `count`th run, from the `index`th, counting from 1. Index 0 is the same as `count`. */
-typedef struct bl_shard {
-    size_t index, count;
-} bl_shard;
-
-static inline bool bl_shard_has(bl_shard shard, size_t run)
-{
-    return (run + 1) % shard.count == shard.index % shard.count;
-}
 
 typedef struct bl_sweep_tally {
     size_t made, reused, failed;

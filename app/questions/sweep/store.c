@@ -1,68 +1,22 @@
 #include "app/questions/sweep/store.h"
 
 #include <limits.h>
+#include <stdio.h>
 #include <string.h>
 #include <unistd.h>
 
 #include "app/questions/sweep/layouts.h"
-#include "base/output.h"
 #include "sim/version.h"
 
-/* Puts the hash in the place of each mention of the path, so that a study keeps its runs when it
- * is moved or run from another folder. */
-static bool replace_path(cJSON *value, const char *path, const bl_digest *digest, bl_error *error)
-{
-    for (cJSON *item = value->child; item; item = item->next)
-        if (!replace_path(item, path, digest, error))
-            return false;
-    if (!cJSON_IsString(value))
-        return true;
-    const char *text = value->valuestring, *mention = strcmp(text, path) == 0 ? text : NULL;
-    size_t length = strlen(path);
-    for (const char *at = text; !mention && (at = strstr(at, path)); at++)
-        mention = at > text && at[-1] == '"' && at[length] == '"' ? at : NULL;
-    if (!mention)
-        return true;
-    char *replaced =
-        bl_format(error, "%.*s%s%s", (int)(mention - text), text, digest->hex, mention + length);
-    bool ok = replaced && (cJSON_SetValuestring(value, replaced) || bl_fail_memory(error));
-    free(replaced);
-    return ok;
-}
-
-/* What a key is the hash of: {"version", "scenario", "inputs"}. NULL means failure. */
+/* NULL means failure. */
 static cJSON *identify(const bl_study *study, size_t run, bl_digests *known, bl_error *error)
 {
     bl_scenario scenario;
-    bl_names paths = {0};
-    cJSON *identity = cJSON_CreateObject();
-    bool ok = bl_study_scenario(study, run, &scenario, error);
-    bl_json_add_text(identity, "version", BL_VERSION);
-    bl_scenario_to_json(&scenario, BL_OPTIONS_OF_RESULTS, identity);
-    cJSON *inputs = bl_json_add_array(identity, "inputs");
-    ok = ok && bl_json_check(identity, error) && bl_scenario_sources(&scenario, &paths, error);
-    for (bl_name p = 1; ok && p < bl_names_count(&paths); p++) {
-        const bl_digest *digest = bl_digests_add(known, bl_names_text(&paths, p), error);
-        ok = digest && replace_path(bl_json_at(identity, "scenario"), bl_names_text(&paths, p),
-                                    digest, error);
-        bl_json_add_text(inputs, NULL, ok ? digest->hex : NULL);
-    }
-    bl_names_free(&paths);
+    cJSON *identity = bl_study_scenario(study, run, &scenario, error)
+                          ? bl_run_identity(&scenario, known, error)
+                          : NULL;
     bl_scenario_free(&scenario);
-    if (ok)
-        return identity;
-    cJSON_Delete(identity);
-    return NULL;
-}
-
-static bool make_key(const cJSON *identity, bl_digest *key, bl_error *error)
-{
-    char *text = bl_json_print(identity, error);
-    bool ok = text != NULL;
-    if (ok)
-        *key = bl_digest_text(text);
-    free(text);
-    return ok;
+    return identity;
 }
 
 bool bl_store_init(bl_store *store, const bl_study *study, const char *folder, bl_error *error)
@@ -73,7 +27,7 @@ bool bl_store_init(bl_store *store, const bl_study *study, const char *folder, b
     bool ok = (store->keys = bl_alloc(store->count, sizeof *store->keys, error)) != NULL;
     for (size_t run = 0; ok && run < store->count; run++) {
         cJSON *identity = identify(study, run, &store->inputs, error);
-        ok = identity && make_key(identity, &store->keys[run], error);
+        ok = identity && bl_run_key(identity, &store->keys[run], error);
         cJSON_Delete(identity);
     }
     return ok;
@@ -104,7 +58,7 @@ static bool find_key(bl_store *store, size_t run, const cJSON *identity, const b
         if (strcmp(bl_json_text(layout, "version"), store->version.text) != 0)
             continue;
         bool ok = bl_layout_apply(layouts, layout, identity, &theirs, error) &&
-                  (!theirs || make_key(theirs, &store->keys[run], error));
+                  (!theirs || bl_run_key(theirs, &store->keys[run], error));
         cJSON_Delete(theirs);
         if (!ok || has_file(store, run))
             return ok;
@@ -152,7 +106,7 @@ void bl_store_free(bl_store *store)
 
 bl_label bl_store_file(const bl_store *store, size_t run)
 {
-    return bl_labelf("runs/%.24s.json", store->keys[run].hex);
+    return bl_run_file(&store->keys[run]);
 }
 
 bool bl_store_load(const bl_store *store, size_t run, cJSON **result, bl_error *error)
@@ -161,11 +115,8 @@ bool bl_store_load(const bl_store *store, size_t run, cJSON **result, bl_error *
         *result = cJSON_Duplicate(store->results[run], true);
         return *result || !store->results[run] || bl_fail_memory(error);
     }
-    char *path = bl_format(error, "%s/%s", store->folder, bl_store_file(store, run).text);
-    *result = path ? bl_json_read(path, error) : NULL;
-    free(path);
-    if (!*result)
-        return !bl_error_is_memory(error);
+    if (!bl_run_file_read(store->folder, &store->keys[run], result, error))
+        return false;
     if (cJSON_GetArraySize(bl_json_at(*result, "runs")) != 1) {
         cJSON_Delete(*result);
         *result = NULL;
@@ -188,17 +139,7 @@ bool bl_store_save(bl_store *store, size_t run, cJSON *result, bl_error *error)
         store->results[run] = result;
         return true;
     }
-    char *text = bl_json_print(result, error);
-    char *path =
-        text ? bl_format(error, "%s/%s", store->folder, bl_store_file(store, run).text) : NULL;
-    bl_output output;
-    bool ok = path && bl_output_open(&output, path, error);
-    if (ok) {
-        fprintf(output.file, "%s\n", text);
-        ok = bl_output_commit(&output, error);
-    }
-    free(path);
-    free(text);
+    bool ok = bl_run_file_write(store->folder, &store->keys[run], result, error);
     cJSON_Delete(result);
     return ok;
 }

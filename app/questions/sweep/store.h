@@ -1,13 +1,10 @@
-/* Where a study's finished runs are kept: in memory, or in a folder that survives interruptions and
- * that several processes may fill at once.
- *
- * A run's file is named by a hash of its scenario, its inputs' contents and the version that made
- * it. One folder can so hold the runs of several versions, but a store sees those of only one:
- * results that a later version corrected never mix with earlier ones. */
+/* Where a study's finished runs are kept: in memory, or in a folder of run files. One folder can
+ * hold the runs of several versions, but a store sees those of only one: results that a later
+ * version corrected never mix with earlier ones. */
 #ifndef BL_APP_QUESTIONS_SWEEP_STORE_H
 #define BL_APP_QUESTIONS_SWEEP_STORE_H
 
-#include "app/prepare/sources.h"
+#include "app/questions/evaluator/run_files.h"
 #include "app/questions/sweep/study.h"
 #include "base/units.h"
 

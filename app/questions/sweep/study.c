@@ -85,38 +85,6 @@ void bl_study_label(const bl_study *study, size_t cell, cJSON *object)
         bl_json_add_text(object, study->axes.items[a].name, level_of(study, cell, a)->label);
 }
 
-/* Gives the option's component one more parameter, if it has one of that name. */
-static bool set_parameter(bl_scenario *scenario, const bl_option *option, const char *parameter,
-                          const char *value, bool *applied, bl_error *error)
-{
-    const char *name = option->param.name, *current = bl_scenario_value(scenario, name, 0);
-    current = current ? current : option->param.preset;
-    bl_spec spec = {0};
-    *applied = current && bl_spec_parse(&spec, option->catalog, current, error) &&
-               bl_param_find(spec.component->params, parameter, "parameter", error);
-    bl_spec_free(&spec);
-    if (!current)
-        bl_error_set(error, "the scenario has no %s", name);
-    if (!*applied)
-        return !bl_error_is_memory(error);
-    const char *quote = strpbrk(value, ",'") ? "\"" : "";
-    char *text = bl_format(error, "%s%c%s=%s%s%s", current, strchr(current, ':') ? ',' : ':',
-                           parameter, quote, value, quote);
-    bl_scenario_unset(scenario, name);
-    bool ok = text && bl_scenario_set(scenario, name, text, error);
-    free(text);
-    return ok;
-}
-
-static bool apply_parameter_axis(bl_scenario *scenario, const bl_axis *axis, const char *value,
-                                 bool *applied, bl_error *error)
-{
-    if (axis->option->catalog)
-        return set_parameter(scenario, axis->option, axis->parameter, value, applied, error);
-    *applied = bl_scenario_extend(scenario, axis->option, axis->parameter, value, error);
-    return *applied;
-}
-
 static bool settle_policy(bl_scenario *scenario, bl_error *error)
 {
     if (bl_scenario_count(scenario, "policy") > 1)
@@ -135,9 +103,9 @@ static bool cell_scenario(const bl_study *study, size_t cell, bl_scenario *scena
     ok = ok && settle_policy(scenario, error);
     for (size_t a = 0; ok && a < study->axes.count; a++) {
         bool took = true;
-        ok = !study->axes.items[a].option ||
-             apply_parameter_axis(scenario, &study->axes.items[a], level_of(study, cell, a)->label,
-                                  &took, error);
+        bl_knob knob = study->axes.items[a].knob;
+        ok = !knob.parameter ||
+             bl_knob_turn(knob, level_of(study, cell, a)->label, scenario, &took, error);
         if (applied)
             applied[a] |= took;
     }
@@ -158,10 +126,10 @@ bool bl_study_scenario(const bl_study *study, size_t run, bl_scenario *scenario,
     const bl_option *resample = bl_option_find("resample", ~0U, error);
     bool applied;
     return study->replications == 1 ||
-           (set_parameter(scenario, resample, "count", bl_labelf("%zu", study->replications).text,
-                          &applied, error) &&
-            set_parameter(scenario, resample, "index", bl_labelf("%zu", replication + 1).text,
-                          &applied, error));
+           (bl_knob_turn((bl_knob){resample, "count"}, bl_labelf("%zu", study->replications).text,
+                         scenario, &applied, error) &&
+            bl_knob_turn((bl_knob){resample, "index"}, bl_labelf("%zu", replication + 1).text,
+                         scenario, &applied, error));
 }
 
 /* A machine that cannot be built should stop the study now, not fail its runs later. */
@@ -188,7 +156,7 @@ static bool check_cells(const bl_study *study, bl_error *error)
             /* Applying it once more leaves the reason in `error`. */
             bl_scenario scenario;
             if (cell_scenario(study, 0, &scenario, NULL, error))
-                apply_parameter_axis(&scenario, &study->axes.items[a], "", &applied[a], error);
+                bl_knob_turn(study->axes.items[a].knob, "", &scenario, &applied[a], error);
             bl_scenario_free(&scenario);
             ok = bl_fail_in(error, "vary: %s", study->axes.items[a].name);
         }

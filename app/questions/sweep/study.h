@@ -3,7 +3,7 @@
 #ifndef BL_APP_QUESTIONS_SWEEP_STUDY_H
 #define BL_APP_QUESTIONS_SWEEP_STUDY_H
 
-#include "app/scenario/scenario.h"
+#include "app/scenario/knob.h"
 #include "sim/workload.h"
 
 #define BL_RUNS_MAX 100000
@@ -18,8 +18,7 @@ typedef struct bl_level {
 
 typedef struct bl_axis {
     char *name;
-    const bl_option *option; /* if the axis is a parameter of this option's value */
-    const char *parameter;   /* within `name` */
+    bl_knob knob; /* all zeros unless the axis is a parameter within an option's value */
     BL_VEC(bl_level) levels;
     size_t baseline; /* a level, or BL_NO_CELL if cells are compared at the same level */
 } bl_axis;

@@ -44,12 +44,12 @@ static char *label_of(const cJSON *value, bl_error *error)
 
 static bool read_level(bl_axis *axis, const cJSON *value, const char *path, bl_error *error)
 {
-    if (cJSON_IsObject(value) && !axis->option)
+    if (cJSON_IsObject(value) && !axis->knob.parameter)
         return read_variant(axis, value, path, error);
-    char *label = axis->option ? bl_json_scalar_text(value, error) : label_of(value, error);
+    char *label = axis->knob.parameter ? bl_json_scalar_text(value, error) : label_of(value, error);
     bl_level *level = label ? bl_axis_add_level(axis, label, error) : NULL;
     free(label);
-    if (!level || axis->option)
+    if (!level || axis->knob.parameter)
         return level != NULL;
     return bl_option_find(axis->name, BL_OPTIONS_OF_RESULTS, error) &&
            bl_scenario_set_json(&level->settings, axis->name, value, path, error);
@@ -60,15 +60,9 @@ static bool read_axis(bl_study *study, const cJSON *values, const char *path, bl
     if (!cJSON_IsArray(values) || !values->child || cJSON_GetArraySize(values) > LEVELS_MAX)
         return bl_fail(error, "give a list of 1 to %d values, in [ ]", LEVELS_MAX);
     bl_axis *axis = bl_study_add_axis(study, values->string, error);
-    char *dot = axis && !cJSON_IsObject(values->child) ? strchr(axis->name, '.') : NULL;
-    if (dot) {
-        *dot = '\0';
-        axis->option = bl_option_find(axis->name, BL_OPTIONS_OF_RESULTS, error);
-        *dot = '.';
-        axis->parameter = dot + 1;
-        if (!axis->option)
-            return false;
-    }
+    if (axis && !cJSON_IsObject(values->child) && strchr(axis->name, '.') &&
+        !bl_knob_find(&axis->knob, axis->name, error))
+        return false;
     for (const cJSON *value = values->child; axis && value; value = value->next)
         if (!read_level(axis, value, path, error))
             return false;

@@ -1,7 +1,7 @@
 /* The values of options: specs, units, dates, zones and targets. */
 #include <string.h>
 
-#include "app/questions/capacity/target.h"
+#include "app/questions/target.h"
 #include "base/date.h"
 #include "base/units.h"
 #include "tests/fuzz/harness.h"

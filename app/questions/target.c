@@ -1,4 +1,4 @@
-#include "app/questions/capacity/target.h"
+#include "app/questions/target.h"
 
 #include <stdio.h>
 #include <string.h>
@@ -20,6 +20,12 @@ static void copy_trimmed(char *to, size_t room, const char *from, const char *en
 static bool parse_limit(bl_target *target, const char *text, bl_error *error)
 {
     text += strspn(text, " ");
+    const char *end = bl_scan_real(text, &target->limit);
+    target->is_relative = end && strcmp(end, "*present") == 0;
+    if (target->is_relative) {
+        target->unit = target->entry->unit == BL_UNIT_SECONDS ? "seconds" : "number";
+        return true;
+    }
     if (target->entry->unit == BL_UNIT_SECONDS) {
         bl_time time;
         if (!bl_parse_duration(text, &time, error))
@@ -28,7 +34,6 @@ static bool parse_limit(bl_target *target, const char *text, bl_error *error)
         target->unit = "seconds";
         return true;
     }
-    const char *end = bl_scan_real(text, &target->limit);
     if (end && strcmp(end + strspn(end, " "), "%") == 0) {
         target->limit /= 100;
         target->unit = "share";
@@ -43,8 +48,14 @@ static bool parse_limit(bl_target *target, const char *text, bl_error *error)
     return ok;
 }
 
-static bool find_metric(bl_target *target, bl_error *error)
+/* Reads the target's text as far as `end`. */
+static bool find_metric(bl_target *target, const char *end, bl_error *error)
 {
+    const char *text = target->text, *colon = memrchr(text, ':', (size_t)(end - text));
+    if (colon)
+        copy_trimmed(target->group, sizeof target->group, text, colon);
+    copy_trimmed(target->metric, sizeof target->metric, colon ? colon + 1 : text, end);
+    target->by = *target->group ? BL_BY_QUEUE : BL_BY_NOTHING;
     target->entry = bl_metric_find(target->metric, error);
     return target->entry && (!*target->group || bl_parts[target->entry->part].is_per_group ||
                              bl_fail(error,
@@ -55,23 +66,34 @@ static bool find_metric(bl_target *target, bl_error *error)
 
 bool bl_target_parse(bl_target *target, const char *text, bl_error *error)
 {
-    *target = (bl_target){.text = text};
+    *target = (bl_target){"target", .text = text};
     const char *sign = strpbrk(text, "<>");
     if (!sign || sign == text)
         return bl_fail(error,
                        "--target %.200s: write a metric, one of <= < >= >, and a limit, all in "
                        "quotes to keep them from the shell: 'wait.p95<=4h'",
                        text);
-    const char *colon = memrchr(text, ':', (size_t)(sign - text));
-    if (colon)
-        copy_trimmed(target->group, sizeof target->group, text, colon);
-    copy_trimmed(target->metric, sizeof target->metric, colon ? colon + 1 : text, sign);
-    target->by = *target->group ? BL_BY_QUEUE : BL_BY_NOTHING;
     target->is_upper = *sign == '<';
     target->is_strict = sign[1] != '=';
-    return (find_metric(target, error) &&
+    return (find_metric(target, sign, error) &&
             parse_limit(target, sign + (target->is_strict ? 1 : 2), error)) ||
            bl_fail_in(error, "--target %.200s", text);
+}
+
+bool bl_target_parse_metric(bl_target *target, const char *option, const char *text,
+                            bl_error *error)
+{
+    *target = (bl_target){option, .text = text};
+    return find_metric(target, text + strlen(text), error) ||
+           bl_fail_in(error, "--%s %.200s", option, text);
+}
+
+const char *bl_targets_grouping(const bl_target *targets, size_t count)
+{
+    bl_grouping by = BL_BY_NOTHING;
+    for (size_t t = 0; t < count && by != BL_BY_QUEUE; t++)
+        by = targets[t].by != BL_BY_NOTHING ? targets[t].by : by;
+    return by != BL_BY_NOTHING ? bl_grouping_names[by] : NULL;
 }
 
 void bl_target_settle(bl_target *target, const bl_names *queues)
@@ -152,7 +174,7 @@ bool bl_target_exists(const bl_target *target, const cJSON *run, bl_error *error
     else
         bl_error_set(error, "this run has no %s%s%s", target->metric,
                      when ? ", which is measured " : "", when ? when : "");
-    return bl_fail_in(error, "--target %.200s", target->text);
+    return bl_fail_in(error, "--%s %.200s", target->option, target->text);
 }
 
 bool bl_target_has_jobs(const bl_target *target, const cJSON *run)
