@@ -294,10 +294,12 @@ static double fair_share_of(bl_books *self, const bl_request *job)
             bl_fair_share_classic(&self->tree, self->config->dampening,
                                   self->rules->depth_oblivious);
         else
-            bl_fair_share_fair_tree(&self->tree);
+            bl_fair_tree_begin(&self->tree);
         self->factors_are_stale = false;
     }
-    return self->tree.nodes[self->accounts->association_of[job->index]].factor;
+    uint32_t user = self->accounts->association_of[job->index];
+    return uses_fair_tree(self->rules) ? bl_fair_tree_factor(&self->tree, user)
+                                       : self->tree.nodes[user].factor;
 }
 
 void bl_books_prioritise(bl_books *self, const bl_request *job, bl_standing *standing)

@@ -1,7 +1,7 @@
 /* The check values are those worked out from Slurm's documented formulas. */
 #include "policies/slurm/books/fair_share.h"
 #include "policies/slurm/books/ledger.h"
-#include "tests/support/test.h"
+#include "tests/support/scene.h"
 
 typedef enum algorithm {
     FAIR_TREE,
@@ -45,6 +45,38 @@ TEST(tied_users_share_a_rank_and_tied_accounts_pool_their_users)
     check_factors((double[]){0, 0, 0, 0}, FAIR_TREE, (double[]){1, 1, 1, 1});
     check_factors((double[]){1, 1, 5, 5}, FAIR_TREE, (double[]){0.75, 1, 0.5, 0.5});
     check_factors((double[]){2, 4, 1, 3}, FAIR_TREE, (double[]){0.5, 0.75, 1, 0.25});
+}
+
+/* Few shares and amounts make many ties, and some associations take their parents' shares. */
+TEST(counting_those_ahead_gives_the_factors_of_a_whole_ranking)
+{
+    enum {
+        COUNT = 30
+    };
+
+    for (int trial = 0; trial < 300; trial++) {
+        bl_random random;
+        gsl_rng *rng = bl_random_open(&random, 1, "tree", (uint64_t)trial);
+        bl_association tree[COUNT] = {0};
+        for (uint32_t i = 1; i < COUNT; i++)
+            tree[i] = (bl_association){(uint32_t)test_draw(rng, 0, BL_MIN(i - 1, 7)), i > 7,
+                                       .shares = test_draw(rng, 0, 9) ? (double)test_draw(rng, 0, 3)
+                                                                      : BL_SHARES_OF_PARENT};
+        bl_fair_share whole, lazy;
+        CHECK_OK(bl_fair_share_init(&whole, tree, COUNT, &test_error));
+        CHECK_OK(bl_fair_share_init(&lazy, tree, COUNT, &test_error));
+        for (uint32_t user = 8; user < COUNT; user++) {
+            for (size_t i = 8; i < COUNT; i++)
+                whole.nodes[i].usage = lazy.nodes[i].usage =
+                    (double)test_draw(rng, 0, trial % 2 ? 3 : 1000);
+            bl_fair_share_fair_tree(&whole);
+            bl_fair_tree_begin(&lazy);
+            for (uint32_t asked = user; asked < COUNT; asked += 7)
+                CHECK(bl_fair_tree_factor(&lazy, asked) == whole.nodes[asked].factor);
+        }
+        bl_fair_share_free(&whole);
+        bl_fair_share_free(&lazy);
+    }
 }
 
 /* The first account has used 7/6 of its share. Its first user has 12/7 of a share within it, which

@@ -7,11 +7,34 @@ static bool inherits(const bl_fair_share *tree, size_t i)
     return i > 0 && tree->associations[i].shares == BL_SHARES_OF_PARENT;
 }
 
+/* A parent comes before its children, so going backwards finds each node's users complete. */
+static bool list_children(bl_fair_share *tree, bl_error *error)
+{
+    tree->children = bl_alloc(tree->count, sizeof *tree->children, error);
+    tree->levels = bl_alloc(2 * tree->count, sizeof *tree->levels, error);
+    if (!tree->children || !tree->levels)
+        return false;
+    tree->users_below = tree->levels + tree->count;
+    uint32_t listed = 0;
+    for (size_t p = tree->count; p-- > 0;) {
+        bl_share_node *parent = &tree->nodes[p];
+        parent->children_from = listed;
+        parent->users = tree->associations[p].is_user;
+        for (uint32_t i = parent->first_child; i; i = tree->nodes[i].next_sibling) {
+            parent->users += tree->nodes[i].users;
+            tree->users_below[listed] = tree->nodes[i].users;
+            tree->children[listed++] = i;
+        }
+        parent->child_count = listed - parent->children_from;
+    }
+    return true;
+}
+
 bool bl_fair_share_init(bl_fair_share *tree, const bl_association *associations, size_t count,
                         bl_error *error)
 {
     *tree = (bl_fair_share){associations, bl_alloc(count, sizeof(bl_share_node), error),
-                            bl_alloc(count, sizeof(bl_share_node *), error), count, 0};
+                            bl_alloc(count, sizeof(bl_share_node *), error), .count = count};
     if (!tree->nodes || !tree->sorted)
         return false;
     bl_share_node *nodes = tree->nodes;
@@ -31,13 +54,15 @@ bool bl_fair_share_init(bl_fair_share *tree, const bl_association *associations,
         for (uint32_t i = nodes[parent].first_child; i && total > 0; i = nodes[i].next_sibling)
             nodes[i].share = BL_MAX(associations[i].shares, 0) / total;
     }
-    return true;
+    return list_children(tree, error);
 }
 
 void bl_fair_share_free(bl_fair_share *tree)
 {
     free(tree->nodes);
     free(tree->sorted);
+    free(tree->children);
+    free(tree->levels);
 }
 
 static void sum_usage(bl_fair_share *tree)
@@ -99,7 +124,7 @@ static bool is_user(const bl_fair_share *tree, const bl_share_node *node)
     return tree->associations[node - tree->nodes].is_user;
 }
 
-static int higher_level_first(const void *left, const void *right, void *tree)
+static inline int higher_level_first(const void *left, const void *right, void *tree)
 {
     const bl_share_node *a = *(bl_share_node *const *)left, *b = *(bl_share_node *const *)right;
     if (a->level != b->level)
@@ -108,31 +133,48 @@ static int higher_level_first(const void *left, const void *right, void *tree)
                                                 : BL_COMPARE(a, b);
 }
 
+static double level_of(const bl_fair_share *tree, uint32_t i)
+{
+    const bl_share_node *node = &tree->nodes[i];
+    if (inherits(tree, i))
+        return (double)INFINITY;
+    return node->share == 0  ? 0
+           : node->usage > 0 ? node->share / (node->usage / tree->nodes[node->parent].usage)
+                             : (double)INFINITY;
+}
+
 static void pool_children(walk *self, const bl_share_node *parent)
 {
     for (uint32_t i = parent->first_child; i; i = self->tree->nodes[i].next_sibling) {
         bl_share_node *child = &self->tree->nodes[i];
-        if (inherits(self->tree, i))
-            child->level = (double)INFINITY;
-        else
-            child->level = child->share == 0  ? 0
-                           : child->usage > 0 ? child->share / (child->usage / parent->usage)
-                                              : (double)INFINITY;
+        child->level = level_of(self->tree, i);
         self->tree->sorted[self->pooled++] = child;
     }
 }
 
+/* Sorts by insertion, and gives up after `most` moves. Returns how many it made. */
+static size_t mend_order(bl_fair_share *tree, bl_share_node **siblings, size_t count, size_t most)
+{
+    size_t moves = 0;
+    for (size_t next = 1; next < count && moves < most; next++) {
+        bl_share_node *node = siblings[next];
+        size_t at = next;
+        for (; at > 0 && higher_level_first(&node, &siblings[at - 1], tree) < 0; at--, moves++)
+            siblings[at] = siblings[at - 1];
+        siblings[at] = node;
+    }
+    return moves;
+}
+
 /* Most users keep their places from one period to the next. So siblings are linked in the order
- * that they had last, and need no sorting while that holds. */
+ * that they had last, which then needs little mending. */
 static void sort_siblings(bl_fair_share *tree, bl_share_node **siblings, size_t count)
 {
-    size_t in_order = 1;
-    while (in_order < count &&
-           higher_level_first(&siblings[in_order - 1], &siblings[in_order], tree) < 0)
-        in_order++;
-    if (in_order >= count)
+    size_t most = 8 * count, moves = mend_order(tree, siblings, count, most);
+    if (moves == 0)
         return;
-    qsort_r(siblings, count, sizeof *siblings, higher_level_first, tree);
+    if (moves >= most)
+        qsort_r(siblings, count, sizeof *siblings, higher_level_first, tree);
     for (size_t i = 0; i < count; i++)
         tree->nodes[siblings[i]->parent].first_child = 0;
     for (size_t i = count; i-- > 0;) {
@@ -165,10 +207,64 @@ static void rank_siblings(walk *self, size_t first, bool tied)
     }
 }
 
-void bl_fair_share_fair_tree(bl_fair_share *tree)
+static void rank_all(bl_fair_share *tree)
 {
-    sum_usage(tree);
     walk self = {.tree = tree};
     pool_children(&self, tree->nodes);
     rank_siblings(&self, 0, false);
+    tree->is_ranked = true;
+}
+
+void bl_fair_share_fair_tree(bl_fair_share *tree)
+{
+    sum_usage(tree);
+    rank_all(tree);
+}
+
+void bl_fair_tree_begin(bl_fair_share *tree)
+{
+    sum_usage(tree);
+    tree->round++;
+    tree->is_ranked = false;
+    tree->effort = 0;
+}
+
+/* Adds the users below the siblings that are ahead of node `i`. False if one ties with it. */
+static bool count_ahead(bl_fair_share *tree, uint32_t i, size_t *ahead)
+{
+    bl_share_node *parent = &tree->nodes[tree->nodes[i].parent];
+    const uint32_t *siblings = tree->children + parent->children_from;
+    double *levels = tree->levels + parent->children_from;
+    for (size_t s = 0; parent->levelled_in != tree->round && s < parent->child_count; s++)
+        levels[s] = level_of(tree, siblings[s]);
+    parent->levelled_in = tree->round;
+    const double *users = tree->users_below + parent->children_from;
+    double own = level_of(tree, i), before = 0, equal = 0;
+    for (size_t s = 0; s < parent->child_count; s++) {
+        before += levels[s] > own ? users[s] : 0;
+        equal += levels[s] == own;
+    }
+    tree->effort += parent->child_count;
+    *ahead += (size_t)before;
+    return equal == 1;
+}
+
+double bl_fair_tree_factor(bl_fair_share *tree, uint32_t user)
+{
+    enum {
+        COUNTS_WORTH_A_RANKING = 24
+    };
+
+    bl_share_node *node = &tree->nodes[user];
+    if (tree->is_ranked || node->ranked_in == tree->round)
+        return node->factor;
+    size_t ahead = 0;
+    bool is_plain = tree->effort < COUNTS_WORTH_A_RANKING * tree->count;
+    for (uint32_t i = user; is_plain && i > 0; i = tree->nodes[i].parent)
+        is_plain = count_ahead(tree, i, &ahead);
+    node->factor = (double)(tree->users - ahead) / (double)tree->users;
+    node->ranked_in = tree->round;
+    if (!is_plain)
+        rank_all(tree);
+    return node->factor;
 }
