@@ -137,6 +137,12 @@ CASES = [
     Case("1M lublin jobs, wfp3", "run --generator lublin:jobs=1000000 --policy wfp3", g=100),
 
     Case("KTH-SP2, calibrate, 2 threads", f"calibrate {KTH} --threads 2", seconds=10, clock="wall"),
+    Case("KTH-SP2, tune four settings of slurm, 300 runs, 2 threads",
+         f"tune {KTH} --threads 2 --runs 300 --vary policy.PriorityFavorSmall=no,yes "
+         "--vary policy.PriorityWeightAge=0..100000 --vary policy.PriorityWeightJobSize=0..100000 "
+         "--vary policy.bf_window=60..10080:log", seconds=30, clock="wall"),
+    Case("KTH-SP2, tune slurm's usual settings, 300 runs, 2 threads",
+         f"tune {KTH} --policy slurm --threads 2 --runs 300", seconds=30, clock="wall"),
     Case("SDSC-BLUE, calibrate, 2 threads", f"calibrate {BLUE} --threads 2", seconds=90,
          clock="wall"),
 

@@ -8,6 +8,7 @@
     X(sweep) \
     X(calibrate) \
     X(capacity) \
+    X(tune) \
     X(validate) \
     X(explain_job) \
     X(inspect) \

@@ -14,7 +14,7 @@ static size_t size_class(const bl_job *job)
     return power;
 }
 
-static size_t group_of(const bl_job *job, bl_grouping by)
+size_t bl_group_of(const bl_job *job, bl_grouping by)
 {
     switch (by) {
     case BL_BY_USER:
@@ -53,11 +53,11 @@ bool bl_groups_init(bl_groups *groups, bl_grouping by, const bl_job *jobs, bl_ra
         return false;
     /* A counting sort: each group's end is found first, then filled from the back. */
     for (size_t i = range.first; i < range.first + range.count; i++)
-        groups->starts[group_of(&jobs[i], by)]++;
+        groups->starts[bl_group_of(&jobs[i], by)]++;
     for (size_t g = 1; g <= groups->count; g++)
         groups->starts[g] += groups->starts[g - 1];
     for (size_t i = range.first + range.count; i-- > range.first;)
-        groups->members[--groups->starts[group_of(&jobs[i], by)]] = (uint32_t)i;
+        groups->members[--groups->starts[bl_group_of(&jobs[i], by)]] = (uint32_t)i;
     return true;
 }
 

@@ -17,6 +17,8 @@ typedef struct bl_groups {
     uint32_t *members;
 } bl_groups;
 
+size_t bl_group_of(const bl_job *job, bl_grouping by);
+
 /* Groups the jobs in `range`. It must be freed even if this fails. */
 bool bl_groups_init(bl_groups *groups, bl_grouping by, const bl_job *jobs, bl_range range,
                     const bl_job_names *names, bl_error *error);

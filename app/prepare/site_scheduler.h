@@ -9,6 +9,7 @@
 #define BL_APP_PREPARE_SITE_SCHEDULER_H
 
 #include "app/prepare/outage_clock.h"
+#include "app/scenario/knob.h"
 #include "base/catalog.h"
 #include "base/names.h"
 #include "base/notes.h"
@@ -42,6 +43,20 @@ typedef struct bl_resubmission {
     bool is_moved, is_resized; /* to one named queue; to another number of cores */
     bool has_logged_limit;     /* no model has replaced it */
 } bl_resubmission;
+
+typedef struct bl_site_change {
+    bl_knob knob;
+    const char *value;
+} bl_site_change;
+
+/* What makes the real site follow some changes to a scenario. The first two are given. */
+typedef struct bl_site_edits {
+    const bl_setup *setup;      /* before the changes */
+    const bl_scenario *changed; /* with them */
+    const char *file;           /* the name of the one that `lines` are for */
+    bl_notes lines, commands;   /* each ready to be copied */
+    bl_notes remarks;           /* sentences on what those two cannot say */
+} bl_site_edits;
 
 typedef struct bl_site_scheduler {
     const char *name;        /* for people: "Slurm" */
@@ -93,6 +108,13 @@ typedef struct bl_site_scheduler {
      * with this value. It adds none for a parameter that only the model has. May be NULL. */
     bool (*describe_change)(const void *loaded, const bl_param *param, const char *value,
                             bl_notes *changes, bl_error *error);
+
+    /* For `tune`. The first adds values of --vary for the settings that are worth a search under
+     * the setup's policy. In the second, `loaded` is NULL if the machine is not this scheduler's.
+     * Either may be NULL. */
+    bool (*list_axes)(const bl_setup *setup, bl_notes *axes, bl_error *error);
+    bool (*write_edits)(const void *loaded, const bl_site_change *changes, size_t count,
+                        bl_site_edits *edits, bl_error *error);
 
     /* Takes its own files of reservations and failures out of `paths`, and adds what they hold to
      * any finished machine. May be NULL. */

@@ -17,6 +17,14 @@ static const double RESOLUTION_SECONDS = 1;
 static const char *const changes_to_jobs[] = {"load",     "arrival-scale", "resample",
                                               "feedback", "requests",      "cpu-job-cores"};
 
+bool bl_option_changes_jobs(const char *name)
+{
+    for (size_t i = 0; i < BL_COUNT(changes_to_jobs); i++)
+        if (strcmp(name, changes_to_jobs[i]) == 0)
+            return true;
+    return false;
+}
+
 const char *bl_change_to_jobs(const bl_scenario *scenario)
 {
     for (size_t i = 0; i < BL_COUNT(changes_to_jobs); i++) {

@@ -37,6 +37,7 @@ typedef struct bl_fidelity {
 /* The name of an option of the scenario under which jobs do not arrive or ask as they did, or NULL.
  */
 const char *bl_change_to_jobs(const bl_scenario *scenario);
+bool bl_option_changes_jobs(const char *name);
 
 /* Of a run that has been made. It is empty if the log is synthetic or has no waits, and if the
  * scenario changes when jobs arrive or what they request, since the waits then do not apply. */

@@ -79,6 +79,15 @@ void bl_run_free(bl_run *run)
     *run = (bl_run){0};
 }
 
+size_t bl_run_rejected(const bl_run *run)
+{
+    size_t rejected = 0;
+    for (size_t i = 0; i < run->schedule.count; i++)
+        rejected += run->schedule.outcomes[i].fate == BL_REJECTED &&
+                    !bl_job_never_ran(&run->schedule.jobs[i]);
+    return rejected;
+}
+
 bool bl_run_is_recorded(const bl_run *run)
 {
     return bl_is_recorded(run->policy.component->name);

@@ -30,6 +30,9 @@ void bl_run_free(bl_run *run);
 /* Makes all the metrics of a run that has its policy and schedule. */
 bool bl_run_measure(bl_run *run, const bl_experiment *experiment, bl_error *error);
 
+/* Of all its jobs, measured or not, that ran in the log. */
+size_t bl_run_rejected(const bl_run *run);
+
 bool bl_run_is_recorded(const bl_run *run);
 
 /* The first of some runs that is not `recorded`, or NULL. */

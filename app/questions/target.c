@@ -103,6 +103,19 @@ void bl_target_settle(bl_target *target, const bl_names *queues)
             target->by = BL_BY_CLASS;
 }
 
+size_t bl_target_group(const bl_target *target, const bl_names *queues)
+{
+    bool is_class = target->by == BL_BY_CLASS;
+    size_t found = SIZE_MAX;
+    for (bl_name g = 0; is_class ? bl_class_names[g] != NULL : g < bl_names_count(queues); g++) {
+        const char *name = is_class ? bl_class_names[g] : bl_names_text(queues, g);
+        if (strcmp(name, target->group) == 0)
+            return g;
+        found = strcasecmp(name, target->group) == 0 ? g : found;
+    }
+    return found;
+}
+
 static const cJSON *groups_of(const bl_target *target, const cJSON *run)
 {
     const cJSON *classes = target->by == BL_BY_CLASS ? bl_json_at(run, BL_CLASSES) : NULL;

@@ -31,6 +31,9 @@ bool bl_target_parse_metric(bl_target *target, const char *option, const char *t
 /* Decides whether the target's group is a class. A log's queue of the same name comes first. */
 void bl_target_settle(bl_target *target, const bl_names *queues);
 
+/* Its group's number, as bl_group_of gives it; SIZE_MAX if there is no such group. */
+size_t bl_target_group(const bl_target *target, const bl_names *queues);
+
 /* The value of --by under which runs have the groups that the targets name; NULL if they name none.
  * Beside queues, classes are to be had as BL_CLASSES. */
 const char *bl_targets_grouping(const bl_target *targets, size_t count);

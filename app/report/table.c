@@ -149,6 +149,13 @@ void bl_print_paragraph(FILE *out, const char *format, ...)
     va_end(arguments);
 }
 
+void bl_print_verbatim(FILE *out, const char *text)
+{
+    fputs("    ", out);
+    put_text(out, text, strlen(text));
+    fputc('\n', out);
+}
+
 void bl_print_fact(FILE *out, const char *label, const char *format, ...)
 {
     fprintf(out, "%-*s ", FACT_INDENT - 1, label);

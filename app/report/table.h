@@ -33,6 +33,9 @@ bool bl_column_is_shown(const bl_column *column, const cJSON *rows);
 void bl_print_wrapped(FILE *out, const char *text, size_t column, size_t indent);
 void bl_print_paragraph(FILE *out, const char *format, ...) BL_PRINTF(2, 3);
 
+/* An indented line that is never wrapped, for something that is to be copied. */
+void bl_print_verbatim(FILE *out, const char *text);
+
 /* "label    value" on a line of its own. */
 void bl_print_fact(FILE *out, const char *label, const char *format, ...) BL_PRINTF(3, 4);
 

@@ -3,7 +3,7 @@
 #include "base/date.h"
 #include "base/units.h"
 
-static size_t count_before(const bl_job *jobs, size_t count, bl_time time)
+size_t bl_count_before(const bl_job *jobs, size_t count, bl_time time)
 {
     size_t low = 0;
     while (low < count) {
@@ -60,8 +60,8 @@ bool bl_select_window(const bl_workload *log, const bl_options *options, bl_rang
     bl_time from, until;
     if (!bl_place_window(log, options, &from, &until, error))
         return false;
-    size_t first = count_before(log->jobs.items, log->jobs.count, from),
-           end = count_before(log->jobs.items, log->jobs.count, until);
+    size_t first = bl_count_before(log->jobs.items, log->jobs.count, from),
+           end = bl_count_before(log->jobs.items, log->jobs.count, until);
     if (first >= end && log->jobs.count > 0) {
         bl_time span = log->jobs.items[log->jobs.count - 1].eligible - log->jobs.items[0].eligible;
         return bl_fail(error,
@@ -85,9 +85,9 @@ bool bl_select_measured(const bl_job *jobs, size_t count, const bl_options *opti
         return false;
     if (count == 0)
         return true;
-    size_t first = count_before(jobs, count, jobs[0].eligible + warmup.time) +
+    size_t first = bl_count_before(jobs, count, jobs[0].eligible + warmup.time) +
                    (size_t)(warmup.fraction * (double)count);
-    size_t end = count_before(jobs, count, jobs[count - 1].eligible - cooldown.time + 1) -
+    size_t end = bl_count_before(jobs, count, jobs[count - 1].eligible - cooldown.time + 1) -
                  (size_t)(cooldown.fraction * (double)count);
     *measured = (bl_range){first, end - first};
     return first < end ||

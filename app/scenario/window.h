@@ -11,6 +11,9 @@ typedef struct bl_range {
     size_t first, count;
 } bl_range;
 
+/* How many of some jobs, which are in order of arrival, are eligible before then. */
+size_t bl_count_before(const bl_job *jobs, size_t count, bl_time time);
+
 /* Turns a moment into the time of a log that has jobs. `zone_name` may be NULL. */
 bool bl_place_moment(const bl_workload *log, const char *zone_name, bl_moment moment, bl_time *time,
                      bl_error *error);

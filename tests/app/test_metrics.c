@@ -97,8 +97,9 @@ TEST(runs_have_just_the_metrics_of_the_catalog_and_each_can_be_measured_alone)
     bool seen[BL_METRIC_END] = {0};
     check_scenario(BL_CHOICES("generator", "mixed:jobs=200", "machine", "mixed", "load", "1.5",
                               "policy", "easy", "interference", "contention", "failures",
-                              "mtbf=10d", "electricity-price", "0.2", "exaggerate", "share=0.5",
-                              "outages", outages, "by", "queue"),
+                              "mtbf=10d", "electricity-price", "0.2", "machine-set",
+                              "nodes.cpu.price=1", "exaggerate", "share=0.5", "outages", outages,
+                              "by", "queue"),
                    seen);
     check_scenario(BL_CHOICES("first", "200", "policy", "easy", "feedback", "yes"), seen);
     check_scenario(BL_CHOICES("log", log, "machine", conf, "policy", "slurm", "by", "user"), seen);

@@ -38,6 +38,7 @@ COMMANDS = [
     "capacity jobs.csv --procs 64 --target wait.mean<1h --step 64 --report r.html",
     "capacity weeks.csv --procs 8 --target cpu-jobs:wait.mean<1h --step 16 --replications 2 "
     "--policy easy:label=Now --format json",
+    "tune sacct.txt --site folder --first 30 --runs 2 -o tuned.json --report r.html",
     "validate sacct.txt --machine slurm.conf --report r.html",
     "calibrate sacct.txt --first 60 --runs 4 -o found --report r.html",
     "run sacct.txt --site folder --check",

@@ -35,15 +35,26 @@ static const struct {
     {"PriorityType", "priority/basic", BL_SLURM_LAST_BASIC_RELEASE, true},
 };
 
-bool bl_slurm_is_parameter(const char *key)
+bool bl_slurm_names_parameter(const char *key, const char *parameter)
 {
     for (size_t i = 0; i < BL_COUNT(synonyms); i++)
         if (strcasecmp(key, synonyms[i].key) == 0)
-            return true;
+            key = synonyms[i].parameter;
+    return strcasecmp(key, parameter) == 0;
+}
+
+bool bl_slurm_is_parameter(const char *key)
+{
     for (const bl_param *param = bl_slurm_params; param->name; param++)
-        if (strcasecmp(key, param->name) == 0)
+        if (bl_slurm_names_parameter(key, param->name))
             return true;
     return false;
+}
+
+bool bl_slurm_is_only_modelled(const char *parameter)
+{
+    return bl_is_one_of(parameter, BL_CHOICES("bf_offset", "lag", "submit_lag", "version",
+                                              "node_counts", "BOOT_TIME"));
 }
 
 /* A key is NULL if there is no setting. */
@@ -138,7 +149,7 @@ static bool give_setting(bl_slurm_given *given, const bl_param *param, const cha
         return true;
     if (bl_slurm_list_has("PriorityMaxAge,PriorityDecayHalfLife,PriorityCalcPeriod", param->name) &&
         bl_slurm_minutes(value, &number, &refusal))
-        return give(given, bl_labelf("%lld", (long long)(BL_MIN(number, CENTURY) / BL_MINUTE)).text,
+        return give(given, bl_exact_duration(BL_MIN(number, CENTURY) / BL_MINUTE * BL_MINUTE).text,
                     error);
     if ((param->type == BL_PARAM_INTEGER || param->type == BL_PARAM_REAL) &&
         bl_slurm_number(value, UINT32_MAX, (int64_t)param->max, &number, &refusal))

@@ -24,7 +24,11 @@ void bl_slurm_parameters_free(bl_slurm_parameters *parameters);
 bl_site_default bl_slurm_parameter(const bl_slurm_parameters *parameters, const bl_param *param,
                                    const void *config);
 
-/* Whether the setting of this name gives a parameter its value. */
+/* Whether the setting of this name gives some parameter its value, and this one. */
 bool bl_slurm_is_parameter(const char *key);
+bool bl_slurm_names_parameter(const char *key, const char *parameter);
+
+/* Whether the parameter is no setting of Slurm's, but a fact that the model needs. */
+bool bl_slurm_is_only_modelled(const char *parameter);
 
 #endif

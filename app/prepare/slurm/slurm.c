@@ -3,12 +3,14 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "app/prepare/slurm/edits.h"
 #include "app/prepare/slurm/files.h"
 #include "app/prepare/slurm/outages.h"
 #include "app/prepare/slurm/parameters.h"
 #include "app/prepare/slurm/requests/requests.h"
 #include "app/prepare/slurm/requests/sizes.h"
 #include "app/prepare/slurm/unmodelled.h"
+#include "app/prepare/slurm/usual_axes.h"
 #include "policies/slurm/config.h"
 
 typedef struct slurm_site {
@@ -107,9 +109,7 @@ static bool describe_change(const void *loaded, const bl_param *param, const cha
 {
     const slurm_site *site = loaded;
     const char *key = param->name;
-    bool only_the_model_has_it = bl_is_one_of(
-        key, BL_CHOICES("bf_offset", "lag", "submit_lag", "version", "node_counts", "BOOT_TIME"));
-    if (only_the_model_has_it)
+    if (bl_slurm_is_only_modelled(key))
         return true;
     if (strncmp(key, "Max", strlen("Max")) == 0)
         return bl_note(changes, error, "%s=%s is a limit to set with sacctmgr", key, value);
@@ -119,6 +119,18 @@ static bool describe_change(const void *loaded, const bl_param *param, const cha
                               key, value, line, present->value)
                     : bl_note(changes, error, "add %s=%s%s", key, value, line)) &&
            describe_shortfall(site, key, value, changes, error);
+}
+
+static bool write_edits(const void *loaded, const bl_site_change *changes, size_t count,
+                        bl_site_edits *edits, bl_error *error)
+{
+    const slurm_site *site = loaded;
+    bool ok = bl_slurm_write_edits(site ? &site->conf : NULL, changes, count, edits, error);
+    for (size_t i = 0; ok && site && i < count; i++)
+        ok = !changes[i].knob.parameter ||
+             describe_shortfall(site, changes[i].knob.parameter, changes[i].value, &edits->remarks,
+                                error);
+    return ok;
 }
 
 static bool note_ignored(const void *loaded, bl_notes *notes, bl_error *error)
@@ -143,6 +155,8 @@ const bl_site_scheduler bl_slurm_site = {
     .resubmit = bl_slurm_resubmit,
     .enforces_limits = enforces_limits,
     .describe_change = describe_change,
+    .list_axes = bl_slurm_list_axes,
+    .write_edits = write_edits,
     .read_outages = bl_slurm_read_outages,
     .note_ignored = note_ignored,
 };

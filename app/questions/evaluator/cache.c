@@ -110,9 +110,7 @@ static bool keep_metrics(void *context, size_t index, bl_comparison *comparison,
     bl_run *run = &comparison->runs[0];
     if (self->gauge->measure && !self->gauge->measure(self->gauge->context, comparison, error))
         return false;
-    for (size_t i = 0; i < run->schedule.count; i++)
-        entry->rejected += run->schedule.outcomes[i].fate == BL_REJECTED &&
-                           !bl_job_never_ran(&run->schedule.jobs[i]);
+    entry->rejected = bl_run_rejected(run);
     entry->metrics = run->metrics;
     run->metrics = NULL;
     const char *folder = self->evaluator->folder;

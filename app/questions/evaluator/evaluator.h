@@ -27,7 +27,7 @@
 typedef struct bl_evaluation {
     bl_failure failure; /* if the scenario could not be run; then the rest is empty */
     cJSON *metrics;     /* as in a run of a result, with at least the wanted ones that it has */
-    size_t rejected;    /* of all its jobs, measured or not, that ran in the log */
+    size_t rejected;    /* see bl_run_rejected */
 } bl_evaluation;
 
 /* Set the first five and leave the rest zero. One thread at a time may use it. */

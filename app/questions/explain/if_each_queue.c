@@ -9,8 +9,8 @@
 
 #include "app/measure/statistics.h"
 #include "app/questions/explain/receipt.h"
+#include "app/questions/interval.h"
 #include "app/questions/parallel.h"
-#include "app/questions/sweep/interval.h"
 #include "base/random.h"
 #include "base/units.h"
 

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "app/prepare/input.h"
-#include "app/questions/sweep/interval.h"
+#include "app/questions/interval.h"
 #include "app/questions/sweep/present.h"
 #include "app/questions/sweep/rejections.h"
 #include "app/questions/sweep/remarks.h"

@@ -9,7 +9,7 @@ typedef void bl_page_maker(bl_page *page, const cJSON *plots);
 bl_page_maker bl_comparison_page, bl_validation_page, bl_inspection_page;
 
 /* These draw from the result alone. */
-bl_page_maker bl_calibration_page, bl_capacity_page, bl_study_page;
+bl_page_maker bl_calibration_page, bl_capacity_page, bl_study_page, bl_tuning_page;
 
 /* "KIND: LOG", and a subtitle with the number of jobs and the machine. */
 void bl_page_set_heading(bl_page *page, const char *kind);

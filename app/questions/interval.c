@@ -1,4 +1,4 @@
-#include "app/questions/sweep/interval.h"
+#include "app/questions/interval.h"
 
 #include <math.h>
 

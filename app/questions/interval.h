@@ -1,6 +1,6 @@
 /* Means of replications with their 95% confidence intervals, by Student's t. */
-#ifndef BL_APP_QUESTIONS_SWEEP_INTERVAL_H
-#define BL_APP_QUESTIONS_SWEEP_INTERVAL_H
+#ifndef BL_APP_QUESTIONS_INTERVAL_H
+#define BL_APP_QUESTIONS_INTERVAL_H
 
 #include <stdbool.h>
 #include <stddef.h>

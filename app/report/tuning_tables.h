@@ -1,0 +1,25 @@
+/* The tables of a result of `tune`, for the terminal and the page alike. */
+#ifndef BL_APP_REPORT_TUNING_TABLES_H
+#define BL_APP_REPORT_TUNING_TABLES_H
+
+#include "app/report/heading.h"
+
+/* A table whose rows are ready to show. The columns borrow from the result and from `rows`. */
+typedef struct bl_tuning_table {
+    const char *title, *legend; /* the second may be NULL */
+    bl_columns columns;
+    cJSON *rows; /* for the caller to free; a table without any is not shown */
+} bl_tuning_table;
+
+/* Each makes one table, with at most `most` rows of any one kind. */
+typedef bl_tuning_table bl_tuning_tabulator(const cJSON *result, size_t most);
+bl_tuning_tabulator bl_tabulate_contenders, bl_tabulate_axes, bl_tabulate_budgets,
+    bl_tabulate_losers;
+
+/* The catalog's entry for the "metric" of the objective or of a target. */
+const bl_metric *bl_tuning_metric(const cJSON *goal);
+
+/* Those of a point's settings that are not as at present. */
+bl_title bl_describe_settings(const cJSON *tuning, const cJSON *settings);
+
+#endif
