@@ -9,6 +9,7 @@ extern "C" {
 
 #include "batchlab/library.h"
 #include "batchlab/plugin.h"
+#include "batchlab/predictor.h"
 #include "batchlab/site.h"
 
 #ifdef __cplusplus

@@ -6,6 +6,7 @@
 #ifndef BL_SIM_SITE_VIEW_H
 #define BL_SIM_SITE_VIEW_H
 
+#include "batchlab/predictor.h"
 #include "sim/plan/kinds.h"
 #include "sim/schedule.h"
 
@@ -50,6 +51,11 @@ bool bl_view_is_over(const bl_request *job);
 
 /* When a job that the policy is told to be ending did its last work. */
 bl_time bl_view_stopped_at(const bl_view *view, const bl_request *job);
+
+/* For `create`: the run takes this predictor, unless the user has chosen one. `config` must last.
+ */
+bool bl_view_default_predictor(bl_view *view, const bl_predictor *predictor, const void *config,
+                               bl_error *error);
 
 /* A pointer that the policy may keep with a job for as long as its request lasts; NULL at first. */
 void **bl_view_note(const bl_request *job);

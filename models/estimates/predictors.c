@@ -10,29 +10,55 @@ typedef struct last_two {
     bl_time latest, before; /* 0 until that many jobs have finished */
 } last_two;
 
-/* AVE2 of Gaussier et al. (SC15), after Tsafrir, Etsion and Feitelson. */
-static bl_time predict_mean(const void *config, const void *memory, const bl_request *job)
+/* By user. Jobs with none have nothing in common, so nothing is learnt of them. */
+typedef BL_VEC(last_two) users;
+
+static void *create(const void *config, bl_view *view, bl_error *error)
 {
-    (void)config;
-    const last_two *user = memory;
-    if (user->before == 0)
-        return job->limit;
-    bl_time mean = (user->latest + user->before) / 2;
-    return mean < BL_SECOND ? mean : mean - mean % BL_SECOND;
+    (void)config, (void)view;
+    return bl_alloc(1, sizeof(users), error);
 }
 
-static void remember(const void *config, void *memory, const bl_request *job, bl_time runtime)
+static void destroy(void *state)
 {
-    (void)config, (void)job;
-    last_two *user = memory;
-    *user = (last_two){.latest = runtime, .before = user->latest};
+    free(((users *)state)->items);
+    free(state);
+}
+
+/* AVE2 of Gaussier et al. (SC15), after Tsafrir, Etsion and Feitelson. */
+static bool predict_mean(void *state, bl_view *view, const bl_request *job, bl_time *planned,
+                         bl_error *error)
+{
+    (void)view, (void)error;
+    const users *all = state;
+    const last_two *user = job->user < all->count ? &all->items[job->user] : NULL;
+    if (user && user->before > 0) {
+        bl_time mean = (user->latest + user->before) / 2;
+        *planned = mean < BL_SECOND ? mean : mean - mean % BL_SECOND;
+    }
+    return true;
+}
+
+static bool remember(void *state, bl_view *view, const bl_request *job, bl_time runtime,
+                     bl_error *error)
+{
+    (void)view;
+    users *all = state;
+    while (all->count <= job->user)
+        if (!bl_vec_push(all, (last_two){0}, error))
+            return false;
+    if (job->user)
+        all->items[job->user] =
+            (last_two){.latest = runtime, .before = all->items[job->user].latest};
+    return true;
 }
 
 static const bl_predictor last2 = {
     .component = {.name = "last2",
                   .summary =
                       "The mean of the user's last two finished jobs; with sjbf this is EASY++"},
-    .memory_size = sizeof(last_two),
+    .create = create,
+    .destroy = destroy,
     .predict = predict_mean,
     .learn = remember,
 };

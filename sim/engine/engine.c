@@ -4,6 +4,7 @@
 #include "sim/engine/failures.h"
 #include "sim/engine/guard.h"
 #include "sim/engine/loop.h"
+#include "sim/engine/prediction.h"
 #include "sim/engine/rates.h"
 
 static bool make_plan(bl_view *engine, bl_error *error)
@@ -67,16 +68,8 @@ static bool start_models(bl_view *engine, bl_error *error)
 {
     const bl_setup *setup = &engine->setup;
     const bl_admission *admission = setup->admission;
-    if (admission && !(engine->admission = admission->create(admission->model, error)))
-        return false;
-    const bl_predictor *predictor =
-        setup->predictor ? (const bl_predictor *)setup->predictor->component : NULL;
-    if (!predictor || !predictor->predict)
-        return true;
-    engine->predictor = predictor;
-    engine->predictor_memory =
-        bl_alloc(bl_names_count(&setup->names->users), predictor->memory_size, error);
-    return engine->predictor_memory != NULL;
+    return (!admission || (engine->admission = admission->create(admission->model, error))) &&
+           bl_prediction_init(engine, error);
 }
 
 /* Refuses a run in which the policy could come to hold a stale request, or to let a held job block
@@ -146,6 +139,7 @@ void bl_engine_destroy(bl_view *engine)
         return;
     if (engine->policy_state && engine->policy->create && engine->policy->destroy)
         engine->policy->destroy(engine->policy_state);
+    bl_prediction_free(engine);
     if (engine->admission)
         engine->setup.admission->destroy(engine->admission);
     bl_plan_destroy(engine->policy_plan);
@@ -157,7 +151,6 @@ void bl_engine_destroy(bl_view *engine)
     bl_schedule_free(&engine->schedule);
     free(engine->failures.down_until);
     free(engine->events.heap.items);
-    free(engine->predictor_memory);
     free(engine->queue_facts);
     free(engine);
 }

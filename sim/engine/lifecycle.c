@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "sim/engine/prediction.h"
 #include "sim/engine/rates.h"
 
 static void count_waiting(bl_view *engine, const bl_live_job *job, int sign)
@@ -45,6 +46,8 @@ bool bl_engine_enqueue(bl_view *engine, bl_live_job *job)
     engine->next_order++;
     bl_live_move(&engine->live, job, BL_ARRIVE);
     count_waiting(engine, job, 1);
+    if (engine->predictor && !bl_predict(engine, job))
+        return false;
     const bl_observer *observer = engine->setup.observer;
     if (observer && observer->arrive)
         observer->arrive(observer->context, &job->request);
@@ -126,18 +129,6 @@ bool bl_engine_try_start(bl_view *engine, bl_live_job *job, const bl_parcels *pi
     return true;
 }
 
-/* Tsafrir, Etsion and Feitelson's correction of a guess that a job has outlived. */
-static void correct_guess(bl_live_job *job)
-{
-    static const bl_time minutes[] = {1, 5, 15, 30, 60, 120, 300, 600, 1200, 3000, 6000};
-    if (job->planned_work < job->request.limit) {
-        job->planned_work = job->request.limit;
-    } else {
-        job->planned_work += minutes[job->overruns] * BL_MINUTE;
-        job->overruns += job->overruns + 1 < BL_COUNT(minutes);
-    }
-}
-
 bool bl_engine_extend(bl_view *engine, bl_live_job *job)
 {
     bl_request *request = &job->request;
@@ -145,7 +136,8 @@ bool bl_engine_extend(bl_view *engine, bl_live_job *job)
     double done =
         stretches ? bl_live_work(job, engine->now) : (double)(job->ran + request->planned);
     while (done >= (double)job->planned_work)
-        correct_guess(job);
+        if (!bl_correct_prediction(engine, job))
+            return false;
     request->planned =
         stretches ? request->planned + bl_live_time_for(job, (double)job->planned_work - done)
                   : job->planned_work - job->ran;
@@ -273,9 +265,8 @@ bool bl_engine_finish(bl_view *engine, bl_live_job *job)
     bl_fate fate = logged->flags & BL_JOB_NEVER_RAN ? BL_CANCELLED
                    : cut_short                      ? BL_TIMED_OUT
                                                     : BL_FINISHED;
-    void *memory = bl_engine_predictor_memory(engine, &job->request);
-    if (memory && fate != BL_CANCELLED)
-        engine->predictor->learn(engine->setup.predictor->config, memory, &job->request, job->ran);
+    if (engine->predictor && fate != BL_CANCELLED && !bl_teach_predictor(engine, job))
+        return false;
     record_attempt(engine, job, fate);
     bool lags = engine->end_lag > 0 || engine->setup.clearing > 0;
     return (lags ? hand_over_later(engine, job) : hand_over(engine, job)) &&

@@ -46,13 +46,4 @@ static inline bl_time bl_engine_patience_ends(const bl_view *engine, const bl_re
     return job->flags & BL_JOB_IMPATIENT ? request->submit + job->patience : BL_NEVER;
 }
 
-/* What the predictor keeps for the job's user. NULL if there is no predictor, or if the user is
- * unknown, since such jobs have nothing in common. */
-static inline void *bl_engine_predictor_memory(const bl_view *engine, const bl_request *job)
-{
-    return engine->predictor && job->user
-               ? engine->predictor_memory + job->user * engine->predictor->memory_size
-               : NULL;
-}
-
 #endif

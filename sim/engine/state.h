@@ -19,7 +19,7 @@ struct bl_view {
     bool hears_ends_late;                                             /* see bl_view_set_end_lag */
     bl_time end_lag;                                                  /* see bl_view_set_end_lag */
     const bl_predictor *predictor; /* NULL if jobs are planned with their limits */
-    char *predictor_memory;
+    void *predictor_state;
     void *admission; /* the admission model's state */
     bl_queue_facts *queue_facts;
 

@@ -29,12 +29,6 @@ static void describe(const bl_view *engine, uint32_t index, bl_live_job *spare)
         const bl_outcome *outcome = &engine->schedule.outcomes[index];
         request->submit = outcome->fate == BL_UNDECIDED ? engine->now : outcome->arrival;
     }
-    const void *memory = bl_engine_predictor_memory(engine, request);
-    if (memory) {
-        bl_time guess =
-            engine->predictor->predict(engine->setup.predictor->config, memory, request);
-        request->planned = BL_MAX(1, BL_MIN(guess, job->limit));
-    }
 }
 
 /* A pool knows nothing but cores and machine-wide resources. */
