@@ -120,8 +120,9 @@ static bool measure_outcomes(const bl_meter *meter, bl_metric_id mean, bl_error 
     size_t ran = 0;
     for (size_t i = measured.first; i < measured.first + measured.count; i++)
         if (bl_outcome_ran(&schedule->outcomes[i]))
-            sample[ran++] = mean == BL_METRIC_WAIT_MEAN ? bl_wait_of(&schedule->outcomes[i])
-                                                        : bl_bounded_slowdown_of(schedule, i);
+            sample[ran++] = mean == BL_METRIC_WAIT_MEAN
+                                ? bl_wait_of(&schedule->outcomes[i])
+                                : bl_bounded_slowdown_of(meter->subject, schedule, i);
     bl_record_distribution(meter, mean, sample, ran);
     free(sample);
     return true;

@@ -135,7 +135,7 @@ static inline void score_run(const bl_subject *subject, const bl_schedule *sched
     bl_time elapsed = bl_schedule_elapsed(schedule, index);
     score->wait = bl_wait_of(outcome);
     score->turnaround = bl_seconds(outcome->end - bl_submitted(subject, schedule, index));
-    score->bounded_slowdown = bl_bounded_slowdown_of(schedule, index);
+    score->bounded_slowdown = bl_bounded_slowdown_of(subject, schedule, index);
 
     double work = bl_schedule_work(schedule, index);
     score->slowdown = schedule->work && work > 0 ? (double)elapsed / work : 1;

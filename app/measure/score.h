@@ -23,10 +23,11 @@ static inline double bl_wait_of(const bl_outcome *outcome)
     return bl_seconds(outcome->start - outcome->arrival);
 }
 
-static inline double bl_bounded_slowdown_of(const bl_schedule *schedule, size_t index)
+static inline double bl_bounded_slowdown_of(const bl_subject *subject, const bl_schedule *schedule,
+                                            size_t index)
 {
     /* Jobs shorter than this would otherwise dominate the mean slowdown. */
-    const double bound_seconds = 10;
+    double bound_seconds = subject->slowdown_bound ? bl_seconds(subject->slowdown_bound) : 10;
     const bl_outcome *outcome = &schedule->outcomes[index];
     /* The time that a job is suspended counts against it, as its wait does. */
     double response = bl_wait_of(outcome) + bl_seconds(outcome->end - outcome->start),

@@ -11,6 +11,7 @@ bl_subject bl_subject_of(const bl_experiment *experiment)
         .log = experiment->log,
         .measured = experiment->measured,
         .by = (bl_grouping)options->by,
+        .slowdown_bound = options->slowdown_bound,
         .billing = &experiment->billing,
         .slowed_charging = (bl_slowed_charging)options->slowed_charging,
         .sharing_discount = options->sharing_discount,

@@ -14,6 +14,7 @@ typedef struct bl_subject {
     const bl_workload *log; /* the jobs as they were before the scenario changed them */
     bl_range measured;      /* the setup's jobs that are left after warm-up and cool-down */
     bl_grouping by;
+    bl_time slowdown_bound; /* 0 for the customary one */
 
     const bl_billing *billing;
     bl_slowed_charging slowed_charging;

@@ -85,6 +85,7 @@ typedef struct bl_options {
     const char *estimates, *predictor, *overrun, *utility, *charging;
     const char *exaggerate;
     const char *caveat, *warmup, *cooldown;
+    bl_time slowdown_bound;
     int by;     /* bl_grouping */
     int format; /* bl_result_format */
     int64_t threads;

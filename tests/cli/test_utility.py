@@ -23,6 +23,20 @@ class UtilityTest(TestCase):
         self.assertAlmostEqual(run["fairness"]["utility"], 1.5**2 / (3 * 1.25))
         self.assertAlmostEqual(run["fairness"]["slowdown"], 6**2 / (3 * 14))
 
+    def test_the_bound_of_slowdown_holds_in_results_jobs_and_studies(self):
+        log = self.three_in_a_row()
+        run = self.first_run(log, "--slowdown-bound", "200s", "--jobs-out", "jobs.csv")
+        self.assertEqual([row["bounded_slowdown"] for row in self.rows("jobs.csv")],
+                         ["1", "1", "1.5"])
+        self.assertAlmostEqual(run["bounded_slowdown"]["mean"], 3.5 / 3)
+        self.assertAlmostEqual(run["fairness"]["slowdown"], 3.5**2 / (3 * 4.25))
+        self.write("study.json", {"scenario": {"log": log.name},
+                                  "vary": {"slowdown-bound": ["10s", "150s"]}})
+        self.batchlab("sweep", "study.json", "--out", "out")
+        means = [float(row["bounded_slowdown.mean"]) for row in self.rows("out/runs.csv")]
+        self.assertEqual([round(9 * mean, 5) for mean in means], [18, 13])
+        self.fails("run", log, "--slowdown-bound", "0s", saying="--slowdown-bound", status=2)
+
     def test_a_curve_may_be_long_and_other_jobs_get_the_chosen_model(self):
         self.write("curves.csv", HEADER + "".join(f"2,{t},{1000 - t}\n" for t in range(1000)))
         log = self.three_in_a_row()

@@ -71,7 +71,7 @@ def scenarios(jobs):
                    "predictor": "last2", "utility": "calendar", "feedback": True,
                    "exaggerate": "share=0.2,factor=10", "policy": ["easy", "prio"]},
         "resampled": {"log": "weeks.csv", "procs": 8, "resample": "users", "estimates": "phi",
-                      "warmup": "5%", "overrun": "allow"},
+                      "warmup": "5%", "overrun": "allow", "slowdown-bound": "1m"},
         "cluster": {"generator": f"mixed:jobs={jobs}", "machine": "mixed", "load": 1.5,
                     "policy": ["easy", "cons", "slurm"], "interference": "contention",
                     "failures": "mtbf=10d", "electricity-price": 0.25, "charging": "cloud",
