@@ -62,6 +62,16 @@ static double firstprice(bl_view *view, const bl_request *job)
 
 HEURISTIC(firstprice, NEVER_RISES, "Most value per processor-second first");
 
+/* Most of what a job is worth goes soon after it arrives, so this is the rival to beat for any
+ * policy that reads curves. */
+static double lifo(bl_view *view, const bl_request *job)
+{
+    (void)view;
+    return (double)job->order;
+}
+
+HEURISTIC(lifo, NEVER_RISES, "The newest job first");
+
 /* Carastan-Santos, de Camargo, Trystram and Zrigui, CCGrid 2019. */
 static double saf(bl_view *view, const bl_request *job)
 {

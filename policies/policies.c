@@ -8,7 +8,7 @@
 // clang-format off
 #define POLICIES(X) \
     X(fcfs) X(easy) X(sjbf) X(cons) X(prio) X(ga) X(value) \
-    X(firstprice) X(firstreward) X(saf) X(wfp3) X(unicef) X(f1) X(score) X(weighted) \
+    X(firstprice) X(firstreward) X(lifo) X(saf) X(wfp3) X(unicef) X(f1) X(score) X(weighted) \
     X(slurm) X(plugin)
 // clang-format on
 

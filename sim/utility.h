@@ -33,6 +33,7 @@ static inline double bl_curve_value(const bl_point *points, size_t count, bl_tim
 typedef struct bl_curve {
     const bl_point *points; /* into `room`, or into the model */
     size_t count;
+    bl_time presumed; /* of a declared curve: the run time that it was drawn for, if only assumed */
     bl_point room[BL_CURVE_ROOM];
 } bl_curve;
 
@@ -52,6 +53,8 @@ typedef struct bl_utility_model {
     /* Optional, and cheaper: a curve that need only be right at its start and at `turnaround`. */
     void (*curve_for)(const void *state, const bl_job *logged, uint64_t stream, bl_time turnaround,
                       bl_curve *curve);
+    /* Optional: the curve that policies see, where that may not be the true one. */
+    void (*declare)(const void *state, const bl_job *logged, uint64_t stream, bl_curve *curve);
 } bl_utility_model;
 
 /* A model at work on one log. */
@@ -74,6 +77,15 @@ static inline void bl_utility_curve(const bl_utility *utility, const bl_job *job
 {
     utility->model->curve(utility->state, &utility->log->jobs.items[job->origin],
                           bl_job_stream(job), curve);
+}
+
+/* The curve that the job's user hands to the scheduler, before any exaggeration. */
+static inline void bl_utility_declare(const bl_utility *utility, const bl_job *logged,
+                                      uint64_t stream, bl_curve *curve)
+{
+    const bl_utility_model *model = utility->model;
+    curve->presumed = 0;
+    (model->declare ? model->declare : model->curve)(utility->state, logged, stream, curve);
 }
 
 /* The job's true value when it ends after `turnaround`, and at best. */

@@ -73,12 +73,8 @@ static void *create(const void *config, const bl_utility_context *context, bl_no
     return NULL;
 }
 
-static void make_curve(const void *state, const bl_job *job, uint64_t stream, bl_curve *curve)
+static void follow_clock(const calendar *self, const bl_job *job, bl_point first, bl_curve *curve)
 {
-    const calendar *self = state;
-    bl_random random;
-    bl_point first =
-        bl_worth_draw(&self->worth, job, bl_random_open(&random, self->seed, "curve", stream));
     bl_time evening = first.turnaround + time_until(job->submit + first.turnaround, self->evening);
     double overnight = first.value * self->config.night_level;
 
@@ -88,6 +84,22 @@ static void make_curve(const void *state, const bl_job *job, uint64_t stream, bl
     curve->room[2] = (bl_point){evening, overnight};
     curve->room[3] = (bl_point){evening + self->night, overnight};
     curve->count = 4;
+}
+
+static void make_curve(const void *state, const bl_job *job, uint64_t stream, bl_curve *curve)
+{
+    const calendar *self = state;
+    bl_random random;
+    gsl_rng *rng = bl_random_open(&random, self->seed, "curve", stream);
+    follow_clock(self, job, bl_worth_draw(&self->worth, job, rng), curve);
+}
+
+static void declare_curve(const void *state, const bl_job *job, uint64_t stream, bl_curve *curve)
+{
+    const calendar *self = state;
+    bl_random random;
+    gsl_rng *rng = bl_random_open(&random, self->seed, "curve", stream);
+    follow_clock(self, job, bl_worth_declare(&self->worth, job, rng, curve), curve);
 }
 
 #define PARAM(...) BL_PARAM(calendar_config, __VA_ARGS__)
@@ -114,4 +126,5 @@ const bl_utility_model bl_utility_calendar = {
     .create = create,
     .destroy = destroy,
     .curve = make_curve,
+    .declare = declare_curve,
 };

@@ -95,6 +95,16 @@ static void find_curve(const void *state, const bl_job *job, uint64_t stream, bl
     }
 }
 
+static void declare_curve(const void *state, const bl_job *job, uint64_t stream, bl_curve *curve)
+{
+    const file_model *self = state;
+    const size_t *start = &self->table.starts[job - self->jobs];
+    if (start[1] == start[0] && self->others.state)
+        bl_utility_declare(&self->others, job, stream, curve);
+    else
+        find_curve(state, job, stream, curve);
+}
+
 static const bl_param params[] = {
     {BL_PARAM(file_config, path, "path", PATH, NULL, "a CSV file of job_id,turnaround,value"),
      .required = true},
@@ -114,4 +124,5 @@ const bl_utility_model bl_utility_file = {
     .create = create,
     .destroy = destroy,
     .curve = find_curve,
+    .declare = declare_curve,
 };

@@ -151,9 +151,9 @@ static bl_time decay_time(const synthetic_config *config, const bl_job *job, bl_
 }
 
 /* Gives the curve its first point, and returns how long its decay lasts. */
-static bl_time begin_curve(const synthetic *self, const bl_job *job, gsl_rng *rng, bl_curve *curve)
+static bl_time begin_curve(const synthetic *self, const bl_job *job, bl_point first,
+                           bl_curve *curve)
 {
-    bl_point first = bl_worth_draw(&self->worth, job, rng);
     curve->points = curve->room;
     curve->room[0] = first;
     curve->count = 1;
@@ -165,7 +165,19 @@ static void make_curve(const void *state, const bl_job *job, uint64_t stream, bl
     const synthetic *self = state;
     bl_random random;
     gsl_rng *rng = bl_random_open(&random, self->seed, "curve", stream);
-    draw_decay(&self->config, rng, begin_curve(self, job, rng, curve), curve);
+    bl_point first = bl_worth_draw(&self->worth, job, rng);
+    draw_decay(&self->config, rng, begin_curve(self, job, first, curve), curve);
+}
+
+/* A decay by the recorded wait is declared as it is. It stands for the user's patience, which the
+ * user knows, and no run time changes it. */
+static void declare_curve(const void *state, const bl_job *job, uint64_t stream, bl_curve *curve)
+{
+    const synthetic *self = state;
+    bl_random random;
+    gsl_rng *rng = bl_random_open(&random, self->seed, "curve", stream);
+    bl_point first = bl_worth_declare(&self->worth, job, rng, curve);
+    draw_decay(&self->config, rng, begin_curve(self, job, first, curve), curve);
 }
 
 /* Most jobs end before their curve begins to fall or after it has reached 0. For those the first
@@ -176,7 +188,7 @@ static void make_curve_for(const void *state, const bl_job *job, uint64_t stream
     const synthetic *self = state;
     bl_random random;
     gsl_rng *rng = bl_random_open(&random, self->seed, "curve", stream);
-    bl_time decay = begin_curve(self, job, rng, curve),
+    bl_time decay = begin_curve(self, job, bl_worth_draw(&self->worth, job, rng), curve),
             late = turnaround - curve->room[0].turnaround;
     if (late > 0 && late <= decay)
         draw_decay(&self->config, rng, decay, curve);
@@ -218,4 +230,5 @@ const bl_utility_model bl_utility_synthetic = {
     .destroy = destroy,
     .curve = make_curve,
     .curve_for = make_curve_for,
+    .declare = declare_curve,
 };

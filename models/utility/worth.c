@@ -44,13 +44,30 @@ void bl_worth_free(bl_worth *worth)
     worth->rates = NULL;
 }
 
-bl_point bl_worth_draw(const bl_worth *worth, const bl_job *job, gsl_rng *rng)
+/* If a curve is anchored at the request, so is its value. Otherwise a policy could work out the
+ * real run time from the size of the value. */
+static bl_point draw_at(const bl_worth *worth, const bl_job *job, int anchor, gsl_rng *rng)
 {
-    /* If a curve is anchored at the request, so is its value. Otherwise a policy could work out the
-     * real run time from the size of the value. */
-    bl_time length =
-        worth->config.anchor == BL_ANCHOR_REQUEST ? job->limit : bl_job_runtime(job, 0);
+    bl_time length = anchor == BL_ANCHOR_REQUEST ? job->limit : bl_job_runtime(job, 0);
     double mean = worth->rates ? worth->rates[job->queue] : worth->queues[job->queue].charge_rate;
     double rate = mean + gsl_ran_gaussian_ziggurat(rng, worth->config.spread * mean);
     return (bl_point){length, BL_MAX(worth->config.floor, rate) * job->cores * bl_hours(length)};
+}
+
+bl_point bl_worth_draw(const bl_worth *worth, const bl_job *job, gsl_rng *rng)
+{
+    bl_point first = draw_at(worth, job, worth->config.anchor, rng);
+    bool was_stopped = job->runtime >= job->limit && !(job->flags & BL_JOB_NO_REQUEST);
+    if (was_stopped && worth->config.at_limit == BL_AT_LIMIT_ZERO)
+        first.value = 0;
+    return first;
+}
+
+/* No user knows beforehand that a job will be stopped, so `at_limit` has no part in this. */
+bl_point bl_worth_declare(const bl_worth *worth, const bl_job *job, gsl_rng *rng, bl_curve *curve)
+{
+    const bl_worth_config *config = &worth->config;
+    bool presumes = config->declared == BL_ANCHOR_REQUEST && config->anchor != BL_ANCHOR_REQUEST;
+    curve->presumed = presumes ? job->limit : 0;
+    return draw_at(worth, job, presumes ? BL_ANCHOR_REQUEST : config->anchor, rng);
 }

@@ -10,8 +10,14 @@ typedef enum bl_anchor {
     BL_ANCHOR_REQUEST
 } bl_anchor;
 
+typedef enum bl_at_limit {
+    BL_AT_LIMIT_FULL,
+    BL_AT_LIMIT_ZERO
+} bl_at_limit;
+
 typedef struct bl_worth_config {
-    int anchor; /* bl_anchor */
+    int anchor, declared; /* bl_anchor */
+    int at_limit;         /* bl_at_limit */
     const char *rates;
     double spread, floor;
 } bl_worth_config;
@@ -22,6 +28,12 @@ typedef struct bl_worth_config {
     {BL_PARAM(config, worth.anchor, "anchor", CHOICE, "runtime",                                   \
               "the length that a curve is built on; request hides the true run time"),             \
      .choices = BL_CHOICES("runtime", "request")},                                                 \
+    {BL_PARAM(config, worth.declared, "declared", CHOICE, "runtime",                               \
+              "request: policies see each curve as if the job ran its whole request"),             \
+     .choices = BL_CHOICES("runtime", "request")},                                                 \
+    {BL_PARAM(config, worth.at_limit, "at-limit", CHOICE, "full",                                  \
+              "what a job is worth that the log shows stopped at its limit"),                      \
+     .choices = BL_CHOICES("full", "zero")},                                                       \
     {BL_PARAM(config, worth.rates, "rates", TEXT, NULL,                                            \
               "value per processor-hour by queue, as \"high=3,low=1\" (default: charge rates)")},  \
     {BL_PARAM(config, worth.spread, "spread", REAL, "0.25",                                        \
@@ -41,7 +53,10 @@ bool bl_worth_init(bl_worth *worth, const bl_worth_config *config,
                    const bl_utility_context *context, bl_error *error);
 void bl_worth_free(bl_worth *worth);
 
-/* The first point of the job's curve: its length by the anchor, and its full value. */
+/* The first point of the job's true curve: its length by the anchor, and its full value. */
 bl_point bl_worth_draw(const bl_worth *worth, const bl_job *job, gsl_rng *rng);
+
+/* The same for the curve that its user declares, from the same draws. It sets `curve->presumed`. */
+bl_point bl_worth_declare(const bl_worth *worth, const bl_job *job, gsl_rng *rng, bl_curve *curve);
 
 #endif

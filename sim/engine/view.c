@@ -85,15 +85,17 @@ bool bl_view_capacity_changed(const bl_view *view)
 /* Keeps the curve as the job's user declares it. */
 static bool fetch_curve(bl_view *view, bl_live_job *job)
 {
-    if (!view->setup.utility || view->failed)
+    const bl_utility *utility = view->setup.utility;
+    if (!utility || view->failed)
         return false;
     const bl_job *submitted = &view->setup.jobs[job->request.index];
     bl_curve curve;
-    bl_utility_curve(view->setup.utility, submitted, &curve);
+    bl_utility_declare(utility, &utility->log->jobs.items[submitted->origin],
+                       bl_job_stream(submitted), &curve);
     job->curve = bl_duplicate(curve.points, curve.count, sizeof *curve.points, &view->error);
     job->curve_count = curve.count;
     view->failed = !job->curve;
-    double claim = bl_utility_claim(view->setup.utility, submitted);
+    double claim = bl_utility_claim(utility, submitted);
     for (size_t i = 0; job->curve && i < curve.count; i++)
         job->curve[i].value *= claim;
     return !view->failed;

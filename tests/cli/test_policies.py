@@ -16,7 +16,8 @@ class Policies(TestCase):
         for policy, order in [("saf", "1432"), ("wfp3", "1324"), ("unicef", "1324"),
                               ("f1", "1234"), ("score:formula=request", "1243"),
                               ("score:formula=max(size,7)-request/1000", "1342"),
-                              ("saf:max-wait=900s", "1234"), ("saf:max-wait=1400s", "1432")]:
+                              ("saf:max-wait=900s", "1234"), ("saf:max-wait=1400s", "1432"),
+                              ("lifo", "1432"), ("lifo:max-wait=900s", "1234")]:
             with self.subTest(policy):
                 self.assertEqual(self.order_of_starts(log, policy), order)
 

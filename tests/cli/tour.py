@@ -4,7 +4,7 @@ import shutil
 from support import ROOT
 
 POLICIES = ["fcfs", "easy", "sjbf", "cons", "prio", "ga", "value", "firstprice", "firstreward",
-            "saf", "wfp3", "unicef", "f1", "weighted", "slurm"]
+            "lifo", "saf", "wfp3", "unicef", "f1", "weighted", "slurm"]
 FILES = {
     "curves.csv": "job_id,turnaround,value\n1,3600,100.5\n1,86400,0\n",
     "weeks.csv": "job_id,submit,runtime,cores,user\n"
@@ -70,6 +70,9 @@ def scenarios(jobs):
         "habits": {"generator": f"blue:jobs={10 * jobs}", "first": 7 * jobs, "estimates": "modal",
                    "predictor": "last2", "utility": "calendar", "feedback": True,
                    "exaggerate": "share=0.2,factor=10", "policy": ["easy", "prio"]},
+        "declared": {"generator": f"lublin:jobs={jobs}", "load": 1.1, "estimates": "padding",
+                     "utility": "synthetic:declared=request,at-limit=zero",
+                     "policy": "value:max-wait=1d"},
         "resampled": {"log": "weeks.csv", "procs": 8, "resample": "users", "estimates": "phi",
                       "warmup": "5%", "overrun": "allow", "slowdown-bound": "1m"},
         "cluster": {"generator": f"mixed:jobs={jobs}", "machine": "mixed", "load": 1.5,

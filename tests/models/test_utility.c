@@ -83,6 +83,58 @@ TEST(anchoring_at_the_request_hides_the_run_time)
     CHECK(!curve_depends_on_run_time("calendar:anchor=request"));
 }
 
+static void check_declared(const scene *world, const bl_job *job, const bl_curve *expected)
+{
+    bl_curve declared;
+    bl_utility_declare(&world->utility, job, bl_job_stream(job), &declared);
+    CHECK_INT(declared.count, expected->count);
+    for (size_t i = 0; i < declared.count; i++) {
+        CHECK_INT(declared.points[i].turnaround, expected->points[i].turnaround);
+        CHECK_NEAR(declared.points[i].value, expected->points[i].value, 0);
+    }
+}
+
+TEST(a_curve_declared_for_the_request_is_that_of_a_job_that_uses_it_all)
+{
+    const char *const models[][2] = {
+        {"synthetic", "synthetic:declared=request"},
+        {"synthetic:deadline=runtime", "synthetic:deadline=runtime,declared=request"},
+        {"calendar", "calendar:declared=request"}};
+    for (size_t m = 0; m < BL_COUNT(models); m++) {
+        scene world;
+        scene_init(&world, 4);
+        bl_job *job = scene_add(&world, 0, 1000, 2, 1000);
+        job->wait = BL_HOUR;
+        scene_use_utility(&world, models[m][0]);
+        bl_curve whole;
+        get_curve(&world, 0, &whole);
+        job->runtime = 100 * BL_SECOND;
+        double earned = value_at(&world, 0, 200 * BL_SECOND);
+        scene_use_utility(&world, models[m][1]);
+        check_declared(&world, job, &whole);
+        CHECK(earned > 0 && earned < whole.points[0].value / 5);
+        CHECK_NEAR(value_at(&world, 0, 200 * BL_SECOND), earned, 0);
+        scene_free(&world);
+    }
+}
+
+TEST(a_job_stopped_at_its_limit_can_be_worth_nothing_unknown_to_policies)
+{
+    scene world;
+    scene_init(&world, 4);
+    scene_add(&world, 0, 1000, 2, 1000);
+    scene_add(&world, 0, 999, 2, 1000);
+    scene_add(&world, 0, 1000, 2, 1000)->flags |= BL_JOB_NO_REQUEST;
+    scene_use_utility(&world, "synthetic");
+    bl_curve full;
+    get_curve(&world, 0, &full);
+    scene_use_utility(&world, "synthetic:at-limit=zero");
+    CHECK(full.points[0].value > 0 && value_at(&world, 0, 0) == 0);
+    CHECK(value_at(&world, 1, 0) > 0 && value_at(&world, 2, 0) > 0);
+    check_declared(&world, &world.log.jobs.items[0], &full);
+    scene_free(&world);
+}
+
 TEST(deadline_rules_set_the_length_of_the_decay)
 {
     const struct {

@@ -14,6 +14,8 @@ static double score_of(bl_view *view, const bl_request *job)
     double submit = bl_seconds(job->submit - bl_view_origin(view));
     if (strcmp(rule, "saf") == 0)
         return -n * p;
+    if (strcmp(rule, "lifo") == 0)
+        return (double)job->order;
     if (strcmp(rule, "wfp3") == 0)
         return ratio * ratio * ratio * n;
     if (strcmp(rule, "unicef") == 0)
@@ -44,12 +46,12 @@ static const bl_policy plain = {.component.name = "plain", BL_BACKFILL_POLICY(cr
 
 TEST(a_ranked_queue_does_as_one_that_scores_every_job)
 {
-    const char *const *rules = BL_CHOICES("saf", "wfp3", "unicef", "f1", "firstprice");
+    const char *const *rules = BL_CHOICES("saf", "wfp3", "unicef", "f1", "firstprice", "lifo");
     const char *const *backfills = BL_CHOICES("none", "easy", "sjbf", "easy");
     for (uint64_t seed = 0; seed < 90; seed++) {
         scene test;
         twins_set_scene(&test, seed);
-        rule = rules[seed % 5];
+        rule = rules[seed % 11 % 6];
         bool has_max_wait = seed % 7 < 2;
         config = (bl_scored_config){seed % 4 == 3 ? BL_BACKFILL_IN_ORDER : (int)(seed % 4),
                                     has_max_wait ? BL_MINUTE : BL_NEVER};

@@ -24,7 +24,7 @@ static double bound_on_waits(const bl_goal *goal)
  * also tried with old jobs going first, from two ages well within it. */
 bool bl_try_orders(bl_orders *self, bl_replayer *replayer, bl_error *error)
 {
-    static const char *const scored[] = {"saf", "wfp3", "unicef", "f1"};
+    static const char *const scored[] = {"saf", "wfp3", "unicef", "f1", "lifo"};
     double bound = bound_on_waits(replayer->goal), unit = bound >= 12 * 3600 ? 3600 : 60;
     self->count = 0;
     add_order(self, bl_labelf("easy"));
