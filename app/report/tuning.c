@@ -28,7 +28,7 @@ bl_method bl_describe_method(const cJSON *tuning)
                        whole < runs ? " on all of it" : "");
     if (cJSON_IsTrue(bl_json_at(tuning, "was_found_at_random")))
         at += snprintf(at, (size_t)(end - at), " Random search found the best.");
-    if (blocks > 1 && bl_tuning_metric(bl_json_at(tuning, "objective"))->id != BL_METRIC_PURCHASE)
+    if (cJSON_IsTrue(bl_json_at(tuning, "is_held_out")))
         snprintf(at, (size_t)(end - at),
                  " Of %.0f blocks of %s, half chose the winner and half were held out. Targets are "
                  "judged on all of them.",

@@ -109,7 +109,7 @@ bl_tuning_table bl_tabulate_contenders(const cJSON *result, size_t most)
                 *objective = bl_json_at(tuning, "objective"),
                 *run = bl_json_at(result, "runs")->child;
     bool is_cost = bl_tuning_metric(objective)->id == BL_METRIC_PURCHASE,
-         holds_out = bl_json_number(tuning, "blocks") > 1 && !is_cost;
+         holds_out = cJSON_IsTrue(bl_json_at(tuning, "is_held_out"));
     bl_tuning_table table = {
         .legend = holds_out ? "The gain is over the present, on held-out time, and positive is "
                               "better. The other figures are of the whole log. The best order is "

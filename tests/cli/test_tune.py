@@ -139,12 +139,38 @@ class Search(TestCase):
         self.assertLess(min(point["whole"] for point in result["tuning"]["points"]),
                         contender(result, "present")["whole"])
 
+    def test_nothing_wins_by_killing_jobs_unless_a_target_allows_it(self):
+        self.write("m.json", {"nodes": [{"name": "n", "count": 1, "cores": 16}],
+                              "queues": [{"name": "1"}]})
+        arguments = ("tune", "log.swf", "--first=500", "--machine=m.json", "--over-limit=clamp",
+                     "--minimize=wait.mean", "--vary=machine-set.queues.1.max_walltime=5m")
+        tuning = self.json(*arguments)["tuning"]
+        self.assertEqual(tuning["decision"], "keep")
+        self.assertIn("1 combination did better only with more jobs", tuning["cautions"])
+        for target in "jobs.killed<=400", "jobs.finished>=100":
+            self.assertIn("The number of killed jobs goes from 0",
+                          self.json(*arguments, "--target", target)["tuning"]["verdict"])
+        tuning = self.json(*arguments, "--target=wait.max<=0.5*present", "--target=wait.mean<=300")
+        self.assertIsNone(tuning["answer"])
+        self.assertIn("more jobs than now", tuning["tuning"]["verdict"])
+
+    def test_a_figure_of_the_whole_run_is_not_called_held_out(self):
+        text = self.batchlab("tune", "log.swf", "--policy=fcfs", "--minimize=makespan",
+                             "--vary=policy=easy").stdout
+        self.assertNotRegex(text, r"held[ -]out")
+
+    def test_an_answer_that_no_site_could_set_says_so(self):
+        tuning = self.json("tune", "log.swf", "--maximize=wait.mean", "--vary=load=1.2")["tuning"]
+        self.assertIn("load is one to the work that arrives", tuning["cautions"])
+        self.assertIn("--minimize is usual", tuning["cautions"])
+
     def test_a_short_log_confirms_nothing(self):
         self.swf([(0, 100, 8), (1, 1000, 8), (2, 10, 8)])
         result = self.json("tune", "log.swf", "--minimize=wait.mean", "--vary=policy=easy,saf")
         self.assertEqual((result["answer"], result["tuning"]["reason"]),
                          ({"policy": "saf"}, "unconfirmed"))
         self.assertIsNone(contender(result, "best")["gain_low"])
+        self.assertRegex(result["tuning"]["verdict"], "^Perhaps change 1 setting")
 
     def test_a_part_keeps_its_value_when_the_whole_changes(self):
         result = self.json("tune", "log.swf", "--first=500", "--policy=saf:max-wait=1h",
@@ -186,6 +212,9 @@ class Search(TestCase):
             (["--vary=procs"], 2, "NAME=A..B"), (["--vary=prcs=1..2"], 2, "did you mean 'procs'"),
             (["--vary=procs=9..2"], 2, "lower end first"), (["--vary=procs=a..b"], 2, "both ends"),
             (["--vary=procs=1..99999:1"], 2, "larger step"), (["--vary=procs=1,1"], 2, "twice"),
+            (["--vary=first=5,20"], 2, "which jobs are measured"),
+            (["--vary=warmup=0,1d"], 2, "which jobs are measured"),
+            (["--vary=machine-set.nodes.cpu.price=1,2"], 2, "not the buyer's"),
             (["--vary=procs=0..9"], 1, "--vary procs=0"),
             (["--vary=load=-1..1:log"], 2, "logarithmic"),
             (["--vary=policy.size=1..2"], 1, "unknown parameter"), ([], 1, "say what to vary"),
@@ -296,6 +325,11 @@ class Purchases(TestCase):
         self.assertEqual(result["tuning"]["method"], "evolution")
         self.assertLessEqual(max(point["cost"] for point in result["tuning"]["points"]), 900)
         self.assertLessEqual(contender(result, "best")["whole"], HOUR / 8)
+
+    def test_larger_nodes_are_said_to_be_unpriced(self):
+        result = self.tune("--minimize=wait.mean", "--target=cost.purchase<=0",
+                           "--vary=machine-set.nodes.cpu.cores=4,24")
+        self.assertIn("nodes.cpu.cores counts as free", result["tuning"]["cautions"])
 
     def test_nodes_without_a_price_are_not_free(self):
         self.fails("tune",

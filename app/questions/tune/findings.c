@@ -21,27 +21,29 @@ static bool nothing_matters(const bl_findings *self)
     return found->count > 1;
 }
 
-/* Blocks that are all the same leave no interval. They hold nothing out if they show the very
- * figure that chose the winner, as a peak or a price does. */
-static bool is_held_out(const bl_findings *self, bl_role role)
+static bl_gain gain_of(const bl_findings *self, bl_role role, bool is_held_out)
 {
-    double held_out = self->looks[role].held_out.value;
-    return self->replayer->blocks.count > 1 && !isnan(held_out) &&
-           (!isnan(self->gains[role].low) || self->gains[role].fraction == 0);
-}
-
-static void measure_gains(bl_findings *self)
-{
-    bool less_is_better = self->replayer->goal->objective.is_upper;
     bl_jackknife before = bl_empty_jackknife(), after = before;
     before.value = self->contenders[BL_ROLE_PRESENT].whole;
-    for (bl_role role = 0; role < self->contender_count; role++) {
-        self->gains[role] = bl_gain_of(&self->looks[BL_ROLE_PRESENT].held_out,
-                                       &self->looks[role].held_out, less_is_better);
-        after.value = self->contenders[role].whole;
-        if (!is_held_out(self, role))
-            self->gains[role] = bl_gain_of(&before, &after, less_is_better);
+    after.value = self->contenders[role].whole;
+    return bl_gain_of(is_held_out ? &self->looks[BL_ROLE_PRESENT].held_out : &before,
+                      is_held_out ? &self->looks[role].held_out : &after,
+                      self->replayer->goal->objective.is_upper);
+}
+
+/* Blocks hold nothing out if they show the very figure that chose the winner, as a peak or a price
+ * does. They then leave no interval, but nor does a change that makes no difference to them. */
+static bool holds_out(const bl_findings *self)
+{
+    const double rounding = 1e-9;
+    bool differs = false;
+    for (bl_role role = BL_ROLE_PRESENT; role <= BL_ROLE_BEST; role++) {
+        double whole = self->contenders[role].whole;
+        differs |= fabs(self->looks[role].held_out.value - whole) > rounding * fabs(whole);
     }
+    bl_gain gain = gain_of(self, BL_ROLE_BEST, true);
+    return self->replayer->blocks.count > 1 &&
+           (!isnan(gain.low) || (gain.fraction == 0 && differs));
 }
 
 static bl_reason find_reason(const bl_findings *self)
@@ -89,10 +91,11 @@ bool bl_findings_init(bl_findings *self, const bl_search *search, bl_replayer *r
         self->contenders[BL_ROLE_RANDOM] = search->at_random.items[0];
     if (!bl_look_closely(replayer, self->contenders, self->contender_count, self->looks, error))
         return false;
-    measure_gains(self);
+    self->is_held_out = holds_out(self);
+    for (bl_role role = 0; role < self->contender_count; role++)
+        self->gains[role] = gain_of(self, role, self->is_held_out);
     self->reason = find_reason(self);
     if (self->reason != BL_OUT_OF_REACH)
-        self->answer =
-            &self->contenders[self->reason < BL_WITHIN_NOISE ? BL_ROLE_BEST : BL_ROLE_PRESENT];
+        self->answer = &self->contenders[bl_advises_change(self) ? BL_ROLE_BEST : BL_ROLE_PRESENT];
     return true;
 }

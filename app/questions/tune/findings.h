@@ -38,7 +38,8 @@ typedef struct bl_findings {
 
     bl_candidate contenders[BL_ROLE_COUNT];
     bl_close_look looks[BL_ROLE_COUNT];
-    bl_gain gains[BL_ROLE_COUNT]; /* over the present: held out or, if nothing is, on the whole */
+    bl_gain gains[BL_ROLE_COUNT]; /* over the present */
+    bool is_held_out;             /* otherwise the gains are those on the whole log */
     size_t contender_count;
 
     bl_reason reason;
@@ -47,6 +48,11 @@ typedef struct bl_findings {
 
 bool bl_findings_init(bl_findings *findings, const bl_search *search, bl_replayer *replayer,
                       bl_error *error);
+
+static inline bool bl_advises_change(const bl_findings *findings)
+{
+    return findings->reason < BL_WITHIN_NOISE;
+}
 
 /* In findings_json.c. Adds "answer", "tuning" and the notes to the present's result, and puts the
  * contenders' runs in the place of its own. */

@@ -31,6 +31,7 @@ static void add_method(const bl_findings *self, cJSON *tuning)
     bl_json_add_number(tuning, "runs", (double)search->runs);
     bl_json_add_number(tuning, "whole_runs",
                        (double)(search->slices.count ? search->found.count - 1 : search->runs));
+    bl_json_add_flag(tuning, "is_held_out", self->is_held_out);
     bl_json_add_number(tuning, "blocks", (double)blocks->count);
     bl_json_add_number(tuning, "block", bl_seconds(blocks->length));
 }
@@ -46,6 +47,7 @@ static cJSON *add_candidate(const bl_findings *self, const bl_candidate *candida
         bl_json_add_number(values, NULL, candidate->values[t]);
     bl_json_add_number(row, "cost", candidate->cost);
     bl_json_add_number(row, "rejected", (double)candidate->rejected);
+    bl_json_add_number(row, "lost", (double)candidate->lost);
     bl_json_add_flag(row, "met", candidate->excess == 0);
     return row;
 }

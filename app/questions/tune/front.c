@@ -27,7 +27,7 @@ static double shortfall(const bl_goal *goal, const bl_candidate *candidate, bool
 {
     const bl_target *bought = bl_what_is_bought(goal);
     bool is_objective = bought == &goal->objective;
-    if (!bought || candidate->failed || candidate->rejected > goal->most_rejected ||
+    if (!bought || candidate->failed || bl_goal_overdraft(goal, candidate) > 0 ||
         (is_objective && candidate->excess > 0))
         return (double)NAN;
     if (is_objective && !is_for_show)

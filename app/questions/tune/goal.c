@@ -8,9 +8,37 @@ static const double NEGLIGIBLE_FRACTION = 0.005;
 /* Logs record whole seconds. */
 static const double NEGLIGIBLE_SECONDS = 1;
 
+const bl_metric_id bl_ways_to_lose[] = {BL_METRIC_REJECTED, BL_METRIC_KILLED, BL_METRIC_CANCELLED};
+
+/* A target on the jobs that finish bounds every way to lose one. */
+static bool has_target_for(const bl_goal *goal, bl_metric_id way_to_lose)
+{
+    for (const bl_target *each = goal->targets; each < goal->targets + goal->target_count; each++)
+        if (!*each->group && each->entry->id == (each->is_upper ? way_to_lose : BL_METRIC_FINISHED))
+            return true;
+    return false;
+}
+
+size_t bl_count_lost(const bl_goal *goal, const cJSON *metrics)
+{
+    double lost = 0;
+    for (size_t i = 0; i < BL_WAYS_TO_LOSE; i++)
+        if (!has_target_for(goal, bl_ways_to_lose[i]))
+            lost += fmax(bl_metric_value(metrics, bl_ways_to_lose[i]), 0);
+    return (size_t)lost;
+}
+
+size_t bl_goal_overdraft(const bl_goal *goal, const bl_candidate *candidate)
+{
+    size_t rejected = candidate->rejected - BL_MIN(candidate->rejected, goal->most_rejected),
+           lost = candidate->lost - BL_MIN(candidate->lost, goal->most_lost);
+    return BL_MAX(rejected, lost);
+}
+
 bool bl_goal_settle(bl_goal *goal, const cJSON *metrics, size_t rejected, bl_error *error)
 {
-    goal->most_rejected = rejected;
+    goal->most_rejected = has_target_for(goal, BL_METRIC_REJECTED) ? SIZE_MAX : rejected;
+    goal->most_lost = bl_count_lost(goal, metrics);
     for (bl_target *target = goal->targets; target < goal->targets + goal->target_count; target++) {
         if (!bl_target_exists(target, metrics, error))
             return false;
@@ -19,8 +47,6 @@ bool bl_goal_settle(bl_goal *goal, const cJSON *metrics, size_t rejected, bl_err
         if (isnan(target->limit))
             return bl_fail(error, "--target %.200s: it has no value at present; write a limit",
                            target->text);
-        if (target->entry->id == BL_METRIC_REJECTED && !*target->group)
-            goal->most_rejected = SIZE_MAX;
     }
     return bl_target_exists(&goal->objective, metrics, error);
 }
@@ -41,9 +67,7 @@ void bl_goal_rate(const bl_goal *goal, bl_candidate *self)
     if (self->failed || isnan(self->objective))
         return;
     self->loss = goal->objective.is_upper ? self->objective : -self->objective;
-    self->excess = self->rejected > goal->most_rejected
-                       ? log2(1 + (double)(self->rejected - goal->most_rejected))
-                       : 0;
+    self->excess = log2(1 + (double)bl_goal_overdraft(goal, self));
     for (size_t t = 0; t < goal->target_count; t++)
         self->excess += excess_over(&goal->targets[t], self->values[t]);
 }

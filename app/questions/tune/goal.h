@@ -10,9 +10,9 @@ typedef struct bl_goal {
     bl_target targets[BL_TARGETS_MAX];
     size_t target_count;
 
-    /* Turning jobs away makes room for the others, so no candidate may reject more than this,
-     * unless a target says how many it may. It is set by bl_goal_settle. */
-    size_t most_rejected;
+    /* A job that is rejected, killed or withdrawn makes room for the others, so no candidate may
+     * lose more jobs than the present does. These are set by bl_goal_settle. */
+    size_t most_rejected, most_lost;
 } bl_goal;
 
 /* A point of the space that has been replayed, or the present one under another policy. */
@@ -24,7 +24,8 @@ typedef struct bl_candidate {
     double objective; /* on the blocks that choose */
     double whole;     /* the objective on the whole log, which is only for show */
     double values[BL_TARGETS_MAX], cost;
-    size_t rejected;
+    size_t rejected; /* measured or not */
+    size_t lost;     /* see bl_count_lost */
 
     /* These two are set by bl_goal_rate, and are infinite where a figure is undefined. */
     double loss;   /* the objective, turned so that less is better */
@@ -36,6 +37,16 @@ typedef BL_VEC(bl_candidate) bl_candidates;
 /* `metrics` are all those of the present run, and `rejected` its count as the evaluator gives it.
  * This fails if the run lacks a metric that the goal names. */
 bool bl_goal_settle(bl_goal *goal, const cJSON *metrics, size_t rejected, bl_error *error);
+
+/* The metrics of the ways to lose a job. */
+#define BL_WAYS_TO_LOSE 3
+extern const bl_metric_id bl_ways_to_lose[BL_WAYS_TO_LOSE];
+
+/* The jobs that a run loses, apart from those lost in a way that a target bounds. */
+size_t bl_count_lost(const bl_goal *goal, const cJSON *metrics);
+
+/* How many more jobs it loses than it may. */
+size_t bl_goal_overdraft(const bl_goal *goal, const bl_candidate *candidate);
 
 void bl_goal_rate(const bl_goal *goal, bl_candidate *candidate);
 

@@ -35,11 +35,14 @@ bl_wanted_paths bl_paths_for_goal(const bl_goal *goal)
 {
     bl_wanted_paths paths = {{goal->objective.metric, bl_metrics[BL_METRIC_PURCHASE].path}};
     bool has_class = goal->objective.by == BL_BY_CLASS;
+    size_t count = 2;
+    for (size_t i = 0; i < BL_WAYS_TO_LOSE; i++)
+        paths.items[count++] = bl_metrics[bl_ways_to_lose[i]].path;
     for (size_t t = 0; t < goal->target_count; t++) {
-        paths.items[2 + t] = goal->targets[t].metric;
+        paths.items[count++] = goal->targets[t].metric;
         has_class |= goal->targets[t].by == BL_BY_CLASS;
     }
-    paths.items[2 + goal->target_count] = has_class ? BL_CLASSES : NULL;
+    paths.items[count] = has_class ? BL_CLASSES : NULL;
     return paths;
 }
 
@@ -146,6 +149,7 @@ static void fill(const order *asked, const bl_evaluation *evaluation, bl_candida
     candidate->objective = is_divided ? bl_json_number(metrics, "side.value") : candidate->whole;
     candidate->cost = bl_metric_value(metrics, BL_METRIC_PURCHASE);
     candidate->rejected = evaluation->rejected;
+    candidate->lost = bl_count_lost(goal, metrics);
     for (size_t t = 0; t < goal->target_count; t++)
         candidate->values[t] = bl_target_value(&goal->targets[t], metrics);
     bl_goal_rate(goal, candidate);

@@ -23,7 +23,7 @@ void bl_replayer_free(bl_replayer *replayer);
 bool bl_prepare_for_goal(const bl_goal *goal, bl_scenario *scenario, bl_error *error);
 
 typedef struct bl_wanted_paths {
-    const char *items[BL_TARGETS_MAX + 4]; /* ends with NULL */
+    const char *items[BL_TARGETS_MAX + BL_WAYS_TO_LOSE + 4]; /* ends with NULL */
 } bl_wanted_paths;
 
 bl_wanted_paths bl_paths_for_goal(const bl_goal *goal);

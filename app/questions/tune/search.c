@@ -222,6 +222,11 @@ static const bl_candidate *best_of(const bl_candidates *list)
     return best;
 }
 
+static size_t extrapolate_count(size_t best_whole, size_t best_sliced, size_t sliced)
+{
+    return best_whole + sliced - BL_MIN(best_sliced, best_whole + sliced);
+}
+
 /* Targets are for the whole log, so a slice's figures are scaled as those of the leg's best are. A
  * slice that has no figure for a target leaves it to the whole replay. */
 static void extrapolate(const bl_goal *goal, const bl_candidate *best_whole,
@@ -233,8 +238,9 @@ static void extrapolate(const bl_goal *goal, const bl_candidate *best_whole,
                             : isnan(sliced->values[t])   ? best_whole->values[t]
                                                          : sliced->values[t];
     }
-    sliced->rejected = best_whole->rejected + sliced->rejected -
-                       BL_MIN(best_sliced->rejected, best_whole->rejected + sliced->rejected);
+    sliced->rejected =
+        extrapolate_count(best_whole->rejected, best_sliced->rejected, sliced->rejected);
+    sliced->lost = extrapolate_count(best_whole->lost, best_sliced->lost, sliced->lost);
     bl_goal_rate(goal, sliced);
 }
 

@@ -1,5 +1,6 @@
 #include "app/questions/tune/space.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdio.h>
 #include <string.h>
@@ -35,12 +36,32 @@ size_t bl_point_changes(const bl_tuning_point *point)
     return changes;
 }
 
+/* A search along such an axis would only find the kindest way to measure. */
+static bool check_is_fair(const bl_tuning_axis *axis, bl_error *error)
+{
+    const bl_option *option = axis->knob.option;
+    if (axis->knob.parameter && strcmp(option->param.name, "machine-set") == 0 &&
+        g_str_has_suffix(axis->name, ".price"))
+        return bl_fail(error,
+                       "--vary %.100s: a price is not the buyer's to choose; give it with "
+                       "--machine-set",
+                       axis->name);
+    bool selects = option->group == BL_OPTIONS_LOG
+                       ? strcmp(option->param.name, "generator") != 0
+                       : bl_is_one_of(option->param.name, BL_CHOICES("warmup", "cooldown"));
+    return !selects ||
+           bl_fail(error,
+                   "--vary %.100s would change which jobs are measured, so the easiest would "
+                   "win; give it one value, or compare its values with `batchlab sweep`",
+                   axis->name);
+}
+
 bool bl_space_add(bl_space *space, const char *text, bl_error *error)
 {
     if (space->count == BL_AXES_MAX)
         return bl_fail(error, "give --vary at most %d times", BL_AXES_MAX);
     bl_tuning_axis *added = &space->axes[space->count++];
-    if (!bl_tuning_axis_parse(added, text, error))
+    if (!bl_tuning_axis_parse(added, text, error) || !check_is_fair(added, error))
         return false;
     for (const bl_tuning_axis *axis = space->axes; axis < added; axis++)
         if (strcasecmp(axis->name, added->name) == 0)

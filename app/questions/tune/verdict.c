@@ -1,5 +1,6 @@
 #include "app/questions/tune/verdict.h"
 
+#include <glib.h>
 #include <math.h>
 #include <stdio.h>
 
@@ -19,12 +20,12 @@ static bl_label show_gain(double gain)
                      gain < 0 ? "worse" : "better");
 }
 
-/* Of the best against the present. The figures are held out if the gain has an interval. */
+/* Of the best against the present. */
 static void state_gain(FILE *out, const bl_findings *self)
 {
     const bl_target *objective = &self->replayer->goal->objective;
     bl_gain gain = self->gains[BL_ROLE_BEST];
-    bool is_held_out = !isnan(gain.low) || (gain.fraction == 0 && self->replayer->blocks.count > 1);
+    bool is_held_out = self->is_held_out;
     double before = is_held_out ? self->looks[BL_ROLE_PRESENT].held_out.value
                                 : self->contenders[BL_ROLE_PRESENT].whole,
            after = is_held_out ? self->looks[BL_ROLE_BEST].held_out.value
@@ -55,7 +56,9 @@ static void state_misses(FILE *out, const bl_goal *goal, const bl_candidate *can
                 show(target, target->limit).text);
         before = ", and ";
     }
-    if (*before == ' ') {
+    if (bl_goal_overdraft(goal, candidate) > 0) {
+        fprintf(out, "%sit rejects, kills or loses more jobs than now", before);
+    } else if (*before == ' ') {
         fputs(before, out);
         name_metric(out, &goal->objective);
         fputs(" has no value", out);
@@ -113,21 +116,23 @@ static void state_change(FILE *out, const bl_findings *self)
 {
     const bl_goal *goal = self->replayer->goal;
     size_t changes = bl_point_changes(&self->answer->point);
+    bool is_sure = self->reason != BL_UNCONFIRMED;
     if (self->answer->cost > self->contenders[BL_ROLE_PRESENT].cost)
-        fputs("Buy this mix.", out);
+        fprintf(out, "%s this mix.", is_sure ? "Buy" : "Perhaps buy");
     else
-        fprintf(out, "Change %s.", bl_human_tally((double)changes, "setting").text);
+        fprintf(out, "%s %s.", is_sure ? "Change" : "Perhaps change",
+                bl_human_tally((double)changes, "setting").text);
     if (self->reason == BL_MEETS_TARGETS) {
         fputs(" It meets the targets, and at present", out);
         state_misses(out, goal, &self->contenders[BL_ROLE_PRESENT]);
     }
     if (!bl_is_cost(&goal->objective))
         state_gain(out, self);
-    if (self->reason == BL_UNCONFIRMED)
+    if (!is_sure)
         fputs(
             self->replayer->blocks.count > 1
-                ? " That is not confirmed, and may be chance: this metric cannot be told apart by "
-                  "blocks of time."
+                ? " That is not confirmed, and may be chance: too few blocks of time have a figure "
+                  "of their own for this metric."
                 : " That is not confirmed, and may be chance: the log is too short to hold any of "
                   "it out.",
             out);
@@ -148,7 +153,7 @@ static void state_rival(FILE *out, const bl_findings *self)
 {
     const bl_candidate *order = &self->contenders[BL_ROLE_ORDER];
     bl_gain gain = self->gains[BL_ROLE_ORDER];
-    double to_beat = self->reason < BL_WITHIN_NOISE ? self->gains[BL_ROLE_BEST].fraction : 0;
+    double to_beat = bl_advises_change(self) ? self->gains[BL_ROLE_BEST].fraction : 0;
     if (order->excess > 0 || bl_is_cost(&self->replayer->goal->objective)) {
         if (order->excess == 0 && self->contenders[BL_ROLE_PRESENT].excess > 0)
             fprintf(out, " The queue order %s meets the targets with no purchase.", order->policy);
@@ -162,8 +167,25 @@ static void state_rival(FILE *out, const bl_findings *self)
     }
 }
 
+/* Of those that would have beaten the best, had they not lost more jobs than the present. */
+static size_t count_ruled_out(const bl_findings *self)
+{
+    const bl_goal *goal = self->replayer->goal;
+    const bl_candidates *found = &self->search->found;
+    size_t count = 0;
+    for (size_t i = 0; i < found->count; i++) {
+        bl_candidate pardoned = found->items[i];
+        pardoned.rejected = pardoned.lost = 0;
+        bl_goal_rate(goal, &pardoned);
+        count += found->items[i].excess > 0 && pardoned.excess == 0 &&
+                 bl_better_first(&pardoned, &self->contenders[BL_ROLE_BEST]) < 0;
+    }
+    return count;
+}
+
 static void state_keeping(FILE *out, const bl_findings *self)
 {
+    bool has_limits = self->replayer->goal->target_count > 0;
     fputs("Keep what you have.", out);
     if (self->search->found.count == 1) {
         fputs(bl_goal_is_purchase(self->replayer->goal)
@@ -177,7 +199,10 @@ static void state_keeping(FILE *out, const bl_findings *self)
     } else if (self->reason == BL_ALREADY_BEST) {
         fputs(bl_is_cost(&self->replayer->goal->objective)
                   ? " It meets the targets, and nothing cheaper that was tried does."
-                  : " Nothing that was tried does better and meets the targets.",
+              : has_limits ? " Nothing that was tried does better and meets the targets."
+              : count_ruled_out(self) > 0
+                  ? " Nothing that was tried does better with the same jobs."
+                  : " Nothing that was tried does better.",
               out);
     } else {
         fputs(self->reason == BL_TOO_SMALL ? " The best that was found gains too little to matter."
@@ -194,7 +219,7 @@ static void state_keeping(FILE *out, const bl_findings *self)
 static void state_verdict(FILE *out, const bl_findings *self)
 {
     if (self->answer) {
-        (self->reason < BL_WITHIN_NOISE ? state_change : state_keeping)(out, self);
+        (bl_advises_change(self) ? state_change : state_keeping)(out, self);
         return;
     }
     fputs(self->search->is_exhaustive ? "No answer: nothing in these ranges meets the targets."
@@ -204,10 +229,45 @@ static void state_verdict(FILE *out, const bl_findings *self)
     state_misses(out, self->replayer->goal, &self->contenders[BL_ROLE_BEST]);
 }
 
+/* Some axes are worth a search, and yet their answer is nothing that a site can simply set. */
+static void state_doubtful_axes(FILE *out, const bl_findings *self)
+{
+    const bl_space *space = self->replayer->space;
+    for (size_t a = 0; a < space->count; a++) {
+        const bl_tuning_axis *axis = &space->axes[a];
+        const bl_option *option = axis->knob.option;
+        if (self->answer->point.at[a] == BL_AS_NOW)
+            continue;
+        if (option->group & (BL_OPTIONS_LOG | BL_OPTIONS_SEED) ||
+            bl_is_one_of(option->param.name, BL_CHOICES("load", "arrival-scale", "resample")))
+            fprintf(out, " A change to %.100s is one to the work that arrives, not to the site.",
+                    axis->name);
+        else if (bl_goal_is_purchase(self->replayer->goal) && option->group == BL_OPTIONS_MACHINE &&
+                 !g_str_has_suffix(axis->name, ".count") &&
+                 !g_str_has_prefix(axis->name, "machine-set.queues."))
+            fprintf(out, " Only added nodes have a price, so the change to %.100s counts as free.",
+                    axis->name);
+    }
+}
+
 static void state_cautions(FILE *out, const bl_findings *self)
 {
-    if (self->reason < BL_WITHIN_NOISE)
+    const bl_target *objective = &self->replayer->goal->objective;
+    if (objective->entry->better ==
+        (objective->is_upper ? BL_HIGHER_IS_BETTER : BL_LOWER_IS_BETTER))
+        fprintf(out, " Here \"better\" means %s, as asked; --%s is usual for this metric.",
+                objective->is_upper ? "lower" : "higher",
+                objective->is_upper ? "maximize" : "minimize");
+    if (bl_advises_change(self)) {
         state_margin(out, self);
+        state_doubtful_axes(out, self);
+    }
+    size_t ruled_out = count_ruled_out(self);
+    if (ruled_out > 0)
+        fprintf(out,
+                " %s did better only with more jobs rejected, killed or withdrawn than now. To "
+                "allow that, give a target for jobs.rejected, jobs.killed or jobs.cancelled.",
+                bl_human_tally((double)ruled_out, "combination").text);
     state_rival(out, self);
 }
 
@@ -232,9 +292,9 @@ bool bl_add_decision(const bl_findings *self, cJSON *tuning, bl_error *error)
                                           "within noise",    "too small",   "already best",
                                           "nothing matters", "out of reach"};
     bl_json_add_text(tuning, "decision",
-                     !self->answer                    ? "none"
-                     : self->reason < BL_WITHIN_NOISE ? "change"
-                                                      : "keep");
+                     !self->answer             ? "none"
+                     : bl_advises_change(self) ? "change"
+                                               : "keep");
     bl_json_add_text(tuning, "reason", reasons[self->reason]);
     return add_text(self, state_verdict, tuning, "verdict", error) &&
            add_text(self, state_cautions, tuning, "cautions", error);
