@@ -1,3 +1,5 @@
+#include <glib.h>
+
 #include "app/cli/job_array.h"
 #include "app/cli/report.h"
 #include "app/questions/tune/tuning.h"
@@ -118,6 +120,8 @@ static bool answer_question(const cli_call *call, bl_tuning *tuning, bl_error *e
                 answer.count ? "The answer's scenario is in %s.\n"
                              : "There is no answer, so %s was not written.\n",
                 path);
+    if (ok && path && answer.count && g_strcmp0(bl_scenario_value(&answer, "log", 0), "-") == 0)
+        fputs("The log came from standard input, so it must be named again with it.\n", stderr);
     bl_output_discard(&output);
     bl_scenario_free(&answer);
     cJSON_Delete(result);

@@ -47,12 +47,14 @@ typedef struct bl_resubmission {
 typedef struct bl_site_change {
     bl_knob knob;
     const char *value;
+    bool is_implied; /* by a whole value of --policy, and not named by itself */
 } bl_site_change;
 
-/* What makes the real site follow some changes to a scenario. The first two are given. */
+/* What makes the real site follow some changes to a scenario. The first three are given. */
 typedef struct bl_site_edits {
     const bl_setup *setup;      /* before the changes */
     const bl_scenario *changed; /* with them */
+    const void *config;         /* of the policy, with them */
     const char *file;           /* the name of the one that `lines` are for */
     bl_notes lines, commands;   /* each ready to be copied */
     bl_notes remarks;           /* sentences on what those two cannot say */

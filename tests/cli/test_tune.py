@@ -381,6 +381,25 @@ class Edits(TestCase):
                 self.write("site/slurm.conf", f"{self.conf}{line}\n")
                 self.assertEqual(self.mean_wait(), wait)
 
+    def test_the_lines_hold_all_that_the_policy_has_beyond_the_site(self):
+        policy = "slurm:lag=1s,bf_window=20,PriorityWeightAge=7"
+        for options in ([f"--policy={policy}", "--vary=policy.bf_max_job_test=100"],
+                        [f"--vary=policy='{policy},bf_max_job_test=100'"]):
+            edits = self.json("tune", "log.swf", "--site=site", "--minimize=wait.mean",
+                              "--target=wait.mean<=0.9*present", *options)["tuning"]["edits"]
+            self.assertEqual(edits["lines"][0], "PriorityWeightAge=7")
+            self.assertCountEqual(edits["lines"][1].partition("=")[2].split(","),
+                                  ["bf_continue", "bf_window=20", "bf_max_job_test=100"])
+            self.assertEqual(edits["remarks"], [])
+
+    def test_lines_come_with_what_the_controller_needs_to_follow_them(self):
+        policy = ("slurm:bf_max_job_test=100,PreemptType=preempt/qos,PreemptExemptTime=90s,"
+                  "PriorityDecayHalfLife=0,PriorityType=priority/basic,bf_max_job_start=20000")
+        edits, _ = self.forced(f"--policy={policy}", f"policy='{policy}'")
+        self.assertLessEqual({"PreemptMode=REQUEUE", "PreemptExemptTime=0-00:01:30",
+                              "PriorityUsageResetPeriod=NONE"}, set(edits["lines"]))
+        self.assertRegex(" ".join(edits["remarks"]), "bf_max_job_start over 10000.*Restart")
+
     def test_a_site_has_usual_settings_and_starts_from_its_own(self):
         axes = self.json("tune", "log.swf", "--site=site", "--first=50",
                          "--runs=2")["tuning"]["axes"]

@@ -31,25 +31,27 @@ static bool is_tuning(const bl_param *param)
     return param && islower((unsigned char)*param->name);
 }
 
-/* Slurm keeps these in whole minutes, and rounds up. */
-static bl_label as_slurm_time(const char *text, bl_time unit_of_number)
+/* Slurm keeps a time in whole units of `grain`, and rounds up. */
+static bl_label as_slurm_time(const char *text, bl_time unit_of_number, bl_time grain)
 {
     bl_time time;
     if (!bl_parse_duration(text, &time, &(bl_error){""}))
         return bl_labelf("UNLIMITED");
     if (strspn(text, "0123456789") == strlen(text))
         time = time / BL_SECOND * unit_of_number;
-    long long minutes = (time + BL_MINUTE - 1) / BL_MINUTE;
-    return bl_labelf("%lld-%02lld:%02lld:00", minutes / 1440, minutes / 60 % 24, minutes % 60);
+    long long seconds = (time + grain - 1) / grain * (grain / BL_SECOND);
+    return bl_labelf("%lld-%02lld:%02lld:%02lld", seconds / 86400, seconds / 3600 % 24,
+                     seconds / 60 % 60, seconds % 60);
 }
 
 /* The value as Slurm reads it, which lasts as long as `room` and `value` do. */
 static const char *spell(const bl_param *param, const char *value, bl_label *room)
 {
     bl_slurm_config config = {0};
-    if (bl_is_one_of(param->name, BL_CHOICES("PriorityMaxAge", "PriorityDecayHalfLife",
-                                             "PriorityCalcPeriod", "PreemptExemptTime"))) {
-        *room = as_slurm_time(value, BL_MINUTE);
+    bool is_exact = strcmp(param->name, "PreemptExemptTime") == 0;
+    if (is_exact || bl_is_one_of(param->name, BL_CHOICES("PriorityMaxAge", "PriorityDecayHalfLife",
+                                                         "PriorityCalcPeriod"))) {
+        *room = as_slurm_time(value, BL_MINUTE, is_exact ? BL_SECOND : BL_MINUTE);
         return room->text;
     }
     bl_param_set(param, &config, value, &(bl_error){""});
@@ -126,9 +128,9 @@ static bool describe_machine_change(const char *path, const char *value, bl_site
                        value);
     for (size_t i = 0; length && g_str_has_prefix(path, "queues.") && i < BL_COUNT(keys); i++)
         if (strcmp(key, keys[i][0]) == 0)
-            return bl_note(&edits->remarks, error,
-                           "On the line of PartitionName=%.*s, write %s=%s.", length, name,
-                           keys[i][1], i == 0 ? as_slurm_time(value, BL_SECOND).text : value);
+            return bl_note(
+                &edits->remarks, error, "On the line of PartitionName=%.*s, write %s=%s.", length,
+                name, keys[i][1], i == 0 ? as_slurm_time(value, BL_SECOND, BL_MINUTE).text : value);
     return bl_note(&edits->remarks, error, "Give the machine %s=%s.", path, value);
 }
 
@@ -142,6 +144,8 @@ static bool write_change(const bl_site_change *change, bl_site_edits *edits, bl_
     if (param)
         return is_tuning(param) || bl_note(&edits->lines, error, "%s=%s", param->name,
                                            spell(param, change->value, &room));
+    if (change->is_implied) /* It is only of the model, as `lag` is. */
+        return true;
     if (is_of(change, "limit"))
         return bl_slurm_edit_limit(
             bl_scenario_value(edits->changed, "limit",
@@ -158,6 +162,72 @@ static bool write_change(const bl_site_change *change, bl_site_edits *edits, bl_
                    change->knob.option->param.name, key ? "." : "", key ? key : "", change->value);
 }
 
+/* The value that the changes give one of Slurm's parameters, or NULL. */
+static const char *new_value(const bl_site_change *changes, size_t count, const char *name)
+{
+    for (size_t i = 0; i < count; i++)
+        if (parameter_of(&changes[i]) && strcmp(parameter_of(&changes[i])->name, name) == 0)
+            return changes[i].value;
+    return NULL;
+}
+
+/* The controller refuses to start with some lines, unless others go with them; see
+ * _validate_and_set_defaults in Slurm's read_config.c. */
+static bool write_companions(const bl_slurm_conf *conf, const bl_site_change *changes, size_t count,
+                             bl_site_edits *edits, bl_error *error)
+{
+    const bl_slurm_config *config = edits->config;
+    bl_slurm_rules rules;
+    bool ok = bl_slurm_parse_rules(config, &rules, error);
+    bool has_type = new_value(changes, count, "PreemptType"),
+         has_mode = new_value(changes, count, "PreemptMode"),
+         preempts = config->preempt_type != BL_PREEMPT_NONE;
+    if (ok && has_type && !has_mode)
+        ok = bl_note(&edits->lines, error, "PreemptMode=%s",
+                     preempts ? config->preempt_mode : "OFF");
+    if (ok && has_mode && preempts && rules.preempt_mode == BL_PREEMPT_OFF)
+        ok = bl_note(
+            &edits->remarks, error,
+            "Slurm takes PreemptMode=OFF only with PreemptType=preempt/none, which also ends "
+            "the preemption that a partition or QOS asks for.");
+    if (ok && new_value(changes, count, "PriorityDecayHalfLife") && rules.half_life == 0 &&
+        config->usage_reset == BL_RESET_NEVER &&
+        !(conf && bl_slurm_setting_value(&conf->settings, "PriorityUsageResetPeriod")))
+        ok = bl_note(&edits->lines, error, "PriorityUsageResetPeriod=NONE");
+    return ok;
+}
+
+/* Of lines that Slurm would read without complaint, and then not follow as the replay did. */
+static bool note_traps(const bl_site_change *changes, size_t count, bl_site_edits *edits,
+                       bl_error *error)
+{
+    static const struct {
+        const char *name;
+        double most;
+    } bounds[] = {{"bf_min_age_reserve", 30 * 86400},
+                  {"bf_max_job_start", 10000},
+                  {"bf_max_job_array_resv", 1000},
+                  {"bf_job_part_count_reserve", 100000}};
+
+    bool ok = true;
+    for (size_t i = 0; ok && i < BL_COUNT(bounds); i++) {
+        const char *value = new_value(changes, count, bounds[i].name);
+        if (value && g_ascii_strtod(value, NULL) > bounds[i].most)
+            ok = bl_note(&edits->remarks, error,
+                         "Slurm takes its default for a %s over %.0f, so search only up to that.",
+                         bounds[i].name, bounds[i].most);
+    }
+    for (const char *const *plugin = BL_CHOICES("PriorityType", "SchedulerType", "SelectType");
+         ok && *plugin; plugin++)
+        ok =
+            !new_value(changes, count, *plugin) ||
+            bl_note(&edits->remarks, error,
+                    "Restart slurmctld for the new %s; older releases load no plug-in on `scontrol "
+                    "reconfigure`.",
+                    *plugin);
+    return ok;
+}
+
 bool bl_slurm_write_edits(const bl_slurm_conf *conf, const bl_site_change *changes, size_t count,
                           bl_site_edits *edits, bl_error *error)
 {
@@ -167,7 +237,9 @@ bool bl_slurm_write_edits(const bl_slurm_conf *conf, const bl_site_change *chang
         ok = write_change(&changes[i], edits, error);
     const char *enforce =
         conf ? bl_slurm_setting_value(&conf->settings, "AccountingStorageEnforce") : NULL;
-    return ok && write_tuning(conf, changes, count, edits, error) &&
+    return ok && write_companions(conf, changes, count, edits, error) &&
+           write_tuning(conf, changes, count, edits, error) &&
+           note_traps(changes, count, edits, error) &&
            (edits->commands.count == 0 || bl_slurm_enforces_limits(enforce) ||
             bl_note(&edits->remarks, error,
                     "Limits bind only if AccountingStorageEnforce includes `limits`."));

@@ -108,9 +108,9 @@ static bool add_edits(const bl_findings *self, const bl_experiment *present, cJS
     size_t count = 0;
     for (size_t a = 0; self->answer && a < space->count; a++)
         if (self->answer->point.at[a] != BL_AS_NOW)
-            changes[count++] =
-                (bl_site_change){space->axes[a].knob,
-                                 bl_tuning_axis_value(&space->axes[a], self->answer->point.at[a])};
+            changes[count++] = (bl_site_change){
+                space->axes[a].knob,
+                .value = bl_tuning_axis_value(&space->axes[a], self->answer->point.at[a])};
     bl_scenario changed = {0};
     bool ok = count == 0 || (bl_space_scenario(space, &self->answer->point, &changed, error) &&
                              bl_add_site_edits(present, &changed, changes, count, tuning, error));
