@@ -3,11 +3,12 @@
 #include "policies/slurm/preemption.h"
 #include "policies/wait_queue.h"
 
-/* The most jobs of the group that backfill tries; 0 for all. */
+/* The most jobs of the group that backfill tries; 0 for all. Slurm drops the cap on a user if there
+ * is one on an association. */
 static int64_t cap_on(const bl_slurm_config *config, bl_slurm_group group)
 {
     return group == BL_OF_PARTITION     ? config->bf_max_job_part
-           : group == BL_OF_USER        ? config->bf_max_job_user
+           : group == BL_OF_USER        ? (config->bf_max_job_assoc ? 0 : config->bf_max_job_user)
            : group == BL_OF_ASSOCIATION ? config->bf_max_job_assoc
                                         : config->bf_max_job_user_part;
 }

@@ -408,6 +408,14 @@ class Edits(TestCase):
                           present["policy.PriorityDecayHalfLife"]), (10000, 1440, "7d"))
         self.assertNotIn("policy.PriorityWeightQOS", present)
 
+    def test_a_cap_that_slurm_would_drop_does_not_matter(self):
+        alone, dropped = (
+            self.json("tune", "log.swf", "--vary=policy.bf_max_job_user=1", "--minimize=wait.mean",
+                      f"--policy=slurm:bf_max_job_assoc={cap}")["tuning"]["reason"]
+            for cap in (0, 400))
+        self.assertNotEqual(alone, "nothing matters")
+        self.assertEqual(dropped, "nothing matters")
+
     def test_limits_become_commands(self):
         self.assertEqual(
             self.forced("--policy=slurm:MaxJobsPerUser=1",
