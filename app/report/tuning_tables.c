@@ -8,6 +8,25 @@ const bl_metric *bl_tuning_metric(const cJSON *goal)
     return bl_metric_find(bl_json_text(goal, "metric"), &(bl_error){""});
 }
 
+static bool is_of_group(const cJSON *goal)
+{
+    return strchr(bl_json_text(goal, "text"), ':') != NULL;
+}
+
+const char *bl_tuning_title(const cJSON *goal)
+{
+    return is_of_group(goal) ? bl_json_text(goal, "text") : bl_tuning_metric(goal)->title;
+}
+
+const cJSON *bl_tuning_bought(const cJSON *tuning)
+{
+    const cJSON *goal = bl_json_at(tuning, "objective"),
+                *next = bl_json_at(tuning, "targets")->child;
+    for (; next && bl_tuning_metric(goal)->id == BL_METRIC_PURCHASE; next = next->next)
+        goal = next;
+    return goal;
+}
+
 static bl_formatter *formatter_of(const cJSON *goal)
 {
     return bl_unit_formatter(bl_tuning_metric(goal)->unit);
@@ -93,13 +112,9 @@ static void add_target_columns(bl_tuning_table *table, const cJSON *tuning)
     static const char *const paths[] = {"target_1", "target_2", "target_3", "target_4",
                                         "target_5", "target_6", "target_7", "target_8"};
     const cJSON *target = bl_json_at(tuning, "targets")->child;
-    for (size_t t = 0; target && t < BL_COUNT(paths); target = target->next, t++) {
-        bool is_of_all = !strchr(bl_json_text(target, "text"), ':');
-        if (!is_of_all || bl_tuning_metric(target)->id != BL_METRIC_WAIT_MAX)
-            add_column(table,
-                       is_of_all ? bl_tuning_metric(target)->title : bl_json_text(target, "text"),
-                       paths[t], formatter_of(target), false);
-    }
+    for (size_t t = 0; target && t < BL_COUNT(paths); target = target->next, t++)
+        if (is_of_group(target) || bl_tuning_metric(target)->id != BL_METRIC_WAIT_MAX)
+            add_column(table, bl_tuning_title(target), paths[t], formatter_of(target), false);
 }
 
 bl_tuning_table bl_tabulate_contenders(const cJSON *result, size_t most)
@@ -118,7 +133,7 @@ bl_tuning_table bl_tabulate_contenders(const cJSON *result, size_t most)
                               "backfilling, on the present machine.",
         .rows = cJSON_CreateArray()};
     add_column(&table, "", "name", NULL, false);
-    add_column(&table, bl_tuning_metric(objective)->title, "whole", formatter_of(objective), false);
+    add_column(&table, bl_tuning_title(objective), "whole", formatter_of(objective), false);
     if (holds_out)
         add_column(&table, "held out", "held_out", formatter_of(objective), false);
     if (!is_cost)
@@ -200,10 +215,10 @@ bl_tuning_table bl_tabulate_budgets(const cJSON *result, size_t most)
                              .rows = cJSON_CreateArray()};
     if (cJSON_GetArraySize(budgets) < 2)
         return table;
-    const bl_metric *bought = bl_metric_find(bl_json_text(tuning, "bought"), &(bl_error){""});
+    const cJSON *bought = bl_tuning_bought(tuning);
     add_column(&table, "mix", "mix", NULL, false);
     add_column(&table, "cost", "cost", bl_human_count, false);
-    add_column(&table, bought->title, "value", bl_unit_formatter(bought->unit), false);
+    add_column(&table, bl_tuning_title(bought), "value", formatter_of(bought), false);
     add_column(&table, "share of the gain", "share_of_gain", bl_human_percent, false);
     add_column(&table, "", "mark", NULL, false);
     cJSON_ArrayForEach (mix, budgets) {

@@ -19,6 +19,12 @@ bl_tuning_tabulator bl_tabulate_contenders, bl_tabulate_axes, bl_tabulate_budget
 /* The catalog's entry for the "metric" of the objective or of a target. */
 const bl_metric *bl_tuning_metric(const cJSON *goal);
 
+/* A heading for the objective or a target. That of a group is as the user wrote it. */
+const char *bl_tuning_title(const cJSON *goal);
+
+/* The objective or, if that is the cost, the first target that is not. */
+const cJSON *bl_tuning_bought(const cJSON *tuning);
+
 /* Those of a point's settings that are not as at present. */
 bl_title bl_describe_settings(const cJSON *tuning, const cJSON *settings);
 

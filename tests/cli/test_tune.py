@@ -317,6 +317,20 @@ class Purchases(TestCase):
             re.findall(r'<figure id="([^"]*)"', (self.folder / "page.html").read_text()),
             ["budgets", "trade-off-1", "trade-off-2"])
 
+    def test_the_chart_of_budgets_has_steps_and_names_its_group(self):
+        self.tune("--minimize=gpu:wait.max", "--target=cost.purchase<=300", "--figures=figures")
+        self.assertEqual([(row["cost"], row["figure"]) for row in self.rows("figures/budgets.csv")],
+                         [("0", "3600"), ("300", "3600"), ("300", "0")])
+        self.assertIn("gpu:wait.max", (self.folder / "figures/budgets.svg").read_text())
+
+    def test_a_free_order_that_beats_an_unconfirmed_purchase_is_named(self):
+        self.write("jobs.csv", "job_id,submit,runtime,cores,queue\n" + "".join(
+            f"{n},0,{3600 if n < 3 else 60},4,cpu\n" for n in range(20)))
+        text = self.batchlab("tune", "jobs.csv", "--machine=m.json", *COUNTS,
+                             "--minimize=wait.mean", "--target=cost.purchase<=100").stdout
+        self.assertRegex(" ".join(text.split()),
+                         "Perhaps buy.* might gain more.* mean wait gain longest wait purchase")
+
     def test_evolution_stays_within_the_budget(self):
         result = self.json(
             "tune", "jobs.csv", "--machine=m.json", "--minimize=wait.mean",

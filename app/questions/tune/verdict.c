@@ -159,11 +159,12 @@ static void state_rival(FILE *out, const bl_findings *self)
             fprintf(out, " The queue order %s meets the targets with no purchase.", order->policy);
     } else if (!self->answer) {
         fprintf(out, " The queue order %s does meet them.", order->policy);
-    } else if (gain.low > 0 && gain.fraction > to_beat &&
+    } else if ((gain.low > 0 || self->reason == BL_UNCONFIRMED) && gain.fraction > to_beat &&
                !bl_is_negligible(&self->replayer->goal->objective, order->whole,
                                  self->answer->whole)) {
-        fprintf(out, " Plain backfilling in the order %s would gain more: %s than the present.",
-                order->policy, show_gain(gain.fraction).text);
+        fprintf(out, " Plain backfilling in the order %s %s gain more: %s than the present.",
+                order->policy, self->is_held_out ? "would" : "might",
+                show_gain(gain.fraction).text);
     }
 }
 

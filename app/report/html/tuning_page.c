@@ -22,15 +22,16 @@ static void add_table(bl_page *page, bl_tuning_table table)
 }
 
 /* The axis is logarithmic if a few points would otherwise squeeze the rest into a corner. */
-static bl_channel channel_for(const char *column, const bl_metric *metric, const cJSON *rows)
+static bl_channel channel_for(const char *column, const cJSON *goal, const cJSON *rows)
 {
+    const bl_metric *metric = bl_tuning_metric(goal);
     double least = (double)INFINITY, most = 0;
     const cJSON *row;
     cJSON_ArrayForEach (row, rows) {
         least = fmin(least, bl_json_number(row, column));
         most = fmax(most, bl_json_number(row, column));
     }
-    return (bl_channel){column, metric->title, metric->unit,
+    return (bl_channel){column, bl_tuning_title(goal), metric->unit,
                         metric->part == BL_PART_JOBS && most > 20 * least, .floats = true};
 }
 
@@ -76,18 +77,19 @@ static void add_trade_off(bl_page *page, const cJSON *tuning, int number)
         .detail = "settings",
         .target = "target",
         .is_wide = true,
-        .x = channel_for("objective", bl_tuning_metric(bl_json_at(tuning, "objective")), rows),
-        .y = channel_for("figure", bl_tuning_metric(target), rows),
+        .x = channel_for("objective", bl_json_at(tuning, "objective"), rows),
+        .y = channel_for("figure", target, rows),
     };
     bl_page_add_chart(page, &chart, rows);
 }
 
-static void add_budget_row(cJSON *rows, const cJSON *tuning, const char *series, const cJSON *mix)
+static void add_budget_row(cJSON *rows, const cJSON *tuning, const char *series, const cJSON *mix,
+                           const cJSON *budget)
 {
     cJSON *row = bl_json_add_object(rows, NULL);
     bl_json_add_text(row, "series", series);
     bl_json_add_text(row, "mix", bl_describe_settings(tuning, bl_json_at(mix, "settings")).text);
-    bl_json_add_number(row, "cost", bl_json_number(mix, "cost"));
+    bl_json_add_number(row, "cost", bl_json_number(budget, "cost"));
     bl_json_add_number(row, "figure", bl_json_number(mix, "value"));
     bl_json_add_flag(row, "marked", series != FRONT);
 }
@@ -97,13 +99,17 @@ static void add_budgets(bl_page *page, const cJSON *tuning)
     const cJSON *budgets = bl_json_at(tuning, "budgets"), *mix;
     if (cJSON_GetArraySize(budgets) < 2)
         return;
-    const bl_metric *bought = bl_metric_find(bl_json_text(tuning, "bought"), &(bl_error){""});
+    const cJSON *bought = bl_tuning_bought(tuning);
     cJSON *rows = bl_page_own_array(page);
-    cJSON_ArrayForEach (mix, budgets)
-        add_budget_row(rows, tuning, FRONT, mix);
+    /* In steps, since half the price of the next mix buys none of its gain. */
+    cJSON_ArrayForEach (mix, budgets) {
+        add_budget_row(rows, tuning, FRONT, mix, mix);
+        if (mix->next)
+            add_budget_row(rows, tuning, FRONT, mix, mix->next);
+    }
     cJSON_ArrayForEach (mix, budgets)
         if (cJSON_IsTrue(bl_json_at(mix, "is_knee")))
-            add_budget_row(rows, tuning, "the knee", mix);
+            add_budget_row(rows, tuning, "the knee", mix, mix);
     bl_chart chart = {
         .name = "budgets",
         .title = "What each budget buys",
@@ -114,7 +120,7 @@ static void add_budgets(bl_page *page, const cJSON *tuning)
         .point = "marked",
         .is_wide = true,
         .x = {"cost", "cost", .unit = BL_UNIT_AMOUNT},
-        .y = {"figure", bought->title, .unit = bought->unit},
+        .y = {"figure", bl_tuning_title(bought), .unit = bl_tuning_metric(bought)->unit},
     };
     bl_page_add_chart(page, &chart, rows);
 }
