@@ -50,6 +50,7 @@ typedef struct bl_setup {
     size_t job_count;
     const bl_job *logged; /* the log's own, by `origin`; if NULL, `jobs` stand for them */
     const bl_job_names *names;
+    const bl_workload *log; /* for its further columns; may be NULL */
     const bl_machine *machine;
     const bl_queue *queues;              /* by the jobs' queue names */
     const bl_demands *demands;           /* may be NULL: then no job needs an extra resource */

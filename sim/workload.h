@@ -100,10 +100,11 @@ typedef struct bl_link {
     bl_time think; /* how long after that job's end */
 } bl_link;
 
-/* The columns of a table of jobs that have no place in bl_job, for formulas to use. */
+/* The columns of a table of jobs that have no place in bl_job, for formulas and policies. */
 typedef struct bl_extras {
     bl_names columns, texts;
-    BL_VEC(bl_name) cells; /* column c of the job with id i is at (i - 1) x columns + (c - 1) */
+    BL_VEC(bl_name) cells;   /* column c of the job with id i is at (i - 1) x columns + (c - 1) */
+    bl_name cancel, billing; /* the columns that were also read as these outcomes; 0 for none */
 } bl_extras;
 
 /* The hosts that jobs ran on. It is empty unless the log was read with `keeps_hosts`. */

@@ -274,6 +274,7 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
         .job_count = experiment->jobs.count,
         .logged = experiment->log->jobs.items,
         .names = &experiment->log->names,
+        .log = experiment->log,
         .machine = &experiment->site.machine,
         .queues = experiment->site.queues,
         .demands = &experiment->demands,

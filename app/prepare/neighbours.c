@@ -7,7 +7,7 @@
 #include "models/interference/mix.h"
 #include "models/interference/model.h"
 #include "models/models.h"
-#include "workloads/extras.h"
+#include "sim/columns.h"
 
 /* The neighbours in the making, and what they are made from. */
 typedef struct draft {

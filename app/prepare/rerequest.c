@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "models/requests/rules.h"
-#include "workloads/extras.h"
+#include "sim/columns.h"
 
 typedef struct rerequest {
     const bl_workload *log;

@@ -152,6 +152,7 @@ void bl_engine_destroy(bl_view *engine)
     free(engine->failures.down_until);
     free(engine->events.heap.items);
     free(engine->queue_facts);
+    free(engine->column_verdicts);
     free(engine);
 }
 

@@ -3,6 +3,7 @@
 #ifndef BL_SIM_ENGINE_STATE_H
 #define BL_SIM_ENGINE_STATE_H
 
+#include "base/units.h"
 #include "sim/engine/arrivals.h"
 #include "sim/engine/limiter.h"
 #include "sim/engine/live.h"
@@ -22,6 +23,8 @@ struct bl_view {
     void *predictor_state;
     void *admission; /* the admission model's state */
     bl_queue_facts *queue_facts;
+    unsigned char *column_verdicts; /* see job_features.c; NULL until a column is asked for */
+    bl_label feature_text;
 
     bl_kinds kinds;
     bl_plan *plan;        /* the engine's way to the plan */

@@ -5,7 +5,7 @@
 
 #include "base/mangled.h"
 #include "base/units.h"
-#include "workloads/extras.h"
+#include "sim/columns.h"
 #include "workloads/formats/job_columns.h"
 #include "workloads/formats/table.h"
 
@@ -351,6 +351,10 @@ static bool place_extras(table *self, bl_error *error)
         if (extra && !bl_extras_add_column(&self->builder->workload->extras, name,
                                            &self->places[column], error))
             return false;
+        if (column == self->columns.at[BL_COLUMN_CANCEL])
+            self->builder->workload->extras.cancel = self->places[column];
+        if (column == self->columns.at[BL_COLUMN_BILLING])
+            self->builder->workload->extras.billing = self->places[column];
     }
     return self->places != NULL;
 }

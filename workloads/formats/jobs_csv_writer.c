@@ -6,7 +6,7 @@
 
 #include "base/csv_write.h"
 #include "base/units.h"
-#include "workloads/extras.h"
+#include "sim/columns.h"
 #include "workloads/formats/job_columns.h"
 #include "workloads/links.h"
 

@@ -1,4 +1,4 @@
-#include "workloads/extras.h"
+#include "sim/columns.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -10,7 +10,7 @@ static int next_letter(const char **name)
     return **name ? tolower((unsigned char)*(*name)++) : 0;
 }
 
-static bool names_match(const char *a, const char *b)
+bool bl_column_names_match(const char *a, const char *b)
 {
     for (int letter; (letter = next_letter(&a)) == next_letter(&b);)
         if (!letter)
@@ -26,7 +26,7 @@ static size_t width_of(const bl_extras *extras)
 bl_name bl_extras_find(const bl_extras *extras, const char *name)
 {
     for (bl_name column = 1; column <= width_of(extras); column++)
-        if (names_match(bl_names_text(&extras->columns, column), name))
+        if (bl_column_names_match(bl_names_text(&extras->columns, column), name))
             return column;
     return 0;
 }

@@ -1,11 +1,14 @@
-/* The further columns of a table of jobs, kept as text for formulas. The workload owns the texts.
- * Functions that change them fail only if memory runs out. */
-#ifndef BL_WORKLOADS_EXTRAS_H
-#define BL_WORKLOADS_EXTRAS_H
+/* The further columns of a table of jobs, kept as text for formulas and policies. The workload owns
+ * the texts. Functions that change them fail only if memory runs out. */
+#ifndef BL_SIM_COLUMNS_H
+#define BL_SIM_COLUMNS_H
 
 #include "sim/workload.h"
 
-/* The column with this name, whatever its case, blanks and underscores; 0 if there is none. */
+/* Whether two names are the same but for their case, blanks and underscores. */
+bool bl_column_names_match(const char *a, const char *b);
+
+/* The column whose name matches; 0 if there is none. */
 bl_name bl_extras_find(const bl_extras *extras, const char *name);
 
 /* Finds the column, or adds it with empty cells for the jobs so far. */
