@@ -7,6 +7,7 @@
 extern "C" {
 #endif
 
+#include "batchlab/branch.h"
 #include "batchlab/job_features.h"
 #include "batchlab/library.h"
 #include "batchlab/plugin.h"

@@ -21,6 +21,9 @@ bool bl_engine_host(bl_view *engine, const bl_policy *guest, bl_error *error);
  * and arrivals are applied. Sets *more to false when the run is over. */
 bool bl_engine_advance(bl_view *engine, bool *more, bl_error *error);
 
+/* Lets the run's own policy make the open pass, if there is one, and all the others. */
+bool bl_engine_play(bl_view *engine, bl_error *error);
+
 /* Hands over the schedule of a run that is over. */
 void bl_engine_take_schedule(bl_view *engine, bl_schedule *schedule);
 

@@ -1,4 +1,5 @@
-/* Everything that one run needs. A run borrows it and changes none of it. */
+/* Everything that one run needs. A run borrows it and changes none of it. A branch has other
+ * jobs, so sim/engine/branch.c must replace or drop all that goes by the run's jobs. */
 #ifndef BL_SIM_SETUP_H
 #define BL_SIM_SETUP_H
 
@@ -72,8 +73,10 @@ typedef struct bl_setup {
     double clearing; /* see bl_clearing_time */
     uint64_t seed;
     bool feedback; /* dependencies replace a job's own time, and it is submitted as it arrives */
-    bool checked;  /* keep what bl_check needs */
-    bool guarded;  /* catch misuse of the plan even by a built-in policy */
+    /* Its jobs are put in place by sim/engine/branch.c, and `begin` is the origin of their run. */
+    bool is_branch;
+    bool checked; /* keep what bl_check needs */
+    bool guarded; /* catch misuse of the plan even by a built-in policy */
     /* If not 0, the run may stop once the job before this position has ended for good. The
      * schedule then holds only for the jobs that have. */
     size_t stops_after;

@@ -46,7 +46,7 @@ bool bl_arrivals_init(bl_arrivals *self, const bl_setup *setup, bl_events *event
     *self = (bl_arrivals){.setup = setup, .events = events, .next.type = BL_EVENT_ARRIVAL};
     if (!index_dependencies(self, error))
         return false;
-    seek(self, 0);
+    seek(self, setup->is_branch ? setup->job_count : 0);
     return true;
 }
 

@@ -180,18 +180,26 @@ static bool may_stop(const bl_view *engine)
     return fate == BL_FINISHED || fate == BL_TIMED_OUT || fate == BL_REJECTED;
 }
 
+bool bl_engine_play(bl_view *engine, bl_error *error)
+{
+    bool ok = true, more = engine->in_pass;
+    do {
+        /* If the policy fails after misusing the view, the misuse is the better explanation. */
+        if (more && !engine->policy->schedule(engine->policy_state, engine, error) &&
+            !engine->failed)
+            return bl_fail_in(error, "policy %s", engine->setup.policy->text);
+        if (may_stop(engine))
+            break;
+        ok = bl_engine_advance(engine, &more, error);
+    } while (ok && more);
+    return ok;
+}
+
 bool bl_simulate(const bl_setup *setup, bl_schedule *schedule, bl_error *error)
 {
     *schedule = (bl_schedule){0};
     bl_view *engine = bl_engine_create(setup, error);
-    bool ok = engine != NULL, more = true;
-    while (ok && more && !may_stop(engine)) {
-        ok = bl_engine_advance(engine, &more, error);
-        /* If the policy fails after misusing the view, the misuse is the better explanation. */
-        if (ok && more && !engine->policy->schedule(engine->policy_state, engine, error) &&
-            !engine->failed)
-            ok = bl_fail_in(error, "policy %s", setup->policy->text);
-    }
+    bool ok = engine && bl_engine_play(engine, error);
     if (ok)
         bl_engine_take_schedule(engine, schedule);
     bl_engine_destroy(engine);

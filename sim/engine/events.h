@@ -59,12 +59,18 @@ static inline bl_time bl_events_next_time(const bl_events *events)
     return events->heap.count > 0 ? events->heap.items[0].key : BL_NEVER;
 }
 
+/* The events are at the places up to `heap.count`, in no order but that the first is at 0. */
+static inline bl_event bl_events_at(const bl_events *events, size_t place)
+{
+    const bl_heap_entry *entry = &events->heap.items[place];
+    return (bl_event){entry->key, (bl_event_type)(entry->tie >> BL_EVENT_RANK_BITS),
+                      entry->tie & ((UINT64_C(1) << BL_EVENT_RANK_BITS) - 1), entry->item};
+}
+
 /* There must be one. */
 static inline bl_event bl_events_first(const bl_events *events)
 {
-    const bl_heap_entry *first = &events->heap.items[0];
-    return (bl_event){first->key, (bl_event_type)(first->tie >> BL_EVENT_RANK_BITS),
-                      first->tie & ((UINT64_C(1) << BL_EVENT_RANK_BITS) - 1), first->item};
+    return bl_events_at(events, 0);
 }
 
 static inline void bl_events_drop_first(bl_events *events)

@@ -35,17 +35,22 @@ static bool may_be_cancelled(const bl_view *engine, uint32_t index, bl_time pati
     return patience_ends != BL_NEVER && patience_ends > idle_since;
 }
 
-bool bl_engine_enqueue(bl_view *engine, bl_live_job *job)
+void bl_engine_admit(bl_view *engine, bl_live_job *job)
 {
-    const bl_policy *policy = engine->policy;
-    bl_error *error = &engine->error;
-    const bl_request *request = &job->request;
     job->engine = engine;
     job->is_over = false;
     job->note = NULL;
     engine->next_order++;
     bl_live_move(&engine->live, job, BL_ARRIVE);
     count_waiting(engine, job, 1);
+}
+
+bool bl_engine_enqueue(bl_view *engine, bl_live_job *job)
+{
+    const bl_policy *policy = engine->policy;
+    bl_error *error = &engine->error;
+    const bl_request *request = &job->request;
+    bl_engine_admit(engine, job);
     if (engine->predictor && !bl_predict(engine, job))
         return false;
     const bl_observer *observer = engine->setup.observer;

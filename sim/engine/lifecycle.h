@@ -8,6 +8,9 @@
 /* A spare job whose request has been filled in and admitted joins the queue. */
 bool bl_engine_enqueue(bl_view *engine, bl_live_job *job);
 
+/* The same with no word to anyone, for a job that a branch is about to start. */
+void bl_engine_admit(bl_view *engine, bl_live_job *job);
+
 /* A waiting job starts, or a suspended one goes on. Its `slot` has just been reserved. */
 bool bl_engine_start(bl_view *engine, bl_live_job *job);
 

@@ -27,6 +27,10 @@ bl_live_job *bl_engine_find(bl_view *engine, const char *call, const bl_request 
     bl_live_job *live = bl_live_of(job);
     if (live && live->engine == engine)
         return live;
+    if (live)
+        bl_engine_blame(engine, call, NULL,
+                        "the job is of another run; a branch has its own requests, from "
+                        "batchlab_branch_request");
     bl_engine_blame(engine, call, job,
                     job ? "is not waiting or running; a request is good only until its job ends or "
                           "is cancelled"

@@ -22,7 +22,8 @@ bool bl_view_default_predictor(bl_view *view, const bl_predictor *predictor, con
                                bl_error *error)
 {
     BL_ASSERT(view->is_creating);
-    return view->predictor || start(view, predictor, config, error);
+    /* The jobs of a branch bring their planned times with them. */
+    return view->predictor || view->setup.is_branch || start(view, predictor, config, error);
 }
 
 void bl_prediction_free(bl_view *engine)

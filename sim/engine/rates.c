@@ -22,7 +22,7 @@ typedef struct bl_rates {
 
 bool bl_rates_init(bl_view *engine, bl_error *error)
 {
-    if (!engine->setup.interference)
+    if (!engine->setup.interference || engine->setup.is_branch)
         return true;
     size_t nodes = (size_t)engine->setup.machine->nodes;
     bl_rates *self = engine->rates = bl_alloc(1, sizeof *self, error);

@@ -68,6 +68,8 @@ static inline const bl_limit *bl_engine_holder(const bl_view *engine, const bl_l
 static inline bl_time bl_engine_origin(const bl_view *engine)
 {
     const bl_setup *setup = &engine->setup;
+    if (setup->is_branch)
+        return setup->begin;
     return setup->job_count > 0 ? BL_MAX(setup->jobs[0].eligible, setup->begin) : 0;
 }
 

@@ -90,21 +90,30 @@ static bool serve_embargo(bl_view *engine, bl_live_job *spare)
                                        BL_MIN(request->arrival, patience_ends), &engine->error);
 }
 
+bl_live_job *bl_engine_prepare(bl_view *engine, uint32_t index, bool *is_over_limit)
+{
+    bl_live_job *spare = bl_live_spare(&engine->live, &engine->error);
+    if (!spare)
+        return NULL;
+    describe(engine, index, spare);
+    bl_request *request = &spare->request;
+    *is_over_limit = false;
+    bool ok = complete_shape(engine, &engine->setup.jobs[index], &request->shape) &&
+              (engine->schedule.limits.count == 0 ||
+               bl_limiter_classify(&engine->limiter, index, &request->limit_class, is_over_limit,
+                                   &engine->error));
+    return ok ? spare : NULL;
+}
+
 bool bl_engine_submit(bl_view *engine, uint32_t index)
 {
     const bl_setup *setup = &engine->setup;
     const bl_job *job = &setup->jobs[index];
-    bl_live_job *spare = bl_live_spare(&engine->live, &engine->error);
+    bool is_over_limit;
+    bl_live_job *spare = bl_engine_prepare(engine, index, &is_over_limit);
     if (!spare)
         return false;
-    describe(engine, index, spare);
     bl_request *request = &spare->request;
-    bool is_over_limit = false;
-    if (!complete_shape(engine, job, &request->shape) ||
-        (engine->schedule.limits.count > 0 &&
-         !bl_limiter_classify(&engine->limiter, index, &request->limit_class, &is_over_limit,
-                              &engine->error)))
-        return false;
     bl_outcome *outcome = &engine->schedule.outcomes[index];
     if (outcome->fate != BL_UNDECIDED)
         return bl_engine_enqueue(engine, spare); /* it was interrupted */

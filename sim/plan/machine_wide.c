@@ -68,7 +68,8 @@ static bool wide_reserve(bl_plan *plan, const bl_request *job, const bl_terms *t
     if (needs_of(plan, job->shape.kind).count == 0)
         return plan->below->type->reserve(plan->below, job, terms, slot);
     bl_terms found = *terms;
-    found.from = found.latest = wide_earliest(plan, job, terms);
+    found.from = found.latest =
+        terms->is_forced ? plan->base->now : wide_earliest(plan, job, terms);
     *slot = bl_terms_slot(terms, job, BL_NEVER);
     if (found.from == BL_NEVER || !plan->below->type->reserve(plan->below, job, &found, slot))
         return false;

@@ -18,6 +18,9 @@ typedef struct bl_terms {
     bl_time resolution;   /* as for bl_plan_fence; 0 to take only what the job needs */
     /* If not NULL, a cluster may only give the job these, and only at `from`. */
     const bl_parcels *pinned;
+    /* For reserving only: the job is running already, so it gets the present, and on a cluster
+     * `pinned`, whatever else is planned there. */
+    bool is_forced;
 } bl_terms;
 
 typedef struct bl_plan_type {

@@ -49,7 +49,8 @@ static bl_time pool_earliest(bl_plan *plan, const bl_request *job, const bl_term
 __attribute__((noinline)) static bool reserve_on_terms(bl_plan *plan, const bl_request *job,
                                                        const bl_terms *terms, bl_slot *slot)
 {
-    *slot = bl_terms_slot(terms, job, pool_earliest(plan, job, terms));
+    *slot =
+        bl_terms_slot(terms, job, terms->is_forced ? plan->now : pool_earliest(plan, job, terms));
     if (slot->start != BL_NEVER)
         add(plan, slot->start, slot->end, -job->shape.cores);
     return slot->start != BL_NEVER;
@@ -57,7 +58,7 @@ __attribute__((noinline)) static bool reserve_on_terms(bl_plan *plan, const bl_r
 
 static bool pool_reserve(bl_plan *plan, const bl_request *job, const bl_terms *terms, bl_slot *slot)
 {
-    if (terms->from || terms->resolution)
+    if (terms->from || terms->resolution || terms->is_forced)
         return reserve_on_terms(plan, job, terms, slot);
     bl_time start;
     plan->out_of_memory |=

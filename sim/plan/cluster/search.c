@@ -319,15 +319,15 @@ static bl_time sweep(search *self)
     return BL_NEVER;
 }
 
-static bool fits_pinned(search *self, const bl_parcels *pinned, bl_time start)
+static bool fits_pinned(search *self, const bl_terms *terms, bl_time start)
 {
     bl_parcels *found = &self->cluster->found;
     self->split.least = (bl_resources){0};
     found->count = 0;
-    BL_EACH_PARCEL (wanted, *pinned) {
+    BL_EACH_PARCEL (wanted, *terms->pinned) {
         BL_EACH_BANK (leader, self->cluster, wanted->node, wanted->count) {
             bl_resources available = available_on(self, leader, start);
-            if (!bl_resources_cover(&available, &wanted->amount))
+            if (!terms->is_forced && !bl_resources_cover(&available, &wanted->amount))
                 return false;
         }
         found->items[found->count++] = *wanted;
@@ -403,7 +403,7 @@ bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_t
     if (latest < first)
         return BL_NEVER;
     if (terms->pinned)
-        return fits_pinned(&self, terms->pinned, first) ? first : BL_NEVER;
+        return fits_pinned(&self, terms, first) ? first : BL_NEVER;
     bool is_counted = latest > now && waits_for_cores(&self);
     if (is_counted && (first = once_cores_are_free(&self, first)) == BL_NEVER)
         return BL_NEVER;
