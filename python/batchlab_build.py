@@ -16,6 +16,8 @@ Name: batchlab
 Version: {version}
 Summary: A discrete-event simulator of HPC batch scheduling
 Requires-Python: >=3.9
+Provides-Extra: gym
+Requires-Dist: gymnasium>=1.0; extra == "gym"
 """
 WHEEL = """Wheel-Version: 1.0
 Generator: batchlab_build

@@ -97,6 +97,8 @@ CASES = [
          setup=("cc -O2 -shared -fPIC -I{root}/include {root}/examples/plugin/easy.c -o easy.so",)),
     Case("SDSC-BLUE, easy as a Python class", f"{{root}}/examples/python/easy.py {BLUE}",
          seconds=10),
+    Case("SDSC-BLUE, 100,000 steps of the learning environment",
+         f"{{root}}/scripts/bench_steps.py {BLUE} 100000"),
     Case("SDSC-BLUE, easy, 144 nodes", f"run {BLUE} --machine blue-horizon",
          ratio=(4, "SDSC-BLUE, easy")),
     Case("1M mixed jobs, 500 nodes", f"run {mixed(1000000, 500)}"),

@@ -65,3 +65,14 @@ void batchlab_workload_free(batchlab_workload *workload)
     bl_digests_free(&workload->files);
     free(workload);
 }
+
+size_t batchlab_workload_jobs(const batchlab_workload *workload)
+{
+    return workload->log.jobs.count;
+}
+
+bl_time batchlab_workload_offset(const batchlab_workload *workload, size_t job)
+{
+    const bl_jobs *jobs = &workload->log.jobs;
+    return job < jobs->count ? jobs->items[job].eligible - jobs->items[0].eligible : BL_NEVER;
+}

@@ -75,6 +75,12 @@ BL_API batchlab_workload *batchlab_workload_load(const batchlab_scenario *scenar
 /* Frees the workload, which may be NULL. Free its results and simulations first. */
 BL_API void batchlab_workload_free(batchlab_workload *workload);
 
+/* How many jobs the workload has, and how long after the first one another arrives, in the log's
+ * own time: the value of the option "from" that begins a window there. Jobs are numbered from 0 in
+ * order of arrival, and the answer is BL_NEVER past the last. Neither function can fail. */
+BL_API size_t batchlab_workload_jobs(const batchlab_workload *workload);
+BL_API bl_time batchlab_workload_offset(const batchlab_workload *workload, size_t job);
+
 /* Makes a run for each of the scenario's policies, or for the default policy if it names none, and
  * returns when all have ended. The runs are spread over threads that end before it returns; the
  * option "threads" bounds their number, and never changes the result. The result borrows the

@@ -1,9 +1,12 @@
 """Simulate HPC batch scheduling: run built-in policies, write your own, or step through a run."""
+from ._branch import Branch, Forecast
+from ._environment import Environment
 from ._native import Error, lib as _lib
 from ._policy import Policy, run
 from ._result import Result
 from ._simulation import Job, Simulation
 from ._workload import Workload
 
-__all__ = ["Error", "Job", "Policy", "Result", "Simulation", "Workload", "run"]
+__all__ = ["Branch", "Environment", "Error", "Forecast", "Job", "Policy", "Result", "Simulation",
+           "Workload", "run"]
 __version__: str = _lib.batchlab_version().decode()

@@ -40,6 +40,12 @@ class Step(ctypes.Structure):
                 ("cancelled", POINTER(ctypes.c_uint32)), ("cancelled_count", c_size_t)]
 
 
+class ForecastRow(ctypes.Structure):
+    """batchlab_forecast"""
+    _fields_ = [("size", c_size_t), ("index", ctypes.c_uint32), ("arrival", c_int64),
+                ("start", c_int64), ("end", c_int64)]
+
+
 JOB_TEXTS = ("id", "user", "account", "queue", "state")
 JOB_REALS = ("submit", "start", "end", "wait", "limit", "bounded_slowdown", "utility",
              "utility_offered", "charge")
@@ -61,6 +67,15 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "batchlab_scenario_free": (None, c_void_p),
     "batchlab_workload_load": (c_void_p, c_void_p, c_void_p),
     "batchlab_workload_free": (None, c_void_p),
+    "batchlab_workload_jobs": (c_size_t, c_void_p),
+    "batchlab_workload_offset": (c_int64, c_void_p, c_size_t),
+    "batchlab_branch_open": (c_void_p, c_void_p, ctypes.c_int, c_void_p),
+    "batchlab_branch_free": (None, c_void_p),
+    "batchlab_branch_view": (c_void_p, c_void_p),
+    "batchlab_branch_request": (c_void_p, c_void_p, c_void_p),
+    "batchlab_branch_step": (c_void_p, c_void_p, c_void_p),
+    "batchlab_branch_play": (c_bool, c_void_p, c_char_p, c_void_p),
+    "batchlab_branch_job": (c_void_p, c_void_p, c_size_t),
     "batchlab_run": (c_void_p, c_void_p, c_void_p, c_void_p),
     "batchlab_result_free": (None, c_void_p),
     "batchlab_result_json": (c_char_p, c_void_p),

@@ -6,14 +6,16 @@ jobs known to be alive are ever passed to it.
 from __future__ import annotations
 
 import math
+import weakref
 from ctypes import byref, c_char, c_void_p
-from typing import NoReturn
+from typing import NoReturn, TypeVar
 
 from ._native import HEEDS_LIMITS, NEVER, REQUEST, SECOND, Error, Handle, Message, Slot, Step
 from ._native import call, decode, encode, lib
 from ._result import Result, take_runs
 from ._workload import Logs, Workload, prepare
 
+_Self = TypeVar("_Self", bound="Simulation")
 _RequestBytes = c_char * REQUEST.size
 
 
@@ -65,6 +67,8 @@ class Simulation:
     `keeps_queue=True`. Without that, reading `arrived` in such a run is an error.
     """
 
+    _step = lib.batchlab_simulation_step
+
     def __init__(self, log: Workload | Logs = None, *, name: str = "python",
                  keeps_queue: bool = False, **options: object) -> None:
         if "policy" in options:
@@ -76,6 +80,10 @@ class Simulation:
             call(lib.batchlab_simulation_open, scenario, self._workload, encode(name),
                  HEEDS_LIMITS),
             lib.batchlab_simulation_free, self._workload)
+        self._begin(name, keeps_queue)
+
+    def _begin(self, name: str, keeps_queue: bool) -> None:
+        self._branches: weakref.WeakSet[Simulation] = weakref.WeakSet()  # they borrow from the run
         self._message = Message()
         self._message_pointer = byref(self._message)
         self._view: c_void_p | None = None  # None unless a decision is open
@@ -130,7 +138,7 @@ class Simulation:
             return False
         while self._slots:
             self.release(next(iter(self._slots)))
-        address = lib.batchlab_simulation_step(self._handle, self._message_pointer)
+        address = self._step(self._handle, self._message_pointer)
         if not address:
             self.close()
             raise Error(decode(self._message.text))
@@ -166,6 +174,14 @@ class Simulation:
         if not self.try_start(job):
             self._refuse(f"{job} was started but "
                          + ("a limit holds it" if self.holder(job) else "does not fit"))
+
+    def fits(self, job: Job) -> bool:
+        """Whether try_start would start the waiting job."""
+        self._expect_waiting(job)
+        if job in self._slots:
+            return self.reserve(job) == self.now
+        return (job.cores <= self.free_cores
+                and lib.bl_plan_earliest(self._plan, job._request, self._now) < NEVER)
 
     def earliest(self, job: Job) -> float:
         """When a waiting job first fits around the others' reservations; infinite if never."""
@@ -210,19 +226,21 @@ class Simulation:
 
     def close(self) -> None:
         """Frees an unfinished run at once. A finished or forgotten one is freed without it."""
+        for branch in list(self._branches):
+            branch.close()
         self._slots.clear()
         self._waiting.clear()
         self._running.clear()
         self._view = self._plan = self._handle = None
 
-    def __enter__(self) -> Simulation:
+    def __enter__(self: _Self) -> _Self:
         return self
 
     def __exit__(self, *exception: object) -> None:
         self.close()
 
     def __reduce__(self) -> NoReturn:
-        raise TypeError("a Simulation cannot be copied or pickled; make another")
+        raise TypeError("a Simulation cannot be copied or pickled; make another, or a Branch")
 
     def _mirror(self, step: Step) -> None:
         if self._view is None:

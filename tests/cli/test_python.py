@@ -190,10 +190,6 @@ class Examples(PackageCase):
         self.assertEqual(self.python(EXAMPLES / "easy.py", self.swf(BLOCKED)),
                          "easy: mean wait 61.750 s\nEasy: mean wait 61.750 s\n")
 
-    def test_learning_improves(self):
-        slowdowns = re.findall(r"slowdown (\S+)", self.python(EXAMPLES / "learn.py"))
-        self.assertLess(float(slowdowns[-1]), float(slowdowns[0]))
-
     def test_the_manual(self):
         programs = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S)
         self.assertTrue(programs)

@@ -1,0 +1,73 @@
+/* Tries some jobs out of turn in branches that EASY plays out. To race it against EASY itself:
+ *
+ *     cc -O2 -shared -fPIC $(pkg-config --cflags batchlab) look_ahead.c -o look_ahead.so -lm
+ *     batchlab compare --policy easy --policy plugin:path=look_ahead.so
+ */
+#include <batchlab.h>
+#include <math.h>
+
+enum {
+    CHOICES = 4
+};
+
+/* The sum of the bounded slowdowns if `first`, which may be NULL, starts now, and EASY decides all
+ * else. NaN with an error. */
+static double cost(bl_view *view, const bl_request *first, bl_error *error)
+{
+    batchlab_branch *branch = batchlab_branch_open(view, BATCHLAB_AS_REQUESTED, error);
+    if (branch && first)
+        bl_view_start(batchlab_branch_view(branch), batchlab_branch_request(branch, first));
+    double sum = branch && batchlab_branch_play(branch, "easy", error) ? 0 : NAN;
+    const batchlab_forecast *job;
+    for (size_t i = 0; !isnan(sum) && (job = batchlab_branch_job(branch, i)); i++)
+        sum += fmax(1, bl_seconds(job->end - job->arrival) /
+                           fmax(bl_seconds(job->end - job->start), 10));
+    batchlab_branch_free(branch);
+    return sum;
+}
+
+/* Of the oldest jobs that fit, the one to start out of turn; NULL if none does better than EASY. */
+static bool choose(bl_view *view, const bl_request **best, bl_error *error)
+{
+    double lowest = 0;
+    int tried = 0;
+    *best = NULL;
+    for (const bl_request *job = bl_view_waiting(view); job && tried < CHOICES;
+         job = bl_view_next(job)) {
+        if (bl_plan_earliest(bl_view_plan(view), job, bl_view_now(view)) == BL_NEVER)
+            continue;
+        if (tried++ == 0)
+            lowest = cost(view, NULL, error);
+        double sum = isnan(lowest) ? NAN : cost(view, job, error);
+        if (isnan(sum))
+            return false;
+        if (sum < lowest) {
+            lowest = sum;
+            *best = job;
+        }
+    }
+    return true;
+}
+
+static bool schedule(void *state, bl_view *view, bl_error *error)
+{
+    (void)state;
+    const bl_request *best, *head = NULL;
+    bool ok;
+    while ((ok = choose(view, &best, error)) && best)
+        bl_view_start(view, best);
+
+    bl_slot slot;
+    for (const bl_request *job = bl_view_waiting(view), *next; job; job = next) {
+        next = bl_view_next(job);
+        if (!bl_view_try_start(view, job) && !head)
+            bl_plan_reserve(bl_view_plan(view), head = job, BL_NEVER, &slot);
+    }
+    if (head)
+        bl_plan_release(bl_view_plan(view), head, &slot);
+    return ok;
+}
+
+static const bl_policy look_ahead = {.component = {.name = "look-ahead"}, .schedule = schedule};
+
+BL_PLUGIN(look_ahead);
