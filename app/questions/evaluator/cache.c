@@ -150,7 +150,7 @@ bool bl_evaluate_with(bl_evaluator *evaluator, const bl_gauge *gauge, const bl_s
     bool ok = entries && self.scenarios && self.list && self.failures && self.is_listed;
     for (size_t i = 0; ok && i < count; i++)
         ok = list_if_unknown(&self, &scenarios[i], &entries[i], error);
-    evaluator->finished += count - self.count;
+    evaluator->recalled += count - self.count;
     ok = ok && run_misses(&self, error);
     for (size_t i = 0; ok && i < count; i++)
         evaluations[i] = evaluator->cache.items[entries[i]];

@@ -52,10 +52,10 @@ static void report_progress(void *context, double fraction)
             fraction = BL_MIN(fraction, all->tasks.items[i].done);
     all->done += fraction - of->done;
     of->done = fraction;
-    size_t total = BL_MAX(evaluator->expected, evaluator->finished + all->agenda->count);
-    evaluator->progress->report(
-        evaluator->progress->context,
-        BL_MIN(1, ((double)evaluator->finished + all->done) / (double)total));
+    size_t before = evaluator->finished + evaluator->recalled,
+           total = BL_MAX(evaluator->expected, before + all->agenda->count);
+    evaluator->progress->report(evaluator->progress->context,
+                                BL_MIN(1, ((double)before + all->done) / (double)total));
     pthread_mutex_unlock(&all->lock);
 }
 

@@ -39,9 +39,9 @@ typedef struct bl_evaluator {
     const char *folder; /* of run files, where evaluations outlast the process; may be NULL */
 
     bl_logs logs;
-    bl_digests inputs; /* with a folder */
-    size_t finished;
-    bl_names digests;            /* of the scenarios that bl_evaluate has been asked for */
+    bl_digests inputs;         /* with a folder */
+    size_t finished, recalled; /* the scenarios that were run, and those that did not need to be */
+    bl_names digests;          /* of the scenarios that bl_evaluate has been asked for */
     BL_VEC(bl_evaluation) cache; /* the one with the digest n is at n - 1 */
 } bl_evaluator;
 
