@@ -14,7 +14,7 @@ ARRAY = f"{SHAPES}/array.csv.gz --procs 1000"
 MANY_RUNNING = f"{SHAPES}/many-running.csv.gz --procs 200000"
 FAIR_SHARE = "slurm:PriorityWeightFairshare=10000,PriorityWeightAge=1000"
 ARRAY_POLICIES = ("fcfs", "easy", "sjbf", "cons", "prio", "ga", "value", "firstprice", "saf",
-                  "wfp3", "unicef", "f1", "slurm")
+                  "wfp3", "unicef", "f1", "responsive", "slurm")
 
 
 def mixed(jobs: int, nodes: int) -> str:
@@ -87,6 +87,7 @@ CASES = [
          g=5),
     Case("RICC, easy", f"run {RICC} --policy easy", g=6),
     Case("RICC, cons", f"run {RICC} --policy cons", g=250),
+    Case("SDSC-BLUE, responsive", f"run {BLUE} --policy responsive", g=15),
     Case("SDSC-BLUE, ga", f"run {BLUE} --policy ga", g=80),
     Case("SDSC-BLUE, ga, arrival scale 0.8", f"run {BLUE} --policy ga --arrival-scale 0.8", g=250),
     Case("1M generated jobs, easy", "run --generator blue:jobs=1000000"),

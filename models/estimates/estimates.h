@@ -1,4 +1,4 @@
-/* The estimate models that the catalog lists. */
+/* The estimate models and predictors that the catalogs list. */
 #ifndef BL_MODELS_ESTIMATES_ESTIMATES_H
 #define BL_MODELS_ESTIMATES_ESTIMATES_H
 
@@ -6,6 +6,8 @@
 
 extern const bl_estimate_model bl_estimates_f, bl_estimates_phi, bl_estimates_padding,
     bl_estimates_survey, bl_estimates_modal;
+
+extern const bl_predictor bl_predictor_learned;
 
 /* Models draw a request from a job's run time, so a job that never ran keeps its own request. */
 static inline bool bl_has_real_runtime(const bl_job *job)

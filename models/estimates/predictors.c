@@ -1,6 +1,6 @@
 /* The scheduler's own guesses at run times. */
+#include "models/estimates/estimates.h"
 #include "models/models.h"
-#include "sim/estimates.h"
 
 static const bl_predictor none = {
     .component = {.name = "none", .summary = "Plan with the request"},
@@ -65,5 +65,6 @@ static const bl_predictor last2 = {
 
 const bl_catalog bl_predictor_catalog = {
     .kind = "predictor",
-    .components = (const bl_component *const[]){&none.component, &last2.component, NULL},
+    .components = (const bl_component *const[]){&none.component, &last2.component,
+                                                &bl_predictor_learned.component, NULL},
 };

@@ -4,7 +4,7 @@ import shutil
 from support import ROOT
 
 POLICIES = ["fcfs", "easy", "sjbf", "cons", "prio", "ga", "value", "firstprice", "firstreward",
-            "lifo", "saf", "wfp3", "unicef", "f1", "weighted", "slurm"]
+            "lifo", "saf", "wfp3", "unicef", "f1", "weighted", "responsive", "slurm"]
 FILES = {
     "curves.csv": "job_id,turnaround,value\n1,3600,100.5\n1,86400,0\n",
     "weeks.csv": "job_id,submit,runtime,cores,user\n"
