@@ -11,7 +11,7 @@ import statistics
 
 import batchlab
 
-POPULATION, ELITE, WINDOWS = 16, 4, 6
+POPULATION, ELITE, WINDOWS = 12, 3, 8
 # The policy is a weight for each of a job's wait, planned time, cores and whether it fits.
 OLDEST_FIRST = [1.0, 0.0, 0.0, 0.0]
 
@@ -45,7 +45,7 @@ def train(env: batchlab.Environment, generations: int) -> list[float]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("log", nargs="?")
-    parser.add_argument("--generations", type=int, default=10)
+    parser.add_argument("--generations", type=int, default=6)
     parser.add_argument("--jobs", type=int, default=256, help="in a window")
     given = parser.parse_args()
     workload = batchlab.Workload(given.log)
