@@ -24,9 +24,9 @@ typedef struct bl_branch {
     uint32_t *apps;
 } bl_branch;
 
-/* The trunk must be in a pass, under a policy that uses only the public view. The branch borrows
- * the policy, which has no `schedule` if it stands in for the trunk's, and what the first run of
- * its line borrows. NULL with an error. */
+/* It fails unless the trunk is in a pass, under a policy that uses only the public view. The branch
+ * borrows the policy, which has no `schedule` if it stands in for the trunk's, and what the first
+ * run of its line borrows. NULL with an error. */
 bl_branch *bl_branch_create(const bl_view *trunk, const bl_spec *policy, bool runs_as_planned,
                             bl_error *error);
 void bl_branch_destroy(bl_branch *branch);

@@ -15,8 +15,8 @@
  * Ownership and lifetime: the caller frees a branch before its run is over, or at the latest in the
  *   policy's `destroy`. The run may go on meanwhile, and a branch's own branches may outlast it.
  * Threads: a branch belongs to one thread at a time.
- * Failure: as in batchlab/library.h. Misuse of a branch's view fails its next step or play. A
- *   branch that has failed can only be freed. */
+ * Failure: as in batchlab/library.h. Misuse of a branch's view fails its next step or play. The
+ *   branch can then only be freed. */
 #ifndef BATCHLAB_BRANCH_H
 #define BATCHLAB_BRANCH_H
 

@@ -136,6 +136,16 @@ static bool copy_pairing(bl_branch *self, bl_setup *setup, bl_error *error)
     return self->apps != NULL;
 }
 
+/* Judging one of the log's columns again would take a pass over the whole log. */
+static bool copy_verdicts(bl_view *engine, const bl_view *trunk, bl_error *error)
+{
+    if (!trunk->column_verdicts || engine->column_verdicts)
+        return true;
+    engine->column_verdicts = bl_duplicate(trunk->column_verdicts, trunk->verdict_count, 1, error);
+    engine->verdict_count = trunk->verdict_count;
+    return engine->column_verdicts != NULL;
+}
+
 static bool make_engine(bl_branch *self, const bl_view *trunk, const bl_spec *policy,
                         bool runs_as_planned, bl_error *error)
 {
@@ -161,7 +171,8 @@ static bool make_engine(bl_branch *self, const bl_view *trunk, const bl_spec *po
     return list_jobs(self, trunk, &setup, error) &&
            copy_jobs(self, trunk, runs_as_planned, &setup, error) &&
            copy_known_outages(self, trunk, error) && copy_accounts(self, &setup, error) &&
-           copy_pairing(self, &setup, error) && (self->engine = bl_engine_create(&setup, error));
+           copy_pairing(self, &setup, error) && (self->engine = bl_engine_create(&setup, error)) &&
+           copy_verdicts(self->engine, trunk, error);
 }
 
 /* A spare job with the request of the original, but for the numbers that are each run's own. */
@@ -286,19 +297,23 @@ static bool graft_all(bl_branch *self, const bl_view *trunk)
            (!engine->plan->base->out_of_memory || bl_fail_memory(&engine->error));
 }
 
+static bool can_branch(const bl_view *trunk, bl_error *error)
+{
+    if (trunk->failed) {
+        *error = trunk->error;
+        return false;
+    }
+    if (trunk->hears_ends_late || trunk->schedule.has_free_layouts)
+        return bl_fail(error, "a run under a site scheduler's model cannot be branched");
+    return trunk->in_pass || bl_fail(error, "a run can only be branched while a decision is open, "
+                                            "as it is in a policy's `schedule`");
+}
+
 bl_branch *bl_branch_create(const bl_view *trunk, const bl_spec *policy, bool runs_as_planned,
                             bl_error *error)
 {
-    BL_ASSERT(!trunk->hears_ends_late && !trunk->schedule.has_free_layouts);
-    if (trunk->failed) {
-        *error = trunk->error;
+    if (!can_branch(trunk, error))
         return NULL;
-    }
-    if (!trunk->in_pass) {
-        bl_error_set(error, "a run can only be branched while a decision is open, as it is in a "
-                            "policy's `schedule`");
-        return NULL;
-    }
     bl_branch *self = bl_alloc(1, sizeof *self, error);
     if (self && make_engine(self, trunk, policy, runs_as_planned, error)) {
         if (graft_all(self, trunk))

@@ -71,8 +71,10 @@ static bool is_shown(bl_view *view, uint32_t feature)
 {
     if (feature <= LAST_OWN)
         return true;
-    if (!view->column_verdicts && !view->failed)
-        view->failed = !(view->column_verdicts = bl_alloc(last_feature(view) + 1, 1, &view->error));
+    if (!view->column_verdicts && !view->failed) {
+        view->verdict_count = last_feature(view) + 1;
+        view->failed = !(view->column_verdicts = bl_alloc(view->verdict_count, 1, &view->error));
+    }
     if (!view->column_verdicts)
         return false;
     unsigned char *verdict = &view->column_verdicts[feature];

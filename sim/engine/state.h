@@ -24,6 +24,7 @@ struct bl_view {
     void *admission; /* the admission model's state */
     bl_queue_facts *queue_facts;
     unsigned char *column_verdicts; /* see job_features.c; NULL until a column is asked for */
+    size_t verdict_count;
     bl_label feature_text;
 
     bl_kinds kinds;

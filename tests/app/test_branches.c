@@ -320,6 +320,27 @@ TEST(a_choice_is_tried_in_a_branch_and_in_a_branch_of_that)
     scene_free(&test);
 }
 
+TEST(every_policy_that_needs_no_accounts_plays_a_branch_out)
+{
+    scene test;
+    bl_view *view = begin_by_hand(&test);
+    for (const bl_component *const *each = bl_policy_catalog.components; *each; each++) {
+        bl_spec spec;
+        if (((const bl_policy *)*each)->traits & BL_USES_ACCOUNTS ||
+            !bl_spec_parse(&spec, &bl_policy_catalog, (*each)->name, &test_error))
+            continue; /* a name alone does not parse if a parameter is required */
+        bl_spec_free(&spec);
+        forecast seen = foretell(view, (*each)->name, false);
+        CHECK_INT(seen.end[0], 100 * BL_SECOND);
+        for (size_t i = 1; i < test.log.jobs.count; i++)
+            CHECK_THAT(seen.start[i] >= seen.made &&
+                           seen.end[i] == seen.start[i] + test.log.jobs.items[i].limit,
+                       "%s", (*each)->name);
+    }
+    bl_engine_destroy(view);
+    scene_free(&test);
+}
+
 TEST(misuse_of_a_branch_is_named_and_spares_the_run)
 {
     scene test;
