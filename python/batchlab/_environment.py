@@ -29,13 +29,26 @@ def _expect(holds: bool, complaint: str) -> None:
         raise Error(complaint)
 
 
+class _Offsets(Sequence[int]):
+    """How long after the first job each arrives; past the last, longer than any."""
+
+    def __init__(self, workload: Workload) -> None:
+        self._workload = workload._handle
+
+    def __len__(self) -> int:
+        return int(lib.batchlab_workload_jobs(self._workload))
+
+    def __getitem__(self, job: Any) -> Any:
+        return lib.batchlab_workload_offset(self._workload, job)
+
+
 class _Windows:
     """Runs of `jobs` consecutive jobs, all on one side of an instant that splits the log."""
 
     def __init__(self, workload: Workload, jobs: int, split: str, held_out: float) -> None:
-        self._workload, self._jobs = workload, jobs
-        total = lib.batchlab_workload_jobs(workload._handle)
-        cut = self._first_at_time_of(total - round(total * held_out), total)
+        self._offsets, self._jobs = _Offsets(workload), jobs
+        total = len(self._offsets)
+        cut = bisect.bisect_left(self._offsets, self._offsets[total - round(total * held_out)])
         self._first, end = (0, cut) if split == "train" else (cut, total)
         _expect(end - self._first >= jobs,
                 f"the {split} part of the log has {end - self._first} jobs, but a window needs "
@@ -43,10 +56,6 @@ class _Windows:
         self._last = end - jobs
         self._until = {"until": self._moment(end)} if end < total else {}
         self.count = (end - self._first) // jobs
-
-    def __getitem__(self, job: int) -> int:
-        """When a job arrives, so that bisect can search the log."""
-        return int(lib.batchlab_workload_offset(self._workload._handle, job))
 
     def drawn(self, chance: random.Random) -> dict[str, object]:
         return self._beginning_at(chance.randint(self._first, self._last))
@@ -59,11 +68,8 @@ class _Windows:
     def _beginning_at(self, job: int) -> dict[str, object]:
         return {"from": self._moment(job), "first": self._jobs, **self._until}
 
-    def _first_at_time_of(self, job: int, total: int) -> int:
-        return bisect.bisect_left(self, self[job], 0, total)
-
     def _moment(self, job: int) -> str:
-        return f"{self[job] / SECOND:.3f}s"
+        return f"{self._offsets[job] / SECOND:.3f}s"
 
 
 class Environment:
@@ -98,7 +104,7 @@ class Environment:
                                        f"--{name}; use `jobs`, `split` and `held_out`")
         self.workload = log
         self.visible, self.objective, self.backfill = visible, objective, backfill
-        self._options = {**options, "slowdown_bound": slowdown_bound}
+        self._options: dict[str, Any] = {**options, "slowdown_bound": slowdown_bound}
         self._bound = slowdown_bound or 10
         self._size = jobs
         self._windows = _Windows(log, jobs, split, held_out)

@@ -1,16 +1,18 @@
 """batchlab.Environment as a gymnasium.Env. Importing this registers `batchlab/Scheduling-v0`."""
 from __future__ import annotations
 
+import importlib
 from typing import Any, Callable, SupportsIndex
 
+from ._environment import Environment, Info, Observation
+
 try:
-    import gymnasium
-    import numpy
+    # By name, so that types are checked alike whether or not these are installed.
+    gymnasium: Any = importlib.import_module("gymnasium")
+    numpy: Any = importlib.import_module("numpy")
 except ModuleNotFoundError as cause:
     raise ModuleNotFoundError(f"batchlab.gym needs {cause.name}; run `pip install gymnasium`, or "
                               "use batchlab.Environment", name=cause.name) from None
-
-from ._environment import Environment, Info, Observation
 
 
 def _as_arrays(observation: Observation, info: Info) -> tuple[Any, Info]:
@@ -18,13 +20,13 @@ def _as_arrays(observation: Observation, info: Info) -> tuple[Any, Info]:
             {**info, "action_mask": numpy.array(info["action_mask"], dtype=numpy.int8)})
 
 
-class SchedulingEnv(gymnasium.Env):
+class SchedulingEnv(gymnasium.Env):  # type: ignore[misc]
     """Takes the keywords of batchlab.Environment. `make` may be a subclass of that.
 
     The mask in `info` is of int8, for Discrete.sample(); action_masks() is of bool.
     """
 
-    metadata = {"render_modes": []}
+    metadata: dict[str, Any] = {"render_modes": []}
 
     def __init__(self, log: Any = None, *, make: Callable[..., Environment] = Environment,
                  render_mode: None = None, **options: Any) -> None:
