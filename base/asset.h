@@ -1,5 +1,6 @@
-/* Text files built into the program: every *.json under a presets/ folder, and everything under an
- * assets/ folder. Paths start at the project's root, as in "models/charging/presets/gadi.json". */
+/* Text files built into the program: every *.json under a presets/ folder, everything under an
+ * assets/ folder, and the Python package. Paths start at the project's root, as in
+ * "models/charging/presets/gadi.json". */
 #ifndef BL_BASE_ASSET_H
 #define BL_BASE_ASSET_H
 

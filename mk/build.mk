@@ -16,7 +16,8 @@ files_in = $(sort $(shell find $(wildcard $(1)) -type f ! -name '.*' \( $(2) \))
 sources_in = $(call files_in,$(1),-name '*.c')
 objects_of = $(patsubst %.c,$(BUILD)/obj/%.o,$(1))
 LAYERS = base sim workloads policies models $(filter-out app/cli,$(wildcard app/*))
-ASSETS := $(call files_in,workloads models app,-path '*/presets/*.json' -o -path '*/assets/*')
+ASSETS := $(call files_in,workloads models app,-path '*/presets/*.json' -o -path '*/assets/*') \
+          $(call files_in,python/batchlab,-name '*.py')
 CORE := $(call objects_of,$(call sources_in,$(LAYERS))) $(BUILD)/assets.o
 CLI := $(call objects_of,$(wildcard app/cli/*.c))
 REPLAYS := $(call objects_of,tests/bench/replays.c)

@@ -1,4 +1,4 @@
-/* The policy `plugin` runs one from a shared library, passing every call on to it. */
+/* The policies `plugin` and `python` run a guest, passing every call on to it. */
 #ifndef BL_POLICIES_PLUGIN_H
 #define BL_POLICIES_PLUGIN_H
 

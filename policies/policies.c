@@ -9,7 +9,7 @@
 #define POLICIES(X) \
     X(fcfs) X(easy) X(sjbf) X(cons) X(prio) X(ga) X(value) \
     X(firstprice) X(firstreward) X(lifo) X(saf) X(wfp3) X(unicef) X(f1) X(score) X(weighted) \
-    X(responsive) X(slurm) X(plugin)
+    X(responsive) X(slurm) X(plugin) X(python)
 // clang-format on
 
 #define DECLARE(name) extern const bl_policy bl_policy_##name;
@@ -46,5 +46,5 @@ bool bl_policy_may_heed_priority(const bl_spec *spec)
         return weight != 0;
     }
     return policy == &bl_policy_prio || policy == &bl_policy_ga || policy == &bl_policy_slurm ||
-           policy == &bl_policy_plugin;
+           policy == &bl_policy_plugin || policy == &bl_policy_python;
 }

@@ -64,6 +64,7 @@ typedef struct bl_setup {
     const bl_dependencies *dependencies; /* may be NULL */
     const bl_interference *interference; /* may be NULL; needs a cluster */
     bl_selection selection;
+    const bl_spec *selector;     /* of a bl_selection_way; only for BL_AS_CHOSEN */
     bl_failures failures;        /* needs a cluster */
     const bl_accounts *accounts; /* may be NULL */
     const bl_observer *observer; /* may be NULL */

@@ -27,6 +27,7 @@ static const struct kind {
     {"utility", "models", "utility", &bl_utility_catalog, NULL},
     {"estimates", "models", "estimates", &bl_estimate_catalog, NULL},
     {"predictors", "models", "predictor", &bl_predictor_catalog, NULL},
+    {"selectors", "models", "select", &bl_selection_catalog, NULL},
     {"charging", "models", "charging", &bl_charging_catalog, "models/charging/presets"},
     {"interference", "models", "interference", &bl_interference_catalog, NULL},
     {"generators", "models", "generator", &bl_generator_catalog, NULL},

@@ -84,6 +84,16 @@ static bool set_estimates(bl_experiment *self, bl_error *error)
            bl_spec_parse(&self->predictor, &bl_predictor_catalog, self->options.predictor, error);
 }
 
+static bool set_selector(bl_experiment *self, bl_error *error)
+{
+    const char *given = self->options.selection;
+    if (given && !bl_spec_parse(&self->selector, &bl_selection_catalog, given, error))
+        return false;
+    return bl_selection_of(&self->selector) != BL_AS_CHOSEN ||
+           !bl_machine_is_pool(&self->site.machine) ||
+           bl_fail(error, "--select %s needs nodes; give --machine", given);
+}
+
 static bool choose_neighbours(bl_experiment *self, bl_error *error)
 {
     return bl_neighbours_init(&self->neighbours, &self->jobs, &self->options, &self->site.machine,
@@ -192,11 +202,11 @@ static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
     set_load,    /* The load is that of the new requests, as far as queues take them. */
     finish_site, /* Outages move with the arrivals. */
     start_warm,  /* Inherited jobs keep their requests, and count in no load or clock above. */
-    lift_queue_limits, /* Once more, for the inherited jobs. */
-    set_estimates,     /* Inherited jobs get estimates too. */
-    amend_one_job,     /* The load and the estimates must not shift with it. */
-    choose_neighbours, /* Squeezing a job lengthens the limit that it has by now. */
-    meet_time_limits,  /* The limits are final. */
+    lift_queue_limits,           /* Once more, for the inherited jobs. */
+    set_selector, set_estimates, /* Inherited jobs get estimates too. */
+    amend_one_job,               /* The load and the estimates must not shift with it. */
+    choose_neighbours,           /* Squeezing a job lengthens the limit that it has by now. */
+    meet_time_limits,            /* The limits are final. */
 
     /* No job changes from here on, so these may refer to jobs by position. */
     link_jobs, resolve_demands, set_limits, /* It looks at which jobs demand a limited resource. */
@@ -253,6 +263,7 @@ void bl_experiment_free(bl_experiment *experiment)
     bl_registry_free(&experiment->registry);
     bl_billing_free(&experiment->billing);
     bl_spec_free(&experiment->predictor);
+    bl_spec_free(&experiment->selector);
     bl_valuation_free(&experiment->valuation);
     bl_scenario_limits_free(&experiment->limits);
     free(experiment->embargoes);
@@ -286,7 +297,8 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
         .interference = experiment->neighbours.interference.assess
                             ? &experiment->neighbours.interference
                             : NULL,
-        .selection = (bl_selection)experiment->options.selection,
+        .selection = bl_selection_of(&experiment->selector),
+        .selector = &experiment->selector,
         .failures = experiment->failures,
         .admission = experiment->billing.admission,
         .dependencies = experiment->dependencies.count ? &experiment->dependencies : NULL,

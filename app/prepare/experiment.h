@@ -30,7 +30,7 @@ typedef struct bl_experiment {
     bl_limits limits;
     bl_embargo *embargoes; /* by job; NULL without --hold */
     bl_valuation valuation;
-    bl_spec predictor;
+    bl_spec predictor, selector;
     bl_failures failures;
     bl_billing billing;
     bool needs_accounts;

@@ -28,10 +28,24 @@ static bool find_of_option(bl_knob_value *value, const bl_option *option,
     bl_label room;
     if (strcmp(param->name, "procs") == 0 && bl_machine_is_pool(machine))
         return keep(value, bl_exact_integer(machine->cores).text, error);
+    if (option->catalog == &bl_selection_catalog && !given)
+        return keep(value, option->catalog->components[0]->name, error);
     if (param->type == BL_PARAM_FLAG || param->type == BL_PARAM_CHOICE)
         return keep(value, bl_param_get(param, &experiment->options, &room), error);
     /* A value of such an option is one more rule, and takes the place of none. */
     return option->combining != BL_REPLACES || keep(value, given, error);
+}
+
+/* `list` may be NULL. */
+static bool find_in_list(bl_knob_value *value, bl_knob knob, const char *list, bl_error *error)
+{
+    const char *found = NULL;
+    char *copy = bl_strdup(list ? list : "", error), *rest = copy, *key, *text;
+    while (copy && bl_next_setting(&rest, &key, &text, &(bl_error){""}) && key)
+        found = strcasecmp(key, knob.parameter) == 0 ? text : found;
+    bool ok = copy && keep(value, found, error);
+    free(copy);
+    return ok;
 }
 
 static bool find_in_component(bl_knob_value *value, bl_knob knob, const bl_experiment *experiment,
@@ -47,21 +61,10 @@ static bool find_in_component(bl_knob_value *value, bl_knob knob, const bl_exper
         (value->param = bl_param_find(spec.component->params, knob.parameter, "parameter", error));
     bl_label room;
     bool ok = !is_known ? !given || !bl_error_is_memory(error)
-                        : strcmp(value->param->name, BL_ANY_PARAMETER) == 0 ||
-                              keep(value, bl_param_get(value->param, spec.config, &room), error);
+              : strcmp(value->param->name, BL_ANY_PARAMETER) == 0
+                  ? find_in_list(value, knob, strchr(given, ':') + 1, error)
+                  : keep(value, bl_param_get(value->param, spec.config, &room), error);
     bl_spec_free(&spec);
-    return ok;
-}
-
-static bool find_in_list(bl_knob_value *value, bl_knob knob, const bl_scenario *scenario,
-                         bl_error *error)
-{
-    const char *given = last_value(scenario, knob.option), *found = NULL;
-    char *copy = bl_strdup(given ? given : "", error), *rest = copy, *key, *text;
-    while (copy && bl_next_setting(&rest, &key, &text, &(bl_error){""}) && key)
-        found = strcasecmp(key, knob.parameter) == 0 ? text : found;
-    bool ok = copy && keep(value, found, error);
-    free(copy);
     return ok;
 }
 
@@ -82,5 +85,5 @@ bool bl_find_knob_value(bl_knob_value *value, bl_knob knob, const bl_experiment 
                         : 0;
     return queue
                ? keep(value, bl_exact_integer(experiment->site.queues[queue].priority).text, error)
-               : find_in_list(value, knob, experiment->scenario, error);
+               : find_in_list(value, knob, last_value(experiment->scenario, knob.option), error);
 }

@@ -170,11 +170,10 @@ const bl_option bl_option_table[] = {
       .choices = BL_CHOICES("machine", "shared", "exclusive", "paired")},
      "HOW",
      .group = BL_OPTIONS_MODELS},
-    {{PARAM(selection, "select", CHOICE, NULL, "how nodes are chosen, unless the policy is slurm"),
-      .choices =
-          BL_CHOICES("first-fit", "best-fit", "least-loaded", "tree", "last-fit", "busy-first")},
+    {{PARAM(selection, "select", TEXT, NULL, "how nodes are chosen, unless the policy is slurm")},
      "HOW",
-     .group = BL_OPTIONS_MODELS},
+     .group = BL_OPTIONS_MODELS,
+     .catalog = &bl_selection_catalog},
     {{PARAM(shares, "shares", PATH, NULL,
             "fair shares and limits, from sshare or sacctmgr (default: equal)")},
      "FILE",
@@ -412,13 +411,15 @@ const bl_option *bl_option_find(const char *name, unsigned groups, bl_error *err
     return NULL;
 }
 
-/* Catches `mine.so` and `plugin:mine.so`. */
-static void point_to_plugin(const char *policy, bl_error *error)
+/* Catches `mine.so`, `plugin:mine.so` and the like. */
+static void point_to_plugin(const char *text, bl_error *error)
 {
-    const char *colon = strchr(policy, ':'), *path = colon ? colon + 1 : policy;
+    const char *colon = strchr(text, ':'), *path = colon ? colon + 1 : text;
     const char *ending = strrchr(path, '.');
     if (ending && strcmp(ending, ".so") == 0 && !strchr(path, '='))
         bl_error_set(error, "for a plug-in, write plugin:path=%.200s", path);
+    if (ending && strcmp(ending, ".py") == 0 && !strchr(path, '='))
+        bl_error_set(error, "for a class in Python, write python:path=%.200s", path);
 }
 
 bool bl_option_validate(const bl_option *option, const char *text, bl_error *error)
@@ -435,7 +436,7 @@ bool bl_option_validate(const bl_option *option, const char *text, bl_error *err
     bl_spec_free(&spec);
     if (!ok && option->repeatable && text[strcspn(text, ",:")] == ',')
         bl_error_set(error, "'%.80s' is a list; give --%s once for each", text, option->param.name);
-    if (!ok && catalog == &bl_policy_catalog)
+    if (!ok && bl_catalog_find(catalog, "plugin", &(bl_error){""}))
         point_to_plugin(text, error);
     return ok;
 }

@@ -71,8 +71,8 @@ typedef struct bl_options {
     int64_t seed;
     int64_t procs;
     const char *machine, *site, *machine_set, *outages, *queue_priorities;
-    int sharing;   /* 0, or a bl_sharing plus 1 */
-    int selection; /* bl_selection */
+    int sharing; /* 0, or a bl_sharing plus 1 */
+    const char *selection;
     bool dependencies, feedback;
     const char *requests, *grants;
     const char *interference, *apps, *app_mix, *failures;

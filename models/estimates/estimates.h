@@ -18,4 +18,6 @@ static inline bool bl_has_real_runtime(const bl_job *job)
 /* The smallest round number from `time` up: 5, 10, 15, 20 or 30 minutes, or whole hours. */
 bl_time bl_round_request(bl_time time);
 
+extern const bl_predictor bl_predictor_from_plugin, bl_predictor_from_python;
+
 #endif

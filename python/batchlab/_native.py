@@ -13,6 +13,7 @@ SECOND = 1000
 NEVER = (2**63 - 1) // 4
 HEEDS_LIMITS = 1
 SONAME = "libbatchlab.so.1"
+INTERRUPTED = "interrupted by Ctrl-C"  # how the message of a guest ends, if it was
 
 # bl_request, as far as `queue`.
 REQUEST = struct.Struct("@N iiiIq qqqqq Q IiIII")
@@ -85,6 +86,12 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "batchlab_simulation_free": (None, c_void_p),
     "batchlab_simulation_step": (c_void_p, c_void_p, c_void_p),
     "batchlab_simulation_result": (c_void_p, c_void_p, c_void_p),
+    "bl_view_now": (c_int64, c_void_p),
+    "bl_view_seed": (ctypes.c_uint64, c_void_p),
+    "bl_view_feature": (ctypes.c_uint32, c_void_p, c_char_p, c_void_p),
+    "bl_view_feature_name": (c_char_p, c_void_p, c_size_t),
+    "bl_view_text": (c_char_p, c_void_p, c_void_p, ctypes.c_uint32),
+    "bl_view_number": (c_double, c_void_p, c_void_p, ctypes.c_uint32),
     "bl_view_plan": (c_void_p, c_void_p),
     "bl_view_cores": (c_int32, c_void_p),
     "bl_view_has_limits": (c_bool, c_void_p),
@@ -102,7 +109,9 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
 }
 
 
-def _locate() -> str:
+def _locate() -> str | None:
+    if "__file__" not in globals():
+        return None  # this is the copy in the program, which has the library's functions itself
     package = Path(__file__).resolve().parent
     nearby = (package / "libbatchlab.so", package.parent.parent / "build/libbatchlab.so")
     found = [str(path) for path in nearby if path.exists()]
@@ -135,12 +144,17 @@ def decode(text: bytes | None) -> str:
     return (text or b"").decode(errors="backslashreplace")
 
 
+def failure(message: Message) -> BaseException:
+    text = decode(message.text)
+    return KeyboardInterrupt() if text.endswith(INTERRUPTED) else Error(text)
+
+
 def call(function: Callable[..., int | None], *arguments: object) -> int:
     """Calls a function whose last parameter is a bl_error, and raises that if it fails."""
     message = Message()
     outcome = function(*arguments, ctypes.byref(message))
     if not outcome:
-        raise Error(decode(message.text))
+        raise failure(message)
     return outcome
 
 

@@ -10,8 +10,9 @@ import weakref
 from ctypes import byref, c_char, c_void_p
 from typing import NoReturn, TypeVar
 
+from ._features import Features
 from ._native import HEEDS_LIMITS, NEVER, REQUEST, SECOND, Error, Handle, Message, Slot, Step
-from ._native import call, decode, encode, lib
+from ._native import call, decode, encode, failure, lib
 from ._result import Result, take_runs
 from ._workload import Logs, Workload, prepare
 
@@ -57,7 +58,7 @@ class Job:
         return f"<batchlab.Job {self.index}: {self.cores} cores for {self.planned:g} s>"
 
 
-class Simulation:
+class Simulation(Features):
     """Call advance(), start jobs, and repeat until it is false; then take result().
 
     Times are seconds. A simulation belongs to one thread at a time.
@@ -141,7 +142,7 @@ class Simulation:
         address = self._step(self._handle, self._message_pointer)
         if not address:
             self.close()
-            raise Error(decode(self._message.text))
+            raise failure(self._message)
         step = Step.from_address(address)
         try:
             self._mirror(step)
@@ -210,9 +211,7 @@ class Simulation:
 
     def value(self, job: Job, end: float) -> float:
         """What the owner of a waiting or running job says it is worth if it ends at `end`."""
-        if self._running.get(job.index) is not job:
-            self._expect_waiting(job)
-        return float(lib.bl_view_value(self._view, job._request, _time(end)))
+        return float(lib.bl_view_value(self._view_for(job), job._request, _time(end)))
 
     def wake(self, time: float) -> None:
         """Asks for the next decision by `time`, even if nothing happens until then."""
@@ -281,6 +280,12 @@ class Simulation:
     def _recount(self, changed: Slot) -> None:
         if changed.start == self._now:
             self.free_cores = lib.bl_plan_free_cores(self._plan)
+
+    def _view_for(self, job: Job | None) -> c_void_p | None:
+        self._expect_decision()
+        if job is not None and self._running.get(job.index) is not job:
+            self._expect_waiting(job)
+        return self._view
 
     def _expect_decision(self) -> None:
         if self._view is None:

@@ -4,6 +4,7 @@ from __future__ import annotations
 import os
 from typing import Iterable, Mapping, Sequence, Union
 
+from ._advisers import Predictor, Selector, lend
 from ._native import Error, Handle, call, encode, lib
 
 Path = Union[str, "os.PathLike[str]"]
@@ -22,6 +23,8 @@ def _long_names(options: Mapping[str, object]) -> dict[str, object]:
 
 
 def _text(value: object) -> str:
+    if isinstance(value, (Predictor, Selector)):
+        return lend(value)
     if isinstance(value, bool):
         return "yes" if value else "no"
     return os.fsdecode(value) if isinstance(value, (bytes, os.PathLike)) else str(value)
@@ -61,4 +64,8 @@ def prepare(workload: Workload, options: Mapping[str, object]) -> tuple[Handle, 
     given = _long_names(options)
     if late := sorted(_READING & given.keys()):
         raise Error(f"--{late[0]} chooses what is read, so give it to Workload()")
-    return _scenario({**workload._options, **given}), workload._handle
+    given = {**workload._options, **given}
+    if any(_text(value).lower().startswith("python:")
+           for name in ("policy", "predictor", "select") for value in as_list(given.get(name))):
+        given["threads"] = 1  # only one could work at a time, and this one hears Ctrl-C
+    return _scenario(given), workload._handle

@@ -1,6 +1,7 @@
 /* Setting a run up and taking it down. */
 #include "sim/engine.h"
 
+#include "sim/engine/choosing.h"
 #include "sim/engine/failures.h"
 #include "sim/engine/guard.h"
 #include "sim/engine/loop.h"
@@ -69,7 +70,7 @@ static bool start_models(bl_view *engine, bl_error *error)
     const bl_setup *setup = &engine->setup;
     const bl_admission *admission = setup->admission;
     return (!admission || (engine->admission = admission->create(admission->model, error))) &&
-           bl_prediction_init(engine, error);
+           bl_prediction_init(engine, error) && bl_choosing_init(engine, error);
 }
 
 /* Refuses a run in which the policy could come to hold a stale request, or to let a held job block
@@ -139,6 +140,7 @@ void bl_engine_destroy(bl_view *engine)
         return;
     if (engine->policy_state && engine->policy->create && engine->policy->destroy)
         engine->policy->destroy(engine->policy_state);
+    bl_choosing_free(engine);
     bl_prediction_free(engine);
     if (engine->admission)
         engine->setup.admission->destroy(engine->admission);

@@ -130,7 +130,7 @@ bool bl_engine_try_start(bl_view *engine, bl_live_job *job, const bl_parcels *pi
         !plan->type->reserve(plan, &job->request,
                              &(bl_terms){.latest = engine->now, .pinned = pinned}, &job->slot))
         return false;
-    engine->failed = !bl_engine_start(engine, job);
+    engine->failed = engine->failed || !bl_engine_start(engine, job); /* a selector may fail */
     return true;
 }
 

@@ -10,7 +10,8 @@ void bl_engine_blame(bl_view *engine, const char *call, const bl_request *job,
     const bl_setup *setup = &engine->setup;
     bl_error *error = &engine->error;
     engine->failed = true;
-    bl_error_set(error, "policy %s, at time %s s: ", setup->policy->text,
+    bl_error_set(error, "%s %s, at time %s s: ", engine->is_choosing ? "selector" : "policy",
+                 (engine->is_choosing ? setup->selector : setup->policy)->text,
                  bl_exact_seconds(engine->now).text);
     if (job)
         bl_error_append(error, "job %s ",

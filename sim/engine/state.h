@@ -41,7 +41,8 @@ struct bl_view {
     bl_time wake;        /* the pass that the policy has asked for, or BL_NEVER */
     bl_time queued_wake; /* the last such time to have been made an event */
     bool is_creating, in_pass, capacity_changed;
-    bool hides_held; /* the policy knows nothing of limits, so its list leaves out held jobs */
+    bool is_choosing; /* a guest that selects nodes is at work */
+    bool hides_held;  /* the policy knows nothing of limits, so its list leaves out held jobs */
 
     struct {
         uint64_t drawn;

@@ -13,6 +13,8 @@ bl_time bl_view_origin(const bl_view *view)
 
 bl_plan *bl_view_plan(bl_view *view)
 {
+    if (view->is_choosing)
+        bl_engine_blame(view, __func__, NULL, "a selector may not use the plan");
     return view->policy_plan;
 }
 

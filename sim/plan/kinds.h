@@ -45,6 +45,7 @@ static inline bool bl_kind_has_group(const bl_kind *kind, uint32_t group)
 /* Start with only `setup` set. */
 typedef struct bl_kinds {
     const bl_setup *setup;
+    struct bl_chooser *chooser;      /* the engine sets it for BL_AS_CHOSEN */
     bool all_select, oversubscribes; /* set them before the first job is classified */
     bool has_surveyed, heeds_users, heeds_accounts; /* as some reservation does */
     bl_names keys, reservations;

@@ -17,7 +17,7 @@ class CsvResults(TestCase):
 
     def test_list_has_a_row_for_each_policy_and_the_tour_visits_them(self):
         self.assertEqual(set(self.column("list policies", "name")),
-                         {*tour.POLICIES, "score", "plugin", "recorded"})
+                         {*tour.POLICIES, "score", "plugin", "python", "recorded"})
 
     def test_capacity_has_a_row_for_each_point(self):
         command = "capacity jobs.csv --procs 64 --target wait.mean<1m --step 64 --max 128"

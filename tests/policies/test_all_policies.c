@@ -9,7 +9,7 @@ static const char *usable_spec(const bl_component *policy)
 {
     if (strcmp(policy->name, "score") == 0)
         return "score:formula=wait*size/request+value+priority";
-    return strcmp(policy->name, "plugin") == 0 ? NULL : policy->name;
+    return bl_is_one_of(policy->name, BL_CHOICES("plugin", "python")) ? NULL : policy->name;
 }
 
 TEST(every_policy_passes_the_checker_and_repeats_itself)

@@ -11,7 +11,8 @@ static void for_every_policy(void (*check)(const char *policy, uint64_t seed), u
 {
     for (const bl_component *const *policy = bl_policy_catalog.components; *policy; policy++) {
         const char *name = (*policy)->name;
-        for (uint64_t seed = 0; seed < seeds && strcmp(name, "plugin") != 0; seed++)
+        for (uint64_t seed = 0; seed < seeds && !bl_is_one_of(name, BL_CHOICES("plugin", "python"));
+             seed++)
             check(strcmp(name, "score") == 0 ? "score:formula=wait*size/request" : name, seed);
     }
 }

@@ -12,6 +12,7 @@
 #include "sim/plan/cluster/draft.h"
 #include "sim/plan/cluster/pairing.h"
 #include "sim/plan/cluster/unheld.h"
+#include "sim/select/chooser.h"
 
 typedef struct search {
     bl_cluster *cluster;
@@ -79,6 +80,8 @@ static void take_offer(search *self, size_t place, bl_parcel offer)
 {
     if (self->kind->selects) {
         bl_selector_offer(&self->cluster->selector, place, offer.node, offer.count, &offer.amount);
+        if (self->cluster->kinds->chooser)
+            bl_chooser_note(self->cluster->kinds->chooser, &offer);
         return;
     }
     while (offer.count > 0 && self->split.placed < self->split.pieces) {
@@ -109,9 +112,11 @@ static bool consider_bank(search *self, size_t place, int32_t leader, bl_time st
     return self->split.placed == self->split.pieces;
 }
 
-static bool take_selected(bl_cluster *cluster)
+static bool take_selected(bl_cluster *cluster, const bl_request *job, bl_time start)
 {
-    if (!bl_select_surely(&cluster->selector, cluster->kinds->setup->selection))
+    const bl_kinds *kinds = cluster->kinds;
+    if (!(kinds->chooser ? bl_chooser_select(kinds->chooser, &cluster->selector, job, start)
+                         : bl_select_surely(&cluster->selector, kinds->setup->selection)))
         return false;
     BL_EACH_PARCEL (parcel, cluster->selector.chosen)
         bl_cluster_add_found(cluster, *parcel);
@@ -182,7 +187,7 @@ static bool place(search *self, bl_time start, bool (*walk)(search *, size_t, bl
         if (walk(self, i, start))
             return true;
     }
-    return self->kind->selects && take_selected(cluster);
+    return self->kind->selects && take_selected(cluster, self->job, start);
 }
 
 /* Notes for the sweep that the branch might begin to offer something at `time`. */
