@@ -404,7 +404,7 @@ class Edits(TestCase):
             self.assertEqual(edits["lines"][0], "PriorityWeightAge=7")
             self.assertCountEqual(edits["lines"][1].partition("=")[2].split(","),
                                   ["bf_continue", "bf_window=20", "bf_max_job_test=100"])
-            self.assertEqual(edits["remarks"], [])
+            self.assertEqual(["slurmdbd" in remark for remark in edits["remarks"]], [True])
 
     def test_lines_come_with_what_the_controller_needs_to_follow_them(self):
         policy = ("slurm:bf_max_job_test=100,PreemptType=preempt/qos,PreemptExemptTime=90s,"

@@ -228,6 +228,20 @@ static bool note_traps(const bl_site_change *changes, size_t count, bl_site_edit
     return ok;
 }
 
+/* Without its database, Slurm 22.05 starts all the same and gives those two factors no weight. */
+static bool note_database(const bl_slurm_conf *conf, bl_site_edits *edits, bl_error *error)
+{
+    const char *storage =
+        conf ? bl_slurm_setting_value(&conf->settings, "AccountingStorageType") : NULL;
+    for (size_t i = 0; !(storage && strcasestr(storage, "slurmdbd")) && i < edits->lines.count; i++)
+        if (g_str_has_prefix(edits->lines.items[i], "PriorityWeightAge=") ||
+            g_str_has_prefix(edits->lines.items[i], "PriorityWeightFairshare="))
+            return bl_note(&edits->remarks, error,
+                           "The weights of age and fair-share need "
+                           "AccountingStorageType=accounting_storage/slurmdbd.");
+    return true;
+}
+
 bool bl_slurm_write_edits(const bl_slurm_conf *conf, const bl_site_change *changes, size_t count,
                           bl_site_edits *edits, bl_error *error)
 {
@@ -239,7 +253,7 @@ bool bl_slurm_write_edits(const bl_slurm_conf *conf, const bl_site_change *chang
         conf ? bl_slurm_setting_value(&conf->settings, "AccountingStorageEnforce") : NULL;
     return ok && write_companions(conf, changes, count, edits, error) &&
            write_tuning(conf, changes, count, edits, error) &&
-           note_traps(changes, count, edits, error) &&
+           note_traps(changes, count, edits, error) && note_database(conf, edits, error) &&
            (edits->commands.count == 0 || bl_slurm_enforces_limits(enforce) ||
             bl_note(&edits->remarks, error,
                     "Limits bind only if AccountingStorageEnforce includes `limits`."));
