@@ -1,14 +1,10 @@
-/* Tries some jobs out of turn in branches that EASY plays out. To race it against EASY itself:
+/* Tries each job out of turn in branches that EASY plays out. To race it against EASY itself:
  *
  *     cc -O2 -shared -fPIC $(pkg-config --cflags batchlab) look_ahead.c -o look_ahead.so -lm
  *     batchlab compare --policy easy --policy plugin:path=look_ahead.so
  */
 #include <batchlab.h>
 #include <math.h>
-
-enum {
-    CHOICES = 4
-};
 
 /* The sum of the bounded slowdowns if `first`, which may be NULL, starts now, and EASY decides all
  * else. NaN with an error. */
@@ -17,7 +13,7 @@ static double cost(bl_view *view, const bl_request *first, bl_error *error)
     batchlab_branch *branch = batchlab_branch_open(view, BATCHLAB_AS_REQUESTED, error);
     if (branch && first)
         bl_view_start(batchlab_branch_view(branch), batchlab_branch_request(branch, first));
-    double sum = branch && batchlab_branch_play(branch, "easy", error) ? 0 : NAN;
+    double sum = branch && batchlab_branch_play(branch, "easy", error) ? 0 : (double)NAN;
     const batchlab_forecast *job;
     for (size_t i = 0; !isnan(sum) && (job = batchlab_branch_job(branch, i)); i++)
         sum += fmax(1, bl_seconds(job->end - job->arrival) /
@@ -26,37 +22,22 @@ static double cost(bl_view *view, const bl_request *first, bl_error *error)
     return sum;
 }
 
-/* Of the oldest jobs that fit, the one to start out of turn; NULL if none does better than EASY. */
-static bool choose(bl_view *view, const bl_request **best, bl_error *error)
-{
-    double lowest = 0;
-    int tried = 0;
-    *best = NULL;
-    for (const bl_request *job = bl_view_waiting(view); job && tried < CHOICES;
-         job = bl_view_next(job)) {
-        if (bl_plan_earliest(bl_view_plan(view), job, bl_view_now(view)) == BL_NEVER)
-            continue;
-        if (tried++ == 0)
-            lowest = cost(view, NULL, error);
-        double sum = isnan(lowest) ? NAN : cost(view, job, error);
-        if (isnan(sum))
-            return false;
-        if (sum < lowest) {
-            lowest = sum;
-            *best = job;
-        }
-    }
-    return true;
-}
-
 static bool schedule(void *state, bl_view *view, bl_error *error)
 {
     (void)state;
-    const bl_request *best, *head = NULL;
-    bool ok;
-    while ((ok = choose(view, &best, error)) && best)
-        bl_view_start(view, best);
+    for (const bl_request *job = bl_view_waiting(view), *next; job; job = next) {
+        next = bl_view_next(job);
+        if (bl_plan_earliest(bl_view_plan(view), job, bl_view_now(view)) == BL_NEVER)
+            continue;
+        double in_turn = cost(view, NULL, error);
+        double at_once = isnan(in_turn) ? in_turn : cost(view, job, error);
+        if (isnan(at_once))
+            return false;
+        if (at_once < in_turn)
+            bl_view_start(view, job);
+    }
 
+    const bl_request *head = NULL; /* the rest is EASY */
     bl_slot slot;
     for (const bl_request *job = bl_view_waiting(view), *next; job; job = next) {
         next = bl_view_next(job);
@@ -65,7 +46,7 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
     }
     if (head)
         bl_plan_release(bl_view_plan(view), head, &slot);
-    return ok;
+    return true;
 }
 
 static const bl_policy look_ahead = {.component = {.name = "look-ahead"}, .schedule = schedule};

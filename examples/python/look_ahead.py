@@ -1,4 +1,4 @@
-"""Tries some jobs out of turn in branches that EASY plays out, and races EASY itself.
+"""Tries each job out of turn in branches that EASY plays out, and races EASY itself.
 
     python3 look_ahead.py [LOG]
 """
@@ -7,8 +7,6 @@ from __future__ import annotations
 import sys
 
 import batchlab
-
-CHOICES = 4
 
 
 def cost(simulation: batchlab.Simulation, first: batchlab.Job | None) -> float:
@@ -20,14 +18,12 @@ def cost(simulation: batchlab.Simulation, first: batchlab.Job | None) -> float:
 
 
 class LookAhead(batchlab.Policy):
-    """Starts a job out of turn for as long as that turns out better, and then does as EASY does."""
+    """Starts each job out of turn for which that turns out better, and then does as EASY does."""
 
     def schedule(self, simulation: batchlab.Simulation) -> None:
-        while choices := [job for job in simulation.waiting if simulation.fits(job)]:
-            best = min([None, *choices[:CHOICES]], key=lambda job: cost(simulation, job))
-            if best is None:
-                break
-            simulation.start(best)
+        for job in simulation.waiting:
+            if simulation.fits(job) and cost(simulation, job) < cost(simulation, None):
+                simulation.start(job)
         has_reserved = False
         for job in simulation.waiting:
             if not simulation.try_start(job) and not has_reserved:
