@@ -1,6 +1,8 @@
 """Branches and the learning environment, in Python, and their examples."""
+import contextlib
 import gc
 import importlib.util
+import io
 import math
 import random
 import re
@@ -202,8 +204,10 @@ class Environments(test_python.PackageCase):
             env.step(0)
 
     def test_the_example_learns(self):
-        output = self.python(EXAMPLES / "learn.py", self.swf(QUICK_AND_SLOW), "--generations=1",
-                             "--jobs=12")
+        main = runpy.run_path(str(EXAMPLES / "learn.py"))["main"]
+        with contextlib.redirect_stdout(io.StringIO()) as printed:
+            main(self.package.Workload(self.swf(QUICK_AND_SLOW)), jobs=12, generations=1)
+        output = printed.getvalue()
         slowdown = {name: float(value) for name, value in re.findall(r"  (\w+): (\S+)", output)}
         self.assertEqual(slowdown["before"], slowdown["easy"])
         self.assertLess(slowdown["after"], 0.8 * slowdown["before"])
