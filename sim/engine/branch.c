@@ -305,8 +305,9 @@ static bool can_branch(const bl_view *trunk, bl_error *error)
     }
     if (trunk->hears_ends_late || trunk->schedule.has_free_layouts)
         return bl_fail(error, "a run under a site scheduler's model cannot be branched");
-    return trunk->in_pass || bl_fail(error, "a run can only be branched while a decision is open, "
-                                            "as it is in a policy's `schedule`");
+    return (trunk->in_pass && !trunk->is_choosing) ||
+           bl_fail(error, "a run can only be branched while a decision is open, "
+                          "as it is in a policy's `schedule`");
 }
 
 bl_branch *bl_branch_create(const bl_view *trunk, const bl_spec *policy, bool runs_as_planned,

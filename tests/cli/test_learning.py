@@ -91,6 +91,12 @@ class Branches(test_python.PackageCase):
         del branch
         self.assertIsNone(handle())
 
+    def test_a_policy_that_the_library_calls_may_branch(self):
+        log, example = self.swf(QUICK_AND_SLOW[:30]), EXAMPLES / "look_ahead.py"
+        stepped = self.package.run(log, policy=runpy.run_path(str(example))["LookAhead"]())
+        called = self.package.run(log, policy=f"python:path={example}")
+        self.assertEqual(starts(called), starts(stepped))
+
     def test_the_examples_agree_and_beat_the_policy_that_they_play(self):
         self.compile(ROOT / "examples/plugin/look_ahead.c", "-shared", "-fPIC", "-o", "ahead.so",
                      "-lm")
