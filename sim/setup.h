@@ -16,6 +16,7 @@
 #include "sim/observer.h"
 #include "sim/selection.h"
 #include "sim/utility.h"
+#include "sim/workflows.h"
 #include "sim/workload.h"
 
 typedef enum bl_milestone {
@@ -60,6 +61,7 @@ typedef struct bl_setup {
     const bl_spec *policy;               /* of a bl_policy */
     const bl_spec *predictor;            /* of a bl_predictor; may be NULL */
     const bl_utility *utility;           /* may be NULL: then no job has a value */
+    const bl_workflows *workflows;       /* may be NULL */
     const bl_admission *admission;       /* may be NULL */
     const bl_dependencies *dependencies; /* may be NULL */
     const bl_interference *interference; /* may be NULL; needs a cluster */

@@ -55,6 +55,8 @@ typedef struct bl_utility_model {
                       bl_curve *curve);
     /* Optional: the curve that policies see, where that may not be the true one. */
     void (*declare)(const void *state, const bl_job *logged, uint64_t stream, bl_curve *curve);
+    /* Optional: whether the job's curve is the user's own, and not drawn. */
+    bool (*is_given)(const void *state, const bl_job *logged);
 } bl_utility_model;
 
 /* A model at work on one log. */
@@ -65,6 +67,13 @@ typedef struct bl_utility {
     bool *exaggerates;   /* by the log's user names; NULL if exaggeration is not studied */
     double claim_factor; /* by which those users multiply their curves for the scheduler */
 } bl_utility;
+
+/* A curve is drawn for a job's run time, so a job that never ran at its site has none. A split job
+ * earns its value once, with its last piece. */
+static inline bool bl_job_has_curve(const bl_job *job)
+{
+    return !(job->flags & (BL_JOB_NEVER_RAN | BL_JOB_UNFINISHED));
+}
 
 /* Declared over true value. */
 static inline double bl_utility_claim(const bl_utility *utility, const bl_job *job)

@@ -53,7 +53,7 @@ static inline bl_score count_job(tally *self, size_t job)
     const bl_schedule *schedule = self->meter->schedule;
     bl_score score = bl_score_job_for(subject, schedule, job, self->scoring);
     struct sums *sums = &self->sums;
-    sums->with_curve += bl_job_has_curve(&subject->setup.jobs[job]);
+    sums->with_curve += bl_bears_curve(&subject->setup, job);
     sums->offered += score.offered;
     sums->charge += score.charge;
     sums->unpriced += score.unpriced;

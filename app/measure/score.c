@@ -145,6 +145,32 @@ static inline void score_run(const bl_subject *subject, const bl_schedule *sched
         score->killed && !doomed && (double)bl_job_runtime(job, subject->setup.grace) >= needed;
 }
 
+/* When a job that finished had done the work that its curve is for. */
+static inline bl_time delivery_of(const bl_schedule *schedule, size_t index, double needed)
+{
+    return bl_schedule_work(schedule, index) > needed ? time_of_delivery(schedule, index, needed)
+                                                      : schedule->outcomes[index].end;
+}
+
+static void score_workflow(const bl_subject *subject, const bl_schedule *schedule,
+                           const bl_workflow *workflow, bl_score *score)
+{
+    bl_curve curve;
+    bl_workflow_curve(subject->setup.workflows, workflow->curve, &curve);
+    score->offered = bl_curve_value(curve.points, curve.count, 0);
+    bl_time end = workflow->submit;
+    for (size_t i = 0; i < workflow->task_count; i++) {
+        size_t task = workflow->tasks[i];
+        if (!bl_job_finished(subject, schedule, task))
+            return;
+        bl_time delivery =
+            delivery_of(schedule, task, needed_work(subject, &subject->setup.jobs[task]));
+        end = BL_MAX(end, delivery);
+    }
+    score->delivered = bl_curve_value(curve.points, curve.count, end - workflow->submit);
+    score->late = score->delivered == 0 && score->offered > 0;
+}
+
 bl_score bl_score_job_for(const bl_subject *subject, const bl_schedule *schedule, size_t index,
                           unsigned scoring)
 {
@@ -154,14 +180,15 @@ bl_score bl_score_job_for(const bl_subject *subject, const bl_schedule *schedule
     bl_score score = {0};
     if (bl_outcome_ran(outcome))
         score_run(subject, schedule, index, needed, &score);
-    if (scoring & BL_SCORE_VALUE && bl_job_has_curve(job)) {
+    const bl_workflow *workflow = bl_workflow_of(subject->setup.workflows, index);
+    bool is_valued = scoring & BL_SCORE_VALUE && bl_bears_curve(&subject->setup, index);
+    if (is_valued && workflow) {
+        score_workflow(subject, schedule, workflow, &score);
+    } else if (is_valued) {
         bool finished = bl_outcome_ran(outcome) && !score.killed;
-        bl_time turnaround = BL_NEVER;
-        if (finished) {
-            bool overran = bl_schedule_work(schedule, index) > needed;
-            turnaround = (overran ? time_of_delivery(schedule, index, needed) : outcome->end) -
-                         bl_submitted(subject, schedule, index);
-        }
+        bl_time turnaround =
+            finished ? delivery_of(schedule, index, needed) - bl_submitted(subject, schedule, index)
+                     : BL_NEVER;
         score.delivered = bl_utility_value(subject->setup.utility, job, turnaround, &score.offered);
         score.late = finished && score.delivered == 0 && score.offered > 0;
     }

@@ -51,11 +51,11 @@ static inline bl_score bl_score_job(const bl_subject *subject, const bl_schedule
     return bl_score_job_for(subject, schedule, index, BL_SCORE_VALUE | BL_SCORE_CHARGE);
 }
 
-/* A curve is drawn for a job's run time, so a job that never ran at its site has none. A split job
- * earns its value once, with its last piece. */
-static inline bool bl_job_has_curve(const bl_job *job)
+/* Whether a curve is credited to the job: its own, or that of its workflow. */
+static inline bool bl_bears_curve(const bl_setup *setup, size_t index)
 {
-    return !(job->flags & (BL_JOB_NEVER_RAN | BL_JOB_UNFINISHED));
+    const bl_workflow *workflow = bl_workflow_of(setup->workflows, index);
+    return workflow ? bl_workflow_bearer(workflow) == index : bl_job_has_curve(&setup->jobs[index]);
 }
 
 /* Whether the job's own row calls it killed. A job that was under way at a warm start did part of

@@ -14,6 +14,8 @@
 #include "app/prepare/selection.h"
 #include "app/prepare/site_files.h"
 #include "app/prepare/warm_start.h"
+#include "app/prepare/workflow_curves.h"
+#include "app/prepare/workflows.h"
 #include "models/models.h"
 #include "sim/gpu_types.h"
 
@@ -172,6 +174,20 @@ static bool value_and_price(bl_experiment *self, bl_error *error)
                            &self->notes, error);
 }
 
+static const bl_utility *utility_of(const bl_experiment *self)
+{
+    return &(self->original ? self->original : self)->valuation.utility;
+}
+
+static bool join_workflows(bl_experiment *self, bl_error *error)
+{
+    return !self->options.workflows ||
+           (bl_find_workflows(&self->workflows, &self->jobs, &self->dependencies, &self->options,
+                              &self->notes, error) &&
+            bl_value_workflows(&self->workflows, &self->jobs, &self->dependencies, utility_of(self),
+                               error));
+}
+
 static bool open_accounts(bl_experiment *self, bl_error *error)
 {
     bool ok =
@@ -210,7 +226,8 @@ static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
 
     /* No job changes from here on, so these may refer to jobs by position. */
     link_jobs, resolve_demands, set_limits, /* It looks at which jobs demand a limited resource. */
-    draw_embargoes, value_and_price, open_accounts, select_measured,
+    draw_embargoes, value_and_price, join_workflows, /* It adds up the jobs' curves. */
+    open_accounts, select_measured,
     repeat_caveats, /* They come last, so they are nearest to the answer. */
 };
 
@@ -264,6 +281,7 @@ void bl_experiment_free(bl_experiment *experiment)
     bl_billing_free(&experiment->billing);
     bl_spec_free(&experiment->predictor);
     bl_spec_free(&experiment->selector);
+    bl_workflows_free(&experiment->workflows);
     bl_valuation_free(&experiment->valuation);
     bl_scenario_limits_free(&experiment->limits);
     free(experiment->embargoes);
@@ -293,7 +311,8 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
         .embargoes = experiment->embargoes,
         .policy = policy,
         .predictor = &experiment->predictor,
-        .utility = &(experiment->original ? experiment->original : experiment)->valuation.utility,
+        .utility = utility_of(experiment),
+        .workflows = experiment->options.workflows ? &experiment->workflows : NULL,
         .interference = experiment->neighbours.interference.assess
                             ? &experiment->neighbours.interference
                             : NULL,

@@ -31,6 +31,7 @@ typedef struct bl_experiment {
     bl_embargo *embargoes; /* by job; NULL without --hold */
     bl_valuation valuation;
     bl_spec predictor, selector;
+    bl_workflows workflows; /* empty without --workflows */
     bl_failures failures;
     bl_billing billing;
     bool needs_accounts;

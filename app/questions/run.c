@@ -29,7 +29,7 @@ bool bl_run_simulate_for(bl_run *run, const bl_experiment *experiment, const cha
                          size_t job, bl_error *error)
 {
     bl_setup setup = bl_experiment_setup(experiment, &run->policy);
-    setup.stops_after = setup.checked ? 0 : job + 1;
+    setup.stops_after = setup.checked || bl_workflow_of(setup.workflows, job) ? 0 : job + 1;
     return simulate(run, &experiment->site, policy, &setup, error);
 }
 

@@ -168,6 +168,14 @@ static bool put_extras(writer *self, const bl_stint *stint, const bl_resource_ty
     return true;
 }
 
+/* A workflow is known by the id of the task whose row has its value. */
+static void put_workflow(FILE *out, const bl_setup *setup, size_t job)
+{
+    const bl_workflow *workflow = bl_workflow_of(setup->workflows, job);
+    bl_name id = workflow ? setup->jobs[bl_workflow_bearer(workflow)].id : 0;
+    put_text(out, bl_names_text(&setup->names->ids, id));
+}
+
 /* A job's value and charge are all in the row of its last stint. */
 static bool write_stint(writer *self, size_t index, bl_error *error)
 {
@@ -210,6 +218,8 @@ static bool write_stint(writer *self, size_t index, bl_error *error)
     else
         fputc(',', out);
     put_text(out, WORKLOAD_NAME);
+    if (self->subject->setup.workflows)
+        put_workflow(out, &self->subject->setup, stint.job);
     bool ok = true;
     for (size_t t = 0; ok && t < self->types.count; t++)
         ok = put_extras(self, &stint, self->types.items[t], error);
@@ -226,6 +236,8 @@ bool bl_write_jobs(FILE *out, const bl_subject *subject, const bl_run *runs, siz
     bool ok = list_types(&self, error);
     flockfile(out); /* once, instead of for every cell */
     fputs(header, out);
+    if (subject->setup.workflows)
+        put_text(out, "workflow");
     for (size_t t = 0; t < self.types.count; t++)
         put_text(out, self.types.items[t]->name);
     fputs(has_hosts(subject->setup.machine) ? ",hosts\n" : "\n", out);

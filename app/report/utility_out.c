@@ -6,11 +6,16 @@
 #include "sim/id_index.h"
 
 static void write_curve(FILE *out, const bl_subject *subject, const bl_id_index *index,
-                        const bl_job *job)
+                        size_t position)
 {
+    const bl_job *job = &subject->setup.jobs[position];
+    const bl_workflow *workflow = bl_workflow_of(subject->setup.workflows, position);
     bl_job_key key = {bl_names_text(&subject->log->names.ids, job->id), job->origin};
     bl_curve curve;
-    bl_utility_curve(subject->setup.utility, job, &curve);
+    if (workflow)
+        bl_workflow_curve(subject->setup.workflows, workflow->curve, &curve);
+    else
+        bl_utility_curve(subject->setup.utility, job, &curve);
     for (size_t i = 0; i < curve.count; i++) {
         bl_csv_write_text(out, key.id);
         fprintf(out, ",%s,%s", bl_exact_seconds(curve.points[i].turnaround).text,
@@ -28,8 +33,8 @@ bool bl_write_curves(FILE *out, const bl_subject *subject, bl_error *error)
     if (ok)
         fprintf(out, "job_id,turnaround,value%s\n", index.has_repeats ? ",occurrence" : "");
     for (size_t i = 0; ok && i < subject->setup.job_count && !ferror(out); i++)
-        if (bl_job_has_curve(&subject->setup.jobs[i]))
-            write_curve(out, subject, &index, &subject->setup.jobs[i]);
+        if (bl_bears_curve(&subject->setup, i))
+            write_curve(out, subject, &index, i);
     bl_id_index_free(&index);
     return ok;
 }

@@ -83,7 +83,7 @@ typedef struct bl_options {
     const char *policy;
     double arrival_scale, load;
     const char *estimates, *predictor, *overrun, *utility, *charging;
-    const char *exaggerate;
+    const char *exaggerate, *workflows;
     const char *caveat, *warmup, *cooldown;
     bl_time slowdown_bound;
     int by;     /* bl_grouping */

@@ -21,7 +21,6 @@ typedef struct file_config {
 
 typedef struct file_model {
     bl_curve_table table;
-    const bl_job *jobs;
     bl_spec others_spec;
     bl_utility others; /* without a state if the other jobs are worth nothing */
 } file_model;
@@ -70,7 +69,6 @@ static void *create(const void *config, const bl_utility_context *context, bl_no
     file_model *self = bl_alloc(1, sizeof *self, error);
     if (!self)
         return NULL;
-    self->jobs = context->log->jobs.items;
     if (choose_others(self, given->others, error) &&
         bl_curve_table_read(&self->table, given->path, context->log, error) &&
         create_others(self, given, context, notes, error))
@@ -79,12 +77,18 @@ static void *create(const void *config, const bl_utility_context *context, bl_no
     return NULL;
 }
 
+static bool is_given(const void *state, const bl_job *job)
+{
+    const size_t *start = &((const file_model *)state)->table.starts[job->origin];
+    return start[1] > start[0];
+}
+
 static void find_curve(const void *state, const bl_job *job, uint64_t stream, bl_curve *curve)
 {
     static const bl_point worthless = {0, 0};
     const file_model *self = state;
-    const size_t *start = &self->table.starts[job - self->jobs];
-    if (start[1] > start[0]) {
+    const size_t *start = &self->table.starts[job->origin];
+    if (is_given(self, job)) {
         curve->points = self->table.points + start[0];
         curve->count = start[1] - start[0];
     } else if (self->others.state) {
@@ -98,8 +102,7 @@ static void find_curve(const void *state, const bl_job *job, uint64_t stream, bl
 static void declare_curve(const void *state, const bl_job *job, uint64_t stream, bl_curve *curve)
 {
     const file_model *self = state;
-    const size_t *start = &self->table.starts[job - self->jobs];
-    if (start[1] == start[0] && self->others.state)
+    if (!is_given(self, job) && self->others.state)
         bl_utility_declare(&self->others, job, stream, curve);
     else
         find_curve(state, job, stream, curve);
@@ -125,4 +128,5 @@ const bl_utility_model bl_utility_file = {
     .destroy = destroy,
     .curve = find_curve,
     .declare = declare_curve,
+    .is_given = is_given,
 };

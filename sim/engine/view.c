@@ -84,6 +84,17 @@ bool bl_view_capacity_changed(const bl_view *view)
     return view->capacity_changed;
 }
 
+/* Puts the workflow's curve in place of a task's own. */
+static bl_task_part join_workflow(const bl_workflows *workflows, size_t job, bl_curve *curve)
+{
+    const bl_workflow *workflow = bl_workflow_of(workflows, job);
+    if (!workflow)
+        return (bl_task_part){.fraction = 1};
+    bl_workflow_curve(workflows, workflow->declared, curve);
+    curve->presumed = workflow->is_presumed ? curve->presumed : 0;
+    return workflows->parts[job];
+}
+
 /* Keeps the curve as the job's user declares it. */
 static bool fetch_curve(bl_view *view, bl_live_job *job)
 {
@@ -94,12 +105,15 @@ static bool fetch_curve(bl_view *view, bl_live_job *job)
     bl_curve curve;
     bl_utility_declare(utility, &utility->log->jobs.items[submitted->origin],
                        bl_job_stream(submitted), &curve);
+    bl_task_part task = join_workflow(view->setup.workflows, job->request.index, &curve);
     job->curve = bl_duplicate(curve.points, curve.count, sizeof *curve.points, &view->error);
     job->curve_count = curve.count;
     view->failed = !job->curve;
     double claim = bl_utility_claim(utility, submitted);
-    for (size_t i = 0; job->curve && i < curve.count; i++)
-        job->curve[i].value *= claim;
+    for (size_t i = 0; job->curve && i < curve.count; i++) {
+        job->curve[i].value *= claim * task.fraction;
+        job->curve[i].turnaround -= task.lead;
+    }
     return !view->failed;
 }
 

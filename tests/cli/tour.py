@@ -23,6 +23,7 @@ FILES = {
                       "EndTime=2025-03-02T12:00:00 Nodes=cpu1 NodeCnt=1 Flags=WEEKLY\n",
     "folder/events.txt": "NodeName|TimeStart|TimeEnd|State|Reason\n"
                          "cpu2|2025-03-01T12:00:00|2025-03-01T14:00:00|DRAIN|fan\n",
+    "chain.csv": "job_id,submit,runtime,cores,after\na,0,60,8,\nb,0,90,4,a\nc,5,30,8,\n",
     "typed.csv": "job_id,submit,runtime,cores,gpus,gpu_type\n1,0,60,1,2,a100\n2,0,60,1,1,a100\n",
     "pairs.csv": "app,neighbour,slowdown\nmilc,toast,1.2\ntoast,milc,1.5\nmilc,milc,1.1\n",
     "study.json": {"scenario": {"log": "jobs.csv", "procs": 64, "resample": "windows"},
@@ -53,6 +54,8 @@ COMMANDS = [
     "--limit per=array,cores=2,queue=q",
     "run jobs.csv --procs 64 --check --usable 0.8 --hold for=1m/1h,share=0.5,from=1m",
     "explain jobs.csv --procs 64 --job 20 --usable 0.8 --hold for=1m",
+    "compare chain.csv --procs 8 --dependencies --workflows links --jobs-out j.csv "
+    "--utility-out u.csv",
     "convert sacct.txt -o log.swf.gz",
     "generate lublin:jobs=50 -o log.csv",
     "charge jobs.csv --procs 64 --by user",

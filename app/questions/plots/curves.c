@@ -21,7 +21,8 @@ static double interest(const bl_subject *subject, const bl_run *runs, size_t cou
 {
     bl_curve curve;
     bl_utility_curve(subject->setup.utility, &subject->setup.jobs[job], &curve);
-    if (!bl_job_has_curve(&subject->setup.jobs[job]) || curve.count == 0 ||
+    if (!bl_job_has_curve(&subject->setup.jobs[job]) ||
+        bl_workflow_of(subject->setup.workflows, job) || curve.count == 0 ||
         curve.points[0].value <= 0 || curve_end(&curve) <= 0)
         return -1;
     double least = 1, most = 0, legible = 0;
