@@ -60,6 +60,7 @@ typedef struct bl_setup {
     const bl_embargo *embargoes;         /* by job; may be NULL */
     const bl_spec *policy;               /* of a bl_policy */
     const bl_spec *predictor;            /* of a bl_predictor; may be NULL */
+    const bl_confidence *confidences;    /* by the jobs' `origin`; may be NULL */
     const bl_utility *utility;           /* may be NULL: then no job has a value */
     const bl_workflows *workflows;       /* may be NULL */
     const bl_admission *admission;       /* may be NULL */

@@ -82,7 +82,7 @@ static bool start_warm(bl_experiment *self, bl_error *error)
 
 static bool set_estimates(bl_experiment *self, bl_error *error)
 {
-    return bl_apply_estimates(&self->jobs, &self->options, error) &&
+    return bl_apply_estimates(&self->jobs, &self->options, &self->confidences, error) &&
            bl_spec_parse(&self->predictor, &bl_predictor_catalog, self->options.predictor, error);
 }
 
@@ -284,6 +284,7 @@ void bl_experiment_free(bl_experiment *experiment)
     bl_workflows_free(&experiment->workflows);
     bl_valuation_free(&experiment->valuation);
     bl_scenario_limits_free(&experiment->limits);
+    free(experiment->confidences);
     free(experiment->embargoes);
     bl_demands_free(&experiment->demands);
     free(experiment->dependencies.items);
@@ -311,6 +312,7 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
         .embargoes = experiment->embargoes,
         .policy = policy,
         .predictor = &experiment->predictor,
+        .confidences = experiment->confidences,
         .utility = utility_of(experiment),
         .workflows = experiment->options.workflows ? &experiment->workflows : NULL,
         .interference = experiment->neighbours.interference.assess

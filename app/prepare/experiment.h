@@ -31,7 +31,8 @@ typedef struct bl_experiment {
     bl_embargo *embargoes; /* by job; NULL without --hold */
     bl_valuation valuation;
     bl_spec predictor, selector;
-    bl_workflows workflows; /* empty without --workflows */
+    bl_workflows workflows;     /* empty without --workflows */
+    bl_confidence *confidences; /* by the log's job; NULL unless the estimate model states them */
     bl_failures failures;
     bl_billing billing;
     bool needs_accounts;

@@ -21,7 +21,8 @@ bool bl_note_cut_work(const bl_job_set *jobs, bl_notes *notes, bl_error *error)
                                            bl_human_percent(cut / logged).text);
 }
 
-bool bl_apply_estimates(bl_job_set *jobs, const bl_options *options, bl_error *error)
+bool bl_apply_estimates(bl_job_set *jobs, const bl_options *options, bl_confidence **stated,
+                        bl_error *error)
 {
     bl_spec spec;
     if (!bl_spec_parse(&spec, &bl_estimate_catalog, options->estimates, error))
@@ -32,8 +33,14 @@ bool bl_apply_estimates(bl_job_set *jobs, const bl_options *options, bl_error *e
      * request changes. --requests has fixed it already. */
     for (size_t i = 0; edited && !options->requests && i < edited->count; i++)
         edited->items[i].runtime = bl_job_runtime(&edited->items[i], jobs->grace);
-    bool ok = !model->apply ||
-              (edited && model->apply(spec.config, edited, (uint64_t)options->seed, error));
+    uint64_t seed = (uint64_t)options->seed;
+    bool ok = !model->apply;
+    if (edited && model->ask) {
+        *stated = bl_alloc(jobs->log->jobs.count, sizeof **stated, error);
+        ok = *stated && model->ask(spec.config, edited, seed, *stated, error);
+    } else if (edited) {
+        ok = model->apply(spec.config, edited, seed, error);
+    }
     bl_spec_free(&spec);
     return ok;
 }

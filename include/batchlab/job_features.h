@@ -1,8 +1,8 @@
 /* What else a policy, a predictor or a selector may know of a job: its features, by name.
  *
  * Every job has id, name, app, user, account, queue, qos, array, constraint, gpu_type, nice,
- * cores_per_task and tasks_per_node, though its log may leave any of them empty. Each further
- * column of a CSV log is a feature too, unless it tells what became of the job. Names match
+ * cores_per_task, tasks_per_node and confidence, though its log may leave any of them empty. Each
+ * further column of a CSV log is a feature too, unless it tells what became of the job. Names match
  * whatever their case, blanks and underscores.
  *
  * The rules at the top of batchlab/policy.h hold here too. Passing a job that has gone, or a number

@@ -3,11 +3,7 @@
 
 #include <gsl/gsl_randist.h>
 
-#include "base/random.h"
 #include "models/estimates/estimates.h"
-
-/* The job's new request in milliseconds, from its own stream. It may be out of range. */
-typedef double request_rule(const void *config, const bl_job *job, uint64_t seed, gsl_rng *rng);
 
 static bl_time round_up(bl_time time, bl_time unit)
 {
@@ -27,8 +23,7 @@ static bl_time clamp_request(double milliseconds)
     return llround(fmin(fmax(milliseconds, 1), (double)BL_TIME_MAX));
 }
 
-/* Gives each job a new request by the rule. A job timed in whole seconds requests whole seconds. */
-static void redraw(request_rule *rule, const void *config, bl_jobs *jobs, uint64_t seed)
+void bl_redraw_requests(bl_request_rule *rule, const void *config, bl_jobs *jobs, uint64_t seed)
 {
     for (size_t i = 0; i < jobs->count; i++) {
         bl_job *job = &jobs->items[i];
@@ -56,7 +51,7 @@ static double f_request(const void *config, const bl_job *job, uint64_t seed, gs
 static bool apply_f(const void *config, bl_jobs *jobs, uint64_t seed, bl_error *error)
 {
     (void)error;
-    redraw(f_request, config, jobs, seed);
+    bl_redraw_requests(f_request, config, jobs, seed);
     return true;
 }
 
@@ -90,7 +85,7 @@ static double phi_request(const void *config, const bl_job *job, uint64_t seed, 
 static bool apply_phi(const void *config, bl_jobs *jobs, uint64_t seed, bl_error *error)
 {
     (void)error;
-    redraw(phi_request, config, jobs, seed);
+    bl_redraw_requests(phi_request, config, jobs, seed);
     return true;
 }
 
@@ -126,7 +121,7 @@ static double padded_request(const void *config, const bl_job *job, uint64_t see
 static bool apply_padding(const void *config, bl_jobs *jobs, uint64_t seed, bl_error *error)
 {
     (void)error;
-    redraw(padded_request, config, jobs, seed);
+    bl_redraw_requests(padded_request, config, jobs, seed);
     return true;
 }
 
@@ -147,61 +142,4 @@ const bl_estimate_model bl_estimates_padding = {
                   .params = padding_params,
                   .config_size = sizeof(padding_config)},
     .apply = apply_padding,
-};
-
-/* After Lee, Schwartzman, Hardy and Snavely (JSSPP 2004). */
-typedef struct survey_config {
-    double fraction, cut, confidence;
-} survey_config;
-
-enum {
-    TOP_CONFIDENCE = 5
-};
-
-/* The chance falls with the user's confidence; its mean over users is `fraction`. */
-static bool user_tightens(const survey_config *self, gsl_rng *user)
-{
-    double level = gsl_ran_binomial(user, self->confidence / TOP_CONFIDENCE, TOP_CONFIDENCE);
-    double slope = fmin(self->fraction, 1 - self->fraction) / TOP_CONFIDENCE;
-    return gsl_rng_uniform(user) < self->fraction + slope * (self->confidence - level);
-}
-
-static double survey_request(const void *config, const bl_job *job, uint64_t seed, gsl_rng *rng)
-{
-    const survey_config *self = config;
-    bl_random random;
-    gsl_rng *user = job->user ? bl_random_open(&random, seed, "survey user", job->user) : rng;
-    if (job->limit <= job->runtime || !user_tightens(self, user))
-        return (double)job->limit;
-    double reach = fmin(self->cut, 1 - self->cut);
-    double cut = gsl_ran_flat(rng, self->cut - reach, self->cut + reach);
-    return (double)job->limit - cut * (double)(job->limit - job->runtime);
-}
-
-static bool apply_survey(const void *config, bl_jobs *jobs, uint64_t seed, bl_error *error)
-{
-    (void)error;
-    redraw(survey_request, config, jobs, seed);
-    return true;
-}
-
-static const bl_param survey_params[] = {
-    {BL_PARAM(survey_config, fraction, "share", REAL, "0.5",
-              "the share of users who tighten their requests"),
-     .max = 1},
-    {BL_PARAM(survey_config, cut, "cut", REAL, "0.35",
-              "the mean share of the unused time that they give up (assumed)"),
-     .max = 1},
-    {BL_PARAM(survey_config, confidence, "confidence", REAL, "3.5",
-              "users' mean confidence, 0 to 5; the surer tighten less often (assumed)"),
-     .max = TOP_CONFIDENCE},
-    {0},
-};
-
-const bl_estimate_model bl_estimates_survey = {
-    .component = {.name = "survey",
-                  .summary = "The log's requests, tightened as by users who need not fear the kill",
-                  .params = survey_params,
-                  .config_size = sizeof(survey_config)},
-    .apply = apply_survey,
 };

@@ -67,6 +67,7 @@ const bl_catalog bl_predictor_catalog = {
     .kind = "predictor",
     .components = (const bl_component *const[]){&none.component, &last2.component,
                                                 &bl_predictor_learned.component,
+                                                &bl_predictor_confidence.component,
                                                 &bl_predictor_from_plugin.component,
                                                 &bl_predictor_from_python.component, NULL},
 };

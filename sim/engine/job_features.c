@@ -24,7 +24,8 @@ typedef enum own_feature {
     NICE,
     CORES_PER_TASK,
     TASKS_PER_NODE,
-    LAST_OWN = TASKS_PER_NODE
+    CONFIDENCE,
+    LAST_OWN = CONFIDENCE
 } own_feature;
 
 static const char *const own_names[LAST_OWN + 1] = {
@@ -41,6 +42,7 @@ static const char *const own_names[LAST_OWN + 1] = {
     [NICE] = "nice",
     [CORES_PER_TASK] = "cores_per_task",
     [TASKS_PER_NODE] = "tasks_per_node",
+    [CONFIDENCE] = "confidence",
 };
 
 /* What the view remembers of each column. */
@@ -140,6 +142,15 @@ static const char *wished_number(bl_view *view, int32_t number)
     return number ? view->feature_text.text : "";
 }
 
+static const char *stated_confidence(bl_view *view, const bl_job *job)
+{
+    const bl_confidence *all = view->setup.confidences;
+    if (!all || !all[job->origin].is_stated)
+        return "";
+    view->feature_text = bl_exact_integer(all[job->origin].level);
+    return view->feature_text.text;
+}
+
 static const char *own_text(bl_view *view, const bl_job *job, own_feature feature)
 {
     const bl_job_names *names = view->setup.names;
@@ -170,6 +181,8 @@ static const char *own_text(bl_view *view, const bl_job *job, own_feature featur
         return wished_number(view, wishes->cores_per_task);
     case TASKS_PER_NODE:
         return wished_number(view, wishes->tasks_per_node);
+    case CONFIDENCE:
+        return stated_confidence(view, job);
     }
     return "";
 }

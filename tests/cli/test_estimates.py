@@ -30,6 +30,36 @@ class Estimates(support.TestCase):
                 self.assertEqual(job["final_state"], "COMPLETED_WALLTIME_REACHED")
                 self.assertEqual((float(job["execution_time"]), float(job["utility"])), (ran, 0))
 
+    def stated(self, survey):
+        """How many of 60 users, with accuracies from 1/60 to 1, are at least 4 sure: among the less
+        accurate half, and among the rest. Only those go before a rival that scores 3.5."""
+        jobs = [(100 * n, 1, 8, 1, 99) for n in range(60)]
+        jobs += [(100 * n + 0.5, n + 1, 8, 60, n + 1) for n in range(60)]
+        jobs += [(100 * n + 0.6, 1, 8, 1, 99) for n in range(60)]
+        self.batchlab("run", self.swf(sorted(jobs)), "--estimates", f"survey:share=0,{survey}",
+                      "--policy", "score:formula=request<2 ? 3.5 : feature_confidence",
+                      "--jobs-out", "jobs.csv")
+        sure = [float(job["waiting_time"]) < 1 for job in self.rows("jobs.csv")
+                if job["user"] != "99"]
+        return sum(sure[:30]), sum(sure[30:])
+
+    def test_policies_see_confidence_which_a_link_ties_to_accuracy(self):
+        # Of a binomial distribution with mean 3.5 of 5, 52.8% is at 4 or 5: 32 of 61 users.
+        self.assertEqual(self.stated("link=1"), (1, 30))
+        self.assertTrue(all(8 < count < 24 for count in self.stated("link=0")))
+
+    def test_the_predictor_learns_what_each_level_of_confidence_uses(self):
+        def log(confidence):
+            """Jobs 1 and 2 teach. From 3000 to 3200 there is a hole, which 5 may fill."""
+            return self.write("log.csv", "job_id,submit,runtime,limit,cores,confidence\n"
+                              "1,0,100,1000,1,0\n2,0,1000,1000,1,5\n3,3000,200,200,1,5\n"
+                              f"4,3001,50,50,2,5\n5,3002,100,1000,1,{confidence}\n")
+        options = "--procs", 2, "--predictor", "confidence"
+        for confidence, start in ((0, "3002"), (5, "3250"), ("", "3250")):
+            self.batchlab("run", log(confidence), *options, "--jobs-out", "jobs.csv")
+            self.assertEqual(self.rows("jobs.csv")[-1]["starting_time"], start)
+        self.fails("run", log("high"), *options, saying=["'high'", "from 0 to 5"])
+
     def test_allow_or_enough_grace_lets_it_finish(self):
         for overrun in "allow", "grace=500":
             with self.subTest(overrun):

@@ -56,6 +56,7 @@ COMMANDS = [
     "explain jobs.csv --procs 64 --job 20 --usable 0.8 --hold for=1m",
     "compare chain.csv --procs 8 --dependencies --workflows links --jobs-out j.csv "
     "--utility-out u.csv",
+    "run jobs.csv --procs 64 --estimates survey:link=0.5 --predictor confidence",
     "convert sacct.txt -o log.swf.gz",
     "generate lublin:jobs=50 -o log.csv",
     "charge jobs.csv --procs 64 --by user",
