@@ -22,6 +22,7 @@ typedef struct bl_branch {
     bl_accounts accounts;
     bl_interference pairing;
     uint32_t *apps;
+    bl_workflows workflows;
 } bl_branch;
 
 /* It fails unless the trunk is in a pass, under a policy that uses only the public view. The branch

@@ -146,6 +146,20 @@ static bool copy_verdicts(bl_view *engine, const bl_view *trunk, bl_error *error
     return engine->column_verdicts != NULL;
 }
 
+/* Only the tasks' parts are renumbered, as nothing scores a branch's workflows. */
+static bool copy_workflows(bl_branch *self, bl_setup *setup, bl_error *error)
+{
+    const bl_workflows *all = setup->workflows;
+    if (!all)
+        return true;
+    self->workflows = *all;
+    self->workflows.parts = bl_alloc(setup->job_count, sizeof *all->parts, error);
+    setup->workflows = &self->workflows;
+    for (size_t i = 0; self->workflows.parts && i < setup->job_count; i++)
+        self->workflows.parts[i] = all->parts[self->twigs[i].index];
+    return self->workflows.parts != NULL;
+}
+
 static bool make_engine(bl_branch *self, const bl_view *trunk, const bl_spec *policy,
                         bool runs_as_planned, bl_error *error)
 {
@@ -171,7 +185,8 @@ static bool make_engine(bl_branch *self, const bl_view *trunk, const bl_spec *po
     return list_jobs(self, trunk, &setup, error) &&
            copy_jobs(self, trunk, runs_as_planned, &setup, error) &&
            copy_known_outages(self, trunk, error) && copy_accounts(self, &setup, error) &&
-           copy_pairing(self, &setup, error) && (self->engine = bl_engine_create(&setup, error)) &&
+           copy_pairing(self, &setup, error) && copy_workflows(self, &setup, error) &&
+           (self->engine = bl_engine_create(&setup, error)) &&
            copy_verdicts(self->engine, trunk, error);
 }
 
@@ -336,6 +351,7 @@ void bl_branch_destroy(bl_branch *self)
     free(self->accounts.association_of);
     free(self->accounts.billing);
     free(self->apps);
+    free(self->workflows.parts);
     free(self);
 }
 
