@@ -34,7 +34,7 @@ Maintainer: ${DEB_MAINTAINER:-The batchlab authors}
 Installed-Size: $(du -sk "$root/usr" | cut -f1)
 Depends: ${depends#shlibs:Depends=}
 Recommends: tzdata
-Suggests: curl, pkg-config, python3
+Suggests: curl, libpython3-dev, pkg-config, python3
 Section: science
 Priority: optional
 Description: simulator of HPC batch scheduling

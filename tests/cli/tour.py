@@ -25,6 +25,7 @@ FILES = {
                          "cpu2|2025-03-01T12:00:00|2025-03-01T14:00:00|DRAIN|fan\n",
     "chain.csv": "job_id,submit,runtime,cores,after\na,0,60,8,\nb,0,90,4,a\nc,5,30,8,\n",
     "typed.csv": "job_id,submit,runtime,cores,gpus,gpu_type\n1,0,60,1,2,a100\n2,0,60,1,1,a100\n",
+    "sized.csv": "job_id,submit,runtime,cores,gb\n1,0,60,8,1\n2,1,70,8,2\n3,2,80,8,3.5\n",
     "pairs.csv": "app,neighbour,slowdown\nmilc,toast,1.2\ntoast,milc,1.5\nmilc,milc,1.1\n",
     "study.json": {"scenario": {"log": "jobs.csv", "procs": 64, "resample": "windows"},
                    "vary": {"policy": ["easy", "fcfs"], "load": [0.8, 1.2]}, "replications": 2,
@@ -49,6 +50,7 @@ COMMANDS = [
     "explain jobs.csv --procs 64 --first 30 --if limit=1h --sample 2",
     "inspect sacct.txt --by queue --report r.html",
     "inspect patience.csv",
+    "run sized.csv --machine licensed.json --select last-fit --policy score:formula=feature_gb",
     "compare patience.csv --machine licensed.json --from 20s --warm-start --check --policy cons "
     "--policy slurm --policy recorded --limit per=user,jobs=1,licenses.matlab=1 "
     "--limit per=array,cores=2,queue=q",
