@@ -41,6 +41,7 @@ class _Process:
     turn = threading.RLock()
     guests: dict[int, _Guest] = {}  # by the number that the library has as their state
     numbers = itertools.count(1)
+    is_under_way = False  # a guest that is still there has been called
     is_interrupted = False
 
 
@@ -121,14 +122,15 @@ def _make(base: type, settings: dict[str, str], seed: int, leave: contextlib.Exi
         leave.callback(id, original)  # keeps it alive for the run's branches
         return copy.deepcopy(original)
     path = settings.pop("path")
-    if _Process.is_program:
+    seeds = _Process.is_program and not _Process.is_under_way  # not again for a branch
+    if seeds:
         random.seed(seed)
     module = run_afresh(path, (_read_once if _Process.is_program else read_source)(path))
     leave.callback(sys.modules.pop, module.__name__, None)
     if _Process.is_program:
         leave.callback(vars(module).clear)  # closes its files, as the interpreter never ends
-        if "numpy" in sys.modules:
-            sys.modules["numpy"].random.seed(seed % 2**32)
+    if seeds and "numpy" in sys.modules:
+        sys.modules["numpy"].random.seed(seed % 2**32)
     return instantiate(find_class(module, base, settings.pop("class", None)), settings)
 
 
@@ -147,10 +149,13 @@ def _create(base: type, host: type, texts: Any, view: int) -> int:
 
 
 def _destroy(number: int) -> None:
-    _Process.guests.pop(number).leave.close()
+    leave = _Process.guests.pop(number).leave
+    _Process.is_under_way &= bool(_Process.guests)
+    leave.close()
 
 
 def _call(name: str, number: int, *arguments: Any) -> bool:
+    _Process.is_under_way = True
     getattr(_Process.guests[number].hosted, name)(*arguments)
     return True
 

@@ -144,6 +144,23 @@ class Python(GuestCase):
         self.assertEqual(many.stderr.count("made 1\n"), 3)
         self.assertEqual(len({run["wait"]["mean"] for run in json.loads(one.stdout)["runs"]}), 1)
 
+    def test_a_branch_does_not_seed_again(self):
+        mine = self.mine("""
+            import random
+            class Same(batchlab.Selector):
+                def choose(self, view, job, start, nodes):
+                    return nodes
+            class Mine(batchlab.Policy):
+                def schedule(self, simulation):
+                    for job in simulation.waiting:
+                        batchlab.Branch(simulation).close()
+                        print("drew", random.random())
+                        simulation.start(job)
+            """)
+        said = self.batchlab("run", self.swf([(0, 9, 1), (1, 9, 1)]), *self.four_nodes(),
+                             "--policy", mine, "--select", mine).stderr
+        self.assertEqual(len({line for line in said.splitlines() if "drew" in line}), 2)
+
     def test_a_sweep_varies_a_parameter_and_notices_an_edit(self):
         source = (PYTHON / "weighted.py").read_text()
         self.write("study/s.json", {"scenario": {"first": 300, "load": 1.2,
