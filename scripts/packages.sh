@@ -27,6 +27,7 @@ LIST
         cat <<LIST
 libcunit1-dev    CUnit/Basic.h
 python3          python3
+libpython3-dev   python3-embed.pc
 curl             curl
 tzdata           /usr/share/zoneinfo/UTC
 python3-pip      pip3

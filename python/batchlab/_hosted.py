@@ -6,7 +6,7 @@ from __future__ import annotations
 
 import numbers
 import struct
-from ctypes import c_char, c_int64, c_size_t, c_void_p, string_at
+from ctypes import c_char, c_int64, c_size_t, string_at
 from types import SimpleNamespace
 from typing import Any, Callable, NoReturn, cast
 
@@ -111,7 +111,7 @@ class HostedSelector(_HostedAdviser):
 
     def choose(self, view: int, job: int, start: int, nodes: int, count: int) -> None:
         length = c_size_t.from_address(count)
-        order = (c_void_p * length.value).from_address(nodes)
+        order = (c_size_t * length.value).from_address(nodes)
         addresses = {self._node_at(address): address for address in order}
         chosen = self._ask(self._choose, job, start / SECOND, list(addresses))
         for position, node in enumerate(chosen):

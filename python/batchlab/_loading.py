@@ -76,6 +76,7 @@ _READERS: dict[str, tuple[Callable[[str], object], str]] = {
     "bool": (lambda text: _FLAGS[text.lower()], "yes or no"),
     "int": (int, "a whole number"),
     "float": (float, "a number"),
+    "number": (_number, "a number"),
     "str": (str, "a text"),
 }
 
@@ -83,9 +84,8 @@ _READERS: dict[str, tuple[Callable[[str], object], str]] = {
 def _convert(parameter: inspect.Parameter, text: str) -> object:
     """By its annotation or else its default. A default of 1 does not rule out 0.5."""
     annotated = getattr(parameter.annotation, "__name__", str(parameter.annotation))
-    by_default = {**_READERS, "int": (_number, "a number")}
-    read, wanted = (_READERS.get(annotated) or by_default.get(type(parameter.default).__name__)
-                    or (_number_or_text, ""))
+    implied = "number" if type(parameter.default) is int else type(parameter.default).__name__
+    read, wanted = _READERS.get(annotated) or _READERS.get(implied) or (_number_or_text, "")
     try:
         return read(text)
     except (KeyError, ValueError):
