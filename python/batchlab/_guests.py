@@ -126,7 +126,8 @@ def _make(base: type, settings: dict[str, str], seed: int, leave: contextlib.Exi
     if seeds:
         random.seed(seed)
     module = run_afresh(path, _read_once(path) if _Process.is_program else read_source(path))
-    leave.callback(lambda: sys.modules.pop(module.__name__, None))
+    name = module.__name__
+    leave.callback(lambda: sys.modules.pop(name, None))
     if _Process.is_program:
         leave.callback(vars(module).clear)  # closes its files, as the interpreter never ends
     if seeds and "numpy" in sys.modules:

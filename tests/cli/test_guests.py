@@ -142,6 +142,7 @@ class Python(GuestCase):
         one, many = (self.batchlab(*command, "--threads", threads) for threads in (1, 3))
         self.assertEqual(one.stdout, many.stdout)
         self.assertEqual(many.stderr.count("made 1\n"), 3)
+        self.assertNotIn("Traceback", many.stderr)
         self.assertEqual(len({run["wait"]["mean"] for run in json.loads(one.stdout)["runs"]}), 1)
 
     def test_a_branch_does_not_seed_again(self):
