@@ -108,8 +108,9 @@ static void print_table(FILE *out, const cJSON *result)
     fputc('\n', out);
     bl_print_paragraph(out,
                        "Utility is the share of the jobs' value that was delivered. Slowdown is "
-                       "the mean, bounded at 10 s. Charge is in %s. Fairness is Jain's index over "
+                       "the mean, bounded at %s. Charge is in %s. Fairness is Jain's index over "
                        "users: 1 if all fare alike.",
+                       bl_slowdown_bound_label(result).text,
                        bl_json_text(runs->child, "charge.unit"));
     double recorded = bl_json_number(result, "recorded.wait.mean");
     if (bl_json_at(result, "fidelity"))

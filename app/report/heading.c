@@ -84,6 +84,16 @@ static void print_settings(FILE *out, const cJSON *scenario)
     bl_print_paragraph(out, "With %s", line);
 }
 
+bl_label bl_slowdown_bound_label(const cJSON *result)
+{
+    bl_label room;
+    const char *given = bl_setting_text(bl_json_at(result, "scenario.slowdown-bound"), 0, &room);
+    bl_time bound;
+    return given && bl_parse_duration(given, &bound, &(bl_error){0})
+               ? bl_labelf("%s s", bl_exact_seconds(bound).text)
+               : bl_labelf("10 s");
+}
+
 bl_title bl_load_title(const cJSON *result, const char *before)
 {
     bl_title title = {""};

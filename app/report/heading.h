@@ -19,6 +19,9 @@ bl_title bl_input_title(const cJSON *result);
  * load. */
 bl_title bl_load_title(const cJSON *result, const char *before);
 
+/* The least that a run time counts as in the result's slowdowns, such as "10 s". */
+bl_label bl_slowdown_bound_label(const cJSON *result);
+
 /* For a result that has an "experiment". */
 void bl_print_heading(FILE *out, const cJSON *result);
 

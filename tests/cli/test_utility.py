@@ -35,6 +35,9 @@ class UtilityTest(TestCase):
         self.batchlab("sweep", "study.json", "--out", "out")
         means = [float(row["bounded_slowdown.mean"]) for row in self.rows("out/runs.csv")]
         self.assertEqual([round(9 * mean, 5) for mean in means], [18, 13])
+        table = self.batchlab("run", log, "--slowdown-bound", "2m", "--report", "r.html").stdout
+        for text in (" ".join(table.split()), (self.folder / "r.html").read_text()):
+            self.assertIn("bounded at 120 s.", text)
         self.fails("run", log, "--slowdown-bound", "0s", saying="--slowdown-bound", status=2)
 
     def test_a_curve_may_be_long_and_other_jobs_get_the_chosen_model(self):

@@ -214,8 +214,8 @@ static void add_main_tables(bl_page *page, const cJSON *runs)
     bl_title text;
     snprintf(text.text, sizeof text.text,
              "Utility is the share of the jobs' value that was delivered. Slowdown is the mean, "
-             "bounded at 10 s. Charge is in %s. Click a heading to sort.",
-             bl_json_text(runs->child, "charge.unit"));
+             "bounded at %s. Charge is in %s. Click a heading to sort.",
+             bl_slowdown_bound_label(page->result).text, bl_json_text(runs->child, "charge.unit"));
     bl_page_add_table(page, (bl_page_table){NULL, bl_run_columns().items, runs,
                                             bl_page_own_text(page, text.text)});
     bl_page_add_table(
