@@ -78,7 +78,7 @@ static bool draw(valuer *self, bl_workflow *workflow, bl_error *error)
 {
     const bl_utility *utility = self->utility;
     /* The stand-in takes the draws of the first task with any value, so that it has some too. */
-    const bl_job *first = NULL;
+    const bl_job *first = task_of(self, workflow, 0);
     double worth = 0, declared_worth = 0;
     bl_curve curve;
     for (size_t i = 0; i < workflow->task_count; i++) {

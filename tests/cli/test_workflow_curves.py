@@ -1,5 +1,6 @@
 """--workflows: one utility curve for several jobs."""
 from support import TestCase
+from test_python import PackageCase
 
 HEADER = "job_id,turnaround,value\n"
 OWN = "--utility", "file:path=curves.csv,others=zero"
@@ -98,3 +99,18 @@ class WorkflowCurveTest(TestCase):
         self.fails(*command, "--workflows", "links", saying="needs --dependencies")
         self.fails(*command, "--workflows", "batch", saying="no further column 'batch'")
         self.fails("run", "--first", 50, "--workflows", "log", "--feedback", saying="--feedback")
+
+
+class BranchTest(PackageCase):
+    def test_a_branch_sees_the_same_part_of_the_curve(self):
+        curves = self.write("curves.csv", HEADER + "a,0,1000\na,1000,0\nx,1d,7\n")
+        simulation = self.package.Simulation(
+            self.write("log.csv", DIAMOND), procs=4, dependencies=True, workflows="links",
+            utility=f"file:path={curves}")
+        while simulation.advance() and simulation.now < 100:
+            for job in simulation.waiting:
+                simulation.try_start(job)
+        branch = self.package.Branch(simulation)
+        self.assertEqual(
+            [round(branch.value(branch.job(job), 500), 6) for job in simulation.waiting],
+            [7, round(400 / 780 * 410, 6), round(100 / 780 * 410, 6)])
