@@ -59,11 +59,28 @@ bl_forecast bl_histories_forecast(const bl_histories *histories, const bl_reques
     double total = 0, below = guesses[0].weight;
     for (size_t i = 0; i < count; i++)
         total += guesses[i].weight;
-    bl_forecast forecast;
+    bl_forecast forecast = {0};
     for (size_t point = 0, i = 0; point < BL_FORECAST_POINTS; point++) {
         while (i + 1 < count && below < total * ((double)point + 0.5) / BL_FORECAST_POINTS)
             below += guesses[++i].weight;
         forecast.runtimes[point] = (bl_time)(BL_MIN(guesses[i].fraction, 1) * (double)job->limit);
     }
     return forecast;
+}
+
+void bl_forecast_presume(bl_forecast *forecast, bl_time presumed)
+{
+    double sum = 0;
+    for (size_t i = 0; i < BL_FORECAST_POINTS; i++)
+        sum += (double)BL_MAX(forecast->runtimes[i], 1);
+    forecast->presumed = presumed;
+    forecast->scale = presumed > 0 ? sum / BL_FORECAST_POINTS / (double)presumed : 0;
+}
+
+void bl_forecast_widen(bl_forecast *forecast, const bl_request *job, double doubt)
+{
+    for (size_t i = 0; i < BL_FORECAST_POINTS; i++) {
+        double even = (double)job->limit * (double)(i + 1) / BL_FORECAST_POINTS;
+        forecast->runtimes[i] += (bl_time)(doubt * (even - (double)forecast->runtimes[i]));
+    }
 }

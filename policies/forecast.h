@@ -11,6 +11,8 @@
 /* Equally likely run times, in rising order. */
 typedef struct bl_forecast {
     bl_time runtimes[BL_FORECAST_POINTS];
+    bl_time presumed; /* the run time that the job's curve was drawn for; 0 if it holds for any */
+    double scale;     /* the mean run time over that */
 } bl_forecast;
 
 typedef struct bl_history {
@@ -28,5 +30,12 @@ typedef BL_VEC(bl_history) bl_histories;
 bool bl_histories_learn(bl_histories *histories, const bl_request *job, bl_time runtime,
                         bl_error *error);
 bl_forecast bl_histories_forecast(const bl_histories *histories, const bl_request *job);
+
+/* Sets `presumed`, and `scale` by the run times as they are now. */
+void bl_forecast_presume(bl_forecast *forecast, bl_time presumed);
+
+/* Moves the run times that fraction of the way to even steps up to the job's limit. A history says
+ * too little of the long runs, which hold most value, to stake a job on its being short. */
+void bl_forecast_widen(bl_forecast *forecast, const bl_request *job, double doubt);
 
 #endif

@@ -98,9 +98,9 @@ static const uint8_t *tournament(search *self)
     return self->population[BL_MIN(a, b)].bids;
 }
 
-static void found_population(search *self)
+static void add_founders(search *self, size_t from, size_t to)
 {
-    for (size_t i = 0; i < self->limit && !is_solved(self); i++) {
+    for (size_t i = from; i < to && !is_solved(self); i++) {
         bl_ordering founder;
         if (i < BL_ORDERING_RULES) {
             bl_ordering_by_rule(self->problem, (bl_ordering_rule)i, &founder);
@@ -110,6 +110,23 @@ static void found_population(search *self)
         }
         consider(self, &founder);
     }
+}
+
+/* Only the front of an order is acted on, so this is the move that most often pays. It returns
+ * whether any did. */
+static bool promote_each(search *self)
+{
+    bl_ordering *best = &self->population[0];
+    double before = best->loss;
+    for (size_t i = 1; i < self->problem->count && !is_solved(self); i++) {
+        bl_ordering moved = *best;
+        moved.bids[0] = best->bids[i];
+        memcpy(moved.bids + 1, best->bids, i);
+        bl_ordering_evaluate(self->problem, &moved, best->loss);
+        if (moved.loss < best->loss)
+            *best = moved;
+    }
+    return best->loss < before;
 }
 
 static void breed_generation(search *self, double mutation)
@@ -124,6 +141,17 @@ static void breed_generation(search *self, double mutation)
     }
 }
 
+static void evolve(search *self, const bl_genetic_settings *settings)
+{
+    int64_t stale = 0;
+    for (int64_t g = 0; g < settings->generations && stale < settings->patience && !is_solved(self);
+         g++) {
+        double before = self->population[0].loss;
+        breed_generation(self, settings->mutation);
+        stale = self->population[0].loss < before ? 0 : stale + 1;
+    }
+}
+
 void bl_genetic_search(const bl_ordering_problem *problem, const bl_genetic_settings *settings,
                        gsl_rng *rng, bl_ordering *best)
 {
@@ -135,13 +163,11 @@ void bl_genetic_search(const bl_ordering_problem *problem, const bl_genetic_sett
     self.limit = (size_t)settings->population;
     self.untried = count_orderings(problem->count);
     memset(self.seen, 0, sizeof self.seen);
-    found_population(&self);
-    int64_t stale = 0;
-    for (int64_t g = 0;
-         g < settings->generations && stale < settings->patience && !is_solved(&self); g++) {
-        double before = self.population[0].loss;
-        breed_generation(&self, settings->mutation);
-        stale = self.population[0].loss < before ? 0 : stale + 1;
+    size_t first = BL_MIN(self.limit, settings->promotes ? BL_BY_DENSITY + 1 : BL_ORDERING_RULES);
+    add_founders(&self, 0, first);
+    if (!settings->promotes || promote_each(&self)) {
+        add_founders(&self, first, self.limit);
+        evolve(&self, settings);
     }
     *best = self.population[0];
 }

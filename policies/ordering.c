@@ -5,13 +5,20 @@
 #include "batchlab/site.h"
 #include "sim/shortcuts.h"
 
+double bl_ordering_worth(const bl_ordering_problem *problem, const bl_bid *bid, bl_time start)
+{
+    if (problem->wariness > 0 && start != BL_NEVER)
+        start += (bl_time)(problem->wariness * (double)(start - bl_view_now(problem->view)));
+    return problem->worth(problem->view, bid, start);
+}
+
 void bl_ordering_prepare(bl_ordering_problem *problem, bl_trials *trials)
 {
     bl_trials_open(trials, problem->view);
     for (size_t i = 0; i < problem->count; i++) {
         bl_bid *bid = &problem->bids[i];
         bid->last_start = bid->earliest = bl_trials_add(trials, bid->job);
-        bid->most = bid->last_worth = problem->worth(problem->view, bid, bid->earliest);
+        bid->most = bid->last_worth = bl_ordering_worth(problem, bid, bid->earliest);
         bid->is_lost = bid->most == 0 && bl_view_is_monotone(problem->view, bid->job);
     }
     /* A pool answers as fast as a turn is looked up, unless equal jobs make most turns repeat. */
@@ -25,7 +32,7 @@ static double loss_at(const bl_ordering_problem *problem, bl_bid *bid, bl_time s
     if (start == bid->earliest)
         return 0;
     if (start != bid->last_start)
-        bid->last_worth = problem->worth(problem->view, bid, start);
+        bid->last_worth = bl_ordering_worth(problem, bid, start);
     bid->last_start = start;
     return bid->most - bid->last_worth;
 }

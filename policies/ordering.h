@@ -40,7 +40,13 @@ typedef struct bl_ordering_problem {
     bl_bid *bids;
     size_t count;      /* at most BL_ORDERING_MAX */
     bl_trials *trials; /* if NULL, every order is tried on the plan anew */
+    /* Jobs that have yet to arrive will push planned starts back, so a wait from now is appraised
+     * as longer by this fraction of itself. */
+    double wariness;
 } bl_ordering_problem;
+
+/* What the bid is taken to be worth if it is planned to start at `start`. */
+double bl_ordering_worth(const bl_ordering_problem *problem, const bl_bid *bid, bl_time start);
 
 /* Saves the plan, and sets what an evaluation needs to know of each bid. The problem borrows
  * `trials`, which need not have been initialised. */

@@ -70,8 +70,9 @@ bool bl_planner_add(bl_planner *self, const bl_request *job, const bl_forecast *
     if (!self->waiting->type->add(self->waiting, job, error))
         return false;
     bl_ranked_queue_set_aside(self->waiting, job, true);
-    bl_bid bid = {
-        .job = job, .forecast = forecast ? *forecast : (bl_forecast){{0}}, .rank = UINT32_MAX};
+    bl_bid bid = {.job = job,
+                  .forecast = forecast ? *forecast : (bl_forecast){.presumed = 0},
+                  .rank = UINT32_MAX};
     return bl_vec_push(&self->bids.front, bid, error);
 }
 
@@ -97,13 +98,31 @@ void bl_planner_remove(bl_planner *self, const bl_request *job)
         }
 }
 
-/* Serving one job at a time early keeps a burst of wide jobs from all falling due together. */
+/* Whether the oldest jobs, run one after another from now, would take some of them past `wait`.
+ * Jobs of one width are taken to run as many abreast as fit. */
+static bool foresees_burst(const bl_view *view, bl_time wait)
+{
+    bl_time start = bl_view_now(view);
+    const bl_request *job = bl_view_waiting(view);
+    for (size_t i = 0; job && i < BL_BURST_JOBS; i++, job = bl_view_next(job)) {
+        if (start - job->arrival >= wait)
+            return true;
+        start += job->planned / BL_MAX(bl_view_cores(view) / job->shape.cores, 1);
+    }
+    return false;
+}
+
+/* Serving jobs early keeps a burst of wide ones from all falling due together. */
 static bool is_overdue(const bl_planner *self, const bl_request *job)
 {
-    bl_time max_wait = self->settings.max_wait;
-    if (self->first_overdue == self->overdue.count)
-        max_wait -= (bl_time)(self->settings.lead * (double)max_wait);
-    return bl_view_now(self->view) - job->arrival >= max_wait;
+    const bl_planner_settings *settings = &self->settings;
+    bl_time left = settings->max_wait - (bl_view_now(self->view) - job->arrival);
+    if (left <= 0 || left > (bl_time)(settings->lead * (double)settings->max_wait))
+        return left <= 0;
+    bool is_alone = self->first_overdue == self->overdue.count;
+    if (!settings->shares_drains)
+        return is_alone;
+    return !is_alone || foresees_burst(self->view, settings->max_wait);
 }
 
 /* Jobs become overdue by way of being worthless, and the head of those is always the oldest. */
@@ -131,6 +150,21 @@ static void reserve(bl_planner *self, const bl_request *job)
     booked->job = job;
     bl_time from = bl_search_from(self->view, job, bl_view_now(self->view) + 1);
     bl_plan_reserve_from(bl_view_plan(self->view), job, from, &booked->slot);
+}
+
+static void release_last(bl_planner *self)
+{
+    const booking *booked = &self->bookings.items[--self->bookings.count];
+    bl_plan_release(bl_view_plan(self->view), booked->job, &booked->slot);
+}
+
+/* Takes back the last reservation, which is the bid's, if it is too late to earn much. */
+static void forgo_if_late(bl_planner *self, const bl_bid *bid)
+{
+    bl_time start = self->bookings.items[self->bookings.count - 1].slot.start;
+    double left = start == BL_NEVER ? 0 : self->worth(self->view, bid, start);
+    if (bl_density(bid->job, left) < self->settings.least_left * bid->density)
+        release_last(self);
 }
 
 /* A reservation only serves to keep other jobs from starting, so the pass is over once none could.
@@ -199,6 +233,7 @@ static void order_window(bl_planner *self)
         .worth = self->worth,
         .bids = bids,
         .count = BL_MIN(self->bids.free, self->bids.window),
+        .wariness = self->settings.wariness,
     };
     bl_ordering best;
     if (needs_search(self, &problem)) {
@@ -232,8 +267,12 @@ static bool serve_bids(bl_planner *self, bl_error *error)
             return false;
         bl_bid *bid = &bids->front.items[i];
         bid->rank = i < bids->free ? (uint32_t)i : UINT32_MAX;
-        if (!serves_bids(self) || start_or_reserve(self, bid->job))
-            bids->front.items[kept++] = *bid;
+        size_t booked = self->bookings.count;
+        if (serves_bids(self) && !start_or_reserve(self, bid->job))
+            continue;
+        if (self->settings.least_left > 0 && self->bookings.count > booked)
+            forgo_if_late(self, bid);
+        bids->front.items[kept++] = *bid;
     }
     bids->front.count = kept;
     return true;
@@ -265,9 +304,7 @@ bool bl_planner_pass(bl_planner *self, bl_error *error)
     if (ok)
         order_window(self);
     ok = ok && serve_bids(self, error) && serve_worthless(self, error);
-    while (self->bookings.count > 0) {
-        const booking *booked = &self->bookings.items[--self->bookings.count];
-        bl_plan_release(plan, booked->job, &booked->slot);
-    }
+    while (self->bookings.count > 0)
+        release_last(self);
     return ok;
 }

@@ -15,12 +15,19 @@
 
 #include "policies/genetic.h"
 
+#define BL_BURST_JOBS 64 /* how many of the oldest jobs are looked at for a burst */
+
 typedef struct bl_planner_settings {
     bl_genetic_settings search;
     int64_t window; /* how many jobs the search orders; less dense ones follow them */
     bl_time max_wait;
-    double
-        lead; /* the fraction of max_wait by which one worthless job at a time is overdue early */
+    /* The fraction of max_wait by which worthless jobs may be overdue early: one at a time, or if
+     * `shares_drains`, while another is overdue or a burst is about to be. */
+    double lead;
+    bool shares_drains;
+    double wariness; /* see bl_ordering_problem */
+    /* A bid gets no reservation if less than this fraction of its worth would be left by then. */
+    double least_left;
 } bl_planner_settings;
 
 /* The parameters of a `config` that has these settings as its member `planner`. */

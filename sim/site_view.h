@@ -96,4 +96,8 @@ void bl_view_refuse(bl_view *view, const bl_request *job, const char *reason);
  * waiting job, or NULL. The name must last for the run. */
 void bl_view_set_holder(bl_view *view, const char *(*holder)(void *state, const bl_request *job));
 
+/* The run time for which the job's user drew its curve, if the curve moves and scales with the run
+ * time; 0 if it holds for any. It is the request under `declared=request`. */
+bl_time bl_view_presumed_runtime(bl_view *view, const bl_request *job);
+
 #endif

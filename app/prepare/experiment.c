@@ -16,8 +16,20 @@
 #include "app/prepare/warm_start.h"
 #include "app/prepare/workflow_curves.h"
 #include "app/prepare/workflows.h"
+#include "app/scenario/edition.h"
 #include "models/models.h"
+#include "policies/value.h"
 #include "sim/gpu_types.h"
+
+static bool note_old_edition(bl_experiment *self, bl_error *error)
+{
+    return !bl_applies_old_edition(self->scenario) ||
+           bl_note(&self->notes, error,
+                   "This is edition %d of `value`; a file that names no edition gets the first, so "
+                   "that its figures stay the same. For the latest, give --edition %d, or "
+                   "\"edition\": %d in the scenario.",
+                   (int)self->options.edition, BL_VALUE_EDITION, BL_VALUE_EDITION);
+}
 
 static bool repeat_caveats(bl_experiment *self, bl_error *error)
 {
@@ -227,7 +239,7 @@ static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
     /* No job changes from here on, so these may refer to jobs by position. */
     link_jobs, resolve_demands, set_limits, /* It looks at which jobs demand a limited resource. */
     draw_embargoes, value_and_price, join_workflows, /* It adds up the jobs' curves. */
-    open_accounts, select_measured,
+    open_accounts, select_measured, note_old_edition,
     repeat_caveats, /* They come last, so they are nearest to the answer. */
 };
 

@@ -3,16 +3,19 @@
 #include "app/measure/measure.h"
 #include "app/prepare/recorded.h"
 #include "app/prepare/site_settings.h"
+#include "app/scenario/edition.h"
 #include "app/scenario/recorded_policy.h"
 #include "sim/check.h"
 #include "sim/engine.h"
 
-static bool simulate(bl_run *run, const bl_site *site, const char *policy, const bl_setup *setup,
-                     bl_error *error)
+static bool simulate(bl_run *run, const bl_experiment *experiment, const char *policy,
+                     const bl_setup *setup, bl_error *error)
 {
     *run = (bl_run){0};
-    return bl_site_parse_policy(site, policy, &run->policy, error) &&
-           bl_simulate(setup, &run->schedule, error) &&
+    if (!bl_site_parse_policy(&experiment->site, policy, &run->policy, error))
+        return false;
+    bl_apply_edition(&experiment->options, &run->policy);
+    return bl_simulate(setup, &run->schedule, error) &&
            (!setup->checked || bl_check(setup, &run->schedule, error));
 }
 
@@ -22,7 +25,7 @@ bool bl_run_simulate(bl_run *run, const bl_experiment *experiment, const char *p
     bl_setup setup = bl_experiment_setup(experiment, &run->policy);
     setup.observer = observer;
     setup.progress = progress;
-    return simulate(run, &experiment->site, policy, &setup, error);
+    return simulate(run, experiment, policy, &setup, error);
 }
 
 bool bl_run_simulate_for(bl_run *run, const bl_experiment *experiment, const char *policy,
@@ -30,7 +33,7 @@ bool bl_run_simulate_for(bl_run *run, const bl_experiment *experiment, const cha
 {
     bl_setup setup = bl_experiment_setup(experiment, &run->policy);
     setup.stops_after = setup.checked || bl_workflow_of(setup.workflows, job) ? 0 : job + 1;
-    return simulate(run, &experiment->site, policy, &setup, error);
+    return simulate(run, experiment, policy, &setup, error);
 }
 
 static bool read_from_log(bl_run *run, const bl_experiment *experiment, const char *policy,

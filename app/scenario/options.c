@@ -13,6 +13,7 @@
 #include "models/models.h"
 #include "models/utility/exaggeration.h"
 #include "policies/policies.h"
+#include "policies/value.h"
 #include "workloads/load.h"
 #include "workloads/transforms/resample.h"
 
@@ -239,6 +240,11 @@ const bl_option bl_option_table[] = {
      BL_OPTIONS_MODELS,
      .repeatable = true,
      .catalog = &bl_policy_catalog},
+    {{PARAM(edition, "edition", INTEGER, NULL,
+            "of the policy `value` (default: the latest, but 1 in a file that names the policy)"),
+      .min = 1, .max = BL_VALUE_EDITION},
+     "N",
+     .group = BL_OPTIONS_MODELS},
     {{PARAM(arrival_scale, "arrival-scale", REAL, NULL,
             "multiply the time between submissions by X"),
       .min = 0.0001, .max = 1000},

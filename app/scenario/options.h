@@ -81,6 +81,7 @@ typedef struct bl_options {
     bool stretch_limits;
     int slowed_charging; /* bl_slowed_charging */
     const char *policy;
+    int64_t edition;
     double arrival_scale, load;
     const char *estimates, *predictor, *overrun, *utility, *charging;
     const char *exaggerate, *workflows;

@@ -3,9 +3,10 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "app/scenario/scenario.h"
+#include "app/scenario/edition.h"
 #include "base/spec.h"
 #include "base/units.h"
+#include "policies/value.h"
 #include "sim/version.h"
 
 static void add_value(cJSON *parent, const char *key, const bl_param *param, const char *text)
@@ -28,6 +29,8 @@ void bl_scenario_to_json(const bl_scenario *scenario, unsigned groups, cJSON *pa
     for (const bl_option *option = bl_option_table; option->param.name; option++) {
         const bl_param *param = &option->param;
         const char *text = bl_scenario_value(scenario, param->name, 0);
+        if (!text && strcmp(param->name, "edition") == 0 && bl_needs_edition(scenario))
+            text = G_STRINGIFY(BL_VALUE_EDITION);
         if (!(option->group & groups & BL_OPTIONS_OF_RESULTS) || !(text || param->preset))
             continue;
         if (!option->repeatable ||
@@ -138,7 +141,7 @@ bool bl_scenario_read(bl_scenario *scenario, const char *path, bl_error *error)
     bool ok = bl_scenario_from_json(scenario, inner ? inner : file, inner ? NULL : path, error) ||
               bl_fail_in(error, "%s", path);
     cJSON_Delete(file);
-    return ok;
+    return ok && (!bl_needs_edition(scenario) || bl_assume_first_edition(scenario, error));
 }
 
 bool bl_scenario_copy_with_whole_paths(bl_scenario *copy, const bl_scenario *scenario,
@@ -162,7 +165,8 @@ char *bl_scenario_print(const bl_scenario *scenario, bl_error *error)
     bl_scenario_to_json(scenario, BL_OPTIONS_OF_RESULTS, full);
     bl_json_add_number(file, "format", BL_FILE_FORMAT);
     cJSON_ArrayForEach (member, bl_json_at(full, "scenario"))
-        if (bl_scenario_count(scenario, member->string) > 0)
+        if (bl_scenario_count(scenario, member->string) > 0 ||
+            strcmp(member->string, "edition") == 0)
             bl_json_add(file, member->string, cJSON_Duplicate(member, true));
     char *text = bl_json_check(full, error) ? bl_json_print(file, error) : NULL;
     cJSON_Delete(full);

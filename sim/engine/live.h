@@ -66,6 +66,7 @@ typedef struct bl_live_job {
 
     bl_point *curve; /* fetched when a policy first asks */
     size_t curve_count;
+    bl_time presumed; /* see bl_curve */
 } bl_live_job;
 
 typedef struct bl_live_list {

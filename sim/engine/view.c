@@ -108,6 +108,7 @@ static bool fetch_curve(bl_view *view, bl_live_job *job)
     bl_task_part task = join_workflow(view->setup.workflows, job->request.index, &curve);
     job->curve = bl_duplicate(curve.points, curve.count, sizeof *curve.points, &view->error);
     job->curve_count = curve.count;
+    job->presumed = curve.presumed;
     view->failed = !job->curve;
     double claim = bl_utility_claim(utility, submitted);
     for (size_t i = 0; job->curve && i < curve.count; i++) {
@@ -123,6 +124,12 @@ double bl_view_value(bl_view *view, const bl_request *job, bl_time end)
     if (!live || (!live->curve && !fetch_curve(view, live)))
         return 0;
     return bl_curve_value(live->curve, live->curve_count, end - job->submit);
+}
+
+bl_time bl_view_presumed_runtime(bl_view *view, const bl_request *job)
+{
+    bl_live_job *live = bl_engine_find(view, __func__, job);
+    return live && (live->curve || fetch_curve(view, live)) ? live->presumed : 0;
 }
 
 const char *bl_view_holder(bl_view *view, const bl_request *job)

@@ -78,7 +78,7 @@ def scenarios(jobs):
                    "exaggerate": "share=0.2,factor=10", "policy": ["easy", "prio"]},
         "declared": {"generator": f"lublin:jobs={jobs}", "load": 1.1, "estimates": "padding",
                      "utility": "synthetic:declared=request,at-limit=zero",
-                     "policy": "value:max-wait=1d"},
+                     "policy": ["value:max-wait=1d", "value:edition=1"], "edition": 2},
         "resampled": {"log": "weeks.csv", "procs": 8, "resample": "users", "estimates": "phi",
                       "warmup": "5%", "overrun": "allow", "slowdown-bound": "1m"},
         "cluster": {"generator": f"mixed:jobs={jobs}", "machine": "mixed", "load": 1.5,

@@ -1,6 +1,6 @@
 /* The planner against one that appraises, sorts and reserves every job at every pass. */
-#include "policies/planner.h"
 #include "policies/policies.h"
+#include "policies/value.h"
 #include "tests/policies/twins.h"
 
 enum {
@@ -35,6 +35,8 @@ static bool arrive(void *state, bl_view *view, const bl_request *job, bl_error *
     (void)state, (void)view, (void)error;
     twin.bids[twin.bid_count++] = (bl_bid){
         .job = job, .forecast = bl_histories_forecast(&twin.histories, job), .rank = UINT32_MAX};
+    if (twin.settings.least_left > 0)
+        bl_forecast_widen(&twin.bids[twin.bid_count - 1].forecast, job, 0.9);
     return true;
 }
 
@@ -73,6 +75,20 @@ static bool is_worthless(const bl_request *job)
     return !is_listed;
 }
 
+static bool may_lead(const bl_view *view)
+{
+    if (!twin.settings.shares_drains)
+        return twin.overdue_count == 0;
+    bool sees_burst = false;
+    bl_time start = bl_view_now(view);
+    size_t count = 0;
+    for (const bl_request *job = bl_view_waiting(view); job; job = bl_view_next(job)) {
+        sees_burst |= count++ < BL_BURST_JOBS && start - job->arrival >= twin.settings.max_wait;
+        start += job->planned / BL_MAX(bl_view_cores(view) / job->shape.cores, 1);
+    }
+    return twin.overdue_count > 0 || sees_burst;
+}
+
 static void reclassify(bl_view *view)
 {
     bl_time now = bl_view_now(view), max_wait = twin.settings.max_wait;
@@ -84,7 +100,7 @@ static void reclassify(bl_view *view)
     }
     bl_time lead = (bl_time)(twin.settings.lead * (double)max_wait);
     for (const bl_request *job = bl_view_waiting(view); job; job = bl_view_next(job))
-        if (now - job->arrival >= max_wait - (twin.overdue_count ? 0 : lead) && is_worthless(job) &&
+        if (now - job->arrival >= max_wait - (may_lead(view) ? lead : 0) && is_worthless(job) &&
             !bl_view_holder(view, job))
             twin.overdue[twin.overdue_count++] = job;
 }
@@ -123,13 +139,16 @@ static void order_bids(bl_view *view)
     if (count < free)
         qsort(twin.bids, free, sizeof(bl_bid), denser_first);
     bl_bid window[BL_ORDERING_MAX];
-    bl_ordering_problem problem = {view, bl_view_plan(view), worth, window, count, NULL};
+    bl_ordering_problem problem = {view, bl_view_plan(view),    worth, window, count,
+                                   NULL, twin.settings.wariness};
     bl_room room = bl_plan_room(problem.plan);
     bool has_room = false;
     for (size_t i = 0; i < count; i++) {
         window[i] = twin.bids[i];
-        window[i].earliest = bl_plan_earliest(problem.plan, window[i].job, BL_NEVER);
-        window[i].most = worth(view, &window[i], window[i].earliest);
+        window[i].last_start = window[i].earliest =
+            bl_plan_earliest(problem.plan, window[i].job, BL_NEVER);
+        window[i].last_worth = window[i].most =
+            bl_ordering_worth(&problem, &window[i], window[i].earliest);
         has_room |= window[i].job->planned <= bl_room_longest(&room, window[i].job->shape.cores);
     }
     bl_ordering best;
@@ -147,6 +166,13 @@ static void order_bids(bl_view *view)
     }
 }
 
+static bool deserves_slot(bl_view *view, const bl_bid *bid)
+{
+    bl_time start = bl_plan_earliest(bl_view_plan(view), bid->job, BL_NEVER);
+    double left = start == BL_NEVER ? 0 : worth(view, bid, start);
+    return bl_density(bid->job, left) >= twin.settings.least_left * bid->density;
+}
+
 static bool schedule(void *state, bl_view *view, bl_error *error)
 {
     (void)state, (void)error;
@@ -161,7 +187,7 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
         i += serve(view, twin.overdue[i], true);
     order_bids(view);
     for (size_t i = 0; i < twin.bid_count;)
-        i += serve(view, twin.bids[i].job, true);
+        i += serve(view, twin.bids[i].job, deserves_slot(view, &twin.bids[i]));
     size_t booked_before = twin.booked_count;
     for (job = bl_view_waiting(view); job; job = next) {
         next = bl_view_next(job);
@@ -182,16 +208,23 @@ TEST(the_planner_does_as_one_that_serves_every_job)
                                     .end = end,
                                     .cancel = cancel,
                                     .schedule = schedule};
+    const char *const policies[] = {"ga:", "value:", "value:edition=1,", "value:"};
     for (uint64_t seed = 0; seed < 40; seed++) {
         scene test;
         twins_set_scene(&test, seed);
         /* Above seven jobs, the search depends on the order in which it is handed them. */
         char tuned[80];
-        snprintf(tuned, sizeof tuned, "%s:population=3,generations=1,window=%d,max-wait=%s",
-                 seed % 2 ? "value" : "ga", (int)(seed % 11 + 1), seed % 5 < 2 ? "70s" : "none");
+        snprintf(tuned, sizeof tuned, "%spopulation=3,generations=1,window=%d,max-wait=%s",
+                 policies[seed % 4], (int)(seed % 11 + 1), seed % 5 < 2 ? "70s" : "none");
         bl_spec spec;
         CHECK_OK(bl_spec_parse(&spec, &bl_policy_catalog, tuned, &test_error));
-        twin = (plain_planner){*(const bl_planner_settings *)spec.config, .forecasts = seed % 2};
+        twin =
+            (plain_planner){*(const bl_planner_settings *)spec.config, .forecasts = seed % 4 > 0};
+        if (seed % 2) {
+            twin.settings.shares_drains = twin.settings.search.promotes = true;
+            twin.settings.wariness = 1.25;
+            twin.settings.least_left = 0.5;
+        }
         twins_compare(&test, tuned, &plain, seed);
         free(twin.histories.items);
         bl_spec_free(&spec);

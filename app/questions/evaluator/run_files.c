@@ -33,6 +33,9 @@ cJSON *bl_run_identity(const bl_scenario *scenario, bl_digests *known, bl_error 
     cJSON *identity = cJSON_CreateObject();
     bl_json_add_text(identity, "version", BL_VERSION);
     bl_scenario_to_json(scenario, BL_OPTIONS_OF_RESULTS, identity);
+    /* Runs of the first edition keep the keys that they had before there were others. */
+    if (bl_scenario_options(scenario).edition == 1)
+        cJSON_DeleteItemFromObject(bl_json_at(identity, "scenario"), "edition");
     cJSON *inputs = bl_json_add_array(identity, "inputs");
     bool ok = bl_json_check(identity, error) && bl_scenario_sources(scenario, &paths, error);
     for (bl_name p = 1; ok && p < bl_names_count(&paths); p++) {

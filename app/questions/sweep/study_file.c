@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/questions/sweep/study.h"
+#include "app/scenario/edition.h"
 #include "base/suggest.h"
 
 enum {
@@ -116,6 +117,16 @@ static bool read_base(bl_study *study, const cJSON *scenario, const char *path, 
     return ok;
 }
 
+static bool settle_edition(bl_study *study, bl_error *error)
+{
+    bool is_needed = bl_needs_edition(&study->base);
+    for (const bl_axis *axis = study->axes.items; axis < study->axes.items + study->axes.count;
+         axis++)
+        for (size_t l = 0; l < axis->levels.count; l++)
+            is_needed |= bl_needs_edition(&axis->levels.items[l].settings);
+    return !is_needed || bl_assume_first_edition(&study->base, error);
+}
+
 typedef struct study_keys {
     int64_t replications;
     const char *description;
@@ -154,7 +165,7 @@ static bool read_study(bl_study *study, const cJSON *file, const char *path, bl_
         if (!read_axis(study, item, path, error))
             return bl_fail_in(error, "vary: %s", item->string);
     }
-    if (!bl_study_finish(study, error))
+    if (!settle_edition(study, error) || !bl_study_finish(study, error))
         return false;
     cJSON_ArrayForEach (item, baseline) {
         if (!read_baseline(study, item, error))
