@@ -18,7 +18,7 @@ static bool equals_file_on_disk(const bl_asset_file *asset)
 
 TEST(assets_are_found_by_folder_and_path_and_equal_their_files)
 {
-    static const char *const folders[] = {"app", "models", "sim", "workloads"};
+    static const char *const folders[] = {"app", "models", "sim", "workloads", "python"};
     const bl_asset_file *expected = bl_asset_files;
     for (size_t i = 0; i < sizeof folders / sizeof *folders; i++) {
         for (const bl_asset_file *file = NULL; (file = bl_asset_next(folders[i], file));) {
