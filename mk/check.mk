@@ -46,6 +46,11 @@ bench:
 	@$(MAKE) $(PARALLEL) all $(BUILD)/replays >&2
 	@$(PYTHON) -B scripts/bench.py $(BUILD)/batchlab --only "$$ONLY"
 
+utility-study:
+	@$(MAKE) $(PARALLEL) all >&2
+	@$(PYTHON) -B scripts/utility_study.py $(BUILD)/batchlab $(BUILD)/utility-study \
+	    --data "$${BATCHLAB_DATA:-../shared/data}"
+
 # Needs root. Installing Slurm can start its services, so that is left to the user.
 validate-slurm:
 	@scripts/packages.sh check slurm
@@ -53,4 +58,4 @@ validate-slurm:
 	@$(PYTHON) -B scripts/validate_slurm.py $(BUILD)/batchlab $(BUILD)/validate-slurm \
 	    --only "$$ONLY" --seed "$${SEED:-1}"
 
-.PHONY: test sanitize tsan compare-builds coverage lint bench validate-slurm
+.PHONY: test sanitize tsan compare-builds coverage lint bench utility-study validate-slurm
