@@ -41,6 +41,12 @@ class Editions(TestCase):
         self.assertEqual(share(result), RELEASED_SHARE)
         self.fails("run", "--policy", "value:edition=3", saying="edition", status=2)
 
+    def test_a_tuned_scenario_records_its_edition(self) -> None:
+        self.batchlab("tune", *FLAGS, "--policy", POLICY, "--maximize", "utility.share",
+                      "--vary", "policy.window=1,8", "-o", "tuned.json")
+        written = json.loads((self.folder / "tuned.json").read_text())
+        self.assertEqual(written["edition"], 2)
+
     def test_a_study_keeps_its_runs_until_it_names_another_edition(self) -> None:
         def sweep(**more: int) -> dict:
             self.write("study.json", {"scenario": {**WORKLOAD, **more},
