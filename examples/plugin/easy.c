@@ -25,7 +25,7 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
         next = bl_view_next(job);
         if (job->shape.cores <= free_cores && bl_view_try_start(view, job)) {
             free_cores = bl_plan_free_cores(plan);
-        } else if (count < ((const config *)state)->depth) {
+        } else if (count < ((const config *)state)->depth && !bl_view_holder(view, job)) {
             blocked[count] = job;
             bl_plan_reserve(plan, job, BL_NEVER, &slots[count++]);
         }

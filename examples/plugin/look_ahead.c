@@ -41,7 +41,7 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
     bl_slot slot;
     for (const bl_request *job = bl_view_waiting(view), *next; job; job = next) {
         next = bl_view_next(job);
-        if (!bl_view_try_start(view, job) && !head)
+        if (!bl_view_try_start(view, job) && !head && !bl_view_holder(view, job))
             bl_plan_reserve(bl_view_plan(view), head = job, BL_NEVER, &slot);
     }
     if (head)

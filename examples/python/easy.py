@@ -21,7 +21,8 @@ class Easy(batchlab.Policy):
                 if simulation.try_start(job):
                     free = simulation.free_cores
                     continue
-            blocked = blocked or job
+            if not blocked and not simulation.holder(job):  # a start may have filled its limit
+                blocked = job
 
 
 if __name__ == "__main__":

@@ -26,7 +26,7 @@ class LookAhead(batchlab.Policy):
                 simulation.start(job)
         has_reserved = False
         for job in simulation.waiting:
-            if not simulation.try_start(job) and not has_reserved:
+            if not simulation.try_start(job) and not has_reserved and not simulation.holder(job):
                 simulation.reserve(job)
                 has_reserved = True
 

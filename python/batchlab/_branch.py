@@ -100,6 +100,7 @@ class Branch(Simulation):
         self._now, self.now, self.free_cores = step.now, step.now / SECOND, step.free_cores
         self.ended = [self._running.pop(self._indices[own])
                       for own in step.ended[:step.ended_count]]
+        self._follow_corrections()
 
     def _finish(self) -> None:
         self._ending = self.forecast()

@@ -1,6 +1,7 @@
 """From `python:path=FILE.py,class=NAME,KEY=VALUE` to an instance of the user's class."""
 from __future__ import annotations
 
+import contextlib
 import difflib
 import inspect
 import os
@@ -22,14 +23,17 @@ def read_source(path: str) -> bytes:
         raise Error(cause.strerror) from None
 
 
-def run_afresh(path: str, source: bytes) -> types.ModuleType:
+def run_afresh(path: str, source: bytes, leave: contextlib.ExitStack) -> types.ModuleType:
     """A new module of the file, so that its globals are one run's own."""
     folder, file = os.path.split(os.path.abspath(path))
     if folder not in sys.path:
         sys.path.append(folder)
     module = types.ModuleType("guest_" + os.path.splitext(file)[0])
     module.__file__ = path
-    sys.modules[module.__name__] = module  # dataclasses and pickle look there
+    # Dataclasses and pickle look there. The file may serve another role, or a branch, meanwhile.
+    while sys.modules.setdefault(module.__name__, module) is not module:
+        module.__name__ += "_"
+    leave.callback(sys.modules.pop, module.__name__, None)
     exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     return module
 

@@ -88,6 +88,7 @@ _SIGNATURES: dict[str, tuple[Any, ...]] = {
     "batchlab_simulation_result": (c_void_p, c_void_p, c_void_p),
     "bl_view_now": (c_int64, c_void_p),
     "bl_view_seed": (ctypes.c_uint64, c_void_p),
+    "bl_view_disturbances": (ctypes.c_uint64, c_void_p),
     "bl_view_feature": (ctypes.c_uint32, c_void_p, c_char_p, c_void_p),
     "bl_view_feature_name": (c_char_p, c_void_p, c_size_t),
     "bl_view_text": (c_char_p, c_void_p, c_void_p, ctypes.c_uint32),

@@ -93,7 +93,7 @@ class Simulation(Features):
         self._waiting: dict[int, Job] = {}
         self._running: dict[int, Job] = {}
         self._slots: dict[Job, Slot] = {}
-        self._now = 0
+        self._now = self._disturbances = 0
         self.name = name
         self.now = 0.0
         self.cores = 0
@@ -258,6 +258,16 @@ class Simulation(Features):
                 job = Job(address)
                 self._arrived.append(job)
                 self._waiting[job.index] = job
+        self._follow_corrections()
+
+    def _follow_corrections(self) -> None:
+        """A running job that has outlived its planned time has been given another."""
+        disturbances = lib.bl_view_disturbances(self._view)
+        if disturbances != self._disturbances:
+            self._disturbances = disturbances
+            for job in self._running.values():
+                if (job.start or 0) + job.planned < self.now + 1:  # with room for rounding
+                    job.planned = Job(job._request.value or 0).planned
 
     def _open(self, view: c_void_p) -> None:
         self._view = view

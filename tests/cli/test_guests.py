@@ -111,6 +111,45 @@ class Python(GuestCase):
             self.assertEqual(self.schedule(*jobs, "--policy", f"python:path={PYTHON}/easy.py"),
                              self.schedule(*jobs, "--policy", "easy"))
 
+    def test_the_examples_pass_over_a_job_that_a_start_has_just_held(self):
+        log = self.swf([(0, 100, 4, 100, 1), (1, 100, 1, 100, 2), (1, 9, 1, 9, 2),
+                        (1, 9, 8, 9, 3), (1, 900, 1, 900, 4)])
+        jobs = log, "--limit", "per=user,jobs=1", "--policy"
+        for example in f"python:path={PYTHON}/easy.py", self.plugin(PLUGIN / "easy.c"):
+            self.assertEqual(self.schedule(*jobs, example), self.schedule(*jobs, "easy"))
+
+    def test_a_running_jobs_planned_time_follows_its_correction(self):
+        mine = self.mine("""
+            class Short(batchlab.Predictor):
+                def predict(self, view, job):
+                    return 10
+            class Mine(batchlab.Policy):
+                def schedule(self, simulation):
+                    for job in simulation.running:
+                        print("planned", job.planned)
+                    for job in simulation.waiting:
+                        simulation.start(job)""")
+        done = self.batchlab("run", self.swf([(0, 50, 1, 99), (20, 9, 1)]), "--policy", mine,
+                             "--predictor", mine)
+        self.assertIn("planned 99.0", done.stderr)
+
+    def test_a_file_that_serves_two_roles_and_a_branch_can_pickle_its_objects(self):
+        mine = self.mine("""
+            import pickle
+            class First(batchlab.Selector):
+                def choose(self, view, job, start, nodes):
+                    pickle.dumps(self)
+                    return nodes
+            class Mine(batchlab.Policy):
+                def schedule(self, simulation):
+                    for job in simulation.waiting:
+                        with batchlab.Branch(simulation) as branch:
+                            branch.play("responsive")
+                        pickle.dumps(self)
+                        simulation.start(job)""")
+        self.assertEqual(len(self.schedule(self.swf([(0, 9, 1), (1, 9, 1)]), *self.four_nodes(),
+                                           "--policy", mine, "--select", mine)), 2)
+
     def test_a_predictor_gives_the_schedule_of_the_one_that_it_imitates(self):
         own, built_in, none = (self.schedule(*POOL, "--policy", "sjbf", "--predictor", predictor)
                                for predictor in (f"python:path={PYTHON}/advisers.py", "last2",
