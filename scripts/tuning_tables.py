@@ -87,7 +87,7 @@ def row(*cells: object) -> str:
 def gain_of(contender: dict[str, Any]) -> str:
     if contender["gain_low"] is None:
         return f"{contender['gain']:.0%}"
-    return "{gain:.0%} ({gain_low:.0%} to {gain_high:.0%})".format(**contender)
+    return "{gain:.0%} ({gain_low:.0%} to {gain_high:.0%})".format(**contender).replace("-0%", "0%")
 
 
 def main() -> None:
