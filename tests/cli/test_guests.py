@@ -222,6 +222,11 @@ class Python(GuestCase):
                                 "policy.weight=0,9", "--runs", 4).stdout
         self.assertRegex(printed, r"\nweight +3 +[039]\b")
 
+    def test_tune_says_that_a_range_of_whole_ends_has_nothing_between(self):
+        done = self.batchlab("tune", self.swf([(0, 9, 8), (1, 9, 8)]), "--policy",
+                             f"python:path={PYTHON}/weighted.py", "--vary", "policy.weight=0..1")
+        self.assertIn("tries only whole numbers", " ".join((done.stdout + done.stderr).split()))
+
     def test_an_exception_is_shown_with_the_users_file_and_line(self):
         mine = self.mine("""
             class Mine(batchlab.Policy):

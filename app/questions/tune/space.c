@@ -174,12 +174,15 @@ static bool check_axis(const bl_space *space, size_t a, bl_error *error)
     return true;
 }
 
-/* Someone who writes 0..1 for a fraction hardly means only its ends. */
+/* Someone who writes 0..1 for a fraction hardly means only its ends. A guest's parameter, whose
+ * type is not known here, may be one. */
 static bool note_coarse(const bl_tuning_axis *axis, const bl_param *param, bl_notes *notes,
                         bl_error *error)
 {
-    return !param || param->type != BL_PARAM_REAL || axis->count > FEW_WHOLE_VALUES ||
-           axis->count == 1 || !strstr(axis->range, "..") || strchr(axis->range, ':') ||
+    bool may_be_real =
+        param && (param->type == BL_PARAM_REAL || strcmp(param->name, BL_ANY_PARAMETER) == 0);
+    return !may_be_real || axis->count > FEW_WHOLE_VALUES || axis->count == 1 ||
+           !strstr(axis->range, "..") || strchr(axis->range, ':') ||
            bl_note(notes, error,
                    "--vary %.100s=%.100s tries only whole numbers. For those between, write an end "
                    "with a point, as in 0..1.0.",
