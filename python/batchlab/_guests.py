@@ -125,7 +125,8 @@ def _make(base: type, settings: dict[str, str], seed: int, leave: contextlib.Exi
     seeds = _Process.is_program and not _Process.is_under_way  # not again for a branch
     if seeds:
         random.seed(seed)
-    module = run_afresh(path, (_read_once if _Process.is_program else read_source)(path), leave)
+    source = _read_once(path) if _Process.is_program else read_source(path)
+    module = run_afresh(path, source, leave)
     if _Process.is_program:
         leave.callback(vars(module).clear)  # closes its files, as the interpreter never ends
     if seeds and "numpy" in sys.modules:

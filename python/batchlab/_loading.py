@@ -33,7 +33,8 @@ def run_afresh(path: str, source: bytes, leave: contextlib.ExitStack) -> types.M
     # Dataclasses and pickle look there. The file may serve another role, or a branch, meanwhile.
     while sys.modules.setdefault(module.__name__, module) is not module:
         module.__name__ += "_"
-    leave.callback(sys.modules.pop, module.__name__, None)
+    name = module.__name__
+    leave.callback(lambda: sys.modules.pop(name, None))
     exec(compile(source, path, "exec", dont_inherit=True), vars(module))
     return module
 

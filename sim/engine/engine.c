@@ -103,10 +103,12 @@ static bool create_policy(bl_view *engine, bl_error *error)
     engine->policy_state =
         engine->policy->create ? engine->policy->create(config, engine, error) : config;
     engine->is_creating = false;
-    engine->schedule.guarantee = engine->decider->guarantee;
     if (engine->failed)
         *error = engine->error;
-    return !engine->failed && engine->policy_state && check_abilities(engine, error);
+    if (engine->failed || !engine->policy_state)
+        return false; /* a guest that could not start has gone, and the decider with it */
+    engine->schedule.guarantee = engine->decider->guarantee;
+    return check_abilities(engine, error);
 }
 
 bl_view *bl_engine_create(const bl_setup *setup, bl_error *error)
