@@ -44,6 +44,8 @@ TEST(the_interval_of_a_gain_holds_the_truth_about_95_times_in_100)
 {
     CHECK_NEAR(coverage(0), 0.95, 0.02);
     CHECK_NEAR(coverage(0.4), 0.95, 0.02);
+    CHECK_NEAR(coverage(0.8), 0.95, 0.02);
+    CHECK(coverage(0.97) > 0.93);
 }
 
 TEST(a_wait_that_falls_to_nothing_gains_all_of_it_and_no_more)
@@ -54,6 +56,20 @@ TEST(a_wait_that_falls_to_nothing_gains_all_of_it_and_no_more)
     CHECK(gain.fraction == 1 && gain.high == 1 && gain.low > 0.5);
     gain = bl_gain_of(&after, &after, true);
     CHECK(gain.fraction == 0 && isnan(gain.low));
+}
+
+TEST(what_is_left_of_a_long_wait_may_vary_without_casting_doubt_on_the_gain)
+{
+    bl_jackknife before = of_blocks((double[]){20000, 50000, 90000}, 3),
+                 after = of_blocks((double[]){0, 3000, 0}, 3);
+    CHECK(bl_gain_of(&before, &after, true).low > 0.8);
+}
+
+TEST(a_gain_in_one_block_alone_is_within_noise)
+{
+    bl_jackknife before = of_blocks((double[]){0, 0, 90000, 0, 0, 0}, 6),
+                 after = of_blocks((double[]){0, 0, 0, 0, 0, 0}, 6);
+    CHECK(bl_gain_of(&before, &after, true).low < 0);
 }
 
 TEST(two_blocks_give_no_interval)

@@ -59,8 +59,23 @@ static bool is_negative(const bl_jackknife *figure)
     return figure->value < 0;
 }
 
-/* Waits change by factors, so a change is taken as the logarithm of a ratio where it can be. Both
- * sides are raised a little for that, since a wait may well fall to nothing. */
+/* Waits change by factors, so a ratio is judged by its logarithm. But once most of a wait is gone,
+ * the factor by which the rest varies says nothing of the gain. So below this ratio the logarithm
+ * goes on as a straight line. */
+static const double SMALL_RATIO = 0.2;
+
+static double stretch(double ratio)
+{
+    return ratio >= SMALL_RATIO ? log(ratio) : log(SMALL_RATIO) + ratio / SMALL_RATIO - 1;
+}
+
+static double unstretch(double stretched)
+{
+    return stretched >= log(SMALL_RATIO) ? exp(stretched)
+                                         : SMALL_RATIO * (stretched - log(SMALL_RATIO) + 1);
+}
+
+/* Both sides of a ratio are raised a little, since some blocks may have no waits at all. */
 bl_gain bl_gain_of(const bl_jackknife *before, const bl_jackknife *after, bool less_is_better)
 {
     double scale = fabs(before->value != 0 ? before->value : after->value), lift = scale / 100;
@@ -69,14 +84,15 @@ bl_gain bl_gain_of(const bl_jackknife *before, const bl_jackknife *after, bool l
     bool is_ratio = before->value > 0 && !is_negative(before) && !is_negative(after);
     bl_sample changes = {0};
     for (size_t b = 0; b < BL_BLOCKS_MAX; b++)
-        bl_sample_add(&changes, is_ratio
-                                    ? log((after->without[b] + lift) / (before->without[b] + lift))
-                                    : after->without[b] - before->without[b]);
+        bl_sample_add(&changes,
+                      is_ratio ? stretch((after->without[b] + lift) / (before->without[b] + lift))
+                               : after->without[b] - before->without[b]);
     double margin = changes.count >= BL_FEWEST_BLOCKS
                         ? (double)(changes.count - 1) * bl_sample_margin(&changes)
                         : (double)NAN,
-           least = is_ratio ? (after->value + lift) * exp(-margin) - lift : after->value - margin,
-           most = is_ratio ? (after->value + lift) * exp(margin) - lift : after->value + margin;
+           base = before->value + lift, middle = stretch((after->value + lift) / base),
+           least = is_ratio ? unstretch(middle - margin) * base - lift : after->value - margin,
+           most = is_ratio ? unstretch(middle + margin) * base - lift : after->value + margin;
     least = is_ratio && least < 0 ? 0 : least;
     return less_is_better
                ? (bl_gain){(before->value - after->value) / scale, (before->value - most) / scale,

@@ -16,7 +16,7 @@ static void name_metric(FILE *out, const bl_target *target)
 
 static bl_label show_gain(double gain)
 {
-    return bl_labelf("%.*f%% %s", fabs(gain) < 0.1, 100 * fabs(gain),
+    return bl_labelf("%.*f%% %s", fabs(gain) < 0.1 || (gain > 0.99 && gain < 1), 100 * fabs(gain),
                      gain < 0 ? "worse" : "better");
 }
 
@@ -162,9 +162,11 @@ static void state_rival(FILE *out, const bl_findings *self)
     } else if ((gain.low > 0 || self->reason == BL_UNCONFIRMED) && gain.fraction > to_beat &&
                !bl_is_negligible(&self->replayer->goal->objective, order->whole,
                                  self->answer->whole)) {
-        fprintf(out, " Plain backfilling in the order %s %s gain more: %s than the present.",
-                order->policy, self->is_held_out ? "would" : "might",
-                show_gain(gain.fraction).text);
+        fprintf(out,
+                " Plain backfilling in the order %s %s gain more: %s than the present, with a "
+                "longest wait of %s.",
+                order->policy, self->is_held_out ? "would" : "might", show_gain(gain.fraction).text,
+                bl_human_duration(metric_of(self, BL_ROLE_ORDER, BL_METRIC_WAIT_MAX)).text);
     }
 }
 
