@@ -1,5 +1,6 @@
 #include "base/zone.h"
 
+#include <pthread.h>
 #include <stdio.h>
 #include <string.h>
 
@@ -27,6 +28,11 @@ struct bl_zone {
      * many times. Day d is kept at d modulo DAYS_KEPT. */
     steady_day *days;
 };
+
+/* GLib shares zones between threads, under a lock that ThreadSanitizer cannot see. It sees this
+ * one.
+ */
+static pthread_mutex_t sharing = PTHREAD_MUTEX_INITIALIZER;
 
 const char *bl_scan_utc_offset(const char *text, int32_t *seconds)
 {
@@ -88,8 +94,12 @@ static GTimeZone *find_rules(const char *name, bl_error *error)
 bl_zone *bl_zone_open(const char *name, bl_error *error)
 {
     bl_zone *zone = bl_alloc(1, sizeof *zone, error);
-    if (zone && (zone->days = bl_alloc(DAYS_KEPT, sizeof *zone->days, error)) &&
-        (zone->rules = find_rules(name, error)))
+    if (zone && (zone->days = bl_alloc(DAYS_KEPT, sizeof *zone->days, error))) {
+        pthread_mutex_lock(&sharing);
+        zone->rules = find_rules(name, error);
+        pthread_mutex_unlock(&sharing);
+    }
+    if (zone && zone->rules)
         return zone;
     bl_zone_close(zone);
     return NULL;
@@ -99,8 +109,10 @@ void bl_zone_close(bl_zone *zone)
 {
     if (!zone)
         return;
+    pthread_mutex_lock(&sharing);
     if (zone->rules)
         g_time_zone_unref(zone->rules);
+    pthread_mutex_unlock(&sharing);
     free(zone->days);
     free(zone);
 }
