@@ -222,26 +222,38 @@ static bool select_measured(bl_experiment *self, bl_error *error)
 }
 
 /* Each comment says why its stage cannot come sooner. Notes reach the user in this order too. */
+// clang-format off
 static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
-    open_site, restate_as_requested, /* It needs the site's scheduler and defaults. */
-    select_jobs,  /* It checks that the site has a size, and suggests one from the jobs. */
-    set_requests, /* Only the selected jobs need a rule. */
-    read_database, lift_queue_limits, /* A job's QOS is in the database. */
-    set_load,    /* The load is that of the new requests, as far as queues take them. */
-    finish_site, /* Outages move with the arrivals. */
-    start_warm,  /* Inherited jobs keep their requests, and count in no load or clock above. */
-    lift_queue_limits,           /* Once more, for the inherited jobs. */
-    set_selector, set_estimates, /* Inherited jobs get estimates too. */
-    amend_one_job,               /* The load and the estimates must not shift with it. */
-    choose_neighbours,           /* Squeezing a job lengthens the limit that it has by now. */
-    meet_time_limits,            /* The limits are final. */
+    open_site,
+    restate_as_requested, /* It needs the site's scheduler and defaults. */
+    select_jobs,          /* It checks that the site has a size, and suggests one from the jobs. */
+    set_requests,         /* Only the selected jobs need a rule. */
+    read_database,
+    lift_queue_limits,    /* A job's QOS is in the database. */
+    set_load,             /* The load is that of the new requests, as far as queues take them. */
+    finish_site,          /* Outages move with the arrivals. */
+    start_warm,           /* Inherited jobs keep their requests, and count in no load or clock. */
+    lift_queue_limits,    /* Once more, for the inherited jobs. */
+    set_selector,
+    set_estimates,        /* Inherited jobs get estimates too. */
+    amend_one_job,        /* The load and the estimates must not shift with it. */
+    choose_neighbours,    /* Squeezing a job lengthens the limit that it has by now. */
+    meet_time_limits,     /* The limits are final. */
 
     /* No job changes from here on, so these may refer to jobs by position. */
-    link_jobs, resolve_demands, set_limits, /* It looks at which jobs demand a limited resource. */
-    draw_embargoes, value_and_price, join_workflows, /* It adds up the jobs' curves. */
-    open_accounts, select_measured, note_old_edition,
-    repeat_caveats, /* They come last, so they are nearest to the answer. */
+    link_jobs,
+    resolve_demands,
+    set_limits,           /* It looks at which jobs demand a limited resource. */
+    draw_embargoes,
+    value_and_price,
+    join_workflows,       /* It adds up the jobs' curves. */
+    open_accounts,
+    select_measured,
+    note_old_edition,
+    repeat_caveats,       /* They come last, so they are nearest to the answer. */
 };
+
+// clang-format on
 
 static bl_experiment unprepared(const bl_scenario *scenario, const bl_workload *log, bool is_bare)
 {

@@ -246,6 +246,12 @@ bool bl_site_init(bl_site *site, const bl_scenario *scenario, const bl_workload 
             set_priorities(site, &log->names.queues, options.queue_priorities, error));
 }
 
+bool bl_site_init_without_log(bl_site *site, bl_scenario *scenario, bl_error *error)
+{
+    bl_scenario_unset(scenario, "queue-priorities");
+    return bl_site_init(site, scenario, &(bl_workload){0}, error);
+}
+
 bool bl_site_require_size(const bl_site *site, const bl_job_set *jobs, const char *log_path,
                           bl_error *error)
 {

@@ -28,6 +28,9 @@ typedef struct bl_site {
 bool bl_site_init(bl_site *site, const bl_scenario *scenario, const bl_workload *log,
                   bl_error *error);
 
+/* The same when there is no log yet, so the scenario loses the priorities of a log's queues. */
+bool bl_site_init_without_log(bl_site *site, bl_scenario *scenario, bl_error *error);
+
 /* Fails, with a hint from the jobs, unless the machine's size is known. `log_path` may be NULL. */
 bool bl_site_require_size(const bl_site *site, const bl_job_set *jobs, const char *log_path,
                           bl_error *error);

@@ -135,9 +135,8 @@ bool bl_study_scenario(const bl_study *study, size_t run, bl_scenario *scenario,
 /* A machine that cannot be built should stop the study now, not fail its runs later. */
 static bool check_machine(bl_scenario *scenario, bl_error *error)
 {
-    bl_scenario_unset(scenario, "queue-priorities");
     bl_site site;
-    bool ok = bl_site_init(&site, scenario, &(bl_workload){0}, error);
+    bool ok = bl_site_init_without_log(&site, scenario, error);
     bl_site_free(&site);
     return ok;
 }

@@ -36,9 +36,7 @@ bool bl_try_orders(bl_orders *self, bl_replayer *replayer, bl_error *error)
             add_order(self, bl_labelf("%s:max-wait=%.20s", scored[i], bl_exact_duration(age).text));
         }
     }
-    size_t failures = replayer->failures;
     bool ok = bl_replay_candidates(replayer, self->candidates, self->count, NULL, error);
-    replayer->failures = failures;
     bl_sort(self->candidates, self->count, sizeof *self->candidates, bl_better_first);
     return ok;
 }

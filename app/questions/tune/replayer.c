@@ -98,7 +98,7 @@ static bool make_scenario(const order *asked, const bl_candidate *candidate, bl_
 static bool keep_failure(const order *asked, const bl_error *error)
 {
     bl_replayer *self = asked->replayer;
-    if (!asked->slice && self->failures++ == 0)
+    if (!asked->slice && !self->first_failure.happened)
         bl_failure_keep(&self->first_failure, error);
     return !bl_error_is_memory(error);
 }

@@ -13,8 +13,7 @@ typedef struct bl_replayer {
     bl_blocks blocks;
     bl_evaluator evaluator;
 
-    size_t failures;          /* of whole replays */
-    bl_failure first_failure; /* of those */
+    bl_failure first_failure; /* of a whole replay */
 } bl_replayer;
 
 void bl_replayer_free(bl_replayer *replayer);

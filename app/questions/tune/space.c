@@ -134,13 +134,6 @@ bool bl_space_scenario(const bl_space *space, const bl_tuning_point *point, bl_s
     return make_scenario(space, point, scenario, applied, error);
 }
 
-/* No log is needed for a machine, as long as no queue of a log is named. */
-static bool open_site(bl_site *site, bl_scenario *scenario, bl_error *error)
-{
-    bl_scenario_unset(scenario, "queue-priorities");
-    return bl_site_init(site, scenario, &(bl_workload){0}, error);
-}
-
 /* A parameter must suit at least one value of any axis that varies its whole option. */
 static bool check_value(const bl_space *space, size_t a, int32_t at, bl_error *error)
 {
@@ -156,7 +149,7 @@ static bool check_value(const bl_space *space, size_t a, int32_t at, bl_error *e
         bl_site site = {0};
         ok = make_scenario(space, &point, &scenario, applied, error) &&
              (!applied[a] || space->axes[a].knob.option->group != BL_OPTIONS_MACHINE ||
-              open_site(&site, &scenario, error));
+              bl_site_init_without_log(&site, &scenario, error));
         bl_site_free(&site);
         bl_scenario_free(&scenario);
     }
@@ -230,8 +223,8 @@ static bool work_out_price(const bl_space *space, const bl_tuning_point *point, 
 {
     bl_scenario scenario;
     bl_site site = {0};
-    bool is_built =
-        bl_space_scenario(space, point, &scenario, error) && open_site(&site, &scenario, error);
+    bool is_built = bl_space_scenario(space, point, &scenario, error) &&
+                    bl_site_init_without_log(&site, &scenario, error);
     const char *group = site.purchase.unpriced;
     *cost = is_built ? site.purchase.cost : (double)NAN;
     bool ok = !is_built ? !bl_error_is_memory(error)
