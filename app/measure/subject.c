@@ -15,7 +15,8 @@ bl_subject bl_subject_of(const bl_experiment *experiment)
         .billing = &experiment->billing,
         .slowed_charging = (bl_slowed_charging)options->slowed_charging,
         .sharing_discount = options->sharing_discount,
-        .electricity_price = options->electricity_price,
+        .price = experiment->price,
+        .carbon = experiment->carbon,
         .purchase = experiment->site.purchase,
         .is_about_sharing = setup.interference || options->sharing || options->opt_out > 0 ||
                             options->cpu_job_cores > 0 ||

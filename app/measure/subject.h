@@ -4,6 +4,7 @@
 #define BL_APP_MEASURE_SUBJECT_H
 
 #include "app/prepare/billing.h"
+#include "app/prepare/lined_up.h"
 #include "app/scenario/window.h"
 #include "sim/schedule.h"
 #include "sim/setup.h"
@@ -19,7 +20,7 @@ typedef struct bl_subject {
     const bl_billing *billing;
     bl_slowed_charging slowed_charging;
     double sharing_discount;
-    double electricity_price; /* of a kWh; 0 if none was given */
+    bl_lined_up price, carbon; /* of a kWh; empty if not given */
     bl_purchase purchase;
     bool is_about_sharing; /* whether the scenario asks what sharing nodes gains */
 

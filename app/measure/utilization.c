@@ -79,8 +79,10 @@ static void record_energy(const bl_meter *meter, bl_period during)
     const bl_subject *subject = meter->subject;
     double kwh = kwh_used(subject->setup.machine, meter->schedule, during);
     bl_record(meter, BL_METRIC_ENERGY, kwh);
-    if (subject->electricity_price > 0)
-        bl_record(meter, BL_METRIC_ENERGY_COST, kwh * subject->electricity_price);
+    const bl_series *price = &subject->price.series;
+    if (!bl_series_is_empty(price))
+        bl_record(meter, BL_METRIC_ENERGY_COST,
+                  bl_series_varies(price) ? (double)NAN : kwh * bl_series_at(price, 0));
 }
 
 bool bl_measure_utilization(const bl_meter *meter, bl_error *error)

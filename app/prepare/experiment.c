@@ -186,6 +186,17 @@ static bool value_and_price(bl_experiment *self, bl_error *error)
                            &self->notes, error);
 }
 
+static bool read_grid(bl_experiment *self, bl_error *error)
+{
+    const bl_options *options = &self->options;
+    bl_series_request price = {"electricity-price", options->electricity_price, options->timezone,
+                               .may_be_negative = true},
+                      carbon = {"carbon", options->carbon, options->timezone,
+                                .may_be_negative = true};
+    return bl_line_up(&self->price, price, &self->jobs, &self->notes, error) &&
+           bl_line_up(&self->carbon, carbon, &self->jobs, &self->notes, error);
+}
+
 static const bl_utility *utility_of(const bl_experiment *self)
 {
     return &(self->original ? self->original : self)->valuation.utility;
@@ -245,6 +256,7 @@ static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
     resolve_demands,
     set_limits,           /* It looks at which jobs demand a limited resource. */
     draw_embargoes,
+    read_grid,
     value_and_price,
     join_workflows,       /* It adds up the jobs' curves. */
     open_accounts,
@@ -303,6 +315,8 @@ void bl_experiment_free(bl_experiment *experiment)
     bl_accounts_free(&experiment->accounts);
     bl_registry_free(&experiment->registry);
     bl_billing_free(&experiment->billing);
+    bl_series_free(&experiment->price.series);
+    bl_series_free(&experiment->carbon.series);
     bl_spec_free(&experiment->predictor);
     bl_spec_free(&experiment->selector);
     bl_workflows_free(&experiment->workflows);

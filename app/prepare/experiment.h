@@ -5,6 +5,7 @@
 
 #include "app/prepare/amendment.h"
 #include "app/prepare/billing.h"
+#include "app/prepare/lined_up.h"
 #include "app/prepare/neighbours.h"
 #include "app/prepare/registry.h"
 #include "app/prepare/requested.h"
@@ -35,6 +36,7 @@ typedef struct bl_experiment {
     bl_confidence *confidences; /* by the log's job; NULL unless the estimate model states them */
     bl_failures failures;
     bl_billing billing;
+    bl_lined_up price, carbon; /* of a kWh; empty if not given */
     bool needs_accounts;
     bl_registry registry; /* only until the accounts are made from it */
     bl_accounts accounts; /* empty unless a policy uses them */

@@ -5,6 +5,7 @@
 
 #include "app/prepare/machine_charging.h"
 #include "app/prepare/site_files.h"
+#include "app/scenario/series_option.h"
 #include "base/spec.h"
 #include "workloads/archive.h"
 
@@ -56,6 +57,10 @@ static bool add_setting(bl_names *paths, const bl_option *option, const char *te
         return add_log(paths, text, error);
     if (strcmp(option->param.name, "site") == 0)
         return true; /* Its files count, and not the folder. */
+    if (option->is_series) {
+        size_t length = bl_series_path_length(text);
+        return length == 0 || bl_names_intern(paths, text, length, &(bl_name){0}, error);
+    }
     if (option->param.type == BL_PARAM_PATH || (option->may_name_file && access(text, F_OK) == 0))
         return add(paths, text, error);
     return !option->catalog || add_component_files(paths, option->catalog, text, error);

@@ -7,6 +7,7 @@
 #include "app/scenario/limit_rule.h"
 #include "app/scenario/moment.h"
 #include "app/scenario/recorded_policy.h"
+#include "app/scenario/series_option.h"
 #include "base/suggest.h"
 #include "base/units.h"
 #include "models/charging/charging.h"
@@ -86,6 +87,14 @@ static bool is_hold(const char *text, bl_error *error)
     bl_hold_rule rule;
     bool ok = bl_hold_rule_parse(&rule, text, error);
     bl_hold_rule_free(&rule);
+    return ok;
+}
+
+static bool is_series(const char *text, bl_error *error)
+{
+    bl_series_option series;
+    bool ok = bl_series_option_parse(&series, text, error);
+    bl_series_option_free(&series);
     return ok;
 }
 
@@ -333,10 +342,15 @@ const bl_option bl_option_table[] = {
       .min = 0, .max = 1},
      "FRACTION",
      .group = BL_OPTIONS_MODELS},
-    {{PARAM(electricity_price, "electricity-price", REAL, NULL, "the price of a kWh"), .min = 0,
-      .max = 1e6},
-     "X",
-     .group = BL_OPTIONS_MODELS},
+    {{PARAM(electricity_price, "electricity-price", TEXT, NULL,
+            "the price of a kWh, or a CSV of times and prices")},
+     "X|FILE",
+     BL_OPTIONS_MODELS,
+     .is_series = true},
+    {{PARAM(carbon, "carbon", TEXT, NULL, "the grams of carbon dioxide for a kWh, likewise")},
+     "X|FILE",
+     BL_OPTIONS_MODELS,
+     .is_series = true},
     {{PARAM(failures, "failures", TEXT, NULL,
             "random node failures: mtbf=365d,repair=4h,retries=10")},
      "RULE",
@@ -436,6 +450,8 @@ bool bl_option_validate(const bl_option *option, const char *text, bl_error *err
 {
     if (!bl_param_set(&option->param, &(bl_options){0}, text, error))
         return false;
+    if (option->is_series)
+        return is_series(text, error);
     if (option->validate)
         return option->validate(text, error);
     bl_spec spec = {0};

@@ -76,7 +76,8 @@ typedef struct bl_options {
     bool dependencies, feedback;
     const char *requests, *grants;
     const char *interference, *apps, *app_mix, *failures;
-    double opt_out, slowdown_limit, electricity_price, sharing_discount;
+    double opt_out, slowdown_limit, sharing_discount;
+    const char *electricity_price, *carbon;
     int64_t cpu_job_cores;
     bool stretch_limits;
     int slowed_charging; /* bl_slowed_charging */
@@ -117,6 +118,7 @@ typedef struct bl_option {
     bool holds_one_setting;    /* each value is a single key=value, and not a list of them */
     bool names_output;         /* a file that is written */
     bool may_name_file;        /* either an input file or a name that we know */
+    bool is_series;            /* a number or a file: see app/scenario/series_option.h */
     const bl_catalog *catalog; /* if the value chooses a component */
     const char *excludes;      /* an option that says the same thing another way */
     bool (*validate)(const char *text, bl_error *error);

@@ -4,16 +4,18 @@
 #include <unistd.h>
 
 #include "app/scenario/edition.h"
+#include "app/scenario/series_option.h"
 #include "base/spec.h"
 #include "base/units.h"
 #include "policies/value.h"
 #include "sim/version.h"
 
-static void add_value(cJSON *parent, const char *key, const bl_param *param, const char *text)
+static void add_value(cJSON *parent, const char *key, const bl_option *option, const char *text)
 {
+    const bl_param *param = &option->param;
     double number;
     bl_error unused;
-    if ((param->type == BL_PARAM_INTEGER || param->type == BL_PARAM_REAL) &&
+    if ((param->type == BL_PARAM_INTEGER || param->type == BL_PARAM_REAL || option->is_series) &&
         bl_parse_real(text, &number, &unused))
         bl_json_add_number(parent, key, number);
     else if (param->type == BL_PARAM_FLAG &&
@@ -35,12 +37,12 @@ void bl_scenario_to_json(const bl_scenario *scenario, unsigned groups, cJSON *pa
             continue;
         if (!option->repeatable ||
             (option->is_bare_if_single && bl_scenario_count(scenario, param->name) == 1)) {
-            add_value(object, param->name, param, text ? text : param->preset);
+            add_value(object, param->name, option, text ? text : param->preset);
             continue;
         }
         cJSON *values = bl_json_add_array(object, param->name);
         for (size_t n = 0; (text = bl_scenario_value(scenario, param->name, n)); n++)
-            add_value(values, NULL, param, text);
+            add_value(values, NULL, option, text);
     }
 }
 
@@ -81,7 +83,8 @@ static char *relocate(const bl_option *option, const char *text, const char *sou
     }
     if (option->catalog && bl_error_is_memory(error))
         return NULL;
-    bool is_path = option->param.type == BL_PARAM_PATH || option->names_output;
+    bool is_path = option->param.type == BL_PARAM_PATH || option->names_output ||
+                   (option->is_series && bl_series_path_length(text) > 0);
     if ((!is_path && !option->may_name_file) || folder_length(source, text) == 0)
         return bl_strdup(text, error);
     char *path = bl_format(error, "%.*s%s", folder_length(source, text), source, text);
