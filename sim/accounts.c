@@ -43,3 +43,23 @@ uint32_t bl_qos_find(const bl_qos_list *list, const char *name)
             return i;
     return BL_NO_QOS;
 }
+
+static int by_priority(const void *left, const void *right)
+{
+    return BL_COMPARE((*(bl_qos *const *)left)->priority, (*(bl_qos *const *)right)->priority);
+}
+
+bool bl_qos_rank_all(bl_qos_list *list, bl_error *error)
+{
+    bl_qos **sorted = bl_alloc(list->count, sizeof(bl_qos *), error);
+    if (!sorted)
+        return false;
+    for (size_t i = 0; i < list->count; i++)
+        sorted[i] = &list->items[i];
+    bl_sort(sorted, list->count, sizeof(bl_qos *), by_priority);
+    for (size_t i = 0; i < list->count; i++)
+        sorted[i]->rank =
+            i == 0 ? 0 : sorted[i - 1]->rank + (sorted[i]->priority > sorted[i - 1]->priority);
+    free(sorted);
+    return true;
+}

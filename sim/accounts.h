@@ -57,6 +57,8 @@ typedef struct bl_quota_span {
 typedef struct bl_qos {
     char *name;
     uint32_t priority;
+    uint32_t
+        rank; /* how many lower priorities there are among the site's; set by bl_qos_rank_all */
     BL_VEC(uint32_t) preempts; /* the positions of those whose jobs its own may preempt */
     bool preempts_within;      /* and its own jobs of lower priority */
     bl_preempt_mode preempt_mode;
@@ -129,10 +131,17 @@ void bl_accounts_free(bl_accounts *accounts);
 /* The position of the QOS with this name, whatever its case; or BL_NO_QOS. */
 uint32_t bl_qos_find(const bl_qos_list *list, const char *name);
 
+bool bl_qos_rank_all(bl_qos_list *list, bl_error *error);
+
 /* Where there is none, these give bl_plain_qos; `accounts` may then be NULL. */
 static inline const bl_qos *bl_qos_at(const bl_accounts *accounts, uint32_t position)
 {
     return position == BL_NO_QOS ? &bl_plain_qos : &accounts->qos.items[position];
+}
+
+static inline const bl_qos *bl_qos_of_job(const bl_accounts *accounts, size_t job)
+{
+    return bl_qos_at(accounts, accounts && accounts->qos_of ? accounts->qos_of[job] : BL_NO_QOS);
 }
 
 static inline const bl_qos *bl_qos_of_queue(const bl_accounts *accounts, uint32_t queue)

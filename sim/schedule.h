@@ -85,8 +85,9 @@ typedef struct bl_schedule {
     bool oversubscribes;                        /* see bl_view_oversubscribe */
     bool has_cut_lag; /* a job was stopped while it was over; see bl_view_set_end_lag */
     size_t node_failures;
-    bl_guarantee guarantee; /* the policy's */
-    bl_limits limits;       /* all that were in force: the setup's, and then the policy's own */
+    bl_time storage_saturated; /* for how long jobs wanted more bandwidth than there is */
+    bl_guarantee guarantee;    /* the policy's */
+    bl_limits limits;          /* all that were in force: the setup's, and then the policy's own */
     size_t longest_queue, peak_jobs;
     int64_t peak_cores;
     uint64_t disturbances; /* see bl_view_disturbances */

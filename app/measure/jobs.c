@@ -12,7 +12,7 @@ typedef struct tally {
 
     struct sums {
         size_t ran, killed, rejected, cancelled, with_curve, late, unpriced;
-        double offered, delivered, charge, core_seconds;
+        double offered, delivered, charge, core_seconds, slowed;
     } sums;
 } tally;
 
@@ -24,7 +24,8 @@ static bool wants_users(const bl_meter *meter)
 static bool wants_sums(const bl_meter *meter)
 {
     return bl_wants_part(meter, BL_PART_JOBS) || bl_wants_part(meter, BL_PART_UTILITY) ||
-           bl_wants_part(meter, BL_PART_CHARGE) || bl_wants_part(meter, BL_PART_CORE_HOURS);
+           bl_wants_part(meter, BL_PART_CHARGE) || bl_wants_part(meter, BL_PART_CORE_HOURS) ||
+           bl_wants_part(meter, BL_PART_SLOWING);
 }
 
 /* The caller frees `waits`. */
@@ -70,6 +71,7 @@ static inline bl_score count_job(tally *self, size_t job)
     sums->ran++;
     sums->killed += score.killed;
     sums->late += score.late;
+    sums->slowed += score.slowdown;
     sums->delivered += score.delivered;
     return score;
 }
@@ -95,6 +97,8 @@ static void record_sums(const tally *self, const bl_meter *meter)
     if (bl_wants_part(meter, BL_PART_CHARGE))
         bl_record_charge(meter, sums->charge, sums->unpriced, meter->subject->billing);
     bl_record(meter, BL_METRIC_CPU_HOURS, sums->core_seconds / 3600);
+    if (meter->subject->setup.interference)
+        bl_record(meter, BL_METRIC_SLOWED, bl_ratio(sums->slowed, (double)sums->ran));
 }
 
 /* Whether any wanted metric needs more of a job than its outcome. */
@@ -104,7 +108,8 @@ static bool needs_scores(const bl_meter *meter)
     return wants[BL_METRIC_FINISHED] || wants[BL_METRIC_KILLED] || wants[BL_METRIC_REJECTED] ||
            wants[BL_METRIC_CANCELLED] || bl_wants_distribution(meter, BL_METRIC_TURNAROUND_MEAN) ||
            bl_wants_part(meter, BL_PART_UTILITY) || bl_wants_part(meter, BL_PART_CHARGE) ||
-           bl_wants_part(meter, BL_PART_CORE_HOURS) || wants_users(meter);
+           bl_wants_part(meter, BL_PART_CORE_HOURS) || bl_wants_part(meter, BL_PART_SLOWING) ||
+           wants_users(meter);
 }
 
 /* Searches mostly want only waits or slowdowns, and then the jobs themselves need not be read. */

@@ -8,8 +8,9 @@
 
 typedef bool bl_measuring_step(const bl_meter *meter, bl_error *error);
 
-/* In jobs.c: JOBS, UTILITY, CHARGE and CORE_HOURS, and through bl_record_fairness FAIRNESS and
- * EXAGGERATION. The second adds the run's "groups", with every part that is measured per group. */
+/* In jobs.c: JOBS, UTILITY, CHARGE, CORE_HOURS and SLOWING, and through bl_record_fairness FAIRNESS
+ * and EXAGGERATION. The second adds the run's "groups", with every part that is measured per group.
+ */
 bl_measuring_step bl_measure_jobs, bl_measure_groups;
 
 /* Also in jobs.c: JOBS, UTILITY, CHARGE and CORE_HOURS of only some jobs. */

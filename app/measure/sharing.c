@@ -1,5 +1,6 @@
 /* What sharing nodes gained, and what it cost whom. docs/coscheduling.md has the definitions. */
 #include "app/measure/parts.h"
+#include "app/measure/period.h"
 #include "app/measure/score.h"
 #include "app/measure/stints.h"
 #include "models/energy.h"
@@ -166,6 +167,10 @@ bool bl_measure_sharing(const bl_meter *meter, bl_error *error)
     for (size_t k = 0; ok && k < BL_COUNT(kinds); k++)
         killed += record_kind(meter, &kinds[k], slowdowns);
     bl_record(meter, BL_METRIC_KILLED_BY_SLOWDOWN, (double)killed);
+    if (subject->setup.interference && subject->setup.interference->storage)
+        bl_record(meter, BL_METRIC_STORAGE_SATURATED,
+                  bl_fraction_used((double)meter->schedule->storage_saturated, 1,
+                                   bl_whole_period(subject, meter->schedule)));
     free(slowdowns);
     return ok;
 }

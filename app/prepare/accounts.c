@@ -235,5 +235,5 @@ bool bl_accounts_init(bl_accounts *accounts, bl_registry *registry, const bl_sit
     accounts->quotas = registry->database.quotas;
     registry->database.qos = (bl_qos_list){0};
     registry->database.quotas = (bl_quotas){0};
-    return ok && note_quotas(accounts, notes, error);
+    return ok && bl_qos_rank_all(&accounts->qos, error) && note_quotas(accounts, notes, error);
 }

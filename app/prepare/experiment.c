@@ -2,6 +2,8 @@
  * stage needs to a file that knows nothing of the whole. The table `stages` gives their order. */
 #include "app/prepare/experiment.h"
 
+#include <strings.h>
+
 #include "app/prepare/accounts.h"
 #include "app/prepare/dependencies.h"
 #include "app/prepare/embargoes.h"
@@ -120,9 +122,12 @@ static bool read_database(bl_experiment *self, bl_error *error)
     const bl_site_files *files = &self->site.files;
     const char *shares = own->shares ? own->shares : bl_site_file_for(files, "shares", 0),
                *qos = own->qos ? own->qos : bl_site_file_for(files, "qos", 0);
-    return bl_accounts_are_needed(self->scenario, &self->needs_accounts, error) &&
-           ((!self->needs_accounts && !qos) ||
-            bl_registry_open(&self->registry, shares, qos, &self->log->names, &self->notes, error));
+    if (!bl_accounts_are_needed(self->scenario, &self->needs_accounts, error))
+        return false;
+    /* A job's QOS may set its share of bandwidth, whatever the policy. */
+    self->needs_accounts |= (qos || shares) && strcasecmp(own->interference, "none") != 0;
+    return (!self->needs_accounts && !qos) ||
+           bl_registry_open(&self->registry, shares, qos, &self->log->names, &self->notes, error);
 }
 
 static bool lift_queue_limits(bl_experiment *self, bl_error *error)

@@ -67,13 +67,16 @@ static bool create_model(const draft *self, const bl_spec *spec, bl_error *error
     const bl_interference_model *model = (const bl_interference_model *)spec->component;
     bl_neighbours *neighbours = self->neighbours;
     neighbours->model = model->create(spec->config, &neighbours->apps, self->notes, error);
+    if (!neighbours->model)
+        return false;
     neighbours->interference = (bl_interference){
         .model = neighbours->model,
         .assess = model->assess,
         .stretches_limits = self->options->stretch_limits,
         .slowdown_limit = self->options->slowdown_limit,
+        .storage = model->storage ? model->storage(neighbours->model) : NULL,
     };
-    return neighbours->model != NULL;
+    return true;
 }
 
 static bool plan_interference(const draft *self, const bl_spec *spec, bl_error *error)

@@ -63,6 +63,7 @@ static void print_groups(FILE *out, const cJSON *run, const char *by)
         {.metric = BL_METRIC_CANCELLED, .optional = true},
         WAIT_COLUMNS,
         {.metric = BL_METRIC_MISSED, .heading = "missed"},
+        {.metric = BL_METRIC_SLOWED, .optional = true},
         {.metric = BL_METRIC_CHARGE},
         {0},
     };

@@ -9,6 +9,7 @@ static const bl_metric_column slowdowns[] = {
     {.metric = BL_METRIC_CPU_SLOWDOWN_MEAN, .heading = "CPU jobs slowed", .optional = true},
     {.metric = BL_METRIC_CPU_SLOWDOWN_P95, .heading = "p95", .optional = true},
     {.metric = BL_METRIC_KILLED_BY_SLOWDOWN, .heading = "killed by it", .optional = true},
+    {.metric = BL_METRIC_STORAGE_SATURATED, .heading = "storage full", .optional = true},
     {0},
 };
 

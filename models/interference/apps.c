@@ -68,6 +68,21 @@ static bool read_by_resource(const cJSON *entry, const char *key, double most, d
            bl_fail_in(error, "%s", key);
 }
 
+static bool read_storage(const cJSON *entry, struct bl_app_storage *storage, bl_error *error)
+{
+    static const bl_param params[] = {
+        {BL_PARAM(struct bl_app_storage, rate, "rate", SIZE, NULL, "moved in a second")},
+        {BL_PARAM(struct bl_app_storage, time, "time", REAL, NULL, "the fraction spent on I/O"),
+         .min = 1e-6, .max = 1},
+        {0},
+    };
+    const cJSON *object = bl_json_at(entry, "storage");
+    if (object && !bl_json_configure(object, params, NULL, storage, error))
+        return bl_fail_in(error, "storage");
+    return storage->rate == 0 || storage->time > 0 ||
+           bl_fail(error, "storage: give \"time\" too, the fraction of its time that goes on I/O");
+}
+
 static bool read_app(const cJSON *entry, bl_app *app, bl_error *error)
 {
     static const bl_param params[] = {
@@ -79,10 +94,11 @@ static bool read_app(const cJSON *entry, bl_app *app, bl_error *error)
         {0},
     };
     return bl_json_configure(entry, params,
-                             BL_CHOICES("name", "description", "demand", "sensitivity"), app,
-                             error) &&
+                             BL_CHOICES("name", "description", "demand", "sensitivity", "storage"),
+                             app, error) &&
            read_by_resource(entry, "demand", 1, app->demand, error) &&
-           read_by_resource(entry, "sensitivity", 100, app->sensitivity, error);
+           read_by_resource(entry, "sensitivity", 100, app->sensitivity, error) &&
+           read_storage(entry, &app->storage, error);
 }
 
 static bool read_apps(bl_apps *apps, const cJSON *tree, bl_error *error)

@@ -24,7 +24,25 @@ typedef struct bl_app {
     double serial; /* the fraction of its run time that does not depend on its cores */
     double weight; /* in the default mix */
     bool gpu;
+
+    struct bl_app_storage {
+        int64_t rate; /* the bytes a second that it moves alone, on average, for `cores` */
+        double time;  /* the fraction of its time that this takes */
+    } storage;
 } bl_app;
+
+/* How much of its demands it makes on a node where it has so many cores. */
+static inline double bl_app_part(const bl_app *app, int32_t cores)
+{
+    return (double)BL_MIN(cores, app->cores) / (double)app->cores;
+}
+
+/* A weight, counted for more or less by a job's priority. */
+static inline double bl_boosted(double weight, double boost, int32_t priority)
+{
+    double more = boost * priority;
+    return more >= 0 ? weight * (1 + more) : weight / (1 - more);
+}
 
 /* Applications by number. Their names match whatever their case. All zeros is empty. */
 typedef struct bl_apps {

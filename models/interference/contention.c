@@ -1,8 +1,9 @@
-/* Tenants compete for memory bandwidth, L3 cache and network. docs/interference.md has the
- * equations. */
+/* Tenants compete for memory bandwidth, L3 cache and network, and all jobs for storage if its
+ * bandwidth is given. docs/interference.md has the equations. */
 #include <math.h>
 
 #include "models/interference/model.h"
+#include "models/interference/storage.h"
 
 enum {
     CPU,
@@ -30,10 +31,13 @@ typedef struct settings {
     int isolation, caps, nic;
     double fractions[BL_CONTENDED][CLASSES]; /* 0 where none was given */
     double boost;
+    int64_t storage; /* bytes a second; 0 if there is always enough */
+    bool storage_qos;
 } settings;
 
 typedef struct contention {
     settings settings; /* with every fraction filled in */
+    bl_file_system file_system;
     bl_app apps[];
 } contention;
 
@@ -90,9 +94,8 @@ static void divide_by_demand(const contest *self, const double demands[CLASSES],
 /* A tenant's cores, counted for more or less by its priority. */
 static double standing(const contest *self, const bl_tenant *tenant)
 {
-    double cores = BL_MAX(tenant->amount.cores, 1);
-    double boost = self->model->settings.boost * tenant->priority;
-    return boost >= 0 ? cores * (1 + boost) : cores / (1 - boost);
+    return bl_boosted(BL_MAX(tenant->amount.cores, 1), self->model->settings.boost,
+                      tenant->priority);
 }
 
 /* How an isolated resource is divided. */
@@ -180,7 +183,7 @@ static void assess(const void *state, const bl_node_group *node, const bl_tenant
     double demands[BL_CONTENDED][CLASSES] = {{0}};
     for (size_t i = 0; i < count; i++) {
         const bl_app *app = &model->apps[tenants[i].app];
-        double part = (double)BL_MIN(tenants[i].amount.cores, app->cores) / (double)app->cores;
+        double part = bl_app_part(app, tenants[i].amount.cores);
         for (size_t r = 0; r < BL_CONTENDED; r++) {
             harms[i].of[r] = part * app->demand[r];
             demands[r][class_of(&tenants[i])] += harms[i].of[r];
@@ -197,14 +200,32 @@ static void assess(const void *state, const bl_node_group *node, const bl_tenant
     }
 }
 
+static bool note_storage(const settings *set, bl_notes *notes, bl_error *error)
+{
+    return set->storage == 0 ||
+           bl_note(notes, error,
+                   "The model of storage and the presets' demands on it are assumed, and fitted to "
+                   "no measurement. An application of --apps uses "
+                   "only the \"storage\" that it states.");
+}
+
+static const bl_storage *storage_of(const void *state)
+{
+    const contention *model = state;
+    return model->settings.storage > 0 ? &model->file_system.storage : NULL;
+}
+
 static void *create(const void *config, bl_apps *apps, bl_notes *notes, bl_error *error)
 {
     static const double usual_gpu_fractions[BL_CONTENDED] = {0.3, 0.3, 0.9};
-    (void)notes;
+    const settings *set = config;
+    if (!note_storage(set, notes, error))
+        return NULL;
     contention *model = bl_alloc(1, sizeof *model + apps->list.count * sizeof(bl_app), error);
     if (!model)
         return NULL;
-    model->settings = *(const settings *)config;
+    model->settings = *set;
+    model->file_system = bl_file_system_of(set->storage, set->storage_qos, set->boost, model->apps);
     for (size_t r = 0; r < BL_CONTENDED; r++) {
         double *fractions = model->settings.fractions[r];
         if (fractions[GPU] == 0)
@@ -232,8 +253,11 @@ static bool validate(const void *config, bl_error *error)
             return bl_fail(error, "a share of %s needs isolation=%s or isolation=all", name,
                            r == BL_NETWORK ? "qos" : "mpam");
     }
-    return set->boost == 0 || set->isolation ||
-           bl_fail(error, "boost needs isolation=qos, mpam or all");
+    if (set->storage_qos && set->storage == 0)
+        return bl_fail(error, "storage-qos needs the file system's bandwidth, as in storage=100GB");
+    return set->boost == 0 || set->isolation || set->storage_qos ||
+           bl_fail(error, "boost needs isolation=qos, mpam or all, or storage-qos=yes, since "
+                          "nothing else can enforce a share");
 }
 
 #define FRACTION(resource, class, name, help)                                                      \
@@ -256,6 +280,10 @@ static const bl_param params[] = {
     FRACTION(BL_L3_CACHE, CPU, "cpu-l3", "CPU jobs' share of it, usually the rest"),
     FRACTION(BL_NETWORK, GPU, "gpu-network", "GPU jobs' weight on the network, usually 0.9"),
     FRACTION(BL_NETWORK, CPU, "cpu-network", "CPU jobs' weight on it, usually the rest"),
+    {BL_PARAM(settings, storage, "storage", SIZE, NULL,
+              "what the file system moves in a second, for all nodes together")},
+    {BL_PARAM(settings, storage_qos, "storage-qos", FLAG, "no",
+              "whether it is divided by the jobs' sizes")},
     {BL_PARAM(settings, boost, "boost", REAL, "0",
               "how much each step of priority adds to a job's weight"),
      .max = 100},
@@ -263,8 +291,9 @@ static const bl_param params[] = {
 };
 
 const bl_interference_model bl_contention_model = {
-    .component = {"contention", "Jobs compete for memory bandwidth, L3 cache and network", params,
-                  sizeof(settings), validate},
+    .component = {"contention", "Jobs compete for memory bandwidth, L3 cache, network and storage",
+                  params, sizeof(settings), validate},
     .create = create,
     .assess = assess,
+    .storage = storage_of,
 };

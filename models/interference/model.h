@@ -14,6 +14,8 @@ typedef struct bl_interference_model {
     void *(*create)(const void *config, bl_apps *apps, bl_notes *notes, bl_error *error);
     void (*assess)(const void *model, const bl_node_group *node, const bl_tenant *tenants,
                    size_t count, bl_harm *harms);
+    /* A part of the state, or NULL. The function may be NULL too. */
+    const bl_storage *(*storage)(const void *model);
 } bl_interference_model;
 
 extern const bl_interference_model bl_contention_model, bl_matrix_model;

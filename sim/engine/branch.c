@@ -109,13 +109,15 @@ static bool copy_accounts(bl_branch *self, bl_setup *setup, bl_error *error)
     *own = *all;
     own->association_of = bl_alloc(setup->job_count, sizeof(uint32_t), error);
     own->billing = bl_alloc(setup->job_count, sizeof(float), error);
-    own->qos_of = NULL; /* only a site scheduler's model reads it */
+    own->qos_of = all->qos_of ? bl_alloc(setup->job_count, sizeof(uint32_t), error) : NULL;
     setup->accounts = own;
-    if (!own->association_of || !own->billing)
+    if (!own->association_of || !own->billing || (all->qos_of && !own->qos_of))
         return false;
     for (size_t i = 0; i < setup->job_count; i++) {
         own->association_of[i] = all->association_of[self->twigs[i].index];
         own->billing[i] = all->billing[self->twigs[i].index];
+        if (all->qos_of)
+            own->qos_of[i] = all->qos_of[self->twigs[i].index];
     }
     return true;
 }
@@ -350,6 +352,7 @@ void bl_branch_destroy(bl_branch *self)
     free(self->machine.outages.items);
     free(self->accounts.association_of);
     free(self->accounts.billing);
+    free(self->accounts.qos_of);
     free(self->apps);
     free(self->workflows.parts);
     free(self);

@@ -63,6 +63,7 @@ typedef struct bl_live_job {
     bl_time work_at;
     BL_VEC(bl_harm) harms; /* on each of its nodes */
     bool harm_changed;
+    size_t storage_client; /* its position among them plus 1; 0 if it is none */
 
     bl_point *curve; /* fetched when a policy first asks */
     size_t curve_count;

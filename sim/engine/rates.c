@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "sim/engine/storage.h"
+
 typedef struct resident {
     bl_live_job *job;
     bl_harm *harm; /* the job's record for this node */
@@ -18,6 +20,8 @@ typedef struct bl_rates {
     BL_VEC(int32_t) changed_nodes;
     BL_VEC(bl_live_job *) changed_jobs;
     BL_VEC(bl_harm) harms;
+    bl_storage_use storage;
+    bl_time storage_counted; /* until when the time that it was saturated has been added up */
 } bl_rates;
 
 bool bl_rates_init(bl_view *engine, bl_error *error)
@@ -26,7 +30,10 @@ bool bl_rates_init(bl_view *engine, bl_error *error)
         return true;
     size_t nodes = (size_t)engine->setup.machine->nodes;
     bl_rates *self = engine->rates = bl_alloc(1, sizeof *self, error);
-    return self && (self->nodes = bl_alloc(nodes, sizeof *self->nodes, error)) &&
+    if (!self)
+        return false;
+    self->storage.model = engine->setup.interference->storage;
+    return (self->nodes = bl_alloc(nodes, sizeof *self->nodes, error)) &&
            bl_vec_reserve(&self->changed_nodes, nodes, error) &&
            (engine->schedule.work = bl_alloc(engine->setup.job_count, sizeof(double), error));
 }
@@ -44,6 +51,7 @@ void bl_rates_free(bl_view *engine)
     free(self->changed_nodes.items);
     free(self->changed_jobs.items);
     free(self->harms.items);
+    bl_storage_use_free(&self->storage);
     free(self);
 }
 
@@ -56,6 +64,35 @@ static shared_node *change_node(bl_rates *self, int32_t number)
     return node;
 }
 
+/* Its priority is that of the queue in which it starts, and holds until it leaves. */
+static bl_tenant as_tenant(const bl_setup *setup, const bl_request *job, bl_resources amount)
+{
+    uint32_t qos_rank = bl_qos_of_job(setup->accounts, job->index)->rank;
+    return (bl_tenant){setup->interference->apps[job->index],
+                       bl_tenant_priority(job->priority, qos_rank), amount};
+}
+
+static bool join_storage(bl_view *engine, bl_live_job *job, const bl_parcels *parcels)
+{
+    const bl_storage *model = engine->rates->storage.model;
+    bl_storage_client client = {0};
+    for (size_t i = 0; model && i < parcels->count; i++) {
+        const bl_parcel *parcel = &parcels->items[i];
+        bl_tenant tenant = as_tenant(&engine->setup, &job->request, parcel->amount);
+        model->enrol(model, bl_machine_group_of(engine->setup.machine, parcel->node), &tenant,
+                     parcel->count, &client);
+    }
+    return bl_storage_join(&engine->rates->storage, job, client, &engine->error);
+}
+
+static void count_saturation(bl_view *engine)
+{
+    bl_rates *self = engine->rates;
+    if (self->storage.is_saturated)
+        engine->schedule.storage_saturated += engine->now - self->storage_counted;
+    self->storage_counted = engine->now;
+}
+
 bool bl_rates_join(bl_view *engine, bl_live_job *job)
 {
     const bl_parcels *parcels = bl_plan_parcels(engine->plan, &job->slot);
@@ -64,19 +101,20 @@ bool bl_rates_join(bl_view *engine, bl_live_job *job)
     job->harms.count = 0;
     BL_EACH_NODE (number, parcel, *parcels) {
         shared_node *node = change_node(engine->rates, number);
-        bl_tenant tenant = {engine->setup.interference->apps[job->request.index],
-                            job->request.priority, parcel->amount};
+        bl_tenant tenant = as_tenant(&engine->setup, &job->request, parcel->amount);
         bl_harm *harm = &job->harms.items[job->harms.count++];
         *harm = (bl_harm){{0}};
         if (!bl_vec_push(&node->tenants, tenant, &engine->error) ||
             !bl_vec_push(&node->residents, ((resident){job, harm}), &engine->error))
             return false;
     }
-    return true;
+    return join_storage(engine, job, parcels);
 }
 
-void bl_rates_leave(bl_view *engine, const bl_live_job *job)
+void bl_rates_leave(bl_view *engine, bl_live_job *job)
 {
+    count_saturation(engine);
+    bl_storage_leave(&engine->rates->storage, job);
     const bl_parcels *parcels = bl_plan_parcels(engine->plan, &job->slot);
     BL_EACH_NODE (number, parcel, *parcels) {
         shared_node *node = change_node(engine->rates, number);
@@ -136,10 +174,9 @@ bl_time bl_rates_true_end(const bl_view *engine, const bl_live_job *job)
                : BL_MIN(end, job->request.start + time_left);
 }
 
-static bool set_rate(bl_view *engine, bl_live_job *job)
+static bool set_rate(bl_view *engine, bl_live_job *job, double unbounded)
 {
-    double slowdown = slowdown_of(job);
-    job->harm_changed = false;
+    double slowdown = bl_bound_slowdown(unbounded);
     if (slowdown == job->slowdown)
         return true;
     job->work = bl_live_work(job, engine->now);
@@ -149,6 +186,28 @@ static bool set_rate(bl_view *engine, bl_live_job *job)
     return bl_live_expect_end(job, &engine->events, &engine->error);
 }
 
+static bool heed_neighbours(bl_view *engine, bl_live_job *job)
+{
+    double slowdown = slowdown_of(job);
+    job->harm_changed = false;
+    return set_rate(engine, job,
+                    slowdown + bl_storage_set_slowdown(&engine->rates->storage, job, slowdown));
+}
+
+static bool heed_storage(bl_view *engine)
+{
+    bl_storage_use *storage = &engine->rates->storage;
+    count_saturation(engine);
+    if (!bl_storage_settle(storage))
+        return true;
+    for (size_t i = 0; i < storage->clients.count; i++) {
+        const bl_storage_client *client = &storage->clients.items[i];
+        if (!set_rate(engine, storage->jobs.items[i], client->slowdown + client->harm))
+            return false;
+    }
+    return true;
+}
+
 bool bl_rates_update(bl_view *engine)
 {
     bl_rates *self = engine->rates;
@@ -156,6 +215,6 @@ bool bl_rates_update(bl_view *engine)
     while (ok && self->changed_nodes.count > 0)
         ok = assess_node(engine, self->changed_nodes.items[--self->changed_nodes.count]);
     while (ok && self->changed_jobs.count > 0)
-        ok = set_rate(engine, self->changed_jobs.items[--self->changed_jobs.count]);
-    return ok;
+        ok = heed_neighbours(engine, self->changed_jobs.items[--self->changed_jobs.count]);
+    return ok && heed_storage(engine);
 }

@@ -1,5 +1,6 @@
 /* Under interference a running job has work left and a rate, and its end moves whenever a neighbour
- * starts or ends. Failures go to the engine's error. */
+ * starts or ends; while the file system is saturated, whenever any of its clients does. Failures go
+ * to the engine's error. */
 #ifndef BL_SIM_ENGINE_RATES_H
 #define BL_SIM_ENGINE_RATES_H
 
@@ -11,7 +12,7 @@ void bl_rates_free(bl_view *engine);
 
 /* A job comes onto, or is about to leave, the nodes of its slot. */
 bool bl_rates_join(bl_view *engine, bl_live_job *job);
-void bl_rates_leave(bl_view *engine, const bl_live_job *job);
+void bl_rates_leave(bl_view *engine, bl_live_job *job);
 
 /* Gives new rates and ends to all whose neighbours have changed. Call it once for each instant,
  * after its pass. */

@@ -120,21 +120,15 @@ bool bl_kinds_classify_for(bl_kinds *kinds, const bl_job *job, bl_name queue,
     bool exclusive = bl_job_is_exclusive_in(setup, job, queue);
     bl_name account = kinds->heeds_accounts ? job->account : 0,
             user = kinds->heeds_users ? job->user : 0;
-    uint32_t app = setup->interference && setup->machine->sharing == BL_PAIRED
-                       ? setup->interference->apps[job - setup->jobs]
-                       : 0;
+    size_t index = (size_t)(job - setup->jobs);
+    bool is_paired = setup->interference && setup->machine->sharing == BL_PAIRED;
+    uint32_t app = is_paired ? setup->interference->apps[index] : 0,
+             qos_rank = is_paired ? bl_qos_of_job(setup->accounts, index)->rank : 0;
     uint32_t needs =
         bl_demands_of(setup->demands, job).count > 0 ? bl_demands_number(setup->demands, job) : 0;
     uint32_t lifted = job->flags & (BL_JOB_NO_MIN_NODES | BL_JOB_NO_MAX_NODES);
-    const uint32_t key[] = {needs,
-                            queue,
-                            job->features,
-                            account,
-                            exclusive | lifted,
-                            app,
-                            job->wishes,
-                            user,
-                            reservation ? other + 1 : 0};
+    const uint32_t key[] = {needs, queue,    job->features, account, exclusive | lifted,
+                            app,   qos_rank, job->wishes,   user,    reservation ? other + 1 : 0};
     /* A pool has no nodes to tell apart, so only the needs count there. */
     size_t key_size = bl_machine_is_pool(setup->machine) ? sizeof needs : sizeof key;
     bl_name name;
@@ -147,6 +141,7 @@ bool bl_kinds_classify_for(bl_kinds *kinds, const bl_job *job, bl_name queue,
         .exclusive = exclusive,
         .crowding = kinds->oversubscribes ? bl_job_crowding_in(setup, job, queue) : 1,
         .app = app,
+        .qos_rank = qos_rank,
         .claimant = bl_job_claimant(setup->names, job, queue),
         .rules = &setup->queues[queue],
         .min_nodes = lifted & BL_JOB_NO_MIN_NODES ? 0 : setup->queues[queue].min_nodes,

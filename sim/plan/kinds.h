@@ -17,7 +17,7 @@ typedef struct bl_kind {
     /* Above 1, so many such jobs may be on one core. The plan then holds no cores for them, and
      * leaves it to the policy to keep count. */
     int32_t crowding;
-    uint32_t app;                /* only under pairing */
+    uint32_t app, qos_rank;      /* only under pairing */
     bl_claimant claimant;        /* of its first job, which no reservation tells from the others */
     BL_VEC(uint32_t) groups;     /* those that it may use, in order */
     BL_VEC(uint32_t) unequipped; /* those that it could use but for their type of GPU or extras */

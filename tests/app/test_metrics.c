@@ -96,8 +96,8 @@ TEST(runs_have_just_the_metrics_of_the_catalog_and_each_can_be_measured_alone)
                                             "1,0,1000,4,ann,low\n2,100,1000,4,bob,high\n");
     bool seen[BL_METRIC_END] = {0};
     check_scenario(BL_CHOICES("generator", "mixed:jobs=200", "machine", "mixed", "load", "1.5",
-                              "policy", "easy", "interference", "contention", "failures",
-                              "mtbf=10d", "electricity-price", "0.2", "machine-set",
+                              "policy", "easy", "interference", "contention:storage=1GB",
+                              "failures", "mtbf=10d", "electricity-price", "0.2", "machine-set",
                               "nodes.cpu.price=1", "exaggerate", "share=0.5", "outages", outages,
                               "by", "queue"),
                    seen);

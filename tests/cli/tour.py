@@ -82,7 +82,7 @@ def scenarios(jobs):
         "resampled": {"log": "weeks.csv", "procs": 8, "resample": "users", "estimates": "phi",
                       "warmup": "5%", "overrun": "allow", "slowdown-bound": "1m"},
         "cluster": {"generator": f"mixed:jobs={jobs}", "machine": "mixed", "load": 1.5,
-                    "policy": ["easy", "cons", "slurm"], "interference": "contention",
+                    "policy": ["easy", "cons", "slurm"], "interference": "contention:storage=2GB",
                     "failures": "mtbf=10d", "electricity-price": 0.25, "charging": "cloud",
                     "check": True},
         "paired": {"generator": f"mixed:jobs={jobs}", "machine": "mixed", "sharing": "paired",

@@ -10,7 +10,7 @@ static bl_tenant as_tenant(const bl_cluster *cluster, const bl_request *job, int
         split.one_per_node
             ? split.sizes[0].size
             : bl_resources_least(split.total, cluster->groups[cluster->nodes[node].group].capacity);
-    return (bl_tenant){kind->app, job->priority, most};
+    return (bl_tenant){kind->app, bl_tenant_priority(job->priority, kind->qos_rank), most};
 }
 
 void bl_pairing_add(bl_cluster *cluster, const bl_request *job, const bl_slot *slot)
