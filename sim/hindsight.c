@@ -151,7 +151,8 @@ static const char *judge_values(const bl_workload *log, bl_name column)
 
 const char *bl_column_hindsight(const bl_workload *log, bl_name column)
 {
-    if (column == log->extras.cancel || column == log->extras.billing)
+    if (column == log->extras.cancel || column == log->extras.billing ||
+        column == log->extras.energy)
         return "it is read as an outcome";
     if (names_an_outcome(bl_names_text(&log->extras.columns, column)))
         return "its name is that of an outcome; rename it if it was known at submission";

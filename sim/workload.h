@@ -9,15 +9,17 @@
 
 #define BL_JOBS_MAX 200000000
 #define BL_CORES_MAX 1000000000
+#define BL_JOULES_MAX 1e16 /* of one job */
 
 /* What a job was measured to use; negative where the log does not say. */
 typedef struct bl_usage {
     float cpu_seconds;
     float peak_memory, bytes_read, bytes_written;
     float billing; /* what the site's scheduler charged for each unit of time: Slurm's billing= */
+    float watts;   /* the mean draw of its nodes, whole, while it ran */
 } bl_usage;
 
-#define BL_USAGE_UNKNOWN ((bl_usage){-1, -1, -1, -1, -1})
+#define BL_USAGE_UNKNOWN ((bl_usage){-1, -1, -1, -1, -1, -1})
 
 typedef enum bl_job_flag {
     BL_JOB_OUT_OF_MEMORY = 1 << 0, /* it needs more memory than it requests, and is killed */
@@ -103,8 +105,9 @@ typedef struct bl_link {
 /* The columns of a table of jobs that have no place in bl_job, for formulas and policies. */
 typedef struct bl_extras {
     bl_names columns, texts;
-    BL_VEC(bl_name) cells;   /* column c of the job with id i is at (i - 1) x columns + (c - 1) */
-    bl_name cancel, billing; /* the columns that were also read as these outcomes; 0 for none */
+    BL_VEC(bl_name) cells; /* column c of the job with id i is at (i - 1) x columns + (c - 1) */
+    bl_name cancel, billing,
+        energy; /* the columns that were also read as these outcomes; 0 for none */
 } bl_extras;
 
 /* The hosts that jobs ran on. It is empty unless the log was read with `keeps_hosts`. */
@@ -170,6 +173,20 @@ bool bl_jobs_sort(bl_jobs *jobs, bl_error *error);
 static inline uint64_t bl_job_stream(const bl_job *job)
 {
     return (uint64_t)job->copy << 32 | job->origin;
+}
+
+/* What all the job's nodes drew together on average, their idle power included; 0 if that was not
+ * measured. Of a run's jobs on a machine that gives its power, only those have it that had their
+ * nodes to themselves and are of the size that the log shows. */
+static inline double bl_job_measured_watts(const bl_job *job)
+{
+    return job->used.watts > 0 ? (double)job->used.watts : 0;
+}
+
+/* For bl_usage. Meters give 0 for what they did not measure. */
+static inline float bl_mean_watts(double joules, bl_time runtime)
+{
+    return joules > 0 && runtime > 0 ? (float)(joules / bl_seconds(runtime)) : -1;
 }
 
 /* How long the job runs if it is stopped `grace` after its limit: 0 to kill, BL_NEVER to allow. */

@@ -176,6 +176,8 @@ static bool amend_job(bl_job *job, const bl_amendment *amendment, bl_job_set *jo
     if (restated && (again.is_moved || again.is_resized) &&
         !site->scheduler->resubmit(restated, &site->machine, site->queues, &again, job, error))
         return false;
+    if (job->cores != before.cores || job->queue != before.queue)
+        job->used.watts = BL_USAGE_UNKNOWN.watts;
     follow_billing(job, &before, site);
     set_times(job, &before, amendment, jobs);
     revise_record(jobs, job, &before);

@@ -9,6 +9,7 @@
 #include "app/prepare/embargoes.h"
 #include "app/prepare/limits.h"
 #include "app/prepare/load.h"
+#include "app/prepare/measured_power.h"
 #include "app/prepare/outages.h"
 #include "app/prepare/over_limit.h"
 #include "app/prepare/rerequest.h"
@@ -92,6 +93,12 @@ static bool finish_site(bl_experiment *self, bl_error *error)
 static bool start_warm(bl_experiment *self, bl_error *error)
 {
     return !self->options.warm_start || bl_warm_start(&self->jobs, &self->notes, error);
+}
+
+static bool screen_power(bl_experiment *self, bl_error *error)
+{
+    return bl_screen_measured_power(&self->jobs, &self->site, !self->options.sharing, &self->notes,
+                                    error);
 }
 
 static bool set_estimates(bl_experiment *self, bl_error *error)
@@ -250,6 +257,7 @@ static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
     finish_site,          /* Outages move with the arrivals. */
     start_warm,           /* Inherited jobs keep their requests, and count in no load or clock. */
     lift_queue_limits,    /* Once more, for the inherited jobs. */
+    screen_power,         /* Inherited jobs were measured too, and none has opted out yet. */
     set_selector,
     set_estimates,        /* Inherited jobs get estimates too. */
     amend_one_job,        /* The load and the estimates must not shift with it. */

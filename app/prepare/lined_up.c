@@ -7,7 +7,7 @@
 #include "base/date.h"
 #include "base/units.h"
 
-#define YEAR (365.2425 * BL_DAY)
+#define WEEKS_IN_YEAR (365.2425 / 7)
 #define FIRST_MONDAY (4 * BL_DAY) /* of Unix time */
 
 /* A log whose first job would be before this Unix time, in 1980, has no dates. */
@@ -94,8 +94,9 @@ static bl_time by_weeks(const fitting *self, bl_time shift)
     bl_time last = BL_MAX(self->last, logged->items[logged->count - 1].eligible);
     int64_t most = weeks_in(self->first_logged - (self->from + shift)),
             fewest = weeks_in(last - (self->until + shift)) + 1;
-    double years = floor(((double)most + 1) * BL_WEEK / YEAR);
-    int64_t weeks = has_dates(self) ? llround(years * YEAR / BL_WEEK) : most;
+    if (!has_dates(self) || fewest >= most)
+        return shift + most * BL_WEEK;
+    int64_t weeks = llround(round((double)(fewest + most) / 2 / WEEKS_IN_YEAR) * WEEKS_IN_YEAR);
     return shift + BL_MIN(BL_MAX(weeks, fewest), most) * BL_WEEK;
 }
 
@@ -190,7 +191,12 @@ static bool note_doubts(const fitting *self, bl_notes *notes, bl_error *error)
     bool has_gap =
         !self->request.is_plan && file->longest_step > BL_DAY &&
         file->longest_step / STEPS_IN_GAP > (file->last_row - self->from) / (bl_time)file->rows;
-    return (!has_gap || bl_note(notes, error,
+    return (!file->repeats ||
+            bl_note(notes, error,
+                    "The series of --%s repeats a time in %s, first in line %zu; the later value "
+                    "is used.",
+                    name, bl_human_tally((double)file->repeats, "row").text, file->repeat_line)) &&
+           (!has_gap || bl_note(notes, error,
                                 "The series of --%s has no row for %s before line %zu, so one "
                                 "value holds for all that time.",
                                 name, bl_human_duration(bl_seconds(file->longest_step)).text,

@@ -132,6 +132,7 @@ static void squeeze(bl_job *job, int32_t cores, double serial, bl_time grace)
     job->limit = lengthen(job->limit, factor);
     job->cores = cores;
     job->flags |= BL_JOB_SQUEEZED;
+    job->used.watts = BL_USAGE_UNKNOWN.watts;
 }
 
 static bool squeeze_cpu_jobs(const draft *self, bl_error *error)

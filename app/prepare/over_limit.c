@@ -96,6 +96,7 @@ static bool add_pieces(bl_jobs *pieces, bl_job rest, bl_time most, bl_error *err
         rest.limit -= most;
         rest.wait = -1;
         rest.used = BL_USAGE_UNKNOWN;
+        rest.used.watts = piece.used.watts;
         rest.flags =
             (rest.flags & (uint16_t) ~(BL_JOB_IMPATIENT | BL_JOB_UNDER_WAY)) | BL_JOB_CONTINUES;
     }

@@ -79,6 +79,8 @@ static void assign(rerequest *self, bl_job *job, const bl_allocated *given, bl_t
     if (job->used.billing > 0)
         job->used.billing *= (float)job->cores / (float)old.cores;
     job->nodes = given->nodes || given->cores != old.cores ? given->nodes : old.nodes;
+    if (job->cores != old.cores || job->nodes != old.nodes)
+        job->used.watts = BL_USAGE_UNKNOWN.watts;
     job->memory = given->memory ? given->memory : old.memory;
     job->limit = given->walltime ? given->walltime : old.limit;
     if (job->cores != old.cores || job->nodes != old.nodes || job->memory != old.memory)

@@ -10,6 +10,9 @@
 #define ROWS_MAX 5000000
 #define VALUE_MAX 1e12
 
+/* Long downloads have the odd row with a faulty time. More than one in so many are no slips. */
+#define ROWS_FOR_REPEAT 1000
+
 /* Seconds from here on, which is in 2001, are Unix times. */
 #define FIRST_UNIX_TIME (INT64_C(1000000000) * BL_SECOND)
 
@@ -21,7 +24,8 @@ typedef struct reader {
     const bl_zone *zone;
     double least;
     bl_csv *csv;
-    size_t time, value; /* columns */
+    size_t time, value;    /* columns */
+    bl_error about_repeat; /* the first */
 } reader;
 
 static bool starts_with_data(const char *start)
@@ -149,7 +153,7 @@ static bool check_order(const reader *self, bl_time time, bl_series_clock clock,
     return false;
 }
 
-static bool read_row(const reader *self, bl_error *error)
+static bool read_row(reader *self, bl_error *error)
 {
     bl_series_file *file = self->file;
     bl_time time;
@@ -157,8 +161,16 @@ static bool read_row(const reader *self, bl_error *error)
     double value;
     if (!read_time(self, &time, &clock, error) || !read_value(self, &value, error))
         return false;
-    if (file->rows && !check_order(self, time, clock, error))
-        return bl_csv_blame(self->csv, self->time, error);
+    if (file->rows && !check_order(self, time, clock, error)) {
+        bl_csv_locate(self->csv, self->time, error);
+        if (time != file->last_row)
+            return false;
+        if (value != bl_series_at(&file->series, time) && file->repeats++ == 0) {
+            file->repeat_line = bl_csv_line(self->csv);
+            self->about_repeat = *error;
+        }
+        return bl_series_append(&file->series, time, value, error);
+    }
     file->last_step = file->rows++ ? time - file->last_row : 0;
     file->last_row = time;
     file->clock = clock;
@@ -169,14 +181,23 @@ static bool read_row(const reader *self, bl_error *error)
     return bl_series_append(&file->series, time, value, error);
 }
 
-static bool read_rows(const reader *self, bl_error *error)
+static bool check_rows(const reader *self, bl_error *error)
+{
+    if (self->file->repeats * ROWS_FOR_REPEAT > self->file->rows) {
+        *error = self->about_repeat;
+        return false;
+    }
+    return self->file->rows > 0 ||
+           bl_fail(error, "%s: there is no row; give a time and a value in each",
+                   self->option->path);
+}
+
+static bool read_rows(reader *self, bl_error *error)
 {
     bool found;
     while (bl_csv_next(self->csv, &found, error)) {
         if (!found)
-            return self->file->rows > 0 ||
-                   bl_fail(error, "%s: there is no row; give a time and a value in each",
-                           self->option->path);
+            return check_rows(self, error);
         if (!read_row(self, error))
             break;
     }

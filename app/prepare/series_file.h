@@ -18,7 +18,8 @@ typedef struct bl_series_file {
     size_t rows;
     bl_time last_row, last_step; /* its time, and how long after the row before that is */
     bl_time longest_step;
-    size_t longest_step_line; /* of the row that ends it */
+    size_t longest_step_line;    /* of the row that ends it */
+    size_t repeats, repeat_line; /* rows that overrule the one before, and the first of them */
 } bl_series_file;
 
 /* Dates with no offset are on the clocks of `zone`. Values are scaled, and then may not be below

@@ -24,7 +24,7 @@ static const struct {
     {"wait", TIME},       {"features", TEXT},      {"cpu_time", TIME}, {"peak_memory", SIZE},
     {"bytes_read", SIZE}, {"bytes_written", SIZE}, {"after", TEXT},    {"think", TIME},
     {"start", TIME},      {"end", TIME},           {"array", TEXT},    {"cancel", TIME},
-    {"qos", TEXT},        {"billing", TEXT},       {"gpu_type", TEXT}};
+    {"qos", TEXT},        {"billing", TEXT},       {"gpu_type", TEXT}, {"consumed_energy", NUMBER}};
 
 const char *bl_job_column_name(size_t column)
 {

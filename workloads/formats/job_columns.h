@@ -35,6 +35,7 @@ typedef enum bl_job_column {
     BL_COLUMN_QOS,
     BL_COLUMN_BILLING,
     BL_COLUMN_GPU_TYPE,
+    BL_COLUMN_ENERGY,
     BL_COLUMN_FIRST_NEED, /* there is one for each bl_extra_type */
     BL_COLUMN_COUNT = BL_COLUMN_FIRST_NEED + BL_EXTRA_TYPES_MAX
 } bl_job_column;

@@ -178,7 +178,7 @@ static bool read_usage(table *self, bl_usage *used, bl_error *error)
         !read_size(self, BL_COLUMN_BYTES_READ, &read, error) ||
         !read_size(self, BL_COLUMN_BYTES_WRITTEN, &written, error))
         return false;
-    *used = (bl_usage){(float)bl_seconds(time), (float)peak, (float)read, (float)written, -1};
+    *used = (bl_usage){(float)bl_seconds(time), (float)peak, (float)read, (float)written, -1, -1};
     return true;
 }
 
@@ -228,6 +228,23 @@ static bool read_billing(table *self, bl_record *record, bl_error *error)
     if (is_valid)
         record->used.billing = (float)billing;
     return weigh_cell(self, BL_COLUMN_BILLING, is_valid, false, error);
+}
+
+static bool read_energy(table *self, bl_record *record, bl_error *error)
+{
+    if (is_missing(self, BL_COLUMN_ENERGY))
+        return true;
+    size_t column = self->columns.at[BL_COLUMN_ENERGY];
+    double unit = self->columns.units[BL_COLUMN_ENERGY], joules = 0;
+    bool is_valid = bl_csv_real(self->csv, column, &joules, error);
+    joules *= unit > 0 ? unit : 1;
+    if (is_valid && !(joules >= 0 && joules <= BL_JOULES_MAX)) {
+        bl_error_set(error, "%g joules is out of range; give 0 to %g", joules, BL_JOULES_MAX);
+        is_valid = bl_csv_blame(self->csv, column, error);
+    }
+    if (is_valid)
+        record->used.watts = bl_mean_watts(joules, record->runtime);
+    return weigh_cell(self, BL_COLUMN_ENERGY, is_valid, true, error);
 }
 
 /* [TYPE:]COUNT or TYPE, for each node. The columns `gpus` and `gpu_type` come first. */
@@ -329,7 +346,8 @@ static bool read_record(table *self, bl_record *record, bl_error *error)
         is_missing(self, BL_COLUMN_GPU_TYPE) ? NULL : text_of(self, BL_COLUMN_GPU_TYPE);
     record->qos = is_missing(self, BL_COLUMN_QOS) ? NULL : text_of(self, BL_COLUMN_QOS);
     return read_usage(self, &record->used, error) && read_billing(self, record, error) &&
-           read_times(self, record, error) && read_cancel(self, record, error) &&
+           read_times(self, record, error) && read_energy(self, record, error) &&
+           read_cancel(self, record, error) &&
            read_count(self, BL_COLUMN_CORES, &record->cores, error) &&
            read_count(self, BL_COLUMN_NODES, &record->nodes, error) &&
            read_count(self, BL_COLUMN_GPUS, &record->gpus, error) &&
@@ -355,6 +373,8 @@ static bool place_extras(table *self, bl_error *error)
             self->builder->workload->extras.cancel = self->places[column];
         if (column == self->columns.at[BL_COLUMN_BILLING])
             self->builder->workload->extras.billing = self->places[column];
+        if (column == self->columns.at[BL_COLUMN_ENERGY])
+            self->builder->workload->extras.energy = self->places[column];
     }
     return self->places != NULL;
 }

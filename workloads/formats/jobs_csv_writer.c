@@ -99,6 +99,7 @@ static optional_columns choose_columns(const bl_workload *workload)
         has.column[BL_COLUMN_ARRAY] |= job->array != 0;
         has.column[BL_COLUMN_QOS] |= job->qos != 0;
         has.column[BL_COLUMN_BILLING] |= job->used.billing >= 0;
+        has.column[BL_COLUMN_ENERGY] |= bl_job_measured_watts(job) > 0;
         has.column[BL_COLUMN_CANCEL] |= (job->flags & BL_JOB_IMPATIENT) != 0;
         const char *needs = bl_names_text(&workload->names.needs, job->needs);
         for (size_t n = 0; *needs && bl_extra_type(n); n++)
@@ -141,6 +142,15 @@ static void write_cancel(FILE *out, const bl_job *job)
     fputc(',', out);
     if (job->flags & BL_JOB_IMPATIENT)
         fprintf(out, "%s%s", bl_exact_seconds(when).text, when <= BL_SECOND ? "s" : "");
+}
+
+/* The watts are a float, so further digits would be noise. */
+static void write_energy(FILE *out, const bl_job *job)
+{
+    double joules = bl_job_measured_watts(job) * bl_seconds(job->runtime);
+    fputc(',', out);
+    if (joules > 0)
+        fprintf(out, joules < 1e6 ? "%.7g" : "%.0f", joules);
 }
 
 static bool write_needs(FILE *out, const char *needs, const optional_columns *has, bl_error *error)
@@ -200,6 +210,8 @@ bool bl_jobs_csv_write(FILE *out, const bl_workload *workload, bl_error *error)
             fprintf(out, job->used.billing < 0 ? "," : ",%.0f", (double)job->used.billing);
         if (has.column[BL_COLUMN_GPU_TYPE])
             write_name(out, &workload->names.wishes.texts, gpu_type_of(workload, job));
+        if (has.column[BL_COLUMN_ENERGY])
+            write_energy(out, job);
         if (!write_needs(out, bl_names_text(&workload->names.needs, job->needs), &has, error))
             return false;
         for (bl_name extra = 1; extra < bl_names_count(&workload->extras.columns); extra++) {

@@ -182,7 +182,7 @@ static bool read_use(trace *self, bl_usage *used, bl_task *task, bl_time realtim
         !read_size(self, RCHAR, &read, error) || !read_size(self, WCHAR, &written, error))
         return put_up_with(self, "bad_measurement", "its measured use cannot be read", error);
     double cpu_seconds = busy >= 0 && realtime >= 0 ? busy * bl_seconds(realtime) : -1;
-    *used = (bl_usage){(float)cpu_seconds, (float)peak, (float)read, (float)written, -1};
+    *used = (bl_usage){(float)cpu_seconds, (float)peak, (float)read, (float)written, -1, -1};
     task->busy_cores = (float)busy;
     task->peak_memory = (float)peak;
     return true;

@@ -7,6 +7,7 @@
 
 #include "base/memory.h"
 #include "base/units.h"
+#include "sim/workload.h"
 
 /* Up to Slurm 17.02 this bit of a memory request, in MiB, meant "for each CPU". */
 #define PER_CPU_BIT ((INT64_C(1) << 31) * BL_MIB)
@@ -50,6 +51,8 @@ static const bl_sacct_column columns[] = {
     USED("MaxRSS", MAX_RSS, NUMBER),
     USED("AveRSS", MEAN_RSS, NUMBER),
     USED("TotalCPU", TOTAL_CPU, NUMBER),
+    USED("ConsumedEnergyRaw", ENERGY_RAW, NUMBER),
+    USED("ConsumedEnergy", ENERGY, NUMBER),
     USED("NodeList", NODE_LIST, LIST),
     USED("Flags", FLAGS, FLAG_LIST),
     USED("Constraints", CONSTRAINTS, TEXT),
@@ -65,7 +68,6 @@ static const bl_sacct_column columns[] = {
     UNUSED("StdIn", TEXT),
     UNUSED("StdOut", TEXT),
     UNUSED("WorkDir", TEXT),
-    UNUSED("ConsumedEnergyRaw", NUMBER),
     UNUSED("ExitCode", NUMBER),
     UNUSED("GID", NUMBER),
     UNUSED("Priority", NUMBER),
@@ -194,6 +196,33 @@ bool bl_sacct_amount(const char *text, int64_t unit, int64_t *amount, bl_error *
     const char *end = scan_amount(text, unit, amount);
     return (end && !*end) ||
            bl_fail(error, "'%.60s' is not an amount such as 12 or 1.50K, up to 64P", text);
+}
+
+/* Slurm's two highest 32-bit numbers, and those of 64 bits, say that there is no reading. */
+static double if_measured(double joules)
+{
+    return joules <= BL_JOULES_MAX && joules != UINT32_MAX && joules != UINT32_MAX - 1 ? joules : 0;
+}
+
+double bl_sacct_joules(const char *text)
+{
+    static const char suffixes[] = "KMGTP";
+    double joules;
+    const char *end = scan_number(text, &joules);
+    const char *suffix = end && *end ? strchr(suffixes, *end) : NULL;
+    if (!end || end[suffix != NULL])
+        return 0;
+    return if_measured(suffix ? joules * pow(1000, (double)(suffix - suffixes + 1)) : joules);
+}
+
+double bl_sacct_tres_joules(const char *text)
+{
+    const char *item = strstr(text, "energy=");
+    int64_t joules;
+    return item && (item == text || item[-1] == ',') &&
+                   scan_amount(item + strlen("energy="), 1, &joules)
+               ? if_measured((double)joules)
+               : 0;
 }
 
 /* The number from 00 to 59 that the text starts with, if `next` follows it; else -1. */

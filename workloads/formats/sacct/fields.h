@@ -39,6 +39,8 @@ typedef enum bl_sacct_field {
     BL_SACCT_MAX_RSS,
     BL_SACCT_MEAN_RSS,
     BL_SACCT_TOTAL_CPU,
+    BL_SACCT_ENERGY_RAW,
+    BL_SACCT_ENERGY,
     BL_SACCT_NODE_LIST,
     BL_SACCT_FLAGS,
     BL_SACCT_CONSTRAINTS,
@@ -101,6 +103,11 @@ bool bl_sacct_is_blank(const char *text);
 
 /* 12 or 1.50K. A number with no suffix counts `unit`s. */
 bool bl_sacct_amount(const char *text, int64_t unit, int64_t *amount, bl_error *error);
+
+/* 950 or 1.50K, in thousands; or the energy= of a list of TRES, which counts like its other items.
+ * These two never fail: Slurm prints garbage for a meter that failed, and that gives 0. */
+double bl_sacct_joules(const char *text);
+double bl_sacct_tres_joules(const char *text);
 
 /* [D-][HH:]MM:SS[.mmm]. A bare number counts `unit`s. */
 bool bl_sacct_duration(const char *text, bl_time unit, bl_time *duration, bl_error *error);

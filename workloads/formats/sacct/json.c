@@ -153,6 +153,8 @@ static bool spell_job(spelled_row *out, const cJSON *job, bl_error *error)
     cJSON_ArrayForEach (flag, bl_json_at(job, "flags"))
         if (cJSON_IsString(flag) && strstr(flag->valuestring, "BACKFILL"))
             out->row.cells[BL_SACCT_FLAGS] = flag->valuestring;
+    spell(out, BL_SACCT_ENERGY_RAW, tres_count(bl_json_at(job, "tres.allocated"), "energy", ""),
+          "");
     return spell_id(out, job, error) &&
            spell_tres(out, BL_SACCT_ALLOC_TRES, bl_json_at(job, "tres.allocated"), error) &&
            spell_tres(out, BL_SACCT_REQ_TRES, bl_json_at(job, "tres.requested"), error);

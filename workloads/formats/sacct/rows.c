@@ -265,10 +265,30 @@ static bl_job *job_of_step(const bl_sacct_log *log, const char *id, size_t lengt
     return strncmp(own, id, length) == 0 && !own[length] ? job : NULL;
 }
 
+/* ConsumedEnergy comes last, as it is rounded. */
+static double joules_of(const bl_sacct_row *row)
+{
+    double joules = bl_sacct_joules(row->cells[BL_SACCT_ENERGY_RAW]);
+    joules = joules > 0 ? joules : bl_sacct_tres_joules(row->cells[BL_SACCT_ALLOC_TRES]);
+    return joules > 0 ? joules : bl_sacct_joules(row->cells[BL_SACCT_ENERGY]);
+}
+
+/* Each step is given all that its nodes drew while it ran, so steps cannot be added up. One stands
+ * for its job only if it spans it: the external step does, and on one node the batch step. */
+static void take_step_energy(const bl_sacct_row *row, bl_job *job)
+{
+    const char *step = strchrnul(bl_sacct_row_id(row), '.');
+    if (job->used.watts < 0 &&
+        (strcmp(step, ".extern") == 0 || (job->nodes == 1 && strcmp(step, ".batch") == 0)))
+        job->used.watts = bl_mean_watts(joules_of(row), job->runtime);
+}
+
 static bool add_step(const bl_sacct_log *log, const bl_sacct_row *row, bl_job *job, bl_error *error)
 {
     if (job && !add_usage(row, job->memory, log->sums_cpu, &job->used, error))
         return bl_sacct_blame(log->builder, error);
+    if (job)
+        take_step_energy(row, job);
     log->builder->minor_rows++;
     return bl_builder_drop(log->builder, "step", "a step within a job", error);
 }
@@ -365,6 +385,7 @@ static bl_record make_record(const bl_sacct_row *row, const job_times *times,
     record.queue = row->cells[BL_SACCT_PARTITION];
     record.qos = row->cells[BL_SACCT_QOS];
     record.used.billing = resources->has_billing ? (float)resources->billing : -1;
+    record.used.watts = bl_mean_watts(joules_of(row), times->elapsed);
     record.app = row->cells[BL_SACCT_NAME];
     record.hosts = row->cells[BL_SACCT_NODE_LIST];
     record.features = row->cells[BL_SACCT_CONSTRAINTS];
