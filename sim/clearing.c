@@ -4,7 +4,7 @@ static bool ended_by_itself(const bl_schedule *schedule, const bl_setup *setup, 
 {
     bl_fate fate = schedule->outcomes[job].fate;
     if (fate == BL_CANCELLED) /* One that never ran in the log may have reached its limit. */
-        return bl_schedule_work(schedule, job) ==
+        return bl_schedule_progress(schedule, job) ==
                (double)bl_job_runtime(&setup->jobs[job], setup->grace);
     return (fate == BL_FINISHED || fate == BL_TIMED_OUT) &&
            !(schedule->setbacks && schedule->setbacks[job].was_killed);

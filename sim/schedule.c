@@ -22,5 +22,7 @@ void bl_schedule_free(bl_schedule *schedule)
     free(schedule->placements);
     free(schedule->parcels.items);
     free(schedule->interrupted.items);
+    free(schedule->crashes.items);
+    free(schedule->casualties.items);
     *schedule = (bl_schedule){0};
 }

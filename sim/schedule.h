@@ -24,7 +24,7 @@ typedef enum bl_fate {
     BL_TIMED_OUT, /* stopped at its limit */
     BL_REJECTED,  /* it could never run, so it has no start or end */
     BL_FAILED,    /* its node failed; unless this is its last stint, it was queued again */
-    BL_PREEMPTED, /* it lost its work; unless this is its last stint, it was queued again */
+    BL_PREEMPTED, /* it lost its unsaved work; unless this is its last stint, it was queued again */
     BL_SUSPENDED, /* it kept its work, and went on later */
     /* Its owner withdrew it, at `end`. If it was waiting then, `start` is `end` and its last stint
      * is empty. Only a job with BL_JOB_NEVER_RAN is also cancelled while it runs. */
@@ -52,19 +52,28 @@ typedef struct bl_stint {
     bl_extra_list extras;
     bl_name queue;
     double work;      /* the milliseconds that what it did would have taken alone */
+    double from;      /* how far into its job's course (checkpoints.h) it began */
     bl_placed placed; /* nowhere on a pool */
     size_t previous;  /* the number of the job's stint before this one; 0 if there is none */
 } bl_stint;
 
 /* What interruptions did to one job. */
 typedef struct bl_setback {
-    bl_time lost; /* on the machine, in attempts whose work was thrown away */
+    bl_time lost;       /* on the machine, in attempts before its last */
+    bl_time head_start; /* of its last attempt; see checkpoints.h */
     int64_t failures;
     bl_time paused, resumed; /* in its last attempt: for how long, and when it last went on */
     double kept;             /* the work that it had done by then */
     size_t previous;         /* as in its last stint */
     bool was_killed;         /* the policy ended it before its time */
 } bl_setback;
+
+/* A failure of one node, or an outage that took the jobs in its way down. */
+typedef struct bl_crash {
+    bl_time time;
+    int32_t first_node, node_count;
+    size_t first_casualty, casualty_count;
+} bl_crash;
 
 /* All zeros is an empty one. The arrays follow the order of the run's jobs. */
 typedef struct bl_schedule {
@@ -83,9 +92,10 @@ typedef struct bl_schedule {
     bl_names reasons;
     bool has_free_layouts, ignores_node_counts; /* see bl_view_choose_nodes */
     bool oversubscribes;                        /* see bl_view_oversubscribe */
-    bool has_cut_lag; /* a job was stopped while it was over; see bl_view_set_end_lag */
-    size_t node_failures;
+    bool has_cut_lag;          /* a job was stopped while it was over; see bl_view_set_end_lag */
     bl_time storage_saturated; /* for how long jobs wanted more bandwidth than there is */
+    BL_VEC(bl_crash) crashes;
+    BL_VEC(size_t) casualties; /* the numbers of the stints that crashes ended */
     bl_guarantee guarantee;    /* the policy's */
     bl_limits limits;          /* all that were in force: the setup's, and then the policy's own */
     size_t longest_queue, peak_jobs;
@@ -129,6 +139,25 @@ static inline double bl_schedule_work(const bl_schedule *schedule, size_t job)
     return schedule->work ? schedule->work[job] : (double)bl_schedule_elapsed(schedule, job);
 }
 
+static inline bl_time bl_schedule_head_start(const bl_schedule *schedule, size_t job)
+{
+    return schedule->setbacks ? schedule->setbacks[job].head_start : 0;
+}
+
+/* How far into its course the job got in the end. */
+static inline double bl_schedule_progress(const bl_schedule *schedule, size_t job)
+{
+    return (double)bl_schedule_head_start(schedule, job) + bl_schedule_work(schedule, job);
+}
+
+/* From its arrival to its last attempt, less the time that checkpoints saved it. So work that was
+ * lost counts as waiting, and work that was kept does not. */
+static inline bl_time bl_schedule_wait(const bl_schedule *schedule, size_t job)
+{
+    const bl_outcome *outcome = &schedule->outcomes[job];
+    return outcome->start - outcome->arrival - bl_schedule_head_start(schedule, job);
+}
+
 /* Stint i is job i's last, which is empty if it never started. The interrupted ones follow. */
 static inline size_t bl_schedule_stint_count(const bl_schedule *schedule)
 {
@@ -151,6 +180,7 @@ static inline bl_stint bl_schedule_stint(const bl_schedule *schedule, size_t i)
         .extras = bl_demands_of(schedule->demands, job),
         .queue = schedule->queues ? schedule->queues[i] : job->queue,
         .work = bl_schedule_work(schedule, i) - (setback ? setback->kept : 0),
+        .from = setback ? (double)setback->head_start + setback->kept : 0,
         .placed = schedule->placements ? schedule->placements[i] : (bl_placed){0},
         .previous = setback ? setback->previous : 0,
     };

@@ -57,7 +57,9 @@ bool bl_job_has_allowed_size(const bl_setup *setup, const bl_job *job)
 
 bool bl_job_is_within_limits(const bl_setup *setup, const bl_job *job)
 {
-    return !bl_job_is_over_time(&setup->queues[job->queue], job) &&
+    const bl_queue *queue = &setup->queues[job->queue];
+    return (!bl_job_is_over_time(queue, job) ||
+            bl_work_by(&setup->checkpoints, job->limit) <= queue->max_walltime) &&
            bl_job_has_allowed_size(setup, job);
 }
 

@@ -8,6 +8,7 @@
 #include "batchlab/policy.h"
 #include "sim/accounts.h"
 #include "sim/admission.h"
+#include "sim/checkpoints.h"
 #include "sim/embargo.h"
 #include "sim/estimates.h"
 #include "sim/interference.h"
@@ -40,7 +41,7 @@ struct bl_schedule;
 /* When the schedule let the job go, as far as this dependency is concerned. */
 bl_time bl_dependency_met(const bl_dependency *dependency, const struct bl_schedule *schedule);
 
-/* Nodes fail at random. Their jobs lose all work and are queued again. */
+/* Nodes fail at random. Their jobs lose the work that no checkpoint holds, and are queued again. */
 typedef struct bl_failures {
     bl_time mtbf; /* of one node; 0 for no failures */
     bl_time repair;
@@ -69,6 +70,7 @@ typedef struct bl_setup {
     bl_selection selection;
     const bl_spec *selector;     /* of a bl_selection_way; only for BL_AS_CHOSEN */
     bl_failures failures;        /* needs a cluster */
+    bl_checkpoints checkpoints;  /* the jobs' times allow for them already */
     const bl_accounts *accounts; /* may be NULL */
     const bl_observer *observer; /* may be NULL */
     bl_time begin; /* for a warm start: jobs that arrived before this join the queue then, as old as
@@ -132,7 +134,7 @@ bool bl_job_is_admitted(const bl_setup *setup, const bl_job *job, bl_name queue,
                         const bl_outage *outage);
 
 /* Whether the job keeps to its queue's limits. One without a node count is taken to be packed onto
- * the machine's largest nodes. */
+ * the machine's largest nodes. Time for checkpoints does not count. */
 bool bl_job_is_within_limits(const bl_setup *setup, const bl_job *job);
 
 /* The same without the limit on time. */

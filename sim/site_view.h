@@ -35,6 +35,9 @@ typedef struct bl_submission {
 
 bl_submission bl_view_submission(const bl_view *view, const bl_request *job);
 
+/* The job's limit without its time for checkpoints, which a site's limits do not count. */
+bl_time bl_view_time_asked(const bl_view *view, const bl_request *job);
+
 /* For `create`: the policy will choose nodes itself, so a job may be laid out in any way that a
  * selector could. With `ignores_node_counts`, a count that is not among a job's wishes is none. */
 void bl_view_choose_nodes(bl_view *view, bool ignores_node_counts);

@@ -4,6 +4,7 @@
 #include "app/questions/compare.h"
 #include "app/questions/fidelity.h"
 #include "app/questions/sweep/runner.h"
+#include "app/report/failures_out.h"
 #include "app/report/jobs_out.h"
 #include "app/report/study.h"
 #include "app/report/utility_out.h"
@@ -13,7 +14,7 @@ typedef struct compare_config {
 } compare_config;
 
 typedef struct run_files {
-    bl_output jobs, curves;
+    bl_output jobs, curves, failures;
 } run_files;
 
 static bool write_files(const cli_call *call, const bl_comparison *comparison, run_files *files,
@@ -35,6 +36,10 @@ static bool write_files(const cli_call *call, const bl_comparison *comparison, r
         ok = bl_write_curves(files->curves.file, &subject, error) &&
              bl_output_commit(&files->curves, error);
         cli_progress_end(&bar);
+    }
+    if (ok && files->failures.file) {
+        bl_write_failures(files->failures.file, &subject, comparison->runs, comparison->run_count);
+        ok = bl_output_commit(&files->failures, error);
     }
     return ok;
 }
@@ -98,6 +103,8 @@ static cli_status simulate(cli_call *call, bl_error *error)
     int64_t replications = ((const compare_config *)call->config)->replications;
     if (replications > 1 && (options.jobs_out || options.utility_out))
         return cli_misuse(error, "--jobs-out and --utility-out are for a single replication");
+    if (replications > 1 && options.failures_out)
+        return cli_misuse(error, "--failures-out is for a single replication");
     if (replications > 1)
         return cli_status_of(replicate(call, (size_t)replications, error));
     /* Files are opened first, so that a bad path does not cost a whole run. */
@@ -105,9 +112,11 @@ static cli_status simulate(cli_call *call, bl_error *error)
     bl_workload log = {0};
     bool ok = cli_open_output(call, options.jobs_out, &files.jobs, error) &&
               cli_open_output(call, options.utility_out, &files.curves, error) &&
+              cli_open_output(call, options.failures_out, &files.failures, error) &&
               cli_load_log(call, &log, error) && compare_and_write(call, &log, &files, error);
     bl_output_discard(&files.jobs);
     bl_output_discard(&files.curves);
+    bl_output_discard(&files.failures);
     bl_workload_free(&log);
     return cli_status_of(ok);
 }

@@ -46,8 +46,8 @@ bool cli_show(const cli_call *call, const bl_renderer *renderer, cJSON *result, 
         cli_print_note(note->valuestring);
     }
     bl_options options = bl_scenario_options(&call->scenario);
-    bool file_took_stdout =
-        is_stdout(options.report) || is_stdout(options.jobs_out) || is_stdout(options.utility_out);
+    bool file_took_stdout = is_stdout(options.report) || is_stdout(options.jobs_out) ||
+                            is_stdout(options.utility_out) || is_stdout(options.failures_out);
     /* A table says this itself, and JSON has the counts. */
     bl_title cleaning = bl_cleaning_remark(result);
     if (*cleaning.text && (file_took_stdout || options.format == BL_FORMAT_CSV))

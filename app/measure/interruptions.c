@@ -1,34 +1,55 @@
-/* What node failures and preemption cost a whole run, warm-up and cool-down included. */
+/* What node failures, preemption and checkpoints cost a whole run, warm-up and cool-down included.
+ */
+#include "app/measure/attempts.h"
 #include "app/measure/parts.h"
-#include "app/measure/stints.h"
 
-/* A job that loses a stint also loses what it did before it was suspended. */
-static double lost_core_hours(const bl_schedule *schedule, bl_stint stint)
+static void record_worst_failure(const bl_meter *meter)
 {
-    double lost = 0;
-    do
-        lost += stint.amount.cores * bl_hours(bl_stint_length(&stint));
-    while (bl_step_back_in_attempt(schedule, &stint));
-    return lost;
+    const bl_schedule *schedule = meter->schedule;
+    double jobs = (double)NAN, node_hours = (double)NAN;
+    for (size_t i = 0; i < schedule->crashes.count; i++) {
+        bl_loss loss = bl_crash_loss(&meter->subject->setup, schedule, &schedule->crashes.items[i]);
+        jobs = fmax(jobs, loss.jobs);
+        node_hours = fmax(node_hours, loss.node_hours);
+    }
+    bl_record(meter, BL_METRIC_MOST_JOBS_HIT, jobs);
+    bl_record(meter, BL_METRIC_MOST_NODE_HOURS_LOST, node_hours);
 }
 
 static void record_failures(const bl_meter *meter)
 {
     const bl_schedule *schedule = meter->schedule;
-    double count = (double)schedule->node_failures, hit = 0, lost = 0, killed = 0;
-    for (size_t i = 0; i < bl_schedule_stint_count(schedule); i++) {
-        bl_stint stint = bl_schedule_stint(schedule, i);
-        if (stint.fate == BL_FAILED) {
-            hit++;
-            lost += lost_core_hours(schedule, stint);
+    double count = (double)schedule->crashes.count, killed = 0;
+    bl_loss loss = {.node_hours = schedule->placements ? 0 : (double)NAN};
+    for (size_t i = 0; i < bl_schedule_stint_count(schedule); i++)
+        if (bl_schedule_stint(schedule, i).fate == BL_FAILED) {
+            bl_add_loss(&loss, &meter->subject->setup, schedule, i);
             killed += i < schedule->count;
         }
-    }
     bl_record(meter, BL_METRIC_FAILURES, count);
-    bl_record(meter, BL_METRIC_JOBS_HIT, hit);
-    bl_record(meter, BL_METRIC_JOBS_PER_FAILURE, bl_ratio(hit, count));
-    bl_record(meter, BL_METRIC_LOST_TO_FAILURES, lost);
+    bl_record(meter, BL_METRIC_JOBS_HIT, loss.jobs);
+    bl_record(meter, BL_METRIC_JOBS_PER_FAILURE, bl_ratio(loss.jobs, count));
+    bl_record(meter, BL_METRIC_LOST_TO_FAILURES, loss.core_hours);
     bl_record(meter, BL_METRIC_OUT_OF_RETRIES, killed);
+    bl_record(meter, BL_METRIC_NODE_HOURS_LOST, loss.node_hours);
+    bl_record(meter, BL_METRIC_NODE_HOURS_PER_FAILURE, bl_ratio(loss.node_hours, count));
+    record_worst_failure(meter);
+}
+
+static void record_checkpoints(const bl_meter *meter)
+{
+    const bl_schedule *schedule = meter->schedule;
+    double count = 0, core_time = 0;
+    for (size_t i = 0; i < bl_schedule_stint_count(schedule); i++) {
+        bl_stint stint = bl_schedule_stint(schedule, i);
+        if (stint.fate == BL_SUSPENDED)
+            continue;
+        bl_attempt attempt = bl_attempt_ending(&meter->subject->setup, schedule, i);
+        count += (double)attempt.checkpoints;
+        core_time += stint.amount.cores * attempt.overhead;
+    }
+    bl_record(meter, BL_METRIC_CHECKPOINTS, count);
+    bl_record(meter, BL_METRIC_CHECKPOINT_CORE_HOURS, core_time / (double)BL_HOUR);
 }
 
 static bool record_preemption(const bl_meter *meter, bl_error *error)
@@ -37,19 +58,20 @@ static bool record_preemption(const bl_meter *meter, bl_error *error)
     bool *counted = bl_alloc(schedule->count, sizeof *counted, error);
     if (!counted)
         return false;
-    double jobs = 0, lost = 0;
+    double jobs = 0;
+    bl_loss loss = {0};
     for (size_t i = 0; i < bl_schedule_stint_count(schedule); i++) {
         bl_stint stint = bl_schedule_stint(schedule, i);
         if (stint.fate == BL_PREEMPTED) {
             jobs += !counted[stint.job];
             counted[stint.job] = true;
-            lost += lost_core_hours(schedule, stint);
+            bl_add_loss(&loss, &meter->subject->setup, schedule, i);
         }
     }
     free(counted);
     if (jobs > 0) {
         bl_record(meter, BL_METRIC_PREEMPTED, jobs);
-        bl_record(meter, BL_METRIC_LOST_TO_PREEMPTION, lost);
+        bl_record(meter, BL_METRIC_LOST_TO_PREEMPTION, loss.core_hours);
     }
     return true;
 }
@@ -66,6 +88,8 @@ bool bl_measure_interruptions(const bl_meter *meter, bl_error *error)
 {
     if (nodes_can_fail(&meter->subject->setup) && bl_wants_part(meter, BL_PART_FAILURES))
         record_failures(meter);
+    if (meter->subject->setup.checkpoints.every && bl_wants_part(meter, BL_PART_CHECKPOINTS))
+        record_checkpoints(meter);
     return !meter->schedule->setbacks || !bl_wants_part(meter, BL_PART_PREEMPTION) ||
            record_preemption(meter, error);
 }

@@ -59,7 +59,9 @@ static inline bl_score count_job(tally *self, size_t job)
     sums->charge += score.charge;
     sums->unpriced += score.unpriced;
     if (self->wants_core_hours)
-        sums->core_seconds += bl_attempt_core_seconds(schedule, bl_schedule_stint(schedule, job));
+        sums->core_seconds +=
+            bl_attempt_core_seconds(schedule, bl_schedule_stint(schedule, job)) +
+            bl_seconds(bl_schedule_head_start(schedule, job)) * schedule->jobs[job].cores;
     if (!bl_outcome_ran(&schedule->outcomes[job])) {
         sums->rejected += schedule->outcomes[job].fate == BL_REJECTED;
         sums->cancelled += schedule->outcomes[job].fate == BL_CANCELLED;
@@ -126,7 +128,7 @@ static bool measure_outcomes(const bl_meter *meter, bl_metric_id mean, bl_error 
     for (size_t i = measured.first; i < measured.first + measured.count; i++)
         if (bl_outcome_ran(&schedule->outcomes[i]))
             sample[ran++] = mean == BL_METRIC_WAIT_MEAN
-                                ? bl_wait_of(&schedule->outcomes[i])
+                                ? bl_wait_of(schedule, i)
                                 : bl_bounded_slowdown_of(meter->subject, schedule, i);
     bl_record_distribution(meter, mean, sample, ran);
     free(sample);

@@ -22,7 +22,7 @@ bl_measuring_step bl_measure_obstacles;     /* in obstacles.c: OBSTACLES */
 bl_measuring_step bl_measure_stranding;     /* in stranding.c: STRANDING */
 bl_measuring_step bl_measure_feedback;      /* in feedback.c: FEEDBACK */
 bl_measuring_step bl_measure_sharing;       /* in sharing.c: SHARING */
-bl_measuring_step bl_measure_interruptions; /* in interruptions.c: FAILURES and PREEMPTION */
+bl_measuring_step bl_measure_interruptions; /* in interruptions.c: FAILURES to PREEMPTION */
 bl_measuring_step bl_measure_draining;      /* in draining.c: DRAINING */
 
 /* Sums over one user's measured jobs. */

@@ -10,11 +10,11 @@ static double needed_work(const bl_subject *subject, const bl_job *job)
     if (job->flags & (BL_JOB_UNFINISHED | BL_JOB_CONTINUES))
         return (double)bl_job_runtime(job, 0);
     const bl_job *logged = bl_subject_logged(subject, job);
-    double needed = (double)bl_job_runtime(logged, 0);
+    bl_time needed = bl_job_runtime(logged, 0);
     return job->flags & BL_JOB_SQUEEZED
-               ? needed / (double)bl_job_runtime(logged, subject->setup.grace) *
+               ? (double)needed / (double)bl_job_runtime(logged, subject->setup.grace) *
                      (double)job->runtime
-               : needed;
+               : (double)bl_course_of(&subject->setup.checkpoints, needed);
 }
 
 double bl_speed_kept(const bl_subject *subject, const bl_job *job)
@@ -22,7 +22,7 @@ double bl_speed_kept(const bl_subject *subject, const bl_job *job)
     if (!(job->flags & BL_JOB_SQUEEZED))
         return 1;
     return (double)bl_job_runtime(bl_subject_logged(subject, job), subject->setup.grace) /
-           (double)job->runtime;
+           (double)bl_work_by(&subject->setup.checkpoints, job->runtime);
 }
 
 static inline bl_placing placing_of(const bl_subject *subject, const bl_schedule *schedule,
@@ -89,7 +89,7 @@ static double price_stints(const bl_subject *subject, const bl_schedule *schedul
 double bl_solo_price(const bl_subject *subject, const bl_schedule *schedule, size_t index)
 {
     bl_stint last = bl_schedule_stint(schedule, index);
-    double solo = price(subject, schedule, &last, llround(bl_schedule_work(schedule, index)));
+    double solo = price(subject, schedule, &last, llround(bl_schedule_progress(schedule, index)));
     return isnan(solo) ? 0 : solo;
 }
 
@@ -111,7 +111,8 @@ static bl_time time_of_delivery(const bl_schedule *schedule, size_t index, doubl
 {
     double work = bl_schedule_work(schedule, index);
     bl_time elapsed = bl_schedule_elapsed(schedule, index);
-    bl_time surplus = elapsed - llround(needed * ((double)elapsed / work));
+    double left = fmax(needed - (double)bl_schedule_head_start(schedule, index), 0);
+    bl_time surplus = elapsed - llround(left * ((double)elapsed / work));
     bl_stint stint = bl_schedule_stint(schedule, index);
     while (surplus >= bl_stint_length(&stint) && bl_stint_resumes(schedule, &stint)) {
         surplus -= bl_stint_length(&stint);
@@ -133,14 +134,14 @@ static inline void score_run(const bl_subject *subject, const bl_schedule *sched
     const bl_job *job = &subject->setup.jobs[index];
     const bl_outcome *outcome = &schedule->outcomes[index];
     bl_time elapsed = bl_schedule_elapsed(schedule, index);
-    score->wait = bl_wait_of(outcome);
+    score->wait = bl_wait_of(schedule, index);
     score->turnaround = bl_seconds(outcome->end - bl_submitted(subject, schedule, index));
     score->bounded_slowdown = bl_bounded_slowdown_of(subject, schedule, index);
 
     double work = bl_schedule_work(schedule, index);
     score->slowdown = schedule->work && work > 0 ? (double)elapsed / work : 1;
     bool doomed = is_doomed(job, outcome);
-    score->killed = work < needed || doomed;
+    score->killed = bl_schedule_progress(schedule, index) < needed || doomed;
     score->killed_by_slowdown =
         score->killed && !doomed && (double)bl_job_runtime(job, subject->setup.grace) >= needed;
 }
@@ -148,8 +149,9 @@ static inline void score_run(const bl_subject *subject, const bl_schedule *sched
 /* When a job that finished had done the work that its curve is for. */
 static inline bl_time delivery_of(const bl_schedule *schedule, size_t index, double needed)
 {
-    return bl_schedule_work(schedule, index) > needed ? time_of_delivery(schedule, index, needed)
-                                                      : schedule->outcomes[index].end;
+    return bl_schedule_progress(schedule, index) > needed
+               ? time_of_delivery(schedule, index, needed)
+               : schedule->outcomes[index].end;
 }
 
 static void score_workflow(const bl_subject *subject, const bl_schedule *schedule,
@@ -204,7 +206,7 @@ bool bl_job_finished(const bl_subject *subject, const bl_schedule *schedule, siz
 {
     const bl_job *job = &subject->setup.jobs[index];
     const bl_outcome *outcome = &schedule->outcomes[index];
-    bl_score score = {.killed = bl_schedule_work(schedule, index) < needed_work(subject, job) ||
+    bl_score score = {.killed = bl_schedule_progress(schedule, index) < needed_work(subject, job) ||
                                 is_doomed(job, outcome)};
     return bl_outcome_ran(outcome) && !bl_shows_as_killed(job, &score);
 }

@@ -18,9 +18,9 @@ typedef struct bl_score {
 } bl_score;
 
 /* These two are for a job that ran, and need nothing but its outcome. */
-static inline double bl_wait_of(const bl_outcome *outcome)
+static inline double bl_wait_of(const bl_schedule *schedule, size_t index)
 {
-    return bl_seconds(outcome->start - outcome->arrival);
+    return bl_seconds(bl_schedule_wait(schedule, index));
 }
 
 static inline double bl_bounded_slowdown_of(const bl_subject *subject, const bl_schedule *schedule,
@@ -29,9 +29,11 @@ static inline double bl_bounded_slowdown_of(const bl_subject *subject, const bl_
     /* Jobs shorter than this would otherwise dominate the mean slowdown. */
     double bound_seconds = subject->slowdown_bound ? bl_seconds(subject->slowdown_bound) : 10;
     const bl_outcome *outcome = &schedule->outcomes[index];
-    /* The time that a job is suspended counts against it, as its wait does. */
-    double response = bl_wait_of(outcome) + bl_seconds(outcome->end - outcome->start),
-           elapsed = bl_seconds(bl_schedule_elapsed(schedule, index));
+    /* Time suspended and time on checkpoints count against a job, as its wait does. */
+    bl_time run = bl_schedule_head_start(schedule, index) + bl_schedule_elapsed(schedule, index);
+    double response = bl_seconds(outcome->start - outcome->arrival) +
+                      bl_seconds(outcome->end - outcome->start),
+           elapsed = bl_seconds(bl_work_by(&subject->setup.checkpoints, run));
     return BL_MAX(1, response / BL_MAX(elapsed, bound_seconds));
 }
 

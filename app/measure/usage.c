@@ -140,9 +140,12 @@ bool bl_measure_usage(const bl_meter *meter, bl_error *error)
         while (bl_step_back_in_attempt(schedule, &stint));
         if (held.wall == 0)
             continue;
+        hold(&held, stint.amount, bl_schedule_head_start(schedule, i));
         const bl_job *job = &subject->setup.jobs[i];
         double logged = (double)bl_subject_logged(subject, job)->runtime;
-        double done = bl_schedule_work(schedule, i) * bl_speed_kept(subject, job);
+        bl_time reached = llround(bl_schedule_progress(schedule, i));
+        double done =
+            (double)bl_work_by(&subject->setup.checkpoints, reached) * bl_speed_kept(subject, job);
         add_job(&sum, &job->used, held, done < logged ? done / logged : 1);
     }
     bl_record(meter, BL_METRIC_WALL_HOURS, sum.held.wall / BL_HOUR);

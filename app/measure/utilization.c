@@ -1,4 +1,5 @@
 /* How much of the machine a run used, and the energy that this took. */
+#include "app/measure/attempts.h"
 #include "app/measure/parts.h"
 #include "app/measure/period.h"
 #include "app/measure/score.h"
@@ -10,6 +11,24 @@ typedef struct use {
     double *of_resources; /* by row of the machine's table */
     double useful_cores, cores_in_common;
 } use;
+
+/* Of a job that finished. What an attempt kept is spread evenly over its time. */
+static double useful_core_time(const bl_meter *meter, size_t job, bl_period during)
+{
+    const bl_schedule *schedule = meter->schedule;
+    double sum = 0, kept = 0;
+    size_t number = job;
+    do {
+        bl_stint stint = bl_schedule_stint(schedule, number);
+        if (stint.fate != BL_SUSPENDED) {
+            bl_attempt attempt = bl_attempt_ending(&meter->subject->setup, schedule, number);
+            kept = attempt.time > 0 ? 1 - (attempt.lost + attempt.overhead) / attempt.time : 0;
+        }
+        sum += kept * bl_overlap(during, stint.start, stint.end) * stint.amount.cores;
+        number = stint.previous;
+    } while (number);
+    return sum;
+}
 
 static void sum_use(const bl_meter *meter, bl_period during, bl_period common, use *sums)
 {
@@ -29,9 +48,8 @@ static void sum_use(const bl_meter *meter, bl_period during, bl_period common, u
                 time * (double)bl_stint_amount(machine, &stint, resource);
         }
         sums->cores_in_common += bl_overlap(common, stint.start, stint.end) * stint.amount.cores;
-        if (wants_useful && bl_stint_is_of_last_attempt(schedule, &stint) &&
-            bl_job_finished(meter->subject, schedule, stint.job))
-            sums->useful_cores += time * stint.amount.cores;
+        if (wants_useful && i < schedule->count && bl_job_finished(meter->subject, schedule, i))
+            sums->useful_cores += useful_core_time(meter, i, during);
     }
 }
 

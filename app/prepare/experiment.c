@@ -5,6 +5,7 @@
 #include <strings.h>
 
 #include "app/prepare/accounts.h"
+#include "app/prepare/checkpointing.h"
 #include "app/prepare/dependencies.h"
 #include "app/prepare/embargoes.h"
 #include "app/prepare/limits.h"
@@ -233,6 +234,14 @@ static bool open_accounts(bl_experiment *self, bl_error *error)
     return ok;
 }
 
+static bool add_checkpoints(bl_experiment *self, bl_error *error)
+{
+    const char *rule = self->options.checkpoint;
+    return !rule ||
+           (bl_parse_checkpoints(rule, &self->checkpoints, error) &&
+            bl_add_checkpoints(&self->jobs, &self->checkpoints, &self->site, &self->notes, error));
+}
+
 /* The jobs of a warm start are never measured. */
 static bool select_measured(bl_experiment *self, bl_error *error)
 {
@@ -264,7 +273,7 @@ static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
     choose_neighbours,    /* Squeezing a job lengthens the limit that it has by now. */
     meet_time_limits,     /* The limits are final. */
 
-    /* No job changes from here on, so these may refer to jobs by position. */
+    /* No job comes or goes from here on, so these may refer to jobs by position. */
     link_jobs,
     resolve_demands,
     set_limits,           /* It looks at which jobs demand a limited resource. */
@@ -273,6 +282,7 @@ static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
     value_and_price,
     join_workflows,       /* It adds up the jobs' curves. */
     open_accounts,
+    add_checkpoints,      /* Rules and curves go by the times that users asked for. */
     select_measured,
     note_old_edition,
     repeat_caveats,       /* They come last, so they are nearest to the answer. */
@@ -372,6 +382,7 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
         .selection = bl_selection_of(&experiment->selector),
         .selector = &experiment->selector,
         .failures = experiment->failures,
+        .checkpoints = experiment->checkpoints,
         .admission = experiment->billing.admission,
         .dependencies = experiment->dependencies.count ? &experiment->dependencies : NULL,
         .feedback = experiment->options.feedback,

@@ -35,6 +35,7 @@ typedef struct bl_experiment {
     bl_workflows workflows;     /* empty without --workflows */
     bl_confidence *confidences; /* by the log's job; NULL unless the estimate model states them */
     bl_failures failures;
+    bl_checkpoints checkpoints;
     bl_billing billing;
     bl_lined_up price, carbon; /* of a kWh; empty if not given */
     bool needs_accounts;

@@ -18,9 +18,9 @@ static bool require_logged_jobs(const bl_job_set *jobs, const bl_options *option
     if (jobs->arrival_scale != 1)
         return bl_fail(error, "recorded waits hold only for the log's own arrivals; leave out "
                               "--load and --arrival-scale");
-    if (options->requests || options->cpu_job_cores)
+    if (options->requests || options->cpu_job_cores || options->checkpoint)
         return bl_fail(error, "recorded waits hold only for the log's own requests; leave out "
-                              "--requests and --cpu-job-cores");
+                              "--requests, --cpu-job-cores and --checkpoint");
     return bl_require_waits(jobs->items, jobs->count, "showing what really happened", error);
 }
 

@@ -32,8 +32,16 @@ static const bl_metric_column failures[] = {
     {.metric = BL_METRIC_FAILURES},
     {.metric = BL_METRIC_JOBS_HIT, .heading = "jobs hit"},
     {.metric = BL_METRIC_JOBS_PER_FAILURE, .heading = "per failure"},
+    {.metric = BL_METRIC_MOST_JOBS_HIT, .heading = "worst", .optional = true},
     {.metric = BL_METRIC_LOST_TO_FAILURES, .heading = "core-hours lost"},
+    {.metric = BL_METRIC_NODE_HOURS_LOST, .heading = "node-hours", .optional = true},
     {.metric = BL_METRIC_OUT_OF_RETRIES, .optional = true},
+    {0},
+};
+
+static const bl_metric_column checkpoints[] = {
+    {.metric = BL_METRIC_CHECKPOINTS, .optional = true},
+    {.metric = BL_METRIC_CHECKPOINT_CORE_HOURS, .heading = "their core-hours", .optional = true},
     {0},
 };
 
@@ -139,6 +147,7 @@ void bl_print_side_tables(FILE *out, const cJSON *runs)
     print_metrics(out, energy, runs);
     print_metrics(out, draining, runs);
     print_metrics(out, failures, runs);
+    print_metrics(out, checkpoints, runs);
     print_metrics(out, preemption, runs);
     print_metrics(out, fairness, runs);
     print_exaggeration(out, runs);

@@ -54,6 +54,33 @@ static bool is_failure_rule(const char *text, bl_error *error)
     return bl_parse_failures(text, &(bl_failures){0}, error);
 }
 
+bool bl_parse_checkpoints(const char *text, bl_checkpoints *checkpoints, bl_error *error)
+{
+    static const bl_param params[] = {
+        {BL_PARAM(bl_checkpoints, every, "every", DURATION, "1h", "the work between checkpoints"),
+         .min = 1, .max = 1e9},
+        {BL_PARAM(bl_checkpoints, cost, "cost", DURATION, "2m", "how long one takes to write"),
+         .min = 0, .max = 1e6},
+        {BL_PARAM(bl_checkpoints, restart, "restart", DURATION, NULL,
+                  "how long one takes to read; by default, as long as to write"),
+         .min = 0, .max = 1e6},
+        {0},
+    };
+    char *list = bl_strdup(text, error);
+    bool ok = list && bl_params_set_presets(params, checkpoints, error);
+    checkpoints->restart = -1;
+    ok = ok && bl_params_set_list(params, checkpoints, list, error);
+    free(list);
+    if (checkpoints->restart < 0)
+        checkpoints->restart = checkpoints->cost;
+    return ok;
+}
+
+static bool is_checkpoint_rule(const char *text, bl_error *error)
+{
+    return bl_parse_checkpoints(text, &(bl_checkpoints){0}, error);
+}
+
 static bool is_overrun(const char *text, bl_error *error)
 {
     return bl_parse_overrun(text, &(bl_time){0}, error);
@@ -357,6 +384,12 @@ const bl_option bl_option_table[] = {
      BL_OPTIONS_MODELS,
      .combining = BL_ADDS_BY_KEY,
      .validate = is_failure_rule},
+    {{PARAM(checkpoint, "checkpoint", TEXT, NULL,
+            "interrupted jobs keep their work up to a checkpoint: every=1h,cost=2m,restart=2m")},
+     "RULE",
+     BL_OPTIONS_MODELS,
+     .combining = BL_ADDS_BY_KEY,
+     .validate = is_checkpoint_rule},
     {{PARAM(warmup, "warmup", TEXT, NULL,
             "leave the first jobs out of the metrics: a duration, or a fraction such as 5%")},
      "SPAN",
@@ -416,6 +449,11 @@ const bl_option bl_option_table[] = {
      .names_output = true},
     {{PARAM(utility_out, "utility-out", TEXT, NULL,
             "write the jobs' utility curves as CSV; - prints them instead of the result")},
+     "FILE",
+     BL_OPTIONS_RUN_FILES,
+     .names_output = true},
+    {{PARAM(failures_out, "failures-out", TEXT, NULL,
+            "write a CSV row for each failure and policy; - prints them instead of the result")},
      "FILE",
      BL_OPTIONS_RUN_FILES,
      .names_output = true},

@@ -75,7 +75,7 @@ typedef struct bl_options {
     const char *selection;
     bool dependencies, feedback;
     const char *requests, *grants;
-    const char *interference, *apps, *app_mix, *failures;
+    const char *interference, *apps, *app_mix, *failures, *checkpoint;
     double opt_out, slowdown_limit, sharing_discount;
     const char *electricity_price, *carbon;
     int64_t cpu_job_cores;
@@ -93,7 +93,7 @@ typedef struct bl_options {
     int64_t threads;
     bool check;
     const char *report, *figures, *gantt_from, *gantt_until;
-    const char *jobs_out, *utility_out;
+    const char *jobs_out, *utility_out, *failures_out;
 } bl_options;
 
 static inline double bl_usable_fraction(const bl_options *options)
@@ -135,5 +135,6 @@ bool bl_option_validate(const bl_option *option, const char *text, bl_error *err
 bool bl_parse_overrun(const char *text, bl_time *grace, bl_error *error);
 
 bool bl_parse_failures(const char *text, bl_failures *failures, bl_error *error);
+bool bl_parse_checkpoints(const char *text, bl_checkpoints *checkpoints, bl_error *error);
 
 #endif

@@ -128,10 +128,11 @@ static bool keeps_bookings(const bl_books *self)
 }
 
 /* It lasts until bookings move. */
-static bl_bound_job bound_job_of(bl_booking *booking)
+static bl_bound_job bound_job_of(const bl_books *self, bl_booking *booking)
 {
     booking->holding.parcels = booking->parcels.count > 0 ? &booking->parcels : NULL;
-    return (bl_bound_job){booking->rules, &booking->holding, booking->job->limit};
+    return (bl_bound_job){booking->rules, &booking->holding,
+                          bl_view_time_asked(self->view, booking->job)};
 }
 
 /* Takes the time that a job has run, up to `until`, from what lies ahead of it. */
@@ -140,7 +141,7 @@ static void run_down(bl_books *self, bl_booking *booking, bl_time until)
     if (booking->running_since == BL_NEVER || until <= booking->ahead_at)
         return;
     bl_time passed = BL_MIN(until - booking->ahead_at, booking->ahead);
-    bl_bound_job bound = bound_job_of(booking);
+    bl_bound_job bound = bound_job_of(self, booking);
     bl_limits_commit(&self->bindings, &bound, -passed);
     booking->ahead -= passed;
     booking->ahead_at = until;
@@ -219,7 +220,7 @@ const char *bl_books_refusal(bl_books *self, const bl_request *job, uint32_t que
         return NULL;
     bl_holding least =
         bl_holding_of(&self->scales, job, queue, bl_extent_in(&self->scales, job, queue));
-    bl_bound_job bound = {rules, &least, job->limit};
+    bl_bound_job bound = {rules, &least, bl_view_time_asked(self->view, job)};
     const bl_binding *obstacle = bl_limits_holding_for_ever(&self->bindings, &bound);
     /* Slurm accepted such a job long ago. */
     if (obstacle || submission.is_requeued || job->arrival > job->submit)
@@ -357,7 +358,8 @@ static const char *apply(bl_books *self, limit_test *test, const bl_request *job
 {
     bl_holding holding = holding_of(self, job, standing, grant);
     return name_of(self,
-                   test(&self->bindings, &(bl_bound_job){standing->rules, &holding, job->limit}));
+                   test(&self->bindings, &(bl_bound_job){standing->rules, &holding,
+                                                         bl_view_time_asked(self->view, job)}));
 }
 
 const char *bl_books_holder(bl_books *self, const bl_request *job, const bl_standing *standing,
@@ -380,8 +382,9 @@ bl_time bl_books_held_until(bl_books *self, const bl_request *job, const bl_stan
     if (!standing->rules)
         return -BL_NEVER;
     bl_holding holding = holding_of(self, job, standing, NULL);
-    return bl_limits_held_until(&self->bindings,
-                                &(bl_bound_job){standing->rules, &holding, job->limit});
+    return bl_limits_held_until(
+        &self->bindings,
+        &(bl_bound_job){standing->rules, &holding, bl_view_time_asked(self->view, job)});
 }
 
 static double usage_rate(const bl_books *self, const bl_booking *booking)
@@ -391,7 +394,7 @@ static double usage_rate(const bl_books *self, const bl_booking *booking)
 
 static void start_using(bl_books *self, bl_booking *booking)
 {
-    bl_bound_job bound = bound_job_of(booking);
+    bl_bound_job bound = bound_job_of(self, booking);
     booking->running_since = booking->ahead_at = now_of(self);
     if (self->weighs_fair_share)
         bl_ledger_start(&self->ledger, self->accounts->association_of[booking->job->index],
@@ -403,7 +406,7 @@ static void start_using(bl_books *self, bl_booking *booking)
 /* The lag after a job's end is no part of its use. */
 static void stop_using(bl_books *self, bl_booking *booking)
 {
-    bl_bound_job bound = bound_job_of(booking);
+    bl_bound_job bound = bound_job_of(self, booking);
     bl_time end = BL_MAX(bl_view_stopped_at(self->view, booking->job), booking->running_since);
     if (self->weighs_fair_share)
         bl_ledger_stop(&self->ledger, self->accounts->association_of[booking->job->index],
@@ -417,11 +420,11 @@ static void stop_using(bl_books *self, bl_booking *booking)
 
 static bool take_under_limits(bl_books *self, bl_booking *booking, bl_error *error)
 {
-    bl_bound_job bound = bound_job_of(booking);
+    bl_bound_job bound = bound_job_of(self, booking);
     bl_limits_count_submitted(&self->bindings, booking->rules, 1, ++self->mark);
     if (!bl_limits_take(&self->bindings, &bound, error))
         return false;
-    booking->ahead = booking->job->limit;
+    booking->ahead = bound.limit;
     bl_limits_commit(&self->bindings, &bound, booking->ahead);
     booking->place = (uint32_t)self->clocked.count;
     return !booking->rules->has_clock ||
@@ -466,7 +469,7 @@ bool bl_books_resumed(bl_books *self, const bl_request *job, bl_error *error)
 
 static void give_up_under_limits(bl_books *self, bl_booking *booking)
 {
-    bl_bound_job bound = bound_job_of(booking);
+    bl_bound_job bound = bound_job_of(self, booking);
     bl_limits_count_submitted(&self->bindings, booking->rules, -1, ++self->mark);
     bl_limits_commit(&self->bindings, &bound, -booking->ahead);
     bl_limits_give_up(&self->bindings, &bound);
@@ -495,7 +498,7 @@ const bl_request *bl_books_overdrawn(bl_books *self)
 {
     for (; !self->rules->is_safe && self->audited < self->clocked.count; self->audited++) {
         bl_booking *booking = bl_booking_at(&self->bookings, self->clocked.items[self->audited]);
-        bl_bound_job bound = bound_job_of(booking);
+        bl_bound_job bound = bound_job_of(self, booking);
         if (booking->running_since < now_of(self) && bl_limits_overdrawn(&self->bindings, &bound))
             return booking->job;
     }

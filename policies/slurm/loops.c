@@ -47,7 +47,8 @@ void bl_slurm_prepare_entry(bl_slurm *self, const bl_request *job, bl_entry *ent
         entry->batch->qos->never_reserves && self->config->preempt_type != BL_PREEMPT_NONE
             ? BL_MINUTE
             : bl_slurm_partition(self, entry)->max_walltime;
-    entry->duration = longest > 0 ? BL_MIN(job->planned, longest) : job->planned;
+    bl_time for_checkpoints = job->limit - bl_view_time_asked(self->view, job);
+    entry->duration = longest > 0 ? BL_MIN(job->planned, longest + for_checkpoints) : job->planned;
     entry->may_be_held = has_caps(self->config) || job->limit_class || entry->standing.rules ||
                          entry->batch->submission.extras.count > 0;
     name_groups(self, job, entry);

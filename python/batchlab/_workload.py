@@ -12,7 +12,7 @@ Logs = Union[Path, Sequence[Path], None]
 
 # The library accepts these but does not act on them.
 _PROGRAM_ONLY = {"format", "report", "figures", "gantt-from", "gantt-until", "jobs-out",
-                 "utility-out", "replications", "scenario"}
+                 "utility-out", "failures-out", "replications", "scenario"}
 # These take effect while a workload is read.
 _READING = {"log", "generator", "input-format", "timezone", "columns"}
 

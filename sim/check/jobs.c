@@ -53,11 +53,11 @@ static bool is_over_a_limit(const bl_setup *setup, const bl_schedule *schedule, 
 }
 
 /* Under interference a job does all its work, unless a limit that does not stretch stops it. */
-static bool did_its_work(const bl_setup *setup, const bl_job *job, bl_time ran, double work)
+static bool did_its_work(const bl_setup *setup, const bl_job *job, bl_time ran, double work,
+                         bl_time due)
 {
     bl_time longest = setup->interference->stretches_limits ? BL_NEVER : job->limit + setup->grace;
-    return ran == longest ||
-           (ran > 0 && ran < longest && work == (double)bl_job_runtime(job, setup->grace));
+    return ran == longest || (ran > 0 && ran < longest && work == (double)due);
 }
 
 static bool same_nodes(const bl_schedule *schedule, bl_placed a, bl_placed b)
@@ -152,7 +152,7 @@ static bool check_job(const bl_setup *setup, const bl_schedule *schedule, size_t
     if (outcome->arrival < job->eligible && !setup->feedback)
         return bl_fail(error, "it joins the queue at %s s, before it is eligible",
                        bl_exact_seconds(outcome->arrival).text);
-    bl_time ran, due = bl_job_runtime(job, setup->grace);
+    bl_time ran, due = bl_job_runtime(job, setup->grace) - bl_schedule_head_start(schedule, index);
     if (!check_stints(schedule, index, bl_embargo_of(setup, index), &ran, error))
         return false;
     if (fate == BL_CANCELLED)
@@ -160,10 +160,11 @@ static bool check_job(const bl_setup *setup, const bl_schedule *schedule, size_t
     if (waits_at(schedule, index, patience_ends(setup, job, outcome)) ||
         (job->flags & BL_JOB_NEVER_RAN && fate != BL_FAILED && !was_killed))
         return bl_fail(error, "it should have been cancelled");
-    if (was_killed            ? ran >= due && !setup->interference
-        : fate == BL_FAILED   ? ran <= 0
-        : setup->interference ? !did_its_work(setup, job, ran, bl_schedule_work(schedule, index))
-                              : ran != due)
+    if (was_killed          ? ran >= due && !setup->interference
+        : fate == BL_FAILED ? ran <= 0
+        : setup->interference
+            ? !did_its_work(setup, job, ran, bl_schedule_work(schedule, index), due)
+            : ran != due)
         return bl_fail(error, "it runs for %s s instead of %s s", bl_exact_seconds(ran).text,
                        bl_exact_seconds(due).text);
     return true;

@@ -6,6 +6,7 @@
 #include "sim/setup.h"
 
 bool bl_check_jobs(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
+bool bl_check_progress(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
 bool bl_check_limits(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
 bool bl_check_capacity(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
 bool bl_check_clearing(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);

@@ -179,6 +179,7 @@ static bool make_engine(bl_branch *self, const bl_view *trunk, const bl_spec *po
     setup.observer = NULL;
     setup.progress = NULL;
     setup.failures = (bl_failures){0};
+    setup.checkpoints = (bl_checkpoints){0}; /* a scheduler sees only requests */
     setup.feedback = setup.checked = false;
     setup.stops_after = 0;
     self->machine = *trunk->setup.machine;

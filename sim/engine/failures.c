@@ -54,17 +54,35 @@ static bool is_in_the_way(const bl_view *engine, const bl_live_job *job, const b
     return bl_parcels_meet(bl_plan_parcels(engine->plan, &job->slot), outage->first, outage->count);
 }
 
+/* Interrupts the job, and puts its stint down to the latest crash. */
+static bool take_down(bl_view *engine, bl_live_job *job)
+{
+    bl_schedule *schedule = &engine->schedule;
+    size_t index = job->request.index, next = bl_schedule_stint_count(schedule);
+    bool had_ended = job->is_over;
+    if (!bl_engine_interrupt(engine, job, BL_FAILED, engine->now))
+        return false;
+    if (had_ended)
+        return true;
+    size_t stint = bl_schedule_stint_count(schedule) > next ? next : index;
+    schedule->crashes.items[schedule->crashes.count - 1].casualty_count++;
+    return bl_vec_push(&schedule->casualties, stint, &engine->error);
+}
+
 /* On a pool the jobs that started last go, until the rest fit. */
 static bool evict(bl_view *engine, const bl_outage *outage)
 {
+    bl_crash crash = {engine->now, outage->first, outage->count,
+                      .first_casualty = engine->schedule.casualties.count};
+    if (!bl_vec_push(&engine->schedule.crashes, crash, &engine->error))
+        return false;
     bool is_pool = bl_machine_is_pool(engine->setup.machine);
     const bl_live_list *running = &engine->live.in[BL_RUNNING];
     for (bl_live_job *job = is_pool ? running->last : running->first, *next; job; job = next) {
         next = is_pool ? job->previous : job->next;
         if (is_pool && engine->busy_cores + outage->count <= engine->setup.machine->cores)
             break;
-        if (is_in_the_way(engine, job, outage) &&
-            !bl_engine_interrupt(engine, job, BL_FAILED, engine->now))
+        if (is_in_the_way(engine, job, outage) && !take_down(engine, job))
             return false;
     }
     return true;
@@ -73,7 +91,6 @@ static bool evict(bl_view *engine, const bl_outage *outage)
 bool bl_failures_spring(bl_view *engine, const bl_outage *outage)
 {
     engine->schedule.disturbances++;
-    engine->schedule.node_failures += outage->onset == BL_CRASH;
     if (outage->onset == BL_CRASH && !evict(engine, outage))
         return false;
     engine->plan->base->type->close(engine->plan->base, outage);

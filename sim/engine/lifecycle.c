@@ -89,7 +89,8 @@ static void begin_attempt(bl_view *engine, bl_live_job *job)
     job->began = engine->now;
     job->ran = 0;
     job->overruns = 0;
-    job->due = bl_job_runtime(&engine->setup.jobs[job->request.index], engine->setup.grace);
+    job->due = bl_job_runtime(&engine->setup.jobs[job->request.index], engine->setup.grace) -
+               bl_schedule_head_start(&engine->schedule, job->request.index);
     job->planned_work = job->request.planned;
     job->work = 0;
 }
@@ -266,7 +267,8 @@ bool bl_engine_finish(bl_view *engine, bl_live_job *job)
     const bl_job *logged = &engine->setup.jobs[index];
     stop_work(engine, job);
     bool cut_short =
-        job->due < logged->runtime || (engine->rates && job->work <= (double)job->due - 0.01);
+        bl_schedule_head_start(&engine->schedule, index) + job->due < logged->runtime ||
+        (engine->rates && job->work <= (double)job->due - 0.01);
     bl_fate fate = logged->flags & BL_JOB_NEVER_RAN ? BL_CANCELLED
                    : cut_short                      ? BL_TIMED_OUT
                                                     : BL_FINISHED;
@@ -306,6 +308,7 @@ bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause, bl_ti
         return false;
     bl_time patience_ends = bl_engine_patience_ends(engine, &job->request);
     take_off_machine(engine, job);
+    bl_time done = BL_MIN(engine->rates ? (bl_time)job->work : job->ran, job->due - 1);
     if (!stop(engine, job, cause))
         return false;
     const bl_failures *failures = &engine->setup.failures;
@@ -317,6 +320,8 @@ bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause, bl_ti
     bool ok = keep_stint(engine, index);
     setback->paused = setback->resumed = 0;
     setback->kept = 0;
+    setback->head_start =
+        bl_head_start(&engine->setup.checkpoints, setback->head_start, setback->head_start + done);
     /* If its cancel time comes first, it returns to the queue then, only to be withdrawn. */
     if (may_be_cancelled(engine, index, patience_ends))
         requeue_at = BL_MIN(requeue_at, patience_ends);

@@ -21,7 +21,7 @@ bool bl_engine_try_start(bl_view *engine, bl_live_job *job, const bl_parcels *pi
 bool bl_engine_finish(bl_view *engine, bl_live_job *job);
 bool bl_engine_extend(bl_view *engine, bl_live_job *job);
 
-/* A running job is taken off the machine, losing its work or keeping it. One that loses it
+/* A running job is taken off the machine, losing its unsaved work or keeping it. One that loses it
  * arrives again at `requeue_at`, or is over if that is BL_NEVER. */
 bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause, bl_time requeue_at);
 bool bl_engine_suspend(bl_view *engine, bl_live_job *job);

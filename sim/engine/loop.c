@@ -139,7 +139,7 @@ static bool is_stuck(bl_view *engine)
         return false;
     const bl_live_job *waiting = engine->live.in[BL_WAITING].first;
     bl_engine_blame(engine, NULL, &(waiting ? waiting : engine->live.in[BL_PAUSED].first)->request,
-                    engine->schedule.node_failures
+                    engine->schedule.crashes.count
                         ? "can never start; nodes may fail too often for it"
                     : waiting ? "is left waiting for ever on an idle machine"
                               : "is left suspended for ever on an idle machine");

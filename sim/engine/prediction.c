@@ -64,7 +64,9 @@ bool bl_correct_prediction(bl_view *engine, bl_live_job *job)
 
 bool bl_teach_predictor(bl_view *engine, const bl_live_job *job)
 {
+    /* The rest of a job that went on from a checkpoint says nothing of the next job like it. */
+    bl_time whole = bl_schedule_head_start(&engine->schedule, job->request.index) + job->ran;
     return !engine->predictor->learn ||
-           engine->predictor->learn(engine->predictor_state, engine, &job->request, job->ran,
+           engine->predictor->learn(engine->predictor_state, engine, &job->request, whole,
                                     &engine->error);
 }

@@ -42,6 +42,11 @@ bl_submission bl_view_submission(const bl_view *view, const bl_request *request)
     return submission;
 }
 
+bl_time bl_view_time_asked(const bl_view *view, const bl_request *job)
+{
+    return bl_work_by(&view->setup.checkpoints, job->limit);
+}
+
 void bl_view_choose_nodes(bl_view *view, bool ignores_node_counts)
 {
     BL_ASSERT(view->is_creating);

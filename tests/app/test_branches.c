@@ -139,6 +139,7 @@ static void make_scene(scene *test, uint64_t seed)
         .assess = harm_unlike, .apps = apps, .slowdown_limit = 1.1};
     scene_random(test, seed, JOBS);
     scene_add_some_of_each(test, seed);
+    test->setup.checkpoints = (bl_checkpoints){0}; /* they would make estimates too long */
     if (seed % 7 == 3)
         test->setup.clearing = 0.25;
     if (seed % 10 == 2) {

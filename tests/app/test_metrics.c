@@ -101,7 +101,9 @@ TEST(runs_have_just_the_metrics_of_the_catalog_and_each_can_be_measured_alone)
                               "nodes.cpu.price=1", "exaggerate", "share=0.5", "outages", outages,
                               "by", "queue"),
                    seen);
-    check_scenario(BL_CHOICES("first", "200", "policy", "easy", "feedback", "yes"), seen);
+    check_scenario(
+        BL_CHOICES("first", "200", "policy", "easy", "feedback", "yes", "checkpoint", "every=1h"),
+        seen);
     check_scenario(BL_CHOICES("log", log, "machine", conf, "policy", "slurm", "by", "user"), seen);
     for (bl_metric_id id = BL_NO_METRIC + 1; id < BL_METRIC_END; id++)
         CHECK_THAT(seen[id], "no run has %s", bl_metrics[id].path);

@@ -120,8 +120,8 @@ class Coscheduling(support.TestCase):
         lost = sum(float(row["execution_time"]) * int(row["requested_number_of_resources"])
                    for row in rows) / HOUR
         self.assertAlmostEqual(run["failures"].pop("lost_core_hours"), lost)
-        self.assertEqual(run["failures"],
-                         {"count": 3, "jobs_hit": 6, "jobs_per_failure": 2, "killed": 2})
+        expected = {"count": 3, "jobs_hit": 6, "jobs_per_failure": 2, "killed": 2}
+        self.assertEqual({key: run["failures"][key] for key in expected}, expected)
         self.assertEqual([(row["final_state"], row["utility"]) for row in rows],
                          [("COMPLETED_KILLED", "0")] * 6)
         self.assertAlmostEqual(run["charge"]["total"], lost)

@@ -84,7 +84,7 @@ def scenarios(jobs):
         "cluster": {"generator": f"mixed:jobs={jobs}", "machine": "mixed", "load": 1.5,
                     "policy": ["easy", "cons", "slurm"], "interference": "contention:storage=2GB",
                     "failures": "mtbf=10d", "electricity-price": 0.25, "charging": "cloud",
-                    "check": True},
+                    "checkpoint": "every=30m,cost=1m", "check": True},
         "paired": {"generator": f"mixed:jobs={jobs}", "machine": "mixed", "sharing": "paired",
                    "interference": "matrix:path=pairs.csv", "app-mix": "milc=1,toast=2"},
         "site": {"log": "sacct.txt", "machine": "slurm.conf", "shares": "sshare.txt",

@@ -113,6 +113,35 @@ TEST(the_checker_counts_a_pools_cores_and_licences)
     expect("job 3: at 2 s it exceeds the machine's licenses.a");
 }
 
+/* It is stopped at 25 s with 24 s saved, and then runs over [30, 57) from a head start of 23 s. */
+static void crash_once(void)
+{
+    scene_init(&test, 4);
+    scene_add(&test, 0, 50, 4, 50);
+    test.setup.checkpoints = (bl_checkpoints){10 * BL_SECOND, 2 * BL_SECOND, BL_SECOND};
+    bl_outage crash = {25 * BL_SECOND, 30 * BL_SECOND, .count = 4, .onset = BL_CRASH};
+    CHECK_OK(bl_vec_push(&test.machine.outages, crash, &test_error));
+    run("easy");
+    CHECK_INT(outcomes[0].end, 57 * BL_SECOND);
+}
+
+TEST(the_checker_knows_what_a_checkpoint_held)
+{
+    const int64_t wrong_head_starts[] = {0, 11, 24, 35};
+    for (size_t i = 0; i < BL_COUNT(wrong_head_starts); i++) {
+        crash_once();
+        test.schedule.setbacks[0].head_start = wrong_head_starts[i] * BL_SECOND;
+        move(0, 30, 80 - wrong_head_starts[i]);
+        expect("job 1: it goes on at 30 s with other work than it had kept");
+    }
+    crash_once();
+    test.schedule.interrupted.items[0].work += BL_SECOND;
+    expect("job 1: it does more work from 0 s than it has time for");
+    crash_once();
+    move(0, 30, 56);
+    expect("job 1: it runs for 26 s instead of 27 s");
+}
+
 TEST(the_checker_enforces_each_kind_of_limit)
 {
     for (bl_per per = BL_PER_USER; per <= BL_PER_ASSOCIATION; per++) {
@@ -250,10 +279,13 @@ static bl_stint *suspend_first_job(int64_t resumed)
     bl_stint stint = bl_schedule_stint(schedule, 0);
     stint.fate = BL_SUSPENDED;
     stint.end = 4 * BL_SECOND;
+    stint.work = (double)stint.end;
     CHECK_OK(bl_vec_push(&schedule->interrupted, stint, &test_error) &&
              (schedule->setbacks = bl_alloc(schedule->count, sizeof(bl_setback), &test_error)));
-    schedule->setbacks[0] =
-        (bl_setback){.resumed = resumed * BL_SECOND, .previous = schedule->count};
+    schedule->setbacks[0] = (bl_setback){.resumed = resumed * BL_SECOND,
+                                         .paused = resumed * BL_SECOND - stint.end,
+                                         .kept = stint.work,
+                                         .previous = schedule->count};
     move(0, 0, resumed + 6);
     return schedule->interrupted.items;
 }

@@ -134,7 +134,7 @@ TEST(a_failure_takes_down_every_job_on_its_node_until_retries_run_out)
     test.setup.failures =
         (bl_failures){.mtbf = 100 * BL_SECOND, .repair = 10 * BL_SECOND, .retries = 3};
     CHECK_OK(scene_run(&test, "cons"));
-    CHECK_INT(test.schedule.node_failures, 4);
+    CHECK_INT(test.schedule.crashes.count, 4);
     CHECK_INT(test.schedule.interrupted.count, 6);
     CHECK_INT(test.schedule.interrupted.items[2].start,
               test.schedule.interrupted.items[0].end + 10 * BL_SECOND);

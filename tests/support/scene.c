@@ -269,6 +269,8 @@ void scene_add_some_of_each(scene *self, uint64_t seed)
         scene_add_surprises(self, seed);
     if (seed % 10 == 1)
         self->setup.failures = (bl_failures){400 * BL_SECOND, 5 * BL_SECOND, 2};
+    if (seed % 6 == 4 || seed % 20 == 1)
+        self->setup.checkpoints = (bl_checkpoints){3 * BL_SECOND, BL_SECOND, 2 * BL_SECOND};
 }
 
 void scene_use_utility(scene *self, const char *model)

@@ -58,7 +58,8 @@ void scene_add_extras(scene *self, uint64_t seed);
 void scene_add_cancellations(scene *self, uint64_t seed);
 void scene_add_limits(scene *self, uint64_t seed);
 
-/* Adds to a random scene those of the above, and of node failures, that the seed chooses. */
+/* Adds to a random scene those of the above, and of node failures and checkpoints, that the seed
+ * chooses. */
 void scene_add_some_of_each(scene *self, uint64_t seed);
 
 void scene_use_utility(scene *self, const char *model);

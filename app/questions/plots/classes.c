@@ -92,7 +92,7 @@ void bl_plot_heat(cJSON *tables, const bl_plotted *run)
         if (bl_outcome_ran(outcome))
             count_job(&cells, class_of_size(bits, run->jobs[i].cores),
                       class_of_time(COARSE, run->jobs[i].runtime),
-                      bl_seconds(outcome->start - outcome->arrival));
+                      bl_seconds(bl_schedule_wait(run->schedule, i)));
     }
     for (size_t size = cells.rows.first; size < cells.rows.end; size++) {
         for (size_t time = cells.columns.first; time < cells.columns.end; time++) {

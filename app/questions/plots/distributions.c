@@ -48,13 +48,13 @@ void bl_plot_waits(cJSON *tables, const bl_plotted *run)
     double longest = 1;
     for (size_t i = first; i < end; i++)
         if (bl_outcome_ran(&outcomes[i]))
-            longest = BL_MAX(longest, bl_seconds(outcomes[i].start - outcomes[i].arrival));
+            longest = BL_MAX(longest, bl_seconds(bl_schedule_wait(run->schedule, i)));
     histogram waits = {.edge_count = longest > 1 ? WAIT_STEPS : 1};
     for (size_t i = 0; i < waits.edge_count; i++)
         waits.edges[i] = pow(longest, (double)i / (WAIT_STEPS - 1));
     for (size_t i = first; i < end; i++)
         if (bl_outcome_ran(&outcomes[i]))
-            count_value(&waits, bl_seconds(outcomes[i].start - outcomes[i].arrival));
+            count_value(&waits, bl_seconds(bl_schedule_wait(run->schedule, i)));
     add_fractions(tables, "waits", run->policy, NULL, "wait", &waits);
 }
 

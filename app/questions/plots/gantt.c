@@ -100,7 +100,6 @@ static int largest_first(const void *left, const void *right)
 
 static void add_box(cJSON *tables, const bl_plotted *run, const box *self, bl_time from)
 {
-    const bl_outcome *outcome = &run->schedule->outcomes[self->job];
     cJSON *row = bl_plot_row(tables, "gantt");
     bl_json_add_text(row, "policy", run->policy);
     bl_plot_describe(row, &run->jobs[self->job], run->names);
@@ -108,7 +107,7 @@ static void add_box(cJSON *tables, const bl_plotted *run, const box *self, bl_ti
     bl_json_add_number(row, "end", bl_seconds(self->period.until - from));
     bl_json_add_number(row, "first_core", self->cores.first);
     bl_json_add_number(row, "end_core", self->cores.end);
-    bl_json_add_number(row, "wait", bl_seconds(outcome->start - outcome->arrival));
+    bl_json_add_number(row, "wait", bl_seconds(bl_schedule_wait(run->schedule, self->job)));
 }
 
 static bool add_run(cJSON *tables, const bl_plotted *run, bl_period period, size_t *omitted,

@@ -47,8 +47,7 @@ bool bl_add_breakdown(const bl_subject *subject, const bl_schedule *schedule, cJ
         waits *both[] = {&by_class[class_of(job)], &by_account[job->account]};
         for (size_t k = 0; k < BL_COUNT(both) && bl_outcome_ran(outcome); k++) {
             both[k]->jobs++;
-            both[k]->total =
-                BL_MIN(both[k]->total + (outcome->start - outcome->arrival), 2 * BL_NEVER);
+            both[k]->total = BL_MIN(both[k]->total + bl_schedule_wait(schedule, i), 2 * BL_NEVER);
         }
     }
     cJSON *breakdown = bl_json_add_object(result, "breakdown"),

@@ -23,10 +23,10 @@ static void add_group(const division *by_block, const bl_groups *groups, size_t 
             b++;
         if (!bl_outcome_ran(outcome))
             continue;
-        waits[b] += bl_wait_of(outcome);
+        waits[b] += bl_wait_of(by_block->schedule, groups->members[m]);
         counts[b]++;
         jobs++;
-        longest = fmax(longest, bl_wait_of(outcome));
+        longest = fmax(longest, bl_wait_of(by_block->schedule, groups->members[m]));
     }
     if (jobs == 0)
         return;
