@@ -29,5 +29,8 @@ bl_draw bl_stint_draw(const bl_machine *machine, const bl_schedule *schedule, bl
         draw.added += parcel->count * (parcel->amount.cores * power->per_core +
                                        parcel->amount.gpus * power->per_gpu);
     }
+    double measured = bl_job_measured_watts(&schedule->jobs[stint.job]);
+    if (measured > 0 && parcels.count > 0)
+        draw.added = measured - draw.idle;
     return draw;
 }

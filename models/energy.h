@@ -12,8 +12,9 @@ double bl_machine_idle_watts(const bl_machine *machine);
 
 /* What a stint draws, in watts. */
 typedef struct bl_draw {
-    double idle;  /* of the stint's nodes, whoever else is on them */
-    double added; /* by its own cores and GPUs */
+    double idle; /* of the stint's nodes, whoever else is on them */
+    double
+        added; /* by its own cores and GPUs; or the rest of what was measured, even if negative */
 } bl_draw;
 
 bl_draw bl_stint_draw(const bl_machine *machine, const bl_schedule *schedule, bl_stint stint);

@@ -1,4 +1,5 @@
 /* The metrics that sum up jobs' scores, for a whole run and for each group of --by. */
+#include "app/measure/energy.h"
 #include "app/measure/parts.h"
 #include "app/measure/score.h"
 #include "app/measure/stints.h"
@@ -9,10 +10,12 @@ typedef struct tally {
     unsigned scoring; /* the bl_scoring that the wanted metrics need */
     bool wants_core_hours;
     double *waits, *turnarounds, *slowdowns; /* one block, with room for every measured job */
+    bl_consumption *stints;                  /* NULL unless the jobs' energy is summed */
 
     struct sums {
         size_t ran, killed, rejected, cancelled, with_curve, late, unpriced;
         double offered, delivered, charge, core_seconds, slowed;
+        bl_consumption used;
     } sums;
 } tally;
 
@@ -23,12 +26,11 @@ static bool wants_users(const bl_meter *meter)
 
 static bool wants_sums(const bl_meter *meter)
 {
-    return bl_wants_part(meter, BL_PART_JOBS) || bl_wants_part(meter, BL_PART_UTILITY) ||
-           bl_wants_part(meter, BL_PART_CHARGE) || bl_wants_part(meter, BL_PART_CORE_HOURS) ||
-           bl_wants_part(meter, BL_PART_SLOWING);
+    return bl_wants_part(meter, BL_PART_CONSUMPTION) || bl_wants_part(meter, BL_PART_JOBS) ||
+           bl_wants_part(meter, BL_PART_UTILITY) || bl_wants_part(meter, BL_PART_CHARGE) ||
+           bl_wants_part(meter, BL_PART_CORE_HOURS) || bl_wants_part(meter, BL_PART_SLOWING);
 }
 
-/* The caller frees `waits`. */
 static bool tally_init(tally *self, const bl_meter *meter, bl_error *error)
 {
     size_t count = meter->subject->measured.count;
@@ -48,6 +50,28 @@ static bool tally_init(tally *self, const bl_meter *meter, bl_error *error)
     return true;
 }
 
+/* For some of the jobs, whose energy is not the machine's. It must be freed even if this fails. */
+static bool group_tally_init(tally *self, const bl_meter *meter, bl_error *error)
+{
+    return tally_init(self, meter, error) &&
+           (!bl_wants_part(meter, BL_PART_CONSUMPTION) ||
+            bl_measure_stint_energy(meter->subject, meter->schedule, &self->stints, error));
+}
+
+static void tally_free(tally *self)
+{
+    free(self->waits);
+    free(self->stints);
+}
+
+static void count_energy(tally *self, size_t job)
+{
+    size_t stint = job;
+    do
+        bl_consumption_add(&self->sums.used, self->stints[stint], 1);
+    while ((stint = bl_schedule_stint(self->meter->schedule, stint).previous));
+}
+
 static inline bl_score count_job(tally *self, size_t job)
 {
     const bl_subject *subject = self->meter->subject;
@@ -58,6 +82,8 @@ static inline bl_score count_job(tally *self, size_t job)
     sums->offered += score.offered;
     sums->charge += score.charge;
     sums->unpriced += score.unpriced;
+    if (self->stints)
+        count_energy(self, job);
     if (self->wants_core_hours)
         sums->core_seconds +=
             bl_attempt_core_seconds(schedule, bl_schedule_stint(schedule, job)) +
@@ -99,6 +125,8 @@ static void record_sums(const tally *self, const bl_meter *meter)
     if (bl_wants_part(meter, BL_PART_CHARGE))
         bl_record_charge(meter, sums->charge, sums->unpriced, meter->subject->billing);
     bl_record(meter, BL_METRIC_CPU_HOURS, sums->core_seconds / 3600);
+    if (self->stints)
+        bl_record_consumption(meter, sums->used);
     if (meter->subject->setup.interference)
         bl_record(meter, BL_METRIC_SLOWED, bl_ratio(sums->slowed, (double)sums->ran));
 }
@@ -158,21 +186,21 @@ bool bl_measure_jobs(const bl_meter *meter, bl_error *error)
         record_sums(&self, meter);
         bl_record_fairness(meter, users);
     }
-    free(self.waits);
+    tally_free(&self);
     free(users);
     return ok;
 }
 
 bool bl_measure_members(const bl_meter *meter, const uint32_t *jobs, size_t count, bl_error *error)
 {
-    tally self;
-    if (!tally_init(&self, meter, error))
-        return false;
-    for (size_t i = 0; i < count; i++)
+    tally self = {0};
+    bool ok = group_tally_init(&self, meter, error);
+    for (size_t i = 0; ok && i < count; i++)
         count_job(&self, jobs[i]);
-    record_sums(&self, meter);
-    free(self.waits);
-    return true;
+    if (ok)
+        record_sums(&self, meter);
+    tally_free(&self);
+    return ok;
 }
 
 static void add_group(tally *self, const bl_groups *groups, size_t group, cJSON *list)
@@ -194,14 +222,14 @@ static bool add_groups(const bl_meter *meter, bl_grouping by, const char *key, b
     bl_groups groups;
     bool ok = bl_groups_init(&groups, by, subject->setup.jobs, subject->measured,
                              subject->setup.names, error) &&
-              tally_init(&self, meter, error);
+              group_tally_init(&self, meter, error);
     bl_meter of_list = *meter;
     of_list.object = bl_json_add_array(meter->object, key);
     for (size_t g = 0; ok && g < groups.count; g++)
         if (groups.starts[g] < groups.starts[g + 1])
             add_group(&self, &groups, g, of_list.object);
     ok = ok && bl_measure_shares(&of_list, &groups, error);
-    free(self.waits);
+    tally_free(&self);
     bl_groups_free(&groups);
     return ok;
 }

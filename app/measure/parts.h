@@ -13,11 +13,12 @@ typedef bool bl_measuring_step(const bl_meter *meter, bl_error *error);
  */
 bl_measuring_step bl_measure_jobs, bl_measure_groups;
 
-/* Also in jobs.c: JOBS, UTILITY, CHARGE and CORE_HOURS of only some jobs. */
+/* Also in jobs.c: JOBS, UTILITY, CHARGE, CORE_HOURS and CONSUMPTION of only some jobs. */
 bool bl_measure_members(const bl_meter *meter, const uint32_t *jobs, size_t count, bl_error *error);
 
 bl_measuring_step bl_measure_usage;         /* in usage.c: USAGE */
-bl_measuring_step bl_measure_utilization;   /* in utilization.c: UTILIZATION and ENERGY */
+bl_measuring_step bl_measure_utilization;   /* in utilization.c: UTILIZATION */
+bl_measuring_step bl_measure_energy;        /* in energy.c: CONSUMPTION and ENERGY */
 bl_measuring_step bl_measure_obstacles;     /* in obstacles.c: OBSTACLES */
 bl_measuring_step bl_measure_stranding;     /* in stranding.c: STRANDING */
 bl_measuring_step bl_measure_feedback;      /* in feedback.c: FEEDBACK */

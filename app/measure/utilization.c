@@ -1,10 +1,9 @@
-/* How much of the machine a run used, and the energy that this took. */
+/* How much of the machine a run used. */
 #include "app/measure/attempts.h"
 #include "app/measure/parts.h"
 #include "app/measure/period.h"
 #include "app/measure/score.h"
 #include "app/measure/stints.h"
-#include "models/energy.h"
 
 /* Amounts held, times the time that they were held. */
 typedef struct use {
@@ -79,43 +78,13 @@ static double seconds_of(bl_period period)
     return period.until > period.from ? bl_seconds(period.until - period.from) : (double)NAN;
 }
 
-static double kwh_used(const bl_machine *machine, const bl_schedule *schedule, bl_period during)
-{
-    if (!bl_machine_has_power(machine) || !schedule->placements || during.until <= during.from)
-        return (double)NAN;
-    double energy = bl_machine_idle_watts(machine) * (double)(during.until - during.from);
-    for (size_t i = 0; i < bl_schedule_stint_count(schedule); i++) {
-        bl_stint stint = bl_schedule_stint(schedule, i);
-        energy += bl_stint_draw(machine, schedule, stint).added *
-                  bl_overlap(during, stint.start, stint.end);
-    }
-    return bl_kwh(energy);
-}
-
-static void record_energy(const bl_meter *meter, bl_period during)
-{
-    const bl_subject *subject = meter->subject;
-    double kwh = kwh_used(subject->setup.machine, meter->schedule, during);
-    bl_record(meter, BL_METRIC_ENERGY, kwh);
-    const bl_series *price = &subject->price.series;
-    if (!bl_series_is_empty(price))
-        bl_record(meter, BL_METRIC_ENERGY_COST,
-                  bl_series_varies(price) ? (double)NAN : kwh * bl_series_at(price, 0));
-}
-
 bool bl_measure_utilization(const bl_meter *meter, bl_error *error)
 {
-    bool wants_use = bl_wants_part(meter, BL_PART_UTILIZATION),
-         wants_energy = bl_wants_part(meter, BL_PART_ENERGY);
-    if (!wants_use && !wants_energy)
+    if (!bl_wants_part(meter, BL_PART_UTILIZATION))
         return true;
     bl_period whole = bl_whole_period(meter->subject, meter->schedule),
               during = bl_measured_period(meter->subject, whole);
     bl_record(meter, BL_METRIC_MAKESPAN, seconds_of(whole));
     bl_record(meter, BL_METRIC_PERIOD, seconds_of(during));
-    if (wants_use && !record_use(meter, during, error))
-        return false;
-    if (wants_energy)
-        record_energy(meter, during);
-    return true;
+    return record_use(meter, during, error);
 }

@@ -21,6 +21,7 @@
 #include "app/prepare/workflow_curves.h"
 #include "app/prepare/workflows.h"
 #include "app/scenario/edition.h"
+#include "models/energy.h"
 #include "models/models.h"
 #include "policies/value.h"
 #include "sim/gpu_types.h"
@@ -207,7 +208,12 @@ static bool read_grid(bl_experiment *self, bl_error *error)
                       carbon = {"carbon", options->carbon, options->timezone,
                                 .may_be_negative = true};
     return bl_line_up(&self->price, price, &self->jobs, &self->notes, error) &&
-           bl_line_up(&self->carbon, carbon, &self->jobs, &self->notes, error);
+           bl_line_up(&self->carbon, carbon, &self->jobs, &self->notes, error) &&
+           (!(price.text || carbon.text) || bl_machine_has_power(&self->site.machine) ||
+            bl_note(
+                &self->notes, error,
+                "There is no energy, cost or carbon, as the machine does not say what its nodes "
+                "draw; give them a `power`, as in --machine-set nodes.NAME.power.idle=200."));
 }
 
 static const bl_utility *utility_of(const bl_experiment *self)

@@ -158,12 +158,27 @@ static bool note_unpriced(const bl_experiment *experiment, const bl_run *run, bl
                    bl_human_tally(count, "job").text, experiment->billing.tariff->why_unpriced);
 }
 
+static bool note_past_series(const bl_experiment *experiment, const bl_run *run, bl_notes *notes,
+                             bl_error *error)
+{
+    double fraction = bl_metric_value(run->metrics, BL_METRIC_PAST_SERIES);
+    return !(fraction > 0) ||
+           bl_note(notes, error,
+                   "Under %.80s, jobs run past the end of the series of --%s, so its last value is "
+                   "assumed for %s of the energy. Give a longer one, or add repeat=DURATION.",
+                   bl_spec_name(&run->policy),
+                   experiment->price.until <= experiment->carbon.until ? "electricity-price"
+                                                                       : "carbon",
+                   fraction < 0.001 ? "less than 0.1%" : bl_human_percent(fraction).text);
+}
+
 static bool note_run(const bl_experiment *experiment, const bl_run *run, const bl_run *first,
                      bl_notes *notes, bl_error *error)
 {
     if (!note_rejections(experiment, &run->schedule, notes, error) ||
         !note_cancellations(run, notes, error) || !note_kills(experiment, run, notes, error) ||
         !note_unpriced(experiment, run, notes, error) ||
+        !note_past_series(experiment, run, notes, error) ||
         !note_broken_chains(experiment, &run->schedule, notes, error) ||
         !note_other_jobs(&run->schedule, &first->schedule, notes, error))
         return false;

@@ -72,10 +72,18 @@ static void print_groups(FILE *out, const cJSON *run, const char *by)
         {.metric = BL_METRIC_SHARE_RECEIVED},
         {0},
     };
+    static const bl_metric_column energy[] = {
+        {.metric = BL_METRIC_ENERGY, .heading = "kWh", .optional = true},
+        {.metric = BL_METRIC_ENERGY_COST, .optional = true},
+        {.metric = BL_METRIC_CARBON, .heading = "kg CO2", .optional = true},
+        {0},
+    };
     fputc('\n', out);
     bl_print_paragraph(out, "%s, by %s:", bl_json_text(run, "policy"), by);
     const cJSON *groups = bl_json_at(run, "groups");
     bl_print_table(out, bl_metric_columns(by, "name", metrics).items, groups);
+    if (bl_any_row_counts(groups, BL_METRIC_ENERGY))
+        bl_print_table_if_any(out, bl_metric_columns(by, "name", energy).items, groups);
     if (bl_any_row_counts(groups, BL_METRIC_SHARE_OWED))
         bl_print_table_if_any(out, bl_metric_columns(by, "name", shares).items, groups);
 }

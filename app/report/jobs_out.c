@@ -3,10 +3,12 @@
 #include <string.h>
 
 #include "app/measure/core_ids.h"
+#include "app/measure/energy.h"
 #include "app/measure/score.h"
 #include "app/measure/stints.h"
 #include "base/csv_write.h"
 #include "base/units.h"
+#include "models/energy.h"
 #include "workloads/machine/hostlist.h"
 
 /* evalys knows a job by its workload and its id. This is Batsim's name for a run's first workload.
@@ -128,6 +130,8 @@ typedef struct writer {
     const bl_subject *subject;
     const bl_run *run;
     bl_core_ids ids;
+    bool has_power;
+    bl_consumption *used;                   /* by stint; NULL if the run has no energy */
     BL_VEC(const bl_resource_type *) types; /* of the machine's extras; each has a column */
     BL_VEC(char) cell;
 } writer;
@@ -174,6 +178,29 @@ static void put_workflow(FILE *out, const bl_setup *setup, size_t job)
     const bl_workflow *workflow = bl_workflow_of(setup->workflows, job);
     bl_name id = workflow ? setup->jobs[bl_workflow_bearer(workflow)].id : 0;
     put_text(out, bl_names_text(&setup->names->ids, id));
+}
+
+static void name_energy_columns(const writer *self)
+{
+    const bl_subject *subject = self->subject;
+    if (self->has_power)
+        fprintf(self->out, ",energy_kwh%s%s",
+                bl_series_is_empty(&subject->price.series) ? "" : ",energy_cost",
+                bl_series_is_empty(&subject->carbon.series) ? "" : ",carbon_kg");
+}
+
+static void put_energy(const writer *self, size_t stint)
+{
+    const bl_subject *subject = self->subject;
+    bl_consumption used = self->used ? self->used[stint] : (bl_consumption){0};
+    const double cells[] = {used.kwh, used.cost, used.carbon_kg};
+    const bool has_column[] = {true, !bl_series_is_empty(&subject->price.series),
+                               !bl_series_is_empty(&subject->carbon.series)};
+    for (size_t i = 0; i < BL_COUNT(cells); i++)
+        if (has_column[i] && self->used)
+            put_real(self->out, cells[i]);
+        else if (has_column[i])
+            fputc(',', self->out);
 }
 
 /* A job's value and charge are all in the row of its last stint. */
@@ -225,6 +252,8 @@ static bool write_stint(writer *self, size_t index, bl_error *error)
         ok = put_extras(self, &stint, self->types.items[t], error);
     if (has_hosts(self->subject->setup.machine))
         put_hosts(out, self->subject->setup.machine, bl_schedule_parcels(schedule, stint.placed));
+    if (self->has_power)
+        put_energy(self, index);
     fputc('\n', out);
     return ok;
 }
@@ -232,7 +261,8 @@ static bool write_stint(writer *self, size_t index, bl_error *error)
 bool bl_write_jobs(FILE *out, const bl_subject *subject, const bl_run *runs, size_t count,
                    bl_error *error)
 {
-    writer self = {.out = out, .subject = subject};
+    writer self = {
+        .out = out, .subject = subject, .has_power = bl_machine_has_power(subject->setup.machine)};
     bool ok = list_types(&self, error);
     flockfile(out); /* once, instead of for every cell */
     fputs(header, out);
@@ -240,13 +270,18 @@ bool bl_write_jobs(FILE *out, const bl_subject *subject, const bl_run *runs, siz
         put_text(out, "workflow");
     for (size_t t = 0; t < self.types.count; t++)
         put_text(out, self.types.items[t]->name);
-    fputs(has_hosts(subject->setup.machine) ? ",hosts\n" : "\n", out);
+    fputs(has_hosts(subject->setup.machine) ? ",hosts" : "", out);
+    name_energy_columns(&self);
+    fputc('\n', out);
     for (self.run = runs; ok && self.run < runs + count; self.run++) {
         const bl_schedule *schedule = &self.run->schedule;
-        ok = bl_core_ids_init(&self.ids, subject->setup.machine, schedule, error);
+        ok = bl_core_ids_init(&self.ids, subject->setup.machine, schedule, error) &&
+             bl_measure_stint_energy(subject, schedule, &self.used, error);
         for (size_t i = 0; ok && i < bl_schedule_stint_count(schedule) && !ferror(out); i++)
             ok = write_stint(&self, i, error);
         bl_core_ids_free(&self.ids);
+        free(self.used);
+        self.used = NULL;
     }
     funlockfile(out);
     free(self.types.items);

@@ -15,7 +15,10 @@ static const bl_metric_column feedback[] = {
 
 static const bl_metric_column energy[] = {
     {.metric = BL_METRIC_ENERGY, .heading = "energy (kWh)", .optional = true},
-    {.metric = BL_METRIC_ENERGY_COST, .heading = "its cost", .optional = true},
+    {.metric = BL_METRIC_IDLE_ENERGY, .heading = "on idle nodes", .optional = true},
+    {.metric = BL_METRIC_PEAK_POWER, .heading = "peak kW", .optional = true},
+    {.metric = BL_METRIC_ENERGY_COST, .heading = "cost", .optional = true},
+    {.metric = BL_METRIC_CARBON, .heading = "kg CO2", .optional = true},
     {.metric = BL_METRIC_ENERGY_SAVED, .heading = "saved on occupied nodes", .optional = true},
     {0},
 };

@@ -30,6 +30,8 @@ static const bl_metric_column leading[] = {
     {.metric = BL_METRIC_LOST_TO_PREEMPTION, .optional = true},
     {.metric = BL_METRIC_ENERGY, .heading = "kWh", .optional = true},
     {.metric = BL_METRIC_ENERGY_COST, .optional = true},
+    {.metric = BL_METRIC_CARBON, .heading = "kg CO2", .optional = true},
+    {.metric = BL_METRIC_PAST_SERIES, .optional = true},
     {.metric = BL_METRIC_JOBS_PER_DAY, .optional = true},
     {0},
 };

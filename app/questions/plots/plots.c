@@ -68,7 +68,8 @@ static bool add_runs(cJSON *tables, const bl_subject *subject, const bl_run *run
                                   origin};
         ok = bl_plot_slowdowns(tables, subject, run, error);
     }
-    ok = ok && add_schedules(tables, plotted, count, gantt, error);
+    ok = ok && add_schedules(tables, plotted, count, gantt, error) &&
+         bl_plot_power(tables, subject, plotted, count, error);
     free(plotted);
     bl_plot_curves(tables, subject, runs, count);
     bl_plot_estimates(tables, subject->setup.jobs, subject->measured);

@@ -8,6 +8,9 @@
  *   waits         policy, wait, share (the fraction of measured jobs that waited no longer)
  *   timeline      policy, time, utilization, cores, queue
  *   resources     resource, policy, time, utilization
+ *   power         series (a policy, or the cap), time, kw
+ *   price         time, price
+ *   carbon        time, carbon
  *   heat          policy, size, runtime, wait, jobs
  *   gantt         policy, job, start, end, first_core, end_core, wait
  *   gantt_window  one object, not a table: from, length, omitted

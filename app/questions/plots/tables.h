@@ -32,6 +32,8 @@ void bl_plot_sizes(cJSON *tables, const bl_job *jobs, bl_range measured);
 
 void bl_plot_timeline(cJSON *tables, const bl_plotted *runs, size_t count);
 void bl_plot_resources(cJSON *tables, const bl_plotted *runs, size_t count);
+bool bl_plot_power(cJSON *tables, const bl_subject *subject, const bl_plotted *runs, size_t count,
+                   bl_error *error);
 
 /* From the first submit to the last end or cancellation of any run. */
 bl_period bl_plot_whole_period(const bl_plotted *runs, size_t count);

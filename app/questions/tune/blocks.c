@@ -48,10 +48,17 @@ bl_blocks bl_choose_blocks(const bl_subject *present, double turnaround)
     return (bl_blocks){1, 1, span};
 }
 
+/* The machine's energy is more than that of its jobs. */
+static bool is_of_jobs(const bl_target *objective)
+{
+    bl_part_id part = objective->entry->part;
+    return bl_parts[part].is_per_group && (part != BL_PART_CONSUMPTION || *objective->group);
+}
+
 bool bl_is_mean_of_blocks(const bl_target *objective)
 {
     const char *last = strrchr(objective->metric, '.');
-    return !bl_parts[objective->entry->part].is_per_group || (last && strcmp(last, ".max") == 0);
+    return !is_of_jobs(objective) || (last && strcmp(last, ".max") == 0);
 }
 
 /* One side's jobs of the objective's group: block b has jobs[starts[b]] up to jobs[starts[b + 1]],
@@ -87,11 +94,10 @@ static bool measure(const side_jobs *self, const uint32_t *jobs, size_t count, d
 {
     const char *const *wanted = BL_CHOICES(self->objective.metric);
     bl_subject part = *self->subject;
-    bool is_of_jobs = bl_parts[self->objective.entry->part].is_per_group;
-    if (!is_of_jobs)
+    if (!is_of_jobs(&self->objective))
         part.measured = (bl_range){jobs[0], count};
     cJSON *metrics = cJSON_CreateObject();
-    bool ok = is_of_jobs
+    bool ok = is_of_jobs(&self->objective)
                   ? bl_measure_some(&part, self->schedule, jobs, count, wanted, metrics, error)
                   : bl_measure(&part, self->schedule, wanted, metrics, error);
     *value = bl_target_value(&self->objective, metrics);

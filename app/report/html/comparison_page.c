@@ -168,6 +168,30 @@ static void add_job_charts(bl_page *page, const cJSON *plots)
     bl_page_add_facets(page, &charges, bl_json_at(plots, "charges"), "kind");
 }
 
+static void add_power_charts(bl_page *page, const cJSON *plots)
+{
+    bl_chart chart = {
+        .name = "power",
+        .title = "Power over time",
+        .caption = "Of all nodes. Each point is a mean, so short peaks are higher.",
+        .mark = BL_MARK_LINES,
+        .series = "series",
+        .is_wide = true,
+        .x = {"time", "time since the first job", .unit = BL_UNIT_SECONDS},
+        .y = {"kw", "kW", .unit = BL_UNIT_AMOUNT},
+    };
+    bl_page_add_chart(page, &chart, bl_json_at(plots, chart.name));
+    chart.series = chart.caption = NULL;
+    chart.name = "price";
+    chart.title = "The price of electricity over time";
+    chart.y = (bl_channel){"price", "price of a kWh", .unit = BL_UNIT_AMOUNT};
+    bl_page_add_chart(page, &chart, bl_json_at(plots, chart.name));
+    chart.name = "carbon";
+    chart.title = "The carbon of electricity over time";
+    chart.y = (bl_channel){"carbon", "grams for a kWh", .unit = BL_UNIT_AMOUNT};
+    bl_page_add_chart(page, &chart, bl_json_at(plots, chart.name));
+}
+
 static void add_gantt_charts(bl_page *page, const cJSON *plots)
 {
     bl_chart chart = {
@@ -207,6 +231,9 @@ static void add_main_tables(bl_page *page, const cJSON *runs)
         {.metric = BL_METRIC_USED_GPUS, .optional = true},
         {.metric = BL_METRIC_STRANDED, .optional = true},
         {.metric = BL_METRIC_ENERGY, .heading = "kWh", .optional = true},
+        {.metric = BL_METRIC_PEAK_POWER, .heading = "peak kW", .optional = true},
+        {.metric = BL_METRIC_ENERGY_COST, .optional = true},
+        {.metric = BL_METRIC_CARBON, .heading = "kg CO2", .optional = true},
         {.metric = BL_METRIC_ENERGY_SAVED, .optional = true},
         {.metric = BL_METRIC_JOBS_HIT, .optional = true},
         {0},
@@ -248,10 +275,17 @@ static void add_resource_tables(bl_page *page, const cJSON *runs)
 static void add_group_tables(bl_page *page, const cJSON *runs)
 {
     static const bl_metric_column metrics[] = {
-        {.metric = BL_METRIC_FINISHED}, {.metric = BL_METRIC_CANCELLED, .optional = true},
-        {.metric = BL_METRIC_UTILITY},  {.metric = BL_METRIC_WAIT_MEAN},
-        {.metric = BL_METRIC_WAIT_P95}, {.metric = BL_METRIC_WAIT_MAX},
-        {.metric = BL_METRIC_CHARGE},   {0},
+        {.metric = BL_METRIC_FINISHED},
+        {.metric = BL_METRIC_CANCELLED, .optional = true},
+        {.metric = BL_METRIC_UTILITY},
+        {.metric = BL_METRIC_WAIT_MEAN},
+        {.metric = BL_METRIC_WAIT_P95},
+        {.metric = BL_METRIC_WAIT_MAX},
+        {.metric = BL_METRIC_CHARGE},
+        {.metric = BL_METRIC_ENERGY, .heading = "kWh", .optional = true},
+        {.metric = BL_METRIC_ENERGY_COST, .optional = true},
+        {.metric = BL_METRIC_CARBON, .heading = "kg CO2", .optional = true},
+        {0},
     };
     bl_columns by_group = bl_metric_columns("group", "name", metrics);
     bl_title text;
@@ -279,5 +313,6 @@ void bl_comparison_page(bl_page *page, const cJSON *plots)
     bl_page_add_heat_maps(page, plots);
     add_job_charts(page, plots);
     bl_page_add_timeline(page, plots);
+    add_power_charts(page, plots);
     add_gantt_charts(page, plots);
 }

@@ -15,6 +15,8 @@ static const bl_metric_column leading[] = {
     {.metric = BL_METRIC_REJECTED, .optional = true},
     {.metric = BL_METRIC_CANCELLED, .optional = true},
     {.metric = BL_METRIC_ENERGY, .heading = "kWh", .optional = true},
+    {.metric = BL_METRIC_ENERGY_COST, .optional = true},
+    {.metric = BL_METRIC_CARBON, .heading = "kg CO2", .optional = true},
     {0},
 };
 
