@@ -20,6 +20,10 @@ typedef struct bl_harm {
     double of[BL_CONTENDED];
 } bl_harm;
 
+/* Called from many threads, only for two or more tenants, who are in order of start. */
+typedef void bl_assess(const void *model, const bl_node_group *node, const bl_tenant *tenants,
+                       size_t count, bl_harm *harms);
+
 /* A running job, to the file system. */
 typedef struct bl_storage_client {
     double demand;      /* the fraction of the bandwidth that it moves alone, on average */
@@ -39,13 +43,12 @@ typedef struct bl_storage {
 
 typedef struct bl_interference {
     const void *model;
-    /* Called from many threads, only for two or more tenants, who are in order of start. */
-    void (*assess)(const void *model, const bl_node_group *node, const bl_tenant *tenants,
-                   size_t count, bl_harm *harms);
+    bl_assess *assess;
     const uint32_t *apps;  /* by the run's jobs */
     bool stretches_limits; /* whether a limit counts work done rather than elapsed time */
     double slowdown_limit; /* under BL_PAIRED, the most that one node may slow a job, such as 1.1 */
-    const bl_storage *storage; /* NULL if there is always enough of its bandwidth */
+    const bl_storage *storage;          /* NULL if there is always enough of its bandwidth */
+    const struct bl_profiles *profiles; /* by which BL_PAIRED predicts; if NULL, by this model */
 } bl_interference;
 
 /* No model may speed a job up more than tenfold, or slow it more than a thousandfold. */

@@ -6,6 +6,7 @@
 #include "base/random.h"
 #include "models/interference/mix.h"
 #include "models/interference/model.h"
+#include "models/interference/profiles.h"
 #include "models/models.h"
 #include "sim/columns.h"
 
@@ -77,6 +78,43 @@ static bool create_model(const draft *self, const bl_spec *spec, bl_error *error
         .storage = model->storage ? model->storage(neighbours->model) : NULL,
     };
     return true;
+}
+
+/* A site knows how it has set its isolation, so declared applications are judged under that. */
+static bool create_profiles(const draft *self, const bl_spec *spec, const bl_spec *truth,
+                            bl_error *error)
+{
+    const bl_profile_source *source = (const bl_profile_source *)spec->component;
+    if (!source->create)
+        return bl_note(self->notes, error,
+                       "Pairing is an oracle here: it asks the true model of interference, as no "
+                       "real scheduler can. See --profiles declared and --profiles learned.");
+    bl_neighbours *neighbours = self->neighbours;
+    bl_spec plain;
+    if (!bl_spec_parse(&plain, &bl_interference_catalog, bl_contention_model.component.name, error))
+        return false;
+    bl_known_terms terms = {.apps = &neighbours->apps.names,
+                            .contention =
+                                (truth->component == plain.component ? truth : &plain)->config,
+                            .seed = (uint64_t)self->options->seed};
+    neighbours->profiles_model =
+        source->create(spec->config, &terms, &neighbours->profiles, self->notes, error);
+    neighbours->interference.profiles = &neighbours->profiles;
+    bl_spec_free(&plain);
+    return neighbours->profiles_model != NULL;
+}
+
+static bool plan_pairing(const draft *self, const bl_spec *truth, bl_error *error)
+{
+    const char *text = self->options->profiles;
+    if (self->machine->sharing != BL_PAIRED)
+        return !text ||
+               bl_note(self->notes, error, "--profiles has no effect without --sharing paired.");
+    bl_spec spec;
+    bool ok = bl_spec_parse(&spec, &bl_profiles_catalog, text ? text : "oracle", error) &&
+              create_profiles(self, &spec, truth, error);
+    bl_spec_free(&spec);
+    return ok;
 }
 
 static bool plan_interference(const draft *self, const bl_spec *spec, bl_error *error)
@@ -166,8 +204,8 @@ bool bl_neighbours_init(bl_neighbours *neighbours, bl_job_set *jobs, const bl_op
     if (!bl_spec_parse(&spec, &bl_interference_catalog, options->interference, error))
         return false;
     const draft self = {neighbours, jobs, options, machine, notes};
-    bool ok = plan_interference(&self, &spec, error) && opt_out(&self, error) &&
-              squeeze_cpu_jobs(&self, error);
+    bool ok = plan_interference(&self, &spec, error) && plan_pairing(&self, &spec, error) &&
+              opt_out(&self, error) && squeeze_cpu_jobs(&self, error);
     bl_spec_free(&spec);
     return ok;
 }
@@ -192,5 +230,6 @@ void bl_neighbours_free(bl_neighbours *neighbours)
     bl_apps_free(&neighbours->apps);
     free(neighbours->job_apps);
     free(neighbours->model);
+    free(neighbours->profiles_model);
     *neighbours = (bl_neighbours){0};
 }

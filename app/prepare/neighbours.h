@@ -5,15 +5,19 @@
 #include "app/prepare/job_set.h"
 #include "app/scenario/options.h"
 #include "models/interference/apps.h"
+#include "sim/profiles.h"
 
 typedef struct bl_neighbours {
     bl_interference interference; /* `assess` is NULL if there is none */
     bl_apps apps;
     uint32_t *job_apps; /* by the jobs' positions; NULL if nothing depends on them */
     void *model;
+    bl_profiles profiles;
+    void *profiles_model;
 } bl_neighbours;
 
-/* It also changes the jobs that opt out or get fewer cores. It must be freed even if this fails. */
+/* It also changes the jobs that opt out or get fewer cores. It must not move, and must be freed
+ * even if this fails. */
 bool bl_neighbours_init(bl_neighbours *neighbours, bl_job_set *jobs, const bl_options *options,
                         const bl_machine *machine, bl_notes *notes, bl_error *error);
 

@@ -75,7 +75,7 @@ typedef struct bl_options {
     const char *selection;
     bool dependencies, feedback;
     const char *requests, *grants;
-    const char *interference, *apps, *app_mix, *failures, *checkpoint;
+    const char *interference, *apps, *app_mix, *profiles, *failures, *checkpoint;
     double opt_out, slowdown_limit, sharing_discount;
     const char *electricity_price, *carbon;
     int64_t cpu_job_cores;

@@ -133,13 +133,18 @@ static bool add_tree(bl_apps *apps, cJSON *tree, const char *file, bl_error *err
     return ok;
 }
 
+bool bl_apps_read(bl_apps *apps, const char *path, bl_error *error)
+{
+    return add_tree(apps, bl_json_read(path, error), path, error);
+}
+
 bool bl_apps_load(bl_apps *apps, const char *path, bl_error *error)
 {
     *apps = (bl_apps){0};
     const bl_asset_file *presets = bl_asset_next(BL_APP_PRESETS, NULL);
     return add_tree(apps, bl_json_parse(presets->text, presets->path, error), presets->path,
                     error) &&
-           (!path || add_tree(apps, bl_json_read(path, error), path, error));
+           (!path || bl_apps_read(apps, path, error));
 }
 
 void bl_apps_free(bl_apps *apps)
@@ -147,4 +152,17 @@ void bl_apps_free(bl_apps *apps)
     free(apps->list.items);
     bl_names_free(&apps->names);
     *apps = (bl_apps){0};
+}
+
+void bl_take_census(bl_census *census, const bl_tenant *tenants, size_t count)
+{
+    census->count = 0;
+    for (size_t i = 0; i < count; i++)
+        census->of[tenants[i].app] = (struct bl_app_count){0};
+    for (size_t i = 0; i < count; i++) {
+        struct bl_app_count *own = &census->of[tenants[i].app];
+        if (own->tenants++ == 0)
+            census->present[census->count++] = tenants[i].app;
+        own->cores += tenants[i].amount.cores;
+    }
 }

@@ -53,6 +53,8 @@ typedef struct bl_apps {
 /* Loads the presets, and then the applications of the file at `path`, if that is not NULL. `apps`
  * must be freed even if this fails. */
 bool bl_apps_load(bl_apps *apps, const char *path, bl_error *error);
+/* Adds only those of the file. */
+bool bl_apps_read(bl_apps *apps, const char *path, bl_error *error);
 void bl_apps_free(bl_apps *apps);
 
 /* Adds an application, or replaces the one of that name. */
@@ -61,5 +63,17 @@ bool bl_apps_put(bl_apps *apps, const char *name, const bl_app *app, bl_error *e
 /* BL_NO_APP if there is none; bl_apps_require then also suggests a name in `error`. */
 uint32_t bl_apps_find(const bl_apps *apps, const char *name);
 uint32_t bl_apps_require(const bl_apps *apps, const char *name, bl_error *error);
+
+/* The applications on one node. Only the entries of those that are present hold anything. */
+typedef struct bl_census {
+    size_t count;
+    uint32_t present[BL_APPS_MAX];
+
+    struct bl_app_count {
+        int64_t tenants, cores;
+    } of[BL_APPS_MAX];
+} bl_census;
+
+void bl_take_census(bl_census *census, const bl_tenant *tenants, size_t count);
 
 #endif

@@ -8,34 +8,32 @@ typedef struct settings {
     const char *path, *pool;
 } settings;
 
-typedef struct matrix {
-    size_t count;
-    double slowdowns[];
-} matrix;
+bl_matrix *bl_matrix_create(size_t count, bl_error *error)
+{
+    bl_matrix *model = bl_alloc(1, sizeof *model + count * count * sizeof(double), error);
+    if (model)
+        model->count = count;
+    return model;
+}
 
 static void assess(const void *state, const bl_node_group *node, const bl_tenant *tenants,
                    size_t count, bl_harm *harms)
 {
     (void)node;
-    const matrix *model = state;
-    uint32_t copies[BL_APPS_MAX], present[BL_APPS_MAX];
-    size_t kinds = 0;
-    for (size_t i = 0; i < count; i++)
-        copies[tenants[i].app] = 0;
-    for (size_t i = 0; i < count; i++)
-        if (copies[tenants[i].app]++ == 0)
-            present[kinds++] = tenants[i].app;
+    const bl_matrix *model = state;
+    bl_census census;
+    bl_take_census(&census, tenants, count);
     for (size_t i = 0; i < count; i++) {
         uint32_t app = tenants[i].app;
         double worst = 0;
-        for (size_t k = 0; k < kinds; k++)
-            if (present[k] != app || copies[app] > 1)
-                worst = BL_MAX(worst, model->slowdowns[app * model->count + present[k]]);
+        for (size_t k = 0; k < census.count; k++)
+            if (census.present[k] != app || census.of[app].tenants > 1)
+                worst = BL_MAX(worst, model->slowdowns[app * model->count + census.present[k]]);
         harms[i] = (bl_harm){{worst - 1}};
     }
 }
 
-static matrix *complete(bl_pairs *pairs, bl_notes *notes, bl_error *error)
+static bl_matrix *complete(bl_pairs *pairs, bl_notes *notes, bl_error *error)
 {
     size_t count = pairs->apps.list.count, cells = count * count, missing = 0;
     for (size_t cell = 0; cell < cells; cell++)
@@ -46,11 +44,9 @@ static matrix *complete(bl_pairs *pairs, bl_notes *notes, bl_error *error)
                   "Of the %zu pairs of applications, %zu were measured; a fit predicts the rest.",
                   cells, cells - missing)))
         return NULL;
-    matrix *model = bl_alloc(1, sizeof *model + cells * sizeof(double), error);
-    if (model) {
-        model->count = count;
+    bl_matrix *model = bl_matrix_create(count, error);
+    if (model)
         memcpy(model->slowdowns, pairs->slowdowns, cells * sizeof(double));
-    }
     return model;
 }
 
@@ -58,9 +54,9 @@ static void *create(const void *config, bl_apps *apps, bl_notes *notes, bl_error
 {
     const settings *set = config;
     bl_pairs pairs;
-    matrix *model = bl_pairs_read(&pairs, set->path, set->pool, apps, error)
-                        ? complete(&pairs, notes, error)
-                        : NULL;
+    bl_matrix *model = bl_pairs_read(&pairs, set->path, set->pool, apps, error)
+                           ? complete(&pairs, notes, error)
+                           : NULL;
     bl_apps replaced = *apps;
     *apps = pairs.apps;
     pairs.apps = replaced;

@@ -122,8 +122,9 @@ static bool copy_accounts(bl_branch *self, bl_setup *setup, bl_error *error)
     return true;
 }
 
-/* No job is slowed in a branch, but the plan still keeps apart those that would not get along. */
-static bool copy_pairing(bl_branch *self, bl_setup *setup, bl_error *error)
+/* No job is slowed in a branch, but the plan still keeps apart those that would not get along,
+ * by what the trunk has learnt so far. */
+static bool copy_pairing(bl_branch *self, const bl_view *trunk, bl_setup *setup, bl_error *error)
 {
     const bl_interference *all = setup->interference;
     if (!all)
@@ -131,6 +132,7 @@ static bool copy_pairing(bl_branch *self, bl_setup *setup, bl_error *error)
     if (all->stretches_limits)
         setup->grace = BL_NEVER; /* a job may be past its limit already */
     self->pairing = *all;
+    self->pairing.profiles = &trunk->kinds.profiles; /* the engine copies them as it is created */
     self->pairing.apps = self->apps = bl_alloc(setup->job_count, sizeof(uint32_t), error);
     setup->interference = &self->pairing;
     for (size_t i = 0; self->apps && i < setup->job_count; i++)
@@ -188,7 +190,7 @@ static bool make_engine(bl_branch *self, const bl_view *trunk, const bl_spec *po
     return list_jobs(self, trunk, &setup, error) &&
            copy_jobs(self, trunk, runs_as_planned, &setup, error) &&
            copy_known_outages(self, trunk, error) && copy_accounts(self, &setup, error) &&
-           copy_pairing(self, &setup, error) && copy_workflows(self, &setup, error) &&
+           copy_pairing(self, trunk, &setup, error) && copy_workflows(self, &setup, error) &&
            (self->engine = bl_engine_create(&setup, error)) &&
            copy_verdicts(self->engine, trunk, error);
 }

@@ -1,6 +1,7 @@
 /* Setting a run up and taking it down. */
 #include "sim/engine.h"
 
+#include "sim/engine/beliefs.h"
 #include "sim/engine/choosing.h"
 #include "sim/engine/failures.h"
 #include "sim/engine/guard.h"
@@ -70,7 +71,8 @@ static bool start_models(bl_view *engine, bl_error *error)
     const bl_setup *setup = &engine->setup;
     const bl_admission *admission = setup->admission;
     return (!admission || (engine->admission = admission->create(admission->model, error))) &&
-           bl_prediction_init(engine, error) && bl_choosing_init(engine, error);
+           bl_beliefs_init(engine, error) && bl_prediction_init(engine, error) &&
+           bl_choosing_init(engine, error);
 }
 
 /* Refuses a run in which the policy could come to hold a stale request, or to let a held job block
@@ -151,6 +153,7 @@ void bl_engine_destroy(bl_view *engine)
     bl_arrivals_free(&engine->arrivals);
     bl_limiter_free(&engine->limiter);
     bl_rates_free(engine);
+    bl_beliefs_free(engine);
     bl_kinds_free(&engine->kinds);
     bl_schedule_free(&engine->schedule);
     free(engine->failures.down_until);

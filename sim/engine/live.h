@@ -18,7 +18,7 @@
 
 #include "batchlab/policy.h"
 #include "sim/engine/events.h"
-#include "sim/interference.h"
+#include "sim/profiles.h"
 #include "sim/utility.h"
 
 typedef enum bl_stage {
@@ -64,6 +64,13 @@ typedef struct bl_live_job {
     BL_VEC(bl_harm) harms; /* on each of its nodes */
     bool harm_changed;
     size_t storage_client; /* its position among them plus 1; 0 if it is none */
+
+    /* What profiles learn from: its latest stint, and the work that it had done before that. */
+    struct {
+        bl_time since;
+        double work;
+        BL_VEC(bl_exposure) exposures; /* summed over its nodes and the time, until it ends */
+    } watch;
 
     bl_point *curve; /* fetched when a policy first asks */
     size_t curve_count;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "sim/engine/beliefs.h"
 #include "sim/engine/storage.h"
 
 typedef struct resident {
@@ -99,6 +100,7 @@ bool bl_rates_join(bl_view *engine, bl_live_job *job)
     if (!bl_vec_reserve(&job->harms, (size_t)bl_parcels_nodes(parcels), &engine->error))
         return false;
     job->harms.count = 0;
+    bl_beliefs_watch(engine, job);
     BL_EACH_NODE (number, parcel, *parcels) {
         shared_node *node = change_node(engine->rates, number);
         bl_tenant tenant = as_tenant(&engine->setup, &job->request, parcel->amount);
@@ -111,6 +113,22 @@ bool bl_rates_join(bl_view *engine, bl_live_job *job)
     return join_storage(engine, job, parcels);
 }
 
+/* The tenant at `leaver` and each of the others have had their time together on this node. */
+static void part_company(bl_view *engine, int32_t number, size_t leaver)
+{
+    const shared_node *node = &engine->rates->nodes[number];
+    const resident *residents = node->residents.items;
+    double cores = bl_machine_group_of(engine->setup.machine, number)->each.cores;
+    for (size_t other = 0; other < node->residents.count; other++) {
+        if (other == leaver)
+            continue;
+        bl_beliefs_expose(engine, residents[leaver].job, residents[other].job,
+                          node->tenants.items[other].amount.cores / cores);
+        bl_beliefs_expose(engine, residents[other].job, residents[leaver].job,
+                          node->tenants.items[leaver].amount.cores / cores);
+    }
+}
+
 void bl_rates_leave(bl_view *engine, bl_live_job *job)
 {
     count_saturation(engine);
@@ -121,12 +139,16 @@ void bl_rates_leave(bl_view *engine, bl_live_job *job)
         size_t at = 0;
         while (node->residents.items[at].job != job)
             at++;
+        if (engine->learned_profiles)
+            part_company(engine, number, at);
         size_t later = --node->residents.count - at;
         node->tenants.count--;
         memmove(node->residents.items + at, node->residents.items + at + 1,
                 later * sizeof(resident));
         memmove(node->tenants.items + at, node->tenants.items + at + 1, later * sizeof(bl_tenant));
     }
+    if (engine->learned_profiles)
+        bl_beliefs_learn(engine, job);
 }
 
 static bool assess_node(bl_view *engine, int32_t number)

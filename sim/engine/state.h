@@ -32,6 +32,7 @@ struct bl_view {
     bl_plan *policy_plan; /* the policy's: the same, or a guard on top of it */
     bl_limiter limiter;
     struct bl_rates *rates; /* NULL without interference */
+    void *learned_profiles; /* the model of the kinds' profiles, if they learn */
     bl_schedule schedule;
 
     bl_time now;

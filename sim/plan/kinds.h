@@ -4,6 +4,7 @@
 #define BL_SIM_PLAN_KINDS_H
 
 #include "sim/constraint.h"
+#include "sim/profiles.h"
 #include "sim/setup.h"
 
 /* A node that a job asks for, or asks to be kept off. */
@@ -46,6 +47,7 @@ static inline bool bl_kind_has_group(const bl_kind *kind, uint32_t group)
 typedef struct bl_kinds {
     const bl_setup *setup;
     struct bl_chooser *chooser;      /* the engine sets it for BL_AS_CHOSEN */
+    bl_profiles profiles;            /* and these under pairing */
     bool all_select, oversubscribes; /* set them before the first job is classified */
     bool has_surveyed, heeds_users, heeds_accounts; /* as some reservation does */
     bl_names keys, reservations;

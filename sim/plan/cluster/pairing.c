@@ -48,7 +48,7 @@ void bl_pairing_set_end(bl_cluster *cluster, const bl_slot *slot, bl_time end)
 static bl_time quarrel_until(bl_cluster *cluster, int32_t node, bl_tenant newcomer, bl_time moment)
 {
     const bl_neighbour_list *neighbours = &cluster->nodes[node].neighbours;
-    const bl_interference *model = cluster->pairing;
+    const bl_profiles *believed = &cluster->kinds->profiles;
     bl_time first_leaves = BL_NEVER;
     size_t count = 0;
     for (const bl_neighbour *other = neighbours->items;
@@ -60,10 +60,10 @@ static bl_time quarrel_until(bl_cluster *cluster, int32_t node, bl_tenant newcom
     if (count == 0)
         return 0;
     cluster->tenants.items[count++] = newcomer;
-    model->assess(model->model, &cluster->machine->groups.items[cluster->nodes[node].group],
-                  cluster->tenants.items, count, cluster->harms.items);
+    believed->assess(believed->model, &cluster->machine->groups.items[cluster->nodes[node].group],
+                     cluster->tenants.items, count, cluster->harms.items);
     for (size_t i = 0; i < count; i++)
-        if (bl_slowdown(&cluster->harms.items[i]) > model->slowdown_limit)
+        if (bl_slowdown(&cluster->harms.items[i]) > cluster->pairing->slowdown_limit)
             return first_leaves;
     return 0;
 }

@@ -1,5 +1,5 @@
 /* Paired sharing: a job may join a node only if, at every moment of its time there, no job on the
- * node is predicted to be slowed beyond the limit. */
+ * node is predicted to be slowed beyond the limit. The run's profiles make the prediction. */
 #ifndef BL_SIM_PLAN_CLUSTER_PAIRING_H
 #define BL_SIM_PLAN_CLUSTER_PAIRING_H
 
