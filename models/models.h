@@ -10,5 +10,6 @@ extern const bl_catalog bl_predictor_catalog;    /* bl_predictor */
 extern const bl_catalog bl_charging_catalog;     /* bl_charging_model */
 extern const bl_catalog bl_interference_catalog; /* bl_interference_model */
 extern const bl_catalog bl_profiles_catalog;     /* bl_profile_source */
+extern const bl_catalog bl_opting_catalog;       /* plain components; see opting.h */
 
 #endif

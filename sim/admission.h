@@ -2,6 +2,7 @@
 #ifndef BL_SIM_ADMISSION_H
 #define BL_SIM_ADMISSION_H
 
+#include "sim/ending.h"
 #include "sim/workload.h"
 
 typedef struct bl_admission {
@@ -12,8 +13,8 @@ typedef struct bl_admission {
     /* `now` admits the job, a later time asks again then, and BL_NEVER rejects it. Jobs due at one
      * instant are asked about in the workload's order, after that instant's ends. */
     bl_time (*admit)(void *state, const bl_job *job, bl_time now);
-    /* An admitted job has ended for good, having held `nodes` nodes (0 on a pool) for `elapsed`. */
-    void (*settle)(void *state, const bl_job *job, int32_t nodes, bl_time elapsed, bl_time now);
+    /* An admitted job has ended for good. */
+    void (*settle)(void *state, const bl_job *job, const bl_ending *ending, bl_time now);
 } bl_admission;
 
 #endif

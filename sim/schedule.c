@@ -16,6 +16,8 @@ void bl_schedule_free(bl_schedule *schedule)
     free(schedule->promises);
     free(schedule->setbacks);
     free(schedule->work);
+    free(schedule->opted_out);
+    free(schedule->users_out);
     for (size_t i = 0; i < schedule->limits.count; i++)
         free((char *)schedule->limits.items[i].name);
     free(schedule->limits.items);

@@ -87,6 +87,8 @@ typedef struct bl_schedule {
     BL_VEC(bl_stint) interrupted; /* all stints but jobs' last ones, in order of their ends */
     bl_setback *setbacks;         /* NULL if no job was interrupted */
     double *work;                 /* see bl_schedule_work; only with interference */
+    bool *opted_out;              /* by its user's choice during the run; NULL if users make none */
+    bool *users_out;              /* their latest choices, by the log's user names; likewise */
     bl_name *queues;              /* of last stints; NULL if each ran in its job's own */
     bl_name *refusals; /* in `reasons`: why the policy rejected each; NULL if it rejected none */
     bl_names reasons;
@@ -108,6 +110,11 @@ typedef struct bl_schedule {
 static inline int32_t bl_named_nodes(const bl_schedule *schedule, const bl_job *job)
 {
     return schedule->ignores_node_counts && !(job->flags & BL_JOB_NAMED_NODES) ? 0 : job->nodes;
+}
+
+static inline bool bl_schedule_opted_out(const bl_schedule *schedule, size_t job)
+{
+    return schedule->opted_out && schedule->opted_out[job];
 }
 
 /* Whether the job has a wait and a run time to be measured. */

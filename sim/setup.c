@@ -92,3 +92,10 @@ bool bl_job_is_admitted(const bl_setup *setup, const bl_job *job, bl_name queue,
     bl_claimant claimant = bl_job_claimant(setup->names, job, queue);
     return bl_outage_admits(outage, &claimant);
 }
+
+bool bl_stint_is_exclusive(const bl_setup *setup, const bl_schedule *schedule,
+                           const bl_stint *stint)
+{
+    return bl_job_is_exclusive_in(setup, &setup->jobs[stint->job], stint->queue) ||
+           bl_schedule_opted_out(schedule, stint->job);
+}

@@ -15,6 +15,7 @@
 #include "sim/limits.h"
 #include "sim/machine.h"
 #include "sim/observer.h"
+#include "sim/opting.h"
 #include "sim/selection.h"
 #include "sim/utility.h"
 #include "sim/workflows.h"
@@ -37,6 +38,7 @@ typedef struct bl_dependency {
 typedef BL_VEC(bl_dependency) bl_dependencies;
 
 struct bl_schedule;
+struct bl_stint;
 
 /* When the schedule let the job go, as far as this dependency is concerned. */
 bl_time bl_dependency_met(const bl_dependency *dependency, const struct bl_schedule *schedule);
@@ -67,6 +69,7 @@ typedef struct bl_setup {
     const bl_admission *admission;       /* may be NULL */
     const bl_dependencies *dependencies; /* may be NULL */
     const bl_interference *interference; /* may be NULL; needs a cluster */
+    const bl_opting *opting;             /* likewise */
     bl_selection selection;
     const bl_spec *selector;     /* of a bl_selection_way; only for BL_AS_CHOSEN */
     bl_failures failures;        /* needs a cluster */
@@ -107,10 +110,10 @@ static inline bool bl_job_is_exclusive_in(const bl_setup *setup, const bl_job *j
            job->flags & BL_JOB_EXCLUSIVE;
 }
 
-static inline bool bl_job_is_exclusive(const bl_setup *setup, const bl_job *job)
-{
-    return bl_job_is_exclusive_in(setup, job, job->queue);
-}
+/* Whether the stint had whole nodes: as its job or queue demands, or as its user chose in the run.
+ */
+bool bl_stint_is_exclusive(const bl_setup *setup, const struct bl_schedule *schedule,
+                           const struct bl_stint *stint);
 
 /* How many jobs may be on each of its cores there, under a policy that oversubscribes. */
 static inline int32_t bl_job_crowding_in(const bl_setup *setup, const bl_job *job, bl_name queue)

@@ -31,6 +31,7 @@ static const struct kind {
     {"charging", "models", "charging", &bl_charging_catalog, "models/charging/presets"},
     {"interference", "models", "interference", &bl_interference_catalog, NULL},
     {"profiles", "models", "profiles", &bl_profiles_catalog, NULL},
+    {"opting", "models", "opting", &bl_opting_catalog, NULL},
     {"generators", "models", "generator", &bl_generator_catalog, NULL},
     {"resampling", "models", "resample", &bl_resample_catalog, NULL},
     {"machines", "presets", "machine", NULL, BL_MACHINE_PRESETS},

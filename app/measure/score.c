@@ -70,7 +70,11 @@ static bool have_same_rate(const bl_subject *subject, const bl_schedule *schedul
  * does not depend, even in its last digit, on where it was interrupted. */
 static double price_stints(const bl_subject *subject, const bl_schedule *schedule, size_t index)
 {
-    bool pays_for_work = subject->slowed_charging == BL_CHARGE_SOLO;
+    bool pays_for_work = bl_pays_for_work(subject->slowed);
+    double work = bl_schedule_work(schedule, index),
+           billed =
+               bl_billed_time(subject->slowed, (double)bl_schedule_elapsed(schedule, index), work),
+           billed_per_work = work > 0 ? billed / work : 1;
     bl_stint stint = bl_schedule_stint(schedule, index), rate = stint;
     double total = 0, time = 0;
     do {
@@ -80,7 +84,7 @@ static double price_stints(const bl_subject *subject, const bl_schedule *schedul
             time = 0;
         }
         time += pays_for_work && bl_stint_is_of_last_attempt(schedule, &stint)
-                    ? stint.work
+                    ? stint.work * billed_per_work
                     : (double)bl_stint_length(&stint);
     } while (bl_step_back(schedule, &stint));
     return total + price(subject, schedule, &rate, llround(time));
@@ -93,16 +97,26 @@ double bl_solo_price(const bl_subject *subject, const bl_schedule *schedule, siz
     return isnan(solo) ? 0 : solo;
 }
 
+double bl_work_price(const bl_subject *subject, const bl_schedule *schedule, size_t index)
+{
+    bl_stint last = bl_schedule_stint(schedule, index);
+    bl_time work =
+        bl_work_by(&subject->setup.checkpoints, llround(bl_schedule_progress(schedule, index)));
+    double worth = price(subject, schedule, &last, work);
+    return isnan(worth) ? 0 : worth;
+}
+
 static inline double charge(const bl_subject *subject, const bl_schedule *schedule, size_t index)
 {
     /* Nearly every job has one stint and pays for its length, which is worth a short cut. */
     bl_stint last = bl_schedule_stint(schedule, index);
-    double full = !last.previous && subject->slowed_charging != BL_CHARGE_SOLO
+    double full = !last.previous && !bl_pays_for_work(subject->slowed)
                       ? price(subject, schedule, &last, bl_stint_length(&last))
                       : price_stints(subject, schedule, index);
-    bool is_discounted = subject->slowed_charging == BL_CHARGE_DISCOUNTED &&
-                         !bl_job_is_exclusive(&subject->setup, &subject->setup.jobs[index]);
-    return is_discounted ? full * (1 - subject->sharing_discount) : full;
+    return subject->slowed.how == BL_CHARGE_ELAPSED
+               ? full
+               : full * bl_billed_factor(subject->slowed,
+                                         bl_stint_is_exclusive(&subject->setup, schedule, &last));
 }
 
 /* When a job that was allowed to run past its limit had done the work that its curve is for. The

@@ -76,6 +76,9 @@ const char *bl_job_state(const bl_subject *subject, const bl_schedule *schedule,
 /* What the work of the job's last attempt would have cost with no neighbour and no discount. */
 double bl_solo_price(const bl_subject *subject, const bl_schedule *schedule, size_t index);
 
+/* The same without the time that its checkpoints took. */
+double bl_work_price(const bl_subject *subject, const bl_schedule *schedule, size_t index);
+
 /* The job's speed alone on the cores that it was given, against that on those it asked for. */
 double bl_speed_kept(const bl_subject *subject, const bl_job *job);
 

@@ -143,7 +143,8 @@ static size_t record_kind(const bl_meter *meter, const kind *of, double *slowdow
         bl_score score = bl_score_job_for(subject, schedule, i, BL_SCORE_CHARGE);
         slowdowns[count++] = score.slowdown;
         killed += score.killed_by_slowdown;
-        camp *sum = bl_job_is_exclusive(&subject->setup, job) ? &out : &in;
+        bl_stint last = bl_schedule_stint(schedule, i);
+        camp *sum = bl_stint_is_exclusive(&subject->setup, schedule, &last) ? &out : &in;
         sum->jobs++;
         sum->wait += score.wait;
         sum->charge += score.charge;
@@ -155,6 +156,56 @@ static size_t record_kind(const bl_meter *meter, const kind *of, double *slowdow
     return killed;
 }
 
+/* Every job runs in the end, so only what is done by the last arrival tells machines apart. */
+static void record_takings(const bl_meter *meter)
+{
+    const bl_subject *subject = meter->subject;
+    const bl_schedule *schedule = meter->schedule;
+    bl_range measured = subject->measured;
+    bl_time until = 0;
+    for (size_t i = measured.first; i < measured.first + measured.count; i++)
+        until = BL_MAX(until, bl_submitted(subject, schedule, i));
+    double revenue = 0, delivered = 0;
+    for (size_t i = measured.first; i < measured.first + measured.count; i++) {
+        if (schedule->outcomes[i].fate == BL_REJECTED || schedule->outcomes[i].end > until)
+            continue;
+        revenue += bl_score_job_for(subject, schedule, i, BL_SCORE_CHARGE).charge;
+        if (bl_job_finished(subject, schedule, i))
+            delivered += bl_work_price(subject, schedule, i);
+    }
+    bl_record(meter, BL_METRIC_REVENUE, revenue);
+    bl_record(meter, BL_METRIC_WORK_DELIVERED, delivered);
+}
+
+static bool record_opting(const bl_meter *meter, bl_error *error)
+{
+    const bl_setup *setup = &meter->subject->setup;
+    const bl_schedule *schedule = meter->schedule;
+    bl_range measured = meter->subject->measured;
+    if (!schedule->users_out)
+        return true;
+    bool *is_counted = bl_alloc(bl_names_count(&setup->names->users), sizeof(bool), error);
+    if (!is_counted)
+        return false;
+    double jobs = 0, users = 0, users_out = 0, their_jobs = 0, jobs_out = 0;
+    for (size_t i = measured.first; i < measured.first + measured.count; i++) {
+        if (!bl_opting_covers(setup->opting, &setup->jobs[i]))
+            continue;
+        bl_name user = setup->jobs[i].user;
+        jobs++;
+        users += !is_counted[user];
+        users_out += !is_counted[user] && schedule->users_out[user];
+        their_jobs += schedule->users_out[user];
+        jobs_out += schedule->opted_out[i];
+        is_counted[user] = true;
+    }
+    bl_record(meter, BL_METRIC_JOBS_OUT, bl_ratio(jobs_out, jobs));
+    bl_record(meter, BL_METRIC_USERS_OUT_AT_END, bl_ratio(users_out, users));
+    bl_record(meter, BL_METRIC_JOBS_OUT_AT_END, bl_ratio(their_jobs, jobs));
+    free(is_counted);
+    return true;
+}
+
 bool bl_measure_sharing(const bl_meter *meter, bl_error *error)
 {
     const bl_subject *subject = meter->subject;
@@ -162,7 +213,8 @@ bool bl_measure_sharing(const bl_meter *meter, bl_error *error)
         !bl_wants_part(meter, BL_PART_SHARING))
         return true;
     double *slowdowns = bl_alloc(subject->measured.count, sizeof *slowdowns, error);
-    bool ok = slowdowns && record_gains(meter, error);
+    bool ok = slowdowns && record_gains(meter, error) && record_opting(meter, error);
+    record_takings(meter);
     size_t killed = 0;
     for (size_t k = 0; ok && k < BL_COUNT(kinds); k++)
         killed += record_kind(meter, &kinds[k], slowdowns);

@@ -45,7 +45,7 @@ static void apply_change(stranding *self, const bl_meter *meter, gpu_node *nodes
 {
     const bl_setup *setup = &meter->subject->setup;
     bl_stint stint = bl_schedule_stint(meter->schedule, change.stint);
-    bool is_exclusive = bl_job_is_exclusive(setup, &setup->jobs[stint.job]);
+    bool is_exclusive = bl_stint_is_exclusive(setup, meter->schedule, &stint);
     int32_t sign = change.starts ? 1 : -1;
     bl_parcels parcels = bl_schedule_parcels(meter->schedule, stint.placed);
     BL_EACH_PARCEL (parcel, parcels) {

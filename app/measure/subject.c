@@ -13,13 +13,12 @@ bl_subject bl_subject_of(const bl_experiment *experiment)
         .by = (bl_grouping)options->by,
         .slowdown_bound = options->slowdown_bound,
         .billing = &experiment->billing,
-        .slowed_charging = (bl_slowed_charging)options->slowed_charging,
-        .sharing_discount = options->sharing_discount,
+        .slowed = bl_slowed_terms_of(options),
         .price = experiment->price,
         .carbon = experiment->carbon,
         .purchase = experiment->site.purchase,
-        .is_about_sharing = setup.interference || options->sharing || options->opt_out > 0 ||
-                            options->cpu_job_cores > 0 ||
+        .is_about_sharing = setup.interference || setup.opting || options->sharing ||
+                            options->opt_out > 0 || options->cpu_job_cores > 0 ||
                             options->slowed_charging != BL_CHARGE_ELAPSED,
         .timezone = options->timezone,
         .arrival_scale = experiment->jobs.arrival_scale,

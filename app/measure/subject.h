@@ -18,8 +18,7 @@ typedef struct bl_subject {
     bl_time slowdown_bound; /* 0 for the customary one */
 
     const bl_billing *billing;
-    bl_slowed_charging slowed_charging;
-    double sharing_discount;
+    bl_slowed_terms slowed;
     bl_lined_up price, carbon; /* of a kWh; empty if not given */
     bl_purchase purchase;
     bool is_about_sharing; /* whether the scenario asks what sharing nodes gains */

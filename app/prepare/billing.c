@@ -62,8 +62,10 @@ bool bl_billing_init(bl_billing *billing, const bl_scenario *scenario, const bl_
                      const bl_site *site, bl_time origin, bl_notes *notes, bl_error *error)
 {
     bl_options options = bl_scenario_options(scenario);
-    *billing =
-        (bl_billing){.grants = {.price = price_for_grants, .context = billing, .origin = origin}};
+    *billing = (bl_billing){.grants = {.price = price_for_grants,
+                                       .context = billing,
+                                       .slowed = bl_slowed_terms_of(&options),
+                                       .origin = origin}};
     if (!bl_choose_charging(&billing->chosen, scenario, site, error))
         return false;
     billing->name = bl_scenario_value(&billing->chosen, "charging", 0);

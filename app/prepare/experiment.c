@@ -385,6 +385,8 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
         .interference = experiment->neighbours.interference.assess
                             ? &experiment->neighbours.interference
                             : NULL,
+        .opting = experiment->neighbours.users.opting.create ? &experiment->neighbours.users.opting
+                                                             : NULL,
         .selection = bl_selection_of(&experiment->selector),
         .selector = &experiment->selector,
         .failures = experiment->failures,

@@ -157,6 +157,39 @@ static bool opt_out(const draft *self, bl_error *error)
     return jobs != NULL;
 }
 
+static bool note_opting(const draft *self, bl_error *error)
+{
+    size_t unknown = 0;
+    for (size_t i = 0; i < self->jobs->count; i++)
+        unknown += !self->jobs->items[i].user;
+    return bl_note(self->notes, error,
+                   "How users opt out is assumed, and fitted to no site; vary the parameters of "
+                   "--opting.") &&
+           (!unknown || bl_note(self->notes, error,
+                                "The log names no user for %s, so they opt in and out as one.",
+                                bl_human_tally((double)unknown, "job").text));
+}
+
+static bool let_users_choose(const draft *self, bl_error *error)
+{
+    const bl_options *options = self->options;
+    if (!options->opting)
+        return true;
+    if (bl_machine_is_pool(self->machine))
+        return bl_note(self->notes, error,
+                       "--opting has no effect on a pool of processors; give --machine.");
+    bl_spec spec;
+    if (!bl_spec_parse(&spec, &bl_opting_catalog, options->opting, error))
+        return false;
+    bl_choosy_users *users = &self->neighbours->users;
+    *users = (bl_choosy_users){.terms = bl_slowed_terms_of(options),
+                               .seed = (uint64_t)options->seed,
+                               .users = bl_names_count(&self->jobs->log->names.users)};
+    bl_choosy_users_init(users, &spec);
+    bl_spec_free(&spec);
+    return !users->opting.create || note_opting(self, error);
+}
+
 static bl_time lengthen(bl_time time, double factor)
 {
     return BL_MAX(time, llround(fmin((double)time * factor, (double)BL_TIME_MAX)));
@@ -205,7 +238,8 @@ bool bl_neighbours_init(bl_neighbours *neighbours, bl_job_set *jobs, const bl_op
         return false;
     const draft self = {neighbours, jobs, options, machine, notes};
     bool ok = plan_interference(&self, &spec, error) && plan_pairing(&self, &spec, error) &&
-              opt_out(&self, error) && squeeze_cpu_jobs(&self, error);
+              opt_out(&self, error) && let_users_choose(&self, error) &&
+              squeeze_cpu_jobs(&self, error);
     bl_spec_free(&spec);
     return ok;
 }

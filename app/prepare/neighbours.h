@@ -5,6 +5,7 @@
 #include "app/prepare/job_set.h"
 #include "app/scenario/options.h"
 #include "models/interference/apps.h"
+#include "models/opting.h"
 #include "sim/profiles.h"
 
 typedef struct bl_neighbours {
@@ -14,6 +15,7 @@ typedef struct bl_neighbours {
     void *model;
     bl_profiles profiles;
     void *profiles_model;
+    bl_choosy_users users;
 } bl_neighbours;
 
 /* It also changes the jobs that opt out or get fewer cores. It must not move, and must be freed

@@ -48,7 +48,8 @@ static size_t row_of(const bl_machine *machine, const bl_queue *queue)
     return row;
 }
 
-static void add_job(const ledger *self, const bl_setup *setup, const bl_stint *stint, double *row)
+static void add_job(const ledger *self, const bl_setup *setup, const bl_schedule *schedule,
+                    const bl_stint *stint, double *row)
 {
     const bl_job *job = &setup->jobs[stint->job];
     double time = (double)bl_job_runtime(job, setup->grace);
@@ -58,7 +59,7 @@ static void add_job(const ledger *self, const bl_setup *setup, const bl_stint *s
         uint32_t resource = stint->extras.items[e].resource;
         row[resource] += time * (double)bl_stint_amount(self->machine, stint, resource);
     }
-    if (stint->placed.nodes > 0 && bl_job_is_exclusive(setup, job))
+    if (stint->placed.nodes > 0 && bl_stint_is_exclusive(setup, schedule, stint))
         row[self->whole_nodes] += time * stint->placed.nodes;
 }
 
@@ -74,7 +75,7 @@ static bool add_work(ledger *self, const bl_schedule *schedule, bl_error *error)
     for (size_t i = self->experiment->jobs.inherited; i < schedule->count; i++) {
         bl_stint stint = bl_schedule_stint(schedule, i);
         if (stint.fate != BL_REJECTED && !bl_job_never_ran(&setup.jobs[i]))
-            add_job(self, &setup, &stint, self->work + rows[stint.queue] * self->width);
+            add_job(self, &setup, schedule, &stint, self->work + rows[stint.queue] * self->width);
     }
     free(rows);
     return true;

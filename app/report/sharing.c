@@ -13,6 +13,12 @@ static const bl_metric_column slowdowns[] = {
     {0},
 };
 
+static const bl_metric_column takings[] = {
+    {.metric = BL_METRIC_REVENUE},         {.metric = BL_METRIC_WORK_DELIVERED},
+    {.metric = BL_METRIC_JOBS_OUT},        {.metric = BL_METRIC_USERS_OUT_AT_END},
+    {.metric = BL_METRIC_JOBS_OUT_AT_END}, {0},
+};
+
 /* The metrics of the jobs of one kind that made one choice about sharing. */
 typedef struct camp {
     bl_metric_id jobs, wait, charge;
@@ -56,6 +62,8 @@ void bl_print_sharing(FILE *out, const cJSON *runs)
     print_choices(out, runs,
                   (camp){BL_METRIC_CPU_IN_JOBS, BL_METRIC_CPU_IN_WAIT, BL_METRIC_CPU_IN_CHARGE},
                   (camp){BL_METRIC_CPU_OUT_JOBS, BL_METRIC_CPU_OUT_WAIT, BL_METRIC_CPU_OUT_CHARGE});
+    if (bl_any_row_measures(runs, BL_METRIC_JOBS_OUT))
+        bl_print_table_if_any(out, bl_policy_columns(takings).items, runs);
     fputc('\n', out);
     bl_print_paragraph(out,
                        "Throughput is that of the occupied nodes, against a node for each job. "

@@ -5,6 +5,7 @@
 #include "base/catalog.h"
 #include "base/error.h"
 #include "batchlab/time.h"
+#include "models/charging/slowed.h"
 #include "sim/setup.h"
 
 /* A command takes the options of some groups. */
@@ -44,12 +45,6 @@ typedef enum bl_grouping {
 /* The words of --by, by bl_grouping. It ends with NULL. */
 extern const char *const bl_grouping_names[];
 
-typedef enum bl_slowed_charging {
-    BL_CHARGE_ELAPSED,
-    BL_CHARGE_SOLO,
-    BL_CHARGE_DISCOUNTED
-} bl_slowed_charging;
-
 typedef enum bl_over_limit {
     BL_OVER_LIMIT_AS_LOGGED, /* reject, unless the site's own log shows that the job ran */
     BL_OVER_LIMIT_REJECT,
@@ -75,7 +70,7 @@ typedef struct bl_options {
     const char *selection;
     bool dependencies, feedback;
     const char *requests, *grants;
-    const char *interference, *apps, *app_mix, *profiles, *failures, *checkpoint;
+    const char *interference, *apps, *app_mix, *profiles, *opting, *failures, *checkpoint;
     double opt_out, slowdown_limit, sharing_discount;
     const char *electricity_price, *carbon;
     int64_t cpu_job_cores;
@@ -99,6 +94,12 @@ typedef struct bl_options {
 static inline double bl_usable_fraction(const bl_options *options)
 {
     return options->usable > 0 ? options->usable : 1;
+}
+
+static inline bl_slowed_terms bl_slowed_terms_of(const bl_options *options)
+{
+    return (bl_slowed_terms){(bl_slowed_charging)options->slowed_charging,
+                             options->sharing_discount};
 }
 
 /* What becomes of an option's values when a later source, such as a flag, gives it too. */

@@ -1,5 +1,6 @@
 #include "models/charging/grants.h"
 
+#include <math.h>
 #include <string.h>
 
 #include "base/csv.h"
@@ -68,7 +69,7 @@ static bl_time admit(void *state, const bl_job *job, bl_time now)
     return now;
 }
 
-static void settle(void *state, const bl_job *job, int32_t nodes, bl_time elapsed, bl_time now)
+static void settle(void *state, const bl_job *job, const bl_ending *ending, bl_time now)
 {
     ledger *self = state;
     const bl_grants *grants = self->grants;
@@ -80,7 +81,9 @@ static void settle(void *state, const bl_job *job, int32_t nodes, bl_time elapse
                                              grants->by_account[job->account].period);
     balance *held = balance_at(self, job->account, last_moment);
     held->reserved = --held->open_jobs ? held->reserved - requested_cost(grants, job) : 0;
-    held->used += grants->price(grants->context, job, nodes, elapsed);
+    bl_time billed = llround(bl_billed_time(grants->slowed, (double)ending->elapsed, ending->work));
+    held->used += grants->price(grants->context, job, ending->nodes, ending->earlier + billed) *
+                  bl_billed_factor(grants->slowed, ending->had_whole_nodes);
 }
 
 static bool read_grant(bl_csv *csv, bl_grant *grant, bl_error *error)

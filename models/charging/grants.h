@@ -3,6 +3,7 @@
 #ifndef BL_MODELS_CHARGING_GRANTS_H
 #define BL_MODELS_CHARGING_GRANTS_H
 
+#include "models/charging/slowed.h"
 #include "sim/admission.h"
 
 typedef struct bl_grant {
@@ -14,6 +15,7 @@ typedef struct bl_grants {
     /* Set by the caller. `price` is never NaN. */
     double (*price)(const void *context, const bl_job *job, int32_t nodes, bl_time elapsed);
     const void *context;
+    bl_slowed_terms slowed;
     bl_time origin; /* when the first period starts */
 
     bl_grant *by_account;

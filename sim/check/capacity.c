@@ -149,7 +149,7 @@ static void apply_to_parcel(usage *self, const bl_stint *stint, const bl_parcel 
         if (is_on_nodes(setup->machine, extra.resource))
             bl_levels_raise(&self->excess[extra.resource], first, count, sign * extra.amount);
     }
-    bool is_alone = bl_job_is_exclusive_in(setup, job, stint->queue);
+    bool is_alone = bl_stint_is_exclusive(setup, self->schedule, stint);
     bl_levels_raise(&self->tenants, first, count, sign * (is_alone ? PARTS_OF_NODE / crowding : 1));
 }
 

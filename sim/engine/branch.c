@@ -60,6 +60,8 @@ static bl_job as_known(const bl_view *trunk, const twig *of, bool runs_as_planne
     job.patience = 0;
     job.used = BL_USAGE_UNKNOWN;
     job.flags &= (uint16_t)~hindsight;
+    if (bl_schedule_opted_out(&trunk->schedule, of->index))
+        job.flags |= BL_JOB_EXCLUSIVE;
     if (trunk->setup.feedback)
         job.submit = trunk->schedule.outcomes[of->index].arrival;
     const bl_live_job *live = of->original;
@@ -177,6 +179,7 @@ static bool make_engine(bl_branch *self, const bl_view *trunk, const bl_spec *po
     setup.embargoes = NULL;
     setup.predictor = NULL;
     setup.admission = NULL;
+    setup.opting = NULL;
     setup.dependencies = NULL;
     setup.observer = NULL;
     setup.progress = NULL;

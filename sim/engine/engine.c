@@ -3,6 +3,7 @@
 
 #include "sim/engine/beliefs.h"
 #include "sim/engine/choosing.h"
+#include "sim/engine/endings.h"
 #include "sim/engine/failures.h"
 #include "sim/engine/guard.h"
 #include "sim/engine/loop.h"
@@ -68,11 +69,8 @@ static bool describe_queues(bl_view *engine, bl_error *error)
 
 static bool start_models(bl_view *engine, bl_error *error)
 {
-    const bl_setup *setup = &engine->setup;
-    const bl_admission *admission = setup->admission;
-    return (!admission || (engine->admission = admission->create(admission->model, error))) &&
-           bl_beliefs_init(engine, error) && bl_prediction_init(engine, error) &&
-           bl_choosing_init(engine, error);
+    return bl_endings_init(engine, error) && bl_beliefs_init(engine, error) &&
+           bl_prediction_init(engine, error) && bl_choosing_init(engine, error);
 }
 
 /* Refuses a run in which the policy could come to hold a stale request, or to let a held job block
@@ -146,8 +144,7 @@ void bl_engine_destroy(bl_view *engine)
         engine->policy->destroy(engine->policy_state);
     bl_choosing_free(engine);
     bl_prediction_free(engine);
-    if (engine->admission)
-        engine->setup.admission->destroy(engine->admission);
+    bl_endings_free(engine);
     bl_plan_destroy(engine->policy_plan);
     bl_live_free(&engine->live);
     bl_arrivals_free(&engine->arrivals);

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "sim/engine/endings.h"
 #include "sim/engine/prediction.h"
 #include "sim/engine/rates.h"
 
@@ -247,14 +248,8 @@ static bool hand_over_later(bl_view *engine, bl_live_job *job)
 
 static bool end_for_good(bl_view *engine, uint32_t index)
 {
-    const bl_admission *admission = engine->setup.admission;
-    const bl_schedule *schedule = &engine->schedule;
-    if (admission) {
-        bl_time lost = schedule->setbacks ? schedule->setbacks[index].lost : 0;
-        admission->settle(engine->admission, &engine->setup.jobs[index],
-                          bl_schedule_stint(schedule, index).placed.nodes,
-                          bl_schedule_elapsed(schedule, index) + lost, engine->now);
-    }
+    if (engine->setup.admission || engine->setup.opting)
+        bl_endings_tell(engine, index);
     engine->done++;
     return bl_arrivals_notify(&engine->arrivals, index, BL_ITS_END, engine->now, &engine->error);
 }

@@ -22,6 +22,7 @@ struct bl_view {
     const bl_predictor *predictor; /* NULL if jobs are planned with their limits */
     void *predictor_state;
     void *admission; /* the admission model's state */
+    void *opting;    /* and that of the users' choices */
     bl_queue_facts *queue_facts;
     unsigned char *column_verdicts; /* see job_features.c; NULL until a column is asked for */
     size_t verdict_count;

@@ -1,5 +1,6 @@
 #include "sim/engine/submission.h"
 
+#include "sim/engine/endings.h"
 #include "sim/engine/lifecycle.h"
 
 /* Every member is named, as clearing the rest would cost more than all else here. */
@@ -80,7 +81,8 @@ static bool serve_embargo(bl_view *engine, bl_live_job *spare)
     if (outcome->obstacle == BL_EMBARGOED && patience_ends <= engine->now) {
         const bl_admission *admission = engine->setup.admission;
         if (admission)
-            admission->settle(engine->admission, &engine->setup.jobs[index], 0, 0, engine->now);
+            admission->settle(engine->admission, &engine->setup.jobs[index], &(bl_ending){0},
+                              engine->now);
         return turn_away(engine, index, BL_CANCELLED, BL_NO_OBSTACLE);
     }
     bool is_over = request->arrival <= engine->now;
@@ -109,6 +111,8 @@ bool bl_engine_submit(bl_view *engine, uint32_t index)
 {
     const bl_setup *setup = &engine->setup;
     const bl_job *job = &setup->jobs[index];
+    if (setup->opting)
+        bl_endings_take_choice(engine, index);
     bool is_over_limit;
     bl_live_job *spare = bl_engine_prepare(engine, index, &is_over_limit);
     if (!spare)

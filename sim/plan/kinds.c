@@ -117,10 +117,11 @@ bool bl_kinds_classify_for(bl_kinds *kinds, const bl_job *job, bl_name queue,
         return false;
     if (!kinds->has_surveyed)
         survey_reservations(kinds);
-    bool exclusive = bl_job_is_exclusive_in(setup, job, queue);
+    size_t index = (size_t)(job - setup->jobs);
+    bool exclusive =
+        bl_job_is_exclusive_in(setup, job, queue) || (kinds->opted_out && kinds->opted_out[index]);
     bl_name account = kinds->heeds_accounts ? job->account : 0,
             user = kinds->heeds_users ? job->user : 0;
-    size_t index = (size_t)(job - setup->jobs);
     bool is_paired = setup->interference && setup->machine->sharing == BL_PAIRED;
     uint32_t app = is_paired ? setup->interference->apps[index] : 0,
              qos_rank = is_paired ? bl_qos_of_job(setup->accounts, index)->rank : 0;

@@ -48,6 +48,7 @@ typedef struct bl_kinds {
     const bl_setup *setup;
     struct bl_chooser *chooser;      /* the engine sets it for BL_AS_CHOSEN */
     bl_profiles profiles;            /* and these under pairing */
+    const bool *opted_out;           /* and the schedule's array, if it has one */
     bool all_select, oversubscribes; /* set them before the first job is classified */
     bool has_surveyed, heeds_users, heeds_accounts; /* as some reservation does */
     bl_names keys, reservations;

@@ -97,10 +97,10 @@ TEST(runs_have_just_the_metrics_of_the_catalog_and_each_can_be_measured_alone)
     const char *carbon = test_file("carbon.csv", "time,grams\n0,300\n5000w,200\n");
     bool seen[BL_METRIC_END] = {0};
     check_scenario(BL_CHOICES("generator", "mixed:jobs=200", "machine", "mixed", "load", "1.5",
-                              "policy", "easy", "interference", "contention:storage=1GB",
-                              "failures", "mtbf=10d", "electricity-price", "0.2", "carbon", carbon,
-                              "machine-set", "nodes.cpu.price=1", "exaggerate", "share=0.5",
-                              "outages", outages, "by", "queue"),
+                              "policy", "easy", "interference", "contention:storage=1GB", "opting",
+                              "adaptive", "failures", "mtbf=10d", "electricity-price", "0.2",
+                              "carbon", carbon, "machine-set", "nodes.cpu.price=1", "exaggerate",
+                              "share=0.5", "outages", outages, "by", "queue"),
                    seen);
     check_scenario(
         BL_CHOICES("first", "200", "policy", "easy", "feedback", "yes", "checkpoint", "every=1h"),

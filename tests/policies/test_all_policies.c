@@ -2,6 +2,7 @@
 #include <string.h>
 
 #include "policies/policies.h"
+#include "sim/profiles.h"
 #include "tests/support/scene.h"
 
 /* NULL for a policy that needs a file. */
@@ -41,6 +42,91 @@ static void for_every_policy(void (*check)(const char *policy))
             check(strcmp((*policy)->name, "slurm") == 0
                       ? "slurm:batch_sched_delay=0,bf_interval=1,bf_licenses=yes"
                       : usable_spec(*policy));
+}
+
+static void *create_fickle(const void *model, bl_error *error)
+{
+    (void)model;
+    return bl_alloc(1, 1, error);
+}
+
+static bool switch_sides(void *state, const bl_job *job, const bl_ending *ending, bool is_out)
+{
+    (void)state, (void)job, (void)ending;
+    return !is_out;
+}
+
+/* Choices that were made during a run give the schedule that they would have in the log. */
+static void check_choices(const char *policy)
+{
+    static const bl_opting fickle = {.create = create_fickle, .reconsider = switch_sides};
+    size_t opted_out = 0;
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        scene test;
+        scene_random(&test, seed, 60);
+        scene_make_cluster(&test, seed);
+        test.setup.opting = &fickle;
+        CHECK_OK(scene_run(&test, policy));
+        int64_t starts[60];
+        for (size_t j = 0; j < BL_COUNT(starts); j++) {
+            starts[j] = scene_start(&test, j);
+            opted_out += test.schedule.opted_out[j];
+            if (test.schedule.opted_out[j])
+                test.log.jobs.items[j].flags |= BL_JOB_EXCLUSIVE;
+        }
+        test.setup.opting = NULL;
+        CHECK_OK(scene_run(&test, policy));
+        for (size_t j = 0; j < BL_COUNT(starts); j++)
+            CHECK_INT(scene_start(&test, j), starts[j]);
+        scene_free(&test);
+    }
+    CHECK(opted_out > 0);
+}
+
+TEST(every_policy_gives_whole_nodes_to_users_who_opt_out)
+{
+    for_every_policy(check_choices);
+}
+
+static void harm_by_mood(const void *model, const bl_node_group *node, const bl_tenant *tenants,
+                         size_t count, bl_harm *harms)
+{
+    (void)node, (void)tenants;
+    for (size_t i = 0; i < count; i++)
+        harms[i] = (bl_harm){{*(const bool *)model}};
+}
+
+static void change_mood(void *model, const bl_sighting *sighting)
+{
+    (void)sighting;
+    *(bool *)model = !*(bool *)model;
+}
+
+/* With each end, every pair goes from welcome to barred or back, under any reservation. */
+static void check_learning(const char *policy)
+{
+    static const bool calm = false, harsh = true;
+    static const uint32_t apps[60];
+    static const bl_profiles moody = {&calm, harm_by_mood, change_mood, sizeof calm};
+    static const bl_interference model = {.model = &harsh,
+                                          .assess = harm_by_mood,
+                                          .apps = apps,
+                                          .slowdown_limit = 1.5,
+                                          .profiles = &moody};
+    for (uint64_t seed = 0; seed < 4; seed++) {
+        scene test;
+        scene_random(&test, seed, BL_COUNT(apps));
+        scene_make_cluster(&test, seed);
+        test.machine.sharing = BL_PAIRED;
+        test.setup.interference = &model;
+        CHECK_OK(scene_run(&test, policy));
+        scene_free(&test);
+    }
+}
+
+TEST(every_policy_bears_profiles_that_change_during_the_run)
+{
+    for_every_policy(check_learning);
 }
 
 /* Job 1 is held by its user's limit, and would fill the machine if it had a reservation. */

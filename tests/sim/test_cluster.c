@@ -47,8 +47,9 @@ static void mark(twin *self, const struct held *held, int sign)
         for (bl_time t = held->slot.start / BL_SECOND; t < held->slot.end / BL_SECOND; t++) {
             bl_resources *used = &self->used[node][t];
             used->cores +=
-                sign *
-                (bl_job_is_exclusive(&self->test.setup, held->job) ? 1000 : part->amount.cores);
+                sign * (bl_job_is_exclusive_in(&self->test.setup, held->job, held->job->queue)
+                            ? 1000
+                            : part->amount.cores);
             self->scratch[node][t] += sign * need(self, held->job, SCRATCH);
             used->gpus += sign * part->amount.gpus;
             used->memory += sign * part->amount.memory;
@@ -84,7 +85,8 @@ static bl_resources plain_available(const twin *self, const bl_job *job, int32_t
     }
     bool usable = bl_machine_admits(machine, (size_t)(group - machine->groups.items),
                                     &self->test.queues[job->queue], "");
-    return !usable || (bl_job_is_exclusive(&self->test.setup, job) && least.cores < each.cores)
+    return !usable || (bl_job_is_exclusive_in(&self->test.setup, job, job->queue) &&
+                       least.cores < each.cores)
                ? none
                : least;
 }

@@ -61,8 +61,9 @@ double bl_amount_held(const bl_followed *subject, const bl_schedule *schedule, b
     const bl_setup *setup = &subject->setup;
     if (bl_machine_is_pool(setup->machine) || is_machine_wide(setup, resource))
         return (double)bl_stint_amount(setup->machine, &stint, resource);
-    bool takes_node = bl_job_is_exclusive(setup, &setup->jobs[stint.job]) ||
-                      bl_job_is_exclusive(setup, &setup->jobs[subject->job]);
+    bl_stint own = bl_schedule_stint(schedule, subject->job);
+    bool takes_node = bl_stint_is_exclusive(setup, schedule, &stint) ||
+                      bl_stint_is_exclusive(setup, schedule, &own);
     double held = 0;
     bl_parcels parcels = bl_schedule_parcels(schedule, stint.placed);
     BL_EACH_PARCEL (parcel, parcels) {

@@ -1,0 +1,19 @@
+/* What one job got from a run, as the models that react to a job's end are told. */
+#ifndef BL_SIM_ENDING_H
+#define BL_SIM_ENDING_H
+
+#include <stdbool.h>
+#include <stdint.h>
+
+#include "batchlab/time.h"
+
+typedef struct bl_ending {
+    int32_t nodes;   /* 0 on a pool */
+    bl_time waited;  /* from its arrival to its last attempt */
+    bl_time earlier; /* on the machine, before that attempt */
+    bl_time elapsed; /* in it */
+    double work;     /* how long the attempt would have taken alone */
+    bool had_whole_nodes;
+} bl_ending;
+
+#endif
