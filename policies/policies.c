@@ -9,7 +9,7 @@
 #define POLICIES(X) \
     X(fcfs) X(easy) X(sjbf) X(cons) X(prio) X(ga) X(value) \
     X(firstprice) X(firstreward) X(lifo) X(saf) X(wfp3) X(unicef) X(f1) X(score) X(weighted) \
-    X(responsive) X(slurm) X(plugin) X(python)
+    X(responsive) X(shift) X(slurm) X(plugin) X(python)
 // clang-format on
 
 #define DECLARE(name) extern const bl_policy bl_policy_##name;

@@ -19,6 +19,7 @@ typedef enum bl_obstacle {
     /* Why a job waits. */
     BL_OUTRANKED, /* all that it needs is free, but the policy or an outage keeps it back */
     BL_LIMITED,   /* a limit holds it */
+    BL_SHIFTED,   /* the policy keeps it for cheaper or cleaner hours */
     BL_LACKS,     /* too little is free of resource r: the value is BL_LACKS + r */
     BL_LACKS_CORES = BL_LACKS + BL_CORES,
     BL_LACKS_MEMORY = BL_LACKS + BL_MEMORY,

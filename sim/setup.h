@@ -17,6 +17,7 @@
 #include "sim/observer.h"
 #include "sim/opting.h"
 #include "sim/selection.h"
+#include "sim/signals.h"
 #include "sim/utility.h"
 #include "sim/workflows.h"
 #include "sim/workload.h"
@@ -75,6 +76,7 @@ typedef struct bl_setup {
     bl_failures failures;        /* needs a cluster */
     bl_checkpoints checkpoints;  /* the jobs' times allow for them already */
     const bl_accounts *accounts; /* may be NULL */
+    bl_signal signals[BL_SIGNAL_KINDS];
     const bl_observer *observer; /* may be NULL */
     bl_time begin; /* for a warm start: jobs that arrived before this join the queue then, as old as
                       they are */

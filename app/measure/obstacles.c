@@ -26,6 +26,9 @@ static bool record_waiting(const bl_meter *meter, bl_error *error)
     bl_record(meter, BL_METRIC_HELD_UP_BY_POLICY, bl_ratio(waited[BL_OUTRANKED], total));
     bl_record(meter, BL_METRIC_HELD_UP_BY_LIMIT, bl_ratio(waited[BL_LIMITED], total));
     bl_record(meter, BL_METRIC_HELD_UP_BY_HOLD, bl_ratio(embargoed, total));
+    const bl_signal *signals = meter->subject->setup.signals;
+    if (signals[BL_PRICE].series || signals[BL_CARBON].series)
+        bl_record(meter, BL_METRIC_HELD_UP_BY_SHIFT, bl_ratio(waited[BL_SHIFTED], total));
     free(waited);
     return true;
 }

@@ -391,6 +391,8 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
         .selector = &experiment->selector,
         .failures = experiment->failures,
         .checkpoints = experiment->checkpoints,
+        .signals = {[BL_PRICE] = bl_signal_of(&experiment->price),
+                    [BL_CARBON] = bl_signal_of(&experiment->carbon)},
         .admission = experiment->billing.admission,
         .dependencies = experiment->dependencies.count ? &experiment->dependencies : NULL,
         .feedback = experiment->options.feedback,

@@ -46,6 +46,7 @@ static void survey_jobs(fitting *self)
         self->last = BL_MAX(self->last, jobs->items[i].eligible);
     }
     self->first = BL_MAX(self->first, jobs->begin);
+    self->first_logged = BL_MIN(self->first_logged, self->first);
 }
 
 static bool open_zones(fitting *self, bl_error *error)
@@ -178,9 +179,9 @@ static bool check_cover(const fitting *self, bl_error *error)
                         self->file.clock == BL_IN_UNIX_TIME
                             ? "align=week to move it by whole weeks, or start=DATE or align=start; "
                             : "align=start to move it to the first job; ");
-    bl_error_append(
-        error, "%s repeat=DURATION to repeat it%s, or replay less with --from and --until",
-        is_moved(self) ? "Add" : "add", begins_late ? "" : " or hold=yes to keep its last value");
+    bl_error_append(error, "%s repeat=DURATION to repeat it%s, or replay a part that it covers",
+                    is_moved(self) ? "Add" : "add",
+                    begins_late ? "" : " or hold=yes to keep its last value");
     return false;
 }
 
@@ -236,6 +237,8 @@ bool bl_line_up(bl_lined_up *result, bl_series_request request, const bl_job_set
         (self.option.path ? fit_file(&self, notes, error)
                           : bl_series_append(&self.file.series, 0, self.option.number, error));
     result->series = self.file.series;
+    result->is_from_file = self.option.path != NULL;
+    result->ahead = self.option.ahead;
     for (size_t i = 0; i < result->series.steps.count; i++)
         result->series.steps.items[i].time += self.shift;
     if (ok && self.option.path && !is_endless(&self))

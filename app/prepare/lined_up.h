@@ -3,7 +3,7 @@
 #define BL_APP_PREPARE_LINED_UP_H
 
 #include "app/prepare/job_set.h"
-#include "sim/series.h"
+#include "sim/signals.h"
 
 typedef struct bl_series_request {
     const char *option;   /* its name, for messages */
@@ -18,7 +18,14 @@ typedef struct bl_series_request {
 typedef struct bl_lined_up {
     bl_series series;
     bl_time until; /* from when it only holds its last value for want of rows; else BL_NEVER */
+    bool is_from_file;
+    bl_time ahead; /* see bl_signal */
 } bl_lined_up;
+
+static inline bl_signal bl_signal_of(const bl_lined_up *lined_up)
+{
+    return (bl_signal){lined_up->is_from_file ? &lined_up->series : NULL, lined_up->ahead};
+}
 
 /* Fails unless the series covers the arrivals of the jobs, which must be final. The caller frees
  * the series, even then. */

@@ -187,6 +187,14 @@ static bool note_run(const bl_experiment *experiment, const bl_run *run, const b
                  "Almost no job waits, so policies cannot differ. Some logs record starts as "
                  "submissions; --load 0.9 makes a queue."))
         return false;
+    if (strcmp(run->policy.component->name, "shift") == 0 &&
+        !(bl_metric_value(run->metrics, BL_METRIC_HELD_UP_BY_SHIFT) > 0))
+        return bl_note(
+            notes, error,
+            "%.80s delayed no job on arrival. It needs a file for its signal, from "
+            "--electricity-price or --carbon, with a cycle of history or ahead=DURATION; "
+            "and flexible jobs that gain enough within max-delay.",
+            bl_spec_name(&run->policy));
     if (strcmp(run->policy.component->name, "prio") == 0 && priorities_are_equal(experiment))
         return bl_note(notes, error,
                        "All jobs have the same queue priority, so prio keeps arrival order; "

@@ -79,6 +79,7 @@ static void print_resources(FILE *out, const cJSON *runs)
     if (has_extras || bl_any_row_counts(runs, BL_METRIC_USED_MEMORY) ||
         bl_any_row_counts(runs, BL_METRIC_USED_GPUS) ||
         bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_LIMIT) ||
+        bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_SHIFT) ||
         bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_HOLD))
         bl_print_table_if_any(out, bl_resource_columns().items, runs);
     if (has_extras)

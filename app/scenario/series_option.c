@@ -21,6 +21,8 @@ static const bl_param params[] = {
     {PARAM(repeat, "repeat", DURATION, NULL, "after how long the series begins again"), .min = 60,
      .max = 1e9},
     {PARAM(holds_last, "hold", FLAG, NULL, "whether the last value holds for ever")},
+    {PARAM(ahead, "ahead", DURATION, NULL, "how long before its time each value is published"),
+     .min = 0, .max = 1e9},
     {0},
 };
 
@@ -42,6 +44,8 @@ static bool check_settings(const bl_series_option *option, bl_error *error)
     if (option->start && bl_date_form_of(option->start) == BL_NOT_A_DATE)
         return bl_fail(error, "start: '%.60s' is not a date such as 2025-03-01 or 2025-03-01T12:00",
                        option->start);
+    if (option->repeat == BL_NEVER || option->ahead == BL_NEVER)
+        return bl_fail(error, "repeat and ahead must be durations such as 1d");
     if (option->start && option->alignment != BL_ALIGN_NOT)
         return bl_fail(error, "start and align exclude each other; give only one");
     return !option->repeat || !option->holds_last ||

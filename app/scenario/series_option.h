@@ -21,6 +21,7 @@ typedef struct bl_series_option {
     const char *column, *timezone, *start; /* may be NULL */
     int alignment;                         /* bl_alignment */
     bl_time repeat;                        /* 0 if it does not */
+    bl_time ahead;                         /* how long before its time each value is published */
     bool holds_last;
 } bl_series_option;
 

@@ -50,6 +50,7 @@ typedef struct bl_live_job {
     bl_stage stage;
     unsigned overruns; /* how often it has outlived its plan past its limit */
     bool is_over;      /* it has ended, but its resources stay taken until `end` */
+    bool is_shifted;   /* see bl_view_mark_shifted */
     void *note;        /* see bl_view_note */
     bl_slot slot;
     bl_time end;      /* the true one, at its present rate */

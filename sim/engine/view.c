@@ -160,7 +160,10 @@ const char *bl_view_any_holder(bl_view *view, const bl_request *job)
 
 bl_obstacle bl_view_obstacle(bl_view *view, const bl_request *job)
 {
-    return bl_view_any_holder(view, job) ? BL_LIMITED : view->plan->type->obstacle(view->plan, job);
+    const bl_live_job *live = job->handle;
+    return bl_view_any_holder(view, job) ? BL_LIMITED
+           : live->is_shifted            ? BL_SHIFTED
+                                         : view->plan->type->obstacle(view->plan, job);
 }
 
 const bl_policy *bl_view_decider(const bl_view *view)

@@ -4,7 +4,7 @@ import shutil
 from support import ROOT
 
 POLICIES = ["fcfs", "easy", "sjbf", "cons", "prio", "ga", "value", "firstprice", "firstreward",
-            "lifo", "saf", "wfp3", "unicef", "f1", "weighted", "responsive", "slurm"]
+            "lifo", "saf", "wfp3", "unicef", "f1", "weighted", "responsive", "shift", "slurm"]
 FILES = {
     "curves.csv": "job_id,turnaround,value\n1,3600,100.5\n1,86400,0\n",
     "weeks.csv": "job_id,submit,runtime,cores,user\n"
@@ -23,6 +23,9 @@ FILES = {
                       "EndTime=2025-03-02T12:00:00 Nodes=cpu1 NodeCnt=1 Flags=WEEKLY\n",
     "folder/events.txt": "NodeName|TimeStart|TimeEnd|State|Reason\n"
                          "cpu2|2025-03-01T12:00:00|2025-03-01T14:00:00|DRAIN|fan\n",
+    "tariff.csv": "time,price\n00:00,0.1\n07:00,0.35\n22:00,-0.02\n",
+    "grams.csv": "Date,Carbon\n2020-03-02T00:00+01:00,310.5\n2020-03-02T09:30+01:00,120\n"
+                 "2020-03-02T17:00+01:00,400\n",
     "chain.csv": "job_id,submit,runtime,cores,after\na,0,60,8,\nb,0,90,4,a\nc,5,30,8,\n",
     "typed.csv": "job_id,submit,runtime,cores,gpus,gpu_type\n1,0,60,1,2,a100\n2,0,60,1,1,a100\n",
     "sized.csv": "job_id,submit,runtime,cores,gb\n1,0,60,8,1\n2,1,70,8,2\n3,2,80,8,3.5\n",
@@ -85,6 +88,9 @@ def scenarios(jobs):
                     "policy": ["easy", "cons", "slurm"], "interference": "contention:storage=2GB",
                     "failures": "mtbf=10d", "electricity-price": 0.25, "charging": "cloud",
                     "checkpoint": "every=30m,cost=1m", "check": True},
+        "grid": {"generator": f"mixed:jobs={jobs}", "machine": "mixed", "by": "user",
+                 "policy": "shift:share=0.5", "electricity-price": "tariff.csv",
+                 "carbon": "grams.csv:align=week,repeat=1d", "check": True},
         "paired": {"generator": f"mixed:jobs={jobs}", "machine": "mixed", "sharing": "paired",
                    "interference": "matrix:path=pairs.csv", "app-mix": "milc=1,toast=2"},
         "declaring": {"generator": f"mixed:jobs={jobs}", "machine": "mixed", "sharing": "paired",

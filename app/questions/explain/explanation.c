@@ -30,6 +30,7 @@ static const struct {
     [BL_CAUSE_OUTAGE] = {"outage", "an outage or reserved nodes"},
     [BL_CAUSE_RESERVATION] = {"reservation", "another job's reservation"},
     [BL_CAUSE_LIMIT] = {"limit", "a limit"},
+    [BL_CAUSE_SHIFT] = {"shift", "cheaper or cleaner hours ahead"},
     [BL_CAUSE_PRIORITY] = {"priority", "jobs ahead of it"},
     [BL_CAUSE_CYCLE] = {"cycle", "the scheduler's next cycle"},
     [BL_CAUSE_RUNNING] = {"interrupted", "a run that was interrupted"},

@@ -15,6 +15,7 @@ typedef enum bl_cause {
     BL_CAUSE_OUTAGE,
     BL_CAUSE_RESERVATION,
     BL_CAUSE_LIMIT,
+    BL_CAUSE_SHIFT,
     BL_CAUSE_PRIORITY,
     BL_CAUSE_CYCLE,
     BL_CAUSE_RUNNING, /* a stint that is interrupted, or the last one */

@@ -263,6 +263,7 @@ static void add_resource_tables(bl_page *page, const cJSON *runs)
     cJSON *extras = bl_page_own_array(page);
     bl_add_extra_rows(extras, runs);
     if (!(extras && extras->child) && !bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_LIMIT) &&
+        !bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_SHIFT) &&
         !bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_HOLD))
         return;
     bl_page_add_table(page,
