@@ -1,6 +1,7 @@
 #include "app/prepare/lined_up.h"
 
 #include <math.h>
+#include <string.h>
 #include <time.h>
 
 #include "app/prepare/series_file.h"
@@ -87,6 +88,12 @@ static int64_t weeks_in(bl_time time)
     return time / BL_WEEK - (time % BL_WEEK < 0);
 }
 
+/* Both are in weeks. */
+static int64_t whole_years_near(double weeks)
+{
+    return llround(round(weeks / WEEKS_IN_YEAR) * WEEKS_IN_YEAR);
+}
+
 /* Adds whole weeks to `shift`: as near as may be to whole years, so that the season stays too, and
  * such that the series has begun by the log's first job and lasts as long as it can. */
 static bl_time by_weeks(const fitting *self, bl_time shift)
@@ -95,9 +102,11 @@ static bl_time by_weeks(const fitting *self, bl_time shift)
     bl_time last = BL_MAX(self->last, logged->items[logged->count - 1].eligible);
     int64_t most = weeks_in(self->first_logged - (self->from + shift)),
             fewest = weeks_in(last - (self->until + shift)) + 1;
+    if (has_dates(self) && self->file.series.period)
+        return shift + whole_years_near((double)most) * BL_WEEK;
     if (!has_dates(self) || fewest >= most)
         return shift + most * BL_WEEK;
-    int64_t weeks = llround(round((double)(fewest + most) / 2 / WEEKS_IN_YEAR) * WEEKS_IN_YEAR);
+    int64_t weeks = whole_years_near((double)(fewest + most) / 2);
     return shift + BL_MIN(BL_MAX(weeks, fewest), most) * BL_WEEK;
 }
 
@@ -174,6 +183,9 @@ static bool check_cover(const fitting *self, bl_error *error)
         self->option.path, is_moved(self) ? ", as moved," : "", name(self, self->from + shift).text,
         name(self, self->until + shift).text, in_log(self, self->first).text,
         in_log(self, self->last).text);
+    if (self->file.clock == BL_IN_LOG_TIME && has_dates(self))
+        bl_error_append(error,
+                        "If its times are a spreadsheet's day numbers, save them as dates. ");
     if (!is_moved(self))
         bl_error_append(error, "Write FILE:%s",
                         self->file.clock == BL_IN_UNIX_TIME
@@ -214,9 +226,13 @@ static bool note_doubts(const fitting *self, bl_notes *notes, bl_error *error)
 
 static bool fit_file(fitting *self, bl_notes *notes, bl_error *error)
 {
-    double least = self->request.may_be_negative ? -HUGE_VAL : 0;
-    if (!open_zones(self, error) ||
-        !bl_read_series_file(&self->file, &self->option, zone_of_file(self), least, error) ||
+    const char *name = self->request.option, *dash = strrchr(name, '-');
+    bl_series_reading reading = {.least = self->request.may_be_negative ? -HUGE_VAL : 0,
+                                 .usual_column = dash ? dash + 1 : name};
+    if (!open_zones(self, error))
+        return false;
+    reading.zone = zone_of_file(self);
+    if (!bl_read_series_file(&self->file, &self->option, reading, error) ||
         !find_extent(self, error))
         return false;
     if (self->jobs->count == 0)

@@ -21,8 +21,7 @@ static const char *const time_names[] = {"time", "date", "datetime", "timestamp"
 typedef struct reader {
     bl_series_file *file;
     const bl_series_option *option;
-    const bl_zone *zone;
-    double least;
+    bl_series_reading reading;
     bl_csv *csv;
     size_t time, value;    /* columns */
     bl_error about_repeat; /* the first */
@@ -78,6 +77,8 @@ static bool find_columns(reader *self, bl_error *error)
     self->value = !named && bl_csv_column_count(self->csv) == 2
                       ? 1 - self->time
                       : bl_csv_column(self->csv, named ? named : "value");
+    if (!named && self->value == BL_CSV_ABSENT)
+        self->value = bl_csv_column(self->csv, self->reading.usual_column);
     return (self->value != BL_CSV_ABSENT && self->value != self->time) ||
            refuse_columns(self, error);
 }
@@ -97,7 +98,7 @@ static bool read_time(const reader *self, bl_time *time, bl_series_clock *clock,
     const char *text = bl_csv_text(self->csv, self->time);
     if (bl_date_form_of(text) != BL_NOT_A_DATE) {
         bl_instant instant;
-        if (!bl_parse_date(text, self->zone, &instant, error))
+        if (!bl_parse_date(text, self->reading.zone, &instant, error))
             return bl_csv_blame(self->csv, self->time, error);
         *clock = BL_IN_UNIX_TIME;
         *time = self->file->rows ? bl_instant_after(instant, self->file->last_row + 1)
@@ -128,10 +129,10 @@ static bool read_value(const reader *self, double *value, bl_error *error)
     if (!bl_csv_real(self->csv, self->value, value, error))
         return false;
     *value *= self->option->scale;
-    if (*value >= self->least && fabs(*value) <= VALUE_MAX)
+    if (*value >= self->reading.least && fabs(*value) <= VALUE_MAX)
         return true;
-    bl_error_set(error, "%g is out of range; give %g to %g", *value, fmax(self->least, -VALUE_MAX),
-                 VALUE_MAX);
+    bl_error_set(error, "%g is out of range; give %g to %g", *value,
+                 fmax(self->reading.least, -VALUE_MAX), VALUE_MAX);
     return bl_csv_blame(self->csv, self->value, error);
 }
 
@@ -204,11 +205,11 @@ static bool read_rows(reader *self, bl_error *error)
     return false;
 }
 
-bool bl_read_series_file(bl_series_file *file, const bl_series_option *option, const bl_zone *zone,
-                         double least, bl_error *error)
+bool bl_read_series_file(bl_series_file *file, const bl_series_option *option,
+                         bl_series_reading reading, bl_error *error)
 {
     *file = (bl_series_file){0};
-    reader self = {.file = file, .option = option, .zone = zone, .least = least};
+    reader self = {.file = file, .option = option, .reading = reading};
     bl_text *text = bl_text_open(option->path, error);
     self.csv = text ? open_table(text, error) : NULL;
     bool ok = self.csv && find_columns(&self, error) && read_rows(&self, error);

@@ -22,9 +22,15 @@ typedef struct bl_series_file {
     size_t repeats, repeat_line; /* rows that overrule the one before, and the first of them */
 } bl_series_file;
 
-/* Dates with no offset are on the clocks of `zone`. Values are scaled, and then may not be below
- * `least`. The caller frees the series, even if this fails. */
-bool bl_read_series_file(bl_series_file *file, const bl_series_option *option, const bl_zone *zone,
-                         double least, bl_error *error);
+typedef struct bl_series_reading {
+    const bl_zone *zone; /* of dates with no offset */
+    double least;        /* of the values, once they are scaled */
+    const char
+        *usual_column; /* taken from among several, as `value` is, if the option names none */
+} bl_series_reading;
+
+/* The caller frees the series, even if this fails. */
+bool bl_read_series_file(bl_series_file *file, const bl_series_option *option,
+                         bl_series_reading reading, bl_error *error);
 
 #endif

@@ -12,7 +12,7 @@ def unix(text):
 
 class Series(EnergyCase):
     def arguments(self, price, submit, hours, *options):
-        """One job on a machine that draws 1 kW, so that the cost is the sum of its hours' prices."""
+        """One job on a machine of 1 kW, so that the cost is the sum of its hours' prices."""
         return ("run", self.log((submit, hours * HOUR, 1)), *self.machine(1, 1, 1000, 0),
                 "--electricity-price", price, *options)
 
@@ -31,6 +31,7 @@ class Series(EnergyCase):
         plain = "\n".join(rows) + "\n"
         files = {"bom.csv": "\ufeffDate,Price\r\n" + plain.replace("\n", "\r\n"),
                  "packed.csv.gz": gzip.compress(b"when,eur\n" + plain.encode()),
+                 "wide.csv": "time,price,carbon\n" + plain.replace("\n", ",300\n"),
                  "bare.csv": plain,
                  "german.csv": "Preise\nDate;Preis\n" + plain.replace(",", ";").replace(".", ","),
                  "unix.csv": "t,p\n1672531200,-5.5\n1672532100,10\n1672534800,20\n"}
@@ -59,6 +60,7 @@ class Series(EnergyCase):
                    saying=["does not cover", "2020-01-01", "2023-06-05 12:00", "align=week"])
         self.assertEqual(self.cost(f"{price}:align=week", monday, 1), 152)
         self.assertIn("falls on its 2020-06-01 12:00", self.notes)
+        self.assertEqual(self.cost(f"{price}:align=week,repeat=52w", monday, 1), 152)
         self.assertEqual(self.cost(f"{price}:align=start", monday, 25), 1)
         self.assertEqual(self.cost(f"{price}:start=2020-01-11T23:00", monday, 2), 10 + 11)
         self.assertEqual(self.cost(f"{price}:hold=yes", monday, 1), 365)

@@ -10,7 +10,8 @@ NIGHTS = (("06:00", 3), ("22:00", 1))
 class Shift(EnergyCase):
     def starts(self, log, policy, *options, nodes=9):
         _, rows = self.replay(log, *self.machine(nodes), "--policy", policy, *options)
-        return [float(row["starting_time"]) / HOUR if row["starting_time"] else None for row in rows]
+        return [float(row["starting_time"]) / HOUR if row["starting_time"] else None
+                for row in rows]
 
     def crowd(self, seed):
         draw = random.Random(seed)
