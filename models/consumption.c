@@ -133,3 +133,12 @@ bl_consumption *bl_consumption_by_stint(const bl_machine *machine, const bl_sche
     }
     return self.stints;
 }
+
+bl_consumption bl_job_consumption(const bl_schedule *schedule, const bl_consumption *stints,
+                                  size_t job)
+{
+    bl_consumption sum = stints[job];
+    for (size_t stint = job; (stint = bl_schedule_stint(schedule, stint).previous);)
+        bl_consumption_add(&sum, stints[stint], 1);
+    return sum;
+}

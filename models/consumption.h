@@ -34,4 +34,8 @@ bl_consumption bl_consumption_of(const bl_series *watts, bl_metering metering);
 bl_consumption *bl_consumption_by_stint(const bl_machine *machine, const bl_schedule *schedule,
                                         bl_metering metering, bl_error *error);
 
+/* The sum over a job's stints, of what that function gave. */
+bl_consumption bl_job_consumption(const bl_schedule *schedule, const bl_consumption *stints,
+                                  size_t job);
+
 #endif

@@ -5,6 +5,7 @@
 #include "app/questions/comparison.h"
 #include "base/digest.h"
 #include "batchlab/library.h"
+#include "models/consumption.h"
 
 struct batchlab_scenario {
     bl_scenario settings;
@@ -20,6 +21,7 @@ struct batchlab_result {
     bl_comparison comparison;
     const bl_digests *files; /* the workload's */
     char *json;
+    BL_VEC(bl_consumption *) stint_energy; /* by run; NULL for one that has none */
 };
 
 /* A result with its scenario and nothing else yet. */

@@ -4,6 +4,7 @@
 
 #include "app/library/objects.h"
 #include "app/library/plain_locale.h"
+#include "app/measure/energy.h"
 #include "app/measure/score.h"
 #include "app/prepare/site_files.h"
 #include "app/prepare/sources.h"
@@ -22,10 +23,23 @@ batchlab_result *bl_result_begin(const batchlab_scenario *scenario,
     return NULL;
 }
 
+/* A job's energy depends on its neighbours, so it is worked out for all at once. */
+static bool divide_energy(batchlab_result *result, bl_error *error)
+{
+    const bl_comparison *comparison = &result->comparison;
+    bl_subject subject = bl_subject_of(&comparison->experiment);
+    bool ok = bl_vec_reserve(&result->stint_energy, comparison->run_count, error);
+    for (size_t run = 0; ok && run < comparison->run_count; run++)
+        ok = bl_measure_stint_energy(&subject, &comparison->runs[run].schedule,
+                                     &result->stint_energy.items[result->stint_energy.count++],
+                                     error);
+    return ok;
+}
+
 bool bl_result_end(batchlab_result *result, bl_error *error)
 {
     cJSON *tree = result->comparison.result;
-    return bl_comparison_add_fidelity(&result->comparison, error) &&
+    return divide_energy(result, error) && bl_comparison_add_fidelity(&result->comparison, error) &&
            bl_result_add_sources(tree, &result->scenario, result->files, error) &&
            (result->json = bl_json_print(tree, error));
 }
@@ -51,6 +65,9 @@ void batchlab_result_free(batchlab_result *result)
         return;
     bl_comparison_free(&result->comparison);
     bl_scenario_free(&result->scenario);
+    for (size_t run = 0; run < result->stint_energy.count; run++)
+        free(result->stint_energy.items[run]);
+    free((void *)result->stint_energy.items);
     free(result->json);
     free(result);
 }
@@ -89,6 +106,8 @@ bool batchlab_result_job(const batchlab_result *result, size_t run, size_t job, 
     bl_subject subject = bl_subject_of(experiment);
     bl_score score = bl_score_job(&subject, schedule, job);
     double if_ran = bl_outcome_ran(outcome) ? 0 : (double)NAN;
+    const bl_consumption *stints = result->stint_energy.items[run];
+    bl_consumption used = stints ? bl_job_consumption(schedule, stints, job) : BL_NO_CONSUMPTION;
     batchlab_job whole = {
         .size = BL_MIN(row->size, sizeof whole),
         .id = bl_names_text(&names->ids, logged->id),
@@ -108,6 +127,9 @@ bool batchlab_result_job(const batchlab_result *result, size_t run, size_t job, 
         .cores = logged->cores,
         .gpus = logged->gpus,
         .memory = logged->memory,
+        .energy_kwh = used.kwh,
+        .energy_cost = bl_series_is_empty(&subject.price.series) ? (double)NAN : used.cost,
+        .carbon_kg = bl_series_is_empty(&subject.carbon.series) ? (double)NAN : used.carbon_kg,
     };
     memcpy(row, &whole, whole.size);
     return true;

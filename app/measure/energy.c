@@ -82,7 +82,7 @@ bool bl_measure_energy(const bl_meter *meter, bl_error *error)
     bl_period during = bl_measured_period(subject, bl_whole_period(subject, meter->schedule));
     if (!bl_has_power_trace(subject->setup.machine, meter->schedule) ||
         during.until <= during.from) {
-        bl_record_consumption(meter, (bl_consumption){(double)NAN, (double)NAN, (double)NAN});
+        bl_record_consumption(meter, BL_NO_CONSUMPTION);
         return true;
     }
     bl_series watts;

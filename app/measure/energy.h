@@ -5,6 +5,9 @@
 #include "app/measure/meter.h"
 #include "models/consumption.h"
 
+/* Of a run that has no energy. */
+#define BL_NO_CONSUMPTION ((bl_consumption){(double)NAN, (double)NAN, (double)NAN})
+
 /* Sets *stints to what each stint used, or to NULL if the run has no energy. The caller frees it.
  */
 bool bl_measure_stint_energy(const bl_subject *subject, const bl_schedule *schedule,

@@ -64,14 +64,6 @@ static void tally_free(tally *self)
     free(self->stints);
 }
 
-static void count_energy(tally *self, size_t job)
-{
-    size_t stint = job;
-    do
-        bl_consumption_add(&self->sums.used, self->stints[stint], 1);
-    while ((stint = bl_schedule_stint(self->meter->schedule, stint).previous));
-}
-
 static inline bl_score count_job(tally *self, size_t job)
 {
     const bl_subject *subject = self->meter->subject;
@@ -83,7 +75,7 @@ static inline bl_score count_job(tally *self, size_t job)
     sums->charge += score.charge;
     sums->unpriced += score.unpriced;
     if (self->stints)
-        count_energy(self, job);
+        bl_consumption_add(&sums->used, bl_job_consumption(schedule, self->stints, job), 1);
     if (self->wants_core_hours)
         sums->core_seconds +=
             bl_attempt_core_seconds(schedule, bl_schedule_stint(schedule, job)) +

@@ -224,6 +224,20 @@ static bool note_doubts(const fitting *self, bl_notes *notes, bl_error *error)
                         : ""));
 }
 
+/* A search shows no notes of single runs, so this one is made before any. */
+static bool note_overhang(const fitting *self, bl_notes *notes, bl_error *error)
+{
+    bl_time until = self->until + self->shift, last_end = until;
+    for (const bl_job *job = self->jobs->items;
+         !is_endless(self) && job < self->jobs->items + self->jobs->count; job++)
+        last_end = BL_MAX(last_end, job->eligible + bl_job_runtime(job, self->jobs->grace));
+    return last_end == until ||
+           bl_note(notes, error,
+                   "The series of --%s ends %s before the jobs can, and its last value holds from "
+                   "then on.",
+                   self->request.option, bl_human_duration(bl_seconds(last_end - until)).text);
+}
+
 static bool fit_file(fitting *self, bl_notes *notes, bl_error *error)
 {
     const char *name = self->request.option, *dash = strrchr(name, '-');
@@ -238,7 +252,8 @@ static bool fit_file(fitting *self, bl_notes *notes, bl_error *error)
     if (self->jobs->count == 0)
         return true;
     survey_jobs(self);
-    return find_shift(self, error) && check_cover(self, error) && note_doubts(self, notes, error);
+    return find_shift(self, error) && check_cover(self, error) && note_doubts(self, notes, error) &&
+           note_overhang(self, notes, error);
 }
 
 bool bl_line_up(bl_lined_up *result, bl_series_request request, const bl_job_set *jobs,

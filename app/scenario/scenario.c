@@ -4,6 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "app/scenario/series_option.h"
 #include "base/names.h"
 #include "base/spec.h"
 
@@ -70,7 +71,14 @@ bool bl_scenario_extend(bl_scenario *scenario, const bl_option *option, const ch
     bl_setting *last = NULL;
     for (size_t i = 0; !option->holds_one_setting && i < scenario->count; i++)
         last = scenario->items[i].option == option ? &scenario->items[i] : last;
-    char *text = bl_format(error, "%s%s%s=%s", last ? last->text : "", last ? "," : "", key, value);
+    if (option->is_series && !(last && bl_series_path_length(last->text) > 0))
+        return bl_fail(error, "--%s must be a file to take %.60s", name, key);
+    bool opens_list = option->is_series && !last->text[bl_series_path_length(last->text)];
+    char *text = bl_format(error, "%s%s%s=%s", last ? last->text : "",
+                           opens_list ? ":"
+                           : last     ? ","
+                                      : "",
+                           key, value);
     if (!text)
         return false;
     bool ok = last ? bl_option_validate(option, text, error) || bl_fail_in(error, "--%s", name)

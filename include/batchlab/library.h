@@ -123,6 +123,8 @@ typedef struct batchlab_job {
     double submit, start, end, wait, limit, bounded_slowdown;
     double utility, utility_offered, charge;
     int64_t cores, gpus, memory;
+    /* Of all its time on the machine. NaN if the run has no power, price or carbon. */
+    double energy_kwh, energy_cost, carbon_kg;
 } batchlab_job;
 
 /* Fills the caller's `row` for one job of one run, and sets its `size` to the number of bytes that

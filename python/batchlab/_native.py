@@ -51,13 +51,15 @@ JOB_TEXTS = ("id", "user", "account", "queue", "state")
 JOB_REALS = ("submit", "start", "end", "wait", "limit", "bounded_slowdown", "utility",
              "utility_offered", "charge")
 JOB_COUNTS = ("cores", "gpus", "memory")
+JOB_ENERGY = ("energy_kwh", "energy_cost", "carbon_kg")
 
 
 class JobRow(ctypes.Structure):
     """batchlab_job"""
     _fields_ = [("size", c_size_t), *((name, c_char_p) for name in JOB_TEXTS),
                 *((name, c_double) for name in JOB_REALS),
-                *((name, c_int64) for name in JOB_COUNTS)]
+                *((name, c_int64) for name in JOB_COUNTS),
+                *((name, c_double) for name in JOB_ENERGY)]
 
 
 # The type of each function's result, then those of its arguments.

@@ -3,9 +3,10 @@ from __future__ import annotations
 
 import ctypes
 import json
+import math
 from typing import Any, Iterator, NamedTuple, Sequence
 
-from ._native import JOB_COUNTS, JOB_REALS, JOB_TEXTS, Handle, JobRow, decode, lib
+from ._native import JOB_COUNTS, JOB_ENERGY, JOB_REALS, JOB_TEXTS, Handle, JobRow, decode, lib
 
 Row = dict[str, Any]
 
@@ -44,7 +45,9 @@ def _job_rows(run: Run) -> Iterator[Row]:
         lib.batchlab_result_job(run.result, run.position, index, ctypes.byref(job))
         yield {"policy": policy,
                **{name: decode(getattr(job, name)) for name in JOB_TEXTS},
-               **{name: getattr(job, name) for name in JOB_REALS + JOB_COUNTS}}
+               **{name: getattr(job, name) for name in JOB_REALS + JOB_COUNTS},
+               **{name: value for name in JOB_ENERGY
+                  if not math.isnan(value := getattr(job, name))}}
 
 
 class Result:

@@ -50,6 +50,15 @@ class PackageCase(TestCase):
 
 
 class Runs(PackageCase):
+    def test_jobs_have_their_energy_if_the_machine_gives_its_power(self):
+        log = str(self.swf([(0, 3600, 1), (0, 3600, 3)]))
+        node = {"name": "n", "count": 1, "cores": 4, "power": {"idle": 4000}}
+        result = self.package.run(log, machine=str(self.write("m.json", {"nodes": [node]})),
+                                  policy="easy", carbon=500)
+        self.assertEqual([(job["energy_kwh"], job["carbon_kg"], job.get("energy_cost"))
+                          for job in result.jobs()], [(1, 0.5, None), (3, 1.5, None)])
+        self.assertNotIn("energy_kwh", self.package.run(log, policy="easy").jobs()[0])
+
     def test_rows_are_the_programs(self):
         result = self.package.run(policy=["easy", "fcfs"], first=300, arrival_scale=0.5, check=True)
         options = ("compare", "--policy=easy", "--policy=fcfs", "--first=300",

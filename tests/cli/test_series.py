@@ -74,6 +74,7 @@ class Series(EnergyCase):
     def test_running_past_the_end_is_counted_and_noted(self):
         self.assertEqual(self.cost(self.series((0, 1), ("1h", 2)), 0, 4), 7)
         self.assertIn("last value is assumed for 50.0% of the energy", self.notes)
+        self.assertIn("ends 2h before the jobs can", self.notes)
 
     def test_a_gap_and_a_stray_repeat_are_noted(self):
         rows = [(f"{hour}h", 1) for hour in [*range(1100), *range(1200, 1300)]]
@@ -110,8 +111,8 @@ class Series(EnergyCase):
     def test_a_sweep_does_not_reuse_runs_of_a_series_that_has_changed(self):
         self.write("study.json", {"scenario": {"log": str(self.log((0, HOUR, 1))),
                                                "machine": str(self.machine(1, 1, 1000, 0)[1]),
-                                               "electricity-price": "series.csv:scale=2"},
-                                  "vary": {"policy": ["easy"]}})
+                                               "electricity-price": "series.csv"},
+                                  "vary": {"electricity-price.scale": [2]}})
         for value in 1, 3:
             self.series((0, value))
             self.batchlab("sweep", "study.json", "--out", "out")
