@@ -1,4 +1,6 @@
 /* The machine's power over time, and the rates at which it is paid for. */
+#include <math.h>
+
 #include "app/questions/plots/tables.h"
 #include "models/power_trace.h"
 
@@ -9,7 +11,7 @@ enum {
 
 static bl_time edge_of(bl_period period, size_t bin)
 {
-    return period.from + (period.until - period.from) * (bl_time)bin / POWER_BINS;
+    return period.from + llround((double)(period.until - period.from) * (double)bin / POWER_BINS);
 }
 
 /* Gives `column` the series' mean in each bin, times `scale`. */
