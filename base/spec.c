@@ -221,6 +221,15 @@ bool bl_params_set_list(const bl_param *params, void *config, char *list, bl_err
     return set_list(params, config, list, NULL, error);
 }
 
+bool bl_params_parse(const bl_param *params, void *config, const char *list, bl_error *error)
+{
+    char *copy = bl_strdup(list, error);
+    bool ok = copy && bl_params_set_defaults(params, config, error) &&
+              bl_params_set_list(params, config, copy, error);
+    free(copy);
+    return ok;
+}
+
 bool bl_component_configure(const bl_component *component, void *config, char *list,
                             const char *const *ignored, bl_error *error)
 {

@@ -52,6 +52,9 @@ bool bl_params_set_defaults(const bl_param *params, void *config, bl_error *erro
  * a failure, the settings before the faulty one remain. */
 bool bl_params_set_list(const bl_param *params, void *config, char *list, bl_error *error);
 
+/* Sets the defaults and then the list, for parameters of which none is a text. */
+bool bl_params_parse(const bl_param *params, void *config, const char *list, bl_error *error);
+
 /* Sets the defaults and then the settings of `list`, passing over the keys in `ignored` (which ends
  * with NULL, or is NULL). Then it lets the component validate the result. */
 bool bl_component_configure(const bl_component *component, void *config, char *list,

@@ -33,9 +33,28 @@ static bool add_stints(edges *all, const bl_machine *machine, const bl_schedule 
     return true;
 }
 
+/* A switching leads from one steady draw to the other, by way of a third. */
+static bool add_sleep(edges *all, const bl_machine *machine, const bl_schedule *schedule,
+                      bl_error *error)
+{
+    for (size_t i = 0; i < schedule->switchings.count; i++) {
+        const bl_switching *each = &schedule->switchings.items[i];
+        const bl_power *power = &bl_machine_group_of(machine, each->first)->power;
+        double from = each->is_boot ? power->off : power->idle,
+               via = each->is_boot ? power->boot : power->shutdown,
+               to = each->is_boot ? power->idle : power->off;
+        bl_time end = each->time + (each->is_boot ? power->boot_time : power->shutdown_time);
+        if (!bl_vec_push(all, ((edge){end, each->count * (to - from)}), error) ||
+            !add_load(all, each->time, end, each->count * (via - from), error))
+            return false;
+    }
+    return true;
+}
+
 static bool (*const terms[])(edges *all, const bl_machine *machine, const bl_schedule *schedule,
                              bl_error *error) = {
     add_stints,
+    add_sleep,
 };
 
 /* Neumaier's sum. It keeps what rounding drops, so a load that ends leaves nothing behind. */

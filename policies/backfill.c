@@ -1,6 +1,7 @@
 #include "policies/backfill.h"
 
 #include "base/memory.h"
+#include "sim/shortcuts.h"
 
 typedef struct backfiller {
     bl_wait_queue *queue;
@@ -10,6 +11,7 @@ typedef struct backfiller {
      * the queue yet, and may be NULL. */
     bool is_settled;
     const bl_request *newcomer;
+    bool has_fickle_jobs; /* some job was not monotone, and so may fit although nothing came free */
 } backfiller;
 
 /* Most passes can do nothing, and end here. The checker wants to hear every promise, though. */
@@ -120,8 +122,8 @@ static bool unsettle(backfiller *self, bl_error *error)
 
 bool bl_backfill_arrive(void *state, bl_view *view, const bl_request *job, bl_error *error)
 {
-    (void)view;
     backfiller *self = state;
+    self->has_fickle_jobs |= !bl_view_is_monotone(view, job);
     if (!self->is_settled || self->newcomer)
         return unsettle(self, error) && self->queue->type->add(self->queue, job, error);
     self->newcomer = job;
@@ -170,6 +172,6 @@ bool bl_backfill_schedule(void *state, bl_view *view, bl_error *error)
         self->newcomer = NULL;
     bool ok = unsettle(self, error) && (is_done || bl_backfill_pass(self->queue, self->backfill, 1,
                                                                     &self->shadow, view, error));
-    self->is_settled = !self->queue->type->sort;
+    self->is_settled = !self->queue->type->sort && !self->has_fickle_jobs;
     return ok;
 }

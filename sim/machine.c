@@ -59,6 +59,8 @@ void bl_machine_free(bl_machine *machine)
     bl_names_free(&machine->hosts);
     free(machine->switches.items);
     free(machine->leaf_of_host.items);
+    free(machine->power_saving.of_host.items);
+    free(machine->power_saving.standbys.items);
     free(machine->extras.items);
     free(machine->groups.items);
     free(machine->queues.items);

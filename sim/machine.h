@@ -6,15 +6,19 @@
 #include "base/units.h"
 #include "batchlab/time.h"
 #include "sim/parcel.h"
+#include "sim/power_saving.h"
 #include "sim/resource.h"
 
 #define BL_NODES_MAX 1000000
 #define BL_NODE_GROUPS_MAX 4096
 #define BL_EXTRAS_MAX 4096
 
-/* Watts: a node draws `idle`, and the others for each core and GPU in use. */
+/* Watts: a node that is on draws `idle`, and the next two for each core and GPU in use. The others
+ * are its whole draw while it is off, boots and shuts down. */
 typedef struct bl_power {
     double idle, per_core, per_gpu;
+    double off, boot, shutdown;
+    bl_time boot_time, shutdown_time;
 } bl_power;
 
 /* Equal nodes with consecutive numbers. Several groups may have one name. */
@@ -158,6 +162,7 @@ typedef struct bl_machine {
     BL_VEC(bl_switch) switches;   /* in their file's order; none if the network is not described */
     BL_VEC(int32_t) leaf_of_host; /* by host name, if there are switches; -1 for a host on none */
     BL_VEC(bl_resource) extras;   /* the rows from BL_FIRST_EXTRA on; see bl_machine_stock */
+    bl_power_saving power_saving;
 
     /* Totals, set by bl_machine_finish. */
     int32_t nodes;

@@ -18,6 +18,8 @@ void bl_schedule_free(bl_schedule *schedule)
     free(schedule->work);
     free(schedule->opted_out);
     free(schedule->users_out);
+    free(schedule->boots);
+    free(schedule->switchings.items);
     for (size_t i = 0; i < schedule->limits.count; i++)
         free((char *)schedule->limits.items[i].name);
     free(schedule->limits.items);

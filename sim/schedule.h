@@ -8,7 +8,8 @@
  *        |.........[======]................[=========]..........[=======]
  *                    lost                  ^start      paused   ^resumed ^end
  *
- * Its outcome's `start` and `end` are those of its last attempt, as sacct would give them. */
+ * Its outcome's `start` and `end` are those of its last attempt, as sacct would give them. A job
+ * that is stopped while its nodes boot leaves an empty stint. */
 #ifndef BL_SIM_SCHEDULE_H
 #define BL_SIM_SCHEDULE_H
 
@@ -48,6 +49,7 @@ typedef struct bl_stint {
     uint32_t job;
     bl_fate fate;
     bl_time start, end;
+    bl_time boot;        /* for so long before its start it held its nodes, as some were not up */
     bl_resources amount; /* on all its nodes together */
     bl_extra_list extras;
     bl_name queue;
@@ -90,6 +92,8 @@ typedef struct bl_schedule {
     bool *opted_out;              /* by its user's choice during the run; NULL if users make none */
     bool *users_out;              /* their latest choices, by the log's user names; likewise */
     bl_name *queues;              /* of last stints; NULL if each ran in its job's own */
+    bl_time *boots;               /* of last stints; only with power saving */
+    bl_switchings switchings;
     bl_name *refusals; /* in `reasons`: why the policy rejected each; NULL if it rejected none */
     bl_names reasons;
     bool has_free_layouts, ignores_node_counts; /* see bl_view_choose_nodes */
@@ -183,6 +187,7 @@ static inline bl_stint bl_schedule_stint(const bl_schedule *schedule, size_t i)
         .fate = outcome->fate,
         .start = setback && setback->resumed ? setback->resumed : outcome->start,
         .end = outcome->end,
+        .boot = schedule->boots ? schedule->boots[i] : 0,
         .amount = bl_job_resources(job),
         .extras = bl_demands_of(schedule->demands, job),
         .queue = schedule->queues ? schedule->queues[i] : job->queue,

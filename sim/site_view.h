@@ -15,8 +15,9 @@ typedef struct bl_surroundings {
     const bl_machine *machine;
     const bl_queue *queues; /* by the log's queue names */
     const bl_job_names *names;
-    const bl_accounts *accounts; /* may be NULL */
-    const bl_time *failed_until; /* by node; NULL unless nodes fail at random */
+    const bl_accounts *accounts;  /* may be NULL */
+    const bl_time *failed_until;  /* by node; NULL unless nodes fail at random */
+    const struct bl_sleep *sleep; /* NULL without power saving */
 } bl_surroundings;
 
 bl_surroundings bl_view_surroundings(const bl_view *view);

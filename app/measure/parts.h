@@ -19,6 +19,7 @@ bool bl_measure_members(const bl_meter *meter, const uint32_t *jobs, size_t coun
 bl_measuring_step bl_measure_usage;         /* in usage.c: USAGE */
 bl_measuring_step bl_measure_utilization;   /* in utilization.c: UTILIZATION */
 bl_measuring_step bl_measure_energy;        /* in energy.c: CONSUMPTION and ENERGY */
+bl_measuring_step bl_measure_sleep;         /* in sleep.c: SLEEP */
 bl_measuring_step bl_measure_obstacles;     /* in obstacles.c: OBSTACLES */
 bl_measuring_step bl_measure_stranding;     /* in stranding.c: STRANDING */
 bl_measuring_step bl_measure_feedback;      /* in feedback.c: FEEDBACK */

@@ -32,6 +32,15 @@ static inline bool bl_step_back_in_attempt(const bl_schedule *schedule, bl_stint
     return bl_stint_resumes(schedule, stint) && bl_step_back(schedule, stint);
 }
 
+/* The first stint of a job's last attempt, whose start ends its wait. */
+static inline bl_stint bl_first_of_attempt(const bl_schedule *schedule, size_t job)
+{
+    bl_stint stint = bl_schedule_stint(schedule, job);
+    while (bl_stint_resumes(schedule, &stint))
+        bl_step_back(schedule, &stint);
+    return stint;
+}
+
 /* Whether the stint's work was not thrown away for a later attempt. */
 static inline bool bl_stint_is_of_last_attempt(const bl_schedule *schedule, const bl_stint *stint)
 {

@@ -13,6 +13,7 @@
 #include "app/prepare/measured_power.h"
 #include "app/prepare/outages.h"
 #include "app/prepare/over_limit.h"
+#include "app/prepare/power_saving.h"
 #include "app/prepare/rerequest.h"
 #include "app/prepare/run_times.h"
 #include "app/prepare/selection.h"
@@ -89,6 +90,8 @@ static bool finish_site(bl_experiment *self, bl_error *error)
         return bl_fail(error, "--failures needs nodes; give --machine");
     return bl_site_note_replay(&self->site, self->log, &self->notes, error) &&
            bl_give_outages(&self->site, self->scenario, &self->jobs, &self->notes, error) &&
+           bl_give_power_saving(&self->site.machine, self->options.power_saving, &self->notes,
+                                error) &&
            (!failures || bl_parse_failures(failures, &self->failures, error));
 }
 

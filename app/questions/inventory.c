@@ -5,6 +5,7 @@
 #include "app/prepare/input.h"
 #include "app/prepare/machine_charging.h"
 #include "app/prepare/site.h"
+#include "sim/sleep.h"
 
 /* A machine writes "no limit" and "not described" as 0, and a result as null. */
 static double unless_zero(double value)
@@ -27,6 +28,21 @@ static void add_hosts(const bl_machine *machine, const bl_node_group *group, cJS
                      bl_names_text(&machine->hosts, group->first_host + (bl_name)named - 1));
 }
 
+static void add_power(const bl_machine *machine, const bl_node_group *group, cJSON *object)
+{
+    double sleepers = 0;
+    bl_time soonest = BL_NEVER;
+    for (int32_t i = 0; machine->power_saving.is_on && i < group->count; i++) {
+        bl_time idle = bl_sleep_idle_time(bl_sleep_rule_of(machine, group->first + i));
+        sleepers += idle != BL_NEVER;
+        soonest = BL_MIN(soonest, idle);
+    }
+    bl_json_add_number(object, "idle_watts", unless_zero(group->power.idle));
+    bl_json_add_number(object, "may_sleep", unless_zero(sleepers));
+    bl_json_add_number(object, "sleeps_after", sleepers > 0 ? bl_seconds(soonest) : (double)NAN);
+    bl_json_add_number(object, "boot_time", unless_zero(bl_seconds(group->power.boot_time)));
+}
+
 static void add_group(const bl_machine *machine, size_t g, cJSON *object)
 {
     const bl_node_group *group = &machine->groups.items[g];
@@ -39,6 +55,7 @@ static void add_group(const bl_machine *machine, size_t g, cJSON *object)
     bl_json_add_text(object, "gpu_type", group->gpu_type ? group->gpu_type : "");
     bl_json_add_number(object, "weight", unless_zero(group->weight));
     add_hosts(machine, group, object);
+    add_power(machine, group, object);
     for (size_t i = 0; i < group->extras.count; i++)
         bl_json_add_number(object,
                            bl_machine_resource(machine, group->extras.items[i].resource).name,

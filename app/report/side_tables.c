@@ -13,6 +13,13 @@ static const bl_metric_column feedback[] = {
     {0},
 };
 
+static const bl_metric_column sleeping[] = {
+    {.metric = BL_METRIC_ASLEEP, .heading = "nodes asleep"},
+    {.metric = BL_METRIC_BOOTS},
+    {.metric = BL_METRIC_BOOT_WAIT},
+    {0},
+};
+
 static const bl_metric_column energy[] = {
     {.metric = BL_METRIC_ENERGY, .heading = "energy (kWh)", .optional = true},
     {.metric = BL_METRIC_IDLE_ENERGY, .heading = "on idle nodes", .optional = true},
@@ -149,6 +156,7 @@ void bl_print_side_tables(FILE *out, const cJSON *runs)
     print_resources(out, runs);
     bl_print_sharing(out, runs);
     print_metrics(out, energy, runs);
+    print_metrics(out, sleeping, runs);
     print_metrics(out, draining, runs);
     print_metrics(out, failures, runs);
     print_metrics(out, checkpoints, runs);

@@ -6,6 +6,7 @@
 #include "app/scenario/hold_rule.h"
 #include "app/scenario/limit_rule.h"
 #include "app/scenario/moment.h"
+#include "app/scenario/power_saving_option.h"
 #include "app/scenario/recorded_policy.h"
 #include "app/scenario/series_option.h"
 #include "base/suggest.h"
@@ -41,12 +42,9 @@ bool bl_parse_failures(const char *text, bl_failures *failures, bl_error *error)
          .min = 0, .max = 1000},
         {0},
     };
-    char *list = bl_strdup(text, error);
-    bool ok = list && bl_params_set_presets(params, failures, error) &&
-              bl_params_set_list(params, failures, list, error);
-    free(list);
-    return ok && (failures->repair < failures->mtbf ||
-                  bl_fail(error, "repair must be shorter than mtbf"));
+    return bl_params_parse(params, failures, text, error) &&
+           (failures->repair < failures->mtbf ||
+            bl_fail(error, "repair must be shorter than mtbf"));
 }
 
 static bool is_failure_rule(const char *text, bl_error *error)
@@ -79,6 +77,11 @@ bool bl_parse_checkpoints(const char *text, bl_checkpoints *checkpoints, bl_erro
 static bool is_checkpoint_rule(const char *text, bl_error *error)
 {
     return bl_parse_checkpoints(text, &(bl_checkpoints){0}, error);
+}
+
+static bool is_power_saving(const char *text, bl_error *error)
+{
+    return bl_parse_power_saving(text, &(bl_power_saving_option){0}, error);
 }
 
 static bool is_overrun(const char *text, bl_error *error)
@@ -387,6 +390,12 @@ const bl_option bl_option_table[] = {
      "X|FILE",
      BL_OPTIONS_MODELS,
      .is_series = true},
+    {{PARAM(power_saving, "power-saving", TEXT, NULL,
+            "switch idle nodes off, but for some: idle=10m,keep=0; or none")},
+     "RULE",
+     BL_OPTIONS_MODELS,
+     .combining = BL_ADDS_BY_KEY,
+     .validate = is_power_saving},
     {{PARAM(failures, "failures", TEXT, NULL,
             "random node failures: mtbf=365d,repair=4h,retries=10")},
      "RULE",

@@ -71,6 +71,7 @@ typedef struct bl_options {
     bool dependencies, feedback;
     const char *requests, *grants;
     const char *interference, *apps, *app_mix, *profiles, *opting, *failures, *checkpoint;
+    const char *power_saving;
     double opt_out, slowdown_limit, sharing_discount;
     const char *electricity_price, *carbon;
     int64_t cpu_job_cores;

@@ -74,11 +74,10 @@ bool bl_scenario_extend(bl_scenario *scenario, const bl_option *option, const ch
     if (option->is_series && !(last && bl_series_path_length(last->text) > 0))
         return bl_fail(error, "--%s must be a file to take %.60s", name, key);
     bool opens_list = option->is_series && !last->text[bl_series_path_length(last->text)];
-    char *text = bl_format(error, "%s%s%s=%s", last ? last->text : "",
-                           opens_list ? ":"
-                           : last     ? ","
-                                      : "",
-                           key, value);
+    /* A bare word, such as `none`, takes no keys and so gives way. */
+    const char *before = last && (opens_list || strchr(last->text, '=')) ? last->text : "";
+    const char *joint = opens_list ? ":" : ",";
+    char *text = bl_format(error, "%s%s%s=%s", before, *before ? joint : "", key, value);
     if (!text)
         return false;
     bool ok = last ? bl_option_validate(option, text, error) || bl_fail_in(error, "--%s", name)
@@ -104,8 +103,11 @@ static const char *next_item(const bl_option *option, const char *list)
     return list + strspn(list, ", ");
 }
 
+/* A bare word, such as `none`, stands for all keys. */
 static bool has_key_of(const bl_setting *setting, const char *item)
 {
+    if (!strchr(setting->text, '=') || !strchr(item, '='))
+        return true;
     for (const char *own = setting->text; *own; own = next_item(setting->option, own))
         if (strncasecmp(own, item, strcspn(item, "=") + 1) == 0)
             return true;

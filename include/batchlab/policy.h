@@ -113,7 +113,8 @@ BL_API bool bl_view_capacity_changed(const bl_view *view);
 /* Decisions. Each is misuse outside a pass, or on a job that is not in the state that it names. */
 
 /* Starts a waiting job if no limit holds it and it fits now, for all its planned time, around every
- * reservation. A job's own reservation must be released first. */
+ * reservation. A job's own reservation must be released first. If some of its nodes have to boot,
+ * it counts as running meanwhile, and its `start` and planned end move later when they are up. */
 BL_API bool bl_view_try_start(bl_view *view, const bl_request *job);
 
 /* The same, but a job that cannot start is misuse. */

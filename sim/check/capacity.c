@@ -113,7 +113,7 @@ static bool check_outages(usage *self, const bl_stint *stint, bl_parcels parcels
     for (size_t o = self->outages_over; o < end; o++) {
         const bl_outage *outage = self->outages[o].outage;
         bool may_run_into = self->schedule->disturbances > 0 && outage->onset != BL_CRASH;
-        if ((may_run_into && outage->start > stint->start) ||
+        if ((may_run_into && outage->start > stint->start - stint->boot) ||
             bl_job_is_admitted(self->setup, job, stint->queue, outage))
             continue;
         BL_EACH_PARCEL (parcel, parcels)

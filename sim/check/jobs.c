@@ -79,7 +79,8 @@ static bool check_stints(const bl_schedule *schedule, size_t index, bl_time emba
     bool in_last_attempt = true;
     for (*ran = later.end - later.start; later.previous;) {
         bl_stint stint = bl_schedule_stint(schedule, later.previous);
-        if (stint.job != index || stint.start >= stint.end || stint.end > later.start)
+        if (stint.job != index || stint.start > stint.end ||
+            (stint.start == stint.end && stint.boot == 0) || stint.end > later.start - later.boot)
             return bl_fail(error, "its stints overlap or are out of order");
         if (stint.fate == BL_SUSPENDED && later.end > later.start &&
             !same_nodes(schedule, stint.placed, later.placed))
@@ -88,10 +89,11 @@ static bool check_stints(const bl_schedule *schedule, size_t index, bl_time emba
         *ran += in_last_attempt ? stint.end - stint.start : 0;
         later = stint;
     }
-    if (embargo > 0 && later.end > later.start && later.start < outcome->arrival + embargo)
+    if (embargo > 0 && later.end > later.start &&
+        later.start - later.boot < outcome->arrival + embargo)
         return bl_fail(error, "it starts at %s s, while a --hold keeps it out of the queue",
                        bl_exact_seconds(later.start).text);
-    return later.start >= outcome->arrival ||
+    return later.start - later.boot >= outcome->arrival ||
            bl_fail(error, "it starts at %s s, before it is in the queue",
                    bl_exact_seconds(later.start).text);
 }
@@ -161,7 +163,7 @@ static bool check_job(const bl_setup *setup, const bl_schedule *schedule, size_t
         (job->flags & BL_JOB_NEVER_RAN && fate != BL_FAILED && !was_killed))
         return bl_fail(error, "it should have been cancelled");
     if (was_killed          ? ran >= due && !setup->interference
-        : fate == BL_FAILED ? ran <= 0
+        : fate == BL_FAILED ? ran + bl_schedule_stint(schedule, index).boot <= 0
         : setup->interference
             ? !did_its_work(setup, job, ran, bl_schedule_work(schedule, index), due)
             : ran != due)

@@ -10,6 +10,7 @@ bool bl_check_progress(const bl_setup *setup, const bl_schedule *schedule, bl_er
 bool bl_check_limits(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
 bool bl_check_capacity(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
 bool bl_check_clearing(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
+bool bl_check_sleep(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
 bool bl_check_guarantee(const bl_setup *setup, const bl_schedule *schedule, bl_error *error);
 
 /* Puts the job's id before the error, and is false. */

@@ -49,6 +49,12 @@ static bool list_jobs(bl_branch *self, const bl_view *trunk, bl_setup *setup, bl
     return true;
 }
 
+/* Without any time for which its nodes have yet to boot. */
+static bl_time planned_of(const bl_live_job *job)
+{
+    return job->awaits_nodes ? job->planned_when_granted : job->request.planned;
+}
+
 /* The job without all that the log knew only afterwards. */
 static bl_job as_known(const bl_view *trunk, const twig *of, bool runs_as_planned)
 {
@@ -66,7 +72,7 @@ static bl_job as_known(const bl_view *trunk, const twig *of, bool runs_as_planne
         job.submit = trunk->schedule.outcomes[of->index].arrival;
     const bl_live_job *live = of->original;
     if (live && live->stage != BL_CLEARING) {
-        bl_time planned = live->request.planned + (live->stage == BL_WAITING ? 0 : live->ran);
+        bl_time planned = planned_of(live) + (live->stage == BL_WAITING ? 0 : live->ran);
         job.runtime = runs_as_planned ? planned : BL_MAX(planned, job.limit);
     }
     return job;
@@ -255,13 +261,17 @@ static bool graft_started(bl_branch *self, const bl_view *trunk, twig *of)
     if (!bl_engine_start(engine, job) || (is_paused && !bl_engine_suspend(engine, job)))
         return false;
     job->request.start = original->request.start;
+    job->granted = original->granted;
     job->began = original->began;
     job->ran = original->ran;
-    job->planned_work = original->ran + original->request.planned;
+    job->planned_work = original->ran + planned_of(original);
     job->overruns = original->overruns;
     if (is_paused)
         return true;
-    job->end = since + job->due - job->ran;
+    job->awaits_nodes = original->awaits_nodes;
+    job->planned_when_granted = original->planned_when_granted;
+    job->end = job->awaits_nodes ? original->end : since + job->due - job->ran;
+    job->expected = BL_NEVER;
     BL_ASSERT(job->end > engine->now);
     const bl_policy *policy = engine->policy;
     return bl_live_expect_end(job, &engine->events, &engine->error) &&
@@ -288,6 +298,20 @@ static bool graft_stage(bl_branch *self, const bl_view *trunk, bl_stage stage,
     return true;
 }
 
+/* Suspended jobs take their nodes for a moment, so they go first. None of these wakes a node, as
+ * the trunk's account of sleep has them already. */
+static bool graft_holders(bl_branch *self, const bl_view *trunk)
+{
+    bl_view *engine = self->engine;
+    bl_sleep *sleep = engine->sleep;
+    engine->sleep = NULL;
+    bool ok = graft_stage(self, trunk, BL_PAUSED, graft_started) &&
+              graft_stage(self, trunk, BL_CLEARING, graft_clearing) &&
+              graft_stage(self, trunk, BL_RUNNING, graft_started);
+    engine->sleep = sleep;
+    return ok && (!sleep || bl_sleep_copy(sleep, trunk->sleep, &engine->error));
+}
+
 static bool graft_all(bl_branch *self, const bl_view *trunk)
 {
     bl_view *engine = self->engine;
@@ -303,12 +327,8 @@ static bool graft_all(bl_branch *self, const bl_view *trunk)
             !bl_arrivals_defer(&engine->arrivals, i, engine->now, &engine->error))
             return false;
     }
-    /* Suspended jobs take their nodes for a moment, so they go first. Waiting ones go last, as a
-     * policy may plan for each as it arrives. */
-    if (!graft_stage(self, trunk, BL_PAUSED, graft_started) ||
-        !graft_stage(self, trunk, BL_CLEARING, graft_clearing) ||
-        !graft_stage(self, trunk, BL_RUNNING, graft_started) ||
-        !graft_stage(self, trunk, BL_WAITING, graft_waiting))
+    /* Waiting jobs go last, as a policy may plan for each as it arrives. */
+    if (!graft_holders(self, trunk) || !graft_stage(self, trunk, BL_WAITING, graft_waiting))
         return false;
     engine->next_order = engine->orders_at_last_pass = trunk->next_order;
     engine->capacity_changed = trunk->capacity_changed;

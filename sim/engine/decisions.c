@@ -21,11 +21,11 @@ static bl_live_job *starter(bl_view *view, const char *call, const bl_request *j
     return subject_of(view, call, job, BL_WAITING, "was started twice");
 }
 
-/* Stopping a job as it starts would leave an empty stint, and could go on for ever. */
+/* Stopping a job as it starts could go on for ever. */
 static bl_live_job *victim(bl_view *view, const char *call, const bl_request *job)
 {
     bl_live_job *live = subject_of(view, call, job, BL_RUNNING, "was stopped but is not running");
-    if (live && live->request.start == view->now)
+    if (live && live->granted == view->now)
         bl_engine_blame(view, call, job, "was stopped at the instant of its start");
     return view->failed ? NULL : live;
 }

@@ -39,6 +39,16 @@ static bool make_schedule(bl_view *engine, bl_error *error)
     return true;
 }
 
+static bool start_sleep(bl_view *engine, bl_error *error)
+{
+    bl_schedule *schedule = &engine->schedule;
+    if (!engine->setup.machine->power_saving.is_on)
+        return true;
+    engine->kinds.sleep = engine->sleep = bl_sleep_create(
+        engine->setup.machine, bl_engine_origin(engine), &schedule->switchings, error);
+    return engine->sleep && (schedule->boots = bl_alloc(schedule->count, sizeof(bl_time), error));
+}
+
 static bool add_limits(bl_view *engine, bl_error *error)
 {
     const bl_limits *given = engine->setup.limits;
@@ -120,7 +130,8 @@ bl_view *bl_engine_create(const bl_setup *setup, bl_error *error)
     engine->decider = engine->policy = (const bl_policy *)setup->policy->component;
     engine->wake = engine->queued_wake = BL_NEVER;
     if (make_schedule(engine, error) && make_plan(engine, error) && add_limits(engine, error) &&
-        describe_queues(engine, error) && start_models(engine, error) &&
+        describe_queues(engine, error) && start_sleep(engine, error) &&
+        start_models(engine, error) &&
         bl_arrivals_init(&engine->arrivals, &engine->setup, &engine->events, error) &&
         bl_rates_init(engine, error) && bl_failures_init(engine, error) &&
         create_policy(engine, error))
@@ -151,6 +162,7 @@ void bl_engine_destroy(bl_view *engine)
     bl_limiter_free(&engine->limiter);
     bl_rates_free(engine);
     bl_beliefs_free(engine);
+    bl_sleep_destroy(engine->sleep);
     bl_kinds_free(&engine->kinds);
     bl_schedule_free(&engine->schedule);
     free(engine->failures.down_until);

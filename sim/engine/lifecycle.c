@@ -39,7 +39,7 @@ static bool may_be_cancelled(const bl_view *engine, uint32_t index, bl_time pati
 void bl_engine_admit(bl_view *engine, bl_live_job *job)
 {
     job->engine = engine;
-    job->is_over = false;
+    job->is_over = job->awaits_nodes = job->was_paused = false;
     job->note = NULL;
     engine->next_order++;
     bl_live_move(&engine->live, job, BL_ARRIVE);
@@ -103,26 +103,69 @@ static void end_pause(bl_view *engine, const bl_live_job *job)
     setback->resumed = engine->now;
 }
 
-bool bl_engine_start(bl_view *engine, bl_live_job *job)
+static bool begin_work(bl_view *engine, bl_live_job *job)
 {
-    BL_ASSERT(job->slot.start == engine->now);
-    if (job->stage == BL_PAUSED) {
-        bl_live_move(&engine->live, job, BL_RESUME);
+    if (job->was_paused)
         end_pause(engine, job);
-    } else {
-        begin_attempt(engine, job);
-    }
-    count_waiting(engine, job, -1);
-    count_running(engine, job, 1);
+    else
+        job->began = engine->now;
+    if (engine->sleep)
+        engine->schedule.boots[job->request.index] = engine->now - job->granted;
     job->request.start = job->work_at = engine->now;
     job->slowdown = 1;
     job->end = engine->rates && job->ran > 0 ? bl_rates_true_end(engine, job)
                                              : engine->now + job->due - job->ran;
-    job->expected = BL_NEVER;
-    return record_placement(engine, job) && (!engine->rates || bl_rates_join(engine, job)) &&
+    return (!engine->rates || bl_rates_join(engine, job)) &&
            bl_live_expect_end(job, &engine->events, &engine->error) &&
            bl_arrivals_notify(&engine->arrivals, job->request.index, BL_ITS_START, engine->now,
                               &engine->error);
+}
+
+/* A suspended job has kept its nodes awake, so it has only to let go of them as such. */
+static bool wake_nodes(bl_view *engine, bl_live_job *job)
+{
+    const bl_parcels *parcels = bl_plan_parcels(engine->plan, &job->slot);
+    if (!bl_sleep_take(engine->sleep, parcels, &job->end, &engine->error))
+        return false;
+    job->awaits_nodes = job->end > engine->now;
+    job->request.start = engine->now;
+    job->planned_when_granted = job->request.planned;
+    return !job->was_paused || bl_sleep_leave(engine->sleep, parcels, &engine->error);
+}
+
+bool bl_engine_start(bl_view *engine, bl_live_job *job)
+{
+    BL_ASSERT(job->slot.start == engine->now);
+    if (job->stage == BL_PAUSED)
+        bl_live_move(&engine->live, job, BL_RESUME);
+    else
+        begin_attempt(engine, job);
+    count_waiting(engine, job, -1);
+    count_running(engine, job, 1);
+    job->granted = engine->now;
+    job->expected = BL_NEVER;
+    return record_placement(engine, job) && (!engine->sleep || wake_nodes(engine, job)) &&
+           (job->awaits_nodes ? bl_live_expect_end(job, &engine->events, &engine->error)
+                              : begin_work(engine, job));
+}
+
+static void move_planned_end(bl_view *engine, bl_live_job *job)
+{
+    engine->plan->type->move_end(engine->plan, &job->request, &job->slot,
+                                 job->request.start + job->request.planned);
+    engine->schedule.disturbances++;
+}
+
+/* As in Slurm, the planned end moves only now, so a boot can make a reservation late. */
+bool bl_engine_await_nodes(bl_view *engine, bl_live_job *job)
+{
+    job->awaits_nodes = job->end > engine->now;
+    job->request.start = engine->now;
+    job->request.planned = job->planned_when_granted + job->end - engine->now;
+    job->expected = BL_NEVER;
+    move_planned_end(engine, job);
+    return job->awaits_nodes ? bl_live_expect_end(job, &engine->events, &engine->error)
+                             : begin_work(engine, job);
 }
 
 bool bl_engine_try_start(bl_view *engine, bl_live_job *job, const bl_parcels *pinned)
@@ -148,9 +191,7 @@ bool bl_engine_extend(bl_view *engine, bl_live_job *job)
     request->planned =
         stretches ? request->planned + bl_live_time_for(job, (double)job->planned_work - done)
                   : job->planned_work - job->ran;
-    engine->plan->type->move_end(engine->plan, request, &job->slot,
-                                 request->start + request->planned);
-    engine->schedule.disturbances++;
+    move_planned_end(engine, job);
     return bl_live_expect_end(job, &engine->events, &engine->error);
 }
 
@@ -175,16 +216,48 @@ static void stop_work(bl_view *engine, bl_live_job *job)
     }
 }
 
+/* The job's nodes may sleep again, as far as it goes. */
+static void leave_nodes(bl_view *engine, const bl_live_job *job)
+{
+    if (!engine->sleep)
+        return;
+    const bl_schedule *schedule = &engine->schedule;
+    bl_parcels parcels =
+        job->stage == BL_PAUSED
+            ? bl_schedule_parcels(schedule, schedule->placements[job->request.index])
+            : *bl_plan_parcels(engine->plan, &job->slot);
+    engine->failed = engine->failed || !bl_sleep_leave(engine->sleep, &parcels, &engine->error);
+}
+
 static void release(bl_view *engine, bl_live_job *job)
 {
     bl_plan_release(engine->plan, &job->request, &job->slot);
     count_running(engine, job, -1);
 }
 
+/* A job that still awaits its nodes begins and stops at once. */
 static void take_off_machine(bl_view *engine, bl_live_job *job)
 {
+    if (job->awaits_nodes) {
+        job->end = engine->now;
+        engine->failed = !bl_engine_await_nodes(engine, job) || engine->failed;
+    }
     stop_work(engine, job);
     release(engine, job);
+}
+
+/* For a job that will not go on where it was. A stint that is empty is on no node. */
+static void vacate(bl_view *engine, bl_live_job *job)
+{
+    if (job->stage != BL_WAITING)
+        leave_nodes(engine, job);
+    if (job->stage == BL_RUNNING)
+        take_off_machine(engine, job);
+    else
+        count_waiting(engine, job, -1);
+    if (engine->schedule.placements &&
+        (job->stage != BL_RUNNING || job->request.start == engine->now))
+        engine->schedule.placements[job->request.index] = (bl_placed){0};
 }
 
 /* Tells the policy of the job's end, and lets the live job go. */
@@ -201,11 +274,12 @@ static bool dismiss(bl_view *engine, bl_live_job *job, bool completed)
 static bool stop(bl_view *engine, bl_live_job *job, bl_fate fate)
 {
     record_attempt(engine, job, fate);
-    return dismiss(engine, job, fate != BL_FAILED && fate != BL_PREEMPTED);
+    return dismiss(engine, job, fate != BL_FAILED && fate != BL_PREEMPTED && job->ran > 0);
 }
 
 static bool hand_over(bl_view *engine, bl_live_job *job)
 {
+    leave_nodes(engine, job);
     release(engine, job);
     return dismiss(engine, job, true);
 }
@@ -224,6 +298,7 @@ static bool linger(bl_view *engine, bl_live_job *job)
 
 void bl_engine_clear(bl_view *engine, bl_live_job *job)
 {
+    leave_nodes(engine, job);
     bl_plan_release(engine->plan, &job->request, &job->slot);
     bl_live_move(&engine->live, job, BL_CLEAR);
 }
@@ -289,6 +364,8 @@ static bool keep_stint(bl_view *engine, uint32_t index)
     bl_schedule *schedule = &engine->schedule;
     bl_stint stint = bl_schedule_stint(schedule, index);
     schedule->setbacks[index].previous = bl_schedule_stint_count(schedule);
+    if (schedule->boots)
+        schedule->boots[index] = 0;
     return bl_vec_push(&schedule->interrupted, stint, &engine->error);
 }
 
@@ -302,7 +379,7 @@ bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause, bl_ti
     if (!setback)
         return false;
     bl_time patience_ends = bl_engine_patience_ends(engine, &job->request);
-    take_off_machine(engine, job);
+    vacate(engine, job);
     bl_time done = BL_MIN(engine->rates ? (bl_time)job->work : job->ran, job->due - 1);
     if (!stop(engine, job, cause))
         return false;
@@ -332,6 +409,7 @@ bool bl_engine_suspend(bl_view *engine, bl_live_job *job)
     take_off_machine(engine, job);
     record_attempt(engine, job, BL_SUSPENDED);
     bl_live_move(&engine->live, job, BL_SUSPEND);
+    job->was_paused = true;
     count_waiting(engine, job, 1);
     job->request.planned = job->slot.end - engine->now;
     bool ok = keep_stint(engine, index);
@@ -357,16 +435,9 @@ bool bl_engine_cancel(bl_view *engine, bl_live_job *job)
 {
     BL_ASSERT(bl_engine_can_cancel(engine, job));
     uint32_t index = job->request.index;
-    if (job->stage == BL_RUNNING) {
-        take_off_machine(engine, job);
-    } else {
-        /* Its last stint is empty, and so is on no node. */
-        count_waiting(engine, job, -1);
-        if (engine->schedule.placements)
-            engine->schedule.placements[index] = (bl_placed){0};
-        if (job->stage == BL_PAUSED)
-            end_pause(engine, job);
-    }
+    vacate(engine, job);
+    if (job->stage == BL_PAUSED)
+        end_pause(engine, job);
     return (job->stage == BL_WAITING ? cancel_waiting(engine, job)
                                      : stop(engine, job, BL_CANCELLED)) &&
            end_for_good(engine, index);

@@ -17,6 +17,9 @@ bool bl_engine_start(bl_view *engine, bl_live_job *job);
 /* Either, if no limit holds the job and the plan fits it now: on `pinned`, unless that is NULL. */
 bool bl_engine_try_start(bl_view *engine, bl_live_job *job, const bl_parcels *pinned);
 
+/* A job that awaits its nodes has them up, or else reaches its planned end first. */
+bool bl_engine_await_nodes(bl_view *engine, bl_live_job *job);
+
 /* A running job reaches its true end, or else its planned one. */
 bool bl_engine_finish(bl_view *engine, bl_live_job *job);
 bool bl_engine_extend(bl_view *engine, bl_live_job *job);
@@ -37,7 +40,7 @@ bool bl_engine_cancel(bl_view *engine, bl_live_job *job);
 
 static inline bool bl_engine_can_cancel(const bl_view *engine, const bl_live_job *job)
 {
-    return job->stage == BL_WAITING ||
+    return job->stage == BL_WAITING || (job->awaits_nodes && !job->was_paused) ||
            (job->stage != BL_GONE && !job->is_over &&
             engine->setup.jobs[job->request.index].flags & BL_JOB_NEVER_RAN);
 }

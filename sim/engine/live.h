@@ -11,6 +11,9 @@
  * A job is LEAVING only while the policy is told of it, so that its request is still good then. A
  * job that is interrupted departs, and arrives again as a new live job.
  *
+ * A job that is given sleeping nodes is RUNNING at once, to the plan and the policy. To the
+ * schedule it goes on waiting until they are up, and its `start` moves to then.
+ *
  * One whose resources stay taken after it has departed goes on from GONE to CLEARING (LINGER), and
  * back when they come free (CLEAR). To a policy it is gone all that time. */
 #ifndef BL_SIM_ENGINE_LIVE_H
@@ -51,12 +54,16 @@ typedef struct bl_live_job {
     unsigned overruns; /* how often it has outlived its plan past its limit */
     bool is_over;      /* it has ended, but its resources stay taken until `end` */
     bool is_shifted;   /* see bl_view_mark_shifted */
+    bool awaits_nodes; /* it is RUNNING, but its work begins only at `end`, when they are up */
+    bool was_paused;   /* in this attempt */
     void *note;        /* see bl_view_note */
     bl_slot slot;
     bl_time end;      /* the true one, at its present rate */
     bl_time expected; /* the time of its event in the queue; never after its true or planned end */
     bl_time began;    /* its first start; `request.start` is its latest */
     bl_time ran;      /* on the machine, before its latest start */
+    bl_time granted;  /* when it was last given its nodes */
+    bl_time planned_when_granted;
 
     /* Work is in milliseconds of running alone. */
     bl_time due, planned_work;
@@ -158,7 +165,8 @@ static inline bool bl_live_expect_end(bl_live_job *job, bl_events *events, bl_er
     if (next >= job->expected)
         return true;
     job->expected = next;
-    return bl_events_add(events, (bl_event){next, BL_EVENT_END, job->request.order, job}, error);
+    bl_event_type type = job->awaits_nodes ? BL_EVENT_BOOT : BL_EVENT_END;
+    return bl_events_add(events, (bl_event){next, type, job->request.order, job}, error);
 }
 
 static inline double bl_live_work(const bl_live_job *job, bl_time now)

@@ -10,7 +10,7 @@
  *
  * Had A been planned for 5 s, by a predictor, its event would have come at 5 s. That only moves its
  * planned end and queues another event. That causes no pass, as nothing has come free. The only
- * other event that causes none is the beginning of an embargo.
+ * other events that cause none are the beginning of an embargo and the end of a job's boot.
  *
  * Because all ends come before the pass, a policy never sees half an instant: two jobs that end
  * together make room for a wide job, where one after the other they might let a narrow one in. */
@@ -39,8 +39,9 @@ static inline bool is_overtaken(const bl_view *engine, const bl_event *event)
     const bl_live_job *job = event->job;
     switch (event->type) {
     case BL_EVENT_END:
+    case BL_EVENT_BOOT:
         return job->stage != BL_RUNNING || job->request.order != event->rank ||
-               job->expected != event->time;
+               job->expected != event->time || job->awaits_nodes != (event->type == BL_EVENT_BOOT);
     case BL_EVENT_CANCELLATION:
         /* A job that is running may yet be queued again, but then it gets a new event. */
         return job->request.order != event->rank || !bl_engine_can_cancel(engine, job);
@@ -71,12 +72,15 @@ static bool come_up(bl_view *engine, uint32_t job, bool *needs_pass)
 
 static bool apply(bl_view *engine, const bl_event *event, bool *needs_pass)
 {
-    *needs_pass |= event->type != BL_EVENT_END && event->type != BL_EVENT_ARRIVAL;
+    *needs_pass |= event->type != BL_EVENT_END && event->type != BL_EVENT_BOOT &&
+                   event->type != BL_EVENT_ARRIVAL;
     engine->capacity_changed |= event->type == BL_EVENT_FAILURE || event->type == BL_EVENT_OUTAGE ||
                                 event->type == BL_EVENT_REOPENING;
     switch (event->type) {
     case BL_EVENT_END:
         return reach_end(engine, event->job, needs_pass);
+    case BL_EVENT_BOOT:
+        return bl_engine_await_nodes(engine, event->job);
     case BL_EVENT_CANCELLATION:
         return bl_engine_cancel(engine, event->job);
     case BL_EVENT_FAILURE:
@@ -181,7 +185,7 @@ static bool move_to_next_instant(bl_view *engine)
     engine->now = next;
     engine->changes++;
     engine->plan->type->advance(engine->plan, next);
-    return true;
+    return !engine->sleep || bl_sleep_advance(engine->sleep, next, &engine->error);
 }
 
 static void let_observer_look(bl_view *engine)

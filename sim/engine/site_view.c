@@ -7,8 +7,9 @@
 bl_surroundings bl_view_surroundings(const bl_view *view)
 {
     const bl_setup *setup = &view->setup;
-    return (bl_surroundings){setup->machine, setup->queues, setup->names, setup->accounts,
-                             view->failures.down_until};
+    return (bl_surroundings){
+        setup->machine, setup->queues, setup->names, setup->accounts, view->failures.down_until,
+        view->sleep};
 }
 
 static uint64_t read_number(const char **text)

@@ -10,6 +10,7 @@
 #include "sim/plan/kinds.h"
 #include "sim/plan/plan_type.h"
 #include "sim/schedule.h"
+#include "sim/sleep.h"
 
 struct bl_view {
     bl_setup setup;
@@ -34,6 +35,7 @@ struct bl_view {
     bl_limiter limiter;
     struct bl_rates *rates; /* NULL without interference */
     void *learned_profiles; /* the model of the kinds' profiles, if they learn */
+    bl_sleep *sleep;        /* NULL without power saving */
     bl_schedule schedule;
 
     bl_time now;

@@ -49,6 +49,7 @@ typedef struct bl_kinds {
     struct bl_chooser *chooser;      /* the engine sets it for BL_AS_CHOSEN */
     bl_profiles profiles;            /* and these under pairing */
     const bool *opted_out;           /* and the schedule's array, if it has one */
+    const struct bl_sleep *sleep;    /* and this with power saving */
     bool all_select, oversubscribes; /* set them before the first job is classified */
     bool has_surveyed, heeds_users, heeds_accounts; /* as some reservation does */
     bl_names keys, reservations;

@@ -2,6 +2,11 @@
 
 #include "sim/select/methods.h"
 
+/* An offer's weight has its nodes' state above this many bits, for their group and their GPUs. */
+enum {
+    STATE_SHIFT = 48
+};
+
 bool bl_selector_init(bl_selector *self, const bl_machine *machine, bl_error *error)
 {
     size_t nodes = (size_t)machine->nodes;
@@ -282,6 +287,41 @@ bool bl_select(bl_selector *self, bl_selection method)
             return true;
         }
     return false;
+}
+
+static void weigh_by_state(bl_selector *self, const bl_sleep *sleep)
+{
+    self->left.count = 0;
+    for (size_t i = 0; i < self->offers.count; i++)
+        for (bl_offer rest = self->offers.items[i]; rest.count > 0;) {
+            bl_offer *part = &self->left.items[self->left.count++];
+            *part = rest;
+            part->weight |= (uint64_t)bl_sleep_state(sleep, part->node, &part->count)
+                            << STATE_SHIFT;
+            rest.node += part->count;
+            rest.count -= part->count;
+        }
+    bl_offers unweighed = self->offers;
+    self->offers = self->left;
+    self->left = unweighed;
+}
+
+/* First fit heeds no weights, so it gets the offers in order of state instead. */
+static int wakeful_first(const void *left, const void *right)
+{
+    const bl_offer *a = left, *b = right;
+    int by_state = BL_COMPARE(a->weight >> STATE_SHIFT, b->weight >> STATE_SHIFT);
+    return by_state ? by_state : BL_COMPARE(a->node, b->node);
+}
+
+void bl_selector_prefer_awake(bl_selector *self, bl_selection method, const bl_sleep *sleep)
+{
+    if (!sleep || bl_sleep_all_up(sleep, &self->chosen))
+        return;
+    weigh_by_state(self, sleep);
+    if (self->layout->spread || (method == BL_FIRST_FIT && !self->layout->contiguous))
+        bl_sort(self->offers.items, self->offers.count, sizeof(bl_offer), wakeful_first);
+    bl_select(self, method); /* if it fails, the first choice stands */
 }
 
 bool bl_selector_could_hold(bl_selector *self, const bl_kind *kind, const bl_layout *layout,

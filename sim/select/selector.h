@@ -12,6 +12,7 @@
 #define BL_SIM_SELECT_SELECTOR_H
 
 #include "sim/select/state.h"
+#include "sim/sleep.h"
 
 /* It must be freed even if this fails. */
 bool bl_selector_init(bl_selector *selector, const bl_machine *machine, bl_error *error);
@@ -36,6 +37,11 @@ static inline bool bl_select_surely(bl_selector *selector, bl_selection method)
     return bl_select(selector, method) ||
            (method != BL_BY_TREE && method != BL_FIRST_FIT && bl_select(selector, BL_FIRST_FIT));
 }
+
+/* Follows a selection that succeeded, for a job that starts now. If some of the chosen nodes are
+ * not up, it chooses again with each node the heavier, whatever its own weight, the further it is
+ * from being up. `sleep` may be NULL. */
+void bl_selector_prefer_awake(bl_selector *selector, bl_selection method, const bl_sleep *sleep);
 
 /* Whether the job would fit if its kind's nodes were all empty. It begins the selector anew. */
 bool bl_selector_could_hold(bl_selector *selector, const bl_kind *kind, const bl_layout *layout,

@@ -13,26 +13,30 @@ static const char *usable_spec(const bl_component *policy)
     return bl_is_one_of(policy->name, BL_CHOICES("plugin", "python")) ? NULL : policy->name;
 }
 
-TEST(every_policy_passes_the_checker_and_repeats_itself)
+static void check_repeats(const char *policy, uint64_t seed)
 {
     static const bl_time graces[] = {0, 2 * BL_SECOND, BL_NEVER};
+    scene test;
+    scene_random(&test, seed, 150);
+    scene_add_some_of_each(&test, seed);
+    test.setup.selection = seed % 7 < 6 ? (bl_selection)(seed % 7) : BL_FIRST_FIT;
+    test.setup.grace = graces[seed % 3];
+    CHECK_OK(scene_run(&test, policy));
+    int64_t starts[150];
+    for (size_t j = 0; j < BL_COUNT(starts); j++)
+        starts[j] = scene_start(&test, j);
+    test.setup.checked = test.setup.guarded = false;
+    CHECK_OK(scene_run(&test, policy));
+    for (size_t j = 0; j < BL_COUNT(starts); j++)
+        CHECK_INT(scene_start(&test, j), starts[j]);
+    scene_free(&test);
+}
+
+TEST(every_policy_passes_the_checker_and_repeats_itself)
+{
     for (const bl_component *const *policy = bl_policy_catalog.components; *policy; policy++)
-        for (uint64_t seed = 0; seed < 45 && usable_spec(*policy); seed++) {
-            scene test;
-            scene_random(&test, seed, 150);
-            scene_add_some_of_each(&test, seed);
-            test.setup.selection = seed % 7 < 6 ? (bl_selection)(seed % 7) : BL_FIRST_FIT;
-            test.setup.grace = graces[seed % 3];
-            CHECK_OK(scene_run(&test, usable_spec(*policy)));
-            int64_t starts[150];
-            for (size_t j = 0; j < BL_COUNT(starts); j++)
-                starts[j] = scene_start(&test, j);
-            test.setup.checked = test.setup.guarded = false;
-            CHECK_OK(scene_run(&test, usable_spec(*policy)));
-            for (size_t j = 0; j < BL_COUNT(starts); j++)
-                CHECK_INT(scene_start(&test, j), starts[j]);
-            scene_free(&test);
-        }
+        for (uint64_t seed = 0; seed < 45 && usable_spec(*policy); seed++)
+            check_repeats(usable_spec(*policy), seed);
 }
 
 static void for_every_policy(void (*check)(const char *policy))
@@ -214,4 +218,11 @@ static void check_idle_limit(const char *policy)
 TEST(a_limit_that_is_never_reached_changes_nothing)
 {
     for_every_policy(check_idle_limit);
+}
+
+/* A selector may miss nodes that are there, which once made CONS late and a shortcut wrong. */
+TEST(a_selector_that_misses_changes_no_promise_and_no_unchecked_run)
+{
+    check_repeats("cons", 360);
+    check_repeats("easy", 2151);
 }

@@ -164,6 +164,8 @@ TEST(suspending_passes_the_checker_with_everything_else)
             scene_add_cancellations(&test, seed);
             scene_add_limits(&test, seed);
         }
+        if (seed & 32)
+            scene_add_power_saving(&test, seed);
         test.setup.grace = seed % 3 ? 0 : BL_NEVER;
         CHECK_OK(scene_run_custom(&test, &turns));
         for (size_t j = 0; j < BL_COUNT(apps); j++) {

@@ -255,6 +255,24 @@ void scene_add_limits(scene *self, uint64_t seed)
     }
 }
 
+void scene_add_power_saving(scene *self, uint64_t seed)
+{
+    bl_random random;
+    gsl_rng *rng = bl_random_open(&random, seed, "power saving", 0);
+    bl_power_saving *rules = &self->machine.power_saving;
+    rules->is_on = !bl_machine_is_pool(&self->machine);
+    rules->usual.idle = test_draw(rng, 0, 4) * BL_SECOND;
+    rules->usual.least_away = test_draw(rng, 0, 2) * BL_SECOND;
+    rules->spares = test_draw(rng, 0, 1) ? (int32_t)test_draw(rng, 1, 3) : 0;
+    rules->boots_per_minute = test_draw(rng, 0, 3) ? 0 : (int32_t)test_draw(rng, 1, 30);
+    rules->shutdowns_per_minute = test_draw(rng, 0, 3) ? 0 : (int32_t)test_draw(rng, 1, 30);
+    for (size_t g = 0; g < self->machine.groups.count; g++) {
+        bl_power *power = &self->machine.groups.items[g].power;
+        power->boot_time = test_draw(rng, 0, 12) * BL_SECOND;
+        power->shutdown_time = test_draw(rng, 0, 5) * BL_SECOND;
+    }
+}
+
 void scene_add_some_of_each(scene *self, uint64_t seed)
 {
     if (seed % 5 < 3)
@@ -267,6 +285,8 @@ void scene_add_some_of_each(scene *self, uint64_t seed)
         scene_add_limits(self, seed);
     if (seed % 3 == 1)
         scene_add_surprises(self, seed);
+    if (seed % 7 < 3)
+        scene_add_power_saving(self, seed);
     if (seed % 10 == 1)
         self->setup.failures = (bl_failures){400 * BL_SECOND, 5 * BL_SECOND, 2};
     if (seed % 6 == 4 || seed % 20 == 1)

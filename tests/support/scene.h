@@ -58,6 +58,9 @@ void scene_add_extras(scene *self, uint64_t seed);
 void scene_add_cancellations(scene *self, uint64_t seed);
 void scene_add_limits(scene *self, uint64_t seed);
 
+/* Lets a cluster's nodes sleep, with times, spares and rates that the seed chooses. */
+void scene_add_power_saving(scene *self, uint64_t seed);
+
 /* Adds to a random scene those of the above, and of node failures and checkpoints, that the seed
  * chooses. */
 void scene_add_some_of_each(scene *self, uint64_t seed);

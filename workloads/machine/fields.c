@@ -42,6 +42,11 @@ static const bl_param group_params[] = {
     {GROUP(power.idle, REAL), .max = 1e9},
     {GROUP(power.per_core, REAL), .max = 1e9},
     {GROUP(power.per_gpu, REAL), .max = 1e9},
+    {GROUP(power.off, REAL), .max = 1e9},
+    {GROUP(power.boot, REAL), .max = 1e9},
+    {GROUP(power.boot_time, DURATION), .max = 86400},
+    {GROUP(power.shutdown, REAL), .max = 1e9},
+    {GROUP(power.shutdown_time, DURATION), .max = 86400},
     {0},
 };
 

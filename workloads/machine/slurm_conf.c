@@ -6,7 +6,7 @@
 #include "workloads/machine/fields.h"
 #include "workloads/machine/slurm_gres.h"
 #include "workloads/machine/slurm_groups.h"
-#include "workloads/machine/slurm_partitions.h"
+#include "workloads/machine/slurm_power_saving.h"
 #include "workloads/machine/slurm_shown.h"
 #include "workloads/machine/slurm_topology.h"
 #include "workloads/machine/slurm_values.h"
@@ -84,6 +84,7 @@ static bool build_machine(bl_slurm_conf *conf, const bl_slurm_lines *lines, cons
               bl_slurm_partitions_read(&partitions, lines, &conf->settings, machine, error) &&
               bl_slurm_make_groups(&nodes, &consumed, machine, remarks, error) &&
               bl_slurm_partitions_attach(&partitions, machine, error) &&
+              bl_slurm_power_saving_read(&partitions, &conf->settings, machine, error) &&
               (bl_machine_finish(machine, error) || bl_fail_in(error, "%s", path));
     bl_slurm_partitions_free(&partitions);
     bl_slurm_nodes_free(&nodes);

@@ -52,7 +52,9 @@ static bool set_key(bl_slurm_node_keys *keys, const bl_slurm_pair *pair, bool is
         keys->state = value;
     else if (strcasecmp(key, "CpuSpecList") == 0)
         keys->kept_cpus = value;
-    else if (bl_slurm_list_has("RestrictedCoresPerGPU,TRESWeights,Topology,SuspendTime", key))
+    else if (bl_slurm_sleep_key_of(key) == BL_SUSPEND_TIME)
+        return bl_slurm_sleep_key_set(&keys->sleep_keys, BL_SUSPEND_TIME, value, error);
+    else if (bl_slurm_list_has("RestrictedCoresPerGPU,TRESWeights,Topology", key))
         return bl_slurm_list_has("0,GLOBAL", value) || bl_slurm_is_unlimited(value) ||
                bl_slurm_ignore(remarks, key, NULL, error);
     else if (!is_shown && !bl_slurm_list_has("NodeHostname,NodeAddr,BcastAddr,Port,Reason,Comment,"
@@ -139,6 +141,7 @@ bool bl_slurm_hardware_of(const bl_slurm_node_keys *keys, const bl_slurm_line *l
         .weight = keys->has_weight ? (uint32_t)keys->weight : 1,
         .features = keys->features ? keys->features : "",
         .gres = keys->gres ? keys->gres : "",
+        .sleep_keys = keys->sleep_keys,
     };
     hardware->cpus = count_usable_cpus(keys, hardware);
     return hardware->cpus > 0 || bl_fail(error, "that leaves jobs no CPU on a node");

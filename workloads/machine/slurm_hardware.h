@@ -4,6 +4,7 @@
 
 #include "workloads/machine/slurm_lines.h"
 #include "workloads/machine/slurm_remarks.h"
+#include "workloads/machine/slurm_sleep_keys.h"
 
 /* The keys so far, to which a line adds its own. Texts point into the lines, and all zeros is a
  * line that gives none. */
@@ -12,6 +13,7 @@ typedef struct bl_slurm_node_keys {
     int64_t memory, kept_memory, kept_cores, scratch, weight;
     bool has_weight;
     const char *kept_cpus, *features, *gres, *state;
+    bl_slurm_sleep_keys sleep_keys;
 } bl_slurm_node_keys;
 
 typedef struct bl_slurm_hardware {
@@ -19,6 +21,7 @@ typedef struct bl_slurm_hardware {
     int64_t memory, scratch; /* 0 if they are not described */
     uint32_t weight;
     const char *features, *gres; /* "" for none */
+    bl_slurm_sleep_keys sleep_keys;
 } bl_slurm_hardware;
 
 /* An error names the key. */

@@ -16,6 +16,7 @@ typedef struct partition_keys {
     bl_time max_time;
     bool is_default, least_loaded, exclusive_user, exclusive_topo;
     bl_job_defaults defaults;
+    bl_slurm_sleep_keys sleep_keys;
 } partition_keys;
 
 typedef struct partition_reader {
@@ -79,9 +80,8 @@ static bool parse_limit(const char *text, bl_time *limit, bl_error *error)
 /* Whether a key that has no field changes nothing in a schedule, at least with this value. */
 static bool is_harmless(const char *key, const char *value)
 {
-    if (bl_slurm_list_has("Hidden,AllocNodes,DisableRootJobs,CpuBind,ResumeTimeout,SuspendTimeout,"
-                          "NodeSets,TotalCPUs,TotalNodes,TRES",
-                          key))
+    if (bl_slurm_list_has(
+            "Hidden,AllocNodes,DisableRootJobs,CpuBind,NodeSets,TotalCPUs,TotalNodes,TRES", key))
         return true;
     if (strcasecmp(key, "OverTimeLimit") == 0)
         return bl_slurm_list_has("NONE,0", value);
@@ -93,6 +93,8 @@ static bool set_key(partition_keys *keys, const bl_slurm_pair *pair, bl_slurm_re
                     bl_error *error)
 {
     const char *key = pair->key, *value = pair->value;
+    if (bl_slurm_sleep_key_of(key) < BL_SLEEP_KEYS)
+        return bl_slurm_sleep_key_set(&keys->sleep_keys, bl_slurm_sleep_key_of(key), value, error);
     field into = field_of(keys, key);
     if (into.text)
         *into.text = *value ? value : NULL;
@@ -243,7 +245,8 @@ static bool add_queue(partition_reader *self, const bl_slurm_line *line, const p
         .defaults = bl_slurm_job_defaults_merge(keys->defaults, &self->cluster_defaults),
     };
     if (!bl_vec_push(&machine->queues, plain, error) ||
-        !bl_vec_push(&partitions->members, (bl_slurm_members){0}, error))
+        !bl_vec_push(&partitions->members, (bl_slurm_members){0}, error) ||
+        !bl_vec_push(&partitions->sleep_keys, keys->sleep_keys, error))
         return false;
     bl_queue *queue = &machine->queues.items[machine->queues.count - 1];
     set_preemption(self, keys, line->is_shown, queue);
@@ -353,5 +356,6 @@ void bl_slurm_partitions_free(bl_slurm_partitions *partitions)
     for (size_t i = 0; i < partitions->members.count; i++)
         free(partitions->members.items[i].items);
     free(partitions->members.items);
+    free(partitions->sleep_keys.items);
     *partitions = (bl_slurm_partitions){0};
 }

@@ -11,7 +11,8 @@
 typedef struct bl_slurm_partitions {
     bl_slurm_nodes *nodes;
     bl_slurm_remarks *remarks;
-    BL_VEC(bl_slurm_members) members; /* by the machine's queues */
+    BL_VEC(bl_slurm_members) members;       /* by the machine's queues */
+    BL_VEC(bl_slurm_sleep_keys) sleep_keys; /* likewise */
 } bl_slurm_partitions;
 
 /* Adds the queues. */

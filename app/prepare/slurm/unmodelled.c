@@ -12,12 +12,12 @@
 
 #define NAMED_MAX 60
 
-/* The starts of keys that concern daemons, accounting, security, or what happens within a job.
- * Those for saving power count only with a SuspendTime, which is named. */
+/* The starts of keys that concern daemons, accounting, security, or what happens within a job,
+ * and of those for saving power, which are read with the machine. */
 static const char harmless_starts[] =
     "AccountingStor,AcctGather,Auth,Backup,Bcast,Cert,Control,CpuFreq,DefaultStorage,ExtSensors,"
     "GroupUpdate,HealthCheck,JobAcctGather,JobCheckpoint,JobComp,JobCredential,Launch,Mail,Metrics,"
-    "Mpi,PrEp,Propagate,Resume,Slurm,Srun,SuspendExc,Switch,Task,TLS,Unkillable";
+    "Mpi,PrEp,Propagate,Resume,Slurm,Srun,Suspend,Switch,Task,TLS,Unkillable";
 
 static const char harmless_keys[] =
     "BatchStartTimeout,BOOT_TIME,BurstBufferParameters,CacheGroups,CheckpointType,ChosLoc,"
@@ -34,7 +34,7 @@ static const char harmless_keys[] =
     "ProctrackType,PrologEpilogTimeout,PrologFlags,PrologTimeout,RebootProgram,ReconfigFlags,"
     "ResvEpilog,ResvProlog,ReturnToService,RoutePlugin,SallocDefaultCommand,SbcastParameters,"
     "SchedulerAuth,SchedulerPort,SchedulerRootFilter,SchedulerTimeSlice,ScronParameters,"
-    "StateSaveLocation,SuspendProgram,SuspendRate,SuspendTimeout,TCPTimeout,TmpFS,TrackWCKey,"
+    "StateSaveLocation,TCPTimeout,TmpFS,TrackWCKey,"
     "TreeWidth,UrlParserType,UsePAM,VSizeFactor,WaitTime,X11Parameters,"
     /* Items of SchedulerParameters. */
     "default_gbytes,disable_hetero_steps,disable_hetjob_steps,disable_job_shrink,enable_hetero_"
@@ -52,7 +52,6 @@ static const struct {
     {"MaxBatchRequeue", "5"},
     {"MaxJobCount", "10000"},
     {"MaxTasksPerNode", "512,128"},
-    {"SuspendTime", "INFINITE,UNLIMITED,-1"},
     {"TopologyPlugin", "topology/tree,tree,topology/default,topology/flat"},
 };
 
@@ -84,7 +83,7 @@ static bool is_usual(const bl_slurm_setting *setting)
 {
     const char *value = setting->value, *slash = strchr(value, '/');
     if (bl_slurm_list_has("0,NO,NONE,(null)", value) || (slash && strcasecmp(slash, "/none") == 0))
-        return strcasecmp(setting->key, "SuspendTime") != 0 || *value != '0';
+        return true;
     for (size_t i = 0; i < BL_COUNT(usual_values); i++)
         if (strcasecmp(setting->key, usual_values[i].key) == 0)
             return bl_slurm_list_has(usual_values[i].values, value);

@@ -33,6 +33,7 @@ static const struct {
     [BL_CAUSE_SHIFT] = {"shift", "cheaper or cleaner hours ahead"},
     [BL_CAUSE_PRIORITY] = {"priority", "jobs ahead of it"},
     [BL_CAUSE_CYCLE] = {"cycle", "the scheduler's next cycle"},
+    [BL_CAUSE_BOOT] = {"boot", "its nodes had to boot"},
     [BL_CAUSE_RUNNING] = {"interrupted", "a run that was interrupted"},
 };
 

@@ -1,5 +1,6 @@
 #include "app/questions/explain/hindsight.h"
 
+#include "app/measure/stints.h"
 #include "sim/clearing.h"
 #include "sim/timeline.h"
 
@@ -18,6 +19,12 @@ static bool gather_rivals(bl_story *self, bl_error *error)
             return false;
     }
     return true;
+}
+
+/* When the job got its nodes, which is before its start if they had to boot. */
+static bl_time own_grant(const bl_story *self)
+{
+    return own_outcome(self)->start - bl_first_of_attempt(self->schedule, self->subject->job).boot;
 }
 
 static bool add_cause(bl_story *self, bl_time start, bl_cause cause, bl_error *error)
@@ -118,13 +125,13 @@ static bool add_seen(bl_story *self, const bl_stretches *seen, bl_error *error)
     const bl_setup *setup = &self->subject->setup;
     holdings running = {0}, taken = {0};
     bl_schedule cleared = {0};
+    bl_time granted = own_grant(self);
     bool ok = (setup->machine->outages.count == 0 && setup->clearing == 0) ||
               holdings_init(&running, self, self->schedule, error);
     if (ok && setup->clearing > 0)
         ok = bl_schedule_until_cleared(&cleared, self->schedule, setup, error) &&
              holdings_init(&taken, self, &cleared, error);
-    for (size_t i = 0; ok && i < seen->count && seen->items[i].start < own_outcome(self)->start;
-         i++) {
+    for (size_t i = 0; ok && i < seen->count && seen->items[i].start < granted; i++) {
         bl_stretch stretch = settle_doubt(self->subject, &running, &taken, seen->items[i]);
         ok = bl_stretches_add(&self->stretches, &stretch, error);
     }
@@ -142,7 +149,7 @@ static bool add_last_cycle(bl_story *self, bl_error *error)
     if (!self->has_cycles || own_outcome(self)->start == own_outcome(self)->end ||
         (last->cause != BL_CAUSE_PRIORITY && last->cause != BL_CAUSE_RESERVATION))
         return true;
-    bl_time start = own_outcome(self)->start, changed = last->start;
+    bl_time start = own_grant(self), changed = last->start;
     for (size_t i = 0; i < self->rivals.count; i++) {
         const bl_stint *stint = &self->rivals.items[i];
         if (stint->end <= start)
@@ -164,6 +171,7 @@ bool bl_story_init(bl_story *self, const bl_watch *watch, const bl_schedule *sch
     return gather_rivals(self, error) &&
            add_prelude(self, seen->count ? seen->items[0].start : start, error) &&
            add_embargo(self, error) && add_seen(self, seen, error) && add_last_cycle(self, error) &&
+           add_cause(self, own_grant(self), BL_CAUSE_BOOT, error) &&
            add_cause(self, start, BL_CAUSES, error);
 }
 

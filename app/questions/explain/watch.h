@@ -18,6 +18,7 @@ typedef enum bl_cause {
     BL_CAUSE_SHIFT,
     BL_CAUSE_PRIORITY,
     BL_CAUSE_CYCLE,
+    BL_CAUSE_BOOT,
     BL_CAUSE_RUNNING, /* a stint that is interrupted, or the last one */
     BL_CAUSES
 } bl_cause;

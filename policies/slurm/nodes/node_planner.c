@@ -153,8 +153,10 @@ static bl_verdict start(bl_slurm_planner *planner, const bl_attempt *attempt)
     bl_bits_intersect(self->allowed, self->wanted, self->open, self->words);
     bl_nodes_keep_off_other_users(self, attempt->job, self->allowed);
     if (bl_nodes_fits_before_all_victims_are_gone(self, attempt->job) ||
-        bl_fits(fitting, self->allowed))
+        bl_fits(fitting, self->allowed)) {
+        bl_selector_prefer_awake(&fitting->selector, fitting->method, slurm->site.sleep);
         return bl_slurm_start(slurm, attempt, &fitting->selector.chosen);
+    }
     bl_verdict verdict = bl_nodes_start_by_preempting(self, attempt);
     if (verdict != BL_PASSED_OVER)
         return verdict;

@@ -22,11 +22,13 @@ void bl_cluster_destroy(bl_plan *plan)
         free(self->placements.items[i].parcels.items);
     bl_selector_free(&self->selector);
     bl_profile_free(&self->unheld);
-    void *arrays[] = {self->groups,           self->nodes,         self->steps,
-                      self->placements.items, self->gains,         self->since_save.items,
-                      self->found.items,      self->events.items,  self->offering.items,
-                      self->tenants.items,    self->harms.items,   self->extra_steps,
-                      self->leaders,          self->previous.items};
+    void *arrays[] = {self->groups,         self->nodes,
+                      self->steps,          self->placements.items,
+                      self->gains,          self->since_save.items,
+                      self->found.items,    self->events.items,
+                      self->offering.items, self->tenants.items,
+                      self->harms.items,    self->extra_steps,
+                      self->leaders,        self->given_up.parcels.items};
     for (size_t i = 0; i < BL_COUNT(arrays); i++)
         free(arrays[i]);
     free(self);

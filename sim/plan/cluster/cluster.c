@@ -114,10 +114,25 @@ static bool take_found(bl_cluster *self, const bl_request *job, bool whole_nodes
     return true;
 }
 
+/* A selector is a heuristic, so with more to choose from it may yet miss what the job has just
+ * given back. */
+static bl_time take_back(bl_cluster *self, const bl_request *job, const bl_terms *terms)
+{
+    bl_time start = self->given_up.start;
+    if (!bl_cluster_kind(self, job->shape.kind)->selects || self->given_up.parcels.count == 0 ||
+        self->given_up.order != job->order || self->given_up.kind != job->shape.kind ||
+        terms->pinned || start < BL_MAX(terms->from, self->plan.now) || start > terms->latest)
+        return BL_NEVER;
+    return cluster_earliest(&self->plan, job,
+                            &(bl_terms){start, start, .pinned = &self->given_up.parcels});
+}
+
 static bool cluster_reserve(bl_plan *plan, const bl_request *job, const bl_terms *terms,
                             bl_slot *slot)
 {
     bl_time start = cluster_earliest(plan, job, terms);
+    if (start == BL_NEVER)
+        start = take_back((bl_cluster *)plan, job, terms);
     *slot = bl_terms_slot(terms, job, start);
     return start != BL_NEVER && take_found((bl_cluster *)plan, job, terms->resolution > 0, slot);
 }
@@ -158,11 +173,24 @@ static void give_back(bl_cluster *self, const bl_slot *slot)
     self->unused_placement = slot->placement;
 }
 
+static void remember(bl_cluster *self, const bl_request *job, const bl_slot *slot)
+{
+    bl_error unused;
+    self->given_up.order = job->order;
+    self->given_up.kind = job->shape.kind;
+    self->given_up.start = slot->start;
+    self->given_up.parcels.count = 0;
+    self->plan.out_of_memory |= !bl_parcels_append(
+        &self->given_up.parcels, &self->placements.items[slot->placement].parcels, &unused);
+}
+
 static void cluster_release(bl_plan *plan, const bl_request *job, const bl_slot *slot)
 {
-    (void)job;
-    ((bl_cluster *)plan)->saving = false;
-    give_back((bl_cluster *)plan, slot);
+    bl_cluster *self = (bl_cluster *)plan;
+    self->saving = false;
+    if (slot->start >= plan->now && bl_cluster_kind(self, job->shape.kind)->selects)
+        remember(self, job, slot);
+    give_back(self, slot);
 }
 
 static size_t cluster_improve(bl_plan *plan, const bl_request *job, bl_slot *slot, size_t count)
@@ -176,19 +204,12 @@ static size_t cluster_improve(bl_plan *plan, const bl_request *job, bl_slot *slo
         take_found(self, job, false, slot);
         return count;
     }
-    bl_parcels *had = &self->previous;
-    bl_error unused;
-    had->count = 0;
-    plan->out_of_memory |=
-        !bl_parcels_append(had, &self->placements.items[slot->placement].parcels, &unused);
+    remember(self, job, slot);
+    const bl_parcels *had = &self->given_up.parcels;
     bl_slot old = *slot;
     uint64_t gain_count = self->gain_count;
     cluster_release(plan, job, slot);
-    /* A selector is a heuristic, so with more to choose from it may yet miss what the job had. */
-    bool selects = bl_cluster_kind(self, job->shape.kind)->selects;
-    if (!cluster_reserve(plan, job, &(bl_terms){.latest = old.start}, slot) &&
-        !(selects &&
-          cluster_reserve(plan, job, &(bl_terms){old.start, old.start, .pinned = had}, slot)))
+    if (!cluster_reserve(plan, job, &(bl_terms){.latest = old.start}, slot))
         cluster_reserve(plan, job, &(bl_terms){.latest = BL_NEVER}, slot);
     /* If it has taken back just what it gave, nobody has gained. */
     if (slot->start == old.start && slot->end == old.end && had->count == self->found.count &&

@@ -61,19 +61,19 @@ static int by_node(const void *left, const void *right)
     return BL_COMPARE(((const bl_parcel *)left)->node, ((const bl_parcel *)right)->node);
 }
 
-/* Lists in `previous` the nodes that have gained anything at the draft's start. */
+/* Lists in `gained` the nodes that have gained anything at the draft's start. */
 static bool list_gained(bl_cluster *self, const bl_placement *draft)
 {
     bl_error unused;
-    self->previous.count = 0;
+    self->gained.count = 0;
     for (uint64_t i = draft->gains_seen; i < self->gain_count; i++) {
         const bl_gain *gain = &self->gains[i & self->gain_mask];
         if (gain->until > self->draft.slot.start &&
             bl_kind_has_group(bl_cluster_kind(self, draft->kind), self->nodes[gain->node].group) &&
-            !bl_vec_push(&self->previous, ((bl_parcel){gain->node, gain->count, {0}}), &unused))
+            !bl_vec_push(&self->gained, ((bl_parcel){gain->node, gain->count, {0}}), &unused))
             return false;
     }
-    bl_sort(self->previous.items, self->previous.count, sizeof(bl_parcel), by_node);
+    bl_sort(self->gained.items, self->gained.count, sizeof(bl_parcel), by_node);
     return true;
 }
 
@@ -108,8 +108,8 @@ bool bl_gains_shift_draft(bl_cluster *self, const bl_request *job, const bl_slot
         self->gain_count - draft->gains_seen > (uint64_t)self->machine->nodes ||
         !is_first_with_cores(self, job, slot->start) || !list_gained(self, draft))
         return false;
-    const bl_parcel *had = draft->parcels.items, *gained = self->previous.items,
-                    *end_of_gained = gained + self->previous.count;
+    const bl_parcel *had = draft->parcels.items, *gained = self->gained.items,
+                    *end_of_gained = gained + self->gained.count;
     self->found.count = 0;
     for (int32_t node = 0, end; wanted > 0; node = end) {
         while (had->node + had->count <= node)

@@ -24,6 +24,7 @@ typedef struct search {
     bool may_be_barred;
     size_t in_draft; /* see bl_draft_narrow */
     bl_split split;
+    const bl_node_state *only_in; /* if not NULL, nodes in other states are passed over */
     int64_t offered; /* the sum of the nodes' offers; too high if some have since fallen */
 } search;
 
@@ -103,9 +104,11 @@ static bool consider_bank(search *self, size_t place, int32_t leader, bl_time st
     for (int32_t node = leader, after = leader + cluster->nodes[leader].led;
          available.cores > 0 && node < after;) {
         bl_parcel offer = {node, after - node, available};
+        bool is_wanted = !self->only_in || bl_sleep_state(cluster->kinds->sleep, node,
+                                                          &offer.count) == *self->only_in;
         if (bl_draft_is_before(cluster, end))
             bl_draft_narrow(cluster, &self->in_draft, leader, end, &offer);
-        if (is_of_use(self, leader, &offer.amount))
+        if (is_wanted && is_of_use(self, leader, &offer.amount))
             take_offer(self, place, offer);
         node += offer.count;
     }
@@ -118,6 +121,8 @@ static bool take_selected(bl_cluster *cluster, const bl_request *job, bl_time st
     if (!(kinds->chooser ? bl_chooser_select(kinds->chooser, &cluster->selector, job, start)
                          : bl_select_surely(&cluster->selector, kinds->setup->selection)))
         return false;
+    if (!kinds->chooser && start == cluster->plan.now)
+        bl_selector_prefer_awake(&cluster->selector, kinds->setup->selection, kinds->sleep);
     BL_EACH_PARCEL (parcel, cluster->selector.chosen)
         bl_cluster_add_found(cluster, *parcel);
     return true;
@@ -167,15 +172,10 @@ static bool place_bank_by_bank(search *self, size_t place, bl_time start)
     return false;
 }
 
-static bool place(search *self, bl_time start, bool (*walk)(search *, size_t, bl_time))
+static bool walk_groups(search *self, bl_time start, bool (*walk)(search *, size_t, bl_time))
 {
-    self->in_draft = 0;
     bl_cluster *cluster = self->cluster;
-    cluster->found.count = 0;
-    if (self->kind->selects)
-        bl_selector_begin(&cluster->selector, self->kind, &self->layout);
-    else if (self->split.placed > 0)
-        bl_split_init(&self->split, &self->job->shape);
+    self->in_draft = 0;
     for (size_t i = 0; i < self->kind->groups.count; i++) {
         bl_cluster_group *group = &cluster->groups[self->kind->groups.items[i]];
         if (group->excluded || !bl_resources_cover(&group->capacity, &self->split.least))
@@ -187,7 +187,43 @@ static bool place(search *self, bl_time start, bool (*walk)(search *, size_t, bl
         if (walk(self, i, start))
             return true;
     }
-    return self->kind->selects && take_selected(cluster, self->job, start);
+    return false;
+}
+
+static bool place(search *self, bl_time start, bool (*walk)(search *, size_t, bl_time))
+{
+    bl_cluster *cluster = self->cluster;
+    cluster->found.count = 0;
+    if (self->kind->selects)
+        bl_selector_begin(&cluster->selector, self->kind, &self->layout);
+    else if (self->split.placed > 0)
+        bl_split_init(&self->split, &self->job->shape);
+    return walk_groups(self, start, walk) ||
+           (self->kind->selects && take_selected(cluster, self->job, start));
+}
+
+static int by_node(const void *left, const void *right)
+{
+    return BL_COMPARE(((const bl_parcel *)left)->node, ((const bl_parcel *)right)->node);
+}
+
+/* For a job that has just been placed now, without a selector. Where its pieces are unequal,
+ * another order of nodes may not do, and then it keeps the first. */
+static void place_on_wakeful_nodes(search *self)
+{
+    bl_cluster *cluster = self->cluster;
+    cluster->found.count = 0;
+    bl_split_init(&self->split, &self->job->shape);
+    bool is_whole = false;
+    for (bl_node_state state = BL_NODE_UP; !is_whole && state < BL_NODE_STATES; state++) {
+        self->only_in = &state;
+        is_whole = walk_groups(self, cluster->plan.now, place_in_group);
+    }
+    self->only_in = NULL;
+    if (is_whole)
+        bl_sort(cluster->found.items, cluster->found.count, sizeof(bl_parcel), by_node);
+    else
+        place(self, cluster->plan.now, place_in_group);
 }
 
 /* Notes for the sweep that the branch might begin to offer something at `time`. */
@@ -358,10 +394,14 @@ static bool fits_now(search *self)
     bl_cluster *cluster = self->cluster;
     if (bl_draft_refuses(cluster, self->job))
         return false;
-    if (place(self, cluster->plan.now, place_in_group))
-        return true;
-    bl_draft_note_refusal(cluster, self->job, self->split.placed);
-    return false;
+    if (!place(self, cluster->plan.now, place_in_group)) {
+        bl_draft_note_refusal(cluster, self->job, self->split.placed);
+        return false;
+    }
+    const bl_sleep *sleep = cluster->kinds->sleep;
+    if (sleep && !self->kind->selects && !bl_sleep_all_up(sleep, &cluster->found))
+        place_on_wakeful_nodes(self);
+    return true;
 }
 
 /* Whether the job is likely to start just when the whole machine has enough cores free. Among other
@@ -400,6 +440,7 @@ bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_t
     self.job = job;
     self.kind = bl_cluster_kind(cluster, job->shape.kind);
     self.offered = 0;
+    self.only_in = NULL;
     bl_cluster_split(cluster, &job->shape, &self.split, &self.layout);
     self.latest = latest;
     self.may_be_barred =

@@ -101,9 +101,17 @@ typedef struct bl_cluster {
     bool saving;
     BL_VEC(bl_slot) since_save;
 
+    /* The reservation that was last improved or, if a selector placed it, released. */
+    struct {
+        uint64_t order;
+        uint32_t kind;
+        bl_time start;
+        bl_parcels parcels;
+    } given_up;
+
     /* For searches. */
     size_t ignored_extras; /* so many of a kind's last extras are taken to be free */
-    bl_parcels found, previous;
+    bl_parcels found, gained;
     bl_resources found_least;
     bl_heap events;
     BL_VEC(int32_t) offering;
