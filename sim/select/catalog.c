@@ -1,6 +1,6 @@
 /* The values of --select. `plugin` and `python` run a guest, passing every call on to it. */
 #include "sim/guests/guest.h"
-#include "sim/selection.h"
+#include "sim/select/neighbours.h"
 
 static void *create(const void *config, bl_view *view, bl_error *error)
 {
@@ -33,6 +33,7 @@ const bl_catalog bl_selection_catalog = {
             BUILT_IN(BL_BY_TREE, "tree", "Those under few switches, and near ones"),
             BUILT_IN(BL_LAST_FIT, "last-fit", "The nodes with the highest numbers"),
             BUILT_IN(BL_BUSY_FIRST, "busy-first", "Those that other jobs are on"),
+            &bl_fewest_neighbours.selector.component,
             GUEST(BL_PLUGIN_COMPONENT("selector")),
             GUEST(BL_PYTHON_COMPONENT("selector")),
             NULL,

@@ -37,7 +37,7 @@ class ExampleStudies(support.TestCase):
         return self.write(path, study), 2 * math.prod(map(len, study["vary"].values()))
 
     def test_each_runs(self):
-        for name in ("utility", "purchase", "queue-rules", "coscheduling"):
+        for name in ("utility", "purchase", "queue-rules", "coscheduling", "containment"):
             with self.subTest(name):
                 study, runs = self.shrunk(name)
                 self.batchlab("sweep", study, "--out", name)

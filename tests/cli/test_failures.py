@@ -139,6 +139,29 @@ class Failures(support.TestCase):
             "lost_node_hours": 2, "node_hours_per_failure": 1, "worst_jobs": 2,
             "worst_node_hours": 1})
 
+    def test_fewest_neighbours_keeps_jobs_apart_and_in_one_piece(self):
+        jobs = [f"{name},{at},1h,1h,{cores}," for at, (name, cores)
+                in enumerate(zip("abcdef", (1, 1, 2, 1, 3, 1)))]
+        for selector, nodes in [("first-fit", "0 0 0 1 1 2"), ("fewest-neighbours", "0 1 2 0 1 2"),
+                                ("fewest-neighbours:pack=2", "0 0 1 1 2 2")]:
+            self.replay(*self.inputs(jobs, nodes=3), "--select", selector)
+            self.assertEqual(" ".join(row["nodes"] for row in self.rows("out.csv")), nodes)
+            self.assertNotIn("no effect", " ".join(self.result["notes"]))
+        self.replay(*self.inputs(jobs, nodes=3), "--select", "fewest-neighbours", policy="slurm")
+        self.assertIn("--select has no effect", " ".join(self.result["notes"]))
+
+    def test_every_policy_passes_the_check(self):
+        policies = [each["name"] for each in self.json("list", "policies")["components"]
+                    if each["name"] not in ("plugin", "python", "recorded", "formula")]
+        self.assertGreater(len(policies), 10)
+        for seed in (1, 2):
+            result = self.json(
+                "compare", "--generator", "mixed:jobs=60,cpu-nodes=8,gpu-nodes=4", "--seed", seed,
+                "--machine", "mixed", "--machine-set", "nodes.cpu.count=8", "--check", *RULE,
+                "--failures", "mtbf=1d,repair=10m", "--select", "fewest-neighbours:pack=2",
+                *(word for policy in policies for word in ("--policy", policy)))
+            self.assertTrue(all(run["failures"]["jobs_hit"] for run in result["runs"]))
+
     def test_bad_rules_are_refused(self):
         inputs = self.inputs(["a,0,900d,900d,4,"])
         self.fails("run", *inputs, "--checkpoint", "every=0", saying="every", status=2)
