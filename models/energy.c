@@ -1,5 +1,7 @@
 #include "models/energy.h"
 
+#include "sim/gpu_fractions.h"
+
 bool bl_machine_has_power(const bl_machine *machine)
 {
     for (size_t g = 0; g < machine->groups.count; g++) {
@@ -24,10 +26,12 @@ bl_draw bl_stint_draw(const bl_machine *machine, const bl_schedule *schedule, bl
     bl_draw draw = {0};
     bl_parcels parcels = bl_schedule_parcels(schedule, stint.placed);
     BL_EACH_PARCEL (parcel, parcels) {
-        const bl_power *power = &bl_machine_group_of(machine, parcel->node)->power;
+        const bl_node_group *group = bl_machine_group_of(machine, parcel->node);
+        const bl_power *power = &group->power;
+        double gpus = parcel->amount.gpus * bl_gpu_fraction_on(machine, group, stint.extras);
         draw.idle += parcel->count * power->idle;
-        draw.added += parcel->count * (parcel->amount.cores * power->per_core +
-                                       parcel->amount.gpus * power->per_gpu);
+        draw.added +=
+            parcel->count * (parcel->amount.cores * power->per_core + gpus * power->per_gpu);
     }
     double measured = bl_job_measured_watts(&schedule->jobs[stint.job]);
     if (measured > 0 && parcels.count > 0)

@@ -22,7 +22,8 @@ typedef struct bl_tariff {
 /* What is known of where a job ran. All zeros is nothing. */
 typedef struct bl_placing {
     int32_t nodes;
-    const char *gpu_type; /* of its first node; a list if that has several */
+    const char *gpu_type; /* on its first node; a list if it may be any of several */
+    double gpu_fraction;  /* see sim/gpu_fractions.h */
 } bl_placing;
 
 #define BL_UNPLACED ((bl_placing){0})

@@ -55,10 +55,12 @@ uint32_t bl_demands_find_typed(const bl_demands *demands, const bl_job *job)
 static bool list_typed(bl_demands *demands, const bl_machine *machine, const bl_job_names *names,
                        const bl_job *jobs, size_t count, bl_error *error)
 {
-    for (size_t i = 0; machine->extras.count > 0 && i < count; i++)
-        if (bl_job_typed_gpus(machine, names, &jobs[i]).amount > 0 &&
+    for (size_t i = 0; machine->extras.count > 0 && i < count; i++) {
+        bl_gpu_demand gpus = bl_job_gpu_demand(machine, names, &jobs[i], false);
+        if ((gpus.typed.amount > 0 || gpus.whole.amount > 0) &&
             !bl_vec_push(&demands->typed, key_of(&jobs[i]), error))
             return false;
+    }
     bl_typed_job *all = demands->typed.items;
     bl_sort(all, demands->typed.count, sizeof *all, by_key);
     size_t distinct = 0;
@@ -70,24 +72,27 @@ static bool list_typed(bl_demands *demands, const bl_machine *machine, const bl_
 }
 
 static bool resolve_typed(bl_demands *demands, const bl_machine *machine, const bl_job_names *names,
-                          bl_error *error)
+                          bool any_will_do, bl_error *error)
 {
     for (size_t i = 0; i < demands->typed.count; i++) {
         const bl_typed_job *key = &demands->typed.items[i];
         bl_job job = {
             .wishes = key->wishes, .gpus = (int32_t)key->gpus, .nodes = (int32_t)key->nodes};
+        bl_gpu_demand gpus = bl_job_gpu_demand(machine, names, &job, any_will_do);
         size_t first = demands->extras.count;
         if (!resolve_text(demands, machine, bl_names_text(&names->needs, key->needs), &(bl_need){0},
                           error) ||
-            !add_demand(demands, first, bl_job_typed_gpus(machine, names, &job), error))
+            (gpus.typed.amount > 0 && !add_demand(demands, first, gpus.typed, error)) ||
+            (gpus.whole.amount > 0 && !add_demand(demands, first, gpus.whole, error)))
             return false;
         demands->starts[demands->texts + i + 1] = demands->extras.count;
     }
     return true;
 }
 
-bool bl_demands_resolve(bl_demands *demands, const bl_machine *machine, const bl_job_names *names,
-                        const bl_job *jobs, size_t count, bl_notes *notes, bl_error *error)
+static bool resolve(bl_demands *demands, const bl_machine *machine, const bl_job_names *names,
+                    const bl_job *jobs, size_t count, bool any_will_do, bl_notes *notes,
+                    bl_error *error)
 {
     size_t texts = bl_names_count(&names->needs), ignored = 0;
     *demands = (bl_demands){.texts = (uint32_t)texts};
@@ -111,18 +116,35 @@ bool bl_demands_resolve(bl_demands *demands, const bl_machine *machine, const bl
         }
     }
     free(uses);
-    return ok && resolve_typed(demands, machine, names, error) &&
-           (ignored == 0 ||
+    return ok && resolve_typed(demands, machine, names, any_will_do, error) &&
+           (ignored == 0 || !notes ||
             bl_note(notes, error,
                     "The machine does not list the %s asked for by %s (such as %s), so no "
                     "job waits for them; give a --machine that does.",
                     example.type->noun, bl_human_tally((double)ignored, "job").text, example.name));
 }
 
-void bl_demands_free(bl_demands *demands)
+bool bl_demands_resolve(bl_demands *demands, const bl_machine *machine, const bl_job_names *names,
+                        const bl_job *jobs, size_t count, bl_notes *notes, bl_error *error)
+{
+    return resolve(demands, machine, names, jobs, count, false, notes, error) &&
+           (!machine->has_slices ||
+            ((demands->if_any_will_do = bl_alloc(1, sizeof *demands, error)) &&
+             resolve(demands->if_any_will_do, machine, names, jobs, count, true, NULL, error)));
+}
+
+static void free_lists(bl_demands *demands)
 {
     free(demands->extras.items);
     free(demands->starts);
     free(demands->typed.items);
+}
+
+void bl_demands_free(bl_demands *demands)
+{
+    if (demands->if_any_will_do)
+        free_lists(demands->if_any_will_do);
+    free(demands->if_any_will_do);
+    free_lists(demands);
     *demands = (bl_demands){0};
 }

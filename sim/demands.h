@@ -17,6 +17,9 @@ typedef struct bl_demands {
     size_t *starts; /* list n is [starts[n], starts[n + 1]) */
     uint32_t texts;
     BL_VEC(bl_typed_job) typed; /* sorted */
+    /* The same under Slurm, which gives a job that names no type any GPU, even a slice. NULL if
+     * that makes no difference. */
+    struct bl_demands *if_any_will_do;
 } bl_demands;
 
 /* Looks up the jobs' needs in the machine's table. A need that the machine does not list limits no

@@ -39,6 +39,8 @@ void bl_machine_free(bl_machine *machine)
         free(machine->groups.items[i].name);
         free(machine->groups.items[i].features);
         free(machine->groups.items[i].gpu_type);
+        free(machine->groups.items[i].cut.mig);
+        free(machine->groups.items[i].cut.whole_type);
         free(machine->groups.items[i].extras.items);
     }
     for (size_t i = 0; i < machine->queues.count; i++) {

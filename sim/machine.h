@@ -21,6 +21,14 @@ typedef struct bl_power {
     bl_time boot_time, shutdown_time;
 } bl_power;
 
+/* How a node's GPUs are cut; see sim/gpu_cuts.h. All zeros is that they are whole. */
+typedef struct bl_gpu_cut {
+    char *mig;            /* as its description gives it; NULL if that gives only types */
+    char *whole_type;     /* of the GPUs before they were cut; may be NULL */
+    int32_t gpus, slices; /* the physical ones, cut or not; and what those that are cut make */
+    double mean_fraction; /* of a physical GPU, over its slices and whole GPUs */
+} bl_gpu_cut;
+
 /* Equal nodes with consecutive numbers. Several groups may have one name. */
 typedef struct bl_node_group {
     char *name;
@@ -29,6 +37,7 @@ typedef struct bl_node_group {
     char *features;        /* separated by commas; may be NULL */
     char *gpu_type;        /* several, separated by commas, if its nodes mix them; may be NULL */
     bool counts_gpu_types; /* its extras say how many it has of each; see sim/gpu_types.h */
+    bl_gpu_cut cut;
     /* Where jobs do not use memory up: the most that one may ask for on a node; 0 for any. */
     int64_t memory_ceiling;
     int64_t scratch_ceiling; /* likewise of a node's own disk, which jobs never use up */
@@ -163,6 +172,7 @@ typedef struct bl_machine {
     BL_VEC(int32_t) leaf_of_host; /* by host name, if there are switches; -1 for a host on none */
     BL_VEC(bl_resource) extras;   /* the rows from BL_FIRST_EXTRA on; see bl_machine_stock */
     bl_power_saving power_saving;
+    bool has_slices; /* some node's GPUs are cut */
 
     /* Totals, set by bl_machine_finish. */
     int32_t nodes;

@@ -1,8 +1,7 @@
 #include "sim/setup.h"
 
-#include <string.h>
-
 #include "sim/constraint.h"
+#include "sim/gpu_types.h"
 #include "sim/schedule.h"
 
 bl_time bl_dependency_met(const bl_dependency *dependency, const bl_schedule *schedule)
@@ -69,7 +68,7 @@ bool bl_job_may_use(const bl_setup *setup, const bl_job *job, const bl_queue *qu
     const bl_wishes *wishes = bl_job_wishes(names, job);
     const bl_node_group *nodes = &setup->machine->groups.items[group];
     const char *wanted = bl_names_text(&names->wishes.texts, wishes->gpu_type);
-    return (!*wanted || !nodes->gpu_type || bl_list_has(nodes->gpu_type, wanted, strlen(wanted))) &&
+    return bl_group_suits_gpu_type(setup->machine, nodes, wanted) &&
            (!nodes->memory_ceiling || wishes->memory_per_node <= nodes->memory_ceiling) &&
            (!nodes->scratch_ceiling || wishes->scratch <= nodes->scratch_ceiling) &&
            bl_machine_admits(setup->machine, group, queue,

@@ -129,7 +129,7 @@ static inline int32_t bl_job_crowding_in(const bl_setup *setup, const bl_job *jo
 }
 
 /* Whether the group is in the queue, and has the features and the type of GPU that the job asks
- * for. GPUs whose type is not described are taken to be of any. */
+ * for. GPUs whose type is not described are taken to be whole, and of any. */
 bool bl_job_may_use(const bl_setup *setup, const bl_job *job, const bl_queue *queue, size_t group);
 
 bl_claimant bl_job_claimant(const bl_job_names *names, const bl_job *job, bl_name queue);

@@ -40,7 +40,8 @@ bl_submission bl_view_submission(const bl_view *view, const bl_request *job);
 bl_time bl_view_time_asked(const bl_view *view, const bl_request *job);
 
 /* For `create`: the policy will choose nodes itself, so a job may be laid out in any way that a
- * selector could. With `ignores_node_counts`, a count that is not among a job's wishes is none. */
+ * selector could. With `ignores_node_counts`, a count that is not among a job's wishes is none. A
+ * job that names no type of GPU may then get a slice of one. */
 void bl_view_choose_nodes(bl_view *view, bool ignores_node_counts);
 
 /* For `create`, if the policy chooses nodes and suspends no job: it may put several jobs on a core

@@ -84,6 +84,8 @@ static const cli_option options[] = {
      .placeholder = "SIZE"},
     {{PARAM(job.gpus, "gpus", INTEGER, NULL, "its GPUs, in all"), .max = BL_CORES_MAX},
      .placeholder = "N"},
+    {{PARAM(job.gpu_type, "gpu-type", TEXT, NULL, "their type, such as a100 or 1g.5gb")},
+     .placeholder = "TYPE"},
     {{PARAM(job.nodes, "nodes", INTEGER, NULL, "its nodes (default: as few as hold it)"), .min = 1,
       .max = BL_NODES_MAX},
      .placeholder = "N"},

@@ -3,6 +3,8 @@
 #include <math.h>
 
 #include "app/measure/stints.h"
+#include "sim/gpu_fractions.h"
+#include "sim/gpu_types.h"
 
 /* The work that the job's curve is for, as the time that it takes with no neighbour. */
 static double needed_work(const bl_subject *subject, const bl_job *job)
@@ -31,7 +33,10 @@ static inline bl_placing placing_of(const bl_subject *subject, const bl_schedule
     bl_placing where = {.nodes = stint->placed.nodes};
     if (where.nodes > 0 && stint->amount.gpus > 0) {
         int32_t first = schedule->parcels.items[stint->placed.first].node;
-        where.gpu_type = bl_machine_group_of(subject->setup.machine, first)->gpu_type;
+        const bl_machine *machine = subject->setup.machine;
+        where.gpu_type =
+            bl_gpu_type_on(machine, bl_machine_group_of(machine, first), stint->extras);
+        where.gpu_fraction = bl_stint_gpu_fraction(machine, subject->log, schedule, stint);
     }
     return where;
 }
@@ -60,10 +65,11 @@ static inline double price(const bl_subject *subject, const bl_schedule *schedul
 static bool have_same_rate(const bl_subject *subject, const bl_schedule *schedule,
                            const bl_stint *a, const bl_stint *b)
 {
+    bl_placing of_a = placing_of(subject, schedule, a), of_b = placing_of(subject, schedule, b);
     return a->amount.cores == b->amount.cores && a->amount.memory == b->amount.memory &&
            a->amount.gpus == b->amount.gpus && a->queue == b->queue &&
-           a->placed.nodes == b->placed.nodes &&
-           placing_of(subject, schedule, a).gpu_type == placing_of(subject, schedule, b).gpu_type;
+           a->placed.nodes == b->placed.nodes && of_a.gpu_type == of_b.gpu_type &&
+           of_a.gpu_fraction == of_b.gpu_fraction;
 }
 
 /* The price of all the job's stints. Those at one rate are priced together, so that a job's charge

@@ -1,6 +1,7 @@
 /* GPUs that stand idle because other jobs hold their nodes' cores or memory. */
 #include "app/measure/parts.h"
 #include "app/measure/period.h"
+#include "sim/gpu_cuts.h"
 #include "sim/timeline.h"
 
 /* The least that any GPU job needs beside each of its GPUs. */
@@ -29,9 +30,12 @@ typedef struct stranding {
 } stranding;
 
 /* Counts the time since the node last changed, before it changes again. */
-static void account_for_node(stranding *self, const bl_resources *each, gpu_node *node, bl_time now)
+static void account_for_node(stranding *self, const bl_node_group *group, gpu_node *node,
+                             bl_time now)
 {
+    const bl_resources *each = &group->each;
     double idle = (each->gpus - node->used.gpus) * bl_overlap(self->during, node->since, now);
+    idle *= (double)bl_group_physical_gpus(group) / each->gpus; /* a slice counts as the mean */
     if (node->used.cores > 0 && each->cores - node->used.cores < self->least.cores)
         self->for_cores += idle;
     else if (node->used.cores > 0 && each->memory > 0 &&
@@ -49,10 +53,11 @@ static void apply_change(stranding *self, const bl_meter *meter, gpu_node *nodes
     int32_t sign = change.starts ? 1 : -1;
     bl_parcels parcels = bl_schedule_parcels(meter->schedule, stint.placed);
     BL_EACH_PARCEL (parcel, parcels) {
-        const bl_resources *each = &bl_machine_group_of(setup->machine, parcel->node)->each;
+        const bl_node_group *group = bl_machine_group_of(setup->machine, parcel->node);
+        const bl_resources *each = &group->each;
         for (int32_t i = 0; each->gpus > 0 && i < parcel->count; i++) {
             gpu_node *node = &nodes[parcel->node + i];
-            account_for_node(self, each, node, change.time);
+            account_for_node(self, group, node, change.time);
             node->used.cores += sign * (is_exclusive ? each->cores : parcel->amount.cores);
             node->used.gpus += sign * parcel->amount.gpus;
             node->used.memory += sign * parcel->amount.memory;
@@ -74,7 +79,7 @@ bool bl_measure_stranding(const bl_meter *meter, bl_error *error)
     bool ok = nodes && bl_timeline_init(&timeline, meter->schedule, error);
     for (size_t i = 0; ok && i < timeline.count; i++)
         apply_change(&self, meter, nodes, timeline.items[i]);
-    double gpus = (double)machine->gpus;
+    double gpus = (double)bl_machine_physical_gpus(machine);
     bl_record(meter, BL_METRIC_STRANDED,
               bl_fraction_used(self.for_cores + self.for_memory, gpus, during));
     bl_record(meter, BL_METRIC_STRANDED_BY_CORES, bl_fraction_used(self.for_cores, gpus, during));

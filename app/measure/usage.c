@@ -6,6 +6,7 @@
 #include "app/measure/workflow.h"
 #include "app/prepare/unreplayed.h"
 #include "base/units.h"
+#include "sim/gpu_fractions.h"
 #include "sim/peak.h"
 
 /* What was used, and what was held by the jobs whose use is known. */
@@ -66,8 +67,8 @@ static void record_others(const bl_meter *meter, const totals *sum)
     bl_record(meter, BL_METRIC_MEMORY_EFFICIENCY, bl_ratio(sum->memory.used, sum->memory.held));
 }
 
-static bool add_recorded(const bl_job *jobs, size_t count, const bl_billing *billing, cJSON *result,
-                         bl_error *error)
+static bool add_recorded(const bl_workload *log, const bl_job *jobs, size_t count,
+                         const bl_billing *billing, cJSON *result, bl_error *error)
 {
     bl_peak peak;
     bl_wanted all;
@@ -79,6 +80,7 @@ static bool add_recorded(const bl_job *jobs, size_t count, const bl_billing *bil
     for (size_t i = 0; i < count; i++) {
         holding held = {0};
         hold(&held, bl_job_resources(&jobs[i]), jobs[i].runtime);
+        held.gpu_time *= bl_logged_gpu_fraction(log, &jobs[i]);
         add_job(&sum, &jobs[i].used, held, 1);
         double price = bl_billing_price_or_nan(
             billing, &jobs[i], (bl_placing){.nodes = jobs[i].nodes}, jobs[i].runtime);
@@ -115,8 +117,8 @@ bool bl_add_log_usage(const bl_workload *log, const bl_options *options, bl_rang
     for (size_t i = 0; ok && copies && i < window.count; i++)
         ok = jobs[i].flags & BL_JOB_NEVER_RAN || bl_vec_push(&all, jobs[i], error);
     ok = ok && bl_jobs_sort(&all, error) &&
-         add_recorded(copies ? all.items : jobs, copies ? all.count : window.count, billing, result,
-                      error);
+         add_recorded(log, copies ? all.items : jobs, copies ? all.count : window.count, billing,
+                      result, error);
     bl_json_add_number(bl_json_at(result, "usage"), "unreplayed_jobs", (double)unreplayed);
     free(all.items);
     return ok && (!bl_has_seqera_metrics(log, options) ||
@@ -141,6 +143,8 @@ bool bl_measure_usage(const bl_meter *meter, bl_error *error)
         if (held.wall == 0)
             continue;
         hold(&held, stint.amount, bl_schedule_head_start(schedule, i));
+        held.gpu_time *=
+            bl_stint_gpu_fraction(subject->setup.machine, subject->log, schedule, &stint);
         const bl_job *job = &subject->setup.jobs[i];
         double logged = (double)bl_subject_logged(subject, job)->runtime;
         bl_time reached = llround(bl_schedule_progress(schedule, i));

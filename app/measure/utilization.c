@@ -4,6 +4,8 @@
 #include "app/measure/period.h"
 #include "app/measure/score.h"
 #include "app/measure/stints.h"
+#include "sim/gpu_cuts.h"
+#include "sim/gpu_fractions.h"
 
 /* Amounts held, times the time that they were held. */
 typedef struct use {
@@ -37,9 +39,12 @@ static void sum_use(const bl_meter *meter, bl_period during, bl_period common, u
     for (size_t i = 0; i < bl_schedule_stint_count(schedule); i++) {
         bl_stint stint = bl_schedule_stint(schedule, i);
         double time = bl_overlap(during, stint.start, stint.end);
-        for (uint32_t resource = 0; resource < BL_FIRST_EXTRA; resource++)
-            sums->of_resources[resource] +=
-                time * (double)bl_stint_amount(machine, &stint, resource);
+        sums->of_resources[BL_CORES] += time * stint.amount.cores;
+        sums->of_resources[BL_MEMORY] += time * (double)stint.amount.memory;
+        if (stint.amount.gpus > 0)
+            sums->of_resources[BL_GPUS] +=
+                time * stint.amount.gpus *
+                bl_stint_gpu_fraction(machine, meter->subject->log, schedule, &stint);
         /* A machine may have thousands of extras, of which a stint holds few. */
         for (size_t e = 0; e < stint.extras.count; e++) {
             uint32_t resource = stint.extras.items[e].resource;
@@ -62,7 +67,8 @@ static bool record_use(const bl_meter *meter, bl_period during, bl_error *error)
     bl_period common = bl_arrival_period(meter->subject);
     sum_use(meter, during, common, &sums);
     for (uint32_t resource = 0; resource < bl_machine_resource_count(machine); resource++) {
-        double capacity = bl_machine_resource(machine, resource).total;
+        double capacity = resource == BL_GPUS ? (double)bl_machine_physical_gpus(machine)
+                                              : bl_machine_resource(machine, resource).total;
         bl_record_for_resource(meter, BL_METRIC_USED_CORES, resource,
                                bl_fraction_used(sums.of_resources[resource], capacity, during));
     }

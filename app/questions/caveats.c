@@ -4,6 +4,7 @@
 
 #include "app/measure/metrics.h"
 #include "base/units.h"
+#include "sim/gpu_fractions.h"
 
 static bool priorities_are_equal(const bl_experiment *experiment)
 {
@@ -172,12 +173,32 @@ static bool note_past_series(const bl_experiment *experiment, const bl_run *run,
                    fraction < 0.001 ? "less than 0.1%" : bl_human_percent(fraction).text);
 }
 
+static bool note_any_gpu(const bl_experiment *experiment, const bl_run *run, bl_notes *notes,
+                         bl_error *error)
+{
+    const bl_schedule *schedule = &run->schedule;
+    const bl_machine *machine = &experiment->site.machine;
+    size_t count = 0;
+    for (size_t i = 0; machine->has_slices && i < schedule->count; i++) {
+        bl_stint stint = bl_schedule_stint(schedule, i);
+        count += stint.placed.nodes > 0 &&
+                 !bl_job_wishes(&experiment->log->names, &schedule->jobs[i])->gpu_type &&
+                 bl_stint_gpu_fraction(machine, experiment->log, schedule, &stint) < 1;
+    }
+    return count == 0 ||
+           bl_note(notes, error,
+                   "Under %.80s, %s that named no type of GPU could get MIG slices, and ran no "
+                   "slower for it. On a node with several types, such a job is tied to none.",
+                   bl_spec_name(&run->policy), bl_human_tally((double)count, "job").text);
+}
+
 static bool note_run(const bl_experiment *experiment, const bl_run *run, const bl_run *first,
                      bl_notes *notes, bl_error *error)
 {
     if (!note_rejections(experiment, &run->schedule, notes, error) ||
         !note_cancellations(run, notes, error) || !note_kills(experiment, run, notes, error) ||
         !note_unpriced(experiment, run, notes, error) ||
+        !note_any_gpu(experiment, run, notes, error) ||
         !note_past_series(experiment, run, notes, error) ||
         !note_broken_chains(experiment, &run->schedule, notes, error) ||
         !note_other_jobs(&run->schedule, &first->schedule, notes, error))
@@ -195,6 +216,11 @@ static bool note_run(const bl_experiment *experiment, const bl_run *run, const b
             "--electricity-price or --carbon, with a cycle of history or ahead=DURATION; "
             "and flexible jobs that gain enough within max-delay.",
             bl_spec_name(&run->policy));
+    if (experiment->options.selection && run->schedule.has_free_layouts &&
+        !bl_note(notes, error,
+                 "%.80s chooses nodes by its own rules, so --select has no effect on it.",
+                 bl_spec_name(&run->policy)))
+        return false;
     if (strcmp(run->policy.component->name, "prio") == 0 && priorities_are_equal(experiment))
         return bl_note(notes, error,
                        "All jobs have the same queue priority, so prio keeps arrival order; "

@@ -51,6 +51,8 @@ static void add_group(const bl_machine *machine, size_t g, cJSON *object)
     bl_json_add_number(object, "cores", group->each.cores);
     bl_json_add_number(object, "memory", unless_zero((double)group->each.memory));
     bl_json_add_number(object, "gpus", group->each.gpus);
+    if (group->cut.slices > 0)
+        bl_json_add_number(object, "physical_gpus", group->cut.gpus);
     bl_json_add_text(object, "features", group->features ? group->features : "");
     bl_json_add_text(object, "gpu_type", group->gpu_type ? group->gpu_type : "");
     bl_json_add_number(object, "weight", unless_zero(group->weight));

@@ -128,6 +128,18 @@ static bool describe(quote *self, const char *queue, cJSON *result, bl_error *er
     return bl_json_check(result, error);
 }
 
+static bool name_gpu_type(quote *self, const char *type, bl_error *error)
+{
+    bl_wish_table *table = &self->log.names.wishes;
+    bl_wishes wishes = {0};
+    if (!type)
+        return true;
+    if (self->job.gpus == 0)
+        return bl_fail(error, "--gpu-type needs --gpus");
+    return bl_names_intern(&table->texts, type, strlen(type), &wishes.gpu_type, error) &&
+           bl_wishes_intern(table, &wishes, &self->job.wishes, error);
+}
+
 cJSON *bl_quote(const bl_scenario *scenario, const bl_quote_request *request, bl_error *error)
 {
     bl_billing billing = {0};
@@ -143,6 +155,7 @@ cJSON *bl_quote(const bl_scenario *scenario, const bl_quote_request *request, bl
     cJSON *result = bl_result_create(scenario, BL_OPTIONS_MACHINE | BL_OPTIONS_CHARGING, NULL);
     bool ok = (!queue || bl_names_intern(&self.log.names.queues, queue, strlen(queue),
                                          &self.job.queue, error)) &&
+              name_gpu_type(&self, request->gpu_type, error) &&
               bl_site_init(&self.site, scenario, &self.log, error) &&
               bl_notes_add_all(&self.notes, &self.site.notes, error) &&
               bl_billing_init(&billing, scenario, &self.log, &self.site, 0, &self.notes, error) &&

@@ -5,7 +5,7 @@
 #include "app/scenario/scenario.h"
 
 typedef struct bl_quote_request {
-    const char *queue; /* may be NULL */
+    const char *queue, *gpu_type; /* either may be NULL */
     int64_t cores, memory, gpus, nodes;
     bl_time walltime; /* as used */
 } bl_quote_request;

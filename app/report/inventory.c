@@ -43,6 +43,7 @@ static void print_groups(FILE *out, const cJSON *groups)
         {"cores", "cores", bl_human_count, false},
         {"memory", "memory", bl_human_size, true},
         {"GPUs", "gpus", bl_human_count, true},
+        {"cut from", "physical_gpus", bl_human_count, true},
         {"type", "gpu_type", NULL, true},
         {"weight", "weight", bl_human_count, true},
         {"idle watts", "idle_watts", bl_human_count, true},

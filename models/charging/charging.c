@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/asset.h"
+#include "sim/gpu_fractions.h"
 
 bl_label bl_charge_label(double charge)
 {
@@ -27,6 +28,12 @@ size_t bl_count_billed(const bl_workload *log, bl_job_test *test, const void *co
         }
     }
     return count;
+}
+
+double bl_gpus_billed(const bl_workload *log, const bl_job *job, bl_placing where)
+{
+    return job->gpus *
+           (where.gpu_fraction > 0 ? where.gpu_fraction : bl_logged_gpu_fraction(log, job));
 }
 
 bool bl_note_no_memory(size_t jobs, bl_notes *notes, bl_error *error)

@@ -37,6 +37,9 @@ typedef bool bl_job_test(const void *context, const bl_job *job);
 size_t bl_count_billed(const bl_workload *log, bl_job_test *test, const void *context,
                        const bl_job **first);
 
+/* The job's GPUs, with a MIG slice as its fraction of one. */
+double bl_gpus_billed(const bl_workload *log, const bl_job *job, bl_placing where);
+
 /* For a model in which memory has a price. It says nothing of no jobs. */
 bool bl_note_no_memory(size_t jobs, bl_notes *notes, bl_error *error);
 

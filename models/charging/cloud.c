@@ -25,6 +25,7 @@ typedef struct cloud_tariff {
     const char *description, *date;
     BL_VEC(vm_type) types; /* in order of preference */
     const vm_type *named;
+    const bl_workload *log;
 } cloud_tariff;
 
 static const bl_param table_params[] = {
@@ -126,36 +127,37 @@ static double memory_of(const bl_job *job)
 }
 
 /* A job of several nodes has a VM for each. */
-static bool fits(const vm_type *type, const bl_job *job)
+static bool fits(const vm_type *type, const bl_job *job, double gpus)
 {
     int64_t nodes = BL_MAX(job->nodes, 1);
-    return job->cores <= type->cores * nodes && job->gpus <= type->gpus * nodes &&
+    return job->cores <= type->cores * nodes && gpus <= (double)(type->gpus * nodes) + 1e-9 &&
            memory_of(job) <= (double)type->memory * (double)nodes;
 }
 
-static const vm_type *choose(const cloud_tariff *self, const bl_job *job)
+static const vm_type *choose(const cloud_tariff *self, const bl_job *job, bl_placing where)
 {
     if (self->named)
         return job->gpus && !self->named->gpus ? NULL : self->named;
+    double gpus = bl_gpus_billed(self->log, job, where);
     for (size_t i = 0; i < self->types.count; i++)
-        if (fits(&self->types.items[i], job))
+        if (fits(&self->types.items[i], job, gpus))
             return &self->types.items[i];
     return NULL;
 }
 
 static bool is_priced_by_peak(const void *tariff, const bl_job *job)
 {
-    return job->memory == 0 && memory_of(job) > 0 && choose(tariff, job);
+    return job->memory == 0 && memory_of(job) > 0 && choose(tariff, job, BL_UNPLACED);
 }
 
 static bool is_priced_without_memory(const void *tariff, const bl_job *job)
 {
-    return memory_of(job) == 0 && choose(tariff, job);
+    return memory_of(job) == 0 && choose(tariff, job, BL_UNPLACED);
 }
 
 static bool is_on_burstable(const void *tariff, const bl_job *job)
 {
-    const vm_type *type = choose(tariff, job);
+    const vm_type *type = choose(tariff, job, BL_UNPLACED);
     return type && type->burstable;
 }
 
@@ -176,7 +178,8 @@ static bool note_doubts(const cloud_tariff *self, const bl_workload *log, bl_not
            (!example ||
             bl_note(notes, error,
                     "The price of %s is that of a burstable VM such as %.60s: " SURPLUS ".",
-                    bl_human_tally((double)bursting, "job").text, choose(self, example)->name));
+                    bl_human_tally((double)bursting, "job").text,
+                    choose(self, example, BL_UNPLACED)->name));
 }
 
 static bl_tariff *create(const void *config, const bl_charging_scope *scope, bl_notes *notes,
@@ -185,6 +188,7 @@ static bl_tariff *create(const void *config, const bl_charging_scope *scope, bl_
     cloud_tariff *self = bl_alloc(1, sizeof *self, error);
     if (!self)
         return NULL;
+    self->log = scope->log;
     if (load(self, config, error) && note_doubts(self, scope->log, notes, error))
         return &self->base;
     destroy(&self->base);
@@ -196,30 +200,32 @@ typedef struct holding {
     double cpu, memory, gpu, largest;
 } holding;
 
-static holding holding_of(const vm_type *type, const bl_job *job)
+static holding holding_of(const vm_type *type, const bl_job *job, double gpus)
 {
     holding held = {.cpu = job->cores / (double)type->cores,
                     .memory = memory_of(job) / (double)type->memory,
-                    .gpu = job->gpus ? job->gpus / (double)type->gpus : 0};
+                    .gpu = job->gpus ? gpus / (double)type->gpus : 0};
     held.largest = fmax(held.cpu, fmax(held.memory, held.gpu));
     return held;
 }
 
 static double price(const bl_tariff *tariff, const bl_job *job, bl_placing where, bl_time elapsed)
 {
-    (void)where;
-    const vm_type *type = choose((const cloud_tariff *)tariff, job);
-    return type ? type->price * holding_of(type, job).largest * bl_hours(elapsed) : NAN;
+    const cloud_tariff *self = (const cloud_tariff *)tariff;
+    const vm_type *type = choose(self, job, where);
+    double gpus = bl_gpus_billed(self->log, job, where);
+    return type ? type->price * holding_of(type, job, gpus).largest * bl_hours(elapsed) : NAN;
 }
 
 static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
                     bl_working *working, bl_error *error)
 {
     const cloud_tariff *self = (const cloud_tariff *)tariff;
-    const vm_type *type = choose(self, job);
+    const vm_type *type = choose(self, job, BL_UNPLACED);
     if (!type)
         return bl_fail(error, "the job cannot be priced, because %s", tariff->why_unpriced);
-    holding held = holding_of(type, job);
+    double gpus = bl_gpus_billed(self->log, job, BL_UNPLACED);
+    holding held = holding_of(type, job, gpus);
     working->set_by = held.largest == held.cpu      ? "cores"
                       : held.largest == held.memory ? "memory"
                                                     : "gpus";
@@ -232,7 +238,7 @@ static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
                    held.cpu) &&
            bl_note(steps, error, "memory share: %g GiB / %g GiB = %g", bl_gib(memory_of(job)),
                    bl_gib((double)type->memory), held.memory) &&
-           (!job->gpus || bl_note(steps, error, "GPU share: %d / %lld = %g", job->gpus,
+           (!job->gpus || bl_note(steps, error, "GPU share: %g / %lld = %g", gpus,
                                   (long long)type->gpus, held.gpu)) &&
            bl_note(steps, error, "%g %s an hour x %g, the largest share, x %g h", type->price,
                    tariff->unit, held.largest, bl_hours(elapsed)) &&
@@ -240,7 +246,7 @@ static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
                    "(storage, network, idle parts of VMs and discounts are left out)") &&
            (!type->burstable || bl_note(&working->caveats, error,
                                         "%.60s is a burstable VM: " SURPLUS ".", type->name)) &&
-           (fits(type, job) ||
+           (fits(type, job, gpus) ||
             bl_note(&working->warnings, error,
                     "a job must fit one %s, so this one is priced as spread over several",
                     type->name));

@@ -18,7 +18,7 @@ typedef struct route {
 typedef struct scheme_tariff {
     bl_tariff base;
     bl_scheme scheme;
-    const bl_names *queue_names;
+    const bl_workload *log;
     route *by_queue;
     route *by_qos; /* NULL unless the scheme's rates go by QOS */
 } scheme_tariff;
@@ -35,16 +35,19 @@ static const bl_scheme_queue *entry_of(const scheme_tariff *self, const bl_job *
 }
 
 typedef struct bill {
+    double gpus;                    /* a slice is its fraction of one */
     double memory_cores, gpu_cores; /* the job's memory and GPUs, counted in cores */
     double nodes;                   /* 0 if the queue gives no node size */
     double quantity;                /* the cores or nodes that are paid for */
     double hours, discount, total;
 } bill;
 
-static bill work_out(const bl_scheme *scheme, const bl_scheme_queue *queue, const bl_job *job,
-                     int32_t nodes, bl_time elapsed)
+static bill work_out(const scheme_tariff *self, const bl_scheme_queue *queue, const bl_job *job,
+                     bl_placing where, bl_time elapsed)
 {
-    bill b = {.gpu_cores = job->gpus * queue->cores_per_gpu,
+    double gpus = bl_gpus_billed(self->log, job, where);
+    bill b = {.gpus = gpus,
+              .gpu_cores = gpus * queue->cores_per_gpu,
               .hours = bl_hours(BL_MAX(elapsed, queue->min_time))};
     if (queue->memory_per_core > 0)
         b.memory_cores = (double)job->memory / queue->memory_per_core;
@@ -52,12 +55,12 @@ static bill work_out(const bl_scheme *scheme, const bl_scheme_queue *queue, cons
         b.memory_cores = ceil(b.memory_cores);
     double node_size = (double)queue->cores_per_node, held = fmax(job->cores, b.gpu_cores);
     double cores = fmax(held, b.memory_cores);
-    b.nodes = nodes ? nodes : job->nodes;
+    b.nodes = where.nodes ? where.nodes : job->nodes;
     if (b.nodes == 0 && node_size > 0)
         b.nodes = ceil((queue->whole_nodes ? cores : held) / node_size);
     if (queue->whole_nodes)
         cores = b.nodes * node_size;
-    b.quantity = scheme->rate_per == BL_PER_NODE ? cores / node_size : cores;
+    b.quantity = self->scheme.rate_per == BL_PER_NODE ? cores / node_size : cores;
     bool is_big = queue->discount_from_nodes && b.nodes >= (double)queue->discount_from_nodes;
     b.discount = is_big ? queue->discount_factor : 1;
     b.total = queue->rate * b.quantity * b.hours * b.discount;
@@ -68,7 +71,7 @@ static double price(const bl_tariff *tariff, const bl_job *job, bl_placing where
 {
     const scheme_tariff *self = (const scheme_tariff *)tariff;
     const bl_scheme_queue *queue = entry_of(self, job);
-    return queue ? work_out(&self->scheme, queue, job, where.nodes, elapsed).total : NAN;
+    return queue ? work_out(self, queue, job, where, elapsed).total : NAN;
 }
 
 static bool show_steps(const bl_scheme *scheme, const bl_scheme_queue *queue, const bl_job *job,
@@ -84,7 +87,10 @@ static bool show_steps(const bl_scheme *scheme, const bl_scheme_queue *queue, co
                       queue->whole_blocks ? ", rounded up" : "");
     ok = ok && (b->gpu_cores == 0 ||
                 bl_note(steps, error, "%s x %g cores per GPU = %g cores' worth of GPUs",
-                        bl_human_tally(job->gpus, "GPU").text, queue->cores_per_gpu, b->gpu_cores));
+                        (b->gpus == job->gpus ? bl_human_tally(job->gpus, "GPU")
+                                              : bl_labelf("%.4g GPUs in slices", b->gpus))
+                            .text,
+                        queue->cores_per_gpu, b->gpu_cores));
     if (queue->whole_nodes)
         ok = ok &&
              bl_note(steps, error, "the job holds %s of %lld cores",
@@ -100,13 +106,14 @@ static bool show_steps(const bl_scheme *scheme, const bl_scheme_queue *queue, co
 }
 
 /* Free queues are passed over, as they are not open to everyone. */
-static bool suggest_queue(const bl_scheme *scheme, const bl_job *job, bl_time elapsed, double least,
-                          bl_notes *advice, bl_error *error)
+static bool suggest_queue(const scheme_tariff *self, const bl_job *job, bl_time elapsed,
+                          double least, bl_notes *advice, bl_error *error)
 {
+    const bl_scheme *scheme = &self->scheme;
     const bl_scheme_queue *best = NULL;
     for (size_t i = 0; i < scheme->queues.count; i++) {
         const bl_scheme_queue *queue = &scheme->queues.items[i];
-        bill b = work_out(scheme, queue, job, 0, elapsed);
+        bill b = work_out(self, queue, job, BL_UNPLACED, elapsed);
         if (b.total <= 0 || b.total >= least || queue->note || job->memory < queue->min_memory ||
             (queue->gpus_per_node > 0) != (job->gpus > 0))
             continue;
@@ -144,8 +151,8 @@ static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
     const bl_scheme *scheme = &self->scheme;
     const bl_scheme_queue *queue = entry_of(self, job);
     if (!queue || (job->queue && !route_of(self, job)->listed))
-        return fail_on_queue(scheme, bl_names_text(self->queue_names, job->queue), error);
-    bill b = work_out(scheme, queue, job, 0, elapsed);
+        return fail_on_queue(scheme, bl_names_text(&self->log->names.queues, job->queue), error);
+    bill b = work_out(self, queue, job, BL_UNPLACED, elapsed);
     working->memory_per_core = queue->memory_per_core;
     working->set_by = queue->whole_nodes                               ? "nodes"
                       : b.memory_cores > fmax(job->cores, b.gpu_cores) ? "memory"
@@ -154,7 +161,7 @@ static bool explain(const bl_tariff *tariff, const bl_job *job, bl_time elapsed,
     return show_steps(scheme, queue, job, &b, &working->steps, error) &&
            (!queue->note || bl_note(&working->steps, error, "(%s)", queue->note)) &&
            bl_scheme_check_limits(queue, job, b.nodes, &working->warnings, error) &&
-           suggest_queue(scheme, job, elapsed, b.total, &working->advice, error);
+           suggest_queue(self, job, elapsed, b.total, &working->advice, error);
 }
 
 static bool has_unlisted_qos(const void *tariff, const bl_job *job)
@@ -198,7 +205,7 @@ static bool note_unlisted_queues(const scheme_tariff *self, const bl_workload *l
                "The charging scheme lists no queue for %s of the log%s%s%s; they "
                "are priced as in '%s'.%s",
                bl_human_tally((double)count, "job").text, job->queue ? ", such as those in '" : "",
-               bl_names_text(self->queue_names, job->queue), job->queue ? "'" : "",
+               bl_names_text(&self->log->names.queues, job->queue), job->queue ? "'" : "",
                self->scheme.default_queue,
                self->by_qos ? " Its rates go by QOS, which the log does not give for them." : "");
 }
@@ -232,8 +239,8 @@ static bool fit_to_log(scheme_tariff *self, const bl_workload *log, bl_notes *no
         if (!bl_note_threads(&nodes, notes, error))
             return false;
     }
-    self->queue_names = &log->names.queues;
-    self->by_queue = find_routes(scheme, self->queue_names, scheme->default_queue, error);
+    self->log = log;
+    self->by_queue = find_routes(scheme, &self->log->names.queues, scheme->default_queue, error);
     return self->by_queue && (scheme->rate_by != BL_RATE_OF_QOS ||
                               (self->by_qos = find_routes(scheme, &log->names.qos, NULL, error)));
 }

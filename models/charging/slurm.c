@@ -94,7 +94,7 @@ static const char *sole_gpu_type(const bl_machine *machine, const bl_queue *queu
 static const char *gpu_type_of(const slurm_tariff *self, const bl_job *job, bl_placing where)
 {
     bl_name type = bl_job_wishes(self->names, job)->gpu_type;
-    if (!type && where.gpu_type && !strchr(where.gpu_type, ','))
+    if (where.gpu_type && !strchr(where.gpu_type, ','))
         return where.gpu_type;
     bl_ask ask = bl_asks_get(self->asks, job->id);
     type = type ? type : ask.billed_gpu_type ? ask.billed_gpu_type : ask.wishes.gpu_type;

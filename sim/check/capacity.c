@@ -3,6 +3,7 @@
 #include "base/units.h"
 #include "sim/check/levels.h"
 #include "sim/check/rules.h"
+#include "sim/gpu_types.h"
 #include "sim/timeline.h"
 
 /* A node's tenants are counted in parts of it: one for a job that shares, and all for one that does
@@ -54,7 +55,8 @@ static bool adds_up(const usage *self, const bl_stint *stint, bl_parcels parcels
     int64_t fewest = wishes->min_nodes ? wishes->min_nodes : named,
             most = wishes->min_nodes ? wishes->max_nodes : named;
     bool is_split = !self->schedule->has_free_layouts && setup->selection == BL_FIRST_FIT &&
-                    !job->wishes && !job->features;
+                    !job->wishes && !job->features &&
+                    !bl_most_gpus_on_a_node(setup->machine, stint->extras);
     bool whole = count == stint->placed.nodes && count >= fewest &&
                  (most == 0 || count <= BL_MAX(most, raised));
     for (uint32_t r = 0; r < BL_FIRST_EXTRA; r++) {
@@ -74,7 +76,7 @@ static bool check_parcels(const usage *self, const bl_stint *stint, bl_parcels p
     const bl_job *job = &setup->jobs[stint->job];
     if (!is_among_its_queues(setup, job, stint->queue))
         return bl_fail(error, "it runs in a queue that it did not ask for");
-    int32_t next_unused = 0;
+    int32_t next_unused = 0, most_gpus = bl_most_gpus_on_a_node(machine, stint->extras);
     BL_EACH_PARCEL (parcel, parcels) {
         const bl_node_group *group = bl_machine_group_of(machine, parcel->node);
         if (parcel->node < next_unused || parcel->count < 1 ||
@@ -83,6 +85,8 @@ static bool check_parcels(const usage *self, const bl_stint *stint, bl_parcels p
             !bl_job_may_use(setup, job, &setup->queues[stint->queue],
                             (size_t)(group - machine->groups.items)))
             return bl_fail(error, "it is on node %d, which it may not use", parcel->node);
+        if (most_gpus > 0 && parcel->amount.gpus > most_gpus)
+            return bl_fail(error, "it has GPUs of the wrong type on node %d", parcel->node);
         next_unused = parcel->node + parcel->count;
     }
     return adds_up(self, stint, parcels) ||

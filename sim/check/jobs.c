@@ -4,6 +4,7 @@
 
 #include "base/units.h"
 #include "sim/check/rules.h"
+#include "sim/gpu_types.h"
 
 /* Whether the extras that the job needs in one scope are there, in the machine or on a node. */
 static bool has_extras(const bl_setup *setup, const bl_job *job, const bl_node_group *node)
@@ -28,6 +29,9 @@ static bool plainly_fits(const bl_setup *setup, const bl_job *job)
                                                     !setup->queues[job->queue].min_nodes &&
                                                     !setup->queues[job->queue].max_cores_per_node);
     if (!is_plain || !has_extras(setup, job, NULL))
+        return false;
+    int32_t most_gpus = bl_most_gpus_on_a_node(machine, bl_demands_of(setup->demands, job));
+    if (most_gpus > 0 && job->gpus > nodes * most_gpus)
         return false;
     for (size_t g = 0; g < machine->groups.count && nodes <= job->cores; g++) {
         const bl_node_group *group = &machine->groups.items[g];

@@ -53,6 +53,8 @@ void bl_view_choose_nodes(bl_view *view, bool ignores_node_counts)
     BL_ASSERT(view->is_creating);
     view->kinds.all_select = view->schedule.has_free_layouts = true;
     view->schedule.ignores_node_counts = ignores_node_counts;
+    if (view->setup.demands && view->setup.demands->if_any_will_do)
+        view->schedule.demands = view->setup.demands = view->setup.demands->if_any_will_do;
 }
 
 void bl_view_oversubscribe(bl_view *view)

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "sim/gpu_types.h"
+
 static void survey_reservations(bl_kinds *kinds)
 {
     const bl_machine *machine = kinds->setup->machine;
@@ -98,8 +100,11 @@ static bool add_kind(bl_kinds *kinds, const bl_job *job, bl_kind kind, bl_error 
     ok = ok && find_groups(setup, job, &kind, error) &&
          name_nodes(setup, &kind, kind.wishes->required_hosts, true, error) &&
          name_nodes(setup, &kind, kind.wishes->excluded_hosts, false, error);
-    kind.selects = kinds->all_select || setup->selection != BL_FIRST_FIT || kind.parts.count > 0 ||
-                   kind.named_nodes.count > 0 || kind.wishes->min_nodes > 0 ||
+    kind.most_gpus = bl_most_gpus_on_a_node(setup->machine, extras);
+    bool must_spread = kind.most_gpus > 0 && job->nodes == 0 && job->gpus > kind.most_gpus;
+    kind.selects = must_spread || kinds->all_select || setup->selection != BL_FIRST_FIT ||
+                   kind.parts.count > 0 || kind.named_nodes.count > 0 ||
+                   kind.wishes->min_nodes > 0 ||
                    kind.wishes->flags & (BL_WISH_ALL_MEMORY | BL_WISH_CONTIGUOUS);
     if (ok && bl_vec_push(&kinds->kinds, kind, error))
         return true;

@@ -23,6 +23,7 @@ typedef struct bl_kind {
     BL_VEC(uint32_t) groups;     /* those that it may use, in order */
     BL_VEC(uint32_t) unequipped; /* those that it could use but for their type of GPU or extras */
     BL_VEC(bl_extra) on_nodes, machine_wide; /* its extras, by their scope */
+    int32_t most_gpus; /* on one node, as those count them; 0 for any number */
 
     /* Whether a selector must place it, since an even split on the first nodes will not do. */
     bool selects;

@@ -98,14 +98,16 @@ void bl_selector_offer(bl_selector *self, size_t place, int32_t node, int32_t co
     const bl_layout *layout = self->layout;
     const bl_kind *kind = self->kind;
     const bl_node_group *group = &self->machine->groups.items[kind->groups.items[place]];
-    int32_t size = cores_on_offer(layout, group, available);
+    bl_resources usable = *available;
+    usable.gpus = kind->most_gpus ? BL_MIN(usable.gpus, kind->most_gpus) : usable.gpus;
+    int32_t size = cores_on_offer(layout, group, &usable);
     int32_t cores = BL_MIN(size, layout->most_cores);
     cores -= layout->cores_per_task > 1 ? cores % layout->cores_per_task : 0;
     if (cores < layout->least.cores)
         return;
     bl_offer offer = {.group = group,
                       .cores = cores,
-                      .gpus = layout->gpus ? available->gpus : 0,
+                      .gpus = layout->gpus ? usable.gpus : 0,
                       .size = compared_size(self, size),
                       .free_cores = available->cores,
                       .weight =

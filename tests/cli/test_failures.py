@@ -91,6 +91,24 @@ class Failures(support.TestCase):
         self.assertAlmostEqual(end - again, 105)
         self.assertAlmostEqual(run["preemption"]["lost_core_hours"], 4 * (stop - start - 70) / 60)
 
+    def test_suspension_stops_the_clock(self):
+        queues = [{"name": "low", "preemptible": True}, {"name": "high", "priority": 9}]
+        inputs = self.inputs(["a,0,150m,150m,4,low", "b,30m,30m,30m,4,high"], [(95, "all")], queues)
+        run, stints = self.replay(
+            *inputs, *RULE,
+            policy="slurm:PreemptType=preempt/partition_prio,PreemptMode=SUSPEND,lag=0")
+        self.assertEqual(len(stints), 4)
+        self.assertAlmostEqual(stints[2][2] - stints[2][1], 170)  # 65 min are no checkpoint
+        self.assertAlmostEqual(run["failures"]["lost_node_hours"], 65 / 60, delta=0.01)
+
+    def test_a_slowed_job_reaches_its_checkpoints_later(self):
+        self.write("pairs.csv", "app,neighbour,slowdown\ntoast,toast,2\n")
+        inputs = self.inputs(["a,0,150m,150m,2,", "b,0,150m,150m,2,"], [(150, "all")])
+        run, stints = self.replay(*inputs, *RULE, "--interference", "matrix:path=pairs.csv",
+                                  "--app-mix", "toast=1")
+        self.assertEqual(stints[1], ("a", 160, 160 + 2 * 105))
+        self.assertAlmostEqual(run["failures"]["lost_node_hours"], 10 / 60)
+
     def test_a_job_out_of_retries_loses_all_its_work(self):
         run, stints = self.replay(*self.inputs(["a,0,900h,900h,4,"]), "--checkpoint",
                                   "every=1m,cost=0", "--failures", "mtbf=5h,repair=1m,retries=3")
@@ -139,6 +157,15 @@ class Failures(support.TestCase):
             "lost_node_hours": 2, "node_hours_per_failure": 1, "worst_jobs": 2,
             "worst_node_hours": 1})
 
+    def test_tune_finds_the_same_interval(self):
+        examples = support.ROOT / "examples/failures"
+        self.batchlab("tune", examples / "long-jobs.csv", "--machine", examples / "machine.json",
+                      "--policy", "fcfs", "--failures", "mtbf=30d,repair=10m,retries=1000",
+                      "--checkpoint", "every=10m,cost=5m", "--vary", "checkpoint.every=10m..1d:log",
+                      "--minimize", "turnaround.mean", "--runs", 20, "-o", "tuned.json")
+        run = self.json("run", "--scenario", "tuned.json")["runs"][0]
+        self.assertAlmostEqual(8 * 500 / run["checkpoints"]["count"], 2, delta=0.7)
+
     def test_fewest_neighbours_keeps_jobs_apart_and_in_one_piece(self):
         jobs = [f"{name},{at},1h,1h,{cores}," for at, (name, cores)
                 in enumerate(zip("abcdef", (1, 1, 2, 1, 3, 1)))]
@@ -152,7 +179,7 @@ class Failures(support.TestCase):
 
     def test_every_policy_passes_the_check(self):
         policies = [each["name"] for each in self.json("list", "policies")["components"]
-                    if each["name"] not in ("plugin", "python", "recorded", "formula")]
+                    if each["name"] not in ("plugin", "python", "recorded", "score")]
         self.assertGreater(len(policies), 10)
         for seed in (1, 2):
             result = self.json(

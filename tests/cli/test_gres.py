@@ -23,14 +23,14 @@ class SlurmSites(SlurmCase):
         for policy in ("slurm", "easy", "cons"):
             self.assertEqual(self.waits(MIXED, jobs, "--policy", policy), [0, 0, 600])
         self.assertEqual(self.waits(MIXED, [gpus(3), gpus(2, "a100")]), [0, 600])
-        self.assertIn("a job that names none is not tied to one", self.notes)
+        self.assertIn("such a job is tied to none", self.notes)
 
     def test_a_type_may_be_alone_on_other_nodes(self) -> None:
         conf = f"NodeName=a CPUs=8 Gres=gpu:a100:4\n{MIXED}"
         jobs = [gpus(4, "a100"), gpus(2, "a100"), gpus(1, "a100")]
         self.assertEqual(self.waits(conf, jobs), [0, 0, 600])
         self.assertEqual(self.machine(conf)["resources"],
-                         {"gres.gpu:a100": 6, "gres.gpu:1g.5gb": 2})
+                         {"gres.gpu:a100": 6, "gres.gpu:1g.5gb": 2, "gres.whole_gpus": 6})
 
     def test_a_type_that_no_node_has_is_named(self) -> None:
         self.waits(MIXED, [gpus(1, "a100"), gpus(1, "h100")])

@@ -103,10 +103,13 @@ static bool imitate(bl_machine *machine, uint32_t g, const char *name, bl_error 
     group->memory_ceiling = model->memory_ceiling;
     group->scratch_ceiling = model->scratch_ceiling;
     group->counts_gpu_types = model->counts_gpu_types;
+    group->cut.gpus = model->cut.gpus;
     group->is_new = false;
     group->extras.count = 0;
     bool ok = copy_text(&group->features, model->features, error) &&
-              copy_text(&group->gpu_type, model->gpu_type, error);
+              copy_text(&group->gpu_type, model->gpu_type, error) &&
+              copy_text(&group->cut.mig, model->cut.mig, error) &&
+              copy_text(&group->cut.whole_type, model->cut.whole_type, error);
     for (size_t i = 0; ok && i < model->extras.count; i++)
         ok = bl_vec_push(&group->extras, model->extras.items[i], error);
     for (size_t i = 0; ok && i < machine->queues.count; i++) {

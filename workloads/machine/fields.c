@@ -6,13 +6,14 @@
 #include "base/spec.h"
 #include "base/suggest.h"
 #include "base/units.h"
+#include "sim/gpu_cuts.h"
 #include "sim/gpu_types.h"
 #include "workloads/machine/hostlist.h"
 #include "workloads/needs.h"
 
 /* A group's and a queue's keys in the types that parameters have. Texts are NULL unless set. */
 typedef struct group_fields {
-    const char *name, *features, *hosts, *gpu_type;
+    const char *name, *features, *hosts, *gpu_type, *mig;
     int64_t count, cores, memory, gpus;
     bl_power power;
     double price;
@@ -36,6 +37,7 @@ static const bl_param group_params[] = {
     {GROUP(memory, SIZE)},
     {GROUP(gpus, INTEGER), .max = 1024},
     {GROUP(gpu_type, TEXT)},
+    {GROUP(mig, TEXT)},
     {GROUP(features, TEXT)},
     {GROUP(hosts, TEXT)},
     {GROUP(price, REAL), .max = 1e15},
@@ -173,6 +175,8 @@ static const char *get_field(const bl_param *params, const void *fields, const c
 const char *bl_node_group_get(const bl_node_group *group, const char *key, bl_label *room)
 {
     group_fields fields = fields_of_group(group);
+    fields.mig = group->cut.mig ? group->cut.mig : group->cut.slices ? NULL : "none";
+    fields.gpus = group->cut.mig ? bl_group_physical_gpus(group) : fields.gpus;
     return get_field(group_params, &fields, key, room);
 }
 
@@ -184,6 +188,8 @@ bool bl_node_group_set(bl_machine *machine, bl_node_group *group, const char *ke
     if (bl_extra_type_of_key(key, BL_MACHINE_WIDE))
         return bl_fail(error, "%.100s: these serve the whole machine, and are no key of a group",
                        key);
+    if (group->cut.mig && !bl_group_join_gpus(machine, group, error))
+        return false;
     group_fields fields = fields_of_group(group);
     if (!set_field(group_params, &fields, key, text, error))
         return false;
@@ -199,6 +205,8 @@ bool bl_node_group_set(bl_machine *machine, bl_node_group *group, const char *ke
            replace_text(&group->features, fields.features, error) &&
            (!fields.gpu_type || bl_group_set_gpu_types(machine, group, fields.gpu_type, error) ||
             bl_fail_in(error, "gpu_type")) &&
+           (!fields.mig || bl_group_set_mig(machine, group, fields.mig, error) ||
+            bl_fail_in(error, "mig")) &&
            (!fields.hosts || set_hosts(machine, group, fields.hosts, error));
 }
 
@@ -324,5 +332,6 @@ bool bl_machine_validate(bl_machine *machine, bl_error *error)
                            "queues.%.60s: min_cores is %d but max_cores is %d, so no job could run",
                            queue->name, queue->min_cores, queue->max_cores);
     }
-    return bl_machine_spread_gpu_types(machine, error) && bl_machine_finish(machine, error);
+    return bl_machine_cut_gpus(machine, error) && bl_machine_spread_gpu_types(machine, error) &&
+           bl_machine_finish(machine, error);
 }
