@@ -119,7 +119,7 @@ static void record_sums(const tally *self, const bl_meter *meter)
     bl_record(meter, BL_METRIC_CPU_HOURS, sums->core_seconds / 3600);
     if (self->stints)
         bl_record_consumption(meter, sums->used);
-    if (meter->subject->setup.interference)
+    if (meter->schedule->work)
         bl_record(meter, BL_METRIC_SLOWED, bl_ratio(sums->slowed, (double)sums->ran));
 }
 

@@ -1,8 +1,6 @@
 """Energy, the gains of sharing nodes, charges for slowed jobs, and node failures."""
 import math
-import os
 import random
-import subprocess
 
 import support
 
@@ -143,15 +141,3 @@ class Coscheduling(support.TestCase):
              "requested": {"jobs": 4, "share_of_jobs": 0.5, "share_of_node_hours": 0.6},
              "used": {"jobs": 1, "share_of_jobs": 1, "share_of_node_hours": 1}})
         self.assertIn("give a --machine", self.batchlab("inspect", log).stdout)
-
-    def test_the_example_runs_from_any_folder(self):
-        script = support.ROOT / "examples/coscheduling/run.sh"
-        done = subprocess.run([script, "--machine-set", "nodes.cpu.count=2"], cwd=self.folder,
-                              env={**os.environ, "BATCHLAB": str(support.BATCHLAB), "JOBS": "2000"},
-                              capture_output=True, text=True, check=True)
-        rows = [line.strip("| ").split(" | ") for line in done.stdout.splitlines()[2:]]
-        gpu_slowdown = {tuple(row[:3]): float(row[4]) for row in rows}
-        self.assertEqual(len(gpu_slowdown), 7)
-        self.assertEqual(gpu_slowdown["separate", "none", "0"], 1)
-        self.assertGreater(gpu_slowdown["coscheduled", "none", "0"],
-                           gpu_slowdown["coscheduled", "all", "0"])

@@ -4,6 +4,7 @@ import math
 import os
 import shutil
 import subprocess
+import sys
 
 import support
 
@@ -37,13 +38,25 @@ class ExampleStudies(support.TestCase):
         return self.write(path, study), 2 * math.prod(map(len, study["vary"].values()))
 
     def test_each_runs(self):
-        for name in ("utility", "purchase", "queue-rules", "coscheduling", "containment"):
+        for name in ("utility", "purchase", "queue-rules", "containment"):
             with self.subTest(name):
                 study, runs = self.shrunk(name)
                 self.batchlab("sweep", study, "--out", name)
                 self.assertEqual(len(self.rows(f"{name}/runs.csv")), runs)
                 differences = [row["difference"] for row in self.rows(f"{name}/summary.csv")]
                 self.assertTrue(any(float(text) for text in differences if text))
+
+    def test_the_tables_of_coscheduling_have_a_figure_for_each_case(self):
+        script = [sys.executable, "examples/coscheduling/tables.py"]
+        for name, table, cases in ("coscheduling", "pays", 10), ("pairing", "pairing", 4):
+            with self.subTest(name):
+                self.batchlab("sweep", self.shrunk(name)[0], "--out", name)
+                done = self.outcome([*script, table, name])
+                self.assertEqual(sum("±" in line for line in done.stdout.splitlines()), cases)
+        self.write("pairs.csv", "app,neighbour,slowdown\na,a,1\na,b,2\nb,a,1\nb,b,1\n")
+        subprocess.run([*script, "measured", "own", "--pairs", "pairs.csv"], cwd=self.folder,
+                       check=True)
+        self.batchlab("sweep", "own/study.json", "--out", "own/out", "--dry-run")
 
     def test_the_pbs_array_gives_the_same_files(self):
         study, _ = self.shrunk("purchase")
