@@ -68,6 +68,26 @@ bool bl_parse_real(const char *text, double *value, bl_error *error)
     return true;
 }
 
+bool bl_parse_watts(const char *text, double *watts, bl_error *error)
+{
+    static const struct {
+        const char *name;
+        double watts;
+    } units[] = {{"", 1},     {"W", 1},    {"w", 1},    {"kW", 1e3},
+                 {"KW", 1e3}, {"kw", 1e3}, {"MW", 1e6}, {"GW", 1e9}};
+
+    const char *unit = bl_scan_real(skip_blanks(text), watts);
+    for (size_t i = 0; unit && i < BL_COUNT(units); i++) {
+        size_t length = strlen(units[i].name);
+        if (strncmp(skip_blanks(unit), units[i].name, length) == 0 &&
+            !*skip_blanks(skip_blanks(unit) + length)) {
+            *watts *= units[i].watts;
+            return true;
+        }
+    }
+    return bl_fail(error, "'%.60s' is not a power; write it like 1500, 600kW or 1.2MW", text);
+}
+
 bool bl_parse_integer(const char *text, int64_t *value, bl_error *error)
 {
     double real;

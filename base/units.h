@@ -34,6 +34,9 @@ int64_t bl_fraction_of(double fraction, double whole);
 /* 90, 90s, 15m, 1.5h, 2d, 1w, "2h 11m", MM:SS, HH:MM:SS, D-HH, D-HH:MM or D-HH:MM:SS. */
 bool bl_parse_duration(const char *text, bl_time *value, bl_error *error);
 
+/* A number with an optional W, kW, MW or GW. */
+bool bl_parse_watts(const char *text, double *watts, bl_error *error);
+
 /* Bytes, or a number and K, M, G, T or P with an optional B or iB; all are powers of 1024. */
 bool bl_parse_size(const char *text, int64_t *bytes, bl_error *error);
 

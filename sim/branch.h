@@ -19,6 +19,7 @@ typedef struct bl_branch {
     /* What the engine borrows. */
     bl_job *jobs;
     bl_machine machine;
+    bl_power_cap power_cap;
     bl_accounts accounts;
     bl_interference pairing;
     uint32_t *apps;

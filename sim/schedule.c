@@ -14,6 +14,7 @@ void bl_schedule_free(bl_schedule *schedule)
     bl_names_free(&schedule->reasons);
     free(schedule->outcomes);
     free(schedule->promises);
+    free(schedule->planned_stints.items);
     free(schedule->setbacks);
     free(schedule->work);
     free(schedule->opted_out);

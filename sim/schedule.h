@@ -77,6 +77,12 @@ typedef struct bl_crash {
     size_t first_casualty, casualty_count;
 } bl_crash;
 
+/* Until when a stint was planned as it started. */
+typedef struct bl_planned_stint {
+    bl_time start, end;
+    uint32_t job;
+} bl_planned_stint;
+
 /* All zeros is an empty one. The arrays follow the order of the run's jobs. */
 typedef struct bl_schedule {
     const bl_job *jobs;          /* borrowed, like the next two */
@@ -98,7 +104,8 @@ typedef struct bl_schedule {
     bl_names reasons;
     bool has_free_layouts, ignores_node_counts; /* see bl_view_choose_nodes */
     bool oversubscribes;                        /* see bl_view_oversubscribe */
-    bool has_cut_lag;          /* a job was stopped while it was over; see bl_view_set_end_lag */
+    bool has_cut_lag;    /* a job was stopped while it was over; see bl_view_set_end_lag */
+    size_t ended_by_cap; /* jobs that were interrupted, and that the power cap never let go on */
     bl_time storage_saturated; /* for how long jobs wanted more bandwidth than there is */
     BL_VEC(bl_crash) crashes;
     BL_VEC(size_t) casualties; /* the numbers of the stints that crashes ended */
@@ -108,6 +115,8 @@ typedef struct bl_schedule {
     int64_t peak_cores;
     uint64_t disturbances; /* see bl_view_disturbances */
     bl_time *promises;     /* each job's earliest promised start, or BL_NEVER; only if checked */
+    BL_VEC(bl_planned_stint) planned_stints; /* by start; only if checked, under a power cap */
+    bool has_underrated; /* a job's nodes would have drawn more than was reserved for it */
 } bl_schedule;
 
 /* The job's node count as the run took it; 0 if any number would do. */

@@ -16,6 +16,7 @@
 #include "sim/machine.h"
 #include "sim/observer.h"
 #include "sim/opting.h"
+#include "sim/power_cap.h"
 #include "sim/selection.h"
 #include "sim/signals.h"
 #include "sim/utility.h"
@@ -71,6 +72,7 @@ typedef struct bl_setup {
     const bl_dependencies *dependencies; /* may be NULL */
     const bl_interference *interference; /* may be NULL; needs a cluster */
     const bl_opting *opting;             /* likewise */
+    const bl_power_cap *power_cap;       /* may be NULL; needs a cluster */
     bl_selection selection;
     const bl_spec *selector;     /* of a bl_selection_way; only for BL_AS_CHOSEN */
     bl_failures failures;        /* needs a cluster */

@@ -9,8 +9,9 @@
  * after more has been taken from the plan, and nor does a job that differs only in asking for more
  * time or memory. The answer is the same for all such jobs.
  *
- * It is false under pairing, where a newcomer can make a node more welcoming, and for layouts that
- * a selector may miss although the nodes are there. */
+ * It is false under pairing, where a newcomer can make a node more welcoming, for layouts that
+ * a selector may miss although the nodes are there, and under a power cap for those whose draw
+ * depends on how their cores are rounded. */
 bool bl_view_is_monotone(const bl_view *view, const bl_request *job);
 
 /* Whether the machine is a pool, and the job needs nothing of it but cores. */

@@ -15,9 +15,10 @@ typedef struct bl_surroundings {
     const bl_machine *machine;
     const bl_queue *queues; /* by the log's queue names */
     const bl_job_names *names;
-    const bl_accounts *accounts;  /* may be NULL */
-    const bl_time *failed_until;  /* by node; NULL unless nodes fail at random */
-    const struct bl_sleep *sleep; /* NULL without power saving */
+    const bl_accounts *accounts;   /* may be NULL */
+    const bl_time *failed_until;   /* by node; NULL unless nodes fail at random */
+    const struct bl_sleep *sleep;  /* NULL without power saving */
+    const bl_power_cap *power_cap; /* may be NULL */
 } bl_surroundings;
 
 bl_surroundings bl_view_surroundings(const bl_view *view);
@@ -75,6 +76,15 @@ bool bl_view_aim_shape(bl_view *view, const bl_request *job, uint32_t queue,
 
 /* It lasts until the next job arrives or one of those two is called. */
 const bl_kind *bl_view_kind(const bl_view *view, uint32_t kind);
+
+/* The first time from `from` on at which the power cap, if there is one, has room for a job. */
+bl_time bl_view_power_from(bl_view *view, const bl_shape *shape, bl_time duration, bl_time from);
+
+/* For a policy that plans nodes itself, under a cap. The first reserves a job's power (1) or
+ * releases it (-1). The second takes a started job's power out of the plan (-1) or puts it back
+ * (1), which must be done before anything starts or stops. */
+void bl_view_book_power(bl_view *view, const bl_shape *shape, bl_time start, bl_time end, int sign);
+void bl_view_count_power_of(bl_view *view, const bl_request *job, int sign);
 
 /* As bl_view_try_start, in a queue and with its shape there. On a cluster the job gets exactly the
  * parcels, or those that the plan chooses if they are NULL. */

@@ -22,10 +22,10 @@ static bool measure_purchase(const bl_meter *meter, bl_error *error)
 
 /* No step needs another. Their order is that of a result's keys and of a CSV's columns. */
 static bl_measuring_step *const steps[] = {
-    bl_measure_jobs,     bl_measure_usage,     bl_measure_utilization,   bl_measure_energy,
-    bl_measure_sleep,    bl_measure_obstacles, bl_measure_stranding,     measure_peaks,
-    bl_measure_feedback, bl_measure_sharing,   bl_measure_interruptions, bl_measure_draining,
-    measure_purchase,    bl_measure_groups,
+    bl_measure_jobs,     bl_measure_usage,    bl_measure_utilization, bl_measure_energy,
+    bl_measure_sleep,    bl_measure_capping,  bl_measure_obstacles,   bl_measure_stranding,
+    measure_peaks,       bl_measure_feedback, bl_measure_sharing,     bl_measure_interruptions,
+    bl_measure_draining, measure_purchase,    bl_measure_groups,
 };
 
 bool bl_measure(const bl_subject *subject, const bl_schedule *schedule, const char *const *wanted,

@@ -29,6 +29,8 @@ static bool record_waiting(const bl_meter *meter, bl_error *error)
     const bl_signal *signals = meter->subject->setup.signals;
     if (signals[BL_PRICE].series || signals[BL_CARBON].series)
         bl_record(meter, BL_METRIC_HELD_UP_BY_SHIFT, bl_ratio(waited[BL_SHIFTED], total));
+    if (meter->subject->setup.power_cap)
+        bl_record(meter, BL_METRIC_HELD_UP_BY_POWER, bl_ratio(waited[BL_LACKS_POWER], total));
     free(waited);
     return true;
 }

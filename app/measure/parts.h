@@ -26,6 +26,7 @@ bl_measuring_step bl_measure_feedback;      /* in feedback.c: FEEDBACK */
 bl_measuring_step bl_measure_sharing;       /* in sharing.c: SHARING */
 bl_measuring_step bl_measure_interruptions; /* in interruptions.c: FAILURES to PREEMPTION */
 bl_measuring_step bl_measure_draining;      /* in draining.c: DRAINING */
+bl_measuring_step bl_measure_capping;       /* in capping.c: POWER_CAP */
 
 /* Sums over one user's measured jobs. */
 typedef struct bl_user_sums {

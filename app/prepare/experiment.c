@@ -13,6 +13,7 @@
 #include "app/prepare/measured_power.h"
 #include "app/prepare/outages.h"
 #include "app/prepare/over_limit.h"
+#include "app/prepare/power_cap.h"
 #include "app/prepare/power_saving.h"
 #include "app/prepare/rerequest.h"
 #include "app/prepare/run_times.h"
@@ -219,6 +220,12 @@ static bool read_grid(bl_experiment *self, bl_error *error)
                 "draw; give them a `power`, as in --machine-set nodes.NAME.power.idle=200."));
 }
 
+static bool set_power_cap(bl_experiment *self, bl_error *error)
+{
+    return bl_read_power_cap(&self->power_cap, &self->options, &self->site.machine, &self->jobs,
+                             &self->notes, error);
+}
+
 static const bl_utility *utility_of(const bl_experiment *self)
 {
     return &(self->original ? self->original : self)->valuation.utility;
@@ -288,6 +295,7 @@ static bool (*const stages[])(bl_experiment *self, bl_error *error) = {
     set_limits,           /* It looks at which jobs demand a limited resource. */
     draw_embargoes,
     read_grid,
+    set_power_cap,
     value_and_price,
     join_workflows,       /* It adds up the jobs' curves. */
     open_accounts,
@@ -349,6 +357,7 @@ void bl_experiment_free(bl_experiment *experiment)
     bl_billing_free(&experiment->billing);
     bl_series_free(&experiment->price.series);
     bl_series_free(&experiment->carbon.series);
+    bl_series_free(&experiment->power_cap.watts);
     bl_spec_free(&experiment->predictor);
     bl_spec_free(&experiment->selector);
     bl_workflows_free(&experiment->workflows);
@@ -390,6 +399,7 @@ bl_setup bl_experiment_setup(const bl_experiment *experiment, const bl_spec *pol
                             : NULL,
         .opting = experiment->neighbours.users.opting.create ? &experiment->neighbours.users.opting
                                                              : NULL,
+        .power_cap = experiment->options.power_cap ? &experiment->power_cap : NULL,
         .selection = bl_selection_of(&experiment->selector),
         .selector = &experiment->selector,
         .failures = experiment->failures,

@@ -38,6 +38,7 @@ typedef struct bl_experiment {
     bl_checkpoints checkpoints;
     bl_billing billing;
     bl_lined_up price, carbon; /* of a kWh; empty if not given */
+    bl_power_cap power_cap;    /* its watts are empty if there is none */
     bool needs_accounts;
     bl_registry registry; /* only until the accounts are made from it */
     bl_accounts accounts; /* empty unless a policy uses them */

@@ -264,7 +264,7 @@ bool bl_line_up(bl_lined_up *result, bl_series_request request, const bl_job_set
         return true;
     fitting self = {.request = request, .jobs = jobs};
     bool ok =
-        bl_series_option_parse(&self.option, request.text, error) &&
+        bl_series_option_parse(&self.option, request.text, request.is_plan, error) &&
         (self.option.path ? fit_file(&self, notes, error)
                           : bl_series_append(&self.file.series, 0, self.option.number, error));
     result->series = self.file.series;

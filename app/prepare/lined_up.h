@@ -10,8 +10,8 @@ typedef struct bl_series_request {
     const char *text;     /* its value; NULL gives an empty series */
     const char *timezone; /* the log's; may be NULL */
     bool may_be_negative;
-    /* Its rows are decisions, as a cap's are, and not observations. So the last needs no end, and a
-     * long step is no gap. */
+    /* It is a power cap, whose rows are decisions and not observations. So the last needs no end,
+     * and a long step is no gap. */
     bool is_plan;
 } bl_series_request;
 

@@ -126,7 +126,10 @@ static bool read_time(const reader *self, bl_time *time, bl_series_clock *clock,
 
 static bool read_value(const reader *self, double *value, bl_error *error)
 {
-    if (!bl_csv_real(self->csv, self->value, value, error))
+    bool has_unit = self->option->is_power && strpbrk(bl_csv_text(self->csv, self->value), "Ww");
+    if (has_unit && !bl_parse_watts(bl_csv_text(self->csv, self->value), value, error))
+        return bl_csv_blame(self->csv, self->value, error);
+    if (!has_unit && !bl_csv_real(self->csv, self->value, value, error))
         return false;
     *value *= self->option->scale;
     if (*value >= self->reading.least && fabs(*value) <= VALUE_MAX)

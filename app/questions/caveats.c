@@ -192,13 +192,35 @@ static bool note_any_gpu(const bl_experiment *experiment, const bl_run *run, bl_
                    bl_spec_name(&run->policy), bl_human_tally((double)count, "job").text);
 }
 
+static bool note_capping(const bl_run *run, bl_notes *notes, bl_error *error)
+{
+    const cJSON *metrics = run->metrics;
+    double spells = bl_metric_value(metrics, BL_METRIC_CAP_EXCEEDED);
+    const char *policy = bl_spec_name(&run->policy);
+    return (!(spells > 0) ||
+            bl_note(notes, error,
+                    "Under %.80s, the machine went over the power cap %s, for %s in all and by up "
+                    "to %s kW, which is %s kWh. No job is stopped or slowed for the cap, so that "
+                    "happens when it falls with too little notice, when jobs outlive their plans, "
+                    "and after a warm start.",
+                    policy, bl_human_tally(spells, "time").text,
+                    bl_metric_label(metrics, BL_METRIC_CAP_EXCESS_TIME).text,
+                    bl_human_amount(bl_metric_value(metrics, BL_METRIC_CAP_EXCESS_PEAK)).text,
+                    bl_human_amount(bl_metric_value(metrics, BL_METRIC_CAP_EXCESS_ENERGY)).text)) &&
+           (run->schedule.ended_by_cap == 0 ||
+            bl_note(notes, error,
+                    "Under %.80s, the power cap had no window left for %s after an interruption; "
+                    "each counts as killed.",
+                    policy, bl_human_tally((double)run->schedule.ended_by_cap, "job").text));
+}
+
 static bool note_run(const bl_experiment *experiment, const bl_run *run, const bl_run *first,
                      bl_notes *notes, bl_error *error)
 {
     if (!note_rejections(experiment, &run->schedule, notes, error) ||
         !note_cancellations(run, notes, error) || !note_kills(experiment, run, notes, error) ||
         !note_unpriced(experiment, run, notes, error) ||
-        !note_any_gpu(experiment, run, notes, error) ||
+        !note_any_gpu(experiment, run, notes, error) || !note_capping(run, notes, error) ||
         !note_past_series(experiment, run, notes, error) ||
         !note_broken_chains(experiment, &run->schedule, notes, error) ||
         !note_other_jobs(&run->schedule, &first->schedule, notes, error))

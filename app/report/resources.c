@@ -11,6 +11,7 @@ bl_columns bl_resource_columns(void)
         {.metric = BL_METRIC_HELD_UP_BY_CORES, .heading = "wait for: cores"},
         {.metric = BL_METRIC_HELD_UP_BY_MEMORY, .heading = "memory", .optional = true},
         {.metric = BL_METRIC_HELD_UP_BY_GPUS, .heading = "GPUs", .optional = true},
+        {.metric = BL_METRIC_HELD_UP_BY_POWER, .heading = "power", .optional = true},
         {.metric = BL_METRIC_HELD_UP_BY_LIMIT, .heading = "a limit", .optional = true},
         {.metric = BL_METRIC_HELD_UP_BY_HOLD, .heading = "a hold", .optional = true},
         {.metric = BL_METRIC_HELD_UP_BY_SHIFT, .heading = "better hours", .optional = true},

@@ -85,6 +85,7 @@ static void print_resources(FILE *out, const cJSON *runs)
     bool has_extras = extras && extras->child;
     if (has_extras || bl_any_row_counts(runs, BL_METRIC_USED_MEMORY) ||
         bl_any_row_counts(runs, BL_METRIC_USED_GPUS) ||
+        bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_POWER) ||
         bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_LIMIT) ||
         bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_SHIFT) ||
         bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_HOLD))

@@ -120,10 +120,10 @@ static bool is_hold(const char *text, bl_error *error)
     return ok;
 }
 
-static bool is_series(const char *text, bl_error *error)
+static bool is_series(const char *text, bool is_power, bl_error *error)
 {
     bl_series_option series;
-    bool ok = bl_series_option_parse(&series, text, error);
+    bool ok = bl_series_option_parse(&series, text, is_power, error);
     bl_series_option_free(&series);
     return ok;
 }
@@ -396,6 +396,12 @@ const bl_option bl_option_table[] = {
      BL_OPTIONS_MODELS,
      .combining = BL_ADDS_BY_KEY,
      .validate = is_power_saving},
+    {{PARAM(power_cap, "power-cap", TEXT, NULL,
+            "the most that the whole machine may draw, such as 600kW, or a CSV of times and caps")},
+     "WATTS|FILE",
+     BL_OPTIONS_MODELS,
+     .is_series = true,
+     .is_power = true},
     {{PARAM(failures, "failures", TEXT, NULL,
             "random node failures: mtbf=365d,repair=4h,retries=10")},
      "RULE",
@@ -507,7 +513,7 @@ bool bl_option_validate(const bl_option *option, const char *text, bl_error *err
     if (!bl_param_set(&option->param, &(bl_options){0}, text, error))
         return false;
     if (option->is_series)
-        return is_series(text, error);
+        return is_series(text, option->is_power, error);
     if (option->validate)
         return option->validate(text, error);
     bl_spec spec = {0};

@@ -73,7 +73,7 @@ typedef struct bl_options {
     const char *interference, *apps, *app_mix, *profiles, *opting, *failures, *checkpoint;
     const char *power_saving;
     double opt_out, slowdown_limit, sharing_discount;
-    const char *electricity_price, *carbon;
+    const char *electricity_price, *carbon, *power_cap;
     int64_t cpu_job_cores;
     bool stretch_limits;
     int slowed_charging; /* bl_slowed_charging */
@@ -121,6 +121,7 @@ typedef struct bl_option {
     bool names_output;         /* a file that is written */
     bool may_name_file;        /* either an input file or a name that we know */
     bool is_series;            /* a number or a file: see app/scenario/series_option.h */
+    bool is_power;             /* a series of watts */
     const bl_catalog *catalog; /* if the value chooses a component */
     const char *excludes;      /* an option that says the same thing another way */
     bool (*validate)(const char *text, bl_error *error);

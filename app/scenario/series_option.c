@@ -5,6 +5,7 @@
 #include "base/date.h"
 #include "base/memory.h"
 #include "base/spec.h"
+#include "base/units.h"
 
 #define NUMBER_MAX 1e12
 
@@ -23,12 +24,13 @@ static const bl_param params[] = {
     {PARAM(holds_last, "hold", FLAG, NULL, "whether the last value holds for ever")},
     {PARAM(ahead, "ahead", DURATION, NULL, "how long before its time each value is published"),
      .min = 0, .max = 1e9},
+    {PARAM(is_announced, "announced", FLAG, "yes", "whether a cap's changes are known ahead")},
     {0},
 };
 
 size_t bl_series_path_length(const char *text)
 {
-    if (bl_parse_real(text, &(double){0}, &(bl_error){0}))
+    if (bl_parse_watts(text, &(double){0}, &(bl_error){0}))
         return 0;
     /* A path may have colons of its own, and so may a date among the settings. */
     for (const char *colon = strchr(text, ':'); colon; colon = strchr(colon + 1, ':')) {
@@ -48,26 +50,36 @@ static bool check_settings(const bl_series_option *option, bl_error *error)
         return bl_fail(error, "repeat and ahead must be durations such as 1d");
     if (option->start && option->alignment != BL_ALIGN_NOT)
         return bl_fail(error, "start and align exclude each other; give only one");
+    if (!option->is_power && !option->is_announced)
+        return bl_fail(error, "announced is only for --power-cap");
+    if (option->ahead > 0 && !option->is_announced)
+        return bl_fail(error, "ahead and announced=no exclude each other; give only one");
     return !option->repeat || !option->holds_last ||
            bl_fail(error, "repeat and hold exclude each other; give only one");
 }
 
-bool bl_series_option_parse(bl_series_option *option, const char *text, bl_error *error)
+bool bl_series_option_parse(bl_series_option *option, const char *text, bool is_power,
+                            bl_error *error)
 {
-    *option = (bl_series_option){0};
+    *option = (bl_series_option){.is_power = is_power};
     size_t length = bl_series_path_length(text);
     if (length == 0)
-        return bl_parse_real(text, &option->number, error) &&
+        return (is_power ? bl_parse_watts : bl_parse_real)(text, &option->number, error) &&
                ((option->number >= 0 && option->number <= NUMBER_MAX) ||
                 bl_fail(error, "%.60s is out of range; give 0 to %g, or a file", text, NUMBER_MAX));
     option->path = bl_strdup(text, error);
     if (!option->path)
         return false;
     option->path[length] = '\0';
-    return bl_params_set_defaults(params, option, error) &&
-           (!text[length] ||
-            bl_params_set_list(params, option, option->path + length + 1, error)) &&
-           check_settings(option, error);
+    if (!bl_params_set_defaults(params, option, error))
+        return false;
+    option->ahead = -1;
+    if ((text[length] && !bl_params_set_list(params, option, option->path + length + 1, error)) ||
+        !check_settings(option, error))
+        return false;
+    if (option->ahead < 0)
+        option->ahead = option->is_power && option->is_announced ? BL_NEVER : 0;
+    return true;
 }
 
 void bl_series_option_free(bl_series_option *option)

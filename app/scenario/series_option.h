@@ -23,10 +23,14 @@ typedef struct bl_series_option {
     bl_time repeat;                        /* 0 if it does not */
     bl_time ahead;                         /* how long before its time each value is published */
     bool holds_last;
+    bool is_power;     /* its values may have a unit, as in 600kW */
+    bool is_announced; /* only for a power, whose `ahead` it makes BL_NEVER by default */
 } bl_series_option;
 
-/* Does not open the file. It must be freed even if this fails. */
-bool bl_series_option_parse(bl_series_option *option, const char *text, bl_error *error);
+/* Does not open the file. A power is a cap, whose changes may come with more or less notice. It
+ * must be freed even if this fails. */
+bool bl_series_option_parse(bl_series_option *option, const char *text, bool is_power,
+                            bl_error *error);
 void bl_series_option_free(bl_series_option *option);
 
 /* The length of the path with which the text begins; 0 if it is a number. */

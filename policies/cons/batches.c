@@ -23,6 +23,7 @@ static inline void settle(bl_batches *self, bl_batch_list *list)
 {
     const bl_batch *last = &list->items[list->count - 1];
     self->next_start = BL_MIN(self->next_start, last->slot.start);
+    self->has_parked |= last->slot.start == BL_NEVER;
     if (list->count == 1 || (!self->on_pool && last->slot.start != BL_NEVER))
         return;
     bl_batch *previous = &list->items[list->count - 2];
@@ -237,6 +238,7 @@ static const bl_batch *pass_over(bl_batches *self, const bl_batch *first, const 
 bool bl_batches_sweep(bl_batches *self, bl_error *error)
 {
     self->next_start = BL_NEVER;
+    self->has_parked = false;
     if (self->booked.count == 0)
         return true;
     const bl_batch *each = self->booked.items, *end = each + self->booked.count;

@@ -24,6 +24,7 @@ typedef struct bl_batches {
     bl_view *view;
     bool on_pool;                  /* elsewhere each reservation has nodes of its own */
     bl_batch_list booked, rebuilt; /* each step of a pass makes one from the other */
+    bool has_parked; /* since the last sweep, some batch was left with no reservation */
     bl_time next_start;
     bl_folding folding;
 } bl_batches;

@@ -8,7 +8,8 @@
  * arrives that might pass it.
  *
  * Under limits, starting one job can hold the next, so jobs are then booked and started in one
- * sweep, and not all booked first. */
+ * sweep, and not all booked first. A job that finds no slot under a power cap is parked, and is
+ * tried again in each sweep. */
 #include "batchlab/site.h"
 #include "policies/cons/batches.h"
 #include "sim/shortcuts.h"
@@ -138,7 +139,7 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
     self->has_gained = false;
     if (!book_arrivals(self, view, error))
         return false;
-    if ((self->has_limits || batches->next_start == bl_view_now(view)) &&
+    if ((self->has_limits || batches->has_parked || batches->next_start == bl_view_now(view)) &&
         !bl_batches_sweep(batches, error))
         return false;
     bl_view_wake(view, batches->next_start);

@@ -151,7 +151,13 @@ static bl_verdict try_in_main_loop(bl_slurm *self, main_pass *pass, bl_entry *en
         return BL_PASSED_OVER;
     }
     bl_attempt attempt = {entry, job, job->planned, .may_start = true};
-    return self->planner->type->start(self->planner, &attempt);
+    bl_verdict verdict = self->planner->type->start(self->planner, &attempt);
+    /* Slurm has no such cap. We treat power as a licence that is planned, so that the jobs of other
+     * partitions cannot keep taking it. */
+    if (verdict == BL_NEEDS_POWER && bl_slurm_power_from(self, &attempt) != BL_NEVER &&
+        carries_weight(self, entry))
+        pass->is_over = true;
+    return verdict;
 }
 
 static void visit_in_main_loop(bl_slurm *self, main_pass *pass, bl_entry *entry)

@@ -11,6 +11,7 @@ typedef enum bl_verdict {
     BL_STARTED,
     BL_MUST_WAIT,   /* for other jobs to end; in the main loop it blocks its partition */
     BL_FORBIDDEN,   /* by a limit, on the nodes that it would get */
+    BL_NEEDS_POWER, /* it has its nodes, but the cap is in its way */
     BL_PASSED_OVER, /* no job's end would help it */
     BL_RESERVED,    /* only in the backfill loop, as is the next */
     BL_PLAN_IS_FULL,

@@ -117,7 +117,8 @@ bl_verdict bl_slurm_start(bl_slurm *self, const bl_attempt *attempt, const bl_pa
         return BL_FORBIDDEN;
     if (!bl_view_try_start_in(self->view, attempt->job, entry->standing.queue, &entry->shape,
                               parcels))
-        return BL_MUST_WAIT;
+        return parcels && bl_slurm_power_from(self, attempt) > self->now ? BL_NEEDS_POWER
+                                                                         : BL_MUST_WAIT;
     if (entry->batch->submission.array)
         entry->batch->listed_at = self->now;
     bl_slurm_queue_remove(&self->queue, entry->batch, attempt->job);

@@ -82,6 +82,13 @@ void bl_slurm_unsettle(bl_slurm *slurm, const bl_request *job);
 /* Turns away all the jobs of a batch, during a pass. */
 void bl_slurm_refuse(bl_slurm *slurm, bl_batch *batch, const char *reason);
 
+/* When the power cap first has room for the job. */
+static inline bl_time bl_slurm_power_from(const bl_slurm *slurm, const bl_attempt *attempt)
+{
+    return bl_view_power_from(slurm->view, &attempt->entry->shape, attempt->job->planned,
+                              slurm->now);
+}
+
 /* Whether a machine-wide resource that the entry needs is short at present. */
 bool bl_slurm_lacks_licences(const bl_slurm *slurm, const bl_entry *entry);
 

@@ -44,7 +44,7 @@ static bool is_among_its_queues(const bl_setup *setup, const bl_job *job, bl_nam
 }
 
 /* An even split gives a job just what it asks for. A selector may round that up, and a queue may
- * raise the number of nodes. */
+ * raise the number of nodes. A power cap may hand any job to a selector. */
 static bool adds_up(const usage *self, const bl_stint *stint, bl_parcels parcels)
 {
     const bl_setup *setup = self->setup;
@@ -55,7 +55,7 @@ static bool adds_up(const usage *self, const bl_stint *stint, bl_parcels parcels
     int64_t fewest = wishes->min_nodes ? wishes->min_nodes : named,
             most = wishes->min_nodes ? wishes->max_nodes : named;
     bool is_split = !self->schedule->has_free_layouts && setup->selection == BL_FIRST_FIT &&
-                    !job->wishes && !job->features &&
+                    !job->wishes && !job->features && !setup->power_cap &&
                     !bl_most_gpus_on_a_node(setup->machine, stint->extras);
     bool whole = count == stint->placed.nodes && count >= fewest &&
                  (most == 0 || count <= BL_MAX(most, raised));

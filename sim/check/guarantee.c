@@ -141,10 +141,13 @@ bool bl_check_guarantee(const bl_setup *setup, const bl_schedule *schedule, bl_e
 {
     bl_guarantee guarantee = schedule->guarantee;
     if (guarantee == BL_GUARANTEES_NOTHING || setup->machine->sharing == BL_PAIRED ||
-        schedule->disturbances > 0 || schedule->limits.count > 0)
+        schedule->disturbances > 0 || schedule->limits.count > 0 || schedule->has_underrated)
         return true;
-    if (schedule->promises &&
-        !check_promises(setup, schedule, guarantee == BL_GUARANTEES_ALL, error))
+    /* A cap that falls for good may have no slot for a job until others end early. */
+    bool all_have_one =
+        guarantee == BL_GUARANTEES_ALL &&
+        (!setup->power_cap || setup->power_cap->lasting == setup->power_cap->highest);
+    if (schedule->promises && !check_promises(setup, schedule, all_have_one, error))
         return false;
     bool is_plain = bl_machine_is_pool(setup->machine) && setup->machine->outages.count == 0 &&
                     setup->machine->extras.count == 0 && !setup->admission && !setup->begin &&

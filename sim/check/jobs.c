@@ -39,7 +39,8 @@ static bool plainly_fits(const bl_setup *setup, const bl_job *job)
             job->gpus <= nodes * group->each.gpus &&
             (!group->each.memory || (job->memory + nodes - 1) / nodes <= group->each.memory) &&
             has_extras(setup, job, group) &&
-            bl_job_may_use(setup, job, &setup->queues[job->queue], g))
+            bl_job_may_use(setup, job, &setup->queues[job->queue], g) &&
+            (!setup->power_cap || bl_check_outlasts_cap(setup, job, group, (int32_t)nodes)))
             return true;
     }
     return bl_machine_is_pool(machine) && job->cores <= machine->cores;

@@ -2,6 +2,7 @@
  * then each job in the stage that it had reached. */
 #include "sim/branch.h"
 
+#include "sim/engine/capping.h"
 #include "sim/engine/lifecycle.h"
 #include "sim/engine/submission.h"
 
@@ -65,6 +66,8 @@ static bl_job as_known(const bl_view *trunk, const twig *of, bool runs_as_planne
     job.wait = -1;
     job.patience = 0;
     job.used = BL_USAGE_UNKNOWN;
+    if (trunk->power) /* A cap is planned with it. */
+        job.used.watts = trunk->setup.jobs[of->index].used.watts;
     job.flags &= (uint16_t)~hindsight;
     if (bl_schedule_opted_out(&trunk->schedule, of->index))
         job.flags |= BL_JOB_EXCLUSIVE;
@@ -106,6 +109,15 @@ static bool copy_known_outages(bl_branch *self, const bl_view *trunk, bl_error *
             return false;
     }
     return true;
+}
+
+static bool copy_known_cap(bl_branch *self, const bl_view *trunk, bl_setup *setup, bl_error *error)
+{
+    const bl_power_cap *cap = setup->power_cap;
+    if (!cap || (cap->notice == BL_NEVER && !cap->whole))
+        return true;
+    setup->power_cap = &self->power_cap;
+    return bl_power_cap_as_known(&self->power_cap, cap, trunk->now, error);
 }
 
 static bool copy_accounts(bl_branch *self, bl_setup *setup, bl_error *error)
@@ -198,8 +210,9 @@ static bool make_engine(bl_branch *self, const bl_view *trunk, const bl_spec *po
     self->machine.outages.count = self->machine.outages.capacity = 0;
     return list_jobs(self, trunk, &setup, error) &&
            copy_jobs(self, trunk, runs_as_planned, &setup, error) &&
-           copy_known_outages(self, trunk, error) && copy_accounts(self, &setup, error) &&
-           copy_pairing(self, trunk, &setup, error) && copy_workflows(self, &setup, error) &&
+           copy_known_outages(self, trunk, error) && copy_known_cap(self, trunk, &setup, error) &&
+           copy_accounts(self, &setup, error) && copy_pairing(self, trunk, &setup, error) &&
+           copy_workflows(self, &setup, error) &&
            (self->engine = bl_engine_create(&setup, error)) &&
            copy_verdicts(self->engine, trunk, error);
 }
@@ -319,6 +332,8 @@ static bool graft_all(bl_branch *self, const bl_view *trunk)
     engine->plan->type->advance(engine->plan, engine->now);
     while (bl_events_next_time(&engine->events) <= engine->now)
         bl_events_drop_first(&engine->events); /* the ends of reservations that are over */
+    if (engine->power && !bl_capping_expect_change(engine))
+        return false;
     for (uint32_t i = 0; i < self->count; i++) {
         bl_outcome *outcome = &engine->schedule.outcomes[i];
         outcome->arrival = trunk->schedule.outcomes[self->twigs[i].index].arrival;
@@ -379,6 +394,7 @@ void bl_branch_destroy(bl_branch *self)
     free(self->accounts.association_of);
     free(self->accounts.billing);
     free(self->accounts.qos_of);
+    bl_series_free(&self->power_cap.watts);
     free(self->apps);
     free(self->workflows.parts);
     free(self);
@@ -424,7 +440,8 @@ bl_time bl_branch_start(const bl_branch *self, size_t job)
     const bl_outcome *outcome = &self->engine->schedule.outcomes[job];
     if (live)
         return live->stage == BL_WAITING ? BL_NEVER : live->began;
-    return outcome->fate == BL_PREEMPTED ? BL_NEVER : outcome->start;
+    return outcome->fate == BL_PREEMPTED || outcome->fate == BL_REJECTED ? BL_NEVER
+                                                                         : outcome->start;
 }
 
 const bl_outcome *bl_branch_outcome(const bl_branch *self, size_t job)

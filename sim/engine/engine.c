@@ -2,6 +2,7 @@
 #include "sim/engine.h"
 
 #include "sim/engine/beliefs.h"
+#include "sim/engine/capping.h"
 #include "sim/engine/choosing.h"
 #include "sim/engine/endings.h"
 #include "sim/engine/failures.h"
@@ -16,7 +17,11 @@ static bool make_plan(bl_view *engine, bl_error *error)
     engine->kinds.setup = &engine->setup;
     bl_plan *base = bl_machine_is_pool(machine) ? bl_pool_plan(machine->cores, error)
                                                 : bl_cluster_plan(&engine->kinds, error);
-    engine->policy_plan = engine->plan = bl_machine_wide_plan(base, &engine->kinds, error);
+    engine->policy_plan = base;
+    if (!base || !bl_capping_init(engine, base, error))
+        return false;
+    engine->policy_plan = engine->plan =
+        bl_machine_wide_plan(base, &engine->kinds, engine->power, error);
     return engine->plan && (!engine->setup.guarded || bl_guard_install(engine, error));
 }
 
@@ -163,6 +168,7 @@ void bl_engine_destroy(bl_view *engine)
     bl_rates_free(engine);
     bl_beliefs_free(engine);
     bl_sleep_destroy(engine->sleep);
+    bl_capping_free(engine);
     bl_kinds_free(&engine->kinds);
     bl_schedule_free(&engine->schedule);
     free(engine->failures.down_until);
@@ -185,6 +191,7 @@ bool bl_engine_advance(bl_view *engine, bool *more, bl_error *error)
 void bl_engine_take_schedule(bl_view *engine, bl_schedule *schedule)
 {
     *schedule = engine->schedule;
+    schedule->has_underrated = engine->power && engine->power->has_refused;
     engine->schedule = (bl_schedule){0};
 }
 

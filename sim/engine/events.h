@@ -19,6 +19,8 @@ typedef enum bl_event_type {
     BL_EVENT_OUTAGE,       /* one that was not announced begins; the rank is its position */
     BL_EVENT_BOOT,         /* as an end, for a job that awaits its nodes */
     BL_EVENT_REOPENING,    /* an outage, a repair or a job's clearing ends */
+    BL_EVENT_CAP,          /* the power cap changes, or a change is announced */
+    BL_EVENT_LAST_CHANCE,  /* the cap has no more time for a job; ranked by its `order` */
     BL_EVENT_ARRIVAL,      /* a job that was deferred or interrupted; the rank is its index */
     BL_EVENT_WAKE,         /* the policy asked for a pass */
     BL_EVENT_TYPES
@@ -28,7 +30,7 @@ typedef struct bl_event {
     bl_time time;
     bl_event_type type;
     uint64_t rank;
-    struct bl_live_job *job; /* only for an end, a boot, a cancellation or a clearing */
+    struct bl_live_job *job; /* only for those that concern one */
 } bl_event;
 
 /* All zeros is an empty one. The owner frees `heap.items`. */

@@ -106,11 +106,12 @@ static bool is_possible(const guard *self, const bl_request *job)
     const bl_shape *shape = &job->shape;
     const bl_machine *machine = self->engine->setup.machine;
     bool has_kinds = !bl_machine_is_pool(machine) || machine->extras.count > 0;
+    const bl_power_plan *power = self->engine->power;
+    size_t kinds = power ? power->ratings.ratings.count : self->engine->kinds.kinds.count;
     return shape->cores > 0 && shape->cores <= BL_CORES_MAX && shape->gpus >= 0 &&
            shape->gpus <= BL_CORES_MAX && shape->nodes >= 0 && shape->memory >= 0 &&
-           shape->memory <= BL_SIZE_MAX &&
-           (!has_kinds || shape->kind < self->engine->kinds.kinds.count) && job->planned > 0 &&
-           job->planned <= BL_NEVER / 64;
+           shape->memory <= BL_SIZE_MAX && (!has_kinds || shape->kind < kinds) &&
+           job->planned > 0 && job->planned <= BL_NEVER / 64;
 }
 
 static bool check_request(guard *self, const char *call, const bl_request *job)

@@ -2,9 +2,12 @@
 
 #include <string.h>
 
+#include "sim/engine/capping.h"
 #include "sim/engine/endings.h"
 #include "sim/engine/prediction.h"
 #include "sim/engine/rates.h"
+
+static bool reject(bl_view *engine, bl_live_job *job, bl_obstacle obstacle);
 
 static void count_waiting(bl_view *engine, const bl_live_job *job, int sign)
 {
@@ -23,9 +26,10 @@ static void count_running(bl_view *engine, const bl_live_job *job, int sign)
 /* A job that was running when a warm start's window opened goes on at once, whatever the limits. */
 static bool takes_over(bl_view *engine, bl_live_job *job)
 {
+    bl_terms terms = {.latest = engine->now, .starts = true, .is_under_way = true};
     return engine->now == engine->setup.begin &&
            engine->setup.jobs[job->request.index].flags & BL_JOB_UNDER_WAY &&
-           bl_plan_reserve(engine->plan, &job->request, engine->now, &job->slot);
+           engine->plan->type->reserve(engine->plan, &job->request, &terms, &job->slot);
 }
 
 /* A job that was running at its cancel time goes on, even if it is interrupted at that instant. */
@@ -40,6 +44,7 @@ void bl_engine_admit(bl_view *engine, bl_live_job *job)
 {
     job->engine = engine;
     job->is_over = job->awaits_nodes = job->was_paused = false;
+    job->least_power = 0;
     job->note = NULL;
     engine->next_order++;
     bl_live_move(&engine->live, job, BL_ARRIVE);
@@ -61,6 +66,15 @@ bool bl_engine_enqueue(bl_view *engine, bl_live_job *job)
         return bl_engine_start(engine, job) &&
                (!policy->inherit ||
                 policy->inherit(engine->policy_state, engine, &job->request, error));
+    /* A branch begins with all of its trunk's jobs, whatever it knows of the cap. */
+    if (engine->power && !engine->setup.is_branch &&
+        bl_capping_last_start(engine, job) < engine->now) {
+        engine->schedule.ended_by_cap +=
+            engine->schedule.outcomes[request->index].fate != BL_UNDECIDED;
+        return reject(engine, job, BL_MISSES_POWER);
+    }
+    if (engine->power && !bl_capping_watch(engine, job))
+        return false;
     bl_time patience_ends = bl_engine_patience_ends(engine, request);
     bl_event cancellation = {patience_ends, BL_EVENT_CANCELLATION, request->order, job};
     if (may_be_cancelled(engine, request->index, patience_ends) &&
@@ -144,7 +158,9 @@ bool bl_engine_start(bl_view *engine, bl_live_job *job)
     count_running(engine, job, 1);
     job->granted = engine->now;
     job->expected = BL_NEVER;
-    return record_placement(engine, job) && (!engine->sleep || wake_nodes(engine, job)) &&
+    return record_placement(engine, job) &&
+           (!engine->power || bl_capping_note_start(engine, job)) &&
+           (!engine->sleep || wake_nodes(engine, job)) &&
            (job->awaits_nodes ? bl_live_expect_end(job, &engine->events, &engine->error)
                               : begin_work(engine, job));
 }
@@ -168,13 +184,26 @@ bool bl_engine_await_nodes(bl_view *engine, bl_live_job *job)
                              : begin_work(engine, job);
 }
 
+/* Nodes that draw more than the job's rating even on an idle machine are what it will always get.
+ */
+static bool fail_to_start(bl_view *engine, bl_live_job *job)
+{
+    if (engine->power && engine->power->refused > job->least_power &&
+        engine->live.in[BL_RUNNING].count == 0) {
+        job->least_power = engine->power->refused;
+        engine->failed = engine->failed || !bl_capping_watch(engine, job);
+    }
+    return false;
+}
+
 bool bl_engine_try_start(bl_view *engine, bl_live_job *job, const bl_parcels *pinned)
 {
     bl_plan *plan = engine->plan;
-    if (job->request.shape.cores > bl_plan_free_cores(plan) || bl_engine_holder(engine, job) ||
-        !plan->type->reserve(plan, &job->request,
-                             &(bl_terms){.latest = engine->now, .pinned = pinned}, &job->slot))
+    if (job->request.shape.cores > bl_plan_free_cores(plan) || bl_engine_holder(engine, job))
         return false;
+    bl_terms terms = {.latest = engine->now, .pinned = pinned, .starts = true};
+    if (!plan->type->reserve(plan, &job->request, &terms, &job->slot))
+        return fail_to_start(engine, job);
     engine->failed = engine->failed || !bl_engine_start(engine, job); /* a selector may fail */
     return true;
 }
@@ -414,7 +443,7 @@ bool bl_engine_suspend(bl_view *engine, bl_live_job *job)
     job->request.planned = job->slot.end - engine->now;
     bool ok = keep_stint(engine, index);
     setback->kept = bl_schedule_work(&engine->schedule, index);
-    return ok;
+    return ok && (!engine->power || bl_capping_watch(engine, job));
 }
 
 static bool cancel_waiting(bl_view *engine, bl_live_job *job)
@@ -443,30 +472,68 @@ bool bl_engine_cancel(bl_view *engine, bl_live_job *job)
            end_for_good(engine, index);
 }
 
+/* A job that has run before ends as one that was killed, with an empty last stint. */
+static void note_killed_off_machine(bl_view *engine, uint32_t index)
+{
+    bl_schedule *schedule = &engine->schedule;
+    schedule->setbacks[index].was_killed = true;
+    if (schedule->placements)
+        schedule->placements[index] = (bl_placed){0};
+}
+
+/* For a waiting job that the policy no longer has. */
+static bool reject(bl_view *engine, bl_live_job *job, bl_obstacle obstacle)
+{
+    uint32_t index = job->request.index;
+    bl_outcome *outcome = &engine->schedule.outcomes[index];
+    count_waiting(engine, job, -1);
+    bl_live_move(&engine->live, job, BL_CANCEL);
+    bl_live_move(&engine->live, job, BL_DEPART);
+    if (outcome->fate == BL_UNDECIDED) {
+        outcome->fate = BL_REJECTED;
+        outcome->obstacle = obstacle;
+    } else {
+        outcome->start = outcome->end = engine->now;
+        outcome->fate = BL_PREEMPTED;
+        note_killed_off_machine(engine, index);
+    }
+    return end_for_good(engine, index);
+}
+
 bool bl_engine_refuse(bl_view *engine, bl_live_job *job, const char *reason)
 {
     bl_schedule *schedule = &engine->schedule;
     uint32_t index = job->request.index;
-    bl_outcome *outcome = &schedule->outcomes[index];
-    count_waiting(engine, job, -1);
-    bl_live_move(&engine->live, job, BL_CANCEL);
-    bl_live_move(&engine->live, job, BL_DEPART);
-    if (outcome->fate != BL_UNDECIDED) {
-        /* It has run before, so it ends as a job that was killed, with an empty last stint. */
-        bl_setback *setback = &schedule->setbacks[index];
-        outcome->start = outcome->end = engine->now;
-        outcome->fate = BL_PREEMPTED;
-        setback->was_killed = true;
-        if (schedule->placements)
-            schedule->placements[index] = (bl_placed){0};
-        return end_for_good(engine, index);
-    }
-    outcome->fate = BL_REJECTED;
-    outcome->obstacle = BL_REFUSED;
+    if (schedule->outcomes[index].fate != BL_UNDECIDED)
+        return reject(engine, job, BL_REFUSED);
     if (!schedule->refusals)
         schedule->refusals = bl_alloc(schedule->count, sizeof(bl_name), &engine->error);
     return schedule->refusals &&
            bl_names_intern(&schedule->reasons, reason, strlen(reason), &schedule->refusals[index],
                            &engine->error) &&
-           end_for_good(engine, index);
+           reject(engine, job, BL_REFUSED);
+}
+
+bool bl_engine_give_up(bl_view *engine, bl_live_job *job)
+{
+    const bl_policy *policy = engine->policy, *decider = engine->decider;
+    uint32_t index = job->request.index;
+    engine->schedule.ended_by_cap += engine->schedule.outcomes[index].fate != BL_UNDECIDED;
+    if (job->stage == BL_PAUSED) {
+        vacate(engine, job);
+        end_pause(engine, job);
+        note_killed_off_machine(engine, index);
+        return stop(engine, job, BL_PREEMPTED) && end_for_good(engine, index);
+    }
+    if (!decider->cancel && (decider->create || decider->arrive))
+        return bl_fail(&engine->error,
+                       "the power cap has no more time for job %s, but policy %s keeps track of "
+                       "jobs itself and cannot be told that one is withdrawn; let the cap end on "
+                       "its highest value, or see \"Limits and cancellations\" in the guide to "
+                       "writing a policy",
+                       bl_names_text(&engine->setup.names->ids, engine->setup.jobs[index].id),
+                       engine->setup.policy->text);
+    return (!policy->cancel ||
+            policy->cancel(engine->policy_state, engine, &job->request, &engine->error)) &&
+           reject(engine, job, BL_MISSES_POWER);
 }

@@ -35,6 +35,9 @@ void bl_engine_clear(bl_view *engine, bl_live_job *job);
 /* The policy turns a waiting job away. */
 bool bl_engine_refuse(bl_view *engine, bl_live_job *job, const char *reason);
 
+/* The power cap will never again let a waiting job start, or a suspended one go on. */
+bool bl_engine_give_up(bl_view *engine, bl_live_job *job);
+
 /* A job's patience runs out. It must be one that bl_engine_can_cancel. */
 bool bl_engine_cancel(bl_view *engine, bl_live_job *job);
 

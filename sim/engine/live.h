@@ -51,12 +51,13 @@ typedef struct bl_live_job {
     struct bl_live_job *previous, *next;
     bl_view *engine;
     bl_stage stage;
-    unsigned overruns; /* how often it has outlived its plan past its limit */
-    bool is_over;      /* it has ended, but its resources stay taken until `end` */
-    bool is_shifted;   /* see bl_view_mark_shifted */
-    bool awaits_nodes; /* it is RUNNING, but its work begins only at `end`, when they are up */
-    bool was_paused;   /* in this attempt */
-    void *note;        /* see bl_view_note */
+    unsigned overruns;   /* how often it has outlived its plan past its limit */
+    bool is_over;        /* it has ended, but its resources stay taken until `end` */
+    bool is_shifted;     /* see bl_view_mark_shifted */
+    bool awaits_nodes;   /* it is RUNNING, but its work begins only at `end`, when they are up */
+    bool was_paused;     /* in this attempt */
+    int32_t least_power; /* what it was found to draw on an idle machine, if over its rating */
+    void *note;          /* see bl_view_note */
     bl_slot slot;
     bl_time end;      /* the true one, at its present rate */
     bl_time expected; /* the time of its event in the queue; never after its true or planned end */

@@ -10,12 +10,14 @@
  *
  * Had A been planned for 5 s, by a predictor, its event would have come at 5 s. That only moves its
  * planned end and queues another event. That causes no pass, as nothing has come free. The only
- * other events that cause none are the beginning of an embargo and the end of a job's boot.
+ * other events that cause none are the beginning of an embargo, the end of a job's boot, and a fall
+ * in the power cap that was announced.
  *
  * Because all ends come before the pass, a policy never sees half an instant: two jobs that end
  * together make room for a wide job, where one after the other they might let a narrow one in. */
 #include "sim/engine/loop.h"
 
+#include "sim/engine/capping.h"
 #include "sim/engine/failures.h"
 #include "sim/engine/guard.h"
 #include "sim/engine/lifecycle.h"
@@ -45,6 +47,10 @@ static inline bool is_overtaken(const bl_view *engine, const bl_event *event)
     case BL_EVENT_CANCELLATION:
         /* A job that is running may yet be queued again, but then it gets a new event. */
         return job->request.order != event->rank || !bl_engine_can_cancel(engine, job);
+    case BL_EVENT_LAST_CHANCE:
+        return job->request.order != event->rank ||
+               (job->stage != BL_WAITING && job->stage != BL_PAUSED) ||
+               bl_capping_last_start(engine, job) >= event->time;
     case BL_EVENT_WAKE:
         return engine->queued_wake != event->time;
     default:
@@ -73,7 +79,7 @@ static bool come_up(bl_view *engine, uint32_t job, bool *needs_pass)
 static bool apply(bl_view *engine, const bl_event *event, bool *needs_pass)
 {
     *needs_pass |= event->type != BL_EVENT_END && event->type != BL_EVENT_BOOT &&
-                   event->type != BL_EVENT_ARRIVAL;
+                   event->type != BL_EVENT_ARRIVAL && event->type != BL_EVENT_CAP;
     engine->capacity_changed |= event->type == BL_EVENT_FAILURE || event->type == BL_EVENT_OUTAGE ||
                                 event->type == BL_EVENT_REOPENING;
     switch (event->type) {
@@ -91,6 +97,10 @@ static bool apply(bl_view *engine, const bl_event *event, bool *needs_pass)
         if (event->job)
             bl_engine_clear(engine, event->job);
         return true;
+    case BL_EVENT_CAP:
+        return bl_capping_apply(engine, event, needs_pass);
+    case BL_EVENT_LAST_CHANCE:
+        return bl_engine_give_up(engine, event->job);
     case BL_EVENT_ARRIVAL:
         return come_up(engine, (uint32_t)event->rank, needs_pass);
     default:
@@ -138,7 +148,9 @@ static bool is_idle(const bl_view *engine)
 static bool is_stuck(bl_view *engine)
 {
     engine->idle_passes = is_idle(engine) ? engine->idle_passes + 1 : 0;
-    bool has_hope = engine->wake != BL_NEVER || engine->events.pending[BL_EVENT_REOPENING] > 0;
+    const size_t *pending = engine->events.pending;
+    bool has_hope = engine->wake != BL_NEVER || pending[BL_EVENT_REOPENING] > 0 ||
+                    pending[BL_EVENT_CAP] > 0 || pending[BL_EVENT_LAST_CHANCE] > 0;
     if (engine->idle_passes == 0 || (has_hope && engine->idle_passes <= IDLE_PASSES_MAX))
         return false;
     const bl_live_job *waiting = engine->live.in[BL_WAITING].first;

@@ -15,9 +15,10 @@ bool bl_view_is_monotone(const bl_view *view, const bl_request *job)
     const bl_machine *machine = view->setup.machine;
     if (bl_machine_is_pool(machine))
         return true;
-    if (machine->sharing == BL_PAIRED)
+    if (machine->sharing == BL_PAIRED ||
+        (view->power && !bl_rating_of(view->power, &job->shape)->is_firm))
         return false;
-    const bl_kind *kind = &view->kinds.kinds.items[job->shape.kind];
+    const bl_kind *kind = bl_engine_kind(view, job->shape.kind);
     if (!kind->selects)
         return true;
     bl_layout layout = bl_layout_of(machine, kind, &job->shape);
@@ -30,7 +31,7 @@ bool bl_view_needs_only_cores(const bl_view *view, const bl_request *job)
     const bl_machine *machine = view->setup.machine;
     return bl_machine_is_pool(machine) &&
            (machine->extras.count == 0 ||
-            view->kinds.kinds.items[job->shape.kind].machine_wide.count == 0);
+            bl_engine_kind(view, job->shape.kind)->machine_wide.count == 0);
 }
 
 /* The lowest bit stands for all that is machine-wide, and groups of nodes share the others. */
@@ -38,8 +39,8 @@ uint64_t bl_view_reach(const bl_view *view, const bl_request *job)
 {
     if (bl_machine_is_pool(view->setup.machine))
         return 1;
-    const bl_kind *kind = &view->kinds.kinds.items[job->shape.kind];
-    uint64_t reach = kind->machine_wide.count > 0;
+    const bl_kind *kind = bl_engine_kind(view, job->shape.kind);
+    uint64_t reach = kind->machine_wide.count > 0 || view->power;
     for (size_t i = 0; i < kind->groups.count; i++)
         reach |= UINT64_C(2) << kind->groups.items[i] % 63;
     return reach;

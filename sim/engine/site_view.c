@@ -8,8 +8,8 @@ bl_surroundings bl_view_surroundings(const bl_view *view)
 {
     const bl_setup *setup = &view->setup;
     return (bl_surroundings){
-        setup->machine, setup->queues, setup->names, setup->accounts, view->failures.down_until,
-        view->sleep};
+        setup->machine, setup->queues,   setup->names, setup->accounts, view->failures.down_until,
+        view->sleep,    setup->power_cap};
 }
 
 static uint64_t read_number(const char **text)
@@ -98,23 +98,45 @@ bool bl_view_shape_in(bl_view *view, const bl_request *request, uint32_t queue, 
     if (bl_machine_is_pool(view->setup.machine))
         return true;
     bl_request there = *request;
-    view->failed = !bl_kinds_classify(&view->kinds, job, queue, &there.shape.kind, &view->error);
+    view->failed = !bl_engine_classify(view, job, queue, NULL, &there.shape);
     *shape = there.shape;
-    return !view->failed && view->plan->type->can_hold(view->plan, &there);
+    return !view->failed && view->plan->type->can_hold(view->plan, &there) &&
+           !bl_engine_is_over_cap(view, &there);
 }
 
 bool bl_view_aim_shape(bl_view *view, const bl_request *job, uint32_t queue,
                        const char *reservation, bl_shape *shape)
 {
-    view->failed =
-        view->failed || !bl_kinds_classify_for(&view->kinds, &view->setup.jobs[job->index], queue,
-                                               reservation, &shape->kind, &view->error);
+    view->failed = view->failed || !bl_engine_classify(view, &view->setup.jobs[job->index], queue,
+                                                       reservation, shape);
     return !view->failed;
 }
 
 const bl_kind *bl_view_kind(const bl_view *view, uint32_t kind)
 {
-    return &view->kinds.kinds.items[kind];
+    return bl_engine_kind(view, kind);
+}
+
+bl_time bl_view_power_from(bl_view *view, const bl_shape *shape, bl_time duration, bl_time from)
+{
+    bl_power_plan *power = view->power;
+    return power ? bl_headroom_earliest(&power->headroom, bl_rating_of(power, shape)->amount,
+                                        duration, from, BL_NEVER)
+                 : from;
+}
+
+void bl_view_book_power(bl_view *view, const bl_shape *shape, bl_time start, bl_time end, int sign)
+{
+    bl_headroom_add(&view->power->headroom, start, end,
+                    -sign * bl_rating_of(view->power, shape)->amount);
+}
+
+void bl_view_count_power_of(bl_view *view, const bl_request *job, int sign)
+{
+    const bl_live_job *live = bl_live_of(job);
+    if (live->stage == BL_RUNNING)
+        bl_headroom_add(&view->power->headroom, live->slot.start, live->slot.end,
+                        -sign * view->power->held.items[live->slot.placement].amount);
 }
 
 static bool record_queue(bl_view *view, const bl_request *job)

@@ -7,8 +7,7 @@
 #include "sim/engine/arrivals.h"
 #include "sim/engine/limiter.h"
 #include "sim/engine/live.h"
-#include "sim/plan/kinds.h"
-#include "sim/plan/plan_type.h"
+#include "sim/plan/power.h"
 #include "sim/schedule.h"
 #include "sim/sleep.h"
 
@@ -30,6 +29,7 @@ struct bl_view {
     bl_label feature_text;
 
     bl_kinds kinds;
+    bl_power_plan *power; /* NULL without a cap */
     bl_plan *plan;        /* the engine's way to the plan */
     bl_plan *policy_plan; /* the policy's: the same, or a guard on top of it */
     bl_limiter limiter;
@@ -69,6 +69,28 @@ static inline const bl_limit *bl_engine_holder(const bl_view *engine, const bl_l
     return job->request.limit_class && job->stage != BL_RUNNING
                ? bl_limiter_holder(&engine->limiter, job->request.limit_class)
                : NULL;
+}
+
+/* The kind that the number in a shape stands for. */
+static inline const bl_kind *bl_engine_kind(const bl_view *engine, uint32_t number)
+{
+    return &engine->kinds.kinds
+                .items[engine->power ? engine->power->ratings.ratings.items[number].kind : number];
+}
+
+/* Sets the kind in the shape of one of the setup's jobs; see bl_kinds_classify_for. */
+static inline bool bl_engine_classify(bl_view *engine, const bl_job *job, bl_name queue,
+                                      const char *reservation, bl_shape *shape)
+{
+    return bl_kinds_classify_for(&engine->kinds, job, queue, reservation, &shape->kind,
+                                 &engine->error) &&
+           (!engine->power || bl_rate(&engine->power->ratings, job, shape, &engine->error));
+}
+
+static inline bool bl_engine_is_over_cap(const bl_view *engine, const bl_request *job)
+{
+    return engine->power &&
+           bl_rating_of(engine->power, &job->shape)->amount > engine->setup.power_cap->highest;
 }
 
 static inline bl_time bl_engine_origin(const bl_view *engine)

@@ -42,7 +42,7 @@ static bool complete_shape(bl_view *engine, const bl_job *job, bl_shape *shape)
     } else if (machine->extras.count == 0) {
         return true;
     }
-    return bl_kinds_classify(&engine->kinds, job, job->queue, &shape->kind, &engine->error);
+    return bl_engine_classify(engine, job, job->queue, NULL, shape);
 }
 
 /* Why the job can never run; BL_NO_OBSTACLE if it can. */
@@ -53,7 +53,11 @@ static bl_obstacle find_refusal(bl_view *engine, const bl_request *request, bool
         return BL_OVER_QUEUE_LIMITS;
     if (!engine->plan->type->can_hold(engine->plan, request))
         return BL_NEVER_FITS;
-    return is_over_limit && !(job->flags & BL_JOB_UNDER_WAY) ? BL_OVER_LIMIT : BL_NO_OBSTACLE;
+    if (job->flags & BL_JOB_UNDER_WAY)
+        return BL_NO_OBSTACLE;
+    return is_over_limit                            ? BL_OVER_LIMIT
+           : bl_engine_is_over_cap(engine, request) ? BL_OVER_POWER_CAP
+                                                    : BL_NO_OBSTACLE;
 }
 
 /* For a job that leaves without ever joining the queue. */

@@ -158,6 +158,64 @@ bool bl_kinds_classify_for(bl_kinds *kinds, const bl_job *job, bl_name queue,
     return add_kind(kinds, job, described, error);
 }
 
+static bool is_among(uint32_t group, const uint32_t *groups, size_t count)
+{
+    while (count > 0 && groups[count - 1] != group)
+        count--;
+    return count > 0;
+}
+
+static bool copy_narrowed(bl_kind *copy, const bl_kind *kind, const uint32_t *groups, size_t count,
+                          bl_error *error)
+{
+    *copy = *kind;
+    memset(&copy->groups, 0, sizeof copy->groups);
+    memset(&copy->unequipped, 0, sizeof copy->unequipped);
+    memset(&copy->on_nodes, 0, sizeof copy->on_nodes);
+    memset(&copy->machine_wide, 0, sizeof copy->machine_wide);
+    memset(&copy->parts_met, 0, sizeof copy->parts_met);
+    memset(&copy->named_nodes, 0, sizeof copy->named_nodes);
+    bool ok = true;
+    for (size_t i = 0; ok && i < kind->groups.count; i++)
+        ok = !is_among(kind->groups.items[i], groups, count) ||
+             (bl_vec_push(&copy->groups, kind->groups.items[i], error) &&
+              (kind->parts.count == 0 ||
+               bl_vec_push(&copy->parts_met, kind->parts_met.items[i], error)));
+    for (size_t i = 0; ok && i < kind->on_nodes.count; i++)
+        ok = bl_vec_push(&copy->on_nodes, kind->on_nodes.items[i], error);
+    for (size_t i = 0; ok && i < kind->machine_wide.count; i++)
+        ok = bl_vec_push(&copy->machine_wide, kind->machine_wide.items[i], error);
+    for (size_t i = 0; ok && i < kind->named_nodes.count; i++)
+        ok = bl_vec_push(&copy->named_nodes, kind->named_nodes.items[i], error);
+    return ok;
+}
+
+/* No kind of a job has a key that begins as these do. */
+bool bl_kinds_narrow(bl_kinds *kinds, uint32_t kind, const uint32_t *groups, size_t count,
+                     int32_t last_nodes, uint32_t *narrowed, bl_error *error)
+{
+    const uint32_t head[] = {UINT32_MAX, kind, (uint32_t)last_nodes};
+    char key[sizeof head + BL_NODE_GROUPS_MAX * sizeof *groups];
+    memcpy(key, head, sizeof head);
+    memcpy(key + sizeof head, groups, count * sizeof *groups);
+    bl_name name;
+    if (!bl_names_intern(&kinds->keys, key, sizeof head + count * sizeof *groups, &name, error))
+        return false;
+    *narrowed = name - 1;
+    if (*narrowed < kinds->kinds.count)
+        return true;
+    const bl_node_group *last = &kinds->setup->machine->groups.items[groups[count - 1]];
+    bl_kind copy;
+    bool ok = copy_narrowed(&copy, &kinds->kinds.items[kind], groups, count, error);
+    copy.barred_from = last->first + last_nodes;
+    copy.barred_until = last->first + last->count;
+    copy.selects |= last_nodes < last->count;
+    if (ok && bl_vec_push(&kinds->kinds, copy, error))
+        return true;
+    free_kind(&copy);
+    return false;
+}
+
 void bl_kinds_free(bl_kinds *kinds)
 {
     for (size_t i = 0; i < kinds->kinds.count; i++)

@@ -34,6 +34,8 @@ typedef struct bl_kind {
     BL_VEC(uint32_t) parts_met;        /* by each of `groups` */
     BL_VEC(bl_named_node) named_nodes; /* by rising node */
     size_t required_nodes;
+    int32_t barred_from,
+        barred_until; /* the last nodes of one group, which a power cap rules out */
 } bl_kind;
 
 static inline bool bl_kind_has_group(const bl_kind *kind, uint32_t group)
@@ -76,6 +78,11 @@ static inline bool bl_kinds_classify(bl_kinds *kinds, const bl_job *job, bl_name
 {
     return bl_kinds_classify_for(kinds, job, queue, NULL, kind, error);
 }
+
+/* The kind that is like `kind` but for having only these of its groups, and of the last of them
+ * only the first `last_nodes`. */
+bool bl_kinds_narrow(bl_kinds *kinds, uint32_t kind, const uint32_t *groups, size_t count,
+                     int32_t last_nodes, uint32_t *narrowed, bl_error *error);
 
 void bl_kinds_free(bl_kinds *kinds);
 

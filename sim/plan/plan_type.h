@@ -3,7 +3,7 @@
  * A run's plan is a stack. Each layer answers what it can and asks the one below for the rest:
  *
  *     guard         only for policies from outside: catches misuse     (sim/engine/guard.c)
- *     machine-wide  only with such resources: a profile for each one   (machine_wide.c)
+ *     machine-wide  only with such resources or a cap: a profile each  (machine_wide.c)
  *     base          a pool of processors, or a cluster of nodes        (pool.c, cluster/) */
 #ifndef BL_SIM_PLAN_PLAN_TYPE_H
 #define BL_SIM_PLAN_PLAN_TYPE_H
@@ -21,6 +21,9 @@ typedef struct bl_terms {
     /* For reserving only: the job is running already, so it gets the present, and on a cluster
      * `pinned`, whatever else is planned there. */
     bool is_forced;
+    /* For reserving only: the job starts in the slot, and so needs no more power than it draws
+     * there. One that is under way gets that whatever the cap. */
+    bool starts, is_under_way;
 } bl_terms;
 
 typedef struct bl_plan_type {
@@ -42,7 +45,7 @@ typedef struct bl_plan_type {
     bool (*can_hold)(bl_plan *plan, const bl_request *job);
     /* BL_OUTRANKED if all that the job needs is free at this instant, or else what it lacks. If it
      * lacks several things, machine-wide ones are named first, then GPUs, cores, memory, and
-     * the extras on nodes. */
+     * the extras on nodes. Power is named only if nothing else is lacking. */
     bl_obstacle (*obstacle)(bl_plan *plan, const bl_request *job);
     /* Moves a running job's planned end, whatever has been reserved behind it. */
     void (*move_end)(bl_plan *plan, const bl_request *job, bl_slot *slot, bl_time end);
@@ -56,6 +59,8 @@ typedef struct bl_plan_type {
     void (*close)(bl_plan *plan, const bl_outage *outage);
     /* Where a slot is, until it is released. NULL on a pool. */
     const bl_parcels *(*parcels)(const bl_plan *plan, const bl_slot *slot);
+    /* Where `earliest` has just found room, until the next call. A pool lacks it. */
+    const bl_parcels *(*found)(const bl_plan *plan);
 } bl_plan_type;
 
 /* The first member of every layer. */
@@ -77,9 +82,11 @@ struct bl_kinds;
 bl_plan *bl_cluster_plan(const struct bl_kinds *kinds, bl_error *error);
 
 /* Adds the machine-wide resources of the kinds' machine on top of `base`, which is returned as it
- * is if the machine has no extras. It takes over `base` even if it fails; that may be NULL, from a
- * failure. */
-bl_plan *bl_machine_wide_plan(bl_plan *base, const struct bl_kinds *kinds, bl_error *error);
+ * is if the machine has no extras and `power` is NULL. It takes over `base` even if it fails; that
+ * may be NULL, from a failure. */
+struct bl_power_plan;
+bl_plan *bl_machine_wide_plan(bl_plan *base, const struct bl_kinds *kinds,
+                              struct bl_power_plan *power, bl_error *error);
 
 /* Frees this layer and all below it. Accepts NULL. */
 static inline void bl_plan_destroy(bl_plan *plan)

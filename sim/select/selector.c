@@ -114,6 +114,8 @@ void bl_selector_offer(bl_selector *self, size_t place, int32_t node, int32_t co
                           (uint64_t)group->weight << 8 | lack_of_gpus(layout, available->gpus),
                       .parts = kind->parts.count ? kind->parts_met.items[place] : 0};
     int32_t end = node + count;
+    if (node < kind->barred_until && end > kind->barred_from)
+        end = BL_MAX(node, kind->barred_from);
     for (size_t i = 0; i < kind->named_nodes.count; i++) {
         bl_named_node named = kind->named_nodes.items[i];
         if (named.node < node || named.node >= end)

@@ -140,6 +140,8 @@ static void make_scene(scene *test, uint64_t seed)
     scene_random(test, seed, JOBS);
     scene_add_some_of_each(test, seed);
     test->setup.checkpoints = (bl_checkpoints){0}; /* they would make estimates too long */
+    if (!bl_machine_is_pool(&test->machine) && seed % 4 == 0 && seed % 7 != 3)
+        scene_add_power_cap(test, seed);
     if (seed % 7 == 3)
         test->setup.clearing = 0.25;
     if (seed % 10 == 2) {

@@ -99,9 +99,9 @@ TEST(runs_have_just_the_metrics_of_the_catalog_and_each_can_be_measured_alone)
     check_scenario(BL_CHOICES("generator", "mixed:jobs=200", "machine", "mixed", "load", "1.5",
                               "policy", "easy", "interference", "contention:storage=1GB", "opting",
                               "adaptive", "failures", "mtbf=10d", "electricity-price", "0.2",
-                              "carbon", carbon, "machine-set", "nodes.cpu.price=1", "exaggerate",
-                              "share=0.5", "outages", outages, "by", "queue", "power-saving",
-                              "idle=1m"),
+                              "carbon", carbon, "power-cap", "1MW", "machine-set",
+                              "nodes.cpu.price=1", "exaggerate", "share=0.5", "outages", outages,
+                              "by", "queue", "power-saving", "idle=1m"),
                    seen);
     check_scenario(
         BL_CHOICES("first", "200", "policy", "easy", "feedback", "yes", "checkpoint", "every=1h"),

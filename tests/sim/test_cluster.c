@@ -167,7 +167,7 @@ TEST(the_cluster_places_as_brute_force_does)
             scene_add_extras(&self.test, seed);
         self.kinds.setup = &self.test.setup;
         self.plan = bl_machine_wide_plan(bl_cluster_plan(&self.kinds, &test_error), &self.kinds,
-                                         &test_error);
+                                         NULL, &test_error);
         for (size_t o = 0; o < self.test.machine.outages.count; o++)
             self.plan->base->type->close(self.plan->base, &self.test.machine.outages.items[o]);
         bl_random random;

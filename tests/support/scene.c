@@ -1,6 +1,7 @@
 #include "tests/support/scene.h"
 
 #include "base/units.h"
+#include "models/energy.h"
 #include "models/models.h"
 #include "policies/policies.h"
 #include "sim/check.h"
@@ -20,7 +21,7 @@ static bl_name number_as_name(bl_names *names, size_t number)
 
 void scene_init(scene *self, int32_t cores)
 {
-    *self = (scene){.machine.cores = cores};
+    *self = (scene){.machine.cores = cores, .power_cap.notice = BL_NEVER};
     for (int32_t q = 0; q < SCENE_QUEUES; q++)
         self->queues[q] = (bl_queue){.priority = q, .charge_rate = 1 + q};
     for (size_t q = 1; q < SCENE_QUEUES; q++)
@@ -59,6 +60,7 @@ void scene_free(scene *self)
     bl_workload_free(&self->log);
     bl_machine_free(&self->machine);
     bl_demands_free(&self->demands);
+    bl_series_free(&self->power_cap.watts);
     free(self->limits.items);
     for (size_t q = 0; q < SCENE_QUEUES; q++)
         free(self->queues[q].groups.items);
@@ -291,6 +293,39 @@ void scene_add_some_of_each(scene *self, uint64_t seed)
         self->setup.failures = (bl_failures){400 * BL_SECOND, 5 * BL_SECOND, 2};
     if (seed % 6 == 4 || seed % 20 == 1)
         self->setup.checkpoints = (bl_checkpoints){3 * BL_SECOND, BL_SECOND, 2 * BL_SECOND};
+}
+
+void scene_cap(scene *self, int64_t when, double watts)
+{
+    CHECK_OK(bl_series_append(&self->power_cap.watts, when * BL_SECOND, watts, &test_error));
+    bl_power_cap_finish(&self->power_cap, &self->machine, bl_machine_idle_watts(&self->machine));
+    self->setup.power_cap = &self->power_cap;
+}
+
+void scene_add_power_cap(scene *self, uint64_t seed)
+{
+    static const bl_time notices[] = {BL_NEVER, BL_NEVER, 0, 10 * BL_SECOND};
+    bl_random random;
+    gsl_rng *rng = bl_random_open(&random, seed, "power", 0);
+    double full_load = 0;
+    for (size_t g = 0; g < self->machine.groups.count; g++) {
+        bl_node_group *group = &self->machine.groups.items[g];
+        group->power.idle = (double)test_draw(rng, 5, 20);
+        group->power.per_core = (double)test_draw(rng, 1, 30) / 7;
+        group->power.per_gpu = (double)test_draw(rng, 0, 10);
+        full_load += group->count * (group->each.cores * group->power.per_core +
+                                     group->each.gpus * group->power.per_gpu);
+    }
+    for (size_t i = 0; seed % 7 == 3 && i < self->log.jobs.count; i += 2)
+        self->log.jobs.items[i].used.watts = (float)test_draw(rng, 10, 90);
+    self->power_cap.notice = notices[test_draw(rng, 0, 3)];
+    double idle = bl_machine_idle_watts(&self->machine);
+    int64_t when = 0;
+    for (int64_t left = test_draw(rng, 1, 6); left > 0; left--, when += test_draw(rng, 1, 90))
+        scene_cap(self, when, idle + full_load * (double)test_draw(rng, 0, 10) / 10);
+    if (bl_series_varies(&self->power_cap.watts) && test_draw(rng, 0, 2) == 0)
+        self->power_cap.watts.period = when * BL_SECOND;
+    bl_power_cap_finish(&self->power_cap, &self->machine, idle);
 }
 
 void scene_use_utility(scene *self, const char *model)

@@ -21,6 +21,7 @@ typedef struct scene {
     bl_utility utility;
     bl_demands demands;
     bl_limits limits;
+    bl_power_cap power_cap;
     bl_setup setup;
     bl_schedule schedule;
 } scene;
@@ -64,6 +65,13 @@ void scene_add_power_saving(scene *self, uint64_t seed);
 /* Adds to a random scene those of the above, and of node failures and checkpoints, that the seed
  * chooses. */
 void scene_add_some_of_each(scene *self, uint64_t seed);
+
+/* Gives the power cap a value from `when` on, in seconds. The machine must be complete. */
+void scene_cap(scene *self, int64_t when, double watts);
+
+/* Gives a random cluster its power and a cap, which may change, repeat or come unannounced. Some
+ * jobs are measured. */
+void scene_add_power_cap(scene *self, uint64_t seed);
 
 void scene_use_utility(scene *self, const char *model);
 void scene_drop_utility(scene *self);

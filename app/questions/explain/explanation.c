@@ -26,6 +26,7 @@ static const struct {
     [BL_CAUSE_GRANT] = {"grant", "its project's grant"},
     [BL_CAUSE_BEFORE_WINDOW] = {"before_window", "before the window"},
     [BL_CAUSE_EMBARGO] = {"hold", "a hold"},
+    [BL_CAUSE_POWER] = {"power", "the power cap"},
     [BL_CAUSE_CLEARING] = {"unusable", "capacity that is not usable"},
     [BL_CAUSE_OUTAGE] = {"outage", "an outage or reserved nodes"},
     [BL_CAUSE_RESERVATION] = {"reservation", "another job's reservation"},

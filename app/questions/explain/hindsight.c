@@ -1,6 +1,7 @@
 #include "app/questions/explain/hindsight.h"
 
 #include "app/measure/stints.h"
+#include "models/energy.h"
 #include "sim/clearing.h"
 #include "sim/timeline.h"
 
@@ -189,6 +190,9 @@ static double part_in(const bl_story *self, const bl_stretch *stretch, bl_time e
         return (double)(BL_MIN(end, stint.start) - queued);
     }
     bl_time overlap = BL_MIN(end, stint.end) - BL_MAX(stretch->start, stint.start);
+    if (overlap > 0 && stretch->cause == BL_CAUSE_POWER)
+        return (double)overlap *
+               bl_stint_draw(self->subject->setup.machine, self->schedule, stint).added;
     return overlap > 0 && stretch->cause == BL_CAUSE_RESOURCE
                ? (double)overlap *
                      bl_amount_held(self->subject, self->schedule, stint, stretch->lacking)

@@ -26,7 +26,7 @@ bool bl_is_rival(const bl_followed *subject, uint32_t other)
         if (may_use(&subject->setup, subject->job, &machine->groups.items[g]) &&
             may_use(&subject->setup, other, &machine->groups.items[g]))
             return other != subject->job;
-    return other != subject->job && bl_machine_is_pool(machine);
+    return other != subject->job && (bl_machine_is_pool(machine) || setup->power_cap);
 }
 
 static bool shuts_out(const bl_followed *subject, const bl_outage *outage)

@@ -98,6 +98,8 @@ static bl_stretch diagnose(bl_watch *self, bl_view *view, const bl_request *job)
         return (bl_stretch){now, BL_CAUSE_LIMIT, .limit = bl_view_any_holder(view, job)};
     if (obstacle == BL_SHIFTED)
         return (bl_stretch){now, .cause = BL_CAUSE_SHIFT};
+    if (obstacle == BL_LACKS_POWER)
+        return (bl_stretch){now, .cause = BL_CAUSE_POWER};
     if (obstacle >= BL_LACKS) {
         bool in_outage = bl_meets_outage(&self->subject, now, now + 1);
         return (bl_stretch){now, BL_CAUSE_RESOURCE, obstacle - BL_LACKS, .in_outage = in_outage,

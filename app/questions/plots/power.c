@@ -1,4 +1,4 @@
-/* The machine's power over time, and the rates at which it is paid for. */
+/* The machine's power over time, its cap, and the rates at which it is paid for. */
 #include <math.h>
 
 #include "app/questions/plots/tables.h"
@@ -46,6 +46,8 @@ bool bl_plot_power(cJSON *tables, const bl_subject *subject, const bl_plotted *r
         bl_series_free(&watts);
         has_any = true;
     }
+    if (has_any && subject->setup.power_cap)
+        plot_series(tables, "power", "cap", "kw", &subject->setup.power_cap->watts, 1e-3, period);
     if (has_any && bl_series_varies(&subject->price.series))
         plot_series(tables, "price", NULL, "price", &subject->price.series, 1, period);
     if (has_any && bl_series_varies(&subject->carbon.series))

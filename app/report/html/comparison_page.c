@@ -257,13 +257,14 @@ static void add_main_tables(bl_page *page, const cJSON *runs)
                                           bl_periods_differ(runs) ? BL_PERIODS_DIFFER : NULL});
 }
 
-/* These are shown where jobs may have waited for an extra resource, a limit or a hold. */
+/* These are shown where jobs may have waited for an extra resource, power, a limit or a hold. */
 static void add_resource_tables(bl_page *page, const cJSON *runs)
 {
     cJSON *extras = bl_page_own_array(page);
     bl_add_extra_rows(extras, runs);
     if (!(extras && extras->child) && !bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_LIMIT) &&
         !bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_SHIFT) &&
+        !bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_POWER) &&
         !bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_HOLD))
         return;
     bl_page_add_table(page,

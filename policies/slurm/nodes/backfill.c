@@ -96,7 +96,8 @@ bool bl_nodes_might_start(bl_slurm_planner *planner, const bl_attempt *attempt)
     bl_nodes *self = (bl_nodes *)planner;
     bl_slurm *slurm = self->slurm;
     if (slurm->config->preempt_type == BL_PREEMPT_NONE &&
-        attempt->entry->shape.cores > bl_plan_free_cores(bl_view_plan(slurm->view)))
+        (attempt->entry->shape.cores > bl_plan_free_cores(bl_view_plan(slurm->view)) ||
+         (slurm->site.power_cap && bl_slurm_power_from(slurm, attempt) > slurm->now)))
         return false;
     bl_answer *known = answer_for(self, attempt);
     if (known->cannot_start || known->might_start == self->answers.version)
@@ -169,6 +170,10 @@ static bl_verdict reserve(bl_nodes *self, const bl_attempt *attempt, bl_time sta
     if (booking.end >= self->timetable.end)
         plan_again_from(self, booking.end + 1 - slurm->config->bf_window * BL_MINUTE);
     bl_slurm_check(slurm, bl_timetable_book(&self->timetable, &booking, &slurm->error));
+    bl_power_booking power = {attempt->entry->shape, start, start + attempt->duration};
+    if (slurm->site.power_cap &&
+        bl_slurm_check(slurm, bl_vec_push(&self->power_bookings, power, &slurm->error)))
+        bl_view_book_power(slurm->view, &power.shape, power.start, power.end, 1);
     self->answers.version++;
     bl_view_promise(slurm->view, attempt->job, start);
     return BL_RESERVED;
@@ -176,7 +181,8 @@ static bl_verdict reserve(bl_nodes *self, const bl_attempt *attempt, bl_time sta
 
 /* Each round supposes a start, finds the nodes that are unreserved for the job's duration from
  * then, and predicts when enough of them are free. It goes round again from a later time if the
- * timetable has more to offer before that, or if the nodes turn out to be reserved by then. */
+ * timetable has more to offer before that, if the nodes turn out to be reserved by then, or if
+ * the power cap has no room then. */
 bl_verdict bl_nodes_backfill(bl_slurm_planner *planner, const bl_attempt *attempt)
 {
     bl_nodes *self = (bl_nodes *)planner;
@@ -199,9 +205,15 @@ bl_verdict bl_nodes_backfill(bl_slurm_planner *planner, const bl_attempt *attemp
             from = gap.better_from;
             continue;
         }
-        if (start > slurm->now + window) {
-            plan_again_from(self, start - window);
+        bl_time powered =
+            bl_view_power_from(slurm->view, &attempt->entry->shape, attempt->duration, start);
+        if (powered > slurm->now + window) {
+            plan_again_from(self, powered == BL_NEVER ? BL_NEVER : powered - window);
             break;
+        }
+        if (powered > start) {
+            from = powered;
+            continue;
         }
         bl_booking booking = booking_for(self, attempt, start);
         if (start == from || !bl_timetable_clashes(&self->timetable, &booking))

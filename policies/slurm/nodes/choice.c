@@ -38,6 +38,9 @@ bl_time bl_nodes_want_own_nodes(bl_nodes *self, bl_time from)
     for (size_t i = 0; i < kind->named_nodes.count; i++)
         if (!kind->named_nodes.items[i].is_required)
             bl_bits_put(self->wanted, kind->named_nodes.items[i].node, false);
+    if (kind->barred_from < kind->barred_until)
+        bl_bits_put_range(self->wanted, kind->barred_from, kind->barred_until - kind->barred_from,
+                          false);
     if (!self->fitting.entry->has_reservation)
         return from;
     from = bl_calendar_opening(&self->calendar, kind, from, self->allowed);
@@ -92,6 +95,18 @@ bool bl_nodes_fits_before_all_victims_are_gone(bl_nodes *self, const bl_request 
     return bl_fits(&self->fitting, self->slow);
 }
 
+/* No job is stopped for one that the cap would still keep from starting. */
+static bool has_power_without_victims(const bl_nodes *self, const bl_attempt *attempt)
+{
+    const bl_slurm *slurm = self->slurm;
+    for (size_t i = 0; i < slurm->victims.count; i++)
+        bl_view_count_power_of(slurm->view, slurm->victims.items[i]->job, -1);
+    bool has_power = bl_slurm_power_from(slurm, attempt) == slurm->now;
+    for (size_t i = 0; i < slurm->victims.count; i++)
+        bl_view_count_power_of(slurm->view, slurm->victims.items[i]->job, 1);
+    return has_power;
+}
+
 bl_verdict bl_nodes_start_by_preempting(bl_nodes *self, const bl_attempt *attempt)
 {
     const bl_parcels *chosen = &self->fitting.selector.chosen;
@@ -99,6 +114,8 @@ bl_verdict bl_nodes_start_by_preempting(bl_nodes *self, const bl_attempt *attemp
         return BL_PASSED_OVER;
     if (bl_slurm_forbids(self->slurm, attempt, chosen))
         return BL_FORBIDDEN;
+    if (self->slurm->site.power_cap && !has_power_without_victims(self, attempt))
+        return BL_NEEDS_POWER;
     note_slow_nodes(self, attempt->job);
     return bl_slurm_preempt(self->slurm, attempt->entry)
                ? bl_slurm_start(self->slurm, attempt, chosen)

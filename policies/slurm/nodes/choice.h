@@ -7,11 +7,19 @@
 #include "policies/slurm/nodes/fitting.h"
 #include "policies/slurm/nodes/timetable.h"
 
+/* The power that backfill has reserved for a job. It is in the engine's plan until the pass ends.
+ */
+typedef struct bl_power_booking {
+    bl_shape shape;
+    bl_time start, end;
+} bl_power_booking;
+
 typedef struct bl_nodes {
     bl_slurm_planner base;
     bl_slurm *slurm;
     bl_calendar calendar;
     bl_fitting fitting;
+    BL_VEC(bl_power_booking) power_bookings;
     bl_timetable timetable;
     bl_answers answers;
     bl_answer personal; /* for a job that cannot share one */

@@ -12,6 +12,7 @@ static void destroy(bl_slurm_planner *planner)
     bl_calendar_free(&self->calendar);
     bl_fitting_free(&self->fitting);
     bl_timetable_free(&self->timetable);
+    free(self->power_bookings.items);
     free(self->open);
     free(self);
 }
@@ -92,7 +93,12 @@ static void begin_pass(bl_slurm_planner *planner, bool is_backfill)
 
 static void end_pass(bl_slurm_planner *planner)
 {
-    ((bl_nodes *)planner)->is_planning = false;
+    bl_nodes *self = (bl_nodes *)planner;
+    self->is_planning = false;
+    while (self->power_bookings.count > 0) {
+        const bl_power_booking *last = &self->power_bookings.items[--self->power_bookings.count];
+        bl_view_book_power(self->slurm->view, &last->shape, last->start, last->end, -1);
+    }
 }
 
 static int32_t count_open_in(const bl_nodes *self, const bl_queue *partition)

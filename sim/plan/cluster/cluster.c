@@ -41,7 +41,7 @@ static void enter_draft(bl_cluster *self)
         change_nodes(self, &self->placements.items[draft.placement], draft.start, draft.end, -1);
 }
 
-static bl_time cluster_earliest(bl_plan *plan, const bl_request *job, const bl_terms *terms)
+static bl_time search(bl_plan *plan, const bl_request *job, const bl_terms *terms)
 {
     if (terms->latest > plan->now || terms->pinned)
         enter_draft((bl_cluster *)plan);
@@ -123,16 +123,19 @@ static bl_time take_back(bl_cluster *self, const bl_request *job, const bl_terms
         self->given_up.order != job->order || self->given_up.kind != job->shape.kind ||
         terms->pinned || start < BL_MAX(terms->from, self->plan.now) || start > terms->latest)
         return BL_NEVER;
-    return cluster_earliest(&self->plan, job,
-                            &(bl_terms){start, start, .pinned = &self->given_up.parcels});
+    return search(&self->plan, job, &(bl_terms){start, start, .pinned = &self->given_up.parcels});
+}
+
+static bl_time cluster_earliest(bl_plan *plan, const bl_request *job, const bl_terms *terms)
+{
+    bl_time start = search(plan, job, terms);
+    return start == BL_NEVER ? take_back((bl_cluster *)plan, job, terms) : start;
 }
 
 static bool cluster_reserve(bl_plan *plan, const bl_request *job, const bl_terms *terms,
                             bl_slot *slot)
 {
     bl_time start = cluster_earliest(plan, job, terms);
-    if (start == BL_NEVER)
-        start = take_back((bl_cluster *)plan, job, terms);
     *slot = bl_terms_slot(terms, job, start);
     return start != BL_NEVER && take_found((bl_cluster *)plan, job, terms->resolution > 0, slot);
 }
@@ -299,6 +302,11 @@ static const bl_parcels *cluster_parcels(const bl_plan *plan, const bl_slot *slo
     return &((const bl_cluster *)plan)->placements.items[slot->placement].parcels;
 }
 
+static const bl_parcels *cluster_found(const bl_plan *plan)
+{
+    return &((const bl_cluster *)plan)->found;
+}
+
 static const bl_plan_type cluster_type = {
     .free_cores = cluster_free_cores,
     .room = cluster_room,
@@ -315,6 +323,7 @@ static const bl_plan_type cluster_type = {
     .move_end = cluster_move_end,
     .close = cluster_close,
     .parcels = cluster_parcels,
+    .found = cluster_found,
     .destroy = bl_cluster_destroy,
 };
 
