@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "sim/gpu_fractions.h"
+
 /* The machine at full load draws at most a quarter of the most headroom that is counted. So a
  * higher cap loses nothing by being cut short, and no sum in a profile overflows. */
 #define FULL_LOAD_UNITS (BL_EXTRA_MAX / 4.0)
@@ -74,14 +76,17 @@ void bl_power_cap_finish(bl_power_cap *cap, const bl_machine *machine, double id
     survey(cap);
 }
 
-double bl_planned_watts(const bl_machine *machine, const bl_job *job, const bl_parcels *parcels)
+double bl_planned_watts(const bl_machine *machine, const bl_job *job, bl_extra_list extras,
+                        const bl_parcels *parcels)
 {
     double measured = bl_job_measured_watts(job), watts = measured;
     BL_EACH_PARCEL (parcel, *parcels) {
-        const bl_power *power = &bl_machine_group_of(machine, parcel->node)->power;
-        watts += parcel->count * (measured > 0 ? -power->idle
-                                               : parcel->amount.cores * power->per_core +
-                                                     parcel->amount.gpus * power->per_gpu);
+        const bl_node_group *group = bl_machine_group_of(machine, parcel->node);
+        const bl_power *power = &group->power;
+        double gpus = parcel->amount.gpus * bl_gpu_fraction_on(machine, group, extras);
+        watts += parcel->count *
+                 (measured > 0 ? -power->idle
+                               : parcel->amount.cores * power->per_core + gpus * power->per_gpu);
     }
     return fmax(watts, 0);
 }

@@ -25,7 +25,8 @@ void bl_power_cap_finish(bl_power_cap *cap, const bl_machine *machine, double id
 
 /* What the job is planned to add to the idle machine's draw if it is placed so. A parcel may be
  * made up, with more nodes than its group has. */
-double bl_planned_watts(const bl_machine *machine, const bl_job *job, const bl_parcels *parcels);
+double bl_planned_watts(const bl_machine *machine, const bl_job *job, bl_extra_list extras,
+                        const bl_parcels *parcels);
 
 /* Watts in the plan's units. */
 int32_t bl_power_cap_units(const bl_power_cap *cap, double watts);

@@ -6,6 +6,7 @@
 #include "base/radix.h"
 #include "base/units.h"
 #include "sim/check/rules.h"
+#include "sim/gpu_fractions.h"
 #include "sim/timeline.h"
 
 #define TOLERANCE 1e-9 /* of the cap, for errors of arithmetic */
@@ -34,14 +35,17 @@ static double idle_watts(const bl_machine *machine)
     return watts;
 }
 
-static double added_watts(const bl_machine *machine, const bl_job *job, bl_parcels parcels)
+static double added_watts(const bl_machine *machine, const bl_job *job, bl_extra_list extras,
+                          bl_parcels parcels)
 {
     double modelled = 0, idle = 0, measured = bl_job_measured_watts(job);
     BL_EACH_PARCEL (parcel, parcels) {
-        const bl_power *power = &bl_machine_group_of(machine, parcel->node)->power;
+        const bl_node_group *group = bl_machine_group_of(machine, parcel->node);
+        const bl_power *power = &group->power;
         idle += parcel->count * power->idle;
         modelled += parcel->count * power->per_core * parcel->amount.cores;
-        modelled += parcel->count * power->per_gpu * parcel->amount.gpus;
+        modelled += parcel->count * power->per_gpu * parcel->amount.gpus *
+                    bl_gpu_fraction_on(machine, group, extras);
     }
     return measured > 0 ? fmax(measured - idle, 0) : modelled;
 }
@@ -102,9 +106,10 @@ static bool begin(replay *self, uint32_t number, bl_error *error)
     const bl_setup *setup = self->setup;
     bl_stint stint = bl_schedule_stint(self->schedule, number);
     const bl_job *job = &setup->jobs[stint.job];
-    running new = {
-        number, added_watts(setup->machine, job, bl_schedule_parcels(self->schedule, stint.placed)),
-        planned_end(self, &stint)};
+    running new = {number,
+                   added_watts(setup->machine, job, stint.extras,
+                               bl_schedule_parcels(self->schedule, stint.placed)),
+                   planned_end(self, &stint)};
     self->places[number] = (uint32_t)self->running.count;
     self->drawn += new.watts;
     if (!bl_vec_push(&self->running, new, error))
@@ -173,7 +178,8 @@ bool bl_check_outlasts_cap(const bl_setup *setup, const bl_job *job, const bl_no
     /* The plan may round a job up by a small part of a watt. */
     return group->grain <= 1 &&
            idle_watts(setup->machine) +
-                   added_watts(setup->machine, job, (bl_parcels){&parcel, 1, 0}) +
+                   added_watts(setup->machine, job, bl_demands_of(setup->demands, job),
+                               (bl_parcels){&parcel, 1, 0}) +
                    2 / setup->power_cap->units_per_watt <=
                lasting;
 }

@@ -66,9 +66,11 @@ static bool rounds_to_grain(const extent *job, const bl_node_group *group)
     return job->task > 0 && group->grain > 1 && job->task % group->grain != 0;
 }
 
-static bl_rated_group rate_group(const bl_machine *machine, const bl_job *job, const extent *size,
+static bl_rated_group rate_group(const bl_setup *setup, const bl_job *job, const extent *size,
                                  uint32_t number)
 {
+    const bl_machine *machine = setup->machine;
+    bl_extra_list extras = bl_demands_of(setup->demands, job);
     const bl_node_group *group = &machine->groups.items[number];
     double nodes = size->fewest_nodes;
     if (!size->is_fixed)
@@ -83,11 +85,11 @@ static bl_rated_group rate_group(const bl_machine *machine, const bl_job *job, c
             (int32_t)(parts_for(parts_for(size->cores, count), group->grain) * group->grain);
     bl_parcel spread[] = {{group->first, count - 1, each}, {group->first, 1, last}};
     bl_parcels parcels = {spread, 2, 0};
-    double watts = bl_planned_watts(machine, job, &parcels);
+    double watts = bl_planned_watts(machine, job, extras, &parcels);
     spread[0].amount.gpus = spread[1].amount.gpus = 0;
-    return (bl_rated_group){number, watts,
-                            size->gpus ? watts - bl_planned_watts(machine, job, &parcels) : 0,
-                            group->count / nodes};
+    return (bl_rated_group){
+        number, watts, size->gpus ? watts - bl_planned_watts(machine, job, extras, &parcels) : 0,
+        group->count / nodes};
 }
 
 static int frugal_first(const void *left, const void *right)
@@ -127,7 +129,7 @@ static bool list_groups(bl_ratings *self, const bl_job *job, const bl_shape *sha
         first = first ? first : group;
         *is_firm &= is_firm_on(job, &size, first, group);
         self->groups.items[self->groups.count++] =
-            rate_group(machine, job, &size, kind->groups.items[i]);
+            rate_group(self->kinds->setup, job, &size, kind->groups.items[i]);
     }
     if (self->groups.count > 1)
         bl_sort(self->groups.items, self->groups.count, sizeof(bl_rated_group), frugal_first);
@@ -168,8 +170,10 @@ static int32_t worst_among(const bl_ratings *self, size_t count)
 int32_t bl_rating_on(const bl_ratings *self, const bl_rating *rating, const bl_parcels *parcels)
 {
     const bl_setup *setup = self->kinds->setup;
-    return bl_power_cap_units(setup->power_cap,
-                              bl_planned_watts(setup->machine, &setup->jobs[rating->job], parcels));
+    const bl_job *job = &setup->jobs[rating->job];
+    return bl_power_cap_units(
+        setup->power_cap,
+        bl_planned_watts(setup->machine, job, bl_demands_of(setup->demands, job), parcels));
 }
 
 /* A branch must rate jobs as its trunk does. */

@@ -50,6 +50,13 @@ class MachineFiles(SlurmCase):
         self.assertAlmostEqual(self.figures["utilization"]["gpus"], gpus / 2)
         self.assertAlmostEqual(self.figures["energy"]["kwh"], gpus * 0.7)
 
+    def test_a_power_cap_plans_a_slice_as_its_fraction(self) -> None:
+        jobs = [(1, "3g.20gb")] + [(1, "1g.5gb")] * 3  # 300 W, and 100 W each
+        for policy in ("easy", "cons", "slurm"):
+            self.assertEqual(self.hours_waited(jobs, "--power-cap", 500, "--policy", policy),
+                             [0, 0, 0, 1])
+            self.assertAlmostEqual(self.figures["energy"]["peak_kw"], 0.5)
+
     def test_a_slice_is_billed_as_its_fraction(self) -> None:
         self.write("rates.json", {"queues": [{"name": "q", "rate": 1, "cores_per_node": 28,
                                               "gpus_per_node": 2}]})
@@ -111,6 +118,7 @@ class MachineFiles(SlurmCase):
             jobs = [(draw.randint(1, 4), draw.choice(["", "a100", "1g.5gb", "2g.10gb", "7g.40gb"]))
                     for _ in range(40)]
             result = self.json("compare", *self.inputs(jobs, count=4, gpus=3), "--check",
+                               *(("--power-cap", 4000) if seed else ()),
                                *(word for policy in policies for word in ("--policy", policy)))
             size = {"1g.5gb": 1 / 7, "2g.10gb": 3 / 7}
             for run in result["runs"][:-1]:
