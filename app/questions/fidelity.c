@@ -14,8 +14,8 @@ static const double TOLERANCE = 0.25;
 static const double RESOLUTION_SECONDS = 1;
 
 /* The options under which a job no longer arrives, or asks, as it did in the log. */
-static const char *const changes_to_jobs[] = {"load",     "arrival-scale", "resample",
-                                              "feedback", "requests",      "cpu-job-cores"};
+static const char *const changes_to_jobs[] = {"load",     "arrival-scale", "resample",  "feedback",
+                                              "requests", "cpu-job-cores", "checkpoint"};
 
 bool bl_option_changes_jobs(const char *name)
 {
@@ -40,7 +40,7 @@ static bool has_logged_jobs(const bl_experiment *experiment)
 {
     const bl_options *options = &experiment->options;
     return experiment->jobs.arrival_scale == 1 && !options->feedback && !options->requests &&
-           !options->cpu_job_cores;
+           !options->cpu_job_cores && !options->checkpoint;
 }
 
 static bool has_recorded_waits(const bl_workload *log)

@@ -41,7 +41,7 @@ class Fidelity(support.TestCase):
             self.assertEqual("validate" in " ".join(result["notes"]), is_off)
 
     def test_the_replay_has_the_arrivals_of_the_log(self) -> None:
-        for change in "--load=0.1", "--arrival-scale=5", "--feedback":
+        for change in "--load=0.1", "--arrival-scale=5", "--feedback", "--checkpoint=every=10s":
             result = self.json("capacity", self.log(200), TARGET, change)
             self.assertEqual(result["fidelity"]["mean_ratio"], 0.5)
             self.assertNotIn("fidelity", self.json("run", "log.swf", change))
