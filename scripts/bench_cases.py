@@ -65,6 +65,12 @@ def per_job_figures(name: str, scenario: str) -> list[Case]:
                  f"{command} --jobs-out jobs.csv --report report.html", ratio=(3, alone))]
 
 
+def capped(plain: str, command: str, caps: tuple[str, ...]) -> list[Case]:
+    """The run of the case `plain` under each of some power caps."""
+    return [Case(f"{plain}, capped at {cap}", f"{command} --power-cap {cap}", ratio=(2, plain))
+            for cap in caps]
+
+
 def sleeping(name: str, command: str) -> list[Case]:
     """A run as it is, and with idle nodes switched off."""
     return [Case(name, command),
@@ -185,6 +191,10 @@ CASES = [
         "200,000 mixed jobs, 500 nodes that boot",
         f"run {mixed(200000, 500)} --machine-set nodes.cpu.power.boot_time=3m "
         "--machine-set nodes.gpu.power.boot_time=3m"),
+    *(case for policy in ("easy", "cons", "slurm")
+      for case in capped(f"Theta with watts, {policy}", f"run {POWERED_THETA} --policy {policy}",
+                         ("1.25MW", "1.2MW"))
+      ),
     *per_job_figures("Curie", CURIE),
     *per_job_figures("Theta", THETA),
     *per_job_figures("Memory", MEMORY),

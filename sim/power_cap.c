@@ -61,7 +61,7 @@ static void survey(bl_power_cap *cap)
                        : headroom_under(cap, watts->steps.items[watts->steps.count - 1].value);
 }
 
-void bl_power_cap_finish(bl_power_cap *cap, const bl_machine *machine, double idle)
+double bl_machine_full_load_watts(const bl_machine *machine)
 {
     double full_load = 0;
     for (size_t g = 0; g < machine->groups.count; g++) {
@@ -69,10 +69,15 @@ void bl_power_cap_finish(bl_power_cap *cap, const bl_machine *machine, double id
         full_load += group->count * (group->each.cores * group->power.per_core +
                                      group->each.gpus * group->power.per_gpu);
     }
+    return full_load;
+}
+
+void bl_power_cap_finish(bl_power_cap *cap, const bl_machine *machine, double idle)
+{
     /* Jobs with measured energy may draw more than the machine's description says. */
     double lowest = bl_series_extremes(&cap->watts, 0, BL_NEVER).lowest - idle;
     cap->idle = idle;
-    cap->units_per_watt = choose_units(machine, fmax(full_load, lowest));
+    cap->units_per_watt = choose_units(machine, fmax(bl_machine_full_load_watts(machine), lowest));
     survey(cap);
 }
 

@@ -20,6 +20,9 @@ typedef struct bl_power_cap {
     const struct bl_power_cap *whole; /* of which this is the known part; NULL if it is all */
 } bl_power_cap;
 
+/* What all cores and GPUs together add to the idle machine's draw. */
+double bl_machine_full_load_watts(const bl_machine *machine);
+
 /* `idle` is what the machine draws with no job running. */
 void bl_power_cap_finish(bl_power_cap *cap, const bl_machine *machine, double idle);
 

@@ -11,6 +11,11 @@ static bool varies_load(const cJSON *capacity)
     return strcmp(bl_json_text(capacity, "vary"), "load") == 0;
 }
 
+static bool varies_cap(const cJSON *capacity)
+{
+    return strcmp(bl_json_text(capacity, "vary"), "power-cap") == 0;
+}
+
 static bool is_replicated(const cJSON *capacity)
 {
     return bl_json_number(capacity, "replications") > 1;
@@ -32,6 +37,8 @@ static bl_label describe(const cJSON *capacity, double value)
 {
     if (varies_load(capacity))
         return bl_labelf("a load of %s", show_load(value).text);
+    if (varies_cap(capacity))
+        return bl_labelf("a cap of %s W", bl_human_count(value).text);
     const char *dot = strchr(bl_json_text(capacity, "vary"), '.');
     return bl_human_tally(value, dot ? bl_labelf("%.24s node", dot + 1).text : "processor");
 }
@@ -126,7 +133,9 @@ void bl_print_capacity_answer(FILE *out, const cJSON *result)
                        describe(capacity, answer).text,
                        is_load ? bl_labelf("%.2f", present).text : bl_human_count(present).text);
     bl_print_fidelity(out, result);
-    const char *easier = is_load ? "lower load" : "larger size";
+    const char *easier = is_load                ? "lower load"
+                         : varies_cap(capacity) ? "higher cap"
+                                                : "larger size";
     if (isnan(safe))
         bl_print_paragraph(out, "Yet some %ss fail, even the last in the range.", easier);
     else if (safe != answer)

@@ -20,6 +20,7 @@ bool bl_capping_init(bl_view *engine, bl_plan *base, bl_error *error)
     if (!(engine->power = bl_alloc(1, sizeof *engine->power, error)))
         return false;
     engine->power->ratings.kinds = &engine->kinds;
+    engine->power->disturbances = &engine->schedule.disturbances;
     bl_time origin = bl_engine_origin(engine);
     return bl_headroom_init(&engine->power->headroom, cap, base, error) &&
            (cap->notice == BL_NEVER || expect(engine, ANNOUNCEMENT, origin, error)) &&

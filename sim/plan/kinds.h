@@ -34,8 +34,7 @@ typedef struct bl_kind {
     BL_VEC(uint32_t) parts_met;        /* by each of `groups` */
     BL_VEC(bl_named_node) named_nodes; /* by rising node */
     size_t required_nodes;
-    int32_t barred_from,
-        barred_until; /* the last nodes of one group, which a power cap rules out */
+    int32_t barred_from, barred_until; /* the end of a group, which a power cap rules out */
 } bl_kind;
 
 static inline bool bl_kind_has_group(const bl_kind *kind, uint32_t group)

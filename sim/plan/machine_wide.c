@@ -169,7 +169,7 @@ static bool hold_power(bl_plan *plan, const bl_request *job, const bl_terms *ter
     if (!bl_vec_reserve(&power->held, (size_t)slot->placement + 1, &unused))
         return false;
     power->held.items[slot->placement] =
-        (bl_held_power){held, !((machine_wide *)plan)->has_delayed};
+        (bl_held_power){held, !((machine_wide *)plan)->has_delayed, *power->disturbances};
     return true;
 }
 
@@ -237,11 +237,27 @@ static bool improve_by_nodes(bl_plan *plan, const bl_request *job, bl_slot *slot
     return has_power;
 }
 
+/* Whether power alone keeps a slot, which nothing has run into, from starting any earlier. What it
+ * holds itself covers the rest, so a hole that reaches its start may be of any length. */
+static bool waits_for_power(bl_plan *plan, const bl_request *job, const bl_slot *slot)
+{
+    bl_power_plan *power = power_of(plan);
+    bl_headroom *headroom = &power->headroom;
+    int32_t amount = bl_rating_of(power, &job->shape)->amount;
+    bl_time last = slot->start - 1;
+    return power->held.items[slot->placement].disturbances == *power->disturbances &&
+           last >= plan->base->now && slot->end - slot->start == job->planned &&
+           bl_headroom_earliest(headroom, amount, 1, last, last) == BL_NEVER &&
+           bl_headroom_earliest(headroom, amount, job->planned, 0, last) == BL_NEVER;
+}
+
 static size_t wide_improve(bl_plan *plan, const bl_request *job, bl_slot *slot, size_t count)
 {
     machine_wide *self = (machine_wide *)plan;
     if (needs_nothing(plan, job))
         return plan->below->type->improve(plan->below, job, slot, count);
+    if (self->power && waits_for_power(plan, job, slot))
+        return count;
     bl_time old_start = slot->start;
     const bl_parcels *had = bl_machine_is_pool(self->machine) ? NULL : bl_plan_parcels(plan, slot);
     if (had)

@@ -10,13 +10,15 @@
  * started holds what it draws on its own. */
 typedef struct bl_held_power {
     int32_t amount;
-    bool waits_for_nodes; /* the slot was the earliest that the plan below had */
+    bool waits_for_nodes;  /* the slot was the earliest that the plan below had */
+    uint64_t disturbances; /* the run's, when it was reserved */
 } bl_held_power;
 
 typedef struct bl_power_plan {
     bl_ratings ratings;
     bl_headroom headroom;
-    BL_VEC(bl_held_power) held; /* by a slot's placement */
+    const uint64_t *disturbances; /* see bl_view_disturbances */
+    BL_VEC(bl_held_power) held;   /* by a slot's placement */
 
     /* If not 0, what the nodes last found for a job would have drawn: more than its rating, and
      * more than was free. Reserving clears it first. */

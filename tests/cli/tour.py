@@ -24,6 +24,7 @@ FILES = {
     "folder/events.txt": "NodeName|TimeStart|TimeEnd|State|Reason\n"
                          "cpu2|2025-03-01T12:00:00|2025-03-01T14:00:00|DRAIN|fan\n",
     "tariff.csv": "time,price\n00:00,0.1\n07:00,0.35\n22:00,-0.02\n",
+    "caps.csv": "time,cap\n08:00,45kW\n20:00,60kW\n",
     "grams.csv": "Date,Carbon\n2020-03-02T00:00+01:00,310.5\n2020-03-02T09:30+01:00,120\n"
                  "2020-03-02T17:00+01:00,400\n",
     "chain.csv": "job_id,submit,runtime,cores,after\na,0,60,8,\nb,0,90,4,a\nc,5,30,8,\n",
@@ -92,6 +93,9 @@ def scenarios(jobs):
         "grid": {"generator": f"mixed:jobs={jobs}", "machine": "mixed", "by": "user",
                  "policy": "shift:share=0.5", "electricity-price": "tariff.csv",
                  "carbon": "grams.csv:align=week,repeat=1d", "check": True},
+        "capped": {"generator": f"mixed:jobs={jobs}", "machine": "mixed", "load": 1.5,
+                   "policy": ["easy", "cons", "slurm"], "power-cap": "caps.csv:ahead=1h",
+                   "check": True},
         "sliced": {"generator": f"mixed:jobs={jobs}", "machine": "mixed", "charging": "gadi",
                    "machine-set": "nodes.gpu.mig=3g.20gb:1,1g.5gb:4", "policy": ["easy", "slurm"],
                    "select": "fewest-neighbours:pack=2", "check": True},

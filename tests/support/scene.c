@@ -307,19 +307,17 @@ void scene_add_power_cap(scene *self, uint64_t seed)
     static const bl_time notices[] = {BL_NEVER, BL_NEVER, 0, 10 * BL_SECOND};
     bl_random random;
     gsl_rng *rng = bl_random_open(&random, seed, "power", 0);
-    double full_load = 0;
     for (size_t g = 0; g < self->machine.groups.count; g++) {
         bl_node_group *group = &self->machine.groups.items[g];
         group->power.idle = (double)test_draw(rng, 5, 20);
         group->power.per_core = (double)test_draw(rng, 1, 30) / 7;
         group->power.per_gpu = (double)test_draw(rng, 0, 10);
-        full_load += group->count * (group->each.cores * group->power.per_core +
-                                     group->each.gpus * group->power.per_gpu);
     }
     for (size_t i = 0; seed % 7 == 3 && i < self->log.jobs.count; i += 2)
         self->log.jobs.items[i].used.watts = (float)test_draw(rng, 10, 90);
     self->power_cap.notice = notices[test_draw(rng, 0, 3)];
-    double idle = bl_machine_idle_watts(&self->machine);
+    double idle = bl_machine_idle_watts(&self->machine),
+           full_load = bl_machine_full_load_watts(&self->machine);
     int64_t when = 0;
     for (int64_t left = test_draw(rng, 1, 6); left > 0; left--, when += test_draw(rng, 1, 90))
         scene_cap(self, when, idle + full_load * (double)test_draw(rng, 0, 10) / 10);

@@ -6,11 +6,13 @@
 #include "app/prepare/experiment.h"
 #include "app/prepare/site_files.h"
 #include "base/units.h"
+#include "models/energy.h"
 #include "workloads/machine/fields.h"
 
 #define NODES_PREFIX "nodes."
 #define GROWTH 4 /* by default, sizes go up to this many times the present one */
 #define NODES_AT_LEAST 16
+#define POWER_STEPS_AT_LEAST 30
 #define LOAD_STEP 0.01
 #define LOWEST_LOAD 0.05
 
@@ -25,10 +27,13 @@ bool bl_capacity_axis_parse(bl_capacity_axis *axis, const bl_scenario *scenario,
         axis->kind = BL_VARY_PROCS;
     else if (strcmp(axis->vary, "load") == 0)
         axis->kind = BL_VARY_LOAD;
+    else if (strcmp(axis->vary, "power-cap") == 0)
+        axis->kind = BL_VARY_POWER_CAP;
     else if (strncmp(axis->vary, NODES_PREFIX, strlen(NODES_PREFIX)) == 0)
         axis->kind = BL_VARY_NODES;
     else
-        return bl_fail(error, "--vary %.100s: write procs, nodes.GROUP or load", axis->vary);
+        return bl_fail(error, "--vary %.100s: write procs, nodes.GROUP, power-cap or load",
+                       axis->vary);
     bool has_nodes = bl_scenario_has_machine(scenario);
     if (axis->kind == BL_VARY_PROCS && has_nodes)
         return bl_fail(error, "a --machine grows by nodes; give --vary nodes.GROUP or --vary load");
@@ -86,10 +91,35 @@ static bool settle_nodes(bl_capacity_axis *axis, const bl_machine *machine, bl_e
     return true;
 }
 
+/* With no cap, the present one is what the machine draws at full load. */
+static bool settle_power_cap(bl_capacity_axis *axis, const bl_experiment *given, bl_error *error)
+{
+    const bl_machine *machine = &given->site.machine;
+    const bl_series *cap = &given->power_cap.watts;
+    if (!bl_machine_has_power(machine))
+        return bl_fail(error, "--vary power-cap needs to know what nodes draw; give a --machine "
+                              "whose nodes have \"power\"");
+    if (bl_series_varies(cap))
+        return bl_fail(error, "--vary power-cap tries caps that never change; leave out the file "
+                              "of --power-cap");
+    axis->least = bl_machine_idle_watts(machine);
+    double full = axis->least + bl_machine_full_load_watts(machine);
+    axis->present = bl_series_is_empty(cap) ? full : bl_series_at(cap, 0);
+    double most = fmax(fmax(full, axis->present), axis->min);
+    if (axis->step == 0)
+        axis->step = pow(10, floor(log10(fmax((full - axis->least) / POWER_STEPS_AT_LEAST, 1))));
+    default_range(axis, fmax(axis->least, 1), most);
+    return axis->min >= axis->least ||
+           bl_fail(error,
+                   "the range begins below the %s W that the idle machine draws; give --min "
+                   "and --max in watts",
+                   bl_ten_digits(axis->least).text);
+}
+
 bool bl_capacity_axis_settle(bl_capacity_axis *axis, const bl_scenario *scenario,
                              const bl_workload *log, bl_error *error)
 {
-    if (axis->step == 0)
+    if (axis->step == 0 && axis->kind != BL_VARY_POWER_CAP)
         axis->step = axis->kind == BL_VARY_LOAD ? LOAD_STEP : 1;
     bl_experiment given;
     bool ok = bl_experiment_init(&given, scenario, log, error) &&
@@ -98,6 +128,8 @@ bool bl_capacity_axis_settle(bl_capacity_axis *axis, const bl_scenario *scenario
     axis->arrival_scale = given.jobs.arrival_scale;
     if (ok && axis->kind == BL_VARY_NODES) {
         ok = settle_nodes(axis, &given.site.machine, error);
+    } else if (ok && axis->kind == BL_VARY_POWER_CAP) {
+        ok = settle_power_cap(axis, &given, error);
     } else if (ok && axis->kind == BL_VARY_PROCS) {
         settle_procs(axis, &given);
     } else if (ok) {
@@ -131,8 +163,8 @@ bool bl_capacity_axis_apply(const bl_capacity_axis *axis, size_t rank, bl_scenar
                              error))
             return false;
     }
-    if (axis->kind == BL_VARY_PROCS)
-        return bl_scenario_set(scenario, "procs", bl_labelf("%.0f", value).text, error);
+    if (axis->kind != BL_VARY_NODES)
+        return bl_scenario_set(scenario, axis->vary, bl_labelf("%.0f", value).text, error);
     char *setting = bl_format(error, "%s.count=%.0f", axis->vary, value);
     bool ok = setting && bl_scenario_set(scenario, "machine-set", setting, error);
     free(setting);

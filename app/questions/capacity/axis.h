@@ -8,12 +8,13 @@
 typedef enum bl_capacity_kind {
     BL_VARY_PROCS,
     BL_VARY_NODES,
+    BL_VARY_POWER_CAP,
     BL_VARY_LOAD
 } bl_capacity_kind;
 
 /* Values are addressed by rank: 0 is the easiest, which is the largest size or the lowest load. */
 typedef struct bl_capacity_axis {
-    const char *vary;      /* procs, nodes.GROUP or load; borrowed */
+    const char *vary;      /* procs, nodes.GROUP, power-cap or load; borrowed */
     double min, max, step; /* 0 asks for the default */
 
     bl_capacity_kind kind;

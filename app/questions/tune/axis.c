@@ -21,6 +21,7 @@ typedef enum quantity_kind {
     REAL,
     DURATION, /* in seconds */
     SIZE,
+    POWER, /* in watts */
 } quantity_kind;
 
 typedef struct quantity {
@@ -35,6 +36,8 @@ static bool read_quantity(const char *text, quantity *read)
     int64_t whole;
     if (bl_parse_real(text, &read->amount, &unused))
         read->kind = strpbrk(text, ".") || read->amount != rint(read->amount) ? REAL : WHOLE;
+    else if (strchr(text, 'W') && bl_parse_watts(text, &read->amount, &unused))
+        read->kind = POWER;
     else if (strpbrk(text, "KMGTPB") && bl_parse_size(text, &whole, &unused))
         *read = (quantity){(double)whole, SIZE};
     else if (bl_parse_duration(text, &whole, &unused))
@@ -48,6 +51,7 @@ static bl_label write_quantity(double amount, quantity_kind kind)
 {
     return kind == DURATION ? bl_exact_duration(llround(amount * BL_SECOND))
            : kind == SIZE   ? bl_exact_size(llround(amount))
+           : kind == POWER  ? bl_labelf("%skW", bl_ten_digits(amount / 1000).text)
            : kind == WHOLE  ? bl_exact_integer(llround(amount))
                             : bl_ten_digits(amount);
 }
@@ -146,8 +150,9 @@ static bool parse_range(bl_tuning_axis *axis, char *low, bl_error *error)
     if (!read_quantity(low, &from) || !read_quantity(high, &to) ||
         (from.kind >= DURATION && to.kind >= DURATION && from.kind != to.kind) ||
         fmax(fabs(from.amount), fabs(to.amount)) > 1e15)
-        return bl_fail(error, "write both ends as numbers, durations or sizes, as in 0..100, "
-                              "0.5..0.9 or 1h..7d");
+        return bl_fail(error,
+                       "write both ends as numbers, durations, sizes or powers, as in 0..100, "
+                       "0.5..0.9 or 1h..7d");
     if (has_step && (!read_quantity(spacing, &step) || step.amount <= 0))
         return bl_fail(error, "after the colon, write `log` or a step above 0");
     if (from.amount > to.amount)
