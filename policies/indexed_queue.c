@@ -301,7 +301,7 @@ static void indexed_start_all_that_fit(bl_wait_queue *queue, bl_view *view, bool
 {
     indexed_queue *self = (indexed_queue *)queue;
     bl_job_search search = {view, ranking_of(self), shortest_first, .must_fit = true};
-    bl_room room = bl_plan_room(bl_view_plan(view));
+    bl_room room = bl_view_room(view);
     self->foremost = BL_NO_RANK;
     bl_job_group **groups = self->groups.all.items;
     for (size_t i = 0; i < self->groups.used && groups[i]->key.cores <= room.cores; i++) {
@@ -330,7 +330,7 @@ static void indexed_start_all_that_fit(bl_wait_queue *queue, bl_view *view, bool
             from->longest = job->planned - 1;
         bool has_more = from->jobs.count > 0;
         if (started && (has_more || self->candidates.count > 0))
-            room = bl_plan_room(bl_view_plan(view));
+            room = bl_view_room(view);
         if (has_more)
             offer_candidate(self, from, &room, &search);
     }
@@ -423,7 +423,7 @@ void bl_ranked_queue_set_aside(bl_wait_queue *queue, const bl_request *job, bool
 bool bl_ranked_queue_may_start(const bl_wait_queue *queue)
 {
     const indexed_queue *self = (const indexed_queue *)queue;
-    bl_room room = bl_plan_room(bl_view_plan(self->view));
+    bl_room room = bl_view_room(self->view);
     bl_job_group **groups = self->groups.all.items;
     for (size_t i = 0; i < self->groups.used && groups[i]->key.cores <= room.cores; i++) {
         bl_time shortest = bl_job_index_least(&groups[i]->jobs, BL_LEAST_PLANNED, 1);

@@ -17,6 +17,9 @@ bool bl_view_is_monotone(const bl_view *view, const bl_request *job);
 /* Whether the machine is a pool, and the job needs nothing of it but cores. */
 bool bl_view_needs_only_cores(const bl_view *view, const bl_request *job);
 
+/* bl_plan_room, but only for jobs that have arrived, of which a power cap may rule out more. */
+bl_room bl_view_room(bl_view *view);
+
 /* A bit for each part of the machine that the job may use. Jobs that have none in common are never
  * in each other's way. */
 uint64_t bl_view_reach(const bl_view *view, const bl_request *job);

@@ -1,5 +1,7 @@
 #include "sim/shortcuts.h"
 
+#include <math.h>
+
 #include "sim/engine/state.h"
 #include "sim/select/layout.h"
 
@@ -32,6 +34,18 @@ bool bl_view_needs_only_cores(const bl_view *view, const bl_request *job)
     return bl_machine_is_pool(machine) &&
            (machine->extras.count == 0 ||
             bl_engine_kind(view, job->shape.kind)->machine_wide.count == 0);
+}
+
+bl_room bl_view_room(bl_view *view)
+{
+    bl_room room = bl_plan_room(view->plan);
+    if (!view->power || isinf(view->power->ratings.most_cores_per_unit))
+        return room;
+    int32_t free = bl_headroom_at(&view->power->headroom, view->now, &(bl_time){0});
+    double most = ceil(BL_MAX(free, 0) * view->power->ratings.most_cores_per_unit);
+    room.cores = (int32_t)fmin(room.cores, most);
+    room.cores_beyond = BL_MIN(room.cores_beyond, room.cores);
+    return room;
 }
 
 /* The lowest bit stands for all that is machine-wide, and groups of nodes share the others. */

@@ -277,6 +277,8 @@ bool bl_rate(bl_ratings *self, const bl_job *job, bl_shape *shape, bl_error *err
     if (!(job->flags & BL_JOB_UNDER_WAY) && !always_finds_time(self, &rating) &&
         !economise(self, shape, &rating, error))
         return false;
+    self->most_cores_per_unit = fmax(
+        self->most_cores_per_unit, rating.amount ? (double)shape->cores / rating.amount : HUGE_VAL);
     uint32_t key[] = {rating.kind, (uint32_t)rating.amount, rating.is_firm, 0};
     memcpy(&key[3], &job->used.watts, sizeof job->used.watts);
     bl_name name;

@@ -34,7 +34,8 @@ typedef struct bl_ratings {
     BL_VEC(bl_rated_group) groups; /* scratch, like the next */
     BL_VEC(uint32_t) chosen;
     bool spreads_evenly; /* the job at hand has equal parts of everything on each of its nodes */
-    bl_plan *empty;      /* the machine with nothing on it; NULL until it is needed */
+    double most_cores_per_unit; /* of any job so far; infinite if one draws nothing */
+    bl_plan *empty;             /* the machine with nothing on it; NULL until it is needed */
 } bl_ratings;
 
 /* Puts the number of a rating in place of the shape's kind. The job is one of the setup's. */
