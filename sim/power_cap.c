@@ -146,10 +146,12 @@ bool bl_power_cap_as_known(bl_power_cap *known, const bl_power_cap *cap, bl_time
     known->watts = (bl_series){0};
     known->notice = BL_NEVER;
     known->whole = cap->whole ? cap->whole : cap;
-    for (bl_time time = now; time - now <= cap->notice && time != BL_NEVER;
-         time = bl_series_next_change(&cap->watts, time))
+    bl_time time = now;
+    do {
         if (!bl_series_append(&known->watts, time, bl_series_at(&cap->watts, time), error))
             return false;
+        time = bl_series_next_change(&cap->watts, time);
+    } while (time != BL_NEVER && time - now <= cap->notice);
     survey(known);
     return true;
 }

@@ -123,6 +123,8 @@ static bool create_policy(bl_view *engine, bl_error *error)
     if (engine->failed || !engine->policy_state)
         return false; /* a guest that could not start has gone, and the decider with it */
     engine->schedule.guarantee = engine->decider->guarantee;
+    if (engine->power)
+        engine->power->keeps_nodes = engine->decider->guarantee == BL_GUARANTEES_ALL;
     return check_abilities(engine, error);
 }
 

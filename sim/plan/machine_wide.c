@@ -237,9 +237,9 @@ static bool improve_by_nodes(bl_plan *plan, const bl_request *job, bl_slot *slot
     return has_power;
 }
 
-/* Whether power alone keeps a slot, which nothing has run into, from starting any earlier. What it
- * holds itself covers the rest, so a hole that reaches its start may be of any length. */
-static bool waits_for_power(bl_plan *plan, const bl_request *job, const bl_slot *slot)
+/* Whether a slot that nothing has run into must stay, as far as can be told without releasing it.
+ * If there is no power just before it, an earlier one could use nothing that it holds. */
+static bool must_stay(bl_plan *plan, const bl_request *job, const bl_slot *slot)
 {
     bl_power_plan *power = power_of(plan);
     bl_headroom *headroom = &power->headroom;
@@ -248,7 +248,7 @@ static bool waits_for_power(bl_plan *plan, const bl_request *job, const bl_slot 
     return power->held.items[slot->placement].disturbances == *power->disturbances &&
            last >= plan->base->now && slot->end - slot->start == job->planned &&
            bl_headroom_earliest(headroom, amount, 1, last, last) == BL_NEVER &&
-           bl_headroom_earliest(headroom, amount, job->planned, 0, last) == BL_NEVER;
+           wide_earliest(plan, job, &(bl_terms){.latest = last}) == BL_NEVER;
 }
 
 static size_t wide_improve(bl_plan *plan, const bl_request *job, bl_slot *slot, size_t count)
@@ -256,7 +256,7 @@ static size_t wide_improve(bl_plan *plan, const bl_request *job, bl_slot *slot, 
     machine_wide *self = (machine_wide *)plan;
     if (needs_nothing(plan, job))
         return plan->below->type->improve(plan->below, job, slot, count);
-    if (self->power && waits_for_power(plan, job, slot))
+    if (self->power && self->power->keeps_nodes && must_stay(plan, job, slot))
         return count;
     bl_time old_start = slot->start;
     const bl_parcels *had = bl_machine_is_pool(self->machine) ? NULL : bl_plan_parcels(plan, slot);

@@ -17,6 +17,10 @@ typedef struct bl_held_power {
 typedef struct bl_power_plan {
     bl_ratings ratings;
     bl_headroom headroom;
+    /* Whether a slot that cannot move may keep nodes other than those that it would get afresh.
+     * That suits a policy that keeps all its reservations; any other counts on the two being alike.
+     */
+    bool keeps_nodes;
     const uint64_t *disturbances; /* see bl_view_disturbances */
     BL_VEC(bl_held_power) held;   /* by a slot's placement */
 

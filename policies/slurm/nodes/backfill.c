@@ -179,6 +179,15 @@ static bl_verdict reserve(bl_nodes *self, const bl_attempt *attempt, bl_time sta
     return BL_RESERVED;
 }
 
+/* A job that may preempt could find power now that is not free yet. */
+static bl_time first_worth_trying(const bl_slurm *slurm, const bl_attempt *attempt)
+{
+    return slurm->site.power_cap && slurm->config->preempt_type == BL_PREEMPT_NONE
+               ? bl_view_power_from(slurm->view, &attempt->entry->shape, attempt->duration,
+                                    slurm->now)
+               : slurm->now;
+}
+
 /* Each round supposes a start, finds the nodes that are unreserved for the job's duration from
  * then, and predicts when enough of them are free. It goes round again from a later time if the
  * timetable has more to offer before that, if the nodes turn out to be reserved by then, or if
@@ -192,7 +201,7 @@ bl_verdict bl_nodes_backfill(bl_slurm_planner *planner, const bl_attempt *attemp
     if (known->gets_nothing == self->answers.version)
         return BL_PASSED_OVER;
     bl_fitting_turn_to(&self->fitting, attempt->entry, attempt->job);
-    for (bl_time from = slurm->now; from != BL_NEVER;) {
+    for (bl_time from = first_worth_trying(slurm, attempt); from != BL_NEVER;) {
         bl_gap gap = find_gap(self, attempt, &from);
         if (from == slurm->now && gap.next_slice != BL_NEVER)
             plan_again_from(self, gap.next_slice - attempt->duration);
