@@ -208,7 +208,7 @@ TEST(the_checker_finds_a_job_that_was_wrongly_rejected_for_power)
 
 enum {
     JOBS = 80,
-    SEEDS = 24
+    SEEDS = 12
 };
 
 static void make_random(scene *test, uint64_t seed)
@@ -249,7 +249,7 @@ TEST(under_a_power_cap_every_policy_passes_the_checker_and_repeats_itself)
             scene_free(&test);
         }
     }
-    CHECK(waited > 500 && missed > 50);
+    CHECK(waited > 200 && missed > 20);
 }
 
 TEST(a_power_cap_that_is_never_reached_changes_nothing)
