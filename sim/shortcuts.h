@@ -33,6 +33,9 @@ bool bl_view_holds_class(const bl_view *view, uint32_t limit_class);
 /* While this number stays the same, every job that a limit holds stays held. */
 uint64_t bl_view_loosenings(const bl_view *view);
 
+/* As bl_view_disturbances, but without those that are known to have left every reservation good. */
+uint64_t bl_view_harmful_disturbances(const bl_view *view);
+
 /* Whether `explain` is listening. If not, nobody reads the promises of a policy that guarantees
  * nothing. */
 bool bl_view_is_explained(const bl_view *view);

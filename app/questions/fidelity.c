@@ -63,22 +63,20 @@ bl_advice bl_advise_calibrating(const bl_experiment *experiment)
     static const char *const kept[] = {"log",     "input-format", "columns", "timezone", "procs",
                                        "machine", "site",         "shares",  "qos",      "outages"};
     bl_advice advice = {""};
-    FILE *out =
-        is_calibrated(experiment->scenario) ? NULL : fmemopen(advice.text, sizeof advice.text, "w");
-    if (!out)
+    if (is_calibrated(experiment->scenario))
         return advice;
-    fputs("`batchlab calibrate", out);
+    GString *out = g_string_new("`batchlab calibrate");
     const char *text;
     for (size_t k = 0; k < BL_COUNT(kept); k++)
         for (size_t i = 0; (text = bl_scenario_value(experiment->scenario, kept[k], i)); i++) {
             if (strcmp(kept[k], "procs") == 0 && experiment->log->procs)
                 continue;
-            fprintf(out, k == 0 ? " " : " --%s ", kept[k]);
-            bl_put_shell_word(out, text);
+            g_string_append_printf(out, k == 0 ? " " : " --%s ", kept[k]);
+            bl_append_shell_word(out, text);
         }
-    fputs(" -o calibrated` works out the site's rules.", out);
-    bool fits = fflush(out) == 0 && ftell(out) + 1 < (long)sizeof advice.text;
-    (void)fclose(out);
+    g_string_append(out, " -o calibrated` works out the site's rules.");
+    bool fits = g_strlcpy(advice.text, out->str, sizeof advice.text) < sizeof advice.text;
+    g_string_free(out, TRUE);
     return fits ? advice : (bl_advice){"`batchlab calibrate` works out the site's rules."};
 }
 

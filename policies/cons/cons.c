@@ -129,13 +129,13 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
     bl_batches *batches = &self->batches;
     if (self->has_limits)
         self->has_gained |= bl_batches_apply_limits(batches);
-    if (self->disturbances != bl_view_disturbances(view)) {
+    if (self->disturbances != bl_view_harmful_disturbances(view)) {
         bl_batches_release_all(batches);
         self->unbooked = bl_view_waiting(view);
     } else if (self->has_gained && !bl_batches_compress(batches, error)) {
         return false;
     }
-    self->disturbances = bl_view_disturbances(view);
+    self->disturbances = bl_view_harmful_disturbances(view);
     self->has_gained = false;
     if (!book_arrivals(self, view, error))
         return false;

@@ -172,6 +172,18 @@ static void move_planned_end(bl_view *engine, bl_live_job *job)
     engine->schedule.disturbances++;
 }
 
+/* Whether nothing is reserved where the job would be, between its planned end and `end`. */
+static bool has_room_until(bl_view *engine, const bl_live_job *job, bl_time end)
+{
+    bl_request rest = job->request;
+    rest.planned = end - job->slot.end;
+    bl_terms terms = {job->slot.end, job->slot.end,
+                      .pinned = bl_plan_parcels(engine->plan, &job->slot)};
+    return rest.planned <= 0 ||
+           (!engine->setup.power_cap &&
+            engine->plan->type->earliest(engine->plan, &rest, &terms) != BL_NEVER);
+}
+
 /* As in Slurm, the planned end moves only now, so a boot can make a reservation late. */
 bool bl_engine_await_nodes(bl_view *engine, bl_live_job *job)
 {
@@ -179,6 +191,8 @@ bool bl_engine_await_nodes(bl_view *engine, bl_live_job *job)
     job->request.start = engine->now;
     job->request.planned = job->planned_when_granted + job->end - engine->now;
     job->expected = BL_NEVER;
+    engine->harmless_disturbances +=
+        has_room_until(engine, job, engine->now + job->request.planned);
     move_planned_end(engine, job);
     return job->awaits_nodes ? bl_live_expect_end(job, &engine->events, &engine->error)
                              : begin_work(engine, job);

@@ -78,6 +78,11 @@ uint64_t bl_view_loosenings(const bl_view *view)
     return view->limiter.loosenings;
 }
 
+uint64_t bl_view_harmful_disturbances(const bl_view *view)
+{
+    return view->schedule.disturbances - view->harmless_disturbances;
+}
+
 bool bl_view_is_explained(const bl_view *view)
 {
     return view->setup.observer != NULL;

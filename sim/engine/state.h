@@ -55,6 +55,7 @@ struct bl_view {
 
     size_t done, reported;
     uint64_t next_order, orders_at_last_pass;
+    uint64_t harmless_disturbances; /* boots that ran into no reservation */
     uint64_t changes; /* counts starts, stops and instants, any of which spoils a saved plan */
     int64_t busy_cores;
     uint64_t idle_passes; /* in a row, with jobs waiting and nothing left to happen */

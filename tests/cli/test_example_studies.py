@@ -46,6 +46,23 @@ class ExampleStudies(support.TestCase):
                 differences = [row["difference"] for row in self.rows(f"{name}/summary.csv")]
                 self.assertTrue(any(float(text) for text in differences if text))
 
+    def test_the_study_of_energy_runs_on_a_log_and_prices_of_the_users(self):
+        study = json.loads((self.folder / "examples/energy/study.json").read_text())
+        self.write("examples/energy/study.json", {**study, "replications": 2})
+        jobs = [
+            f"{day * 9 + user},{1704067200 + 86400 * day + 3000 * user},7200,{500 * user},{user}"
+            for day in range(35) for user in range(1, 9)
+        ]
+        self.write("log.csv", "\n".join(["job_id,submit,runtime,cores,user", *jobs, ""]))
+        self.write("tariff.csv", "time,price\n00:00,0.3\n12:00,0.1\n")
+        self.write("site.json", {"log": "log.csv", "electricity-price": "tariff.csv"})
+        self.batchlab("sweep", "examples/energy/study.json", "--scenario", "site.json", "--out",
+                      "o")
+        saved = {row["measure"]: float(row["difference"] or 0) for row in self.rows("o/summary.csv")
+                 if row["metric"] == "energy.cost"}
+        self.assertLess(saved["Sleep at once"], saved["Sleep after 1 hour"])
+        self.assertLess(saved["Shift by up to 12 hours"], 0)
+
     def test_the_tables_of_coscheduling_have_a_figure_for_each_case(self):
         script = [sys.executable, "examples/coscheduling/tables.py"]
         for name, table, cases in ("coscheduling", "pays", 10), ("pairing", "pairing", 4):

@@ -1,4 +1,4 @@
-/* The rules are those of slurmctld's power_save.c, from release 23.02 on. */
+/* The rules are those of slurmctld's power_save.c, as of release 24.05. */
 #include "workloads/machine/slurm_power_saving.h"
 
 #include <string.h>
