@@ -3,7 +3,9 @@
 #include "sim/branch.h"
 
 #include "sim/engine/capping.h"
-#include "sim/engine/lifecycle.h"
+#include "sim/engine/queuing.h"
+#include "sim/engine/starting.h"
+#include "sim/engine/stopping.h"
 #include "sim/engine/submission.h"
 
 typedef struct bl_twig twig;

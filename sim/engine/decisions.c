@@ -1,6 +1,7 @@
 /* What a policy may decide. Each decision is checked before it is carried out. */
-#include "sim/engine/lifecycle.h"
 #include "sim/engine/misuse.h"
+#include "sim/engine/starting.h"
+#include "sim/engine/stopping.h"
 #include "sim/site_view.h"
 
 /* The live job that a decision is about, if it is in `stage` during a pass; else NULL, with a

@@ -3,7 +3,7 @@
 #include <gsl/gsl_randist.h>
 
 #include "base/random.h"
-#include "sim/engine/lifecycle.h"
+#include "sim/engine/stopping.h"
 
 static bool expect_failure(bl_view *engine, bl_time after, bl_error *error)
 {

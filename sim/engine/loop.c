@@ -20,9 +20,10 @@
 #include "sim/engine/capping.h"
 #include "sim/engine/failures.h"
 #include "sim/engine/guard.h"
-#include "sim/engine/lifecycle.h"
 #include "sim/engine/misuse.h"
 #include "sim/engine/rates.h"
+#include "sim/engine/starting.h"
+#include "sim/engine/stopping.h"
 #include "sim/engine/submission.h"
 
 enum {

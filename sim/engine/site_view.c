@@ -2,7 +2,8 @@
 
 #include <ctype.h>
 
-#include "sim/engine/lifecycle.h"
+#include "sim/engine/starting.h"
+#include "sim/engine/stopping.h"
 
 bl_surroundings bl_view_surroundings(const bl_view *view)
 {

@@ -2,6 +2,7 @@
 
 #include "sim/engine/endings.h"
 #include "sim/engine/lifecycle.h"
+#include "sim/engine/queuing.h"
 
 /* Every member is named, as clearing the rest would cost more than all else here. */
 static void describe(const bl_view *engine, uint32_t index, bl_live_job *spare)

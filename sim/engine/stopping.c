@@ -1,242 +1,13 @@
-#include "sim/engine/lifecycle.h"
+#include "sim/engine/stopping.h"
 
 #include <string.h>
 
 #include "sim/engine/capping.h"
 #include "sim/engine/endings.h"
+#include "sim/engine/lifecycle.h"
 #include "sim/engine/prediction.h"
 #include "sim/engine/rates.h"
-
-static bool reject(bl_view *engine, bl_live_job *job, bl_obstacle obstacle);
-
-static void count_waiting(bl_view *engine, const bl_live_job *job, int sign)
-{
-    if (job->request.limit_class)
-        bl_limiter_count_waiting(&engine->limiter, job->request.limit_class, sign);
-}
-
-static void count_running(bl_view *engine, const bl_live_job *job, int sign)
-{
-    engine->changes++;
-    engine->busy_cores += sign * engine->setup.jobs[job->request.index].cores;
-    if (job->request.limit_class)
-        bl_limiter_count_running(&engine->limiter, job->request.limit_class, sign);
-}
-
-/* A job that was running when a warm start's window opened goes on at once, whatever the limits. */
-static bool takes_over(bl_view *engine, bl_live_job *job)
-{
-    bl_terms terms = {.latest = engine->now, .starts = true, .is_under_way = true};
-    return engine->now == engine->setup.begin &&
-           engine->setup.jobs[job->request.index].flags & BL_JOB_UNDER_WAY &&
-           engine->plan->type->reserve(engine->plan, &job->request, &terms, &job->slot);
-}
-
-/* A job that was running at its cancel time goes on, even if it is interrupted at that instant. */
-static bool may_be_cancelled(const bl_view *engine, uint32_t index, bl_time patience_ends)
-{
-    const bl_outcome *last = &engine->schedule.outcomes[index];
-    bl_time idle_since = last->fate == BL_UNDECIDED ? engine->now : last->end;
-    return patience_ends != BL_NEVER && patience_ends > idle_since;
-}
-
-void bl_engine_admit(bl_view *engine, bl_live_job *job)
-{
-    job->engine = engine;
-    job->is_over = job->awaits_nodes = job->was_paused = false;
-    job->least_power = 0;
-    job->note = NULL;
-    engine->next_order++;
-    bl_live_move(&engine->live, job, BL_ARRIVE);
-    count_waiting(engine, job, 1);
-}
-
-bool bl_engine_enqueue(bl_view *engine, bl_live_job *job)
-{
-    const bl_policy *policy = engine->policy;
-    bl_error *error = &engine->error;
-    const bl_request *request = &job->request;
-    bl_engine_admit(engine, job);
-    if (engine->predictor && !bl_predict(engine, job))
-        return false;
-    const bl_observer *observer = engine->setup.observer;
-    if (observer && observer->arrive)
-        observer->arrive(observer->context, &job->request);
-    if (takes_over(engine, job))
-        return bl_engine_start(engine, job) &&
-               (!policy->inherit ||
-                policy->inherit(engine->policy_state, engine, &job->request, error));
-    /* A branch begins with all of its trunk's jobs, whatever it knows of the cap. */
-    if (engine->power && !engine->setup.is_branch &&
-        bl_capping_last_start(engine, job) < engine->now) {
-        engine->schedule.ended_by_cap +=
-            engine->schedule.outcomes[request->index].fate != BL_UNDECIDED;
-        return reject(engine, job, BL_MISSES_POWER);
-    }
-    if (engine->power && !bl_capping_watch(engine, job))
-        return false;
-    bl_time patience_ends = bl_engine_patience_ends(engine, request);
-    bl_event cancellation = {patience_ends, BL_EVENT_CANCELLATION, request->order, job};
-    if (may_be_cancelled(engine, request->index, patience_ends) &&
-        !bl_events_add(&engine->events, cancellation, error))
-        return false;
-    return !policy->arrive || policy->arrive(engine->policy_state, engine, &job->request, error);
-}
-
-static bool record_placement(bl_view *engine, const bl_live_job *job)
-{
-    bl_schedule *schedule = &engine->schedule;
-    if (!schedule->placements)
-        return true;
-    const bl_parcels *parcels = bl_plan_parcels(engine->plan, &job->slot);
-    size_t first = schedule->parcels.count;
-    if (first + parcels->count > UINT32_MAX)
-        return bl_fail(&engine->error,
-                       "the jobs lie in more than 2^32 places in all; use a shorter log");
-    schedule->placements[job->request.index] =
-        (bl_placed){(uint32_t)first, (uint32_t)parcels->count, bl_parcels_nodes(parcels)};
-    return bl_parcels_append(&schedule->parcels, parcels, &engine->error);
-}
-
-static void begin_attempt(bl_view *engine, bl_live_job *job)
-{
-    bl_live_move(&engine->live, job, BL_START);
-    job->began = engine->now;
-    job->ran = 0;
-    job->overruns = 0;
-    job->due = bl_job_runtime(&engine->setup.jobs[job->request.index], engine->setup.grace) -
-               bl_schedule_head_start(&engine->schedule, job->request.index);
-    job->planned_work = job->request.planned;
-    job->work = 0;
-}
-
-static void end_pause(bl_view *engine, const bl_live_job *job)
-{
-    bl_setback *setback = &engine->schedule.setbacks[job->request.index];
-    setback->paused = engine->now - job->began - job->ran;
-    setback->resumed = engine->now;
-}
-
-static bool begin_work(bl_view *engine, bl_live_job *job)
-{
-    if (job->was_paused)
-        end_pause(engine, job);
-    else
-        job->began = engine->now;
-    if (engine->sleep)
-        engine->schedule.boots[job->request.index] = engine->now - job->granted;
-    job->request.start = job->work_at = engine->now;
-    job->slowdown = 1;
-    job->end = engine->rates && job->ran > 0 ? bl_rates_true_end(engine, job)
-                                             : engine->now + job->due - job->ran;
-    return (!engine->rates || bl_rates_join(engine, job)) &&
-           bl_live_expect_end(job, &engine->events, &engine->error) &&
-           bl_arrivals_notify(&engine->arrivals, job->request.index, BL_ITS_START, engine->now,
-                              &engine->error);
-}
-
-/* A suspended job has kept its nodes awake, so it has only to let go of them as such. */
-static bool wake_nodes(bl_view *engine, bl_live_job *job)
-{
-    const bl_parcels *parcels = bl_plan_parcels(engine->plan, &job->slot);
-    if (!bl_sleep_take(engine->sleep, parcels, &job->end, &engine->error))
-        return false;
-    job->awaits_nodes = job->end > engine->now;
-    job->request.start = engine->now;
-    job->planned_when_granted = job->request.planned;
-    return !job->was_paused || bl_sleep_leave(engine->sleep, parcels, &engine->error);
-}
-
-bool bl_engine_start(bl_view *engine, bl_live_job *job)
-{
-    BL_ASSERT(job->slot.start == engine->now);
-    if (job->stage == BL_PAUSED)
-        bl_live_move(&engine->live, job, BL_RESUME);
-    else
-        begin_attempt(engine, job);
-    count_waiting(engine, job, -1);
-    count_running(engine, job, 1);
-    job->granted = engine->now;
-    job->expected = BL_NEVER;
-    return record_placement(engine, job) &&
-           (!engine->power || bl_capping_note_start(engine, job)) &&
-           (!engine->sleep || wake_nodes(engine, job)) &&
-           (job->awaits_nodes ? bl_live_expect_end(job, &engine->events, &engine->error)
-                              : begin_work(engine, job));
-}
-
-static void move_planned_end(bl_view *engine, bl_live_job *job)
-{
-    engine->plan->type->move_end(engine->plan, &job->request, &job->slot,
-                                 job->request.start + job->request.planned);
-    engine->schedule.disturbances++;
-}
-
-/* Whether nothing is reserved where the job would be, between its planned end and `end`. */
-static bool has_room_until(bl_view *engine, const bl_live_job *job, bl_time end)
-{
-    bl_request rest = job->request;
-    rest.planned = end - job->slot.end;
-    bl_terms terms = {job->slot.end, job->slot.end,
-                      .pinned = bl_plan_parcels(engine->plan, &job->slot)};
-    return rest.planned <= 0 ||
-           (!engine->setup.power_cap &&
-            engine->plan->type->earliest(engine->plan, &rest, &terms) != BL_NEVER);
-}
-
-/* As in Slurm, the planned end moves only now, so a boot can make a reservation late. */
-bool bl_engine_await_nodes(bl_view *engine, bl_live_job *job)
-{
-    job->awaits_nodes = job->end > engine->now;
-    job->request.start = engine->now;
-    job->request.planned = job->planned_when_granted + job->end - engine->now;
-    job->expected = BL_NEVER;
-    engine->harmless_disturbances +=
-        has_room_until(engine, job, engine->now + job->request.planned);
-    move_planned_end(engine, job);
-    return job->awaits_nodes ? bl_live_expect_end(job, &engine->events, &engine->error)
-                             : begin_work(engine, job);
-}
-
-/* Nodes that draw more than the job's rating even on an idle machine are what it will always get.
- */
-static bool fail_to_start(bl_view *engine, bl_live_job *job)
-{
-    if (engine->power && engine->power->refused > job->least_power &&
-        engine->live.in[BL_RUNNING].count == 0) {
-        job->least_power = engine->power->refused;
-        engine->failed = engine->failed || !bl_capping_watch(engine, job);
-    }
-    return false;
-}
-
-bool bl_engine_try_start(bl_view *engine, bl_live_job *job, const bl_parcels *pinned)
-{
-    bl_plan *plan = engine->plan;
-    if (job->request.shape.cores > bl_plan_free_cores(plan) || bl_engine_holder(engine, job))
-        return false;
-    bl_terms terms = {.latest = engine->now, .pinned = pinned, .starts = true};
-    if (!plan->type->reserve(plan, &job->request, &terms, &job->slot))
-        return fail_to_start(engine, job);
-    engine->failed = engine->failed || !bl_engine_start(engine, job); /* a selector may fail */
-    return true;
-}
-
-bool bl_engine_extend(bl_view *engine, bl_live_job *job)
-{
-    bl_request *request = &job->request;
-    bool stretches = engine->rates && engine->setup.interference->stretches_limits;
-    double done =
-        stretches ? bl_live_work(job, engine->now) : (double)(job->ran + request->planned);
-    while (done >= (double)job->planned_work)
-        if (!bl_correct_prediction(engine, job))
-            return false;
-    request->planned =
-        stretches ? request->planned + bl_live_time_for(job, (double)job->planned_work - done)
-                  : job->planned_work - job->ran;
-    move_planned_end(engine, job);
-    return bl_live_expect_end(job, &engine->events, &engine->error);
-}
+#include "sim/engine/starting.h"
 
 /* Writes the attempt so far as the job's outcome, from which its latest stint can be read. */
 static void record_attempt(bl_view *engine, const bl_live_job *job, bl_fate fate)
@@ -275,7 +46,7 @@ static void leave_nodes(bl_view *engine, const bl_live_job *job)
 static void release(bl_view *engine, bl_live_job *job)
 {
     bl_plan_release(engine->plan, &job->request, &job->slot);
-    count_running(engine, job, -1);
+    bl_engine_count_running(engine, job, -1);
 }
 
 /* A job that still awaits its nodes begins and stops at once. */
@@ -297,7 +68,7 @@ static void vacate(bl_view *engine, bl_live_job *job)
     if (job->stage == BL_RUNNING)
         take_off_machine(engine, job);
     else
-        count_waiting(engine, job, -1);
+        bl_engine_count_waiting(engine, job, -1);
     if (engine->schedule.placements &&
         (job->stage != BL_RUNNING || job->request.start == engine->now))
         engine->schedule.placements[job->request.index] = (bl_placed){0};
@@ -331,7 +102,7 @@ static bool hand_over(bl_view *engine, bl_live_job *job)
 static bool linger(bl_view *engine, bl_live_job *job)
 {
     engine->plan->type->move_end(engine->plan, &job->request, &job->slot, job->end);
-    count_running(engine, job, -1);
+    bl_engine_count_running(engine, job, -1);
     if (!dismiss(engine, job, true))
         return false;
     bl_live_move(&engine->live, job, BL_LINGER);
@@ -438,7 +209,7 @@ bool bl_engine_interrupt(bl_view *engine, bl_live_job *job, bl_fate cause, bl_ti
     setback->head_start =
         bl_head_start(&engine->setup.checkpoints, setback->head_start, setback->head_start + done);
     /* If its cancel time comes first, it returns to the queue then, only to be withdrawn. */
-    if (may_be_cancelled(engine, index, patience_ends))
+    if (bl_engine_may_be_cancelled(engine, index, patience_ends))
         requeue_at = BL_MIN(requeue_at, patience_ends);
     return ok && bl_arrivals_defer(&engine->arrivals, index, requeue_at, &engine->error);
 }
@@ -453,7 +224,7 @@ bool bl_engine_suspend(bl_view *engine, bl_live_job *job)
     record_attempt(engine, job, BL_SUSPENDED);
     bl_live_move(&engine->live, job, BL_SUSPEND);
     job->was_paused = true;
-    count_waiting(engine, job, 1);
+    bl_engine_count_waiting(engine, job, 1);
     job->request.planned = job->slot.end - engine->now;
     bool ok = keep_stint(engine, index);
     setback->kept = bl_schedule_work(&engine->schedule, index);
@@ -480,7 +251,7 @@ bool bl_engine_cancel(bl_view *engine, bl_live_job *job)
     uint32_t index = job->request.index;
     vacate(engine, job);
     if (job->stage == BL_PAUSED)
-        end_pause(engine, job);
+        bl_engine_end_pause(engine, job);
     return (job->stage == BL_WAITING ? cancel_waiting(engine, job)
                                      : stop(engine, job, BL_CANCELLED)) &&
            end_for_good(engine, index);
@@ -495,12 +266,11 @@ static void note_killed_off_machine(bl_view *engine, uint32_t index)
         schedule->placements[index] = (bl_placed){0};
 }
 
-/* For a waiting job that the policy no longer has. */
-static bool reject(bl_view *engine, bl_live_job *job, bl_obstacle obstacle)
+bool bl_engine_reject(bl_view *engine, bl_live_job *job, bl_obstacle obstacle)
 {
     uint32_t index = job->request.index;
     bl_outcome *outcome = &engine->schedule.outcomes[index];
-    count_waiting(engine, job, -1);
+    bl_engine_count_waiting(engine, job, -1);
     bl_live_move(&engine->live, job, BL_CANCEL);
     bl_live_move(&engine->live, job, BL_DEPART);
     if (outcome->fate == BL_UNDECIDED) {
@@ -519,13 +289,13 @@ bool bl_engine_refuse(bl_view *engine, bl_live_job *job, const char *reason)
     bl_schedule *schedule = &engine->schedule;
     uint32_t index = job->request.index;
     if (schedule->outcomes[index].fate != BL_UNDECIDED)
-        return reject(engine, job, BL_REFUSED);
+        return bl_engine_reject(engine, job, BL_REFUSED);
     if (!schedule->refusals)
         schedule->refusals = bl_alloc(schedule->count, sizeof(bl_name), &engine->error);
     return schedule->refusals &&
            bl_names_intern(&schedule->reasons, reason, strlen(reason), &schedule->refusals[index],
                            &engine->error) &&
-           reject(engine, job, BL_REFUSED);
+           bl_engine_reject(engine, job, BL_REFUSED);
 }
 
 bool bl_engine_give_up(bl_view *engine, bl_live_job *job)
@@ -535,7 +305,7 @@ bool bl_engine_give_up(bl_view *engine, bl_live_job *job)
     engine->schedule.ended_by_cap += engine->schedule.outcomes[index].fate != BL_UNDECIDED;
     if (job->stage == BL_PAUSED) {
         vacate(engine, job);
-        end_pause(engine, job);
+        bl_engine_end_pause(engine, job);
         note_killed_off_machine(engine, index);
         return stop(engine, job, BL_PREEMPTED) && end_for_good(engine, index);
     }
@@ -549,5 +319,5 @@ bool bl_engine_give_up(bl_view *engine, bl_live_job *job)
                        engine->setup.policy->text);
     return (!policy->cancel ||
             policy->cancel(engine->policy_state, engine, &job->request, &engine->error)) &&
-           reject(engine, job, BL_MISSES_POWER);
+           bl_engine_reject(engine, job, BL_MISSES_POWER);
 }
