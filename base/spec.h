@@ -46,7 +46,6 @@ const char *bl_param_get(const bl_param *param, const void *config, bl_label *ro
 
 /* Gives each parameter that has a default that value. */
 bool bl_params_set_defaults(const bl_param *params, void *config, bl_error *error);
-#define bl_params_set_presets bl_params_set_defaults
 
 /* Sets each `key=value` of a comma list, which is cut up in place. Text fields point into it. After
  * a failure, the settings before the faulty one remain. */

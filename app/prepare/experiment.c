@@ -23,6 +23,7 @@
 #include "app/prepare/workflow_curves.h"
 #include "app/prepare/workflows.h"
 #include "app/scenario/edition.h"
+#include "app/scenario/node_rules.h"
 #include "models/energy.h"
 #include "models/models.h"
 #include "policies/value.h"

@@ -1,6 +1,6 @@
 #include "app/prepare/power_saving.h"
 
-#include "app/scenario/power_saving_option.h"
+#include "app/scenario/node_rules.h"
 #include "sim/sleep.h"
 
 static const bl_time USUAL_IDLE = 10 * BL_MINUTE;

@@ -6,7 +6,7 @@
 #include "app/scenario/hold_rule.h"
 #include "app/scenario/limit_rule.h"
 #include "app/scenario/moment.h"
-#include "app/scenario/power_saving_option.h"
+#include "app/scenario/node_rules.h"
 #include "app/scenario/recorded_policy.h"
 #include "app/scenario/series_option.h"
 #include "base/suggest.h"
@@ -29,49 +29,9 @@ bool bl_parse_overrun(const char *text, bl_time *grace, bl_error *error)
            bl_fail(error, "'%.60s' is not kill, allow or grace=DURATION", text);
 }
 
-bool bl_parse_failures(const char *text, bl_failures *failures, bl_error *error)
-{
-    static const bl_param params[] = {
-        {BL_PARAM(bl_failures, mtbf, "mtbf", DURATION, "365d",
-                  "one node's mean time between failures"),
-         .min = 60, .max = 1e10},
-        {BL_PARAM(bl_failures, repair, "repair", DURATION, "4h", "how long a node is down"),
-         .min = 1, .max = 1e9},
-        {BL_PARAM(bl_failures, retries, "retries", INTEGER, "10",
-                  "how often a job is queued again"),
-         .min = 0, .max = 1000},
-        {0},
-    };
-    return bl_params_parse(params, failures, text, error) &&
-           (failures->repair < failures->mtbf ||
-            bl_fail(error, "repair must be shorter than mtbf"));
-}
-
 static bool is_failure_rule(const char *text, bl_error *error)
 {
     return bl_parse_failures(text, &(bl_failures){0}, error);
-}
-
-bool bl_parse_checkpoints(const char *text, bl_checkpoints *checkpoints, bl_error *error)
-{
-    static const bl_param params[] = {
-        {BL_PARAM(bl_checkpoints, every, "every", DURATION, "1h", "the work between checkpoints"),
-         .min = 1, .max = 1e9},
-        {BL_PARAM(bl_checkpoints, cost, "cost", DURATION, "2m", "how long one takes to write"),
-         .min = 0, .max = 1e6},
-        {BL_PARAM(bl_checkpoints, restart, "restart", DURATION, NULL,
-                  "how long one takes to read; by default, as long as to write"),
-         .min = 0, .max = 1e6},
-        {0},
-    };
-    char *list = bl_strdup(text, error);
-    bool ok = list && bl_params_set_presets(params, checkpoints, error);
-    checkpoints->restart = -1;
-    ok = ok && bl_params_set_list(params, checkpoints, list, error);
-    free(list);
-    if (checkpoints->restart < 0)
-        checkpoints->restart = checkpoints->cost;
-    return ok;
 }
 
 static bool is_checkpoint_rule(const char *text, bl_error *error)

@@ -137,7 +137,4 @@ bool bl_option_validate(const bl_option *option, const char *text, bl_error *err
 /* `kill`, `allow` or `grace=DURATION`, as the time that a job may run past its limit. */
 bool bl_parse_overrun(const char *text, bl_time *grace, bl_error *error);
 
-bool bl_parse_failures(const char *text, bl_failures *failures, bl_error *error);
-bool bl_parse_checkpoints(const char *text, bl_checkpoints *checkpoints, bl_error *error);
-
 #endif

@@ -16,15 +16,7 @@ static const bl_param params[] = {
 
 bool bl_parse_exaggeration(const char *text, bl_exaggeration *exaggeration, bl_error *error)
 {
-    char *copy = bl_strdup(text, error), *rest = copy, *key = NULL, *value;
-    bool ok = copy && bl_params_set_presets(params, exaggeration, error);
-    while (ok && (ok = bl_next_setting(&rest, &key, &value, error)) && key) {
-        const bl_param *param = bl_param_find(params, key, "parameter", error);
-        ok = param &&
-             (bl_param_set(param, exaggeration, value, error) || bl_fail_in(error, "%s", key));
-    }
-    free(copy);
-    return ok;
+    return bl_params_parse(params, exaggeration, text, error);
 }
 
 bool bl_choose_exaggerators(bl_utility *utility, bl_exaggeration exaggeration, uint64_t seed,
