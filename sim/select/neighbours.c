@@ -1,11 +1,13 @@
 /* --select fewest-neighbours. A failure takes down every job on its node. So a job is put on as few
  * nodes as will hold it, which makes fewer failures hit it, and among those on the ones with the
- * fewest other jobs, which makes the worst failure hit fewer. */
+ * fewest other jobs, which makes the worst failure hit fewer. Like every built-in selector, it
+ * first of all prefers nodes that are awake. */
 #include "sim/select/neighbours.h"
 
 #include <string.h>
 
 #include "sim/site_view.h"
+#include "sim/sleep.h"
 
 typedef struct neighbours_config {
     int64_t pack;
@@ -13,6 +15,7 @@ typedef struct neighbours_config {
 
 typedef struct ranked_node {
     const bl_free_node *node;
+    bl_node_state state;
     int32_t room, crowding;
 } ranked_node;
 
@@ -60,10 +63,11 @@ static void count_jobs(neighbours *self, const bl_view *view, bl_time start)
 static int best_first(const void *left, const void *right)
 {
     const ranked_node *a = left, *b = right;
-    return a->node->weight != b->node->weight ? BL_COMPARE(a->node->weight, b->node->weight)
-           : a->room != b->room               ? BL_COMPARE(b->room, a->room)
-           : a->crowding != b->crowding       ? BL_COMPARE(a->crowding, b->crowding)
-                                              : BL_COMPARE(a->node->number, b->node->number);
+    return a->state != b->state                 ? BL_COMPARE(a->state, b->state)
+           : a->node->weight != b->node->weight ? BL_COMPARE(a->node->weight, b->node->weight)
+           : a->room != b->room                 ? BL_COMPARE(b->room, a->room)
+           : a->crowding != b->crowding         ? BL_COMPARE(a->crowding, b->crowding)
+                                                : BL_COMPARE(a->node->number, b->node->number);
 }
 
 static bool choose(void *state, bl_view *view, const bl_request *job, bl_time start,
@@ -72,11 +76,16 @@ static bool choose(void *state, bl_view *view, const bl_request *job, bl_time st
     (void)error;
     neighbours *self = state;
     count_jobs(self, view, start);
+    /* Nobody knows which nodes will be awake at a later start. */
+    const bl_sleep *sleep = start == bl_view_now(view) ? bl_view_surroundings(view).sleep : NULL;
     for (size_t i = 0; i < *count; i++) {
         int32_t jobs = self->jobs_on[nodes[i]->number];
+        bl_node_state node_state =
+            sleep ? bl_sleep_state(sleep, nodes[i]->number, &(int32_t){1}) : BL_NODE_UP;
         /* With a pack of 3, nodes are taken in the order of 2, 1, 0, 3 and 4 jobs. */
-        self->ranked[i] = (ranked_node){nodes[i], BL_MIN(nodes[i]->usable_cores, job->shape.cores),
-                                        jobs < self->pack ? self->pack - 1 - jobs : jobs};
+        self->ranked[i] =
+            (ranked_node){nodes[i], node_state, BL_MIN(nodes[i]->usable_cores, job->shape.cores),
+                          jobs < self->pack ? self->pack - 1 - jobs : jobs};
     }
     bl_sort(self->ranked, *count, sizeof *self->ranked, best_first);
     for (size_t i = 0; i < *count; i++)

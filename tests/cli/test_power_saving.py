@@ -59,6 +59,13 @@ class Sleep(support.TestCase):
         self.assert_joules(energy, (95 + 40) * BUSY + (157 + 2 * 30) * 95
                            + 2 * (6 * 101 + 74 * 9.75 + 152 * 125.17))
 
+    def test_every_selector_prefers_a_node_that_is_awake(self):
+        """Whichever node the long job has, the other one is off when the last job comes."""
+        for selector in "first-fit", "best-fit", "least-loaded", "busy-first", "fewest-neighbours":
+            energy, starts = self.replay([(0, 10, 1), (0, 95, 1), (100, 10, 1)], "idle=20",
+                                         "--select", selector, nodes=2)
+            self.assertEqual((starts[2], energy["boots"]), (100, 0), selector)
+
     def test_spares_stay_on(self):
         jobs = [(0, 10, 1), (1000, 10, 2)]
         for keep, start, boots in (1, 1152, 1), (2, 1000, 0), (9, 1000, 0):
