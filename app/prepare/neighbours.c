@@ -157,6 +157,15 @@ static bool opt_out(const draft *self, bl_error *error)
     return jobs != NULL;
 }
 
+static bool note_free_nodes(const draft *self, bl_error *error)
+{
+    bool may_opt_out = self->options->opt_out > 0 || self->neighbours->users.opting.create;
+    return !may_opt_out || bl_machine_is_pool(self->machine) ||
+           bl_note(self->notes, error,
+                   "Opting out adds nothing to a job's price, though Slurm would bill all of its "
+                   "nodes.");
+}
+
 static bool note_opting(const draft *self, bl_error *error)
 {
     size_t unknown = 0;
@@ -239,7 +248,7 @@ bool bl_neighbours_init(bl_neighbours *neighbours, bl_job_set *jobs, const bl_op
     const draft self = {neighbours, jobs, options, machine, notes};
     bool ok = plan_interference(&self, &spec, error) && plan_pairing(&self, &spec, error) &&
               opt_out(&self, error) && let_users_choose(&self, error) &&
-              squeeze_cpu_jobs(&self, error);
+              note_free_nodes(&self, error) && squeeze_cpu_jobs(&self, error);
     bl_spec_free(&spec);
     return ok;
 }
