@@ -3,8 +3,7 @@
 #include <math.h>
 
 #include "app/measure/stints.h"
-#include "sim/gpu_fractions.h"
-#include "sim/gpu_types.h"
+#include "sim/holding.h"
 
 /* The work that the job's curve is for, as the time that it takes with no neighbour. */
 static double needed_work(const bl_subject *subject, const bl_job *job)
@@ -27,45 +26,23 @@ double bl_speed_kept(const bl_subject *subject, const bl_job *job)
            (double)bl_work_by(&subject->setup.checkpoints, job->runtime);
 }
 
-static inline bl_placing placing_of(const bl_subject *subject, const bl_schedule *schedule,
-                                    const bl_stint *stint)
-{
-    bl_placing where = {.nodes = stint->placed.nodes};
-    if (where.nodes > 0 && stint->amount.gpus > 0) {
-        int32_t first = schedule->parcels.items[stint->placed.first].node;
-        const bl_machine *machine = subject->setup.machine;
-        where.gpu_type =
-            bl_gpu_type_on(machine, bl_machine_group_of(machine, first), stint->extras);
-        where.gpu_fraction = bl_stint_gpu_fraction(machine, subject->log, schedule, stint);
-    }
-    return where;
-}
-
 /* The price of holding what the stint held, for `time`. */
 static inline double price(const bl_subject *subject, const bl_schedule *schedule,
                            const bl_stint *stint, bl_time time)
 {
     if (time == 0)
         return 0;
-    const bl_job *job = &subject->setup.jobs[stint->job];
-    bl_job held;
-    if (stint->queue != job->queue || stint->amount.cores != job->cores ||
-        stint->amount.memory != job->memory || stint->amount.gpus != job->gpus) {
-        held = *job;
-        held.cores = stint->amount.cores;
-        held.memory = stint->amount.memory;
-        held.gpus = stint->amount.gpus;
-        held.queue = stint->queue;
-        job = &held;
-    }
-    return bl_billing_price_or_nan(subject->billing, job, placing_of(subject, schedule, stint),
-                                   time);
+    bl_job room;
+    const bl_job *job = bl_job_as_held(&subject->setup, stint, &room);
+    return bl_billing_price_or_nan(subject->billing, job,
+                                   bl_placing_of(&subject->setup, schedule, stint), time);
 }
 
 static bool have_same_rate(const bl_subject *subject, const bl_schedule *schedule,
                            const bl_stint *a, const bl_stint *b)
 {
-    bl_placing of_a = placing_of(subject, schedule, a), of_b = placing_of(subject, schedule, b);
+    bl_placing of_a = bl_placing_of(&subject->setup, schedule, a),
+               of_b = bl_placing_of(&subject->setup, schedule, b);
     return a->amount.cores == b->amount.cores && a->amount.memory == b->amount.memory &&
            a->amount.gpus == b->amount.gpus && a->queue == b->queue &&
            a->placed.nodes == b->placed.nodes && of_a.gpu_type == of_b.gpu_type &&

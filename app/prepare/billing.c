@@ -38,10 +38,10 @@ static bool note_unused_rates(const bl_billing *billing, const bl_scenario *scen
     return true;
 }
 
-static double price_for_grants(const void *billing, const bl_job *job, int32_t nodes,
+static double price_for_grants(const void *billing, const bl_job *job, bl_placing where,
                                bl_time elapsed)
 {
-    return bl_billing_price(billing, job, (bl_placing){.nodes = nodes}, elapsed);
+    return bl_billing_price(billing, job, where, elapsed);
 }
 
 bool bl_billing_open(bl_billing *billing, const char *charging, const bl_workload *log,

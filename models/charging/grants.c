@@ -30,7 +30,7 @@ static void *create(const void *model, bl_error *error)
 
 static double requested_cost(const bl_grants *grants, const bl_job *job)
 {
-    return grants->price(grants->context, job, 0, job->limit);
+    return grants->price(grants->context, job, BL_UNPLACED, job->limit);
 }
 
 /* The margin keeps rounding from holding a job that spends a grant exactly. */
@@ -81,9 +81,11 @@ static void settle(void *state, const bl_job *job, const bl_ending *ending, bl_t
                                              grants->by_account[job->account].period);
     balance *held = balance_at(self, job->account, last_moment);
     held->reserved = --held->open_jobs ? held->reserved - requested_cost(grants, job) : 0;
-    bl_time billed = llround(bl_billed_time(grants->slowed, (double)ending->elapsed, ending->work));
-    held->used += grants->price(grants->context, job, ending->nodes, ending->earlier + billed) *
-                  bl_billed_factor(grants->slowed, ending->had_whole_nodes);
+    bl_time billed = ending->earlier +
+                     llround(bl_billed_time(grants->slowed, (double)ending->elapsed, ending->work));
+    if (billed > 0)
+        held->used += grants->price(grants->context, ending->held, ending->where, billed) *
+                      bl_billed_factor(grants->slowed, ending->had_whole_nodes);
 }
 
 static bool read_grant(bl_csv *csv, bl_grant *grant, bl_error *error)

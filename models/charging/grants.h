@@ -13,7 +13,7 @@ typedef struct bl_grant {
 
 typedef struct bl_grants {
     /* Set by the caller. `price` is never NaN. */
-    double (*price)(const void *context, const bl_job *job, int32_t nodes, bl_time elapsed);
+    double (*price)(const void *context, const bl_job *job, bl_placing where, bl_time elapsed);
     const void *context;
     bl_slowed_terms slowed;
     bl_time origin; /* when the first period starts */

@@ -1,5 +1,7 @@
 #include "sim/engine/endings.h"
 
+#include "sim/holding.h"
+
 static bool start_opting(bl_view *engine, bl_error *error)
 {
     const bl_setup *setup = &engine->setup;
@@ -40,7 +42,9 @@ void bl_endings_tell(bl_view *engine, uint32_t index)
     const bl_schedule *schedule = &engine->schedule;
     const bl_job *job = &setup->jobs[index];
     bl_stint last = bl_schedule_stint(schedule, index);
-    bl_ending ending = {.nodes = last.placed.nodes,
+    bl_job room;
+    bl_ending ending = {.held = bl_job_as_held(setup, &last, &room),
+                        .where = bl_placing_of(setup, schedule, &last),
                         .waited = bl_schedule_wait(schedule, index),
                         .earlier = schedule->setbacks ? schedule->setbacks[index].lost : 0,
                         .elapsed = bl_schedule_elapsed(schedule, index),

@@ -43,6 +43,40 @@ class Charges(Case):
                                       slowdown=1.25)
                 self.assertEqual(self.column(rows, "starting_time")[2], admitted, how)
 
+    def test_a_grant_is_drawn_for_what_the_job_was_given(self):
+        """Each job asks for a seventh of a GPU, which costs 1, and gets three sevenths."""
+        machine = self.write("m.json", {"nodes": [{"name": "g", "count": 1, "cores": 7, "gpus": 1,
+                                                   "gpu_type": "a100", "mig": "3g.20gb:2"}]})
+        scheme = self.write("scheme.json", {"default_queue": "q", "queues": [
+            {"name": "q", "rate": 1, "cores_per_node": 7, "gpus_per_node": 1}]})
+        log = self.write("log.csv", "job_id,submit,runtime,limit,cores,gpus,gpu_type,account\n"
+                         f"1,0,1h,1h,1,1,1g.5gb,ann\n2,{2 * HOUR},1h,1h,1,1,1g.5gb,ann\n")
+        for amount, admitted in (4.001, 2 * HOUR), (3.999, 24 * HOUR):
+            self.write("grants.csv", f"account,amount,period\nann,{amount},1d\n")
+            self.batchlab("run", log, "--machine", machine, "--charging", scheme, "--grants",
+                          "grants.csv", "--check", "--jobs-out", "out.csv")
+            rows = self.rows("out.csv")
+            self.assertEqual(self.column(rows, "charge"), [3, 3])
+            self.assertEqual(self.column(rows, "starting_time"), [0, admitted])
+
+    def test_the_discount_goes_by_the_queue_in_which_a_job_starts(self):
+        """The second job finds its logged partition full, and starts in its other one."""
+        log = self.write("sacct.txt", "\n".join([
+            "JobID|Submit|Start|End|Timelimit|NCPUS|Partition|State|SubmitLine",
+            *(f"{number}|2024-01-01T00:00:00|2024-01-01T00:00:00|2024-01-01T01:00:00|01:00:00|1|"
+              f"one|COMPLETED|sbatch -p {asked} a.sh"
+              for number, asked in ((1, "one"), (2, "one,two"))), ""]))
+        for one, two, charges in ("NO", "EXCLUSIVE", [0.8, 1]), ("EXCLUSIVE", "NO", [1, 0.8]):
+            conf = self.write("slurm.conf", "NodeName=n[1-2] CPUs=1\n"
+                              f"PartitionName=one Nodes=n1 OverSubscribe={one} Default=YES\n"
+                              f"PartitionName=two Nodes=n2 OverSubscribe={two}\n")
+            result = self.json("run", log, "--machine", conf, "--slowed-charging", "discount",
+                               "--check", "--jobs-out", "out.csv")
+            self.assertEqual(self.column(self.rows("out.csv"), "charge"), charges)
+            camps = result["runs"][0]["sharing"]["cpu"]
+            self.assertEqual([(camps[name]["jobs"], round(camps[name]["relative_charge"], 6))
+                              for name in ("opted_in", "opted_out")], [(1, 0.8), (1, 1)])
+
     def test_revenue_and_work_count_until_the_last_submission(self):
         sharing, _ = self.replay(self.rounds(3), "--slowed-charging", "refund", slowdown=1.25)
         self.assertAlmostEqual(sharing["revenue"], 4 * 0.8)
@@ -91,6 +125,13 @@ class Opting(Case):
         self.assertEqual(left[0], left[1])
         self.assertNotEqual(left[0], left[2])
         self.assertAlmostEqual(left[0], 0.25, delta=0.065)
+
+    def test_a_note_says_that_opting_out_is_free(self):
+        run = ("run", "--generator", "mixed:jobs=9", "--machine", "mixed")
+        for options, is_said in ((("--opt-out", 0.5), True), (("--opting", "adaptive"), True),
+                                 (("--opting", "fixed"), False)):
+            notes = " ".join(self.json(*run, *options)["notes"])
+            self.assertEqual("adds nothing to a job's price" in notes, is_said, options)
 
     def test_the_table_shows_it_and_a_note_says_that_it_is_assumed(self):
         done = self.batchlab("run", "--generator", "mixed:jobs=300", "--machine", "mixed",

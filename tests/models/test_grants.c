@@ -1,9 +1,9 @@
 #include "models/charging/grants.h"
 #include "tests/support/test.h"
 
-static double core_hours(const void *context, const bl_job *job, int32_t nodes, bl_time elapsed)
+static double core_hours(const void *context, const bl_job *job, bl_placing where, bl_time elapsed)
 {
-    (void)context, (void)nodes;
+    (void)context, (void)where;
     return job->cores * bl_hours(elapsed);
 }
 
@@ -24,10 +24,10 @@ TEST(grants_reserve_the_request_and_charge_the_use)
     CHECK_INT(rule->admit(state, &job, origin), origin);
     CHECK_INT(rule->admit(state, &job, origin), renewal); /* 60 are reserved */
     bl_time now = origin + 4 * BL_HOUR;
-    rule->settle(state, &job, &(bl_ending){.elapsed = 4 * BL_HOUR}, now);
+    rule->settle(state, &job, &(bl_ending){.held = &job, .elapsed = 4 * BL_HOUR}, now);
     CHECK_INT(rule->admit(state, &job, now), now); /* 40 used and 60 reserved: an exact fit */
     CHECK_INT(rule->admit(state, &job, renewal), renewal + 91 * BL_DAY); /* still reserved */
-    rule->settle(state, &job, &(bl_ending){.elapsed = BL_HOUR}, renewal + 1);
+    rule->settle(state, &job, &(bl_ending){.held = &job, .elapsed = BL_HOUR}, renewal + 1);
     CHECK_INT(rule->admit(state, &job, renewal + 1), renewal + 1); /* the 40 have lapsed */
 
     job.cores = 17;
