@@ -16,6 +16,7 @@ from pathlib import Path
 
 MODELS = ("none", "contention", "contention:isolation=all")
 JOBS_MAX = 1_000_000
+COPIES_MAX = 10
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,23 @@ def best_purchase(separate: Machine, lent: int) -> Machine:
     return max(purchases, key=lambda machine: gain(machine, separate))
 
 
+def stand_ins(separate: Machine, shared: Machine) -> tuple[Machine, Machine]:
+    """The machines that are simulated. A CPU code fills a CPU node or the lent cores, and scales
+    with them, so the CPU nodes' cores are regrouped into nodes as large as what is lent. Smaller
+    jobs that fitted both would slow each other, which the formula's codes do not. Both machines
+    are taken several times over if that brings them nearer to whole nodes."""
+    size = shared.lent or shared.cpu.cores
+    common = math.gcd(size, math.gcd(separate.cpu.nodes, shared.cpu.nodes) * shared.cpu.cores)
+    copies = min(size // common, COPIES_MAX)
+
+    def regrouped(machine: Machine) -> Machine:
+        nodes = math.ceil(copies * machine.cpu.nodes * machine.cpu.cores / size)
+        return replace(machine, gpu=replace(machine.gpu, nodes=copies * machine.gpu.nodes),
+                       cpu=replace(machine.cpu, nodes=nodes, cores=size))
+
+    return regrouped(separate), regrouped(shared)
+
+
 def describe(machine: Machine) -> str:
     """As a machine file. GPU jobs go first, or CPU jobs would take more than is lent."""
     groups = [{"name": "cpu", "count": machine.cpu.nodes, "cores": machine.cpu.cores},
@@ -71,9 +89,8 @@ def describe(machine: Machine) -> str:
 
 def backlog(separate: Machine, lent: int, hours: int) -> str:
     """Jobs of an hour that fill the separate machine for so long. The GPU jobs come first."""
-    size = math.gcd(lent, separate.cpu.cores)
     kinds = [(separate.gpu.nodes * hours, f"{separate.gpu.cores - lent},1,gpu"),
-             (separate.cpu_job_cores() // size * hours, f"{size},0,cpu")]
+             (separate.cpu.nodes * hours, f"{separate.cpu.cores},0,cpu")]
     if sum(count for count, _ in kinds) > JOBS_MAX:
         sys.exit(f"envelope.py: that takes more than {JOBS_MAX:,} jobs; give fewer --hours, or "
                  "divide both numbers of nodes alike, which leaves the gain as it is")
@@ -119,10 +136,11 @@ def main() -> None:
         parser.error("--hours must be at least 1")
     separate, lent = read_inputs(arguments.inputs)
     shared = best_purchase(separate, lent)
+    before, after = stand_ins(separate, shared)
     with tempfile.TemporaryDirectory() as folder:
         log = Path(folder, "backlog.csv")
-        log.write_text(backlog(separate, lent, arguments.hours))
-        simulated = [makespan(separate, log, model) / makespan(shared, log, model)
+        log.write_text(backlog(before, lent, arguments.hours))
+        simulated = [makespan(before, log, model) / makespan(after, log, model)
                      for model in MODELS]
     for name, machine in ("Separate", separate), ("Co-scheduled", shared):
         print(f"{name}: {machine.gpu.nodes} GPU nodes that lend {machine.lent} cores each and "

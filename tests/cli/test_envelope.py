@@ -30,6 +30,13 @@ class Envelope(support.TestCase):
         self.assertEqual(ideal, [1.333] * 3)
         self.assertLess(max(unprotected, isolated), 1.333)
 
+    def test_interference_is_no_gain_where_the_nodes_differ_in_size(self):
+        """Jobs of 16 cores would fit both, and slow each other on the separate machine."""
+        *ideal, unprotected, isolated = self.figures(0.75, (12, 64, 2), (6, 128, 2))
+        self.assertEqual(ideal[:2], [1.333] * 2)
+        self.assertLess(max(unprotected, isolated), ideal[2])
+        self.assertAlmostEqual(ideal[2], 1.333)
+
     def test_cores_that_no_cpu_job_needs_are_worth_nothing(self):
         """Both CPU nodes go, and buy a third more GPU nodes."""
         self.assertEqual(self.figures(0.5, (3, 64, 2), (2, 32, 1))[:3], [1.333] * 3)
