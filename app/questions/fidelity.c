@@ -17,6 +17,9 @@ static const double RESOLUTION_SECONDS = 1;
 static const char *const changes_to_jobs[] = {"load",     "arrival-scale", "resample",  "feedback",
                                               "requests", "cpu-job-cores", "checkpoint"};
 
+/* The options that try a way of saving power. What the site's own files say is not among them. */
+static const char *const power_trials[] = {"power-cap", "power-saving"};
+
 bool bl_option_changes_jobs(const char *name)
 {
     for (size_t i = 0; i < BL_COUNT(changes_to_jobs); i++)
@@ -41,6 +44,19 @@ static bool has_logged_jobs(const bl_experiment *experiment)
     const bl_options *options = &experiment->options;
     return experiment->jobs.arrival_scale == 1 && !options->feedback && !options->requests &&
            !options->cpu_job_cores && !options->checkpoint;
+}
+
+/* No site made its log under this policy, whose delays are deliberate. */
+static bool is_shift(const char *policy)
+{
+    return strcspn(policy, ":") == strlen("shift") &&
+           strncasecmp(policy, "shift", strlen("shift")) == 0;
+}
+
+static bool tries_to_save_power(const bl_experiment *experiment, const bl_run *run)
+{
+    const bl_options *options = &experiment->options;
+    return options->power_cap || options->power_saving || is_shift(run->policy.component->name);
 }
 
 static bool has_recorded_waits(const bl_workload *log)
@@ -82,7 +98,8 @@ bl_advice bl_advise_calibrating(const bl_experiment *experiment)
 
 bl_fidelity bl_fidelity_of(const bl_experiment *experiment, const bl_run *run)
 {
-    if (experiment->log->synthetic || !has_logged_jobs(experiment) || bl_run_is_recorded(run))
+    if (experiment->log->synthetic || !has_logged_jobs(experiment) || bl_run_is_recorded(run) ||
+        tries_to_save_power(experiment, run))
         return (bl_fidelity){0};
     bl_fidelity self = {.cores = experiment->site.machine.cores,
                         .policy = bl_labelf("%s", bl_spec_name(&run->policy))};
@@ -117,6 +134,10 @@ bool bl_replay_present(bl_fidelity *fidelity, const bl_scenario *scenario, const
     bool ok = bl_scenario_override(&present, scenario, error);
     for (size_t i = 0; i < BL_COUNT(changes_to_jobs); i++)
         bl_scenario_unset(&present, changes_to_jobs[i]);
+    for (size_t i = 0; i < BL_COUNT(power_trials); i++)
+        bl_scenario_unset(&present, power_trials[i]);
+    if (is_shift(policy))
+        policy = "easy"; /* which is what it does with a job that it does not delay */
     ok = ok && bl_experiment_init(&experiment, &present, log, error) &&
          bl_run_simulate(&run, &experiment, policy, NULL, NULL, error);
     if (ok)

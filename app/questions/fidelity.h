@@ -40,7 +40,8 @@ const char *bl_change_to_jobs(const bl_scenario *scenario);
 bool bl_option_changes_jobs(const char *name);
 
 /* Of a run that has been made. It is empty if the log is synthetic or has no waits, and if the
- * scenario changes when jobs arrive or what they request, since the waits then do not apply. */
+ * scenario changes when jobs arrive or what they request, or tries a power cap, sleep or shifting,
+ * since the waits then do not apply. */
 bl_fidelity bl_fidelity_of(const bl_experiment *experiment, const bl_run *run);
 
 /* Replays the scenario, which names one policy, without any such change. Nothing is simulated if

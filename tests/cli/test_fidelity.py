@@ -46,6 +46,20 @@ class Fidelity(support.TestCase):
             self.assertEqual(result["fidelity"]["mean_ratio"], 0.5)
             self.assertNotIn("fidelity", self.json("run", "log.swf", change))
 
+    def test_a_way_of_saving_power_is_no_fault_of_the_model(self) -> None:
+        power = {"idle": 10, "per_core": 1, "boot": 10, "boot_time": "1h"}
+        machine = self.write("m.json", {"nodes": [{"name": "n", "count": 2, "cores": 4,
+                                                   "power": power}]})
+        log = self.swf([(0, 10, 4, None, 1, 1, 0), (50, 110, 4, None, 1, 1, 0),
+                        (60, 100, 4, None, 1, 1, 0), (70, 100, 4, None, 1, 1, 90)])
+        for trial in "--power-cap=24", "--power-saving=idle=0", "--policy=shift:gain=0":
+            scenario = (log, "--machine", machine, trial)
+            self.assertNotIn("fidelity", self.json("run", *scenario))
+            for question in (("capacity", TARGET, "--vary=nodes.n", "--max=2"),
+                             ("tune", "--vary=machine-set.nodes.n.count=2..3")):
+                fidelity = self.json(*question, *scenario)["fidelity"]
+                self.assertEqual((fidelity["mean_ratio"], fidelity["policy"]), (1, "easy"))
+
     def test_there_is_none_without_real_waits(self) -> None:
         for workload in self.swf([(0, 10, 1)]), "--generator=blue:jobs=20":
             self.assertNotIn("fidelity", self.json("capacity", workload, TARGET, "--step=500"))

@@ -103,7 +103,7 @@ static bool add_fidelity(const bl_comparison *present, cJSON *result, bl_error *
 {
     const bl_experiment *experiment = &present->experiment;
     bl_fidelity fidelity = bl_fidelity_of(experiment, &present->runs[0]);
-    return (!bl_change_to_jobs(experiment->scenario) ||
+    return ((fidelity.jobs > 0 && !bl_change_to_jobs(experiment->scenario)) ||
             bl_replay_present(&fidelity, experiment->scenario, experiment->as_read, error)) &&
            bl_add_fidelity(result, &fidelity, bias, error);
 }
