@@ -202,7 +202,8 @@ static bool note_capping(const bl_run *run, bl_notes *notes, bl_error *error)
                     "Under %.80s, the machine went over the power cap %s, for %s in all and by up "
                     "to %s kW, which is %s kWh. No job is stopped or slowed for the cap, so that "
                     "happens when it falls with too little notice, when jobs outlive their plans, "
-                    "and after a warm start.",
+                    "after a warm start, and when nodes draw more in booting or shutting down than "
+                    "was planned.",
                     policy, bl_human_tally(spells, "time").text,
                     bl_metric_label(metrics, BL_METRIC_CAP_EXCESS_TIME).text,
                     bl_human_amount(bl_metric_value(metrics, BL_METRIC_CAP_EXCESS_PEAK)).text,

@@ -43,6 +43,14 @@ class PowerCap(test_energy.EnergyCase):
         run, _ = self.replay(log, *self.nodes, "--power-cap", caps, "--overrun", "allow")
         self.assertEqual(run["power_cap"]["excess_time"], 50)
 
+    def test_boots_are_named_as_a_cause_of_excess(self):
+        boots = [f"--machine-set=nodes.n.power.{each}" for each in ("boot=200", "boot_time=30")]
+        run, _ = self.replay(self.log((0, 10, 1), (100, 10, 10)), *self.nodes, *boots,
+                             "--power-saving=idle=0", "--power-cap=1500")
+        over = run["power_cap"]
+        self.assertEqual((over["excess_time"], over["excess_kw"]), (30, 0.5))
+        self.assertIn("in booting", self.notes)
+
     def test_measured_energy_is_planned_with(self):
         log = self.log((0, 100, 1, 30000), (0, 100, 1, 25000),
                        header="submit,runtime,cores,consumed_energy")
