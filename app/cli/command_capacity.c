@@ -1,10 +1,13 @@
+#include <string.h>
+
 #include "app/cli/report.h"
 #include "app/prepare/site_files.h"
 #include "app/questions/capacity/capacity.h"
 #include "app/report/capacity.h"
+#include "base/units.h"
 
 typedef struct capacity_config {
-    const char *target;
+    const char *target, *min, *max, *step;
     bl_capacity_question question;
 } capacity_config;
 
@@ -14,17 +17,14 @@ static const cli_option options[] = {
     {{PARAM(target, "target", TEXT, NULL, "what must hold, such as 'gpu:wait.p95<=4h'")},
      "TARGET",
      .repeatable = true},
-    {{PARAM(question.axis.vary, "vary", TEXT, "procs",
-            "procs, nodes.GROUP, power-cap (in watts) or load")},
+    {{PARAM(question.axis.vary, "vary", TEXT, "procs", "procs, nodes.GROUP, power-cap or load")},
      .placeholder = "WHAT"},
-    {{PARAM(question.axis.min, "min", REAL, NULL, "the lowest value to try"), .max = BL_CORES_MAX},
+    {{PARAM(min, "min", TEXT, NULL, "the lowest value to try, such as 64, or 600kW for a cap")},
      .placeholder = "X"},
-    {{PARAM(question.axis.max, "max", REAL, NULL,
-            "the highest (default: 4 times the present size, or a load of 1)"),
-      .min = 0.001, .max = BL_CORES_MAX},
+    {{PARAM(max, "max", TEXT, NULL,
+            "the highest (default: 4 times the present size, or a load of 1)")},
      .placeholder = "X"},
-    {{PARAM(question.axis.step, "step", REAL, NULL, "between values (default: 1, or 0.01 of load)"),
-      .min = 0.001, .max = BL_CORES_MAX},
+    {{PARAM(step, "step", TEXT, NULL, "between values (default: 1, or 0.01 of load)")},
      .placeholder = "X"},
     {{PARAM(question.exhaustive, "exhaustive", FLAG, NULL, "try every value in the range")},
      .placeholder = NULL},
@@ -38,6 +38,29 @@ static const cli_option options[] = {
      .placeholder = "FRACTION"},
     CLI_END_OF_OPTIONS,
 };
+
+/* Leaves `value` alone if `text` is NULL. */
+static bool read_amount(const char *option, const char *text, bool is_power, double least,
+                        double *value, bl_error *error)
+{
+    if (!text)
+        return true;
+    const bl_param number = {.type = BL_PARAM_REAL, .min = least, .max = BL_CORES_MAX};
+    double watts;
+    bool ok = is_power ? bl_parse_watts(text, &watts, error) &&
+                             bl_param_set(&number, value, bl_ten_digits(watts).text, error)
+                       : bl_param_set(&number, value, text, error);
+    return ok || bl_fail_in(error, "--%s", option);
+}
+
+static bool read_range(const capacity_config *config, bl_capacity_axis *axis, bl_error *error)
+{
+    const double finest = 0.001;
+    bool is_power = strcmp(axis->vary, "power-cap") == 0;
+    return read_amount("min", config->min, is_power, 0, &axis->min, error) &&
+           read_amount("max", config->max, is_power, finest, &axis->max, error) &&
+           read_amount("step", config->step, is_power, finest, &axis->step, error);
+}
 
 static bool read_question(const cli_call *call, bl_capacity_question *question, bl_error *error)
 {
@@ -61,7 +84,8 @@ static bool read_question(const cli_call *call, bl_capacity_question *question, 
                        BL_MAX(bl_samples_for(question->confidence), 2));
     if (bl_scenario_count(&call->scenario, "policy") > 1)
         return bl_fail(error, "the answer depends on the policy; give one --policy at a time");
-    return bl_capacity_axis_parse(&question->axis, &call->scenario, error);
+    return read_range(call->config, &question->axis, error) &&
+           bl_capacity_axis_parse(&question->axis, &call->scenario, error);
 }
 
 static cli_status capacity(cli_call *call, bl_error *error)

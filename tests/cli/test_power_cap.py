@@ -64,6 +64,15 @@ class PowerCap(test_energy.EnergyCase):
                            "wait.max<=1s")
         self.assertEqual(result["answer"], 1350)
 
+    def test_capacity_takes_units_and_ends_at_full_load(self):
+        question = ("capacity", self.log((0, 100, 4), (10, 100, 6)), *self.nodes,
+                    "--vary=power-cap", "--target=wait.max<=1s")
+        for bounds, answer in ((("--min=1.1kW", "--max=0.002MW", "--step=0.3kW"), 1700),
+                               (("--step=400",), 1500)):
+            self.assertEqual(self.json(*question, *bounds)["answer"], answer)
+        self.fails(*question, "--min=1kV", saying="--min: '1kV' is not a power", status=2)
+        self.fails(*question, "--max=2kW", "--vary=load", saying="not a number", status=2)
+
     def test_mistakes(self):
         log = self.log((0, 100, 4))
         caps = self.series((0, 1300), (50, 999))

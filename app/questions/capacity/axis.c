@@ -105,14 +105,15 @@ static bool settle_power_cap(bl_capacity_axis *axis, const bl_experiment *given,
     axis->least = bl_machine_idle_watts(machine);
     double full = axis->least + bl_machine_full_load_watts(machine);
     axis->present = bl_series_is_empty(cap) ? full : bl_series_at(cap, 0);
-    double most = fmax(fmax(full, axis->present), axis->min);
+    if (axis->max == 0) /* A round number above it would be an answer that caps nothing. */
+        axis->max = ceil(fmax(fmax(full, axis->present), axis->min));
     if (axis->step == 0)
         axis->step = pow(10, floor(log10(fmax((full - axis->least) / POWER_STEPS_AT_LEAST, 1))));
-    default_range(axis, fmax(axis->least, 1), most);
+    default_range(axis, fmax(axis->least, 1), axis->max);
     return axis->min >= axis->least ||
            bl_fail(error,
-                   "the range begins below the %s W that the idle machine draws; give --min "
-                   "and --max in watts",
+                   "the range begins below the %s W that the idle machine draws; raise it, "
+                   "or write its unit, as in --min 600kW",
                    bl_ten_digits(axis->least).text);
 }
 
