@@ -56,7 +56,7 @@ class Fidelity(support.TestCase):
             scenario = (log, "--machine", machine, trial)
             self.assertNotIn("fidelity", self.json("run", *scenario))
             for question in (("capacity", TARGET, "--vary=nodes.n", "--max=2"),
-                             ("tune", "--vary=machine-set.nodes.n.count=2..3")):
+                             ("tune", "--vary=machine-set.nodes.n.count=1..2")):
                 fidelity = self.json(*question, *scenario)["fidelity"]
                 self.assertEqual((fidelity["mean_ratio"], fidelity["policy"]), (1, "easy"))
 
