@@ -257,13 +257,17 @@ bool bl_engine_cancel(bl_view *engine, bl_live_job *job)
            end_for_good(engine, index);
 }
 
-/* A job that has run before ends as one that was killed, with an empty last stint. */
-static void note_killed_off_machine(bl_view *engine, uint32_t index)
+/* A job that has run before ends as one that was killed, with an empty last stint. In a branch it
+ * may have run only in the trunk, and so have no setback yet. */
+static bool note_killed_off_machine(bl_view *engine, uint32_t index)
 {
-    bl_schedule *schedule = &engine->schedule;
-    schedule->setbacks[index].was_killed = true;
-    if (schedule->placements)
-        schedule->placements[index] = (bl_placed){0};
+    bl_setback *setback = setback_of(engine, index);
+    if (!setback)
+        return false;
+    setback->was_killed = true;
+    if (engine->schedule.placements)
+        engine->schedule.placements[index] = (bl_placed){0};
+    return true;
 }
 
 bool bl_engine_reject(bl_view *engine, bl_live_job *job, bl_obstacle obstacle)
@@ -279,7 +283,8 @@ bool bl_engine_reject(bl_view *engine, bl_live_job *job, bl_obstacle obstacle)
     } else {
         outcome->start = outcome->end = engine->now;
         outcome->fate = BL_PREEMPTED;
-        note_killed_off_machine(engine, index);
+        if (!note_killed_off_machine(engine, index))
+            return false;
     }
     return end_for_good(engine, index);
 }
@@ -306,8 +311,8 @@ bool bl_engine_give_up(bl_view *engine, bl_live_job *job)
     if (job->stage == BL_PAUSED) {
         vacate(engine, job);
         bl_engine_end_pause(engine, job);
-        note_killed_off_machine(engine, index);
-        return stop(engine, job, BL_PREEMPTED) && end_for_good(engine, index);
+        return note_killed_off_machine(engine, index) && stop(engine, job, BL_PREEMPTED) &&
+               end_for_good(engine, index);
     }
     if (!decider->cancel && (decider->create || decider->arrive))
         return bl_fail(&engine->error,

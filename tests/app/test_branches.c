@@ -5,19 +5,35 @@
 
 enum {
     JOBS = 40,
-    SEEDS = 40
+    SEEDS = 43
 };
+
+/* The first few, and some that give rare cases: a cap with short notice, one that leaves a
+ * preempted job no time, and a pass that a limit repeats. */
+static uint64_t seed_of(size_t turn)
+{
+    static const uint64_t rare[] = {60, 176, 190};
+    return turn < BL_COUNT(rare) ? rare[turn] : turn - BL_COUNT(rare);
+}
+
+/* A run may repeat a pass needlessly after a start, where its branch does not. */
+static bool has_just_started_one(const bl_view *view)
+{
+    for (const bl_request *job = bl_view_running(view); job; job = bl_view_next(job))
+        if (job->start == bl_view_now(view))
+            return true;
+    return false;
+}
 
 /* Starts what fits. Every so often it first suspends or preempts the job that has run longest. */
 static bool meddle(void *state, bl_view *view, bl_error *error)
 {
     (void)state, (void)error;
-    const bl_request *oldest = bl_view_running(view);
+    const bl_request *oldest = has_just_started_one(view) ? NULL : bl_view_running(view);
     bl_time now = bl_view_now(view);
-    if (oldest && oldest->start < now && now / BL_SECOND % 5 == 0)
+    if (oldest && now / BL_SECOND % 5 == 0)
         bl_view_suspend(view, oldest);
-    else if (oldest && oldest->start < now && oldest->arrival == oldest->submit &&
-             now / BL_SECOND % 5 == 1)
+    else if (oldest && oldest->arrival == oldest->submit && now / BL_SECOND % 5 == 1)
         bl_view_preempt(view, oldest);
     for (const bl_request *job = bl_view_waiting(view), *next; job; job = next) {
         next = bl_view_next(job);
@@ -174,14 +190,28 @@ static bl_time next_surprise(const scene *test, bl_time now)
     return next;
 }
 
+/* A branch drops a job for which the known part of a cap has no time, while its run may know
+ * better. */
+static bool depends_on_unknown_cap(const scene *test, const forecast *seen)
+{
+    for (size_t i = 0; test->setup.power_cap && test->power_cap.notice != BL_NEVER && i < JOBS; i++)
+        if (seen->end[i] == BL_NEVER)
+            return true;
+    return false;
+}
+
 /* Returns how many jobs were foretold to their end. */
 static size_t check_forecast(const scene *test, const forecast *seen, uint64_t seed)
 {
+    if (depends_on_unknown_cap(test, seen))
+        return 0;
     bl_time surprise = next_surprise(test, seen->made);
     size_t foretold = 0;
     for (size_t i = 0; i < JOBS; i++) {
         const bl_outcome *real = &test->schedule.outcomes[i];
-        bool is_due = bl_outcome_ran(real) && real->end > seen->made && real->end < surprise;
+        bool is_abandoned = real->fate == BL_PREEMPTED; /* by the cap; it is foretold no end */
+        bool is_due =
+            bl_outcome_ran(real) && !is_abandoned && real->end > seen->made && real->end < surprise;
         if (!is_due && (seen->end[i] == 0 || seen->end[i] >= surprise))
             continue;
         CHECK_THAT(seen->start[i] == real->start && seen->end[i] == real->end &&
@@ -204,7 +234,8 @@ static const char *policy_for(uint64_t seed)
 TEST(with_exact_estimates_a_branch_foretells_the_run_until_the_next_surprise)
 {
     size_t foretold = 0;
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+    for (size_t turn = 0; turn < SEEDS; turn++) {
+        uint64_t seed = seed_of(turn);
         scene test;
         make_scene(&test, seed);
         for (size_t i = 0; i < JOBS; i++)
@@ -245,7 +276,8 @@ static void change_the_future(scene *test, bl_time now)
 TEST(a_branch_knows_nothing_of_the_future_and_leaves_its_run_alone)
 {
     size_t changed = 0;
-    for (uint64_t seed = 0; seed < SEEDS; seed++) {
+    for (size_t turn = 0; turn < SEEDS; turn++) {
+        uint64_t seed = seed_of(turn);
         const char *policy = seed % 4 == 3 ? "cons" : policy_for(seed);
         scene test;
         make_scene(&test, seed);
@@ -271,15 +303,10 @@ TEST(a_branch_knows_nothing_of_the_future_and_leaves_its_run_alone)
     CHECK_INT(changed, SEEDS);
 }
 
-/* On 4 processors, jobs 1 to 3 wait at 10 s for job 0, which runs until 20 s and asks for 100. */
-static bl_view *begin_by_hand(scene *test)
+/* Starts the first job, and opens the next decision. */
+static bl_view *start_first_by_hand(scene *test)
 {
     static const bl_spec spec = {.component = &meddler.component, .config = &watch, .text = "mine"};
-    scene_init(test, 4);
-    scene_add(test, 0, 20, 3, 100);
-    scene_add(test, 10, 5, 4, 50);
-    scene_add(test, 10, 5, 2, 30);
-    scene_add(test, 10, 5, 1, 200);
     test->setup.jobs = test->log.jobs.items;
     test->setup.job_count = test->log.jobs.count;
     test->setup.policy = &spec;
@@ -290,6 +317,17 @@ static bl_view *begin_by_hand(scene *test)
     bl_view_start(view, bl_view_waiting(view));
     CHECK_OK(bl_engine_advance(view, &more, &test_error));
     return view;
+}
+
+/* On 4 processors, jobs 1 to 3 wait at 10 s for job 0, which runs until 20 s and asks for 100. */
+static bl_view *begin_by_hand(scene *test)
+{
+    scene_init(test, 4);
+    scene_add(test, 0, 20, 3, 100);
+    scene_add(test, 10, 5, 4, 50);
+    scene_add(test, 10, 5, 2, 30);
+    scene_add(test, 10, 5, 1, 200);
+    return start_first_by_hand(test);
 }
 
 TEST(a_choice_is_tried_in_a_branch_and_in_a_branch_of_that)
@@ -340,6 +378,27 @@ TEST(every_policy_that_needs_no_accounts_plays_a_branch_out)
                            seen.end[i] == seen.start[i] + test.log.jobs.items[i].limit,
                        "%s", (*each)->name);
     }
+    bl_engine_destroy(view);
+    scene_free(&test);
+}
+
+/* The job takes 100 s, so the cap has no time for it once it is preempted at 10 s. */
+TEST(a_branch_gives_up_a_job_that_its_run_preempted_too_late_for_the_power_cap)
+{
+    scene test;
+    scene_init(&test, 0);
+    bl_node_group group = {.count = 2, .each.cores = 1, .power = {.idle = 10, .per_core = 5}};
+    CHECK_OK(bl_vec_push(&test.machine.groups, group, &test_error) &&
+             bl_machine_finish(&test.machine, &test_error));
+    scene_cap(&test, 0, 30);
+    scene_cap(&test, 105, 20);
+    scene_add(&test, 0, 100, 1, 100);
+    scene_add(&test, 10, 5, 1, 5);
+    bl_view *view = start_first_by_hand(&test);
+    bl_view_preempt(view, bl_view_running(view));
+    forecast seen = foretell(view, "easy", false);
+    CHECK_INT(seen.end[0], BL_NEVER);
+    CHECK_INT(seen.end[1], 15 * BL_SECOND);
     bl_engine_destroy(view);
     scene_free(&test);
 }
