@@ -41,11 +41,11 @@ bool bl_engine_enqueue(bl_view *engine, bl_live_job *job)
         return bl_engine_start(engine, job) &&
                (!policy->inherit ||
                 policy->inherit(engine->policy_state, engine, &job->request, error));
+    bool has_run = engine->schedule.outcomes[request->index].fate != BL_UNDECIDED;
     /* A branch begins with all of its trunk's jobs, whatever it knows of the cap. */
-    if (engine->power && !engine->setup.is_branch &&
+    if (engine->power && (has_run || !engine->setup.is_branch) &&
         bl_capping_last_start(engine, job) < engine->now) {
-        engine->schedule.ended_by_cap +=
-            engine->schedule.outcomes[request->index].fate != BL_UNDECIDED;
+        engine->schedule.ended_by_cap += has_run;
         return bl_engine_reject(engine, job, BL_MISSES_POWER);
     }
     if (engine->power && !bl_capping_watch(engine, job))

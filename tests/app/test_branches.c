@@ -5,14 +5,14 @@
 
 enum {
     JOBS = 40,
-    SEEDS = 43
+    SEEDS = 44
 };
 
 /* The first few, and some that give rare cases: a cap with short notice, one that leaves a
  * preempted job no time, and a pass that a limit repeats. */
 static uint64_t seed_of(size_t turn)
 {
-    static const uint64_t rare[] = {60, 176, 190};
+    static const uint64_t rare[] = {60, 176, 190, 516};
     return turn < BL_COUNT(rare) ? rare[turn] : turn - BL_COUNT(rare);
 }
 
