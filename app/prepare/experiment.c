@@ -8,6 +8,7 @@
 #include "app/prepare/checkpointing.h"
 #include "app/prepare/dependencies.h"
 #include "app/prepare/embargoes.h"
+#include "app/prepare/grid.h"
 #include "app/prepare/limits.h"
 #include "app/prepare/load.h"
 #include "app/prepare/measured_power.h"
@@ -24,7 +25,6 @@
 #include "app/prepare/workflows.h"
 #include "app/scenario/edition.h"
 #include "app/scenario/node_rules.h"
-#include "models/energy.h"
 #include "models/models.h"
 #include "policies/value.h"
 #include "sim/gpu_types.h"
@@ -207,18 +207,8 @@ static bool value_and_price(bl_experiment *self, bl_error *error)
 
 static bool read_grid(bl_experiment *self, bl_error *error)
 {
-    const bl_options *options = &self->options;
-    bl_series_request price = {"electricity-price", options->electricity_price, options->timezone,
-                               .may_be_negative = true},
-                      carbon = {"carbon", options->carbon, options->timezone,
-                                .may_be_negative = true};
-    return bl_line_up(&self->price, price, &self->jobs, &self->notes, error) &&
-           bl_line_up(&self->carbon, carbon, &self->jobs, &self->notes, error) &&
-           (!(price.text || carbon.text) || bl_machine_has_power(&self->site.machine) ||
-            bl_note(
-                &self->notes, error,
-                "There is no energy, cost or carbon, as the machine does not say what its nodes "
-                "draw; give them a `power`, as in --machine-set nodes.NAME.power.idle=200."));
+    return bl_read_grid(&self->price, &self->carbon, &self->options, &self->site.machine,
+                        &self->jobs, &self->notes, error);
 }
 
 static bool set_power_cap(bl_experiment *self, bl_error *error)

@@ -26,6 +26,14 @@ class Series(EnergyCase):
         start = datetime.date.fromisoformat(first)
         return self.series(*((start + datetime.timedelta(day), day) for day in range(count)))
 
+    def test_a_file_in_other_units_is_pointed_out(self):
+        market = self.series((0, 80), ("1h", 120))
+        tonnes = self.series((0, 0.6), ("1h", 0.8), name="tonnes.csv")
+        self.cost(market, 0, 1, "--carbon", tonnes)
+        self.assertRegex(self.notes, "about 100.* for a kWh.*scale=0.001.*0.7.* grams.*scale=1000")
+        self.cost(f"{market}:scale=0.001", 0, 1, "--carbon", f"{tonnes}:scale=1000")
+        self.assertNotIn("scale=", self.notes)
+
     def test_files_as_they_are_saved(self):
         rows = ["2023-01-01T01:00+01:00,-5.5", "2023-01-01T00:15Z,10", "2023-01-01T02:00+01:00,20"]
         plain = "\n".join(rows) + "\n"
