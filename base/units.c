@@ -215,6 +215,22 @@ bl_label bl_labelf(const char *format, ...)
     return label;
 }
 
+bl_title bl_titlef(const char *format, ...)
+{
+    bl_title title;
+    va_list arguments;
+    va_start(arguments, format);
+    vsnprintf(title.text, sizeof title.text, format, arguments);
+    va_end(arguments);
+    return title;
+}
+
+void bl_title_append(bl_title *title, const char *before, const char *text)
+{
+    size_t used = strlen(title->text);
+    snprintf(title->text + used, sizeof title->text - used, "%s%s", before, text);
+}
+
 static const bl_label undefined = {"-"};
 
 static bl_label two_units(long long count, int per_major, char major, char minor)

@@ -45,8 +45,17 @@ typedef struct bl_label {
     char text[48];
 } bl_label;
 
-/* Formats like printf, and cuts short what does not fit. */
+/* The same for a whole line. */
+typedef struct bl_title {
+    char text[320];
+} bl_title;
+
+/* These format like printf, and cut short what does not fit. */
 bl_label bl_labelf(const char *format, ...) BL_PRINTF(1, 2);
+bl_title bl_titlef(const char *format, ...) BL_PRINTF(1, 2);
+
+/* Cuts likewise. */
+void bl_title_append(bl_title *title, const char *before, const char *text);
 
 /* For people. An undefined (NaN) value is "-". */
 bl_label bl_human_duration(double seconds);              /* 2h 11m */

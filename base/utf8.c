@@ -1,6 +1,7 @@
 #include "base/utf8.h"
 
 #include <glib.h>
+#include <string.h>
 
 size_t bl_utf8_length(const char *text)
 {
@@ -16,10 +17,17 @@ void bl_utf8_mend(char *text)
     }
 }
 
-size_t bl_utf8_count(const char *text)
+size_t bl_utf8_count_within(const char *text, size_t bytes)
 {
     size_t count = 0;
-    for (size_t length; *text; text += length ? length : 1, count++)
-        length = bl_utf8_length(text);
+    for (size_t at = 0; at < bytes; count++) {
+        size_t length = bl_utf8_length(text + at);
+        at += length ? length : 1;
+    }
     return count;
+}
+
+size_t bl_utf8_count(const char *text)
+{
+    return bl_utf8_count_within(text, strlen(text));
 }

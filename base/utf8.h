@@ -13,5 +13,6 @@ void bl_utf8_mend(char *text);
 /* The number of characters, which is the width on a terminal for most scripts. A byte that is
  * not part of a valid character counts as one. */
 size_t bl_utf8_count(const char *text);
+size_t bl_utf8_count_within(const char *text, size_t bytes);
 
 #endif

@@ -3,6 +3,7 @@
 #include "app/cli/job_array.h"
 #include "app/cli/report.h"
 #include "app/prepare/input.h"
+#include "app/questions/sweep/captions.h"
 #include "app/questions/sweep/runner.h"
 #include "app/report/cells.h"
 #include "app/report/csv.h"
@@ -35,15 +36,16 @@ static bool list_runs(const cli_call *call, const bl_study *study, const bl_stor
 {
     cJSON *result = bl_result_create(&study->base, BL_OPTIONS_OF_RESULTS, NULL),
           *planned = bl_json_add_array(result, "planned");
-    bool ok = true, saved;
+    bool ok = true, saved = false;
     for (size_t run = 0; ok && run < bl_study_runs(study); run++) {
         if (!bl_shard_has(shard, run))
             continue;
-        ok = bl_store_has(store, run, &saved, error);
         cJSON *row = bl_json_add_object(planned, NULL);
         bl_json_add_number(row, "run", (double)run + 1);
-        bl_study_label(study, run / study->replications, bl_json_add_object(row, "labels"));
+        ok = bl_store_has(store, run, &saved, error) &&
+             bl_describe_cell(study, run / study->replications, row, error);
         bl_json_add_text(row, "title", bl_cell_title(row).text);
+        cJSON_DeleteItemFromObjectCaseSensitive(row, "captions");
         bl_json_add_number(row, "replication", (double)(run % study->replications + 1));
         bl_json_add_text(row, "state", saved ? "saved" : "to run");
     }

@@ -103,3 +103,24 @@ void bl_metrics_to_json(cJSON *list)
         bl_json_add_text(entry, "when", part->when);
     }
 }
+
+static bl_metric_range range_of(const bl_metric *metric)
+{
+    bl_metric_id id = metric->id;
+    bool is_signed = id == BL_METRIC_ENERGY_COST || id == BL_METRIC_ENERGY_SAVED ||
+                     (id >= BL_METRIC_LATENESS_MEAN && id <= BL_METRIC_LATENESS_MAX),
+         is_slowdown = id >= BL_METRIC_SLOWDOWN_MEAN && id <= BL_METRIC_SLOWDOWN_MAX,
+         is_part = metric->unit == BL_UNIT_FRACTION || metric->unit == BL_UNIT_INDEX;
+    return (bl_metric_range){is_signed ? -HUGE_VAL : is_slowdown, is_part ? 1 : HUGE_VAL};
+}
+
+bl_metric_range bl_usual_range(const char *path)
+{
+    for (const char *rest = path; rest; rest = strchr(rest, '.')) {
+        rest += *rest == '.';
+        for (bl_metric_id id = BL_NO_METRIC + 1; id < BL_METRIC_END; id++)
+            if (strcmp(bl_metrics[id].path, rest) == 0 || bl_extra_of_path(id, rest))
+                return range_of(&bl_metrics[id]);
+    }
+    return (bl_metric_range){0, HUGE_VAL};
+}

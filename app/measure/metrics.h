@@ -81,6 +81,15 @@ extern const bl_metric bl_metrics[BL_METRIC_END];
 /* The metric that a user means by `path`. NULL, with a suggestion in `error`, if there is none. */
 const bl_metric *bl_metric_find(const char *path, bl_error *error);
 
+typedef struct bl_metric_range {
+    double least, most;
+} bl_metric_range;
+
+/* The values that the number at a path can take, unless cores are oversubscribed. The path may lead
+ * into a group, as groups.NAME.wait.mean does. One that is no metric is taken not to be negative.
+ */
+bl_metric_range bl_usual_range(const char *path);
+
 #define BL_METRIC_PATH_MAX 160
 
 /* A path returned by value. */

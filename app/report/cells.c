@@ -6,37 +6,51 @@
 #include "app/report/side_tables.h"
 #include "base/names.h"
 
-const char *bl_short_label(const cJSON *label)
+static bool is_listed(const cJSON *list, const char *text)
 {
-    const char *slash = strcmp(label->string, "log") == 0 ? strrchr(label->valuestring, '/') : NULL;
-    return slash ? slash + 1 : label->valuestring;
+    const cJSON *item;
+    cJSON_ArrayForEach (item, list) {
+        if (strcmp(item->valuestring, text) == 0)
+            return true;
+    }
+    return false;
+}
+
+static bl_title join_captions(const cJSON *cell, const cJSON *axes, bool are_wanted,
+                              const char *joint)
+{
+    bl_title title = {""};
+    const cJSON *caption;
+    cJSON_ArrayForEach (caption, bl_json_at(cell, "captions")) {
+        if (is_listed(axes, caption->string) == are_wanted)
+            bl_title_append(&title, *title.text ? joint : "", caption->valuestring);
+    }
+    return title;
 }
 
 bl_title bl_cell_title(const cJSON *cell)
 {
-    bl_title title = {""};
-    const cJSON *label;
-    cJSON_ArrayForEach (label, bl_json_at(cell, "labels")) {
-        double number;
-        const char *text = label->valuestring, *end = bl_scan_real(text, &number),
-                   *dot = strrchr(label->string, '.');
-        bool needs_name = (end && !strchr(end, ' ')) || dot ||
-                          bl_is_one_of(text, BL_CHOICES("default", "true", "false"));
-        bl_title_append(&title, *title.text ? ", " : "",
-                        needs_name ? (dot ? dot + 1 : label->string) : "");
-        bl_title_append(&title, needs_name ? " " : "", bl_short_label(label));
-    }
-    if (!*title.text)
-        bl_title_append(&title, "", "the scenario");
-    return title;
+    bl_title title = join_captions(cell, NULL, false, ", ");
+    return *title.text ? title : (bl_title){"the scenario"};
 }
 
-/* Parameters of the policy and keys of the machine speak for themselves. */
-const char *bl_axis_title(const char *name)
+bl_title bl_choice_title(const cJSON *result, const cJSON *cell)
 {
-    bool is_plain = strncmp(name, "policy.", strlen("policy.")) == 0 ||
-                    strncmp(name, "machine-set.", strlen("machine-set.")) == 0;
-    return is_plain ? strchr(name, '.') + 1 : name;
+    return join_captions(cell, bl_json_at(result, "study.choices"), true, ", ");
+}
+
+bl_title bl_condition_title(const cJSON *result, const cJSON *cell)
+{
+    return join_captions(cell, bl_json_at(result, "study.choices"), false, " and ");
+}
+
+const char *bl_level_under_title(const cJSON *result, const cJSON *cell, const char *axis)
+{
+    const char *caption = bl_json_text(bl_json_at(cell, "captions"), axis);
+    return strstr(caption, bl_json_text(bl_json_at(result, "study.titles"), axis)) &&
+                   strstr(caption, bl_json_text(bl_json_at(cell, "labels"), axis))
+               ? bl_json_text(bl_json_at(cell, "labels"), axis)
+               : caption;
 }
 
 const cJSON *bl_cell_estimate_at(const cJSON *cell, const char *path)
@@ -84,16 +98,21 @@ static bool has_column(const bl_columns *columns, const char *path)
     return false;
 }
 
-bl_columns bl_study_columns(const bl_metric_column *metrics, const cJSON *cells,
+bl_columns bl_study_columns(const bl_metric_column *metrics, const cJSON *result,
                             bl_extra_titles *room)
 {
     bl_columns columns = bl_metric_columns("scenario", "title", metrics);
+    const char *decisive = bl_json_text(result, "study.goal");
+    const bl_metric *goal = bl_metric_find(decisive, &(bl_error){""});
+    if (!has_column(&columns, decisive))
+        columns.items[columns.count++] =
+            (bl_column){goal->title, decisive, bl_unit_formatter(goal->unit), false};
     for (size_t c = 0; c < columns.count; c++)
         if (columns.items[c].show == bl_human_count)
             columns.items[c].show = bl_human_amount;
     size_t extras = 0;
     const cJSON *cell, *estimate;
-    cJSON_ArrayForEach (cell, cells) {
+    cJSON_ArrayForEach (cell, bl_json_at(result, "cells")) {
         cJSON_ArrayForEach (estimate, bl_json_at(cell, "metrics")) {
             const char *path = estimate->string,
                        *name = bl_extra_of_path(BL_METRIC_USED_EXTRA, path);

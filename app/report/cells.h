@@ -4,13 +4,14 @@
 
 #include "app/report/heading.h"
 
-/* A cell's labels, joined; an axis is named where its value does not speak for itself. */
+/* A cell's captions, joined: all of them, those of the result's choices, and the others. The last
+ * two may be empty. */
 bl_title bl_cell_title(const cJSON *cell);
+bl_title bl_choice_title(const cJSON *result, const cJSON *cell);
+bl_title bl_condition_title(const cJSON *result, const cJSON *cell);
 
-/* One of a cell's "labels", without the folder if it is a log. */
-const char *bl_short_label(const cJSON *label);
-
-const char *bl_axis_title(const char *name);
+/* The cell's caption on an axis, or just its label if the caption adds only the axis's title. */
+const char *bl_level_under_title(const cJSON *result, const cJSON *cell, const char *axis);
 
 /* The mean, interval and difference of the metric at a path, or NULL; and the same by identifier.
  */
@@ -36,10 +37,10 @@ typedef struct bl_extra_titles {
     bl_label items[BL_STUDY_EXTRAS_MAX];
 } bl_extra_titles;
 
-/* The columns of a study's table: "scenario", the metrics, and then the use of the first few extra
- * resources that any cell uses. A mean of counts is no whole number, and is shown as an amount. The
- * columns borrow from `cells` and `room`. */
-bl_columns bl_study_columns(const bl_metric_column *metrics, const cJSON *cells,
+/* The columns of a study's table: "scenario", the metrics, its goal, and then the use of the first
+ * few extra resources that any cell uses. A mean of counts is no whole number, and is shown as an
+ * amount. The columns borrow from `result` and `room`. */
+bl_columns bl_study_columns(const bl_metric_column *metrics, const cJSON *result,
                             bl_extra_titles *room);
 
 #endif

@@ -5,12 +5,6 @@
 
 #include "base/names.h"
 
-void bl_title_append(bl_title *title, const char *before, const char *text)
-{
-    size_t used = strlen(title->text);
-    snprintf(title->text + used, sizeof title->text - used, "%s%s", before, text);
-}
-
 bl_title bl_input_title(const cJSON *result)
 {
     bl_title title;

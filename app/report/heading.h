@@ -4,14 +4,6 @@
 
 #include "app/report/render.h"
 
-/* A line of text returned by value. */
-typedef struct bl_title {
-    char text[320];
-} bl_title;
-
-/* Cuts what does not fit. */
-void bl_title_append(bl_title *title, const char *before, const char *text);
-
 /* What the result's jobs came from, such as a file's name without its folder. */
 bl_title bl_input_title(const cJSON *result);
 

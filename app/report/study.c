@@ -5,6 +5,8 @@
 #include <string.h>
 
 #include "app/report/cells.h"
+#include "app/report/estimate.h"
+#include "app/report/study_answer.h"
 #include "base/utf8.h"
 
 enum {
@@ -28,6 +30,7 @@ static const bl_metric_column leading[] = {
     {.metric = BL_METRIC_USED_GPUS, .optional = true},
     {.metric = BL_METRIC_STRANDED, .optional = true},
     {.metric = BL_METRIC_LOST_TO_PREEMPTION, .optional = true},
+    {.metric = BL_METRIC_PURCHASE, .optional = true},
     {.metric = BL_METRIC_ENERGY, .heading = "kWh", .optional = true},
     {.metric = BL_METRIC_ENERGY_COST, .optional = true},
     {.metric = BL_METRIC_CARBON, .heading = "kg CO2", .optional = true},
@@ -40,35 +43,25 @@ static const bl_metric_column leading[] = {
 typedef struct sheet {
     bl_column columns[AXIS_COLUMNS_MAX + BL_COLUMNS_MAX];
     size_t keys, count;
+    const cJSON *result;
     cJSON *rows;
 } sheet;
 
 static const char *const axis_paths[AXIS_COLUMNS_MAX] = {"a", "b", "c", "d", "e", "f"};
 
-static bl_label show_mean(const bl_column *metric, const cJSON *estimate)
+static bl_title show_mean(const bl_column *metric, const cJSON *estimate)
 {
-    double margin = bl_json_number(estimate, "margin");
-    return bl_labelf("%s%s%s", metric->show(bl_json_number(estimate, "mean")).text,
-                     isnan(margin) ? "" : " ± ", isnan(margin) ? "" : metric->show(margin).text);
+    return bl_estimate_line(bl_word_level(metric->show, estimate), "");
 }
 
-static bl_label show_points(double fraction)
+static bl_title show_difference(const bl_column *metric, const cJSON *estimate)
 {
-    return bl_labelf("%.1f", 100 * fraction);
-}
-
-static bl_label show_difference(const bl_column *metric, const cJSON *estimate)
-{
-    double mean = bl_json_number(estimate, "difference.mean"),
-           margin = bl_json_number(estimate, "difference.margin");
-    if (isnan(mean) || bl_has_verdict(estimate, "same"))
-        return bl_labelf("%s", isnan(mean) ? "-" : "same");
-    bool is_fraction = metric->show == bl_human_percent;
-    bl_label (*show)(double) = is_fraction ? show_points : metric->show;
-    return bl_labelf("%c%s%s%s%s%s", mean < 0 ? '-' : '+', show(fabs(mean)).text,
-                     isnan(margin) ? "" : " ± ", isnan(margin) ? "" : show(margin).text,
-                     is_fraction ? " pt" : "",
-                     bl_has_verdict(estimate, "within noise") ? " ~" : "");
+    if (bl_has_verdict(estimate, "same"))
+        return (bl_title){"same"};
+    bl_title line = bl_estimate_line(
+        bl_word_difference(metric->show, bl_json_at(estimate, "difference")), "pt");
+    bl_title_append(&line, "", bl_has_verdict(estimate, "within noise") ? " ~" : "");
+    return line;
 }
 
 static bool is_shown(const bl_column *metric, const cJSON *cells)
@@ -109,7 +102,8 @@ static cJSON *add_row(sheet *self, const cJSON *cell, int number)
     size_t axis = 0;
     cJSON_ArrayForEach (label, bl_json_at(cell, "labels")) {
         if (axis < AXIS_COLUMNS_MAX)
-            bl_json_add_text(row, axis_paths[axis++], bl_short_label(label));
+            bl_json_add_text(row, axis_paths[axis++],
+                             bl_level_under_title(self->result, cell, label->string));
     }
     return row;
 }
@@ -120,10 +114,11 @@ static sheet introduce_scenarios(FILE *out, const cJSON *result)
 {
     const cJSON *axes = bl_json_at(result, "study.axes"), *cells = bl_json_at(result, "cells"),
                 *item;
-    sheet named = {.rows = cJSON_CreateArray()};
+    sheet named = {.result = result, .rows = cJSON_CreateArray()};
     cJSON_ArrayForEach (item, axes) {
         if (named.count < AXIS_COLUMNS_MAX)
-            add_column(&named, bl_axis_title(item->valuestring), axis_paths[named.count]);
+            add_column(&named, bl_json_text(bl_json_at(result, "study.titles"), item->valuestring),
+                       axis_paths[named.count]);
     }
     int number = 0;
     cJSON_ArrayForEach (item, cells) {
@@ -141,7 +136,8 @@ static sheet introduce_scenarios(FILE *out, const cJSON *result)
     cJSON_ArrayForEach (item, cells) {
         bl_print_fact(out, bl_labelf("scenario %d", ++number).text, "%s", bl_cell_title(item).text);
     }
-    return (sheet){.columns = {{"scenario", "number", NULL, false}}, .keys = 1, .count = 1};
+    return (sheet){
+        .columns = {{"scenario", "number", NULL, false}}, .keys = 1, .count = 1, .result = result};
 }
 
 /* Where the table that starts with the column `first` ends, if it may have `most` metrics. */
@@ -185,7 +181,7 @@ static void finish_sheet(FILE *out, sheet *self, const char *heading)
 static void print_metrics(FILE *out, sheet table, const cJSON *cells, bool as_differences)
 {
     bl_extra_titles room;
-    bl_columns columns = bl_study_columns(leading, cells, &room);
+    bl_columns columns = bl_study_columns(leading, table.result, &room);
     const bl_column *metrics = columns.items + 1;
     for (const bl_column *metric = metrics; metric->title; metric++)
         if (is_shown(metric, cells))
@@ -263,6 +259,20 @@ static void print_winners_and_losers(FILE *out, sheet table, const cJSON *cells)
     cJSON_Delete(table.rows);
 }
 
+static void print_answer(FILE *out, const cJSON *result)
+{
+    bl_study_answer answer = bl_answer_study(result);
+    fputc('\n', out);
+    bl_print_paragraph(out, "%s", answer.headline->str);
+    for (guint i = 0; i < answer.findings->len; i++) {
+        fputs("- ", out);
+        bl_print_wrapped(out, answer.findings->pdata[i], 2, 2);
+    }
+    if (answer.terms->len > 0)
+        bl_print_paragraph(out, "%s", answer.terms->str);
+    bl_study_answer_free(&answer);
+}
+
 static void print_table(FILE *out, const cJSON *result)
 {
     const cJSON *cells = bl_json_at(result, "cells"), *choice;
@@ -276,6 +286,7 @@ static void print_table(FILE *out, const cJSON *result)
         bl_print_paragraph(out, "%s", bl_json_text(result, "study.description"));
     bl_print_paragraph(out, "%s x %s%s", bl_human_tally(cJSON_GetArraySize(cells), "scenario").text,
                        bl_human_tally(replications, "replication").text, baseline.text);
+    print_answer(out, result);
     sheet scenarios = introduce_scenarios(out, result);
     print_metrics(out, scenarios, cells, false);
     print_metrics(out, scenarios, cells, true);
@@ -292,8 +303,8 @@ static void print_table(FILE *out, const cJSON *result)
     bl_print_paragraph(
         out, "%s",
         replications > 1
-            ? "Figures are means ± half their 95% confidence interval; one without ± was the same "
-              "in every replication. Differences are paired by replication."
+            ? "Figures are means, with their 95% confidence interval or ± half of it; one with "
+              "neither was the same in every replication. Differences are paired by replication."
             : "One replication cannot tell a difference from noise; set \"replications\", and "
               "\"resample\" for a log.");
 }

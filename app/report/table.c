@@ -116,8 +116,8 @@ void bl_print_table_if_any(FILE *out, const bl_column *columns, const cJSON *row
 void bl_print_wrapped(FILE *out, const char *text, size_t column, size_t indent)
 {
     for (bool first = true; *(text += strspn(text, " ")); first = false) {
-        size_t length = strcspn(text, " ");
-        if (!first && column + 1 + length > BL_TERMINAL_WIDTH) {
+        size_t length = strcspn(text, " "), width = bl_utf8_count_within(text, length);
+        if (!first && column + 1 + width > BL_TERMINAL_WIDTH) {
             fprintf(out, "\n%*s", (int)indent, "");
             column = indent;
         } else if (!first) {
@@ -125,7 +125,7 @@ void bl_print_wrapped(FILE *out, const char *text, size_t column, size_t indent)
             column++;
         }
         put_text(out, text, length);
-        column += length;
+        column += width;
         text += length;
     }
     fputc('\n', out);

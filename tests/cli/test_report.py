@@ -147,9 +147,9 @@ class Report(TestCase):
             self.assertEqual([text[0] == "+" for text in waits], [False] * 8 + [True] * 4)
             self.assertEqual(each("#scenario dt", "e.textContent"), ["generator"])
             self.assertIn("seed", each("#defaults dt", "e.textContent"))
-            self.assertIn("No scenario clearly", each(".answer", "e.textContent")[0])
+            self.assertIn("No choice wins", each(".answer", "e.textContent")[0])
 
     def test_a_sweep_always_writes_its_report(self):
         self.write("study.json", {"scenario": {"generator": "blue:jobs=200"}})
         self.batchlab("sweep", "study.json", "--out", "s")
-        self.assertIn("most value delivered", (self.folder / "s/report.html").read_text())
+        self.assertIn("There is one scenario", (self.folder / "s/report.html").read_text())

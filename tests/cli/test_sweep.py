@@ -45,10 +45,10 @@ class Sweep(TestCase):
                  "vary": {"policy": ["easy"], "procs": [8, 4]}, "baseline": {"procs": 8}}
         done = self.sweep(study)
         self.assertIn("the baseline is procs = 8", done.stdout)
-        self.assertRegex(done.stdout, r"\npolicy +procs +mean wait +p95 wait +longest wait +reject")
+        self.assertRegex(done.stdout, r"\npolicy +processors +mean wait +p95 wait")
         self.assertRegex(done.stdout, r"[-+]\d+\.\d pt")
         self.assertIn("Rejected jobs neither wait", done.stdout)
-        self.assertIn("With policy = easy, procs = 4: ", done.stdout + done.stderr)
+        self.assertIn("With “easy, 4 processors”: ", done.stdout + done.stderr)
 
     def test_the_description_heads_the_summary_and_the_page(self):
         study = {"description": "Is 1 < 2?", "scenario": {"generator": "blue:jobs=50"}}

@@ -4,7 +4,7 @@
 #include <string.h>
 
 #include "app/measure/metrics.h"
-#include "app/questions/sweep/remarks.h"
+#include "app/questions/sweep/captions.h"
 #include "base/hash.h"
 
 void bl_add_rejected_set(const bl_schedule *schedule, cJSON *result)

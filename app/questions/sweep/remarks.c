@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "base/units.h"
+#include "app/questions/sweep/captions.h"
 
 static bool add_remark(bl_remarks *self, size_t cell, bool is_first, const char *text,
                        bl_error *error)
@@ -36,19 +36,6 @@ bool bl_remarks_add(bl_remarks *self, const bl_study *study, size_t run, const c
             return false;
     }
     return true;
-}
-
-char *bl_name_cell(const bl_study *study, size_t cell, bl_error *error)
-{
-    char *name = bl_format(error, "%s", "");
-    for (size_t a = 0; name && a < study->axes.count; a++) {
-        const bl_axis *axis = &study->axes.items[a];
-        char *longer = bl_format(error, "%s%s%s = %s", name, a ? ", " : "", axis->name,
-                                 axis->levels.items[bl_study_level(study, cell, a)].label);
-        free(name);
-        name = longer;
-    }
-    return name;
 }
 
 bool bl_remarks_attribute(const bl_remarks *self, const bl_study *study, bl_notes *notes,

@@ -28,7 +28,4 @@ bool bl_remarks_add(bl_remarks *remarks, const bl_study *study, size_t run, cons
 bool bl_remarks_attribute(const bl_remarks *remarks, const bl_study *study, bl_notes *notes,
                           bl_error *error);
 
-/* "policy = easy, load = 0.9". The caller frees it. */
-char *bl_name_cell(const bl_study *study, size_t cell, bl_error *error);
-
 #endif

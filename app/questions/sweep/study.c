@@ -15,13 +15,16 @@ void bl_study_free(bl_study *study)
         for (size_t l = 0; l < axis->levels.count; l++) {
             free(axis->levels.items[l].label);
             free(axis->levels.items[l].written);
+            free(axis->levels.items[l].caption);
             bl_scenario_free(&axis->levels.items[l].settings);
         }
         free(axis->levels.items);
         free(axis->name);
+        free(axis->title);
     }
     free(study->axes.items);
     free(study->description);
+    free(study->goal);
     bl_scenario_free(&study->base);
     bl_notes_free(&study->notes);
     *study = (bl_study){0};
@@ -61,28 +64,26 @@ size_t bl_study_level(const bl_study *study, size_t cell, size_t axis)
     return cell / stride_of(study, axis) % study->axes.items[axis].levels.count;
 }
 
+size_t bl_study_moved(const bl_study *study, size_t cell, size_t axis, size_t level)
+{
+    return cell + stride_of(study, axis) * level -
+           stride_of(study, axis) * bl_study_level(study, cell, axis);
+}
+
 size_t bl_study_baseline(const bl_study *study, size_t cell)
 {
-    size_t baseline = 0;
     bool has_one = false;
     for (size_t a = 0; a < study->axes.count; a++) {
         size_t fixed = study->axes.items[a].baseline;
         has_one |= fixed != BL_NO_CELL;
-        baseline +=
-            stride_of(study, a) * (fixed != BL_NO_CELL ? fixed : bl_study_level(study, cell, a));
+        cell = fixed != BL_NO_CELL ? bl_study_moved(study, cell, a, fixed) : cell;
     }
-    return has_one ? baseline : BL_NO_CELL;
+    return has_one ? cell : BL_NO_CELL;
 }
 
 static const bl_level *level_of(const bl_study *study, size_t cell, size_t axis)
 {
     return &study->axes.items[axis].levels.items[bl_study_level(study, cell, axis)];
-}
-
-void bl_study_label(const bl_study *study, size_t cell, cJSON *object)
-{
-    for (size_t a = 0; a < study->axes.count; a++)
-        bl_json_add_text(object, study->axes.items[a].name, level_of(study, cell, a)->label);
 }
 
 static bool settle_policy(bl_scenario *scenario, bl_error *error)

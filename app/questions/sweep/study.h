@@ -12,13 +12,16 @@
 typedef struct bl_level {
     char *label;
     char *written;        /* a policy as the study has it, if its label stands for it; or NULL */
+    char *caption;        /* the study's own words for it; may be NULL */
     bool is_named;        /* whether the study gave it a name beside its options */
     bl_scenario settings; /* empty on the axis of a parameter, whose value is the label */
 } bl_level;
 
 typedef struct bl_axis {
     char *name;
-    bl_knob knob; /* all zeros unless the axis is a parameter within an option's value */
+    char *title;           /* the study's own words for it; may be NULL */
+    bool is_listed_choice; /* among the study's "choices" */
+    bl_knob knob;          /* all zeros unless the axis is a parameter within an option's value */
     BL_VEC(bl_level) levels;
     size_t baseline; /* a level, or BL_NO_CELL if cells are compared at the same level */
 } bl_axis;
@@ -29,6 +32,8 @@ typedef struct bl_study {
     bl_scenario base;
     BL_VEC(bl_axis) axes;
     size_t cells, replications;
+    char *goal; /* the path of the metric that decides between choices; NULL for the usual one */
+    bool goal_is_low;
     bl_notes notes;         /* on settings that replace each other */
     const bl_workload *log; /* if the caller has read the one log of all cells; borrowed */
 } bl_study;
@@ -47,14 +52,14 @@ static inline size_t bl_study_runs(const bl_study *study)
 
 size_t bl_study_level(const bl_study *study, size_t cell, size_t axis);
 
+/* The cell that differs from this one only in its level on the axis. */
+size_t bl_study_moved(const bl_study *study, size_t cell, size_t axis, size_t level);
+
 /* The cell that this one is compared with, which may be itself; BL_NO_CELL without a baseline. */
 size_t bl_study_baseline(const bl_study *study, size_t cell);
 
 /* A run's whole scenario, with one policy. It must be freed even if this fails. */
 bool bl_study_scenario(const bl_study *study, size_t run, bl_scenario *scenario, bl_error *error);
-
-/* Adds a member for each axis, with the cell's label on it. */
-void bl_study_label(const bl_study *study, size_t cell, cJSON *object);
 
 /* For study_file.c. */
 bl_axis *bl_study_add_axis(bl_study *study, const char *name, bl_error *error);

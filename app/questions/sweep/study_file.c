@@ -2,6 +2,7 @@
 #include <glib.h>
 #include <string.h>
 
+#include "app/measure/metrics.h"
 #include "app/questions/sweep/study.h"
 #include "app/scenario/edition.h"
 #include "base/suggest.h"
@@ -88,15 +89,67 @@ static bool choose_level(bl_axis *axis, const cJSON *value, bl_error *error)
     return ok;
 }
 
-static bool read_baseline(bl_study *study, const cJSON *choice, bl_error *error)
+static bl_axis *find_axis(bl_study *study, const char *name, bl_error *error)
 {
-    bl_suggestion suggestion = {.unknown = choice->string};
+    bl_suggestion suggestion = {.unknown = name};
     for (size_t a = 0; a < study->axes.count; a++) {
-        if (strcmp(study->axes.items[a].name, choice->string) == 0)
-            return choose_level(&study->axes.items[a], choice, error);
+        if (strcmp(study->axes.items[a].name, name) == 0)
+            return &study->axes.items[a];
         bl_suggestion_offer(&suggestion, study->axes.items[a].name);
     }
-    return bl_fail_unknown(&suggestion, "axis", error);
+    (void)bl_fail_unknown(&suggestion, "axis", error);
+    return NULL;
+}
+
+static bool read_captions(bl_axis *axis, const cJSON *words, bl_error *error)
+{
+    const cJSON *title = bl_json_at(words, "title"), *levels = bl_json_at(words, "levels");
+    if (!cJSON_IsObject(words) || cJSON_GetArraySize(words) != !!title + !!levels ||
+        (title && !cJSON_IsString(title)))
+        return bl_fail(error,
+                       "write {\"title\": \"demand\", \"levels\": [\"today\", \"next year\"]}");
+    if (levels &&
+        (!cJSON_IsArray(levels) || (size_t)cJSON_GetArraySize(levels) != axis->levels.count))
+        return bl_fail(error, "levels: give a list of %zu texts, one for each of the axis's values",
+                       axis->levels.count);
+    bl_names seen = {0};
+    bool ok = !title || (axis->title = bl_strdup(title->valuestring, error));
+    bl_level *level = axis->levels.items;
+    for (const cJSON *text = levels ? levels->child : NULL; ok && text;
+         text = text->next, level++) {
+        bl_name name;
+        ok = (level->caption = bl_json_scalar_text(text, error)) &&
+             bl_names_intern(&seen, level->caption, strlen(level->caption), &name, error) &&
+             (name == level - axis->levels.items + 1 ||
+              bl_fail(error, "levels: '%.80s' is empty or given twice", level->caption));
+    }
+    bl_names_free(&seen);
+    return ok;
+}
+
+/* The members that refer to axes, once those are known. */
+static bool read_roles(bl_study *study, const cJSON *file, bl_error *error)
+{
+    const cJSON *item, *labels = bl_json_at(file, "labels"), *choices = bl_json_at(file, "choices");
+    bl_axis *axis;
+    if (labels && !cJSON_IsObject(labels))
+        return bl_fail(error, "\"labels\" is an object keyed by axis");
+    if (choices && !(cJSON_IsArray(choices) && choices->child))
+        return bl_fail(error, "\"choices\" is a list of axes, such as [\"policy\"]");
+    cJSON_ArrayForEach (item, bl_json_at(file, "baseline")) {
+        if (!(axis = find_axis(study, item->string, error)) || !choose_level(axis, item, error))
+            return bl_fail_in(error, "baseline");
+    }
+    cJSON_ArrayForEach (item, labels) {
+        if (!(axis = find_axis(study, item->string, error)) || !read_captions(axis, item, error))
+            return bl_fail_in(error, "labels: %s", item->string);
+    }
+    cJSON_ArrayForEach (item, choices) {
+        if (!(axis = find_axis(study, cJSON_IsString(item) ? item->valuestring : "", error)))
+            return bl_fail_in(error, "choices");
+        axis->is_listed_choice = true;
+    }
+    return true;
 }
 
 /* Lays the study's own scenario, which is an object or the name of a file, over what it has. */
@@ -129,8 +182,19 @@ static bool settle_edition(bl_study *study, bl_error *error)
 
 typedef struct study_keys {
     int64_t replications;
-    const char *description;
+    const char *description, *minimize, *maximize;
 } study_keys;
+
+static bool read_goal(bl_study *study, const study_keys *keys, bl_error *error)
+{
+    if (keys->minimize && keys->maximize)
+        return bl_fail(error, "give \"minimize\" or \"maximize\", and not both");
+    study->goal_is_low = keys->minimize;
+    const char *path = keys->minimize ? keys->minimize : keys->maximize;
+    return !path || ((bl_metric_find(path, error) ||
+                      bl_fail_in(error, "%s", keys->minimize ? "minimize" : "maximize")) &&
+                     (study->goal = bl_strdup(path, error)));
+}
 
 static bool read_study(bl_study *study, const cJSON *file, const char *path, bl_error *error)
 {
@@ -138,11 +202,15 @@ static bool read_study(bl_study *study, const cJSON *file, const char *path, bl_
         {BL_PARAM(study_keys, replications, "replications", INTEGER, "1", "runs of each cell"),
          .min = 1, .max = BL_RUNS_MAX},
         {BL_PARAM(study_keys, description, "description", TEXT, NULL, "free text")},
+        {BL_PARAM(study_keys, minimize, "minimize", TEXT, NULL, "the metric that decides")},
+        {BL_PARAM(study_keys, maximize, "maximize", TEXT, NULL, "likewise")},
         {0},
     };
     study_keys keys = {0};
-    if (!bl_json_configure(file, params, BL_CHOICES("format", "scenario", "vary", "baseline"),
-                           &keys, error))
+    if (!bl_json_configure(
+            file, params, BL_CHOICES("format", "scenario", "vary", "baseline", "labels", "choices"),
+            &keys, error) ||
+        !read_goal(study, &keys, error))
         return false;
     study->replications = (size_t)keys.replications;
     if (keys.description && !(study->description = bl_strdup(keys.description, error)))
@@ -165,13 +233,8 @@ static bool read_study(bl_study *study, const cJSON *file, const char *path, bl_
         if (!read_axis(study, item, path, error))
             return bl_fail_in(error, "vary: %s", item->string);
     }
-    if (!settle_edition(study, error) || !bl_study_finish(study, error))
-        return false;
-    cJSON_ArrayForEach (item, baseline) {
-        if (!read_baseline(study, item, error))
-            return bl_fail_in(error, "baseline");
-    }
-    return true;
+    return settle_edition(study, error) && bl_study_finish(study, error) &&
+           read_roles(study, file, error);
 }
 
 bool bl_study_read(bl_study *study, const char *path, const char *scenario_path, bl_error *error)

@@ -4,7 +4,8 @@
 #include <string.h>
 
 #include "app/prepare/input.h"
-#include "app/questions/interval.h"
+#include "app/questions/sweep/captions.h"
+#include "app/questions/sweep/contests.h"
 #include "app/questions/sweep/present.h"
 #include "app/questions/sweep/rejections.h"
 #include "app/questions/sweep/remarks.h"
@@ -12,12 +13,6 @@
 #include "sim/version.h"
 
 typedef BL_VEC(double) numbers;
-
-double bl_run_table_value(const bl_run_table *table, size_t run, size_t column)
-{
-    const bl_run_row *row = &table->rows[run];
-    return column < row->count ? row->values[column] : (double)NAN;
-}
 
 static bool put(bl_names *columns, numbers *row, const char *name, double value, bl_error *error)
 {
@@ -86,37 +81,21 @@ static bool absorb(bl_summary *self, size_t run, const cJSON *result, bl_remarks
     return ok && bl_remarks_add(notes, self->study, run, bl_json_at(result, "notes"), error);
 }
 
-static void add_interval(cJSON *object, const bl_sample *sample)
-{
-    double mean = bl_sample_mean(sample), margin = bl_sample_margin(sample);
-    bl_json_add_number(object, "n", (double)sample->count);
-    bl_json_add_number(object, "mean", mean);
-    bl_json_add_number(object, "low", mean - margin);
-    bl_json_add_number(object, "high", mean + margin);
-    bl_json_add_number(object, "margin", margin);
-}
-
 static void add_estimates(const bl_study *study, const bl_run_table *table, size_t cell,
                           cJSON *parent)
 {
-    size_t baseline = bl_study_baseline(study, cell), count = study->replications;
-    bool is_compared = baseline != BL_NO_CELL && baseline != cell;
+    size_t baseline = bl_study_baseline(study, cell);
     for (size_t column = 0; column + 1 < bl_names_count(&table->columns); column++) {
-        bl_sample values = {0}, differences = {0};
-        for (size_t r = 0; r < count; r++) {
-            double value = bl_run_table_value(table, cell * count + r, column);
-            bl_sample_add(&values, value);
-            if (is_compared)
-                bl_sample_add(&differences,
-                              value - bl_run_table_value(table, baseline * count + r, column));
-        }
-        if (values.count == 0)
+        if (bl_sample_cell(table, column, cell).count == 0)
             continue;
         cJSON *estimate =
             bl_json_add_object(parent, bl_names_text(&table->columns, (bl_name)column + 1));
-        add_interval(estimate, &values);
+        bl_add_level(estimate, table, column, cell);
+        if (baseline == BL_NO_CELL || baseline == cell)
+            continue;
+        bl_sample differences = bl_sample_difference(table, column, cell, baseline);
         if (differences.count > 0) {
-            add_interval(bl_json_add_object(estimate, "difference"), &differences);
+            bl_add_interval(bl_json_add_object(estimate, "difference"), &differences);
             bl_json_add_text(estimate, "verdict", bl_sample_verdict(&differences));
         }
     }
@@ -125,13 +104,15 @@ static void add_estimates(const bl_study *study, const bl_run_table *table, size
 static void describe_study(const bl_study *study, cJSON *result)
 {
     cJSON *object = bl_json_add_object(result, "study"), *axes = bl_json_add_array(object, "axes"),
-          *baseline = bl_json_add_object(object, "baseline");
+          *baseline = bl_json_add_object(object, "baseline"),
+          *titles = bl_json_add_object(object, "titles");
     if (study->description)
         bl_json_add_text(object, "description", study->description);
     bl_json_add_number(object, "replications", (double)study->replications);
     for (size_t a = 0; a < study->axes.count; a++) {
         const bl_axis *axis = &study->axes.items[a];
         bl_json_add_text(axes, NULL, axis->name);
+        bl_json_add_text(titles, axis->name, bl_axis_title(axis).text);
         if (axis->baseline != BL_NO_CELL)
             bl_json_add_text(baseline, axis->name, axis->levels.items[axis->baseline].label);
     }
@@ -144,7 +125,8 @@ static bool add_cells(bl_summary *self, bl_notes *notes, bl_error *error)
     bool waits_repeat = false;
     for (size_t cell = 0; cell < study->cells; cell++) {
         cJSON *object = bl_json_add_object(cells, NULL);
-        bl_study_label(study, cell, bl_json_add_object(object, "labels"));
+        if (!bl_describe_cell(study, cell, object, error))
+            return false;
         bl_json_add_flag(object, "is_baseline", bl_study_baseline(study, cell) == cell);
         add_estimates(study, &self->metrics, cell, bl_json_add_object(object, "metrics"));
         add_estimates(study, &self->waits, cell, bl_json_add_object(object, "groups"));
@@ -176,8 +158,10 @@ bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store
     *self = (bl_summary){
         .study = study,
         .store = store,
-        .metrics.rows = bl_alloc(runs, sizeof(bl_run_row), error),
-        .waits.rows = bl_alloc(runs, sizeof(bl_run_row), error),
+        .metrics = {.rows = bl_alloc(runs, sizeof(bl_run_row), error),
+                    .replications = study->replications},
+        .waits = {.rows = bl_alloc(runs, sizeof(bl_run_row), error),
+                  .replications = study->replications},
         .seeds = bl_alloc(runs, sizeof(double), error),
         .rejected_sets = bl_alloc(runs, sizeof(double), error),
         .result = bl_result_create(&study->base, BL_OPTIONS_OF_RESULTS, NULL),
@@ -196,8 +180,10 @@ bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store
         self->rejected_sets[run] = result ? bl_rejected_set_of(result) : (double)NAN;
         cJSON_Delete(result);
     }
-    ok = ok && bl_remarks_attribute(&of_runs, study, &notes, error) &&
-         add_cells(self, &notes, error) &&
+    ok = ok && bl_run_table_finish(&self->metrics, error) &&
+         bl_run_table_finish(&self->waits, error) &&
+         bl_remarks_attribute(&of_runs, study, &notes, error) && add_cells(self, &notes, error) &&
+         bl_add_contests(study, &self->metrics, self->result, error) &&
          bl_flag_incomparable(study, self->rejected_sets, bl_json_at(self->result, "cells"), &notes,
                               error);
     bl_notes_free(&of_runs.texts);
@@ -214,6 +200,7 @@ static void free_table(bl_run_table *table, size_t runs)
     for (size_t run = 0; table->rows && run < runs; run++)
         free(table->rows[run].values);
     free(table->rows);
+    free(table->ranges);
     bl_names_free(&table->columns);
 }
 

@@ -3,20 +3,8 @@
 #ifndef BL_APP_QUESTIONS_SWEEP_SUMMARY_H
 #define BL_APP_QUESTIONS_SWEEP_SUMMARY_H
 
+#include "app/questions/sweep/estimates.h"
 #include "app/questions/sweep/store.h"
-
-typedef struct bl_run_row {
-    double *values; /* by column; NULL if the run is missing */
-    size_t count;   /* later columns are NaN */
-} bl_run_row;
-
-/* The numbers of all runs. Column c is named c + 1. */
-typedef struct bl_run_table {
-    bl_names columns;
-    bl_run_row *rows;
-} bl_run_table;
-
-double bl_run_table_value(const bl_run_table *table, size_t run, size_t column);
 
 typedef struct bl_summary {
     const bl_study *study;
@@ -25,7 +13,8 @@ typedef struct bl_summary {
     bl_run_table waits;            /* named "class NAME" or "account NAME" */
     double *seeds, *rejected_sets; /* by run */
     size_t missing;
-    /* "study", and "cells": [{"labels", "is_baseline", "metrics", "groups", "is_comparable"}] */
+    /* "study", "contests", and "cells":
+     * [{"labels", "captions", "is_baseline", "metrics", "groups", "is_comparable"}] */
     cJSON *result;
 } bl_summary;
 

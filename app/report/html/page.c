@@ -13,6 +13,12 @@ void bl_page_say(bl_page *page, const char *format, ...)
     va_end(arguments);
 }
 
+void bl_page_add_finding(bl_page *page, const char *text)
+{
+    page->findings = page->findings ? page->findings : bl_page_own_array(page);
+    bl_json_add_text(page->findings, NULL, text);
+}
+
 void bl_page_remark(bl_page *page, const char *sentence)
 {
     size_t used = strlen(page->remarks);

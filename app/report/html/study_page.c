@@ -4,7 +4,9 @@
 #include <string.h>
 
 #include "app/report/cells.h"
+#include "app/report/estimate.h"
 #include "app/report/html/pages.h"
+#include "app/report/study_answer.h"
 
 static const bl_metric_column leading[] = {
     {.metric = BL_METRIC_UTILITY},
@@ -14,15 +16,24 @@ static const bl_metric_column leading[] = {
     {.metric = BL_METRIC_USED_CORES, .heading = "utilisation"},
     {.metric = BL_METRIC_REJECTED, .optional = true},
     {.metric = BL_METRIC_CANCELLED, .optional = true},
+    {.metric = BL_METRIC_PURCHASE, .optional = true},
     {.metric = BL_METRIC_ENERGY, .heading = "kWh", .optional = true},
     {.metric = BL_METRIC_ENERGY_COST, .optional = true},
     {.metric = BL_METRIC_CARBON, .heading = "kg CO2", .optional = true},
     {0},
 };
 
-static bool is_noise(const cJSON *estimate)
+enum {
+    WORDED_LEVELS_MAX = 6 /* on a chart's axis */
+};
+
+/* A table shows a difference with its sign, and says if it is within noise. */
+static void add_difference(cJSON *row, const char *key, const cJSON *difference,
+                           const cJSON *with_verdict)
 {
-    return bl_has_verdict(estimate, "within noise");
+    if (difference)
+        bl_json_add_flag(bl_json_add(row, key, cJSON_Duplicate(difference, true)), "is_noise",
+                         bl_has_verdict(with_verdict, "within noise"));
 }
 
 static void add_tables(bl_page *page, const bl_column *columns, const cJSON *cells)
@@ -37,98 +48,83 @@ static void add_tables(bl_page *page, const bl_column *columns, const cJSON *cel
         bl_json_add_text(mean_row, "title", bl_cell_title(cell).text);
         bl_json_add_text(difference_row, "title", bl_cell_title(cell).text);
         for (const bl_column *column = columns + 1; column->title; column++) {
-            const cJSON *estimate = bl_cell_estimate_at(cell, column->path),
-                        *difference = bl_json_at(estimate, "difference");
+            const cJSON *estimate = bl_cell_estimate_at(cell, column->path);
             if (estimate)
                 bl_json_add(mean_row, column->path, cJSON_Duplicate(estimate, true));
-            if (difference)
-                bl_json_add_flag(
-                    bl_json_add(difference_row, column->path, cJSON_Duplicate(difference, true)),
-                    "is_noise", is_noise(estimate));
+            add_difference(difference_row, column->path, bl_json_at(estimate, "difference"),
+                           estimate);
         }
     }
-    bl_page_add_table(page,
-                      (bl_page_table){NULL, columns, means,
-                                      "Means over the replications, ± half their 95% confidence "
-                                      "interval. A figure without ± did not vary."});
     bl_page_add_table(
-        page, (bl_page_table){
-                  "Against the baseline", columns, differences,
-                  "Differences, paired by replication. Those of shares are percentage points."});
+        page, (bl_page_table){page->tables.count ? "Every scenario" : NULL, columns, means,
+                              "Means over the replications, with their 95% confidence interval or "
+                              "± half of it. A figure with neither did not vary."});
+    bl_page_add_table(page, (bl_page_table){"Against the baseline", columns, differences,
+                                            "Differences, paired by replication. From 50% to 53% "
+                                            "is 3 points."});
 }
 
-static void say_difference(bl_page *page, const cJSON *estimate, const char *what,
-                           bl_label (*show)(double))
+static const char *standing_of(const cJSON *contest, const cJSON *row)
 {
-    double difference = bl_json_number(estimate, "difference.mean");
-    if (bl_has_verdict(estimate, "same"))
-        bl_page_say(page, "its %s is the same", what);
-    else if (is_noise(estimate))
-        bl_page_say(page, "its %s is no different beyond noise", what);
-    else
-        bl_page_say(page, "its %s is %s %s", what, show(fabs(difference)).text,
-                    difference > 0 ? "higher" : "lower");
+    bool leads = !bl_json_at(row, "against_leader");
+    if (bl_has_verdict(contest, "winner") && leads)
+        return "wins";
+    if (bl_has_verdict(contest, "tie") || bl_has_verdict(contest, "same"))
+        return leads || cJSON_IsTrue(bl_json_at(row, "is_tied")) ? "tied for best" : "behind";
+    return leads ? "leads, unproven" : "behind";
 }
 
-static bl_label show_points(double fraction)
+static void add_choice(const bl_page *page, cJSON *rows, const cJSON *contest, const cJSON *ranked)
 {
-    return bl_labelf("%.1f points", 100 * fraction);
+    const cJSON *cell = bl_ranked_cell(page->result, ranked);
+    cJSON *row = bl_json_add_object(rows, NULL);
+    bl_json_add_text(row, "condition", bl_condition_title(page->result, cell).text);
+    bl_json_add_text(row, "choice", bl_choice_title(page->result, cell).text);
+    bl_json_add_text(row, "standing", standing_of(contest, ranked));
+    bl_json_add(
+        row, "goal",
+        cJSON_Duplicate(bl_cell_estimate_at(cell, bl_json_text(page->result, "study.goal")), true));
+    for (const char *const *key = BL_CHOICES("against_leader", "against_baseline"); *key; key++)
+        add_difference(row, *key, bl_json_at(ranked, *key), bl_json_at(ranked, *key));
+    bl_json_add_number(row, "price",
+                       bl_json_number(bl_cell_estimate(cell, BL_METRIC_PURCHASE), "mean"));
 }
 
-/* The cell in which `sign` times the number at `path` in the estimate of utility is highest, if
- * that is above 0 and beyond noise. */
-static const cJSON *best_cell(const cJSON *cells, const char *path, double sign)
+static void add_choices(bl_page *page, const bl_column *metrics)
 {
-    const cJSON *best = NULL;
-    double most = 0;
-    bool is_difference = strcmp(path, "mean") != 0;
-    for (const cJSON *cell = cells->child; cell; cell = cell->next) {
-        const cJSON *utility = bl_cell_estimate(cell, BL_METRIC_UTILITY);
-        if (sign * bl_json_number(utility, path) > most && !(is_difference && is_noise(utility))) {
-            best = cell;
-            most = sign * bl_json_number(utility, path);
+    const bl_column *goal = metrics;
+    while (strcmp(goal->path, bl_json_text(page->result, "study.goal")) != 0)
+        goal++;
+    const bl_column columns[] = {
+        {"with", "condition", NULL, true},
+        {"choice", "choice", NULL, false},
+        {"outcome", "standing", NULL, false},
+        {goal->title, "goal", goal->show, false},
+        {"against the best", "against_leader", goal->show, false},
+        {"against the baseline", "against_baseline", goal->show, true},
+        {bl_metrics[BL_METRIC_PURCHASE].title, "price", bl_human_count, true},
+        {0},
+    };
+    cJSON *rows = bl_page_own_array(page);
+    const cJSON *contest, *ranked;
+    cJSON_ArrayForEach (contest, bl_json_at(page->result, "contests")) {
+        cJSON_ArrayForEach (ranked, bl_json_at(contest, "ranking")) {
+            if (cJSON_GetArraySize(rows) <= BL_PAGE_ROWS_MAX)
+                add_choice(page, rows, contest, ranked);
         }
     }
-    return best;
+    bl_page_add_table(page, (bl_page_table){.columns = columns, .rows = rows});
 }
 
-/* The lightest load always delivers most, so the cell to name is the one that gains most on its
- * baseline, or else the one that loses most. */
-static void say_answer(bl_page *page, const cJSON *cells)
+static void say_answer(bl_page *page)
 {
-    const cJSON *gainer = best_cell(cells, "difference.mean", 1),
-                *mover = gainer ? gainer : best_cell(cells, "difference.mean", -1),
-                *named = mover ? mover : best_cell(cells, "mean", 1);
-    if (!named) {
-        bl_page_say(page, "No scenario delivers any value.");
-        return;
-    }
-    const cJSON *baseline = bl_json_at(page->result, "study.baseline");
-    if (!gainer && baseline && baseline->child && cells->child->next)
-        bl_page_say(page, "No scenario clearly delivers more value than its baseline. ");
-    bl_page_say(
-        page,
-        "The %s is under “%s”: %s of what the jobs offer, with a mean wait of %s and a "
-        "longest of %s.",
-        gainer  ? "largest gain in value"
-        : mover ? "largest loss"
-                : "most value delivered",
-        bl_cell_title(named).text,
-        bl_human_percent(bl_json_number(bl_cell_estimate(named, BL_METRIC_UTILITY), "mean")).text,
-        bl_human_duration(bl_json_number(bl_cell_estimate(named, BL_METRIC_WAIT_MEAN), "mean"))
-            .text,
-        bl_human_duration(bl_json_number(bl_cell_estimate(named, BL_METRIC_WAIT_MAX), "mean"))
-            .text);
-    if (mover) {
-        bl_page_say(page, " Against its baseline, ");
-        say_difference(page, bl_cell_estimate(named, BL_METRIC_UTILITY), "utility", show_points);
-        bl_page_say(page, " and ");
-        say_difference(page, bl_cell_estimate(named, BL_METRIC_WAIT_MEAN), "mean wait",
-                       bl_human_duration);
-        bl_page_say(page, ".");
-    }
-    if (bl_json_number(page->result, "study.replications") == 1)
-        bl_page_remark(page, "One replication cannot tell a difference from noise.");
+    bl_study_answer answer = bl_answer_study(page->result);
+    bl_page_say(page, "%s", answer.headline->str);
+    for (guint i = 0; i < answer.findings->len; i++)
+        bl_page_add_finding(page, answer.findings->pdata[i]);
+    if (answer.terms->len > 0)
+        bl_page_remark(page, answer.terms->str);
+    bl_study_answer_free(&answer);
 }
 
 /* NaN if the cell's label on the axis is no number. */
@@ -165,51 +161,75 @@ static const char *axis_to_draw(const cJSON *axes, const cJSON *cells)
     return chosen;
 }
 
+/* The axis of a study that its charts have along the bottom. */
+typedef struct abscissa {
+    const char *axis;
+    bool is_number; /* its levels are */
+    bool is_worded; /* they are shown as captions, and not on a scale */
+} abscissa;
+
 /* Where several axes make up a series, its colour is that of its policy, or else of its last
- * label. NULL where one does. */
-static const cJSON *hue_label(const cJSON *labels)
+ * caption. NULL where one does. */
+static const cJSON *hue_caption(const cJSON *captions)
 {
-    int count = cJSON_GetArraySize(labels);
-    const cJSON *policy = bl_json_at(labels, "policy");
-    return count < 2 ? NULL : policy ? policy : cJSON_GetArrayItem(labels, count - 1);
+    int count = cJSON_GetArraySize(captions);
+    const cJSON *policy = bl_json_at(captions, "policy");
+    return count < 2 ? NULL : policy ? policy : cJSON_GetArrayItem(captions, count - 1);
 }
 
-static void add_point(bl_page *page, cJSON *rows, const cJSON *cell, const char *axis,
-                      bool is_number, const cJSON *estimate)
+static void add_point(bl_page *page, cJSON *rows, const cJSON *cell, const abscissa *x,
+                      const cJSON *estimate)
 {
-    const char *label = bl_json_text(bl_json_at(cell, "labels"), axis);
+    const char *label = bl_json_text(bl_json_at(cell, "labels"), x->axis);
     cJSON *others = cJSON_CreateObject(),
-          *labels =
-              bl_json_add(others, "labels", cJSON_Duplicate(bl_json_at(cell, "labels"), true));
-    if (labels && labels->child->next)
-        cJSON_DeleteItemFromObjectCaseSensitive(labels, axis);
+          *captions =
+              bl_json_add(others, "captions", cJSON_Duplicate(bl_json_at(cell, "captions"), true));
+    bool is_only_axis = captions && !captions->child->next;
+    if (!is_only_axis)
+        cJSON_DeleteItemFromObjectCaseSensitive(captions, x->axis);
 
     cJSON *row = bl_json_add_object(rows, NULL);
     bl_json_add_text(row, "series",
-                     is_number && labels && !bl_json_at(cell, "labels")->child->next
-                         ? "mean"
-                         : bl_cell_title(others).text);
-    bl_json_add(row, axis,
-                is_number ? cJSON_CreateNumber(level_of(cell, axis)) : cJSON_CreateString(label));
-    for (const char *const *key = BL_CHOICES("mean", "low", "high"); *key; key++)
-        bl_json_add_number(row, *key, bl_json_number(estimate, *key));
-    const cJSON *hue = hue_label(labels);
+                     x->is_number && is_only_axis ? "mean" : bl_cell_title(others).text);
+    bl_json_add(row, x->axis,
+                x->is_number ? cJSON_CreateNumber(level_of(cell, x->axis))
+                             : cJSON_CreateString(label));
+    bl_json_add_number(row, "mean", bl_json_number(estimate, "mean"));
+    bl_json_add_number(row, "low", bl_shown_interval(estimate).least);
+    bl_json_add_number(row, "high", bl_shown_interval(estimate).most);
+    const cJSON *hue = hue_caption(captions);
     bl_json_add_text(row, "group", hue ? hue->valuestring : bl_json_text(row, "series"));
+    bl_json_add_text(row, "caption", bl_level_under_title(page->result, cell, x->axis));
     bl_page_add_series(page, bl_json_text(row, "group"));
     cJSON_Delete(others);
 }
 
+static abscissa choose_abscissa(const cJSON *result)
+{
+    const cJSON *cells = bl_json_at(result, "cells");
+    abscissa x = {.axis = axis_to_draw(bl_json_at(result, "study.axes"), cells)};
+    x.is_number = is_numeric(cells, x.axis);
+    GHashTable *levels = g_hash_table_new(g_str_hash, g_str_equal);
+    for (const cJSON *cell = cells->child; cell; cell = cell->next) {
+        const char *words = bl_level_under_title(result, cell, x.axis);
+        x.is_worded |= strcmp(words, bl_json_text(bl_json_at(cell, "labels"), x.axis)) != 0;
+        g_hash_table_add(levels, (char *)words);
+    }
+    x.is_worded = !x.is_number || (x.is_worded && g_hash_table_size(levels) <= WORDED_LEVELS_MAX);
+    g_hash_table_unref(levels);
+    return x;
+}
+
 /* Lines are drawn in the order of the rows, so those go by rising level. */
-static cJSON *points_of(bl_page *page, const cJSON *cells, const char *axis, bool is_number,
-                        const char *metric)
+static cJSON *points_of(bl_page *page, const cJSON *cells, const abscissa *x, const char *metric)
 {
     cJSON *rows = bl_page_own_array(page);
     for (double level = -(double)INFINITY; level < (double)INFINITY;) {
         double next = (double)INFINITY;
         for (const cJSON *cell = cells->child; cell; cell = cell->next) {
-            double own = is_number ? level_of(cell, axis) : level;
+            double own = x->is_number ? level_of(cell, x->axis) : level;
             if (own == level)
-                add_point(page, rows, cell, axis, is_number, bl_cell_estimate_at(cell, metric));
+                add_point(page, rows, cell, x, bl_cell_estimate_at(cell, metric));
             next = own > level ? fmin(next, own) : next;
         }
         level = next;
@@ -228,20 +248,18 @@ static const char *file_name(bl_page *page, const char *path)
     return bl_page_own_text(page, name.text);
 }
 
-static void add_charts(bl_page *page, const bl_column *columns, const cJSON *cells,
-                       const char *axis)
+static void add_charts(bl_page *page, const bl_column *columns, const cJSON *cells)
 {
-    bool is_number = is_numeric(cells, axis);
-    const char *axis_name = bl_axis_title(axis);
+    abscissa x = choose_abscissa(page->result);
+    const char *axis_name = bl_json_text(bl_json_at(page->result, "study.titles"), x.axis);
     for (const bl_column *metric = columns + 1; metric->title; metric++) {
-        cJSON *rows = points_of(page, cells, axis, is_number, metric->path);
+        cJSON *rows = points_of(page, cells, &x, metric->path);
         bool is_all_zero = true;
         for (const cJSON *cell = cells->child; cell; cell = cell->next)
             is_all_zero &= !(bl_json_number(bl_cell_estimate_at(cell, metric->path), "mean") > 0);
         bl_error unknown;
         bl_unit unit = bl_metric_find(metric->path, &unknown)->unit;
-        bl_title title;
-        snprintf(title.text, sizeof title.text, "%s against %s", metric->title, axis_name);
+        bl_title title = bl_titlef("%s against %s", metric->title, axis_name);
         /* "p95" and "kWh" keep their case. */
         if (islower((unsigned char)title.text[1]))
             title.text[0] = (char)toupper((unsigned char)title.text[0]);
@@ -249,12 +267,13 @@ static void add_charts(bl_page *page, const bl_column *columns, const cJSON *cel
             .name = file_name(page, metric->path),
             .title = bl_page_own_text(page, title.text),
             .caption = "Means with 95% intervals, set side by side at each level.",
-            .mark = is_number ? BL_MARK_LINES : BL_MARK_POINTS,
+            .mark = x.is_worded ? BL_MARK_POINTS : BL_MARK_LINES,
             .series = "series",
             .hue = cJSON_GetArraySize(bl_json_at(cells->child, "labels")) > 2 ? "group" : NULL,
             .low = "low",
             .high = "high",
-            .x = {axis, axis_name, is_number ? BL_UNIT_AMOUNT : BL_UNIT_CATEGORY, .floats = true},
+            .x = {x.is_worded ? "caption" : x.axis, axis_name,
+                  x.is_worded ? BL_UNIT_CATEGORY : BL_UNIT_AMOUNT, .floats = true},
             .y = {"mean", metric->title, unit, .floats = unit != BL_UNIT_SECONDS},
         };
         if (!is_all_zero)
@@ -265,8 +284,7 @@ static void add_charts(bl_page *page, const bl_column *columns, const cJSON *cel
 void bl_study_page(bl_page *page, const cJSON *plots)
 {
     (void)plots;
-    const cJSON *cells = bl_json_at(page->result, "cells"),
-                *axes = bl_json_at(page->result, "study.axes");
+    const cJSON *cells = bl_json_at(page->result, "cells");
     bl_page_set_heading(page, "A study");
     if (bl_json_at(cells->child, "labels.log") || bl_json_at(cells->child, "labels.generator"))
         page->title = (bl_title){"A study of several workloads"};
@@ -274,16 +292,17 @@ void bl_study_page(bl_page *page, const cJSON *plots)
         page->subtitle.text, sizeof page->subtitle.text, "%s, with %s of each",
         bl_human_tally(cJSON_GetArraySize(cells), "scenario").text,
         bl_human_tally(bl_json_number(page->result, "study.replications"), "replication").text);
-    say_answer(page, cells);
+    say_answer(page);
     if (cJSON_IsTrue(bl_json_at(page->result, "fidelity.is_off")))
         bl_page_say(page, " %s", bl_json_text(page->result, "fidelity.verdict"));
     if (bl_cell_periods_differ(cells))
         bl_page_remark(page, BL_CELL_PERIODS_DIFFER);
     bl_extra_titles room;
-    bl_columns columns = bl_study_columns(leading, cells, &room);
+    bl_columns columns = bl_study_columns(leading, page->result, &room);
     for (size_t c = 0; c < columns.count; c++)
         columns.items[c].title = bl_page_own_text(page, columns.items[c].title);
+    add_choices(page, columns.items);
     add_tables(page, columns.items, cells);
     if (cells->child->next)
-        add_charts(page, columns.items, cells, axis_to_draw(axes, cells));
+        add_charts(page, columns.items, cells);
 }

@@ -3,6 +3,7 @@
 #include <string.h>
 
 #include "app/report/chart/canvas.h"
+#include "app/report/estimate.h"
 #include "app/report/html/page.h"
 #include "app/report/markup.h"
 #include "app/scenario/scenario.h"
@@ -12,7 +13,6 @@
 #define ASSETS "app/report/html/assets/"
 
 enum {
-    ROWS_MAX = 400,
     MEDIUM_TEXT = 14, /* wraps on a phone */
     LONG_TEXT = 32    /* wraps anywhere */
 };
@@ -41,21 +41,24 @@ static void put_key(const writer *self, const char *name)
         }
 }
 
-/* A number that is the `mean` of an estimate is shown with the `margin` beside it. One that has
- * `is_noise` is a difference, and is shown with its sign. */
+/* The cell may be an estimate. One that has `is_noise` is a difference. */
 static void put_number(FILE *out, const bl_column *column, const cJSON *row)
 {
     const cJSON *estimate = bl_json_at(row, column->path);
-    double value = cJSON_IsObject(estimate) ? bl_json_number(estimate, "mean")
-                                            : bl_json_number(row, column->path);
-    double margin = bl_json_number(estimate, "margin");
+    bool is_estimate = cJSON_IsObject(estimate);
+    double value =
+        is_estimate ? bl_json_number(estimate, "mean") : bl_json_number(row, column->path);
+    bl_estimate_words words = {.value = column->show(value)};
+    if (is_estimate)
+        words = (bl_json_at(estimate, "is_noise") ? bl_word_difference
+                                                  : bl_word_level)(column->show, estimate);
     put_element(out, "<td data-path=\"", column->path, "\"");
     if (!isnan(value))
         fprintf(out, " data-value=\"%s\"", bl_exact_real(value).text);
-    put_element(out, bl_json_at(estimate, "is_noise") && value > 0 ? ">+" : ">",
-                column->show(value).text, "");
-    if (!isnan(margin))
-        put_element(out, " <span class=\"legend\">± ", column->show(margin).text, "</span>");
+    put_element(out, ">", words.value.text, "");
+    bl_title rest = bl_titlef("%s%s", words.spread.text, words.is_points ? " points" : "");
+    if (*rest.text)
+        put_element(out, " <span class=\"legend\">", rest.text + (*rest.text == ' '), "</span>");
     if (cJSON_IsTrue(bl_json_at(estimate, "is_noise")))
         fputs("<br><span class=\"legend\">within noise</span>", out);
     fputs("</td>", out);
@@ -85,7 +88,7 @@ static void put_table(const writer *self, const bl_page_table *table)
         }
     fputs("</tr></thead><tbody>\n", out);
     const cJSON *row = table->rows->child;
-    for (size_t count = 0; row && count < ROWS_MAX; row = row->next, count++) {
+    for (size_t count = 0; row && count < BL_PAGE_ROWS_MAX; row = row->next, count++) {
         fputs("<tr>", out);
         for (size_t c = 0; c < 64 && table->columns[c].title; c++) {
             const bl_column *column = &table->columns[c];
@@ -107,7 +110,7 @@ static void put_table(const writer *self, const bl_page_table *table)
     if (row)
         fprintf(out,
                 "<p class=\"legend\">These are the first %d rows; --format csv gives all.</p>\n",
-                ROWS_MAX);
+                BL_PAGE_ROWS_MAX);
     if (table->legend)
         put_element(out, "<p class=\"legend\">", table->legend, "</p>\n");
 }
@@ -213,6 +216,10 @@ static void fill(const writer *self, const char *marker)
             put_table(self, &page->tables.items[i]);
     if (strcmp(marker, "scenario") == 0 || strcmp(marker, "defaults") == 0)
         put_options(self, strcmp(marker, "defaults") == 0);
+    else if (strcmp(marker, "findings") == 0)
+        for (const cJSON *text = page->findings ? page->findings->child : NULL; text;
+             text = text->next)
+            put_element(self->out, "<li>", text->valuestring, "</li>\n");
     else if (strcmp(marker, "warnings") == 0)
         put_warnings(self);
     else if (strcmp(marker, "figures") == 0)
