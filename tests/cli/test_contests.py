@@ -22,8 +22,9 @@ class Contests(support.TestCase):
         """Two servers must beat one, and a second does nothing for jobs that never meet."""
         self.write("m.json", {"nodes": [{"name": "n", "count": 1, "cores": 1, "price": 7000}]})
         verdicts = self.sweep(
-            {"arrival-scale": [1, 1000], "machine-set.nodes.n.count": [1, 2]},
-            {"machine": "m.json", "first": 12}, minimize="wait.mean", baseline={"machine-set.nodes.n.count": 1},
+            {"arrival-scale": [0.2, 1000], "machine-set.nodes.n.count": [1, 2]},
+            {"machine": "m.json", "first": 12}, minimize="wait.mean",
+            baseline={"machine-set.nodes.n.count": 1},
             labels={"arrival-scale": {"levels": ["a rush", "a trickle"]}})
         self.assertEqual(verdicts, ["winner", "same"])
         self.assertTrue(
