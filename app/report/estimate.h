@@ -1,5 +1,6 @@
 /* A mean with its 95% interval, in words. An estimate is an object of `mean`, `low`, `high` and
- * `margin`, of which the last three may be null. `cut_low` and `cut_high` may stand in for its ends. */
+ * `margin`, of which the last three may be null. `cut_low` and `cut_high` may stand in for its
+ * ends. */
 #ifndef BL_APP_REPORT_ESTIMATE_H
 #define BL_APP_REPORT_ESTIMATE_H
 
