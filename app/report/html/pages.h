@@ -17,6 +17,7 @@ void bl_page_set_heading(bl_page *page, const char *kind);
 /* Charts that several pages have. */
 void bl_page_add_waits(bl_page *page, const cJSON *plots);
 void bl_page_add_timeline(bl_page *page, const cJSON *plots);
+void bl_page_add_comparison_charts(bl_page *page, const cJSON *plots);
 void bl_page_add_heat_maps(bl_page *page, const cJSON *plots);
 void bl_page_add_estimates(bl_page *page, const cJSON *plots);
 
