@@ -1,5 +1,5 @@
 /* Users who opt out of sharing nodes when their own jobs show that it does not pay them. The
- * behaviour is assumed; docs/coscheduling.md states it. */
+ * behaviour is assumed; docs/reference/coscheduling.md states it. */
 #ifndef BL_MODELS_OPTING_H
 #define BL_MODELS_OPTING_H
 

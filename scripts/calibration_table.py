@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Calibrates real logs, and prints the table of docs/validation.md.
+"""Calibrates real logs, and prints the table of docs/reference/validation.md.
 
 usage: calibration_table.py BATCHLAB DATA [--seed N] [LOG...]
 """

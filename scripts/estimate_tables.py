@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the tables of docs/estimates.md on padding and on stated confidence."""
+"""Prints the tables of docs/reference/estimates.md on padding and on stated confidence."""
 import argparse
 import csv
 import json

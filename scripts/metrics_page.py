@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""Prints docs/metrics.md from the catalog in app/measure/metrics.def.
+"""Prints docs/reference/metrics.md from the catalog in app/measure/metrics.def.
 
-Usage: scripts/metrics_page.py build/batchlab > docs/metrics.md
+Usage: scripts/metrics_page.py build/batchlab > docs/reference/metrics.md
 """
 import itertools
 import json

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the tables of docs/responsive.md: mean bounded slowdowns on whole logs and on windows.
+"""Prints the tables of docs/reference/responsive.md: mean bounded slowdowns on logs and windows.
 
 usage: slowdown_tables.py BATCHLAB DATA
 """

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Makes the tables and figures of docs/utility-study.md.
+"""Makes the tables and figures of docs/reference/utility-study.md.
 
 Each replay is kept in CACHE, so a study that was interrupted goes on from where it stopped. The
 tables replace those that follow the page's <!-- table: NAME --> marks.
@@ -165,7 +165,8 @@ def main() -> None:
     source = parser.add_mutually_exclusive_group(required=True)
     source.add_argument("--data", type=Path, help="a folder with the archive's logs in swf/")
     source.add_argument("--log", type=Path, action="append", help="a log of your own instead")
-    parser.add_argument("--docs", type=Path, default=ROOT / "docs", help="the page's folder")
+    parser.add_argument("--docs", type=Path, default=ROOT / "docs/reference",
+                        help="the page's folder")
     arguments = parser.parse_args()
     if arguments.data:
         logs = design.archive_logs(arguments.data)

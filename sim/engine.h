@@ -1,4 +1,5 @@
-/* Running a simulation. docs/semantics.md gives the rules, and sim/engine/loop.c the method. */
+/* Running a simulation. docs/reference/semantics.md gives the rules, and sim/engine/loop.c the
+ * method. */
 #ifndef BL_SIM_ENGINE_H
 #define BL_SIM_ENGINE_H
 

@@ -1,8 +1,8 @@
 /* Metrics: the named numbers of a run's result.
  *
  * metrics.def is the one catalog of them. Measuring, targets, tables, charts, `batchlab list
- * metrics` and docs/metrics.md all read it. Our code names a metric by its identifier, so that a
- * mistake does not compile; users name it by its path, which bl_metric_find looks up. */
+ * metrics` and docs/reference/metrics.md all read it. Our code names a metric by its identifier, so
+ * that a mistake does not compile; users name it by its path, which bl_metric_find looks up. */
 #ifndef BL_APP_MEASURE_METRICS_H
 #define BL_APP_MEASURE_METRICS_H
 

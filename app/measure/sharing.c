@@ -1,4 +1,5 @@
-/* What sharing nodes gained, and what it cost whom. docs/coscheduling.md has the definitions. */
+/* What sharing nodes gained, and what it cost whom. docs/reference/coscheduling.md has the
+ * definitions. */
 #include "app/measure/parts.h"
 #include "app/measure/period.h"
 #include "app/measure/score.h"

@@ -2,7 +2,7 @@
 """How much more does a co-scheduled machine do than a separate one of the same price?
 
 Prints the answer of a formula beside that of simulations. Edit envelope.json, or name a copy.
-BATCHLAB names the program. docs/coscheduling.md derives the formula.
+BATCHLAB names the program. docs/reference/coscheduling.md derives the formula.
 """
 import argparse
 import json

@@ -1,4 +1,4 @@
-/* A centre's rates and queue limits, as a scheme file gives them. See docs/charging.md. */
+/* A centre's rates and queue limits, from a scheme file. See docs/reference/charging.md. */
 #ifndef BL_MODELS_CHARGING_SCHEME_H
 #define BL_MODELS_CHARGING_SCHEME_H
 

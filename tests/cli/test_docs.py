@@ -7,7 +7,7 @@ import unittest
 
 from support import BATCHLAB, HANG_SECONDS, ROOT, SANITIZED, TestCase
 
-MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+MANUAL = [ROOT / "README.md", *sorted(ROOT.glob("docs/**/*.md"))]
 FENCED = re.compile(r"^```(\w*)\n(.*?)^```$", re.MULTILINE | re.DOTALL)
 LINK = re.compile(r"\]\((?!\w+:)([^)#]*)#?([^)]*)\)")
 # Building, installing and downloading have tests of their own.
@@ -89,12 +89,12 @@ class Commands(TestCase):
 
     def test_every_command_is_in_the_reference(self):
         listing = self.batchlab("--help").stdout.split("Commands:\n")[1].split("\n\n")[0]
-        reference = prose(ROOT / "docs/commands.md")
+        reference = prose(ROOT / "docs/reference/commands.md")
         for line in listing.splitlines():
             self.assertIn(f"| `{line.split()[0]}", reference)
 
     def test_every_column_of_jobs_out_is_in_the_reference(self):
         header = self.batchlab("run", "--first", 1, "--jobs-out", "-").stdout.splitlines()[0]
-        reference = prose(ROOT / "docs/commands.md")
+        reference = prose(ROOT / "docs/reference/commands.md")
         for column in header.split(","):
             self.assertIn(f"`{column}`", reference)

@@ -200,7 +200,8 @@ class Examples(PackageCase):
                          "easy: mean wait 61.750 s\nEasy: mean wait 61.750 s\n")
 
     def test_the_manual(self):
-        programs = re.findall(r"```python\n(.*?)```", (ROOT / "docs/python.md").read_text(), re.S)
+        page = (ROOT / "docs/reference/python.md").read_text()
+        programs = re.findall(r"```python\n(.*?)```", page, re.S)
         self.assertTrue(programs)
         for program in programs:
             self.assertTrue(self.python("-c", program))

@@ -25,7 +25,7 @@ class UtilityStudyTest(TestCase):
         self.batchlab("generate", "blue:jobs=60", "-o", "log.swf")
         log = design.Log("tiny", self.folder / "log.swf")
         page = self.folder / "utility-study.md"
-        shutil.copy(ROOT / "docs" / page.name, page)
+        shutil.copy(ROOT / "docs/reference" / page.name, page)
         replayer = replays.Replayer(BATCHLAB, self.folder / "cache")
         utility_study.write(utility_study.Study(replayer, [log], []), self.folder)
 

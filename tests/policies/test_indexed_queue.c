@@ -5,7 +5,7 @@
 static const char *rule; /* the name of the policy that the twin stands in for */
 static bl_scored_config config;
 
-/* As docs/policies.md has them. */
+/* As docs/reference/policies.md has them. */
 static double score_of(bl_view *view, const bl_request *job)
 {
     bl_time now = bl_view_now(view);

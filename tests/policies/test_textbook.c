@@ -1,4 +1,4 @@
-/* The tuned policies against the rules of docs/semantics.md written out second by second. */
+/* The tuned policies against docs/reference/semantics.md, written out second by second. */
 #include "tests/support/scene.h"
 
 enum {

@@ -28,7 +28,7 @@ static double faded(bl_time time, bl_time now)
     return exp2((double)(BL_MIN(time, now) - now) / (double)HALF_LIFE);
 }
 
-/* As docs/policies.md has it. */
+/* As docs/reference/policies.md has it. */
 static bl_time key_of(bl_view *view, const bl_request *job)
 {
     bl_time then = bl_view_now(view) / PERIOD * PERIOD;

@@ -11,7 +11,8 @@
 #include "app/questions/sweep/study.h"
 
 /* Adds "choices", "goal" and "goal_is_low" to the result's "study", and to the result "contests",
- * whose members docs/studies.md lists. A contest of fewer than two choices is left out. */
+ * whose members docs/reference/studies.md lists. A contest of fewer than two choices is left
+ * out. */
 bool bl_add_contests(const bl_study *study, const bl_run_table *metrics, cJSON *result,
                      bl_error *error);
 
