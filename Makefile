@@ -22,10 +22,14 @@ demo:
 	@$(MAKE) $(PARALLEL) $(BUILD)/batchlab
 	$(BUILD)/batchlab compare --report $(BUILD)/demo.html
 
+reference:
+	@$(MAKE) $(PARALLEL) $(BUILD)/batchlab
+	@$(PYTHON) -B scripts/reference.py $(BUILD)/batchlab docs/reference
+
 clean:
 	rm -rf $(BUILD)
 
 include mk/build.mk mk/library.mk mk/check.mk mk/install.mk mk/fuzz.mk
 
-.PHONY: all programs demo clean
+.PHONY: all programs demo reference clean
 .DELETE_ON_ERROR:

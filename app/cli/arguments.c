@@ -3,8 +3,10 @@
 #include <string.h>
 
 #include "app/cli/command.h"
+#include "base/names.h"
 #include "base/spec.h"
 #include "base/suggest.h"
+#include "base/units.h"
 
 typedef struct parser {
     const cli_command *command;
@@ -66,6 +68,10 @@ static bool parse_option(parser *self, const char *argument, bl_error *error)
             return (self->call->scenario_path = take_value(self, NULL, error)) != NULL;
         bl_suggestion_offer(&suggestion, "scenario");
     }
+    if (equals && cli_help_asked_by(bl_labelf("--%s", name).text))
+        return bl_fail(error, "--%s takes no value", name);
+    bl_suggestion_offer(&suggestion, "help");
+    bl_suggestion_offer(&suggestion, "help-all");
     return suggestion.nearest
                ? bl_fail(error, "unknown option --%s; did you mean --%s?", name, suggestion.nearest)
                : bl_fail(error, "unknown option --%s", name);
@@ -98,6 +104,13 @@ static bool read_scenario_under_flags(cli_call *call, bl_error *error)
     return ok;
 }
 
+cli_help cli_help_asked_by(const char *argument)
+{
+    if (strcmp(argument, "--help-all") == 0)
+        return CLI_FULL_HELP;
+    return bl_is_one_of(argument, BL_CHOICES("--help", "-h")) ? CLI_SHORT_HELP : CLI_NO_HELP;
+}
+
 cli_status cli_parse(const cli_command *command, char **arguments, cli_call *call, bl_error *error)
 {
     *call = (cli_call){.command_name = command->name,
@@ -106,8 +119,9 @@ cli_status cli_parse(const cli_command *command, char **arguments, cli_call *cal
     if (!call->config)
         return CLI_FAILED;
     for (char **argument = arguments; *argument && strcmp(*argument, "--") != 0; argument++)
-        call->wants_help |= strcmp(*argument, "--help") == 0 || strcmp(*argument, "-h") == 0;
-    if (call->wants_help)
+        if (cli_help_asked_by(*argument) > call->help)
+            call->help = cli_help_asked_by(*argument);
+    if (call->help)
         return CLI_DONE;
     for (const cli_option *own = command->options; own && own->param.name; own++)
         if (own->param.preset && !bl_param_set(&own->param, call->config, own->param.preset, error))

@@ -23,6 +23,12 @@ typedef struct cli_value {
     const char *text;
 } cli_value;
 
+typedef enum cli_help {
+    CLI_NO_HELP,
+    CLI_SHORT_HELP,
+    CLI_FULL_HELP
+} cli_help;
+
 typedef struct cli_call {
     bl_scenario scenario; /* the flags, over --scenario's file */
     const char *scenario_path;
@@ -32,7 +38,7 @@ typedef struct cli_call {
     BL_VEC(const char *) operands; /* the arguments that are not options, unless they are logs */
     BL_VEC(cli_value) values;      /* of the command's own options */
     void *config;
-    bool wants_help;
+    cli_help help; /* that was asked for instead of a run */
 } cli_call;
 
 typedef struct cli_command {
@@ -42,6 +48,8 @@ typedef struct cli_command {
     const char *description;
     const char *const *examples; /* without the leading "batchlab"; ends with NULL */
     unsigned groups;             /* the bl_option_groups that it takes */
+    /* Those of their options that the short help shows besides the common ones; may be NULL. */
+    const char *const *featured;
     bool operands_are_logs;
     const cli_option *options; /* ends with a NULL name; may be NULL */
     size_t config_size;
@@ -63,6 +71,8 @@ static inline cli_status cli_status_of(bool ok)
 }
 
 extern const cli_command *const cli_commands[]; /* ends with NULL */
+
+cli_help cli_help_asked_by(const char *argument);
 
 /* `arguments` are those after the command's name, ending with NULL. The call must be freed. */
 cli_status cli_parse(const cli_command *command, char **arguments, cli_call *call, bl_error *error);

@@ -72,13 +72,14 @@ static cli_status calibrate(cli_call *call, bl_error *error)
 const cli_command cli_calibrate = {
     .name = "calibrate",
     .operands = "LOG...",
-    .summary = "Work out a site's rules from its log, as a scenario for other commands",
+    .summary = "Work out a site's rules from its log, as a scenario to build on",
     .description = "It reads outages, caps and holds off the log, fits the queue's order, and "
                    "scores the result on time that it has not seen. "
                    "What --site, --machine, --policy or any other option gives is taken as known.",
     .examples = BL_CHOICES("calibrate sacct.txt -o ours --report ours/fit.html",
                            "calibrate sacct.txt --site exports -o ours"),
     .groups = (CLI_SIMULATION_OPTIONS & ~BL_OPTIONS_BY) | BL_OPTIONS_REPORT,
+    .featured = BL_CHOICES("timezone", "from", "until", "procs", "seed", "threads"),
     .operands_are_logs = true,
     .options = options,
     .config_size = sizeof(bl_calibration_question),

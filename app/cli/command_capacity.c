@@ -117,12 +117,13 @@ const cli_command cli_capacity = {
                    "gpu-jobs. No size "
                    "passes by rejecting more jobs than the largest does. With no log it uses the "
                    "built-in workload.",
-    .examples = BL_CHOICES(
-        "capacity log.swf.gz --target 'wait.p95<=4h' --vary procs --step 8",
-        "capacity log.swf.gz --target 'wait.p95<=4h' --replications 19",
-        "capacity jobs.csv --machine ours.json --target 'gpu:wait.p95<=4h' --vary nodes.gpu",
-        "capacity log.swf.gz --target 'wait.mean<1h' --target 'utility.share>=80%' --vary load"),
+    .examples = BL_CHOICES("capacity log.swf.gz --target 'wait.p95<=4h' --vary procs --step 8",
+                           "capacity log.swf.gz --target 'wait.p95<=4h' --replications 19",
+                           "capacity jobs.csv --machine ours.json --vary nodes.gpu \\\n"
+                           "    --target 'gpu:wait.p95<=4h'",
+                           "capacity log.swf.gz --target 'utility.share>=80%' --vary load"),
     .groups = (CLI_SIMULATION_OPTIONS & ~BL_OPTIONS_BY) | BL_OPTIONS_REPORT,
+    .featured = BL_CHOICES("procs", "machine-set", "load"),
     .operands_are_logs = true,
     .options = options,
     .config_size = sizeof(capacity_config),

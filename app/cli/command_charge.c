@@ -103,10 +103,11 @@ const cli_command cli_charge = {
     .summary = "Price one job, or a log by user, account and queue",
     .description = "For one job it shows the arithmetic, what set the price and what would cost "
                    "less. A log is priced as it was recorded, with no simulation.",
-    .examples = BL_CHOICES(
-        "charge --charging gadi --queue normal --cores 8 --memory 128G --walltime 5h",
-        "charge log.swf.gz --by user --format csv", "charge --charging gadi --print-scheme"),
+    .examples = BL_CHOICES("charge --charging gadi --cores 8 --memory 128G --walltime 5h",
+                           "charge log.swf.gz --by user --format csv",
+                           "charge --charging gadi --print-scheme"),
     .groups = BL_STATEMENT_OPTIONS | BL_OPTIONS_FORMAT,
+    .featured = BL_CHOICES("from", "until", "charging", "by"),
     .operands_are_logs = true,
     .options = options,
     .config_size = sizeof(charge_config),

@@ -104,6 +104,8 @@ const cli_command cli_convert = {
     .examples = BL_CHOICES("convert log.swf.gz -o jobs.csv",
                            "convert log.swf.gz --first 1000 -o sample.swf"),
     .groups = BL_OPTIONS_LOG | BL_OPTIONS_SEED,
+    .featured =
+        BL_CHOICES("generator", "input-format", "timezone", "columns", "first", "from", "until"),
     .operands_are_logs = true,
     .options = options,
     .config_size = sizeof(write_config),
@@ -118,6 +120,7 @@ const cli_command cli_generate = {
     .examples = BL_CHOICES("generate blue -o blue.swf",
                            "generate lublin:jobs=50000,procs=256 --seed 7 -o lublin.swf.gz"),
     .groups = BL_OPTIONS_SEED,
+    .featured = BL_CHOICES("seed"),
     .options = options,
     .config_size = sizeof(write_config),
     .run = generate,

@@ -91,6 +91,7 @@ const cli_command cli_explain_job = {
                            "explain log.swf.gz --policy prio --job 4711 --if queue=high",
                            "explain log.swf.gz --policy prio --if queue=normal"),
     .groups = CLI_SIMULATION_OPTIONS & ~BL_OPTIONS_BY,
+    .featured = BL_CHOICES("from", "until", "procs", "warm-start", "utility", "charging"),
     .operands_are_logs = true,
     .options = options,
     .config_size = sizeof(explain_config),

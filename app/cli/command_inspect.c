@@ -62,6 +62,8 @@ const cli_command cli_inspect = {
                            "inspect --machine slurm.conf"),
     .groups = BL_OPTIONS_LOG | BL_OPTIONS_SEED | BL_OPTIONS_MACHINE | BL_OPTIONS_CHARGING |
               BL_OPTIONS_BY | BL_OPTIONS_FORMAT | BL_OPTIONS_REPORT,
+    .featured = BL_CHOICES("input-format", "timezone", "columns", "first", "from", "until", "procs",
+                           "machine-set", "by"),
     .operands_are_logs = true,
     .run = inspect,
 };

@@ -1,3 +1,4 @@
+#include <math.h>
 #include <string.h>
 
 #include "app/cli/help.h"
@@ -39,6 +40,12 @@ static const struct kind {
     {"formats", "readers", "input-format", &bl_reader_catalog, NULL},
 };
 
+static const char *const type_names[] = {
+    [BL_PARAM_INTEGER] = "integer", [BL_PARAM_REAL] = "number", [BL_PARAM_DURATION] = "duration",
+    [BL_PARAM_SIZE] = "size",       [BL_PARAM_FLAG] = "flag",   [BL_PARAM_CHOICE] = "choice",
+    [BL_PARAM_TEXT] = "text",       [BL_PARAM_PATH] = "path",
+};
+
 static void add_component(cJSON *list, const struct kind *kind, const bl_component *component)
 {
     cJSON *entry = bl_json_add_object(list, NULL);
@@ -50,6 +57,10 @@ static void add_component(cJSON *list, const struct kind *kind, const bl_compone
     for (const bl_param *param = component->params; param && param->name; param++) {
         cJSON *described = bl_json_add_object(params, NULL);
         bl_json_add_text(described, "name", param->name);
+        bl_json_add_text(described, "type", type_names[param->type]);
+        bool is_bounded = param->min != 0 || param->max != 0;
+        bl_json_add_number(described, "min", is_bounded ? param->min : NAN);
+        bl_json_add_number(described, "max", is_bounded ? param->max : NAN);
         bl_json_add_text(described, "default", param->preset);
         bl_json_add_text(described, "help", cli_explain(param, NULL).text);
     }

@@ -246,6 +246,7 @@ const cli_command cli_sweep = {
                            "sweep study.json --out results --shard 2/8",
                            "sweep study.json --out results --slurm --tasks 50"),
     .groups = BL_OPTIONS_FORMAT | BL_OPTIONS_RUNNING | BL_OPTIONS_REPORT,
+    .featured = BL_CHOICES("check", "threads", "figures"),
     .options = options,
     .config_size = sizeof(sweep_config),
     .run = sweep,

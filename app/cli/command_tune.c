@@ -181,12 +181,11 @@ const cli_command cli_tune = {
         "It searches the axes for the best value of one metric, under targets that must "
         "hold. The winner is chosen on half of the log's time, and must gain on the other "
         "half, or the answer is to keep what you have.",
-    .examples = BL_CHOICES(
-        "tune sacct.txt --site exports -o tuned.json --report tuned.html",
-        "tune log.swf.gz --policy saf --target 'wait.max<=7d' --vary policy.max-wait=1h..7d:log",
-        "tune jobs.csv --machine ours.json --minimize wait.p95 --target 'cost.purchase<=400000' "
-        "\\\n"
-        "    --vary machine-set.nodes.gpu.count=8..40 --vary machine-set.nodes.cpu.count=96..200"),
+    .examples =
+        BL_CHOICES("tune sacct.txt --site exports -o tuned.json --report tuned.html",
+                   "tune log.swf.gz --policy saf --vary policy.max-wait=1h..7d:log",
+                   "tune jobs.csv --machine ours.json --minimize wait.p95 \\\n"
+                   "    --target 'cost.purchase<=400000' --vary machine-set.nodes.gpu.count=8..40"),
     .groups = (CLI_SIMULATION_OPTIONS & ~BL_OPTIONS_BY) | BL_OPTIONS_REPORT,
     .operands_are_logs = true,
     .options = options,

@@ -30,6 +30,8 @@ const cli_command cli_validate = {
     .examples = BL_CHOICES("validate sacct.txt --machine slurm.conf",
                            "validate log.swf.gz --from 30d --until 120d --policy cons"),
     .groups = (CLI_SIMULATION_OPTIONS & ~BL_OPTIONS_BY) | BL_OPTIONS_REPORT,
+    .featured = BL_CHOICES("timezone", "from", "until", "procs", "shares", "qos", "limit",
+                           "warm-start", "outages", "figures"),
     .operands_are_logs = true,
     .run = validate,
 };

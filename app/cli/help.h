@@ -12,10 +12,9 @@
     "RESOURCE is any other resource of the machine, such as licenses.matlab."
 
 #define CLI_COMPONENT_SYNTAX                                                                       \
-    "A policy or model is written name or name:key=value,key=value; `batchlab list` gives the "    \
-    "keys."
+    "Write a policy or model as name or name:key=value,...; see `batchlab list`."
 
-void cli_print_command_help(FILE *out, const cli_command *command);
+void cli_print_command_help(FILE *out, const cli_command *command, cli_help help);
 
 /* A term, then its explanation in a column of its own. */
 void cli_print_entry(FILE *out, int indent, const char *term, const char *explanation);
@@ -38,6 +37,7 @@ typedef struct cli_listed_option {
 
 typedef void cli_option_printer(FILE *out, const cli_listed_option *option);
 
+/* Every option of the command. */
 void cli_list_options(FILE *out, const cli_command *command, cli_option_printer *print);
 bl_label cli_option_term(const cli_listed_option *option);
 cli_explanation cli_option_explanation(const cli_listed_option *option);

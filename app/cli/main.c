@@ -14,12 +14,12 @@ static void print_overview(FILE *out)
           out);
     for (const cli_command *const *command = cli_commands; *command; command++)
         fprintf(out, "  %-10s%s\n", (*command)->name, (*command)->summary);
-    fputs(
-        "\nExamples:\n"
-        "  batchlab compare\n"
-        "  batchlab compare log.swf.gz --policy easy --policy ga --load 0.9\n\n"
-        "`batchlab COMMAND --help` gives a command's options; `batchlab --version` the version.\n",
-        out);
+    fputs("\nExamples:\n"
+          "  batchlab compare\n"
+          "  batchlab compare log.swf.gz --policy easy --policy ga --load 0.9\n\n"
+          "`batchlab COMMAND --help` gives a command's common options, and --help-all all.\n"
+          "`batchlab --version` gives the version.\n",
+          out);
 }
 
 static const cli_command *find_command(const char *name, bl_error *error)
@@ -38,12 +38,13 @@ static cli_status run_command(const cli_command *command, char **arguments, bl_e
 {
     cli_call call;
     cli_status status = cli_parse(command, arguments, &call, error);
-    if (status == CLI_DONE && call.wants_help)
-        cli_print_command_help(stdout, command);
+    if (status == CLI_DONE && call.help)
+        cli_print_command_help(stdout, command, call.help);
     else if (status == CLI_DONE)
         status = command->run(&call, error);
     if (status == CLI_BAD_USAGE)
-        bl_error_append(error, "\nSee `batchlab %s --help`.", command->name);
+        bl_error_append(error, "\nSee `batchlab %s --help`, or --help-all for every option.",
+                        command->name);
     cli_call_free(&call);
     return status;
 }
@@ -63,18 +64,18 @@ static cli_status dispatch(char **arguments, bl_error *error)
         cli_print_bash_completion(stdout);
         return CLI_DONE;
     }
-    bool wants_help =
-        strcmp(first, "--help") == 0 || strcmp(first, "-h") == 0 || strcmp(first, "help") == 0;
-    if (wants_help && !arguments[1]) {
+    cli_help help = strcmp(first, "help") == 0 ? CLI_SHORT_HELP : cli_help_asked_by(first);
+    if (help && !arguments[1]) {
         print_overview(stdout);
         return CLI_DONE;
     }
-    const cli_command *command = find_command(arguments[wants_help], error);
+    const cli_command *command = find_command(arguments[help ? 1 : 0], error);
     if (!command)
         return CLI_BAD_USAGE;
-    if (!wants_help)
+    if (!help)
         return run_command(command, arguments + 1, error);
-    cli_print_command_help(stdout, command);
+    bool wants_all = arguments[2] && cli_help_asked_by(arguments[2]) == CLI_FULL_HELP;
+    cli_print_command_help(stdout, command, wants_all ? CLI_FULL_HELP : help);
     return CLI_DONE;
 }
 

@@ -115,9 +115,14 @@ void bl_print_table_if_any(FILE *out, const bl_column *columns, const cJSON *row
 
 void bl_print_wrapped(FILE *out, const char *text, size_t column, size_t indent)
 {
+    bl_print_wrapped_at(out, text, column, indent, BL_TERMINAL_WIDTH);
+}
+
+void bl_print_wrapped_at(FILE *out, const char *text, size_t column, size_t indent, size_t margin)
+{
     for (bool first = true; *(text += strspn(text, " ")); first = false) {
         size_t length = strcspn(text, " "), width = bl_utf8_count_within(text, length);
-        if (!first && column + 1 + width > BL_TERMINAL_WIDTH) {
+        if (!first && column + 1 + width > margin) {
             fprintf(out, "\n%*s", (int)indent, "");
             column = indent;
         } else if (!first) {

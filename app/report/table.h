@@ -31,6 +31,7 @@ bool bl_column_is_shown(const bl_column *column, const cJSON *rows);
 
 /* Continues a line that has reached `column`, and indents further lines by `indent`. */
 void bl_print_wrapped(FILE *out, const char *text, size_t column, size_t indent);
+void bl_print_wrapped_at(FILE *out, const char *text, size_t column, size_t indent, size_t margin);
 void bl_print_paragraph(FILE *out, const char *format, ...) BL_PRINTF(2, 3);
 
 /* An indented line that is never wrapped, for something that is to be copied. */

@@ -13,14 +13,20 @@ typedef enum bl_option_group {
     BL_OPTIONS_LOG = 1 << 0, /* which jobs */
     BL_OPTIONS_SEED = 1 << 1,
     BL_OPTIONS_MACHINE = 1 << 2,
-    BL_OPTIONS_MODELS = 1 << 3, /* how they are scheduled and scored */
-    BL_OPTIONS_CHARGING = 1 << 4,
-    BL_OPTIONS_BY = 1 << 5,
+    BL_OPTIONS_SCHEDULING = 1 << 3,
+    BL_OPTIONS_DEMAND = 1 << 4, /* when jobs come, and what they ask for */
+    BL_OPTIONS_VALUE = 1 << 5,
+    BL_OPTIONS_SHARING = 1 << 6,
+    BL_OPTIONS_ENERGY = 1 << 7,
+    BL_OPTIONS_FAILURES = 1 << 8,
+    BL_OPTIONS_MEASURING = 1 << 9,
+    BL_OPTIONS_CHARGING = 1 << 10,
+    BL_OPTIONS_BY = 1 << 11,
     /* The rest change no result, so results do not record them. */
-    BL_OPTIONS_FORMAT = 1 << 6,
-    BL_OPTIONS_RUNNING = 1 << 7,
-    BL_OPTIONS_RUN_FILES = 1 << 8,
-    BL_OPTIONS_REPORT = 1 << 9,
+    BL_OPTIONS_FORMAT = 1 << 12,
+    BL_OPTIONS_RUNNING = 1 << 13,
+    BL_OPTIONS_RUN_FILES = 1 << 14,
+    BL_OPTIONS_REPORT = 1 << 15,
 } bl_option_group;
 
 #define BL_OPTIONS_OF_RESULTS (BL_OPTIONS_FORMAT - 1)
@@ -114,6 +120,7 @@ typedef struct bl_option {
     bl_param param;
     const char *placeholder; /* stands for the value in help */
     bl_option_group group;
+    bool is_common; /* in the short help of every command that takes it */
     bool repeatable;
     bool is_bare_if_single; /* in JSON one value is not put in a list, as scripts expect */
     bl_combining combining;

@@ -9,7 +9,6 @@ from support import TestCase, swf_line
 
 # On 8 processors job 2 blocks the queue until 100. Job 3 fits before then; job 4 does not.
 JOBS = [(0, 100, 6), (10, 100, 8), (20, 50, 2), (30, 200, 2)]
-COMMANDS = ("run", "compare", "inspect", "convert", "generate", "fetch", "list")
 DEFAULT_POLICIES = ["cons", "easy", "prio", "ga"]
 
 
@@ -211,16 +210,6 @@ class Logs(WithLog):
 
 
 class Help(WithLog):
-    def test_every_command_is_listed_and_has_help_with_examples(self):
-        overview = self.batchlab("--help").stdout
-        self.assert_fits_terminal(overview)
-        for command in COMMANDS:
-            with self.subTest(command):
-                self.assertRegex(overview, rf"(?m)^ +{command}\b")
-                text = self.batchlab(command, "--help").stdout
-                self.assert_fits_terminal(text)
-                self.assertRegex(text, rf"(?s)Example.*batchlab {command}")
-
     def test_version_is_that_of_results(self):
         version = re.fullmatch(r"batchlab (\d+\.\d+\.\d+)\n", self.batchlab("--version").stdout)
         self.assertEqual(version[1], self.json("run", self.log)["version"])

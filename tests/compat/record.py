@@ -109,9 +109,10 @@ class Release:
         """Each command's flags, with the words that may follow them, and each component's keys."""
         found = {}
         script = self.batchlab("--bash-completion")
+        full_help = "--help-all" if "--help-all" in script else "--help"
         for command in re.search(r"help\) words='--help --version (.*)'", script)[1].split():
-            options = re.findall(r"^  (?:(-\w), )?(--[\w-]+)", self.batchlab(f"{command} --help"),
-                                 re.MULTILINE)
+            options = re.findall(r"^  (?:(-\w), )?(--[\w-]+)",
+                                 self.batchlab(f"{command} {full_help}"), re.MULTILINE)
             found[command] = sorted({flag for option in options for flag in option if flag})
         for flag, choices in re.findall(r"^ +(--[\w-]+)\) words=' (.+)'", script, re.MULTILINE):
             found[flag] = sorted({*found.get(flag, ()), *choices.split()})
