@@ -27,6 +27,12 @@ typedef BL_VEC(bl_parcel) bl_parcels;
 
 /* NOLINTEND(bugprone-macro-parentheses) */
 
+/* For qsort. */
+static inline int bl_parcels_by_node(const void *left, const void *right)
+{
+    return BL_COMPARE(((const bl_parcel *)left)->node, ((const bl_parcel *)right)->node);
+}
+
 static inline int32_t bl_parcels_nodes(const bl_parcels *parcels)
 {
     int32_t nodes = 0;

@@ -56,11 +56,6 @@ bool bl_gains_concern(bl_cluster *self, const bl_request *job, const bl_slot *sl
     return false;
 }
 
-static int by_node(const void *left, const void *right)
-{
-    return BL_COMPARE(((const bl_parcel *)left)->node, ((const bl_parcel *)right)->node);
-}
-
 /* Lists in `gained` the nodes that have gained anything at the draft's start. */
 static bool list_gained(bl_cluster *self, const bl_placement *draft)
 {
@@ -73,7 +68,7 @@ static bool list_gained(bl_cluster *self, const bl_placement *draft)
             !bl_vec_push(&self->gained, ((bl_parcel){gain->node, gain->count, {0}}), &unused))
             return false;
     }
-    bl_sort(self->gained.items, self->gained.count, sizeof(bl_parcel), by_node);
+    bl_sort(self->gained.items, self->gained.count, sizeof(bl_parcel), bl_parcels_by_node);
     return true;
 }
 

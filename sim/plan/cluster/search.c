@@ -202,11 +202,6 @@ static bool place(search *self, bl_time start, bool (*walk)(search *, size_t, bl
            (self->kind->selects && take_selected(cluster, self->job, start));
 }
 
-static int by_node(const void *left, const void *right)
-{
-    return BL_COMPARE(((const bl_parcel *)left)->node, ((const bl_parcel *)right)->node);
-}
-
 /* For a job that has just been placed now, without a selector. Where its pieces are unequal,
  * another order of nodes may not do, and then it keeps the first. */
 static void place_on_wakeful_nodes(search *self)
@@ -221,7 +216,7 @@ static void place_on_wakeful_nodes(search *self)
     }
     self->only_in = NULL;
     if (is_whole)
-        bl_sort(cluster->found.items, cluster->found.count, sizeof(bl_parcel), by_node);
+        bl_sort(cluster->found.items, cluster->found.count, sizeof(bl_parcel), bl_parcels_by_node);
     else
         place(self, cluster->plan.now, place_in_group);
 }

@@ -59,3 +59,18 @@ bool bl_sacct_check_numbers(bl_builder *builder, const bl_sacct_row *row, bl_err
     }
     return true;
 }
+
+bool bl_sacct_row_duration(const bl_sacct_row *row, bl_sacct_field field, bl_time unit,
+                           bl_time *duration, bl_error *error)
+{
+    return !*row->cells[field] || bl_sacct_duration(row->cells[field], unit, duration, error) ||
+           bl_sacct_blame_field(field, error);
+}
+
+bool bl_sacct_row_amount(const bl_sacct_row *row, bl_sacct_field field, int64_t *amount,
+                         bl_error *error)
+{
+    return *amount > 0 || !*row->cells[field] ||
+           bl_sacct_amount(row->cells[field], 1, amount, error) ||
+           bl_sacct_blame_field(field, error);
+}
