@@ -1,5 +1,5 @@
 /* The policies that keep the queue in arrival order. */
-#include "policies/backfill.h"
+#include "policies/backfill/backfill.h"
 
 static void *create_fcfs(const void *config, bl_view *view, bl_error *error)
 {

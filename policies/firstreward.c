@@ -1,7 +1,7 @@
 /* FirstReward (Irwin, Grit and Chase, HPDC 2004) weighs what a job yields against what the others
  * lose while it runs. Theirs is for serial jobs and straight curves; the extension is ours. */
 #include "base/memory.h"
-#include "policies/scored_queue.h"
+#include "policies/backfill/scored_queue.h"
 
 typedef struct firstreward_config {
     bl_scored_config scored;

@@ -1,6 +1,6 @@
 /* Lee and Snavely's scheduler: a genetic search for the schedule of most utility, with each job
  * valued at its planned end. */
-#include "policies/planner.h"
+#include "policies/planner/planner.h"
 
 typedef struct ga_config {
     bl_planner_settings planner;

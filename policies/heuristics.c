@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "base/memory.h"
-#include "policies/scored_queue.h"
+#include "policies/backfill/scored_queue.h"
 #include "sim/site_view.h"
 
 static const bl_param params[] = {BL_SCORED_PARAMS, {0}};

@@ -6,7 +6,7 @@
 #ifndef BL_POLICIES_OUTLOOK_H
 #define BL_POLICIES_OUTLOOK_H
 
-#include "sim/signals.h"
+#include "sim/power/signals.h"
 
 typedef struct bl_outlook_terms {
     bl_time step;    /* the length of a slot */

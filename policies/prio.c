@@ -1,4 +1,4 @@
-#include "policies/backfill.h"
+#include "policies/backfill/backfill.h"
 
 typedef struct prio_config {
     int backfill;

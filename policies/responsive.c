@@ -8,7 +8,7 @@
  * never changes, so the queue can be indexed. */
 #include <math.h>
 
-#include "policies/backfill.h"
+#include "policies/backfill/backfill.h"
 #include "sim/learner.h"
 #include "sim/site_view.h"
 
@@ -27,7 +27,7 @@ static double score(bl_view *view, const bl_request *job)
 {
     (void)view;
     const responsive *self = *bl_view_note(job);
-    bl_outlook outlook = bl_learner_outlook(self->learner, job);
+    bl_runtime_belief outlook = bl_learner_outlook(self->learner, job);
     return log(outlook.urgency / (outlook.mean * job->shape.cores)) -
            (double)job->arrival / (double)self->config->ageing;
 }

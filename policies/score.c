@@ -6,7 +6,7 @@
 #include "base/formula.h"
 #include "base/names.h"
 #include "batchlab/job_features.h"
-#include "policies/scored_queue.h"
+#include "policies/backfill/scored_queue.h"
 
 typedef struct score_config {
     bl_scored_config scored;

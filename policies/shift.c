@@ -9,7 +9,7 @@
 
 #include "base/random.h"
 #include "batchlab/job_features.h"
-#include "policies/backfill.h"
+#include "policies/backfill/backfill.h"
 #include "policies/outlook.h"
 
 /* A longer job is judged by so much of its time. */

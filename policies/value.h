@@ -2,7 +2,7 @@
 #ifndef BL_POLICIES_VALUE_H
 #define BL_POLICIES_VALUE_H
 
-#include "policies/planner.h"
+#include "policies/planner/planner.h"
 
 /* The latest. A change that alters the policy's schedules makes a new one, and keeps the old. */
 #define BL_VALUE_EDITION 2

@@ -5,7 +5,7 @@
  * another and twice as long goes first, unless the other has waited an hour longer. */
 #include <math.h>
 
-#include "policies/backfill.h"
+#include "policies/backfill/backfill.h"
 #include "policies/recent_use.h"
 #include "sim/site_view.h"
 

@@ -23,7 +23,7 @@ typedef struct bl_tariff {
 typedef struct bl_placing {
     int32_t nodes;
     const char *gpu_type; /* on its first node; a list if it may be any of several */
-    double gpu_fraction;  /* see sim/gpu_fractions.h */
+    double gpu_fraction;  /* see sim/gpus/gpu_fractions.h */
 } bl_placing;
 
 #define BL_UNPLACED ((bl_placing){0})

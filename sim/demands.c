@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "base/units.h"
-#include "sim/gpu_types.h"
+#include "sim/gpus/gpu_types.h"
 
 /* Adds to the list that begins at `first`, joining needs that name one resource. */
 static bool add_demand(bl_demands *demands, size_t first, bl_extra added, bl_error *error)

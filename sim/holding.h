@@ -3,8 +3,8 @@
 #define BL_SIM_HOLDING_H
 
 #include "sim/charging.h"
-#include "sim/gpu_fractions.h"
-#include "sim/gpu_types.h"
+#include "sim/gpus/gpu_fractions.h"
+#include "sim/gpus/gpu_types.h"
 #include "sim/setup.h"
 
 static inline bl_placing bl_placing_of(const bl_setup *setup, const bl_schedule *schedule,

@@ -65,7 +65,7 @@ typedef struct opinion {
     size_t count;
     float general[BINS], general_belief; /* the first adds up to 1 by itself */
     unsigned best_sameness, least_gap;
-    bl_outlook outlook;
+    bl_runtime_belief outlook;
 } opinion;
 
 struct bl_learner {
@@ -182,7 +182,7 @@ static void weigh(const bl_learner *self, opinion *view)
         view->witnesses[i].belief /= total;
 }
 
-static bl_outlook sum_up(const opinion *view, float limit)
+static bl_runtime_belief sum_up(const opinion *view, float limit)
 {
     float mean = 0, urgency = 0;
     for (const witness *each = view->witnesses; each < view->witnesses + view->count; each++) {
@@ -195,7 +195,7 @@ static bl_outlook sum_up(const opinion *view, float limit)
         mean += belief * seconds;
         urgency += belief / BL_MAX(seconds, SHORTEST);
     }
-    return (bl_outlook){(double)mean, (double)urgency};
+    return (bl_runtime_belief){(double)mean, (double)urgency};
 }
 
 bool bl_learner_meet(bl_learner *self, bl_view *view, const bl_request *job, bl_error *error)
@@ -218,7 +218,7 @@ bool bl_learner_meet(bl_learner *self, bl_view *view, const bl_request *job, bl_
     return true;
 }
 
-bl_outlook bl_learner_outlook(const bl_learner *self, const bl_request *job)
+bl_runtime_belief bl_learner_outlook(const bl_learner *self, const bl_request *job)
 {
     return self->opinions.items[job->index]->outlook;
 }

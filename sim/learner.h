@@ -18,11 +18,11 @@ bl_learner *bl_learner_create(bl_error *error);
 void bl_learner_destroy(bl_learner *learner);
 
 /* What is believed of one job. Times are seconds. */
-typedef struct bl_outlook {
+typedef struct bl_runtime_belief {
     double mean;
     double
         urgency; /* the mean of 1 / max(run time, 10 s): its slowdown for each second of waiting */
-} bl_outlook;
+} bl_runtime_belief;
 
 /* Forms its belief of a job that has just been submitted, and keeps it until the job is forgotten.
  */
@@ -30,7 +30,7 @@ bool bl_learner_meet(bl_learner *learner, bl_view *view, const bl_request *job, 
 
 /* These are for a job that it has met. The second gives the run time that the job stays within with
  * this chance. It may be above the job's limit. */
-bl_outlook bl_learner_outlook(const bl_learner *learner, const bl_request *job);
+bl_runtime_belief bl_learner_outlook(const bl_learner *learner, const bl_request *job);
 bl_time bl_learner_quantile(const bl_learner *learner, const bl_request *job, double chance);
 
 /* For a parameter that gives that chance. */

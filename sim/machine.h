@@ -6,7 +6,7 @@
 #include "base/units.h"
 #include "batchlab/time.h"
 #include "sim/parcel.h"
-#include "sim/power_saving.h"
+#include "sim/power/power_saving.h"
 #include "sim/resource.h"
 
 #define BL_NODES_MAX 1000000
@@ -21,7 +21,7 @@ typedef struct bl_power {
     bl_time boot_time, shutdown_time;
 } bl_power;
 
-/* How a node's GPUs are cut; see sim/gpu_cuts.h. All zeros is that they are whole. */
+/* How a node's GPUs are cut; see sim/gpus/gpu_cuts.h. All zeros is that they are whole. */
 typedef struct bl_gpu_cut {
     char *mig;            /* as its description gives it; NULL if that gives only types */
     char *whole_type;     /* of the GPUs before they were cut; may be NULL */
@@ -36,7 +36,7 @@ typedef struct bl_node_group {
     bl_resources each;     /* memory 0 means that it is not described, and limits no job */
     char *features;        /* separated by commas; may be NULL */
     char *gpu_type;        /* several, separated by commas, if its nodes mix them; may be NULL */
-    bool counts_gpu_types; /* its extras say how many it has of each; see sim/gpu_types.h */
+    bool counts_gpu_types; /* its extras say how many it has of each; see sim/gpus/gpu_types.h */
     bl_gpu_cut cut;
     /* Where jobs do not use memory up: the most that one may ask for on a node; 0 for any. */
     int64_t memory_ceiling;

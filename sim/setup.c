@@ -1,7 +1,7 @@
 #include "sim/setup.h"
 
 #include "sim/constraint.h"
-#include "sim/gpu_types.h"
+#include "sim/gpus/gpu_types.h"
 #include "sim/schedule.h"
 
 bl_time bl_dependency_met(const bl_dependency *dependency, const bl_schedule *schedule)

@@ -1,7 +1,7 @@
 #include <string.h>
 
 #include "app/cli/report.h"
-#include "app/prepare/site_files.h"
+#include "app/prepare/site/site_files.h"
 #include "app/questions/capacity/capacity.h"
 #include "app/report/capacity.h"
 #include "base/units.h"

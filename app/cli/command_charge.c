@@ -1,5 +1,5 @@
 #include "app/cli/terminal.h"
-#include "app/prepare/machine_charging.h"
+#include "app/prepare/site/machine_charging.h"
 #include "app/questions/quote.h"
 #include "app/questions/statement.h"
 #include "app/report/charges.h"

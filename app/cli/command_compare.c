@@ -1,6 +1,6 @@
 /* `run` and `compare`, which differ only in their default policies. */
 #include "app/cli/report.h"
-#include "app/prepare/site_files.h"
+#include "app/prepare/site/site_files.h"
 #include "app/questions/compare.h"
 #include "app/questions/fidelity.h"
 #include "app/questions/sweep/runner.h"

@@ -1,5 +1,5 @@
 #include "app/cli/terminal.h"
-#include "app/prepare/site_files.h"
+#include "app/prepare/site/site_files.h"
 #include "app/questions/explain/explanation.h"
 
 typedef struct explain_config {

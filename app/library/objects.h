@@ -5,7 +5,7 @@
 #include "app/questions/comparison.h"
 #include "base/digest.h"
 #include "batchlab/library.h"
-#include "models/consumption.h"
+#include "models/energy/consumption.h"
 
 struct batchlab_scenario {
     bl_scenario settings;

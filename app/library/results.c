@@ -6,7 +6,7 @@
 #include "app/library/plain_locale.h"
 #include "app/measure/energy.h"
 #include "app/measure/score.h"
-#include "app/prepare/site_files.h"
+#include "app/prepare/site/site_files.h"
 #include "app/prepare/sources.h"
 #include "app/questions/compare.h"
 #include "app/questions/fidelity.h"

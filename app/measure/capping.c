@@ -1,7 +1,7 @@
 /* How far the machine went over its power cap. */
 #include "app/measure/parts.h"
-#include "models/energy.h"
-#include "models/power_trace.h"
+#include "models/energy/energy.h"
+#include "models/energy/power_trace.h"
 
 #define TOLERANCE 1e-9 /* of the cap, for errors of arithmetic */
 
@@ -51,11 +51,11 @@ bool bl_measure_capping(const bl_meter *meter, bl_error *error)
         bl_obstacle obstacle = meter->schedule->outcomes[i].obstacle;
         rejected += obstacle == BL_OVER_POWER_CAP || obstacle == BL_MISSES_POWER;
     }
-    bl_record(meter, BL_METRIC_CAP_REJECTED, rejected);
-    bl_record(meter, BL_METRIC_CAP_ABANDONED, (double)meter->schedule->ended_by_cap);
-    bl_record(meter, BL_METRIC_CAP_EXCEEDED, over.spells);
-    bl_record(meter, BL_METRIC_CAP_EXCESS_TIME, over.time);
-    bl_record(meter, BL_METRIC_CAP_EXCESS_PEAK, over.peak / 1000);
-    bl_record(meter, BL_METRIC_CAP_EXCESS_ENERGY, bl_kwh(over.energy));
+    bl_record_metric(meter, BL_METRIC_CAP_REJECTED, rejected);
+    bl_record_metric(meter, BL_METRIC_CAP_ABANDONED, (double)meter->schedule->ended_by_cap);
+    bl_record_metric(meter, BL_METRIC_CAP_EXCEEDED, over.spells);
+    bl_record_metric(meter, BL_METRIC_CAP_EXCESS_TIME, over.time);
+    bl_record_metric(meter, BL_METRIC_CAP_EXCESS_PEAK, over.peak / 1000);
+    bl_record_metric(meter, BL_METRIC_CAP_EXCESS_ENERGY, bl_kwh(over.energy));
     return true;
 }

@@ -93,8 +93,8 @@ bool bl_measure_draining(const bl_meter *meter, bl_error *error)
         for (size_t i = 0; i < list.count; i++)
             length += list.items[i].end - list.items[i].start;
         double idle = machine->cores * bl_hours(length) - busy_core_hours(schedule, &list);
-        bl_record(meter, BL_METRIC_DRAINING, bl_seconds(length));
-        bl_record(meter, BL_METRIC_IDLE_WHILE_DRAINING, BL_MAX(idle, 0));
+        bl_record_metric(meter, BL_METRIC_DRAINING, bl_seconds(length));
+        bl_record_metric(meter, BL_METRIC_IDLE_WHILE_DRAINING, BL_MAX(idle, 0));
     }
     free(list.items);
     return ok;

@@ -3,7 +3,7 @@
 
 #include "app/measure/parts.h"
 #include "app/measure/period.h"
-#include "models/power_trace.h"
+#include "models/energy/power_trace.h"
 
 static bl_metering metering_of(const bl_subject *subject, bl_period period)
 {
@@ -23,11 +23,11 @@ bool bl_measure_stint_energy(const bl_subject *subject, const bl_schedule *sched
 
 void bl_record_consumption(const bl_meter *meter, bl_consumption used)
 {
-    bl_record(meter, BL_METRIC_ENERGY, used.kwh);
+    bl_record_metric(meter, BL_METRIC_ENERGY, used.kwh);
     if (!bl_series_is_empty(&meter->subject->price.series))
-        bl_record(meter, BL_METRIC_ENERGY_COST, used.cost);
+        bl_record_metric(meter, BL_METRIC_ENERGY_COST, used.cost);
     if (!bl_series_is_empty(&meter->subject->carbon.series))
-        bl_record(meter, BL_METRIC_CARBON, used.carbon_kg);
+        bl_record_metric(meter, BL_METRIC_CARBON, used.carbon_kg);
 }
 
 static bool record_division(const bl_meter *meter, bl_period during, double kwh, bl_error *error)
@@ -45,9 +45,10 @@ static bool record_division(const bl_meter *meter, bl_period during, double kwh,
     for (size_t i = 0; i < bl_schedule_stint_count(meter->schedule); i++)
         of_jobs += stints[i].kwh;
     free(stints);
-    bl_record(meter, BL_METRIC_JOBS_ENERGY, of_jobs);
+    bl_record_metric(meter, BL_METRIC_JOBS_ENERGY, of_jobs);
     /* On a machine that is always full, rounding must not leave a trace of either sign. */
-    bl_record(meter, BL_METRIC_IDLE_ENERGY, fabs(kwh - of_jobs) > 1e-12 * kwh ? kwh - of_jobs : 0);
+    bl_record_metric(meter, BL_METRIC_IDLE_ENERGY,
+                     fabs(kwh - of_jobs) > 1e-12 * kwh ? kwh - of_jobs : 0);
     return true;
 }
 
@@ -57,9 +58,9 @@ static void record_past_series(const bl_meter *meter, const bl_series *watts, bl
     if (known == BL_NEVER)
         return;
     known = BL_MIN(BL_MAX(known, during.from), during.until);
-    bl_record(meter, BL_METRIC_PAST_SERIES,
-              bl_ratio(bl_series_integral(watts, known, during.until),
-                       bl_series_integral(watts, during.from, during.until)));
+    bl_record_metric(meter, BL_METRIC_PAST_SERIES,
+                     bl_ratio(bl_series_integral(watts, known, during.until),
+                              bl_series_integral(watts, during.from, during.until)));
 }
 
 static bool record_trace(const bl_meter *meter, const bl_series *watts, bl_period during,
@@ -68,8 +69,8 @@ static bool record_trace(const bl_meter *meter, const bl_series *watts, bl_perio
     bl_consumption total = bl_consumption_of(watts, metering_of(meter->subject, during));
     bl_record_consumption(meter, total);
     if (meter->wanted->metrics[BL_METRIC_PEAK_POWER])
-        bl_record(meter, BL_METRIC_PEAK_POWER,
-                  bl_series_extremes(watts, during.from, during.until).highest / 1000);
+        bl_record_metric(meter, BL_METRIC_PEAK_POWER,
+                         bl_series_extremes(watts, during.from, during.until).highest / 1000);
     record_past_series(meter, watts, during);
     return record_division(meter, during, total.kwh, error);
 }

@@ -3,7 +3,7 @@
 #define BL_APP_MEASURE_ENERGY_H
 
 #include "app/measure/meter.h"
-#include "models/consumption.h"
+#include "models/energy/consumption.h"
 
 /* Of a run that has no energy. */
 #define BL_NO_CONSUMPTION ((bl_consumption){(double)NAN, (double)NAN, (double)NAN})

@@ -36,15 +36,15 @@ static void record_exaggeration(const bl_meter *meter, const bl_user_sums *users
         own->offered += users[user].offered;
         own->delivered += users[user].delivered;
     }
-    bl_record(meter, BL_METRIC_HONEST_USERS, honest.users);
-    bl_record(meter, BL_METRIC_HONEST_DELIVERED, honest.delivered);
-    bl_record(meter, BL_METRIC_HONEST_OFFERED, honest.offered);
-    bl_record(meter, BL_METRIC_HONEST_UTILITY, bl_ratio(honest.delivered, honest.offered));
-    bl_record(meter, BL_METRIC_EXAGGERATING_USERS, exaggerating.users);
-    bl_record(meter, BL_METRIC_EXAGGERATING_DELIVERED, exaggerating.delivered);
-    bl_record(meter, BL_METRIC_EXAGGERATING_OFFERED, exaggerating.offered);
-    bl_record(meter, BL_METRIC_EXAGGERATING_UTILITY,
-              bl_ratio(exaggerating.delivered, exaggerating.offered));
+    bl_record_metric(meter, BL_METRIC_HONEST_USERS, honest.users);
+    bl_record_metric(meter, BL_METRIC_HONEST_DELIVERED, honest.delivered);
+    bl_record_metric(meter, BL_METRIC_HONEST_OFFERED, honest.offered);
+    bl_record_metric(meter, BL_METRIC_HONEST_UTILITY, bl_ratio(honest.delivered, honest.offered));
+    bl_record_metric(meter, BL_METRIC_EXAGGERATING_USERS, exaggerating.users);
+    bl_record_metric(meter, BL_METRIC_EXAGGERATING_DELIVERED, exaggerating.delivered);
+    bl_record_metric(meter, BL_METRIC_EXAGGERATING_OFFERED, exaggerating.offered);
+    bl_record_metric(meter, BL_METRIC_EXAGGERATING_UTILITY,
+                     bl_ratio(exaggerating.delivered, exaggerating.offered));
 }
 
 void bl_record_fairness(const bl_meter *meter, const bl_user_sums *users)
@@ -56,8 +56,8 @@ void bl_record_fairness(const bl_meter *meter, const bl_user_sums *users)
         add_ratio(&utilities, users[user].delivered, users[user].offered);
         add_ratio(&slowdowns, users[user].slowdown, (double)users[user].ran);
     }
-    bl_record(meter, BL_METRIC_UTILITY_FAIRNESS, jain_index(utilities));
-    bl_record(meter, BL_METRIC_SLOWDOWN_FAIRNESS, jain_index(slowdowns));
+    bl_record_metric(meter, BL_METRIC_UTILITY_FAIRNESS, jain_index(utilities));
+    bl_record_metric(meter, BL_METRIC_SLOWDOWN_FAIRNESS, jain_index(slowdowns));
     if (setup->utility->exaggerates)
         record_exaggeration(meter, users);
 }

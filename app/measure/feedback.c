@@ -26,8 +26,8 @@ bool bl_measure_feedback(const bl_meter *meter, bl_error *error)
     }
     for (size_t i = 0; i < measured.count; i++)
         lateness[i] = bl_seconds(outcomes[i].arrival - jobs[i].eligible);
-    bl_record(meter, BL_METRIC_JOBS_PER_DAY, per_day(ended, end - begin));
-    bl_record(meter, BL_METRIC_OFFERED_JOBS_PER_DAY, per_day(measured.count, end - begin));
+    bl_record_metric(meter, BL_METRIC_JOBS_PER_DAY, per_day(ended, end - begin));
+    bl_record_metric(meter, BL_METRIC_OFFERED_JOBS_PER_DAY, per_day(measured.count, end - begin));
     bl_record_distribution(meter, BL_METRIC_LATENESS_MEAN, lateness, measured.count);
     free(lateness);
     return true;

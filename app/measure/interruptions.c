@@ -12,8 +12,8 @@ static void record_worst_failure(const bl_meter *meter)
         jobs = fmax(jobs, loss.jobs);
         node_hours = fmax(node_hours, loss.node_hours);
     }
-    bl_record(meter, BL_METRIC_MOST_JOBS_HIT, jobs);
-    bl_record(meter, BL_METRIC_MOST_NODE_HOURS_LOST, node_hours);
+    bl_record_metric(meter, BL_METRIC_MOST_JOBS_HIT, jobs);
+    bl_record_metric(meter, BL_METRIC_MOST_NODE_HOURS_LOST, node_hours);
 }
 
 static void record_failures(const bl_meter *meter)
@@ -26,13 +26,13 @@ static void record_failures(const bl_meter *meter)
             bl_add_loss(&loss, &meter->subject->setup, schedule, i);
             killed += i < schedule->count;
         }
-    bl_record(meter, BL_METRIC_FAILURES, count);
-    bl_record(meter, BL_METRIC_JOBS_HIT, loss.jobs);
-    bl_record(meter, BL_METRIC_JOBS_PER_FAILURE, bl_ratio(loss.jobs, count));
-    bl_record(meter, BL_METRIC_LOST_TO_FAILURES, loss.core_hours);
-    bl_record(meter, BL_METRIC_OUT_OF_RETRIES, killed);
-    bl_record(meter, BL_METRIC_NODE_HOURS_LOST, loss.node_hours);
-    bl_record(meter, BL_METRIC_NODE_HOURS_PER_FAILURE, bl_ratio(loss.node_hours, count));
+    bl_record_metric(meter, BL_METRIC_FAILURES, count);
+    bl_record_metric(meter, BL_METRIC_JOBS_HIT, loss.jobs);
+    bl_record_metric(meter, BL_METRIC_JOBS_PER_FAILURE, bl_ratio(loss.jobs, count));
+    bl_record_metric(meter, BL_METRIC_LOST_TO_FAILURES, loss.core_hours);
+    bl_record_metric(meter, BL_METRIC_OUT_OF_RETRIES, killed);
+    bl_record_metric(meter, BL_METRIC_NODE_HOURS_LOST, loss.node_hours);
+    bl_record_metric(meter, BL_METRIC_NODE_HOURS_PER_FAILURE, bl_ratio(loss.node_hours, count));
     record_worst_failure(meter);
 }
 
@@ -48,8 +48,8 @@ static void record_checkpoints(const bl_meter *meter)
         count += (double)attempt.checkpoints;
         core_time += stint.amount.cores * attempt.overhead;
     }
-    bl_record(meter, BL_METRIC_CHECKPOINTS, count);
-    bl_record(meter, BL_METRIC_CHECKPOINT_CORE_HOURS, core_time / (double)BL_HOUR);
+    bl_record_metric(meter, BL_METRIC_CHECKPOINTS, count);
+    bl_record_metric(meter, BL_METRIC_CHECKPOINT_CORE_HOURS, core_time / (double)BL_HOUR);
 }
 
 static bool record_preemption(const bl_meter *meter, bl_error *error)
@@ -70,8 +70,8 @@ static bool record_preemption(const bl_meter *meter, bl_error *error)
     }
     free(counted);
     if (jobs > 0) {
-        bl_record(meter, BL_METRIC_PREEMPTED, jobs);
-        bl_record(meter, BL_METRIC_LOST_TO_PREEMPTION, loss.core_hours);
+        bl_record_metric(meter, BL_METRIC_PREEMPTED, jobs);
+        bl_record_metric(meter, BL_METRIC_LOST_TO_PREEMPTION, loss.core_hours);
     }
     return true;
 }

@@ -99,28 +99,28 @@ static inline bl_score count_job(tally *self, size_t job)
 static void record_sums(const tally *self, const bl_meter *meter)
 {
     const struct sums *sums = &self->sums;
-    bl_record(meter, BL_METRIC_FINISHED, (double)(sums->ran - sums->killed));
-    bl_record(meter, BL_METRIC_KILLED, (double)sums->killed);
-    bl_record(meter, BL_METRIC_REJECTED, (double)sums->rejected);
-    bl_record(meter, BL_METRIC_CANCELLED, (double)sums->cancelled);
+    bl_record_metric(meter, BL_METRIC_FINISHED, (double)(sums->ran - sums->killed));
+    bl_record_metric(meter, BL_METRIC_KILLED, (double)sums->killed);
+    bl_record_metric(meter, BL_METRIC_REJECTED, (double)sums->rejected);
+    bl_record_metric(meter, BL_METRIC_CANCELLED, (double)sums->cancelled);
     bl_record_distribution(meter, BL_METRIC_WAIT_MEAN, self->waits, sums->ran);
     bl_record_distribution(meter, BL_METRIC_TURNAROUND_MEAN, self->turnarounds, sums->ran);
     bl_record_distribution(meter, BL_METRIC_SLOWDOWN_MEAN, self->slowdowns, sums->ran);
 
-    bl_record(meter, BL_METRIC_DELIVERED, sums->delivered);
-    bl_record(meter, BL_METRIC_OFFERED, sums->offered);
-    bl_record(meter, BL_METRIC_UTILITY, bl_ratio(sums->delivered, sums->offered));
-    bl_record(meter, BL_METRIC_MISSED, (double)sums->late);
-    bl_record(meter, BL_METRIC_MISSED_FRACTION,
-              bl_ratio((double)sums->late, (double)sums->with_curve));
+    bl_record_metric(meter, BL_METRIC_DELIVERED, sums->delivered);
+    bl_record_metric(meter, BL_METRIC_OFFERED, sums->offered);
+    bl_record_metric(meter, BL_METRIC_UTILITY, bl_ratio(sums->delivered, sums->offered));
+    bl_record_metric(meter, BL_METRIC_MISSED, (double)sums->late);
+    bl_record_metric(meter, BL_METRIC_MISSED_FRACTION,
+                     bl_ratio((double)sums->late, (double)sums->with_curve));
 
     if (bl_wants_part(meter, BL_PART_CHARGE))
         bl_record_charge(meter, sums->charge, sums->unpriced, meter->subject->billing);
-    bl_record(meter, BL_METRIC_CPU_HOURS, sums->core_seconds / 3600);
+    bl_record_metric(meter, BL_METRIC_CPU_HOURS, sums->core_seconds / 3600);
     if (self->stints)
         bl_record_consumption(meter, sums->used);
     if (meter->schedule->work)
-        bl_record(meter, BL_METRIC_SLOWED, bl_ratio(sums->slowed, (double)sums->ran));
+        bl_record_metric(meter, BL_METRIC_SLOWED, bl_ratio(sums->slowed, (double)sums->ran));
 }
 
 /* Whether any wanted metric needs more of a job than its outcome. */

@@ -6,9 +6,9 @@
 static bool measure_peaks(const bl_meter *meter, bl_error *error)
 {
     (void)error;
-    bl_record(meter, BL_METRIC_PEAK_CORES, (double)meter->schedule->peak_cores);
-    bl_record(meter, BL_METRIC_PEAK_JOBS, (double)meter->schedule->peak_jobs);
-    bl_record(meter, BL_METRIC_LONGEST_QUEUE, (double)meter->schedule->longest_queue);
+    bl_record_metric(meter, BL_METRIC_PEAK_CORES, (double)meter->schedule->peak_cores);
+    bl_record_metric(meter, BL_METRIC_PEAK_JOBS, (double)meter->schedule->peak_jobs);
+    bl_record_metric(meter, BL_METRIC_LONGEST_QUEUE, (double)meter->schedule->longest_queue);
     return true;
 }
 
@@ -16,7 +16,7 @@ static bool measure_purchase(const bl_meter *meter, bl_error *error)
 {
     (void)error;
     if (meter->subject->purchase.has_prices)
-        bl_record(meter, BL_METRIC_PURCHASE, meter->subject->purchase.cost);
+        bl_record_metric(meter, BL_METRIC_PURCHASE, meter->subject->purchase.cost);
     return true;
 }
 

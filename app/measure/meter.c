@@ -53,7 +53,7 @@ static cJSON *holder_of(cJSON *object, const char **path)
     return object;
 }
 
-void bl_record(const bl_meter *meter, bl_metric_id id, double value)
+void bl_record_metric(const bl_meter *meter, bl_metric_id id, double value)
 {
     if (!meter->wanted->metrics[id])
         return;
@@ -87,19 +87,19 @@ bool bl_wants_distribution(const bl_meter *meter, bl_metric_id mean)
 void bl_record_distribution(const bl_meter *meter, bl_metric_id mean, double *sample, size_t count)
 {
     if (meter->wanted->metrics[mean])
-        bl_record(meter, mean, bl_mean(sample, count));
+        bl_record_metric(meter, mean, bl_mean(sample, count));
     if (!memchr(&meter->wanted->metrics[mean + 1], true, BL_PERCENTILES))
         return;
     double percentiles[BL_PERCENTILES];
     bl_find_percentiles(sample, count, percentiles);
     for (unsigned i = 0; i < BL_PERCENTILES; i++)
-        bl_record(meter, mean + 1 + i, percentiles[i]);
+        bl_record_metric(meter, mean + 1 + i, percentiles[i]);
 }
 
 void bl_record_charge(const bl_meter *meter, double total, size_t unpriced,
                       const bl_billing *billing)
 {
-    bl_record(meter, BL_METRIC_CHARGE, total);
+    bl_record_metric(meter, BL_METRIC_CHARGE, total);
     bl_json_add_text(object_in(meter->object, "charge"), "unit", billing->unit);
-    bl_record(meter, BL_METRIC_UNPRICED, (double)unpriced);
+    bl_record_metric(meter, BL_METRIC_UNPRICED, (double)unpriced);
 }

@@ -35,7 +35,7 @@ bool bl_wants_distribution(const bl_meter *meter, bl_metric_id mean);
 /* The next three put metrics at their paths, and leave out those that are not wanted. Members keep
  * the order in which they were first recorded. NaN is written as null. As with base/json.h, running
  * out of memory only marks the tree. */
-void bl_record(const bl_meter *meter, bl_metric_id id, double value);
+void bl_record_metric(const bl_meter *meter, bl_metric_id id, double value);
 
 /* `of_cores` is the first metric of a BY_RESOURCE, and `resource` a row of the machine's table. */
 void bl_record_for_resource(const bl_meter *meter, bl_metric_id of_cores, uint32_t resource,

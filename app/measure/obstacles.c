@@ -23,14 +23,15 @@ static bool record_waiting(const bl_meter *meter, bl_error *error)
     for (uint32_t resource = 0; resource < resources; resource++)
         bl_record_for_resource(meter, BL_METRIC_HELD_UP_BY_CORES, resource,
                                bl_ratio(waited[BL_LACKS + resource], total));
-    bl_record(meter, BL_METRIC_HELD_UP_BY_POLICY, bl_ratio(waited[BL_OUTRANKED], total));
-    bl_record(meter, BL_METRIC_HELD_UP_BY_LIMIT, bl_ratio(waited[BL_LIMITED], total));
-    bl_record(meter, BL_METRIC_HELD_UP_BY_HOLD, bl_ratio(embargoed, total));
+    bl_record_metric(meter, BL_METRIC_HELD_UP_BY_POLICY, bl_ratio(waited[BL_OUTRANKED], total));
+    bl_record_metric(meter, BL_METRIC_HELD_UP_BY_LIMIT, bl_ratio(waited[BL_LIMITED], total));
+    bl_record_metric(meter, BL_METRIC_HELD_UP_BY_HOLD, bl_ratio(embargoed, total));
     const bl_signal *signals = meter->subject->setup.signals;
     if (signals[BL_PRICE].series || signals[BL_CARBON].series)
-        bl_record(meter, BL_METRIC_HELD_UP_BY_SHIFT, bl_ratio(waited[BL_SHIFTED], total));
+        bl_record_metric(meter, BL_METRIC_HELD_UP_BY_SHIFT, bl_ratio(waited[BL_SHIFTED], total));
     if (meter->subject->setup.power_cap)
-        bl_record(meter, BL_METRIC_HELD_UP_BY_POWER, bl_ratio(waited[BL_LACKS_POWER], total));
+        bl_record_metric(meter, BL_METRIC_HELD_UP_BY_POWER,
+                         bl_ratio(waited[BL_LACKS_POWER], total));
     free(waited);
     return true;
 }
@@ -48,8 +49,8 @@ static void record_deferrals(const bl_meter *meter)
             jobs++;
         }
     }
-    bl_record(meter, BL_METRIC_DEFERRED, jobs);
-    bl_record(meter, BL_METRIC_DEFERRED_DELAY, bl_ratio(delay, jobs));
+    bl_record_metric(meter, BL_METRIC_DEFERRED, jobs);
+    bl_record_metric(meter, BL_METRIC_DEFERRED_DELAY, bl_ratio(delay, jobs));
 }
 
 bool bl_measure_obstacles(const bl_meter *meter, bl_error *error)

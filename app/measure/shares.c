@@ -81,8 +81,8 @@ bool bl_measure_shares(const bl_meter *meter, const bl_groups *groups, bl_error 
             own->owed = 0; /* An association counts once, however many jobs it has. */
             used += billed_use(subject, schedule, groups->members[m]);
         }
-        bl_record(&of_group, BL_METRIC_SHARE_OWED, owed);
-        bl_record(&of_group, BL_METRIC_SHARE_RECEIVED, bl_ratio(used, total));
+        bl_record_metric(&of_group, BL_METRIC_SHARE_OWED, owed);
+        bl_record_metric(&of_group, BL_METRIC_SHARE_RECEIVED, bl_ratio(used, total));
         of_group.object = of_group.object->next;
     }
     free(claims);

@@ -4,7 +4,7 @@
 #include "app/measure/period.h"
 #include "app/measure/score.h"
 #include "app/measure/stints.h"
-#include "models/energy.h"
+#include "models/energy/energy.h"
 #include "sim/timeline.h"
 
 /* Time multiplied by nodes, and by watts. */
@@ -88,9 +88,10 @@ static bool record_gains(const bl_meter *meter, bl_error *error)
         occupy(&sum.shared, busy_until, machine, schedule, stint);
     }
     double packing = bl_ratio(sum.held, sum.shared.node_time);
-    bl_record(meter, BL_METRIC_THROUGHPUT, packing * exp(bl_ratio(sum.log_speed, sum.held)));
-    bl_record(meter, BL_METRIC_JOBS_PER_NODE, packing);
-    bl_record(meter, BL_METRIC_ENERGY_SAVED, 1 - bl_ratio(sum.shared.energy, sum.solo_energy));
+    bl_record_metric(meter, BL_METRIC_THROUGHPUT, packing * exp(bl_ratio(sum.log_speed, sum.held)));
+    bl_record_metric(meter, BL_METRIC_JOBS_PER_NODE, packing);
+    bl_record_metric(meter, BL_METRIC_ENERGY_SAVED,
+                     1 - bl_ratio(sum.shared.energy, sum.solo_energy));
     free(timeline.items);
     free(busy_until);
     return ok;
@@ -124,9 +125,9 @@ static const kind kinds[] = {
 
 static void record_camp(const bl_meter *meter, struct camp_metrics metrics, const camp *sum)
 {
-    bl_record(meter, metrics.jobs, sum->jobs);
-    bl_record(meter, metrics.wait, bl_ratio(sum->wait, sum->jobs));
-    bl_record(meter, metrics.charge, bl_ratio(sum->charge, sum->solo_price));
+    bl_record_metric(meter, metrics.jobs, sum->jobs);
+    bl_record_metric(meter, metrics.wait, bl_ratio(sum->wait, sum->jobs));
+    bl_record_metric(meter, metrics.charge, bl_ratio(sum->charge, sum->solo_price));
 }
 
 /* Returns how many of the jobs were killed because they were slowed. */
@@ -174,8 +175,8 @@ static void record_takings(const bl_meter *meter)
         if (bl_job_finished(subject, schedule, i))
             delivered += bl_work_price(subject, schedule, i);
     }
-    bl_record(meter, BL_METRIC_REVENUE, revenue);
-    bl_record(meter, BL_METRIC_WORK_DELIVERED, delivered);
+    bl_record_metric(meter, BL_METRIC_REVENUE, revenue);
+    bl_record_metric(meter, BL_METRIC_WORK_DELIVERED, delivered);
 }
 
 static bool record_opting(const bl_meter *meter, bl_error *error)
@@ -200,9 +201,9 @@ static bool record_opting(const bl_meter *meter, bl_error *error)
         jobs_out += schedule->opted_out[i];
         is_counted[user] = true;
     }
-    bl_record(meter, BL_METRIC_JOBS_OUT, bl_ratio(jobs_out, jobs));
-    bl_record(meter, BL_METRIC_USERS_OUT_AT_END, bl_ratio(users_out, users));
-    bl_record(meter, BL_METRIC_JOBS_OUT_AT_END, bl_ratio(their_jobs, jobs));
+    bl_record_metric(meter, BL_METRIC_JOBS_OUT, bl_ratio(jobs_out, jobs));
+    bl_record_metric(meter, BL_METRIC_USERS_OUT_AT_END, bl_ratio(users_out, users));
+    bl_record_metric(meter, BL_METRIC_JOBS_OUT_AT_END, bl_ratio(their_jobs, jobs));
     free(is_counted);
     return true;
 }
@@ -219,11 +220,11 @@ bool bl_measure_sharing(const bl_meter *meter, bl_error *error)
     size_t killed = 0;
     for (size_t k = 0; ok && k < BL_COUNT(kinds); k++)
         killed += record_kind(meter, &kinds[k], slowdowns);
-    bl_record(meter, BL_METRIC_KILLED_BY_SLOWDOWN, (double)killed);
+    bl_record_metric(meter, BL_METRIC_KILLED_BY_SLOWDOWN, (double)killed);
     if (subject->setup.interference && subject->setup.interference->storage)
-        bl_record(meter, BL_METRIC_STORAGE_SATURATED,
-                  bl_fraction_used((double)meter->schedule->storage_saturated, 1,
-                                   bl_whole_period(subject, meter->schedule)));
+        bl_record_metric(meter, BL_METRIC_STORAGE_SATURATED,
+                         bl_fraction_used((double)meter->schedule->storage_saturated, 1,
+                                          bl_whole_period(subject, meter->schedule)));
     free(slowdowns);
     return ok;
 }

@@ -14,9 +14,9 @@ static void record_switchings(const bl_meter *meter, bl_period during)
         if (each->is_boot && each->time >= during.from && each->time < during.until)
             boots += each->count;
     }
-    bl_record(meter, BL_METRIC_BOOTS, boots);
-    bl_record(meter, BL_METRIC_ASLEEP,
-              bl_fraction_used(asleep, meter->subject->setup.machine->nodes, during));
+    bl_record_metric(meter, BL_METRIC_BOOTS, boots);
+    bl_record_metric(meter, BL_METRIC_ASLEEP,
+                     bl_fraction_used(asleep, meter->subject->setup.machine->nodes, during));
 }
 
 static double mean_boot_wait(const bl_subject *subject, const bl_schedule *schedule)
@@ -39,6 +39,6 @@ bool bl_measure_sleep(const bl_meter *meter, bl_error *error)
         return true;
     record_switchings(meter,
                       bl_measured_period(subject, bl_whole_period(subject, meter->schedule)));
-    bl_record(meter, BL_METRIC_BOOT_WAIT, mean_boot_wait(subject, meter->schedule));
+    bl_record_metric(meter, BL_METRIC_BOOT_WAIT, mean_boot_wait(subject, meter->schedule));
     return true;
 }

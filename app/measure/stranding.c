@@ -1,7 +1,7 @@
 /* GPUs that stand idle because other jobs hold their nodes' cores or memory. */
 #include "app/measure/parts.h"
 #include "app/measure/period.h"
-#include "sim/gpu_cuts.h"
+#include "sim/gpus/gpu_cuts.h"
 #include "sim/timeline.h"
 
 /* The least that any GPU job needs beside each of its GPUs. */
@@ -80,10 +80,12 @@ bool bl_measure_stranding(const bl_meter *meter, bl_error *error)
     for (size_t i = 0; ok && i < timeline.count; i++)
         apply_change(&self, meter, nodes, timeline.items[i]);
     double gpus = (double)bl_machine_physical_gpus(machine);
-    bl_record(meter, BL_METRIC_STRANDED,
-              bl_fraction_used(self.for_cores + self.for_memory, gpus, during));
-    bl_record(meter, BL_METRIC_STRANDED_BY_CORES, bl_fraction_used(self.for_cores, gpus, during));
-    bl_record(meter, BL_METRIC_STRANDED_BY_MEMORY, bl_fraction_used(self.for_memory, gpus, during));
+    bl_record_metric(meter, BL_METRIC_STRANDED,
+                     bl_fraction_used(self.for_cores + self.for_memory, gpus, during));
+    bl_record_metric(meter, BL_METRIC_STRANDED_BY_CORES,
+                     bl_fraction_used(self.for_cores, gpus, during));
+    bl_record_metric(meter, BL_METRIC_STRANDED_BY_MEMORY,
+                     bl_fraction_used(self.for_memory, gpus, during));
     free(timeline.items);
     free(nodes);
     return ok;

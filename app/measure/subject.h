@@ -4,7 +4,7 @@
 #define BL_APP_MEASURE_SUBJECT_H
 
 #include "app/prepare/billing.h"
-#include "app/prepare/lined_up.h"
+#include "app/prepare/energy/lined_up.h"
 #include "app/scenario/window.h"
 #include "sim/schedule.h"
 #include "sim/setup.h"

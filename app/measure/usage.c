@@ -6,7 +6,7 @@
 #include "app/measure/workflow.h"
 #include "app/prepare/unreplayed.h"
 #include "base/units.h"
-#include "sim/gpu_fractions.h"
+#include "sim/gpus/gpu_fractions.h"
 #include "sim/peak.h"
 
 /* What was used, and what was held by the jobs whose use is known. */
@@ -58,13 +58,15 @@ static inline void add_job(totals *sum, const bl_usage *used, holding held, doub
 static void record_others(const bl_meter *meter, const totals *sum)
 {
     const double unknown = NAN;
-    bl_record(meter, BL_METRIC_GB_HOURS,
-              sum->held.byte_time > 0 ? sum->held.byte_time / BL_GIB / BL_HOUR : unknown);
-    bl_record(meter, BL_METRIC_GPU_HOURS, sum->held.gpu_time / BL_HOUR);
-    bl_record(meter, BL_METRIC_BYTES_READ, sum->read.held > 0 ? sum->read.used : unknown);
-    bl_record(meter, BL_METRIC_BYTES_WRITTEN, sum->written.held > 0 ? sum->written.used : unknown);
-    bl_record(meter, BL_METRIC_CPU_EFFICIENCY, bl_ratio(sum->cpu.used, sum->cpu.held));
-    bl_record(meter, BL_METRIC_MEMORY_EFFICIENCY, bl_ratio(sum->memory.used, sum->memory.held));
+    bl_record_metric(meter, BL_METRIC_GB_HOURS,
+                     sum->held.byte_time > 0 ? sum->held.byte_time / BL_GIB / BL_HOUR : unknown);
+    bl_record_metric(meter, BL_METRIC_GPU_HOURS, sum->held.gpu_time / BL_HOUR);
+    bl_record_metric(meter, BL_METRIC_BYTES_READ, sum->read.held > 0 ? sum->read.used : unknown);
+    bl_record_metric(meter, BL_METRIC_BYTES_WRITTEN,
+                     sum->written.held > 0 ? sum->written.used : unknown);
+    bl_record_metric(meter, BL_METRIC_CPU_EFFICIENCY, bl_ratio(sum->cpu.used, sum->cpu.held));
+    bl_record_metric(meter, BL_METRIC_MEMORY_EFFICIENCY,
+                     bl_ratio(sum->memory.used, sum->memory.held));
 }
 
 static bool add_recorded(const bl_workload *log, const bl_job *jobs, size_t count,
@@ -90,11 +92,11 @@ static bool add_recorded(const bl_workload *log, const bl_job *jobs, size_t coun
             cost += price;
     }
     const bl_meter meter = {.wanted = &all, .object = result};
-    bl_record(&meter, BL_METRIC_WALL_HOURS, sum.held.wall / BL_HOUR);
-    bl_record(&meter, BL_METRIC_CPU_HOURS, sum.held.core_time / BL_HOUR);
+    bl_record_metric(&meter, BL_METRIC_WALL_HOURS, sum.held.wall / BL_HOUR);
+    bl_record_metric(&meter, BL_METRIC_CPU_HOURS, sum.held.core_time / BL_HOUR);
     record_others(&meter, &sum);
-    bl_record(&meter, BL_METRIC_PEAK_CORES, (double)peak.cores);
-    bl_record(&meter, BL_METRIC_PEAK_JOBS, (double)peak.jobs);
+    bl_record_metric(&meter, BL_METRIC_PEAK_CORES, (double)peak.cores);
+    bl_record_metric(&meter, BL_METRIC_PEAK_JOBS, (double)peak.jobs);
     bl_record_charge(&meter, cost, unpriced, billing);
     return true;
 }
@@ -152,7 +154,7 @@ bool bl_measure_usage(const bl_meter *meter, bl_error *error)
             (double)bl_work_by(&subject->setup.checkpoints, reached) * bl_speed_kept(subject, job);
         add_job(&sum, &job->used, held, done < logged ? done / logged : 1);
     }
-    bl_record(meter, BL_METRIC_WALL_HOURS, sum.held.wall / BL_HOUR);
+    bl_record_metric(meter, BL_METRIC_WALL_HOURS, sum.held.wall / BL_HOUR);
     record_others(meter, &sum);
     return true;
 }

@@ -4,8 +4,8 @@
 #include "app/measure/period.h"
 #include "app/measure/score.h"
 #include "app/measure/stints.h"
-#include "sim/gpu_cuts.h"
-#include "sim/gpu_fractions.h"
+#include "sim/gpus/gpu_cuts.h"
+#include "sim/gpus/gpu_fractions.h"
 
 /* Amounts held, times the time that they were held. */
 typedef struct use {
@@ -72,9 +72,10 @@ static bool record_use(const bl_meter *meter, bl_period during, bl_error *error)
         bl_record_for_resource(meter, BL_METRIC_USED_CORES, resource,
                                bl_fraction_used(sums.of_resources[resource], capacity, during));
     }
-    bl_record(meter, BL_METRIC_USEFUL, bl_fraction_used(sums.useful_cores, machine->cores, during));
-    bl_record(meter, BL_METRIC_USED_IN_COMMON,
-              bl_fraction_used(sums.cores_in_common, machine->cores, common));
+    bl_record_metric(meter, BL_METRIC_USEFUL,
+                     bl_fraction_used(sums.useful_cores, machine->cores, during));
+    bl_record_metric(meter, BL_METRIC_USED_IN_COMMON,
+                     bl_fraction_used(sums.cores_in_common, machine->cores, common));
     free(sums.of_resources);
     return true;
 }
@@ -90,7 +91,7 @@ bool bl_measure_utilization(const bl_meter *meter, bl_error *error)
         return true;
     bl_period whole = bl_whole_period(meter->subject, meter->schedule),
               during = bl_measured_period(meter->subject, whole);
-    bl_record(meter, BL_METRIC_MAKESPAN, seconds_of(whole));
-    bl_record(meter, BL_METRIC_PERIOD, seconds_of(during));
+    bl_record_metric(meter, BL_METRIC_MAKESPAN, seconds_of(whole));
+    bl_record_metric(meter, BL_METRIC_PERIOD, seconds_of(during));
     return record_use(meter, during, error);
 }

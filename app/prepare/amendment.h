@@ -6,8 +6,8 @@
 #ifndef BL_APP_PREPARE_AMENDMENT_H
 #define BL_APP_PREPARE_AMENDMENT_H
 
-#include "app/prepare/registry.h"
-#include "app/prepare/site.h"
+#include "app/prepare/site/registry.h"
+#include "app/prepare/site/site.h"
 
 /* NULL and 0 leave a thing as it is. */
 typedef struct bl_amendment {

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <string.h>
 
-#include "app/prepare/machine_charging.h"
-#include "app/prepare/site_settings.h"
+#include "app/prepare/site/machine_charging.h"
+#include "app/prepare/site/site_settings.h"
 #include "models/charging/charging.h"
 
 static bool has_no_price(const void *context, const bl_job *job)

@@ -2,7 +2,7 @@
 #ifndef BL_APP_PREPARE_BILLING_H
 #define BL_APP_PREPARE_BILLING_H
 
-#include "app/prepare/site.h"
+#include "app/prepare/site/site.h"
 #include "models/charging/grants.h"
 #include "sim/charging.h"
 

@@ -3,7 +3,7 @@
 #define BL_APP_PREPARE_CHECKPOINTING_H
 
 #include "app/prepare/job_set.h"
-#include "app/prepare/site.h"
+#include "app/prepare/site/site.h"
 #include "sim/checkpoints.h"
 
 /* Lengthens the run times and limits to courses (sim/checkpoints.h), and the grace with them, so

@@ -5,11 +5,11 @@
 
 #include "app/prepare/amendment.h"
 #include "app/prepare/billing.h"
-#include "app/prepare/lined_up.h"
+#include "app/prepare/energy/lined_up.h"
 #include "app/prepare/neighbours.h"
-#include "app/prepare/registry.h"
-#include "app/prepare/requested.h"
-#include "app/prepare/valuation.h"
+#include "app/prepare/site/registry.h"
+#include "app/prepare/site/requested.h"
+#include "app/prepare/value/valuation.h"
 #include "app/scenario/window.h"
 #include "sim/setup.h"
 

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "app/prepare/site_settings.h"
+#include "app/prepare/site/site_settings.h"
 #include "policies/policies.h"
 #include "workloads/machine/change.h"
 

@@ -2,7 +2,7 @@
 #ifndef BL_APP_PREPARE_LOAD_H
 #define BL_APP_PREPARE_LOAD_H
 
-#include "app/prepare/site.h"
+#include "app/prepare/site/site.h"
 
 /* Moves the jobs' arrivals as the options ask, and gives the load that they then offer to the
  * site's cores. Jobs that its machine or queues turn away offer none. `offered_load` may be NULL.

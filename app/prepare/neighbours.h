@@ -5,7 +5,7 @@
 #include "app/prepare/job_set.h"
 #include "app/scenario/options.h"
 #include "models/interference/apps.h"
-#include "models/opting.h"
+#include "models/interference/opting.h"
 #include "sim/profiles.h"
 
 typedef struct bl_neighbours {

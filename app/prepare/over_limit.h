@@ -3,7 +3,7 @@
 #ifndef BL_APP_PREPARE_OVER_LIMIT_H
 #define BL_APP_PREPARE_OVER_LIMIT_H
 
-#include "app/prepare/site.h"
+#include "app/prepare/site/site.h"
 #include "sim/setup.h"
 
 /* Clamps or splits the jobs that are over their queues' time limits, as --over-limit says. Without

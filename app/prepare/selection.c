@@ -40,7 +40,7 @@ static bool resample(bl_job_set *jobs, const bl_scenario *scenario, const bl_opt
     if (!bl_spec_parse(&spec, &bl_resample_catalog, options->resample, error))
         return false;
     const bl_resampler *method = (const bl_resampler *)spec.component;
-    bl_sample sample = {.jobs = jobs->items, .count = jobs->count, .names = &jobs->log->names};
+    bl_job_sample sample = {.jobs = jobs->items, .count = jobs->count, .names = &jobs->log->names};
     bool ok = (!method->copies_jobs || allow_copies(scenario, options, error)) &&
               (!method->apply || sample.count == 0 ||
                method->apply(spec.config, &sample, (uint64_t)options->seed, error));

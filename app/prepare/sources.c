@@ -3,8 +3,8 @@
 #include <string.h>
 #include <unistd.h>
 
-#include "app/prepare/machine_charging.h"
-#include "app/prepare/site_files.h"
+#include "app/prepare/site/machine_charging.h"
+#include "app/prepare/site/site_files.h"
 #include "app/scenario/series_option.h"
 #include "base/spec.h"
 #include "workloads/archive.h"

@@ -4,7 +4,7 @@
 
 #include "app/measure/metrics.h"
 #include "base/units.h"
-#include "sim/gpu_fractions.h"
+#include "sim/gpus/gpu_fractions.h"
 
 static bool priorities_are_equal(const bl_experiment *experiment)
 {

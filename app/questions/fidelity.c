@@ -3,7 +3,7 @@
 #include <math.h>
 #include <string.h>
 
-#include "app/prepare/site_files.h"
+#include "app/prepare/site/site_files.h"
 #include "app/scenario/recorded_policy.h"
 #include "base/shell.h"
 

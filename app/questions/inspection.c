@@ -10,7 +10,7 @@
 #include "app/measure/usage.h"
 #include "app/prepare/input.h"
 #include "app/prepare/selection.h"
-#include "app/prepare/site.h"
+#include "app/prepare/site/site.h"
 #include "workloads/transforms/scale.h"
 
 typedef struct inspection {

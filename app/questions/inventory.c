@@ -3,9 +3,9 @@
 #include <math.h>
 
 #include "app/prepare/input.h"
-#include "app/prepare/machine_charging.h"
-#include "app/prepare/site.h"
-#include "sim/sleep.h"
+#include "app/prepare/site/machine_charging.h"
+#include "app/prepare/site/site.h"
+#include "sim/power/sleep.h"
 
 /* A machine writes "no limit" and "not described" as 0, and a result as null. */
 static double unless_zero(double value)

@@ -42,7 +42,7 @@ bool bl_add_request(const bl_rules *rules, const char *type, const char *name,
 
 bool bl_add_rule_findings(const bl_rules *rules, cJSON *result, bl_error *error)
 {
-    bl_findings findings = {0};
+    bl_breaches findings = {0};
     bool ok = bl_rules_lint(rules, &findings, error);
     bl_json_add_number(result, "rules", (double)rules->rows.count);
     cJSON *list = bl_json_add_array(result, "findings");

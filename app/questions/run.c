@@ -2,7 +2,7 @@
 
 #include "app/measure/measure.h"
 #include "app/prepare/recorded.h"
-#include "app/prepare/site_settings.h"
+#include "app/prepare/site/site_settings.h"
 #include "app/scenario/edition.h"
 #include "app/scenario/recorded_policy.h"
 #include "sim/check.h"

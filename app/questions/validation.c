@@ -6,7 +6,7 @@
 #include "app/measure/moving_wait.h"
 #include "app/measure/statistics.h"
 #include "app/prepare/recorded.h"
-#include "app/prepare/site_files.h"
+#include "app/prepare/site/site_files.h"
 #include "app/questions/compare.h"
 #include "app/questions/fidelity.h"
 #include "app/questions/verdict.h"

@@ -1,5 +1,5 @@
 /* The results of `run` and `compare`. */
-#include "app/prepare/site_files.h"
+#include "app/prepare/site/site_files.h"
 #include "app/report/csv.h"
 #include "app/report/heading.h"
 #include "app/report/render.h"

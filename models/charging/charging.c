@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/asset.h"
-#include "sim/gpu_fractions.h"
+#include "sim/gpus/gpu_fractions.h"
 
 bl_label bl_charge_label(double charge)
 {

@@ -34,7 +34,7 @@ static bool is_below_floor(const bl_allocation *allocation)
             least.memory < BL_GIB);
 }
 
-static bool lint_rule(const bl_rules *rules, const bl_rule *rule, bl_findings *findings,
+static bool lint_rule(const bl_rules *rules, const bl_rule *rule, bl_breaches *findings,
                       bl_error *error)
 {
     const bl_allocation *allocation = &rule->allocation;
@@ -59,7 +59,7 @@ static bool lint_rule(const bl_rules *rules, const bl_rule *rule, bl_findings *f
     };
 
     for (size_t i = 0; i < BL_COUNT(checks); i++) {
-        bl_finding finding = {rule, checks[i].check, checks[i].advice};
+        bl_breach finding = {rule, checks[i].check, checks[i].advice};
         if (checks[i].broken && !bl_vec_push(findings, finding, error))
             return false;
     }
@@ -77,16 +77,16 @@ bool bl_rule_note_vmem(const bl_rule *rule, bl_notes *notes, bl_error *error)
 
 static int compare_findings(const void *left, const void *right)
 {
-    const bl_finding *a = left, *b = right;
+    const bl_breach *a = left, *b = right;
     return a->rule != b->rule ? BL_COMPARE(a->rule->line, b->rule->line)
                               : strcmp(a->check, b->check);
 }
 
-bool bl_rules_lint(const bl_rules *rules, bl_findings *findings, bl_error *error)
+bool bl_rules_lint(const bl_rules *rules, bl_breaches *findings, bl_error *error)
 {
     for (size_t i = 0; i < rules->rows.count; i++)
         if (!lint_rule(rules, &rules->rows.items[i], findings, error))
             return false;
-    bl_sort(findings->items, findings->count, sizeof(bl_finding), compare_findings);
+    bl_sort(findings->items, findings->count, sizeof(bl_breach), compare_findings);
     return true;
 }

@@ -36,14 +36,14 @@ bool bl_rule_evaluate(const bl_rules *rules, const bl_rule *rule, bl_variables v
 bool bl_rule_note_vmem(const bl_rule *rule, bl_notes *notes, bl_error *error);
 
 /* A breach of the house rules. The texts are string constants. */
-typedef struct bl_finding {
+typedef struct bl_breach {
     const bl_rule *rule;
     const char *check, *advice;
-} bl_finding;
+} bl_breach;
 
-typedef BL_VEC(bl_finding) bl_findings;
+typedef BL_VEC(bl_breach) bl_breaches;
 
 /* Appends findings in the order of their lines. */
-bool bl_rules_lint(const bl_rules *rules, bl_findings *findings, bl_error *error);
+bool bl_rules_lint(const bl_rules *rules, bl_breaches *findings, bl_error *error);
 
 #endif

@@ -63,7 +63,7 @@ static void add_drawn_entries(bl_slurm *self, const bl_request *job, bl_entry en
 }
 
 /* Adds the job's entries for one partition, or returns why it can have none. */
-static const char *try_partition(bl_slurm *self, const bl_request *job, bl_batch *batch,
+static const char *try_partition(bl_slurm *self, const bl_request *job, bl_slurm_batch *batch,
                                  uint32_t queue)
 {
     bl_entry entry = {
@@ -81,12 +81,12 @@ static const char *try_partition(bl_slurm *self, const bl_request *job, bl_batch
 static void open_batch(bl_slurm *self, const bl_request *job, const bl_submission *submission)
 {
     bl_time requeued_at = job->arrival - self->rules.requeue_delay;
-    bl_batch batch = {.submission = *submission,
-                      .submit =
-                          submission->is_requeued ? BL_MAX(requeued_at, job->submit) : job->submit,
-                      .index = job->index,
-                      .listed_at = job->submit,
-                      .qos = bl_books_qos_of(self->books, job)};
+    bl_slurm_batch batch = {.submission = *submission,
+                            .submit = submission->is_requeued ? BL_MAX(requeued_at, job->submit)
+                                                              : job->submit,
+                            .index = job->index,
+                            .listed_at = job->submit,
+                            .qos = bl_books_qos_of(self->books, job)};
     const bl_name *choices = submission->wishes->queues;
     const char *refusal = NULL;
     self->new_entries.count = 0;
@@ -111,7 +111,7 @@ static void open_batch(bl_slurm *self, const bl_request *job, const bl_submissio
     bl_slurm_check(self, bl_slurm_queue_add(&self->queue, &batch, entries, job, &self->error));
 }
 
-static bool is_welcome_in(bl_slurm *self, const bl_batch *batch, const bl_request *job)
+static bool is_welcome_in(bl_slurm *self, const bl_slurm_batch *batch, const bl_request *job)
 {
     for (size_t i = 0; i < batch->entry_count; i++)
         if (bl_books_refusal(self->books, job, batch->entries[i].standing.queue))
@@ -131,7 +131,7 @@ void bl_slurm_admit(bl_slurm *self, const bl_request *job)
 }
 
 /* NULL unless there is one in each of the batch's partitions. */
-static const char *lasting_holder(bl_slurm *self, const bl_batch *batch)
+static const char *lasting_holder(bl_slurm *self, const bl_slurm_batch *batch)
 {
     const char *name = NULL;
     for (size_t i = 0; i < batch->entry_count && (name || i == 0); i++) {
@@ -146,7 +146,7 @@ static const char *lasting_holder(bl_slurm *self, const bl_batch *batch)
 void bl_slurm_refuse_the_hopeless(bl_slurm *self)
 {
     for (size_t i = 0; i < self->queue.entries.count; i++) {
-        bl_batch *batch = self->queue.entries.items[i]->batch;
+        bl_slurm_batch *batch = self->queue.entries.items[i]->batch;
         const char *reason = bl_batch_size(batch) > 0 ? lasting_holder(self, batch) : NULL;
         if (reason)
             bl_slurm_refuse(self, batch, reason);

@@ -1,7 +1,7 @@
 #include "policies/slurm/loops.h"
 
+#include "policies/backfill/wait_queue.h"
 #include "policies/slurm/preemption.h"
-#include "policies/wait_queue.h"
 
 /* The most jobs of the group that backfill tries; 0 for all. Slurm drops the cap on a user if there
  * is one on an association. */
@@ -150,7 +150,7 @@ static bl_verdict try_in_main_loop(bl_slurm *self, main_pass *pass, bl_entry *en
         pass->is_over = self->config->bf_licenses;
         return BL_PASSED_OVER;
     }
-    bl_attempt attempt = {entry, job, job->planned, .may_start = true};
+    bl_slurm_try attempt = {entry, job, job->planned, .may_start = true};
     bl_verdict verdict = self->planner->type->start(self->planner, &attempt);
     /* Slurm has no such cap. We treat power as a licence that is planned, so that the jobs of other
      * partitions cannot keep taking it. */
@@ -222,18 +222,18 @@ static int64_t tries_for(bl_slurm *self, const bl_entry *entry)
                : tries;
 }
 
-static bl_attempt attempt_of(bl_entry *entry, size_t place)
+static bl_slurm_try attempt_of(bl_entry *entry, size_t place)
 {
-    const bl_batch *batch = entry->batch;
-    return (bl_attempt){entry, batch->jobs.items[batch->first + place], entry->duration,
-                        .may_start = place == 0};
+    const bl_slurm_batch *batch = entry->batch;
+    return (bl_slurm_try){entry, batch->jobs.items[batch->first + place], entry->duration,
+                          .may_start = place == 0};
 }
 
 static bl_verdict try_in_backfill(bl_slurm *self, bl_entry *entry, size_t place)
 {
     bl_pass_count *partition = count_of(self, entry, BL_OF_PARTITION);
-    bl_batch *batch = entry->batch;
-    bl_attempt attempt = attempt_of(entry, place);
+    bl_slurm_batch *batch = entry->batch;
+    bl_slurm_try attempt = attempt_of(entry, place);
     bool has_had_one =
         self->config->bf_one_resv_per_job && batch->reserved_in == self->pass && place == 0;
     attempt.may_wait = !has_had_one && !entry->is_drawn && carries_weight(self, entry) &&
@@ -281,7 +281,7 @@ static size_t next_hope(bl_slurm *self, const backfill_pass *pass, size_t from)
         int64_t tries = tries_for(self, entry);
         if (tries == 0)
             continue;
-        bl_attempt attempt = attempt_of(entry, 0);
+        bl_slurm_try attempt = attempt_of(entry, 0);
         if (self->planner->type->might_start(self->planner, &attempt))
             return from;
         tries_left -= entry->batch->submission.array || entry->is_drawn ? 0 : tries;

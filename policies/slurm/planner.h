@@ -17,14 +17,14 @@ typedef enum bl_verdict {
     BL_PLAN_IS_FULL,
 } bl_verdict;
 
-typedef struct bl_attempt {
+typedef struct bl_slurm_try {
     bl_entry *entry;
     const bl_request *job;
     bl_time duration; /* for which backfill plans it */
     bool may_start;   /* not if an equal job has just failed to */
     bool may_wait;    /* whether a later start is of any interest */
     bool may_reserve;
-} bl_attempt;
+} bl_slurm_try;
 
 typedef struct bl_slurm_planner bl_slurm_planner;
 
@@ -45,12 +45,12 @@ typedef struct bl_slurm_planner_type {
 
     /* For the main loop. `block` keeps all later jobs off the entry's partition, and returns
      * whether that leaves no node at all. */
-    bl_verdict (*start)(bl_slurm_planner *planner, const bl_attempt *attempt);
+    bl_verdict (*start)(bl_slurm_planner *planner, const bl_slurm_try *attempt);
     bool (*block)(bl_slurm_planner *planner, const bl_entry *entry);
 
     /* For the backfill loop. Once `might_start` is false, it stays so until a job is stopped. */
-    bool (*might_start)(bl_slurm_planner *planner, const bl_attempt *attempt);
-    bl_verdict (*backfill)(bl_slurm_planner *planner, const bl_attempt *attempt);
+    bool (*might_start)(bl_slurm_planner *planner, const bl_slurm_try *attempt);
+    bl_verdict (*backfill)(bl_slurm_planner *planner, const bl_slurm_try *attempt);
 } bl_slurm_planner_type;
 
 /* The first member of each. */

@@ -33,7 +33,7 @@ static void end_pass(bl_slurm_planner *planner)
     }
 }
 
-static bl_request request_of(const bl_attempt *attempt)
+static bl_request request_of(const bl_slurm_try *attempt)
 {
     bl_request request = *attempt->job;
     request.shape = attempt->entry->shape;
@@ -41,7 +41,7 @@ static bl_request request_of(const bl_attempt *attempt)
 }
 
 /* The plan has forgotten suspended jobs, whose cores are free only for their preemptors. */
-static bool leaves_room_for_suspended(pool_planner *self, const bl_attempt *attempt)
+static bool leaves_room_for_suspended(pool_planner *self, const bl_slurm_try *attempt)
 {
     bl_slurm *slurm = self->slurm;
     int64_t free = bl_plan_free_cores(self->plan);
@@ -54,7 +54,7 @@ static bool leaves_room_for_suspended(pool_planner *self, const bl_attempt *atte
 }
 
 /* Leaves in the policy's list the victims that must go, and returns whether there are any. */
-static bool choose_victims(pool_planner *self, const bl_attempt *attempt)
+static bool choose_victims(pool_planner *self, const bl_slurm_try *attempt)
 {
     bl_slurm *slurm = self->slurm;
     bl_resident_list *residents = &slurm->victims;
@@ -72,7 +72,7 @@ static bool choose_victims(pool_planner *self, const bl_attempt *attempt)
     return residents->count > 0;
 }
 
-static bl_verdict start(bl_slurm_planner *planner, const bl_attempt *attempt)
+static bl_verdict start(bl_slurm_planner *planner, const bl_slurm_try *attempt)
 {
     pool_planner *self = (pool_planner *)planner;
     bl_slurm *slurm = self->slurm;
@@ -92,7 +92,7 @@ static bool block(bl_slurm_planner *planner, const bl_entry *entry)
     return bl_machine_is_pool(self->slurm->site.machine);
 }
 
-static bool might_start(bl_slurm_planner *planner, const bl_attempt *attempt)
+static bool might_start(bl_slurm_planner *planner, const bl_slurm_try *attempt)
 {
     pool_planner *self = (pool_planner *)planner;
     bl_time now = self->slurm->now;
@@ -104,7 +104,7 @@ static bool might_start(bl_slurm_planner *planner, const bl_attempt *attempt)
     return bl_slurm_find_candidates(self->slurm, attempt->entry);
 }
 
-static bl_verdict backfill(bl_slurm_planner *planner, const bl_attempt *attempt)
+static bl_verdict backfill(bl_slurm_planner *planner, const bl_slurm_try *attempt)
 {
     pool_planner *self = (pool_planner *)planner;
     bl_slurm *slurm = self->slurm;

@@ -114,7 +114,7 @@ static void suspend(bl_slurm *self, bl_resident *victim, bl_time until)
 
 bool bl_slurm_preempt(bl_slurm *self, const bl_entry *entry)
 {
-    bl_batch *batch = entry->batch;
+    bl_slurm_batch *batch = entry->batch;
     bool only_suspends = true, may_kill = self->now >= batch->preempts_again;
     for (size_t i = 0; i < self->victims.count; i++) {
         if (self->victims.items[i]->preempt_mode == BL_PREEMPT_SUSPEND)

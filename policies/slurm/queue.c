@@ -70,7 +70,7 @@ static bool asks_the_same(const bl_request *a, const bl_request *b)
 bool bl_slurm_queue_has_twin(const bl_slurm_queue *queue, const bl_request *job,
                              const bl_submission *new)
 {
-    const bl_batch *batch = queue->newest;
+    const bl_slurm_batch *batch = queue->newest;
     if (!batch || batch->entries[0].standing.is_personal)
         return false;
     const bl_submission *old = &batch->submission;
@@ -82,19 +82,19 @@ bool bl_slurm_queue_has_twin(const bl_slurm_queue *queue, const bl_request *job,
                new->extras.items &&memcmp(&old->asked, &new->asked, sizeof new->asked) == 0;
 }
 
-bool bl_batch_add(bl_batch *batch, const bl_request *job, bl_error *error)
+bool bl_batch_add(bl_slurm_batch *batch, const bl_request *job, bl_error *error)
 {
     *bl_view_note(job) = batch;
     return bl_vec_push(&batch->jobs, job, error);
 }
 
-bool bl_slurm_queue_add(bl_slurm_queue *queue, const bl_batch *described, const bl_entry *entries,
-                        const bl_request *job, bl_error *error)
+bool bl_slurm_queue_add(bl_slurm_queue *queue, const bl_slurm_batch *described,
+                        const bl_entry *entries, const bl_request *job, bl_error *error)
 {
     size_t count = described->entry_count;
     if (!bl_vec_reserve(&queue->entries, queue->entries.count + count, error))
         return false;
-    bl_batch *batch = bl_alloc(1, sizeof *batch + count * sizeof(bl_entry), error);
+    bl_slurm_batch *batch = bl_alloc(1, sizeof *batch + count * sizeof(bl_entry), error);
     if (!batch)
         return false;
     *batch = *described;
@@ -108,7 +108,7 @@ bool bl_slurm_queue_add(bl_slurm_queue *queue, const bl_batch *described, const 
     return bl_batch_add(batch, job, error);
 }
 
-void bl_slurm_queue_remove(bl_slurm_queue *queue, bl_batch *batch, const bl_request *job)
+void bl_slurm_queue_remove(bl_slurm_queue *queue, bl_slurm_batch *batch, const bl_request *job)
 {
     const bl_request **jobs = batch->jobs.items + batch->first;
     size_t at = 0;
@@ -123,7 +123,7 @@ void bl_slurm_queue_remove(bl_slurm_queue *queue, bl_batch *batch, const bl_requ
 
 static void drop(const bl_entry *entry)
 {
-    bl_batch *batch = entry->batch;
+    bl_slurm_batch *batch = entry->batch;
     if (--batch->entry_count > 0)
         return;
     free(batch->jobs.items);

@@ -17,7 +17,7 @@ typedef enum bl_slurm_group {
 } bl_slurm_group;
 
 typedef struct bl_entry {
-    struct bl_batch *batch;
+    struct bl_slurm_batch *batch;
     bl_standing standing;
     int32_t tier;
     bool has_reservation;
@@ -31,7 +31,7 @@ typedef struct bl_entry {
     bool is_barred;                  /* that limit always will */
 } bl_entry;
 
-typedef struct bl_batch {
+typedef struct bl_slurm_batch {
     BL_VEC(const bl_request *) jobs; /* those before `first` have left */
     size_t first;
     bl_submission submission; /* of the job that opened the batch, as are the next two */
@@ -44,18 +44,18 @@ typedef struct bl_batch {
     uint64_t reserved_in;   /* the last pass that gave it a reservation */
     size_t entry_count;
     bl_entry entries[];
-} bl_batch;
+} bl_slurm_batch;
 
 typedef BL_VEC(bl_entry *) bl_entries;
 
 /* All zeros is an empty one. Each job's bl_view_note is its batch. */
 typedef struct bl_slurm_queue {
-    bl_entries entries; /* in scheduling order, but for who may preempt whom */
-    bl_batch *newest;   /* NULL once it has lost a job */
+    bl_entries entries;     /* in scheduling order, but for who may preempt whom */
+    bl_slurm_batch *newest; /* NULL once it has lost a job */
     bool has_empty_batches;
 } bl_slurm_queue;
 
-static inline size_t bl_batch_size(const bl_batch *batch)
+static inline size_t bl_batch_size(const bl_slurm_batch *batch)
 {
     return batch->jobs.count - batch->first;
 }
@@ -71,15 +71,15 @@ void bl_slurm_queue_free(bl_slurm_queue *queue);
 /* Whether the job, which is the latest to arrive, can join the newest batch. */
 bool bl_slurm_queue_has_twin(const bl_slurm_queue *queue, const bl_request *job,
                              const bl_submission *submission);
-bool bl_batch_add(bl_batch *batch, const bl_request *job, bl_error *error);
+bool bl_batch_add(bl_slurm_batch *batch, const bl_request *job, bl_error *error);
 
 /* Adds a copy of `batch`, with copies of its `entry_count` entries, and with the job in it. */
-bool bl_slurm_queue_add(bl_slurm_queue *queue, const bl_batch *batch, const bl_entry *entries,
+bool bl_slurm_queue_add(bl_slurm_queue *queue, const bl_slurm_batch *batch, const bl_entry *entries,
                         const bl_request *job, bl_error *error);
 
 /* Takes a job out of its batch, without looking at it. Entries stay in place until they are
  * tidied. */
-void bl_slurm_queue_remove(bl_slurm_queue *queue, bl_batch *batch, const bl_request *job);
+void bl_slurm_queue_remove(bl_slurm_queue *queue, bl_slurm_batch *batch, const bl_request *job);
 void bl_slurm_queue_tidy(bl_slurm_queue *queue);
 
 /* Restores the order after priorities have changed, and returns whether anything moved. */

@@ -32,7 +32,7 @@ static void destroy(void *state)
 static const char *holder(void *state, const bl_request *job)
 {
     bl_slurm *self = state;
-    const bl_batch *batch = job->start == BL_NEVER ? *bl_view_note(job) : NULL;
+    const bl_slurm_batch *batch = job->start == BL_NEVER ? *bl_view_note(job) : NULL;
     const char *name = NULL;
     for (size_t i = 0; batch && i < batch->entry_count && (name || i == 0); i++) {
         name = bl_books_holder(self->books, job, &batch->entries[i].standing, NULL);
@@ -126,7 +126,7 @@ static bool cancel(void *state, bl_view *view, const bl_request *job, bl_error *
     (void)view;
     bl_slurm *self = state;
     begin_hook(self);
-    bl_batch *batch = *bl_view_note(job);
+    bl_slurm_batch *batch = *bl_view_note(job);
     if (batch) {
         bl_books_withdrawn(self->books, job);
         bl_slurm_queue_remove(&self->queue, batch, job);

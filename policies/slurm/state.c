@@ -100,7 +100,7 @@ void bl_slurm_unsettle(bl_slurm *self, const bl_request *job)
     bl_residents_remove(&self->residents, resident);
 }
 
-bool bl_slurm_forbids(bl_slurm *self, const bl_attempt *attempt, const bl_parcels *parcels)
+bool bl_slurm_forbids(bl_slurm *self, const bl_slurm_try *attempt, const bl_parcels *parcels)
 {
     bl_entry *entry = attempt->entry;
     entry->late_holder =
@@ -110,7 +110,7 @@ bool bl_slurm_forbids(bl_slurm *self, const bl_attempt *attempt, const bl_parcel
     return entry->late_holder;
 }
 
-bl_verdict bl_slurm_start(bl_slurm *self, const bl_attempt *attempt, const bl_parcels *parcels)
+bl_verdict bl_slurm_start(bl_slurm *self, const bl_slurm_try *attempt, const bl_parcels *parcels)
 {
     const bl_entry *entry = attempt->entry;
     if (bl_slurm_forbids(self, attempt, parcels))
@@ -126,7 +126,7 @@ bl_verdict bl_slurm_start(bl_slurm *self, const bl_attempt *attempt, const bl_pa
     return BL_STARTED;
 }
 
-void bl_slurm_refuse(bl_slurm *self, bl_batch *batch, const char *reason)
+void bl_slurm_refuse(bl_slurm *self, bl_slurm_batch *batch, const char *reason)
 {
     while (bl_batch_size(batch) > 0) {
         const bl_request *job = batch->jobs.items[batch->first];

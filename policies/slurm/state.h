@@ -69,10 +69,10 @@ static inline const bl_queue *bl_slurm_partition(const bl_slurm *slurm, const bl
 }
 
 /* Starts the attempt's job, on the parcels unless they are NULL, if limits allow that. */
-bl_verdict bl_slurm_start(bl_slurm *slurm, const bl_attempt *attempt, const bl_parcels *parcels);
+bl_verdict bl_slurm_start(bl_slurm *slurm, const bl_slurm_try *attempt, const bl_parcels *parcels);
 
 /* Whether a limit forbids the attempt's job these parcels, which may be NULL. */
-bool bl_slurm_forbids(bl_slurm *slurm, const bl_attempt *attempt, const bl_parcels *parcels);
+bool bl_slurm_forbids(bl_slurm *slurm, const bl_slurm_try *attempt, const bl_parcels *parcels);
 
 /* Takes note of a job that has come onto the machine, or is leaving it. */
 void bl_slurm_settle(bl_slurm *slurm, const bl_request *job, uint32_t priority,
@@ -80,10 +80,10 @@ void bl_slurm_settle(bl_slurm *slurm, const bl_request *job, uint32_t priority,
 void bl_slurm_unsettle(bl_slurm *slurm, const bl_request *job);
 
 /* Turns away all the jobs of a batch, during a pass. */
-void bl_slurm_refuse(bl_slurm *slurm, bl_batch *batch, const char *reason);
+void bl_slurm_refuse(bl_slurm *slurm, bl_slurm_batch *batch, const char *reason);
 
 /* When the power cap first has room for the job. */
-static inline bl_time bl_slurm_power_from(const bl_slurm *slurm, const bl_attempt *attempt)
+static inline bl_time bl_slurm_power_from(const bl_slurm *slurm, const bl_slurm_try *attempt)
 {
     return bl_view_power_from(slurm->view, &attempt->entry->shape, attempt->job->planned,
                               slurm->now);

@@ -3,7 +3,7 @@
 #include "base/units.h"
 #include "sim/check/levels.h"
 #include "sim/check/rules.h"
-#include "sim/gpu_types.h"
+#include "sim/gpus/gpu_types.h"
 #include "sim/timeline.h"
 
 /* A node's tenants are counted in parts of it: one for a job that shares, and all for one that does

@@ -4,7 +4,7 @@
 
 #include "base/units.h"
 #include "sim/check/rules.h"
-#include "sim/gpu_types.h"
+#include "sim/gpus/gpu_types.h"
 
 /* Whether the extras that the job needs in one scope are there, in the machine or on a node. */
 static bool has_extras(const bl_setup *setup, const bl_job *job, const bl_node_group *node)

@@ -6,7 +6,7 @@
 #include "base/radix.h"
 #include "base/units.h"
 #include "sim/check/rules.h"
-#include "sim/gpu_fractions.h"
+#include "sim/gpus/gpu_fractions.h"
 #include "sim/timeline.h"
 
 #define TOLERANCE 1e-9 /* of the cap, for errors of arithmetic */

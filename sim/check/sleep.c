@@ -1,7 +1,7 @@
 /* Jobs run only on nodes that are up and wait for no longer than those take, and no node is
  * switched off before its time. Each node is followed by itself, as the engine's rows are what is
  * in doubt. */
-#include "sim/sleep.h"
+#include "sim/power/sleep.h"
 #include "base/radix.h"
 #include "base/units.h"
 #include "sim/check/rules.h"

@@ -1,4 +1,4 @@
-#include "sim/signals.h"
+#include "sim/power/signals.h"
 
 #include <math.h>
 

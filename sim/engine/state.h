@@ -8,8 +8,8 @@
 #include "sim/engine/limiter.h"
 #include "sim/engine/live.h"
 #include "sim/plan/power.h"
+#include "sim/power/sleep.h"
 #include "sim/schedule.h"
-#include "sim/sleep.h"
 
 struct bl_view {
     bl_setup setup;

@@ -9,7 +9,7 @@
 
 #include "sim/plan/plan_type.h"
 #include "sim/plan/profile.h"
-#include "sim/power_cap.h"
+#include "sim/power/power_cap.h"
 
 typedef struct bl_headroom {
     const bl_power_cap *cap;

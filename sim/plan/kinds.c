@@ -2,7 +2,7 @@
 
 #include <string.h>
 
-#include "sim/gpu_types.h"
+#include "sim/gpus/gpu_types.h"
 
 static void survey_reservations(bl_kinds *kinds)
 {

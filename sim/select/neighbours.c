@@ -6,8 +6,8 @@
 
 #include <string.h>
 
+#include "sim/power/sleep.h"
 #include "sim/site_view.h"
-#include "sim/sleep.h"
 
 typedef struct neighbours_config {
     int64_t pack;

@@ -11,8 +11,8 @@
 #ifndef BL_SIM_SELECT_SELECTOR_H
 #define BL_SIM_SELECT_SELECTOR_H
 
+#include "sim/power/sleep.h"
 #include "sim/select/state.h"
-#include "sim/sleep.h"
 
 /* It must be freed even if this fails. */
 bool bl_selector_init(bl_selector *selector, const bl_machine *machine, bl_error *error);

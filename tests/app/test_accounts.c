@@ -1,4 +1,4 @@
-#include "app/prepare/accounts.h"
+#include "app/prepare/site/accounts.h"
 #include "tests/support/test.h"
 #include "workloads/accounts/database.h"
 

@@ -1,7 +1,7 @@
 #include <glib.h>
 
 #include "app/prepare/input.h"
-#include "app/prepare/site.h"
+#include "app/prepare/site/site.h"
 #include "app/questions/calibrate/hosts.h"
 #include "sim/plan/screen.h"
 #include "tests/support/scene.h"

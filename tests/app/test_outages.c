@@ -1,4 +1,4 @@
-#include "app/prepare/outages.h"
+#include "app/prepare/site/outages.h"
 #include "base/units.h"
 #include "tests/support/test.h"
 #include "workloads/machine/load.h"

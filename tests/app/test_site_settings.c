@@ -1,5 +1,5 @@
-#include "app/prepare/site_files.h"
-#include "app/prepare/site_settings.h"
+#include "app/prepare/site/site_files.h"
+#include "app/prepare/site/site_settings.h"
 #include "models/charging/charging.h"
 #include "policies/policies.h"
 #include "policies/slurm/config.h"

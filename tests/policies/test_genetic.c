@@ -1,5 +1,5 @@
 /* The genetic search against the best of all orderings. */
-#include "policies/planner.h"
+#include "policies/planner/planner.h"
 #include "policies/policies.h"
 #include "sim/plan/plan_type.h"
 #include "tests/support/scene.h"

@@ -1,5 +1,5 @@
 /* The indexed queue against the scored one, which scores and tries every job at every pass. */
-#include "policies/scored_queue.h"
+#include "policies/backfill/scored_queue.h"
 #include "tests/policies/twins.h"
 
 static const char *rule; /* the name of the policy that the twin stands in for */

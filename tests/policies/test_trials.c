@@ -1,7 +1,7 @@
 /* Remembered turns against trying every order on the plan. */
 #include <gsl/gsl_randist.h>
 
-#include "policies/trials.h"
+#include "policies/planner/trials.h"
 #include "tests/support/scene.h"
 
 enum {

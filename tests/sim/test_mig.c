@@ -1,6 +1,6 @@
 #include <string.h>
 
-#include "sim/mig.h"
+#include "sim/gpus/mig.h"
 #include "tests/support/test.h"
 
 TEST(a_slice_is_known_by_its_profile)

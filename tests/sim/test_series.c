@@ -1,4 +1,4 @@
-#include "sim/series.h"
+#include "sim/power/series.h"
 
 #include "tests/support/test.h"
 

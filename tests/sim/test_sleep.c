@@ -1,6 +1,6 @@
 /* Nodes that sleep and boot. Every policy meets them in the scenes that have some of everything. */
 #include "sim/check.h"
-#include "sim/sleep.h"
+#include "sim/power/sleep.h"
 #include "tests/support/scene.h"
 
 enum {

@@ -1,7 +1,7 @@
 #include "tests/support/scene.h"
 
 #include "base/units.h"
-#include "models/energy.h"
+#include "models/energy/energy.h"
 #include "models/models.h"
 #include "policies/policies.h"
 #include "sim/check.h"

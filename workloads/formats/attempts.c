@@ -20,7 +20,7 @@ static const struct {
      "it asks for GPUs or memory in a way that gives no total, which is left out"},
 };
 
-static bool add_unstarted(bl_builder *builder, const bl_attempt *attempt, bl_error *error)
+static bool add_unstarted(bl_builder *builder, const bl_logged_attempt *attempt, bl_error *error)
 {
     bl_record record = attempt->record;
     return builder->options->replay_cancelled && !attempt->is_held &&
@@ -29,7 +29,7 @@ static bool add_unstarted(bl_builder *builder, const bl_attempt *attempt, bl_err
                : bl_builder_drop(builder, BL_NEVER_STARTED, error);
 }
 
-bool bl_attempt_add(bl_builder *builder, const bl_attempt *attempt, bl_error *error)
+bool bl_attempt_add(bl_builder *builder, const bl_logged_attempt *attempt, bl_error *error)
 {
     bl_record record = attempt->record;
     if (attempt->start == 0)
@@ -64,7 +64,7 @@ bool bl_attempts_hold_copy(bl_attempts *attempts, bl_held_attempt copy, bl_error
     return bl_vec_push(&attempts->held, copy, error);
 }
 
-bool bl_attempts_hold(bl_attempts *attempts, bl_builder *builder, const bl_attempt *attempt,
+bool bl_attempts_hold(bl_attempts *attempts, bl_builder *builder, const bl_logged_attempt *attempt,
                       bl_error *error)
 {
     if (!bl_builder_check_limits(builder, &attempt->record, attempts->held.count, error))
@@ -99,7 +99,7 @@ static int in_order_of_each_job(const void *left, const void *right)
 static bool add_held(const bl_attempts *attempts, const bl_held_attempt *held, bl_time requeued,
                      bl_builder *builder, bl_error *error)
 {
-    bl_attempt attempt = held->attempt;
+    bl_logged_attempt attempt = held->attempt;
     bl_record *record = &attempt.record;
     for (size_t n = 0; n < BL_ATTEMPT_TEXTS; n++)
         *text_of(record, n) = bl_names_text(&attempts->texts, held->texts[n]);

@@ -23,13 +23,13 @@ typedef enum bl_attempt_remark {
     BL_HAS_UNREAD_RESOURCES = 1 << 7,
 } bl_attempt_remark;
 
-typedef struct bl_attempt {
+typedef struct bl_logged_attempt {
     bl_record record;   /* its wait follows from `start` */
     bl_time start, end; /* `start` is 0 if it never started */
     unsigned remarks;   /* bl_attempt_remark */
     unsigned part;      /* from 1 for what a job gave back early, which has the job's start */
     bool is_held;       /* it was not in the queue at its end */
-} bl_attempt;
+} bl_logged_attempt;
 
 enum {
     BL_ATTEMPT_TEXTS = 6
@@ -37,7 +37,7 @@ enum {
 
 /* The texts of its record are void until it is added. */
 typedef struct bl_held_attempt {
-    bl_attempt attempt;
+    bl_logged_attempt attempt;
     bl_name id, texts[BL_ATTEMPT_TEXTS];
     size_t line, place; /* in its file, and among those held */
 } bl_held_attempt;
@@ -50,11 +50,11 @@ typedef struct bl_attempts {
 
 /* Passes one attempt to the builder at once. If it never started, it is a cancelled job or dropped,
  * as the options say. */
-bool bl_attempt_add(bl_builder *builder, const bl_attempt *attempt, bl_error *error);
+bool bl_attempt_add(bl_builder *builder, const bl_logged_attempt *attempt, bl_error *error);
 
 /* Copies the attempt of the line last read, unless it never started and so can be added at once.
  * Fails if it is past a limit. */
-bool bl_attempts_hold(bl_attempts *attempts, bl_builder *builder, const bl_attempt *attempt,
+bool bl_attempts_hold(bl_attempts *attempts, bl_builder *builder, const bl_logged_attempt *attempt,
                       bl_error *error);
 
 /* Holds one more, made from a copy of one that is held. */

@@ -101,7 +101,7 @@ static double bytes_of(bl_fields *fields, const char *text)
     return amount;
 }
 
-static bool read_request(bl_fields *fields, const char *category, bl_attempt *attempt)
+static bool read_request(bl_fields *fields, const char *category, bl_logged_attempt *attempt)
 {
     bl_record *record = &attempt->record;
     bl_label limit = REQUESTED(category, "h_rt", "s_rt");
@@ -161,7 +161,7 @@ static bool add_job(bl_builder *builder, const char *const *values, bl_error *er
 {
     engine_log *log = builder->kept;
     bl_fields fields = {builder, error, false};
-    bl_attempt attempt = {.record = BL_BLANK_RECORD};
+    bl_logged_attempt attempt = {.record = BL_BLANK_RECORD};
     bl_record *record = &attempt.record;
     long long number = bl_field_count(&fields, names[JOB_NUMBER], values[JOB_NUMBER]);
     long long task = bl_field_count(&fields, names[TASK], values[TASK]);

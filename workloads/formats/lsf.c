@@ -17,7 +17,7 @@ typedef struct reading {
     bl_fields fields;
     char *rest;
     bool is_spent; /* a field was missing */
-    bl_attempt attempt;
+    bl_logged_attempt attempt;
     const char *request; /* the resource requirement */
     char *name;
     bl_label id, array;
@@ -58,7 +58,7 @@ static bl_time next_stamp(reading *self, const char *name)
 /* From the event's time to the hosts that the job asked for. */
 static void read_submission(reading *self)
 {
-    bl_attempt *attempt = &self->attempt;
+    bl_logged_attempt *attempt = &self->attempt;
     bl_record *record = &attempt->record;
     attempt->end = next_stamp(self, "eventTime");
     self->id = bl_labelf("%lld", (long long)next_count(self, "jobId"));
@@ -164,7 +164,7 @@ static int64_t follow_to_number(reading *self, const char *kinds)
  * are of the kinds expected. */
 static void read_additions(reading *self)
 {
-    bl_attempt *attempt = &self->attempt;
+    bl_logged_attempt *attempt = &self->attempt;
     bl_time resized = follow_to_number(self, "nttttntntnttttnttntn") * BL_SECOND;
     if (resized > attempt->start + BL_MINUTE)
         attempt->remarks |= BL_WAS_RESIZED;

@@ -6,8 +6,8 @@
 #include "base/spec.h"
 #include "base/suggest.h"
 #include "base/units.h"
-#include "sim/gpu_cuts.h"
-#include "sim/gpu_types.h"
+#include "sim/gpus/gpu_cuts.h"
+#include "sim/gpus/gpu_types.h"
 #include "workloads/machine/hostlist.h"
 #include "workloads/needs.h"
 

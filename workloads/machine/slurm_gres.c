@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "sim/gpu_types.h"
+#include "sim/gpus/gpu_types.h"
 #include "workloads/machine/slurm_lines.h"
 
 #define GPUS_MAX 1024

@@ -4,7 +4,7 @@ typedef struct windows_config {
     int64_t count, index;
 } windows_config;
 
-static bool cut_window(const void *settings, bl_sample *sample, uint64_t seed, bl_error *error)
+static bool cut_window(const void *settings, bl_job_sample *sample, uint64_t seed, bl_error *error)
 {
     (void)seed;
     const windows_config *config = settings;

@@ -42,7 +42,7 @@ typedef struct stream {
 
 typedef struct mixer {
     const users_config *config;
-    bl_sample *sample;
+    bl_job_sample *sample;
     int64_t source_weeks, weeks;
     stream *streams; /* by user */
     entry *entries;  /* behind the streams */
@@ -58,7 +58,7 @@ static bool is_scaled(const users_config *config, bl_name queue, const bl_job *j
 /* A last, partial week is left out: it would leave a hole wherever it was moved. */
 static bool split_by_user(mixer *self, size_t users, bl_error *error)
 {
-    const bl_sample *sample = self->sample;
+    const bl_job_sample *sample = self->sample;
     const bl_job *jobs = sample->jobs;
     size_t count = 0, active = 0, scaled = 0;
     for (bl_time end = jobs[0].eligible + self->source_weeks * BL_WEEK; jobs[count].eligible < end;)
@@ -184,7 +184,7 @@ static bool sort_picks(mixer *self, bl_error *error)
 
 static bool copy_jobs(const mixer *self, bl_error *error)
 {
-    bl_sample *sample = self->sample;
+    bl_job_sample *sample = self->sample;
     if (!bl_vec_reserve(&sample->drawn, self->picks.count, error))
         return false;
     for (size_t i = 0; i < self->picks.count; i++) {
@@ -201,7 +201,8 @@ static bool copy_jobs(const mixer *self, bl_error *error)
     return true;
 }
 
-static bool resample_users(const void *settings, bl_sample *sample, uint64_t seed, bl_error *error)
+static bool resample_users(const void *settings, bl_job_sample *sample, uint64_t seed,
+                           bl_error *error)
 {
     bl_time span = sample->jobs[sample->count - 1].eligible - sample->jobs[0].eligible;
     if (span < FEWEST_WEEKS * BL_WEEK)

@@ -2,7 +2,7 @@
 #ifndef BL_APP_PREPARE_SLURM_EDITS_H
 #define BL_APP_PREPARE_SLURM_EDITS_H
 
-#include "app/prepare/site_scheduler.h"
+#include "app/prepare/site/site_scheduler.h"
 #include "workloads/machine/slurm_conf.h"
 
 /* As the hook `write_edits` of site_scheduler.h. `conf` is NULL if there is no site. */

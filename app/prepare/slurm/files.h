@@ -2,7 +2,7 @@
 #ifndef BL_APP_PREPARE_SLURM_FILES_H
 #define BL_APP_PREPARE_SLURM_FILES_H
 
-#include "app/prepare/site_scheduler.h"
+#include "app/prepare/site/site_scheduler.h"
 #include "workloads/machine/slurm_conf.h"
 
 /* The hooks `gather` and `list_includes` of site_scheduler.h. */

@@ -3,7 +3,7 @@
 #ifndef BL_APP_PREPARE_SLURM_PARAMETERS_H
 #define BL_APP_PREPARE_SLURM_PARAMETERS_H
 
-#include "app/prepare/site_scheduler.h"
+#include "app/prepare/site/site_scheduler.h"
 #include "workloads/machine/slurm_conf.h"
 
 typedef struct bl_slurm_given {

@@ -3,7 +3,7 @@
 #ifndef BL_APP_PREPARE_SLURM_SLURM_H
 #define BL_APP_PREPARE_SLURM_SLURM_H
 
-#include "app/prepare/site_scheduler.h"
+#include "app/prepare/site/site_scheduler.h"
 
 extern const bl_site_scheduler bl_slurm_site;
 

@@ -2,7 +2,7 @@
 
 #include "app/questions/run.h"
 
-static bool add_idle_wait(cJSON *parent, const char *key, const bl_record *record,
+static bool add_idle_wait(cJSON *parent, const char *key, const bl_site_record *record,
                           const bl_knowledge *known, bl_error *error)
 {
     bl_survey survey;
@@ -34,13 +34,13 @@ static bool add_roomier_wait(cJSON *parent, const bl_experiment *calibrated, bl_
 }
 
 /* Both surveys are blind to the caps that were found, so a true one counts alike on both sides. */
-bool bl_add_blind_spot(cJSON *calibration, const bl_record *record, const bl_knowledge *found,
+bool bl_add_blind_spot(cJSON *calibration, const bl_site_record *record, const bl_knowledge *found,
                        const bl_experiment *calibrated, bl_error *error)
 {
     cJSON *idle = bl_json_add_object(calibration, "idle_wait");
     bl_knowledge known = *found;
     known.caps.count = known.caps.known;
-    bl_record replayed = {0};
+    bl_site_record replayed = {0};
     bool ok = add_idle_wait(idle, "recorded", record, &known, error) &&
               bl_record_init_replayed(&replayed, record, calibrated, error) &&
               add_idle_wait(idle, "simulated", &replayed, &known, error);

@@ -13,7 +13,7 @@
 /* Adds "idle_wait": the mean time that a job waited beside plain room, as "recorded" and as
  * "simulated" in the calibrated experiment, and as "roomier" the whole of its mean wait when the
  * load is lighter by BL_ROOMIER. */
-bool bl_add_blind_spot(cJSON *calibration, const bl_record *record, const bl_knowledge *found,
+bool bl_add_blind_spot(cJSON *calibration, const bl_site_record *record, const bl_knowledge *found,
                        const bl_experiment *calibrated, bl_error *error);
 
 #endif

@@ -4,7 +4,7 @@
 
 #include "app/prepare/input.h"
 #include "app/prepare/recorded.h"
-#include "app/prepare/site_files.h"
+#include "app/prepare/site/site_files.h"
 #include "app/questions/calibrate/blind_spot.h"
 #include "app/questions/calibrate/contradictions.h"
 #include "app/questions/calibrate/evidence.h"
@@ -23,11 +23,11 @@ typedef struct calibrator {
     bool infers_arrays, assumes_policy;
     bl_notes notes;
     bl_experiment experiment;
-    bl_record record;
+    bl_site_record record;
     bl_evidence evidence;
     bl_yardstick yardstick;
     bl_model_runner runner;
-    bl_finding finding;
+    bl_search_outcome finding;
     bl_replays replays;
 } calibrator;
 
@@ -171,7 +171,7 @@ static bool examine_calibrated(const calibrator *self, cJSON *result, bl_error *
 
 static bool describe(const calibrator *self, cJSON *result, bl_error *error)
 {
-    const bl_record *record = &self->record;
+    const bl_site_record *record = &self->record;
     if (!examine_calibrated(self, result, error))
         return false;
     cJSON *calibration = bl_json_at(result, "calibration");

@@ -11,7 +11,7 @@ static const char *const per_names[] = {[BL_PER_USER] = "user",
                                         [BL_PER_QUEUE] = "queue",
                                         [BL_PER_ARRAY] = "array"};
 
-static char *value_of(const bl_cap *cap, const bl_record *record)
+static char *value_of(const bl_cap *cap, const bl_site_record *record)
 {
     GString *value = g_string_new("");
     double fraction = (double)cap->most / record->cores;
@@ -40,7 +40,7 @@ static char *value_of(const bl_cap *cap, const bl_record *record)
     return g_string_free(value, FALSE);
 }
 
-static char *evidence_of(const bl_cap *cap, const bl_record *record)
+static char *evidence_of(const bl_cap *cap, const bl_site_record *record)
 {
     GString *words = g_string_new("");
     const char *queue =
@@ -72,7 +72,7 @@ static char *evidence_of(const bl_cap *cap, const bl_record *record)
     return g_string_free(words, FALSE);
 }
 
-bool bl_add_cap_rules(bl_rulebook *rules, const bl_found_caps *caps, const bl_record *record,
+bool bl_add_cap_rules(bl_rulebook *rules, const bl_found_caps *caps, const bl_site_record *record,
                       bl_error *error)
 {
     for (const bl_cap *cap = caps->items + caps->known; cap < caps->items + caps->count; cap++)

@@ -32,7 +32,7 @@ typedef struct edge {
 } edge;
 
 typedef struct reader {
-    const bl_record *record;
+    const bl_site_record *record;
     bl_found_caps *found;
     double least_waiting;
     bool tells_all; /* marks are of the whole log, and no longer decide anything */
@@ -45,7 +45,7 @@ typedef struct reader {
 
 static void note_room(reader *self)
 {
-    const bl_record *record = self->record;
+    const bl_site_record *record = self->record;
     int64_t used = 0;
     for (size_t s = 0, e = 0; s < record->count; s++) {
         const bl_past_job *past = record->by_start[s];
@@ -73,7 +73,7 @@ static void count_end(group *of, const bl_past_job *past, int64_t weight)
 /* Lists the starts of the seen blocks that the cap covers. */
 static bool list_marks(reader *self, const bl_cap *cap, bl_error *error)
 {
-    const bl_record *record = self->record;
+    const bl_site_record *record = self->record;
     group *groups =
         bl_alloc(bl_names_count(bl_record_names(record, cap->per)), sizeof *groups, error);
     if (!groups)
@@ -175,7 +175,7 @@ static bool try_scope(reader *self, bl_cap scope, bl_error *error)
 
     if (!list_marks(self, &scope, error))
         return false;
-    const bl_record *record = self->record;
+    const bl_site_record *record = self->record;
     const mark *marks = self->marks.items;
     size_t count = self->marks.count, handovers = 0;
     for (size_t i = 0; i < count; i++)
@@ -206,7 +206,7 @@ static bool try_scope(reader *self, bl_cap scope, bl_error *error)
 static bool most_delayed(const reader *self, bl_per per, bl_name *chosen, size_t *count,
                          bl_error *error)
 {
-    const bl_record *record = self->record;
+    const bl_site_record *record = self->record;
     double *waiting = bl_alloc(record->count, sizeof *waiting, error);
     for (size_t i = 0; waiting && i < record->count; i++)
         waiting[i] = self->had_room[i] ? bl_seconds(record->jobs[i].job->wait) : 0;
@@ -217,7 +217,7 @@ static bool most_delayed(const reader *self, bl_per per, bl_name *chosen, size_t
 }
 
 /* What was given stands, even if the log shows another level. */
-static bool is_known(const bl_record *record, const bl_cap *scope)
+static bool is_known(const bl_site_record *record, const bl_cap *scope)
 {
     const bl_limits *limits = &record->experiment->limits;
     for (const bl_limit *limit = limits->items; limit && limit < limits->items + limits->count;
@@ -293,7 +293,7 @@ static bool consider(reader *self, bl_cap cap, bl_error *error)
         waiting += is_handover_at(start, cap.most) ? waited(start) : 0;
     if (waiting < waiting_wanted(self, &cap) || waiting < cap.waiting / 4)
         return true;
-    const bl_record *record = self->record;
+    const bl_site_record *record = self->record;
     for (const mark *start = self->marks.items; start < self->marks.items + self->marks.count;
          start++)
         self->is_explained[start->past - record->jobs] |= is_handover_at(start, cap.most);
@@ -333,7 +333,7 @@ static size_t strongest(const reader *self)
     return best;
 }
 
-bool bl_find_caps(bl_found_caps *caps, const bl_record *record, bl_error *error)
+bool bl_find_caps(bl_found_caps *caps, const bl_site_record *record, bl_error *error)
 {
     reader self = {.record = record,
                    .found = caps,

@@ -34,8 +34,8 @@ typedef struct bl_found_caps {
 } bl_found_caps;
 
 /* Finds the caps that explain most waiting, from the blocks that are seen. */
-bool bl_find_caps(bl_found_caps *caps, const bl_record *record, bl_error *error);
-bool bl_add_cap_rules(bl_rulebook *rules, const bl_found_caps *caps, const bl_record *record,
+bool bl_find_caps(bl_found_caps *caps, const bl_site_record *record, bl_error *error);
+bool bl_add_cap_rules(bl_rulebook *rules, const bl_found_caps *caps, const bl_site_record *record,
                       bl_error *error);
 
 /* What the job adds to its group's total; 0 if the cap does not cover it. */

@@ -11,17 +11,17 @@
 /* A misfit below this is a perfect fit, but for the rounding of a log's times. */
 #define BL_PERFECT_FIT 1e-3
 
-typedef enum bl_stage {
+typedef enum bl_climb_stage {
     BL_FINDING,  /* on the first part */
     BL_CHECKING, /* on the second */
     BL_SETTLING, /* on both; no rule comes in */
-} bl_stage;
+} bl_climb_stage;
 
 typedef struct bl_climber {
     bl_model_runner *runner;
     const bl_rulebook *rules;
     gsl_rng *random;
-    bl_stage stage;
+    bl_climb_stage stage;
     bl_contender best;
     size_t last_run; /* of the climb under way */
 } bl_climber;

@@ -12,7 +12,8 @@ typedef struct excess {
     bl_time first;
 } excess;
 
-static int64_t weight_of(const bl_record *record, const bl_limit *limit, const bl_past_job *past)
+static int64_t weight_of(const bl_site_record *record, const bl_limit *limit,
+                         const bl_past_job *past)
 {
     const bl_experiment *experiment = record->experiment;
     return past->end - past->start <= OVERLAP
@@ -22,7 +23,7 @@ static int64_t weight_of(const bl_record *record, const bl_limit *limit, const b
 }
 
 /* With `is_joint`, all the jobs that the limit covers count together. */
-static bool find_excess(const bl_record *record, const bl_limit *limit, bool is_joint,
+static bool find_excess(const bl_site_record *record, const bl_limit *limit, bool is_joint,
                         excess *found, bl_error *error)
 {
     int64_t *totals =
@@ -44,8 +45,8 @@ static bool find_excess(const bl_record *record, const bl_limit *limit, bool is_
     return totals != NULL;
 }
 
-static bool check_cores(bl_notes *sentences, const bl_record *record, uint32_t queue, int64_t cores,
-                        bl_error *error)
+static bool check_cores(bl_notes *sentences, const bl_site_record *record, uint32_t queue,
+                        int64_t cores, bl_error *error)
 {
     bl_limit limit = {.per = BL_PER_QUEUE, .queue = queue, .resource = BL_CORES, .most = cores};
     excess found;
@@ -62,7 +63,7 @@ static bool check_cores(bl_notes *sentences, const bl_record *record, uint32_t q
                     bl_human_count((double)found.peak).text));
 }
 
-static bool check_queue(bl_notes *sentences, const bl_record *record, bl_name queue,
+static bool check_queue(bl_notes *sentences, const bl_site_record *record, bl_name queue,
                         bl_error *error)
 {
     const bl_site *site = &record->experiment->site;
@@ -91,7 +92,7 @@ static bool check_queue(bl_notes *sentences, const bl_record *record, bl_name qu
                     name, bl_human_tally(other_size, "job").text));
 }
 
-static bool check_limit(bl_notes *sentences, const bl_record *record, const bl_limit *limit,
+static bool check_limit(bl_notes *sentences, const bl_site_record *record, const bl_limit *limit,
                         bl_error *error)
 {
     excess found;
@@ -103,7 +104,7 @@ static bool check_limit(bl_notes *sentences, const bl_record *record, const bl_l
                     bl_human_count((double)found.peak).text));
 }
 
-static bool check_outages(bl_notes *sentences, const bl_record *record, bl_error *error)
+static bool check_outages(bl_notes *sentences, const bl_site_record *record, bl_error *error)
 {
     const bl_machine *machine = &record->experiment->site.machine;
     size_t starts = 0;
@@ -123,7 +124,7 @@ static bool check_outages(bl_notes *sentences, const bl_record *record, bl_error
                    bl_human_tally((double)starts, "job").text, bl_record_day(record, first).text);
 }
 
-bool bl_find_contradictions(bl_notes *sentences, const bl_record *record, bl_error *error)
+bool bl_find_contradictions(bl_notes *sentences, const bl_site_record *record, bl_error *error)
 {
     const bl_experiment *experiment = record->experiment;
     bool ok = check_cores(sentences, record, BL_ANY_QUEUE, record->cores, error);

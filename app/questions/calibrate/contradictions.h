@@ -7,6 +7,6 @@
 
 /* Adds a sentence for each: of the machine's size, of each queue's nodes and limits, of --limit,
  * and of outages. */
-bool bl_find_contradictions(bl_notes *sentences, const bl_record *record, bl_error *error);
+bool bl_find_contradictions(bl_notes *sentences, const bl_site_record *record, bl_error *error);
 
 #endif

@@ -11,7 +11,7 @@
 /* Of all work, what must have been done after jobs' limits for that to matter. */
 static const double OVERRUN_LEAST = 0.002;
 
-static bool add_overrun_rule(bl_rulebook *rules, const bl_record *record, bl_error *error)
+static bool add_overrun_rule(bl_rulebook *rules, const bl_site_record *record, bl_error *error)
 {
     double work = 0, late = 0, jobs = 0;
     for (const bl_past_job *past = record->jobs; past < record->jobs + record->count; past++) {
@@ -30,7 +30,7 @@ static bool add_overrun_rule(bl_rulebook *rules, const bl_record *record, bl_err
                NULL, error);
 }
 
-static bool add_nodes_rule(bl_rulebook *rules, const bl_record *record, bl_error *error)
+static bool add_nodes_rule(bl_rulebook *rules, const bl_site_record *record, bl_error *error)
 {
     const bl_experiment *experiment = record->experiment;
     if (!bl_machine_is_pool(&experiment->site.machine))
@@ -50,7 +50,7 @@ static bool add_nodes_rule(bl_rulebook *rules, const bl_record *record, bl_error
     return ok;
 }
 
-static bool survey_anew(bl_survey *survey, const bl_evidence *self, const bl_record *record,
+static bool survey_anew(bl_survey *survey, const bl_evidence *self, const bl_site_record *record,
                         bl_error *error)
 {
     bl_survey_free(survey);
@@ -58,7 +58,7 @@ static bool survey_anew(bl_survey *survey, const bl_evidence *self, const bl_rec
 }
 
 /* Some of the room that made a lull look like an outage may not have been there. */
-static bool find_outages_anew(bl_evidence *self, const bl_record *record, bl_survey *survey,
+static bool find_outages_anew(bl_evidence *self, const bl_site_record *record, bl_survey *survey,
                               bl_error *error)
 {
     self->found.outages.count = 0;
@@ -68,9 +68,10 @@ static bool find_outages_anew(bl_evidence *self, const bl_record *record, bl_sur
 
 /* A survey counts processors, so a job that waits for a node, memory or its partition seems to be
  * held. A replay of what is known shows how much of that to expect. */
-static double *measure_illusions(const bl_evidence *self, const bl_record *record, bl_error *error)
+static double *measure_illusions(const bl_evidence *self, const bl_site_record *record,
+                                 bl_error *error)
 {
-    bl_record replayed = {0};
+    bl_site_record replayed = {0};
     bl_survey survey = {0};
     bl_knowledge known = {.caps = self->found.caps};
     known.caps.count = known.caps.known;
@@ -82,7 +83,7 @@ static double *measure_illusions(const bl_evidence *self, const bl_record *recor
     return illusions;
 }
 
-static bool add_hold_rules(bl_evidence *self, const bl_record *record, const bl_survey *survey,
+static bool add_hold_rules(bl_evidence *self, const bl_site_record *record, const bl_survey *survey,
                            bool knows_policy, bl_error *error)
 {
     bool is_plain = !knows_policy && bl_machine_is_pool(&record->experiment->site.machine);
@@ -96,7 +97,7 @@ static bool add_hold_rules(bl_evidence *self, const bl_record *record, const bl_
 }
 
 /* Each kind of fact is sought in the waiting that those before it leave unexplained. */
-static bool read_facts(bl_evidence *self, const bl_record *record, bool knows_policy,
+static bool read_facts(bl_evidence *self, const bl_site_record *record, bool knows_policy,
                        bl_error *error)
 {
     bl_knowledge *found = &self->found;
@@ -119,7 +120,7 @@ static bool read_facts(bl_evidence *self, const bl_record *record, bool knows_po
     return ok;
 }
 
-bool bl_evidence_init(bl_evidence *self, const bl_record *record, bool knows_size,
+bool bl_evidence_init(bl_evidence *self, const bl_site_record *record, bool knows_size,
                       bool knows_policy, bl_error *error)
 {
     *self =

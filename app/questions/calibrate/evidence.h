@@ -11,7 +11,7 @@ typedef struct bl_evidence {
 
 /* With `knows_size`, a pool stays one; with `knows_policy`, the order and backfilling are left
  * alone. It must be freed even if this fails. */
-bool bl_evidence_init(bl_evidence *evidence, const bl_record *record, bool knows_size,
+bool bl_evidence_init(bl_evidence *evidence, const bl_site_record *record, bool knows_size,
                       bool knows_policy, bl_error *error);
 void bl_evidence_free(bl_evidence *evidence);
 

@@ -38,7 +38,7 @@ static bl_label rounded(double seconds)
                                                            : bl_labelf("%.0fs", seconds);
 }
 
-bool bl_add_launch_rule(bl_rulebook *rules, const bl_record *record, bl_error *error)
+bool bl_add_launch_rule(bl_rulebook *rules, const bl_site_record *record, bl_error *error)
 {
     double *waits = bl_alloc(record->count, sizeof *waits, error);
     if (!waits)
@@ -76,7 +76,7 @@ static double hold_of(const bl_past_job *past, const bl_survey *survey, bl_idlin
 
 typedef struct reader {
     bl_rulebook *rules;
-    const bl_record *record;
+    const bl_site_record *record;
     double *holds; /* in seconds, by job; 0 once a rule stands for it */
     const double *illusions;
     double *lengths; /* scratch */
@@ -166,7 +166,7 @@ static void append_times(GString *value, double *lengths, size_t count)
 }
 
 /* Writes the class as settings of --hold, each with a comma after it. */
-static void append_class(GString *value, const job_class *class, const bl_record *record)
+static void append_class(GString *value, const job_class *class, const bl_site_record *record)
 {
     if (class->name)
         g_string_append_printf(value, "%s=%s,", class->per == BL_PER_USER ? "user" : "queue",
@@ -211,7 +211,7 @@ static bool add_shares(reader *self, const job_class *class, size_t held, size_t
 /* Adds a rule for the class, or for its parts after up to so many cuts. */
 static bool add_rules(reader *self, job_class class, int cuts, bl_error *error)
 {
-    const bl_record *record = self->record;
+    const bl_site_record *record = self->record;
     size_t jobs = 0, held = 0, measure = 0;
     double sum = 0, illusion = 0;
     unsigned parts = 0;
@@ -252,7 +252,7 @@ static job_class class_of(bl_per per, bl_name name)
     return (job_class){per, name, {0, 0}, {INT64_MAX, INT64_MAX}};
 }
 
-double *bl_measure_holds(const bl_record *record, const bl_survey *survey, bl_error *error)
+double *bl_measure_holds(const bl_site_record *record, const bl_survey *survey, bl_error *error)
 {
     double *holds = bl_alloc(record->count, sizeof *holds, error);
     for (size_t i = 0; holds && i < record->count; i++)
@@ -260,7 +260,7 @@ double *bl_measure_holds(const bl_record *record, const bl_survey *survey, bl_er
     return holds;
 }
 
-bool bl_add_hold_rules(bl_rulebook *rules, const bl_record *record, double *holds,
+bool bl_add_hold_rules(bl_rulebook *rules, const bl_site_record *record, double *holds,
                        const double *illusions, bl_error *error)
 {
     reader self = {rules, record, holds, illusions, bl_alloc(record->count, sizeof(double), error),

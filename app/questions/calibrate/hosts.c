@@ -17,7 +17,7 @@ typedef struct survey {
 
 static bool describe_partition(const survey *self, uint32_t partition, bl_error *error)
 {
-    const bl_mark *mark = &self->marks.list.items[partition];
+    const bl_host_mark *mark = &self->marks.list.items[partition];
     size_t seen = 0, added = 0;
     int32_t fewest = INT32_MAX, most = 0, gpus = 0;
     for (uint32_t h = 0; h < self->placements.host_count; h++) {

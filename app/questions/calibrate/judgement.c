@@ -50,7 +50,7 @@ static bool has_blind_spot(const cJSON *calibration)
 }
 
 /* Why a model with good scores is still not to be trusted with sizing; NULL if it is. */
-static const char *doubt_about(const cJSON *calibration, const bl_record *record)
+static const char *doubt_about(const cJSON *calibration, const bl_site_record *record)
 {
     if (!record->block)
         return "the log is too short to hold any of it out";
@@ -80,7 +80,7 @@ static bool caps_a_queue(const cJSON *calibration)
     return false;
 }
 
-static bool add_verdict(cJSON *calibration, const bl_record *record, bl_error *error)
+static bool add_verdict(cJSON *calibration, const bl_site_record *record, bl_error *error)
 {
     const cJSON *score = bl_json_at(calibration, record->block ? "held_out" : "fitted");
     double mean = error_of(score, "mean_ratio"), p95 = error_of(score, "p95_ratio");
@@ -134,8 +134,8 @@ static bool note_gap(bl_notes *sentences, const cJSON *row, const char *before, 
                    bl_human_duration(bl_json_number(row, "calibrated")).text);
 }
 
-static bool find_unexplained(bl_notes *sentences, const cJSON *calibration, const bl_record *record,
-                             bl_error *error)
+static bool find_unexplained(bl_notes *sentences, const cJSON *calibration,
+                             const bl_site_record *record, bl_error *error)
 {
     static const char *const groups[][2] = {
         {"by.queue", "of the queue"}, {"by.size", "of size"}, {"by.user", "of the user"}};
@@ -190,8 +190,8 @@ static bool note_cap(bl_notes *sentences, const char *setting, bl_error *error)
 }
 
 /* What an answer about other hardware takes for granted. */
-static bool find_assumptions(bl_notes *sentences, const cJSON *calibration, const bl_record *record,
-                             bl_error *error)
+static bool find_assumptions(bl_notes *sentences, const cJSON *calibration,
+                             const bl_site_record *record, bl_error *error)
 {
     const cJSON *rule;
     cJSON_ArrayForEach (rule, bl_json_at(calibration, "rules"))
@@ -220,7 +220,7 @@ static bool find_assumptions(bl_notes *sentences, const cJSON *calibration, cons
                 "The log came from standard input, so it must be named again with the scenario."));
 }
 
-static bool find_wants(bl_notes *sentences, const cJSON *calibration, const bl_record *record,
+static bool find_wants(bl_notes *sentences, const cJSON *calibration, const bl_site_record *record,
                        bl_error *error)
 {
     const bl_experiment *experiment = record->experiment;
@@ -257,7 +257,7 @@ static bool find_wants(bl_notes *sentences, const cJSON *calibration, const bl_r
     return true;
 }
 
-bool bl_add_judgement(cJSON *calibration, const bl_record *record, bl_error *error)
+bool bl_add_judgement(cJSON *calibration, const bl_site_record *record, bl_error *error)
 {
     bl_notes unexplained = {0}, wants = {0}, assumptions = {0};
     bool ok = find_assumptions(&assumptions, calibration, record, error) &&

@@ -7,6 +7,6 @@
 /* From a result's "calibration", which has its rules and scores, adds to it the "grade", which is
  * "sizing", "ranking" or "unfit", the "verdict", and the lists "assumptions", "unexplained" and
  * "would_help". */
-bool bl_add_judgement(cJSON *calibration, const bl_record *record, bl_error *error);
+bool bl_add_judgement(cJSON *calibration, const bl_site_record *record, bl_error *error);
 
 #endif

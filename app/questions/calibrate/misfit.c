@@ -73,7 +73,7 @@ static void tally(const bl_yardstick *self, const bl_yardstick_job *job, double 
 
 static void add_job(bl_yardstick *self, const bl_past_job *past, bl_time time_step)
 {
-    const bl_record *record = self->record;
+    const bl_site_record *record = self->record;
     const bl_job *logged = past->job;
     const size_t places[] = {[BY_SIZE] = doublings(logged->cores),
                              [BY_LENGTH] = doublings(logged->limit / BL_MINUTE),
@@ -90,7 +90,7 @@ static void add_job(bl_yardstick *self, const bl_past_job *past, bl_time time_st
     tally(self, job, bl_seconds(logged->wait), self->recorded);
 }
 
-bool bl_yardstick_init(bl_yardstick *self, const bl_record *record, bl_error *error)
+bool bl_yardstick_init(bl_yardstick *self, const bl_site_record *record, bl_error *error)
 {
     bl_time period = record->last - record->first + 1;
     bl_time time_step = record->block ? BL_MAX(record->block / TIMES_PER_BLOCK, BL_DAY)

@@ -22,7 +22,7 @@ typedef struct bl_misfit {
 
 /* What is the same for every replay. Threads may share it. */
 typedef struct bl_yardstick {
-    const bl_record *record;
+    const bl_site_record *record;
     size_t first_cells[BL_MISFIT_TABLES + 1], cell_count;
     struct bl_yardstick_job *jobs; /* those of the seen parts */
     size_t job_count;
@@ -30,7 +30,7 @@ typedef struct bl_yardstick {
 } bl_yardstick;
 
 /* Borrows the record. It must be freed even if this fails. */
-bool bl_yardstick_init(bl_yardstick *yardstick, const bl_record *record, bl_error *error);
+bool bl_yardstick_init(bl_yardstick *yardstick, const bl_site_record *record, bl_error *error);
 void bl_yardstick_free(bl_yardstick *yardstick);
 
 /* The schedule is of the record's experiment, or of one with the same jobs. */

@@ -40,7 +40,7 @@ static bool add_weight(bl_rulebook *rules, const char *option, const char *key, 
 }
 
 /* The busiest queue is the one that the others are ahead of or behind. */
-static bool add_queues(bl_rulebook *rules, const bl_record *record, bl_error *error)
+static bool add_queues(bl_rulebook *rules, const bl_site_record *record, bl_error *error)
 {
     double *shares = bl_alloc(record->count, sizeof *shares, error);
     for (size_t i = 0; shares && i < record->count; i++)
@@ -59,7 +59,7 @@ static bool add_queues(bl_rulebook *rules, const bl_record *record, bl_error *er
 }
 
 /* The first of users, accounts and arrays that the log tells apart is the usual owner. */
-static bool add_fair_share(bl_rulebook *rules, const bl_record *record, double unit,
+static bool add_fair_share(bl_rulebook *rules, const bl_site_record *record, double unit,
                            bl_error *error)
 {
     static const char *const names[] = {"user", "account", "array"};
@@ -82,7 +82,7 @@ static bool add_fair_share(bl_rulebook *rules, const bl_record *record, double u
                                                  owners, "Use is added up for these.", error));
 }
 
-static bool add_policies(bl_rulebook *rules, const bl_record *record, bl_error *error)
+static bool add_policies(bl_rulebook *rules, const bl_site_record *record, bl_error *error)
 {
     bool is_short = record->waiting <= SHORT_QUEUE * bl_seconds(record->last - record->first);
     return bl_rulebook_add_ladder(rules, BL_RULE_POLICY, "policy", NULL,
@@ -90,7 +90,7 @@ static bool add_policies(bl_rulebook *rules, const bl_record *record, bl_error *
                                   "This published policy fits better than any weights.", error);
 }
 
-bool bl_add_order_rules(bl_rulebook *rules, const bl_record *record, bl_error *error)
+bool bl_add_order_rules(bl_rulebook *rules, const bl_site_record *record, bl_error *error)
 {
     double unit = exp2(round(log2(fmax(record->mean_wait, 60) / 3600)) - RUNGS_TO_MEAN_WAIT);
     unit = fmin(unit, 16);

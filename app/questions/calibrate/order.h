@@ -7,6 +7,6 @@
 #include "app/questions/calibrate/rules.h"
 
 bool bl_add_usable_rule(bl_rulebook *rules, bl_error *error);
-bool bl_add_order_rules(bl_rulebook *rules, const bl_record *record, bl_error *error);
+bool bl_add_order_rules(bl_rulebook *rules, const bl_site_record *record, bl_error *error);
 
 #endif

@@ -17,7 +17,7 @@ static const bl_time RESTART =
 static const double TRICKLE = 0.05, RELEASED_WIDTH = 0.1;
 
 typedef struct reader {
-    const bl_record *record;
+    const bl_site_record *record;
     const bl_survey *survey;
     bl_shortfalls *outages;
 } reader;
@@ -45,7 +45,7 @@ static const bl_glance *glance_before_end(const bl_survey *survey, const lull *q
     return &survey->glances[last > 0 ? last - 1 : 0];
 }
 
-static bool is_empty(const bl_record *record, const bl_glance *glance)
+static bool is_empty(const bl_site_record *record, const bl_glance *glance)
 {
     return (double)(glance->used - glance->closed) <= TRICKLE * record->cores;
 }
@@ -55,7 +55,7 @@ static bool is_empty(const bl_record *record, const bl_glance *glance)
  * still busy, more is needed to tell that from a few holds. */
 static bool releases_jobs(const reader *self, const lull *quiet)
 {
-    const bl_record *record = self->record;
+    const bl_site_record *record = self->record;
     const bl_glance *last = glance_before_end(self->survey, quiet);
     double used = (double)last->used, cores = 0, explained = 0, invented = 0;
     size_t jobs = 0;
@@ -83,7 +83,7 @@ static bool releases_jobs(const reader *self, const lull *quiet)
 
 /* The latest that the jobs before the lull were due, but for a trickle of them that were due only
  * after it. BL_NEVER if more were. */
-static bl_time drained_by(const bl_record *record, const lull *quiet)
+static bl_time drained_by(const bl_site_record *record, const lull *quiet)
 {
     bl_time latest = quiet->start;
     double crossing = 0;
@@ -101,7 +101,7 @@ static bl_time drained_by(const bl_record *record, const lull *quiet)
  * on may have been held. */
 static bool passes_over_jobs(const reader *self, const lull *quiet, bl_time then)
 {
-    const bl_record *record = self->record;
+    const bl_site_record *record = self->record;
     size_t passed_over = 0;
     for (size_t s = quiet->after;
          s < record->count && record->by_start[s]->start <= quiet->end + SHORTEST_IF_BUSY; s++) {
@@ -119,7 +119,7 @@ static bool passes_over_jobs(const reader *self, const lull *quiet, bl_time then
 /* Adds the lull if it is a stoppage, and sets *was_added. */
 static bool consider(reader *self, size_t before, size_t after, bool *was_added, bl_error *error)
 {
-    const bl_record *record = self->record;
+    const bl_site_record *record = self->record;
     lull quiet = {before, after,
                   before == SIZE_MAX ? record->first : record->by_start[before]->start + BL_SECOND,
                   record->by_start[after]->start};
@@ -158,7 +158,7 @@ static int earlier_first(const void *left, const void *right)
     return BL_COMPARE(((const bl_shortfall *)left)->start, ((const bl_shortfall *)right)->start);
 }
 
-bool bl_find_outages(bl_shortfalls *outages, const bl_record *record, const bl_survey *survey,
+bool bl_find_outages(bl_shortfalls *outages, const bl_site_record *record, const bl_survey *survey,
                      bl_error *error)
 {
     reader self = {record, survey, outages};
@@ -183,8 +183,8 @@ bool bl_find_outages(bl_shortfalls *outages, const bl_record *record, const bl_s
     return true;
 }
 
-bool bl_add_outage_rule(bl_rulebook *rules, const bl_shortfalls *outages, const bl_record *record,
-                        bl_error *error)
+bool bl_add_outage_rule(bl_rulebook *rules, const bl_shortfalls *outages,
+                        const bl_site_record *record, bl_error *error)
 {
     if (outages->count == 0)
         return true;

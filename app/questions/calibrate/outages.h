@@ -13,9 +13,9 @@
 
 #include "app/questions/calibrate/survey.h"
 
-bool bl_find_outages(bl_shortfalls *outages, const bl_record *record, const bl_survey *survey,
+bool bl_find_outages(bl_shortfalls *outages, const bl_site_record *record, const bl_survey *survey,
                      bl_error *error);
-bool bl_add_outage_rule(bl_rulebook *rules, const bl_shortfalls *outages, const bl_record *record,
-                        bl_error *error);
+bool bl_add_outage_rule(bl_rulebook *rules, const bl_shortfalls *outages,
+                        const bl_site_record *record, bl_error *error);
 
 #endif

@@ -39,7 +39,7 @@ static int earlier_end(const void *left, const void *right)
     return a->end != b->end ? BL_COMPARE(a->end, b->end) : BL_COMPARE(a, b);
 }
 
-static bool list_jobs(bl_record *self, bl_error *error)
+static bool list_jobs(bl_site_record *self, bl_error *error)
 {
     const bl_experiment *experiment = self->experiment;
     const bl_job_set *set = &experiment->jobs;
@@ -66,7 +66,7 @@ static bool list_jobs(bl_record *self, bl_error *error)
     return true;
 }
 
-static bool sort_jobs(bl_record *self, bl_error *error)
+static bool sort_jobs(bl_site_record *self, bl_error *error)
 {
     if (!(self->by_start = bl_alloc(2 * self->count, sizeof(bl_past_job *), error)))
         return false;
@@ -81,7 +81,7 @@ static bool sort_jobs(bl_record *self, bl_error *error)
 /* Blocks are whole days or weeks, so that each has the same share of nights and weekends. They are
  * longer than most waits, or one part's jobs would only repeat what befell another's. A log's first
  * and last few jobs often lie far from the rest, and do not count towards its length. */
-static bool choose_block(bl_record *self, bl_error *error)
+static bool choose_block(bl_site_record *self, bl_error *error)
 {
     double *waits = bl_alloc(self->count, sizeof *waits, error), percentiles[BL_PERCENTILES];
     if (!waits)
@@ -99,20 +99,20 @@ static bool choose_block(bl_record *self, bl_error *error)
     return true;
 }
 
-bl_part bl_record_part_at(const bl_record *self, bl_time time)
+bl_log_part bl_record_part_at(const bl_site_record *self, bl_time time)
 {
-    return self->block ? (bl_part)(((time - self->first) / self->block +
-                                    self->experiment->options.seed + BL_PARTS - 1) %
-                                   BL_PARTS)
+    return self->block ? (bl_log_part)(((time - self->first) / self->block +
+                                        self->experiment->options.seed + BL_PARTS - 1) %
+                                       BL_PARTS)
                        : BL_FIT;
 }
 
-static void share_out(bl_record *self)
+static void share_out(bl_site_record *self)
 {
     size_t counts[BL_PARTS] = {0}, seen = 0;
     for (size_t i = 0; i < self->count; i++)
         counts[bl_record_part_at(self, self->jobs[i].arrival)] += self->jobs[i].part != BL_UNSCORED;
-    for (bl_part part = 0; part < BL_PARTS; part++)
+    for (bl_log_part part = 0; part < BL_PARTS; part++)
         self->block = counts[part] < JOBS_LEAST ? 0 : self->block;
     for (bl_past_job *past = self->jobs; past < self->jobs + self->count; past++) {
         past->part =
@@ -123,11 +123,11 @@ static void share_out(bl_record *self)
     self->mean_wait = self->waiting / (double)BL_MAX(seen, 1);
 }
 
-bool bl_record_init(bl_record *self, const bl_experiment *experiment, bl_error *error)
+bool bl_record_init(bl_site_record *self, const bl_experiment *experiment, bl_error *error)
 {
-    *self = (bl_record){.experiment = experiment,
-                        .names = &experiment->log->names,
-                        .cores = experiment->site.machine.cores};
+    *self = (bl_site_record){.experiment = experiment,
+                             .names = &experiment->log->names,
+                             .cores = experiment->site.machine.cores};
     bl_range measured = experiment->measured;
     if (!bl_require_waits(measured.count ? experiment->jobs.items + measured.first : NULL,
                           measured.count, "calibrate", error) ||
@@ -139,7 +139,7 @@ bool bl_record_init(bl_record *self, const bl_experiment *experiment, bl_error *
     return true;
 }
 
-bool bl_record_init_replayed(bl_record *self, const bl_record *record,
+bool bl_record_init_replayed(bl_site_record *self, const bl_site_record *record,
                              const bl_experiment *experiment, bl_error *error)
 {
     *self = *record;
@@ -161,13 +161,13 @@ bool bl_record_init_replayed(bl_record *self, const bl_record *record,
     return ok && sort_jobs(self, error);
 }
 
-void bl_record_free(bl_record *self)
+void bl_record_free(bl_site_record *self)
 {
     free(self->jobs);
     free((void *)self->by_start);
 }
 
-size_t bl_record_first_start(const bl_record *self, bl_time time)
+size_t bl_record_first_start(const bl_site_record *self, bl_time time)
 {
     size_t low = 0, high = self->count;
     while (low < high) {
@@ -180,7 +180,7 @@ size_t bl_record_first_start(const bl_record *self, bl_time time)
     return low;
 }
 
-const bl_names *bl_record_names(const bl_record *self, bl_per per)
+const bl_names *bl_record_names(const bl_site_record *self, bl_per per)
 {
     return per == BL_PER_USER      ? &self->names->users
            : per == BL_PER_ACCOUNT ? &self->names->accounts
@@ -188,7 +188,7 @@ const bl_names *bl_record_names(const bl_record *self, bl_per per)
                                    : &self->names->arrays;
 }
 
-bool bl_record_heaviest(const bl_record *self, bl_per per, const double *amounts, double least,
+bool bl_record_heaviest(const bl_site_record *self, bl_per per, const double *amounts, double least,
                         bl_name *heaviest, size_t *count, bl_error *error)
 {
     const bl_names *names = bl_record_names(self, per);
@@ -215,14 +215,14 @@ bool bl_record_heaviest(const bl_record *self, bl_per per, const double *amounts
     return true;
 }
 
-static bl_time since_first_job(const bl_record *self, bl_time time)
+static bl_time since_first_job(const bl_site_record *self, bl_time time)
 {
     return BL_MAX(time - self->experiment->log->jobs.items[0].eligible, 0);
 }
 
 /* The site's clocks at a time, unless the log has no dates. A zone's clocks repeat an hour, so
  * dates are not used with one. */
-static bool write_clock(const bl_record *self, bl_time time, bl_label *date)
+static bool write_clock(const bl_site_record *self, bl_time time, bl_label *date)
 {
     const bl_workload *log = self->experiment->log;
     time_t seconds = time / BL_SECOND + log->epoch + log->utc_offset;
@@ -233,7 +233,7 @@ static bool write_clock(const bl_record *self, bl_time time, bl_label *date)
            strftime(date->text, sizeof date->text, "%Y-%m-%dT%H:%M:%S", &clock);
 }
 
-bl_label bl_record_moment(const bl_record *self, bl_time time)
+bl_label bl_record_moment(const bl_site_record *self, bl_time time)
 {
     bl_label date;
     return write_clock(self, time, &date)
@@ -241,7 +241,7 @@ bl_label bl_record_moment(const bl_record *self, bl_time time)
                : bl_labelf("%ss", bl_exact_seconds(since_first_job(self, time)).text);
 }
 
-bl_label bl_record_day(const bl_record *self, bl_time time)
+bl_label bl_record_day(const bl_site_record *self, bl_time time)
 {
     bl_label date;
     if (!write_clock(self, time, &date))
@@ -250,7 +250,7 @@ bl_label bl_record_day(const bl_record *self, bl_time time)
     return date;
 }
 
-bl_label bl_record_percent(const bl_record *self, int64_t cores)
+bl_label bl_record_percent(const bl_site_record *self, int64_t cores)
 {
     double scale = pow(10, fmax(ceil(log10(self->cores + 1.0)) - 2, 0));
     return bl_labelf(

@@ -16,13 +16,13 @@
 /* A scheduler may take this long to notice a job or an end, so a shorter wait shows nothing. */
 #define BL_NOTICE (3 * BL_MINUTE)
 
-typedef enum bl_part {
+typedef enum bl_log_part {
     BL_FIT,
     BL_CHECK,
     BL_HELD_OUT,
     BL_PARTS,
     BL_UNSCORED = BL_PARTS, /* the job has no recorded wait, or is not measured */
-} bl_part;
+} bl_log_part;
 
 /* Sets of parts, as bits. */
 enum {
@@ -35,10 +35,10 @@ typedef struct bl_past_job {
     const bl_job *job;
     bl_time arrival; /* after any jobs that it is known to have waited for */
     bl_time start, end;
-    bl_part part;
+    bl_log_part part;
 } bl_past_job;
 
-typedef struct bl_record {
+typedef struct bl_site_record {
     const bl_experiment *experiment;
     const bl_job_names *names;
     int32_t cores;
@@ -49,22 +49,22 @@ typedef struct bl_record {
     bl_time first, last; /* arrivals */
     bl_time block; /* 0 if the log is too short for blocks; then all of it is the first part */
     double waiting, mean_wait; /* in seconds, of the parts that are seen */
-} bl_record;
+} bl_site_record;
 
 /* Borrows the experiment. It must be freed even if this fails. */
-bool bl_record_init(bl_record *record, const bl_experiment *experiment, bl_error *error);
+bool bl_record_init(bl_site_record *record, const bl_experiment *experiment, bl_error *error);
 
 /* The same jobs with the starts that a replay of `experiment` gives them, which must have the jobs
  * of the record's own. One that did not run keeps its start. It must be freed even if this fails.
  */
-bool bl_record_init_replayed(bl_record *replayed, const bl_record *record,
+bool bl_record_init_replayed(bl_site_record *replayed, const bl_site_record *record,
                              const bl_experiment *experiment, bl_error *error);
-void bl_record_free(bl_record *record);
+void bl_record_free(bl_site_record *record);
 
-bl_part bl_record_part_at(const bl_record *record, bl_time time);
+bl_log_part bl_record_part_at(const bl_site_record *record, bl_time time);
 
 /* The first place in `by_start` of a job that started at `time` or later, or their number. */
-size_t bl_record_first_start(const bl_record *record, bl_time time);
+size_t bl_record_first_start(const bl_site_record *record, bl_time time);
 
 static inline bool bl_past_job_is_seen(const bl_past_job *past)
 {
@@ -78,7 +78,7 @@ static inline bl_time bl_past_job_due(const bl_past_job *past)
 }
 
 /* The names of users, accounts, queues or arrays, and the one of them that a job has. */
-const bl_names *bl_record_names(const bl_record *record, bl_per per);
+const bl_names *bl_record_names(const bl_site_record *record, bl_per per);
 
 static inline bl_name bl_job_group_by(bl_per per, const bl_job *job)
 {
@@ -90,14 +90,14 @@ static inline bl_name bl_job_group_by(bl_per per, const bl_job *job)
 
 /* Sums an amount of each job of the seen blocks by user or queue, and lists up to *count of those
  * that have at least `least` and that a rule can name, the heaviest first. It sets *count. */
-bool bl_record_heaviest(const bl_record *record, bl_per per, const double *amounts, double least,
-                        bl_name *heaviest, size_t *count, bl_error *error);
+bool bl_record_heaviest(const bl_site_record *record, bl_per per, const double *amounts,
+                        double least, bl_name *heaviest, size_t *count, bl_error *error);
 
 /* A time as scenarios and outage files take it, and as a day of the log for people. */
-bl_label bl_record_moment(const bl_record *record, bl_time time);
-bl_label bl_record_day(const bl_record *record, bl_time time);
+bl_label bl_record_moment(const bl_site_record *record, bl_time time);
+bl_label bl_record_day(const bl_site_record *record, bl_time time);
 
 /* Some of the machine's processors as a percentage, which reads back as just so many. */
-bl_label bl_record_percent(const bl_record *record, int64_t cores);
+bl_label bl_record_percent(const bl_site_record *record, int64_t cores);
 
 #endif

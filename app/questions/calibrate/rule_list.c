@@ -26,7 +26,8 @@ static cJSON *add_rule(cJSON *list, const bl_site_rule *rule, size_t choice)
 }
 
 /* A gain is 0 if the fit is perfect without the rule too. */
-void bl_add_rule_lists(cJSON *calibration, const bl_rulebook *rules, const bl_finding *finding)
+void bl_add_rule_lists(cJSON *calibration, const bl_rulebook *rules,
+                       const bl_search_outcome *finding)
 {
     cJSON *kept = bl_json_add_array(calibration, "rules"),
           *dropped = bl_json_add_array(calibration, "dropped");

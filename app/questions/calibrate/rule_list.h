@@ -5,6 +5,7 @@
 #include "app/questions/calibrate/search.h"
 
 /* Adds "rules", and as "dropped" the facts that were read off the log and not kept. */
-void bl_add_rule_lists(cJSON *calibration, const bl_rulebook *rules, const bl_finding *finding);
+void bl_add_rule_lists(cJSON *calibration, const bl_rulebook *rules,
+                       const bl_search_outcome *finding);
 
 #endif

@@ -18,12 +18,12 @@ void bl_model_runner_free(bl_model_runner *self)
 }
 
 /* A job of the record, among the experiment's. */
-static size_t index_of(const bl_record *record, size_t job)
+static size_t index_of(const bl_site_record *record, size_t job)
 {
     return (size_t)(record->jobs[job].job - record->experiment->jobs.items);
 }
 
-static void keep_waits(bl_replay *replay, const bl_record *record, const bl_schedule *schedule)
+static void keep_waits(bl_replay *replay, const bl_site_record *record, const bl_schedule *schedule)
 {
     for (size_t i = 0; i < record->count; i++) {
         size_t index = index_of(record, i);
@@ -40,7 +40,7 @@ static void keep_waits(bl_replay *replay, const bl_record *record, const bl_sche
 static bool receive(void *context, size_t model, bl_comparison *comparison, bl_error *error)
 {
     const round_of_models *self = context;
-    const bl_record *record = self->runner->yardstick->record;
+    const bl_site_record *record = self->runner->yardstick->record;
     const bl_schedule *schedule = &comparison->runs[0].schedule;
     if (schedule->count != record->experiment->jobs.count)
         return bl_fail(error, "a rule changes which jobs are replayed");

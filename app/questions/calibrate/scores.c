@@ -33,7 +33,7 @@ static void describe(double *recorded, double *simulated, size_t count, double m
 
 /* The blocks of some parts are laid end to end, so that a moving mean is of whole weeks of theirs.
  */
-static bl_time time_within(const bl_record *record, unsigned parts, bl_time time)
+static bl_time time_within(const bl_site_record *record, unsigned parts, bl_time time)
 {
     bl_time since = time - record->first, round = BL_PARTS * record->block;
     return record->block ? since / round * __builtin_popcount(parts) * record->block + since % round
@@ -42,7 +42,7 @@ static bl_time time_within(const bl_record *record, unsigned parts, bl_time time
 
 /* A part of a log that is long enough may itself be too short. Then its one mean is of all of it.
  */
-static double moving_error_of(const bl_daily_waits *days, const bl_record *record)
+static double moving_error_of(const bl_daily_waits *days, const bl_site_record *record)
 {
     bool is_long = (record->last - record->first) / BL_DAY + 1 >= BL_MOVING_DAYS;
     return is_long && days->count > 0
@@ -50,8 +50,8 @@ static double moving_error_of(const bl_daily_waits *days, const bl_record *recor
                : (double)NAN;
 }
 
-static bool add_score(cJSON *score, const bl_record *record, const double *waits, unsigned parts,
-                      bl_error *error)
+static bool add_score(cJSON *score, const bl_site_record *record, const double *waits,
+                      unsigned parts, bl_error *error)
 {
     double *recorded = bl_alloc(2 * record->count, sizeof *recorded, error);
     bl_daily_waits days = {0};
@@ -78,7 +78,8 @@ typedef struct sums {
     double jobs, recorded, plain, calibrated;
 } sums;
 
-static void count_job(sums *into, const bl_record *record, const bl_replays *replays, size_t job)
+static void count_job(sums *into, const bl_site_record *record, const bl_replays *replays,
+                      size_t job)
 {
     if (record->jobs[job].part == BL_UNSCORED || isnan(replays->plain.waits[job]) ||
         isnan(replays->calibrated.waits[job]))
@@ -98,7 +99,7 @@ static void add_means(cJSON *row, const sums *of)
 }
 
 /* A step is a block, or some rounds of them if they are too many. */
-static void add_series(cJSON *series, const bl_record *record, const bl_replays *replays)
+static void add_series(cJSON *series, const bl_site_record *record, const bl_replays *replays)
 {
     bl_time period = record->last - record->first + 1,
             step = record->block ? record->block : period / 24 + 1;
@@ -125,7 +126,7 @@ static void add_series(cJSON *series, const bl_record *record, const bl_replays 
 
 /* `places` has the place in the record of each of the experiment's jobs, plus one. */
 static bool add_groups(cJSON *by, bl_grouping grouping, const size_t *places,
-                       const bl_record *record, const bl_replays *replays, bl_error *error)
+                       const bl_site_record *record, const bl_replays *replays, bl_error *error)
 {
     const bl_experiment *experiment = record->experiment;
     cJSON *list = bl_json_add_array(by, bl_grouping_names[grouping]);
@@ -148,7 +149,7 @@ static bool add_groups(cJSON *by, bl_grouping grouping, const size_t *places,
     return ok;
 }
 
-static bool add_breakdowns(cJSON *by, const bl_record *record, const bl_replays *replays,
+static bool add_breakdowns(cJSON *by, const bl_site_record *record, const bl_replays *replays,
                            bl_error *error)
 {
     const bl_job_set *jobs = &record->experiment->jobs;
@@ -162,7 +163,7 @@ static bool add_breakdowns(cJSON *by, const bl_record *record, const bl_replays 
     return ok;
 }
 
-bool bl_add_scores(cJSON *calibration, const bl_record *record, const bl_replays *replays,
+bool bl_add_scores(cJSON *calibration, const bl_site_record *record, const bl_replays *replays,
                    bl_error *error)
 {
     const struct {

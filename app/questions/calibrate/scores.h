@@ -12,7 +12,7 @@ typedef struct bl_replays {
 
 /* Adds "before", "fitted", "held_out" and their relatives, the course over time as "series", and
  * the groups as "by". */
-bool bl_add_scores(cJSON *calibration, const bl_record *record, const bl_replays *replays,
+bool bl_add_scores(cJSON *calibration, const bl_site_record *record, const bl_replays *replays,
                    bl_error *error);
 
 #endif

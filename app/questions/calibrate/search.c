@@ -148,8 +148,8 @@ static bool drop_useless(bl_climber *self, bl_error *error)
     }
 }
 
-bool bl_search_models(bl_finding *finding, bl_model_runner *runner, size_t runs, uint64_t seed,
-                      bl_error *error)
+bool bl_search_models(bl_search_outcome *finding, bl_model_runner *runner, size_t runs,
+                      uint64_t seed, bl_error *error)
 {
     bl_random random;
     bl_climber self = {.runner = runner,

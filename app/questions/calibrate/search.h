@@ -9,14 +9,14 @@
 
 #include "app/questions/calibrate/runner.h"
 
-typedef struct bl_finding {
+typedef struct bl_search_outcome {
     bl_contender best;
     bl_misfit plain;
     bl_misfit without[BL_RULES_MAX]; /* the best model less one of its rules */
-} bl_finding;
+} bl_search_outcome;
 
 /* It makes about `runs` replays. */
-bool bl_search_models(bl_finding *finding, bl_model_runner *runner, size_t runs, uint64_t seed,
-                      bl_error *error);
+bool bl_search_models(bl_search_outcome *finding, bl_model_runner *runner, size_t runs,
+                      uint64_t seed, bl_error *error);
 
 #endif

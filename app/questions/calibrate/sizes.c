@@ -20,7 +20,7 @@ static const double LOST_DAYS_LEAST = 0.2;
 static const double PRESSED_LEAST = 0.2;
 
 typedef struct reader {
-    const bl_record *record;
+    const bl_site_record *record;
     const bl_survey *survey;
     int32_t *sizes;  /* by glance */
     int32_t *widest; /* by glance, of the jobs that started since the one before */
@@ -103,7 +103,7 @@ static bool list_sizes(const reader *self, bl_shortfalls *sizes, bl_error *error
     return true;
 }
 
-bool bl_find_sizes(bl_shortfalls *sizes, const bl_record *record, const bl_survey *survey,
+bool bl_find_sizes(bl_shortfalls *sizes, const bl_site_record *record, const bl_survey *survey,
                    bl_error *error)
 {
     reader self = {record,
@@ -129,7 +129,7 @@ bool bl_find_sizes(bl_shortfalls *sizes, const bl_record *record, const bl_surve
     return ok;
 }
 
-bool bl_add_size_rule(bl_rulebook *rules, const bl_shortfalls *sizes, const bl_record *record,
+bool bl_add_size_rule(bl_rulebook *rules, const bl_shortfalls *sizes, const bl_site_record *record,
                       bl_error *error)
 {
     if (sizes->count == 0)

@@ -8,9 +8,9 @@
 
 #include "app/questions/calibrate/survey.h"
 
-bool bl_find_sizes(bl_shortfalls *sizes, const bl_record *record, const bl_survey *survey,
+bool bl_find_sizes(bl_shortfalls *sizes, const bl_site_record *record, const bl_survey *survey,
                    bl_error *error);
-bool bl_add_size_rule(bl_rulebook *rules, const bl_shortfalls *sizes, const bl_record *record,
+bool bl_add_size_rule(bl_rulebook *rules, const bl_shortfalls *sizes, const bl_site_record *record,
                       bl_error *error);
 
 #endif

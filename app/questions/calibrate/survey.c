@@ -13,7 +13,7 @@ static const bl_time SHORTEST_STEP = 10 * BL_SECOND, LONGEST_STEP = 10 * BL_MINU
 typedef BL_VEC(const bl_past_job *) past_jobs;
 
 typedef struct surveyor {
-    const bl_record *record;
+    const bl_site_record *record;
     const bl_knowledge *known;
     size_t arrived, started, outage, size; /* how far each list has been passed */
     past_jobs waiting, running;            /* the second by due time */
@@ -53,7 +53,7 @@ static void merge_new(past_jobs *running, size_t first_new)
 /* A job counts as running until its end has been noticed, and as waiting once its arrival has. */
 static void advance(surveyor *self, bl_time now)
 {
-    const bl_record *record = self->record;
+    const bl_site_record *record = self->record;
     size_t kept = 0;
     for (size_t i = 0; i < self->running.count; i++)
         if (self->running.items[i]->end > now - BL_NOTICE)
@@ -180,7 +180,7 @@ static void count_known_outages(bl_survey *survey, const bl_machine *machine)
                 at + 1 < survey->count ? survey->glances[at + 1].next_closing : BL_NEVER;
 }
 
-static bl_time choose_step(const bl_record *record, bl_time period)
+static bl_time choose_step(const bl_site_record *record, bl_time period)
 {
     double visited = 0;
     for (size_t i = 0; i < record->count; i++)
@@ -189,7 +189,7 @@ static bl_time choose_step(const bl_record *record, bl_time period)
     return BL_MAX(step, BL_MAX(period / GLANCES_MAX, (bl_time)(visited / VISITS_MAX)));
 }
 
-bool bl_survey_init(bl_survey *survey, const bl_record *record, const bl_knowledge *known,
+bool bl_survey_init(bl_survey *survey, const bl_site_record *record, const bl_knowledge *known,
                     bl_error *error)
 {
     bl_time period = record->by_start[record->count - 1]->start - record->first;

@@ -50,7 +50,7 @@ typedef struct bl_survey {
 } bl_survey;
 
 /* It must be freed even if this fails. */
-bool bl_survey_init(bl_survey *survey, const bl_record *record, const bl_knowledge *known,
+bool bl_survey_init(bl_survey *survey, const bl_site_record *record, const bl_knowledge *known,
                     bl_error *error);
 void bl_survey_free(bl_survey *survey);
 

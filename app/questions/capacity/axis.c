@@ -4,9 +4,9 @@
 #include <string.h>
 
 #include "app/prepare/experiment.h"
-#include "app/prepare/site_files.h"
+#include "app/prepare/site/site_files.h"
 #include "base/units.h"
-#include "models/energy.h"
+#include "models/energy/energy.h"
 #include "workloads/machine/fields.h"
 
 #define NODES_PREFIX "nodes."

@@ -1,7 +1,7 @@
 #include "app/questions/explain/hindsight.h"
 
 #include "app/measure/stints.h"
-#include "models/energy.h"
+#include "models/energy/energy.h"
 #include "sim/clearing.h"
 #include "sim/timeline.h"
 

@@ -289,7 +289,7 @@ static const char *word_value(const summary *sum)
                                               "difference in value is within noise.";
 }
 
-static bool say_verdict(bl_findings *findings, const summary *sum, const char *unit,
+static bool say_verdict(bl_what_if_notes *findings, const summary *sum, const char *unit,
                         bl_examples *untouched, bl_error *error)
 {
     const char *name = *sum->queue ? sum->queue : "(no queue)";
@@ -312,7 +312,7 @@ static bool add_queues(const survey *self, cJSON *result, bl_error *error)
 {
     const bl_experiment *original = self->what_if->original;
     cJSON *rows = bl_json_add_array(result, "queues");
-    bl_findings findings;
+    bl_what_if_notes findings;
     bl_examples untouched = {0};
     bool ok = bl_findings_open(&findings, self->what_if, result, error) &&
               bl_note(&findings.assumptions, error,

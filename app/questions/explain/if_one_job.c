@@ -83,8 +83,8 @@ static bool are_comparable(const bl_receipt *a, const bl_receipt *b)
     return a->ran && b->ran && !a->was_killed && !b->was_killed;
 }
 
-static bool say_verdict(bl_findings *findings, const side *was, const side *now, bl_difference by,
-                        bl_error *error)
+static bool say_verdict(bl_what_if_notes *findings, const side *was, const side *now,
+                        bl_difference by, bl_error *error)
 {
     bl_notes *verdict = &findings->verdict;
     const bl_receipt *a = &was->receipt, *b = &now->receipt;
@@ -135,7 +135,7 @@ static bool compare(const bl_what_if *what_if, const side *was, const side *now,
     bl_json_add_number(difference, "charge_per_hour_saved",
                        are_comparable(a, b) ? bl_charge_per_hour_saved(by) : (double)NAN);
     bl_json_add_number(difference, "other_jobs_moved", (double)moved);
-    bl_findings findings;
+    bl_what_if_notes findings;
     bool ok = bl_findings_open(&findings, what_if, result, error) &&
               (is_altered ? say_verdict(&findings, was, now, by, error)
                           : bl_note(&findings.verdict, error,

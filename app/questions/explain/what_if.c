@@ -23,7 +23,7 @@ static void add_change(const bl_amendment *amendment, cJSON *object)
     bl_json_add_number(object, "runtime", seconds_or_nan(amendment->runtime));
 }
 
-static bool warn_of_blindness(bl_findings *self, const bl_what_if *what_if, bl_error *error)
+static bool warn_of_blindness(bl_what_if_notes *self, const bl_what_if *what_if, bl_error *error)
 {
     const bl_experiment *experiment = what_if->original;
     const bl_amendment *amendment = what_if->amendment;
@@ -78,7 +78,7 @@ static bool assume_of_site(bl_notes *notes, const bl_what_if *what_if, bl_error 
 }
 
 /* Charges are as `run` gives them, which is before Slurm weighs them by the QOS. */
-static bool assume_of_qos(bl_findings *self, const bl_what_if *what_if, bl_error *error)
+static bool assume_of_qos(bl_what_if_notes *self, const bl_what_if *what_if, bl_error *error)
 {
     const bl_accounts *accounts = &what_if->original->accounts;
     const char *name = what_if->amendment->qos;
@@ -108,10 +108,10 @@ static bool assume_of_value(bl_notes *notes, const bl_experiment *experiment, bl
                    "replays, and is not what its user thought. Give real ones with --utility.");
 }
 
-bool bl_findings_open(bl_findings *findings, const bl_what_if *what_if, cJSON *result,
+bool bl_findings_open(bl_what_if_notes *findings, const bl_what_if *what_if, cJSON *result,
                       bl_error *error)
 {
-    *findings = (bl_findings){0};
+    *findings = (bl_what_if_notes){0};
     add_change(what_if->amendment, bl_json_add_object(result, "change"));
     return warn_of_blindness(findings, what_if, error) &&
            assume_of_request(&findings->assumptions, what_if->amendment, error) &&
@@ -120,7 +120,7 @@ bool bl_findings_open(bl_findings *findings, const bl_what_if *what_if, cJSON *r
            assume_of_value(&findings->assumptions, what_if->original, error);
 }
 
-void bl_findings_close(bl_findings *findings, cJSON *result)
+void bl_findings_close(bl_what_if_notes *findings, cJSON *result)
 {
     bl_result_add_sentences(result, "verdict", &findings->verdict);
     bl_result_add_sentences(result, "assumptions", &findings->assumptions);

@@ -12,18 +12,18 @@ typedef struct bl_what_if {
 } bl_what_if;
 
 /* All zeros is empty. */
-typedef struct bl_findings {
+typedef struct bl_what_if_notes {
     bl_notes verdict, assumptions;
     bool is_moot;   /* the replay is blind to the priority that the change is about */
     bool can_judge; /* nothing that the figures leave out would decide whether it was worth it */
-} bl_findings;
+} bl_what_if_notes;
 
 /* Adds "change" to the result, and begins the findings with what holds for any job. */
-bool bl_findings_open(bl_findings *findings, const bl_what_if *what_if, cJSON *result,
+bool bl_findings_open(bl_what_if_notes *findings, const bl_what_if *what_if, cJSON *result,
                       bl_error *error);
 
 /* Adds "verdict" and "assumptions" to the result, and frees the findings. */
-void bl_findings_close(bl_findings *findings, cJSON *result);
+void bl_findings_close(bl_what_if_notes *findings, cJSON *result);
 
 /* The figures with the change, less those as submitted. NaN where nothing can be said. */
 typedef struct bl_difference {

@@ -2,7 +2,7 @@
 #include <math.h>
 
 #include "app/questions/plots/tables.h"
-#include "models/power_trace.h"
+#include "models/energy/power_trace.h"
 
 /* Enough to show the days of a month. */
 enum {

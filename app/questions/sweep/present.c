@@ -6,7 +6,7 @@
 #include <string.h>
 
 #include "app/prepare/input.h"
-#include "app/prepare/site_files.h"
+#include "app/prepare/site/site_files.h"
 #include "app/prepare/sources.h"
 #include "app/questions/fidelity.h"
 #include "app/scenario/recorded_policy.h"

@@ -2,8 +2,8 @@
 
 #include <string.h>
 
-#include "app/prepare/site.h"
-#include "app/prepare/site_files.h"
+#include "app/prepare/site/site.h"
+#include "app/prepare/site/site_files.h"
 #include "app/scenario/policy_names.h"
 #include "base/spec.h"
 #include "base/units.h"

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "app/prepare/input.h"
-#include "app/prepare/site_edits.h"
+#include "app/prepare/site/site_edits.h"
 #include "app/questions/tune/burden.h"
 #include "app/questions/tune/front.h"
 #include "app/questions/tune/verdict.h"

@@ -7,7 +7,7 @@
 #include <strings.h>
 
 #include "app/prepare/knob_value.h"
-#include "app/prepare/site_files.h"
+#include "app/prepare/site/site_files.h"
 #include "policies/policies.h"
 
 enum {

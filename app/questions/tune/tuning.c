@@ -1,7 +1,7 @@
 #include "app/questions/tune/tuning.h"
 
 #include "app/measure/measure.h"
-#include "app/prepare/site_edits.h"
+#include "app/prepare/site/site_edits.h"
 #include "app/questions/compare.h"
 #include "app/questions/evaluator/run_files.h"
 #include "app/questions/fidelity.h"

@@ -4,7 +4,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "sim/gpu_types.h"
+#include "sim/gpus/gpu_types.h"
 #include "sim/select/layout.h"
 
 bool bl_scales_init(bl_scales *self, const bl_slurm_rules *rules, bl_view *view, bl_error *error)

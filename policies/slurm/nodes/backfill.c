@@ -15,17 +15,17 @@ static bl_time round_up(const bl_nodes *self, bl_time time)
     return round_down(self, time + self->slurm->config->bf_resolution * BL_SECOND - 1);
 }
 
-static bl_booking booking_over(const bl_nodes *self, bl_time start, bl_time end)
+static bl_planned_use booking_over(const bl_nodes *self, bl_time start, bl_time end)
 {
     start = round_down(self, start);
     end = self->slurm->rules.version <= 2405 ? round_down(self, end) : round_up(self, end);
-    return (bl_booking){.start = start, .end = BL_MAX(end, round_up(self, start + 1))};
+    return (bl_planned_use){.start = start, .end = BL_MAX(end, round_up(self, start + 1))};
 }
 
 void bl_nodes_book_resident(bl_nodes *self, const bl_resident *resident)
 {
     bl_slurm *slurm = self->slurm;
-    bl_booking booking = booking_over(self, slurm->now, resident->end);
+    bl_planned_use booking = booking_over(self, slurm->now, resident->end);
     booking.parcels = resident->parcels;
     if (resident->has_whole_nodes && resident->preempt_mode == BL_PREEMPT_OFF)
         booking.parcel_count = resident->parcel_count;
@@ -56,7 +56,7 @@ void bl_nodes_begin_backfill(bl_nodes *self)
 
 /* Sets `allowed` to what the calendar and the timetable leave the job if it starts at `*from`,
  * which may have to move on. `next_slice` is then the first thing that it would not run into. */
-static bl_gap find_gap(bl_nodes *self, const bl_attempt *attempt, bl_time *from)
+static bl_gap find_gap(bl_nodes *self, const bl_slurm_try *attempt, bl_time *from)
 {
     const bl_kind *kind = self->fitting.kind;
     if ((*from = bl_nodes_want_own_nodes(self, *from)) == BL_NEVER ||
@@ -78,7 +78,7 @@ static bl_gap find_gap(bl_nodes *self, const bl_attempt *attempt, bl_time *from)
 
 /* Jobs of one shape may still differ in whom they preempt, how long they hold out for switches and
  * whose nodes they share. An observer gets each answer worked out. */
-static bl_answer *answer_for(bl_nodes *self, const bl_attempt *attempt)
+static bl_answer *answer_for(bl_nodes *self, const bl_slurm_try *attempt)
 {
     const bl_slurm *slurm = self->slurm;
     const bl_entry *entry = attempt->entry;
@@ -91,7 +91,7 @@ static bl_answer *answer_for(bl_nodes *self, const bl_attempt *attempt)
     return &self->personal;
 }
 
-bool bl_nodes_might_start(bl_slurm_planner *planner, const bl_attempt *attempt)
+bool bl_nodes_might_start(bl_slurm_planner *planner, const bl_slurm_try *attempt)
 {
     bl_nodes *self = (bl_nodes *)planner;
     bl_slurm *slurm = self->slurm;
@@ -114,8 +114,8 @@ bool bl_nodes_might_start(bl_slurm_planner *planner, const bl_attempt *attempt)
 /* When the job could start on the allowed nodes, as Slurm reckons; BL_NEVER if it cannot. If that
  * is now, the job is started, or victims are taken for it, and `verdict` says so. A time after
  * `better_from` is of no use to the caller, and so may be too early. */
-static bl_time try_gap(bl_nodes *self, const bl_attempt *attempt, bl_time from, bl_time better_from,
-                       bl_verdict *verdict)
+static bl_time try_gap(bl_nodes *self, const bl_slurm_try *attempt, bl_time from,
+                       bl_time better_from, bl_verdict *verdict)
 {
     bl_slurm *slurm = self->slurm;
     bl_fitting *fitting = &self->fitting;
@@ -144,9 +144,9 @@ static bl_time try_gap(bl_nodes *self, const bl_attempt *attempt, bl_time from, 
     return *verdict == BL_PASSED_OVER ? BL_NEVER : start;
 }
 
-static bl_booking booking_for(const bl_nodes *self, const bl_attempt *attempt, bl_time start)
+static bl_planned_use booking_for(const bl_nodes *self, const bl_slurm_try *attempt, bl_time start)
 {
-    bl_booking booking = booking_over(self, start, start + attempt->duration);
+    bl_planned_use booking = booking_over(self, start, start + attempt->duration);
     booking.parcels = self->fitting.selector.chosen.items;
     booking.parcel_count = self->fitting.selector.chosen.count;
     booking.licences = licences_of(self->fitting.kind);
@@ -159,14 +159,14 @@ static void plan_again_from(bl_nodes *self, bl_time time)
     self->slurm->backfill_due = BL_MIN(self->slurm->backfill_due, time);
 }
 
-static bl_verdict reserve(bl_nodes *self, const bl_attempt *attempt, bl_time start)
+static bl_verdict reserve(bl_nodes *self, const bl_slurm_try *attempt, bl_time start)
 {
     bl_slurm *slurm = self->slurm;
     if (!attempt->may_reserve || bl_slurm_forbids(slurm, attempt, &self->fitting.selector.chosen))
         return BL_PASSED_OVER;
     if (self->timetable.records >= slurm->rules.node_space_size)
         return BL_PLAN_IS_FULL;
-    bl_booking booking = booking_for(self, attempt, start);
+    bl_planned_use booking = booking_for(self, attempt, start);
     if (booking.end >= self->timetable.end)
         plan_again_from(self, booking.end + 1 - slurm->config->bf_window * BL_MINUTE);
     bl_slurm_check(slurm, bl_timetable_book(&self->timetable, &booking, &slurm->error));
@@ -180,7 +180,7 @@ static bl_verdict reserve(bl_nodes *self, const bl_attempt *attempt, bl_time sta
 }
 
 /* A job that may preempt could find power now that is not free yet. */
-static bl_time first_worth_trying(const bl_slurm *slurm, const bl_attempt *attempt)
+static bl_time first_worth_trying(const bl_slurm *slurm, const bl_slurm_try *attempt)
 {
     return slurm->site.power_cap && slurm->config->preempt_type == BL_PREEMPT_NONE
                ? bl_view_power_from(slurm->view, &attempt->entry->shape, attempt->duration,
@@ -192,7 +192,7 @@ static bl_time first_worth_trying(const bl_slurm *slurm, const bl_attempt *attem
  * then, and predicts when enough of them are free. It goes round again from a later time if the
  * timetable has more to offer before that, if the nodes turn out to be reserved by then, or if
  * the power cap has no room then. */
-bl_verdict bl_nodes_backfill(bl_slurm_planner *planner, const bl_attempt *attempt)
+bl_verdict bl_nodes_backfill(bl_slurm_planner *planner, const bl_slurm_try *attempt)
 {
     bl_nodes *self = (bl_nodes *)planner;
     bl_slurm *slurm = self->slurm;
@@ -224,7 +224,7 @@ bl_verdict bl_nodes_backfill(bl_slurm_planner *planner, const bl_attempt *attemp
             from = powered;
             continue;
         }
-        bl_booking booking = booking_for(self, attempt, start);
+        bl_planned_use booking = booking_for(self, attempt, start);
         if (start == from || !bl_timetable_clashes(&self->timetable, &booking))
             return reserve(self, attempt, start);
         from = start;

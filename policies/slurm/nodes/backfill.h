@@ -9,8 +9,8 @@ void bl_nodes_begin_backfill(bl_nodes *self);
 /* Slurm books a running job's licences, and its nodes if it has them whole and for certain. */
 void bl_nodes_book_resident(bl_nodes *self, const bl_resident *resident);
 
-bool bl_nodes_might_start(bl_slurm_planner *planner, const bl_attempt *attempt);
+bool bl_nodes_might_start(bl_slurm_planner *planner, const bl_slurm_try *attempt);
 
-bl_verdict bl_nodes_backfill(bl_slurm_planner *planner, const bl_attempt *attempt);
+bl_verdict bl_nodes_backfill(bl_slurm_planner *planner, const bl_slurm_try *attempt);
 
 #endif

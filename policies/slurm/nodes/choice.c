@@ -48,7 +48,7 @@ bl_time bl_nodes_want_own_nodes(bl_nodes *self, bl_time from)
     return from;
 }
 
-bool bl_nodes_would_outlast_magnet(const bl_nodes *self, const bl_attempt *attempt)
+bool bl_nodes_would_outlast_magnet(const bl_nodes *self, const bl_slurm_try *attempt)
 {
     return attempt->entry->is_drawn && attempt->entry->has_reservation &&
            self->slurm->rules.version >= 2605 &&
@@ -96,7 +96,7 @@ bool bl_nodes_fits_before_all_victims_are_gone(bl_nodes *self, const bl_request 
 }
 
 /* No job is stopped for one that the cap would still keep from starting. */
-static bool has_power_without_victims(const bl_nodes *self, const bl_attempt *attempt)
+static bool has_power_without_victims(const bl_nodes *self, const bl_slurm_try *attempt)
 {
     const bl_slurm *slurm = self->slurm;
     for (size_t i = 0; i < slurm->victims.count; i++)
@@ -107,7 +107,7 @@ static bool has_power_without_victims(const bl_nodes *self, const bl_attempt *at
     return has_power;
 }
 
-bl_verdict bl_nodes_start_by_preempting(bl_nodes *self, const bl_attempt *attempt)
+bl_verdict bl_nodes_start_by_preempting(bl_nodes *self, const bl_slurm_try *attempt)
 {
     const bl_parcels *chosen = &self->fitting.selector.chosen;
     if (!bl_fits_by_preempting(&self->fitting, self->allowed))

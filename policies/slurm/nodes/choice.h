@@ -56,7 +56,7 @@ void bl_nodes_put_groups(const bl_nodes *self, const uint32_t *groups, size_t co
 bl_time bl_nodes_want_own_nodes(bl_nodes *self, bl_time from);
 
 /* Since 26.05 a job is not drawn into a reservation that it would outlast. */
-bool bl_nodes_would_outlast_magnet(const bl_nodes *self, const bl_attempt *attempt);
+bool bl_nodes_would_outlast_magnet(const bl_nodes *self, const bl_slurm_try *attempt);
 
 /* Takes out the nodes that the job may not share with the users who are on them. */
 void bl_nodes_keep_off_other_users(bl_nodes *self, const bl_request *job, bl_bits *nodes);
@@ -66,6 +66,6 @@ void bl_nodes_keep_off_other_users(bl_nodes *self, const bl_request *job, bl_bit
 bool bl_nodes_fits_before_all_victims_are_gone(bl_nodes *self, const bl_request *job);
 
 /* BL_PASSED_OVER if no victims on the allowed nodes would make room. */
-bl_verdict bl_nodes_start_by_preempting(bl_nodes *self, const bl_attempt *attempt);
+bl_verdict bl_nodes_start_by_preempting(bl_nodes *self, const bl_slurm_try *attempt);
 
 #endif

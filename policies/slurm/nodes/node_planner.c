@@ -141,7 +141,7 @@ static bl_verdict judge_failure(bl_nodes *self, bool meets_reservation)
                : BL_PASSED_OVER;
 }
 
-static bl_verdict start(bl_slurm_planner *planner, const bl_attempt *attempt)
+static bl_verdict start(bl_slurm_planner *planner, const bl_slurm_try *attempt)
 {
     bl_nodes *self = (bl_nodes *)planner;
     bl_slurm *slurm = self->slurm;

@@ -22,7 +22,7 @@ bool bl_timetable_begin(bl_timetable *self, const bl_machine *machine, bool plan
     memcpy(self->rows.items, nodes, self->node_words * sizeof(bl_bits));
     for (size_t word = self->node_words; word < self->row_words; word++)
         self->rows.items[word] = (bl_bits)machine->extras.items[word - self->node_words].total;
-    return bl_vec_push(&self->slices, ((bl_slice){begin, 0}), error);
+    return bl_vec_push(&self->slices, ((bl_time_slice){begin, 0}), error);
 }
 
 static bl_bits *row_of(const bl_timetable *self, size_t slice)
@@ -95,7 +95,7 @@ bl_gap bl_timetable_narrow(const bl_timetable *self, const bl_bits *wanted, bl_e
     return gap;
 }
 
-bool bl_timetable_clashes(const bl_timetable *self, const bl_booking *booking)
+bool bl_timetable_clashes(const bl_timetable *self, const bl_planned_use *booking)
 {
     for (size_t slice = slice_at(self, booking->start);
          slice < self->slices.count && self->slices.items[slice].begin < booking->end; slice++) {
@@ -115,11 +115,12 @@ bool bl_timetable_clashes(const bl_timetable *self, const bl_booking *booking)
 static size_t cut_at(bl_timetable *self, bl_time time)
 {
     size_t slice = slice_at(self, time);
-    bl_slice *slices = self->slices.items;
+    bl_time_slice *slices = self->slices.items;
     if (slice == self->slices.count || slices[slice].begin >= time)
         return slice;
-    memmove(slices + slice + 1, slices + slice, (self->slices.count++ - slice) * sizeof(bl_slice));
-    slices[slice + 1] = (bl_slice){time, self->rows.count};
+    memmove(slices + slice + 1, slices + slice,
+            (self->slices.count++ - slice) * sizeof(bl_time_slice));
+    slices[slice + 1] = (bl_time_slice){time, self->rows.count};
     memcpy(row_of(self, slice + 1), row_of(self, slice), self->row_words * sizeof(bl_bits));
     self->rows.count += self->row_words;
     self->records++;
@@ -129,17 +130,17 @@ static size_t cut_at(bl_timetable *self, bl_time time)
 /* Slurm joins only the first pair of equal slices that it finds. */
 static void join_one_pair(bl_timetable *self, size_t from, size_t to)
 {
-    bl_slice *slices = self->slices.items;
+    bl_time_slice *slices = self->slices.items;
     for (size_t slice = BL_MAX(from, 1); slice <= to && slice < self->slices.count; slice++)
         if (memcmp(row_of(self, slice - 1), row_of(self, slice),
                    self->row_words * sizeof(bl_bits)) == 0) {
             memmove(slices + slice, slices + slice + 1,
-                    (--self->slices.count - slice) * sizeof(bl_slice));
+                    (--self->slices.count - slice) * sizeof(bl_time_slice));
             return;
         }
 }
 
-bool bl_timetable_book(bl_timetable *self, const bl_booking *booking, bl_error *error)
+bool bl_timetable_book(bl_timetable *self, const bl_planned_use *booking, bl_error *error)
 {
     if (!bl_vec_reserve(&self->slices, self->slices.count + 2, error) ||
         !bl_vec_reserve(&self->rows, self->rows.count + 2 * self->row_words, error))

@@ -11,16 +11,16 @@
 #include "base/bits.h"
 #include "sim/machine.h"
 
-typedef struct bl_slice {
+typedef struct bl_time_slice {
     bl_time begin;
     size_t row; /* where its words are in `rows` */
-} bl_slice;
+} bl_time_slice;
 
 /* Start with all zeros. */
 typedef struct bl_timetable {
     size_t node_words, row_words; /* a row has a set of nodes, and then a count for each extra */
     bl_time end;
-    BL_VEC(bl_slice) slices;
+    BL_VEC(bl_time_slice) slices;
     BL_VEC(bl_bits) rows;
     int64_t records; /* all the slices ever made, which is what Slurm limits */
 } bl_timetable;
@@ -42,14 +42,14 @@ bl_gap bl_timetable_narrow(const bl_timetable *table, const bl_bits *wanted, bl_
                            bl_time start, bl_time end, bl_bits *nodes);
 
 /* What a job would keep from others over [start, end). */
-typedef struct bl_booking {
+typedef struct bl_planned_use {
     bl_time start, end;
     const bl_parcel *parcels;
     size_t parcel_count;
     bl_extra_list licences;
-} bl_booking;
+} bl_planned_use;
 
-bool bl_timetable_clashes(const bl_timetable *table, const bl_booking *booking);
-bool bl_timetable_book(bl_timetable *table, const bl_booking *booking, bl_error *error);
+bool bl_timetable_clashes(const bl_timetable *table, const bl_planned_use *booking);
+bool bl_timetable_book(bl_timetable *table, const bl_planned_use *booking, bl_error *error);
 
 #endif

@@ -7,9 +7,10 @@ void bl_draft_open(bl_cluster *self, const bl_request *job, const bl_slot *slot)
     const bl_parcels *parcels = &self->placements.items[slot->placement].parcels;
     const bl_parcel *last = &parcels->items[parcels->count - 1];
     bool takes_all_cores = bl_cluster_takes_all_cores(self, job);
-    self->draft = (bl_draft){.slot = *slot,
-                             .takes_all_cores = takes_all_cores,
-                             .first_spared = takes_all_cores ? last->node + last->count - 1 : 0};
+    self->draft =
+        (bl_slot_draft){.slot = *slot,
+                        .takes_all_cores = takes_all_cores,
+                        .first_spared = takes_all_cores ? last->node + last->count - 1 : 0};
 }
 
 void bl_draft_note_refusal(bl_cluster *self, const bl_request *job, int32_t cores_found)
@@ -23,7 +24,7 @@ void bl_draft_note_refusal(bl_cluster *self, const bl_request *job, int32_t core
 
 bool bl_draft_refuses(bl_cluster *self, const bl_request *job)
 {
-    const bl_draft *draft = &self->draft;
+    const bl_slot_draft *draft = &self->draft;
     if (!bl_draft_is_before(self, self->plan.now + job->planned))
         return false;
     if (draft->refused_cores > 0 && job->shape.cores >= draft->refused_cores &&

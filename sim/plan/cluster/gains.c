@@ -12,12 +12,12 @@ void bl_gains_note(bl_cluster *self, const bl_parcels *parcels, bl_time from, bl
     if (until > BL_MAX(from, self->plan.now))
         BL_EACH_PARCEL (parcel, *parcels)
             self->gains[self->gain_count++ & self->gain_mask] =
-                (bl_gain){parcel->node, parcel->count, from, until};
+                (bl_node_gain){parcel->node, parcel->count, from, until};
 }
 
 /* Whether one of the gain's nodes could take a piece of the job, at a start that is no later than
  * the present one and that makes use of the gain. */
-static bool could_help(const bl_cluster *self, const bl_gain *gain, const bl_request *job,
+static bool could_help(const bl_cluster *self, const bl_node_gain *gain, const bl_request *job,
                        const bl_slot *slot, const bl_resources *least)
 {
     const bl_kind *kind = bl_cluster_kind(self, job->shape.kind);
@@ -43,7 +43,7 @@ bool bl_gains_concern(bl_cluster *self, const bl_request *job, const bl_slot *sl
                       self->closed_until <= self->plan.now;
     const bl_kind *kind = bl_cluster_kind(self, placement->kind);
     for (; placement->gains_seen < self->gain_count; placement->gains_seen++) {
-        const bl_gain *gain = &self->gains[placement->gains_seen & self->gain_mask];
+        const bl_node_gain *gain = &self->gains[placement->gains_seen & self->gain_mask];
         if (gain->from >= slot->end || (only_rises && gain->until < slot->start) ||
             !bl_kind_has_group(kind, self->nodes[gain->node].group))
             continue;
@@ -62,7 +62,7 @@ static bool list_gained(bl_cluster *self, const bl_placement *draft)
     bl_error unused;
     self->gained.count = 0;
     for (uint64_t i = draft->gains_seen; i < self->gain_count; i++) {
-        const bl_gain *gain = &self->gains[i & self->gain_mask];
+        const bl_node_gain *gain = &self->gains[i & self->gain_mask];
         if (gain->until > self->draft.slot.start &&
             bl_kind_has_group(bl_cluster_kind(self, draft->kind), self->nodes[gain->node].group) &&
             !bl_vec_push(&self->gained, ((bl_parcel){gain->node, gain->count, {0}}), &unused))

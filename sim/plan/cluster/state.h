@@ -56,13 +56,13 @@ typedef struct bl_placement {
 } bl_placement;
 
 /* Something was given back on some nodes of one group, for a time. */
-typedef struct bl_gain {
+typedef struct bl_node_gain {
     int32_t node, count;
     bl_time from, until;
-} bl_gain;
+} bl_node_gain;
 
 /* See draft.h. */
-typedef struct bl_draft {
+typedef struct bl_slot_draft {
     bl_slot slot; /* its placement is 0 if there is none */
     bool takes_all_cores;
     /* At its start, it has every free core of its groups' nodes before this. */
@@ -70,7 +70,7 @@ typedef struct bl_draft {
     /* Unless they are 0, no job of this kind that overlaps it can have so many cores now. */
     int32_t refused_cores;
     uint32_t refused_kind;
-} bl_draft;
+} bl_slot_draft;
 
 typedef struct bl_cluster {
     bl_plan plan;
@@ -91,9 +91,9 @@ typedef struct bl_cluster {
     bl_profile unheld;   /* read it through unheld.h */
     size_t unheld_lease; /* the changes until it lapses; 0 if it has */
     bl_time overbooked_until;
-    bl_draft draft;
+    bl_slot_draft draft;
 
-    bl_gain *gains; /* a ring, with room for twice as many as there are nodes */
+    bl_node_gain *gains; /* a ring, with room for twice as many as there are nodes */
     uint64_t gain_count, gain_mask;
     size_t future_placements; /* made for a later time */
     bl_time closed_until;     /* the end of the last outage */

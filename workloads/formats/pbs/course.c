@@ -18,7 +18,7 @@ typedef struct walk {
 static bl_held_attempt offshoot(const walk *self, bl_pbs_step *step, bl_time start, bl_time end)
 {
     bl_held_attempt copy = self->last;
-    bl_attempt *attempt = &copy.attempt;
+    bl_logged_attempt *attempt = &copy.attempt;
     step->is_job = true;
     copy.line = step->line;
     attempt->start = start;
@@ -34,7 +34,7 @@ static bl_held_attempt offshoot(const walk *self, bl_pbs_step *step, bl_time sta
 /* Ends the attempt in progress at an R or a C. */
 static bool stop(walk *self, bl_pbs_step *step, bl_error *error)
 {
-    bl_attempt *last = &self->last.attempt;
+    bl_logged_attempt *last = &self->last.attempt;
     bl_time start = self->started, end = step->stamp - self->lead;
     self->started = 0;
     self->checkpoint = NULL;
@@ -129,7 +129,7 @@ static bool amend_attempt(bl_pbs_step *first, const bl_pbs_step *closing, bl_att
                           bl_error *error)
 {
     walk self = {.attempts = attempts, .last = attempts->held.items[closing->attempt]};
-    bl_attempt *last = &self.last.attempt;
+    bl_logged_attempt *last = &self.last.attempt;
     self.lead = closing->stamp - last->end;
     for (bl_pbs_step *step = first; step < closing; step++)
         if (!take_step(&self, step, error))

@@ -154,7 +154,7 @@ static int64_t first_given(const double *choices, size_t count)
 
 #define FIRST_GIVEN(...) first_given((double[]){__VA_ARGS__}, BL_COUNT(((double[]){__VA_ARGS__})))
 
-static bool read_resources(reading *self, bl_attempt *attempt, bl_error *error)
+static bool read_resources(reading *self, bl_logged_attempt *attempt, bl_error *error)
 {
     const char *const *values = self->values;
     bl_record *record = &attempt->record;
@@ -189,7 +189,7 @@ static bool read_resources(reading *self, bl_attempt *attempt, bl_error *error)
 
 static void read_times(reading *self, bl_pbs_job *job)
 {
-    bl_attempt *attempt = &job->attempt;
+    bl_logged_attempt *attempt = &job->attempt;
     bl_record *record = &attempt->record;
     bl_time created = stamp_of(self, BL_PBS_CREATED), eligible = stamp_of(self, BL_PBS_ELIGIBLE);
     job->queued = stamp_of(self, BL_PBS_QUEUED);
@@ -238,7 +238,7 @@ bool bl_pbs_read_job(bl_builder *builder, const char *id, bl_pbs_job *job, bl_er
                   *values[BL_PBS_PROJECT] || *values[BL_PBS_RUN_COUNT];
     reading self = {{builder, error, false}, values, is_pro ? PRO_WORD : TORQUE_WORD};
     job->array = array_of(id);
-    job->attempt = (bl_attempt){.record = BL_BLANK_RECORD};
+    job->attempt = (bl_logged_attempt){.record = BL_BLANK_RECORD};
     bl_record *record = &job->attempt.record;
     record->id = id;
     record->array = job->array.text;

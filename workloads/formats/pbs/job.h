@@ -47,7 +47,7 @@ typedef struct bl_pbs_job {
     bool is_pro; /* known to be from PBS Pro or OpenPBS, which the values may show too */
 
     /* What bl_pbs_read_job makes of them. The attempt points into the values and `array`. */
-    bl_attempt attempt;
+    bl_logged_attempt attempt;
     bl_time queued, used_time; /* 0 if absent */
     bl_label array;
 } bl_pbs_job;

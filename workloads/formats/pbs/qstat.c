@@ -46,7 +46,7 @@ static bool spell_dates(bl_builder *builder, spelled_job *out, bl_error *error)
     return true;
 }
 
-static bool add_attempt(bl_builder *builder, bl_attempt attempt, bl_error *error)
+static bool add_attempt(bl_builder *builder, bl_logged_attempt attempt, bl_error *error)
 {
     const char *owner = attempt.record.user;
     char *user = bl_format(error, "%.*s", (int)strcspn(owner, "@"), owner);

@@ -5,7 +5,7 @@
 #include "base/notes.h"
 #include "sim/setup.h"
 
-/* The hook `restate` of app/prepare/site_scheduler.h. */
+/* The hook `restate` of app/prepare/site/site_scheduler.h. */
 bool bl_slurm_restate(bl_workload *log, const bl_machine *machine, const bl_queue *queues,
                       bl_dependencies *dependencies, bl_notes *notes, bl_error *error);
 

@@ -127,7 +127,7 @@ static void add_group(const writing *self, const group *nodes, cJSON *object)
 
 static void add_queue(const writing *self, uint32_t partition, bool is_exclusive, cJSON *object)
 {
-    const bl_mark *mark = &self->marks->list.items[partition];
+    const bl_host_mark *mark = &self->marks->list.items[partition];
     bl_json_add_text(object, "name", mark->name);
     cJSON *names = mark->jobs ? bl_json_add_array(object, "nodes") : NULL;
     for (size_t g = 0; names && g < self->group_count; g++)

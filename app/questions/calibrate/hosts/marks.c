@@ -22,7 +22,7 @@ static bool find_mark(bl_marks *self, bl_names *known, size_t first, const char 
     *mark = (uint32_t)first + number - 1;
     memcpy(name, text, length);
     if (ok && *mark == self->list.count &&
-        (ok = bl_vec_push(&self->list, (bl_mark){.name = name}, error)))
+        (ok = bl_vec_push(&self->list, (bl_host_mark){.name = name}, error)))
         return true;
     free(name);
     return ok;
@@ -32,7 +32,7 @@ static bool list_partitions(bl_marks *self, const bl_names *queues, bl_error *er
 {
     bl_names known = {0};
     bool ok = (self->of_queue = bl_alloc(bl_names_count(queues), sizeof(uint32_t), error)) &&
-              bl_vec_push(&self->list, (bl_mark){0}, error);
+              bl_vec_push(&self->list, (bl_host_mark){0}, error);
     for (bl_name q = 1; ok && q < bl_names_count(queues); q++) {
         const char *text = bl_names_text(queues, q);
         ok = find_mark(self, &known, 1, text, strlen(text), &self->of_queue[q], error);
@@ -78,7 +78,7 @@ static void fill_table(bl_marks *self)
 {
     const bl_placements *all = self->placements;
     for (size_t i = 0; i < all->jobs.count; i++) {
-        const bl_placement *one = &all->jobs.items[i];
+        const bl_past_placement *one = &all->jobs.items[i];
         uint32_t mark;
         for (size_t m = 0; one->count && mark_of(self, one->job, m, &mark); m++) {
             self->list.items[mark].jobs++;

@@ -5,10 +5,10 @@
 
 #include "app/questions/calibrate/hosts/sizes.h"
 
-typedef struct bl_mark {
+typedef struct bl_host_mark {
     char *name;
     size_t jobs; /* that have it and are placed */
-} bl_mark;
+} bl_host_mark;
 
 /* What is known of one mark on one host. */
 typedef struct bl_marking {
@@ -18,7 +18,7 @@ typedef struct bl_marking {
 
 typedef struct bl_marks {
     const bl_placements *placements;
-    BL_VEC(bl_mark) list;
+    BL_VEC(bl_host_mark) list;
     uint32_t partition_count; /* they come first; 0 is that of the jobs with no queue */
     uint32_t *of_queue;       /* by the log's queue */
     /* The marks of the log's constraint c are from feature_ends[c - 1] to feature_ends[c]. */

@@ -54,7 +54,7 @@ static bool add_jobs(const expansion *self, const bl_jobs *jobs, bl_error *error
         const bl_job *job = &jobs->items[i];
         if (job->flags & BL_JOB_NEVER_RAN)
             continue;
-        bl_placement one = {.job = job, .start = job->eligible + BL_MAX(job->wait, 0)};
+        bl_past_placement one = {.job = job, .start = job->eligible + BL_MAX(job->wait, 0)};
         one.end = one.start + job->runtime - BL_MIN(job->runtime / 4, LONGEST_OVERLAP);
         bl_name list = job->id < lists->by_job.count ? lists->by_job.items[job->id] : 0;
         if (list && job->wait >= 0) {
@@ -73,7 +73,7 @@ static bool add_jobs(const expansion *self, const bl_jobs *jobs, bl_error *error
 
 static int earlier_start_first(const void *left, const void *right)
 {
-    const bl_placement *a = left, *b = right;
+    const bl_past_placement *a = left, *b = right;
     return a->start != b->start ? BL_COMPARE(a->start, b->start)
                                 : BL_COMPARE(a->job->id, b->job->id);
 }
@@ -86,7 +86,7 @@ bool bl_placements_init(bl_placements *all, const bl_workload *log, bl_error *er
     bool ok = self.ends && expand_lists(&self, error) &&
               (all->is_too_large ||
                (add_jobs(&self, &log->jobs, error) && add_jobs(&self, &log->unreplayed, error)));
-    bl_sort(all->jobs.items, all->jobs.count, sizeof(bl_placement), earlier_start_first);
+    bl_sort(all->jobs.items, all->jobs.count, sizeof(bl_past_placement), earlier_start_first);
     free(self.last_list.items);
     free(self.ends);
     return ok;

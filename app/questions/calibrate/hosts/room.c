@@ -53,8 +53,8 @@ static bool adapt(bl_marks *marks, bl_host *hosts, uint32_t h, const need *wante
 
 /* It turns to the job's own hosts, then to those that it may use, and then to any. The result is
  * how many are still lacking. */
-static int64_t provide(bl_marks *marks, bl_host *hosts, const bl_placement *one, const need *wanted,
-                       size_t *changed)
+static int64_t provide(bl_marks *marks, bl_host *hosts, const bl_past_placement *one,
+                       const need *wanted, size_t *changed)
 {
     const bl_placements *all = marks->placements;
     int64_t lacking = wanted->hosts;
@@ -71,7 +71,7 @@ static int64_t provide(bl_marks *marks, bl_host *hosts, const bl_placement *one,
 }
 
 static bool fits_where_it_ran(const bl_placements *all, const bl_host *hosts,
-                              const bl_placement *one, const need *wanted)
+                              const bl_past_placement *one, const need *wanted)
 {
     int64_t enough = 0;
     for (uint32_t n = 0; n < one->count; n++)
@@ -91,7 +91,7 @@ bool bl_make_room_for_all(bl_marks *marks, bl_host *hosts, size_t *changed, cons
     *changed = 0;
     *misfit = NULL;
     for (size_t i = 0; ok && !*misfit && i < all->jobs.count; i++) {
-        const bl_placement *one = &all->jobs.items[i];
+        const bl_past_placement *one = &all->jobs.items[i];
         const bl_job *job = one->job;
         need wanted = need_of(job, one->count ? one->count : divided_up(job->cores, largest));
         if (fits_where_it_ran(all, hosts, one, &wanted))

@@ -6,7 +6,7 @@
 typedef struct habits {
     size_t chances;
     bool has_shared;
-    const bl_placement *last_to_end; /* of its small jobs so far */
+    const bl_past_placement *last_to_end; /* of its small jobs so far */
 } habits;
 
 typedef struct tenant {
@@ -15,7 +15,7 @@ typedef struct tenant {
 } tenant;
 
 /* Any two such jobs fit on one host. */
-static bool is_small(const bl_placement *one, const bl_resources *size)
+static bool is_small(const bl_past_placement *one, const bl_resources *size)
 {
     const bl_job *job = one->job;
     int64_t count = one->count;
@@ -25,9 +25,9 @@ static bool is_small(const bl_placement *one, const bl_resources *size)
 }
 
 /* A job that waited for one of its own user's may have been held by a cap. */
-static void count_chance(habits *partition, const bl_placement *one)
+static void count_chance(habits *partition, const bl_past_placement *one)
 {
-    const bl_placement *other = partition->last_to_end;
+    const bl_past_placement *other = partition->last_to_end;
     partition->chances +=
         other && (one->start < other->end ||
                   (one->job->eligible < other->end && one->job->user != other->job->user));
@@ -42,7 +42,7 @@ bool *bl_find_exclusive_partitions(const bl_marks *marks, const bl_host *hosts, 
     tenant *tenants = partitions ? bl_alloc(all->host_count, sizeof *tenants, error) : NULL;
     bool *is_exclusive = tenants ? bl_alloc(marks->partition_count, sizeof(bool), error) : NULL;
     for (size_t i = 0; is_exclusive && i < all->jobs.count; i++) {
-        const bl_placement *one = &all->jobs.items[i];
+        const bl_past_placement *one = &all->jobs.items[i];
         uint32_t own = marks->of_queue[one->job->queue];
         for (uint32_t n = 0; n < one->count; n++) {
             tenant *last = &tenants[bl_placement_host(all, one, n)];

@@ -34,12 +34,12 @@ typedef struct gauge {
 typedef struct sizing {
     const bl_placements *all;
     bl_host *hosts;
-    const bl_placement **by_end, **widest_first; /* of the jobs that are placed */
+    const bl_past_placement **by_end, **widest_first; /* of the jobs that are placed */
     uint32_t resource;
     gauge *gauges; /* by host */
 } sizing;
 
-static int64_t total_of(const bl_placement *one, uint32_t resource)
+static int64_t total_of(const bl_past_placement *one, uint32_t resource)
 {
     return bl_resources_get(&(bl_resources){one->job->cores, one->job->gpus, one->job->memory},
                             resource);
@@ -52,7 +52,7 @@ static void reach(ceiling *top, int64_t level)
     top->hits += level == top->level;
 }
 
-static void occupy(const sizing *self, const bl_placement *one, int sign)
+static void occupy(const sizing *self, const bl_past_placement *one, int sign)
 {
     int64_t share = BL_MIN(total_of(one, self->resource) / one->count, SHARE_MAX),
             sure = one->count == 1 ? share : self->resource == BL_CORES;
@@ -83,7 +83,7 @@ static void sweep(sizing *self, uint32_t resource)
     self->resource = resource;
     memset(self->gauges, 0, all->host_count * sizeof *self->gauges);
     for (size_t i = 0, gone = 0; i < all->jobs.count; i++) {
-        const bl_placement *one = &all->jobs.items[i];
+        const bl_past_placement *one = &all->jobs.items[i];
         while (one->count && self->by_end[gone]->end <= one->start)
             occupy(self, self->by_end[gone++], -1);
         if (one->count)
@@ -95,7 +95,7 @@ static bool divide_evenly(const sizing *self)
 {
     size_t spread = 0, even = 0;
     for (size_t i = 0; i < self->all->placed; i++) {
-        const bl_placement *one = self->by_end[i];
+        const bl_past_placement *one = self->by_end[i];
         int64_t total = total_of(one, self->resource);
         spread += one->count > 1 && total > 0;
         even += one->count > 1 && total > 0 && total % one->count == 0;
@@ -103,13 +103,13 @@ static bool divide_evenly(const sizing *self)
     return (double)even >= MOST_JOBS * (double)spread;
 }
 
-static ceiling *top_of(const sizing *self, const bl_placement *one, uint32_t n)
+static ceiling *top_of(const sizing *self, const bl_past_placement *one, uint32_t n)
 {
     return &self->gauges[bl_placement_host(self->all, one, n)].sure_top;
 }
 
 /* What the job's hosts would have between them if none had less than `least`. */
-static int64_t room_for(const sizing *self, const bl_placement *one, int64_t least)
+static int64_t room_for(const sizing *self, const bl_past_placement *one, int64_t least)
 {
     int64_t room = 0;
     for (uint32_t n = 0; n < one->count; n++)
@@ -117,7 +117,7 @@ static int64_t room_for(const sizing *self, const bl_placement *one, int64_t lea
     return room;
 }
 
-static void make_room(const sizing *self, const bl_placement *one)
+static void make_room(const sizing *self, const bl_past_placement *one)
 {
     int64_t total = total_of(one, self->resource), room = room_for(self, one, 0), least = 0;
     if (total == 0 || room > total)
@@ -177,8 +177,8 @@ static bool adopt_sizes(const sizing *self, bl_error *error)
 
 static int larger_share_first(const void *left, const void *right, void *resource)
 {
-    const bl_placement *a = *(const bl_placement *const *)left,
-                       *b = *(const bl_placement *const *)right;
+    const bl_past_placement *a = *(const bl_past_placement *const *)left,
+                            *b = *(const bl_past_placement *const *)right;
     int order = BL_COMPARE(total_of(b, *(uint32_t *)resource) * a->count,
                            total_of(a, *(uint32_t *)resource) * b->count);
     return order ? order : BL_COMPARE(a, b);
@@ -193,7 +193,7 @@ static bool count_devices(sizing *self, uint32_t resource, bl_error *error)
             host->even_top.level > host->sure_top.level)
             host->sure_top = host->even_top;
     /* Large hosts must be known before a job that has both large and small ones is looked at. */
-    qsort_r((void *)self->widest_first, self->all->placed, sizeof(bl_placement *),
+    qsort_r((void *)self->widest_first, self->all->placed, sizeof(bl_past_placement *),
             larger_share_first, &resource);
     for (size_t i = 0; i < self->all->placed; i++)
         if (self->widest_first[i]->count > 1)
@@ -299,7 +299,7 @@ static bool find_families(const sizing *self, bl_error *error)
     for (uint32_t h = 0; h < all->host_count; h++)
         self->hosts[h].family = h;
     for (size_t i = 0; ok && i < all->jobs.count; i++) {
-        const bl_placement *one = &all->jobs.items[i];
+        const bl_past_placement *one = &all->jobs.items[i];
         for (uint32_t n = 0; ok && n < one->count; n++) {
             uint32_t host = bl_placement_host(all, one, n);
             ok = last_queue[host] == one->job->queue + 1 ||
@@ -316,8 +316,8 @@ static bool find_families(const sizing *self, bl_error *error)
 
 static int earlier_end_first(const void *left, const void *right)
 {
-    return BL_COMPARE((*(const bl_placement *const *)left)->end,
-                      (*(const bl_placement *const *)right)->end);
+    return BL_COMPARE((*(const bl_past_placement *const *)left)->end,
+                      (*(const bl_past_placement *const *)right)->end);
 }
 
 bl_host *bl_size_hosts(const bl_placements *all, bl_error *error)
@@ -325,7 +325,7 @@ bl_host *bl_size_hosts(const bl_placements *all, bl_error *error)
     sizing self = {.all = all};
     bool ok = (self.hosts = bl_alloc(all->host_count, sizeof *self.hosts, error)) &&
               (self.gauges = bl_alloc(all->host_count, sizeof *self.gauges, error)) &&
-              (self.by_end = bl_alloc(2 * all->placed, sizeof(bl_placement *), error));
+              (self.by_end = bl_alloc(2 * all->placed, sizeof(bl_past_placement *), error));
     if (ok) {
         self.widest_first = self.by_end + all->placed;
         for (size_t i = 0, n = 0; i < all->jobs.count; i++)
@@ -333,7 +333,7 @@ bl_host *bl_size_hosts(const bl_placements *all, bl_error *error)
                 self.by_end[n] = self.widest_first[n] = &all->jobs.items[i];
                 n++;
             }
-        bl_sort((void *)self.by_end, all->placed, sizeof(bl_placement *), earlier_end_first);
+        bl_sort((void *)self.by_end, all->placed, sizeof(bl_past_placement *), earlier_end_first);
     }
     ok = ok && find_families(&self, error) && count_devices(&self, BL_CORES, error) &&
          count_devices(&self, BL_GPUS, error) &&
