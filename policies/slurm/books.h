@@ -2,7 +2,7 @@
  * refuse, hold or end it. The loops report what happens to jobs, and ask before they start one.
  *
  * A job is `submitted` once for each time that it joins the queue. It then has a standing in each
- * of its partitions, until it is `started` or `withdrawn`. */
+ * of its partitions, until it is `started` or `withdrawn`. The code begins at books/opening.c. */
 #ifndef BL_POLICIES_SLURM_BOOKS_H
 #define BL_POLICIES_SLURM_BOOKS_H
 

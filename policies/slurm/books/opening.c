@@ -1,5 +1,5 @@
-/* Opens and closes the books. books/standings.c answers for waiting jobs, and books/postings.c
- * records what happens. */
+/* Opens and closes the books. standings.c answers for waiting jobs, and postings.c records what
+ * happens. */
 #include "policies/slurm/books/own_caps.h"
 #include "policies/slurm/books/state.h"
 
