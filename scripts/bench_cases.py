@@ -193,7 +193,7 @@ CASES = [
         "--machine-set nodes.gpu.power.boot_time=3m"),
     *(case for policy in ("easy", "cons", "slurm")
       for case in capped(f"Theta with watts, {policy}", f"run {POWERED_THETA} --policy {policy}",
-                         ("1.25MW", "1.2MW"))
+                         ("1.2MW", "1.1MW"))
       ),
     *per_job_figures("Curie", CURIE),
     *per_job_figures("Theta", THETA),

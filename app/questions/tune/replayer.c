@@ -23,7 +23,8 @@ void bl_replayer_free(bl_replayer *self)
     bl_failure_clear(&self->first_failure);
 }
 
-bool bl_prepare_for_goal(const bl_goal *goal, bl_scenario *scenario, bl_error *error)
+/* Gives a scenario the --by that the goal's groups need. */
+static bool prepare_for_goal(const bl_goal *goal, bl_scenario *scenario, bl_error *error)
 {
     const char *by = bl_targets_grouping(goal->targets, goal->target_count);
     if (!by || goal->objective.by == BL_BY_QUEUE)
@@ -92,7 +93,7 @@ static bool make_scenario(const order *asked, const bl_candidate *candidate, bl_
         bl_scenario_unset(scenario, "policy");
     return (!candidate->policy || bl_scenario_set(scenario, "policy", candidate->policy, error)) &&
            (!asked->slice || bl_slice_apply(asked->slice, scenario, error)) &&
-           (asked->depth == CLOSELY || bl_prepare_for_goal(self->goal, scenario, error));
+           (asked->depth == CLOSELY || prepare_for_goal(self->goal, scenario, error));
 }
 
 static bool keep_failure(const order *asked, const bl_error *error)

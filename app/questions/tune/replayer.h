@@ -18,9 +18,6 @@ typedef struct bl_replayer {
 
 void bl_replayer_free(bl_replayer *replayer);
 
-/* Gives a scenario the --by that the goal's groups need, and lists the paths that it needs. */
-bool bl_prepare_for_goal(const bl_goal *goal, bl_scenario *scenario, bl_error *error);
-
 typedef struct bl_wanted_paths {
     const char *items[BL_TARGETS_MAX + BL_WAYS_TO_LOSE + 4]; /* ends with NULL */
 } bl_wanted_paths;
