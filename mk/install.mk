@@ -6,10 +6,11 @@ LIBDIR ?= $(PREFIX)/lib
 SETTINGS = $(foreach name,PREFIX LIBDIR DESTDIR LDFLAGS LIBS SONAME,$(name)=$(call quote,$($(name))))
 
 INSTALLABLE = all $(addprefix $(BUILD)/,libbatchlab.a batchlab.1 batchlab.bash)
-DIST = batchlab-$(VERSION)
-DIST_FILES = .ci .clang-format .clang-tidy .flake8 .gitignore CITATION.cff LICENSE Makefile *.md \
-             *.toml app base docs environment.yml examples include mk models packaging policies python \
-             scripts sim tests workloads
+TARBALL = $(BUILD)/batchlab-$(VERSION).tar.gz
+GPL_TEXT ?= /usr/share/common-licenses/GPL-3
+DIST_FILES = .ci .clang-format .clang-tidy .flake8 .github .gitignore CITATION.cff LICENSE Makefile \
+             *.md *.toml app base docs environment.yml examples include mk models packaging policies \
+             python scripts sim tests workloads
 
 installable: $(INSTALLABLE)
 
@@ -25,10 +26,8 @@ deb:
 	@$(SETTINGS) packaging/deb.sh $(BUILD) $(VERSION)
 
 dist:
-	@mkdir -p $(BUILD)
-	$(call show,TAR $(BUILD)/$(DIST).tar.gz) tar -czf $(BUILD)/$(DIST).tar.gz --sort=name \
-	    --owner=0 --group=0 --numeric-owner --transform='s,^,$(DIST)/,S' --exclude=build \
-	    --exclude=__pycache__ --exclude=.mypy_cache --exclude='*.egg-info' $(wildcard $(DIST_FILES))
+	$(call show,TAR $(TARBALL)) packaging/dist.sh $(TARBALL) $(call quote,$(GPL_TEXT)) \
+	    $(wildcard $(DIST_FILES))
 
 test-install:
 	@scripts/packages.sh install build package

@@ -14,6 +14,7 @@ for folder in "$PREFIX" "$LIBDIR"; do
 done
 prefix=${DESTDIR:-}$PREFIX
 libdir=${DESTDIR:-}$LIBDIR
+docs=$prefix/share/doc/batchlab
 
 # Calls `$1 MODE SOURCE TARGET` for every file that is copied.
 each_file() {
@@ -29,8 +30,7 @@ each_file() {
     done
     find README.md CHANGELOG.md CONTRIBUTING.md LICENSE CITATION.cff docs examples -type f ! -name '*.pyc' |
         while read -r file; do
-            $action "$([ -x "$file" ] && echo 755 || echo 644)" "$file" \
-                "$prefix/share/doc/batchlab/$file"
+            $action "$([ -x "$file" ] && echo 755 || echo 644)" "$file" "$docs/$file"
         done
 }
 
@@ -56,21 +56,28 @@ write_pc() {
 # shellcheck disable=SC2016 # pkg-config expands ${libdir}
 install_all() {
     each_file copy "$1"
+    # Only the tarball has it.
+    [ ! -f COPYING ] || copy 644 COPYING "$docs/COPYING"
     ln -sf "$SONAME" "$libdir/libbatchlab.so"
+    ln -sf batchlab.1 "$prefix/share/man/man1/batchlab-export-slurm.1"
+    # The manual links to the headers, by their place in the source.
+    mkdir -p "$docs/include"
+    ln -sfnr "$prefix/include/batchlab" "$docs/include/batchlab"
     # Outside /usr the loader would not find the library without being told.
     local run_path='-Wl,-rpath,${libdir} '
     [ "$PREFIX" != /usr ] || run_path=
     write_pc batchlab "$2" '-L${libdir} '"$run_path-lbatchlab"
     # Plug-ins look for the library's functions in the program that loads them.
     write_pc batchlab-static "$2" '${libdir}/libbatchlab.a -rdynamic -pthread '"${LDFLAGS:-} $LIBS"
-    echo "Installed $prefix/bin/batchlab"
+    echo "Installed $prefix/bin/batchlab, with the manual and the examples in $docs"
 }
 
 # Folders that other software shares, such as bin, stay.
 uninstall_all() {
     each_file remove
-    rm -f "$libdir/libbatchlab.so" "$libdir"/pkgconfig/batchlab{,-static}.pc
-    for folder in "$prefix/include/batchlab" "$prefix/share/doc/batchlab"; do
+    rm -f "$libdir/libbatchlab.so" "$libdir"/pkgconfig/batchlab{,-static}.pc \
+        "$prefix/share/man/man1/batchlab-export-slurm.1" "$docs/COPYING" "$docs/include/batchlab"
+    for folder in "$prefix/include/batchlab" "$docs"; do
         [ ! -d "$folder" ] || find "$folder" -type d -empty -delete
     done
 }

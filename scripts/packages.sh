@@ -58,6 +58,8 @@ LIST
         cat <<LIST
 git              git
 man-db           man
+python3          python3
+libpython3-dev   python3-embed.pc
 LIST
         ;;
     slurm)

@@ -17,12 +17,16 @@ Entry = dict[str, Any]
 Option = tuple[str, str]  # as it is written, and what it means
 
 OWN_TOPIC = "Options"
+MARKUP = re.compile(r"[\\*<\[]|(?<![^\W_])_|_(?![^\W_])")
 CODE = re.compile(r"`[^`]*`|(?<![\w-])--[a-z][a-z-]*(?:=(?:'[^']*'|\w+))?")
 
 OPTIONS_INTRODUCTION = """\
 Every command with its own options, and then the [options that commands share](#shared-options).
 `batchlab COMMAND --help-all` prints the same for one command. [Commands](commands.md) explains
-values, scenario files and results."""
+values, scenario files and results.
+
+Without a command, `batchlab` takes `--version`, and `--docs`, `--man` and `--bash-completion`,
+which [Installing](../install.md) explains."""
 
 COMPONENTS_INTRODUCTION = """\
 Every policy, model, generator, preset and format, as `batchlab list` prints them. One is chosen as
@@ -67,7 +71,7 @@ def ask(program: str, *arguments: str) -> str:
 
 def markdown(text: str) -> str:
     """Flags become code, and nothing else in the program's text is taken for markup."""
-    plain = [re.sub(r"[\\*<\[]|(?<!\w)_", r"\\\g<0>", part) for part in CODE.split(text)]
+    plain = [MARKUP.sub(r"\\\g<0>", part) for part in CODE.split(text)]
     code = [f"`{part.strip('`')}`" for part in CODE.findall(text)]
     return "".join(itertools.chain(*zip(plain, [*code, ""])))
 
@@ -142,8 +146,8 @@ def options_page(program: str) -> Iterator[str]:
 
 def bound(number: float) -> str:
     """Exact, and short where it is round."""
-    short = re.sub(r"e\+?(-?)0*", r"e\1", f"{number:g}")
-    return short if float(short) == number else str(number)
+    short = re.sub(r"e\+?(-?)0*", r"e\1", f"{number:.2g}")
+    return short if float(short) == number and number >= 1e6 else str(number)
 
 
 def values(parameter: Entry) -> str:

@@ -8,7 +8,7 @@ work=$(mktemp -d)
 trap 'rm -rf "$work"' EXIT
 trap 'echo "FAILED at line $LINENO: $BASH_COMMAND" >&2' ERR
 set -E
-unset MAKEFLAGS BUILD PREFIX LIBDIR DESTDIR BATCHLAB_DATA LD_LIBRARY_PATH
+unset MAKEFLAGS BUILD PREFIX LIBDIR DESTDIR BATCHLAB_DATA LD_LIBRARY_PATH PYTHONPATH
 export CFLAGS=-O0
 
 compares_and_reports() {
@@ -56,12 +56,32 @@ has_manual_and_completion() {
     [ "${COMPREPLY[*]}" = plugin ]
 }
 
+has_working_links() {
+    local page link
+    grep -roP --include='*.md' '\]\((?!\w+:)\K[^)#]+' "$1" >links.txt
+    while IFS=: read -r page link; do
+        [ -e "${page%/*}/$link" ] || echo "$page: $link"
+    done <links.txt | diff /dev/null -
+}
+
+# The example is EASY, written in Python.
+runs_python_guest() {
+    cp -r "$(batchlab --docs)/examples" .
+    batchlab run --first 500 --policy easy --jobs-out easy.csv >/dev/null
+    batchlab run --first 500 --policy python:path=examples/python/easy.py,label=easy \
+        --jobs-out python.csv >/dev/null
+    cmp easy.csv python.csv
+}
+
 # use NAME PREFIX
 use() (
     mkdir "$work/using-$1"
     cd "$work/using-$1"
     PKG_CONFIG_PATH=$(dirname "$(find "$2" -name batchlab.pc)")
-    export PKG_CONFIG_PATH
+    export PKG_CONFIG_PATH PATH=$2/bin:$PATH
+    [ "$(batchlab --docs)" -ef "$2/share/doc/batchlab" ]
+    has_working_links "$2/share/doc/batchlab"
+    runs_python_guest
     compares_and_reports "$2"
     builds_examples "$2"
     offers_only_public_names "$2"
@@ -72,19 +92,28 @@ use() (
 
 cd "$work"
 git clone -q "file://$checkout" clone
+[[ $(make -s -C clone dist GPL_TEXT=missing 2>&1 || echo failed) == *GPL_TEXT=FILE*failed ]]
 make -s -C clone dist >/dev/null
 mv clone/build/batchlab-*.tar.gz source.tar.gz
-diff <(git -C clone ls-files | sort) <(tar -tf source.tar.gz | grep -v '/$' | cut -d/ -f2- | sort)
+diff <({ git -C clone ls-files && echo COPYING; } | sort) \
+    <(tar -tf source.tar.gz | grep -v '/$' | cut -d/ -f2- | sort)
 tar -xf source.tar.gz
 make -s -C batchlab-*/ install PREFIX="$work/from-tarball" >/dev/null
+cmp from-tarball/share/doc/batchlab/COPYING /usr/share/common-licenses/GPL-3
 
 # The two trees are equal, so compiling the second would show nothing new.
-diff -r --exclude=.git --exclude=build clone batchlab-*/
+diff -r --exclude=.git --exclude=build --exclude=COPYING clone batchlab-*/
 mv -T batchlab-*/build clone/build
 make -s -C clone install PREFIX="$work/from-clone" >/dev/null
+[ "$(clone/build/batchlab --docs)" -ef clone ]
 make -s -C clone deb >/dev/null
 dpkg-deb -x clone/build/batchlab_*.deb from-deb
 [[ $(dpkg-deb -f clone/build/batchlab_*.deb Depends) == *libglib*libgsl* ]]
+grep -q /usr/share/common-licenses/GPL-3 from-deb/usr/share/doc/batchlab/copyright
+[ "$(zcat from-deb/usr/share/doc/batchlab/changelog.gz | dpkg-parsechangelog -l- -SVersion)" = \
+    "$(dpkg-deb -f clone/build/batchlab_*.deb Version)" ]
+mv clone/build/batchlab lone-program
+[[ $(./lone-program --docs 2>&1 || echo failed) == *'make install'*failed ]]
 rm -rf clone batchlab-*/
 
 use clone "$work/from-clone"

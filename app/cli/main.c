@@ -18,7 +18,8 @@ static void print_overview(FILE *out)
           "  batchlab compare\n"
           "  batchlab compare log.swf.gz --policy easy --policy ga --load 0.9\n\n"
           "`batchlab COMMAND --help` gives a command's common options, and --help-all all.\n"
-          "`batchlab --version` gives the version.\n",
+          "`batchlab --docs` gives the folder with the manual and the examples, and\n"
+          "`batchlab --version` the version.\n",
           out);
 }
 
@@ -56,6 +57,8 @@ static cli_status dispatch(char **arguments, bl_error *error)
         puts("batchlab " BL_VERSION);
         return CLI_DONE;
     }
+    if (strcmp(first, "--docs") == 0)
+        return cli_status_of(cli_print_docs_folder(stdout, error));
     if (strcmp(first, "--man") == 0) {
         cli_print_man_page(stdout);
         return CLI_DONE;

@@ -1,8 +1,32 @@
 #include "app/cli/manual.h"
 
+#include <libgen.h>
+#include <limits.h>
+#include <stdlib.h>
+#include <unistd.h>
+
 #include "app/cli/help.h"
 #include "app/measure/metrics.h"
 #include "sim/version.h"
+
+bool cli_print_docs_folder(FILE *out, bl_error *error)
+{
+    char program[PATH_MAX], readme[PATH_MAX + 64];
+    if (!realpath("/proc/self/exe", program))
+        return bl_fail(error, "cannot tell where the program is, as /proc/self/exe is unreadable");
+    const char *prefix = dirname(dirname(program));
+    for (const char *const *folder = BL_CHOICES("/share/doc/batchlab", ""); *folder; folder++) {
+        snprintf(readme, sizeof readme, "%s%s/examples/data/README.md", prefix, *folder);
+        if (access(readme, F_OK) == 0) {
+            fprintf(out, "%s%s\n", prefix, *folder);
+            return true;
+        }
+    }
+    return bl_fail(error,
+                   "the manual and the examples are not in %.300s/share/doc/batchlab; "
+                   "`make install` puts them there, and the source has them too",
+                   prefix);
+}
 
 /* One line of roff, in which no character of `text` is markup. */
 static void print_line(FILE *out, const char *markup, const char *text)
@@ -68,7 +92,7 @@ void cli_print_man_page(FILE *out)
     fputs(".TH BATCHLAB 1 \"\" \"batchlab " BL_VERSION "\" \"User Commands\"\n.nh\n.ad l\n"
           ".SH NAME\nbatchlab \\- simulate HPC batch scheduling on real or synthetic job logs\n"
           ".SH SYNOPSIS\n.B batchlab\nCOMMAND [ARGUMENT...] [OPTION...]\n"
-          ".br\n.B batchlab \\-\\-version\n"
+          ".br\n.B batchlab \\-\\-version | \\-\\-docs\n"
           ".SH DESCRIPTION\n" CLI_COMPONENT_SYNTAX "\n.SH COMMANDS\n",
           out);
     for (const cli_command *const *command = cli_commands; *command; command++)
@@ -76,8 +100,10 @@ void cli_print_man_page(FILE *out)
     print_man_metrics(out);
     fprintf(out,
             ".SH EXIT STATUS\n%d on success, %d on failure, %d for a wrong command line.\n"
-            ".SH SEE ALSO\nThe manual and examples in share/doc/batchlab, under the prefix where "
-            "batchlab is installed.\n",
+            ".SH EXPORTING A SLURM SITE\n.B batchlab\\-export\\-slurm\n"
+            "writes all that a replay needs, on a login node. Its \\-\\-help gives its options.\n"
+            ".SH SEE ALSO\nThe manual and the examples, in the folder that\n"
+            ".B batchlab \\-\\-docs\nprints. Begin with README.md there.\n",
             CLI_DONE, CLI_FAILED, CLI_BAD_USAGE);
 }
 
@@ -120,7 +146,7 @@ void cli_print_bash_completion(FILE *out)
           "    [[ $current != = ]] || current=\n"
           "    ((COMP_CWORD > 1)) || command=help\n"
           "    case $command in\n"
-          "    help) words='--help --version",
+          "    help) words='--docs --help --version",
           out);
     for (const cli_command *const *command = cli_commands; *command; command++)
         fprintf(out, " %s", (*command)->name);

@@ -110,7 +110,7 @@ class Release:
         found = {}
         script = self.batchlab("--bash-completion")
         full_help = "--help-all" if "--help-all" in script else "--help"
-        for command in re.search(r"help\) words='--help --version (.*)'", script)[1].split():
+        for command in re.search(r"help\) words='.*--version (.*)'", script)[1].split():
             options = re.findall(r"^  (?:(-\w), )?(--[\w-]+)",
                                  self.batchlab(f"{command} {full_help}"), re.MULTILINE)
             found[command] = sorted({flag for option in options for flag in option if flag})
