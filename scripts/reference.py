@@ -40,7 +40,7 @@ batchlab list machines gadi
 METRICS_INTRODUCTION = """\
 These are the numbers of each run in `--format json`. Their paths are also the columns of
 `--format csv`, the rows of a [study](studies.md)'s summary and the names in
-[targets](capacity.md#targets).
+[targets](capacity-and-tune.md#targets).
 
 ```sh
 batchlab list metrics

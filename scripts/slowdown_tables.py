@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the tables of docs/reference/responsive.md: mean bounded slowdowns on logs and windows.
+"""Prints the tables of docs/reference/policies.md: mean bounded slowdowns on logs and windows.
 
 usage: slowdown_tables.py BATCHLAB DATA
 """

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures how well `tune` does, and prints the tables of docs/reference/tune.md.
+"""Measures how well `tune` does, and prints the tables of docs/reference/capacity-and-tune.md.
 
 usage: tuning_tables.py BATCHLAB DATA [--seeds N] [NAME...]
 """

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints the tables of coscheduling.md and interference.md, in docs/reference, from sweeps.
+"""Prints the tables of docs/reference/coscheduling.md from the sweeps of studies.
 
     batchlab sweep examples/studies/coscheduling.json --out pays;  tables.py pays pays
     batchlab sweep examples/studies/pairing.json --out pairing;    tables.py pairing pairing

@@ -1,5 +1,5 @@
 /* Tenants compete for memory bandwidth, L3 cache and network, and all jobs for storage if its
- * bandwidth is given. docs/reference/interference.md has the equations. */
+ * bandwidth is given. docs/reference/coscheduling.md has the equations. */
 #include <math.h>
 
 #include "models/interference/model.h"

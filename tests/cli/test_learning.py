@@ -219,7 +219,7 @@ class Environments(test_python.PackageCase):
         self.assertLess(slowdown["after"], 0.8 * slowdown["before"])
 
     def test_the_manual(self):
-        text = (ROOT / "docs/reference/learning.md").read_text()
+        text = (ROOT / "docs/reference/python.md").read_text()
         programs = re.findall(r"```python\n(.*?)```", text, re.S)
         self.assertTrue(programs)
         for program in programs:

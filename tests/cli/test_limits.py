@@ -1,4 +1,4 @@
-"""Past each limit of docs/reference/limits.md comes a refusal, within caps on memory and time."""
+"""Past each limit of docs/reference/commands.md comes a refusal, within caps on memory and time."""
 import gzip
 import json
 import resource

@@ -53,7 +53,7 @@ class Memory(TestCase):
     def test_any_allocation_of_the_library_may_fail(self):
         host = self.host()
         names = tour.prepare(self, jobs=30)
-        names.remove("formulas.json")  # see docs/reference/limits.md
+        names.remove("formulas.json")  # see docs/reference/commands.md
         self.fail_allocations([host, name] for name in names)
 
     def test_threads_meet_a_cap_on_the_address_space(self):

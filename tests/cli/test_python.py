@@ -4,7 +4,6 @@ import gc
 import importlib
 import importlib.util
 import os
-import re
 import runpy
 import shutil
 import subprocess
@@ -198,13 +197,6 @@ class Examples(PackageCase):
     def test_easy(self):
         self.assertEqual(self.python(EXAMPLES / "easy.py", self.swf(BLOCKED)),
                          "easy: mean wait 61.750 s\nEasy: mean wait 61.750 s\n")
-
-    def test_the_manual(self):
-        page = (ROOT / "docs/reference/python.md").read_text()
-        programs = re.findall(r"```python\n(.*?)```", page, re.S)
-        self.assertTrue(programs)
-        for program in programs:
-            self.assertTrue(self.python("-c", program))
 
     @unittest.skipUnless(importlib.util.find_spec("pip"), "needs python3-pip")
     def test_pip_installs_a_package_that_outlives_the_checkout(self):

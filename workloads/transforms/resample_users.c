@@ -1,5 +1,5 @@
 /* Resampling by user, after Zakay and Feitelson: each user's jobs are a stream, and streams are
- * recombined, moved only by whole weeks. docs/reference/replications.md has the rules. */
+ * recombined, moved only by whole weeks. docs/reference/workloads.md has the rules. */
 #include <gsl/gsl_randist.h>
 
 #include "base/random.h"

@@ -1,5 +1,5 @@
 /* Users who wait for their jobs: Zakay and Feitelson's sessions and batches, with the "adjusted"
- * rule. docs/reference/replications.md has the rules. */
+ * rule. docs/reference/workloads.md has the rules. */
 #ifndef BL_WORKLOADS_TRANSFORMS_SESSIONS_H
 #define BL_WORKLOADS_TRANSFORMS_SESSIONS_H
 

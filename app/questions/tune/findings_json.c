@@ -1,4 +1,4 @@
-/* The findings as a result. docs/reference/tune.md lists its keys. */
+/* The findings as a result. docs/reference/capacity-and-tune.md lists its keys. */
 #include <math.h>
 #include <string.h>
 
