@@ -73,6 +73,24 @@ runs_python_guest() {
     cmp easy.csv python.csv
 }
 
+# The first command of a page's ```sh blocks, with its continuation lines.
+first_command() {
+    awk '/^```/ { inside = ($0 == "```sh"); next }
+         inside && !/^ *(#|$)/ { print; if (!/\\$/) exit }' "$1"
+}
+
+# Each runs in an empty folder.
+runs_guides() {
+    local guide command
+    for guide in comparing-policies utility-research planning-a-centre; do
+        command=$(first_command "$1/docs/$guide.md")
+        [[ $command == *batchlab* ]]
+        mkdir "$guide"
+        env -C "$guide" bash -eo pipefail -c "$command" >"$guide.txt"
+        [ -s "$guide.txt" ]
+    done
+}
+
 # use NAME PREFIX
 use() (
     mkdir "$work/using-$1"
@@ -81,6 +99,7 @@ use() (
     export PKG_CONFIG_PATH PATH=$2/bin:$PATH
     [ "$(batchlab --docs)" -ef "$2/share/doc/batchlab" ]
     has_working_links "$2/share/doc/batchlab"
+    runs_guides "$2/share/doc/batchlab"
     runs_python_guest
     compares_and_reports "$2"
     builds_examples "$2"
