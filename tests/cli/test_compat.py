@@ -41,6 +41,12 @@ class Scripts(Compatibility):
     def test_files_and_csv_columns(self):
         self.assert_kept("columns.json", self.today.columns())
 
+    def test_the_script_that_its_manual_named(self):
+        done = self.outcome([ROOT / "examples/coscheduling/run.sh", "--seed", "2"],
+                            env={"BATCHLAB": str(BATCHLAB), "JOBS": "200"})
+        self.assertEqual((done.returncode, done.stdout.count("| coscheduled |")), (0, 6))
+        self.assertEqual(done.stderr.count("This workload is synthetic"), 1)
+
 
 class Programs(Compatibility):
     def test_the_frozen_headers_are_unedited_and_every_function_in_them_is_called(self):
