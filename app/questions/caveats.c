@@ -192,6 +192,17 @@ static bool note_any_gpu(const bl_experiment *experiment, const bl_run *run, bl_
                    bl_spec_name(&run->policy), bl_human_tally((double)count, "job").text);
 }
 
+static bool note_no_queue(const bl_experiment *experiment, const bl_run *run, bl_notes *notes,
+                          bl_error *error)
+{
+    return bl_metric_value(run->metrics, BL_METRIC_WAIT_P99) != 0 ||
+           experiment->jobs.count < 1000 ||
+           bl_note(notes, error, "Almost no job waits, so policies cannot differ. %s",
+                   experiment->offered_load < 0.89
+                       ? "Some logs record starts as submissions; --load 0.9 makes a queue."
+                       : "The log may end before a queue has formed; take a longer one.");
+}
+
 static bool note_capping(const bl_run *run, bl_notes *notes, bl_error *error)
 {
     const cJSON *metrics = run->metrics;
@@ -224,12 +235,8 @@ static bool note_run(const bl_experiment *experiment, const bl_run *run, const b
         !note_any_gpu(experiment, run, notes, error) || !note_capping(run, notes, error) ||
         !note_past_series(experiment, run, notes, error) ||
         !note_broken_chains(experiment, &run->schedule, notes, error) ||
-        !note_other_jobs(&run->schedule, &first->schedule, notes, error))
-        return false;
-    if (bl_metric_value(run->metrics, BL_METRIC_WAIT_P99) == 0 && experiment->jobs.count >= 1000 &&
-        !bl_note(notes, error,
-                 "Almost no job waits, so policies cannot differ. Some logs record starts as "
-                 "submissions; --load 0.9 makes a queue."))
+        !note_other_jobs(&run->schedule, &first->schedule, notes, error) ||
+        !note_no_queue(experiment, run, notes, error))
         return false;
     if (strcmp(run->policy.component->name, "shift") == 0 &&
         !(bl_metric_value(run->metrics, BL_METRIC_HELD_UP_BY_SHIFT) > 0))

@@ -28,6 +28,11 @@ class Notes(support.TestCase):
             self.assertEqual(["1 job" in note and "75.0% of the work" in note for note in notes],
                              [True] * count)
 
+    def test_more_load_is_advised_only_where_there_is_less(self) -> None:
+        for runtime, advice in (5, "--load 0.9"), (10, "a longer one"):
+            log = self.swf([(10 * n, runtime, 1) for n in range(1000)], procs=1)
+            self.assertIn(advice, noted(self.json("run", log), "Almost no job waits")[0])
+
 
 class Load(support.TestCase):
     def run_jobs(self, conf: str, jobs: list[tuple[Any, ...]], *options: str) -> Any:

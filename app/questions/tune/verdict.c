@@ -163,9 +163,11 @@ static void state_rival(FILE *out, const bl_findings *self)
                !bl_is_negligible(&self->replayer->goal->objective, order->whole,
                                  self->answer->whole)) {
         fprintf(out,
-                " Plain backfilling in the order %s %s gain more: %s than the present, with a "
+                " Plain backfilling in the order %s %s %s: %s than the present, with a "
                 "longest wait of %s.",
-                order->policy, self->is_held_out ? "would" : "might", show_gain(gain.fraction).text,
+                order->policy, self->is_held_out ? "would" : "might",
+                bl_advises_change(self) ? "gain more" : "be worth a change",
+                show_gain(gain.fraction).text,
                 bl_human_duration(metric_of(self, BL_ROLE_ORDER, BL_METRIC_WAIT_MAX)).text);
     }
 }
