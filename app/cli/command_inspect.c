@@ -12,8 +12,9 @@ static bool report_log(const cli_call *call, const bl_workload *log, const cJSON
     bl_range window;
     cli_progress bar;
     (void)cli_progress_begin(&bar, "Plotting");
-    cJSON *plots =
-        bl_select_window(log, &options, &window, error) ? bl_plot_log(log, window, error) : NULL;
+    cJSON *plots = bl_select_window(log, &options, &window, error)
+                       ? bl_plot_log(log, window, options.timezone, error)
+                       : NULL;
     cli_progress_end(&bar);
     bool ok = plots && cli_report(call, bl_inspection_page, result, plots, error);
     cJSON_Delete(plots);

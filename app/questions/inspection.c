@@ -23,15 +23,10 @@ typedef struct inspection {
 
 static void add_date(cJSON *parent, const char *key, const bl_workload *log, bl_time time)
 {
-    /* A log that gives no origin and starts before 1980 counts from its own beginning. */
-    enum {
-        START_OF_1980 = 315532800
-    };
-
     time_t clock = log->epoch + log->utc_offset + time / BL_SECOND;
     struct tm date;
     char text[32];
-    bool known = clock >= START_OF_1980 && gmtime_r(&clock, &date) &&
+    bool known = bl_log_has_dates(log) && gmtime_r(&clock, &date) &&
                  strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%S", &date) > 0;
     bl_json_add_text(parent, key, known ? text : NULL);
 }

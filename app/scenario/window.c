@@ -16,6 +16,13 @@ size_t bl_count_before(const bl_job *jobs, size_t count, bl_time time)
     return low;
 }
 
+bool bl_log_has_dates(const bl_workload *log)
+{
+    const int64_t start_of_1980 = 315532800;
+    return log->jobs.count > 0 &&
+           log->epoch + log->jobs.items[0].eligible / BL_SECOND >= start_of_1980;
+}
+
 /* Only a named zone knows of clock changes; without one the log's single offset holds. */
 static bool place_date(const bl_workload *log, const char *zone_name, bl_time *time,
                        bl_error *error)

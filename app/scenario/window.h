@@ -14,6 +14,9 @@ typedef struct bl_range {
 /* How many of some jobs, which are in order of arrival, are eligible before then. */
 size_t bl_count_before(const bl_job *jobs, size_t count, bl_time time);
 
+/* A log that gives no origin, and so seems to start before 1980, counts from its own beginning. */
+bool bl_log_has_dates(const bl_workload *log);
+
 /* Turns a moment into the time of a log that has jobs. `zone_name` may be NULL. */
 bool bl_place_moment(const bl_workload *log, const char *zone_name, bl_moment moment, bl_time *time,
                      bl_error *error);

@@ -33,7 +33,7 @@ static void check_run(const cJSON *tables, const bl_run *run)
                   total(tables, "gantt", "policy", policy, "end", "first_core") -
                   total(tables, "gantt", "policy", policy, "start", "end_core") +
                   total(tables, "gantt", "policy", policy, "start", "first_core");
-    if (bl_json_number(tables, "gantt_window.omitted") == 0)
+    if (total(tables, "gantt_window.policies", "policy", policy, "omitted_boxes", NULL) == 0)
         CHECK_NEAR(area / 3600, bl_json_number(run->metrics, "usage.cpu_hours"), 1e-3);
     else
         CHECK(area > 0 && area / 3600 < bl_json_number(run->metrics, "usage.cpu_hours"));
@@ -79,11 +79,11 @@ TEST(a_log_has_only_the_tables_whose_data_exist)
         size_t jobs;
         bl_time wait;
         int tables;
-    } cases[] = {{0, 0, 0}, {1, -1, 2}, {1, 0, 7}};
+    } cases[] = {{0, 0, 0}, {1, -1, 2}, {1, 0, 5}};
 
     for (size_t i = 0; i < BL_COUNT(cases); i++) {
         job.wait = cases[i].wait;
-        cJSON *tables = bl_plot_log(&log, (bl_range){0, cases[i].jobs}, &test_error);
+        cJSON *tables = bl_plot_log(&log, (bl_range){0, cases[i].jobs}, NULL, &test_error);
         CHECK_OK(tables);
         CHECK_INT(cJSON_GetArraySize(tables), cases[i].tables);
         CHECK_NEAR(total(tables, "sizes", "size", "3-4", "share", NULL), 2 * (double)cases[i].jobs,

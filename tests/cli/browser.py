@@ -56,10 +56,11 @@ class Browser:
             pass
         return answer["result"]
 
-    def open(self, path, width=1200, dark=False):
+    def open(self, path, width=1200, dark=False, media="screen", scripts=True):
+        self.call("Emulation.setScriptExecutionDisabled", value=not scripts)
         self.call("Emulation.setDeviceMetricsOverride", width=width, height=900,
                   deviceScaleFactor=1, mobile=False)
-        self.call("Emulation.setEmulatedMedia", features=[
+        self.call("Emulation.setEmulatedMedia", media=media, features=[
             {"name": "prefers-color-scheme", "value": "dark" if dark else "light"}])
         self.events.clear()
         self.call("Page.navigate", url=path.as_uri())
@@ -73,15 +74,35 @@ class Browser:
         return self.call("Runtime.evaluate", expression=expression,
                          returnByValue=True)["result"].get("value")
 
+    def pass_frame(self):
+        """Scrolling and the wheel take effect only with the next frame."""
+        self.call("Runtime.evaluate", awaitPromise=True, expression="""new Promise(done =>
+            requestAnimationFrame(() => requestAnimationFrame(done)))""")
+
     def mouse(self, selector, *actions):
         """Moves the real pointer to the middle of an element, then presses or releases."""
         x, y = self.evaluate(f"""(e => {{ e.scrollIntoView({{block: "center"}});
             const r = e.getBoundingClientRect(); return [r.x + r.width / 2, r.y + r.height / 2];
         }})(document.querySelector({json.dumps(selector)}))""")
-        self.call("Page.captureScreenshot")  # a frame must pass before the scroll has happened
+        self.pass_frame()
         for action in ("mouseMoved", *actions):
             self.call("Input.dispatchMouseEvent", type=action, x=x, y=y, clickCount=1,
                       button="none" if action == "mouseMoved" else "left")
+        return x, y
+
+    def press(self, key, modifiers=0):
+        for action in ("keyDown", "keyUp"):
+            self.call("Input.dispatchKeyEvent", type=action, key=key, modifiers=modifiers)
+
+    def download(self, selector, folder):
+        """Clicks an element, and gives the file that the browser then saves."""
+        self.call("Browser.setDownloadBehavior", behavior="allow", downloadPath=str(folder),
+                  eventsEnabled=True)
+        self.events.clear()
+        self.mouse(selector, "mousePressed", "mouseReleased")
+        while all(e["state"] == "inProgress" for e in self.seen("Browser.downloadProgress")):
+            self.receive()
+        return folder / self.seen("Browser.downloadWillBegin")[0]["suggestedFilename"]
 
     def screenshot(self, path):
         size = self.call("Page.getLayoutMetrics")["cssContentSize"]

@@ -106,7 +106,7 @@ class Report(TestCase):
         for jobs in (3000, 30000) if SANITIZED else (30000, 300000):
             self.batchlab("compare", "--generator", f"blue:jobs={jobs}", "--report", "r.html",
                           *"--policy cons --policy easy --policy prio --policy sjbf".split())
-            self.assertLess((self.folder / "r.html").stat().st_size, 2_000_000)
+            self.assertLess((self.folder / "r.html").stat().st_size, 1_500_000)
 
     def test_a_chart_of_groups_keeps_to_ten_when_they_tie(self):
         self.write("jobs.csv", "job_id,submit,runtime,cores,wait,account\n" +
@@ -120,11 +120,11 @@ class Report(TestCase):
         self.batchlab("run", log, "--from=500s", "--warm-start", "--figures", "f")
         self.assertAlmostEqual(float(self.rows("f/utilization.csv")[0]["utilization"]), 1)
 
-    def test_four_policies_on_a_real_log_stay_under_two_megabytes(self):
+    def test_four_policies_on_a_real_log_stay_under_one_and_a_half_megabytes(self):
         self.batchlab("compare", self.data("swf/SDSC-BLUE-2000-4.2-cln.swf.gz"), "--report",
                       "r.html", *(["--first", 5000] if SANITIZED else []),
                       *"--policy cons --policy easy --policy prio --policy sjbf".split())
-        self.assertLess((self.folder / "r.html").stat().st_size, 2_000_000)
+        self.assertLess((self.folder / "r.html").stat().st_size, 1_500_000)
 
     def test_a_study_keeps_its_series_and_intervals_apart(self):
         self.write("study.json", {

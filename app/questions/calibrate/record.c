@@ -12,8 +12,7 @@
 enum {
     BLOCKS_WANTED = 24,
     BLOCKS_LEAST = 2 * BL_PARTS,
-    EARLIEST_DATE = 315532800, /* 1980; a log that seems older counts from its own beginning */
-    JOBS_LEAST = 30,           /* in each part */
+    JOBS_LEAST = 30, /* in each part */
 };
 
 static const bl_time LONGEST_BLOCK = 14 * BL_DAY, SHORTEST_PERIOD = 7 * BL_DAY;
@@ -227,8 +226,7 @@ static bool write_clock(const bl_site_record *self, bl_time time, bl_label *date
     const bl_workload *log = self->experiment->log;
     time_t seconds = time / BL_SECOND + log->epoch + log->utc_offset;
     struct tm clock;
-    return !self->experiment->options.timezone &&
-           log->jobs.items[0].eligible / BL_SECOND + log->epoch >= EARLIEST_DATE &&
+    return !self->experiment->options.timezone && bl_log_has_dates(log) &&
            gmtime_r(&seconds, &clock) &&
            strftime(date->text, sizeof date->text, "%Y-%m-%dT%H:%M:%S", &clock);
 }

@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "app/measure/calendar.h"
 #include "app/measure/groups.h"
 #include "app/measure/moving_wait.h"
 #include "app/measure/statistics.h"
@@ -188,5 +189,8 @@ bool bl_add_scores(cJSON *calibration, const bl_site_record *record, const bl_re
     bl_json_add_number(calibration, "held_share",
                        waiting > 0 ? replays->calibrated.held / waiting : 0);
     add_series(bl_json_add_array(calibration, "series"), record, replays);
-    return add_breakdowns(bl_json_add_object(calibration, "by"), record, replays, error);
+    const bl_experiment *experiment = record->experiment;
+    return bl_add_calendar(calibration, experiment->log, experiment->options.timezone,
+                           (bl_period){record->first, record->last}, error) &&
+           add_breakdowns(bl_json_add_object(calibration, "by"), record, replays, error);
 }

@@ -10,8 +10,8 @@ typedef struct bl_replays {
     bl_replay without_history; /* calibrated, but for outages and sizes */
 } bl_replays;
 
-/* Adds "before", "fitted", "held_out" and their relatives, the course over time as "series", and
- * the groups as "by". */
+/* Adds "before", "fitted", "held_out" and their relatives, the course over time as "series" with
+ * its "calendar", and the groups as "by". */
 bool bl_add_scores(cJSON *calibration, const bl_site_record *record, const bl_replays *replays,
                    bl_error *error);
 

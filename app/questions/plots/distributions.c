@@ -41,21 +41,34 @@ static void add_fractions(cJSON *tables, const char *table, const char *policy, 
     }
 }
 
-void bl_plot_waits(cJSON *tables, const bl_plotted *run)
+static double longest_wait(const bl_plotted *run)
 {
-    const bl_outcome *outcomes = run->schedule->outcomes;
-    size_t first = run->measured.first, end = first + run->measured.count;
     double longest = 1;
-    for (size_t i = first; i < end; i++)
-        if (bl_outcome_ran(&outcomes[i]))
+    for (size_t i = run->measured.first; i < run->measured.first + run->measured.count; i++)
+        if (bl_outcome_ran(&run->schedule->outcomes[i]))
             longest = BL_MAX(longest, bl_seconds(bl_schedule_wait(run->schedule, i)));
-    histogram waits = {.edge_count = longest > 1 ? WAIT_STEPS : 1};
-    for (size_t i = 0; i < waits.edge_count; i++)
-        waits.edges[i] = pow(longest, (double)i / (WAIT_STEPS - 1));
-    for (size_t i = first; i < end; i++)
-        if (bl_outcome_ran(&outcomes[i]))
-            count_value(&waits, bl_seconds(bl_schedule_wait(run->schedule, i)));
-    add_fractions(tables, "waits", run->policy, NULL, "wait", &waits);
+    return longest;
+}
+
+/* The runs share their edges, so that they can be compared at each. A run's last is its own. */
+void bl_plot_waits(cJSON *tables, const bl_plotted *runs, size_t count)
+{
+    double longest_of_all = 1;
+    for (const bl_plotted *run = runs; run < runs + count; run++)
+        longest_of_all = fmax(longest_of_all, longest_wait(run));
+    for (const bl_plotted *run = runs; run < runs + count; run++) {
+        double longest = longest_wait(run);
+        histogram waits = {0};
+        double edge = 0;
+        while (edge < longest && waits.edge_count < WAIT_STEPS) {
+            edge = fmin(pow(longest_of_all, (double)waits.edge_count / (WAIT_STEPS - 1)), longest);
+            waits.edges[waits.edge_count++] = edge;
+        }
+        for (size_t i = run->measured.first; i < run->measured.first + run->measured.count; i++)
+            if (bl_outcome_ran(&run->schedule->outcomes[i]))
+                count_value(&waits, bl_seconds(bl_schedule_wait(run->schedule, i)));
+        add_fractions(tables, "waits", run->policy, NULL, "wait", &waits);
+    }
 }
 
 static histogram count_slowdowns(double *sample, size_t count)

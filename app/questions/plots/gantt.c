@@ -3,7 +3,7 @@
 #include "app/questions/plots/tables.h"
 
 enum {
-    MOST_BOXES = 900,
+    LARGEST_BOXES = 900,
     DEFAULT_STARTS = 300
 };
 
@@ -11,11 +11,18 @@ static const bl_time DEFAULT_LENGTH = 2 * BL_DAY, SHORTEST_LENGTH = BL_MINUTE;
 
 typedef struct box {
     uint32_t job;
-    bl_period period;
+    bl_period period, uncut; /* within the window, and the whole stint's */
     bl_id_range cores;
 } box;
 
 typedef BL_VEC(box) boxes;
+
+/* The stints that touch a period, each cut to it. Cores are numbered for these alone, which keeps
+ * the chart's boxes whole and its cost small. */
+typedef struct excerpt {
+    bl_schedule part;
+    BL_VEC(bl_period) uncut; /* by stint */
+} excerpt;
 
 static size_t count_starts(const bl_schedule *schedule, bl_period period)
 {
@@ -52,31 +59,32 @@ static bl_period choose_period(const bl_plotted *runs, size_t count, bl_period g
     return period;
 }
 
-/* Fills `part` with the run's stints that touch the period, each cut to it. Cores are numbered for
- * these alone, which keeps the chart's boxes whole and its cost small. */
-static bool take_excerpt(bl_schedule *part, const bl_plotted *run, bl_period period,
-                         bl_error *error)
+static bool take_excerpt(excerpt *self, const bl_plotted *run, bl_period period, bl_error *error)
 {
     for (size_t i = 0; i < bl_schedule_stint_count(run->schedule); i++) {
         bl_stint stint = bl_schedule_stint(run->schedule, i);
+        bl_period uncut = {stint.start, stint.end};
         stint.start = BL_MAX(stint.start, period.from);
         stint.end = BL_MIN(stint.end, period.until);
-        if (stint.start < stint.end && !bl_vec_push(&part->interrupted, stint, error))
+        if (stint.start < stint.end && !(bl_vec_push(&self->part.interrupted, stint, error) &&
+                                         bl_vec_push(&self->uncut, uncut, error)))
             return false;
     }
     return true;
 }
 
-static bool number_cores(const bl_schedule *part, const bl_plotted *run, boxes *all,
-                         bl_error *error)
+static bool number_cores(const excerpt *self, const bl_plotted *run, boxes *all, bl_error *error)
 {
+    const bl_schedule *part = &self->part;
     bl_core_ids ids;
     bool ok = bl_core_ids_init(&ids, run->machine, part, error);
-    for (size_t i = 0; ok && i < bl_schedule_stint_count(part); i++) {
+    for (size_t i = 0; ok && i < self->uncut.count; i++) {
         bl_stint stint = bl_schedule_stint(part, i);
         for (size_t r = 0; ok && r < ids.of_stint[i].count; r++) {
-            box next = {
-                stint.job, {stint.start, stint.end}, ids.ranges.items[ids.of_stint[i].first + r]};
+            box next = {stint.job,
+                        {stint.start, stint.end},
+                        self->uncut.items[i],
+                        ids.ranges.items[ids.of_stint[i].first + r]};
             ok = bl_vec_push(all, next, error);
         }
     }
@@ -108,21 +116,59 @@ static void add_box(cJSON *tables, const bl_plotted *run, const box *self, bl_ti
     bl_json_add_number(row, "first_core", self->cores.first);
     bl_json_add_number(row, "end_core", self->cores.end);
     bl_json_add_number(row, "wait", bl_seconds(bl_schedule_wait(run->schedule, self->job)));
+    bl_json_add_text(row, "id", bl_names_text(&run->names->ids, run->jobs[self->job].id));
+    bl_json_add_number(row, "started", bl_seconds(self->uncut.from - from));
+    bl_json_add_number(row, "ended", bl_seconds(self->uncut.until - from));
 }
 
-static bool add_run(cJSON *tables, const bl_plotted *run, bl_period period, size_t *omitted,
+/* Beyond the largest boxes, a job that starts in the window gets one. So a short window around its
+ * start shows any job, however many larger ones run beside it. */
+static bool add_boxes(cJSON *tables, cJSON *tally, const bl_plotted *run, const boxes *all,
+                      bl_period period, bl_error *error)
+{
+    enum {
+        ABSENT,
+        OMITTED,
+        DRAWN
+    };
+
+    uint8_t *states = bl_alloc(run->schedule->count, sizeof *states, error);
+    if (!states)
+        return false;
+    size_t drawn = 0, omitted_jobs = 0;
+    for (size_t i = 0; i < all->count; i++) {
+        const box *next = &all->items[i];
+        uint8_t *state = &states[next->job];
+        omitted_jobs -= *state == OMITTED;
+        if (drawn < LARGEST_BOXES || (drawn < LARGEST_BOXES + DEFAULT_STARTS && *state != DRAWN &&
+                                      next->uncut.from >= period.from)) {
+            add_box(tables, run, next, period.from);
+            drawn++;
+            *state = DRAWN;
+        } else if (*state == ABSENT) {
+            *state = OMITTED;
+        }
+        omitted_jobs += *state == OMITTED;
+    }
+    free(states);
+    bl_json_add_text(tally, "policy", run->policy);
+    bl_json_add_number(tally, "boxes", (double)drawn);
+    bl_json_add_number(tally, "omitted_boxes", (double)(all->count - drawn));
+    bl_json_add_number(tally, "omitted_jobs", (double)omitted_jobs);
+    return true;
+}
+
+static bool add_run(cJSON *tables, cJSON *tally, const bl_plotted *run, bl_period period,
                     bl_error *error)
 {
-    bl_schedule part = {.parcels = run->schedule->parcels};
+    excerpt stints = {.part.parcels = run->schedule->parcels};
     boxes all = {0};
-    bool ok = take_excerpt(&part, run, period, error) && number_cores(&part, run, &all, error);
+    bool ok = take_excerpt(&stints, run, period, error) && number_cores(&stints, run, &all, error);
     bl_sort(all.items, all.count, sizeof *all.items, largest_first);
-    size_t kept = BL_MIN(all.count, MOST_BOXES);
-    for (size_t i = 0; i < kept; i++)
-        add_box(tables, run, &all.items[i], period.from);
-    *omitted += all.count - kept;
+    ok = ok && add_boxes(tables, tally, run, &all, period, error);
     free(all.items);
-    free(part.interrupted.items);
+    free(stints.part.interrupted.items);
+    free(stints.uncut.items);
     return ok;
 }
 
@@ -130,17 +176,15 @@ bool bl_plot_gantt(cJSON *tables, const bl_plotted *runs, size_t count, bl_perio
                    bl_error *error)
 {
     bl_period period = choose_period(runs, count, given);
-    size_t omitted = 0;
-    for (size_t i = 0; i < count; i++)
-        if (!add_run(tables, &runs[i], period, &omitted, error))
-            return false;
-    if (!bl_json_at(tables, "gantt"))
-        return (given.from == BL_NEVER && given.until == BL_NEVER) ||
-               bl_fail(error, "no job runs in the Gantt chart's window; give a start and a later "
-                              "end within the replayed jobs");
     cJSON *window = bl_json_add_object(tables, "gantt_window");
     bl_json_add_number(window, "from", bl_seconds(period.from - runs->origin));
     bl_json_add_number(window, "length", bl_seconds(period.until - period.from));
-    bl_json_add_number(window, "omitted", (double)omitted);
-    return true;
+    cJSON *tallies = bl_json_add_array(window, "policies");
+    for (size_t i = 0; i < count; i++)
+        if (!add_run(tables, bl_json_add_object(tallies, NULL), &runs[i], period, error))
+            return false;
+    return bl_json_check(tables, error) &&
+           (bl_json_at(tables, "gantt") || (given.from == BL_NEVER && given.until == BL_NEVER) ||
+            bl_fail(error, "no job runs in the Gantt chart's window; give a start and a later "
+                           "end within the replayed jobs"));
 }

@@ -7,7 +7,7 @@
 enum {
     TIMELINE_BINS = 120,
     SEARCH_BINS = 2000,
-    MOST_RESOURCES = 6 /* that get a chart, besides the cores */
+    MOST_RESOURCES = 12 /* that get a chart, besides the cores */
 };
 
 /* The mean of a step function in equal bins. A step adds its part of one bin to `means`, and leaves
@@ -116,20 +116,18 @@ static bool is_in_use(const bl_plotted *run, const bl_stint *stint, uint32_t res
            bl_machine_resource(run->machine, resource).total > 0;
 }
 
-/* The first resource after `last` that the machine has and some stint holds; else the count. */
-static uint32_t next_in_use(const bl_plotted *run, uint32_t last)
+/* Marks the resources that the machine has and some stint holds. */
+static void find_used(const bl_plotted *run, bool *is_used)
 {
-    uint32_t next = bl_machine_resource_count(run->machine);
-    for (size_t i = 0; next > last + 1 && i < bl_schedule_stint_count(run->schedule); i++) {
+    for (size_t i = 0; i < bl_schedule_stint_count(run->schedule); i++) {
         bl_stint stint = bl_schedule_stint(run->schedule, i);
-        for (uint32_t r = 0; r < BL_FIRST_EXTRA + stint.extras.count; r++) {
+        for (uint32_t r = BL_CORES + 1; r < BL_FIRST_EXTRA + stint.extras.count; r++) {
             uint32_t held =
                 r < BL_FIRST_EXTRA ? r : stint.extras.items[r - BL_FIRST_EXTRA].resource;
-            if (held > last && held < next && is_in_use(run, &stint, held))
-                next = held;
+            if (held < bl_machine_resource_count(run->machine) && !is_used[held])
+                is_used[held] = is_in_use(run, &stint, held);
         }
     }
-    return next;
 }
 
 static void plot_use(cJSON *tables, const bl_plotted *run, uint32_t resource, bl_period period)
@@ -147,17 +145,24 @@ static void plot_use(cJSON *tables, const bl_plotted *run, uint32_t resource, bl
     }
 }
 
-void bl_plot_resources(cJSON *tables, const bl_plotted *runs, size_t count)
+bool bl_plot_resources(cJSON *tables, const bl_plotted *runs, size_t count, bl_error *error)
 {
     bl_period period = bl_plot_whole_period(runs, count);
-    uint32_t resource = BL_CORES;
-    for (int shown = 0; period.from < period.until && shown < MOST_RESOURCES; shown++) {
-        resource = next_in_use(runs, resource);
-        if (resource == bl_machine_resource_count(runs->machine))
-            return;
-        for (const bl_plotted *run = runs; run < runs + count; run++)
-            plot_use(tables, run, resource, period);
-    }
+    uint32_t resources = bl_machine_resource_count(runs->machine);
+    bool *is_used = bl_alloc(resources, sizeof *is_used, error);
+    if (!is_used)
+        return false;
+    for (const bl_plotted *run = runs; run < runs + count; run++)
+        find_used(run, is_used);
+    int used = 0;
+    for (uint32_t resource = BL_CORES + 1; resource < resources; resource++)
+        if (is_used[resource] && used++ < MOST_RESOURCES)
+            for (const bl_plotted *run = runs; run < runs + count; run++)
+                plot_use(tables, run, resource, period);
+    if (used > MOST_RESOURCES)
+        bl_json_add_number(tables, "resources_omitted", used - MOST_RESOURCES);
+    free(is_used);
+    return true;
 }
 
 bl_time bl_plot_busiest(const bl_plotted *run)

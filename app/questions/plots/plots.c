@@ -2,14 +2,10 @@
 
 #include <math.h>
 
+#include "app/measure/calendar.h"
 #include "app/questions/plots/tables.h"
 #include "app/scenario/recorded_policy.h"
 #include "base/date.h"
-
-/* How many policies get a panel of their own. */
-enum {
-    MOST_PANELS = 4
-};
 
 static bl_time first_submit(const bl_job *jobs, size_t count)
 {
@@ -36,17 +32,37 @@ static bool place_moment(const bl_subject *subject, const char *text, bl_time *t
     return true;
 }
 
-static bool add_schedules(cJSON *tables, const bl_plotted *runs, size_t count, bl_period gantt,
-                          bl_error *error)
+static bool add_schedules(cJSON *tables, const bl_plotted *runs, size_t count, bl_error *error)
 {
-    size_t panels = BL_MIN(count, MOST_PANELS);
-    for (size_t i = 0; i < count; i++)
-        bl_plot_waits(tables, &runs[i]);
+    bl_plot_waits(tables, runs, count);
     bl_plot_timeline(tables, runs, count);
-    bl_plot_resources(tables, runs, count);
-    for (size_t i = 0; i < panels; i++)
+    for (size_t i = 0; i < count; i++)
         bl_plot_heat(tables, &runs[i]);
-    return bl_plot_gantt(tables, runs, panels, gantt, error);
+    return bl_plot_resources(tables, runs, count, error);
+}
+
+/* Jobs that a change of load or resampling has moved are no longer on the log's dates. */
+static bool keeps_dates(const bl_subject *subject)
+{
+    for (const bl_job *job = subject->setup.jobs;
+         job < subject->setup.jobs + subject->setup.job_count; job++)
+        if (!(job->flags & BL_JOB_CONTINUES) &&
+            job->submit != bl_subject_logged(subject, job)->submit)
+            return false;
+    return true;
+}
+
+static bool add_dates(cJSON *tables, const bl_workload *log, const char *zone_name,
+                      bl_period period, bl_error *error)
+{
+    if (!bl_add_calendar(tables, log, zone_name, period, error))
+        return false;
+    const cJSON *calendar = bl_json_at(tables, "calendar");
+    for (cJSON *table = calendar ? tables->child : NULL; table; table = table->next)
+        for (cJSON *row = table->child; row && bl_json_at(row, "time"); row = row->next)
+            bl_json_add_text(row, "date",
+                             bl_calendar_label(calendar, bl_json_number(row, "time")).text);
+    return true;
 }
 
 static bool add_runs(cJSON *tables, const bl_subject *subject, const bl_run *runs, size_t count,
@@ -68,8 +84,11 @@ static bool add_runs(cJSON *tables, const bl_subject *subject, const bl_run *run
                                   origin};
         ok = bl_plot_slowdowns(tables, subject, run, error);
     }
-    ok = ok && add_schedules(tables, plotted, count, gantt, error) &&
-         bl_plot_power(tables, subject, plotted, count, error);
+    ok = ok && add_schedules(tables, plotted, count, error) &&
+         bl_plot_gantt(tables, plotted, count, gantt, error) &&
+         bl_plot_power(tables, subject, plotted, count, error) &&
+         (!keeps_dates(subject) || add_dates(tables, subject->log, subject->timezone,
+                                             bl_plot_whole_period(plotted, count), error));
     free(plotted);
     bl_plot_curves(tables, subject, runs, count);
     bl_plot_estimates(tables, subject->setup.jobs, subject->measured);
@@ -109,7 +128,8 @@ static bl_outcome logged_outcome(const bl_job *job)
     return (bl_outcome){job->eligible, start, start + job->runtime, .fate = BL_FINISHED};
 }
 
-static bool add_log(cJSON *tables, const bl_workload *log, bl_range window, bl_error *error)
+static bool add_log(cJSON *tables, const bl_workload *log, bl_range window, const char *zone_name,
+                    bl_error *error)
 {
     const bl_job *jobs = log->jobs.items + window.first;
     bl_schedule schedule = {.jobs = jobs,
@@ -129,13 +149,16 @@ static bool add_log(cJSON *tables, const bl_workload *log, bl_range window, bl_e
                       first_submit(jobs, window.count)};
     bl_plot_estimates(tables, jobs, run.measured);
     bl_plot_sizes(tables, jobs, run.measured);
-    bool ok = add_schedules(tables, &run, 1, (bl_period){BL_NEVER, BL_NEVER}, error);
+    bool ok = add_schedules(tables, &run, 1, error) &&
+              add_dates(tables, log, zone_name, bl_plot_whole_period(&run, 1), error);
     free(schedule.outcomes);
     return ok;
 }
 
-cJSON *bl_plot_log(const bl_workload *workload, bl_range window, bl_error *error)
+cJSON *bl_plot_log(const bl_workload *workload, bl_range window, const char *zone_name,
+                   bl_error *error)
 {
     cJSON *tables = cJSON_CreateObject();
-    return finish(tables, window.count == 0 || add_log(tables, workload, window, error), error);
+    return finish(tables, window.count == 0 || add_log(tables, workload, window, zone_name, error),
+                  error);
 }

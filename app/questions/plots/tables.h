@@ -22,7 +22,7 @@ cJSON *bl_plot_row(cJSON *tables, const char *table);
 /* Adds the member "job", which describes it. */
 void bl_plot_describe(cJSON *row, const bl_job *job, const bl_job_names *names);
 
-void bl_plot_waits(cJSON *tables, const bl_plotted *run);
+void bl_plot_waits(cJSON *tables, const bl_plotted *runs, size_t count);
 bool bl_plot_slowdowns(cJSON *tables, const bl_subject *subject, const bl_run *run,
                        bl_error *error);
 
@@ -31,7 +31,7 @@ void bl_plot_estimates(cJSON *tables, const bl_job *jobs, bl_range measured);
 void bl_plot_sizes(cJSON *tables, const bl_job *jobs, bl_range measured);
 
 void bl_plot_timeline(cJSON *tables, const bl_plotted *runs, size_t count);
-void bl_plot_resources(cJSON *tables, const bl_plotted *runs, size_t count);
+bool bl_plot_resources(cJSON *tables, const bl_plotted *runs, size_t count, bl_error *error);
 bool bl_plot_power(cJSON *tables, const bl_subject *subject, const bl_plotted *runs, size_t count,
                    bl_error *error);
 

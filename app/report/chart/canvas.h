@@ -26,6 +26,7 @@ typedef struct bl_canvas {
     const bl_palette *palette;
     bl_scale x, y, fill, series;
     bl_style styles[BL_TICKS_MAX]; /* by series */
+    bool is_alone;                 /* in a file of its own, where no script reads it */
     double width, height;
     double dodge; /* how far apart the series' points stand at one x, so that intervals show */
 } bl_canvas;

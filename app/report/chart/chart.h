@@ -14,6 +14,12 @@ typedef struct bl_channel {
     bl_unit unit;
     bool logarithmic;
     bool floats; /* a linear axis need not reach 0 */
+
+    /* For x alone: its values are moments, in seconds from the time `since` of a calendar
+     * (app/measure/calendar.h). That is NULL where there are no dates. */
+    bool is_moment;
+    const cJSON *calendar;
+    double since;
 } bl_channel;
 
 /* For a table whose rows are runs or groups. */
@@ -22,12 +28,19 @@ static inline bl_channel bl_metric_channel(bl_metric_id id)
     return (bl_channel){bl_metrics[id].path, bl_metrics[id].title, .unit = bl_metrics[id].unit};
 }
 
+/* `holder` may have a member "calendar". */
+static inline bl_channel bl_moment_channel(const char *column, const cJSON *holder)
+{
+    return (bl_channel){column, "time since the first job", BL_UNIT_SECONDS, .is_moment = true,
+                        .calendar = bl_json_at(holder, "calendar")};
+}
+
 typedef enum bl_mark {
     BL_MARK_BARS, /* of length x, in category y */
     BL_MARK_POINTS,
     BL_MARK_LINES, /* through each series' rows, with points where they are few */
     BL_MARK_CELLS, /* in categories x and y, shaded by `fill` */
-    BL_MARK_BOXES, /* from (x, y) to (x_end, y_end), shaded by `fill` */
+    BL_MARK_BOXES, /* of the Gantt chart: from (x, y) to (x_end, y_end), shaded by `fill` */
 } bl_mark;
 
 typedef struct bl_chart {
@@ -42,8 +55,9 @@ typedef struct bl_chart {
     const char *point;  /* rows of lines that have this column set are drawn as points alone */
     const char *target; /* a column that gives a level of y to mark */
     const char *detail; /* a column of text to add on hover */
+    const char *unseen; /* for boxes: says which jobs it lacks, when a search finds none */
     bool is_wide;       /* it gets a whole row of a wide page */
-    const cJSON *peers; /* more rows for the scale of shades to hold; may be NULL */
+    const cJSON *peers; /* more rows for the scales of shades and boxes to hold; may be NULL */
 } bl_chart;
 
 /* Names that keep one colour throughout a page. Other series take the colours that follow, or

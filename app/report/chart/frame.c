@@ -3,18 +3,13 @@
 #include <string.h>
 
 #include "app/report/chart/canvas.h"
+#include "app/report/chart/moments.h"
+#include "app/report/chart/text.h"
 #include "app/report/markup.h"
 #include "base/asset.h"
 #include "base/memory.h"
-#include "base/utf8.h"
 
-/* Text cannot be measured here, so each character is given a generous width. */
-static const double CHARACTER = 6.9, LINE = 18, MARGIN = 8;
-
-enum {
-    LABEL_MOST = 20,
-    LEGEND_MOST = 48
-};
+static const double LINE = 18, MARGIN = 8, LABEL_WIDTH = 150;
 
 bool bl_chart_has_data(const bl_chart *chart, const cJSON *rows)
 {
@@ -31,25 +26,28 @@ bool bl_chart_has_data(const bl_chart *chart, const cJSON *rows)
 }
 
 static void put_text(const bl_canvas *self, const char *classes, double x, double y,
-                     const char *text, size_t most)
+                     const char *text)
 {
-    fprintf(self->out, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\">", classes, x, y);
-    bl_put_markup_within(self->out, text, most);
-    fputs("</text>", self->out);
+    bl_wrapped line = bl_wrap_text(text, self->width - 2 * MARGIN, 1);
+    bl_put_wrapped(self->out, classes, x, y, &line);
 }
 
-static double text_width(const char *text, size_t most)
-{
-    return CHARACTER * (double)BL_MIN(bl_utf8_count(text), most);
-}
+/* The room that the labels of a scale's ticks need, each wrapped to a width. */
+typedef struct extent {
+    double width, depth;
+    bool is_whole;
+} extent;
 
-static double widest_tick(const bl_scale *scale)
+static extent measure_ticks(const bl_scale *scale, double width, size_t lines)
 {
-    double widest = 0;
+    extent most = {.is_whole = true};
     bl_label room;
-    for (size_t t = 0; t < scale->count; t++)
-        widest = fmax(widest, text_width(bl_scale_tick_label(scale, t, &room), LABEL_MOST));
-    return widest;
+    for (size_t t = 0; t < scale->count; t++) {
+        bl_wrapped label = bl_wrap_text(bl_scale_tick_label(scale, t, &room), width, lines);
+        most = (extent){fmax(most.width, label.width), fmax(most.depth, bl_wrapped_depth(&label)),
+                        most.is_whole && label.is_whole};
+    }
+    return most;
 }
 
 static const char *hue_of(const bl_canvas *self, size_t series)
@@ -114,12 +112,16 @@ static void make_scales(bl_canvas *self)
                                    chart->target};
     for (size_t i = 0; i < BL_COUNT(heights); i++)
         bl_scale_see(&self->y, self->rows, heights[i]);
-    /* An interval may reach below 0 where no value can. */
-    if (chart->low && !chart->y.logarithmic)
-        self->y.low = fmax(self->y.low, 0);
+    if (chart->mark == BL_MARK_BOXES && chart->peers) {
+        bl_scale_see(&self->x, chart->peers, chart->x_end);
+        bl_scale_see(&self->y, chart->peers, chart->y_end);
+    }
     bl_scale_see(&self->fill, chart->peers ? chart->peers : self->rows, chart->fill.column);
     bl_scale_see(&self->series, self->rows, chart->series);
-    bl_scale_round(&self->x, (size_t)(self->width / (chart->x.logarithmic ? 48 : 75)));
+    if (chart->x.is_moment)
+        bl_round_moments(&self->x, (size_t)(self->width / (chart->x.calendar ? 70 : 95)));
+    else
+        bl_scale_round(&self->x, (size_t)(self->width / (chart->x.logarithmic ? 48 : 75)));
     bl_scale_round(&self->y, chart->y.logarithmic ? 9 : 5);
     bl_scale_round(&self->fill, 5);
     if (chart->low && chart->mark == BL_MARK_LINES)
@@ -135,7 +137,8 @@ static double series_legend(const bl_canvas *self, double top, bool draws)
         return top;
     double x = MARGIN, y = top + LINE / 2;
     for (size_t s = 0; s < self->series.count; s++) {
-        double width = 36 + text_width(self->series.categories[s], LEGEND_MOST);
+        bl_wrapped name = bl_wrap_text(self->series.categories[s], self->width - 36 - MARGIN, 3);
+        double width = name.count > 1 ? self->width : 36 + name.width;
         if (x > MARGIN && x + width > self->width) {
             x = MARGIN;
             y += LINE;
@@ -152,8 +155,9 @@ static double series_legend(const bl_canvas *self, double top, bool draws)
             bl_draw_symbol(self->out, self->styles[s], x + 14, y, 5);
         }
         if (draws)
-            put_text(self, "", x + 26, y + 4, self->series.categories[s], LEGEND_MOST);
+            bl_put_wrapped(self->out, "", x + 26, y + 4, &name);
         x += width;
+        y += bl_wrapped_depth(&name);
     }
     return y + LINE;
 }
@@ -163,7 +167,7 @@ static double fill_legend(const bl_canvas *self, double top, bool draws)
     if (!self->chart->fill.column)
         return top;
     bl_scale fill = self->fill;
-    fill.from = 2 * MARGIN + text_width(fill.channel.title, LABEL_MOST);
+    fill.from = 2 * MARGIN + bl_wrap_text(fill.channel.title, LABEL_WIDTH, 1).width;
     fill.to = fmin(fill.from + 260, self->width - 3 * MARGIN);
     double each = (fill.to - fill.from) / BL_SHADES;
     for (int shade = 0; draws && shade < BL_SHADES; shade++)
@@ -173,16 +177,42 @@ static double fill_legend(const bl_canvas *self, double top, bool draws)
     bl_label room;
     for (size_t t = 0; draws && t < fill.count; t++)
         put_text(self, "tick middle", bl_scale_position(&fill, fill.ticks[t]), top + 27,
-                 bl_scale_tick_label(&fill, t, &room), LABEL_MOST);
+                 bl_scale_tick_label(&fill, t, &room));
     if (draws)
-        put_text(self, "", MARGIN, top + 12, fill.channel.title, LABEL_MOST);
+        put_text(self, "", MARGIN, top + 12, fill.channel.title);
     return top + 2 * LINE;
 }
 
-static bool slants_labels(const bl_canvas *self)
+/* The room for a label along the bottom, short of its neighbours. */
+static double category_width(const bl_canvas *self)
 {
-    return self->x.channel.unit == BL_UNIT_CATEGORY &&
-           widest_tick(&self->x) + 4 > (self->x.to - self->x.from) / self->x.high;
+    return 0.9 * (self->x.to - self->x.from) / self->x.high;
+}
+
+/* In degrees. Labels along the bottom are turned only where they do not fit even when wrapped. */
+static double slant_of_labels(const bl_canvas *self)
+{
+    if (self->x.channel.unit != BL_UNIT_CATEGORY ||
+        measure_ticks(&self->x, category_width(self), BL_WRAPPED_LINES_MAX).is_whole)
+        return 0;
+    return category_width(self) < 20 ? 90 : 35;
+}
+
+/* Makes room for the labels along the bottom, and returns how much deeper than a line they are. */
+static double fit_bottom_labels(bl_canvas *self)
+{
+    if (self->x.channel.unit != BL_UNIT_CATEGORY)
+        return 0;
+    if (slant_of_labels(self) == 0)
+        return measure_ticks(&self->x, category_width(self), BL_WRAPPED_LINES_MAX).depth;
+    double width = measure_ticks(&self->x, LABEL_WIDTH, 1).width;
+    self->x.from = fmax(self->x.from, width * cos(slant_of_labels(self) * M_PI / 180));
+    return width * sin(slant_of_labels(self) * M_PI / 180);
+}
+
+static bool leaves_out_rows(const bl_canvas *self)
+{
+    return self->series.overflows || self->x.overflows || self->y.overflows;
 }
 
 static void lay_out(bl_canvas *self, double top)
@@ -190,60 +220,102 @@ static void lay_out(bl_canvas *self, double top)
     const bl_chart *chart = self->chart;
     top = fill_legend(self, series_legend(self, top, false), false) +
           (chart->y.title ? LINE + MARGIN : MARGIN / 2);
-    self->x.from = MARGIN + widest_tick(&self->y) + 6;
+    extent labels = measure_ticks(&self->y, LABEL_WIDTH, 3);
+    self->x.from = MARGIN + labels.width + 6;
     self->x.to = self->width - (chart->mark == BL_MARK_BARS    ? 58
                                 : chart->mark == BL_MARK_CELLS ? MARGIN
+                                : chart->x.is_moment           ? 34
                                                                : 24);
     double bars = chart->series && strcmp(chart->series, chart->y.column) != 0
                       ? (double)self->series.count
                       : 1;
-    double height = chart->mark == BL_MARK_BARS
-                        ? self->y.high * fmax(self->y.high > 6 ? 22 : 42, 19 * bars + 8)
-                        : 215;
+    double row = fmax(fmax(self->y.high > 6 ? 22 : 42, 19 * bars + 8), LINE + labels.depth);
+    double height = chart->mark == BL_MARK_BARS    ? self->y.high * row
+                    : chart->mark == BL_MARK_BOXES ? 320
+                                                   : 215;
     self->y.from = chart->mark == BL_MARK_BARS ? top : top + height;
     self->y.to = chart->mark == BL_MARK_BARS ? top + height : top;
-    self->height =
-        top + height + (slants_labels(self) ? 0.6 * widest_tick(&self->x) : 0) + 2 * LINE + MARGIN;
+    self->height = top + height + fit_bottom_labels(self) + 2 * LINE + MARGIN +
+                   (leaves_out_rows(self) ? LINE : 0);
 }
 
-static void draw_axes(const bl_canvas *self)
+static void draw_side_ticks(const bl_canvas *self)
 {
-    double top = fmin(self->y.from, self->y.to), bottom = fmax(self->y.from, self->y.to);
-    bl_label room;
     for (size_t t = 0; t < self->y.count; t++) {
         double y = bl_scale_position(&self->y, self->y.ticks[t]);
         if (self->y.channel.unit != BL_UNIT_CATEGORY)
             fprintf(self->out, "<path class=\"grid\" d=\"M%.1f %.1fH%.1f\"/>", self->x.from, y,
                     self->x.to);
-        put_text(self, "tick end", self->x.from - 6, y + 4, bl_scale_tick_label(&self->y, t, &room),
-                 LABEL_MOST);
+        bl_label room;
+        bl_wrapped label = bl_wrap_text(bl_scale_tick_label(&self->y, t, &room), LABEL_WIDTH, 3);
+        bl_put_wrapped(self->out, "tick end", self->x.from - 6,
+                       y + 4 - bl_wrapped_depth(&label) / 2, &label);
     }
+}
+
+static void draw_bottom_ticks(const bl_canvas *self, double top, double bottom)
+{
+    bool has_categories = self->x.channel.unit == BL_UNIT_CATEGORY;
+    double slant = slant_of_labels(self);
     for (size_t t = 0; t < self->x.count; t++) {
         double x = bl_scale_position(&self->x, self->x.ticks[t]);
-        if (self->x.channel.unit != BL_UNIT_CATEGORY)
+        if (!has_categories)
             fprintf(self->out, "<path class=\"grid\" d=\"M%.1f %.1fV%.1f\"/>", x, top, bottom);
-        fprintf(self->out, "<g transform=\"translate(%.1f %.1f)%s\">", x, bottom + 15,
-                slants_labels(self) ? " rotate(-35)" : "");
-        put_text(self, slants_labels(self) ? "tick end" : "tick middle", 0, 0,
-                 bl_scale_tick_label(&self->x, t, &room), LABEL_MOST);
+        bl_label room =
+            self->x.channel.is_moment ? bl_moment_tick_label(&self->x, t) : (bl_label){""};
+        const char *text = *room.text ? room.text : bl_scale_tick_label(&self->x, t, &room);
+        bl_wrapped label = has_categories && slant == 0
+                               ? bl_wrap_text(text, category_width(self), BL_WRAPPED_LINES_MAX)
+                               : bl_wrap_text(text, LABEL_WIDTH, 1);
+        if (slant == 0) {
+            bl_put_wrapped(self->out, "tick middle", fmin(x, self->width - label.width / 2),
+                           bottom + 15, &label);
+            continue;
+        }
+        fprintf(self->out, "<g transform=\"translate(%.1f %.1f) rotate(-%g)\">", x, bottom + 8,
+                slant);
+        bl_put_wrapped(self->out, "tick end", 0, 4, &label);
         fputs("</g>", self->out);
     }
-    fprintf(self->out, "<path class=\"axis\" d=\"M%.1f %.1fV%.1fH%.1f\"/>", self->x.from, top,
+}
+
+static void draw_axes(const bl_canvas *self)
+{
+    const bl_chart *chart = self->chart;
+    double top = fmin(self->y.from, self->y.to), bottom = fmax(self->y.from, self->y.to),
+           foot = self->height - MARGIN;
+    fputs("<g class=\"ticks\">", self->out);
+    draw_side_ticks(self);
+    draw_bottom_ticks(self, top, bottom);
+    fprintf(self->out, "</g><path class=\"axis\" d=\"M%.1f %.1fV%.1fH%.1f\"/>", self->x.from, top,
             bottom, self->x.to);
-    if (self->chart->y.title)
-        put_text(self, "", MARGIN, top - 11, self->chart->y.title, LEGEND_MOST);
-    if (self->chart->x.title)
-        put_text(self, "middle", (self->x.from + self->x.to) / 2, self->height - MARGIN,
-                 self->chart->x.title, LEGEND_MOST);
+    if (leaves_out_rows(self)) {
+        put_text(self, "warning", MARGIN, foot,
+                 bl_titlef("Only the first %d %s are drawn; the CSV has all.", BL_TICKS_MAX,
+                           self->series.overflows ? "series" : "groups")
+                     .text);
+        foot -= LINE;
+    }
+    if (chart->y.title)
+        put_text(self, "", MARGIN, top - 11, chart->y.title);
+    if (chart->x.title)
+        put_text(self, "middle", (self->x.from + self->x.to) / 2, foot,
+                 chart->x.is_moment ? bl_moments_title(&self->x).text : chart->x.title);
 }
 
 void bl_chart_draw(FILE *out, const bl_chart *chart, const cJSON *rows, const bl_palette *palette,
                    bl_chart_form form)
 {
-    bool is_alone = form == BL_CHART_ALONE, is_wide = chart->is_wide && form != BL_CHART_NARROW;
-    bl_canvas self = {
-        .out = out, .chart = chart, .rows = rows, .palette = palette, .width = is_wide ? 900 : 420};
-    double top = is_alone ? LINE + MARGIN : 0;
+    bool is_wide = chart->is_wide && form != BL_CHART_NARROW;
+    bl_canvas self = {.out = out,
+                      .chart = chart,
+                      .rows = rows,
+                      .palette = palette,
+                      .is_alone = form == BL_CHART_ALONE,
+                      .width = is_wide ? 900 : 420};
+    /* A heading's type is larger. */
+    bl_wrapped heading = bl_wrap_text(chart->title, 0.85 * self.width, 3);
+    double top = self.is_alone ? LINE + MARGIN + bl_wrapped_depth(&heading) : 0;
     make_scales(&self);
     lay_out(&self, top);
     fprintf(out,
@@ -252,11 +324,10 @@ void bl_chart_draw(FILE *out, const bl_chart *chart, const cJSON *rows, const bl
             is_wide ? "wide" : "narrow", self.width, self.height, self.width, self.height);
     bl_put_markup(out, chart->title);
     fputs("\">", out);
-    if (is_alone) {
+    if (self.is_alone) {
         fprintf(out, "<style>%s</style><rect fill=\"#fff\" width=\"100%%\" height=\"100%%\"/>",
                 bl_asset("app/report/html/assets/chart.css"));
-        put_text(&self, "heading", MARGIN, LINE, chart->title,
-                 (size_t)(self.width / CHARACTER) - 6);
+        bl_put_wrapped(out, "heading", MARGIN, LINE, &heading);
     }
     fill_legend(&self, series_legend(&self, top, true), true);
     draw_axes(&self);

@@ -1,15 +1,18 @@
-/* What a chart draws inside its axes. Each mark has a <title>, which the page shows on hover. */
+/* What a chart draws inside its axes. A mark has a <title>, which the page shows as its tip. Lines
+ * and the Gantt chart have too many values for that, and give the page's scripts attributes. */
 #include <math.h>
 #include <string.h>
 
+#include "app/measure/calendar.h"
 #include "app/report/chart/canvas.h"
 #include "app/report/markup.h"
 #include "base/memory.h"
 
 enum {
-    FEW_POINTS = 16,
-    HOVER_POINTS = 60
+    FEW_POINTS = 16
 };
+
+static const double LEAST_BOX = 0.4;
 
 bl_style bl_nth_style(size_t n)
 {
@@ -39,19 +42,36 @@ void bl_open_line(FILE *out, bl_style style)
     fprintf(out, "<path class=\"line c%zu d%zu\" d=\"", style.colour, style.dashes);
 }
 
+static void put_value(FILE *out, const bl_channel *channel, const cJSON *row, const char *column)
+{
+    double value = bl_json_number(row, column);
+    if (channel->unit == BL_UNIT_CATEGORY)
+        bl_put_markup(out, bl_json_text(row, column));
+    else if (channel->is_moment)
+        fputs(bl_calendar_label(channel->calendar, channel->since + value).text, out);
+    else
+        fputs(bl_unit_formatter(channel->unit)(value).text, out);
+}
+
 static void describe_channel(FILE *out, const bl_channel *channel, const cJSON *row)
 {
     if (!channel->column)
         return;
-    if (channel->title) {
+    if (channel->title && !channel->calendar) {
         bl_put_markup(out, channel->title);
         fputs(": ", out);
     }
-    bl_put_markup(
-        out, channel->unit == BL_UNIT_CATEGORY
-                 ? bl_json_text(row, channel->column)
-                 : bl_unit_formatter(channel->unit)(bl_json_number(row, channel->column)).text);
+    put_value(out, channel, row, channel->column);
     fputc('\n', out);
+}
+
+static void describe_interval(const bl_canvas *canvas, const char *before, const cJSON *row)
+{
+    const bl_chart *chart = canvas->chart;
+    if (chart->low && !isnan(bl_json_number(row, chart->low)))
+        fprintf(canvas->out, "%s95%% interval: %s to %s", before,
+                bl_unit_formatter(chart->y.unit)(bl_json_number(row, chart->low)).text,
+                bl_unit_formatter(chart->y.unit)(bl_json_number(row, chart->high)).text);
 }
 
 /* Opens a group, which the caller closes. */
@@ -70,10 +90,7 @@ static void open_mark(const bl_canvas *canvas, const cJSON *row)
         describe_channel(canvas->out, &chart->y, row);
     }
     describe_channel(canvas->out, &chart->fill, row);
-    if (chart->low && !isnan(bl_json_number(row, chart->low)))
-        fprintf(canvas->out, "95%% interval: %s to %s",
-                bl_unit_formatter(chart->y.unit)(bl_json_number(row, chart->low)).text,
-                bl_unit_formatter(chart->y.unit)(bl_json_number(row, chart->high)).text);
+    describe_interval(canvas, "", row);
     fputs("</title>", canvas->out);
 }
 
@@ -115,12 +132,13 @@ static void draw_bar(const bl_canvas *canvas, const cJSON *row, spot at)
     double bars = is_grouped ? (double)canvas->series.count : 1,
            thickness = fmin(0.74 * band(&canvas->y) / bars, 26);
     double middle = at.y + (is_grouped ? (double)at.series - (bars - 1) / 2 : 0) * thickness;
+    double zero = bl_scale_position(&canvas->x, 0);
     fprintf(canvas->out,
             "<rect class=\"bar c%zu\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>",
-            at.style.colour, canvas->x.from, middle - thickness / 2, at.x - canvas->x.from,
+            at.style.colour, fmin(zero, at.x), middle - thickness / 2, fabs(at.x - zero),
             thickness - 1);
-    fprintf(canvas->out, "<text class=\"value\" x=\"%.1f\" y=\"%.1f\">%s</text>", at.x + 4,
-            middle + 3.5,
+    fprintf(canvas->out, "<text class=\"value\" x=\"%.1f\" y=\"%.1f\">%s</text>",
+            fmax(zero, at.x) + 4, middle + 3.5,
             bl_unit_formatter(chart->x.unit)(bl_json_number(row, chart->x.column)).text);
 }
 
@@ -138,7 +156,7 @@ static void draw_shaded(const bl_canvas *canvas, int shade, double x, double y, 
     fprintf(canvas->out,
             "<rect class=\"%s f%d\" x=\"%.1f\" y=\"%.1f\" width=\"%.1f\" height=\"%.1f\"/>",
             canvas->chart->mark == BL_MARK_CELLS ? "cell" : "box", shade, fmin(x, x_end),
-            fmin(y, y_end), fmax(fabs(x_end - x), 0.4), fmax(fabs(y_end - y), 0.4));
+            fmin(y, y_end), fmax(fabs(x_end - x), LEAST_BOX), fmax(fabs(y_end - y), LEAST_BOX));
 }
 
 static void draw_point(const bl_canvas *canvas, const cJSON *row, spot at, double radius)
@@ -159,25 +177,99 @@ static bool is_lone_point(const bl_chart *chart, const cJSON *row)
     return chart->point && cJSON_IsTrue(bl_json_at(row, chart->point));
 }
 
+static bool is_on_line(const bl_canvas *canvas, const cJSON *row, size_t series, spot *at)
+{
+    return locate(canvas, row, at) && at->series == series && !is_lone_point(canvas->chart, row);
+}
+
+/* For assets/tips.js: the texts of x and y at each of a line's points. Each ends in a tab, which
+ * users' text cannot hold once it is markup. */
+static void put_readings(const bl_canvas *canvas, size_t series)
+{
+    const bl_chart *chart = canvas->chart;
+    fputs("\" data-series=\"", canvas->out);
+    bl_put_markup(canvas->out, chart->series ? canvas->series.categories[series] : "");
+    fputs("\" data-measure=\"", canvas->out);
+    bl_put_markup(canvas->out, chart->y.title ? chart->y.title : "");
+    fputs("\" data-place=\"", canvas->out);
+    bl_put_markup(canvas->out, chart->x.title && !chart->x.calendar ? chart->x.title : "");
+    fputs("\" data-readings=\"", canvas->out);
+    spot at;
+    for (const cJSON *row = canvas->rows->child; row; row = row->next) {
+        if (!is_on_line(canvas, row, series, &at))
+            continue;
+        put_value(canvas->out, &chart->x, row, chart->x.column);
+        fputc('\t', canvas->out);
+        put_value(canvas->out, &chart->y, row, chart->y.column);
+        describe_interval(canvas, ", ", row);
+        if (chart->detail && *bl_json_text(row, chart->detail)) {
+            fputs(", ", canvas->out);
+            bl_put_markup(canvas->out, bl_json_text(row, chart->detail));
+        }
+        fputc('\t', canvas->out);
+    }
+}
+
 static void draw_line(const bl_canvas *canvas, size_t series)
 {
-    size_t count = 0, passed = 0;
+    size_t count = 0;
     spot at;
+    fputs("<g class=\"series\">", canvas->out);
     bl_open_line(canvas->out, canvas->styles[series]);
     for (const cJSON *row = canvas->rows->child; row; row = row->next)
-        if (locate(canvas, row, &at) && at.series == series && !is_lone_point(canvas->chart, row))
+        if (is_on_line(canvas, row, series, &at))
             fprintf(canvas->out, "%c%.1f %.1f", count++ ? 'L' : 'M', at.x, at.y);
+    if (!canvas->is_alone && count > 0)
+        put_readings(canvas, series);
     fputs("\"/>", canvas->out);
-    for (const cJSON *row = canvas->rows->child; row; row = row->next) {
-        if (!locate(canvas, row, &at) || at.series != series || is_lone_point(canvas->chart, row) ||
-            passed++ % (count / HOVER_POINTS + 1))
-            continue;
-        open_mark(canvas, row);
-        if (count <= FEW_POINTS && !canvas->chart->point)
+    for (const cJSON *row = canvas->rows->child; row; row = row->next)
+        if (count <= FEW_POINTS && !canvas->chart->point && is_on_line(canvas, row, series, &at)) {
+            open_mark(canvas, row);
             draw_point(canvas, row, at, 3.5);
-        fprintf(canvas->out, "<circle class=\"reach\" cx=\"%.1f\" cy=\"%.1f\" r=\"6\"/></g>", at.x,
-                at.y);
+            fputs("</g>", canvas->out);
+        }
+    fputs("</g>", canvas->out);
+}
+
+/* For assets/gantt.js, which draws the boxes afresh from the chart's CSV: the ends of the scales,
+ * the calendar's steps, and a digit for each row's shade. */
+static void open_boxes(const bl_canvas *canvas)
+{
+    const bl_channel *x = &canvas->chart->x;
+    fprintf(canvas->out,
+            "<g class=\"boxes\" data-extent=\"%.15g %.15g %.15g %.15g\" data-since=\"%.15g\" "
+            "data-steps=\"",
+            canvas->x.low, canvas->x.high, canvas->y.low, canvas->y.high, x->since);
+    const cJSON *step;
+    cJSON_ArrayForEach (step, bl_json_at(x->calendar, "steps")) {
+        fprintf(canvas->out, "%.15g %.15g,", bl_json_number(step, "from"),
+                bl_json_number(step, "lead"));
     }
+    fputs("\" data-shades=\"", canvas->out);
+    for (const cJSON *row = canvas->rows->child; row; row = row->next)
+        fputc('0' + shade_of(canvas, row), canvas->out);
+    fputs("\">", canvas->out);
+}
+
+/* One path for each shade keeps a page small. */
+static void draw_boxes(const bl_canvas *canvas)
+{
+    const bl_chart *chart = canvas->chart;
+    open_boxes(canvas);
+    for (int shade = 0; shade < BL_SHADES; shade++) {
+        fprintf(canvas->out, "<path class=\"box f%d\" d=\"", shade);
+        spot at;
+        for (const cJSON *row = canvas->rows->child; row; row = row->next) {
+            if (shade_of(canvas, row) != shade || !locate(canvas, row, &at))
+                continue;
+            double right = bl_scale_position(&canvas->x, bl_json_number(row, chart->x_end)),
+                   top = bl_scale_position(&canvas->y, bl_json_number(row, chart->y_end));
+            fprintf(canvas->out, "M%.1f %.1fH%.1fV%.1fH%.1fz", at.x, at.y,
+                    fmax(right, at.x + LEAST_BOX), fmin(top, at.y - LEAST_BOX), at.x);
+        }
+        fputs("\"/>", canvas->out);
+    }
+    fputs("</g>", canvas->out);
 }
 
 /* A point that later ones would hide is drawn larger, so that it shows around them. */
@@ -227,6 +319,10 @@ static void draw_target(const bl_canvas *canvas)
 void bl_draw_marks(const bl_canvas *canvas)
 {
     const bl_chart *chart = canvas->chart;
+    if (chart->mark == BL_MARK_BOXES && !canvas->is_alone) {
+        draw_boxes(canvas);
+        return;
+    }
     draw_target(canvas);
     for (size_t series = 0;
          chart->mark == BL_MARK_LINES && series < BL_MAX(canvas->series.count, 1); series++)

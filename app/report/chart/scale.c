@@ -32,8 +32,10 @@ void bl_scale_see(bl_scale *scale, const cJSON *rows, const char *column)
 {
     for (const cJSON *row = column ? rows->child : NULL; row; row = row->next) {
         double value = bl_scale_value(scale, row, column);
-        if (scale->channel.unit == BL_UNIT_CATEGORY && isnan(value) &&
-            scale->count < BL_TICKS_MAX) {
+        if (scale->channel.unit == BL_UNIT_CATEGORY && isnan(value)) {
+            scale->overflows |= scale->count == BL_TICKS_MAX;
+            if (scale->overflows)
+                continue;
             scale->ticks[scale->count] = (double)scale->count + 0.5;
             scale->categories[scale->count++] = bl_json_text(row, column);
         } else if (value > 0 || !scale->channel.logarithmic) {
@@ -46,7 +48,7 @@ void bl_scale_see(bl_scale *scale, const cJSON *rows, const char *column)
     }
 }
 
-static double round_step(double least, bl_unit unit)
+double bl_round_step(double least, bl_unit unit)
 {
     static const double clock_steps[] = {
         1,       2,           5,           10,           15,           30,
@@ -73,7 +75,7 @@ static void round_linear(bl_scale *scale, size_t most)
     }
     if (!(scale->high > scale->low))
         scale->high = scale->low + 1;
-    double step = round_step((scale->high - scale->low) / (double)most, scale->channel.unit);
+    double step = bl_round_step((scale->high - scale->low) / (double)most, scale->channel.unit);
     double first = floor(scale->low / step + 1e-9), last = ceil(scale->high / step - 1e-9);
     scale->low = first * step;
     /* An axis ends at a tick, unless that would leave much of it empty. */

@@ -19,13 +19,13 @@ static cJSON *add_wait(cJSON *rows, const cJSON *means, size_t side)
 
 static void add_course(bl_page *page, const cJSON *series)
 {
-    static const bl_chart chart = {
+    const bl_chart chart = {
         .name = "calibrated-over-time",
         .title = "Mean wait over time",
         .caption = "Each point has the jobs that arrived in one step of time.",
         .mark = BL_MARK_LINES,
         .series = "waits",
-        .x = {"day", "days from the first job", .unit = BL_UNIT_AMOUNT},
+        .x = bl_moment_channel("time", bl_json_at(page->result, "calibration")),
         .y = {"wait", "mean wait", .unit = BL_UNIT_SECONDS},
         .detail = "part",
         .is_wide = true,
@@ -35,9 +35,8 @@ static void add_course(bl_page *page, const cJSON *series)
     for (size_t side = 0; side < BL_COUNT(sides); side++)
         cJSON_ArrayForEach (step, series) {
             cJSON *row = add_wait(rows, step, side);
-            bl_json_add_number(row, "day",
-                               (bl_json_number(step, "from") + bl_json_number(step, "until")) / 2 /
-                                   bl_seconds(BL_DAY));
+            bl_json_add_number(row, "time",
+                               (bl_json_number(step, "from") + bl_json_number(step, "until")) / 2);
             bl_json_add_text(row, "part", bl_json_text(step, "part"));
         }
     bl_page_add_chart(page, &chart, rows);
@@ -60,6 +59,7 @@ static void add_groups(bl_page *page, const cJSON *groups)
                       .series = "waits",
                       .x = {"wait", "mean wait", .unit = BL_UNIT_SECONDS},
                       .y = {by, .unit = BL_UNIT_CATEGORY}};
+    chart.caption = bl_page_busiest_caption(page, groups, GROUPS_DRAWN);
     bl_page_add_chart(page, &chart, rows);
 }
 

@@ -39,6 +39,15 @@ void bl_page_add_facets(bl_page *page, const bl_chart *chart, const cJSON *rows,
     }
 }
 
+const char *bl_page_busiest_caption(bl_page *page, const cJSON *groups, int drawn)
+{
+    int count = cJSON_GetArraySize(groups);
+    return count > drawn
+               ? bl_page_own_text(page,
+                                  bl_titlef("The %d of %d with the most jobs.", drawn, count).text)
+               : NULL;
+}
+
 void bl_page_add_waits(bl_page *page, const cJSON *plots)
 {
     static const bl_chart chart = {
@@ -59,16 +68,23 @@ void bl_page_add_timeline(bl_page *page, const cJSON *plots)
     bl_chart chart = {
         .name = "utilization",
         .title = "Use of the machine over time",
+        .caption = "Each point is a mean over a step of time, so short peaks are higher.",
         .mark = BL_MARK_LINES,
         .series = "policy",
         .is_wide = true,
-        .x = {"time", "time since the first job", BL_UNIT_SECONDS, .floats = false},
+        .x = bl_moment_channel("time", plots),
         .y = {"utilization", "cores in use", BL_UNIT_FRACTION, .floats = false},
     };
     bl_chart others = chart;
     others.name = "resource";
     others.title = "Use over time: ";
     others.y.title = "in use";
+    double omitted = bl_json_number(plots, "resources_omitted");
+    if (omitted > 0)
+        others.caption = bl_page_own_text(
+            page, bl_titlef("%s These charts leave out %s in use; --format json has all.",
+                            chart.caption, bl_human_tally(omitted, "more resource").text)
+                      .text);
     if (!bl_chart_has_data(&chart, rows))
         chart.y = (bl_channel){"cores", "cores in use", .unit = BL_UNIT_AMOUNT};
     bl_page_add_chart(page, &chart, rows);

@@ -1,4 +1,5 @@
 /* The charts on the page of `run` and `compare`. */
+#include "app/measure/calendar.h"
 #include "app/report/html/pages.h"
 
 static void add_run_charts(bl_page *page, const cJSON *runs)
@@ -41,7 +42,8 @@ static void add_job_charts(bl_page *page, const cJSON *plots)
     static const bl_chart slowdowns = {
         .name = "slowdowns",
         .title = "Slowdown by neighbours",
-        .caption = "Run time against the same job alone on its nodes.",
+        .caption = "Run time against the same job alone on its nodes. The lines stop short of the "
+                   "slowest thousandth of the jobs.",
         .mark = BL_MARK_LINES,
         .series = "series",
         .hue = "policy",
@@ -51,7 +53,8 @@ static void add_job_charts(bl_page *page, const cJSON *plots)
     static const bl_chart curves = {
         .name = "curve",
         .title = "The value of ",
-        .caption = "Its utility curve, and where each policy finished it.",
+        .caption = "Its utility curve, and where each policy finished it. One that finished it far "
+                   "later is drawn at the right edge.",
         .mark = BL_MARK_LINES,
         .series = "series",
         .point = "finished",
@@ -64,7 +67,12 @@ static void add_job_charts(bl_page *page, const cJSON *plots)
                         .mark = BL_MARK_BARS,
                         .x = {"charge", .unit = BL_UNIT_AMOUNT},
                         .y = {"name", .unit = BL_UNIT_CATEGORY}};
-    charges.x.title = bl_json_text(bl_json_at(page->result, "runs")->child, "charge.unit");
+    const cJSON *first = bl_json_at(page->result, "runs")->child;
+    charges.x.title = bl_json_text(first, "charge.unit");
+    charges.caption = bl_page_own_text(
+        page, bl_titlef("Under %s. Beyond the ten largest, they are added up as \"others\".",
+                        bl_json_text(first, "policy"))
+                  .text);
     bl_page_add_chart(page, &slowdowns, bl_json_at(plots, "slowdowns"));
     bl_page_add_facets(page, &curves, bl_json_at(plots, "curves"), "job");
     bl_page_add_facets(page, &charges, bl_json_at(plots, "charges"), "kind");
@@ -79,7 +87,7 @@ static void add_power_charts(bl_page *page, const cJSON *plots)
         .mark = BL_MARK_LINES,
         .series = "series",
         .is_wide = true,
-        .x = {"time", "time since the first job", .unit = BL_UNIT_SECONDS},
+        .x = bl_moment_channel("time", plots),
         .y = {"kw", "kW", .unit = BL_UNIT_AMOUNT},
     };
     bl_page_add_chart(page, &chart, bl_json_at(plots, chart.name));
@@ -94,6 +102,41 @@ static void add_power_charts(bl_page *page, const cJSON *plots)
     bl_page_add_chart(page, &chart, bl_json_at(plots, chart.name));
 }
 
+static bl_title word_window(const cJSON *plots)
+{
+    const cJSON *calendar = bl_json_at(plots, "calendar");
+    double from = bl_json_number(plots, "gantt_window.from"),
+           until = from + bl_json_number(plots, "gantt_window.length");
+    return bl_titlef("from %s to %s%s", bl_calendar_label(calendar, from).text,
+                     bl_calendar_label(calendar, until).text,
+                     calendar ? "" : " after the first job");
+}
+
+/* `tally` is the member of the window's "policies" that the chart draws. */
+static void say_what_is_drawn(bl_page *page, bl_chart *chart, const cJSON *tally,
+                              const char *window)
+{
+    double boxes = bl_json_number(tally, "omitted_boxes"),
+           jobs = bl_json_number(tally, "omitted_jobs");
+    bl_title caption = bl_titlef("Jobs that ran %s.", window),
+             unseen = bl_titlef("It has only the jobs that ran %s", window);
+    if (boxes > 0)
+        bl_title_append(&caption, " ",
+                        bl_titlef("The smallest %s of %s boxes are left out, so some cores that "
+                                  "look idle were in use.",
+                                  bl_human_count(boxes).text,
+                                  bl_human_count(boxes + bl_json_number(tally, "boxes")).text)
+                            .text);
+    if (jobs > 0)
+        bl_title_append(&unseen, ", less the smallest ", bl_human_count(jobs).text);
+    bl_title_append(&caption, " ", "--gantt-from and --gantt-until choose another window.");
+    bl_title_append(&unseen, ". ",
+                    "To see another, make the report again with --gantt-from and --gantt-until "
+                    "close around its start. --jobs-out lists every job's start.");
+    chart->caption = bl_page_own_text(page, caption.text);
+    chart->unseen = bl_page_own_text(page, unseen.text);
+}
+
 static void add_gantt_charts(bl_page *page, const cJSON *plots)
 {
     bl_chart chart = {
@@ -104,20 +147,27 @@ static void add_gantt_charts(bl_page *page, const cJSON *plots)
         .y_end = "end_core",
         .detail = "job",
         .is_wide = true,
-        .x = {"start", "time in the window", .unit = BL_UNIT_SECONDS},
+        .x = bl_moment_channel("start", plots),
         .y = {"first_core", "cores", .unit = BL_UNIT_AMOUNT},
         .fill = {"wait", "waited", BL_UNIT_SECONDS, .logarithmic = true},
     };
-    bl_title caption;
-    snprintf(
-        caption.text, sizeof caption.text,
-        "%s, from %s after the first job%s. --gantt-from and --gantt-until choose another window.",
-        bl_human_duration(bl_json_number(plots, "gantt_window.length")).text,
-        bl_human_duration(bl_json_number(plots, "gantt_window.from")).text,
-        bl_json_number(plots, "gantt_window.omitted") > 0 ? "; the smallest boxes are left out"
-                                                          : "");
-    chart.caption = bl_page_own_text(page, caption.text);
+    chart.x.since = bl_json_number(plots, "gantt_window.from");
+    size_t first = page->figures.count, next = first;
     bl_page_add_facets(page, &chart, bl_json_at(plots, "gantt"), "policy");
+    bl_title idle = {""};
+    const cJSON *tally;
+    cJSON_ArrayForEach (tally, bl_json_at(plots, "gantt_window.policies")) {
+        if (bl_json_number(tally, "boxes") == 0)
+            bl_title_append(&idle, *idle.text ? ", " : "", bl_json_text(tally, "policy"));
+        else if (next < page->figures.count)
+            say_what_is_drawn(page, &page->figures.items[next++].chart, tally,
+                              word_window(plots).text);
+    }
+    if (*idle.text && next > first) {
+        bl_chart *drawn = &page->figures.items[first].chart;
+        drawn->caption = bl_page_own_text(
+            page, bl_titlef("No job ran then under %.60s. %s", idle.text, drawn->caption).text);
+    }
 }
 
 void bl_page_add_comparison_charts(bl_page *page, const cJSON *plots)

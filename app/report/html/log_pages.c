@@ -120,6 +120,7 @@ static void add_side_by_side(bl_page *page, const cJSON *groups, const char *pol
                       .y = {by, .unit = BL_UNIT_CATEGORY}};
     chart.name = bl_page_own_text(page, bl_labelf("recorded-by-%s", by).text);
     chart.title = bl_page_own_text(page, bl_labelf("Recorded against simulated, by %s", by).text);
+    chart.caption = bl_page_busiest_caption(page, groups, GROUPS_DRAWN);
     bl_page_add_chart(page, &chart, rows);
 }
 

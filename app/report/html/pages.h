@@ -21,6 +21,9 @@ void bl_page_add_comparison_charts(bl_page *page, const cJSON *plots);
 void bl_page_add_heat_maps(bl_page *page, const cJSON *plots);
 void bl_page_add_estimates(bl_page *page, const cJSON *plots);
 
+/* For a chart of the groups with the most jobs; NULL if it has them all. */
+const char *bl_page_busiest_caption(bl_page *page, const cJSON *groups, int drawn);
+
 /* One chart for each value that the rows have in `column`, called NAME-1, NAME-2, ... and with
  * that value after its title. Their shades, if they have any, are on one scale. */
 void bl_page_add_facets(bl_page *page, const bl_chart *chart, const cJSON *rows,

@@ -4,17 +4,19 @@
 
 #include "app/report/chart/canvas.h"
 #include "app/report/estimate.h"
-#include "app/report/html/page.h"
+#include "app/report/html/figures.h"
 #include "app/report/markup.h"
 #include "app/scenario/scenario.h"
 #include "base/asset.h"
+#include "base/utf8.h"
 #include "sim/version.h"
 
 #define ASSETS "app/report/html/assets/"
 
 enum {
-    MEDIUM_TEXT = 14, /* wraps on a phone */
-    LONG_TEXT = 32    /* wraps anywhere */
+    LONG_TEXT = 14, /* characters; a longer text wraps */
+    LONG_EMS = 11,  /* to no less than this, as page.css says */
+    PHONE_EMS = 27
 };
 
 typedef struct writer {
@@ -41,8 +43,16 @@ static void put_key(const writer *self, const char *name)
         }
 }
 
-/* The cell may be an estimate. One that has `is_noise` is a difference. */
-static void put_number(FILE *out, const bl_column *column, const cJSON *row)
+/* The lines of a cell that has a number. It may be an estimate; one that has `is_noise` is a
+ * difference. */
+typedef struct number_words {
+    double value;
+    bl_label figure;
+    bl_title spread;
+    const char *verdict;
+} number_words;
+
+static number_words word_number(const bl_column *column, const cJSON *row)
 {
     const cJSON *estimate = bl_json_at(row, column->path);
     bool is_estimate = cJSON_IsObject(estimate);
@@ -52,16 +62,62 @@ static void put_number(FILE *out, const bl_column *column, const cJSON *row)
     if (is_estimate)
         words = (bl_json_at(estimate, "is_noise") ? bl_word_difference
                                                   : bl_word_level)(column->show, estimate);
-    put_element(out, "<td data-path=\"", column->path, "\"");
-    if (!isnan(value))
-        fprintf(out, " data-value=\"%s\"", bl_exact_real(value).text);
-    put_element(out, ">", words.value.text, "");
     bl_title rest = bl_titlef("%s%s", words.spread.text, words.is_points ? " points" : "");
-    if (*rest.text)
-        put_element(out, " <span class=\"legend\">", rest.text + (*rest.text == ' '), "</span>");
-    if (cJSON_IsTrue(bl_json_at(estimate, "is_noise")))
-        fputs("<br><span class=\"legend\">within noise</span>", out);
-    fputs("</td>", out);
+    return (number_words){value, words.value, bl_titlef("%s", rest.text + (*rest.text == ' ')),
+                          cJSON_IsTrue(bl_json_at(estimate, "is_noise")) ? "within noise" : ""};
+}
+
+static void put_number(FILE *out, const bl_column *column, const cJSON *row)
+{
+    number_words words = word_number(column, row);
+    put_element(out, " data-path=\"", column->path, "\"");
+    if (!isnan(words.value))
+        fprintf(out, " data-value=\"%s\"", bl_exact_real(words.value).text);
+    put_element(out, ">", words.figure.text, "");
+    if (*words.spread.text)
+        put_element(out, " <span class=\"legend\">", words.spread.text, "</span>");
+    if (*words.verdict)
+        put_element(out, " <span class=\"legend\">", words.verdict, "</span>");
+}
+
+static void put_cell(const writer *self, const bl_page_table *table, const bl_column *column,
+                     const cJSON *row)
+{
+    put_element(self->out, "<td data-label=\"", column->title, "\"");
+    if (column->show) {
+        put_number(self->out, column, row);
+    } else {
+        const char *text = bl_json_text(row, column->path);
+        fprintf(self->out, " class=\"text%s\">", bl_utf8_count(text) > LONG_TEXT ? " long" : "");
+        put_key(self, column == table->columns ? text : "");
+        bl_put_markup(self->out, text);
+    }
+    fputs("</td>", self->out);
+}
+
+/* The least width of a column, with its padding, in the broadest of the usual fonts. */
+static double ems_of(const bl_column *column, const cJSON *rows)
+{
+    const double character = 0.62, bold_character = 0.68, small_character = 0.5, padding = 1.2;
+    double ems = 0;
+    for (const char *word = column->title; *word; word += strspn(word, " ")) {
+        ems = fmax(ems, bold_character * (double)strcspn(word, " "));
+        word += strcspn(word, " ");
+    }
+    const cJSON *row = rows->child;
+    for (size_t count = 0; row && count < BL_PAGE_ROWS_MAX; row = row->next, count++) {
+        if (!column->show) {
+            size_t length = bl_utf8_count(bl_json_text(row, column->path));
+            ems = fmax(ems, length > LONG_TEXT ? LONG_EMS : character * (double)length + 2);
+            continue;
+        }
+        number_words words = word_number(column, row);
+        double small =
+            fmax((double)bl_utf8_count(words.spread.text), (double)strlen(words.verdict));
+        ems = fmax(ems, fmax(character * (double)bl_utf8_count(words.figure.text),
+                             small_character * small));
+    }
+    return ems + padding;
 }
 
 static bool is_shown(const bl_column *column, const cJSON *rows)
@@ -77,33 +133,27 @@ static void put_table(const writer *self, const bl_page_table *table)
     FILE *out = self->out;
     if (table->title)
         put_element(out, "<h2>", table->title, "</h2>\n");
-    fputs("<div class=\"scroll\"><table><thead><tr>", out);
     uint64_t shown = 0;
+    double ems = 1;
     for (size_t c = 0; c < 64 && table->columns[c].title; c++)
         if (is_shown(&table->columns[c], table->rows)) {
             shown |= UINT64_C(1) << c;
+            ems += ems_of(&table->columns[c], table->rows);
+        }
+    fprintf(out, "<div class=\"scroll\"><table%s style=\"--ems: %.0f\"><thead><tr>",
+            ems <= PHONE_EMS ? " class=\"fits\"" : "", ems);
+    for (size_t c = 0; c < 64; c++)
+        if (shown >> c & 1)
             put_element(out,
                         table->columns[c].show ? "<th><button>" : "<th class=\"text\"><button>",
                         table->columns[c].title, "</button></th>");
-        }
     fputs("</tr></thead><tbody>\n", out);
     const cJSON *row = table->rows->child;
     for (size_t count = 0; row && count < BL_PAGE_ROWS_MAX; row = row->next, count++) {
         fputs("<tr>", out);
-        for (size_t c = 0; c < 64 && table->columns[c].title; c++) {
-            const bl_column *column = &table->columns[c];
-            if (shown >> c & 1 && column->show) {
-                put_number(out, column, row);
-            } else if (shown >> c & 1) {
-                size_t length = strlen(bl_json_text(row, column->path));
-                fprintf(out, "<td class=\"text%s\">",
-                        length > LONG_TEXT     ? " long"
-                        : length > MEDIUM_TEXT ? " medium"
-                                               : "");
-                put_key(self, c == 0 ? bl_json_text(row, column->path) : "");
-                put_element(out, "", bl_json_text(row, column->path), "</td>");
-            }
-        }
+        for (size_t c = 0; c < 64; c++)
+            if (shown >> c & 1)
+                put_cell(self, table, &table->columns[c], row);
         fputs("</tr>\n", out);
     }
     fputs("</tbody></table></div>\n", out);
@@ -113,30 +163,6 @@ static void put_table(const writer *self, const bl_page_table *table)
                 BL_PAGE_ROWS_MAX);
     if (table->legend)
         put_element(out, "<p class=\"legend\">", table->legend, "</p>\n");
-}
-
-static void put_figures(const writer *self)
-{
-    bl_palette palette = {self->page->series.items, self->page->series.count};
-    const char *last_caption = "";
-    /* The narrow ones first, so that they pair up. */
-    for (int wide = 0; wide < 2; wide++)
-        for (size_t i = 0; i < self->page->figures.count; i++) {
-            const bl_page_figure *figure = &self->page->figures.items[i];
-            if (figure->chart.is_wide != wide)
-                continue;
-            put_element(self->out, "<figure id=\"", figure->chart.name,
-                        wide ? "\" class=\"wide\">" : "\">");
-            put_element(self->out, "<figcaption><h3>", figure->chart.title, "</h3>");
-            const char *caption = figure->chart.caption ? figure->chart.caption : "";
-            put_element(self->out, "<p>", strcmp(caption, last_caption) != 0 ? caption : "",
-                        "</p></figcaption>\n");
-            last_caption = caption;
-            bl_chart_draw(self->out, &figure->chart, figure->rows, &palette, BL_CHART_NARROW);
-            if (wide)
-                bl_chart_draw(self->out, &figure->chart, figure->rows, &palette, BL_CHART_WIDE);
-            fputs("</figure>\n", self->out);
-        }
 }
 
 static void put_warnings(const writer *self)
@@ -222,8 +248,6 @@ static void fill(const writer *self, const char *marker)
             put_element(self->out, "<li>", text->valuestring, "</li>\n");
     else if (strcmp(marker, "warnings") == 0)
         put_warnings(self);
-    else if (strcmp(marker, "figures") == 0)
-        put_figures(self);
     else if (strcmp(marker, "input") == 0)
         put_input(self);
     else if (strchr(marker, '.'))
@@ -239,7 +263,11 @@ bool bl_page_write(FILE *out, const bl_page *page, const cJSON *hashes, const ch
     const char *rest = bl_asset(ASSETS "page.html");
     for (const char *marker; (marker = strstr(rest, "{{")); rest = strstr(marker, "}}") + 2) {
         fwrite(rest, 1, (size_t)(marker - rest), out);
-        fill(&self, bl_labelf("%.*s", (int)strcspn(marker + 2, "}"), marker + 2).text);
+        bl_label name = bl_labelf("%.*s", (int)strcspn(marker + 2, "}"), marker + 2);
+        if (strcmp(name.text, "figures") != 0)
+            fill(&self, name.text);
+        else if (!bl_put_figures(out, page, error))
+            return false;
     }
     fputs(rest, out);
     return true;

@@ -80,6 +80,9 @@ static void add_trade_off(bl_page *page, const cJSON *tuning, int number)
         .x = channel_for("objective", bl_json_at(tuning, "objective"), rows),
         .y = channel_for("figure", target, rows),
     };
+    if (stride > 1)
+        chart.caption =
+            bl_page_own_text(page, bl_titlef("%s One in %d is drawn.", chart.caption, stride).text);
     bl_page_add_chart(page, &chart, rows);
 }
 

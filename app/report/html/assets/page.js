@@ -1,59 +1,53 @@
+// The theme, and helpers for the scripts that follow. The page is whole without any of them.
 "use strict";
+
+function setAttributes(element, attributes, children) {
+  for (const [name, value] of Object.entries(attributes)) element.setAttribute(name, value);
+  element.append(...children);
+  return element;
+}
+
+// Children that are strings become text, never markup.
+function html(name, attributes, ...children) {
+  return setAttributes(document.createElement(name), attributes, children);
+}
+
+function svg(name, attributes, ...children) {
+  const element = document.createElementNS("http://www.w3.org/2000/svg", name);
+  return setAttributes(element, attributes, children);
+}
+
+function button(text, label, action) {
+  const element = html("button", { type: "button", title: label, "aria-label": label }, text);
+  element.addEventListener("click", action);
+  return element;
+}
+
+function clamp(value, least, most) {
+  return Math.min(Math.max(value, least), most);
+}
+
+function leastBy(items, measure) {
+  return items.reduce((best, item) => (measure(item) < measure(best) ? item : best), items[0]);
+}
+
+// Of a figure's drawings, the one that the style sheet shows.
+function shownChart(figure) {
+  return [...figure.querySelectorAll(":scope > svg")].find((c) => c.getClientRects().length > 0);
+}
 
 function setUpTheme() {
   const root = document.documentElement;
-  const button = document.getElementById("theme");
+  const toggle = document.getElementById("theme");
   const choose = (dark) => {
     root.classList.toggle("dark", dark);
-    button.textContent = dark ? "Light" : "Dark";
+    toggle.textContent = dark ? "Light" : "Dark";
   };
   const preference = matchMedia("(prefers-color-scheme: dark)");
   choose(preference.matches);
   preference.addEventListener("change", () => choose(preference.matches));
-  button.addEventListener("click", () => choose(!root.classList.contains("dark")));
-  button.hidden = false;
-}
-
-// A mark's <title> is its tip where scripts do not run. Here it shows at once, and on a tap.
-function setUpTips() {
-  const tip = document.getElementById("tip");
-  for (const title of document.querySelectorAll(".mark > title")) {
-    title.parentNode.dataset.tip = title.textContent.trim();
-    title.remove();
-  }
-  const follow = (event) => {
-    const mark = event.target.closest?.(".mark");
-    tip.hidden = !mark;
-    if (!mark) return;
-    tip.textContent = mark.dataset.tip;
-    const left = Math.min(event.clientX + 14, innerWidth - tip.offsetWidth - 8);
-    const above = event.clientY - tip.offsetHeight - 10;
-    tip.style.left = `${Math.max(left, 4)}px`;
-    tip.style.top = `${above > 0 ? above : event.clientY + 18}px`;
-  };
-  document.addEventListener("pointermove", follow);
-  document.addEventListener("pointerdown", follow);
-  document.addEventListener("scroll", () => { tip.hidden = true; });
-}
-
-function sortBy(header) {
-  const body = header.closest("table").tBodies[0];
-  const sign = header.ariaSort === "ascending" ? -1 : 1;
-  for (const other of header.parentNode.cells) other.removeAttribute("aria-sort");
-  header.setAttribute("aria-sort", sign > 0 ? "ascending" : "descending");
-  const compare = (a, b) => {
-    if (header.classList.contains("text")) {
-      return sign * a.textContent.localeCompare(b.textContent, "en", { numeric: true });
-    }
-    const missing = (a.dataset.value === undefined) - (b.dataset.value === undefined);
-    return missing || sign * (a.dataset.value - b.dataset.value) || 0;
-  };
-  const cell = (row) => row.cells[header.cellIndex];
-  body.append(...[...body.rows].sort((a, b) => compare(cell(a), cell(b))));
+  toggle.addEventListener("click", () => choose(!root.classList.contains("dark")));
+  toggle.hidden = false;
 }
 
 setUpTheme();
-setUpTips();
-for (const header of document.querySelectorAll("th")) {
-  header.addEventListener("click", () => sortBy(header));
-}
