@@ -44,7 +44,7 @@ class Scripts(Compatibility):
     def test_the_script_that_its_manual_named(self):
         done = self.outcome([ROOT / "examples/coscheduling/run.sh", "--seed", "2"],
                             env={"BATCHLAB": str(BATCHLAB), "JOBS": "200"})
-        self.assertEqual((done.returncode, done.stdout.count("| coscheduled |")), (0, 6))
+        self.assertEqual((done.status, done.stdout.count("| coscheduled |")), (0, 6))
         self.assertEqual(done.stderr.count("This workload is synthetic"), 1)
 
 
