@@ -111,14 +111,17 @@ bl_columns bl_study_columns(const bl_metric_column *metrics, const cJSON *result
         if (columns.items[c].show == bl_human_count)
             columns.items[c].show = bl_human_amount;
     size_t extras = 0;
+    room->is_full = false;
     const cJSON *cell, *estimate;
     cJSON_ArrayForEach (cell, bl_json_at(result, "cells")) {
         cJSON_ArrayForEach (estimate, bl_json_at(cell, "metrics")) {
             const char *path = estimate->string,
                        *name = bl_extra_of_path(BL_METRIC_USED_EXTRA, path);
-            if (!name || !(bl_json_number(estimate, "mean") > 0) || has_column(&columns, path) ||
-                extras == BL_STUDY_EXTRAS_MAX || columns.count == BL_COLUMNS_MAX)
+            if (!name || !(bl_json_number(estimate, "mean") > 0) || has_column(&columns, path))
                 continue;
+            room->is_full = extras == BL_STUDY_EXTRAS_MAX || columns.count == BL_COLUMNS_MAX;
+            if (room->is_full)
+                return columns;
             room->items[extras] = bl_labelf("%.42s used", name);
             columns.items[columns.count++] =
                 (bl_column){room->items[extras++].text, path, bl_human_percent, true};

@@ -35,6 +35,7 @@ bool bl_cell_periods_differ(const cJSON *cells);
 /* Room for the titles of the columns of extra resources. */
 typedef struct bl_extra_titles {
     bl_label items[BL_STUDY_EXTRAS_MAX];
+    bool is_full; /* some resource in use got no column */
 } bl_extra_titles;
 
 /* The columns of a study's table: "scenario", the metrics, its goal, and then the use of the first

@@ -98,6 +98,9 @@ class Drawing(Charts):
         self.write("jobs.csv", "job_id,submit,runtime,cores,licenses\n" +
                    "".join(f"{name},0,60,1,{name}:1\n" for name in names))
         self.assertIn("leave out 2 more resources", self.compare("jobs.csv", "--machine=m.json"))
+        self.write("study.json", {"scenario": {"log": "jobs.csv", "machine": "m.json"}})
+        self.batchlab("sweep", "study.json", "--out", "s")
+        self.assertIn("More resources are in use", (self.folder / "s/report.html").read_text())
 
     def test_a_crowded_window_keeps_a_small_job_that_starts_in_it(self) -> None:
         log = self.log([*((n, 0, HOUR, 2) for n in range(1000)), ("small", 600, 1, 1)])

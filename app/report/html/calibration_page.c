@@ -1,4 +1,5 @@
 /* The page of `calibrate`: recorded, plain and calibrated waits side by side, and the rules. */
+#include "app/measure/calendar.h"
 #include "app/report/calibration.h"
 #include "app/report/html/pages.h"
 #include "app/report/validation.h"
@@ -35,8 +36,10 @@ static void add_course(bl_page *page, const cJSON *series)
     for (size_t side = 0; side < BL_COUNT(sides); side++)
         cJSON_ArrayForEach (step, series) {
             cJSON *row = add_wait(rows, step, side);
-            bl_json_add_number(row, "time",
-                               (bl_json_number(step, "from") + bl_json_number(step, "until")) / 2);
+            double time = (bl_json_number(step, "from") + bl_json_number(step, "until")) / 2;
+            bl_json_add_number(row, "time", time);
+            if (chart.x.calendar)
+                bl_json_add_text(row, "date", bl_calendar_label(chart.x.calendar, time).text);
             bl_json_add_text(row, "part", bl_json_text(step, "part"));
         }
     bl_page_add_chart(page, &chart, rows);

@@ -299,6 +299,8 @@ void bl_study_page(bl_page *page, const cJSON *plots)
         bl_page_remark(page, BL_CELL_PERIODS_DIFFER);
     bl_extra_titles room;
     bl_columns columns = bl_study_columns(leading, page->result, &room);
+    if (room.is_full)
+        bl_page_remark(page, "More resources are in use than the page shows; summary.csv has all.");
     for (size_t c = 0; c < columns.count; c++)
         columns.items[c].title = bl_page_own_text(page, columns.items[c].title);
     add_choices(page, columns.items);
