@@ -102,6 +102,15 @@ class Drawing(Charts):
         self.batchlab("sweep", "study.json", "--out", "s")
         self.assertIn("More resources are in use", (self.folder / "s/report.html").read_text())
 
+    def test_a_box_says_how_long_its_job_ran_in_the_replay(self) -> None:
+        self.compare("--generator=mixed:jobs=200", "--machine=mixed", "--interference=contention")
+        lengths = {row["job"]: float(row["ended"]) - float(row["started"])
+                   for row in self.rows("f/gantt-1.csv")}
+        stated = [(60 * int(ran[1]) + int(ran[2]), length) for job, length in lengths.items()
+                  if (ran := re.search(r"ran (\d+)m (\d+)s", job))]
+        self.assertGreater(len(stated), 20)
+        self.assertLess(max(abs(ran - length) for ran, length in stated), 1)
+
     def test_a_crowded_window_keeps_a_small_job_that_starts_in_it(self) -> None:
         log = self.log([*((n, 0, HOUR, 2) for n in range(1000)), ("small", 600, 1, 1)])
         page = self.compare(log, "--procs=2001", "--gantt-from=9m", "--gantt-until=11m")

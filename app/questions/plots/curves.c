@@ -50,7 +50,8 @@ static cJSON *add_point(const sample *self, const char *policy, double turnaroun
 {
     cJSON *row = bl_plot_row(self->tables, "curves");
     bl_json_add_number(row, "sample", (double)self->number);
-    bl_plot_describe(row, &self->subject->setup.jobs[self->job], self->subject->setup.names);
+    const bl_job *job = &self->subject->setup.jobs[self->job];
+    bl_plot_describe(row, job, self->subject->setup.names, job->runtime);
     bl_json_add_text(row, "series", policy ? policy : "curve");
     bl_json_add_number(row, "turnaround", turnaround);
     bl_json_add_number(row, "value", value);

@@ -19,8 +19,8 @@ typedef struct bl_plotted {
 /* A new row. The table comes into being with its first. */
 cJSON *bl_plot_row(cJSON *tables, const char *table);
 
-/* Adds the member "job", which describes it. */
-void bl_plot_describe(cJSON *row, const bl_job *job, const bl_job_names *names);
+/* Adds the member "job", which describes it as having run for so long. */
+void bl_plot_describe(cJSON *row, const bl_job *job, const bl_job_names *names, bl_time ran);
 
 void bl_plot_waits(cJSON *tables, const bl_plotted *runs, size_t count);
 bool bl_plot_slowdowns(cJSON *tables, const bl_subject *subject, const bl_run *run,
