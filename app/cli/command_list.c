@@ -164,7 +164,8 @@ static cli_status list_metrics(cli_call *call, bl_error *error)
 {
     cJSON *result = bl_result_create(&call->scenario, 0, NULL);
     bl_metrics_to_json(bl_json_add_array(result, "metrics"));
-    bool ok = cli_show(call, &(bl_renderer){print_metric_table, print_metric_csv}, result, error);
+    bool ok = cli_show(call, &(bl_renderer){.table = print_metric_table, .csv = print_metric_csv},
+                       result, error);
     cJSON_Delete(result);
     return cli_status_of(ok);
 }
@@ -190,7 +191,8 @@ static cli_status list(cli_call *call, bl_error *error)
         known = true;
         ok = ok && add_kind(components, kind, error);
     }
-    ok = known ? ok && cli_show(call, &(bl_renderer){print_table, print_csv}, result, error)
+    ok = known ? ok && cli_show(call, &(bl_renderer){.table = print_table, .csv = print_csv},
+                                result, error)
                : bl_fail_unknown(&suggestion, "kind", error);
     cJSON_Delete(result);
     return known ? cli_status_of(ok) : CLI_BAD_USAGE;

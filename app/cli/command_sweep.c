@@ -18,10 +18,10 @@ typedef struct sweep_config {
 
 static void print_runs(FILE *out, const cJSON *result)
 {
-    static const bl_column columns[] = {{"scenario", "title", NULL, false},
-                                        {"replication", "replication", bl_human_count, false},
-                                        {"run", "run", bl_human_count, false},
-                                        {"state", "state", NULL, false},
+    static const bl_column columns[] = {{"scenario", .path = "title"},
+                                        {"replication", "replication", .show = bl_human_count},
+                                        {"run", "run", .show = bl_human_count},
+                                        {"state", .path = "state"},
                                         {0}};
     bl_print_table(out, columns, bl_json_at(result, "planned"));
 }
@@ -49,7 +49,8 @@ static bool list_runs(const cli_call *call, const bl_study *study, const bl_stor
         bl_json_add_number(row, "replication", (double)(run % study->replications + 1));
         bl_json_add_text(row, "state", saved ? "saved" : "to run");
     }
-    ok = ok && cli_show(call, &(bl_renderer){print_runs, print_runs_csv}, result, error);
+    ok = ok &&
+         cli_show(call, &(bl_renderer){.table = print_runs, .csv = print_runs_csv}, result, error);
     cJSON_Delete(result);
     return ok;
 }

@@ -80,7 +80,7 @@ static bool write_figure(const cli_call *call, const char *folder, const bl_page
 static bool write_figures(const cli_call *call, const char *folder, const bl_page *page,
                           bl_error *error)
 {
-    bool ok = (!page->out_of_memory || bl_fail_memory(error)) && bl_make_folders(folder, error);
+    bool ok = bl_outline_check(&page->outline, error) && bl_make_folders(folder, error);
     for (size_t i = 0; ok && i < page->figures.count; i++)
         ok = write_figure(call, folder, page, &page->figures.items[i], false, error) &&
              write_figure(call, folder, page, &page->figures.items[i], true, error);
@@ -93,10 +93,9 @@ bool cli_report(const cli_call *call, bl_page_maker *make, const cJSON *result, 
     if (!cli_wants_report(call))
         return true;
     bl_options options = bl_scenario_options(&call->scenario);
-    bl_page page = {.result = result};
     cli_progress bar;
     cli_progress_begin_writing(&bar, options.report);
-    make(&page, plots);
+    bl_page page = bl_make_page(make, result, plots);
     bool ok = (!options.figures || write_figures(call, options.figures, &page, error)) &&
               (!options.report || write_page(call, options.report, &page, error));
     cli_progress_end(&bar);

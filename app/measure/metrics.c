@@ -86,6 +86,16 @@ const bl_metric *bl_metric_find(const char *path, bl_error *error)
     return NULL;
 }
 
+bl_title bl_metric_title(const char *path)
+{
+    const bl_metric *metric = bl_metric_find(path, &(bl_error){""});
+    const char *any = metric ? strstr(metric->title, BL_ANY_EXTRA) : NULL;
+    if (!any)
+        return bl_titlef("%s", metric ? metric->title : path);
+    return bl_titlef("%.*s%s%s", (int)(any - metric->title), metric->title,
+                     bl_extra_of_path(metric->id, path), any + strlen(BL_ANY_EXTRA));
+}
+
 void bl_metrics_to_json(cJSON *list)
 {
     static const char *const ways[] = {

@@ -81,6 +81,10 @@ extern const bl_metric bl_metrics[BL_METRIC_END];
 /* The metric that a user means by `path`. NULL, with a suggestion in `error`, if there is none. */
 const bl_metric *bl_metric_find(const char *path, bl_error *error);
 
+/* The title of the metric at a path, with the name of its resource if it is an extra's. A path that
+ * is no metric's stands for itself. */
+bl_title bl_metric_title(const char *path);
+
 typedef struct bl_metric_range {
     double least, most;
 } bl_metric_range;

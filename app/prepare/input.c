@@ -1,5 +1,8 @@
 #include "app/prepare/input.h"
 
+#include <string.h>
+#include <strings.h>
+
 #include "sim/version.h"
 #include "workloads/archive.h"
 #include "workloads/load.h"
@@ -145,4 +148,37 @@ void bl_result_add_notes(cJSON *result, const bl_notes *notes)
 {
     for (size_t i = 0; i < notes->count; i++)
         bl_json_add_text(bl_json_at(result, "notes"), NULL, notes->items[i]);
+}
+
+void bl_result_add_caveat(cJSON *result, const char *subject, const char *text)
+{
+    bl_json_add_text(bl_json_at(result, "notes"), NULL, text);
+    if (!subject)
+        return;
+    cJSON *caveats = bl_json_at(result, "caveats"),
+          *caveat =
+              bl_json_add_object(caveats ? caveats : bl_json_add_array(result, "caveats"), NULL);
+    bl_json_add_text(caveat, "subject", subject);
+    bl_json_add_text(caveat, "text", text);
+}
+
+void bl_result_add_caveats(cJSON *result, const char *subject, const bl_notes *notes)
+{
+    for (size_t i = 0; i < notes->count; i++)
+        bl_result_add_caveat(result, subject, notes->items[i]);
+}
+
+const char *bl_caveat_subject(const cJSON *result, const char *note)
+{
+    const cJSON *caveat;
+    cJSON_ArrayForEach (caveat, bl_json_at(result, "caveats"))
+        if (strcmp(bl_json_text(caveat, "text"), note) == 0)
+            return bl_json_text(caveat, "subject");
+    return NULL;
+}
+
+bool bl_result_has_synthetic_value(const cJSON *result)
+{
+    const char *model = bl_json_text(result, "scenario.utility");
+    return strncasecmp(model, "file:", strlen("file:")) != 0;
 }

@@ -33,4 +33,18 @@ void bl_result_add_sentences(cJSON *parent, const char *key, const bl_notes *sen
 /* Appends to the result's "notes". */
 void bl_result_add_notes(cJSON *result, const bl_notes *notes);
 
+/* A note that bears on the answer itself. It is also listed in "caveats", under a subject of a few
+ * words, so that a page can set it beside the answer. With no subject it is a plain note. */
+void bl_result_add_caveat(cJSON *result, const char *subject, const char *text);
+void bl_result_add_caveats(cJSON *result, const char *subject, const bl_notes *notes);
+
+/* The subject of one of the result's notes, or NULL if that is no caveat. */
+const char *bl_caveat_subject(const cJSON *result, const char *note);
+
+#define BL_OF_ONE_REPLAY "One replay"
+#define BL_OF_OTHER_JOBS "Not the same jobs"
+
+/* Whether the result's jobs got their value from a model, and not from the user's file. */
+bool bl_result_has_synthetic_value(const cJSON *result);
+
 #endif

@@ -21,7 +21,7 @@ static bool note_other_jobs(const bl_schedule *a, const bl_schedule *b, bl_notes
                             bl_error *error)
 {
     bool by_rejection = false, by_cancellation = false;
-    for (size_t i = 0; a != b && i < a->count; i++) {
+    for (size_t i = 0; i < a->count; i++) {
         const bl_outcome *one = &a->outcomes[i], *other = &b->outcomes[i];
         if (bl_outcome_ran(one) == bl_outcome_ran(other))
             continue;
@@ -226,8 +226,8 @@ static bool note_capping(const bl_run *run, bl_notes *notes, bl_error *error)
                     policy, bl_human_tally((double)run->schedule.ended_by_cap, "job").text));
 }
 
-static bool note_run(const bl_experiment *experiment, const bl_run *run, const bl_run *first,
-                     bl_notes *notes, bl_error *error)
+static bool note_run(const bl_experiment *experiment, const bl_run *run, bl_notes *notes,
+                     bl_error *error)
 {
     if (!note_rejections(experiment, &run->schedule, notes, error) ||
         !note_cancellations(run, notes, error) || !note_kills(experiment, run, notes, error) ||
@@ -235,7 +235,6 @@ static bool note_run(const bl_experiment *experiment, const bl_run *run, const b
         !note_any_gpu(experiment, run, notes, error) || !note_capping(run, notes, error) ||
         !note_past_series(experiment, run, notes, error) ||
         !note_broken_chains(experiment, &run->schedule, notes, error) ||
-        !note_other_jobs(&run->schedule, &first->schedule, notes, error) ||
         !note_no_queue(experiment, run, notes, error))
         return false;
     if (strcmp(run->policy.component->name, "shift") == 0 &&
@@ -262,7 +261,15 @@ bool bl_note_caveats(const bl_experiment *experiment, const bl_run *runs, size_t
                      bl_notes *notes, bl_error *error)
 {
     for (size_t i = 0; i < count; i++)
-        if (!note_run(experiment, &runs[i], &runs[0], notes, error))
+        if (!note_run(experiment, &runs[i], notes, error))
+            return false;
+    return true;
+}
+
+bool bl_note_other_jobs(const bl_run *runs, size_t count, bl_notes *notes, bl_error *error)
+{
+    for (size_t i = 1; i < count; i++)
+        if (!note_other_jobs(&runs[i].schedule, &runs[0].schedule, notes, error))
             return false;
     return true;
 }

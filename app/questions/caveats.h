@@ -8,4 +8,7 @@
 bool bl_note_caveats(const bl_experiment *experiment, const bl_run *runs, size_t count,
                      bl_notes *notes, bl_error *error);
 
+/* Says so if some job ran in only some of the runs. */
+bool bl_note_other_jobs(const bl_run *runs, size_t count, bl_notes *notes, bl_error *error);
+
 #endif

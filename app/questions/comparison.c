@@ -35,14 +35,19 @@ bool bl_comparison_finish(bl_comparison *self, bl_error *error)
         bl_json_add(runs, NULL, cJSON_Duplicate(self->runs[i].metrics, true));
     bl_result_add_notes(self->result, &experiment->notes);
     const bl_run *simulated = bl_first_simulated(self->runs, self->run_count);
-    bl_notes caveats = {0};
+    bl_notes backlog = {0}, other_jobs = {0}, rest = {0};
     /* The note on an overload says already that the queue grows. */
     bool ok = (!simulated || bl_add_overloads(experiment, simulated, self->result, error)) &&
               (cJSON_GetArraySize(bl_json_at(self->result, "experiment.overloads")) > 0 ||
-               bl_note_backlog(experiment, self->runs, self->run_count, &caveats, error)) &&
-              bl_note_caveats(experiment, self->runs, self->run_count, &caveats, error);
-    bl_result_add_notes(self->result, &caveats);
-    bl_notes_free(&caveats);
+               bl_note_backlog(experiment, self->runs, self->run_count, &backlog, error)) &&
+              bl_note_caveats(experiment, self->runs, self->run_count, &rest, error) &&
+              bl_note_other_jobs(self->runs, self->run_count, &other_jobs, error);
+    bl_result_add_caveats(self->result, "A growing queue", &backlog);
+    bl_result_add_notes(self->result, &rest);
+    bl_result_add_caveats(self->result, BL_OF_OTHER_JOBS, &other_jobs);
+    bl_notes_free(&backlog);
+    bl_notes_free(&other_jobs);
+    bl_notes_free(&rest);
     return ok && bl_json_check(self->result, error);
 }
 

@@ -10,6 +10,8 @@
 #include <stdio.h>
 #include <string.h>
 
+#include "app/prepare/input.h"
+
 /* A little below 1, because rounding the arrivals can leave --load 1 just short of it. */
 static const double FULL_LOAD = 0.9995;
 
@@ -198,7 +200,7 @@ static void note_worst(const ledger *self, cJSON *result)
         describe(self, i, count, text, sizeof text);
     snprintf(text + strlen(text), sizeof text - strlen(text),
              ", so the queue keeps growing and waits depend on the length of the log.");
-    bl_json_add_text(bl_json_at(result, "notes"), NULL, text);
+    bl_result_add_caveat(result, "More work than the machine can do", text);
 }
 
 static void report(ledger *self, cJSON *result)

@@ -210,6 +210,20 @@ bool bl_target_is_met(const bl_target *target, double value)
     return target->is_upper ? value < target->limit : value > target->limit;
 }
 
+bl_title bl_target_title(const bl_target *target)
+{
+    return bl_titlef("%s%s%s", bl_metric_title(target->metric).text, *target->group ? " of " : "",
+                     target->group);
+}
+
+bl_title bl_target_words(const bl_target *target)
+{
+    static const char *const bounds[2][2] = {{"at least", "over"}, {"at most", "under"}};
+    return bl_titlef("%s %s %s", bl_target_title(target).text,
+                     bounds[target->is_upper][target->is_strict],
+                     bl_unit_formatter(target->entry->unit)(target->limit).text);
+}
+
 void bl_target_to_json(const bl_target *target, cJSON *list)
 {
     cJSON *object = bl_json_add_object(list, NULL);
@@ -222,4 +236,6 @@ void bl_target_to_json(const bl_target *target, cJSON *list)
         bl_labelf("%c%s", target->is_upper ? '<' : '>', target->is_strict ? "" : "=").text);
     bl_json_add_number(object, "limit", target->limit);
     bl_json_add_text(object, "unit", target->unit);
+    bl_json_add_text(object, "title", bl_target_title(target).text);
+    bl_json_add_text(object, "words", bl_target_words(target).text);
 }

@@ -47,6 +47,10 @@ double bl_target_value(const bl_target *target, const cJSON *run); /* NaN if the
 /* An undefined value meets no target. */
 bool bl_target_is_met(const bl_target *target, double value);
 
+/* For people: "p95 wait of gpu", and "p95 wait of gpu at most 4h". */
+bl_title bl_target_title(const bl_target *target);
+bl_title bl_target_words(const bl_target *target);
+
 void bl_target_to_json(const bl_target *target, cJSON *list);
 
 #endif

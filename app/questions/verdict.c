@@ -1,5 +1,6 @@
 #include "app/questions/verdict.h"
 
+#include <glib.h>
 #include <math.h>
 
 #include "app/prepare/input.h"
@@ -8,6 +9,16 @@
 /* Smaller differences get no remark. The first is relative to the recorded wait, and the second is
  * between two fractions. */
 static const double WAIT_TOLERANCE = 0.1, FRACTION_TOLERANCE = 0.05;
+
+/* A job's wait is far off if its error is, on average, more than this much of the mean wait. */
+static const double JOB_TOLERANCE = 0.25;
+
+/* Groups are named until they account for this much of the difference. */
+static const double MOSTLY = 0.75;
+
+enum {
+    GROUPS_NAMED = 3 /* of one kind, at most */
+};
 
 static double wait_of(const cJSON *row, const char *side, const char *metric)
 {
@@ -22,9 +33,16 @@ static bool is_off(const cJSON *row, const char *metric)
            BL_MAX(1, WAIT_TOLERANCE * recorded);
 }
 
-static bool judge_wait(const cJSON *row, const char *metric, const char *name, bl_notes *verdict,
-                       bl_error *error)
+static bool are_jobs_off(const cJSON *validation)
 {
+    return bl_json_number(validation, "job_error.absolute.mean") >
+           BL_MAX(1, JOB_TOLERANCE * bl_json_number(validation, "wait.recorded.mean"));
+}
+
+static bool judge_wait(const cJSON *validation, const char *metric, const char *name,
+                       bl_notes *verdict, bl_error *error)
+{
+    const cJSON *row = bl_json_at(validation, "wait");
     double recorded = wait_of(row, "recorded", metric),
            simulated = wait_of(row, "simulated", metric),
            relative = fabs(wait_of(row, "relative_error", metric));
@@ -32,34 +50,75 @@ static bool judge_wait(const cJSON *row, const char *metric, const char *name, b
         is_off(row, metric)
             ? bl_labelf("%s%stoo %s", isnan(relative) ? "" : bl_human_percent(relative).text,
                         isnan(relative) ? "" : " ", simulated < recorded ? "low" : "high")
-            : bl_labelf("close");
+            : bl_labelf(are_jobs_off(validation) ? "close only on average" : "close");
     return bl_note(verdict, error, "The simulated %s wait is %s: %s against a recorded %s.", name,
                    judgement.text, bl_human_duration(simulated).text,
                    bl_human_duration(recorded).text);
 }
 
-/* Names the group that is off by the most waiting in all. */
+static bool judge_jobs(const cJSON *validation, bl_notes *verdict, bl_error *error)
+{
+    double miss = bl_json_number(validation, "job_error.absolute.mean");
+    if (miss == 0)
+        return bl_note(verdict, error, "Every job waits exactly as long as it did.");
+    return bl_note(
+        verdict, error, "A single job's wait is off by %s on average%s.",
+        bl_human_duration(miss).text,
+        are_jobs_off(validation) ? ", so the replay is no sure guide to when one job starts" : "");
+}
+
+/* By how much waiting in all the group is off. */
+static double gap_of(const cJSON *row)
+{
+    return bl_json_number(row, "jobs") *
+           fabs(wait_of(row, "simulated", "mean") - wait_of(row, "recorded", "mean"));
+}
+
+/* The group that follows `last`, or the first if that is NULL, by falling gap and then in order. */
+static const cJSON *next_worst(const cJSON *groups, const cJSON *last)
+{
+    const cJSON *next = NULL, *row;
+    bool is_later = false;
+    cJSON_ArrayForEach (row, groups) {
+        bool follows =
+            !last || gap_of(row) < gap_of(last) || (is_later && gap_of(row) == gap_of(last));
+        is_later |= row == last;
+        if (follows && gap_of(row) > (next ? gap_of(next) : 0))
+            next = row;
+    }
+    return next;
+}
+
+/* If any group is off, names those with the largest gaps. A large group may have the largest
+ * although its own mean is close. */
 static bool judge_groups(const cJSON *groups, bl_notes *verdict, bl_error *error)
 {
-    const cJSON *worst = NULL, *row;
-    double most = 0, total = 0;
+    const cJSON *row;
+    double total = 0, named = 0;
+    bool any_is_off = false;
     cJSON_ArrayForEach (row, groups) {
-        double gap = bl_json_number(row, "jobs") *
-                     fabs(wait_of(row, "simulated", "mean") - wait_of(row, "recorded", "mean"));
-        total += gap;
-        if (gap > most && is_off(row, "mean")) {
-            most = gap;
-            worst = row;
-        }
+        total += gap_of(row) > 0 ? gap_of(row) : 0;
+        any_is_off |= is_off(row, "mean");
     }
-    return !worst || cJSON_GetArraySize(groups) < 2 ||
-           bl_note(verdict, error,
-                   "The %s '%.80s' accounts for %s of the difference: a mean of %s against a "
-                   "recorded %s, over %s.",
-                   groups->string, bl_json_text(worst, "name"), bl_human_percent(most / total).text,
-                   bl_human_duration(wait_of(worst, "simulated", "mean")).text,
-                   bl_human_duration(wait_of(worst, "recorded", "mean")).text,
-                   bl_human_tally(bl_json_number(worst, "jobs"), "job").text);
+    if (!any_is_off || cJSON_GetArraySize(groups) < 2)
+        return true;
+    GString *text = g_string_new(NULL);
+    row = next_worst(groups, NULL);
+    for (int n = 0; row && n < GROUPS_NAMED && named < MOSTLY * total; n++) {
+        g_string_append_printf(
+            text,
+            "%sThe %s '%.80s' accounts for %s%s: a mean of %s against a recorded %s, over %s.",
+            n ? " " : "", groups->string, bl_json_text(row, "name"),
+            bl_human_percent(gap_of(row) / total).text, n ? "" : " of the difference",
+            bl_human_duration(wait_of(row, "simulated", "mean")).text,
+            bl_human_duration(wait_of(row, "recorded", "mean")).text,
+            bl_human_tally(bl_json_number(row, "jobs"), "job").text);
+        named += gap_of(row);
+        row = next_worst(groups, row);
+    }
+    bool ok = bl_note(verdict, error, "%s", text->str);
+    g_string_free(text, TRUE);
+    return ok;
 }
 
 static bool judge_order(const cJSON *validation, bl_notes *verdict, bl_error *error)
@@ -98,9 +157,10 @@ bool bl_add_verdict(cJSON *validation, const char *advice, bl_error *error)
 {
     bl_notes verdict = {0};
     const cJSON *wait = bl_json_at(validation, "wait"), *groups;
-    bool ok = judge_wait(wait, "mean", "mean", &verdict, error) &&
-              (!is_off(wait, "p50") || judge_wait(wait, "p50", "median", &verdict, error)) &&
-              (!is_off(wait, "p95") || judge_wait(wait, "p95", "p95", &verdict, error));
+    bool ok = judge_wait(validation, "mean", "mean", &verdict, error) &&
+              judge_jobs(validation, &verdict, error) &&
+              (!is_off(wait, "p50") || judge_wait(validation, "p50", "median", &verdict, error)) &&
+              (!is_off(wait, "p95") || judge_wait(validation, "p95", "p95", &verdict, error));
     cJSON_ArrayForEach (groups, bl_json_at(validation, "by"))
         ok = ok && judge_groups(groups, &verdict, error);
     ok = ok && judge_order(validation, &verdict, error) &&

@@ -6,6 +6,10 @@
 #include "app/report/side_tables.h"
 #include "base/names.h"
 
+enum {
+    EXTRAS_MAX = 8
+};
+
 static bool is_listed(const cJSON *list, const char *text)
 {
     const cJSON *item;
@@ -90,6 +94,41 @@ bool bl_cell_periods_differ(const cJSON *cells)
     return false;
 }
 
+static const bl_metric_column leading[] = {
+    {.metric = BL_METRIC_WAIT_MEAN},
+    {.metric = BL_METRIC_WAIT_P95},
+    {.metric = BL_METRIC_WAIT_MAX},
+    {.metric = BL_METRIC_REJECTED, .optional = true},
+    {.metric = BL_METRIC_CANCELLED, .optional = true},
+    {.metric = BL_METRIC_SLOWDOWN_MEAN, .heading = "slowdown"},
+    {.metric = BL_METRIC_UTILITY},
+    {.metric = BL_METRIC_USED_CORES},
+    {.metric = BL_METRIC_USED_IN_COMMON},
+    {.metric = BL_METRIC_USED_MEMORY, .optional = true},
+    {.metric = BL_METRIC_USED_GPUS, .optional = true},
+    {.metric = BL_METRIC_STRANDED, .optional = true},
+    {.metric = BL_METRIC_LOST_TO_PREEMPTION, .optional = true},
+    {.metric = BL_METRIC_PURCHASE, .optional = true},
+    {.metric = BL_METRIC_ENERGY, .heading = "kWh", .optional = true},
+    {.metric = BL_METRIC_ENERGY_COST, .optional = true},
+    {.metric = BL_METRIC_CARBON, .heading = "kg CO2", .optional = true},
+    {.metric = BL_METRIC_PAST_SERIES, .optional = true},
+    {.metric = BL_METRIC_JOBS_PER_DAY, .optional = true},
+    {0},
+};
+
+static bool is_shown(const bl_metric_column *column, const cJSON *cells)
+{
+    if (column->metric == BL_METRIC_USED_IN_COMMON)
+        return bl_cell_periods_differ(cells);
+    const cJSON *cell;
+    cJSON_ArrayForEach (cell, cells) {
+        if (fabs(bl_json_number(bl_cell_estimate(cell, column->metric), "mean")) > 0)
+            return true;
+    }
+    return !column->optional;
+}
+
 static bool has_column(const bl_columns *columns, const char *path)
 {
     for (size_t c = 0; c < columns->count; c++)
@@ -98,34 +137,49 @@ static bool has_column(const bl_columns *columns, const char *path)
     return false;
 }
 
-bl_columns bl_study_columns(const bl_metric_column *metrics, const cJSON *result,
-                            bl_extra_titles *room)
+/* The path of the first extra resource that some cell uses and that has no column, or NULL. */
+static const char *next_extra(const cJSON *result, const bl_columns *columns)
 {
+    const cJSON *cell, *estimate;
+    cJSON_ArrayForEach (cell, bl_json_at(result, "cells"))
+        cJSON_ArrayForEach (estimate, bl_json_at(cell, "metrics"))
+            if (bl_extra_of_path(BL_METRIC_USED_EXTRA, estimate->string) &&
+                bl_json_number(estimate, "mean") > 0 && !has_column(columns, estimate->string))
+                return estimate->string;
+    return NULL;
+}
+
+static void add_column(bl_outline *outline, bl_columns *columns, const char *path)
+{
+    columns->items[columns->count++] =
+        (bl_column){bl_outline_own_text(outline, bl_metric_title(path).text), path,
+                    .show = bl_unit_formatter(bl_metric_find(path, &(bl_error){""})->unit)};
+}
+
+bl_columns bl_study_columns(bl_outline *outline)
+{
+    const cJSON *result = outline->result;
+    bl_metric_column metrics[BL_COUNT(leading)] = {{0}}, *next = metrics;
+    for (const bl_metric_column *column = leading; column->metric; column++)
+        if (is_shown(column, bl_json_at(result, "cells")))
+            *next++ = (bl_metric_column){column->metric, .heading = column->heading};
     bl_columns columns = bl_metric_columns("scenario", "title", metrics);
     const char *decisive = bl_json_text(result, "study.goal");
-    const bl_metric *goal = bl_metric_find(decisive, &(bl_error){""});
     if (!has_column(&columns, decisive))
-        columns.items[columns.count++] =
-            (bl_column){goal->title, decisive, bl_unit_formatter(goal->unit), false};
+        add_column(outline, &columns, decisive);
     for (size_t c = 0; c < columns.count; c++)
         if (columns.items[c].show == bl_human_count)
             columns.items[c].show = bl_human_amount;
-    size_t extras = 0;
-    room->is_full = false;
-    const cJSON *cell, *estimate;
-    cJSON_ArrayForEach (cell, bl_json_at(result, "cells")) {
-        cJSON_ArrayForEach (estimate, bl_json_at(cell, "metrics")) {
-            const char *path = estimate->string,
-                       *name = bl_extra_of_path(BL_METRIC_USED_EXTRA, path);
-            if (!name || !(bl_json_number(estimate, "mean") > 0) || has_column(&columns, path))
-                continue;
-            room->is_full = extras == BL_STUDY_EXTRAS_MAX || columns.count == BL_COLUMNS_MAX;
-            if (room->is_full)
-                return columns;
-            room->items[extras] = bl_labelf("%.42s used", name);
-            columns.items[columns.count++] =
-                (bl_column){room->items[extras++].text, path, bl_human_percent, true};
-        }
-    }
+    const char *path;
+    for (size_t extras = 0; extras < EXTRAS_MAX && columns.count < BL_COLUMNS_MAX &&
+                            (path = next_extra(result, &columns));
+         extras++)
+        add_column(outline, &columns, path);
     return columns;
+}
+
+bool bl_study_omits_extras(bl_outline *outline)
+{
+    bl_columns columns = bl_study_columns(outline);
+    return next_extra(outline->result, &columns) != NULL;
 }

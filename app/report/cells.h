@@ -26,22 +26,10 @@ bool bl_cells_differ(const cJSON *cells, bl_metric_id metric);
 /* Whether some cell's runs are measured over a longer or shorter period than the first cell's. */
 bool bl_cell_periods_differ(const cJSON *cells);
 
-#define BL_CELL_PERIODS_DIFFER                                                                     \
-    "The scenarios last for different times, so use and energy are not over one common period. "   \
-    "Where the same jobs arrive, the metric utilization.common is."
-
-#define BL_STUDY_EXTRAS_MAX 8
-
-/* Room for the titles of the columns of extra resources. */
-typedef struct bl_extra_titles {
-    bl_label items[BL_STUDY_EXTRAS_MAX];
-    bool is_full; /* some resource in use got no column */
-} bl_extra_titles;
-
 /* The columns of a study's table: "scenario", the metrics, its goal, and then the use of the first
  * few extra resources that any cell uses. A mean of counts is no whole number, and is shown as an
- * amount. The columns borrow from `result` and `room`. */
-bl_columns bl_study_columns(const bl_metric_column *metrics, const cJSON *result,
-                            bl_extra_titles *room);
+ * amount. The columns borrow from the outline. */
+bl_columns bl_study_columns(bl_outline *outline);
+bool bl_study_omits_extras(bl_outline *outline);
 
 #endif

@@ -46,12 +46,12 @@ static const cJSON *print_grouping(FILE *out, const cJSON *result, const cJSON *
 {
     const char *by = bl_json_text(first, "by");
     const bl_column columns[] = {
-        {by, "name", NULL, false},
-        {"jobs", "jobs", bl_human_count, false},
-        {"unpriced", "unpriced", bl_human_count, true},
-        {"CPU-hours", "cpu_hours", bl_human_amount, false},
-        {bl_json_text(result, "charge.unit"), "total", bl_charge_label, false},
-        {"share", "share", bl_human_percent, false},
+        {by, .path = "name"},
+        {"jobs", "jobs", .show = bl_human_count},
+        {"unpriced", "unpriced", bl_human_count, .optional = true},
+        {"CPU-hours", "cpu_hours", .show = bl_human_amount},
+        {bl_json_text(result, "charge.unit"), "total", .show = bl_charge_label},
+        {"share", "share", .show = bl_human_percent},
         {0},
     };
     size_t count = 0, shown = 0;
@@ -113,7 +113,13 @@ static void print_statement(FILE *out, const cJSON *result)
                       bl_human_tally(bl_json_number(cached, "jobs"), "task").text,
                       bl_json_text(cached, "meaning"));
     print_unpriced(out, result);
-    bl_print_workflow(out, result);
+    cJSON *workflow = cJSON_CreateArray();
+    bl_add_workflow_rows(workflow, result);
+    if (cJSON_GetArraySize(workflow) > 0) {
+        fputc('\n', out);
+        bl_print_table(out, bl_workflow_columns, workflow);
+    }
+    cJSON_Delete(workflow);
     bool one_grouping = bl_json_at(result, "scenario.by") &&
                         strcmp(bl_json_text(result, "scenario.by"), "none") != 0;
     for (const cJSON *row = cJSON_GetArrayItem(bl_json_at(result, "groups"), 0); row;) {
@@ -127,5 +133,5 @@ static bool print_statement_csv(FILE *out, const cJSON *result, bl_error *error)
     return bl_print_csv(out, bl_json_at(result, "groups"), error);
 }
 
-const bl_renderer bl_quote_renderer = {print_quote, print_quote_csv};
-const bl_renderer bl_statement_renderer = {print_statement, print_statement_csv};
+const bl_renderer bl_quote_renderer = {.table = print_quote, .csv = print_quote_csv};
+const bl_renderer bl_statement_renderer = {.table = print_statement, .csv = print_statement_csv};

@@ -4,7 +4,7 @@
 
 bl_columns bl_metric_columns(const char *title, const char *key, const bl_metric_column *metrics)
 {
-    bl_columns columns = {.items = {{title, key, NULL, false}}, .count = 1};
+    bl_columns columns = {.items = {{title, .path = key}}, .count = 1};
     for (const bl_metric_column *column = metrics; column->metric; column++) {
         BL_ASSERT(columns.count < BL_COLUMNS_MAX);
         const bl_metric *metric = &bl_metrics[column->metric];
@@ -13,9 +13,17 @@ bl_columns bl_metric_columns(const char *title, const char *key, const bl_metric
             .path = metric->path,
             .show = column->show ? column->show : bl_unit_formatter(metric->unit),
             .optional = column->optional,
+            .full_title = metric->title,
         };
     }
     return columns;
+}
+
+const bl_metric *bl_column_metric(const bl_column *column)
+{
+    if (!column->show || column->meaning)
+        return NULL;
+    return bl_metric_find(column->metric ? column->metric : column->path, &(bl_error){""});
 }
 
 bool bl_any_row_measures(const cJSON *rows, bl_metric_id metric)

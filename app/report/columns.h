@@ -29,6 +29,9 @@ static inline bl_columns bl_policy_columns(const bl_metric_column *metrics)
     return bl_metric_columns("policy", "policy", metrics);
 }
 
+/* The metric that a column shows, or NULL. */
+const bl_metric *bl_column_metric(const bl_column *column);
+
 /* Whether any of the rows has a value of the metric, even null; and whether any is above 0. */
 bool bl_any_row_measures(const cJSON *rows, bl_metric_id metric);
 bool bl_any_row_counts(const cJSON *rows, bl_metric_id metric);

@@ -1,5 +1,6 @@
 /* The results of `run` and `compare`. */
 #include "app/prepare/site/site_files.h"
+#include "app/report/caveats.h"
 #include "app/report/csv.h"
 #include "app/report/heading.h"
 #include "app/report/render.h"
@@ -29,34 +30,38 @@ bl_columns bl_run_columns(void)
     return bl_policy_columns(metrics);
 }
 
-static void print_accounting(FILE *out, const cJSON *result)
+static void say_accounting(bl_outline *outline)
 {
+    const cJSON *result = outline->result, *run;
     double measured = bl_json_number(result, "experiment.measured_jobs");
-    double rejected = bl_metric_value(bl_json_at(result, "runs")->child, BL_METRIC_REJECTED);
-    bl_print_cleaning(out, result);
+    bl_say_cleaning(outline);
     if (measured != bl_json_number(result, "experiment.jobs"))
-        bl_print_paragraph(out, "The figures cover %s, without %s.",
-                           bl_human_tally(measured, "job").text,
-                           measured + bl_json_number(result, "experiment.inherited_jobs") ==
-                                   bl_json_number(result, "experiment.jobs")
-                               ? "those from before the window"
-                               : "the warm-up and cool-down");
-    const cJSON *run;
+        bl_say(outline, BL_NOTE, "The figures cover %s, without %s.",
+               bl_human_tally(measured, "job").text,
+               measured + bl_json_number(result, "experiment.inherited_jobs") ==
+                       bl_json_number(result, "experiment.jobs")
+                   ? "those from before the window"
+                   : "the warm-up and cool-down");
     cJSON_ArrayForEach (run, bl_json_at(result, "runs")) {
         if (bl_metric_value(run, BL_METRIC_DEFERRED) > 0)
-            bl_print_paragraph(out,
-                               "Under %s, grants or dependencies kept %s out of the queue for a "
-                               "mean of %s, which is not counted as waiting.",
-                               bl_json_text(run, "policy"),
-                               bl_human_tally(bl_metric_value(run, BL_METRIC_DEFERRED), "job").text,
-                               bl_metric_label(run, BL_METRIC_DEFERRED_DELAY).text);
+            bl_say(outline, BL_NOTE,
+                   "Under %s, grants or dependencies kept %s out of the queue for a "
+                   "mean of %s, which is not counted as waiting.",
+                   bl_json_text(run, "policy"),
+                   bl_human_tally(bl_metric_value(run, BL_METRIC_DEFERRED), "job").text,
+                   bl_metric_label(run, BL_METRIC_DEFERRED_DELAY).text);
     }
-    if (rejected > 0)
-        bl_print_paragraph(out, "Utility counts nothing for %s.",
-                           bl_human_tally(rejected, "rejected job").text);
+    bl_say_rejections(outline);
 }
 
-static void print_groups(FILE *out, const cJSON *run, const char *by)
+static void add_by_group(bl_outline *outline, const char *by, const bl_metric_column *metrics,
+                         const cJSON *groups)
+{
+    bl_outline_table(outline,
+                     (bl_table){NULL, bl_metric_columns(by, "name", metrics).items, groups, NULL});
+}
+
+static void add_groups(bl_outline *outline, const cJSON *run)
 {
     static const bl_metric_column metrics[] = {
         {.metric = BL_METRIC_FINISHED},
@@ -69,7 +74,7 @@ static void print_groups(FILE *out, const cJSON *run, const char *by)
     };
     static const bl_metric_column shares[] = {
         {.metric = BL_METRIC_SHARE_OWED},
-        {.metric = BL_METRIC_SHARE_RECEIVED},
+        {.metric = BL_METRIC_SHARE_RECEIVED, .heading = "received"},
         {0},
     };
     static const bl_metric_column energy[] = {
@@ -78,56 +83,46 @@ static void print_groups(FILE *out, const cJSON *run, const char *by)
         {.metric = BL_METRIC_CARBON, .heading = "kg CO2", .optional = true},
         {0},
     };
-    fputc('\n', out);
-    bl_print_paragraph(out, "%s, by %s:", bl_json_text(run, "policy"), by);
     const cJSON *groups = bl_json_at(run, "groups");
-    bl_print_table(out, bl_metric_columns(by, "name", metrics).items, groups);
+    if (cJSON_GetArraySize(groups) == 0)
+        return;
+    const char *by = bl_json_text(outline->result, "scenario.by");
+    bl_say(outline, BL_HEADING, "%s, by %s", bl_json_text(run, "policy"), by);
+    add_by_group(outline, by, metrics, groups);
     if (bl_any_row_counts(groups, BL_METRIC_ENERGY))
-        bl_print_table_if_any(out, bl_metric_columns(by, "name", energy).items, groups);
+        add_by_group(outline, by, energy, groups);
     if (bl_any_row_counts(groups, BL_METRIC_SHARE_OWED))
-        bl_print_table_if_any(out, bl_metric_columns(by, "name", shares).items, groups);
+        add_by_group(outline, by, shares, groups);
 }
 
-static void print_changes(FILE *out, const cJSON *run, const bl_site_scheduler *scheduler)
+static void add_changes(bl_outline *outline, const cJSON *run, const bl_site_scheduler *scheduler)
 {
     const cJSON *changes = bl_json_at(run, scheduler->changes_key), *change;
-    if (!changes)
-        return;
-    fputc('\n', out);
-    bl_print_paragraph(out, "To make %s behave as %s:", scheduler->name,
-                       bl_json_text(run, "policy"));
-    cJSON_ArrayForEach (change, changes) {
-        fputs("  ", out);
-        bl_print_wrapped(out, change->valuestring, 2, 4);
-    }
+    if (changes)
+        bl_say(outline, BL_HEADING, "To make %s behave as %s", scheduler->name,
+               bl_json_text(run, "policy"));
+    cJSON_ArrayForEach (change, changes)
+        bl_say_under(outline, BL_ITEM, "  ", "%s", change->valuestring);
 }
 
-static void print_table(FILE *out, const cJSON *result)
+static void outline_comparison(bl_outline *outline)
 {
-    const cJSON *runs = bl_json_at(result, "runs"), *run;
-    bl_print_heading(out, result);
-    bl_print_table(out, bl_run_columns().items, runs);
-    bl_print_side_tables(out, runs);
+    const cJSON *result = outline->result, *runs = bl_json_at(result, "runs"), *run;
+    bl_outline_table(outline, (bl_table){NULL, bl_run_columns().items, runs, NULL});
+    bl_outline_side_tables(outline, runs);
     cJSON_ArrayForEach (run, runs) {
-        if (bl_json_at(run, "groups"))
-            print_groups(out, run, bl_json_text(result, "scenario.by"));
+        add_groups(outline, run);
         for (const bl_site_scheduler *const *each = bl_site_schedulers; *each; each++)
-            print_changes(out, run, *each);
+            add_changes(outline, run, *each);
     }
-    fputc('\n', out);
-    bl_print_paragraph(out,
-                       "Utility is the share of the jobs' value that was delivered. Slowdown is "
-                       "the mean, bounded at %s. Charge is in %s. Fairness is Jain's index over "
-                       "users: 1 if all fare alike.",
-                       bl_slowdown_bound_label(result).text,
-                       bl_json_text(runs->child, "charge.unit"));
-    double recorded = bl_json_number(result, "recorded.wait.mean");
-    if (bl_json_at(result, "fidelity"))
-        bl_print_fidelity(out, result);
-    else if (recorded > 0 && !cJSON_IsTrue(bl_json_at(result, "input.synthetic")))
-        bl_print_paragraph(out, "The log itself recorded a mean wait of %s.",
-                           bl_human_duration(recorded).text);
-    print_accounting(out, result);
+    bl_outline_gap(outline);
+    bl_say(outline, BL_KEY,
+           "Utility is the share of the jobs' value that was delivered. Slowdown is "
+           "the mean, bounded at %s. Charge is in %s. Fairness is Jain's index over "
+           "users: 1 if all fare alike.",
+           bl_slowdown_bound_label(result).text, bl_json_text(runs->child, "charge.unit"));
+    bl_say_fidelity(outline);
+    say_accounting(outline);
 }
 
 /* A row for each run, or with --by for each run and group. */
@@ -154,4 +149,4 @@ static bool print_csv(FILE *out, const cJSON *result, bl_error *error)
     return ok;
 }
 
-const bl_renderer bl_comparison_renderer = {print_table, print_csv};
+const bl_renderer bl_comparison_renderer = {bl_print_heading, print_csv, outline_comparison};

@@ -33,15 +33,32 @@ static bl_label show_points(double fraction)
     return bl_labelf("%.1f", 100 * fraction);
 }
 
-bl_estimate_words bl_word_difference(bl_formatter *show, const cJSON *estimate)
+/* Two percentages are never more than 100 points apart. */
+static bl_estimate_words word_change(bl_formatter *show, double mean, const cJSON *estimate,
+                                     const char *sign)
 {
-    double mean = bl_json_number(estimate, "mean");
     if (isnan(mean))
         return (bl_estimate_words){.value = {"-"}};
     bool is_points = show == bl_human_percent;
     show = is_points ? show_points : show;
-    return (bl_estimate_words){bl_labelf("%c%s", mean < 0 ? '-' : '+', show(fabs(mean)).text),
-                               plus_or_minus(show, estimate), is_points};
+    double margin = bl_json_number(estimate, "margin");
+    bool is_cut = is_points && fabs(mean) <= 1 && fabs(mean) + margin > 1;
+    return (bl_estimate_words){bl_labelf("%s%s", sign, show(fabs(mean)).text),
+                               is_cut ? bl_labelf("(%+.1f to %+.1f)", 100 * fmax(mean - margin, -1),
+                                                  100 * fmin(mean + margin, 1))
+                                      : plus_or_minus(show, estimate),
+                               is_points};
+}
+
+bl_estimate_words bl_word_difference(bl_formatter *show, const cJSON *estimate)
+{
+    double mean = bl_json_number(estimate, "mean");
+    return word_change(show, mean, estimate, mean < 0 ? "-" : "+");
+}
+
+bl_estimate_words bl_word_gap(bl_formatter *show, const cJSON *estimate)
+{
+    return word_change(show, fabs(bl_json_number(estimate, "mean")), estimate, "");
 }
 
 bl_title bl_estimate_line(bl_estimate_words words, const char *points)

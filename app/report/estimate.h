@@ -17,6 +17,7 @@ typedef struct bl_estimate_words {
 
 bl_estimate_words bl_word_level(bl_formatter *show, const cJSON *estimate);
 bl_estimate_words bl_word_difference(bl_formatter *show, const cJSON *estimate);
+bl_estimate_words bl_word_gap(bl_formatter *show, const cJSON *estimate); /* a difference's size */
 
 /* On one line. `points` is the word for that unit. */
 bl_title bl_estimate_line(bl_estimate_words words, const char *points);

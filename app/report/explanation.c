@@ -57,16 +57,16 @@ static cJSON *flatten(const cJSON *stretches, size_t width)
 static void print_story(FILE *out, const cJSON *result)
 {
     static const bl_column total_columns[] = {
-        {"held by", "meaning", NULL, false},
-        {"in all", "duration", bl_human_duration, false},
-        {"share", "share", bl_human_percent, false},
+        {"held by", .path = "meaning"},
+        {"in all", "duration", .show = bl_human_duration},
+        {"share", "share", .show = bl_human_percent},
         {0},
     };
     static const bl_column stretch_columns[] = {
-        {"held by", "meaning", NULL, false},
-        {"from", "since_submit", bl_human_duration, false},
-        {"for", "duration", bl_human_duration, false},
-        {"which jobs or rule", "by", NULL, true},
+        {"held by", .path = "meaning"},
+        {"from", "since_submit", .show = bl_human_duration},
+        {"for", "duration", .show = bl_human_duration},
+        {"which jobs or rule", "by", NULL, .optional = true},
         {0},
     };
     double count = bl_json_number(result, "stretch_count");
@@ -107,4 +107,4 @@ static bool print_csv(FILE *out, const cJSON *result, bl_error *error)
     return ok;
 }
 
-const bl_renderer bl_explanation_renderer = {print_table, print_csv};
+const bl_renderer bl_explanation_renderer = {.table = print_table, .csv = print_csv};

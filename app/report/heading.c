@@ -3,7 +3,9 @@
 #include <math.h>
 #include <string.h>
 
+#include "app/scenario/recorded_policy.h"
 #include "base/names.h"
+#include "policies/policies.h"
 
 bl_title bl_input_title(const cJSON *result)
 {
@@ -21,6 +23,18 @@ bl_title bl_input_title(const cJSON *result)
     snprintf(title.text, sizeof title.text, "%.255s%s", name,
              more ? bl_labelf(" and %d more", more).text : "");
     return title;
+}
+
+const bl_component *bl_policy_named(const char *spec)
+{
+    return bl_catalog_find(bl_is_recorded(spec) ? &bl_recorded_catalog : &bl_policy_catalog,
+                           bl_labelf("%.*s", (int)strcspn(spec, ":"), spec).text, &(bl_error){""});
+}
+
+const bl_component *bl_policy_of(const cJSON *run)
+{
+    return bl_policy_named(
+        bl_json_text(run, bl_json_at(run, "policy_spec") ? "policy_spec" : "policy"));
 }
 
 const char *bl_setting_text(const cJSON *setting, int n, bl_label *room)
@@ -108,6 +122,16 @@ bl_title bl_load_title(const cJSON *result, const char *before)
     return title;
 }
 
+bl_title bl_left_out_remark(const cJSON *result)
+{
+    const cJSON *over = bl_json_at(result, "experiment.over_queue_limits");
+    if (!over)
+        return (bl_title){""};
+    return bl_titlef("Left out: %s, with %s of the work, that the queues' limits reject.",
+                     bl_human_tally(bl_json_number(over, "jobs"), "job").text,
+                     bl_human_percent(bl_json_number(over, "share_of_work")).text);
+}
+
 void bl_print_heading(FILE *out, const cJSON *result)
 {
     bl_print_paragraph(out, "%s: %s on %s%s", bl_input_title(result).text,
@@ -115,12 +139,8 @@ void bl_print_heading(FILE *out, const cJSON *result)
                        bl_human_tally(bl_json_number(result, "experiment.cores"), "processor").text,
                        bl_load_title(result, ", offered load ").text);
     print_settings(out, bl_json_at(result, "scenario"));
-    const cJSON *over = bl_json_at(result, "experiment.over_queue_limits");
-    if (over)
-        bl_print_paragraph(out,
-                           "Left out: %s, with %s of the work, that the queues' limits reject.",
-                           bl_human_tally(bl_json_number(over, "jobs"), "job").text,
-                           bl_human_percent(bl_json_number(over, "share_of_work")).text);
+    if (*bl_left_out_remark(result).text)
+        bl_print_paragraph(out, "%s", bl_left_out_remark(result).text);
     fputc('\n', out);
 }
 
@@ -134,17 +154,4 @@ bl_title bl_cleaning_remark(const cJSON *result)
                  "Cleaning dropped %s of %s; `batchlab inspect` says why.",
                  bl_human_count(dropped).text, bl_human_tally(records, "record").text);
     return remark;
-}
-
-void bl_print_cleaning(FILE *out, const cJSON *result)
-{
-    bl_title remark = bl_cleaning_remark(result);
-    if (*remark.text)
-        bl_print_paragraph(out, "%s", remark.text);
-}
-
-void bl_print_fidelity(FILE *out, const cJSON *result)
-{
-    if (bl_json_at(result, "fidelity"))
-        bl_print_paragraph(out, "%s", bl_json_text(result, "fidelity.verdict"));
 }

@@ -7,9 +7,17 @@
 /* What the result's jobs came from, such as a file's name without its folder. */
 bl_title bl_input_title(const cJSON *result);
 
+#define BL_LOAD_MEANING                                                                            \
+    "The work that arrives, over the most that the machine can do in that time. Above 1 it "       \
+    "cannot keep up"
+
 /* `before`, the offered load, and any that is higher on one resource or queue. Empty if there is no
  * load. */
 bl_title bl_load_title(const cJSON *result, const char *before);
+
+/* The descriptor of a run's policy, even if it goes by a label. NULL if there is none. */
+const bl_component *bl_policy_of(const cJSON *run);
+const bl_component *bl_policy_named(const char *spec);
 
 /* The least that a run time counts as in the result's slowdowns, such as "10 s". */
 bl_label bl_slowdown_bound_label(const cJSON *result);
@@ -20,9 +28,8 @@ void bl_print_heading(FILE *out, const cJSON *result);
 /* A sentence on the records that did not become jobs; empty if all did. */
 bl_title bl_cleaning_remark(const cJSON *result);
 
-/* These print that sentence, and the verdict of the result's "fidelity", if there is one. */
-void bl_print_cleaning(FILE *out, const cJSON *result);
-void bl_print_fidelity(FILE *out, const cJSON *result);
+/* The same for the jobs that are over their queues' limits. */
+bl_title bl_left_out_remark(const cJSON *result);
 
 /* A setting is a member of a result's "scenario". It is a list if its option may be repeated. */
 bool bl_setting_is_default(const bl_option *option, const cJSON *setting);

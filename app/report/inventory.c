@@ -38,21 +38,21 @@ static void print_totals(FILE *out, const cJSON *machine)
 static void print_groups(FILE *out, const cJSON *groups)
 {
     static const bl_column columns[] = {
-        {"group", "name", NULL, false},
-        {"nodes", "count", bl_human_count, false},
-        {"cores", "cores", bl_human_count, false},
-        {"memory", "memory", bl_human_size, true},
-        {"GPUs", "gpus", bl_human_count, true},
-        {"cut from", "physical_gpus", bl_human_count, true},
-        {"type", "gpu_type", NULL, true},
-        {"weight", "weight", bl_human_count, true},
-        {"idle watts", "idle_watts", bl_human_count, true},
-        {"may sleep", "may_sleep", bl_human_count, true},
-        {"after", "sleeps_after", bl_human_duration, true},
-        {"boot in", "boot_time", bl_human_duration, true},
-        {"first host", "first_host", NULL, true},
-        {"last host", "last_host", NULL, true},
-        {"features", "features", NULL, true},
+        {"group", .path = "name"},
+        {"nodes", "count", .show = bl_human_count},
+        {"cores", "cores", .show = bl_human_count},
+        {"memory", "memory", bl_human_size, .optional = true},
+        {"GPUs", "gpus", bl_human_count, .optional = true},
+        {"cut from", "physical_gpus", bl_human_count, .optional = true},
+        {"type", "gpu_type", NULL, .optional = true},
+        {"weight", "weight", bl_human_count, .optional = true},
+        {"idle watts", "idle_watts", bl_human_count, .optional = true},
+        {"may sleep", "may_sleep", bl_human_count, .optional = true},
+        {"after", "sleeps_after", bl_human_duration, .optional = true},
+        {"boot in", "boot_time", bl_human_duration, .optional = true},
+        {"first host", "first_host", NULL, .optional = true},
+        {"last host", "last_host", NULL, .optional = true},
+        {"features", "features", NULL, .optional = true},
         {0},
     };
     fputc('\n', out);
@@ -62,16 +62,16 @@ static void print_groups(FILE *out, const cJSON *groups)
 static void print_queues(FILE *out, const cJSON *queues)
 {
     static const bl_column columns[] = {
-        {"queue", "name", NULL, false},
-        {"also called", "aliases", NULL, true},
-        {"nodes", "nodes", bl_human_count, false},
-        {"priority", "priority", bl_human_count, true},
-        {"time limit", "max_walltime", bl_human_duration, true},
-        {"fewest cores", "min_cores", bl_human_count, true},
-        {"most cores", "max_cores", bl_human_count, true},
-        {"most nodes", "max_nodes", bl_human_count, true},
-        {"QOS", "qos", NULL, true},
-        {"rate", "charge_rate", bl_human_amount, false},
+        {"queue", .path = "name"},
+        {"also called", "aliases", NULL, .optional = true},
+        {"nodes", "nodes", .show = bl_human_count},
+        {"priority", "priority", bl_human_count, .optional = true},
+        {"time limit", "max_walltime", bl_human_duration, .optional = true},
+        {"fewest cores", "min_cores", bl_human_count, .optional = true},
+        {"most cores", "max_cores", bl_human_count, .optional = true},
+        {"most nodes", "max_nodes", bl_human_count, .optional = true},
+        {"QOS", "qos", NULL, .optional = true},
+        {"rate", "charge_rate", .show = bl_human_amount},
         {0},
     };
     fputc('\n', out);
@@ -111,4 +111,4 @@ static bool print_csv(FILE *out, const cJSON *result, bl_error *error)
     return bl_print_csv(out, bl_json_at(result, "machine.groups"), error);
 }
 
-const bl_renderer bl_inventory_renderer = {print_table, print_csv};
+const bl_renderer bl_inventory_renderer = {.table = print_table, .csv = print_csv};

@@ -2,13 +2,15 @@
 #ifndef BL_APP_REPORT_RENDER_H
 #define BL_APP_REPORT_RENDER_H
 
-#include "app/report/columns.h"
+#include "app/report/outline.h"
 #include "app/scenario/options.h"
 
-/* How one kind of result is shown. */
+/* How one kind of result is shown. One that has a page has an `outline`, which the two share, and
+ * its `table` prints only the heading. */
 typedef struct bl_renderer {
     void (*table)(FILE *out, const cJSON *result);
     bool (*csv)(FILE *out, const cJSON *result, bl_error *error);
+    bl_outliner *outline;
 } bl_renderer;
 
 extern const bl_renderer bl_comparison_renderer, bl_inspection_renderer, bl_inventory_renderer,

@@ -49,5 +49,5 @@ static bool print_findings_csv(FILE *out, const cJSON *result, bl_error *error)
     return bl_print_csv(out, bl_json_at(result, "findings"), error);
 }
 
-const bl_renderer bl_request_renderer = {print_request, print_request_csv};
-const bl_renderer bl_findings_renderer = {print_findings, print_findings_csv};
+const bl_renderer bl_request_renderer = {.table = print_request, .csv = print_request_csv};
+const bl_renderer bl_findings_renderer = {.table = print_findings, .csv = print_findings_csv};

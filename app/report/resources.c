@@ -2,7 +2,7 @@
 
 #include "sim/resource.h"
 
-bl_columns bl_resource_columns(void)
+static bl_columns resource_columns(void)
 {
     static const bl_metric_column metrics[] = {
         {.metric = BL_METRIC_USED_MEMORY, .optional = true},
@@ -21,11 +21,14 @@ bl_columns bl_resource_columns(void)
     return bl_policy_columns(metrics);
 }
 
-const bl_column bl_extra_columns[] = {
-    {"policy", "policy", NULL, false},
-    {"resource", "resource", NULL, false},
-    {"used", "used", bl_human_percent, false},
-    {"part of all waiting", "held_up", bl_human_percent, false},
+/* A machine may have too many extras for a column each, so they get a table of their own. */
+static const bl_column extra_columns[] = {
+    {"policy", .path = "policy"},
+    {"resource", .path = "resource"},
+    {"used", "used", bl_human_percent,
+     .meaning = "The part of the resource that jobs held, over the whole run"},
+    {"part of all waiting", "held_up", bl_human_percent,
+     .meaning = "That of the jobs that lacked the resource when they arrived"},
     {0},
 };
 
@@ -51,7 +54,7 @@ static void add_rows_for(cJSON *rows, const cJSON *runs, const bl_resource_type 
     }
 }
 
-void bl_add_extra_rows(cJSON *rows, const cJSON *runs)
+static void add_extra_rows(cJSON *rows, const cJSON *runs)
 {
     for (const bl_resource_type *type = bl_resource_types + BL_FIRST_EXTRA; type->name; type++) {
         /* The runs of a comparison share one machine, so the first names all its extras. */
@@ -62,4 +65,21 @@ void bl_add_extra_rows(cJSON *rows, const cJSON *runs)
         for (const cJSON *member = used ? used->child : NULL; member; member = member->next)
             add_rows_for(rows, runs, type, member->string);
     }
+}
+
+void bl_outline_resources(bl_outline *outline, const cJSON *runs)
+{
+    static const bl_metric_id signs[] = {
+        BL_METRIC_USED_MEMORY,      BL_METRIC_USED_GPUS,        BL_METRIC_HELD_UP_BY_POWER,
+        BL_METRIC_HELD_UP_BY_LIMIT, BL_METRIC_HELD_UP_BY_SHIFT, BL_METRIC_HELD_UP_BY_HOLD,
+    };
+    cJSON *extras = bl_outline_own_array(outline);
+    add_extra_rows(extras, runs);
+    bool matters = extras && extras->child;
+    for (size_t i = 0; i < BL_COUNT(signs); i++)
+        matters |= bl_any_row_counts(runs, signs[i]);
+    if (matters)
+        bl_outline_table(outline, (bl_table){"What jobs used and waited for",
+                                             resource_columns().items, runs, NULL});
+    bl_outline_table(outline, (bl_table){"Other resources", extra_columns, extras, NULL});
 }

@@ -1,7 +1,5 @@
 #include "app/report/sharing.h"
 
-#include "app/report/columns.h"
-
 static const bl_metric_column slowdowns[] = {
     {.metric = BL_METRIC_THROUGHPUT, .optional = true},
     {.metric = BL_METRIC_GPU_SLOWDOWN_MEAN, .heading = "GPU jobs slowed", .optional = true},
@@ -36,7 +34,7 @@ static bool choice_matters(const cJSON *runs, camp in, camp out)
     return false;
 }
 
-static void print_choices(FILE *file, const cJSON *runs, camp in, camp out)
+static void add_choices(bl_outline *outline, const cJSON *runs, camp in, camp out)
 {
     const bl_metric_column metrics[] = {
         {.metric = in.jobs, .optional = true},
@@ -48,24 +46,24 @@ static void print_choices(FILE *file, const cJSON *runs, camp in, camp out)
         {0},
     };
     if (choice_matters(runs, in, out))
-        bl_print_table_if_any(file, bl_policy_columns(metrics).items, runs);
+        bl_outline_table(outline, (bl_table){NULL, bl_policy_columns(metrics).items, runs, NULL});
 }
 
-void bl_print_sharing(FILE *out, const cJSON *runs)
+void bl_outline_sharing(bl_outline *outline, const cJSON *runs)
 {
     if (!bl_any_row_measures(runs, BL_METRIC_THROUGHPUT))
         return;
-    bl_print_table_if_any(out, bl_policy_columns(slowdowns).items, runs);
-    print_choices(out, runs,
-                  (camp){BL_METRIC_GPU_IN_JOBS, BL_METRIC_GPU_IN_WAIT, BL_METRIC_GPU_IN_CHARGE},
-                  (camp){BL_METRIC_GPU_OUT_JOBS, BL_METRIC_GPU_OUT_WAIT, BL_METRIC_GPU_OUT_CHARGE});
-    print_choices(out, runs,
-                  (camp){BL_METRIC_CPU_IN_JOBS, BL_METRIC_CPU_IN_WAIT, BL_METRIC_CPU_IN_CHARGE},
-                  (camp){BL_METRIC_CPU_OUT_JOBS, BL_METRIC_CPU_OUT_WAIT, BL_METRIC_CPU_OUT_CHARGE});
+    bl_outline_table(outline,
+                     (bl_table){"Sharing nodes", bl_policy_columns(slowdowns).items, runs, NULL});
+    add_choices(outline, runs,
+                (camp){BL_METRIC_GPU_IN_JOBS, BL_METRIC_GPU_IN_WAIT, BL_METRIC_GPU_IN_CHARGE},
+                (camp){BL_METRIC_GPU_OUT_JOBS, BL_METRIC_GPU_OUT_WAIT, BL_METRIC_GPU_OUT_CHARGE});
+    add_choices(outline, runs,
+                (camp){BL_METRIC_CPU_IN_JOBS, BL_METRIC_CPU_IN_WAIT, BL_METRIC_CPU_IN_CHARGE},
+                (camp){BL_METRIC_CPU_OUT_JOBS, BL_METRIC_CPU_OUT_WAIT, BL_METRIC_CPU_OUT_CHARGE});
     if (bl_any_row_measures(runs, BL_METRIC_JOBS_OUT))
-        bl_print_table_if_any(out, bl_policy_columns(takings).items, runs);
-    fputc('\n', out);
-    bl_print_paragraph(out,
-                       "Throughput is that of the occupied nodes, against a node for each job. "
-                       "Slowed and charge are against the same job with no neighbour.");
+        bl_outline_table(outline, (bl_table){NULL, bl_policy_columns(takings).items, runs, NULL});
+    bl_say(outline, BL_KEY,
+           "Throughput is that of the occupied nodes, against a node for each job. "
+           "Slowed and charge are against the same job with no neighbour.");
 }

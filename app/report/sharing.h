@@ -2,9 +2,9 @@
 #ifndef BL_APP_REPORT_SHARING_H
 #define BL_APP_REPORT_SHARING_H
 
-#include "app/report/table.h"
+#include "app/report/outline.h"
 
-/* Prints nothing unless one of the result's "runs" has such metrics. */
-void bl_print_sharing(FILE *out, const cJSON *runs);
+/* Adds nothing unless the result's "runs" have the metrics of sharing. */
+void bl_outline_sharing(bl_outline *outline, const cJSON *runs);
 
 #endif

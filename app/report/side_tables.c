@@ -70,45 +70,27 @@ static const bl_metric_column fairness[] = {
     {0},
 };
 
-/* A table is printed if the runs have its first metric, and it has a column to show. */
-static void print_metrics(FILE *out, const bl_metric_column *metrics, const cJSON *runs)
+/* A table is shown if the runs have its first metric, and it has a column to show. */
+static void add_metrics(bl_outline *outline, const char *title, const bl_metric_column *metrics,
+                        const cJSON *runs)
 {
     if (bl_any_row_measures(runs, metrics[0].metric))
-        bl_print_table_if_any(out, bl_policy_columns(metrics).items, runs);
+        bl_outline_table(outline, (bl_table){title, bl_policy_columns(metrics).items, runs, NULL});
 }
 
-/* Nothing is printed where jobs can only have waited for cores or for their turn. */
-static void print_resources(FILE *out, const cJSON *runs)
-{
-    cJSON *extras = cJSON_CreateArray();
-    bl_add_extra_rows(extras, runs);
-    bool has_extras = extras && extras->child;
-    if (has_extras || bl_any_row_counts(runs, BL_METRIC_USED_MEMORY) ||
-        bl_any_row_counts(runs, BL_METRIC_USED_GPUS) ||
-        bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_POWER) ||
-        bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_LIMIT) ||
-        bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_SHIFT) ||
-        bl_any_row_counts(runs, BL_METRIC_HELD_UP_BY_HOLD))
-        bl_print_table_if_any(out, bl_resource_columns().items, runs);
-    if (has_extras)
-        bl_print_table_if_any(out, bl_extra_columns, extras);
-    cJSON_Delete(extras);
-}
-
-static void print_exaggeration(FILE *out, const cJSON *runs)
+static void say_exaggeration(bl_outline *outline, const cJSON *runs)
 {
     if (!bl_any_row_measures(runs, BL_METRIC_HONEST_USERS))
         return;
-    fputc('\n', out);
     const cJSON *run;
     cJSON_ArrayForEach (run, runs) {
         double honest = bl_metric_value(run, BL_METRIC_HONEST_USERS),
                exaggerating = bl_metric_value(run, BL_METRIC_EXAGGERATING_USERS);
-        bl_print_paragraph(out, "Under %s, %s got %s of their true value and %s got %s.",
-                           bl_json_text(run, "policy"), bl_human_tally(honest, "honest user").text,
-                           bl_metric_label(run, BL_METRIC_HONEST_UTILITY).text,
-                           bl_human_tally(exaggerating, "exaggerating user").text,
-                           bl_metric_label(run, BL_METRIC_EXAGGERATING_UTILITY).text);
+        bl_say(outline, BL_PARAGRAPH, "Under %s, %s got %s of their true value and %s got %s.",
+               bl_json_text(run, "policy"), bl_human_tally(honest, "honest user").text,
+               bl_metric_label(run, BL_METRIC_HONEST_UTILITY).text,
+               bl_human_tally(exaggerating, "exaggerating user").text,
+               bl_metric_label(run, BL_METRIC_EXAGGERATING_UTILITY).text);
     }
 }
 
@@ -123,7 +105,7 @@ static bool loses_work(const cJSON *runs)
     return false;
 }
 
-bool bl_periods_differ(const cJSON *runs)
+static bool periods_differ(const cJSON *runs)
 {
     const cJSON *run;
     cJSON_ArrayForEach (run, runs) {
@@ -135,33 +117,36 @@ bool bl_periods_differ(const cJSON *runs)
     return false;
 }
 
-bl_columns bl_use_columns(const cJSON *runs)
+/* Useful use if work was lost, and the common period if the runs' own differ. */
+static void add_use(bl_outline *outline, const cJSON *runs)
 {
     bl_metric_column metrics[4] = {{0}}, *next = metrics;
+    const char *legend = NULL;
     if (loses_work(runs))
         *next++ = (bl_metric_column){.metric = BL_METRIC_USEFUL,
                                      .heading = "utilisation without lost work"};
-    if (bl_periods_differ(runs)) {
+    if (periods_differ(runs)) {
         *next++ = (bl_metric_column){.metric = BL_METRIC_PERIOD};
         *next = (bl_metric_column){.metric = BL_METRIC_USED_IN_COMMON};
+        legend = "The runs end at different times, so utilisation and energy are not over one "
+                 "common period. The cores used while jobs arrive are.";
     }
-    return bl_policy_columns(metrics);
+    bl_outline_table(
+        outline, (bl_table){"Use of the machine", bl_policy_columns(metrics).items, runs, legend});
 }
 
-void bl_print_side_tables(FILE *out, const cJSON *runs)
+void bl_outline_side_tables(bl_outline *outline, const cJSON *runs)
 {
-    bl_print_table_if_any(out, bl_use_columns(runs).items, runs);
-    if (bl_periods_differ(runs))
-        bl_print_paragraph(out, BL_PERIODS_DIFFER);
-    print_metrics(out, feedback, runs);
-    print_resources(out, runs);
-    bl_print_sharing(out, runs);
-    print_metrics(out, energy, runs);
-    print_metrics(out, sleeping, runs);
-    print_metrics(out, draining, runs);
-    print_metrics(out, failures, runs);
-    print_metrics(out, checkpoints, runs);
-    print_metrics(out, preemption, runs);
-    print_metrics(out, fairness, runs);
-    print_exaggeration(out, runs);
+    add_use(outline, runs);
+    add_metrics(outline, "Users who wait for their results", feedback, runs);
+    bl_outline_resources(outline, runs);
+    bl_outline_sharing(outline, runs);
+    add_metrics(outline, "Energy", energy, runs);
+    add_metrics(outline, "Nodes that sleep", sleeping, runs);
+    add_metrics(outline, "Draining the machine for outages", draining, runs);
+    add_metrics(outline, "Failures", failures, runs);
+    add_metrics(outline, "Checkpoints", checkpoints, runs);
+    add_metrics(outline, "Preemption", preemption, runs);
+    add_metrics(outline, "Deadlines and fairness", fairness, runs);
+    say_exaggeration(outline, runs);
 }

@@ -1,12 +1,14 @@
-/* A study's summary on the terminal. */
+/* A study's summary. The terminal needs its tables cut to its width; a page has its own. */
 #include "app/report/study.h"
 
 #include <math.h>
 #include <string.h>
 
+#include "app/report/caveats.h"
 #include "app/report/cells.h"
 #include "app/report/estimate.h"
 #include "app/report/study_answer.h"
+#include "app/report/study_tables.h"
 #include "base/utf8.h"
 
 enum {
@@ -14,29 +16,6 @@ enum {
     AXIS_COLUMNS_MAX = 6,
     AXES_WIDTH_MAX = 54, /* leaves room for two metrics */
     GAP = 2
-};
-
-/* Those that a summary leads with. */
-static const bl_metric_column leading[] = {
-    {.metric = BL_METRIC_WAIT_MEAN},
-    {.metric = BL_METRIC_WAIT_P95},
-    {.metric = BL_METRIC_WAIT_MAX},
-    {.metric = BL_METRIC_REJECTED, .optional = true},
-    {.metric = BL_METRIC_CANCELLED, .optional = true},
-    {.metric = BL_METRIC_SLOWDOWN_MEAN, .heading = "slowdown"},
-    {.metric = BL_METRIC_UTILITY},
-    {.metric = BL_METRIC_USED_CORES},
-    {.metric = BL_METRIC_USED_MEMORY, .optional = true},
-    {.metric = BL_METRIC_USED_GPUS, .optional = true},
-    {.metric = BL_METRIC_STRANDED, .optional = true},
-    {.metric = BL_METRIC_LOST_TO_PREEMPTION, .optional = true},
-    {.metric = BL_METRIC_PURCHASE, .optional = true},
-    {.metric = BL_METRIC_ENERGY, .heading = "kWh", .optional = true},
-    {.metric = BL_METRIC_ENERGY_COST, .optional = true},
-    {.metric = BL_METRIC_CARBON, .heading = "kg CO2", .optional = true},
-    {.metric = BL_METRIC_PAST_SERIES, .optional = true},
-    {.metric = BL_METRIC_JOBS_PER_DAY, .optional = true},
-    {0},
 };
 
 /* A table of texts. Its first `keys` columns name a scenario, and are repeated if it is split. */
@@ -64,19 +43,9 @@ static bl_title show_difference(const bl_column *metric, const cJSON *estimate)
     return line;
 }
 
-static bool is_shown(const bl_column *metric, const cJSON *cells)
-{
-    const cJSON *cell;
-    cJSON_ArrayForEach (cell, cells) {
-        if (fabs(bl_json_number(bl_cell_estimate_at(cell, metric->path), "mean")) > 0)
-            return true;
-    }
-    return !metric->optional;
-}
-
 static void add_column(sheet *self, const char *title, const char *path)
 {
-    self->columns[self->count++] = (bl_column){title, path, NULL, false};
+    self->columns[self->count++] = (bl_column){title, .path = path};
 }
 
 /* Of the columns from `first` up to `end`, each with the gap after it. */
@@ -98,6 +67,7 @@ static cJSON *add_row(sheet *self, const cJSON *cell, int number)
 {
     cJSON *row = bl_json_add_object(self->rows, NULL);
     bl_json_add_text(row, "number", bl_labelf("%d", number).text);
+    bl_json_add_text(row, "title", bl_cell_title(cell).text);
     const cJSON *label;
     size_t axis = 0;
     cJSON_ArrayForEach (label, bl_json_at(cell, "labels")) {
@@ -110,7 +80,7 @@ static cJSON *add_row(sheet *self, const cJSON *cell, int number)
 
 /* The columns that name scenarios: one for each axis, or a number if those would crowd out the
  * metrics. The numbers are explained here. */
-static sheet introduce_scenarios(FILE *out, const cJSON *result)
+static sheet introduce_scenarios(bl_outline *outline, const cJSON *result)
 {
     const cJSON *axes = bl_json_at(result, "study.axes"), *cells = bl_json_at(result, "cells"),
                 *item;
@@ -131,13 +101,14 @@ static sheet introduce_scenarios(FILE *out, const cJSON *result)
     named.keys = named.count;
     if (fits)
         return named;
-    fputc('\n', out);
+    bl_outline_gap(outline);
     number = 0;
     cJSON_ArrayForEach (item, cells) {
-        bl_print_fact(out, bl_labelf("scenario %d", ++number).text, "%s", bl_cell_title(item).text);
+        bl_say_under(outline, BL_FACT, bl_labelf("scenario %d", ++number).text, "%s",
+                     bl_cell_title(item).text);
     }
     return (sheet){
-        .columns = {{"scenario", "number", NULL, false}}, .keys = 1, .count = 1, .result = result};
+        .columns = {{"scenario", .path = "number"}}, .keys = 1, .count = 1, .result = result};
 }
 
 /* Where the table that starts with the column `first` ends, if it may have `most` metrics. */
@@ -157,9 +128,9 @@ static size_t count_tables(const sheet *self, size_t most)
     return tables;
 }
 
-/* Prints the sheet as the fewest tables that fit the terminal, with the metrics spread evenly over
- * them, and frees its rows. */
-static void finish_sheet(FILE *out, sheet *self, const char *heading)
+/* Adds the sheet as the fewest tables that fit the terminal, with the metrics spread evenly over
+ * them. */
+static void finish_sheet(bl_outline *outline, const sheet *self, const char *heading)
 {
     size_t fewest = count_tables(self, self->count), most = 1;
     while (count_tables(self, most) > fewest)
@@ -170,23 +141,19 @@ static void finish_sheet(FILE *out, sheet *self, const char *heading)
         sheet part = *self;
         memcpy(part.columns + part.keys, self->columns + first, (end - first) * sizeof(bl_column));
         part.columns[part.keys + end - first] = (bl_column){0};
-        fputc('\n', out);
         if (heading && first == self->keys)
-            bl_print_paragraph(out, "%s", heading);
-        bl_print_table(out, part.columns, self->rows);
+            bl_say(outline, BL_HEADING, "%s", heading);
+        bl_outline_table(outline, (bl_table){NULL, part.columns, self->rows, NULL});
     }
-    cJSON_Delete(self->rows);
 }
 
-static void print_metrics(FILE *out, sheet table, const cJSON *cells, bool as_differences)
+static void add_metrics(bl_outline *outline, sheet table, const cJSON *cells, bool as_differences)
 {
-    bl_extra_titles room;
-    bl_columns columns = bl_study_columns(leading, table.result, &room);
+    bl_columns columns = bl_study_columns(outline);
     const bl_column *metrics = columns.items + 1;
     for (const bl_column *metric = metrics; metric->title; metric++)
-        if (is_shown(metric, cells))
-            add_column(&table, metric->title, metric->path);
-    table.rows = cJSON_CreateArray();
+        add_column(&table, metric->title, metric->path);
+    table.rows = bl_outline_own_array(outline);
     const cJSON *cell;
     int number = 0;
     cJSON_ArrayForEach (cell, cells) {
@@ -201,7 +168,7 @@ static void print_metrics(FILE *out, sheet table, const cJSON *cells, bool as_di
                                  metric, bl_cell_estimate_at(cell, metric->path))
                                  .text);
     }
-    finish_sheet(out, &table,
+    finish_sheet(outline, &table,
                  as_differences
                      ? "Differences from the baseline (pt: percentage points; ~: within noise)"
                      : NULL);
@@ -223,8 +190,8 @@ static const cJSON *most_changed(const cJSON *cell, const char *kind, double sig
     return best;
 }
 
-/* Returns whether the cell has any. Only its first row names it. */
-static bool add_winners_and_losers(sheet *table, const cJSON *cell, int number)
+/* Returns whether the cell has any. A page can be sorted, so there each row names it. */
+static bool add_most_changed(sheet *table, const cJSON *cell, int number, bool is_page)
 {
     static const bl_column wait = {.show = bl_human_duration};
     bool any = false;
@@ -232,7 +199,8 @@ static bool add_winners_and_losers(sheet *table, const cJSON *cell, int number)
         const cJSON *group = most_changed(cell, i % 2 ? "account " : "class ", i < 2 ? -1 : 1);
         if (!group)
             continue;
-        cJSON *row = any ? bl_json_add_object(table->rows, NULL) : add_row(table, cell, number);
+        cJSON *row =
+            any && !is_page ? bl_json_add_object(table->rows, NULL) : add_row(table, cell, number);
         bl_json_add_text(row, "who", group->string + (i % 2 ? 0 : strlen("class ")));
         bl_json_add_text(row, "change", show_difference(&wait, group).text);
         any = true;
@@ -240,43 +208,80 @@ static bool add_winners_and_losers(sheet *table, const cJSON *cell, int number)
     return any;
 }
 
-static void print_winners_and_losers(FILE *out, sheet table, const cJSON *cells)
+static void add_winners_and_losers(bl_outline *outline, sheet table, const cJSON *cells)
 {
     add_column(&table, "jobs", "who");
-    add_column(&table, "mean wait", "change");
-    table.rows = cJSON_CreateArray();
+    add_column(&table, outline->is_page ? "change in mean wait" : "mean wait", "change");
+    table.rows = bl_outline_own_array(outline);
     int number = 0, explained = 0;
     const cJSON *cell = cells ? cells->child : NULL;
     for (; cell && explained < CELLS_EXPLAINED; cell = cell->next)
-        explained += add_winners_and_losers(&table, cell, ++number);
-    if (explained > 0) {
-        fputc('\n', out);
-        bl_print_paragraph(
-            out, "Winners (-) and losers (+): the class and account whose wait changed most%s",
-            cell ? bl_labelf(", in the first %d scenarios", number).text : "");
-        bl_print_table(out, table.columns, table.rows);
-    }
-    cJSON_Delete(table.rows);
+        explained += add_most_changed(&table, cell, ++number, outline->is_page);
+    if (explained > 0)
+        bl_say(outline, BL_HEADING,
+               "Winners (-) and losers (+): the class and account whose wait changed most%s",
+               cell ? bl_labelf(", in the first %d scenarios", number).text : "");
+    bl_outline_table(outline, (bl_table){NULL, table.columns, table.rows, NULL});
 }
 
-static void print_answer(FILE *out, const cJSON *result)
+static void add_tables(bl_outline *outline, const cJSON *cells)
 {
-    bl_study_answer answer = bl_answer_study(result);
-    fputc('\n', out);
-    bl_print_paragraph(out, "%s", answer.headline->str);
-    for (guint i = 0; i < answer.findings->len; i++) {
-        fputs("- ", out);
-        bl_print_wrapped(out, answer.findings->pdata[i], 2, 2);
+    sheet scenarios = {.columns = {{"scenario", .path = "title"}},
+                       .keys = 1,
+                       .count = 1,
+                       .result = outline->result};
+    if (outline->is_page) {
+        bl_outline_estimates(outline);
+    } else {
+        scenarios = introduce_scenarios(outline, outline->result);
+        add_metrics(outline, scenarios, cells, false);
+        add_metrics(outline, scenarios, cells, true);
     }
-    if (answer.terms->len > 0)
-        bl_print_paragraph(out, "%s", answer.terms->str);
+    add_winners_and_losers(outline, scenarios, cells);
+}
+
+static void say_answer(bl_outline *outline)
+{
+    bl_study_answer answer = bl_answer_study(outline->result);
+    bl_say(outline, BL_ANSWER, "%s", answer.headline->str);
+    for (guint i = 0; i < answer.findings->len; i++)
+        bl_say(outline, BL_FINDING, "%s", (const char *)answer.findings->pdata[i]);
+    bl_say(outline, BL_REMARK, "%s", answer.terms->str);
     bl_study_answer_free(&answer);
 }
 
-static void print_table(FILE *out, const cJSON *result)
+static void outline_study(bl_outline *outline)
 {
-    const cJSON *cells = bl_json_at(result, "cells"), *choice;
-    double replications = bl_json_number(result, "study.replications");
+    const cJSON *cells = bl_json_at(outline->result, "cells");
+    say_answer(outline);
+    add_tables(outline, cells);
+    bl_outline_gap(outline);
+    bl_say_fidelity(outline);
+    bl_say_cleaning(outline);
+    if (bl_cell_periods_differ(cells))
+        bl_say(outline, BL_NOTE,
+               "The scenarios last for different times, so use and energy are not over one common "
+               "period. Where the same jobs arrive, the cores used while jobs arrive are.");
+    if (bl_study_omits_extras(outline))
+        bl_say(outline, BL_NOTE,
+               "More resources are in use than the tables show; summary.csv has all.");
+    bl_say_rejections(outline);
+    if (bl_cells_differ(cells, BL_METRIC_REJECTED))
+        bl_say_more(outline, " Rejected jobs neither wait nor use the machine, so a scenario that "
+                             "rejects more than its baseline looks better on waits than it is.");
+    if (bl_json_number(outline->result, "study.replications") > 1)
+        bl_say(outline, BL_KEY,
+               "Figures are means, with their 95%% confidence interval or ± half of it; one with "
+               "neither was the same in every replication. Differences are paired by replication.");
+    else
+        bl_say_under(outline, BL_CAVEAT, BL_OF_ONE_REPLAY,
+                     "One replication cannot tell a difference from noise; set \"replications\", "
+                     "and \"resample\" for a log.");
+}
+
+static void print_heading(FILE *out, const cJSON *result)
+{
+    const cJSON *choice;
     bl_title baseline = {""};
     cJSON_ArrayForEach (choice, bl_json_at(result, "study.baseline")) {
         bl_title_append(&baseline, *baseline.text ? ", " : "; the baseline is ", choice->string);
@@ -284,29 +289,12 @@ static void print_table(FILE *out, const cJSON *result)
     }
     if (bl_json_at(result, "study.description"))
         bl_print_paragraph(out, "%s", bl_json_text(result, "study.description"));
-    bl_print_paragraph(out, "%s x %s%s", bl_human_tally(cJSON_GetArraySize(cells), "scenario").text,
-                       bl_human_tally(replications, "replication").text, baseline.text);
-    print_answer(out, result);
-    sheet scenarios = introduce_scenarios(out, result);
-    print_metrics(out, scenarios, cells, false);
-    print_metrics(out, scenarios, cells, true);
-    print_winners_and_losers(out, scenarios, cells);
-    fputc('\n', out);
-    bl_print_fidelity(out, result);
-    bl_print_cleaning(out, result);
-    if (bl_cell_periods_differ(cells))
-        bl_print_paragraph(out, BL_CELL_PERIODS_DIFFER);
-    if (bl_cells_differ(cells, BL_METRIC_REJECTED))
-        bl_print_paragraph(out,
-                           "Rejected jobs neither wait nor use the machine, so a scenario that "
-                           "rejects more than its baseline looks better on waits than it is.");
     bl_print_paragraph(
-        out, "%s",
-        replications > 1
-            ? "Figures are means, with their 95% confidence interval or ± half of it; one with "
-              "neither was the same in every replication. Differences are paired by replication."
-            : "One replication cannot tell a difference from noise; set \"replications\", and "
-              "\"resample\" for a log.");
+        out, "%s x %s%s",
+        bl_human_tally(cJSON_GetArraySize(bl_json_at(result, "cells")), "scenario").text,
+        bl_human_tally(bl_json_number(result, "study.replications"), "replication").text,
+        baseline.text);
+    fputc('\n', out);
 }
 
-const bl_renderer bl_study_renderer = {print_table, bl_print_study_csv};
+const bl_renderer bl_study_renderer = {print_heading, bl_print_study_csv, outline_study};

@@ -61,8 +61,8 @@ static bl_formatter *formatter_of(const bl_metric *metric)
 /* How far apart two choices are: "6.0 ± 5.1 points". */
 static bl_title gap_of(const bl_metric *metric, const cJSON *difference)
 {
-    bl_estimate_words words = bl_word_difference(formatter_of(metric), difference);
-    return bl_titlef("%s%s", bl_estimate_line(words, "points").text + 1, unit_of(metric).text);
+    bl_estimate_words words = bl_word_gap(formatter_of(metric), difference);
+    return bl_titlef("%s%s", bl_estimate_line(words, "points").text, unit_of(metric).text);
 }
 
 static const char *joint(size_t position, size_t count)
@@ -107,6 +107,9 @@ static void say_outcome(const speaker *self, const cJSON *contest)
         SAY(self, "It is a tie: every choice does exactly alike.");
     else if (bl_has_verdict(contest, "tie"))
         say_tie(self, leader);
+    else if (bl_has_verdict(contest, "winner") && !*condition_of(self, contest).text)
+        SAY(self, "It leads the next best, %s, by %s, which is beyond noise.",
+            name_of(self, second).text, gap.text);
     else
         SAY(self, "%s %s %s by %s, %s.", name_of(self, leader).text,
             bl_has_verdict(contest, "winner") ? "wins. It leads the next best," : "leads",
@@ -285,6 +288,9 @@ static void say_headline(const speaker *self, const cJSON *contests)
             count_verdicts(contests, "unreplicated") == all
                 ? ", as no replication differs from another"
                 : "");
+    if (won > 0 && !bl_json_at(self->result, "study.varies_jobs"))
+        SAY(self,
+            " That holds only for these very jobs, as every replication replays the same ones.");
 }
 
 static void say_terms(const speaker *self, size_t contests)

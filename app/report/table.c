@@ -44,7 +44,8 @@ bool bl_column_is_shown(const bl_column *column, const cJSON *rows)
 {
     const cJSON *row;
     cJSON_ArrayForEach (row, rows) {
-        if (fabs(bl_json_number(row, column->path)) > 0 || *bl_json_text(row, column->path))
+        if (fabs(bl_json_number(row, column->path)) > 0 || *bl_json_text(row, column->path) ||
+            fabs(bl_json_number(bl_json_at(row, column->path), "mean")) > 0)
             return true;
     }
     return !column->optional;
@@ -101,16 +102,6 @@ void bl_print_table(FILE *out, const bl_column *columns, const cJSON *rows)
     cJSON_ArrayForEach (row, rows) {
         print_row(out, columns, widths, row);
     }
-}
-
-void bl_print_table_if_any(FILE *out, const bl_column *columns, const cJSON *rows)
-{
-    for (const bl_column *column = columns + 1; column->title; column++)
-        if (bl_column_is_shown(column, rows)) {
-            fputc('\n', out);
-            bl_print_table(out, columns, rows);
-            return;
-        }
 }
 
 void bl_print_wrapped(FILE *out, const char *text, size_t column, size_t indent)

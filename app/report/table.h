@@ -16,17 +16,19 @@ typedef struct bl_column {
     const char *path;
     bl_label (*show)(double value); /* NULL for text, which is aligned left */
     bool optional;                  /* left out when no row has a value other than 0 */
+
+    /* For a page, which explains each column of numbers. Any may be NULL. */
+    const char *full_title; /* where `title` is cut short, or leans on its neighbour */
+    const char *metric;     /* the path of the metric that it shows, if that is not `path` */
+    const char *meaning;    /* what it shows, if that is no metric; without the last full stop */
 } bl_column;
 
 /* `columns` ends with {0}. A first cell that is too wide gets a line of its own. */
 void bl_print_table(FILE *out, const bl_column *columns, const cJSON *rows);
 
-/* The same after an empty line, unless only the first column would be shown. */
-void bl_print_table_if_any(FILE *out, const bl_column *columns, const cJSON *rows);
-
 bool bl_any_row_has(const cJSON *rows, const char *path);
 
-/* Whether the column is to be shown for these rows. */
+/* Whether the column is to be shown for these rows. A cell may be an object with a "mean". */
 bool bl_column_is_shown(const bl_column *column, const cJSON *rows);
 
 /* Continues a line that has reached `column`, and indents further lines by `indent`. */

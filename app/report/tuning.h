@@ -6,11 +6,4 @@
 
 extern const bl_renderer bl_tuning_renderer;
 
-/* How the search was made, in a few sentences. */
-typedef struct bl_method {
-    char text[600];
-} bl_method;
-
-bl_method bl_describe_method(const cJSON *tuning);
-
 #endif

@@ -1,7 +1,10 @@
 #include "app/report/tuning_tables.h"
 
+#include <glib.h>
 #include <math.h>
 #include <string.h>
+
+#include "app/scenario/knob.h"
 
 const bl_metric *bl_tuning_metric(const cJSON *goal)
 {
@@ -15,7 +18,7 @@ static bool is_of_group(const cJSON *goal)
 
 const char *bl_tuning_title(const cJSON *goal)
 {
-    return is_of_group(goal) ? bl_json_text(goal, "text") : bl_tuning_metric(goal)->title;
+    return bl_json_text(goal, "title");
 }
 
 const cJSON *bl_tuning_bought(const cJSON *tuning)
@@ -32,11 +35,31 @@ static bl_formatter *formatter_of(const cJSON *goal)
     return bl_unit_formatter(bl_tuning_metric(goal)->unit);
 }
 
-static void add_column(bl_tuning_table *table, const char *title, const char *path,
-                       bl_formatter *show, bool optional)
+static void add_column(bl_tuning_table *table, bl_column column)
 {
     if (table->columns.count < BL_COLUMNS_MAX)
-        table->columns.items[table->columns.count++] = (bl_column){title, path, show, optional};
+        table->columns.items[table->columns.count++] = column;
+}
+
+static void add_text_column(bl_tuning_table *table, const char *title, const char *path)
+{
+    add_column(table, (bl_column){title, .path = path});
+}
+
+/* On the terminal, the goal of a group is headed as the user wrote it. */
+static void add_goal_column(bl_tuning_table *table, const cJSON *goal, const char *path)
+{
+    add_column(table,
+               (bl_column){is_of_group(goal) ? bl_json_text(goal, "text") : bl_tuning_title(goal),
+                           path, formatter_of(goal), .full_title = bl_tuning_title(goal),
+                           .metric = bl_json_text(goal, "metric")});
+}
+
+static void add_metric_column(bl_tuning_table *table, const char *title, const char *full_title,
+                              const char *path, bl_metric_id metric)
+{
+    add_column(table, (bl_column){title, path, bl_unit_formatter(bl_metrics[metric].unit),
+                                  .full_title = full_title, .metric = bl_metrics[metric].path});
 }
 
 static const char *value_text(const cJSON *value, bl_label *room)
@@ -45,13 +68,69 @@ static const char *value_text(const cJSON *value, bl_label *room)
     return text ? text : "(not set)";
 }
 
-static const char *short_name(const char *axis)
+static bool counts_nodes(const char *axis)
 {
+    return g_str_has_prefix(axis, "machine-set.nodes.") && g_str_has_suffix(axis, ".count");
+}
+
+static bl_title short_name(const char *axis)
+{
+    const char *name = axis;
     for (const char *const *start = BL_CHOICES("policy.", "machine-set.nodes.", "machine-set.");
-         *start; start++)
-        if (strncmp(axis, *start, strlen(*start)) == 0)
-            return axis + strlen(*start);
-    return axis;
+         *start && name == axis; start++)
+        name += g_str_has_prefix(axis, *start) ? strlen(*start) : 0;
+    return counts_nodes(axis) ? bl_titlef("%.*s nodes", (int)strcspn(name, "."), name)
+                              : bl_titlef("%s", name);
+}
+
+/* NULL if nothing describes it, as for the keys of a machine. */
+static const char *help_for(const char *axis, const cJSON *run)
+{
+    bl_error unknown;
+    bl_knob knob;
+    if (!bl_knob_find(&knob, axis, &unknown))
+        return NULL;
+    if (!knob.parameter)
+        return knob.option->param.help;
+    const bl_component *policy = bl_policy_of(run);
+    const bl_param *param = policy && policy->params && g_str_has_prefix(axis, "policy.")
+                                ? bl_param_find(policy->params, knob.parameter, "key", &unknown)
+                                : NULL;
+    return param ? param->help : NULL;
+}
+
+void bl_explain_settings(bl_outline *outline)
+{
+    const cJSON *axis;
+    cJSON_ArrayForEach (axis, bl_json_at(outline->result, "tuning.axes")) {
+        const char *name = bl_json_text(axis, "name"),
+                   *help = help_for(name, bl_json_at(outline->result, "runs")->child);
+        if (help)
+            bl_say_under(outline, BL_TERM, short_name(name).text, "A setting: %s.", help);
+    }
+}
+
+void bl_say_changed_settings(bl_outline *outline)
+{
+    bl_say(outline, BL_FINDING, "The answer is");
+    const char *joint = "";
+    const cJSON *axis;
+    cJSON_ArrayForEach (axis, bl_json_at(outline->result, "tuning.axes")) {
+        if (cJSON_Compare(bl_json_at(axis, "best"), bl_json_at(axis, "present"), true))
+            continue;
+        bl_label rooms[2];
+        const char *name = bl_json_text(axis, "name"),
+                   *best = value_text(bl_json_at(axis, "best"), &rooms[0]),
+                   *present = value_text(bl_json_at(axis, "present"), &rooms[1]);
+        if (counts_nodes(name))
+            bl_say_more(outline, "%s to have %s %s (now %s)", joint, best, short_name(name).text,
+                        present);
+        else
+            bl_say_more(outline, "%s to set %s to %s (now %s)", joint, short_name(name).text, best,
+                        present);
+        joint = ", and";
+    }
+    bl_say_more(outline, ".");
 }
 
 bl_title bl_describe_settings(const cJSON *tuning, const cJSON *settings)
@@ -62,8 +141,12 @@ bl_title bl_describe_settings(const cJSON *tuning, const cJSON *settings)
         bl_label room;
         if (cJSON_Compare(value, bl_json_at(axis, "present"), true))
             continue;
-        bl_title_append(&title, *title.text ? ", " : "", short_name(value->string));
-        bl_title_append(&title, "=", value_text(value, &room));
+        bl_title name = short_name(value->string);
+        const char *text = value_text(value, &room);
+        bl_title_append(&title, *title.text ? ", " : "",
+                        (counts_nodes(value->string) ? bl_titlef("%s %s", text, name.text)
+                                                     : bl_titlef("%s=%s", name.text, text))
+                            .text);
     }
     return *title.text ? title : (bl_title){"as at present"};
 }
@@ -71,6 +154,17 @@ bl_title bl_describe_settings(const cJSON *tuning, const cJSON *settings)
 static bl_label show_gain(double gain)
 {
     return isnan(gain) ? bl_labelf("-") : bl_labelf("%+.1f%%", 100 * gain);
+}
+
+static bl_label show_gain_in_points(double gain)
+{
+    return isnan(gain) ? bl_labelf("-") : bl_labelf("%+.1f points", 100 * gain);
+}
+
+/* A gain in one is given in points, since "6% better" could also mean from 50% to 56%. */
+static bool is_share(const cJSON *goal)
+{
+    return bl_tuning_metric(goal)->unit == BL_UNIT_FRACTION;
 }
 
 static bl_title name_contender(const cJSON *result, const cJSON *contender)
@@ -92,19 +186,22 @@ static void add_contender(const cJSON *result, const cJSON *contender, const cJS
 {
     cJSON *row = bl_json_add(rows, NULL, cJSON_Duplicate(contender, true));
     bl_json_add_text(row, "name", name_contender(result, contender).text);
-    double low = bl_json_number(contender, "gain_low");
+    bool in_points = is_share(bl_json_at(result, "tuning.objective"));
+    double scale = in_points ? bl_json_number(contender, "gain_of") : 1,
+           low = 100 * scale * bl_json_number(contender, "gain_low"),
+           high = 100 * scale * bl_json_number(contender, "gain_high");
     bl_json_add_text(row, "interval",
-                     isnan(low) ? ""
-                                : bl_labelf("%+.0f%% to %+.0f%%", 100 * low,
-                                            100 * bl_json_number(contender, "gain_high"))
-                                      .text);
+                     isnan(low)  ? ""
+                     : in_points ? bl_labelf("%+.1f to %+.1f", low, high).text
+                                 : bl_labelf("%+.0f%% to %+.0f%%", low, high).text);
     bl_json_add_number(row, "longest_wait", bl_metric_value(run, BL_METRIC_WAIT_MAX));
     bl_json_add_text(row, "targets", cJSON_IsTrue(bl_json_at(contender, "met")) ? "met" : "missed");
     int t = 0;
     for (const cJSON *value = bl_json_at(contender, "values")->child; value; value = value->next)
         bl_json_add_number(row, bl_labelf("target_%d", ++t).text, cJSON_GetNumberValue(value));
-    if (rows && rows->child == row)
-        cJSON_DeleteItemFromObjectCaseSensitive(row, "gain");
+    cJSON_DeleteItemFromObjectCaseSensitive(row, "gain");
+    if (rows && rows->child != row)
+        bl_json_add_number(row, "gain", scale * bl_json_number(contender, "gain"));
 }
 
 static void add_target_columns(bl_tuning_table *table, const cJSON *tuning)
@@ -114,12 +211,11 @@ static void add_target_columns(bl_tuning_table *table, const cJSON *tuning)
     const cJSON *target = bl_json_at(tuning, "targets")->child;
     for (size_t t = 0; target && t < BL_COUNT(paths); target = target->next, t++)
         if (is_of_group(target) || bl_tuning_metric(target)->id != BL_METRIC_WAIT_MAX)
-            add_column(table, bl_tuning_title(target), paths[t], formatter_of(target), false);
+            add_goal_column(table, target, paths[t]);
 }
 
-bl_tuning_table bl_tabulate_contenders(const cJSON *result, size_t most)
+bl_tuning_table bl_tabulate_contenders(const cJSON *result)
 {
-    (void)most;
     const cJSON *tuning = bl_json_at(result, "tuning"),
                 *objective = bl_json_at(tuning, "objective"),
                 *run = bl_json_at(result, "runs")->child;
@@ -132,18 +228,25 @@ bl_tuning_table bl_tabulate_contenders(const cJSON *result, size_t most)
                             : "All figures are of the whole log. The best order is plain "
                               "backfilling, on the present machine.",
         .rows = cJSON_CreateArray()};
-    add_column(&table, "", "name", NULL, false);
-    add_column(&table, bl_tuning_title(objective), "whole", formatter_of(objective), false);
+    add_text_column(&table, "", "name");
+    add_goal_column(&table, objective, "whole");
     if (holds_out)
-        add_column(&table, "held out", "held_out", formatter_of(objective), false);
+        add_column(
+            &table,
+            (bl_column){"held out", "held_out", formatter_of(objective),
+                        .meaning =
+                            "The same figure as in the column before it, on held-out time alone"});
     if (!is_cost)
-        add_column(&table, "gain", "gain", show_gain, false);
+        add_column(&table,
+                   (bl_column){"gain", "gain",
+                               is_share(objective) ? show_gain_in_points : show_gain,
+                               .meaning = "How much better than at present. Higher is better"});
     if (holds_out)
-        add_column(&table, "95% interval", "interval", NULL, false);
-    add_column(&table, "longest wait", "longest_wait", bl_human_duration, false);
+        add_text_column(&table, "95% interval", "interval");
+    add_metric_column(&table, "longest wait", NULL, "longest_wait", BL_METRIC_WAIT_MAX);
     add_target_columns(&table, tuning);
     if (bl_json_at(tuning, "targets")->child)
-        add_column(&table, "targets", "targets", NULL, false);
+        add_text_column(&table, "targets", "targets");
     for (const cJSON *each = bl_json_at(tuning, "contenders")->child; each;
          each = each->next, run = run->next)
         add_contender(result, each, run, table.rows);
@@ -164,9 +267,8 @@ static const char *explain_effect(const char *effect)
     return "";
 }
 
-bl_tuning_table bl_tabulate_axes(const cJSON *result, size_t most)
+bl_tuning_table bl_tabulate_axes(const cJSON *result)
 {
-    (void)most;
     const cJSON *tuning = bl_json_at(result, "tuning"), *axis;
     const char *decision = bl_json_text(tuning, "decision");
     bl_tuning_table table = {strcmp(decision, "change") == 0 ? "Settings"
@@ -174,25 +276,23 @@ bl_tuning_table bl_tabulate_axes(const cJSON *result, size_t most)
                                  ? "Settings, none of which is to change"
                                  : "Settings at the nearest miss",
                              .rows = cJSON_CreateArray()};
-    add_column(&table, "setting", "name", NULL, false);
-    add_column(&table, "present", "present", NULL, false);
-    add_column(&table, strcmp(decision, "change") == 0 ? "answer" : "best found", "best", NULL,
-               false);
-    add_column(&table, "if put back", "without", formatter_of(bl_json_at(tuning, "objective")),
-               true);
-    add_column(&table, "", "effect", NULL, false);
+    add_text_column(&table, "setting", "name");
+    add_text_column(&table, "present", "present");
+    add_text_column(&table, strcmp(decision, "change") == 0 ? "answer" : "best found", "best");
+    add_column(&table, (bl_column){"if put back", "without",
+                                   formatter_of(bl_json_at(tuning, "objective")), true,
+                                   .meaning = "The figure that was aimed at, on the whole log, "
+                                              "with that one setting as it is now"});
+    add_text_column(&table, "", "effect");
     cJSON_ArrayForEach (axis, bl_json_at(tuning, "axes")) {
         cJSON *row = bl_json_add_object(table.rows, NULL);
         bl_label room;
-        bl_json_add_text(row, "name", short_name(bl_json_text(axis, "name")));
+        bl_json_add_text(row, "name", short_name(bl_json_text(axis, "name")).text);
         bl_json_add_text(row, "present", value_text(bl_json_at(axis, "present"), &room));
         bl_json_add_text(row, "best", value_text(bl_json_at(axis, "best"), &room));
         bl_json_add_number(row, "without", bl_json_number(axis, "without"));
         bl_json_add_text(row, "effect", explain_effect(bl_json_text(axis, "effect")));
     }
-    if (bl_column_is_shown(&table.columns.items[3], table.rows))
-        table.legend = "\"If put back\" is the objective on the whole log with that one setting as "
-                       "it is now.";
     return table;
 }
 
@@ -216,11 +316,15 @@ bl_tuning_table bl_tabulate_budgets(const cJSON *result, size_t most)
     if (cJSON_GetArraySize(budgets) < 2)
         return table;
     const cJSON *bought = bl_tuning_bought(tuning);
-    add_column(&table, "mix", "mix", NULL, false);
-    add_column(&table, "cost", "cost", bl_human_count, false);
-    add_column(&table, bl_tuning_title(bought), "value", formatter_of(bought), false);
-    add_column(&table, "share of the gain", "share_of_gain", bl_human_percent, false);
-    add_column(&table, "", "mark", NULL, false);
+    add_text_column(&table, "mix", "mix");
+    add_metric_column(&table, "cost", NULL, "cost", BL_METRIC_PURCHASE);
+    add_goal_column(&table, bought, "value");
+    add_column(
+        &table,
+        (bl_column){"share of the gain", "share_of_gain", bl_human_percent,
+                    .meaning =
+                        "How much it brings of what the dearest mix here does. Higher is better"});
+    add_text_column(&table, "", "mark");
     cJSON_ArrayForEach (mix, budgets) {
         if (!is_worth_a_row(mix, bl_json_number(budgets->child->prev, "cost"), most))
             continue;
@@ -240,13 +344,16 @@ bl_tuning_table bl_tabulate_losers(const cJSON *result, size_t most)
         "Of each kind, these lose the most time in all, on the whole log. Sizes "
         "are in processors. Among many groups, a few are beyond noise by chance.",
         .rows = cJSON_CreateArray()};
-    add_column(&table, "group", "group", NULL, false);
-    add_column(&table, "jobs", "jobs", bl_human_count, false);
-    add_column(&table, "mean wait now", "mean_wait_before", bl_human_duration, false);
-    add_column(&table, "after", "mean_wait_after", bl_human_duration, false);
-    add_column(&table, "longest now", "longest_wait_before", bl_human_duration, false);
-    add_column(&table, "after", "longest_wait_after", bl_human_duration, false);
-    add_column(&table, "", "noise", NULL, false);
+    add_text_column(&table, "group", "group");
+    add_column(&table,
+               (bl_column){"jobs", "jobs", bl_human_count, .meaning = "How many the group has"});
+    add_metric_column(&table, "mean wait now", NULL, "mean_wait_before", BL_METRIC_WAIT_MEAN);
+    add_metric_column(&table, "after", "mean wait after", "mean_wait_after", BL_METRIC_WAIT_MEAN);
+    add_metric_column(&table, "longest now", "longest wait now", "longest_wait_before",
+                      BL_METRIC_WAIT_MAX);
+    add_metric_column(&table, "after", "longest wait after", "longest_wait_after",
+                      BL_METRIC_WAIT_MAX);
+    add_text_column(&table, "", "noise");
     const char *kind = "";
     size_t shown = 0;
     cJSON_ArrayForEach (loser, bl_json_at(tuning, "losers")) {

@@ -11,15 +11,23 @@ typedef struct bl_tuning_table {
     cJSON *rows; /* for the caller to free; a table without any is not shown */
 } bl_tuning_table;
 
-/* Each makes one table, with at most `most` rows of any one kind. */
-typedef bl_tuning_table bl_tuning_tabulator(const cJSON *result, size_t most);
-bl_tuning_tabulator bl_tabulate_contenders, bl_tabulate_axes, bl_tabulate_budgets,
-    bl_tabulate_losers;
+bl_tuning_table bl_tabulate_contenders(const cJSON *result);
+bl_tuning_table bl_tabulate_axes(const cJSON *result);
+
+/* These have at most `most` rows of any one kind. */
+bl_tuning_table bl_tabulate_budgets(const cJSON *result, size_t most);
+bl_tuning_table bl_tabulate_losers(const cJSON *result, size_t most);
+
+/* Adds a finding that gives each setting of the answer that is not as at present. */
+void bl_say_changed_settings(bl_outline *outline);
+
+/* Adds a term for each setting that was searched, from its own description. */
+void bl_explain_settings(bl_outline *outline);
 
 /* The catalog's entry for the "metric" of the objective or of a target. */
 const bl_metric *bl_tuning_metric(const cJSON *goal);
 
-/* A heading for the objective or a target. That of a group is as the user wrote it. */
+/* A heading for the objective or a target. */
 const char *bl_tuning_title(const cJSON *goal);
 
 /* The objective or, if that is the cost, the first target that is not. */

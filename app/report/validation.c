@@ -2,34 +2,44 @@
 
 #include <math.h>
 
+#include "app/report/caveats.h"
 #include "app/report/csv.h"
 #include "app/report/heading.h"
 
 enum {
-    GROUPS_SHOWN = 12
+    GROUPS_SHOWN = 12,    /* on the terminal */
+    OPENING_SENTENCES = 2 /* of the verdict: on the mean wait, and on single jobs */
 };
 
-bl_label bl_show_error(double fraction)
+static bl_label show_error(double fraction)
 {
     return bl_labelf("%s%s", fraction > 0 ? "+" : "", bl_human_percent(fraction).text);
 }
 
-static void print_waits(FILE *out, const char *title, const cJSON *rows)
+static void add_waits(bl_outline *outline, const char *title, const char *by, const cJSON *rows)
 {
     const bl_column columns[] = {
-        {title, "name", NULL, false},
-        {"jobs", "jobs", bl_human_count, false},
-        {"mean", "recorded.mean", bl_human_duration, false},
-        {"model", "simulated.mean", bl_human_duration, false},
-        {"error", "relative_error.mean", bl_show_error, false},
-        {"median", "recorded.p50", bl_human_duration, false},
-        {"model", "simulated.p50", bl_human_duration, false},
-        {"p95", "recorded.p95", bl_human_duration, false},
-        {"model", "simulated.p95", bl_human_duration, false},
+        {by, .path = "name"},
+        {"jobs", "jobs", bl_human_count,
+         .meaning = "Those that ran both in the log and in the replay"},
+        {"mean", "recorded.mean", bl_human_duration, .full_title = "recorded mean",
+         .meaning = "The mean wait that the log shows"},
+        {"model", "simulated.mean", bl_human_duration, .full_title = "simulated mean",
+         .meaning = "The mean wait in the replay"},
+        {"error", "relative_error.mean", show_error, .full_title = "error of the mean",
+         .meaning =
+             "By how much the simulated mean is over the recorded one. Nearer to 0 is better"},
+        {"median", "recorded.p50", bl_human_duration, .full_title = "recorded median",
+         .meaning = "The median wait that the log shows"},
+        {"model", "simulated.p50", bl_human_duration, .full_title = "simulated median",
+         .meaning = "The median wait in the replay"},
+        {"p95", "recorded.p95", bl_human_duration, .full_title = "recorded p95",
+         .meaning = "The p95 wait that the log shows"},
+        {"model", "simulated.p95", bl_human_duration, .full_title = "simulated p95",
+         .meaning = "The p95 wait in the replay"},
         {0},
     };
-    bl_print_table(out, columns, rows);
-    fputc('\n', out);
+    bl_outline_table(outline, (bl_table){title, columns, rows, NULL});
 }
 
 bool bl_is_among_busiest(const cJSON *groups, const cJSON *group, int count)
@@ -44,32 +54,39 @@ bool bl_is_among_busiest(const cJSON *groups, const cJSON *group, int count)
     return larger < count;
 }
 
-static void print_groups(FILE *out, const cJSON *groups)
+static void add_groups(bl_outline *outline, const cJSON *groups)
 {
     int count = cJSON_GetArraySize(groups);
     if (count < 2)
         return;
-    cJSON *rows = cJSON_CreateArray();
-    const cJSON *group;
-    cJSON_ArrayForEach (group, groups) {
-        if (bl_is_among_busiest(groups, group, GROUPS_SHOWN))
-            bl_json_add(rows, NULL, cJSON_Duplicate(group, true));
+    if (!outline->is_page && count > GROUPS_SHOWN) {
+        cJSON *rows = bl_outline_own_array(outline);
+        for (const cJSON *group = groups->child; group; group = group->next)
+            if (bl_is_among_busiest(groups, group, GROUPS_SHOWN))
+                bl_json_add(rows, NULL, cJSON_Duplicate(group, true));
+        bl_say(outline, BL_HEADING, "The %d of %d with the most jobs; --format csv gives all",
+               GROUPS_SHOWN, count);
+        add_waits(outline, NULL, groups->string, rows);
+        return;
     }
-    if (count > GROUPS_SHOWN)
-        bl_print_paragraph(
-            out, "The %d of %d with the most jobs; --format csv gives all:", GROUPS_SHOWN, count);
-    print_waits(out, groups->string, rows);
-    cJSON_Delete(rows);
+    add_waits(outline, bl_outline_own_text(outline, bl_labelf("Waits by %s", groups->string).text),
+              groups->string, groups);
 }
 
-static void print_sparkline(FILE *out, const cJSON *utilization, const char *side)
+/* A page has a chart in place of the line of bars. */
+static void add_utilization(bl_outline *outline, const cJSON *utilization, const char *side)
 {
     static const char *const bars[] = {" ", "▁", "▂", "▃", "▄", "▅", "▆", "▇", "█"};
-    fprintf(out, "%-10s %6s  ", side, bl_human_percent(bl_json_number(utilization, side)).text);
+    bl_label mean = bl_human_percent(bl_json_number(utilization, side));
+    if (outline->is_page) {
+        bl_say_under(outline, BL_FACT, bl_labelf("Cores used, %s", side).text, "%s", mean.text);
+        return;
+    }
+    bl_say(outline, BL_VERBATIM, "%-10s %6s  ", side, mean.text);
     const cJSON *point;
     cJSON_ArrayForEach (point, bl_json_at(utilization, "series"))
-        fputs(bars[lround(8 * fmin(bl_json_number(point, side), 1))], out);
-    fputs("|\n", out);
+        bl_say_more(outline, "%s", bars[lround(8 * fmin(bl_json_number(point, side), 1))]);
+    bl_say_more(outline, "|");
 }
 
 static bl_label percent_at(const cJSON *object, const char *path)
@@ -77,48 +94,49 @@ static bl_label percent_at(const cJSON *object, const char *path)
     return bl_human_percent(bl_json_number(object, path));
 }
 
-static void print_jobs(FILE *out, const cJSON *validation)
+static void say_jobs(bl_outline *outline, const cJSON *validation)
 {
     const cJSON *errors = bl_json_at(validation, "job_error"),
                 *backfilled = bl_json_at(validation, "backfilled");
-    bl_print_fact(out, "Error per job", "median %s, mean %s; %s within a minute, %s within 10%%",
-                  bl_human_duration(bl_json_number(errors, "absolute.p50")).text,
-                  bl_human_duration(bl_json_number(errors, "absolute.mean")).text,
-                  percent_at(errors, "within_minute").text,
-                  percent_at(errors, "within_tenth").text);
+    bl_say_under(outline, BL_FACT, "Error per job",
+                 "median %s, mean %s; %s within a minute, %s within 10%%",
+                 bl_human_duration(bl_json_number(errors, "absolute.p50")).text,
+                 bl_human_duration(bl_json_number(errors, "absolute.mean")).text,
+                 percent_at(errors, "within_minute").text, percent_at(errors, "within_tenth").text);
     if (!isnan(bl_json_number(validation, "moving_error")))
-        bl_print_fact(out, "Over time", "the two-week moving mean is off by %s on average",
-                      percent_at(validation, "moving_error").text);
-    bl_print_fact(out, "Overtook a job", "%s recorded, %s simulated",
-                  percent_at(backfilled, "recorded").text,
-                  percent_at(backfilled, "simulated").text);
+        bl_say_under(outline, BL_FACT, "Over time",
+                     "the two-week moving mean is off by %s on average",
+                     percent_at(validation, "moving_error").text);
+    bl_say_under(outline, BL_FACT, "Overtook a job", "%s recorded, %s simulated",
+                 percent_at(backfilled, "recorded").text, percent_at(backfilled, "simulated").text);
     if (bl_json_number(backfilled, "flagged") > 0)
-        bl_print_fact(out, "Backfilled", "%s by the log's own flag",
-                      percent_at(backfilled, "flagged").text);
+        bl_say_under(outline, BL_FACT, "Backfilled", "%s by the log's own flag",
+                     percent_at(backfilled, "flagged").text);
 }
 
-static void print_table(FILE *out, const cJSON *result)
+static void outline_validation(bl_outline *outline)
 {
-    const cJSON *validation = bl_json_at(result, "validation"), *item;
-    bl_print_heading(out, result);
-    bl_print_paragraph(out, "Recorded waits, each beside the model's under %s:",
-                       bl_json_text(validation, "policy"));
-    cJSON *all = cJSON_CreateArray();
+    const cJSON *validation = bl_json_at(outline->result, "validation"),
+                *utilization = bl_json_at(validation, "utilization"), *item;
+    bl_say(outline, BL_HEADING, "Recorded waits, each beside the model's under %s",
+           bl_json_text(validation, "policy"));
+    cJSON *all = bl_outline_own_array(outline);
     bl_json_add(all, NULL, cJSON_Duplicate(bl_json_at(validation, "wait"), true));
-    print_waits(out, "wait", all);
-    cJSON_Delete(all);
+    add_waits(outline, NULL, "wait", all);
+    say_jobs(outline, validation);
+    if (!outline->is_page)
+        bl_say(outline, BL_HEADING, "Utilisation, in steps of %s",
+               bl_human_duration(bl_json_number(utilization, "step")).text);
+    add_utilization(outline, utilization, "recorded");
+    add_utilization(outline, utilization, "simulated");
     cJSON_ArrayForEach (item, bl_json_at(validation, "by"))
-        print_groups(out, item);
-    print_jobs(out, validation);
-
-    const cJSON *utilization = bl_json_at(validation, "utilization");
-    fprintf(out, "\nUtilisation, in steps of %s:\n",
-            bl_human_duration(bl_json_number(utilization, "step")).text);
-    print_sparkline(out, utilization, "recorded");
-    print_sparkline(out, utilization, "simulated");
-    fputc('\n', out);
+        add_groups(outline, item);
+    bl_outline_gap(outline);
+    int sentences = 0;
     cJSON_ArrayForEach (item, bl_json_at(validation, "verdict"))
-        bl_print_paragraph(out, "%s", item->valuestring);
+        bl_say(outline, sentences++ < OPENING_SENTENCES ? BL_ANSWER : BL_FINDING, "%s",
+               item->valuestring);
+    bl_say_cleaning(outline);
 }
 
 static void add_row(cJSON *rows, const char *by, const cJSON *group)
@@ -145,4 +163,4 @@ static bool print_csv(FILE *out, const cJSON *result, bl_error *error)
     return ok;
 }
 
-const bl_renderer bl_validation_renderer = {print_table, print_csv};
+const bl_renderer bl_validation_renderer = {bl_print_heading, print_csv, outline_validation};

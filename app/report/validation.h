@@ -6,9 +6,6 @@
 
 extern const bl_renderer bl_validation_renderer;
 
-/* A percentage with its sign. */
-bl_label bl_show_error(double fraction);
-
 /* Whether the group is among the `count` with the most jobs; ties go to the earlier. */
 bool bl_is_among_busiest(const cJSON *groups, const cJSON *group, int count);
 

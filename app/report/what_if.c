@@ -1,4 +1,6 @@
 /* The part of a result of `explain` that answers --if. */
+#include <math.h>
+
 #include "app/report/csv.h"
 #include "app/report/heading.h"
 #include "app/report/render.h"
@@ -39,15 +41,15 @@ static cJSON *list_cases(const cJSON *result)
 static void print_cases(FILE *out, const cJSON *result)
 {
     static const bl_column columns[] = {
-        {"", "case", NULL, false},
-        {"queue", "queue", NULL, true},
-        {"QOS", "qos", NULL, true},
-        {"cores", "cores", bl_human_count, false},
-        {"limit", "limit", bl_human_duration, false},
-        {"wait", "total_wait", bl_human_duration, false},
-        {"charge", "charge", bl_human_amount, false},
-        {"value", "value", bl_human_amount, false},
-        {"outcome", "state", NULL, false},
+        {"", .path = "case"},
+        {"queue", "queue", NULL, .optional = true},
+        {"QOS", "qos", NULL, .optional = true},
+        {"cores", "cores", .show = bl_human_count},
+        {"limit", "limit", .show = bl_human_duration},
+        {"wait", "total_wait", .show = bl_human_duration},
+        {"charge", "charge", .show = bl_human_amount},
+        {"value", "value", .show = bl_human_amount},
+        {"outcome", .path = "state"},
         {0},
     };
     cJSON *rows = list_cases(result);
@@ -58,33 +60,46 @@ static void print_cases(FILE *out, const cJSON *result)
                                 "charge of all its pieces.");
 }
 
+/* Of the changed mean wait, as the present one and the paired difference give it. */
+static bl_label show_interval(const cJSON *wait)
+{
+    double mean = bl_json_number(wait, "mean_if"), margin = bl_json_number(wait, "margin");
+    return isnan(margin) ? (bl_label){"-"}
+                         : bl_labelf("%s to %s", bl_human_duration(fmax(mean - margin, 0)).text,
+                                     bl_human_duration(mean + margin).text);
+}
+
 static void print_queues(FILE *out, const cJSON *result)
 {
     static const bl_column waits[] = {
-        {"queue", "queue", NULL, false},
-        {"sampled", "sampled", bl_human_count, false},
-        {"mean wait", "wait.mean", bl_human_duration, false},
-        {"if", "wait.mean_if", bl_human_duration, false},
-        {"difference", "wait.difference", signed_duration, false},
-        {"+/- (95%)", "wait.margin", bl_human_duration, false},
-        {"median", "wait.median", bl_human_duration, false},
-        {"if", "wait.median_if", bl_human_duration, false},
-        {"shorter", "wait.shorter", bl_human_percent, false},
-        {"longer", "wait.longer", bl_human_percent, false},
+        {"queue", .path = "queue"},
+        {"sampled", "sampled", .show = bl_human_count},
+        {"mean wait", "wait.mean", .show = bl_human_duration},
+        {"if", "wait.mean_if", .show = bl_human_duration},
+        {"95% interval", .path = "interval"},
+        {"difference", "wait.difference", .show = signed_duration},
+        {"median", "wait.median", .show = bl_human_duration},
+        {"if", "wait.median_if", .show = bl_human_duration},
+        {"shorter", "wait.shorter", .show = bl_human_percent},
+        {"longer", "wait.longer", .show = bl_human_percent},
         {0},
     };
     static const bl_column terms[] = {
-        {"queue", "queue", NULL, false},
-        {"mean charge", "charge.mean", bl_human_amount, false},
-        {"if", "charge.mean_if", bl_human_amount, false},
-        {"per hour saved", "charge_per_hour_saved", bl_human_amount, false},
-        {"mean value", "value.mean", bl_human_amount, false},
-        {"if", "value.mean_if", bl_human_amount, false},
-        {"not run", "not_run", bl_human_count, true},
-        {"killed", "killed", bl_human_count, true},
+        {"queue", .path = "queue"},
+        {"mean charge", "charge.mean", .show = bl_human_amount},
+        {"if", "charge.mean_if", .show = bl_human_amount},
+        {"per hour saved", "charge_per_hour_saved", .show = bl_human_amount},
+        {"mean value", "value.mean", .show = bl_human_amount},
+        {"if", "value.mean_if", .show = bl_human_amount},
+        {"not run", "not_run", bl_human_count, .optional = true},
+        {"killed", "killed", bl_human_count, .optional = true},
         {0},
     };
-    bl_print_table(out, waits, bl_json_at(result, "queues"));
+    cJSON *rows = cJSON_Duplicate(bl_json_at(result, "queues"), true), *row;
+    cJSON_ArrayForEach (row, rows)
+        bl_json_add_text(row, "interval", show_interval(bl_json_at(row, "wait")).text);
+    bl_print_table(out, waits, rows);
+    cJSON_Delete(rows);
     fputc('\n', out);
     bl_print_table(out, terms, bl_json_at(result, "queues"));
 }
@@ -122,4 +137,4 @@ static bool print_csv(FILE *out, const cJSON *result, bl_error *error)
     return ok;
 }
 
-const bl_renderer bl_what_if_renderer = {print_table, print_csv};
+const bl_renderer bl_what_if_renderer = {.table = print_table, .csv = print_csv};

@@ -3,7 +3,6 @@
 #include <math.h>
 
 #include "app/measure/metrics.h"
-#include "app/report/table.h"
 #include "models/charging/charging.h"
 
 static const struct {
@@ -31,15 +30,24 @@ static bl_label show(size_t metric, double value)
     return isnan(value) ? (bl_label){"-"} : metrics[metric].show(value);
 }
 
-void bl_print_workflow(FILE *out, const cJSON *result)
+const bl_column bl_workflow_columns[] = {
+    {"workflow", .path = "title"},
+    {"batchlab", .path = "ours"},
+    {"Seqera", .path = "theirs"},
+    {"Seqera's definition", .path = "definition"},
+    {0},
+};
+
+void bl_add_workflow_rows(cJSON *rows, const cJSON *result)
 {
     if (!bl_json_at(result, "seqera"))
         return;
-    static const char row[] = "%-12s %12s %12s  %s\n";
-    fputc('\n', out);
-    fprintf(out, row, "workflow", "batchlab", "Seqera", "Seqera's definition");
-    for (size_t i = 0; i < BL_COUNT(metrics); i++)
-        fprintf(out, row, metrics[i].title,
-                show(i, bl_metric_value(result, metrics[i].ours) * metrics[i].scale).text,
-                show(i, bl_json_number(result, metrics[i].theirs)).text, metrics[i].definition);
+    for (size_t i = 0; i < BL_COUNT(metrics); i++) {
+        cJSON *row = bl_json_add_object(rows, NULL);
+        bl_json_add_text(row, "title", metrics[i].title);
+        bl_json_add_text(row, "ours",
+                         show(i, bl_metric_value(result, metrics[i].ours) * metrics[i].scale).text);
+        bl_json_add_text(row, "theirs", show(i, bl_json_number(result, metrics[i].theirs)).text);
+        bl_json_add_text(row, "definition", metrics[i].definition);
+    }
 }

@@ -2,11 +2,10 @@
 #ifndef BL_APP_REPORT_WORKFLOW_H
 #define BL_APP_REPORT_WORKFLOW_H
 
-#include <stdio.h>
+#include "app/report/table.h"
 
-#include "base/json.h"
-
-/* Prints nothing unless the result has "seqera". */
-void bl_print_workflow(FILE *out, const cJSON *result);
+/* Adds to the array `rows` one for each metric, or none unless the result has "seqera". */
+void bl_add_workflow_rows(cJSON *rows, const cJSON *result);
+extern const bl_column bl_workflow_columns[];
 
 #endif

@@ -47,7 +47,7 @@ class Sweep(TestCase):
         self.assertIn("the baseline is procs = 8", done.stdout)
         self.assertRegex(done.stdout, r"\npolicy +processors +mean wait +p95 wait")
         self.assertRegex(done.stdout, r"[-+]\d+\.\d pt")
-        self.assertIn("Rejected jobs neither wait", done.stdout)
+        self.assertIn("Rejected jobs neither wait", " ".join(done.stdout.split()))
         self.assertIn("With “easy, 4 processors”: ", done.stdout + done.stderr)
 
     def test_the_description_heads_the_summary_and_the_page(self):

@@ -321,7 +321,7 @@ class Purchases(TestCase):
         self.tune("--minimize=gpu:wait.max", "--target=cost.purchase<=300", "--figures=figures")
         self.assertEqual([(row["cost"], row["figure"]) for row in self.rows("figures/budgets.csv")],
                          [("0", "3600"), ("300", "3600"), ("300", "0")])
-        self.assertIn("gpu:wait.max", (self.folder / "figures/budgets.svg").read_text())
+        self.assertIn("longest wait of gpu", (self.folder / "figures/budgets.svg").read_text())
 
     def test_a_free_order_that_beats_an_unconfirmed_purchase_is_named(self):
         self.write("jobs.csv", "job_id,submit,runtime,cores,queue\n" + "".join(

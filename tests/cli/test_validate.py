@@ -67,7 +67,7 @@ class Validate(TestCase):
         for window in ((), ("--from", "20m")):
             found = self.json("validate", log, *window)["validation"]
             self.assertEqual(found["job_error"]["absolute"]["max"], 0)
-            self.assertEqual(len(found["verdict"]), 1)
+            self.assertEqual(found["verdict"][1:], ["Every job waits exactly as long as it did."])
         cold = self.json("validate", log, "--from", "20m", "--warm-start=no")["validation"]
         self.assertLess(cold["wait"]["relative_error"]["mean"], -0.1)
 

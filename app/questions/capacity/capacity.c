@@ -168,16 +168,21 @@ static bool misses_a_target(const search *self, const cJSON *run)
     return false;
 }
 
-/* `run` is that of the scenario as given at the answer, or NULL. */
-static bool note_basis(const search *self, const cJSON *run, bl_notes *notes)
+static bool note_basis(const search *self, cJSON *result, bl_notes *notes)
 {
+    /* That of the scenario as given at the answer, or NULL. */
+    const cJSON *run = bl_json_at(result, "runs")->child;
     const bl_samples *samples = &self->examiner.samples;
     double asked = self->question->confidence;
     size_t enough = bl_samples_for(asked);
-    if (samples->count == 1)
-        return bl_note(notes, self->error,
-                       BL_ONE_REPLAY " --replications %zu gives it %.4g%% confidence.",
-                       BL_MAX(enough, 2), 100 * asked);
+    if (samples->count == 1) {
+        bl_title basis = bl_titlef(
+            "The answer rests on one replay, and may not hold for another period like it. "
+            "--replications %zu gives it %.4g%% confidence.",
+            BL_MAX(enough, 2), 100 * asked);
+        bl_json_add_text(bl_json_at(result, "capacity"), "basis", basis.text);
+        return bl_note(notes, self->error, "%s", basis.text);
+    }
     return (samples->count >= enough ||
             bl_note(notes, self->error,
                     "%zu replications give a confidence of %.0f%% at most; %.4g%% takes %zu.",
@@ -251,8 +256,7 @@ static cJSON *gather_result(const search *self, const bl_fidelity *fidelity)
     bl_notes notes = {0};
     const char *gap = best ? find_gap(self, best) : NULL;
     bl_json_add_text(bl_json_at(result, "capacity"), "gap", gap);
-    bool ok =
-        (!gap || bl_note(&notes, self->error, "%s", gap)) && note_basis(self, runs->child, &notes);
+    bool ok = (!gap || bl_note(&notes, self->error, "%s", gap)) && note_basis(self, result, &notes);
     ok = ok && (best || note_rules(result, &notes, self->error));
     bl_result_add_notes(result, &notes);
     bl_notes_free(&notes);

@@ -5,8 +5,6 @@
 #include "app/questions/capacity/question.h"
 #include "base/progress.h"
 
-#define BL_ONE_REPLAY "The answer rests on one replay, and may not hold for another period like it."
-
 /* The result of a run at the answer, with "answer", "capacity" and "fidelity" added, or NULL on
  * failure. The scenario names one policy. `progress` may be NULL. */
 cJSON *bl_find_capacity(const bl_capacity_question *question, const bl_scenario *scenario,

@@ -62,6 +62,29 @@ static bool flatten_waits(bl_names *columns, numbers *row, const cJSON *breakdow
     return ok;
 }
 
+static void raise_flag(cJSON *object, const char *key, bool is_raised)
+{
+    if (is_raised && !bl_json_at(object, key))
+        bl_json_add_flag(object, key, true);
+}
+
+/* Gathers what a page must say of the runs, whose scenarios the summary does not hold. */
+static void describe_run(const cJSON *result, cJSON *study)
+{
+    raise_flag(study, "has_synthetic_jobs", cJSON_IsTrue(bl_json_at(result, "input.synthetic")));
+    raise_flag(study, "has_synthetic_value", bl_result_has_synthetic_value(result));
+    const char *resample = bl_json_text(result, "scenario.resample");
+    raise_flag(study, "varies_jobs",
+               !bl_json_at(result, "scenario.log") || (*resample && strcmp(resample, "none") != 0));
+    const cJSON *run = bl_json_at(result, "runs")->child;
+    const char *shown = bl_json_text(run, "policy"), *spec = bl_json_text(run, "policy_spec");
+    bl_label name =
+        bl_labelf("%.*s", (int)strcspn(*spec ? spec : shown, ":"), *spec ? spec : shown);
+    cJSON *policies = bl_json_at(study, "policies");
+    if (!cJSON_GetObjectItemCaseSensitive(policies, *spec ? shown : name.text))
+        bl_json_add_text(policies, *spec ? shown : name.text, name.text);
+}
+
 static bool absorb(bl_summary *self, size_t run, const cJSON *result, bl_remarks *notes,
                    bl_error *error)
 {
@@ -78,7 +101,8 @@ static bool absorb(bl_summary *self, size_t run, const cJSON *result, bl_remarks
         bl_json_add_text(self->result, "charge_unit", bl_json_text(measured, "charge.unit"));
         bl_json_add(self->result, "input", cJSON_Duplicate(bl_json_at(result, "input"), true));
     }
-    return ok && bl_remarks_add(notes, self->study, run, bl_json_at(result, "notes"), error);
+    describe_run(result, bl_json_at(self->result, "study"));
+    return ok && bl_remarks_add(notes, self->study, run, result, error);
 }
 
 static void add_estimates(const bl_study *study, const bl_run_table *table, size_t cell,
@@ -106,6 +130,7 @@ static void describe_study(const bl_study *study, cJSON *result)
     cJSON *object = bl_json_add_object(result, "study"), *axes = bl_json_add_array(object, "axes"),
           *baseline = bl_json_add_object(object, "baseline"),
           *titles = bl_json_add_object(object, "titles");
+    bl_json_add_object(object, "policies");
     if (study->description)
         bl_json_add_text(object, "description", study->description);
     bl_json_add_number(object, "replications", (double)study->replications);
@@ -118,7 +143,7 @@ static void describe_study(const bl_study *study, cJSON *result)
     }
 }
 
-static bool add_cells(bl_summary *self, bl_notes *notes, bl_error *error)
+static bool add_cells(bl_summary *self, bl_error *error)
 {
     const bl_study *study = self->study;
     cJSON *cells = bl_json_add_array(self->result, "cells");
@@ -134,11 +159,13 @@ static bool add_cells(bl_summary *self, bl_notes *notes, bl_error *error)
         waits_repeat |= bl_json_number(wait, "n") > 1 && bl_json_number(wait, "mean") > 0 &&
                         isnan(bl_json_number(wait, "margin"));
     }
-    return !waits_repeat ||
-           bl_note(notes, error,
-                   "Some figures are identical in every replication, because only the seed changes "
-                   "and nothing random affects them. They have no interval. To replicate the log "
-                   "itself, use resample users or windows.");
+    if (waits_repeat)
+        bl_result_add_caveat(
+            self->result, BL_OF_ONE_REPLAY,
+            "Some figures are identical in every replication, because only the seed changes "
+            "and nothing random affects them. They have no interval. To replicate the log "
+            "itself, use resample users or windows.");
+    return true;
 }
 
 static bool name_version(const bl_store *store, cJSON *result, bl_notes *notes, bl_error *error)
@@ -167,7 +194,7 @@ bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store
         .result = bl_result_create(&study->base, BL_OPTIONS_OF_RESULTS, NULL),
     };
     describe_study(study, self->result);
-    bl_notes notes = {0};
+    bl_notes notes = {0}, incomparable = {0};
     bl_remarks of_runs = {0};
     bool ok = self->metrics.rows && self->waits.rows && self->seeds && self->rejected_sets &&
               name_version(store, self->result, &notes, error) &&
@@ -180,15 +207,17 @@ bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store
         self->rejected_sets[run] = result ? bl_rejected_set_of(result) : (double)NAN;
         cJSON_Delete(result);
     }
-    ok = ok && bl_run_table_finish(&self->metrics, error) &&
-         bl_run_table_finish(&self->waits, error) &&
-         bl_remarks_attribute(&of_runs, study, &notes, error) && add_cells(self, &notes, error) &&
-         bl_add_contests(study, &self->metrics, self->result, error) &&
-         bl_flag_incomparable(study, self->rejected_sets, bl_json_at(self->result, "cells"), &notes,
-                              error);
-    bl_notes_free(&of_runs.texts);
     bl_result_add_notes(self->result, &notes);
     bl_notes_free(&notes);
+    ok = ok && bl_run_table_finish(&self->metrics, error) &&
+         bl_run_table_finish(&self->waits, error) &&
+         bl_remarks_attribute(&of_runs, study, self->result, error) && add_cells(self, error) &&
+         bl_add_contests(study, &self->metrics, self->result, error) &&
+         bl_flag_incomparable(study, self->rejected_sets, bl_json_at(self->result, "cells"),
+                              &incomparable, error);
+    bl_remarks_free(&of_runs);
+    bl_result_add_caveats(self->result, BL_OF_OTHER_JOBS, &incomparable);
+    bl_notes_free(&incomparable);
     /* Our replay would say nothing of the runs that another version made. */
     bool wants_fidelity = self->missing < runs && strcmp(store->version.text, BL_VERSION) == 0;
     return ok && (!wants_fidelity || bl_study_add_fidelity(study, self->result, error)) &&

@@ -26,9 +26,13 @@ static bl_gain gain_of(const bl_findings *self, bl_role role, bool is_held_out)
     bl_jackknife before = bl_empty_jackknife(), after = before;
     before.value = self->contenders[BL_ROLE_PRESENT].whole;
     after.value = self->contenders[role].whole;
-    return bl_gain_of(is_held_out ? &self->looks[BL_ROLE_PRESENT].held_out : &before,
-                      is_held_out ? &self->looks[role].held_out : &after,
-                      self->replayer->goal->objective.is_upper);
+    if (is_held_out) {
+        before = self->looks[BL_ROLE_PRESENT].held_out;
+        after = self->looks[role].held_out;
+    }
+    const bl_target *objective = &self->replayer->goal->objective;
+    return bl_gain_within(bl_gain_of(&before, &after, objective->is_upper), before.value,
+                          bl_usual_range(objective->metric), objective->is_upper);
 }
 
 /* Blocks hold nothing out if they show the very figure that chose the winner, as a peak or a price

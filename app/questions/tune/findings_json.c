@@ -12,6 +12,7 @@ static void add_goal(const bl_goal *goal, cJSON *tuning)
 {
     cJSON *objective = bl_json_add_object(tuning, "objective");
     bl_json_add_text(objective, "text", goal->objective.text);
+    bl_json_add_text(objective, "title", bl_target_title(&goal->objective).text);
     bl_json_add_text(objective, "metric", goal->objective.metric);
     bl_json_add_text(objective, "group", *goal->objective.group ? goal->objective.group : NULL);
     bl_json_add_text(objective, "better", goal->objective.is_upper ? "lower" : "higher");
@@ -121,20 +122,23 @@ static bool add_edits(const bl_findings *self, const bl_experiment *present, cJS
 /* A change may bring warnings of its own, such as that a queue still grows without end. */
 static bool add_new_notes(const bl_findings *self, cJSON *result, bl_error *error)
 {
-    bl_notes known = {0}, added = {0};
-    const cJSON *note;
+    const cJSON *best = self->looks[BL_ROLE_BEST].result, *note;
+    bl_notes known = {0};
     bool ok = true;
     cJSON_ArrayForEach (note, bl_json_at(result, "notes"))
         ok = ok && bl_note(&known, error, "%s", note->valuestring);
-    cJSON_ArrayForEach (note, bl_json_at(self->looks[BL_ROLE_BEST].result, "notes")) {
+    cJSON_ArrayForEach (note, bl_json_at(best, "notes")) {
         size_t before = known.count;
-        ok = ok && bl_note(&known, error, "%s", note->valuestring) &&
-             (known.count == before ||
-              bl_note(&added, error, "With the best that was found: %s", note->valuestring));
+        ok = ok && bl_note(&known, error, "%s", note->valuestring);
+        if (!ok || known.count == before)
+            continue;
+        char *text = bl_format(error, "With the best that was found: %s", note->valuestring);
+        ok = text != NULL;
+        if (ok)
+            bl_result_add_caveat(result, bl_caveat_subject(best, note->valuestring), text);
+        free(text);
     }
-    bl_result_add_notes(result, &added);
     bl_notes_free(&known);
-    bl_notes_free(&added);
     return ok;
 }
 

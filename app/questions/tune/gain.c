@@ -80,7 +80,7 @@ bl_gain bl_gain_of(const bl_jackknife *before, const bl_jackknife *after, bool l
 {
     double scale = fabs(before->value != 0 ? before->value : after->value), lift = scale / 100;
     if (scale == 0)
-        return (bl_gain){0, (double)NAN, (double)NAN};
+        return (bl_gain){0, (double)NAN, (double)NAN, 0};
     bool is_ratio = before->value > 0 && !is_negative(before) && !is_negative(after);
     bl_sample changes = {0};
     for (size_t b = 0; b < BL_BLOCKS_MAX; b++)
@@ -96,9 +96,21 @@ bl_gain bl_gain_of(const bl_jackknife *before, const bl_jackknife *after, bool l
     least = is_ratio && least < 0 ? 0 : least;
     return less_is_better
                ? (bl_gain){(before->value - after->value) / scale, (before->value - most) / scale,
-                           (before->value - least) / scale}
+                           (before->value - least) / scale, scale}
                : (bl_gain){(after->value - before->value) / scale, (least - before->value) / scale,
-                           (most - before->value) / scale};
+                           (most - before->value) / scale, scale};
+}
+
+/* A figure that is outside its usual range, as with oversubscribed cores, is not bound by it. */
+bl_gain bl_gain_within(bl_gain gain, double before, bl_metric_range range, bool less_is_better)
+{
+    double worst = (less_is_better ? before - range.most : range.least - before) / gain.scale,
+           best = (less_is_better ? before - range.least : range.most - before) / gain.scale;
+    if (gain.low < worst && worst <= fmin(gain.fraction, 0))
+        gain.low = worst;
+    if (gain.high > best && best >= fmax(gain.fraction, 0))
+        gain.high = best;
+    return gain;
 }
 
 void bl_gain_to_json(bl_gain gain, cJSON *object)
@@ -106,4 +118,5 @@ void bl_gain_to_json(bl_gain gain, cJSON *object)
     bl_json_add_number(object, "gain", gain.fraction);
     bl_json_add_number(object, "gain_low", gain.low);
     bl_json_add_number(object, "gain_high", gain.high);
+    bl_json_add_number(object, "gain_of", gain.scale);
 }

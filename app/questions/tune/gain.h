@@ -4,7 +4,7 @@
 #ifndef BL_APP_QUESTIONS_TUNE_GAIN_H
 #define BL_APP_QUESTIONS_TUNE_GAIN_H
 
-#include "base/json.h"
+#include "app/measure/metrics.h"
 
 #define BL_BLOCKS_MAX 24
 #define BL_FEWEST_BLOCKS 3 /* for an interval */
@@ -27,11 +27,15 @@ bl_jackknife bl_jackknife_from_json(const cJSON *object);
  * the blocks are too few, or all the same, as they are for a figure of the whole run. */
 typedef struct bl_gain {
     double fraction, low, high;
+    double scale; /* the size of that figure, or of the second if it is 0 */
 } bl_gain;
 
 bl_gain bl_gain_of(const bl_jackknife *before, const bl_jackknife *after, bool less_is_better);
 
-/* Adds the members "gain", "gain_low" and "gain_high". */
+/* The same with its interval cut to what takes the figure from `before` to within the range. */
+bl_gain bl_gain_within(bl_gain gain, double before, bl_metric_range range, bool less_is_better);
+
+/* Adds the members "gain", "gain_low" and "gain_high", and the scale as "gain_of". */
 void bl_gain_to_json(bl_gain gain, cJSON *object);
 
 #endif

@@ -11,13 +11,17 @@ static bl_label show(const bl_target *target, double value)
 
 static void name_metric(FILE *out, const bl_target *target)
 {
-    fprintf(out, "the %s%s%s", target->entry->title, *target->group ? " of " : "", target->group);
+    fprintf(out, "the %s", bl_target_title(target).text);
 }
 
-static bl_label show_gain(double gain)
+/* A gain in a percentage is given in points, since "6% better" could also mean from 50% to 56%. */
+static bl_label show_gain(const bl_findings *self, bl_gain of, double gain)
 {
+    const char *way = gain < 0 ? "worse" : "better";
+    if (self->replayer->goal->objective.entry->unit == BL_UNIT_FRACTION)
+        return bl_labelf("%.1f points %s", 100 * fabs(gain) * of.scale, way);
     return bl_labelf("%.*f%% %s", fabs(gain) < 0.1 || (gain > 0.99 && gain < 1), 100 * fabs(gain),
-                     gain < 0 ? "worse" : "better");
+                     way);
 }
 
 /* Of the best against the present. */
@@ -36,10 +40,10 @@ static void state_gain(FILE *out, const bl_findings *self)
             is_held_out && bl_is_mean_of_blocks(objective) ? " of an average block" : "",
             show(objective, before).text, show(objective, after).text);
     if (gain.fraction != 0 && isfinite(gain.fraction))
-        fprintf(out, ", which is %s", show_gain(gain.fraction).text);
+        fprintf(out, ", which is %s", show_gain(self, gain, gain.fraction).text);
     if (!isnan(gain.low))
-        fprintf(out, " (95%% interval: %s to %s)", show_gain(gain.low).text,
-                show_gain(gain.high).text);
+        fprintf(out, " (95%% interval: %s to %s)", show_gain(self, gain, gain.low).text,
+                show_gain(self, gain, gain.high).text);
     fputc('.', out);
 }
 
@@ -104,9 +108,9 @@ static void state_margin(FILE *out, const bl_findings *self)
         if (!bl_is_cost(target) &&
             fabs(self->answer->values[t] - target->limit) < close * fabs(target->limit)) {
             fprintf(out,
-                    " The target %.200s holds on this log by less than a tenth, so it may not "
+                    " The target (%s) holds on this log by less than a tenth, so it may not "
                     "hold on the next.",
-                    target->text);
+                    bl_target_words(target).text);
             return;
         }
     }
@@ -167,7 +171,7 @@ static void state_rival(FILE *out, const bl_findings *self)
                 "longest wait of %s.",
                 order->policy, self->is_held_out ? "would" : "might",
                 bl_advises_change(self) ? "gain more" : "be worth a change",
-                show_gain(gain.fraction).text,
+                show_gain(self, gain, gain.fraction).text,
                 bl_human_duration(metric_of(self, BL_ROLE_ORDER, BL_METRIC_WAIT_MAX)).text);
     }
 }

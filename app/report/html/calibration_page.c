@@ -66,46 +66,15 @@ static void add_groups(bl_page *page, const cJSON *groups)
     bl_page_add_chart(page, &chart, rows);
 }
 
-static void add_sentences(bl_page *page, const char *title, const cJSON *sentences)
-{
-    static const bl_column columns[] = {{"", "text", NULL, false}, {0}};
-    cJSON *rows = bl_page_own_array(page);
-    const cJSON *sentence;
-    cJSON_ArrayForEach (sentence, sentences)
-        bl_json_add_text(bl_json_add_object(rows, NULL), "text", sentence->valuestring);
-    bl_page_add_table(page, (bl_page_table){title, columns, rows, NULL});
-}
-
 void bl_calibration_page(bl_page *page, const cJSON *plots)
 {
-    static const bl_column rules[] = {
-        {"rule", "setting", NULL, false},
-        {"evidence", "evidence", NULL, false},
-        {"gain", "gain", bl_human_percent, true},
-        {0},
-    };
     (void)plots;
     const cJSON *calibration = bl_json_at(page->result, "calibration");
     bl_page_set_heading(page, "The site's rules");
     for (size_t side = 0; side < BL_COUNT(sides); side++)
         bl_page_add_series(page, sides[side]);
-    bl_page_say(page, "%s", bl_json_text(calibration, "verdict"));
-    bl_page_remark(page, bl_describe_blocks(page->result).text);
-    cJSON *scores = bl_page_own_array(page);
-    bl_list_scores(scores, page->result);
-    bl_page_add_table(page, (bl_page_table){NULL, bl_score_columns, scores, BL_SCORES_LEGEND});
+    bl_calibration_renderer.outline(&page->outline);
     add_course(page, bl_json_at(calibration, "series"));
     add_groups(page, bl_json_at(calibration, "by.size"));
     add_groups(page, bl_json_at(calibration, "by.queue"));
-    bl_page_add_table(page,
-                      (bl_page_table){"Rules", rules, bl_json_at(calibration, "rules"),
-                                      "A rule's gain is the share of the misfit that it removes."});
-    bl_page_add_table(page, (bl_page_table){"Seen in the log, but dropped", rules,
-                                            bl_json_at(calibration, "dropped"), NULL});
-    add_sentences(page, "Where the log contradicts what was given",
-                  bl_json_at(calibration, "contradictions"));
-    add_sentences(page, "What remains unexplained", bl_json_at(calibration, "unexplained"));
-    add_sentences(page, "What answers about other hardware will assume",
-                  bl_json_at(calibration, "assumptions"));
-    add_sentences(page, "What would help", bl_json_at(calibration, "would_help"));
 }

@@ -35,7 +35,6 @@ static void add_curve_row(cJSON *rows, const char *series, const cJSON *point, c
 
 static void add_curve(bl_page *page, const cJSON *capacity, const cJSON *target, int number)
 {
-    const char *vary = bl_json_text(capacity, "vary");
     bl_unit unit = bl_capacity_unit(target);
     double answer = bl_json_number(page->result, "answer"), reach = chart_reach(capacity, answer);
     cJSON *rows = bl_page_own_array(page);
@@ -56,7 +55,8 @@ static void add_curve(bl_page *page, const cJSON *capacity, const cJSON *target,
         add_curve_row(rows, "the answer", chosen, target, number);
     bl_chart chart = {
         .name = bl_page_own_text(page, bl_labelf("capacity-%d", number + 1).text),
-        .title = bl_json_text(target, "text"),
+        .title =
+            bl_page_own_text(page, bl_titlef("Target: %s", bl_json_text(target, "words")).text),
         .caption =
             "Each point is a whole replay. Those far from the answer may be only in the table.",
         .mark = BL_MARK_LINES,
@@ -64,9 +64,9 @@ static void add_curve(bl_page *page, const cJSON *capacity, const cJSON *target,
         .point = "marked",
         .target = "target",
         .is_wide = true,
-        .x = {"value", strcmp(vary, "procs") == 0 ? "processors" : vary, BL_UNIT_AMOUNT,
+        .x = {"value", bl_page_own_text(page, bl_capacity_title(capacity).text), BL_UNIT_AMOUNT,
               .floats = true},
-        .y = {"figure", bl_json_text(target, "metric"), unit,
+        .y = {"figure", bl_json_text(target, "title"), unit,
               .logarithmic = unit == BL_UNIT_SECONDS},
     };
     bl_page_add_chart(page, &chart, rows);
@@ -77,26 +77,13 @@ void bl_capacity_page(bl_page *page, const cJSON *plots)
     (void)plots;
     const cJSON *capacity = bl_json_at(page->result, "capacity"), *target;
     bl_page_set_heading(page, "Capacity");
-    FILE *answer = fmemopen(page->answer, sizeof page->answer - 1, "w"),
-         *remarks = fmemopen(page->remarks, sizeof page->remarks - 1, "w");
-    page->out_of_memory |= !answer || !remarks;
-    if (answer) {
-        bl_print_capacity_answer(answer, page->result);
-        fclose(answer);
-    }
-    if (remarks) {
-        bl_print_capacity_caveats(remarks, capacity);
-        fclose(remarks);
-    }
+    /* The result's machine is that of the answer, and could be taken for today's. */
+    page->subtitle = bl_titlef(
+        "%s", bl_human_tally(bl_json_number(page->result, "experiment.jobs"), "job").text);
+    bl_capacity_renderer.outline(&page->outline);
     for (const char *const *series = BL_CHOICES("the answer", "fails", "meets every target");
          *series; series++)
         bl_page_add_series(page, *series);
-    bl_page_add_table(page,
-                      (bl_page_table){NULL, bl_run_columns().items,
-                                      bl_json_at(page->result, "runs"), "The run at the answer."});
-    cJSON *rows = bl_json_add(bl_page_own_array(page), NULL, bl_capacity_rows(capacity, true));
-    bl_page_add_table(
-        page, (bl_page_table){"The points tried", bl_capacity_columns(capacity).items, rows, NULL});
     int number = 0;
     cJSON_ArrayForEach (target, bl_json_at(capacity, "targets")) {
         add_curve(page, capacity, target, number++);

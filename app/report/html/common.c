@@ -1,7 +1,18 @@
 /* What several pages share. */
 #include <string.h>
 
+#include "app/report/caveats.h"
+#include "app/report/html/glossary.h"
 #include "app/report/html/pages.h"
+
+bl_page bl_make_page(bl_page_maker *make, const cJSON *result, const cJSON *plots)
+{
+    bl_page page = {result, .outline = {result, .is_page = true}};
+    make(&page, plots);
+    bl_say_caveats_and_notes(&page.outline);
+    bl_page_add_glossary(&page);
+    return page;
+}
 
 void bl_page_set_heading(bl_page *page, const char *kind)
 {

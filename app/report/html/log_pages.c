@@ -4,16 +4,6 @@
 #include "app/report/html/pages.h"
 #include "app/report/validation.h"
 
-static void add_spread(cJSON *rows, const char *name, const cJSON *spread, bl_label (*show)(double))
-{
-    if (isnan(bl_json_number(spread, "mean")))
-        return;
-    cJSON *row = bl_json_add_object(rows, NULL);
-    bl_json_add_text(row, "name", name);
-    for (const cJSON *member = spread->child; member; member = member->next)
-        bl_json_add_text(row, member->string, show(member->valuedouble).text);
-}
-
 static void describe_log(bl_page *page)
 {
     const cJSON *result = page->result;
@@ -21,36 +11,24 @@ static void describe_log(bl_page *page)
            load = bl_json_number(result, "log.offered_load"),
            wait = bl_json_number(result, "recorded.wait.mean");
     if (jobs == 0) {
-        bl_page_say(page, "The log has no job that can be replayed.");
+        bl_say(&page->outline, BL_ANSWER, "The log has no job that can be replayed.");
         return;
     }
-    bl_page_say(page, "The log holds %s over %s, using %s CPU-hours",
-                bl_human_tally(jobs, "job").text,
-                bl_human_duration(bl_json_number(result, "log.span")).text,
-                bl_metric_label(result, BL_METRIC_CPU_HOURS).text);
+    bl_say(&page->outline, BL_ANSWER, "The log holds %s over %s, using %s CPU-hours",
+           bl_human_tally(jobs, "job").text,
+           bl_human_duration(bl_json_number(result, "log.span")).text,
+           bl_metric_label(result, BL_METRIC_CPU_HOURS).text);
     if (!isnan(load))
-        bl_page_say(page, ": %s of what its %s can give", bl_human_percent(load).text,
+        bl_say_more(&page->outline, ": %s of what its %s can give", bl_human_percent(load).text,
                     bl_human_tally(bl_json_number(result, "log.machine_cores"), "processor").text);
-    bl_page_say(page, ". On average a job used %s of the time that it requested",
+    bl_say_more(&page->outline, ". On average a job used %s of the time that it requested",
                 bl_human_percent(bl_json_number(result, "estimates.accuracy")).text);
-    bl_page_say(page, "%s%s.", isnan(wait) ? "" : ", and waited ",
+    bl_say_more(&page->outline, "%s%s.", isnan(wait) ? "" : ", and waited ",
                 isnan(wait) ? "" : bl_human_duration(wait).text);
 }
 
 void bl_inspection_page(bl_page *page, const cJSON *plots)
 {
-    static const bl_column spreads[] = {
-        {"per job", "name", NULL, false}, {"median", "p50", NULL, false},
-        {"mean", "mean", NULL, false},    {"p95", "p95", NULL, false},
-        {"most", "max", NULL, false},     {0}};
-    static const bl_column groups[] = {
-        {"group", "name", NULL, false},
-        {"jobs", "jobs", bl_human_count, false},
-        {"CPU-hours", "cpu_hours", bl_human_amount, false},
-        {"mean wait", "wait.mean", bl_human_duration, true},
-        {"p95 wait", "wait.p95", bl_human_duration, true},
-        {0},
-    };
     static const bl_chart sizes = {
         .name = "sizes",
         .title = "Jobs and work by size",
@@ -63,14 +41,7 @@ void bl_inspection_page(bl_page *page, const cJSON *plots)
     bl_page_set_heading(page, "What a log holds");
     bl_page_add_series(page, "recorded");
     describe_log(page);
-    cJSON *rows = bl_page_own_array(page);
-    add_spread(rows, "processors", bl_json_at(page->result, "log.cores"), bl_human_amount);
-    add_spread(rows, "run time", bl_json_at(page->result, "log.runtime"), bl_human_duration);
-    add_spread(rows, "requested time", bl_json_at(page->result, "log.limit"), bl_human_duration);
-    add_spread(rows, "recorded wait", bl_json_at(page->result, "recorded.wait"), bl_human_duration);
-    bl_page_add_table(page, (bl_page_table){NULL, spreads, rows, NULL});
-    bl_page_add_table(
-        page, (bl_page_table){"By group", groups, bl_json_at(page->result, "groups"), NULL});
+    bl_inspection_renderer.outline(&page->outline);
     bl_page_add_chart(page, &sizes, bl_json_at(plots, "sizes"));
     bl_page_add_estimates(page, plots);
     bl_page_add_waits(page, plots);
@@ -84,24 +55,7 @@ static void add_side_by_side(bl_page *page, const cJSON *groups, const char *pol
         GROUPS_DRAWN = 10
     };
 
-    static const bl_column columns[] = {
-        {"group", "name", NULL, false},
-        {"jobs", "jobs", bl_human_count, false},
-        {"recorded mean", "recorded.mean", bl_human_duration, false},
-        {"simulated", "simulated.mean", bl_human_duration, false},
-        {"error", "relative_error.mean", bl_show_error, false},
-        {"recorded median", "recorded.p50", bl_human_duration, false},
-        {"simulated", "simulated.p50", bl_human_duration, false},
-        {"recorded p95", "recorded.p95", bl_human_duration, false},
-        {"simulated", "simulated.p95", bl_human_duration, false},
-        {0},
-    };
     const char *by = groups->string;
-    bl_page_add_table(
-        page, (bl_page_table){by ? bl_page_own_text(page, bl_labelf("Waits by %s", by).text) : NULL,
-                              columns, groups, NULL});
-    if (!by)
-        return;
     cJSON *rows = bl_page_own_array(page);
     for (const cJSON *group = groups->child; group; group = group->next) {
         if (!bl_is_among_busiest(groups, group, GROUPS_DRAWN))
@@ -131,17 +85,7 @@ void bl_validation_page(bl_page *page, const cJSON *plots)
     bl_page_set_heading(page, "How close the replay is");
     bl_page_add_series(page, "recorded");
     bl_page_add_series(page, policy);
-    int sentences = 0;
-    cJSON_ArrayForEach (item, bl_json_at(validation, "verdict")) {
-        if (sentences++ < 2)
-            bl_page_say(page, "%s ", item->valuestring);
-        else
-            bl_page_remark(page, item->valuestring);
-    }
-    cJSON *all = bl_page_own_array(page);
-    bl_json_add(all, NULL, cJSON_Duplicate(bl_json_at(validation, "wait"), true));
-    if (all)
-        add_side_by_side(page, all, policy);
+    bl_validation_renderer.outline(&page->outline);
     bl_page_add_heat_maps(page, plots);
     bl_page_add_waits(page, plots);
     cJSON_ArrayForEach (item, bl_json_at(validation, "by")) {

@@ -11,6 +11,9 @@ bl_page_maker bl_comparison_page, bl_validation_page, bl_inspection_page;
 /* These draw from the result alone. */
 bl_page_maker bl_calibration_page, bl_capacity_page, bl_study_page, bl_tuning_page;
 
+/* The whole page, with its caveats, notes and glossary. The caller frees it. */
+bl_page bl_make_page(bl_page_maker *make, const cJSON *result, const cJSON *plots);
+
 /* "KIND: LOG", and a subtitle with the number of jobs and the machine. */
 void bl_page_set_heading(bl_page *page, const char *kind);
 

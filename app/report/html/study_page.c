@@ -1,131 +1,24 @@
 /* The page of a sweep, or of replicated runs. */
 #include <ctype.h>
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
 #include "app/report/cells.h"
 #include "app/report/estimate.h"
 #include "app/report/html/pages.h"
-#include "app/report/study_answer.h"
+#include "app/report/study.h"
 
-static const bl_metric_column leading[] = {
-    {.metric = BL_METRIC_UTILITY},
-    {.metric = BL_METRIC_WAIT_MEAN},
-    {.metric = BL_METRIC_WAIT_P95},
-    {.metric = BL_METRIC_WAIT_MAX},
-    {.metric = BL_METRIC_USED_CORES, .heading = "utilisation"},
-    {.metric = BL_METRIC_REJECTED, .optional = true},
-    {.metric = BL_METRIC_CANCELLED, .optional = true},
-    {.metric = BL_METRIC_PURCHASE, .optional = true},
-    {.metric = BL_METRIC_ENERGY, .heading = "kWh", .optional = true},
-    {.metric = BL_METRIC_ENERGY_COST, .optional = true},
-    {.metric = BL_METRIC_CARBON, .heading = "kg CO2", .optional = true},
-    {0},
+/* Those of the tables' metrics that get a chart, beside the goal and the use of extra resources. */
+static const bl_metric_id drawn[] = {
+    BL_METRIC_UTILITY,    BL_METRIC_WAIT_MEAN,   BL_METRIC_WAIT_P95,  BL_METRIC_WAIT_MAX,
+    BL_METRIC_USED_CORES, BL_METRIC_REJECTED,    BL_METRIC_CANCELLED, BL_METRIC_PURCHASE,
+    BL_METRIC_ENERGY,     BL_METRIC_ENERGY_COST, BL_METRIC_CARBON,    BL_METRIC_USED_EXTRA,
 };
 
 enum {
     WORDED_LEVELS_MAX = 6 /* on a chart's axis */
 };
-
-/* A table shows a difference with its sign, and says if it is within noise. */
-static void add_difference(cJSON *row, const char *key, const cJSON *difference,
-                           const cJSON *with_verdict)
-{
-    if (difference)
-        bl_json_add_flag(bl_json_add(row, key, cJSON_Duplicate(difference, true)), "is_noise",
-                         bl_has_verdict(with_verdict, "within noise"));
-}
-
-static void add_tables(bl_page *page, const bl_column *columns, const cJSON *cells)
-{
-    cJSON *means = bl_page_own_array(page), *differences = bl_page_own_array(page);
-    for (const cJSON *cell = cells->child; cell; cell = cell->next) {
-        cJSON *mean_row = bl_json_add_object(means, NULL);
-        cJSON *difference_row =
-            bl_json_at(bl_cell_estimate(cell, BL_METRIC_WAIT_MEAN), "difference")
-                ? bl_json_add_object(differences, NULL)
-                : NULL;
-        bl_json_add_text(mean_row, "title", bl_cell_title(cell).text);
-        bl_json_add_text(difference_row, "title", bl_cell_title(cell).text);
-        for (const bl_column *column = columns + 1; column->title; column++) {
-            const cJSON *estimate = bl_cell_estimate_at(cell, column->path);
-            if (estimate)
-                bl_json_add(mean_row, column->path, cJSON_Duplicate(estimate, true));
-            add_difference(difference_row, column->path, bl_json_at(estimate, "difference"),
-                           estimate);
-        }
-    }
-    bl_page_add_table(
-        page, (bl_page_table){page->tables.count ? "Every scenario" : NULL, columns, means,
-                              "Means over the replications, with their 95% confidence interval or "
-                              "± half of it. A figure with neither did not vary."});
-    bl_page_add_table(page, (bl_page_table){"Against the baseline", columns, differences,
-                                            "Differences, paired by replication. From 50% to 53% "
-                                            "is 3 points."});
-}
-
-static const char *standing_of(const cJSON *contest, const cJSON *row)
-{
-    bool leads = !bl_json_at(row, "against_leader");
-    if (bl_has_verdict(contest, "winner") && leads)
-        return "wins";
-    if (bl_has_verdict(contest, "tie") || bl_has_verdict(contest, "same"))
-        return leads || cJSON_IsTrue(bl_json_at(row, "is_tied")) ? "tied for best" : "behind";
-    return leads ? "leads, unproven" : "behind";
-}
-
-static void add_choice(const bl_page *page, cJSON *rows, const cJSON *contest, const cJSON *ranked)
-{
-    const cJSON *cell = bl_ranked_cell(page->result, ranked);
-    cJSON *row = bl_json_add_object(rows, NULL);
-    bl_json_add_text(row, "condition", bl_condition_title(page->result, cell).text);
-    bl_json_add_text(row, "choice", bl_choice_title(page->result, cell).text);
-    bl_json_add_text(row, "standing", standing_of(contest, ranked));
-    bl_json_add(
-        row, "goal",
-        cJSON_Duplicate(bl_cell_estimate_at(cell, bl_json_text(page->result, "study.goal")), true));
-    for (const char *const *key = BL_CHOICES("against_leader", "against_baseline"); *key; key++)
-        add_difference(row, *key, bl_json_at(ranked, *key), bl_json_at(ranked, *key));
-    bl_json_add_number(row, "price",
-                       bl_json_number(bl_cell_estimate(cell, BL_METRIC_PURCHASE), "mean"));
-}
-
-static void add_choices(bl_page *page, const bl_column *metrics)
-{
-    const bl_column *goal = metrics;
-    while (strcmp(goal->path, bl_json_text(page->result, "study.goal")) != 0)
-        goal++;
-    const bl_column columns[] = {
-        {"with", "condition", NULL, true},
-        {"choice", "choice", NULL, false},
-        {"outcome", "standing", NULL, false},
-        {goal->title, "goal", goal->show, false},
-        {"against the best", "against_leader", goal->show, false},
-        {"against the baseline", "against_baseline", goal->show, true},
-        {bl_metrics[BL_METRIC_PURCHASE].title, "price", bl_human_count, true},
-        {0},
-    };
-    cJSON *rows = bl_page_own_array(page);
-    const cJSON *contest, *ranked;
-    cJSON_ArrayForEach (contest, bl_json_at(page->result, "contests")) {
-        cJSON_ArrayForEach (ranked, bl_json_at(contest, "ranking")) {
-            if (cJSON_GetArraySize(rows) <= BL_PAGE_ROWS_MAX)
-                add_choice(page, rows, contest, ranked);
-        }
-    }
-    bl_page_add_table(page, (bl_page_table){.columns = columns, .rows = rows});
-}
-
-static void say_answer(bl_page *page)
-{
-    bl_study_answer answer = bl_answer_study(page->result);
-    bl_page_say(page, "%s", answer.headline->str);
-    for (guint i = 0; i < answer.findings->len; i++)
-        bl_page_add_finding(page, answer.findings->pdata[i]);
-    if (answer.terms->len > 0)
-        bl_page_remark(page, answer.terms->str);
-    bl_study_answer_free(&answer);
-}
 
 /* NaN if the cell's label on the axis is no number. */
 static double level_of(const cJSON *cell, const char *axis)
@@ -248,19 +141,28 @@ static const char *file_name(bl_page *page, const char *path)
     return bl_page_own_text(page, name.text);
 }
 
+static bool is_drawn(const cJSON *result, const bl_column *column)
+{
+    for (size_t i = 0; i < BL_COUNT(drawn); i++)
+        if (bl_column_metric(column)->id == drawn[i])
+            return true;
+    return strcmp(column->path, bl_json_text(result, "study.goal")) == 0;
+}
+
 static void add_charts(bl_page *page, const bl_column *columns, const cJSON *cells)
 {
     abscissa x = choose_abscissa(page->result);
     const char *axis_name = bl_json_text(bl_json_at(page->result, "study.titles"), x.axis);
     for (const bl_column *metric = columns + 1; metric->title; metric++) {
+        if (!is_drawn(page->result, metric))
+            continue;
         cJSON *rows = points_of(page, cells, &x, metric->path);
         bool is_all_zero = true;
         for (const cJSON *cell = cells->child; cell; cell = cell->next)
             is_all_zero &= !(bl_json_number(bl_cell_estimate_at(cell, metric->path), "mean") > 0);
-        bl_error unknown;
-        bl_unit unit = bl_metric_find(metric->path, &unknown)->unit;
-        bl_title title = bl_titlef("%s against %s", metric->title, axis_name);
-        /* "p95" and "kWh" keep their case. */
+        bl_unit unit = bl_column_metric(metric)->unit;
+        bl_title title = bl_titlef("%s against %s", bl_metric_title(metric->path).text, axis_name);
+        /* "p95" keeps its case. */
         if (islower((unsigned char)title.text[1]))
             title.text[0] = (char)toupper((unsigned char)title.text[0]);
         bl_chart chart = {
@@ -292,19 +194,7 @@ void bl_study_page(bl_page *page, const cJSON *plots)
         page->subtitle.text, sizeof page->subtitle.text, "%s, with %s of each",
         bl_human_tally(cJSON_GetArraySize(cells), "scenario").text,
         bl_human_tally(bl_json_number(page->result, "study.replications"), "replication").text);
-    say_answer(page);
-    if (cJSON_IsTrue(bl_json_at(page->result, "fidelity.is_off")))
-        bl_page_say(page, " %s", bl_json_text(page->result, "fidelity.verdict"));
-    if (bl_cell_periods_differ(cells))
-        bl_page_remark(page, BL_CELL_PERIODS_DIFFER);
-    bl_extra_titles room;
-    bl_columns columns = bl_study_columns(leading, page->result, &room);
-    if (room.is_full)
-        bl_page_remark(page, "More resources are in use than the page shows; summary.csv has all.");
-    for (size_t c = 0; c < columns.count; c++)
-        columns.items[c].title = bl_page_own_text(page, columns.items[c].title);
-    add_choices(page, columns.items);
-    add_tables(page, columns.items, cells);
+    bl_study_renderer.outline(&page->outline);
     if (cells->child->next)
-        add_charts(page, columns.items, cells);
+        add_charts(page, bl_study_columns(&page->outline).items, cells);
 }

@@ -5,6 +5,7 @@
 #include "app/report/chart/canvas.h"
 #include "app/report/estimate.h"
 #include "app/report/html/figures.h"
+#include "app/report/html/prose.h"
 #include "app/report/markup.h"
 #include "app/scenario/scenario.h"
 #include "base/asset.h"
@@ -80,7 +81,7 @@ static void put_number(FILE *out, const bl_column *column, const cJSON *row)
         put_element(out, " <span class=\"legend\">", words.verdict, "</span>");
 }
 
-static void put_cell(const writer *self, const bl_page_table *table, const bl_column *column,
+static void put_cell(const writer *self, const bl_table *table, const bl_column *column,
                      const cJSON *row)
 {
     put_element(self->out, "<td data-label=\"", column->title, "\"");
@@ -120,40 +121,25 @@ static double ems_of(const bl_column *column, const cJSON *rows)
     return ems + padding;
 }
 
-static bool is_shown(const bl_column *column, const cJSON *rows)
-{
-    for (const cJSON *row = rows->child; row; row = row->next)
-        if (fabs(bl_json_number(bl_json_at(row, column->path), "mean")) > 0)
-            return true;
-    return bl_column_is_shown(column, rows);
-}
-
-static void put_table(const writer *self, const bl_page_table *table)
+static void put_table(const writer *self, const bl_table *table)
 {
     FILE *out = self->out;
     if (table->title)
         put_element(out, "<h2>", table->title, "</h2>\n");
-    uint64_t shown = 0;
     double ems = 1;
-    for (size_t c = 0; c < 64 && table->columns[c].title; c++)
-        if (is_shown(&table->columns[c], table->rows)) {
-            shown |= UINT64_C(1) << c;
-            ems += ems_of(&table->columns[c], table->rows);
-        }
+    for (const bl_column *column = table->columns; column->title; column++)
+        ems += ems_of(column, table->rows);
     fprintf(out, "<div class=\"scroll\"><table%s style=\"--ems: %.0f\"><thead><tr>",
             ems <= PHONE_EMS ? " class=\"fits\"" : "", ems);
-    for (size_t c = 0; c < 64; c++)
-        if (shown >> c & 1)
-            put_element(out,
-                        table->columns[c].show ? "<th><button>" : "<th class=\"text\"><button>",
-                        table->columns[c].title, "</button></th>");
+    for (const bl_column *column = table->columns; column->title; column++)
+        put_element(out, column->show ? "<th><button>" : "<th class=\"text\"><button>",
+                    column->title, "</button></th>");
     fputs("</tr></thead><tbody>\n", out);
     const cJSON *row = table->rows->child;
     for (size_t count = 0; row && count < BL_PAGE_ROWS_MAX; row = row->next, count++) {
         fputs("<tr>", out);
-        for (size_t c = 0; c < 64; c++)
-            if (shown >> c & 1)
-                put_cell(self, table, &table->columns[c], row);
+        for (const bl_column *column = table->columns; column->title; column++)
+            put_cell(self, table, column, row);
         fputs("</tr>\n", out);
     }
     fputs("</tbody></table></div>\n", out);
@@ -165,21 +151,14 @@ static void put_table(const writer *self, const bl_page_table *table)
         put_element(out, "<p class=\"legend\">", table->legend, "</p>\n");
 }
 
-static void put_warnings(const writer *self)
+static void put_body(const writer *self, size_t first, size_t end)
 {
-    const cJSON *result = self->page->result, *notes = bl_json_at(result, "notes");
-    double records = bl_json_number(result, "input.records"),
-           dropped = records - bl_json_number(result, "input.jobs");
-    if (!notes || !(notes->child || dropped > 0))
-        return;
-    fputs("<ul class=\"warnings\">", self->out);
-    for (const cJSON *note = notes->child; note; note = note->next)
-        put_element(self->out, "<li>", note->valuestring, "</li>");
-    if (dropped > 0)
-        fprintf(self->out,
-                "<li>Cleaning dropped %s of %s; the reasons are at the end of the page.</li>",
-                bl_human_count(dropped).text, bl_human_tally(records, "record").text);
-    fputs("</ul>", self->out);
+    const bl_outline *outline = &self->page->outline;
+    for (size_t i = first; i < end; i++)
+        if (outline->blocks.items[i].role == BL_TABLE)
+            put_table(self, &outline->blocks.items[i].table);
+        else
+            bl_put_body_text(self->out, outline, i);
 }
 
 static void put_setting(FILE *out, const cJSON *setting)
@@ -209,6 +188,9 @@ static void put_input(const writer *self)
         put_element(self->out, "<dt>", item->string, "</dt>");
         put_element(self->out, "<dd>SHA-256 ", item->valuestring, "</dd>\n");
     }
+    /* The page of a log has the rest in its body. */
+    if (bl_json_at(self->page->result, "log"))
+        return;
     if (input)
         fprintf(self->out, "<dt>records</dt><dd>%s, of which %s became jobs</dd>\n",
                 bl_human_count(bl_json_number(input, "records")).text,
@@ -230,24 +212,21 @@ static void fill(const writer *self, const char *marker)
     const char *const texts[][2] = {{"title", page->title.text},
                                     {"subtitle", page->subtitle.text},
                                     {"question", bl_json_text(page->result, "study.description")},
-                                    {"answer", page->answer},
-                                    {"remarks", page->remarks},
                                     {"command", self->command},
                                     {"version", BL_VERSION}};
     for (size_t i = 0; i < BL_COUNT(texts); i++)
         if (strcmp(marker, texts[i][0]) == 0)
             bl_put_markup(self->out, texts[i][1]);
-    for (size_t i = 0; i < page->tables.count; i++)
-        if (strcmp(marker, page->tables.items[i].title ? "other tables" : "first table") == 0)
-            put_table(self, &page->tables.items[i]);
     if (strcmp(marker, "scenario") == 0 || strcmp(marker, "defaults") == 0)
         put_options(self, strcmp(marker, "defaults") == 0);
-    else if (strcmp(marker, "findings") == 0)
-        for (const cJSON *text = page->findings ? page->findings->child : NULL; text;
-             text = text->next)
-            put_element(self->out, "<li>", text->valuestring, "</li>\n");
-    else if (strcmp(marker, "warnings") == 0)
-        put_warnings(self);
+    else if (strcmp(marker, "opening") == 0)
+        bl_put_opening(self->out, &page->outline);
+    else if (strcmp(marker, "lead") == 0)
+        put_body(self, 0, bl_lead_end(&page->outline));
+    else if (strcmp(marker, "body") == 0)
+        put_body(self, bl_lead_end(&page->outline), page->outline.blocks.count);
+    else if (strcmp(marker, "closing") == 0)
+        bl_put_closing(self->out, &page->outline);
     else if (strcmp(marker, "input") == 0)
         put_input(self);
     else if (strchr(marker, '.'))
@@ -257,8 +236,8 @@ static void fill(const writer *self, const char *marker)
 bool bl_page_write(FILE *out, const bl_page *page, const cJSON *hashes, const char *command,
                    bl_error *error)
 {
-    if (page->out_of_memory || (page->owned && !bl_json_check(page->owned, error)))
-        return bl_fail_memory(error);
+    if (!bl_outline_check(&page->outline, error))
+        return false;
     const writer self = {out, page, hashes, command};
     const char *rest = bl_asset(ASSETS "page.html");
     for (const char *marker; (marker = strstr(rest, "{{")); rest = strstr(marker, "}}") + 2) {

@@ -1,25 +1,15 @@
 /* The page of `tune`: the verdict, what to edit, and what the objective costs in each target. */
 #include <math.h>
-#include <string.h>
 
 #include "app/report/html/pages.h"
 #include "app/report/tuning.h"
 
 enum {
-    SHORT_ANSWER = 80, /* characters; a longer one is left to the table */
-    POINTS_DRAWN = 400,
-    BUDGETS_SHOWN = 40,
-    LOSERS_SHOWN = 10
+    POINTS_DRAWN = 400
 };
 
 static const char MET[] = "meets the targets", MISSED[] = "misses a target", BEST[] = "best found",
                   PRESENT[] = "present", FRONT[] = "best for its cost";
-
-static void add_table(bl_page *page, bl_tuning_table table)
-{
-    const cJSON *rows = bl_json_add(bl_page_own_array(page), NULL, table.rows);
-    bl_page_add_table(page, (bl_page_table){table.title, table.columns.items, rows, table.legend});
-}
 
 /* The axis is logarithmic if a few points would otherwise squeeze the rest into a corner. */
 static bl_channel channel_for(const char *column, const cJSON *goal, const cJSON *rows)
@@ -67,7 +57,7 @@ static void add_trade_off(bl_page *page, const cJSON *tuning, int number)
     add_point(rows, tuning, PRESENT, present, number);
     add_point(rows, tuning, BEST, present->next, number);
     bl_title title = {""};
-    bl_title_append(&title, "The trade-off with ", bl_json_text(target, "text"));
+    bl_title_append(&title, "The trade-off with ", bl_json_text(target, "words"));
     bl_chart chart = {
         .name = bl_page_own_text(page, bl_labelf("trade-off-%d", number + 1).text),
         .title = bl_page_own_text(page, title.text),
@@ -128,48 +118,16 @@ static void add_budgets(bl_page *page, const cJSON *tuning)
     bl_page_add_chart(page, &chart, rows);
 }
 
-static void add_edits(bl_page *page, const cJSON *edits)
-{
-    static const bl_column columns[] = {
-        {"where", "where", NULL, false}, {"what", "text", NULL, false}, {0}};
-    const char *const kinds[][2] = {
-        {"lines", bl_json_text(edits, "file")}, {"commands", "command"}, {"remarks", "also"}};
-    cJSON *rows = bl_page_own_array(page);
-    const cJSON *item;
-    for (size_t k = 0; k < BL_COUNT(kinds); k++)
-        cJSON_ArrayForEach (item, bl_json_at(edits, kinds[k][0])) {
-            cJSON *row = bl_json_add_object(rows, NULL);
-            bl_json_add_text(row, "where", kinds[k][1]);
-            bl_json_add_text(row, "text", item->valuestring);
-        }
-    bl_page_add_table(page, (bl_page_table){"What to edit", columns, rows,
-                                            "A line takes the place of any of its name."});
-}
-
 void bl_tuning_page(bl_page *page, const cJSON *plots)
 {
     (void)plots;
     const cJSON *result = page->result, *tuning = bl_json_at(result, "tuning");
     bl_page_set_heading(page,
                         bl_json_at(tuning, "budgets") ? "The best purchase" : "The best settings");
-    bl_page_say(page, "%s", bl_json_text(tuning, "verdict"));
-    bl_title settings = bl_describe_settings(
-        tuning, bl_json_at(bl_json_at(tuning, "contenders")->child->next, "settings"));
-    if (strcmp(bl_json_text(tuning, "decision"), "change") == 0 &&
-        strlen(settings.text) <= SHORT_ANSWER)
-        bl_page_say(page, " The answer is %s.", settings.text);
-    bl_page_remark(page, bl_json_text(tuning, "cautions"));
-    bl_page_remark(page, bl_describe_method(tuning).text);
-    if (cJSON_IsFalse(bl_json_at(result, "fidelity.is_off")))
-        bl_page_remark(page, bl_json_text(result, "fidelity.verdict"));
+    bl_tuning_renderer.outline(&page->outline);
     for (const char *const *series = BL_CHOICES(MET, MISSED, BEST, PRESENT); *series; series++)
         bl_page_add_series(page, *series);
-    add_table(page, bl_tabulate_contenders(result, SIZE_MAX));
     add_budgets(page, tuning);
     for (int t = 0; t < cJSON_GetArraySize(bl_json_at(tuning, "targets")); t++)
         add_trade_off(page, tuning, t);
-    add_edits(page, bl_json_at(tuning, "edits"));
-    add_table(page, bl_tabulate_axes(result, SIZE_MAX));
-    add_table(page, bl_tabulate_budgets(result, BUDGETS_SHOWN));
-    add_table(page, bl_tabulate_losers(result, LOSERS_SHOWN));
 }
