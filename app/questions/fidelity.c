@@ -13,6 +13,8 @@ static const double TOLERANCE = 0.25;
 /* Logs record whole seconds, so a smaller difference is none. */
 static const double RESOLUTION_SECONDS = 1;
 
+#define WHAT_TO_DO "`batchlab validate` shows where they differ"
+
 /* The options under which a job no longer arrives, or asks, as it did in the log. */
 static const char *const changes_to_jobs[] = {"load",     "arrival-scale", "resample",  "feedback",
                                               "requests", "cpu-job-cores", "checkpoint"};
@@ -193,6 +195,7 @@ static void describe(const bl_fidelity *self, const char *verdict, cJSON *object
     bl_json_add_text(object, "policy", self->policy.text);
     bl_json_add_flag(object, "is_off", is_off(self));
     bl_json_add_text(object, "verdict", verdict);
+    bl_json_add_text(object, "advice", strstr(verdict, WHAT_TO_DO));
 }
 
 /* Frees `verdict`, which is NULL if making it failed. */
@@ -225,11 +228,9 @@ static char *word_verdict(const bl_fidelity *self, bl_bias bias, bl_error *error
         return NULL;
     char *verdict =
         is_off(self)
-            ? bl_format(
-                  error,
-                  "The model is off: a %s. So %s. `batchlab validate` shows where they differ%s%s",
-                  finding, self->simulated < self->recorded ? bias.if_short : bias.if_long,
-                  *self->advice.text ? ", and " : ".", self->advice.text)
+            ? bl_format(error, "The model is off: a %s. So %s. " WHAT_TO_DO "%s%s", finding,
+                        self->simulated < self->recorded ? bias.if_short : bias.if_long,
+                        *self->advice.text ? ", and " : ".", self->advice.text)
             : bl_format(error, "A %s.", finding);
     free(finding);
     return verdict;

@@ -21,15 +21,23 @@ bool bl_is_only_recorded(const cJSON *runs)
     return cJSON_GetArraySize(runs) > 0;
 }
 
+static void say_verdict(bl_outline *outline, const cJSON *fidelity)
+{
+    const char *verdict = bl_json_text(fidelity, "verdict"),
+               *advice = bl_json_text(fidelity, "advice");
+    bl_say_under(outline, BL_CAVEAT,
+                 cJSON_IsTrue(bl_json_at(fidelity, "is_off")) ? "Far from what happened"
+                                                              : "Checked against the log",
+                 "%.*s", (int)(strlen(verdict) - strlen(advice)), verdict);
+    bl_say(outline, BL_NOTE, "%s", advice);
+}
+
 void bl_say_fidelity(bl_outline *outline)
 {
     const cJSON *result = outline->result, *fidelity = bl_json_at(result, "fidelity");
     double recorded = bl_json_number(result, "recorded.wait.mean");
     if (fidelity)
-        bl_say_under(outline, BL_CAVEAT,
-                     cJSON_IsTrue(bl_json_at(fidelity, "is_off")) ? "Far from what happened"
-                                                                  : "Checked against the log",
-                     "%s", bl_json_text(fidelity, "verdict"));
+        say_verdict(outline, fidelity);
     if (fidelity || has_synthetic_jobs(result))
         return;
     if (outline->is_page && !bl_is_only_recorded(bl_json_at(result, "runs")))
@@ -148,6 +156,7 @@ void bl_say_caveats_and_notes(bl_outline *outline)
     bl_say_under(outline, has_caveat(outline, BL_OF_REJECTIONS) ? BL_NOTE : BL_CAVEAT,
                  BL_OF_REJECTIONS, "%s", bl_left_out_remark(result).text);
     cJSON_ArrayForEach (each, bl_json_at(result, "notes"))
-        if (!has_said(outline, each->valuestring))
+        if (!has_said(outline, each->valuestring) &&
+            strcmp(each->valuestring, bl_json_text(result, "fidelity.verdict")) != 0)
             bl_say(outline, BL_NOTE, "%s", each->valuestring);
 }

@@ -17,7 +17,7 @@ typedef struct bl_table {
 } bl_table;
 
 typedef enum bl_block_role {
-    /* A page opens with these, in this order. */
+    /* A page opens with these. */
     BL_ANSWER,
     BL_FINDING, /* an item of a list */
     BL_CAVEAT,  /* what a reader must know before trusting the answer; labelled with its subject */

@@ -12,9 +12,12 @@ static const bl_metric_column slowdowns[] = {
 };
 
 static const bl_metric_column takings[] = {
-    {.metric = BL_METRIC_REVENUE},         {.metric = BL_METRIC_WORK_DELIVERED},
-    {.metric = BL_METRIC_JOBS_OUT},        {.metric = BL_METRIC_USERS_OUT_AT_END},
-    {.metric = BL_METRIC_JOBS_OUT_AT_END}, {0},
+    {.metric = BL_METRIC_REVENUE},
+    {.metric = BL_METRIC_WORK_DELIVERED},
+    {.metric = BL_METRIC_JOBS_OUT},
+    {.metric = BL_METRIC_USERS_OUT_AT_END},
+    {.metric = BL_METRIC_JOBS_OUT_AT_END, .heading = "their jobs"},
+    {0},
 };
 
 /* The metrics of the jobs of one kind that made one choice about sharing. */

@@ -120,6 +120,9 @@ class EveryKindOfPage(Wording):
                       "a margin of 1h. With 1 processor, as now, it is 4h 55m.",
                       words(page.opening))
         self.assertIn("One replay", page.caveats)
+        page = self.check("capacity", self.rush(waits=60), "--target=wait.max<=1h", "--max=3")
+        self.assertRegex(page.caveats["Far from what happened"], r"likely too large\.$")
+        self.assertEqual(page.text.count("works out the site's rules"), 1)
 
     def test_calibrate(self) -> None:
         page = self.check("calibrate", DATA / "sacct.txt", "--procs=80", "--runs=4")

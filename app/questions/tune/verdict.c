@@ -3,6 +3,7 @@
 #include <glib.h>
 #include <math.h>
 #include <stdio.h>
+#include <string.h>
 
 static bl_label show(const bl_target *target, double value)
 {
@@ -81,7 +82,7 @@ static void state_move(FILE *out, const bl_findings *self, const char *subject, 
     bl_formatter *format = bl_unit_formatter(bl_metrics[metric].unit);
     double before = metric_of(self, BL_ROLE_PRESENT, metric),
            after = metric_of(self, BL_ROLE_BEST, metric);
-    if (before != after)
+    if (strcmp(format(before).text, format(after).text) != 0)
         fprintf(out, " %s from %s to %s.", subject, format(before).text, format(after).text);
 }
 

@@ -52,8 +52,8 @@ static const char *charge_unit(const cJSON *result)
                         bl_json_at(result, "charge_unit") ? "charge_unit" : "charge.unit");
 }
 
-/* Times, sizes and percentages show their own units. */
-static bl_title word_unit(const cJSON *result, const bl_metric *metric)
+/* Times, sizes and percentages show their own units, and so do some terms. */
+static bl_title word_unit(const cJSON *result, const char *term, const bl_metric *metric)
 {
     const char *unit = metric->unit_name;
     if (metric->id >= BL_METRIC_SLOWDOWN_MEAN && metric->id <= BL_METRIC_SLOWDOWN_MAX)
@@ -62,7 +62,8 @@ static bl_title word_unit(const cJSON *result, const bl_metric *metric)
         return bl_titlef(" In %s.", charge_unit(result));
     if (strcmp(unit, "money") == 0)
         return bl_titlef(" In the currency of the prices that were given.");
-    return metric->unit == BL_UNIT_AMOUNT && !bl_is_one_of(unit, BL_CHOICES("ratio", "value"))
+    return metric->unit == BL_UNIT_AMOUNT && !strstr(term, unit) &&
+                   !bl_is_one_of(unit, BL_CHOICES("ratio", "value"))
                ? bl_titlef(" In %s.", unit)
                : (bl_title){""};
 }
@@ -76,7 +77,7 @@ static void explain_metric(bl_outline *outline, const char *term, const bl_metri
     };
     if (metric && !has_term(outline, term))
         bl_say_under(outline, BL_TERM, term, "%s.%s %s.", metric->meaning,
-                     word_unit(outline->result, metric).text, ways[metric->better]);
+                     word_unit(outline->result, term, metric).text, ways[metric->better]);
 }
 
 static void explain_block(bl_outline *outline, bl_block block)

@@ -1,5 +1,7 @@
 #include "app/report/html/prose.h"
 
+#include <string.h>
+
 #include "app/report/markup.h"
 
 /* How the blocks of one role are marked up: around a run of them, each label and each text. Labels
@@ -55,10 +57,18 @@ static void put_all(FILE *out, const bl_outline *outline, bl_block_role role)
     fputs(has_begun ? forms[role].run[1] : "", out);
 }
 
+/* Long findings would push the caveats away from the answer, so those then come first. */
 void bl_put_opening(FILE *out, const bl_outline *outline)
 {
-    for (bl_block_role role = BL_ANSWER; role <= BL_REMARK; role++)
-        put_all(out, outline, role);
+    const size_t short_findings = 800; /* bytes */
+    size_t length = 0;
+    for (size_t i = 0; i < outline->blocks.count; i++)
+        length +=
+            outline->blocks.items[i].role == BL_FINDING ? strlen(outline->blocks.items[i].text) : 0;
+    put_all(out, outline, BL_ANSWER);
+    put_all(out, outline, length <= short_findings ? BL_FINDING : BL_CAVEAT);
+    put_all(out, outline, length <= short_findings ? BL_CAVEAT : BL_FINDING);
+    put_all(out, outline, BL_REMARK);
 }
 
 static bool is_in_body(const bl_block *block)
