@@ -6,34 +6,30 @@
 #include "app/report/markup.h"
 
 /* Escapes no more than a browser needs, since a page holds all its charts' numbers this way. */
-static void put_in_address(FILE *out, const char *text)
+static ssize_t write_in_address(void *out, const char *bytes, size_t count)
 {
-    for (const unsigned char *c = (const unsigned char *)text; *c; c++)
-        if (*c < ' ' || *c > '~' || strchr("%#?&<>\"", *c))
-            fprintf(out, "%%%02X", *c);
+    for (size_t i = 0; i < count; i++) {
+        unsigned char byte = (unsigned char)bytes[i];
+        if (byte < ' ' || byte > '~' || strchr("%#?&<>\"", byte))
+            fprintf(out, "%%%02X", byte);
         else
-            fputc(*c, out);
+            fputc(byte, out);
+    }
+    return (ssize_t)count;
 }
 
 /* The link holds the file itself, so it needs neither scripts nor a network. */
 static bool put_csv_link(FILE *out, const bl_page_figure *figure, bl_error *error)
 {
-    char *text = NULL;
-    size_t size;
-    FILE *csv = open_memstream(&text, &size);
-    if (!csv)
+    FILE *address = fopencookie(out, "w", (cookie_io_functions_t){.write = write_in_address});
+    if (!address)
         return bl_fail_memory(error);
-    bool ok = bl_print_csv(csv, figure->rows, error), is_whole = !ferror(csv);
-    if (fclose(csv) != 0 || !is_whole || !text) {
-        free(text);
-        return bl_fail_memory(error);
-    }
     fputs("<a download=\"", out);
     bl_put_markup(out, figure->chart.name);
     fputs(".csv\" href=\"data:text/csv;charset=utf-8,", out);
-    put_in_address(out, text);
+    bool ok = bl_print_csv(address, figure->rows, error);
+    (void)fclose(address);
     fputs("\">CSV</a>", out);
-    free(text);
     return ok;
 }
 
