@@ -257,12 +257,14 @@ static bool schedule(void *state, bl_view *view, bl_error *error)
     if (bl_view_capacity_changed(view))
         expect_event_pass(self, self->now, false);
     run_due_loops(self);
-    if (self->period_has_ended || is_idle(self))
+    /* A failure may leave the queue and the books at odds, so nothing reads them after one. */
+    if (!self->failed && (self->period_has_ended || is_idle(self)))
         bl_slurm_refuse_the_hopeless(self);
     self->period_has_ended = false;
-    if (self->residents.suspended > 0)
+    if (!self->failed && self->residents.suspended > 0)
         bl_slurm_resume(self);
-    if (self->queue.entries.count > 0 || bl_books_watch_running_jobs(self->books))
+    if (!self->failed &&
+        (self->queue.entries.count > 0 || bl_books_watch_running_jobs(self->books)))
         bl_view_wake(view, next_period(self));
     if (self->failed || self->queue.entries.count == 0) {
         self->event_pass = BL_NEVER;
