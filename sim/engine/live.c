@@ -29,6 +29,7 @@ void bl_live_free(bl_live_jobs *jobs)
         for (size_t i = 0; i < jobs_in_block(b); i++) {
             free(jobs->blocks.items[b][i].curve);
             free(jobs->blocks.items[b][i].harms.items);
+            free(jobs->blocks.items[b][i].watch.exposures.items);
         }
         free(jobs->blocks.items[b]);
     }

@@ -28,7 +28,8 @@ void bl_cluster_destroy(bl_plan *plan)
                       self->found.items,    self->events.items,
                       self->offering.items, self->tenants.items,
                       self->harms.items,    self->extra_steps,
-                      self->leaders,        self->given_up.parcels.items};
+                      self->leaders,        self->given_up.parcels.items,
+                      self->gained.items};
     for (size_t i = 0; i < BL_COUNT(arrays); i++)
         free(arrays[i]);
     free(self);
