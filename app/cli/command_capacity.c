@@ -119,8 +119,8 @@ const cli_command cli_capacity = {
                    "built-in workload.",
     .examples = BL_CHOICES("capacity log.swf.gz --target 'wait.p95<=4h' --vary procs --step 8",
                            "capacity log.swf.gz --target 'wait.p95<=4h' --replications 19",
-                           "capacity jobs.csv --machine ours.json --vary nodes.gpu \\\n"
-                           "    --target 'gpu:wait.p95<=4h'",
+                           ("capacity jobs.csv --machine ours.json --vary nodes.gpu \\\n"
+                            "    --target 'gpu:wait.p95<=4h'"),
                            "capacity log.swf.gz --target 'utility.share>=80%' --vary load"),
     .groups = (CLI_SIMULATION_OPTIONS & ~BL_OPTIONS_BY) | BL_OPTIONS_REPORT,
     .featured = BL_CHOICES("procs", "machine-set", "load"),

@@ -220,7 +220,7 @@ static bool add_row(swf_file *file, const bl_swf_row *row, bl_error *error)
         .app = to_name(row, APP),
         .queue = queue ? bl_swf_header_queue(&file->header, queue) : NULL,
         .used = {job_total(values[CPU_TIME], size), job_total(values[USED_MEMORY], size * BL_KIB),
-                 -1, -1, -1},
+                 -1, -1, -1, -1},
     };
     /* The format defines a wait only for jobs that start. The archive's logs give one that did not
      * start the time until it was cancelled. */
