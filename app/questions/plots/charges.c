@@ -1,6 +1,7 @@
 /* The accounts and queues that are charged most. */
 #include "app/measure/score.h"
 #include "app/questions/plots/tables.h"
+#include "base/units.h"
 
 enum {
     MOST_PAYERS = 10
@@ -34,14 +35,16 @@ static void add_kind(cJSON *tables, const char *kind, const bl_names *names, pay
     bl_sort(payers + 1, named, sizeof *payers, highest_first);
     if (named == 0 || payers[1].charge <= 0)
         return;
-    double others = payers[0].charge;
+    double others = 0;
     for (size_t i = 1; i <= named; i++) {
         if (i <= MOST_PAYERS)
             add_charge(tables, kind, bl_names_text(names, payers[i].name), payers[i].charge);
         else
             others += payers[i].charge;
     }
-    add_charge(tables, kind, "others", others);
+    /* Rows of one name would be drawn over each other. */
+    add_charge(tables, kind, bl_names_find(names, "others") ? "(others)" : "others", others);
+    add_charge(tables, kind, bl_labelf("(no %s)", kind).text, payers[0].charge);
 }
 
 bool bl_plot_charges(cJSON *tables, const bl_subject *subject, const bl_schedule *schedule,
