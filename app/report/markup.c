@@ -1,15 +1,13 @@
 #include "app/report/markup.h"
 
 #include <stdbool.h>
-#include <stdint.h>
 #include <string.h>
 
 #include "base/utf8.h"
 
-void bl_put_markup_within(FILE *out, const char *text, size_t most)
+void bl_put_markup_within(FILE *out, const char *text, size_t bytes)
 {
-    bool is_cut = bl_utf8_count(text) > most;
-    for (size_t shown = 0; *text && (!is_cut || shown + 1 < most); shown++) {
+    for (const char *end = text + bytes; text < end;) {
         size_t length = bl_utf8_length(text);
         bool is_noncharacter =
             strncmp(text, "\xEF\xBF\xBE", 3) == 0 || strncmp(text, "\xEF\xBF\xBF", 3) == 0;
@@ -21,11 +19,9 @@ void bl_put_markup_within(FILE *out, const char *text, size_t most)
             fwrite(text, 1, length, out);
         text += length ? length : 1;
     }
-    if (is_cut)
-        fputs("…", out);
 }
 
 void bl_put_markup(FILE *out, const char *text)
 {
-    bl_put_markup_within(out, text, SIZE_MAX);
+    bl_put_markup_within(out, text, strlen(text));
 }

@@ -7,7 +7,7 @@
 /* Safe in an element and in a quoted attribute. What XML cannot hold becomes '?'. */
 void bl_put_markup(FILE *out, const char *text);
 
-/* The same, cut to `most` characters with an ellipsis. */
-void bl_put_markup_within(FILE *out, const char *text, size_t most);
+/* The same for the characters that begin within the first `bytes`. */
+void bl_put_markup_within(FILE *out, const char *text, size_t bytes);
 
 #endif

@@ -47,6 +47,12 @@ class Charts(TestCase):
             for name, submit, runtime, cores in jobs))
         return "jobs.csv"
 
+    def bills(self, accounts: list[str]) -> str:
+        """The nth account, which is also a user, runs one core for n hours."""
+        self.write("bills.csv", "job_id,submit,runtime,cores,account,user\n" + "".join(
+            f"{n},0,{n * HOUR},1,{name},{name}\n" for n, name in enumerate(accounts, 1)))
+        return "bills.csv"
+
     def compare(self, *arguments: object, policies: int = 2) -> str:
         labels = [f"--policy=easy:label=p{n}" for n in range(policies)]
         self.batchlab("compare", *arguments, *labels, "--figures", "f", "--report", "r.html")
@@ -117,6 +123,33 @@ class Drawing(Charts):
         self.assertIn("small", [row["id"] for row in self.rows("f/gantt-1.csv")])
         self.assertIn("The smallest 100 of 1,001 boxes are left out", page)
         self.assertIn("less the smallest 100. To see another", page)
+
+    def test_jobs_with_no_account_are_not_among_the_others(self) -> None:
+        for last, others in ("z", "others"), ("others", "(others)"):
+            self.compare(self.bills([*"abcdefghijk", last, ""]), "--procs=1")
+            charges = [(row["name"], float(row["charge"])) for row in self.rows("f/charges-1.csv")]
+            self.assertEqual([charges[0], *charges[10:]],
+                             [(last, 12), (others, 1 + 2), ("(no account)", 13)])
+
+    def test_broad_characters_get_their_room_and_are_never_split(self) -> None:
+        self.compare(self.bills(["x" + "研" * 40]), "--procs=1")
+        self.assertEqual([text for text in texts(self.folder / "f/charges-1.svg") if "研" in text],
+                         ["x" + "研" * 11, "研" * 12, "研" * 11 + "…"])
+        self.assertIn(f"user x{'研' * 19}…, ", self.rows("f/gantt-1.csv")[0]["job"])
+
+    def test_no_row_of_charts_is_half_empty(self) -> None:
+        counts = set()
+        for policies in 2, 3:
+            page = self.compare(self.bills(["a", "b"]), "--procs=1", policies=policies)
+            counts.add(len(re.findall('<figure id="[^"]*">', page)) % 2)
+        self.assertEqual(counts, {0})
+
+    def test_a_target_is_named_above_the_plot(self) -> None:
+        self.batchlab("capacity", self.bills(["a", "b"]), "--procs=1", "--target=wait.max<=10m",
+                      "--max=4", "--figures", "f")
+        heights = {element.text: float(element.attrib["y"]) for element in
+                   ElementTree.parse(self.folder / "f/capacity-1.svg").findall(".//{*}text")}
+        self.assertLess(heights["target 10m"], heights["longest wait"])
 
 
 class Looking(Charts):
@@ -261,10 +294,12 @@ class Looking(Charts):
                     *self.each("text", "getComputedStyle(e).fill")}
             self.assertEqual([(ink, ground) for ink in inks for ground in grounds
                               if contrast(ink, ground) < 4.5], [])
-            if self.each(":root.dark"):
-                paints = {*self.each(".probe", "getComputedStyle(e).fill"),
-                          *self.each(".axis, .line", "getComputedStyle(e).stroke")}
-                self.assertEqual([paint for paint in paints if contrast(paint, grounds[0]) < 3], [])
+            paints = {*self.each(".probe", "getComputedStyle(e).fill"),
+                      *self.each(".axis, .line", "getComputedStyle(e).stroke")}
+            self.assertEqual([paint for paint in paints if contrast(paint, grounds[0]) < 3], [])
+            shades = [contrast(paint, "0 0 0") for paint in
+                      self.each(".probe[class*=' f']", "getComputedStyle(e).fill")]
+            self.assertEqual(shades, sorted(shades, reverse=True))
 
     def check_widths(self) -> None:
         self.write("study.json", {
@@ -274,7 +309,10 @@ class Looking(Charts):
                                 for n in (0, 30, 60)], "policy": ["easy", "fcfs"]},
             "baseline": {"policy": "fcfs"}, "replications": 2})
         self.batchlab("sweep", "study.json", "--out", "s")
+        self.batchlab("run", self.bills(["p96967752183306", "MACHINE_LEARNING_GROUP", "W" * 90]),
+                      "--procs=1", f"--policy=easy:label={'M' * 60}", "--report", "names.html")
         for name, width, options in (
+                ("names.html", 1200, {}),
                 ("s/report.html", 1200, {}), ("s/report.html", 390, {}),
                 ("s/report.html", 390, {"scripts": False}),
                 ("s/report.html", A4_WIDTH, {"media": "print"}), ("r.html", 390, {})):

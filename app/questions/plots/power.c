@@ -47,7 +47,8 @@ bool bl_plot_power(cJSON *tables, const bl_subject *subject, const bl_plotted *r
         has_any = true;
     }
     if (has_any && subject->setup.power_cap)
-        plot_series(tables, "power", "cap", "kw", &subject->setup.power_cap->watts, 1e-3, period);
+        plot_series(tables, "power", "the power cap", "kw", &subject->setup.power_cap->watts, 1e-3,
+                    period);
     if (has_any && bl_series_varies(&subject->price.series))
         plot_series(tables, "price", NULL, "price", &subject->price.series, 1, period);
     if (has_any && bl_series_varies(&subject->carbon.series))

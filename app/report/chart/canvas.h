@@ -31,6 +31,13 @@ typedef struct bl_canvas {
     double dodge; /* how far apart the series' points stand at one x, so that intervals show */
 } bl_canvas;
 
+/* Whether the series say more than the categories of y do. */
+bool bl_has_own_series(const bl_chart *chart);
+bool bl_is_lone_point(const bl_chart *chart, const cJSON *row);
+
+/* NaN if the chart has none. */
+double bl_target_of(const bl_canvas *canvas);
+
 void bl_draw_symbol(FILE *out, bl_style style, double x, double y, double radius);
 void bl_open_line(FILE *out, bl_style style);
 

@@ -129,37 +129,61 @@ static void make_scales(bl_canvas *self)
     choose_styles(self);
 }
 
-/* Both legends start at `top` and return where they end. They draw only if `draws`. */
-static double series_legend(const bl_canvas *self, double top, bool draws)
+/* Where a legend's next entry goes. It only measures unless it `draws`. */
+typedef struct legend {
+    double x, y;
+    bool draws;
+} legend;
+
+/* Adds an entry's name, and gives the place of its sample. */
+static legend add_entry(const bl_canvas *self, legend *next, const char *text)
+{
+    bl_wrapped name = bl_wrap_text(text, self->width - 36 - MARGIN, 3);
+    double width = name.count > 1 ? self->width : 36 + name.width;
+    if (next->x > MARGIN && next->x + width > self->width) {
+        next->x = MARGIN;
+        next->y += LINE;
+    }
+    legend entry = *next;
+    if (entry.draws)
+        bl_put_wrapped(self->out, "", entry.x + 26, entry.y + 4, &name);
+    next->x += width;
+    next->y += bl_wrapped_depth(&name);
+    return entry;
+}
+
+static bool has_line(const bl_canvas *self, size_t series)
 {
     const bl_chart *chart = self->chart;
-    if (!chart->series || strcmp(chart->series, chart->y.column) == 0)
-        return top;
-    double x = MARGIN, y = top + LINE / 2;
-    for (size_t s = 0; s < self->series.count; s++) {
-        bl_wrapped name = bl_wrap_text(self->series.categories[s], self->width - 36 - MARGIN, 3);
-        double width = name.count > 1 ? self->width : 36 + name.width;
-        if (x > MARGIN && x + width > self->width) {
-            x = MARGIN;
-            y += LINE;
-        }
-        bool has_line = false;
-        for (const cJSON *row = self->rows->child; row && chart->mark == BL_MARK_LINES;
-             row = row->next)
-            has_line |= bl_scale_value(&self->series, row, chart->series) == (double)s + 0.5 &&
-                        !(chart->point && cJSON_IsTrue(bl_json_at(row, chart->point)));
-        if (draws && has_line) {
+    for (const cJSON *row = self->rows->child; row && chart->mark == BL_MARK_LINES; row = row->next)
+        if (bl_scale_value(&self->series, row, chart->series) == (double)series + 0.5 &&
+            !bl_is_lone_point(chart, row))
+            return true;
+    return false;
+}
+
+/* Both legends start at `top` and return where they end. They draw only if `draws`. A target is
+ * named here, since any place beside its line may have points. */
+static double series_legend(const bl_canvas *self, double top, bool draws)
+{
+    legend next = {MARGIN, top + LINE / 2, draws};
+    for (size_t s = 0; bl_has_own_series(self->chart) && s < self->series.count; s++) {
+        legend entry = add_entry(self, &next, self->series.categories[s]);
+        if (draws && has_line(self, s)) {
             bl_open_line(self->out, self->styles[s]);
-            fprintf(self->out, "M%.1f %.1fh22\"/>", x, y);
+            fprintf(self->out, "M%.1f %.1fh22\"/>", entry.x, entry.y);
         } else if (draws) {
-            bl_draw_symbol(self->out, self->styles[s], x + 14, y, 5);
+            bl_draw_symbol(self->out, self->styles[s], entry.x + 14, entry.y, 5);
         }
-        if (draws)
-            bl_put_wrapped(self->out, "", x + 26, y + 4, &name);
-        x += width;
-        y += bl_wrapped_depth(&name);
     }
-    return y + LINE;
+    double target = bl_target_of(self);
+    if (!isnan(target)) {
+        bl_label value = bl_unit_formatter(self->chart->y.unit)(target);
+        legend entry = add_entry(self, &next, bl_titlef("target %s", value.text).text);
+        if (draws)
+            fprintf(self->out, "<path class=\"target\" d=\"M%.1f %.1fh22\"/>", entry.x, entry.y);
+    }
+    return next.x > MARGIN ? next.y + LINE : top;
 }
 
 static double fill_legend(const bl_canvas *self, double top, bool draws)
@@ -222,13 +246,11 @@ static void lay_out(bl_canvas *self, double top)
           (chart->y.title ? LINE + MARGIN : MARGIN / 2);
     extent labels = measure_ticks(&self->y, LABEL_WIDTH, 3);
     self->x.from = MARGIN + labels.width + 6;
-    self->x.to = self->width - (chart->mark == BL_MARK_BARS    ? 58
+    self->x.to = self->width - (chart->mark == BL_MARK_BARS    ? 62
                                 : chart->mark == BL_MARK_CELLS ? MARGIN
                                 : chart->x.is_moment           ? 34
                                                                : 24);
-    double bars = chart->series && strcmp(chart->series, chart->y.column) != 0
-                      ? (double)self->series.count
-                      : 1;
+    double bars = bl_has_own_series(chart) ? (double)self->series.count : 1;
     double row = fmax(fmax(self->y.high > 6 ? 22 : 42, 19 * bars + 8), LINE + labels.depth);
     double height = chart->mark == BL_MARK_BARS    ? self->y.high * row
                     : chart->mark == BL_MARK_BOXES ? 320
@@ -313,8 +335,8 @@ void bl_chart_draw(FILE *out, const bl_chart *chart, const cJSON *rows, const bl
                       .palette = palette,
                       .is_alone = form == BL_CHART_ALONE,
                       .width = is_wide ? 900 : 420};
-    /* A heading's type is larger. */
-    bl_wrapped heading = bl_wrap_text(chart->title, 0.85 * self.width, 3);
+    /* A heading's type is larger, and bold. */
+    bl_wrapped heading = bl_wrap_text(chart->title, 0.74 * self.width, 3);
     double top = self.is_alone ? LINE + MARGIN + bl_wrapped_depth(&heading) : 0;
     make_scales(&self);
     lay_out(&self, top);

@@ -19,6 +19,21 @@ bl_style bl_nth_style(size_t n)
     return (bl_style){n % BL_COLOURS, n, (n + n / BL_COLOURS) % BL_DASHES};
 }
 
+bool bl_has_own_series(const bl_chart *chart)
+{
+    return chart->series && strcmp(chart->series, chart->y.column) != 0;
+}
+
+bool bl_is_lone_point(const bl_chart *chart, const cJSON *row)
+{
+    return chart->point && cJSON_IsTrue(bl_json_at(row, chart->point));
+}
+
+double bl_target_of(const bl_canvas *canvas)
+{
+    return bl_scale_value(&canvas->y, canvas->rows->child, canvas->chart->target);
+}
+
 void bl_draw_symbol(FILE *out, bl_style style, double x, double y, double radius)
 {
     static const struct {
@@ -79,7 +94,7 @@ static void open_mark(const bl_canvas *canvas, const cJSON *row)
 {
     const bl_chart *chart = canvas->chart;
     fputs("<g class=\"mark\"><title>", canvas->out);
-    if (chart->series && strcmp(chart->series, chart->y.column) != 0)
+    if (bl_has_own_series(chart))
         describe_channel(canvas->out,
                          &(bl_channel){.column = chart->series, .unit = BL_UNIT_CATEGORY}, row);
     if (chart->detail && *bl_json_text(row, chart->detail))
@@ -128,7 +143,7 @@ static double band(const bl_scale *scale)
 static void draw_bar(const bl_canvas *canvas, const cJSON *row, spot at)
 {
     const bl_chart *chart = canvas->chart;
-    bool is_grouped = chart->series && strcmp(chart->series, chart->y.column) != 0;
+    bool is_grouped = bl_has_own_series(chart);
     double bars = is_grouped ? (double)canvas->series.count : 1,
            thickness = fmin(0.74 * band(&canvas->y) / bars, 26);
     double middle = at.y + (is_grouped ? (double)at.series - (bars - 1) / 2 : 0) * thickness;
@@ -172,14 +187,9 @@ static void draw_point(const bl_canvas *canvas, const cJSON *row, spot at, doubl
     bl_draw_symbol(canvas->out, at.style, at.x, at.y, radius);
 }
 
-static bool is_lone_point(const bl_chart *chart, const cJSON *row)
-{
-    return chart->point && cJSON_IsTrue(bl_json_at(row, chart->point));
-}
-
 static bool is_on_line(const bl_canvas *canvas, const cJSON *row, size_t series, spot *at)
 {
-    return locate(canvas, row, at) && at->series == series && !is_lone_point(canvas->chart, row);
+    return locate(canvas, row, at) && at->series == series && !bl_is_lone_point(canvas->chart, row);
 }
 
 /* For assets/tips.js: the texts of x and y at each of a line's points. Each ends in a tab, which
@@ -305,15 +315,10 @@ static void draw_row(const bl_canvas *canvas, const cJSON *row, spot at)
 
 static void draw_target(const bl_canvas *canvas)
 {
-    double target = bl_scale_value(&canvas->y, canvas->rows->child, canvas->chart->target);
-    if (isnan(target))
-        return;
-    double y = bl_scale_position(&canvas->y, target);
-    fprintf(canvas->out,
-            "<path class=\"target\" d=\"M%.1f %.1fH%.1f\"/><text class=\"end\" x=\"%.1f\" "
-            "y=\"%.1f\">target %s</text>",
-            canvas->x.from, y, canvas->x.to, canvas->x.to, y - 5,
-            bl_unit_formatter(canvas->chart->y.unit)(target).text);
+    double target = bl_target_of(canvas);
+    if (!isnan(target))
+        fprintf(canvas->out, "<path class=\"target\" d=\"M%.1f %.1fH%.1f\"/>", canvas->x.from,
+                bl_scale_position(&canvas->y, target), canvas->x.to);
 }
 
 void bl_draw_marks(const bl_canvas *canvas)
@@ -329,7 +334,7 @@ void bl_draw_marks(const bl_canvas *canvas)
         draw_line(canvas, series);
     for (const cJSON *row = canvas->rows->child; row; row = row->next) {
         spot at;
-        bool stands_alone = chart->mark != BL_MARK_LINES || is_lone_point(chart, row);
+        bool stands_alone = chart->mark != BL_MARK_LINES || bl_is_lone_point(chart, row);
         if (stands_alone && locate(canvas, row, &at) &&
             (!chart->fill.column || shade_of(canvas, row) >= 0))
             draw_row(canvas, row, at);

@@ -1,50 +1,88 @@
 #include "app/report/chart/text.h"
 
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
 #include "app/report/markup.h"
 #include "base/memory.h"
-#include "base/units.h"
 #include "base/utf8.h"
 
-/* So many characters of four bytes fit in a bl_title. */
-static const double MOST_CHARACTERS = 79;
+static const double EM = 12.5; /* the size of type in assets/chart.css */
+static const char ELLIPSIS[] = "…";
 
-/* The start of the line after one that holds `characters`, of a text that has more. */
-static const char *next_line(const char *text, size_t characters, bool *is_whole)
+/* About the width in DejaVu Sans, the broadest font that a browser is likely to fall back on. */
+static double ems_of(const char *character)
 {
-    const char *after_word = NULL;
-    for (size_t n = 0; n < characters; n++) {
-        bool ends_word = strchr(",:-", *text) != NULL;
-        text += BL_MAX(bl_utf8_length(text), 1);
-        if (ends_word || *text == ' ')
-            after_word = text + (*text == ' ');
+    static const struct {
+        const char *characters;
+        double ems;
+    } classes[] = {
+        {" ',./:;-IJijl|\\", 0.33}, {"!\"()[]frt", 0.41}, {"#&+<=>^~DGHNOQUw", 0.82}, {"%@MWm", 1}};
+
+    if (bl_utf8_length(character) > 1) {
+        gunichar code = g_utf8_get_char(character);
+        if (g_unichar_iswide(code))
+            return g_unichar_isalnum(code) ? 1 : 1.25; /* emoji are broader than ideographs */
+        return g_unichar_iszerowidth(code) ? 0 : g_unichar_islower(code) ? 0.7 : 1;
     }
-    *is_whole &= after_word != NULL;
-    return after_word ? after_word : text;
+    for (size_t i = 0; i < BL_COUNT(classes); i++)
+        if (strchr(classes[i].characters, *character))
+            return classes[i].ems;
+    return g_ascii_isupper(*character) ? 0.7 : 0.62;
 }
 
-static int bytes_in_line(const bl_wrapped *text, size_t line)
+static const char *after(const char *character)
 {
-    const char *end = text->starts[line + 1];
-    return (int)(end - text->starts[line]) - (end[-1] == ' ');
+    return character + BL_MAX(bl_utf8_length(character), 1);
+}
+
+static double width_of(const char *text, const char *end)
+{
+    double width = 0;
+    for (; text < end; text = after(text))
+        width += EM * ems_of(text);
+    return width;
+}
+
+/* The end of the characters that fit. The first always does. */
+static const char *end_within(const char *text, double width)
+{
+    const char *end = text;
+    while (*end && ((width -= EM * ems_of(end)) >= 0 || end == text))
+        end = after(end);
+    return end;
+}
+
+/* The last place up to `end` at which a line may break, or NULL. */
+static const char *last_break(const char *text, const char *end)
+{
+    for (; end > text; end--)
+        if (*end == ' ' || strchr(",:-", end[-1]))
+            return end;
+    return NULL;
 }
 
 bl_wrapped bl_wrap_text(const char *text, double width, size_t most_lines)
 {
-    bl_wrapped self = {{text}, .count = 1, .is_whole = true};
-    self.characters = (size_t)fmax(fmin(width / BL_CHARACTER_WIDTH, MOST_CHARACTERS), 1);
-    size_t widest = 0;
-    while (bl_utf8_count(text) > self.characters && self.count < most_lines) {
-        self.starts[self.count] = next_line(text, self.characters, &self.is_whole);
-        size_t length = bl_utf8_count_within(text, (size_t)bytes_in_line(&self, self.count - 1));
-        widest = BL_MAX(widest, length);
-        text = self.starts[self.count++];
-    }
-    size_t rest = bl_utf8_count(text);
-    self.is_whole &= rest <= self.characters;
-    self.width = BL_CHARACTER_WIDTH * fmax((double)widest, (double)BL_MIN(rest, self.characters));
+    bl_wrapped self = {.is_whole = true};
+    do {
+        const char *end = end_within(text, width);
+        self.is_cut = *end && self.count + 1 == most_lines;
+        double ellipsis = self.is_cut ? EM * ems_of(ELLIPSIS) : 0;
+        if (self.is_cut) {
+            end = end_within(text, width - ellipsis);
+            self.is_whole = false;
+        } else if (*end && last_break(text, end)) {
+            end = last_break(text, end);
+        } else if (*end) {
+            self.is_whole = false;
+        }
+        self.lines[self.count].start = text;
+        self.lines[self.count++].end = end;
+        self.width = fmax(self.width, width_of(text, end) + ellipsis);
+        text = end + (*end == ' ');
+    } while (*text && !self.is_cut);
     return self;
 }
 
@@ -55,14 +93,11 @@ double bl_wrapped_depth(const bl_wrapped *text)
 
 void bl_put_wrapped(FILE *out, const char *classes, double x, double y, const bl_wrapped *text)
 {
-    for (size_t line = 0; line < text->count; line++) {
+    for (size_t n = 0; n < text->count; n++) {
         fprintf(out, "<text class=\"%s\" x=\"%.1f\" y=\"%.1f\">", classes, x,
-                y + BL_WRAPPED_LINE * (double)line);
-        if (line + 1 < text->count)
-            bl_put_markup(out,
-                          bl_titlef("%.*s", bytes_in_line(text, line), text->starts[line]).text);
-        else
-            bl_put_markup_within(out, text->starts[line], text->characters);
-        fputs("</text>", out);
+                y + BL_WRAPPED_LINE * (double)n);
+        bl_put_markup_within(out, text->lines[n].start,
+                             (size_t)(text->lines[n].end - text->lines[n].start));
+        fprintf(out, "%s</text>", text->is_cut && n + 1 == text->count ? ELLIPSIS : "");
     }
 }

@@ -5,8 +5,7 @@
 #include <stdbool.h>
 #include <stdio.h>
 
-/* In pixels. The width is generous. */
-#define BL_CHARACTER_WIDTH 6.9
+/* In pixels. */
 #define BL_WRAPPED_LINE 14.0
 
 enum {
@@ -15,9 +14,13 @@ enum {
 
 /* It borrows its text. */
 typedef struct bl_wrapped {
-    const char *starts[BL_WRAPPED_LINES_MAX];
-    size_t count, characters; /* its lines, and the most that one may hold */
+    struct {
+        const char *start, *end;
+    } lines[BL_WRAPPED_LINES_MAX];
+
+    size_t count;
     double width;
+    bool is_cut;   /* the last line ends in an ellipsis */
     bool is_whole; /* no word is split, and nothing is cut */
 } bl_wrapped;
 

@@ -83,7 +83,8 @@ static void add_power_charts(bl_page *page, const cJSON *plots)
     bl_chart chart = {
         .name = "power",
         .title = "Power over time",
-        .caption = "Of all nodes. Each point is a mean, so short peaks are higher.",
+        .caption = "Of all nodes. Each point is a mean, so short peaks are higher and short dips "
+                   "are lower.",
         .mark = BL_MARK_LINES,
         .series = "series",
         .is_wide = true,
@@ -91,7 +92,8 @@ static void add_power_charts(bl_page *page, const cJSON *plots)
         .y = {"kw", "kW", .unit = BL_UNIT_AMOUNT},
     };
     bl_page_add_chart(page, &chart, bl_json_at(plots, chart.name));
-    chart.series = chart.caption = NULL;
+    chart.series = NULL;
+    chart.caption = "Each point is a mean over a step of time.";
     chart.name = "price";
     chart.title = "The price of electricity over time";
     chart.y = (bl_channel){"price", "price of a kWh", .unit = BL_UNIT_AMOUNT};

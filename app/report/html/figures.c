@@ -63,14 +63,18 @@ bool bl_put_figures(FILE *out, const bl_page *page, bl_error *error)
 {
     bl_palette palette = {page->series.items, page->series.count};
     const char *last_caption = "";
-    /* The narrow ones first, so that they pair up. */
+    size_t narrow = 0, written = 0;
+    for (size_t i = 0; i < page->figures.count; i++)
+        narrow += !page->figures.items[i].chart.is_wide;
+    /* The narrow ones first, so that they pair up. One that is left over gets the whole row. */
     for (int wide = 0; wide < 2; wide++)
         for (size_t i = 0; i < page->figures.count; i++) {
-            const bl_page_figure *figure = &page->figures.items[i];
-            const char *caption = figure->chart.caption ? figure->chart.caption : "";
-            if (figure->chart.is_wide != wide)
+            bl_page_figure figure = page->figures.items[i];
+            const char *caption = figure.chart.caption ? figure.chart.caption : "";
+            if (figure.chart.is_wide != wide)
                 continue;
-            if (!put_figure(out, figure, &palette,
+            figure.chart.is_wide |= ++written == narrow && narrow % 2 == 1;
+            if (!put_figure(out, &figure, &palette,
                             strcmp(caption, last_caption) != 0 ? caption : "", error))
                 return false;
             last_caption = caption;

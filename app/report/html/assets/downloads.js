@@ -1,9 +1,22 @@
 // Saves a chart as it is shown, zoomed or not, as an SVG file in the light theme.
 "use strict";
 
+// A word is split only if it is wider than a line.
+function headingLines(title, width) {
+  const pen = html("canvas", {}).getContext("2d");
+  pen.font = 'bold 14px "Helvetica Neue", Arial, sans-serif'; // as in chart.css
+  const fits = (text) => pen.measureText(text.trim()).width <= width;
+  const lines = [""];
+  for (const piece of title.match(/\S+\s*/gu).flatMap((word) => (fits(word) ? [word] : [...word]))) {
+    if (!fits(lines.at(-1) + piece)) lines.push("");
+    lines.push(lines.pop() + piece);
+  }
+  return lines.map((line) => line.trim());
+}
+
 function standaloneChart(chart, title) {
   const { width, height } = chart.viewBox.baseVal;
-  const lines = title.match(new RegExp(`.{1,${Math.floor(width / 8.2)}}(?: |$)|.{1,40}`, "gu"));
+  const lines = headingLines(title, width - 16);
   const top = -12 - 14 * lines.length;
   const drawing = chart.cloneNode(true);
   drawing.querySelector(".cursor")?.remove();
