@@ -6,6 +6,7 @@
 
 #include <glib.h>
 
+#include "base/divide.h"
 #include "base/memory.h"
 
 #define ZONE_FOLDER "/usr/share/zoneinfo"
@@ -117,15 +118,10 @@ void bl_zone_close(bl_zone *zone)
     free(zone);
 }
 
-static int64_t divide_down(bl_time time, bl_time unit)
-{
-    return time / unit - (time % unit < 0);
-}
-
 static int32_t look_up(const bl_zone *zone, bl_time time)
 {
-    int interval =
-        g_time_zone_find_interval(zone->rules, G_TIME_TYPE_UNIVERSAL, divide_down(time, BL_SECOND));
+    int interval = g_time_zone_find_interval(zone->rules, G_TIME_TYPE_UNIVERSAL,
+                                             bl_divide_down(time, BL_SECOND));
     return g_time_zone_get_offset(zone->rules, interval);
 }
 
@@ -133,7 +129,7 @@ int32_t bl_zone_offset(const bl_zone *zone, bl_time time)
 {
     if (!zone)
         return 0;
-    int64_t number = divide_down(time, BL_DAY);
+    int64_t number = bl_divide_down(time, BL_DAY);
     steady_day *day = &zone->days[(uint64_t)number % DAYS_KEPT];
     if (day->is_known && day->number == number)
         return day->offset;

@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/assert.h"
+#include "base/divide.h"
 
 /* Weather moves prices and carbon, and lasts for about a day. This figure is assumed. */
 #define HALF_LIFE (12 * BL_HOUR)
@@ -33,8 +34,7 @@ struct bl_outlook {
 
 static int64_t slot_of(const bl_outlook *self, bl_time time)
 {
-    bl_time since = time - self->origin;
-    return since / self->terms.step - (since % self->terms.step < 0);
+    return bl_divide_down(time - self->origin, self->terms.step);
 }
 
 static bl_time start_of(const bl_outlook *self, int64_t slot)
@@ -45,8 +45,7 @@ static bl_time start_of(const bl_outlook *self, int64_t slot)
 /* Of a slot before the frontier. NaN if it is before the series. */
 static double observed(bl_outlook *self, int64_t slot)
 {
-    observation *kept =
-        &self->seen[(slot % self->seen_count + self->seen_count) % self->seen_count];
+    observation *kept = &self->seen[bl_modulo(slot, self->seen_count)];
     if (kept->slot != slot)
         *kept =
             (observation){slot, bl_view_signal_mean(self->view, self->kind, start_of(self, slot),

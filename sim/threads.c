@@ -1,5 +1,7 @@
 #include "sim/threads.h"
 
+#include "base/divide.h"
+
 void bl_threading_add(bl_threading *nodes, int64_t cores, int64_t gpus)
 {
     nodes->most_cores = BL_MAX(nodes->most_cores, cores);
@@ -10,7 +12,7 @@ void bl_threading_add(bl_threading *nodes, int64_t cores, int64_t gpus)
 static bool fits_only_as_threads(const bl_job *job, const bl_threading *nodes)
 {
     int64_t cores = job->gpus ? nodes->most_cores_with_gpus : nodes->most_cores;
-    int64_t per_node = job->nodes ? ((int64_t)job->cores + job->nodes - 1) / job->nodes : 0;
+    int64_t per_node = job->nodes ? bl_divide_up(job->cores, job->nodes) : 0;
     return per_node > cores && per_node <= cores * nodes->threads_per_core;
 }
 

@@ -3,19 +3,15 @@
 
 #include <gsl/gsl_randist.h>
 
+#include "base/divide.h"
 #include "models/estimates/estimates.h"
-
-static bl_time round_up(bl_time time, bl_time unit)
-{
-    return (time + unit - 1) / unit * unit;
-}
 
 bl_time bl_round_request(bl_time time)
 {
     bl_time unit = time <= 20 * BL_MINUTE   ? 5 * BL_MINUTE
                    : time <= 30 * BL_MINUTE ? 30 * BL_MINUTE
                                             : BL_HOUR;
-    return BL_MIN(round_up(time, unit), BL_TIME_MAX);
+    return BL_MIN(bl_round_up(time, unit), BL_TIME_MAX);
 }
 
 static bl_time clamp_request(double milliseconds)
@@ -32,7 +28,7 @@ void bl_redraw_requests(bl_request_rule *rule, const void *config, bl_jobs *jobs
         bl_random random;
         gsl_rng *rng = bl_random_open(&random, seed, "estimate", bl_job_stream(job));
         bl_time request = clamp_request(rule(config, job, seed, rng));
-        job->limit = job->runtime % BL_SECOND ? request : round_up(request, BL_SECOND);
+        job->limit = job->runtime % BL_SECOND ? request : bl_round_up(request, BL_SECOND);
     }
 }
 

@@ -3,6 +3,7 @@
  * levels are our assumptions. */
 #include <math.h>
 
+#include "base/divide.h"
 #include "models/utility/worth.h"
 
 typedef struct calendar_config {
@@ -34,7 +35,7 @@ static bl_time time_of_hour(double hour)
 /* From `now` to the first time, at or after it, when the clock shows the same as at `mark`. */
 static bl_time time_until(bl_time now, bl_time mark)
 {
-    return ((mark - now) % BL_DAY + BL_DAY) % BL_DAY;
+    return bl_modulo(mark - now, BL_DAY);
 }
 
 static bool note_unknown_clock(const bl_workload *log, bl_notes *notes, bl_error *error)

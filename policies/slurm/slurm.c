@@ -3,6 +3,7 @@
  *     queue.h        the waiting jobs, in order      loops.h        the main and backfill loops
  *     residents.h    the jobs on the machine         planner.h      where and when one job fits
  *     books.h        priorities and limits           preemption.h   making room */
+#include "base/divide.h"
 #include "policies/slurm/admission.h"
 #include "policies/slurm/loops.h"
 #include "policies/slurm/nodes/node_planner.h"
@@ -186,7 +187,7 @@ static bl_time next_tick(const bl_slurm *self, int64_t seconds, bl_time offset, 
         return BL_NEVER;
     bl_time interval = BL_MAX(seconds, 1) * BL_SECOND, phase = bl_view_origin(self->view) + offset;
     bl_time from = BL_MAX(BL_MAX(due, self->now), last + 1);
-    return from + ((phase - from) % interval + interval) % interval;
+    return from + bl_modulo(phase - from, interval);
 }
 
 static bl_time next_full_pass(const bl_slurm *self)

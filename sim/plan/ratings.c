@@ -3,6 +3,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/divide.h"
 #include "sim/select/layout.h"
 
 /* The most that a job may be given in all, and over how many nodes. */
@@ -16,18 +17,13 @@ typedef struct extent {
     int32_t task;       /* the cores that go together, if a selector places it; otherwise 0 */
 } extent;
 
-static int64_t parts_for(int64_t amount, int64_t part)
-{
-    return (amount + part - 1) / part;
-}
-
 /* A split with no node count rounds each piece up, and each may be on a node of its own. */
 static extent extent_of_split(const bl_shape *shape)
 {
     int32_t wanted = shape->nodes ? shape->nodes : shape->gpus ? shape->gpus : shape->cores;
     int32_t pieces = BL_MIN(wanted, shape->cores);
-    bl_resources piece = {.cores = (int32_t)parts_for(shape->cores, pieces),
-                          .gpus = (int32_t)parts_for(shape->gpus, pieces)};
+    bl_resources piece = {.cores = (int32_t)bl_divide_up(shape->cores, pieces),
+                          .gpus = (int32_t)bl_divide_up(shape->gpus, pieces)};
     extent self = {(int64_t)pieces * piece.cores, (int64_t)pieces * piece.gpus, 1, BL_CORES_MAX,
                    .least = piece};
     self.is_even = self.cores == shape->cores && self.gpus == shape->gpus;
@@ -45,8 +41,8 @@ static extent extent_of_split(const bl_shape *shape)
 static extent extent_of_layout(const bl_layout *layout)
 {
     int32_t task = layout->cores_per_task;
-    int64_t tasks = BL_MAX(parts_for(layout->cores, task),
-                           layout->max_nodes * parts_for(layout->least.cores, task));
+    int64_t tasks = BL_MAX(bl_divide_up(layout->cores, task),
+                           layout->max_nodes * bl_divide_up(layout->least.cores, task));
     int64_t gpus = BL_MAX(layout->gpus, (int64_t)layout->max_nodes * layout->least.gpus);
     bool is_fixed = layout->min_nodes == layout->max_nodes;
     return (extent){tasks * task,
@@ -82,7 +78,7 @@ static bl_rated_group rate_group(const bl_setup *setup, const bl_job *job, const
                          each.gpus + (int32_t)(size->gpus % count), 0};
     if (rounds_to_grain(size, group))
         each.cores = last.cores =
-            (int32_t)(parts_for(parts_for(size->cores, count), group->grain) * group->grain);
+            (int32_t)(bl_divide_up(bl_divide_up(size->cores, count), group->grain) * group->grain);
     bl_parcel spread[] = {{group->first, count - 1, each}, {group->first, 1, last}};
     bl_parcels parcels = {spread, 2, 0};
     double watts = bl_planned_watts(machine, job, extras, &parcels);

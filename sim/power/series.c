@@ -3,6 +3,7 @@
 #include <math.h>
 
 #include "base/assert.h"
+#include "base/divide.h"
 
 bool bl_series_append(bl_series *series, bl_time time, double value, bl_error *error)
 {
@@ -36,8 +37,7 @@ static folded fold(const bl_series *series, bl_time time)
 {
     if (!series->period)
         return (folded){0, time};
-    bl_time since = time - series->steps.items[0].time;
-    int64_t periods = since / series->period - (since % series->period < 0);
+    int64_t periods = bl_divide_down(time - series->steps.items[0].time, series->period);
     return (folded){periods, time - periods * series->period};
 }
 

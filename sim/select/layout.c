@@ -1,9 +1,6 @@
 #include "sim/select/layout.h"
 
-static int64_t share_of(int64_t total, int64_t parts)
-{
-    return (total + parts - 1) / parts;
-}
+#include "base/divide.h"
 
 static bool has_nodes_of(const bl_machine *machine, const bl_kind *kind, int32_t cores,
                          int32_t wanted)
@@ -19,11 +16,11 @@ static void lay_out_totals(bl_layout *self, const bl_machine *machine, const bl_
                            const bl_shape *shape)
 {
     if (shape->nodes == 0) {
-        self->memory_per_core = share_of(shape->memory, shape->cores);
+        self->memory_per_core = bl_divide_up(shape->memory, shape->cores);
         return;
     }
     int32_t nodes = self->min_nodes = self->max_nodes = BL_MIN(shape->nodes, shape->cores);
-    self->least.memory = share_of(shape->memory, nodes);
+    self->least.memory = bl_divide_up(shape->memory, nodes);
     if (shape->cores % nodes == 0 && has_nodes_of(machine, kind, shape->cores / nodes, nodes))
         self->least.cores = self->most_cores = shape->cores / nodes;
     if (shape->gpus % nodes == 0) {
@@ -41,10 +38,10 @@ static void lay_out_wishes(bl_layout *self, const bl_wishes *wishes, const bl_sh
         self->least.cores = self->most_cores =
             (int32_t)BL_MIN((int64_t)wishes->tasks_per_node * self->cores_per_task, BL_CORES_MAX);
         self->min_nodes =
-            BL_MAX(self->min_nodes, (int32_t)share_of(shape->cores, self->most_cores));
+            BL_MAX(self->min_nodes, (int32_t)bl_divide_up(shape->cores, self->most_cores));
     }
     self->least.memory = wishes->memory_per_node;
-    self->memory_per_core = wishes->memory_per_node ? 0 : share_of(shape->memory, shape->cores);
+    self->memory_per_core = wishes->memory_per_node ? 0 : bl_divide_up(shape->memory, shape->cores);
     if (wishes->gpus_per_node > 0) {
         self->least.gpus = wishes->gpus_per_node;
         self->gpus = 0;
@@ -72,7 +69,7 @@ bl_layout bl_layout_of(const bl_machine *machine, const bl_kind *kind, const bl_
     if (kind->exclusive)
         self.most_cores = BL_CORES_MAX;
     self.min_nodes = BL_MAX(self.min_nodes, kind->min_nodes);
-    self.max_nodes = BL_MIN(self.max_nodes, (int32_t)share_of(self.cores, self.least.cores));
+    self.max_nodes = BL_MIN(self.max_nodes, (int32_t)bl_divide_up(self.cores, self.least.cores));
     if (self.gpus >= self.min_nodes) {
         self.least.gpus = 1;
         self.max_nodes = BL_MIN(self.max_nodes, self.gpus);

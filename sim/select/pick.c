@@ -1,9 +1,10 @@
 /* Taking nodes, and sharing a job out among those taken. */
+#include "base/divide.h"
 #include "sim/select/methods.h"
 
 static int64_t round_up(int64_t amount, int64_t unit)
 {
-    return unit > 1 ? (amount + unit - 1) / unit * unit : amount;
+    return unit > 1 ? bl_round_up(amount, unit) : amount;
 }
 
 /* How many nodes in a row would each be asked for `cores`, given what is wanted now. */

@@ -6,6 +6,7 @@
 
 #include "app/prepare/energy/series_file.h"
 #include "base/date.h"
+#include "base/divide.h"
 #include "base/units.h"
 
 #define WEEKS_IN_YEAR (365.2425 / 7)
@@ -85,7 +86,7 @@ static bool find_extent(fitting *self, bl_error *error)
 
 static int64_t weeks_in(bl_time time)
 {
-    return time / BL_WEEK - (time % BL_WEEK < 0);
+    return bl_divide_down(time, BL_WEEK);
 }
 
 /* Both are in weeks. */

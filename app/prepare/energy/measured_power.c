@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "base/divide.h"
 #include "base/units.h"
 #include "models/energy/energy.h"
 #include "sim/setup.h"
@@ -26,7 +27,7 @@ static whereabouts locate(const bl_setup *setup, const bl_job *job)
         if (group->count == 0 || cores == 0 || (job->gpus > 0 && group->each.gpus == 0) ||
             !bl_job_may_use(setup, job, &setup->queues[job->queue], g))
             continue;
-        int64_t nodes = job->nodes ? job->nodes : (job->cores + cores - 1) / cores;
+        int64_t nodes = job->nodes ? job->nodes : bl_divide_up(job->cores, cores);
         if (nodes * cores < job->cores)
             continue;
         found.fills_nodes |= nodes * cores == job->cores;

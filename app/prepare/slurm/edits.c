@@ -8,6 +8,7 @@
 
 #include "app/prepare/slurm/parameters.h"
 #include "app/prepare/slurm/quota_edits.h"
+#include "base/divide.h"
 #include "base/spec.h"
 #include "policies/slurm/config.h"
 
@@ -39,7 +40,7 @@ static bl_label as_slurm_time(const char *text, bl_time unit_of_number, bl_time 
         return bl_labelf("UNLIMITED");
     if (strspn(text, "0123456789") == strlen(text))
         time = time / BL_SECOND * unit_of_number;
-    long long seconds = (time + grain - 1) / grain * (grain / BL_SECOND);
+    long long seconds = bl_divide_up(time, grain) * (grain / BL_SECOND);
     return bl_labelf("%lld-%02lld:%02lld:%02lld", seconds / 86400, seconds / 3600 % 24,
                      seconds / 60 % 60, seconds % 60);
 }

@@ -2,6 +2,8 @@
 
 #include <math.h>
 
+#include "base/divide.h"
+
 /* Slurm's own approximation: one half-life leaves 0.50007. */
 static double decay_over(const bl_ledger *self, bl_time time)
 {
@@ -18,7 +20,7 @@ static double seconds_booked(const bl_ledger *self, const bl_ledger_meter *meter
 bl_ledger bl_ledger_make(const bl_slurm_rules *rules, const bl_site_clock *clock, bool books_ends,
                          bl_time now, bl_time phase)
 {
-    bl_time period = rules->calc_period, updated = now - ((now - phase) % period + period) % period;
+    bl_time period = rules->calc_period, updated = now - bl_modulo(now - phase, period);
     return (bl_ledger){.rules = rules,
                        .clock = clock,
                        .books_ends = books_ends,

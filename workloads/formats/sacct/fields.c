@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/divide.h"
 #include "base/memory.h"
 #include "base/units.h"
 #include "sim/workload.h"
@@ -353,7 +354,7 @@ bool bl_sacct_tres_needs(const char *text, const bl_resource_type *type, int64_t
             continue;
         char name[sizeof(bl_need)];
         snprintf(name, sizeof name, "%.*s", (int)(equals - member), member);
-        if (!bl_needs_add(needs, type, name, (total + parts - 1) / parts, error))
+        if (!bl_needs_add(needs, type, name, bl_divide_up(total, parts), error))
             return false;
     }
     return true;

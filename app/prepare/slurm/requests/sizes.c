@@ -7,6 +7,7 @@
 #include <string.h>
 
 #include "app/prepare/slurm/requests/steps.h"
+#include "base/divide.h"
 #include "base/units.h"
 #include "workloads/machine/fields.h"
 
@@ -120,7 +121,7 @@ static void set_cores_and_gpus(sizing *self)
     if (!ask->wishes.cores_per_task && with_gpus <= self->given.cores)
         job->cores = BL_MAX(job->cores, with_gpus);
     int64_t most = self->queue->defaults.max_memory_per_core;
-    int64_t for_memory = most ? (ask->memory + most - 1) / most : 0;
+    int64_t for_memory = most ? bl_divide_up(ask->memory, most) : 0;
     if (for_memory <= self->given.cores)
         job->cores = BL_MAX(job->cores, (int32_t)for_memory);
     if (ask->flags & BL_ASK_EXCLUSIVE)

@@ -1,15 +1,12 @@
 #include "app/questions/calibrate/hosts/room.h"
 
+#include "base/divide.h"
+
 typedef struct need {
     const bl_job *job;
     bl_resources each;
     int64_t hosts;
 } need;
-
-static int64_t divided_up(int64_t a, int64_t b)
-{
-    return (a + b - 1) / b;
-}
 
 /* The job is made of pieces, as in sim/plan/cluster/split.h. */
 static need need_of(const bl_job *job, int64_t hosts)
@@ -18,12 +15,12 @@ static need need_of(const bl_job *job, int64_t hosts)
                             : job->gpus ? job->gpus
                                         : job->cores,
                             job->cores),
-            each = divided_up(pieces, job->nodes ? pieces : hosts);
+            each = bl_divide_up(pieces, job->nodes ? pieces : hosts);
     return (need){job,
-                  {(int32_t)divided_up(job->cores * each, pieces),
-                   (int32_t)divided_up(job->gpus * each, pieces),
-                   divided_up(job->memory, pieces) * each},
-                  divided_up(pieces, each)};
+                  {(int32_t)bl_divide_up(job->cores * each, pieces),
+                   (int32_t)bl_divide_up(job->gpus * each, pieces),
+                   bl_divide_up(job->memory, pieces) * each},
+                  bl_divide_up(pieces, each)};
 }
 
 static bool is_large_enough(const bl_host *host, const need *wanted)
@@ -93,7 +90,7 @@ bool bl_make_room_for_all(bl_marks *marks, bl_host *hosts, size_t *changed, cons
     for (size_t i = 0; ok && !*misfit && i < all->jobs.count; i++) {
         const bl_past_placement *one = &all->jobs.items[i];
         const bl_job *job = one->job;
-        need wanted = need_of(job, one->count ? one->count : divided_up(job->cores, largest));
+        need wanted = need_of(job, one->count ? one->count : bl_divide_up(job->cores, largest));
         if (fits_where_it_ran(all, hosts, one, &wanted))
             continue;
         const int64_t key[] = {job->queue,        job->features,    wanted.hosts,

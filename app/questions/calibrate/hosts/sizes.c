@@ -11,6 +11,8 @@
 
 #include <string.h>
 
+#include "base/divide.h"
+
 /* So many starts that end at one level, and none above it, show a ceiling. */
 #define FILLS 10
 
@@ -122,7 +124,7 @@ static void make_room(const sizing *self, const bl_past_placement *one)
     int64_t total = total_of(one, self->resource), room = room_for(self, one, 0), least = 0;
     if (total == 0 || room > total)
         return;
-    for (int64_t enough = (total + one->count - 1) / one->count; room < total && least < enough;) {
+    for (int64_t enough = bl_divide_up(total, one->count); room < total && least < enough;) {
         int64_t middle = (least + enough) / 2;
         if (room_for(self, one, middle) >= total)
             enough = middle;
