@@ -1,12 +1,12 @@
 #include "base/date.h"
 
 #include <math.h>
+#include <stdlib.h>
 #include <string.h>
 #include <strings.h>
+#include <time.h>
 
 #include <glib.h>
-
-#include "base/units.h"
 
 enum {
     FIRST_YEAR = 1900,
@@ -237,4 +237,19 @@ bool bl_parse_date(const char *text, const bl_zone *zone, bl_instant *instant, b
         return bl_fail(error, "there is no such day or time as %.60s", text);
     *instant = bl_zone_instant(found.has_offset ? NULL : zone, clock - found.offset * BL_SECOND);
     return true;
+}
+
+bl_label bl_clock_label(int64_t seconds, char separator)
+{
+    struct tm clock;
+    if (!gmtime_r(&(time_t){seconds}, &clock))
+        return (bl_label){""};
+    return bl_labelf("%lld-%02d-%02d%c%02d:%02d:%02d", clock.tm_year + 1900LL, clock.tm_mon + 1,
+                     clock.tm_mday, separator, clock.tm_hour, clock.tm_min, clock.tm_sec);
+}
+
+bl_label bl_offset_label(int32_t seconds)
+{
+    int minutes = abs(seconds) / 60;
+    return bl_labelf("%c%02d:%02d", seconds < 0 ? '-' : '+', minutes / 60, minutes % 60);
 }

@@ -2,6 +2,7 @@
 #ifndef BL_BASE_DATE_H
 #define BL_BASE_DATE_H
 
+#include "base/units.h"
 #include "base/zone.h"
 
 /* Reads Unix seconds, 2025-03-02T09:15:07 (with T or a blank, and optional fraction, Z or offset),
@@ -20,5 +21,12 @@ bl_date_form bl_date_form_of(const char *text);
 
 /* Whether the text is a date such as 01/02/2025, whose day and month could be either way round. */
 bool bl_date_is_ambiguous(const char *text);
+
+/* What clocks show so many seconds after their own 1970-01-01, as 2025-03-02 09:15:07 with
+ * `separator` in the place of the blank. Empty if no calendar reaches that far. */
+bl_label bl_clock_label(int64_t seconds, char separator);
+
+/* Seconds ahead of UTC as +02:00, which bl_zone_open takes for a name. */
+bl_label bl_offset_label(int32_t seconds);
 
 #endif

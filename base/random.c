@@ -55,6 +55,12 @@ gsl_rng *bl_random_open(bl_random *random, uint64_t seed, const char *purpose, u
     return &random->rng;
 }
 
+double bl_random_fraction(uint64_t seed, const char *purpose, uint64_t index)
+{
+    bl_random random;
+    return gsl_rng_uniform(bl_random_open(&random, seed, purpose, index));
+}
+
 static void silence_gsl(void)
 {
     gsl_set_error_handler_off();

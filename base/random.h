@@ -19,6 +19,9 @@ typedef struct bl_random {
  * GSL's samplers do not check their parameters; callers do. */
 gsl_rng *bl_random_open(bl_random *random, uint64_t seed, const char *purpose, uint64_t index);
 
+/* The first number of a stream: uniform from 0 up to, but not including, 1. */
+double bl_random_fraction(uint64_t seed, const char *purpose, uint64_t index);
+
 /* Makes GSL return errors instead of aborting. It affects the process and may be called often. */
 void bl_gsl_init(void);
 

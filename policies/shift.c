@@ -66,11 +66,9 @@ static bool says_yes(bl_view *view, const bl_request *job, uint32_t feature)
 static bool is_flexible(const shifter *self, bl_view *view, const bl_request *job)
 {
     const config *own = self->config;
-    bl_random random;
     return (!own->queues || is_listed(bl_view_text(view, job, self->queue_feature), own->queues)) &&
            (!own->column || says_yes(view, job, self->column_feature)) &&
-           gsl_rng_uniform(bl_random_open(&random, bl_view_seed(view), "flexible",
-                                          bl_view_job_stream(job))) < own->share;
+           bl_random_fraction(bl_view_seed(view), "flexible", bl_view_job_stream(job)) < own->share;
 }
 
 static bl_time last_start(const shifter *self, const bl_request *job)

@@ -3,8 +3,8 @@
 #include <math.h>
 #include <stdlib.h>
 #include <string.h>
-#include <time.h>
 
+#include "base/date.h"
 #include "base/memory.h"
 #include "base/zone.h"
 
@@ -37,9 +37,7 @@ static void add_steps(cJSON *steps, const bl_zone *zone, bl_period period)
 /* Dates with no offset are read as UTC whatever they were, so an offset of 0 has no name. */
 static bl_label offset_name(int32_t offset)
 {
-    int minutes = abs(offset) / 60;
-    return offset ? bl_labelf("UTC%c%02d:%02d", offset < 0 ? '-' : '+', minutes / 60, minutes % 60)
-                  : (bl_label){""};
+    return offset ? bl_labelf("UTC%s", bl_offset_label(offset).text) : (bl_label){""};
 }
 
 bool bl_add_calendar(cJSON *parent, const bl_workload *log, const char *zone_name, bl_period period,
@@ -99,11 +97,6 @@ static bl_label whole_duration(long long seconds)
 
 bl_label bl_calendar_label(const cJSON *calendar, double time)
 {
-    time_t clock = llround(bl_calendar_clock(calendar, time));
-    struct tm date;
-    bl_label label;
-    if (calendar && gmtime_r(&clock, &date) &&
-        strftime(label.text, sizeof label.text, "%Y-%m-%d %H:%M:%S", &date))
-        return label;
-    return whole_duration(llround(time));
+    return calendar ? bl_clock_label(llround(bl_calendar_clock(calendar, time)), ' ')
+                    : whole_duration(llround(time));
 }

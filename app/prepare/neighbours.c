@@ -21,8 +21,7 @@ typedef struct draft {
 
 static double chance(const draft *self, const char *purpose, uint64_t index)
 {
-    bl_random random;
-    return gsl_rng_uniform(bl_random_open(&random, (uint64_t)self->options->seed, purpose, index));
+    return bl_random_fraction((uint64_t)self->options->seed, purpose, index);
 }
 
 static bool blame_job(const draft *self, const bl_job *job, const char *column, bl_error *error)

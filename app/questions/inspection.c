@@ -1,7 +1,6 @@
 #include "app/questions/inspection.h"
 
 #include <math.h>
-#include <time.h>
 
 #include "app/measure/accuracy.h"
 #include "app/measure/groups.h"
@@ -23,12 +22,8 @@ typedef struct inspection {
 
 static void add_date(cJSON *parent, const char *key, const bl_workload *log, bl_time time)
 {
-    time_t clock = log->epoch + log->utc_offset + time / BL_SECOND;
-    struct tm date;
-    char text[32];
-    bool known = bl_log_has_dates(log) && gmtime_r(&clock, &date) &&
-                 strftime(text, sizeof text, "%Y-%m-%dT%H:%M:%S", &date) > 0;
-    bl_json_add_text(parent, key, known ? text : NULL);
+    bl_label date = bl_log_date(log, time);
+    bl_json_add_text(parent, key, *date.text ? date.text : NULL);
 }
 
 static double cores_of(const bl_job *job)

@@ -23,6 +23,18 @@ bool bl_log_has_dates(const bl_workload *log)
            log->epoch + log->jobs.items[0].eligible / BL_SECOND >= start_of_1980;
 }
 
+bl_zone *bl_open_log_zone(const bl_workload *log, const char *zone_name, bl_error *error)
+{
+    return bl_zone_open(zone_name ? zone_name : bl_offset_label(log->utc_offset).text, error);
+}
+
+bl_label bl_log_date(const bl_workload *log, bl_time time)
+{
+    return bl_log_has_dates(log)
+               ? bl_clock_label(log->epoch + log->utc_offset + time / BL_SECOND, 'T')
+               : (bl_label){""};
+}
+
 /* Only a named zone knows of clock changes; without one the log's single offset holds. */
 static bool place_date(const bl_workload *log, const char *zone_name, bl_time *time,
                        bl_error *error)

@@ -4,6 +4,7 @@
 
 #include "app/scenario/moment.h"
 #include "app/scenario/options.h"
+#include "base/date.h"
 #include "sim/workload.h"
 
 /* Jobs first .. first + count - 1. */
@@ -16,6 +17,13 @@ size_t bl_count_before(const bl_job *jobs, size_t count, bl_time time);
 
 /* A log that gives no origin, and so seems to start before 1980, counts from its own beginning. */
 bool bl_log_has_dates(const bl_workload *log);
+
+/* The site's clocks: those of the named zone or, if that is NULL, at the log's one offset. The
+ * caller closes it. NULL with an error. */
+bl_zone *bl_open_log_zone(const bl_workload *log, const char *zone_name, bl_error *error);
+
+/* What they show at the log's one offset, as 2025-03-02T09:15:07. Empty if it has no dates. */
+bl_label bl_log_date(const bl_workload *log, bl_time time);
 
 /* Turns a moment into the time of a log that has jobs. `zone_name` may be NULL. */
 bool bl_place_moment(const bl_workload *log, const char *zone_name, bl_moment moment, bl_time *time,

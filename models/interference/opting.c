@@ -53,12 +53,6 @@ static double cost_of(const bl_choosy_users *model, record of)
     return (of.billed + model->habits.time_value * (of.waited + of.elapsed)) / of.work;
 }
 
-static double chance(const bl_choosy_users *model, const char *purpose, uint64_t index)
-{
-    bl_random random;
-    return gsl_rng_uniform(bl_random_open(&random, model->seed, purpose, index));
-}
-
 static bool reconsider(void *state, const bl_job *job, const bl_ending *ending, bool is_out)
 {
     static const double ROUNDING = 1e-9;
@@ -67,13 +61,14 @@ static bool reconsider(void *state, const bl_job *job, const bl_ending *ending, 
     experience *own = &self->by_user[job->user];
     remember(model, ending->had_whole_nodes ? &own->alone : &own->sharing, ending);
     if (own->sharing.work <= 0 ||
-        chance(model, "review", bl_job_stream(job)) >= model->habits.review)
+        bl_random_fraction(model->seed, "review", bl_job_stream(job)) >= model->habits.review)
         return is_out;
     double work = own->sharing.work;
     record alone =
         own->alone.work > 0 ? own->alone : (record){work, own->sharing.waited, work, work};
     double gain_alone = cost_of(model, own->sharing) - cost_of(model, alone);
-    double tolerance = 2 * model->habits.tolerance * chance(model, "tolerance", job->user);
+    double tolerance =
+        2 * model->habits.tolerance * bl_random_fraction(model->seed, "tolerance", job->user);
     return (is_out ? -gain_alone : gain_alone) > tolerance + ROUNDING ? !is_out : is_out;
 }
 

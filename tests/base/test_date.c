@@ -71,3 +71,12 @@ TEST(the_yearly_rule_holds_after_the_listed_changes)
     CHECK_INT(south.later - south.earlier, 30 * BL_MINUTE);
     CHECK_INT(south.later, read_in("+10:30", "2050-04-03T01:45").later);
 }
+
+TEST(clocks_and_offsets_are_written_as_they_are_read)
+{
+    CHECK_TEXT(bl_clock_label(1742937307, 'T').text, "2025-03-25T21:15:07");
+    CHECK_TEXT(bl_clock_label(-1, ' ').text, "1969-12-31 23:59:59");
+    CHECK_TEXT(bl_clock_label(INT64_MAX, ' ').text, "");
+    CHECK_TEXT(bl_offset_label(-12600).text, "-03:30");
+    CHECK_TEXT(bl_offset_label(0).text, "+00:00");
+}

@@ -2,9 +2,9 @@
 
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
 #include "app/prepare/energy/series_file.h"
+#include "app/scenario/window.h"
 #include "base/date.h"
 #include "base/divide.h"
 #include "base/units.h"
@@ -53,10 +53,8 @@ static void survey_jobs(fitting *self)
 
 static bool open_zones(fitting *self, bl_error *error)
 {
-    int offset = self->jobs->log->utc_offset, minutes = abs(offset) / 60;
-    bl_label fixed = bl_labelf("%c%02d:%02d", offset < 0 ? '-' : '+', minutes / 60, minutes % 60);
-    const char *site = self->request.timezone, *own = self->option.timezone;
-    return (self->site_zone = bl_zone_open(site ? site : fixed.text, error)) &&
+    const char *own = self->option.timezone;
+    return (self->site_zone = bl_open_log_zone(self->jobs->log, self->request.timezone, error)) &&
            (!own || (self->own_zone = bl_zone_open(own, error)));
 }
 
@@ -133,14 +131,11 @@ static bool find_shift(fitting *self, bl_error *error)
     return true;
 }
 
+/* To the minute. */
 static bl_label date_of(const bl_zone *zone, bl_time unix_time)
 {
-    time_t seconds = unix_time / BL_SECOND + bl_zone_offset(zone, unix_time);
-    struct tm parts;
-    bl_label label = {""};
-    if (gmtime_r(&seconds, &parts))
-        strftime(label.text, sizeof label.text, "%Y-%m-%d %H:%M", &parts);
-    return label;
+    bl_label clock = bl_clock_label(unix_time / BL_SECOND + bl_zone_offset(zone, unix_time), ' ');
+    return bl_labelf("%.*s", (int)strlen("2025-03-02 09:15"), clock.text);
 }
 
 static bl_label seconds_of(bl_time time)

@@ -4,6 +4,7 @@
 
 #include "app/prepare/site/site_files.h"
 #include "app/scenario/moment.h"
+#include "app/scenario/window.h"
 #include "base/catalog.h"
 #include "base/csv.h"
 #include "base/spec.h"
@@ -228,18 +229,6 @@ bool bl_read_outages(bl_machine *machine, const char *path, const bl_outage_cloc
     return ok;
 }
 
-/* Without --timezone, the site's clocks keep the offset that the log gives. */
-static bl_zone *open_zone(const bl_scenario *scenario, const bl_workload *log, bl_error *error)
-{
-    const char *name = bl_scenario_value(scenario, "timezone", 0);
-    int minutes = abs(log->utc_offset) / 60;
-    return bl_zone_open(
-        name ? name
-             : bl_labelf("%c%02d:%02d", log->utc_offset < 0 ? '-' : '+', minutes / 60, minutes % 60)
-                   .text,
-        error);
-}
-
 static bl_outage_clock clock_of(const bl_job_set *jobs, const bl_zone *zone)
 {
     const bl_workload *log = jobs->log;
@@ -275,7 +264,8 @@ static bool read_all(bl_site *site, const bl_scenario *scenario, const bl_job_se
     bool ok = list_paths(&paths, site, scenario, error);
     if (!paths.items)
         return ok;
-    bl_zone *zone = ok ? open_zone(scenario, jobs->log, error) : NULL;
+    bl_zone *zone =
+        ok ? bl_open_log_zone(jobs->log, bl_scenario_value(scenario, "timezone", 0), error) : NULL;
     bl_outage_clock clock = clock_of(jobs, zone);
     ok = zone != NULL;
     for (const bl_site_scheduler *const *each = bl_site_schedulers; ok && *each; each++)

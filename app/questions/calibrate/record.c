@@ -2,7 +2,6 @@
 
 #include <math.h>
 #include <string.h>
-#include <time.h>
 
 #include "app/measure/statistics.h"
 #include "app/prepare/recorded.h"
@@ -223,12 +222,8 @@ static bl_time since_first_job(const bl_site_record *self, bl_time time)
  * dates are not used with one. */
 static bool write_clock(const bl_site_record *self, bl_time time, bl_label *date)
 {
-    const bl_workload *log = self->experiment->log;
-    time_t seconds = time / BL_SECOND + log->epoch + log->utc_offset;
-    struct tm clock;
-    return !self->experiment->options.timezone && bl_log_has_dates(log) &&
-           gmtime_r(&seconds, &clock) &&
-           strftime(date->text, sizeof date->text, "%Y-%m-%dT%H:%M:%S", &clock);
+    *date = bl_log_date(self->experiment->log, time);
+    return *date->text && !self->experiment->options.timezone;
 }
 
 bl_label bl_record_moment(const bl_site_record *self, bl_time time)

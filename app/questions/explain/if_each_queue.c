@@ -73,9 +73,8 @@ static bool draw_sample(survey *self, size_t size, bl_error *error)
     for (size_t n = 0; ok && n < original->measured.count; n++) {
         size_t i = original->measured.first + n;
         const bl_job *job = &original->jobs.items[i];
-        bl_random random;
-        double draw = gsl_rng_uniform(bl_random_open(&random, (uint64_t)original->options.seed,
-                                                     "what-if", bl_job_stream(job)));
+        double draw =
+            bl_random_fraction((uint64_t)original->options.seed, "what-if", bl_job_stream(job));
         ok = !can_be_drawn(self->what_if, i) ||
              bl_vec_push(&lots, ((lot){job->queue, (uint32_t)i, draw}), error);
     }
