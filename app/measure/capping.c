@@ -1,7 +1,7 @@
 /* How far the machine went over its power cap. */
 #include "app/measure/parts.h"
-#include "models/energy/energy.h"
 #include "models/energy/power_trace.h"
+#include "sim/power/draw.h"
 
 #define TOLERANCE 1e-9 /* of the cap, for errors of arithmetic */
 

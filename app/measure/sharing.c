@@ -4,7 +4,7 @@
 #include "app/measure/period.h"
 #include "app/measure/score.h"
 #include "app/measure/stints.h"
-#include "models/energy/energy.h"
+#include "sim/power/draw.h"
 #include "sim/timeline.h"
 
 /* Time multiplied by nodes, and by watts. */

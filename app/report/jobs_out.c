@@ -8,7 +8,7 @@
 #include "app/measure/stints.h"
 #include "base/csv_write.h"
 #include "base/units.h"
-#include "models/energy/energy.h"
+#include "sim/power/draw.h"
 #include "workloads/machine/hostlist.h"
 
 /* evalys knows a job by its workload and its id. This is Batsim's name for a run's first workload.

@@ -1,6 +1,6 @@
 #include "models/energy/consumption.h"
 
-#include "models/energy/energy.h"
+#include "sim/power/draw.h"
 #include "sim/timeline.h"
 
 #define GRAMS_IN_KG 1000

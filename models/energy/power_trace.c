@@ -4,7 +4,7 @@
 #include <math.h>
 
 #include "base/radix.h"
-#include "models/energy/energy.h"
+#include "sim/power/draw.h"
 
 typedef struct edge {
     bl_time time;

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "base/divide.h"
+#include "sim/power/draw.h"
 #include "sim/select/layout.h"
 
 /* The most that a job may be given in all, and over how many nodes. */

@@ -2,7 +2,7 @@
 
 #include <math.h>
 
-#include "sim/gpus/gpu_fractions.h"
+#include "sim/power/draw.h"
 
 /* The machine at full load draws at most a quarter of the most headroom that is counted. So a
  * higher cap loses nothing by being cut short, and no sum in a profile overflows. */
@@ -61,39 +61,13 @@ static void survey(bl_power_cap *cap)
                        : headroom_under(cap, watts->steps.items[watts->steps.count - 1].value);
 }
 
-double bl_machine_full_load_watts(const bl_machine *machine)
+void bl_power_cap_finish(bl_power_cap *cap, const bl_machine *machine)
 {
-    double full_load = 0;
-    for (size_t g = 0; g < machine->groups.count; g++) {
-        const bl_node_group *group = &machine->groups.items[g];
-        full_load += group->count * (group->each.cores * group->power.per_core +
-                                     group->each.gpus * group->power.per_gpu);
-    }
-    return full_load;
-}
-
-void bl_power_cap_finish(bl_power_cap *cap, const bl_machine *machine, double idle)
-{
+    cap->idle = bl_machine_idle_watts(machine);
     /* Jobs with measured energy may draw more than the machine's description says. */
-    double lowest = bl_series_extremes(&cap->watts, 0, BL_NEVER).lowest - idle;
-    cap->idle = idle;
+    double lowest = bl_series_extremes(&cap->watts, 0, BL_NEVER).lowest - cap->idle;
     cap->units_per_watt = choose_units(machine, fmax(bl_machine_full_load_watts(machine), lowest));
     survey(cap);
-}
-
-double bl_planned_watts(const bl_machine *machine, const bl_job *job, bl_extra_list extras,
-                        const bl_parcels *parcels)
-{
-    double measured = bl_job_measured_watts(job), watts = measured;
-    BL_EACH_PARCEL (parcel, *parcels) {
-        const bl_node_group *group = bl_machine_group_of(machine, parcel->node);
-        const bl_power *power = &group->power;
-        double gpus = parcel->amount.gpus * bl_gpu_fraction_on(machine, group, extras);
-        watts += parcel->count *
-                 (measured > 0 ? -power->idle
-                               : parcel->amount.cores * power->per_core + gpus * power->per_gpu);
-    }
-    return fmax(watts, 0);
 }
 
 int32_t bl_power_cap_units(const bl_power_cap *cap, double watts)

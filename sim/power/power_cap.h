@@ -20,16 +20,8 @@ typedef struct bl_power_cap {
     const struct bl_power_cap *whole; /* of which this is the known part; NULL if it is all */
 } bl_power_cap;
 
-/* What all cores and GPUs together add to the idle machine's draw. */
-double bl_machine_full_load_watts(const bl_machine *machine);
-
-/* `idle` is what the machine draws with no job running. */
-void bl_power_cap_finish(bl_power_cap *cap, const bl_machine *machine, double idle);
-
-/* What the job is planned to add to the idle machine's draw if it is placed so. A parcel may be
- * made up, with more nodes than its group has. */
-double bl_planned_watts(const bl_machine *machine, const bl_job *job, bl_extra_list extras,
-                        const bl_parcels *parcels);
+/* Call it once `watts` and `notice` are set. */
+void bl_power_cap_finish(bl_power_cap *cap, const bl_machine *machine);
 
 /* Watts in the plan's units. */
 int32_t bl_power_cap_units(const bl_power_cap *cap, double watts);

@@ -1,10 +1,10 @@
 #include "tests/support/scene.h"
 
 #include "base/units.h"
-#include "models/energy/energy.h"
 #include "models/models.h"
 #include "policies/policies.h"
 #include "sim/check.h"
+#include "sim/power/draw.h"
 
 int64_t test_draw(gsl_rng *rng, int64_t low, int64_t high)
 {
@@ -298,7 +298,7 @@ void scene_add_some_of_each(scene *self, uint64_t seed)
 void scene_cap(scene *self, int64_t when, double watts)
 {
     CHECK_OK(bl_series_append(&self->power_cap.watts, when * BL_SECOND, watts, &test_error));
-    bl_power_cap_finish(&self->power_cap, &self->machine, bl_machine_idle_watts(&self->machine));
+    bl_power_cap_finish(&self->power_cap, &self->machine);
     self->setup.power_cap = &self->power_cap;
 }
 
@@ -323,7 +323,7 @@ void scene_add_power_cap(scene *self, uint64_t seed)
         scene_cap(self, when, idle + full_load * (double)test_draw(rng, 0, 10) / 10);
     if (bl_series_varies(&self->power_cap.watts) && test_draw(rng, 0, 2) == 0)
         self->power_cap.watts.period = when * BL_SECOND;
-    bl_power_cap_finish(&self->power_cap, &self->machine, idle);
+    bl_power_cap_finish(&self->power_cap, &self->machine);
 }
 
 void scene_use_utility(scene *self, const char *model)

@@ -3,7 +3,7 @@
 #include <math.h>
 
 #include "base/units.h"
-#include "models/energy/energy.h"
+#include "sim/power/draw.h"
 
 /* Of a file's rows; NAN for a number, which the user wrote beside the option's own unit. */
 static double mean_of_file(const bl_lined_up *grid)

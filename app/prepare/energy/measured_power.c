@@ -4,7 +4,7 @@
 
 #include "base/divide.h"
 #include "base/units.h"
-#include "models/energy/energy.h"
+#include "sim/power/draw.h"
 #include "sim/setup.h"
 
 typedef struct census {

@@ -2,7 +2,7 @@
 
 #include "app/prepare/energy/lined_up.h"
 #include "base/units.h"
-#include "models/energy/energy.h"
+#include "sim/power/draw.h"
 
 static bool check_above_idle(const bl_series *watts, double idle, bl_error *error)
 {
@@ -29,10 +29,9 @@ bool bl_read_power_cap(bl_power_cap *cap, const bl_options *options, const bl_ma
     bl_lined_up lined_up;
     bool ok = bl_line_up(&lined_up, request, jobs, notes, error);
     cap->watts = lined_up.series;
-    double idle = bl_machine_idle_watts(machine);
-    if (!ok || !check_above_idle(&cap->watts, idle, error))
+    if (!ok || !check_above_idle(&cap->watts, bl_machine_idle_watts(machine), error))
         return false;
     cap->notice = bl_series_varies(&cap->watts) ? lined_up.ahead : BL_NEVER;
-    bl_power_cap_finish(cap, machine, idle);
+    bl_power_cap_finish(cap, machine);
     return true;
 }

@@ -6,7 +6,7 @@
 #include "app/prepare/experiment.h"
 #include "app/prepare/site/site_files.h"
 #include "base/units.h"
-#include "models/energy/energy.h"
+#include "sim/power/draw.h"
 #include "workloads/machine/fields.h"
 
 #define NODES_PREFIX "nodes."

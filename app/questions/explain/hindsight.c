@@ -1,8 +1,8 @@
 #include "app/questions/explain/hindsight.h"
 
 #include "app/measure/stints.h"
-#include "models/energy/energy.h"
 #include "sim/clearing.h"
+#include "sim/power/draw.h"
 #include "sim/timeline.h"
 
 static const bl_outcome *own_outcome(const bl_story *self)
