@@ -3,6 +3,7 @@
 #include "sim/branch.h"
 
 #include "sim/engine/capping.h"
+#include "sim/engine/lifecycle.h"
 #include "sim/engine/queuing.h"
 #include "sim/engine/starting.h"
 #include "sim/engine/stopping.h"
@@ -236,12 +237,8 @@ static bl_live_job *copy_request(bl_branch *self, twig *of)
 /* Gives the job the nodes that the original has or last had, from now until `end`. */
 static bool occupy(bl_view *engine, const bl_view *trunk, const twig *of, bl_time end)
 {
-    const bl_schedule *past = &trunk->schedule;
-    bl_parcels parcels = {0};
-    if (past->placements)
-        parcels = of->original->stage == BL_PAUSED
-                      ? bl_schedule_parcels(past, past->placements[of->index])
-                      : *bl_plan_parcels(trunk->plan, &of->original->slot);
+    bl_parcels parcels =
+        trunk->schedule.placements ? bl_engine_parcels(trunk, of->original) : (bl_parcels){0};
     bl_request rest = of->live->request;
     rest.planned = end - engine->now;
     bl_terms terms = {.latest = engine->now, .pinned = &parcels, .is_forced = true};

@@ -93,21 +93,19 @@ static bool start_models(bl_view *engine, bl_error *error)
 static bool check_abilities(bl_view *engine, bl_error *error)
 {
     const bl_policy *policy = engine->decider;
-    bool remembers = policy->create || policy->arrive;
+    bool remembers = bl_policy_remembers(policy);
     bool overlooks_limits = !(policy->traits & BL_HEEDS_LIMITS) && bl_view_has_limits(engine);
     engine->hides_held = overlooks_limits;
     if (remembers && overlooks_limits)
         return bl_fail(
             error,
             "policy %s keeps track of jobs itself but does not know of limits, so a held "
-            "job could block others; leave out --limit, or see \"Limits and "
-            "cancellations\" in the guide to writing a policy",
+            "job could block others; leave out --limit, or " BL_SEE_HOOKS,
             engine->setup.policy->text);
     return !remembers || policy->cancel || !bl_view_has_cancellations(engine) ||
            bl_fail(error,
                    "policy %s keeps track of jobs itself but cannot be told that one is cancelled; "
-                   "leave out --replay-cancelled and the column `cancel`, or see \"Limits and "
-                   "cancellations\" in the guide to writing a policy",
+                   "leave out --replay-cancelled and the column `cancel`, or " BL_SEE_HOOKS,
                    engine->setup.policy->text);
 }
 

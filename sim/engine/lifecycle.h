@@ -13,6 +13,15 @@ static inline bl_time bl_engine_patience_ends(const bl_view *engine, const bl_re
     return job->flags & BL_JOB_IMPATIENT ? request->submit + job->patience : BL_NEVER;
 }
 
+/* Where a job on a cluster is or, while it is suspended and so has no slot, last was. */
+static inline bl_parcels bl_engine_parcels(const bl_view *engine, const bl_live_job *job)
+{
+    const bl_schedule *schedule = &engine->schedule;
+    return job->stage == BL_PAUSED
+               ? bl_schedule_parcels(schedule, schedule->placements[job->request.index])
+               : *bl_plan_parcels(engine->plan, &job->slot);
+}
+
 static inline void bl_engine_count_waiting(bl_view *engine, const bl_live_job *job, int sign)
 {
     if (job->request.limit_class)

@@ -65,6 +65,15 @@ struct bl_view {
     bl_error error;
 };
 
+/* Whether the policy may keep jobs of its own between passes, and so must hear of any that goes. */
+static inline bool bl_policy_remembers(const bl_policy *policy)
+{
+    return policy->create || policy->arrive;
+}
+
+/* For the messages that refuse a run to such a policy. */
+#define BL_SEE_HOOKS "see \"Limits and cancellations\" in the manual's docs/reference/plug-ins.md"
+
 static inline const bl_limit *bl_engine_holder(const bl_view *engine, const bl_live_job *job)
 {
     return job->request.limit_class && job->stage != BL_RUNNING

@@ -35,11 +35,7 @@ static void leave_nodes(bl_view *engine, const bl_live_job *job)
 {
     if (!engine->sleep)
         return;
-    const bl_schedule *schedule = &engine->schedule;
-    bl_parcels parcels =
-        job->stage == BL_PAUSED
-            ? bl_schedule_parcels(schedule, schedule->placements[job->request.index])
-            : *bl_plan_parcels(engine->plan, &job->slot);
+    bl_parcels parcels = bl_engine_parcels(engine, job);
     engine->failed = engine->failed || !bl_sleep_leave(engine->sleep, &parcels, &engine->error);
 }
 
@@ -314,12 +310,11 @@ bool bl_engine_give_up(bl_view *engine, bl_live_job *job)
         return note_killed_off_machine(engine, index) && stop(engine, job, BL_PREEMPTED) &&
                end_for_good(engine, index);
     }
-    if (!decider->cancel && (decider->create || decider->arrive))
+    if (!decider->cancel && bl_policy_remembers(decider))
         return bl_fail(&engine->error,
                        "the power cap has no more time for job %s, but policy %s keeps track of "
                        "jobs itself and cannot be told that one is withdrawn; let the cap end on "
-                       "its highest value, or see \"Limits and cancellations\" in the guide to "
-                       "writing a policy",
+                       "its highest value, or " BL_SEE_HOOKS,
                        bl_names_text(&engine->setup.names->ids, engine->setup.jobs[index].id),
                        engine->setup.policy->text);
     return (!policy->cancel ||
