@@ -101,10 +101,9 @@ static cli_status simulate(cli_call *call, bl_error *error)
     if (!cli_check_outputs(call, error))
         return CLI_FAILED;
     int64_t replications = ((const compare_config *)call->config)->replications;
-    if (replications > 1 && (options.jobs_out || options.utility_out))
-        return cli_misuse(error, "--jobs-out and --utility-out are for a single replication");
-    if (replications > 1 && options.failures_out)
-        return cli_misuse(error, "--failures-out is for a single replication");
+    if (replications > 1 && (options.jobs_out || options.utility_out || options.failures_out))
+        return cli_misuse(
+            error, "--jobs-out, --utility-out and --failures-out are for a single replication");
     if (replications > 1)
         return cli_status_of(replicate(call, (size_t)replications, error));
     /* Files are opened first, so that a bad path does not cost a whole run. */

@@ -13,13 +13,13 @@ static void print_overview(FILE *out)
           "Usage: batchlab COMMAND [ARGUMENT...] [OPTION...]\n\nCommands:\n",
           out);
     for (const cli_command *const *command = cli_commands; *command; command++)
-        fprintf(out, "  %-10s%s\n", (*command)->name, (*command)->summary);
+        fprintf(out, "  %-11s%s\n", (*command)->name, (*command)->summary);
     fputs("\nExamples:\n"
           "  batchlab compare\n"
           "  batchlab compare log.swf.gz --policy easy --policy ga --load 0.9\n\n"
-          "`batchlab COMMAND --help` gives a command's common options, and --help-all all.\n"
-          "`batchlab --docs` gives the folder with the manual and the examples, and\n"
-          "`batchlab --version` the version.\n",
+          "`batchlab COMMAND --help` gives a command's common options, and --help-all\n"
+          "every one. `batchlab --docs` gives the folder with the manual and the examples,\n"
+          "and `batchlab --version` the version.\n",
           out);
 }
 
