@@ -2,6 +2,7 @@
 
 #include <math.h>
 
+#include "sim/gpus/gpu_cuts.h"
 #include "sim/gpus/gpu_fractions.h"
 
 bool bl_machine_has_power(const bl_machine *machine)
@@ -29,7 +30,7 @@ double bl_machine_full_load_watts(const bl_machine *machine)
     for (size_t g = 0; g < machine->groups.count; g++) {
         const bl_node_group *group = &machine->groups.items[g];
         full_load += group->count * (group->each.cores * group->power.per_core +
-                                     group->each.gpus * group->power.per_gpu);
+                                     bl_group_physical_gpus(group) * group->power.per_gpu);
     }
     return full_load;
 }

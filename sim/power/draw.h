@@ -10,7 +10,7 @@ bool bl_machine_has_power(const bl_machine *machine);
 /* What the whole machine draws with no job running. */
 double bl_machine_idle_watts(const bl_machine *machine);
 
-/* What all cores and GPUs together add to that. */
+/* What all cores and GPUs together add to that. A GPU that is cut into slices counts once. */
 double bl_machine_full_load_watts(const bl_machine *machine);
 
 /* What a stint draws, in watts. */

@@ -57,6 +57,11 @@ class MachineFiles(SlurmCase):
                              [0, 0, 0, 1])
             self.assertAlmostEqual(self.figures["energy"]["peak_kw"], 0.5)
 
+    def test_full_load_counts_a_sliced_gpu_once(self) -> None:
+        result = self.json("capacity", *self.inputs([(1, "a100")]), "--vary", "power-cap",
+                           "--target", "wait.max<=1s")
+        self.assertEqual(result["capacity"]["present"], 2 * 700)
+
     def test_a_slice_is_billed_as_its_fraction(self) -> None:
         self.write("rates.json", {"queues": [{"name": "q", "rate": 1, "cores_per_node": 28,
                                               "gpus_per_node": 2}]})
