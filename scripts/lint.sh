@@ -52,10 +52,20 @@ circles() {
     "${PYTHON:-python3}" -B scripts/check_circles.py "$build/clang/obj" "$@"
 }
 
+# A page runs its scripts as one, so a name that two of them declare is an error too.
+javascript() {
+    local script
+    for script; do
+        node --check "$script" || return
+    done
+    cat "$@" | node --check
+}
+
 source='^(?!tests/).*'
 check clang-format '\.[ch]$' clang-format --dry-run --Werror
 check includes '\.[ch]$' scripts/check_includes.sh
 check shellcheck '\.(sh|bash)$|^\.ci/run$' shellcheck
+check javascript '\.js$' javascript
 check flake8 '\.py$' flake8
 check mypy "$source\.py$" mypy --strict --cache-dir "$build/mypy" --no-error-summary
 # Some of gcc's warnings come only from its optimiser.

@@ -43,6 +43,7 @@ clang-tidy       clang-tidy
 shellcheck       shellcheck
 flake8           flake8
 mypy             mypy
+nodejs           node
 LIST
         ;;
     tsan | fuzz)

@@ -40,6 +40,10 @@ class Lint(TestCase):
         self.assertEqual(self.lint({"base/low.h": '#include "sim/high.h"\n'}),
                          (1, "lint failed: includes\n"))
 
+    def test_it_fails_on_scripts_that_a_browser_would_refuse(self):
+        status, said = self.lint({"a.js": "const tip = 1;\n", "b.js": "const tip = 2;\n"})
+        self.assertEqual((status, said.splitlines()[-1]), (1, "lint failed: javascript"))
+
     def test_it_fails_on_a_circle(self):
         self.assertEqual(self.lint({"sim/a.h": '#include "sim/b.h"\n',
                                     "sim/b.h": '#include "sim/a.h"\n'}),
