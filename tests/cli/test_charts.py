@@ -72,6 +72,21 @@ class Drawing(Charts):
         self.assertAlmostEqual((places["03:00"] - places["30 Mar"]) /
                                (places["06:00"] - places["03:00"]), 2 / 3, places=2)
 
+    def test_an_swf_keeps_its_first_offset_unless_a_zone_is_given(self) -> None:
+        self.write("a.swf", f"; UnixStartTime: {NOON}\n; TimeZoneString: Europe/Oslo\n" + "".join(
+            f"{n} {n * 24 * HOUR} 0 60 1 -1 -1 1 60 -1 1 1 1 1 1 1 -1 -1\n" for n in range(2)))
+        for option, hour, zone in (("--seed=1", 12, "UTC+01:00"),
+                                   ("--timezone=Europe/Oslo", 13, "Europe/Oslo")):
+            page = self.compare("a.swf", "--procs=1", f"--gantt-from=2025-03-30T{hour}:00", option)
+            self.assertIn(f"Jobs that ran from 2025-03-30 {hour}:00:00", page)
+            self.assertEqual(self.rows("f/gantt-1.csv")[0]["started"], "0")
+            self.assertIn(f"30 Mar 2025, {zone}", texts(self.folder / "f/gantt-1.svg"))
+
+    def test_a_page_holds_a_lines_values_once_and_briefly(self) -> None:
+        page = self.compare(self.log([(1, 0, 60, 1)]), "--procs=3")
+        self.assertEqual(page.count('data-measure="jobs waiting"'), 2)
+        self.assertEqual(self.rows("f/utilization.csv")[0]["utilization"], "0.333333")
+
     def test_a_long_log_is_marked_in_weeks_months_or_years(self) -> None:
         for days, tick in (40, "7 Apr"), (300, "Jul 2025"), (3000, "2030"):
             self.batchlab("inspect", self.log([(1, 0, 60, 1), (2, days * 24 * HOUR, 60, 1)]),
@@ -158,12 +173,12 @@ class Looking(Charts):
         if not browser.PROGRAM:
             self.skipTest("no chromium")
         steady: Any = [(n, n * HOUR, HOUR // 2, 1 + n % 60) for n in range(120)]
-        rush: Any = [(f"r{n}", 15 * HOUR, 120, 64) for n in range(30)]
+        rush: Any = [(f"r_{n}", 15 * HOUR, 120, 64) for n in range(30)]
         self.compare(self.log([*steady, *rush, (ODD_ID, 13 * HOUR + 2700, 1200, 1)]), "--procs=64",
                      "--timezone=Europe/Oslo", "--gantt-from=0s", "--gantt-until=2d")
         checks = [self.check_the_tip_at_a_peak, self.check_keys, self.check_zoom, self.check_touch,
                   self.check_search, self.check_downloads, self.check_sorting, self.check_contrast,
-                  self.check_widths]
+                  self.check_an_interrupted_job, self.check_widths]
         with browser.Browser() as self.page:
             self.page.open(self.folder / "r.html")
             for check in checks:
@@ -187,10 +202,15 @@ class Looking(Charts):
     def click(self, selector: str) -> None:
         self.each(selector, "e.click()")
 
+    def find(self, name: str) -> Any:
+        self.each("#gantt-1 input", f"e.value = {json.dumps(name)}")
+        self.click("#gantt-1 form button")
+        return self.each("#gantt-1 [role=status]")[0]
+
     def check_the_tip_at_a_peak(self) -> None:
         peak = max(self.rows("f/queue.csv"), key=lambda row: float(row["queue"]))
         self.page.mouse("#queue .wide")
-        x, top, bottom = self.each("#queue .wide .line[data-readings]", r"""{
+        x, top, bottom = self.each("#queue .wide .series .line", r"""{
             const points = e.getAttribute("d").match(/[\d.]+ [\d.]+/g).map(p => p.split(" "));
             const [x] = points.sort((a, b) => a[1] - b[1])[0], box = e.getBoundingClientRect();
             return [new DOMPoint(x).matrixTransform(e.getScreenCTM()).x, box.top, box.bottom];
@@ -209,7 +229,7 @@ class Looking(Charts):
             self.assertEqual(self.tip()[0], self.rows("f/queue.csv")[row]["date"])
         self.each("#utility .chart", "e.focus()")
         self.page.press("End")
-        self.assertEqual(self.tip()[1], "p1")
+        self.assertEqual(self.tip()[0], "p1")
         self.each("#gantt-1 .wide", "e.focus()")
         self.page.press("Home")
         self.assertEqual(self.tip(), ["job 0, 1 core, ran 30m", "start: 2025-03-29 12:00:00",
@@ -249,16 +269,15 @@ class Looking(Charts):
                          ["30 Mar 08:00", "10:00", "12:00", "14:00", "16:00", "18:00"])
 
     def check_search(self) -> None:
-        def find(name: str) -> Any:
-            self.each("#gantt-1 input", f"e.value = {json.dumps(name)}")
-            self.click("#gantt-1 form button")
-            return self.each("#gantt-1 [role=status]")[0]
-
-        self.assertIn("start: 2025-03-30 01:45:00; end: 2025-03-30 03:05:00", find(ODD_ID))
+        self.assertIn("start: 2025-03-30 01:45:00; end: 2025-03-30 03:05:00", self.find(ODD_ID))
         self.assertGreater(self.each("#gantt-1 .wide .found", "e.getBBox().height")[0], 10)
         self.page.mouse("#gantt-1 .wide .found")
         self.assertEqual(self.tip()[0], f"job {ODD_ID}, 1 core, ran 20m")
-        self.assertRegex(find("100"),
+        self.assertEqual(self.find("r"), "This chart has 30 of the tasks of array r, which ran "
+                         "from 2025-03-30 04:30:00 to 2025-03-30 05:30:00.")
+        (outlines,) = self.each("#gantt-1 .wide .found", "e.getAttribute(`d`)")
+        self.assertEqual(outlines.count("M"), 30)
+        self.assertRegex(self.find("100"),
                          "^Job 100 is not on this chart. It has only the jobs that ran "
                          "from 2025-03-29 12:00:00 to 2025-03-31 13:00:00.*--gantt-from")
         self.assertEqual(self.each("b"), [])
@@ -300,6 +319,18 @@ class Looking(Charts):
             shades = [contrast(paint, "0 0 0") for paint in
                       self.each(".probe[class*=' f']", "getComputedStyle(e).fill")]
             self.assertEqual(shades, sorted(shades, reverse=True))
+
+    def check_an_interrupted_job(self) -> None:
+        self.write("m.json", {"nodes": [{"name": "n", "count": 1, "cores": 1}]})
+        self.write("outages.csv", "start,end,nodes,announced,running\n1h,2h,all,no,requeue\n")
+        self.batchlab("run", self.log([(7, 0, 2 * HOUR, 1)]), "--machine=m.json",
+                      "--report=cut.html", "--outages=outages.csv", "--figures=cut")
+        self.assertEqual([row["job"] for row in self.rows("cut/gantt-1.csv")],
+                         ["job 7, 1 core, ran 2h", "job 7, 1 core, ran 1h, then was interrupted"])
+        self.page.open(self.folder / "cut.html")
+        self.assertEqual(self.find("7"), "Job 7 was interrupted. On this chart it ran from "
+                         "2025-03-29 11:00:00 to 2025-03-29 12:00:00, and from "
+                         "2025-03-29 13:00:00 to 2025-03-29 15:00:00.")
 
     def check_widths(self) -> None:
         self.write("study.json", {

@@ -51,7 +51,8 @@ static cJSON *add_point(const sample *self, const char *policy, double turnaroun
     cJSON *row = bl_plot_row(self->tables, "curves");
     bl_json_add_number(row, "sample", (double)self->number);
     const bl_job *job = &self->subject->setup.jobs[self->job];
-    bl_plot_describe(row, job, self->subject->setup.names, job->runtime);
+    bl_json_add_text(row, "job",
+                     bl_plot_job_title(job, self->subject->setup.names, job->runtime).text);
     bl_json_add_text(row, "series", policy ? policy : "curve");
     bl_json_add_number(row, "turnaround", turnaround);
     bl_json_add_number(row, "value", value);

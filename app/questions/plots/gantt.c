@@ -110,7 +110,11 @@ static void add_box(cJSON *tables, const bl_plotted *run, const box *self, bl_ti
 {
     cJSON *row = bl_plot_row(tables, "gantt");
     bl_json_add_text(row, "policy", run->policy);
-    bl_plot_describe(row, &run->jobs[self->job], run->names, self->uncut.until - self->uncut.from);
+    bl_title job =
+        bl_plot_job_title(&run->jobs[self->job], run->names, self->uncut.until - self->uncut.from);
+    if (self->uncut.until < run->schedule->outcomes[self->job].end)
+        bl_title_append(&job, ", ", "then was interrupted");
+    bl_json_add_text(row, "job", job.text);
     bl_json_add_number(row, "start", bl_seconds(self->period.from - from));
     bl_json_add_number(row, "end", bl_seconds(self->period.until - from));
     bl_json_add_number(row, "first_core", self->cores.first);

@@ -1,8 +1,7 @@
 #include "app/questions/plots/tables.h"
 
+#include <math.h>
 #include <string.h>
-
-#include "base/units.h"
 
 enum {
     LONGEST_NAME = 60 /* bytes */
@@ -14,6 +13,14 @@ cJSON *bl_plot_row(cJSON *tables, const char *table)
     return bl_json_add_object(rows ? rows : bl_json_add_array(tables, table), NULL);
 }
 
+void bl_plot_mean(cJSON *row, const char *column, double mean)
+{
+    double scale = 1;
+    while (fabs(mean) * scale < 1e5 && scale < 1e12)
+        scale *= 10;
+    bl_json_add_number(row, column, round(mean * scale) / scale);
+}
+
 /* A cut never falls within a character of UTF-8, whose later bytes begin with the bits 10. */
 static bl_title shortened(const char *name)
 {
@@ -23,11 +30,10 @@ static bl_title shortened(const char *name)
     return bl_titlef("%.*s%s", length, name, name[length] ? "…" : "");
 }
 
-void bl_plot_describe(cJSON *row, const bl_job *job, const bl_job_names *names, bl_time ran)
+bl_title bl_plot_job_title(const bl_job *job, const bl_job_names *names, bl_time ran)
 {
-    bl_title text = bl_titlef(
+    return bl_titlef(
         "job %s%s%s, %s, ran %s", shortened(bl_names_text(&names->ids, job->id)).text,
         job->user ? ", user " : "", shortened(bl_names_text(&names->users, job->user)).text,
         bl_human_tally(job->cores, "core").text, bl_human_duration(bl_seconds(ran)).text);
-    bl_json_add_text(row, "job", text.text);
 }

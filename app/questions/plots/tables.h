@@ -4,6 +4,7 @@
 
 #include "app/measure/period.h"
 #include "app/questions/run.h"
+#include "base/units.h"
 
 /* Jobs and one schedule of them, simulated or recorded. */
 typedef struct bl_plotted {
@@ -19,8 +20,11 @@ typedef struct bl_plotted {
 /* A new row. The table comes into being with its first. */
 cJSON *bl_plot_row(cJSON *tables, const char *table);
 
-/* Adds the member "job", which describes it as having run for so long. */
-void bl_plot_describe(cJSON *row, const bl_job *job, const bl_job_names *names, bl_time ran);
+/* Adds a mean to six digits. A page holds thousands of them, and no chart can show more. */
+void bl_plot_mean(cJSON *row, const char *column, double mean);
+
+/* Describes a job as having run for so long. */
+bl_title bl_plot_job_title(const bl_job *job, const bl_job_names *names, bl_time ran);
 
 void bl_plot_waits(cJSON *tables, const bl_plotted *runs, size_t count);
 bool bl_plot_slowdowns(cJSON *tables, const bl_subject *subject, const bl_run *run,

@@ -27,6 +27,7 @@ typedef struct bl_canvas {
     bl_scale x, y, fill, series;
     bl_style styles[BL_TICKS_MAX]; /* by series */
     bool is_alone;                 /* in a file of its own, where no script reads it */
+    bool has_readings; /* its lines hold their values, for all the drawings of a figure */
     double width, height;
     double dodge; /* how far apart the series' points stand at one x, so that intervals show */
 } bl_canvas;

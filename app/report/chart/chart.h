@@ -69,7 +69,7 @@ typedef struct bl_palette {
 
 typedef enum bl_chart_form {
     BL_CHART_NARROW,
-    BL_CHART_WIDE,
+    BL_CHART_WIDE,  /* follows the narrow one in a page's figure, and shares its tips' values */
     BL_CHART_ALONE, /* a file of its own, with its title and styles */
 } bl_chart_form;
 

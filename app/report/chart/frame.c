@@ -334,6 +334,7 @@ void bl_chart_draw(FILE *out, const bl_chart *chart, const cJSON *rows, const bl
                       .rows = rows,
                       .palette = palette,
                       .is_alone = form == BL_CHART_ALONE,
+                      .has_readings = form == BL_CHART_NARROW,
                       .width = is_wide ? 900 : 420};
     /* A heading's type is larger, and bold. */
     bl_wrapped heading = bl_wrap_text(chart->title, 0.74 * self.width, 3);

@@ -89,21 +89,24 @@ static void describe_interval(const bl_canvas *canvas, const char *before, const
                 bl_unit_formatter(chart->y.unit)(bl_json_number(row, chart->high)).text);
 }
 
-/* Opens a group, which the caller closes. */
+/* Opens a group, which the caller closes. A tip's first line is its heading. */
 static void open_mark(const bl_canvas *canvas, const cJSON *row)
 {
     const bl_chart *chart = canvas->chart;
+    bool is_bar = chart->mark == BL_MARK_BARS;
     fputs("<g class=\"mark\"><title>", canvas->out);
+    if (is_bar)
+        describe_channel(canvas->out, &chart->y, row);
     if (bl_has_own_series(chart))
         describe_channel(canvas->out,
                          &(bl_channel){.column = chart->series, .unit = BL_UNIT_CATEGORY}, row);
     if (chart->detail && *bl_json_text(row, chart->detail))
         describe_channel(canvas->out,
                          &(bl_channel){.column = chart->detail, .unit = BL_UNIT_CATEGORY}, row);
-    if (chart->mark != BL_MARK_BOXES) {
+    if (chart->mark != BL_MARK_BOXES)
         describe_channel(canvas->out, &chart->x, row);
+    if (chart->mark != BL_MARK_BOXES && !is_bar)
         describe_channel(canvas->out, &chart->y, row);
-    }
     describe_channel(canvas->out, &chart->fill, row);
     describe_interval(canvas, "", row);
     fputs("</title>", canvas->out);
@@ -229,7 +232,7 @@ static void draw_line(const bl_canvas *canvas, size_t series)
     for (const cJSON *row = canvas->rows->child; row; row = row->next)
         if (is_on_line(canvas, row, series, &at))
             fprintf(canvas->out, "%c%.1f %.1f", count++ ? 'L' : 'M', at.x, at.y);
-    if (!canvas->is_alone && count > 0)
+    if (canvas->has_readings && count > 0)
         put_readings(canvas, series);
     fputs("\"/>", canvas->out);
     for (const cJSON *row = canvas->rows->child; row; row = row->next)

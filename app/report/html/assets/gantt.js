@@ -2,6 +2,7 @@
 "use strict";
 
 const DAY = 86400;
+const CHARACTER = 7.7; // the width of a tick's digit
 const CLOCK_STEPS = [1, 2, 5, 10, 15, 30, 60, 120, 300, 600, 900, 1800, 3600, 7200, 10800, 21600, 43200];
 
 // The rows of a figure's CSV as objects, without the apostrophe that guards text in spreadsheets.
@@ -56,6 +57,11 @@ class Calendar {
   label(time) {
     if (!this.hasDates) return durationText(this.clock(time));
     return new Date(1000 * this.clock(time)).toISOString().slice(0, 19).replace("T", " ");
+  }
+
+  // Follows a label in a sentence.
+  get suffix() {
+    return this.hasDates ? "" : " after the first job";
   }
 
   tickLabel(time, step, needsDay) {
@@ -125,11 +131,12 @@ class Gantt {
     const cores = multiplesBetween(roundStep(span / 7), from, from + span).flatMap((core) => {
       const y = this.yOf(core);
       const text = String(core);
-      return tick(`M${left} ${y}H${right}`, "end", Math.max(left - 6, 6.9 * text.length), y + 4, text);
+      return tick(`M${left} ${y}H${right}`, "end", Math.max(left - 6, CHARACTER * text.length), y + 4, text);
     });
     const times = this.calendar.ticks(this.view.x, width / 100).flatMap(([time, text]) => {
       const x = this.xOf(time);
-      const middle = clamp(x, 3.4 * text.length, this.chart.viewBox.baseVal.width - 3.4 * text.length);
+      const half = (CHARACTER * text.length) / 2;
+      const middle = clamp(x, half, this.chart.viewBox.baseVal.width - half);
       return tick(`M${x} ${top}V${bottom}`, "middle", middle, bottom + 15, text);
     });
     return [...cores, ...times];
@@ -147,7 +154,7 @@ class Gantt {
 
   stopOf(box) {
     const [left, bottom, right, top] = this.edgesOf(box);
-    const suffix = this.calendar.hasDates ? "" : " after the first job";
+    const { suffix } = this.calendar;
     const lines = [
       box.job,
       `start: ${this.calendar.label(box.started)}${suffix}`,
@@ -167,10 +174,8 @@ class Gantt {
     return box && gap(box) <= 3 ? { ...this.stopOf(box), x, y } : null;
   }
 
-  // The largest box of each stint, by its start.
   all() {
-    const stints = new Map([...this.boxes].reverse().map((box) => [`${box.started} ${box.id}`, box]));
-    return [...stints.values()].sort((a, b) => a.started - b.started || a.low - b.low);
+    return stintsOf(this.boxes);
   }
 
   reveal(box) {
@@ -181,6 +186,39 @@ class Gantt {
 
 function middleOf(box) {
   return [(box.start + box.end) / 2, (box.low + box.high) / 2];
+}
+
+// The largest box of each stint, by its start.
+function stintsOf(boxes) {
+  const stints = new Map([...boxes].reverse().map((box) => [`${box.started} ${box.id}`, box]));
+  return [...stints.values()].sort((a, b) => a.started - b.started || a.low - b.low);
+}
+
+function boundsOf(boxes) {
+  const each = (key) => boxes.map((box) => box[key]);
+  return {
+    start: Math.min(...each("start")), end: Math.max(...each("end")),
+    low: Math.min(...each("low")), high: Math.max(...each("high")),
+  };
+}
+
+// The boxes of a job, or else of an array's tasks, whose ids are such as 7_1, 7[1] or 7.1.
+function boxesNamed(boxes, id) {
+  const own = boxes.filter((box) => box.id === id);
+  const isTask = (box) => box.id.startsWith(id) && /^[_[.]\d/.test(box.id.slice(id.length));
+  return own.length > 0 || !id ? own : boxes.filter(isTask);
+}
+
+// For an array, or a job that was interrupted.
+function describeStints(id, stints, calendar) {
+  const period = (from, until) => `from ${calendar.label(from)} to ${calendar.label(until)}`;
+  if (stints[0].id === id) {
+    const periods = stints.map((stint) => period(stint.started, stint.ended)).join(", and ");
+    return `Job ${id} was interrupted. On this chart it ran ${periods}${calendar.suffix}.`;
+  }
+  const tasks = new Set(stints.map((stint) => stint.id)).size;
+  const whole = period(stints[0].started, Math.max(...stints.map((stint) => stint.ended)));
+  return `This chart has ${tasks} of the tasks of array ${id}, which ran ${whole}${calendar.suffix}.`;
 }
 
 function readBoxes(figure, shades) {
@@ -209,8 +247,9 @@ function setUpGantt(figure) {
   const data = figure.querySelector(".boxes").dataset;
   const [start, end, low, high] = data.extent.split(" ").map(Number);
   const boxes = readBoxes(figure, data.shades);
+  const calendar = new Calendar(data);
   const drawings = [...figure.querySelectorAll(":scope > svg")]
-    .map((chart) => new Gantt(chart, boxes, new Calendar(data)));
+    .map((chart) => new Gantt(chart, boxes, calendar));
   let found = [];
   const view = new View({ low: start, high: end, least: 10 }, { low, high, least: 8 }, () => {
     hideTip();
@@ -222,12 +261,14 @@ function setUpGantt(figure) {
     setUpTips(drawing.chart, drawing, " Plus and minus zoom, and Shift with an arrow pans.");
   }
   figure.querySelector("figcaption").append(ganttControls(view, (id) => {
-    found = boxes.filter((box) => box.id === id);
+    found = boxesNamed(boxes, id);
     view.draw();
     if (found.length === 0) return id && `Job ${id} is not on this chart. ${figure.dataset.unseen}`;
-    const [box] = found;
+    const stints = stintsOf(found);
+    const box = boundsOf(stints);
     view.centre(middleOf(box), [3 * (box.end - box.start), Math.max(4 * (box.high - box.low), 24)]);
-    return drawings[0].stopOf(box).lines.join("; ");
+    const isSingle = stints.length === 1 && stints[0].id === id;
+    return isSingle ? drawings[0].stopOf(stints[0]).lines.join("; ") : describeStints(id, stints, calendar);
   }));
 }
 

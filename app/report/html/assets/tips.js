@@ -59,13 +59,14 @@ function markAt(marks, point, reach) {
   return mark && distanceTo(mark, point) <= (mark.querySelector(".cell") ? 0 : reach) ? mark : null;
 }
 
-function readLine(path) {
-  const texts = path.dataset.readings.split("\t");
+// `data` is that of the same line in the figure's first drawing, which alone holds the values.
+function readLine(path, data) {
+  const texts = data.readings.split("\t");
   const points = path.getAttribute("d").slice(1).split("L").map((pair, n) => {
     const [x, y] = pair.split(" ").map(Number);
     return { x, y, place: texts[2 * n], value: texts[2 * n + 1] };
   });
-  return { ...path.dataset, style: path.getAttribute("class"), points };
+  return { ...data, style: path.getAttribute("class"), points };
 }
 
 // Every line's point at the place of `chosen`. A line that has none there gives its nearest.
@@ -94,7 +95,9 @@ function linesStop(lines, chosen, plot) {
 function chartReader(chart) {
   const plot = plotOf(chart);
   const marks = [...chart.querySelectorAll(":scope > .mark")];
-  const lines = [...chart.querySelectorAll("[data-readings]")].map(readLine);
+  const sources = chart.parentNode.querySelectorAll("[data-readings]");
+  const lines = [...chart.querySelectorAll('.series > .line:not([d=""])')]
+    .map((path, n) => readLine(path, sources[n].dataset));
   const points = lines.flatMap((line) => line.points);
   const at = (point) => {
     const mark = markAt(marks, point, lines.length > 0 ? 3 : REACH);
