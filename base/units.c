@@ -205,13 +205,26 @@ bool bl_parse_size(const char *text, int64_t *bytes, bl_error *error)
     return true;
 }
 
+/* Ends a text with an ellipsis, between two characters, if its `length` did not fit in `size`. */
+static void mark_cut(char *text, size_t size, size_t length)
+{
+    static const char ellipsis[] = "…";
+    if (length < size)
+        return;
+    size_t end = size - sizeof ellipsis;
+    while (end > 0 && ((unsigned char)text[end] & 0xC0) == 0x80)
+        end--;
+    memcpy(text + end, ellipsis, sizeof ellipsis);
+}
+
 bl_label bl_labelf(const char *format, ...)
 {
     bl_label label;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(label.text, sizeof label.text, format, arguments);
+    int length = vsnprintf(label.text, sizeof label.text, format, arguments);
     va_end(arguments);
+    mark_cut(label.text, sizeof label.text, (size_t)length);
     return label;
 }
 
@@ -220,15 +233,15 @@ bl_title bl_titlef(const char *format, ...)
     bl_title title;
     va_list arguments;
     va_start(arguments, format);
-    vsnprintf(title.text, sizeof title.text, format, arguments);
+    int length = vsnprintf(title.text, sizeof title.text, format, arguments);
     va_end(arguments);
+    mark_cut(title.text, sizeof title.text, (size_t)length);
     return title;
 }
 
 void bl_title_append(bl_title *title, const char *before, const char *text)
 {
-    size_t used = strlen(title->text);
-    snprintf(title->text + used, sizeof title->text - used, "%s%s", before, text);
+    *title = bl_titlef("%s%s%s", title->text, before, text);
 }
 
 static const bl_label undefined = {"-"};

@@ -50,7 +50,7 @@ typedef struct bl_title {
     char text[320];
 } bl_title;
 
-/* These format like printf, and cut short what does not fit. */
+/* These format like printf, and put an ellipsis in the place of what does not fit. */
 bl_label bl_labelf(const char *format, ...) BL_PRINTF(1, 2);
 bl_title bl_titlef(const char *format, ...) BL_PRINTF(1, 2);
 

@@ -88,7 +88,9 @@ static double wfp3(bl_view *view, const bl_request *job)
     return ratio * ratio * ratio * job->shape.cores;
 }
 
-HEURISTIC(wfp3, AGES, "Largest (wait / planned time)^3 x size first");
+HEURISTIC(wfp3, AGES,
+          "Wide jobs that have waited long for their length first: largest (wait / planned time)^3 "
+          "x size");
 
 /* A serial job counts as two processors, where the original divides by zero. */
 static double unicef(bl_view *view, const bl_request *job)
@@ -96,7 +98,9 @@ static double unicef(bl_view *view, const bl_request *job)
     return waited_per_second_planned(view, job) / log2(BL_MAX(job->shape.cores, 2));
 }
 
-HEURISTIC(unicef, AGES, "Largest wait / (log2(size) x planned time) first");
+HEURISTIC(
+    unicef, AGES,
+    "Small, short jobs that have waited long first: largest wait / (log2(size) x planned time)");
 
 static double f1(bl_view *view, const bl_request *job)
 {
@@ -105,4 +109,6 @@ static double f1(bl_view *view, const bl_request *job)
              870 * log10(BL_MAX(submitted, 1)));
 }
 
-HEURISTIC(f1, NEVER_RISES, "Smallest log10(planned time) x size + 870 log10(submit time) first");
+HEURISTIC(f1, NEVER_RISES,
+          "Small, short and early jobs first: smallest log10(planned time) x size + 870 "
+          "log10(submit time)");

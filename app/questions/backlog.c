@@ -80,7 +80,7 @@ static bool is_growing(const backlog *self)
 
 /* Gives ", mostly in queue NAME" if the log has several and one has over half of those waiting. */
 static bool find_fullest(const bl_experiment *experiment, const bl_schedule *schedule, bl_time end,
-                         double waiting, bl_label *clause, bl_error *error)
+                         double waiting, bl_title *clause, bl_error *error)
 {
     const bl_names *queues = &experiment->log->names.queues;
     double *counts = bl_alloc(bl_names_count(queues), sizeof *counts, error);
@@ -88,10 +88,10 @@ static bool find_fullest(const bl_experiment *experiment, const bl_schedule *sch
         return false;
     for (size_t i = 0; i < schedule->count; i++)
         counts[schedule->jobs[i].queue] += waits_at(schedule, i, end);
-    *clause = (bl_label){""};
+    *clause = (bl_title){""};
     for (bl_name queue = 1; bl_names_count(queues) > 2 && queue < bl_names_count(queues); queue++)
         if (counts[queue] > waiting / 2)
-            *clause = bl_labelf(", mostly in queue %s", bl_names_text(queues, queue));
+            *clause = bl_titlef(", mostly in queue %s", bl_names_text(queues, queue));
     free(counts);
     return true;
 }
@@ -118,11 +118,11 @@ bool bl_note_backlog(const bl_experiment *experiment, const bl_run *runs, size_t
             longest = next;
         }
     }
-    bl_label where;
+    bl_title where;
     return !worst || (find_fullest(experiment, &worst->schedule, whole.until, longest.at_end,
                                    &where, error) &&
                       bl_note(notes, error,
-                              "Under %.80s%s the queue is still growing as the log ends: %s wait "
+                              "Under %s%s the queue is still growing as the log ends: %s wait "
                               "then%s, against a mean "
                               "of %s earlier. So the mean wait depends on the length of the log.",
                               bl_spec_name(&worst->policy),

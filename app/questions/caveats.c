@@ -53,18 +53,16 @@ static bool note_cancellations(const bl_run *run, bl_notes *notes, bl_error *err
         core_hours += job->cores * bl_hours(elapsed);
     }
     return (gave_up == 0 ||
-            bl_note(
-                notes, error,
-                "Under %.80s, %s waited too long and got cancelled. They earn no utility and are "
-                "left out of the waits, which look shorter for it.",
-                bl_spec_name(&run->policy), bl_human_tally((double)gave_up, "job").text)) &&
+            bl_note(notes, error,
+                    "Under %s, %s waited too long and got cancelled. They earn no utility and are "
+                    "left out of the waits, which look shorter for it.",
+                    bl_spec_name(&run->policy), bl_human_tally((double)gave_up, "job").text)) &&
            (started == 0 ||
-            bl_note(
-                notes, error,
-                "Under %.80s, %s that never ran in the log got to start, and took an assumed %s "
-                "core-hours from the others.",
-                bl_spec_name(&run->policy), bl_human_tally((double)started, "job").text,
-                bl_human_amount(core_hours).text));
+            bl_note(notes, error,
+                    "Under %s, %s that never ran in the log got to start, and took an assumed %s "
+                    "core-hours from the others.",
+                    bl_spec_name(&run->policy), bl_human_tally((double)started, "job").text,
+                    bl_human_amount(core_hours).text));
 }
 
 static bool note_kills(const bl_experiment *experiment, const bl_run *run, bl_notes *notes,
@@ -78,7 +76,7 @@ static bool note_kills(const bl_experiment *experiment, const bl_run *run, bl_no
             first = i;
     return killed == 0 ||
            bl_note(notes, error,
-                   "Under %.80s, the end of an allowance or a reservation cut short %s; the first "
+                   "Under %s, the end of an allowance or a reservation cut short %s; the first "
                    "is job %s.",
                    bl_spec_name(&run->policy), bl_human_tally((double)killed, "job").text,
                    bl_names_text(&experiment->log->names.ids, schedule->jobs[first].id));
@@ -165,7 +163,7 @@ static bool note_past_series(const bl_experiment *experiment, const bl_run *run,
     double fraction = bl_metric_value(run->metrics, BL_METRIC_PAST_SERIES);
     return !(fraction > 0) ||
            bl_note(notes, error,
-                   "Under %.80s, jobs run past the end of the series of --%s, so its last value is "
+                   "Under %s, jobs run past the end of the series of --%s, so its last value is "
                    "assumed for %s of the energy. Give a longer one, or add repeat=DURATION.",
                    bl_spec_name(&run->policy),
                    experiment->price.until <= experiment->carbon.until ? "electricity-price"
@@ -187,7 +185,7 @@ static bool note_any_gpu(const bl_experiment *experiment, const bl_run *run, bl_
     }
     return count == 0 ||
            bl_note(notes, error,
-                   "Under %.80s, %s that named no type of GPU could get MIG slices, and ran no "
+                   "Under %s, %s that named no type of GPU could get MIG slices, and ran no "
                    "slower for it. On a node with several types, such a job is tied to none.",
                    bl_spec_name(&run->policy), bl_human_tally((double)count, "job").text);
 }
@@ -210,7 +208,7 @@ static bool note_capping(const bl_run *run, bl_notes *notes, bl_error *error)
     const char *policy = bl_spec_name(&run->policy);
     return (!(spells > 0) ||
             bl_note(notes, error,
-                    "Under %.80s, the machine went over the power cap %s, for %s in all and by up "
+                    "Under %s, the machine went over the power cap %s, for %s in all and by up "
                     "to %s kW, which is %s kWh. No job is stopped or slowed for the cap, so that "
                     "happens when it falls with too little notice, when jobs outlive their plans, "
                     "after a warm start, and when nodes draw more in booting or shutting down than "
@@ -221,7 +219,7 @@ static bool note_capping(const bl_run *run, bl_notes *notes, bl_error *error)
                     bl_human_amount(bl_metric_value(metrics, BL_METRIC_CAP_EXCESS_ENERGY)).text)) &&
            (run->schedule.ended_by_cap == 0 ||
             bl_note(notes, error,
-                    "Under %.80s, the power cap had no window left for %s after an interruption; "
+                    "Under %s, the power cap had no window left for %s after an interruption; "
                     "each counts as killed.",
                     policy, bl_human_tally((double)run->schedule.ended_by_cap, "job").text));
 }
@@ -241,13 +239,13 @@ static bool note_run(const bl_experiment *experiment, const bl_run *run, bl_note
         !(bl_metric_value(run->metrics, BL_METRIC_HELD_UP_BY_SHIFT) > 0))
         return bl_note(
             notes, error,
-            "%.80s delayed no job on arrival. It needs a file for its signal, from "
+            "%s delayed no job on arrival. It needs a file for its signal, from "
             "--electricity-price or --carbon, with a cycle of history or ahead=DURATION; "
             "and flexible jobs that gain enough within max-delay.",
             bl_spec_name(&run->policy));
     if (experiment->options.selection && run->schedule.has_free_layouts &&
         !bl_note(notes, error,
-                 "%.80s chooses nodes by its own rules, so --select has no effect on it.",
+                 "%s chooses nodes by its own rules, so --select has no effect on it.",
                  bl_spec_name(&run->policy)))
         return false;
     if (strcmp(run->policy.component->name, "prio") == 0 && priorities_are_equal(experiment))

@@ -4,6 +4,7 @@
 #include <string.h>
 
 #include "app/prepare/site/site_files.h"
+#include "app/questions/grade.h"
 #include "app/scenario/recorded_policy.h"
 #include "base/shell.h"
 
@@ -69,19 +70,13 @@ static bool has_recorded_waits(const bl_workload *log)
     return false;
 }
 
-static bool is_calibrated(const bl_scenario *scenario)
-{
-    const char *caveat = bl_scenario_value(scenario, "caveat", 0);
-    return caveat && strncmp(caveat, BL_CALIBRATED, strlen(BL_CALIBRATED)) == 0;
-}
-
 /* A --procs other than the log's own is more likely a what-if than a correction. */
 bl_advice bl_advise_calibrating(const bl_experiment *experiment)
 {
     static const char *const kept[] = {"log",     "input-format", "columns", "timezone", "procs",
                                        "machine", "site",         "shares",  "qos",      "outages"};
     bl_advice advice = {""};
-    if (is_calibrated(experiment->scenario))
+    if (bl_grade_in(bl_scenario_value(experiment->scenario, "caveat", 0)) != BL_UNGRADED)
         return advice;
     GString *out = g_string_new("`batchlab calibrate");
     const char *text;
@@ -104,7 +99,7 @@ bl_fidelity bl_fidelity_of(const bl_experiment *experiment, const bl_run *run)
         tries_to_save_power(experiment, run))
         return (bl_fidelity){0};
     bl_fidelity self = {.cores = experiment->site.machine.cores,
-                        .policy = bl_labelf("%s", bl_spec_name(&run->policy))};
+                        .policy = bl_titlef("%s", bl_spec_name(&run->policy))};
     self.advice = bl_advise_calibrating(experiment);
     if (bl_machine_is_pool(&experiment->site.machine) && experiment->log->procs != self.cores)
         self.logged_cores = experiment->log->procs;

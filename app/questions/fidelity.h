@@ -12,9 +12,6 @@
 #include "app/questions/comparison.h"
 #include "base/units.h"
 
-/* How the first --caveat of a scenario from `calibrate` begins. */
-#define BL_CALIBRATED "This scenario was calibrated."
-
 /* A sentence that gives the `calibrate` command for a scenario's log and machine. It is empty if
  * the scenario is calibrated already. */
 typedef struct bl_advice {
@@ -29,9 +26,9 @@ typedef struct bl_fidelity {
     double simulated, recorded; /* their mean waits, in seconds */
     int32_t cores;
     int32_t logged_cores; /* of the log's own machine, if a pool of another size replaces it */
-    bl_label policy;
+    bl_title policy;
     bl_advice advice;
-    bl_label log; /* its name, for a caller that may have several to fill in */
+    bl_title log; /* its name, for a caller that may have several to fill in */
 } bl_fidelity;
 
 /* The name of an option of the scenario under which jobs do not arrive or ask as they did, or NULL.

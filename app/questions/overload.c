@@ -180,7 +180,7 @@ static void describe(const ledger *self, size_t index, size_t count, char *text,
                                 ? bl_machine_resource_noun(self->machine, found->column)
                                 : (bl_resource_noun){"whole nodes"};
     size_t used = strlen(text);
-    snprintf(text + used, room - used, "%s%.2f times %s of the %s%.80s%s%.80s",
+    snprintf(text + used, room - used, "%s%.2f times %s of the %s%s%s%s",
              index == 0          ? ""
              : index + 1 < count ? ", "
                                  : " and ",
@@ -189,7 +189,7 @@ static void describe(const ledger *self, size_t index, size_t count, char *text,
              : self->usable < 1 ? "the usable capacity"
                                 : "the capacity",
              found->queue ? "" : "machine's ", noun.text, found->queue ? " of queue " : "",
-             found->queue ? found->queue->name : "");
+             bl_labelf("%s", found->queue ? found->queue->name : "").text);
 }
 
 static void note_worst(const ledger *self, cJSON *result)

@@ -235,6 +235,7 @@ void bl_target_to_json(const bl_target *target, cJSON *list)
         object, "comparison",
         bl_labelf("%c%s", target->is_upper ? '<' : '>', target->is_strict ? "" : "=").text);
     bl_json_add_number(object, "limit", target->limit);
+    bl_json_add_flag(object, "is_relative", target->is_relative);
     bl_json_add_text(object, "unit", target->unit);
     bl_json_add_text(object, "title", bl_target_title(target).text);
     bl_json_add_text(object, "words", bl_target_words(target).text);

@@ -2,9 +2,9 @@
 
 #include <glib.h>
 #include <math.h>
+#include <string.h>
 
 #include "app/prepare/input.h"
-#include "base/units.h"
 
 /* Smaller differences get no remark. The first is relative to the recorded wait, and the second is
  * between two fractions. */
@@ -89,6 +89,15 @@ static const cJSON *next_worst(const cJSON *groups, const cJSON *last)
     return next;
 }
 
+bl_title bl_group_phrase(const char *by, const char *name)
+{
+    if (strcmp(by, "size") != 0)
+        return bl_titlef("of the %s '%s'", by, name);
+    const char *dash = strchr(name, '-');
+    return dash ? bl_titlef("of %.*s to %s cores", (int)(dash - name), name, dash + 1)
+                : bl_titlef("of %s core%s", name, strcmp(name, "1") == 0 ? "" : "s");
+}
+
 /* If any group is off, names those with the largest gaps. A large group may have the largest
  * although its own mean is close. */
 static bool judge_groups(const cJSON *groups, bl_notes *verdict, bl_error *error)
@@ -106,9 +115,8 @@ static bool judge_groups(const cJSON *groups, bl_notes *verdict, bl_error *error
     row = next_worst(groups, NULL);
     for (int n = 0; row && n < GROUPS_NAMED && named < MOSTLY * total; n++) {
         g_string_append_printf(
-            text,
-            "%sThe %s '%.80s' accounts for %s%s: a mean of %s against a recorded %s, over %s.",
-            n ? " " : "", groups->string, bl_json_text(row, "name"),
+            text, "%sJobs %s account for %s%s: a mean of %s against a recorded %s, over %s.",
+            n ? " " : "", bl_group_phrase(groups->string, bl_json_text(row, "name")).text,
             bl_human_percent(gap_of(row) / total).text, n ? "" : " of the difference",
             bl_human_duration(wait_of(row, "simulated", "mean")).text,
             bl_human_duration(wait_of(row, "recorded", "mean")).text,

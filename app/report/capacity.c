@@ -6,6 +6,7 @@
 #include "app/report/caveats.h"
 #include "app/report/csv.h"
 #include "app/report/heading.h"
+#include "app/report/trust.h"
 
 static bool varies_load(const cJSON *capacity)
 {
@@ -34,21 +35,22 @@ static bl_label show_number(double value)
 }
 
 /* Such as "24 gpu nodes". */
-static bl_label describe(const cJSON *capacity, double value)
+static bl_title describe(const cJSON *capacity, double value)
 {
     if (varies_load(capacity))
-        return bl_labelf("a load of %s", show_load(value).text);
+        return bl_titlef("a load of %s", show_load(value).text);
     if (varies_cap(capacity))
-        return bl_labelf("a cap of %s W", bl_human_count(value).text);
+        return bl_titlef("a cap of %s W", bl_human_count(value).text);
     const char *dot = strchr(bl_json_text(capacity, "vary"), '.');
-    return bl_human_tally(value, dot ? bl_labelf("%.24s node", dot + 1).text : "processor");
+    return bl_titlef("%s %s%s%s", bl_human_count(value).text, dot ? dot + 1 : "processor",
+                     dot ? " node" : "", value == 1 ? "" : "s");
 }
 
-bl_label bl_capacity_title(const cJSON *capacity)
+bl_title bl_capacity_title(const cJSON *capacity)
 {
     const char *dot = strchr(bl_json_text(capacity, "vary"), '.');
-    return dot ? bl_labelf("%.40s nodes", dot + 1)
-               : bl_labelf(varies_load(capacity)  ? "offered load"
+    return dot ? bl_titlef("%s nodes", dot + 1)
+               : bl_titlef(varies_load(capacity)  ? "offered load"
                            : varies_cap(capacity) ? "power cap (W)"
                                                   : "processors");
 }
@@ -259,6 +261,7 @@ static void outline_capacity(bl_outline *outline)
                describe(capacity, bl_json_number(result, "answer")).text,
                is_replicated(capacity) ? ", on the workload as it was given" : "");
     bl_outline_table(outline, (bl_table){NULL, bl_run_columns().items, runs, NULL});
+    bl_warn_unless_fit(outline, BL_FIT_FOR_SIZING);
     say_answer(outline, capacity);
     bl_say_fidelity(outline);
     say_findings(outline, capacity);

@@ -4,52 +4,8 @@
 #include <string.h>
 
 #include "app/report/cells.h"
-#include "app/scenario/recorded_policy.h"
-
-static bool has_synthetic_jobs(const cJSON *result)
-{
-    return cJSON_IsTrue(bl_json_at(result, "input.synthetic")) ||
-           cJSON_IsTrue(bl_json_at(result, "study.has_synthetic_jobs"));
-}
-
-bool bl_is_only_recorded(const cJSON *runs)
-{
-    const cJSON *run;
-    cJSON_ArrayForEach (run, runs)
-        if (bl_policy_of(run) != bl_policy_named(BL_RECORDED))
-            return false;
-    return cJSON_GetArraySize(runs) > 0;
-}
-
-static void say_verdict(bl_outline *outline, const cJSON *fidelity)
-{
-    const char *verdict = bl_json_text(fidelity, "verdict"),
-               *advice = bl_json_text(fidelity, "advice");
-    bl_say_under(outline, BL_CAVEAT,
-                 cJSON_IsTrue(bl_json_at(fidelity, "is_off")) ? "Far from what happened"
-                                                              : "Checked against the log",
-                 "%.*s", (int)(strlen(verdict) - strlen(advice)), verdict);
-    bl_say(outline, BL_NOTE, "%s", advice);
-}
-
-void bl_say_fidelity(bl_outline *outline)
-{
-    const cJSON *result = outline->result, *fidelity = bl_json_at(result, "fidelity");
-    double recorded = bl_json_number(result, "recorded.wait.mean");
-    if (fidelity)
-        say_verdict(outline, fidelity);
-    if (fidelity || has_synthetic_jobs(result))
-        return;
-    if (outline->is_page && !bl_is_only_recorded(bl_json_at(result, "runs")))
-        bl_say_under(outline, BL_CAVEAT, "Not checked against the log", "%s",
-                     recorded > 0 ? "The waits that it recorded are not those of this scenario, so "
-                                    "nothing here shows how true the replay is to the site."
-                                  : "There are no recorded waits to set beside these, so nothing "
-                                    "here shows how true the replay is to the site.");
-    if (recorded > 0)
-        bl_say(outline, BL_NOTE, "The log itself recorded a mean wait of %s.",
-               bl_human_duration(recorded).text);
-}
+#include "app/report/heading.h"
+#include "app/report/trust.h"
 
 void bl_say_rejections(bl_outline *outline)
 {
@@ -94,7 +50,7 @@ static bool shows_value(const bl_outline *outline)
 static void say_what_is_synthetic(bl_outline *outline)
 {
     const cJSON *result = outline->result;
-    if (has_synthetic_jobs(result))
+    if (bl_has_synthetic_jobs(result))
         bl_say_under(outline, BL_CAVEAT, "Synthetic jobs",
                      "A generator made them up, so the figures are not those of any real site, and "
                      "were checked against none.");
@@ -111,21 +67,12 @@ static void say_what_is_synthetic(bl_outline *outline)
                      "they omit has a synthetic value, unless the scenario says others=zero.");
 }
 
-static bool has_caveat(const bl_outline *outline, const char *label)
-{
-    for (size_t i = 0; !outline->out_of_memory && i < outline->blocks.count; i++)
-        if (outline->blocks.items[i].role == BL_CAVEAT &&
-            strcmp(outline->blocks.items[i].label, label) == 0)
-            return true;
-    return false;
-}
-
 static bool has_said(const bl_outline *outline, const char *text)
 {
     for (size_t i = 0; i < outline->blocks.count; i++)
         if (outline->blocks.items[i].text && strstr(outline->blocks.items[i].text, text))
             return true;
-    return false;
+    return bl_trust_covers(outline, text);
 }
 
 static void say_given_caveats(bl_outline *outline)
@@ -147,16 +94,16 @@ void bl_say_caveats_and_notes(bl_outline *outline)
 {
     const cJSON *result = outline->result, *each;
     say_what_is_synthetic(outline);
-    if (!has_caveat(outline, BL_OF_REJECTIONS))
+    if (!bl_outline_has(outline, BL_CAVEAT, BL_OF_REJECTIONS))
         bl_say_rejections(outline);
     cJSON_ArrayForEach (each, bl_json_at(result, "caveats"))
         bl_say_under(outline, BL_CAVEAT, bl_json_text(each, "subject"), "%s",
                      bl_json_text(each, "text"));
     say_given_caveats(outline);
-    bl_say_under(outline, has_caveat(outline, BL_OF_REJECTIONS) ? BL_NOTE : BL_CAVEAT,
+    bl_say_under(outline,
+                 bl_outline_has(outline, BL_CAVEAT, BL_OF_REJECTIONS) ? BL_NOTE : BL_CAVEAT,
                  BL_OF_REJECTIONS, "%s", bl_left_out_remark(result).text);
     cJSON_ArrayForEach (each, bl_json_at(result, "notes"))
-        if (!has_said(outline, each->valuestring) &&
-            strcmp(each->valuestring, bl_json_text(result, "fidelity.verdict")) != 0)
+        if (!has_said(outline, each->valuestring))
             bl_say(outline, BL_NOTE, "%s", each->valuestring);
 }

@@ -8,12 +8,6 @@
 /* The subject of a caveat that some kinds of result word for themselves. */
 #define BL_OF_REJECTIONS "Rejected jobs"
 
-/* Whether a result's "runs" are all read from the log, so that nothing was replayed. */
-bool bl_is_only_recorded(const cJSON *runs);
-
-/* How close a replay is to the log's own waits. A page also says if that is not known. */
-void bl_say_fidelity(bl_outline *outline);
-
 /* Of the jobs that any run rejected. */
 void bl_say_rejections(bl_outline *outline);
 

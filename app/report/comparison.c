@@ -5,6 +5,7 @@
 #include "app/report/heading.h"
 #include "app/report/render.h"
 #include "app/report/side_tables.h"
+#include "app/report/trust.h"
 
 /* Maximising utility starves some jobs, so no table shows it without the longest wait. */
 /* clang-format off */
@@ -108,6 +109,8 @@ static void add_changes(bl_outline *outline, const cJSON *run, const bl_site_sch
 static void outline_comparison(bl_outline *outline)
 {
     const cJSON *result = outline->result, *runs = bl_json_at(result, "runs"), *run;
+    if (!bl_is_only_recorded(runs))
+        bl_warn_unless_fit(outline, BL_FIT_FOR_RANKING);
     bl_outline_table(outline, (bl_table){NULL, bl_run_columns().items, runs, NULL});
     bl_outline_side_tables(outline, runs);
     cJSON_ArrayForEach (run, runs) {

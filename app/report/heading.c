@@ -1,5 +1,6 @@
 #include "app/report/heading.h"
 
+#include <glib.h>
 #include <math.h>
 #include <string.h>
 
@@ -9,20 +10,15 @@
 
 bl_title bl_input_title(const cJSON *result)
 {
-    bl_title title;
     const cJSON *logs = bl_json_at(result, "scenario.log");
     if (!logs || !logs->child) {
         const char *generator = bl_json_text(result, "scenario.generator");
-        snprintf(title.text, sizeof title.text, "%s (synthetic)",
-                 *generator ? generator : "The built-in workload");
-        return title;
+        return bl_titlef("%s (synthetic)", *generator ? generator : "The built-in workload");
     }
     const char *path = logs->child->valuestring, *slash = strrchr(path, '/');
     const char *name = strcmp(path, "-") == 0 ? "Standard input" : slash ? slash + 1 : path;
     int more = cJSON_GetArraySize(logs) - 1;
-    snprintf(title.text, sizeof title.text, "%.255s%s", name,
-             more ? bl_labelf(" and %d more", more).text : "");
-    return title;
+    return bl_titlef("%s%s", name, more ? bl_labelf(" and %d more", more).text : "");
 }
 
 const bl_component *bl_policy_named(const char *spec)
@@ -35,6 +31,21 @@ const bl_component *bl_policy_of(const cJSON *run)
 {
     return bl_policy_named(
         bl_json_text(run, bl_json_at(run, "policy_spec") ? "policy_spec" : "policy"));
+}
+
+bool bl_has_synthetic_jobs(const cJSON *result)
+{
+    return cJSON_IsTrue(bl_json_at(result, "input.synthetic")) ||
+           cJSON_IsTrue(bl_json_at(result, "study.has_synthetic_jobs"));
+}
+
+bool bl_is_only_recorded(const cJSON *runs)
+{
+    const cJSON *run;
+    cJSON_ArrayForEach (run, runs)
+        if (bl_policy_of(run) != bl_policy_named(BL_RECORDED))
+            return false;
+    return cJSON_GetArraySize(runs) > 0;
 }
 
 const char *bl_setting_text(const cJSON *setting, int n, bl_label *room)
@@ -72,24 +83,25 @@ enum {
 
 static void print_settings(FILE *out, const cJSON *scenario)
 {
-    char line[4096] = "";
+    GString *line = g_string_new(NULL);
     for (const bl_option *option = bl_option_table; option->param.name; option++) {
         const cJSON *setting = bl_json_at(scenario, option->param.name);
         if (!belongs_in_heading(option, setting) || strcmp(option->param.name, "caveat") == 0)
             continue;
         int count = cJSON_IsArray(setting) ? cJSON_GetArraySize(setting) : 1;
         if (count > RULES_LISTED && strcmp(option->placeholder, "RULE") == 0) {
-            snprintf(line + strlen(line), sizeof line - strlen(line), "%s%d %s rules",
-                     *line ? "; " : "", count, option->param.name);
+            g_string_append_printf(line, "%s%d %s rules", line->len ? "; " : "", count,
+                                   option->param.name);
             continue;
         }
         bl_label room;
         const char *text;
         for (int n = 0; (text = bl_setting_text(setting, n, &room)); n++)
-            snprintf(line + strlen(line), sizeof line - strlen(line), "%s%s %s", *line ? "; " : "",
-                     option->param.name, text);
+            g_string_append_printf(line, "%s%s %s", line->len ? "; " : "", option->param.name,
+                                   text);
     }
-    bl_print_paragraph(out, "With %s", line);
+    bl_print_paragraph(out, "With %s", line->str);
+    g_string_free(line, TRUE);
 }
 
 bl_label bl_slowdown_bound_label(const cJSON *result)
@@ -146,12 +158,10 @@ void bl_print_heading(FILE *out, const cJSON *result)
 
 bl_title bl_cleaning_remark(const cJSON *result)
 {
-    bl_title remark = {""};
     double records = bl_json_number(result, "input.records"),
            dropped = records - bl_json_number(result, "input.jobs");
-    if (dropped > 0)
-        snprintf(remark.text, sizeof remark.text,
-                 "Cleaning dropped %s of %s; `batchlab inspect` says why.",
-                 bl_human_count(dropped).text, bl_human_tally(records, "record").text);
-    return remark;
+    if (!(dropped > 0))
+        return (bl_title){""};
+    return bl_titlef("Cleaning dropped %s of %s; `batchlab inspect` says why.",
+                     bl_human_count(dropped).text, bl_human_tally(records, "record").text);
 }

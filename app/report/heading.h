@@ -19,6 +19,11 @@ bl_title bl_load_title(const cJSON *result, const char *before);
 const bl_component *bl_policy_of(const cJSON *run);
 const bl_component *bl_policy_named(const char *spec);
 
+/* Whether a result's "runs" are all read from the log, so that nothing was replayed. */
+bool bl_is_only_recorded(const cJSON *runs);
+
+bool bl_has_synthetic_jobs(const cJSON *result);
+
 /* The least that a run time counts as in the result's slowdowns, such as "10 s". */
 bl_label bl_slowdown_bound_label(const cJSON *result);
 

@@ -135,6 +135,14 @@ void bl_outline_table(bl_outline *self, bl_table table)
         self->out_of_memory = true;
 }
 
+bool bl_outline_has(const bl_outline *self, bl_block_role role, const char *label)
+{
+    for (size_t i = 0; !self->out_of_memory && i < self->blocks.count; i++)
+        if (self->blocks.items[i].role == role && strcmp(self->blocks.items[i].label, label) == 0)
+            return true;
+    return false;
+}
+
 cJSON *bl_outline_own_array(bl_outline *self)
 {
     self->owned = self->owned ? self->owned : cJSON_CreateArray();
@@ -163,6 +171,9 @@ static void print_block(FILE *out, const bl_block *block)
     case BL_ITEM:
         fputs(dash, out);
         bl_print_wrapped(out, block->text, strlen(dash), strlen(dash));
+        break;
+    case BL_WARNING:
+        bl_print_paragraph(out, "%s. %s", block->label, block->text);
         break;
     case BL_HEADING:
         bl_print_paragraph(out, "%s:", block->text);

@@ -18,6 +18,7 @@ typedef struct bl_table {
 
 typedef enum bl_block_role {
     /* A page opens with these. */
+    BL_WARNING, /* that the answer cannot be relied on; labelled with its subject */
     BL_ANSWER,
     BL_FINDING, /* an item of a list */
     BL_CAVEAT,  /* what a reader must know before trusting the answer; labelled with its subject */
@@ -75,6 +76,9 @@ void bl_outline_list(bl_outline *outline, const char *heading, bl_block_role rol
 
 /* A table is left out if it has no rows, or nothing to show but its first column. */
 void bl_outline_table(bl_outline *outline, bl_table table);
+
+/* Whether there is a block with that label, of a role whose blocks all have one. */
+bool bl_outline_has(const bl_outline *outline, bl_block_role role, const char *label);
 
 /* A new array, and a copy of a text, that last as long as the outline. */
 cJSON *bl_outline_own_array(bl_outline *outline);

@@ -9,6 +9,7 @@
 #include "app/report/estimate.h"
 #include "app/report/study_answer.h"
 #include "app/report/study_tables.h"
+#include "app/report/trust.h"
 #include "base/utf8.h"
 
 enum {
@@ -253,6 +254,7 @@ static void say_answer(bl_outline *outline)
 static void outline_study(bl_outline *outline)
 {
     const cJSON *cells = bl_json_at(outline->result, "cells");
+    bl_warn_unless_fit(outline, BL_FIT_FOR_RANKING);
     say_answer(outline);
     add_tables(outline, cells);
     bl_outline_gap(outline);

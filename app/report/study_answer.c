@@ -34,8 +34,7 @@ static const cJSON *leader_of(const cJSON *contest)
 
 static bl_title name_of(const speaker *self, const cJSON *row)
 {
-    return bl_titlef("“%.300s”",
-                     bl_choice_title(self->result, bl_ranked_cell(self->result, row)).text);
+    return bl_titlef("“%s”", bl_choice_title(self->result, bl_ranked_cell(self->result, row)).text);
 }
 
 static bl_title condition_of(const speaker *self, const cJSON *contest)

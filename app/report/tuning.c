@@ -4,6 +4,7 @@
 
 #include "app/report/caveats.h"
 #include "app/report/csv.h"
+#include "app/report/trust.h"
 
 enum {
     BUDGETS_SHOWN = 8,
@@ -67,8 +68,20 @@ static void say_changes(bl_outline *outline, const cJSON *tuning)
                "No gain is beyond noise, so the case for the change rests on the targets alone.");
 }
 
+/* Whether a fixed limit is met depends on the model's figures, and not only on their order. */
+static bl_grade grade_needed(const cJSON *tuning)
+{
+    const cJSON *target;
+    cJSON_ArrayForEach (target, bl_json_at(tuning, "targets"))
+        if (!cJSON_IsTrue(bl_json_at(target, "is_relative")) &&
+            strcmp(bl_json_text(target, "metric"), bl_metrics[BL_METRIC_PURCHASE].path) != 0)
+            return BL_FIT_FOR_SIZING;
+    return BL_FIT_FOR_RANKING;
+}
+
 static void say_answer(bl_outline *outline, const cJSON *tuning)
 {
+    bl_warn_unless_fit(outline, grade_needed(tuning));
     bl_say(outline, BL_ANSWER, "%s", bl_json_text(tuning, "verdict"));
     if (outline->is_page) {
         say_changes(outline, tuning);

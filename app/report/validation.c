@@ -42,16 +42,23 @@ static void add_waits(bl_outline *outline, const char *title, const char *by, co
     bl_outline_table(outline, (bl_table){title, columns, rows, NULL});
 }
 
-bool bl_is_among_busiest(const cJSON *groups, const cJSON *group, int count)
+static double gap_of(const cJSON *group, bl_wait_paths waits)
 {
-    double jobs = bl_json_number(group, "jobs");
-    int larger = 0;
+    double gap = bl_json_number(group, waits.simulated) - bl_json_number(group, waits.recorded);
+    return isnan(gap) ? 0 : bl_json_number(group, "jobs") * fabs(gap);
+}
+
+bool bl_is_among_worst(const cJSON *groups, const cJSON *group, bl_wait_paths waits, int count)
+{
+    double gap = gap_of(group, waits), jobs = bl_json_number(group, "jobs");
+    int worse = 0;
     bool is_earlier = true;
-    for (const cJSON *other = groups->child; other && larger < count; other = other->next) {
+    for (const cJSON *other = groups->child; other && worse < count; other = other->next) {
         is_earlier = is_earlier && other != group;
-        larger += bl_json_number(other, "jobs") + is_earlier > jobs;
+        double theirs = gap_of(other, waits);
+        worse += theirs != gap ? theirs > gap : bl_json_number(other, "jobs") + is_earlier > jobs;
     }
-    return larger < count;
+    return worse < count;
 }
 
 static void add_groups(bl_outline *outline, const cJSON *groups)
@@ -62,9 +69,10 @@ static void add_groups(bl_outline *outline, const cJSON *groups)
     if (!outline->is_page && count > GROUPS_SHOWN) {
         cJSON *rows = bl_outline_own_array(outline);
         for (const cJSON *group = groups->child; group; group = group->next)
-            if (bl_is_among_busiest(groups, group, GROUPS_SHOWN))
+            if (bl_is_among_worst(groups, group, BL_VALIDATED_WAITS, GROUPS_SHOWN))
                 bl_json_add(rows, NULL, cJSON_Duplicate(group, true));
-        bl_say(outline, BL_HEADING, "The %d of %d with the most jobs; --format csv gives all",
+        bl_say(outline, BL_HEADING,
+               "The %d of %d that make most of the difference; --format csv gives all",
                GROUPS_SHOWN, count);
         add_waits(outline, NULL, groups->string, rows);
         return;

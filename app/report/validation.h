@@ -6,7 +6,15 @@
 
 extern const bl_renderer bl_validation_renderer;
 
-/* Whether the group is among the `count` with the most jobs; ties go to the earlier. */
-bool bl_is_among_busiest(const cJSON *groups, const cJSON *group, int count);
+/* Where a group has its mean waits. */
+typedef struct bl_wait_paths {
+    const char *simulated, *recorded;
+} bl_wait_paths;
+
+#define BL_VALIDATED_WAITS ((bl_wait_paths){"simulated.mean", "recorded.mean"})
+
+/* Whether the group is among the `count` whose waiting in all is most off, as are those that a
+ * verdict names. Ties go to the one with more jobs, and then to the earlier. */
+bool bl_is_among_worst(const cJSON *groups, const cJSON *group, bl_wait_paths waits, int count);
 
 #endif

@@ -20,15 +20,15 @@ class Fidelity(support.TestCase):
         self.write("study.json", {"scenario": scenario, "vary": vary, **more})
         return self.json("sweep", "study.json", "--out", "out")
 
-    def test_the_line_under_the_answer_says_which_way_it_is_wrong(self) -> None:
+    def test_the_line_above_the_answer_says_which_way_it_is_wrong(self) -> None:
         for recorded, vary, phrase in [(200, "procs", "50% of the recorded 1m 40s. So the answer "
                                         "is likely too small"), (40, "procs", "too large"),
                                        (200, "load", "too high a load")]:
             question = ("capacity", self.log(recorded), TARGET, "--vary", vary)
-            under = words(self.batchlab(*question).stdout).split(" now. ")[1]
+            above = words(self.batchlab(*question).stdout).split(" that meets every ")[0]
             result = self.json(*question)
             verdict = result["fidelity"]["verdict"]
-            self.assertTrue(under.startswith(verdict), under)
+            self.assertIn("Far from what happened. " + verdict, above)
             self.assertIn(phrase, verdict)
             self.assertIn("batchlab validate", verdict)
             self.assertIn(verdict, result["notes"])

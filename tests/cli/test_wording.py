@@ -17,7 +17,7 @@ RAW_KEY = re.compile(r"\b(wait|utility|utilization|resample|cost|machine-set|nod
 
 
 def words(markup: str) -> str:
-    return " ".join(html.unescape(re.sub("<[^>]*>", " ", markup)).split())
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", re.sub("</?code>", "", markup))).split())
 
 
 class Page:
@@ -55,6 +55,7 @@ class EveryKindOfPage(Wording):
         page = self.page(*arguments)
         self.assertRegex(page.answer, r"\w.*\.$")
         self.assertIsNone(RAW_KEY.search(page.text))
+        self.assertNotIn("`", page.text)
         self.assertEqual((page.columns | set(policies)) - set(page.glossary), set())
         self.assertIn("s, m, h, d", page.glossary)
         sentences = re.findall(r"[A-Z][^.]{50,}\.", words(page.opening))
@@ -65,7 +66,7 @@ class EveryKindOfPage(Wording):
     def assert_has_the_terminal(self, page: Page) -> None:
         """Each cell and each line of text, but for columns' titles, which a page spells out."""
         body = ONLY_ON_A_TERMINAL.sub("", self.terminal.split("\n\n", 1)[1])
-        for short, long in [(" pt", " points"), (" ~", " within noise"), ("  same", ""),
+        for short, long in [(" pt", " points"), (" ~", " within noise"), ("  same", ""), ("`", ""),
                             ("Differences from", "Against")]:
             body = body.replace(short, long)
         lines = body.splitlines()
@@ -195,6 +196,59 @@ class Caveats(Wording):
         self.assertIn("up to 30", caveats["Rejected jobs"])
 
 
+class Fitness(Wording):
+    EVIDENCE = "On held-out time, the mean wait is 4% too low."
+
+    def warnings(self, grade: str, *arguments: Any) -> list[str]:
+        """Those that come before the answer, both on the page and on standard output."""
+        caveat = f"This scenario was calibrated. {grade}. {self.EVIDENCE}"
+        page = self.page(*arguments, "--caveat", caveat)
+        self.assertEqual(page.text.count(self.EVIDENCE), 1)
+        found = re.findall(r"<strong>(.*?)\.<", page.opening.split('class="answer"')[0])
+        before = " ".join(self.terminal.split()).split(page.answer)[0]
+        self.assertEqual([each for each in found if each not in before], [])
+        return found
+
+    def test_a_size_needs_a_model_that_is_fit_for_sizing(self) -> None:
+        log = self.rush(waits=8850)
+        tune = ["tune", log, "--vary=procs=1,2", "--minimize=wait.mean"]
+        for arguments in (["capacity", log, "--target=wait.max<=1h", "--max=3"],
+                          [*tune, "--target=wait.max<=1h"]):
+            self.assertEqual(self.warnings("Fit only for ranking options", *arguments),
+                             ["The model is not fit for sizing"])
+            self.assertEqual(self.warnings("Fit for sizing", *arguments), [])
+        self.assertEqual(
+            self.warnings("Fit only for ranking options", *tune, "--target=wait.max<=1*present"),
+            [])
+
+    def test_a_model_that_is_not_fit_cannot_even_rank(self) -> None:
+        log = self.rush()
+        for arguments in (["tune", log, "--vary=procs=1,2", "--minimize=wait.mean"], ["run", log],
+                          ["run", log, "--replications=2"]):
+            self.assertEqual(self.warnings("Not fit", *arguments), ["The model is not fit"])
+            self.assertEqual(self.warnings("Fit only for ranking options", *arguments), [])
+
+    def test_a_size_from_a_replay_that_is_far_off_is_warned_of_first(self) -> None:
+        self.assertEqual(self.warnings("Fit for sizing", "capacity", self.rush(waits=60),
+                                       "--target=wait.max<=1h", "--max=3"),
+                         ["Far from what happened"])
+
+    def test_a_what_if_points_to_the_check_that_it_lacks(self) -> None:
+        page = self.page("run", self.rush(waits=60), "--arrival-scale=2")
+        self.assertIn("<code>batchlab validate</code>", page.opening)
+
+    def test_names_are_whole_or_visibly_cut(self) -> None:
+        policy = "weighted:queue=0,shared-by=user,fair-share=16,depth=8,size=0,length=0"
+        log = self.rush(waits=60)
+        fidelity = self.json("run", log, "--policy", policy)["fidelity"]
+        self.assertEqual(fidelity["policy"], policy)
+        self.assertIn(policy + " is ", fidelity["verdict"])
+        page = self.page(*self.study(scenario={"log": log}, vary={
+            "x": [{"name": "é" * 200}, {"name": "b", "procs": 2}]}))
+        self.assertRegex(page.text, "é{150}…")
+        self.assertNotIn("é?", page.text)
+
+
 class Validation(Wording):
     def verdict(self, groups: list[tuple[str, int, int]]) -> Page:
         """For each (account, pairs, wait): the second job of a pair waits 1h in the replay."""
@@ -208,7 +262,19 @@ class Validation(Wording):
 
     def test_the_group_with_most_of_the_gap_is_named_though_its_mean_is_close(self) -> None:
         opening = words(self.verdict([("large", 10, HOUR + 61), ("small", 1, HOUR - 390)]).opening)
-        self.assertRegex(opening, "'large' accounts for 61.0% .*'small' accounts for 39.0%")
+        self.assertRegex(opening, "'large' account for 61.0% .*'small' account for 39.0%")
+
+    def test_what_the_text_names_is_in_the_chart_however_few_its_jobs(self) -> None:
+        page = self.verdict([(f"busy{n}", 2, HOUR) for n in range(13)] + [("rare", 1, 0)])
+        self.assertIn("Jobs of the account 'rare' account for 100.0%", words(page.opening))
+        chart, = [each for each in re.findall("<figure.*?</figure>", page.source, re.S)
+                  if "by account" in each]
+        self.assertIn(">rare<", chart)
+        self.assertRegex(self.terminal, "(?m)^rare ")
+
+    def test_sizes_are_in_cores(self) -> None:
+        log = self.swf([(0, HOUR, 12, HOUR, 1, 1, HOUR), (9 * HOUR, 60, 1, 60, 1, 1, 0)], procs=16)
+        self.assertIn("Jobs of 9 to 16 cores account", self.page("validate", log).text)
 
     def test_errors_that_offset_each_other_are_not_called_close(self) -> None:
         answer = self.verdict([("a", 5, 0), ("b", 5, 2 * HOUR)]).answer

@@ -14,6 +14,7 @@
 #include "app/questions/calibrate/scores.h"
 #include "app/questions/calibrate/search.h"
 #include "app/questions/fidelity.h"
+#include "app/questions/grade.h"
 #include "app/scenario/recorded_policy.h"
 #include "sim/peak.h"
 #include "workloads/transforms/arrays.h"
@@ -198,7 +199,7 @@ static bool save(calibrator *self, const char *folder, cJSON *calibration, bl_er
         bl_scenario_unset(scenario, "infer-arrays");
     if (self->assumes_policy && !self->experiment.site.scheduler)
         bl_scenario_unset(scenario, "policy");
-    char *verdict = bl_format(error, BL_CALIBRATED " %s", bl_json_text(calibration, "verdict"));
+    char *verdict = bl_format(error, BL_CALIBRATED "%s", bl_json_text(calibration, "verdict"));
     bool ok = verdict && bl_scenario_set(scenario, "caveat", verdict, error);
     const cJSON *sentence;
     cJSON_ArrayForEach (sentence, bl_json_at(calibration, "assumptions"))

@@ -53,7 +53,7 @@ static bool check_cores(bl_notes *sentences, const bl_site_record *record, uint3
     return find_excess(record, &limit, true, &found, error) &&
            (found.starts == 0 ||
             bl_note(sentences, error,
-                    "The %s%.60s has %s, but %s took its use above that, from %s on, and to as "
+                    "The %s%s has %s, but %s took its use above that, from %s on, and to as "
                     "many as %s.",
                     queue == BL_ANY_QUEUE ? "machine" : "queue ",
                     queue == BL_ANY_QUEUE ? "" : bl_names_text(&record->names->queues, queue),
@@ -84,12 +84,12 @@ static bool check_queue(bl_notes *sentences, const bl_site_record *record, bl_na
     return (cores == 0 || cores == record->cores ||
             check_cores(sentences, record, queue, cores, error)) &&
            (longer == 0 ||
-            bl_note(sentences, error, "The queue %.60s allows %s, but %s ran for longer.", name,
+            bl_note(sentences, error, "The queue %s allows %s, but %s ran for longer.", name,
                     bl_human_duration(bl_seconds(rules->max_walltime)).text,
                     bl_human_tally(longer, "job").text)) &&
            (other_size == 0 ||
-            bl_note(sentences, error, "The queue %.60s ran %s of a size that it does not allow.",
-                    name, bl_human_tally(other_size, "job").text));
+            bl_note(sentences, error, "The queue %s ran %s of a size that it does not allow.", name,
+                    bl_human_tally(other_size, "job").text));
 }
 
 static bool check_limit(bl_notes *sentences, const bl_site_record *record, const bl_limit *limit,

@@ -6,6 +6,8 @@
 
 #include "app/prepare/input.h"
 #include "app/questions/calibrate/rules.h"
+#include "app/questions/grade.h"
+#include "app/questions/verdict.h"
 
 /* The largest errors on held-out time that each use can bear. */
 static const double SIZING_MEAN = 0.15, SIZING_P95 = 0.25, RANKING_MEAN = 0.35, RANKING_P95 = 0.6;
@@ -88,11 +90,10 @@ static bool add_verdict(cJSON *calibration, const bl_site_record *record, bl_err
          ranks = mean <= RANKING_MEAN && p95 <= RANKING_P95;
     const char *doubt = is_close || !record->block ? doubt_about(calibration, record) : NULL;
     bool sizes = is_close && !doubt;
+    bl_grade grade = sizes ? BL_FIT_FOR_SIZING : ranks ? BL_FIT_FOR_RANKING : BL_UNFIT;
     char *verdict = bl_format(
         error, "%s%s. On %s, the mean wait is %s and the 95th percentile %s%s%s.",
-        sizes   ? "Fit for sizing"
-        : ranks ? "Fit only for ranking options"
-                : "Not fit",
+        bl_grade_phrase(grade),
         sizes && caps_a_queue(calibration) ? ", if the queues' caps are resized as it assumes" : "",
         record->block ? "held-out time" : "the time that it was fitted to",
         describe_ratio(bl_json_number(score, "mean_ratio")).text,
@@ -101,7 +102,7 @@ static bool add_verdict(cJSON *calibration, const bl_site_record *record, bl_err
         : ranks ? ", but "
                 : ", and ",
         doubt ? doubt : "");
-    bl_json_add_text(calibration, "grade", sizes ? "sizing" : ranks ? "ranking" : "unfit");
+    bl_json_add_text(calibration, "grade", bl_grade_key(grade));
     bl_json_add_text(calibration, "verdict", verdict);
     free(verdict);
     return verdict != NULL;
@@ -124,12 +125,10 @@ static const cJSON *worst_of(const cJSON *calibration, const char *path)
     return cJSON_GetArraySize(rows) > 1 ? worst : NULL;
 }
 
-static bool note_gap(bl_notes *sentences, const cJSON *row, const char *before, const char *name,
-                     bl_error *error)
+static bool note_gap(bl_notes *sentences, const cJSON *row, bl_title whose, bl_error *error)
 {
-    return bl_note(sentences, error, "The %s %s %.60s waited %s on average, and %s in the model.",
-                   bl_human_tally(bl_json_number(row, "jobs"), "job").text, before,
-                   *name ? name : "(unnamed)",
+    return bl_note(sentences, error, "The %s %s waited %s on average, and %s in the model.",
+                   bl_human_tally(bl_json_number(row, "jobs"), "job").text, whose.text,
                    bl_human_duration(bl_json_number(row, "recorded")).text,
                    bl_human_duration(bl_json_number(row, "calibrated")).text);
 }
@@ -137,20 +136,19 @@ static bool note_gap(bl_notes *sentences, const cJSON *row, const char *before, 
 static bool find_unexplained(bl_notes *sentences, const cJSON *calibration,
                              const bl_site_record *record, bl_error *error)
 {
-    static const char *const groups[][2] = {
-        {"by.queue", "of the queue"}, {"by.size", "of size"}, {"by.user", "of the user"}};
     const cJSON *worst = worst_of(calibration, "series");
     bool ok = true;
     if (worst) {
         bl_time from = record->first + llround(bl_json_number(worst, "from")) * BL_SECOND;
-        bl_label span = bl_labelf(
-            "of the %s from",
-            bl_human_duration(bl_json_number(worst, "until") - bl_json_number(worst, "from")).text);
-        ok = note_gap(sentences, worst, span.text, bl_record_day(record, from).text, error);
+        double span = bl_json_number(worst, "until") - bl_json_number(worst, "from");
+        ok = note_gap(sentences, worst,
+                      bl_titlef("of the %s from %s", bl_human_duration(span).text,
+                                bl_record_day(record, from).text),
+                      error);
     }
-    for (size_t i = 0; ok && i < BL_COUNT(groups); i++)
-        ok = !(worst = worst_of(calibration, groups[i][0])) ||
-             note_gap(sentences, worst, groups[i][1], bl_json_text(worst, "name"), error);
+    for (const char *const *by = BL_CHOICES("queue", "size", "user"); ok && *by; by++)
+        ok = !(worst = worst_of(calibration, bl_labelf("by.%s", *by).text)) ||
+             note_gap(sentences, worst, bl_group_phrase(*by, bl_json_text(worst, "name")), error);
     double turned_away = bl_json_number(calibration, "turned_away");
     const cJSON *idle = bl_json_at(calibration, "idle_wait");
     return ok &&

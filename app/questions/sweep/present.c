@@ -123,7 +123,7 @@ static bool check_log(const bl_study *study, bl_scenario *present, cJSON *result
         return true;
     if (!replay(study, present, &fidelity, error))
         return note_failure(result, error);
-    fidelity.log = bl_labelf("%s", basename(path));
+    fidelity.log = bl_titlef("%s", basename(path));
     return bl_add_fidelity(result, &fidelity, bias, error);
 }
 

@@ -250,12 +250,12 @@ static void state_doubtful_axes(FILE *out, const bl_findings *self)
             continue;
         if (option->group & (BL_OPTIONS_LOG | BL_OPTIONS_SEED) ||
             bl_is_one_of(option->param.name, BL_CHOICES("load", "arrival-scale", "resample")))
-            fprintf(out, " A change to %.100s is one to the work that arrives, not to the site.",
+            fprintf(out, " A change to %s is one to the work that arrives, not to the site.",
                     axis->name);
         else if (bl_goal_is_purchase(self->replayer->goal) && option->group == BL_OPTIONS_MACHINE &&
                  !g_str_has_suffix(axis->name, ".count") &&
                  !g_str_has_prefix(axis->name, "machine-set.queues."))
-            fprintf(out, " Only added nodes have a price, so the change to %.100s counts as free.",
+            fprintf(out, " Only added nodes have a price, so the change to %s counts as free.",
                     axis->name);
     }
 }

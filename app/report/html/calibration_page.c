@@ -49,12 +49,14 @@ static void add_groups(bl_page *page, const cJSON *groups)
 {
     if (cJSON_GetArraySize(groups) < 2)
         return;
+    const bl_wait_paths waits = {"calibrated", "recorded"};
     const char *by = groups->string;
     cJSON *rows = bl_page_own_array(page);
     const cJSON *group;
     cJSON_ArrayForEach (group, groups)
         for (size_t side = 0;
-             side < BL_COUNT(sides) && bl_is_among_busiest(groups, group, GROUPS_DRAWN); side++)
+             side < BL_COUNT(sides) && bl_is_among_worst(groups, group, waits, GROUPS_DRAWN);
+             side++)
             bl_json_add_text(add_wait(rows, group, side), by, bl_json_text(group, "name"));
     bl_chart chart = {.name = bl_page_own_text(page, bl_labelf("calibrated-by-%s", by).text),
                       .title = bl_page_own_text(page, bl_labelf("Mean wait by %s", by).text),
@@ -62,7 +64,7 @@ static void add_groups(bl_page *page, const cJSON *groups)
                       .series = "waits",
                       .x = {"wait", "mean wait", .unit = BL_UNIT_SECONDS},
                       .y = {by, .unit = BL_UNIT_CATEGORY}};
-    chart.caption = bl_page_busiest_caption(page, groups, GROUPS_DRAWN);
+    chart.caption = bl_page_worst_caption(page, groups, GROUPS_DRAWN);
     bl_page_add_chart(page, &chart, rows);
 }
 

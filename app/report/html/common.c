@@ -19,17 +19,14 @@ void bl_page_set_heading(bl_page *page, const char *kind)
     const cJSON *result = page->result;
     /* A generator's parameters would swamp the heading, and are in the scenario. */
     const char *generator = bl_json_text(result, "scenario.generator");
-    if (strchr(generator, ':'))
-        snprintf(page->title.text, sizeof page->title.text, "%.40s: %.*s (synthetic)", kind,
-                 (int)strcspn(generator, ":"), generator);
-    else
-        snprintf(page->title.text, sizeof page->title.text, "%.40s: %.270s", kind,
-                 bl_input_title(result).text);
+    page->title = strchr(generator, ':') ? bl_titlef("%s: %.*s (synthetic)", kind,
+                                                     (int)strcspn(generator, ":"), generator)
+                                         : bl_titlef("%s: %s", kind, bl_input_title(result).text);
     if (bl_json_at(result, "experiment"))
-        snprintf(page->subtitle.text, sizeof page->subtitle.text, "%s on %s%.200s",
-                 bl_human_tally(bl_json_number(result, "experiment.jobs"), "job").text,
-                 bl_human_tally(bl_json_number(result, "experiment.cores"), "processor").text,
-                 bl_load_title(result, ", at an offered load of ").text);
+        page->subtitle = bl_titlef(
+            "%s on %s%s", bl_human_tally(bl_json_number(result, "experiment.jobs"), "job").text,
+            bl_human_tally(bl_json_number(result, "experiment.cores"), "processor").text,
+            bl_load_title(result, ", at an offered load of ").text);
 }
 
 void bl_page_add_facets(bl_page *page, const bl_chart *chart, const cJSON *rows, const char *column)
@@ -41,21 +38,20 @@ void bl_page_add_facets(bl_page *page, const bl_chart *chart, const cJSON *rows,
         for (; row && strcmp(bl_json_text(row, column), value) == 0; row = row->next)
             bl_json_add(own, NULL, cJSON_Duplicate(row, true));
         bl_chart facet = *chart;
-        bl_title title;
-        snprintf(title.text, sizeof title.text, "%s%s", chart->title, value);
         facet.name = bl_page_own_text(page, bl_labelf("%s-%d", chart->name, number).text);
-        facet.title = bl_page_own_text(page, title.text);
+        facet.title = bl_page_own_text(page, bl_titlef("%s%s", chart->title, value).text);
         facet.peers = rows;
         bl_page_add_chart(page, &facet, own);
     }
 }
 
-const char *bl_page_busiest_caption(bl_page *page, const cJSON *groups, int drawn)
+const char *bl_page_worst_caption(bl_page *page, const cJSON *groups, int drawn)
 {
     int count = cJSON_GetArraySize(groups);
     return count > drawn
-               ? bl_page_own_text(page,
-                                  bl_titlef("The %d of %d with the most jobs.", drawn, count).text)
+               ? bl_page_own_text(
+                     page,
+                     bl_titlef("The %d of %d that make most of the difference.", drawn, count).text)
                : NULL;
 }
 

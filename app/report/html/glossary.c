@@ -8,11 +8,7 @@
 
 static bool has_term(const bl_outline *outline, const char *term)
 {
-    for (size_t i = 0; i < outline->blocks.count; i++)
-        if (outline->blocks.items[i].role == BL_TERM && !outline->out_of_memory &&
-            strcmp(outline->blocks.items[i].label, term) == 0)
-            return true;
-    return false;
+    return bl_outline_has(outline, BL_TERM, term);
 }
 
 /* `label` is what the page calls it, or NULL if that is its name. */

@@ -58,7 +58,7 @@ static void add_side_by_side(bl_page *page, const cJSON *groups, const char *pol
     const char *by = groups->string;
     cJSON *rows = bl_page_own_array(page);
     for (const cJSON *group = groups->child; group; group = group->next) {
-        if (!bl_is_among_busiest(groups, group, GROUPS_DRAWN))
+        if (!bl_is_among_worst(groups, group, BL_VALIDATED_WAITS, GROUPS_DRAWN))
             continue;
         for (int side = 0; side < 2; side++) {
             cJSON *row = bl_json_add_object(rows, NULL);
@@ -74,7 +74,7 @@ static void add_side_by_side(bl_page *page, const cJSON *groups, const char *pol
                       .y = {by, .unit = BL_UNIT_CATEGORY}};
     chart.name = bl_page_own_text(page, bl_labelf("recorded-by-%s", by).text);
     chart.title = bl_page_own_text(page, bl_labelf("Recorded against simulated, by %s", by).text);
-    chart.caption = bl_page_busiest_caption(page, groups, GROUPS_DRAWN);
+    chart.caption = bl_page_worst_caption(page, groups, GROUPS_DRAWN);
     bl_page_add_chart(page, &chart, rows);
 }
 

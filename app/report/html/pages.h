@@ -24,8 +24,8 @@ void bl_page_add_comparison_charts(bl_page *page, const cJSON *plots);
 void bl_page_add_heat_maps(bl_page *page, const cJSON *plots);
 void bl_page_add_estimates(bl_page *page, const cJSON *plots);
 
-/* For a chart of the groups with the most jobs; NULL if it has them all. */
-const char *bl_page_busiest_caption(bl_page *page, const cJSON *groups, int drawn);
+/* For a chart of the groups that are most off; NULL if it has them all. */
+const char *bl_page_worst_caption(bl_page *page, const cJSON *groups, int drawn);
 
 /* One chart for each value that the rows have in `column`, called NAME-1, NAME-2, ... and with
  * that value after its title. Their shades, if they have any, are on one scale. */

@@ -1,5 +1,6 @@
 #include "app/report/html/prose.h"
 
+#include <glib.h>
 #include <string.h>
 
 #include "app/report/markup.h"
@@ -11,6 +12,9 @@ typedef struct form {
 } form;
 
 static const form forms[BL_GAP + 1] = {
+    [BL_WARNING] = {{"<ul class=\"caveats warnings\">", "</ul>\n"},
+                    {"<li><strong>", ".</strong> "},
+                    {"", "</li>\n"}},
     [BL_ANSWER] = {{"<p class=\"answer\">", "</p>\n"}, .text = {"", " "}},
     [BL_FINDING] = {{"<ul class=\"findings\">", "</ul>\n"}, .text = {"<li>", "</li>\n"}},
     [BL_CAVEAT] = {{"<ul class=\"caveats\">", "</ul>\n"},
@@ -28,10 +32,35 @@ static const form forms[BL_GAP + 1] = {
                  {"<dd>", "</dd>\n"}},
 };
 
+/* Our sentences set commands and keywords between backticks, for the terminal. */
+static bool opens_code(const char *text, const char *tick)
+{
+    return (tick == text || tick[-1] == ' ') && g_ascii_islower(tick[1]) && strchr(tick + 1, '`');
+}
+
+static void put_sentences(FILE *out, const char *text)
+{
+    char *copy = g_strdup(text), *rest = copy;
+    for (char *tick = copy; (tick = strchr(tick, '`')); tick++) {
+        if (!opens_code(copy, tick))
+            continue;
+        char *end = strchr(tick + 1, '`');
+        *tick = *end = '\0';
+        bl_put_markup(out, rest);
+        fputs("<code>", out);
+        bl_put_markup(out, tick + 1);
+        fputs("</code>", out);
+        tick = end;
+        rest = end + 1;
+    }
+    bl_put_markup(out, rest);
+    g_free(copy);
+}
+
 static void put_within(FILE *out, const char *const tags[2], const char *text)
 {
     fputs(tags[0], out);
-    bl_put_markup(out, text);
+    put_sentences(out, text);
     fputs(tags[1], out);
 }
 
@@ -65,6 +94,7 @@ void bl_put_opening(FILE *out, const bl_outline *outline)
     for (size_t i = 0; i < outline->blocks.count; i++)
         length +=
             outline->blocks.items[i].role == BL_FINDING ? strlen(outline->blocks.items[i].text) : 0;
+    put_all(out, outline, BL_WARNING);
     put_all(out, outline, BL_ANSWER);
     put_all(out, outline, length <= short_findings ? BL_FINDING : BL_CAVEAT);
     put_all(out, outline, length <= short_findings ? BL_CAVEAT : BL_FINDING);

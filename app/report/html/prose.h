@@ -4,7 +4,7 @@
 
 #include "app/report/outline.h"
 
-/* The answer, the findings, the caveats and the remarks. */
+/* The warnings, the answer, the findings, the caveats and the remarks. */
 void bl_put_opening(FILE *out, const bl_outline *outline);
 
 /* The lead is the part of the body that goes before the charts. It ends at the index that this

@@ -190,9 +190,8 @@ void bl_study_page(bl_page *page, const cJSON *plots)
     bl_page_set_heading(page, "A study");
     if (bl_json_at(cells->child, "labels.log") || bl_json_at(cells->child, "labels.generator"))
         page->title = (bl_title){"A study of several workloads"};
-    snprintf(
-        page->subtitle.text, sizeof page->subtitle.text, "%s, with %s of each",
-        bl_human_tally(cJSON_GetArraySize(cells), "scenario").text,
+    page->subtitle = bl_titlef(
+        "%s, with %s of each", bl_human_tally(cJSON_GetArraySize(cells), "scenario").text,
         bl_human_tally(bl_json_number(page->result, "study.replications"), "replication").text);
     bl_study_renderer.outline(&page->outline);
     if (cells->child->next)
