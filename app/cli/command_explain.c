@@ -82,10 +82,11 @@ const cli_command cli_explain_job = {
     .name = "explain",
     .operands = "[LOG...] [--job ID] [--if CHANGE]",
     .summary = "Show what held a job back, and what another request would have got",
-    .description = "With --if it replays again with that one job changed, and compares the wait, "
-                   "charge and value. "
-                   "With no --job it does so for a sample from each queue. The policy is slurm if "
-                   "--machine is a slurm.conf, and otherwise easy.",
+    .description =
+        "With --if it replays again with that one job changed, and compares the wait, "
+        "charge and value. "
+        "With no --job it does so for a sample from each queue. The policy is slurm with "
+        "--site or a slurm.conf, and otherwise easy.",
     .examples = BL_CHOICES("explain log.swf.gz --job 4711",
                            "explain sacct.txt --machine slurm.conf --job 4711_3",
                            "explain log.swf.gz --policy prio --job 4711 --if queue=high",

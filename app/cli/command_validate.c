@@ -25,7 +25,7 @@ const cli_command cli_validate = {
     .name = "validate",
     .operands = "LOG...",
     .summary = "Set simulated waits against those that a log recorded",
-    .description = "The policy is slurm if --machine is a slurm.conf, and otherwise easy. With "
+    .description = "The policy is slurm with --site or a slurm.conf, and otherwise easy. With "
                    "--from the window starts warm, unless you write --warm-start=no.",
     .examples = BL_CHOICES("validate sacct.txt --machine slurm.conf",
                            "validate log.swf.gz --from 30d --until 120d --policy cons"),
