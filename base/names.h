@@ -5,6 +5,7 @@
 #define BL_BASE_NAMES_H
 
 #include <stdint.h>
+#include <string.h>
 
 #include "base/hash.h"
 #include "base/memory.h"
@@ -22,6 +23,13 @@ typedef struct bl_names {
 /* Gives equal strings equal numbers. `text` need not end in a NUL. */
 bool bl_names_intern(bl_names *names, const char *text, size_t length, bl_name *name,
                      bl_error *error);
+
+/* The same for a whole string. If that is NULL or empty, it leaves *name as it is. */
+static inline bool bl_names_intern_given(bl_names *names, const char *text, bl_name *name,
+                                         bl_error *error)
+{
+    return !text || !*text || bl_names_intern(names, text, strlen(text), name, error);
+}
 
 /* Gives a new number without looking for an equal string: for job ids, which rarely repeat.
  * A collection is filled by this function or by bl_names_intern, not by both. */

@@ -1,5 +1,6 @@
 #include "base/units.h"
 
+#include <ctype.h>
 #include <locale.h>
 #include <math.h>
 #include <stdarg.h>
@@ -237,6 +238,14 @@ bl_title bl_titlef(const char *format, ...)
     va_end(arguments);
     mark_cut(title.text, sizeof title.text, (size_t)length);
     return title;
+}
+
+bl_label bl_in_lower_case(const char *text)
+{
+    bl_label label = bl_labelf("%s", text);
+    for (char *letter = label.text; *letter; letter++)
+        *letter = (char)tolower((unsigned char)*letter);
+    return label;
 }
 
 void bl_title_append(bl_title *title, const char *before, const char *text)

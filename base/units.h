@@ -50,6 +50,9 @@ typedef struct bl_title {
     char text[320];
 } bl_title;
 
+/* As much of the text as a label holds. */
+bl_label bl_in_lower_case(const char *text);
+
 /* These format like printf, and put an ellipsis in the place of what does not fit. */
 bl_label bl_labelf(const char *format, ...) BL_PRINTF(1, 2);
 bl_title bl_titlef(const char *format, ...) BL_PRINTF(1, 2);

@@ -159,9 +159,7 @@ static bool shift_cancel(void *state, bl_view *view, const bl_request *job, bl_e
     (void)error;
     shifter *self = state;
     forget(self, job);
-    if (self->shadow.job == job)
-        bl_shadow_release(&self->shadow, view);
-    self->queue->type->remove(self->queue, job);
+    bl_backfill_withdraw(self->queue, &self->shadow, job, view);
     return true;
 }
 

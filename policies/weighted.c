@@ -169,9 +169,7 @@ static bool cancel(void *state, bl_view *view, const bl_request *job, bl_error *
 {
     (void)error;
     weighted *self = state;
-    if (self->shadow.job == job)
-        bl_shadow_release(&self->shadow, view);
-    self->queue->type->remove(self->queue, job);
+    bl_backfill_withdraw(self->queue, &self->shadow, job, view);
     return true;
 }
 

@@ -13,7 +13,7 @@ typedef enum bl_selection {
     BL_BY_TREE,      /* under few switches, and near ones; as best fit if there are none */
     BL_LAST_FIT,     /* the highest numbers */
     BL_BUSY_FIRST,   /* those that other jobs are on */
-    BL_AS_CHOSEN,    /* in the order that a guest gives; see sim/select/chooser.h */
+    BL_AS_CHOSEN,    /* by the selector's own hooks; see sim/select/chooser.h */
 } bl_selection;
 
 typedef struct bl_selection_way {

@@ -84,15 +84,10 @@ static bool find_repeat(bl_builder *builder, const bl_record *record, bool *foun
     return true;
 }
 
-static bool intern(bl_names *names, const char *text, bl_name *name, bl_error *error)
-{
-    return !text || !*text || bl_names_intern(names, text, strlen(text), name, error);
-}
-
 static bool name_gpu_type(bl_wish_table *table, const char *type, bl_job *job, bl_error *error)
 {
     bl_wishes wishes = {0};
-    return intern(&table->texts, type, &wishes.gpu_type, error) &&
+    return bl_names_intern_given(&table->texts, type, &wishes.gpu_type, error) &&
            bl_wishes_intern(table, &wishes, &job->wishes, error);
 }
 
@@ -100,14 +95,14 @@ static bool name_job(bl_job_names *names, const bl_record *record, bl_job *job, 
 {
     return (!record->id || !*record->id ||
             bl_names_append(&names->ids, record->id, strlen(record->id), &job->id, error)) &&
-           intern(&names->users, record->user, &job->user, error) &&
-           intern(&names->accounts, record->account, &job->account, error) &&
-           intern(&names->queues, record->queue, &job->queue, error) &&
-           intern(&names->apps, record->app, &job->app, error) &&
-           intern(&names->features, record->features, &job->features, error) &&
-           intern(&names->qos, record->qos, &job->qos, error) &&
-           intern(&names->arrays, record->array, &job->array, error) &&
-           intern(&names->needs, record->needs, &job->needs, error) &&
+           bl_names_intern_given(&names->users, record->user, &job->user, error) &&
+           bl_names_intern_given(&names->accounts, record->account, &job->account, error) &&
+           bl_names_intern_given(&names->queues, record->queue, &job->queue, error) &&
+           bl_names_intern_given(&names->apps, record->app, &job->app, error) &&
+           bl_names_intern_given(&names->features, record->features, &job->features, error) &&
+           bl_names_intern_given(&names->qos, record->qos, &job->qos, error) &&
+           bl_names_intern_given(&names->arrays, record->array, &job->array, error) &&
+           bl_names_intern_given(&names->needs, record->needs, &job->needs, error) &&
            (!record->gpu_type || record->gpus <= 0 ||
             name_gpu_type(&names->wishes, record->gpu_type, job, error));
 }

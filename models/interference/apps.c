@@ -1,30 +1,22 @@
 #include "models/interference/apps.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "base/json.h"
 #include "base/preset.h"
 #include "base/suggest.h"
+#include "base/units.h"
 #include "sim/workload.h"
 
 #define NAME_LENGTH_MAX (sizeof(bl_label) - 1)
 
 const char *const bl_contended_names[BL_CONTENDED] = {"memory", "l3", "network"};
 
-static bl_label in_lower_case(const char *name)
-{
-    bl_label key = bl_labelf("%s", name);
-    for (char *letter = key.text; *letter; letter++)
-        *letter = (char)tolower((unsigned char)*letter);
-    return key;
-}
-
 uint32_t bl_apps_find(const bl_apps *apps, const char *name)
 {
     if (strlen(name) > NAME_LENGTH_MAX)
         return BL_NO_APP;
-    bl_name found = bl_names_find(&apps->names, in_lower_case(name).text);
+    bl_name found = bl_names_find(&apps->names, bl_in_lower_case(name).text);
     return found ? found - 1 : BL_NO_APP;
 }
 
@@ -52,7 +44,8 @@ bool bl_apps_put(bl_apps *apps, const char *name, const bl_app *app, bl_error *e
     }
     if (apps->list.count == BL_APPS_MAX)
         return bl_fail(error, "there may be at most %d applications", BL_APPS_MAX);
-    return bl_names_intern(&apps->names, in_lower_case(name).text, length, &(bl_name){0}, error) &&
+    return bl_names_intern(&apps->names, bl_in_lower_case(name).text, length, &(bl_name){0},
+                           error) &&
            bl_vec_push(&apps->list, *app, error);
 }
 

@@ -1,17 +1,14 @@
 /* The house rules of Qiita's allocation tables, and the slips that such tables invite. */
 #include <string.h>
 
+#include "batchlab/component.h"
 #include "models/requests/rules.h"
 
 static bool is_qiita_type(const char *type)
 {
-    static const char *const types[] = {BL_COMMAND_JOB_TYPE, "COMPLETE_JOBS_RESOURCE_PARAM",
-                                        "RELEASE_VALIDATORS_RESOURCE_PARAM", "VALIDATOR",
-                                        "REGISTER"};
-    for (size_t i = 0; i < BL_COUNT(types); i++)
-        if (strcmp(type, types[i]) == 0)
-            return true;
-    return false;
+    return bl_is_one_of(type,
+                        BL_CHOICES(BL_COMMAND_JOB_TYPE, "COMPLETE_JOBS_RESOURCE_PARAM",
+                                   "RELEASE_VALIDATORS_RESOURCE_PARAM", "VALIDATOR", "REGISTER"));
 }
 
 static bool get_one(const void *context, const char *name, double *value, bl_error *error)

@@ -137,14 +137,20 @@ bool bl_backfill_end(void *state, bl_view *view, const bl_request *job, bool com
     return unsettle(state, error);
 }
 
+void bl_backfill_withdraw(bl_wait_queue *queue, bl_shadow *shadow, const bl_request *job,
+                          bl_view *view)
+{
+    if (shadow->job == job)
+        bl_shadow_release(shadow, view);
+    queue->type->remove(queue, job);
+}
+
 bool bl_backfill_cancel(void *state, bl_view *view, const bl_request *job, bl_error *error)
 {
     backfiller *self = state;
     if (!unsettle(self, error))
         return false;
-    if (self->shadow.job == job)
-        bl_shadow_release(&self->shadow, view);
-    self->queue->type->remove(self->queue, job);
+    bl_backfill_withdraw(self->queue, &self->shadow, job, view);
     return true;
 }
 

@@ -32,6 +32,10 @@ typedef struct bl_shadow {
 
 void bl_shadow_release(bl_shadow *shadow, bl_view *view);
 
+/* Takes a waiting job out of the queue, and gives up its reservation if it has that. */
+void bl_backfill_withdraw(bl_wait_queue *queue, bl_shadow *shadow, const bl_request *job,
+                          bl_view *view);
+
 /* Starts jobs from the head while they fit, then others that do not delay the first `depth` blocked
  * jobs. A depth above 1 needs a led queue. */
 bool bl_backfill_pass(bl_wait_queue *queue, bl_backfill backfill, size_t depth, bl_shadow *shadow,

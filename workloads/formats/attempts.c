@@ -53,11 +53,6 @@ static const char **text_of(bl_record *record, size_t n)
     return texts[n];
 }
 
-static bool intern(bl_names *names, const char *text, bl_name *name, bl_error *error)
-{
-    return !text || !*text || bl_names_intern(names, text, strlen(text), name, error);
-}
-
 bool bl_attempts_hold_copy(bl_attempts *attempts, bl_held_attempt copy, bl_error *error)
 {
     copy.place = attempts->held.count;
@@ -72,9 +67,10 @@ bool bl_attempts_hold(bl_attempts *attempts, bl_builder *builder, const bl_logge
     if (attempt->start == 0)
         return bl_attempt_add(builder, attempt, error);
     bl_held_attempt held = {.attempt = *attempt, .line = bl_text_line_number(builder->text)};
-    bool ok = intern(&attempts->ids, attempt->record.id, &held.id, error);
+    bool ok = bl_names_intern_given(&attempts->ids, attempt->record.id, &held.id, error);
     for (size_t n = 0; ok && n < BL_ATTEMPT_TEXTS; n++)
-        ok = intern(&attempts->texts, *text_of(&held.attempt.record, n), &held.texts[n], error);
+        ok = bl_names_intern_given(&attempts->texts, *text_of(&held.attempt.record, n),
+                                   &held.texts[n], error);
     builder->held_rows++;
     return ok && bl_attempts_hold_copy(attempts, held, error);
 }

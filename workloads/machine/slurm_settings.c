@@ -1,21 +1,12 @@
 #include "workloads/machine/slurm_settings.h"
 
-#include <ctype.h>
 #include <string.h>
 
 #include "base/units.h"
 
-static bl_label lowered(const char *key)
-{
-    bl_label label = bl_labelf("%s", key);
-    for (char *at = label.text; *at; at++)
-        *at = (char)tolower((unsigned char)*at);
-    return label;
-}
-
 static bool put(bl_slurm_settings *settings, bl_slurm_setting setting, bl_error *error)
 {
-    bl_label key = lowered(setting.key);
+    bl_label key = bl_in_lower_case(setting.key);
     bl_name name;
     if (!bl_vec_reserve(&settings->all, settings->all.count + 1, error) ||
         !bl_names_intern(&settings->keys, key.text, strlen(key.text), &name, error))
@@ -79,7 +70,7 @@ void bl_slurm_settings_free(bl_slurm_settings *settings)
 
 const bl_slurm_setting *bl_slurm_setting_find(const bl_slurm_settings *settings, const char *key)
 {
-    bl_name name = bl_names_find(&settings->keys, lowered(key).text);
+    bl_name name = bl_names_find(&settings->keys, bl_in_lower_case(key).text);
     return name && *settings->all.items[name - 1].value ? &settings->all.items[name - 1] : NULL;
 }
 
