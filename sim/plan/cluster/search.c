@@ -5,7 +5,10 @@
  * something, and a running total of the pieces that nodes offer. At each such time it opens those
  * branches, down to single nodes, and adds what they offer. Only when the total reaches the job's
  * pieces does it try to place the job. Branches that stay busy are never opened, so the cost
- * follows the nodes that come free before the job's start, and not the size of the machine. */
+ * follows the nodes that come free before the job's start, and not the size of the machine.
+ *
+ * A wide job among other reservations needs so many of the banks that keeping the trees up to date
+ * would cost more than they spare. Its search is "broad", and does the same bank by bank. */
 #include "sim/plan/cluster/search.h"
 
 #include "sim/plan/cluster/banks.h"
@@ -22,6 +25,7 @@ typedef struct search {
     bl_time from;     /* the first start to try after the present */
     bl_time latest;
     bool may_be_barred;
+    bool is_broad;
     size_t in_draft; /* see bl_draft_narrow */
     bl_split split;
     const bl_node_state *only_in; /* if not NULL, nodes in other states are passed over */
@@ -172,7 +176,14 @@ static bool place_bank_by_bank(search *self, size_t place, bl_time start)
     return false;
 }
 
-static bool walk_groups(search *self, bl_time start, bool (*walk)(search *, size_t, bl_time))
+typedef bool group_walk(search *self, size_t place, bl_time start);
+
+static group_walk *walk_for(const search *self)
+{
+    return self->is_broad ? place_bank_by_bank : place_in_group;
+}
+
+static bool walk_groups(search *self, bl_time start, group_walk *walk)
 {
     bl_cluster *cluster = self->cluster;
     self->in_draft = 0;
@@ -180,7 +191,7 @@ static bool walk_groups(search *self, bl_time start, bool (*walk)(search *, size
         bl_cluster_group *group = &cluster->groups[self->kind->groups.items[i]];
         if (group->excluded || !bl_resources_cover(&group->capacity, &self->split.least))
             continue;
-        if (start == cluster->plan.now) {
+        if (start == cluster->plan.now && walk == place_in_group) {
             bl_node_tree_update_present(&group->tree, start);
             aim_at(self, group);
         }
@@ -190,7 +201,7 @@ static bool walk_groups(search *self, bl_time start, bool (*walk)(search *, size
     return false;
 }
 
-static bool place(search *self, bl_time start, bool (*walk)(search *, size_t, bl_time))
+static bool place(search *self, bl_time start, group_walk *walk)
 {
     bl_cluster *cluster = self->cluster;
     cluster->found.count = 0;
@@ -212,13 +223,13 @@ static void place_on_wakeful_nodes(search *self)
     bool is_whole = false;
     for (bl_node_state state = BL_NODE_UP; !is_whole && state < BL_NODE_STATES; state++) {
         self->only_in = &state;
-        is_whole = walk_groups(self, cluster->plan.now, place_in_group);
+        is_whole = walk_groups(self, cluster->plan.now, walk_for(self));
     }
     self->only_in = NULL;
     if (is_whole)
         bl_sort(cluster->found.items, cluster->found.count, sizeof(bl_parcel), bl_parcels_by_node);
     else
-        place(self, cluster->plan.now, place_in_group);
+        place(self, cluster->plan.now, walk_for(self));
 }
 
 /* Notes for the sweep that the branch might begin to offer something at `time`. */
@@ -261,7 +272,8 @@ static void visit_node(search *self, int32_t node, bl_time time, bool only_if_ch
 /* Visits the branch's nodes that might offer something by `time`, and expects the others later. */
 static void visit_branch(search *self, bl_cluster_group *group, size_t branch, bl_time time)
 {
-    bl_time not_before = bl_node_tree_not_before(&group->tree, branch, &group->probe);
+    bl_time not_before =
+        self->is_broad ? time : bl_node_tree_not_before(&group->tree, branch, &group->probe);
     if (not_before > time) {
         expect(self, not_before, group, branch);
     } else if (branch >= group->tree.leaves) {
@@ -330,12 +342,23 @@ static bl_time search_one_node(search *self)
     return best.node == INT32_MAX ? BL_NEVER : best.start;
 }
 
+static void visit_banks(search *self, bl_cluster_group *group)
+{
+    if (!bl_resources_cover(&group->capacity, &self->split.least))
+        return;
+    aim_at(self, group);
+    BL_EACH_BANK (leader, self->cluster, group->first, (int32_t)group->tree.count)
+        visit_node(self, leader, self->from, false);
+}
+
 static bl_time sweep(search *self)
 {
     bl_cluster *cluster = self->cluster;
     for (size_t i = 0; i < self->kind->groups.count; i++) {
         bl_cluster_group *group = &cluster->groups[self->kind->groups.items[i]];
-        if (look_ahead(self, group))
+        if (self->is_broad)
+            visit_banks(self, group);
+        else if (look_ahead(self, group))
             expect(self, self->from, group, 1);
     }
     while (cluster->events.count > 0 && cluster->events.items[0].key <= self->latest) {
@@ -346,7 +369,7 @@ static bl_time sweep(search *self)
         }
         if (self->offered < self->split.pieces)
             continue;
-        if (place(self, time, place_in_group))
+        if (place(self, time, walk_for(self)))
             return time;
         /* Some offers have run into reservations since they were counted. */
         for (size_t i = 0; i < cluster->offering.count; i++)
@@ -389,7 +412,7 @@ static bool fits_now(search *self)
     bl_cluster *cluster = self->cluster;
     if (bl_draft_refuses(cluster, self->job))
         return false;
-    if (!place(self, cluster->plan.now, place_in_group)) {
+    if (!place(self, cluster->plan.now, walk_for(self))) {
         bl_draft_note_refusal(cluster, self->job, self->split.placed);
         return false;
     }
@@ -435,6 +458,7 @@ bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_t
     self.job = job;
     self.kind = bl_cluster_kind(cluster, job->shape.kind);
     self.offered = 0;
+    self.is_broad = false;
     self.only_in = NULL;
     bl_cluster_split(cluster, &job->shape, &self.split, &self.layout);
     self.latest = latest;
@@ -448,6 +472,7 @@ bl_time bl_cluster_search(bl_cluster *cluster, const bl_request *job, const bl_t
     bool is_counted = latest > now && waits_for_cores(&self);
     if (is_counted && (first = once_cores_are_free(&self, first)) == BL_NEVER)
         return BL_NEVER;
+    self.is_broad = is_counted && cluster->future_placements > 0 && !self.kind->selects;
     if (first == now && fits_now(&self))
         return now;
     if (latest == now)
