@@ -5,7 +5,7 @@ set -uo pipefail
 
 root=$(realpath "$(dirname "$0")/..")
 if (($#)); then
-    files=$(realpath -e --relative-to="$root" -- "$@") || exit 2
+    files=$(realpath -e --relative-to="$root" -- "$@" | sort -u) || exit 2
     cd "$root" || exit
 else
     cd "$root" || exit
