@@ -82,10 +82,9 @@ class Drawing(Charts):
             self.assertEqual(self.rows("f/gantt-1.csv")[0]["started"], "0")
             self.assertIn(f"30 Mar 2025, {zone}", texts(self.folder / "f/gantt-1.svg"))
 
-    def test_a_page_holds_a_lines_values_once_and_briefly(self) -> None:
+    def test_a_page_holds_a_lines_values_once(self) -> None:
         page = self.compare(self.log([(1, 0, 60, 1)]), "--procs=3")
         self.assertEqual(page.count('data-measure="jobs waiting"'), 2)
-        self.assertEqual(self.rows("f/utilization.csv")[0]["utilization"], "0.333333")
 
     def test_a_long_log_is_marked_in_weeks_months_or_years(self) -> None:
         for days, tick in (40, "7 Apr"), (300, "Jul 2025"), (3000, "2030"):

@@ -103,9 +103,9 @@ void bl_plot_timeline(cJSON *tables, const bl_plotted *runs, size_t count)
             cJSON *row = bl_plot_row(tables, "timeline");
             bl_json_add_text(row, "policy", run->policy);
             bl_json_add_number(row, "time", bin_middle(&cores, bin) / (double)BL_SECOND);
-            bl_plot_mean(row, "utilization", cores.means[bin] / size);
-            bl_plot_mean(row, "cores", cores.means[bin]);
-            bl_plot_mean(row, "queue", queue.means[bin]);
+            bl_json_add_number(row, "utilization", cores.means[bin] / size);
+            bl_json_add_number(row, "cores", cores.means[bin]);
+            bl_json_add_number(row, "queue", queue.means[bin]);
         }
     }
 }
@@ -141,7 +141,7 @@ static void plot_use(cJSON *tables, const bl_plotted *run, uint32_t resource, bl
         bl_json_add_text(row, "resource", noun.text);
         bl_json_add_text(row, "policy", run->policy);
         bl_json_add_number(row, "time", bin_middle(&use, bin) / (double)BL_SECOND);
-        bl_plot_mean(row, "utilization", use.means[bin] / total);
+        bl_json_add_number(row, "utilization", use.means[bin] / total);
     }
 }
 

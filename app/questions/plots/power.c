@@ -26,8 +26,8 @@ static void plot_series(cJSON *tables, const char *table, const char *name, cons
         if (name)
             bl_json_add_text(row, "series", name);
         bl_json_add_number(row, "time", bl_seconds(from + until - 2 * period.from) / 2);
-        bl_plot_mean(row, column,
-                     bl_series_integral(series, from, until) / (double)(until - from) * scale);
+        bl_json_add_number(
+            row, column, bl_series_integral(series, from, until) / (double)(until - from) * scale);
     }
 }
 

@@ -1,6 +1,5 @@
 #include "app/questions/plots/tables.h"
 
-#include <math.h>
 #include <string.h>
 
 enum {
@@ -11,14 +10,6 @@ cJSON *bl_plot_row(cJSON *tables, const char *table)
 {
     cJSON *rows = bl_json_at(tables, table);
     return bl_json_add_object(rows ? rows : bl_json_add_array(tables, table), NULL);
-}
-
-void bl_plot_mean(cJSON *row, const char *column, double mean)
-{
-    double scale = 1;
-    while (fabs(mean) * scale < 1e5 && scale < 1e12)
-        scale *= 10;
-    bl_json_add_number(row, column, round(mean * scale) / scale);
 }
 
 /* A cut never falls within a character of UTF-8, whose later bytes begin with the bits 10. */

@@ -20,9 +20,6 @@ typedef struct bl_plotted {
 /* A new row. The table comes into being with its first. */
 cJSON *bl_plot_row(cJSON *tables, const char *table);
 
-/* Adds a mean to six digits. A page holds thousands of them, and no chart can show more. */
-void bl_plot_mean(cJSON *row, const char *column, double mean);
-
 /* Describes a job as having run for so long. */
 bl_title bl_plot_job_title(const bl_job *job, const bl_job_names *names, bl_time ran);
 
