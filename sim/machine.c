@@ -5,7 +5,6 @@
 #include <strings.h>
 
 #include "sim/constraint.h"
-
 #include "sim/workload.h"
 
 bool bl_machine_finish(bl_machine *machine, bl_error *error)
@@ -101,9 +100,13 @@ bl_resource_noun bl_machine_resource_noun(const bl_machine *machine, uint32_t re
 {
     bl_resource row = bl_machine_resource(machine, resource);
     bool is_member = row.type->is_family;
-    bl_resource_noun noun;
-    snprintf(noun.text, sizeof noun.text, "%s%s%s", row.type->noun, is_member ? " of " : "",
-             is_member ? row.name + strlen(row.type->name) + 1 : "");
+    bl_resource_noun noun = {"whole GPUs"};
+    size_t prefix = strlen(BL_GPUS_OF_TYPE);
+    if (strncasecmp(row.name, BL_GPUS_OF_TYPE, prefix) == 0)
+        snprintf(noun.text, sizeof noun.text, "%s GPUs", row.name + prefix);
+    else if (strcasecmp(row.name, BL_WHOLE_GPUS) != 0)
+        snprintf(noun.text, sizeof noun.text, "%s%s%s", row.type->noun, is_member ? " of " : "",
+                 is_member ? row.name + strlen(row.type->name) + 1 : "");
     return noun;
 }
 

@@ -197,7 +197,7 @@ static inline uint32_t bl_machine_resource_count(const bl_machine *machine)
 /* Its name lasts as long as the machine. */
 bl_resource bl_machine_resource(const bl_machine *machine, uint32_t resource);
 
-/* What people call a resource, in the plural: "GPUs", or "licences of matlab". */
+/* What people call a resource, in the plural: "GPUs", "a100 GPUs" or "licences of matlab". */
 typedef struct bl_resource_noun {
     char text[160];
 } bl_resource_noun;

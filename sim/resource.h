@@ -32,6 +32,10 @@ typedef struct bl_resource_type {
  * table ends with a NULL name. */
 extern const bl_resource_type bl_resource_types[];
 
+/* The extras that count GPUs a second time; see sim/gpus/gpu_types.h. A type follows the first. */
+#define BL_GPUS_OF_TYPE "gres.gpu:"
+#define BL_WHOLE_GPUS "gres.whole_gpus"
+
 /* The type of a resource's name, such as "gpus" or "licenses.matlab"; NULL if there is none. */
 const bl_resource_type *bl_resource_type_of(const char *name);
 

@@ -53,10 +53,11 @@ static bool note_cancellations(const bl_run *run, bl_notes *notes, bl_error *err
         core_hours += job->cores * bl_hours(elapsed);
     }
     return (gave_up == 0 ||
-            bl_note(notes, error,
-                    "Under %s, %s waited too long and got cancelled. They earn no utility and are "
-                    "left out of the waits, which look shorter for it.",
-                    bl_spec_name(&run->policy), bl_human_tally((double)gave_up, "job").text)) &&
+            bl_note(
+                notes, error,
+                "Under %s, %s waited too long and got cancelled. Such jobs earn no utility and are "
+                "left out of the waits, which look shorter for it.",
+                bl_spec_name(&run->policy), bl_human_tally((double)gave_up, "job").text)) &&
            (started == 0 ||
             bl_note(notes, error,
                     "Under %s, %s that never ran in the log got to start, and took an assumed %s "

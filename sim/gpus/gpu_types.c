@@ -8,26 +8,25 @@
 #include "sim/gpus/mig.h"
 
 #define FAMILY "gres."
-#define MEMBER "gpu:"
 #define TYPE_LENGTH_MAX 90
 
 /* The type that the resource counts; NULL if it is another resource. */
 static const char *type_counted_by(const bl_machine *machine, uint32_t resource)
 {
     const char *name = machine->extras.items[resource - BL_FIRST_EXTRA].name;
-    size_t length = strlen(FAMILY MEMBER);
-    return strncasecmp(name, FAMILY MEMBER, length) == 0 ? name + length : NULL;
+    size_t length = strlen(BL_GPUS_OF_TYPE);
+    return strncasecmp(name, BL_GPUS_OF_TYPE, length) == 0 ? name + length : NULL;
 }
 
 /* Of the resource that would count a type, or the first of a list. */
 typedef struct row_name {
-    char text[sizeof FAMILY MEMBER + TYPE_LENGTH_MAX];
+    char text[sizeof BL_GPUS_OF_TYPE + TYPE_LENGTH_MAX];
 } row_name;
 
 static row_name row_name_of(const char *type)
 {
     row_name name;
-    snprintf(name.text, sizeof name.text, FAMILY MEMBER "%.*s",
+    snprintf(name.text, sizeof name.text, BL_GPUS_OF_TYPE "%.*s",
              (int)BL_MIN(strcspn(type, ","), TYPE_LENGTH_MAX), type);
     return name;
 }

@@ -14,8 +14,6 @@
 #include "sim/machine.h"
 #include "sim/workload.h"
 
-#define BL_WHOLE_GPUS "gres.whole_gpus"
-
 /* `list` is one type for all the node's GPUs, counts such as a100:2,v100:1, or NULL for no type. */
 bool bl_group_set_gpu_types(bl_machine *machine, bl_node_group *group, const char *list,
                             bl_error *error);

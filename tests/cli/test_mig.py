@@ -57,6 +57,11 @@ class MachineFiles(SlurmCase):
                              [0, 0, 0, 1])
             self.assertAlmostEqual(self.figures["energy"]["peak_kw"], 0.5)
 
+    def test_an_explanation_names_the_gpus_that_ran_out(self) -> None:
+        for kind, count, noun in (("1g.5gb", 5, "1g.5gb GPUs"), ("", 2, "whole GPUs")):
+            result = self.json("explain", *self.inputs([(1, kind)] * count), "--job", count - 1)
+            self.assertIn(f"too few free {noun}", str(result))
+
     def test_full_load_counts_a_sliced_gpu_once(self) -> None:
         result = self.json("capacity", *self.inputs([(1, "a100")]), "--vary", "power-cap",
                            "--target", "wait.max<=1s")

@@ -191,7 +191,7 @@ static bool find_mismatch(const bl_machine *machine, const bl_jobs *jobs, const 
         if (!uses[name] || !lacks(machine, text))
             continue;
         found->jobs += uses[name];
-        bl_examples_add(&found->names, *text ? text : "(unnamed)");
+        bl_examples_add(&found->names, *text ? text : "unnamed");
     }
     free(uses);
     return true;
