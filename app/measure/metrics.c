@@ -31,6 +31,8 @@ const bl_metric bl_metrics[BL_METRIC_END] = {
 #include "app/measure/metric_rows.def"
 };
 
+const bl_metric_id bl_ways_to_lose[] = {BL_METRIC_REJECTED, BL_METRIC_KILLED, BL_METRIC_CANCELLED};
+
 static bl_label show_factor(double factor)
 {
     return isnan(factor) ? bl_labelf("-") : bl_labelf("%.2fx", factor);

@@ -78,6 +78,10 @@ typedef struct bl_metric {
 extern const bl_part bl_parts[BL_PART_COUNT];
 extern const bl_metric bl_metrics[BL_METRIC_END];
 
+/* The counts of jobs that do not finish. A run can better its waits by raising them. */
+#define BL_WAYS_TO_LOSE 3
+extern const bl_metric_id bl_ways_to_lose[BL_WAYS_TO_LOSE];
+
 /* The metric that a user means by `path`. NULL, with a suggestion in `error`, if there is none. */
 const bl_metric *bl_metric_find(const char *path, bl_error *error);
 

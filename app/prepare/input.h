@@ -42,6 +42,8 @@ void bl_result_add_caveats(cJSON *result, const char *subject, const bl_notes *n
 const char *bl_caveat_subject(const cJSON *result, const char *note);
 
 #define BL_OF_ONE_REPLAY "One replay"
+#define BL_OF_OVERLOAD "More work than the machine can do"
+#define BL_OF_BACKLOG "A growing queue"
 #define BL_OF_OTHER_JOBS "Not the same jobs"
 
 /* Whether the result's jobs got their value from a model, and not from the user's file. */

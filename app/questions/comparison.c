@@ -42,7 +42,7 @@ bool bl_comparison_finish(bl_comparison *self, bl_error *error)
                bl_note_backlog(experiment, self->runs, self->run_count, &backlog, error)) &&
               bl_note_caveats(experiment, self->runs, self->run_count, &rest, error) &&
               bl_note_other_jobs(self->runs, self->run_count, &other_jobs, error);
-    bl_result_add_caveats(self->result, "A growing queue", &backlog);
+    bl_result_add_caveats(self->result, BL_OF_BACKLOG, &backlog);
     bl_result_add_notes(self->result, &rest);
     bl_result_add_caveats(self->result, BL_OF_OTHER_JOBS, &other_jobs);
     bl_notes_free(&backlog);

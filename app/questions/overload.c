@@ -200,7 +200,7 @@ static void note_worst(const ledger *self, cJSON *result)
         describe(self, i, count, text, sizeof text);
     snprintf(text + strlen(text), sizeof text - strlen(text),
              ", so the queue keeps growing and waits depend on the length of the log.");
-    bl_result_add_caveat(result, "More work than the machine can do", text);
+    bl_result_add_caveat(result, BL_OF_OVERLOAD, text);
 }
 
 static void report(ledger *self, cJSON *result)

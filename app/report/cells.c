@@ -178,6 +178,14 @@ bl_columns bl_study_columns(bl_outline *outline)
     return columns;
 }
 
+const bl_column *bl_goal_column(const cJSON *result, const bl_columns *columns)
+{
+    const bl_column *goal = columns->items;
+    while (strcmp(goal->path, bl_json_text(result, "study.goal")) != 0)
+        goal++;
+    return goal;
+}
+
 bool bl_study_omits_extras(bl_outline *outline)
 {
     bl_columns columns = bl_study_columns(outline);

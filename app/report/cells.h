@@ -30,6 +30,7 @@ bool bl_cell_periods_differ(const cJSON *cells);
  * few extra resources that any cell uses. A mean of counts is no whole number, and is shown as an
  * amount. The columns borrow from the outline. */
 bl_columns bl_study_columns(bl_outline *outline);
+const bl_column *bl_goal_column(const cJSON *result, const bl_columns *columns);
 bool bl_study_omits_extras(bl_outline *outline);
 
 #endif

@@ -2,6 +2,10 @@
 
 #include <math.h>
 
+enum {
+    DECIMALS_MAX = 4
+};
+
 static bl_label plus_or_minus(bl_formatter *show, const cJSON *estimate)
 {
     double margin = bl_json_number(estimate, "margin");
@@ -33,6 +37,15 @@ static bl_label show_points(double fraction)
     return bl_labelf("%.1f", 100 * fraction);
 }
 
+/* With the decimals that it takes to tell a small figure from none. */
+static bl_label show_few_points(double fraction)
+{
+    int decimals = 1;
+    while (decimals < DECIMALS_MAX && fraction > 0 && 100 * fraction < 0.5 * pow(10, -decimals))
+        decimals++;
+    return bl_labelf("%.*f", decimals, 100 * fraction);
+}
+
 /* Two percentages are never more than 100 points apart. */
 static bl_estimate_words word_change(bl_formatter *show, double mean, const cJSON *estimate,
                                      const char *sign)
@@ -40,8 +53,10 @@ static bl_estimate_words word_change(bl_formatter *show, double mean, const cJSO
     if (isnan(mean))
         return (bl_estimate_words){.value = {"-"}};
     bool is_points = show == bl_human_percent;
-    show = is_points ? show_points : show;
     double margin = bl_json_number(estimate, "margin");
+    /* A lead that is beyond noise must not read as 0.0. */
+    if (is_points)
+        show = fabs(mean) > margin ? show_few_points : show_points;
     bool is_cut = is_points && fabs(mean) <= 1 && fabs(mean) + margin > 1;
     return (bl_estimate_words){bl_labelf("%s%s", sign, show(fabs(mean)).text),
                                is_cut ? bl_labelf("(%+.1f to %+.1f)", 100 * fmax(mean - margin, -1),

@@ -241,21 +241,11 @@ static void add_tables(bl_outline *outline, const cJSON *cells)
     add_winners_and_losers(outline, scenarios, cells);
 }
 
-static void say_answer(bl_outline *outline)
-{
-    bl_study_answer answer = bl_answer_study(outline->result);
-    bl_say(outline, BL_ANSWER, "%s", answer.headline->str);
-    for (guint i = 0; i < answer.findings->len; i++)
-        bl_say(outline, BL_FINDING, "%s", (const char *)answer.findings->pdata[i]);
-    bl_say(outline, BL_REMARK, "%s", answer.terms->str);
-    bl_study_answer_free(&answer);
-}
-
 static void outline_study(bl_outline *outline)
 {
     const cJSON *cells = bl_json_at(outline->result, "cells");
     bl_warn_unless_fit(outline, BL_FIT_FOR_RANKING);
-    say_answer(outline);
+    bl_say_study_answer(outline);
     add_tables(outline, cells);
     bl_outline_gap(outline);
     bl_say_fidelity(outline);

@@ -3,7 +3,7 @@
 #include <string.h>
 
 #include "app/report/cells.h"
-#include "app/report/study_answer.h"
+#include "app/report/study_findings.h"
 
 enum {
     METRICS_IN_A_TABLE = 6 /* at most */
@@ -90,11 +90,8 @@ static void add_choice(const bl_outline *outline, cJSON *rows, const cJSON *cont
 }
 
 /* Returns whether there are any. */
-static bool add_choices(bl_outline *outline, const bl_column *metrics)
+static bool add_choices(bl_outline *outline, const bl_column *goal)
 {
-    const bl_column *goal = metrics;
-    while (strcmp(goal->path, bl_json_text(outline->result, "study.goal")) != 0)
-        goal++;
     const bl_column columns[] = {
         {"with", "condition", NULL, .optional = true},
         {"choice", .path = "choice"},
@@ -124,6 +121,6 @@ static bool add_choices(bl_outline *outline, const bl_column *metrics)
 void bl_outline_estimates(bl_outline *outline)
 {
     bl_columns columns = bl_study_columns(outline);
-    bool has_choices = add_choices(outline, columns.items);
+    bool has_choices = add_choices(outline, bl_goal_column(outline->result, &columns));
     add_tables(outline, &columns, has_choices ? "Every scenario" : NULL);
 }

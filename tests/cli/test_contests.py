@@ -44,14 +44,14 @@ class Contests(support.TestCase):
         self.assertEqual(len(verdicts), 40)
         self.assertGreaterEqual(verdicts.count("tie"), 35)
         self.assertIn("it is a tie between", self.said)
-        self.assertIn("Only the first 12 of 40", self.said)
+        self.assertIn("a winner by luck. Only the first 12 of 40", self.said)
 
     def test_a_winner_must_beat_every_choice_and_not_only_the_baseline(self):
         vary = {"machine": [{"name": "one"}, {"name": "two", "procs": 2},
                             {"name": "two again", "procs": 2, "policy": "lifo"}]}
         self.assertEqual(self.sweep(vary, minimize="wait.mean", baseline={"machine": "one"}),
                          ["tie"])
-        self.assertTrue(self.said.startswith("No choice wins: it is a tie."), self.said)
+        self.assertTrue(self.said.startswith("No one choice wins: 2 of the 3 tie for best."))
         self.assertEqual([row.get("is_tied") for row in self.result["contests"][0]["ranking"]],
                          [None, True, False])
 
@@ -64,6 +64,56 @@ class Contests(support.TestCase):
         self.assertEqual(self.sweep(vary, {"generator": "lublin:jobs=300"},
                                     minimize="usage.cpu_hours"), ["incomparable"])
         self.assertIn("no fair win", self.said)
+
+    def time_limits(self, over_limit, **keys):
+        self.write("m.json", {"nodes": [{"name": "n", "count": 1, "cores": 1}],
+                              "queues": [{"name": "q", "default": True}]})
+        short = {"name": "short", "machine-set": "queues.q.max_walltime=10m"}
+        return self.sweep({"rule": [{"name": "open"}, short]},
+                          {"machine": "m.json", "over-limit": over_limit}, **keys)
+
+    def test_cutting_jobs_short_wins_nothing(self):
+        self.assertEqual(self.time_limits("clamp", minimize="wait.mean"), ["incomparable"])
+        self.assertIn("more jobs killed than another choice", self.said)
+
+    def test_waits_that_are_short_for_want_of_jobs_are_not_held_up_as_a_merit(self):
+        self.time_limits("reject")
+        self.assertEqual(self.result["contests"][0]["by_mean_wait"]["has_more"], "rejected")
+        self.assertNotIn("mean wait", self.said)
+        self.time_limits("reject", minimize="wait.mean", baseline={"rule": "open"})
+        self.assertRegex(self.said, "“short” lowers it by [^;]*, but has more jobs rejected")
+
+    def test_the_page_says_that_runs_are_missing(self):
+        self.write("study.json", {"scenario": {"generator": QUEUE}, "vary": {"procs": [1, 2]},
+                                  "replications": 4})
+        self.batchlab("sweep", "study.json", "--out", "out")
+        next((self.folder / "out/runs").glob("*.json")).unlink()
+        self.batchlab("sweep", "study.json", "--out", "out", "--merge", status=1)
+        self.assertIn("<strong>Missing runs.</strong> 1 of the 8 runs",
+                      (self.folder / "out/report.html").read_text())
+
+    def test_overloads_are_counted_over_every_replication(self):
+        self.sweep({"generator.load": [0.1, 3], "policy": ["fcfs", "lifo"]}, replications=3)
+        caveat, = self.result["caveats"]
+        self.assertRegex(caveat["text"], "^In 6 of the 12 replays .such as with “offered load 3, ")
+
+    def test_a_circumstance_is_not_passed_off_as_a_choice(self):
+        self.sweep({"load": [0.3, 0.9]})
+        self.assertIn("nothing that a site can choose", self.said)
+        self.sweep({"load": [0.3, 0.9]}, choices=["load"])
+        self.assertNotIn("nothing that a site can choose", self.said)
+
+    def test_the_first_chart_is_of_what_decides(self):
+        for keys, title in ({}, "Utility"), ({"minimize": "turnaround.mean"}, "Mean turnaround"):
+            self.sweep({"procs": [1, 2]}, replications=2, **keys)
+            self.assertEqual(re.findall(r">([\w ]+) against processors", self.page)[0], title)
+
+    def test_a_lead_beyond_noise_never_reads_as_none(self):
+        rows = [(0, 600, 1), (1, 600, 1), *((9000 * n, 600, 1) for n in range(1, 3000))]
+        self.write("study.json", {"scenario": {"log": self.swf(rows, procs=1).name},
+                                  "vary": {"procs": [1, 2]}, "replications": 8})
+        said = " ".join(self.batchlab("sweep", "study.json", "--out", "out").stdout.split())
+        self.assertRegex(said, r"by 0\.0+[1-9] ± 0\.0+[1-9] points, which is beyond noise")
 
     def test_what_a_site_cannot_choose_is_a_condition_unless_the_study_says_otherwise(self):
         vary = {"load": [0.5, 0.9], "procs": [1, 2], "policy": ["fcfs", "lifo"]}

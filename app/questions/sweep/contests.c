@@ -122,40 +122,63 @@ static size_t rank_entrants(judge *self, size_t first, goal wanted)
     return absent;
 }
 
-static const char *add_comparison(const judge *self, size_t column, size_t cell, size_t other,
+/* A few jobs that are cancelled or killed are no cause for doubt: this is of those that finish. */
+static const double NOTABLE_LOSS = 0.001;
+
+/* The word for a way in which `cell` loses more jobs than `other`, or NULL. That can better any
+ * goal but utility, which counts their value as lost. */
+static const char *greater_loss(const judge *self, goal wanted, size_t cell, size_t other)
+{
+    if (strncmp(wanted.path, "utility.", strlen("utility.")) == 0)
+        return NULL;
+    double finished =
+        bl_sample_cell(self->table, column_of(self, bl_metrics[BL_METRIC_FINISHED].path), other)
+            .mean;
+    for (size_t i = 0; i < BL_WAYS_TO_LOSE; i++) {
+        const bl_metric *way = &bl_metrics[bl_ways_to_lose[i]];
+        bl_sample more = bl_sample_difference(self->table, column_of(self, way->path), cell, other);
+        if (way->id == BL_METRIC_REJECTED
+                ? more.mean > 0
+                : more.mean > fmax(NOTABLE_LOSS * finished, bl_sample_margin(&more)))
+            return way->title;
+    }
+    return NULL;
+}
+
+static void add_loss(cJSON *object, const char *loss)
+{
+    if (loss)
+        bl_json_add_text(object, "has_more", loss);
+}
+
+static const char *add_comparison(const judge *self, goal wanted, size_t cell, size_t other,
                                   cJSON *parent, const char *key)
 {
-    bl_sample differences = bl_sample_difference(self->table, column, cell, other);
+    bl_sample differences =
+        bl_sample_difference(self->table, column_of(self, wanted.path), cell, other);
     const char *verdict = bl_sample_verdict(&differences);
     cJSON *object = bl_json_add_object(parent, key);
     bl_add_interval(object, &differences);
     bl_json_add_text(object, "verdict", verdict);
+    add_loss(object, greater_loss(self, wanted, cell, other));
     return verdict;
-}
-
-/* Turning jobs away can better any goal but utility, which counts their value as lost. */
-static bool gains_by_rejecting(const judge *self, goal wanted, size_t leader, size_t other)
-{
-    size_t column = column_of(self, bl_metrics[BL_METRIC_REJECTED].path);
-    return strncmp(wanted.path, "utility.", strlen("utility.")) != 0 &&
-           bl_sample_difference(self->table, column, leader, other).mean > 0;
 }
 
 static void add_ranking(const judge *self, goal wanted, cJSON *contest)
 {
-    size_t column = column_of(self, wanted.path), leader = self->entrants.items[0].cell,
-           baseline = baseline_of(self, leader), tied = 0, unsure = 0, same = 0;
-    bool is_fair = true;
+    size_t leader = self->entrants.items[0].cell, baseline = baseline_of(self, leader), tied = 0,
+           unsure = 0, same = 0;
+    const char *loss = NULL;
     cJSON *ranking = bl_json_add_array(contest, "ranking");
     for (size_t i = 0; i < self->entrants.count; i++) {
         size_t cell = self->entrants.items[i].cell;
         cJSON *row = bl_json_add_object(ranking, NULL);
         bl_json_add_number(row, "cell", (double)cell);
         if (baseline != BL_NO_CELL && cell != baseline)
-            add_comparison(self, column, cell, baseline, row, "against_baseline");
+            add_comparison(self, wanted, cell, baseline, row, "against_baseline");
         if (cell == leader)
             continue;
-        const char *verdict = add_comparison(self, column, cell, leader, row, "against_leader");
+        const char *verdict = add_comparison(self, wanted, cell, leader, row, "against_leader");
         same += strcmp(verdict, "same") == 0;
         unsure += strcmp(verdict, "unreplicated") == 0;
         /* Where runs are missing, the pairs that are left may even favour the other. */
@@ -163,13 +186,14 @@ static void add_ranking(const judge *self, goal wanted, cJSON *contest)
              is_tied = !is_beaten && strcmp(verdict, "unreplicated") != 0;
         bl_json_add_flag(row, "is_tied", is_tied);
         tied += is_tied;
-        is_fair &= !gains_by_rejecting(self, wanted, leader, cell);
+        loss = loss ? loss : greater_loss(self, wanted, leader, cell);
     }
+    add_loss(contest, loss);
     bl_json_add_number(contest, "baseline",
                        baseline == BL_NO_CELL ? (double)NAN : (double)baseline);
     bl_json_add_text(contest, "verdict",
                      same + 1 == self->entrants.count ? "same"
-                     : !is_fair                       ? "incomparable"
+                     : loss                           ? "incomparable"
                      : tied > 0                       ? "tie"
                      : unsure > 0                     ? "unreplicated"
                                                       : "winner");
@@ -199,9 +223,15 @@ bool bl_add_contests(const bl_study *study, const bl_run_table *metrics, cJSON *
     cJSON *described = bl_json_at(result, "study"),
           *choices = bl_json_add_array(described, "choices"),
           *contests = bl_json_add_array(result, "contests");
-    for (size_t a = 0; a < study->axes.count; a++)
-        if (is_choice(&self, a))
-            bl_json_add_text(choices, NULL, study->axes.items[a].name);
+    bool can_choose = false;
+    for (size_t a = 0; a < study->axes.count; a++) {
+        const bl_axis *axis = &study->axes.items[a];
+        if (!is_choice(&self, a))
+            continue;
+        bl_json_add_text(choices, NULL, axis->name);
+        can_choose |= axis->is_listed_choice || can_be_chosen(axis);
+    }
+    bl_json_add_flag(described, "can_choose", can_choose);
     bl_json_add_text(described, "goal", wanted.path);
     bl_json_add_flag(described, "goal_is_low", wanted.is_low);
     if (!bl_vec_reserve(&self.entrants, study->cells, error))

@@ -10,9 +10,9 @@
 #include "app/questions/sweep/estimates.h"
 #include "app/questions/sweep/study.h"
 
-/* Adds "choices", "goal" and "goal_is_low" to the result's "study", and to the result "contests",
- * whose members docs/reference/studies.md lists. A contest of fewer than two choices is left
- * out. */
+/* Adds "choices", "can_choose", "goal" and "goal_is_low" to the result's "study", and to the result
+ * "contests", whose members docs/reference/studies.md lists. A contest of fewer than two choices is
+ * left out. */
 bool bl_add_contests(const bl_study *study, const bl_run_table *metrics, cJSON *result,
                      bl_error *error);
 

@@ -47,7 +47,6 @@ static void free_remark(bl_remark *remark)
 {
     g_free(remark->gist);
     g_free(remark->text);
-    g_free(remark->subject);
 }
 
 static bool add_note(bl_remarks *self, const bl_study *study, size_t run, const cJSON *result,
@@ -61,7 +60,7 @@ static bool add_note(bl_remarks *self, const bl_study *study, size_t run, const 
     bool is_new = !remark && is_first && (subject || self->kept.count < BL_REMARKS_MAX);
     self->overflows |= !remark && is_first && !is_new;
     if (is_new) {
-        bl_remark fresh = {gist, g_strdup(text), .subject = g_strdup(subject)};
+        bl_remark fresh = {gist, .text = g_strdup(text)};
         if (!bl_vec_push(&self->kept, fresh, error)) {
             free_remark(&fresh);
             return false;
@@ -153,7 +152,7 @@ bool bl_remarks_attribute(const bl_remarks *self, const bl_study *study, cJSON *
     for (size_t i = 0; ok && i < self->kept.count; i++) {
         GString *text = g_string_new(NULL);
         ok = word_remark(text, self, &self->kept.items[i], study, error);
-        bl_result_add_caveat(result, self->kept.items[i].subject, text->str);
+        bl_json_add_text(bl_json_at(result, "notes"), NULL, text->str);
         g_string_free(text, TRUE);
     }
     if (self->overflows)

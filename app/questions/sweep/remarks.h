@@ -6,13 +6,12 @@
 
 #include "app/questions/sweep/study.h"
 
-#define BL_REMARKS_MAX 12 /* beyond which only caveats are kept */
+#define BL_REMARKS_MAX 12 /* beyond which only the runs' caveats are kept */
 #define BL_REMARK_CELLS 6 /* that a remark names */
 
 typedef struct bl_remark {
     char *gist;                           /* what its notes have in common */
     char *text;                           /* the first of them */
-    char *subject;                        /* NULL unless it is a caveat */
     bool varies;                          /* the notes of the cells are not all the same */
     size_t cells[BL_REMARK_CELLS], count; /* the first cells that have it, and how many do */
     size_t runs, last_run;                /* that have the very same text; the latest to have any */

@@ -9,6 +9,7 @@
 #include "app/questions/sweep/present.h"
 #include "app/questions/sweep/rejections.h"
 #include "app/questions/sweep/remarks.h"
+#include "app/questions/sweep/strain.h"
 #include "base/units.h"
 #include "sim/version.h"
 
@@ -85,8 +86,7 @@ static void describe_run(const cJSON *result, cJSON *study)
         bl_json_add_text(policies, *spec ? shown : name.text, name.text);
 }
 
-static bool absorb(bl_summary *self, size_t run, const cJSON *result, bl_remarks *notes,
-                   bl_error *error)
+static bool absorb(bl_summary *self, size_t run, const cJSON *result, bl_error *error)
 {
     numbers metrics = {0}, waits = {0};
     const cJSON *measured = bl_json_at(result, "runs")->child;
@@ -102,7 +102,7 @@ static bool absorb(bl_summary *self, size_t run, const cJSON *result, bl_remarks
         bl_json_add(self->result, "input", cJSON_Duplicate(bl_json_at(result, "input"), true));
     }
     describe_run(result, bl_json_at(self->result, "study"));
-    return ok && bl_remarks_add(notes, self->study, run, result, error);
+    return ok;
 }
 
 static void add_estimates(const bl_study *study, const bl_run_table *table, size_t cell,
@@ -168,6 +168,42 @@ static bool add_cells(bl_summary *self, bl_error *error)
     return true;
 }
 
+static void report_missing(const bl_summary *self)
+{
+    if (self->missing > 0)
+        bl_result_add_caveat(
+            self->result, "Missing runs",
+            bl_titlef("%zu of the %zu runs failed or were not made. The answer rests on the rest, "
+                      "which may not be typical, and leaves out any scenario that has none.",
+                      self->missing, bl_study_runs(self->study))
+                .text);
+}
+
+/* Reads every run that the store has, and passes on what the runs say of themselves. */
+static bool absorb_all(bl_summary *self, bl_error *error)
+{
+    const bl_study *study = self->study;
+    bl_remarks remarks = {0};
+    bl_strain strain = {0};
+    bool ok = true;
+    for (size_t run = 0; ok && run < bl_study_runs(study); run++) {
+        cJSON *result;
+        ok = bl_store_load(self->store, run, &result, error) &&
+             (!result || (absorb(self, run, result, error) &&
+                          bl_remarks_add(&remarks, study, run, result, error)));
+        if (result)
+            bl_strain_add(&strain, study, run, result);
+        self->missing += !result;
+        self->rejected_sets[run] = result ? bl_rejected_set_of(result) : (double)NAN;
+        cJSON_Delete(result);
+    }
+    report_missing(self);
+    ok = ok && bl_strain_report(&strain, study, self->result, error) &&
+         bl_remarks_attribute(&remarks, study, self->result, error);
+    bl_remarks_free(&remarks);
+    return ok;
+}
+
 static bool name_version(const bl_store *store, cJSON *result, bl_notes *notes, bl_error *error)
 {
     bl_json_add_text(bl_json_at(result, "study"), "version", store->version.text);
@@ -195,27 +231,16 @@ bool bl_summarise(bl_summary *self, const bl_study *study, const bl_store *store
     };
     describe_study(study, self->result);
     bl_notes notes = {0}, incomparable = {0};
-    bl_remarks of_runs = {0};
     bool ok = self->metrics.rows && self->waits.rows && self->seeds && self->rejected_sets &&
               name_version(store, self->result, &notes, error) &&
               bl_notes_add_all(&notes, &study->notes, error);
-    for (size_t run = 0; ok && run < runs; run++) {
-        cJSON *result;
-        ok = bl_store_load(store, run, &result, error) &&
-             (!result || absorb(self, run, result, &of_runs, error));
-        self->missing += !result;
-        self->rejected_sets[run] = result ? bl_rejected_set_of(result) : (double)NAN;
-        cJSON_Delete(result);
-    }
     bl_result_add_notes(self->result, &notes);
     bl_notes_free(&notes);
-    ok = ok && bl_run_table_finish(&self->metrics, error) &&
-         bl_run_table_finish(&self->waits, error) &&
-         bl_remarks_attribute(&of_runs, study, self->result, error) && add_cells(self, error) &&
+    ok = ok && absorb_all(self, error) && bl_run_table_finish(&self->metrics, error) &&
+         bl_run_table_finish(&self->waits, error) && add_cells(self, error) &&
          bl_add_contests(study, &self->metrics, self->result, error) &&
          bl_flag_incomparable(study, self->rejected_sets, bl_json_at(self->result, "cells"),
                               &incomparable, error);
-    bl_remarks_free(&of_runs);
     bl_result_add_caveats(self->result, BL_OF_OTHER_JOBS, &incomparable);
     bl_notes_free(&incomparable);
     /* Our replay would say nothing of the runs that another version made. */

@@ -8,8 +8,6 @@ static const double NEGLIGIBLE_FRACTION = 0.005;
 /* Logs record whole seconds. */
 static const double NEGLIGIBLE_SECONDS = 1;
 
-const bl_metric_id bl_ways_to_lose[] = {BL_METRIC_REJECTED, BL_METRIC_KILLED, BL_METRIC_CANCELLED};
-
 /* A target on the jobs that finish bounds every way to lose one. */
 static bool has_target_for(const bl_goal *goal, bl_metric_id way_to_lose)
 {

@@ -38,10 +38,6 @@ typedef BL_VEC(bl_candidate) bl_candidates;
  * This fails if the run lacks a metric that the goal names. */
 bool bl_goal_settle(bl_goal *goal, const cJSON *metrics, size_t rejected, bl_error *error);
 
-/* The metrics of the ways to lose a job. */
-#define BL_WAYS_TO_LOSE 3
-extern const bl_metric_id bl_ways_to_lose[BL_WAYS_TO_LOSE];
-
 /* The jobs that a run loses, apart from those lost in a way that a target bounds. */
 size_t bl_count_lost(const bl_goal *goal, const cJSON *metrics);
 

@@ -141,46 +141,58 @@ static const char *file_name(bl_page *page, const char *path)
     return bl_page_own_text(page, name.text);
 }
 
-static bool is_drawn(const cJSON *result, const bl_column *column)
+static bool is_drawn(const bl_column *column)
 {
     for (size_t i = 0; i < BL_COUNT(drawn); i++)
         if (bl_column_metric(column)->id == drawn[i])
             return true;
-    return strcmp(column->path, bl_json_text(result, "study.goal")) == 0;
+    return false;
 }
 
-static void add_charts(bl_page *page, const bl_column *columns, const cJSON *cells)
+static bool is_all_zero(const cJSON *cells, const char *path)
+{
+    for (const cJSON *cell = cells->child; cell; cell = cell->next)
+        if (fabs(bl_json_number(bl_cell_estimate_at(cell, path), "mean")) > 0)
+            return false;
+    return true;
+}
+
+static void add_chart(bl_page *page, const bl_column *metric, const abscissa *x)
+{
+    const cJSON *cells = bl_json_at(page->result, "cells");
+    if (is_all_zero(cells, metric->path))
+        return;
+    const char *axis_name = bl_json_text(bl_json_at(page->result, "study.titles"), x->axis);
+    bl_unit unit = bl_column_metric(metric)->unit;
+    bl_title title = bl_titlef("%s against %s", bl_metric_title(metric->path).text, axis_name);
+    /* "p95" keeps its case. */
+    if (islower((unsigned char)title.text[1]))
+        title.text[0] = (char)toupper((unsigned char)title.text[0]);
+    bl_chart chart = {
+        .name = file_name(page, metric->path),
+        .title = bl_page_own_text(page, title.text),
+        .caption = "Means with 95% intervals, set side by side at each level.",
+        .mark = x->is_worded ? BL_MARK_POINTS : BL_MARK_LINES,
+        .series = "series",
+        .hue = cJSON_GetArraySize(bl_json_at(cells->child, "labels")) > 2 ? "group" : NULL,
+        .low = "low",
+        .high = "high",
+        .x = {x->is_worded ? "caption" : x->axis, axis_name,
+              x->is_worded ? BL_UNIT_CATEGORY : BL_UNIT_AMOUNT, .floats = true},
+        .y = {"mean", metric->title, unit, .floats = unit != BL_UNIT_SECONDS},
+    };
+    bl_page_add_chart(page, &chart, points_of(page, cells, x, metric->path));
+}
+
+/* The metric that decides comes first. */
+static void add_charts(bl_page *page, const bl_columns *columns)
 {
     abscissa x = choose_abscissa(page->result);
-    const char *axis_name = bl_json_text(bl_json_at(page->result, "study.titles"), x.axis);
-    for (const bl_column *metric = columns + 1; metric->title; metric++) {
-        if (!is_drawn(page->result, metric))
-            continue;
-        cJSON *rows = points_of(page, cells, &x, metric->path);
-        bool is_all_zero = true;
-        for (const cJSON *cell = cells->child; cell; cell = cell->next)
-            is_all_zero &= !(bl_json_number(bl_cell_estimate_at(cell, metric->path), "mean") > 0);
-        bl_unit unit = bl_column_metric(metric)->unit;
-        bl_title title = bl_titlef("%s against %s", bl_metric_title(metric->path).text, axis_name);
-        /* "p95" keeps its case. */
-        if (islower((unsigned char)title.text[1]))
-            title.text[0] = (char)toupper((unsigned char)title.text[0]);
-        bl_chart chart = {
-            .name = file_name(page, metric->path),
-            .title = bl_page_own_text(page, title.text),
-            .caption = "Means with 95% intervals, set side by side at each level.",
-            .mark = x.is_worded ? BL_MARK_POINTS : BL_MARK_LINES,
-            .series = "series",
-            .hue = cJSON_GetArraySize(bl_json_at(cells->child, "labels")) > 2 ? "group" : NULL,
-            .low = "low",
-            .high = "high",
-            .x = {x.is_worded ? "caption" : x.axis, axis_name,
-                  x.is_worded ? BL_UNIT_CATEGORY : BL_UNIT_AMOUNT, .floats = true},
-            .y = {"mean", metric->title, unit, .floats = unit != BL_UNIT_SECONDS},
-        };
-        if (!is_all_zero)
-            bl_page_add_chart(page, &chart, rows);
-    }
+    const bl_column *goal = bl_goal_column(page->result, columns);
+    add_chart(page, goal, &x);
+    for (const bl_column *metric = columns->items + 1; metric->title; metric++)
+        if (metric != goal && is_drawn(metric))
+            add_chart(page, metric, &x);
 }
 
 void bl_study_page(bl_page *page, const cJSON *plots)
@@ -194,6 +206,7 @@ void bl_study_page(bl_page *page, const cJSON *plots)
         "%s, with %s of each", bl_human_tally(cJSON_GetArraySize(cells), "scenario").text,
         bl_human_tally(bl_json_number(page->result, "study.replications"), "replication").text);
     bl_study_renderer.outline(&page->outline);
+    bl_columns columns = bl_study_columns(&page->outline);
     if (cells->child->next)
-        add_charts(page, bl_study_columns(&page->outline).items, cells);
+        add_charts(page, &columns);
 }
