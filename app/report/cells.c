@@ -7,7 +7,8 @@
 #include "base/names.h"
 
 enum {
-    EXTRAS_MAX = 8
+    EXTRAS_MAX = 8,
+    MANY_AXES = 3
 };
 
 static bool is_listed(const cJSON *list, const char *text)
@@ -43,6 +44,22 @@ bl_title bl_choice_title(const cJSON *result, const cJSON *cell)
     return join_captions(cell, bl_json_at(result, "study.choices"), true, ", ");
 }
 
+bl_title bl_brief_choice_title(const cJSON *result, const cJSON *cell)
+{
+    const cJSON *choices = bl_json_at(result, "study.choices"), *axis;
+    bl_title changes = {""};
+    cJSON_ArrayForEach (axis, choices) {
+        const char *name = axis->valuestring;
+        if (strcmp(bl_json_text(bl_json_at(cell, "labels"), name),
+                   bl_json_text(bl_json_at(result, "study.baseline"), name)) != 0)
+            bl_title_append(&changes, *changes.text ? ", " : "",
+                            bl_json_text(bl_json_at(cell, "captions"), name));
+    }
+    return cJSON_GetArraySize(choices) >= MANY_AXES && *changes.text
+               ? changes
+               : bl_choice_title(result, cell);
+}
+
 bl_title bl_condition_title(const cJSON *result, const cJSON *cell)
 {
     return join_captions(cell, bl_json_at(result, "study.choices"), false, " and ");
@@ -50,11 +67,12 @@ bl_title bl_condition_title(const cJSON *result, const cJSON *cell)
 
 const char *bl_level_under_title(const cJSON *result, const cJSON *cell, const char *axis)
 {
-    const char *caption = bl_json_text(bl_json_at(cell, "captions"), axis);
-    return strstr(caption, bl_json_text(bl_json_at(result, "study.titles"), axis)) &&
-                   strstr(caption, bl_json_text(bl_json_at(cell, "labels"), axis))
-               ? bl_json_text(bl_json_at(cell, "labels"), axis)
-               : caption;
+    const char *caption = bl_json_text(bl_json_at(cell, "captions"), axis),
+               *label = bl_json_text(bl_json_at(cell, "labels"), axis),
+               *title = bl_json_text(bl_json_at(result, "study.titles"), axis);
+    bool is_singular =
+        strcmp(bl_titlef("%ss", caption).text, bl_titlef("%s %s", label, title).text) == 0;
+    return is_singular || (strstr(caption, title) && strstr(caption, label)) ? label : caption;
 }
 
 const cJSON *bl_cell_estimate_at(const cJSON *cell, const char *path)

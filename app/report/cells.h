@@ -10,6 +10,10 @@ bl_title bl_cell_title(const cJSON *cell);
 bl_title bl_choice_title(const cJSON *result, const cJSON *cell);
 bl_title bl_condition_title(const cJSON *result, const cJSON *cell);
 
+/* As its choice's title. But where many axes make up a choice, it has only the captions that are
+ * not the baseline's, if there are any. */
+bl_title bl_brief_choice_title(const cJSON *result, const cJSON *cell);
+
 /* The cell's caption on an axis, or just its label if the caption adds only the axis's title. */
 const char *bl_level_under_title(const cJSON *result, const cJSON *cell, const char *axis);
 

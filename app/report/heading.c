@@ -156,6 +156,12 @@ void bl_print_heading(FILE *out, const cJSON *result)
     fputc('\n', out);
 }
 
+double bl_fraction_unrequested(const cJSON *result)
+{
+    double count = bl_json_number(result, "input.adjusted.no_request");
+    return count > 0 ? count / bl_json_number(result, "input.jobs") : 0;
+}
+
 bl_title bl_cleaning_remark(const cJSON *result)
 {
     double records = bl_json_number(result, "input.records"),

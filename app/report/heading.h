@@ -30,6 +30,9 @@ bl_label bl_slowdown_bound_label(const cJSON *result);
 /* For a result that has an "experiment". */
 void bl_print_heading(FILE *out, const cJSON *result);
 
+/* The fraction of the input's jobs whose run time stands in for a requested time. */
+double bl_fraction_unrequested(const cJSON *result);
+
 /* A sentence on the records that did not become jobs; empty if all did. */
 bl_title bl_cleaning_remark(const cJSON *result);
 

@@ -42,6 +42,10 @@ static bl_label count_at(const cJSON *result, const char *path)
 
 static void say_estimates(bl_outline *outline, const cJSON *estimates)
 {
+    if (bl_fraction_unrequested(outline->result) >= 1) {
+        bl_say_under(outline, BL_FACT, "Request used", "unknown: the log has no requested times");
+        return;
+    }
     bl_say_under(outline, BL_FACT, "Request used", "mean %s; %s of jobs use under a tenth, %s all",
                  bl_human_percent(bl_json_number(estimates, "accuracy")).text,
                  bl_human_percent(bl_json_number(estimates, "under_tenth")).text,

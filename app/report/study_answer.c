@@ -90,6 +90,17 @@ static void say_no_winner(const speaker *self, const cJSON *contests, size_t tie
         SAY(self, "No winner can be named.");
 }
 
+/* Those with no figure for the goal, and any that they leave without a rival. */
+static void say_left_out(const speaker *self, const cJSON *contests)
+{
+    int count = cJSON_GetArraySize(bl_json_at(self->result, "cells"));
+    for (const cJSON *each = contests->child; each; each = each->next)
+        count -= cJSON_GetArraySize(bl_json_at(each, "ranking"));
+    if (count > 0)
+        SAY(self, " That leaves out %s that could not be compared.",
+            bl_human_tally(count, "scenario").text);
+}
+
 static void say_headline(const speaker *self, const cJSON *contests)
 {
     size_t all = (size_t)cJSON_GetArraySize(contests), won = count_verdicts(contests, "winner"),
@@ -108,6 +119,7 @@ static void say_headline(const speaker *self, const cJSON *contests)
                  won + tied == all ? "it is a tie" : "no winner can be named");
     else if (won == 0)
         say_no_winner(self, contests, tied);
+    say_left_out(self, contests);
     if (won > 0 && !bl_json_at(self->result, "study.varies_jobs"))
         SAY(self,
             " That holds only for these very jobs, as every replication replays the same ones.");

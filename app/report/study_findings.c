@@ -27,7 +27,7 @@ static const cJSON *leader_of(const cJSON *contest)
 
 static bl_title name_of(const cJSON *result, const cJSON *row)
 {
-    return bl_titlef("“%s”", bl_choice_title(result, bl_ranked_cell(result, row)).text);
+    return bl_titlef("“%s”", bl_brief_choice_title(result, bl_ranked_cell(result, row)).text);
 }
 
 bl_title bl_leader_name(const cJSON *result, const cJSON *contest)

@@ -30,7 +30,7 @@ class Contests(support.TestCase):
         self.assertTrue(
             self.said.startswith("“2 n nodes” wins with a rush. With a trickle, it is "
                                  "a tie. With a rush: “2 n nodes” wins."), self.said)
-        for words in "beyond noise", "the baseline, “1 n nodes”", "for a price of 7,000":
+        for words in "beyond noise", "the baseline, “1 n node”", "for a price of 7,000":
             self.assertIn(words, self.said)
         terminal = " ".join(self.batchlab("sweep", "study.json", "--out", "out").stdout.split())
         for finding in re.findall("<li>(With .*?)</li>", self.page.split('"findings"')[1])[:2]:
@@ -91,6 +91,19 @@ class Contests(support.TestCase):
         self.batchlab("sweep", "study.json", "--out", "out", "--merge", status=1)
         self.assertIn("<strong>Missing runs.</strong> 1 of the 8 runs",
                       (self.folder / "out/report.html").read_text())
+
+    def test_the_headline_owns_to_what_it_could_not_compare(self):
+        self.sweep({"prices": [{"name": "none"}, {"name": "some", "electricity-price": 0.1}],
+                    "policy": ["fcfs", "easy"]}, {"machine": "mixed"}, replications=2,
+                   minimize="energy.cost")
+        self.assertEqual(len(self.result["contests"]), 1)
+        self.assertIn("That leaves out 2 scenarios that could not be compared.", self.said)
+
+    def test_a_choice_of_many_axes_is_named_by_what_it_changes(self):
+        vary = {"procs": [1, 2], "policy": ["fcfs", "easy"], "overrun": ["kill", "allow"]}
+        self.sweep(vary, replications=3, baseline={axis: vary[axis][0] for axis in vary})
+        self.assertIn("tie between “2 processors”, “2 processors, overrun allow”", self.said)
+        self.assertIn("the baseline, “1 processor, fcfs, overrun kill”", self.said)
 
     def test_overloads_are_counted_over_every_replication(self):
         self.sweep({"generator.load": [0.1, 3], "policy": ["fcfs", "lifo"]}, replications=3)

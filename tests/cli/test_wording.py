@@ -113,6 +113,14 @@ class EveryKindOfPage(Wording):
     def test_inspect(self) -> None:
         self.assertIn("GPU-hours", self.check("inspect", *SITE, "--by=queue").glossary)
 
+    def test_a_log_without_requests_is_not_said_to_use_them_all(self) -> None:
+        rows = "job_id,submit,runtime,cores,limit\n1,0,10,1,\n2,5,10,1,"
+        page = self.page("inspect", self.write("none.csv", rows))
+        self.assertIn("does not say how much time jobs requested", page.answer)
+        self.assertNotIn("mean 100.0%", self.terminal)
+        self.assertIn("used 75.0% of the time that it requested, if the 50.0% that requested none",
+                      self.page("inspect", self.write("half.csv", rows + "20")).answer)
+
     def test_capacity(self) -> None:
         page = self.check("capacity", self.rush(), "--target=wait.max<=1h", "--max=3",
                           policies=("easy",))

@@ -86,8 +86,11 @@ static bl_title word_number(const bl_axis *axis, const char *label, double numbe
                            : bl_titlef("arrivals %.3g%% %s", 100 * fabs(1 / number - 1),
                                        number < 1 ? "faster" : "slower");
     bool counts = !axis->title && (is_named(axis, "procs") || *counted_nodes(axis).text);
-    return counts ? bl_titlef("%s %s", label, bl_axis_title(axis).text)
-                  : bl_titlef("%s %s", bl_axis_title(axis).text, label);
+    bl_title title = bl_axis_title(axis);
+    if (!counts)
+        return bl_titlef("%s %s", title.text, label);
+    /* Both nouns make their plural with an s. */
+    return bl_titlef("%s %.*s", label, (int)strlen(title.text) - (number == 1), title.text);
 }
 
 static bool word_level(const bl_study *study, size_t cell, const bl_axis *axis,

@@ -4,6 +4,24 @@
 #include "app/report/html/pages.h"
 #include "app/report/validation.h"
 
+/* Of all jobs. */
+static const double NOTABLE = 0.01;
+
+static void describe_requests(bl_outline *outline)
+{
+    double unrequested = bl_fraction_unrequested(outline->result);
+    if (unrequested >= 1) {
+        bl_say_more(outline, " The log does not say how much time jobs requested.");
+        return;
+    }
+    bl_say_more(outline, " The average job used %s of the time that it requested",
+                bl_human_percent(bl_json_number(outline->result, "estimates.accuracy")).text);
+    if (unrequested >= NOTABLE)
+        bl_say_more(outline, ", if the %s that requested none are taken to use all",
+                    bl_human_percent(unrequested).text);
+    bl_say_more(outline, ".");
+}
+
 static void describe_log(bl_page *page)
 {
     const cJSON *result = page->result;
@@ -21,10 +39,10 @@ static void describe_log(bl_page *page)
     if (!isnan(load))
         bl_say_more(&page->outline, ": %s of what its %s can give", bl_human_percent(load).text,
                     bl_human_tally(bl_json_number(result, "log.machine_cores"), "processor").text);
-    bl_say_more(&page->outline, ". On average a job used %s of the time that it requested",
-                bl_human_percent(bl_json_number(result, "estimates.accuracy")).text);
-    bl_say_more(&page->outline, "%s%s.", isnan(wait) ? "" : ", and waited ",
-                isnan(wait) ? "" : bl_human_duration(wait).text);
+    bl_say_more(&page->outline, ".");
+    if (!isnan(wait))
+        bl_say_more(&page->outline, " On average a job waited %s.", bl_human_duration(wait).text);
+    describe_requests(&page->outline);
 }
 
 void bl_inspection_page(bl_page *page, const cJSON *plots)
