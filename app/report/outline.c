@@ -6,14 +6,14 @@
 
 #include "base/names.h"
 
-static void free_block(bl_block *block)
+static void free_block(bl_outline_block *block)
 {
     free(block->label);
     free(block->text);
     free((bl_column *)block->table.columns);
 }
 
-static void add_block(bl_outline *self, bl_block block)
+static void add_block(bl_outline *self, bl_outline_block block)
 {
     if (bl_vec_push(&self->blocks, block, &(bl_error){""}))
         return;
@@ -41,7 +41,7 @@ static void add_text(bl_outline *self, bl_block_role role, const char *label, ch
     }
     char *own_label = label ? strdup(label) : NULL;
     self->out_of_memory |= label && !own_label;
-    add_block(self, (bl_block){role, own_label, .text = text});
+    add_block(self, (bl_outline_block){role, own_label, .text = text});
 }
 
 void bl_say(bl_outline *self, bl_block_role role, const char *format, ...)
@@ -67,7 +67,7 @@ void bl_say_more(bl_outline *self, const char *format, ...)
     char *more = format_text(self, format, arguments);
     va_end(arguments);
     if (!self->out_of_memory) {
-        bl_block *last = &self->blocks.items[self->blocks.count - 1];
+        bl_outline_block *last = &self->blocks.items[self->blocks.count - 1];
         char *whole = bl_format(&(bl_error){""}, "%s%s", last->text, more);
         self->out_of_memory = !whole;
         free(last->text);
@@ -94,7 +94,7 @@ void bl_say_metric(bl_outline *self, const cJSON *run, bl_metric_id metric)
 
 void bl_outline_gap(bl_outline *self)
 {
-    add_block(self, (bl_block){.role = BL_GAP});
+    add_block(self, (bl_outline_block){.role = BL_GAP});
 }
 
 void bl_outline_list(bl_outline *self, const char *heading, bl_block_role role, const cJSON *texts)
@@ -130,7 +130,7 @@ void bl_outline_table(bl_outline *self, bl_table table)
         return;
     table.columns = bl_duplicate(shown.items, shown.count + 1, sizeof(bl_column), &(bl_error){""});
     if (table.columns)
-        add_block(self, (bl_block){BL_TABLE, .table = table});
+        add_block(self, (bl_outline_block){BL_TABLE, .table = table});
     else
         self->out_of_memory = true;
 }
@@ -163,7 +163,7 @@ bool bl_outline_check(const bl_outline *self, bl_error *error)
                                : !self->owned || bl_json_check(self->owned, error);
 }
 
-static void print_block(FILE *out, const bl_block *block)
+static void print_block(FILE *out, const bl_outline_block *block)
 {
     const char *dash = block->label ? block->label : "- ";
     switch (block->role) {
@@ -197,10 +197,10 @@ static void print_block(FILE *out, const bl_block *block)
 /* An empty line sets off each table, with its heading, and stands for any number of gaps. */
 void bl_print_outline(FILE *out, const bl_outline *self)
 {
-    const bl_block *last = NULL;
+    const bl_outline_block *last = NULL;
     bool wants_gap = false;
     for (size_t i = 0; i < self->blocks.count; i++) {
-        const bl_block *block = &self->blocks.items[i];
+        const bl_outline_block *block = &self->blocks.items[i];
         wants_gap |= block->role == BL_GAP || block->role == BL_HEADING || block->role == BL_TABLE;
         if (block->role == BL_GAP || block->role == BL_TERM)
             continue;

@@ -41,19 +41,19 @@ typedef enum bl_block_role {
     BL_GAP,
 } bl_block_role;
 
-typedef struct bl_block {
+typedef struct bl_outline_block {
     bl_block_role role;
     char *label, *text;  /* either may be NULL */
     bl_metric_id metric; /* that a fact shows, if any */
     bl_table table;      /* with only the columns that are shown */
-} bl_block;
+} bl_outline_block;
 
 /* Start with the first two members, and the rest zero. It copies texts and columns, and borrows
  * rows and all that tables and columns point to. */
 typedef struct bl_outline {
     const cJSON *result;
     bool is_page; /* which has room for more rows and longer headings, and travels without us */
-    BL_VEC(bl_block) blocks;
+    BL_VEC(bl_outline_block) blocks;
     cJSON *owned;
     bool out_of_memory;
 } bl_outline;

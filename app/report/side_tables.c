@@ -129,7 +129,7 @@ static void add_use(bl_outline *outline, const cJSON *runs)
         *next++ = (bl_metric_column){.metric = BL_METRIC_PERIOD};
         *next = (bl_metric_column){.metric = BL_METRIC_USED_IN_COMMON};
         legend = "The runs end at different times, so utilisation and energy are not over one "
-                 "common period. The cores used while jobs arrive are.";
+                 "common period. Compare the cores used while jobs arrive.";
     }
     bl_outline_table(
         outline, (bl_table){"Use of the machine", bl_policy_columns(metrics).items, runs, legend});

@@ -253,7 +253,8 @@ static void outline_study(bl_outline *outline)
     if (bl_cell_periods_differ(cells))
         bl_say(outline, BL_NOTE,
                "The scenarios last for different times, so use and energy are not over one common "
-               "period. Where the same jobs arrive, the cores used while jobs arrive are.");
+               "period. Where they have the same jobs, compare the cores used while jobs "
+               "arrive.");
     if (bl_study_omits_extras(outline))
         bl_say(outline, BL_NOTE,
                "More resources are in use than the tables show; summary.csv has all.");

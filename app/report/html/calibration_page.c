@@ -23,7 +23,8 @@ static void add_course(bl_page *page, const cJSON *series)
     const bl_chart chart = {
         .name = "calibrated-over-time",
         .title = "Mean wait over time",
-        .caption = "Each point has the jobs that arrived in one step of time.",
+        .caption = "Each point has the jobs that arrived in one step of time. Its tip says whether "
+                   "that time served to fit the rules, to check them, or was held out.",
         .mark = BL_MARK_LINES,
         .series = "waits",
         .x = bl_moment_channel("time", bl_json_at(page->result, "calibration")),

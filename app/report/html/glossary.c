@@ -76,7 +76,7 @@ static void explain_metric(bl_outline *outline, const char *term, const bl_metri
                      word_unit(outline->result, term, metric).text, ways[metric->better]);
 }
 
-static void explain_block(bl_outline *outline, bl_block block)
+static void explain_block(bl_outline *outline, bl_outline_block block)
 {
     if (block.metric)
         explain_metric(outline, block.label, &bl_metrics[block.metric]);
@@ -125,7 +125,7 @@ static void explain_words(bl_page *page)
     bl_word_set used = 0;
     bl_find_words(&used, page->subtitle.text);
     for (size_t i = 0; i < outline->blocks.count; i++) {
-        const bl_block *block = &outline->blocks.items[i];
+        const bl_outline_block *block = &outline->blocks.items[i];
         if (block->role == BL_KEY)
             continue;
         bl_find_words(&used, block->label);

@@ -64,7 +64,7 @@ static void put_within(FILE *out, const char *const tags[2], const char *text)
     fputs(tags[1], out);
 }
 
-static void put_block(FILE *out, const bl_block *block)
+static void put_block(FILE *out, const bl_outline_block *block)
 {
     const form *own = &forms[block->role];
     if (own->label[0])
@@ -101,7 +101,7 @@ void bl_put_opening(FILE *out, const bl_outline *outline)
     put_all(out, outline, BL_REMARK);
 }
 
-static bool is_in_body(const bl_block *block)
+static bool is_in_body(const bl_outline_block *block)
 {
     return block->role >= BL_HEADING && block->role <= BL_TABLE;
 }
@@ -110,7 +110,7 @@ size_t bl_lead_end(const bl_outline *outline)
 {
     bool has_begun = false;
     for (size_t i = 0; i < outline->blocks.count; i++) {
-        const bl_block *block = &outline->blocks.items[i];
+        const bl_outline_block *block = &outline->blocks.items[i];
         if (block->table.title || (block->role == BL_HEADING && has_begun))
             return i;
         has_begun |= is_in_body(block);
@@ -120,7 +120,7 @@ size_t bl_lead_end(const bl_outline *outline)
 
 void bl_put_body_text(FILE *out, const bl_outline *outline, size_t index)
 {
-    const bl_block *block = &outline->blocks.items[index];
+    const bl_outline_block *block = &outline->blocks.items[index];
     if (!is_in_body(block) || block->role == BL_TABLE)
         return;
     if (index == 0 || block[-1].role != block->role)
