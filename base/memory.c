@@ -102,3 +102,9 @@ bool bl_grow(void *items_address, size_t *capacity, size_t wanted, size_t item_s
     *capacity = size / item_size;
     return true;
 }
+
+void bl_zero_until(void *items, size_t *count, size_t wanted, size_t item_size)
+{
+    memset((char *)items + *count * item_size, 0, (wanted - *count) * item_size);
+    *count = wanted;
+}

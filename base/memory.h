@@ -40,6 +40,15 @@ void bl_sort(void *items, size_t count, size_t item_size,
 #define bl_vec_push(vec, item, error)                                                              \
     (bl_vec_reserve(vec, (vec)->count + 1, error) && ((vec)->items[(vec)->count++] = (item), true))
 
+/* Appends items of all zeros, if need be, until there are `wanted`. */
+#define bl_vec_extend(vec, wanted, error)                                                          \
+    ((wanted) <= (vec)->count ||                                                                   \
+     (bl_vec_reserve(vec, wanted, error) &&                                                        \
+      (bl_zero_until((vec)->items, &(vec)->count, (wanted), sizeof *(vec)->items), true)))
+
+/* Behind bl_vec_extend. */
+void bl_zero_until(void *items, size_t *count, size_t wanted, size_t item_size);
+
 /* Behind bl_vec_reserve. New room is not zeroed; on failure the array is unchanged. */
 bool bl_grow(void *items_address, size_t *capacity, size_t wanted, size_t item_size,
              bl_error *error);

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/chars.h"
 #include "base/memory.h"
 #include "base/suggest.h"
 #include "base/units.h"
@@ -130,18 +131,14 @@ bool bl_params_set_defaults(const bl_param *params, void *config, bl_error *erro
     return true;
 }
 
-static char *trim(char *text)
+static char *unquote(char *text)
 {
-    text += strspn(text, " \t");
+    text = bl_strip(text, " \t");
     size_t length = strlen(text);
-    while (length > 0 && (text[length - 1] == ' ' || text[length - 1] == '\t'))
-        length--;
-    if (length >= 2 && (*text == '"' || *text == '\'') && text[length - 1] == *text) {
-        text++;
-        length -= 2;
-    }
-    text[length] = '\0';
-    return text;
+    if (length < 2 || (*text != '"' && *text != '\'') || text[length - 1] != *text)
+        return text;
+    text[length - 1] = '\0';
+    return text + 1;
 }
 
 static char *end_of_setting(char *setting)
@@ -172,7 +169,7 @@ static char *cut_item(char **list)
 char *bl_next_item(char **list)
 {
     char *item = cut_item(list);
-    return item ? trim(item) : NULL;
+    return item ? unquote(item) : NULL;
 }
 
 bool bl_next_setting(char **list, char **key, char **value, bl_error *error)
@@ -185,8 +182,8 @@ bool bl_next_setting(char **list, char **key, char **value, bl_error *error)
     if (!equals)
         return bl_fail(error, "'%.60s' is not of the form key=value", setting);
     *equals = '\0';
-    *key = trim(setting);
-    *value = trim(equals + 1);
+    *key = unquote(setting);
+    *value = unquote(equals + 1);
     return true;
 }
 
@@ -266,7 +263,7 @@ static bool fill_spec(bl_spec *spec, const bl_catalog *catalog, const char *text
     char *settings = spec->pieces + strcspn(spec->pieces, ":");
     if (*settings)
         *settings++ = '\0';
-    spec->component = bl_catalog_find(catalog, trim(spec->pieces), error);
+    spec->component = bl_catalog_find(catalog, unquote(spec->pieces), error);
     if (!spec->component)
         return false;
     spec->config = bl_alloc(1, spec->component->config_size, error);

@@ -4,10 +4,7 @@
 
 bool bl_recent_use_admit(bl_recent_use *self, uint32_t consumer, bl_error *error)
 {
-    while (self->consumers.count <= consumer)
-        if (!bl_vec_push(&self->consumers, (bl_consumer){0}, error))
-            return false;
-    return true;
+    return bl_vec_extend(&self->consumers, (size_t)consumer + 1, error);
 }
 
 /* The mean closes half of its distance to what is held in each half-life. */

@@ -27,8 +27,8 @@ static double score(bl_view *view, const bl_request *job)
 {
     (void)view;
     const responsive *self = *bl_view_note(job);
-    bl_runtime_belief outlook = bl_learner_outlook(self->learner, job);
-    return log(outlook.urgency / (outlook.mean * job->shape.cores)) -
+    bl_runtime_belief belief = bl_learner_belief(self->learner, job);
+    return log(belief.urgency / (belief.mean * job->shape.cores)) -
            (double)job->arrival / (double)self->config->ageing;
 }
 

@@ -98,10 +98,8 @@ static bl_time handicap(void *context, int64_t of_tier)
 static bool admit(weighted *self, const bl_request *job, bl_error *error)
 {
     uint32_t consumer = consumer_of(self, job);
-    while (self->standings.count <= consumer)
-        if (!bl_vec_push(&self->standings, (standing){0}, error))
-            return false;
-    return bl_recent_use_admit(&self->use, consumer, error);
+    return bl_vec_extend(&self->standings, (size_t)consumer + 1, error) &&
+           bl_recent_use_admit(&self->use, consumer, error);
 }
 
 static void count_use(weighted *self, const bl_request *job, int64_t sign)

@@ -31,21 +31,13 @@ bl_name bl_extras_find(const bl_extras *extras, const char *name)
     return 0;
 }
 
-static bool extend(bl_extras *extras, size_t count, bl_error *error)
-{
-    while (extras->cells.count < count)
-        if (!bl_vec_push(&extras->cells, 0, error))
-            return false;
-    return true;
-}
-
 bool bl_extras_add_column(bl_extras *extras, const char *name, bl_name *column, bl_error *error)
 {
     *column = bl_extras_find(extras, name);
     if (*column)
         return true;
     size_t width = width_of(extras), rows = width ? extras->cells.count / width : 0;
-    if (!extend(extras, rows * (width + 1), error))
+    if (!bl_vec_extend(&extras->cells, rows * (width + 1), error))
         return false;
     bl_name *cells = extras->cells.items;
     for (size_t row = rows; row-- > 0;) {
@@ -59,7 +51,7 @@ bool bl_extras_set(bl_extras *extras, bl_name job, bl_name column, const char *t
                    bl_error *error)
 {
     size_t width = width_of(extras);
-    return extend(extras, job * width, error) &&
+    return bl_vec_extend(&extras->cells, job * width, error) &&
            bl_names_intern(&extras->texts, text, strlen(text),
                            &extras->cells.items[(job - 1) * width + column - 1], error);
 }

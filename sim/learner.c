@@ -200,12 +200,9 @@ static bl_runtime_belief sum_up(const opinion *view, float limit)
 
 bool bl_learner_meet(bl_learner *self, bl_view *view, const bl_request *job, bl_error *error)
 {
-    while (self->users.count <= job->user)
-        if (!bl_vec_push(&self->users, (history){0}, error))
-            return false;
-    while (self->opinions.count <= job->index)
-        if (!bl_vec_push(&self->opinions, NULL, error))
-            return false;
+    if (!bl_vec_extend(&self->users, (size_t)job->user + 1, error) ||
+        !bl_vec_extend(&self->opinions, (size_t)job->index + 1, error))
+        return false;
     bl_learner_forget(self, job);
     opinion *made = self->opinions.items[job->index] = bl_alloc(1, sizeof *made, error);
     if (!made)
@@ -218,7 +215,7 @@ bool bl_learner_meet(bl_learner *self, bl_view *view, const bl_request *job, bl_
     return true;
 }
 
-bl_runtime_belief bl_learner_outlook(const bl_learner *self, const bl_request *job)
+bl_runtime_belief bl_learner_belief(const bl_learner *self, const bl_request *job)
 {
     return self->opinions.items[job->index]->outlook;
 }

@@ -30,7 +30,7 @@ bool bl_learner_meet(bl_learner *learner, bl_view *view, const bl_request *job, 
 
 /* These are for a job that it has met. The second gives the run time that the job stays within with
  * this chance. It may be above the job's limit. */
-bl_runtime_belief bl_learner_outlook(const bl_learner *learner, const bl_request *job);
+bl_runtime_belief bl_learner_belief(const bl_learner *learner, const bl_request *job);
 bl_time bl_learner_quantile(const bl_learner *learner, const bl_request *job, double chance);
 
 /* For a parameter that gives that chance. */

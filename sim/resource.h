@@ -9,6 +9,7 @@
 #ifndef BL_SIM_RESOURCE_H
 #define BL_SIM_RESOURCE_H
 
+#include "base/chars.h"
 #include "base/memory.h"
 #include "batchlab/site.h"
 
@@ -93,7 +94,7 @@ typedef struct bl_need {
 
 /* All zeros is empty. Otherwise `items` ends with a NUL that `count` leaves out, so setting `count`
  * to 0 begins the next job's. The owner frees `items`. */
-typedef BL_VEC(char) bl_needs_text;
+typedef bl_chars bl_needs_text;
 
 /* Sets the name of `need`. `member` is ignored unless the type is a family. Fails if it is empty,
  * too long, or has a comma or an equals sign. */

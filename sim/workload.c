@@ -37,9 +37,8 @@ void bl_workload_free(bl_workload *workload)
 
 bool bl_set_throttle(bl_job_names *names, bl_name array, int32_t throttle, bl_error *error)
 {
-    while (names->throttles.count <= array)
-        if (!bl_vec_push(&names->throttles, 0, error))
-            return false;
+    if (!bl_vec_extend(&names->throttles, (size_t)array + 1, error))
+        return false;
     names->throttles.items[array] = throttle;
     return true;
 }

@@ -26,9 +26,8 @@ bool bl_keep_hosts(bl_host_lists *lists, bl_name id, const char *text, bl_error 
     if (!id || !text || bl_is_one_of(text, BL_CHOICES("", "None assigned", "None", "(null)")) ||
         text[strlen(text) - 1] == '+')
         return true;
-    while (lists->by_job.count <= id)
-        if (!bl_vec_push(&lists->by_job, 0, error))
-            return false;
+    if (!bl_vec_extend(&lists->by_job, (size_t)id + 1, error))
+        return false;
     bl_name *list = &lists->by_job.items[id];
     return strchr(text, '/') ? intern_exec_host(&lists->texts, text, list, error)
                              : bl_names_intern(&lists->texts, text, strlen(text), list, error);

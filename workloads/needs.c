@@ -33,10 +33,7 @@ static bool is_name(const char *text)
 static bool read_member(bl_needs_text *needs, const bl_resource_type *type, char *item,
                         bl_error *error)
 {
-    char *name = strsep(&item, ":*=");
-    name += strspn(name, BLANKS);
-    for (size_t length = strlen(name); length > 0 && strchr(BLANKS, name[length - 1]);)
-        name[--length] = '\0';
+    char *name = bl_strip(strsep(&item, ":*="), BLANKS);
     int64_t count = 1;
     if (!*name && !item)
         return true;

@@ -34,10 +34,4 @@ bool bl_needs_have(const char *needs, const bl_resource_type *type);
  * NULL means that memory ran out. */
 char *bl_needs_spell(const char *needs, const bl_resource_type *type, bl_error *error);
 
-/* The text so far, which lasts until the next change. */
-static inline const char *bl_needs_so_far(const bl_needs_text *needs)
-{
-    return needs->count ? needs->items : "";
-}
-
 #endif

@@ -68,9 +68,8 @@ static bool learn(void *state, bl_view *view, const bl_request *job, bl_time run
     size_t level;
     if (!find_level(self, view, job, &level, error))
         return false;
-    while (self->users.count <= job->user)
-        if (!bl_vec_push(&self->users, (surprises){0}, error))
-            return false;
+    if (!bl_vec_extend(&self->users, (size_t)job->user + 1, error))
+        return false;
     double used = log(fmin((double)BL_MAX(runtime, 1) / (double)job->limit, 1));
     self->means[level] += (used - self->means[level]) / ++self->counts[level];
     surprises *user = &self->users.items[job->user];

@@ -7,9 +7,8 @@
 
 extern const bl_estimate_model bl_estimates_f, bl_estimates_phi, bl_estimates_padding,
     bl_estimates_survey, bl_estimates_modal;
-extern const bl_predictor bl_predictor_confidence;
-
-extern const bl_predictor bl_predictor_learned;
+extern const bl_predictor bl_predictor_confidence, bl_predictor_learned, bl_predictor_from_plugin,
+    bl_predictor_from_python;
 
 /* Models draw a request from a job's run time, so a job that never ran keeps its own request. */
 static inline bool bl_has_real_runtime(const bl_job *job)
@@ -25,7 +24,5 @@ void bl_redraw_requests(bl_request_rule *rule, const void *config, bl_jobs *jobs
 
 /* The smallest round number from `time` up: 5, 10, 15, 20 or 30 minutes, or whole hours. */
 bl_time bl_round_request(bl_time time);
-
-extern const bl_predictor bl_predictor_from_plugin, bl_predictor_from_python;
 
 #endif

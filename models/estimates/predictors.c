@@ -44,9 +44,8 @@ static bool remember(void *state, bl_view *view, const bl_request *job, bl_time 
 {
     (void)view;
     users *all = state;
-    while (all->count <= job->user)
-        if (!bl_vec_push(all, (last_two){0}, error))
-            return false;
+    if (!bl_vec_extend(all, (size_t)job->user + 1, error))
+        return false;
     if (job->user)
         all->items[job->user] =
             (last_two){.latest = runtime, .before = all->items[job->user].latest};

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/chars.h"
 #include "base/suggest.h"
 #include "sim/workload.h"
 
@@ -54,14 +55,6 @@ static const keyword keywords[] = {
     {"--qos", .means = IGNORED},
     {"--reservation", .means = IGNORED},
 };
-
-static char *trim(char *text)
-{
-    text += strspn(text, BLANKS);
-    for (size_t end = strlen(text); end > 0 && strchr(BLANKS, text[end - 1]); end--)
-        text[end - 1] = '\0';
-    return text;
-}
 
 static bool parse_count(const char *text, int64_t *count, bl_error *error)
 {
@@ -119,7 +112,7 @@ static bool set(bl_allocation *self, const keyword *key, const char *value, bl_e
 static bool parse_setting(bl_allocation *self, char *text, size_t length, bl_error *error)
 {
     bl_label name = bl_labelf("%.*s", (int)length, text);
-    const char *value = trim(text + length + (text[length] == '='));
+    const char *value = bl_strip(text + length + (text[length] == '='), BLANKS);
     bl_suggestion suggestion = {.unknown = name.text};
     for (size_t i = 0; i < BL_COUNT(keywords); i++) {
         if (strcmp(keywords[i].name, name.text) == 0)
@@ -159,7 +152,7 @@ static bool parse_option(bl_allocation *self, char *option, bl_error *error)
     if (option[1] != 'l')
         return parse_setting(self, option, option[1] == '-' ? strcspn(option, "=" BLANKS) : 2,
                              error);
-    for (char *resource = trim(option + 2), *next; resource; resource = next) {
+    for (char *resource = bl_strip(option + 2, BLANKS), *next; resource; resource = next) {
         next = cut(resource, starts_resource);
         if (!parse_setting(self, resource, strcspn(resource, "="), error))
             return false;
@@ -171,7 +164,7 @@ bool bl_allocation_parse(bl_allocation *allocation, const char *text, bl_error *
 {
     char *copy = bl_strdup(text, error);
     bool ok = copy != NULL;
-    for (char *option = ok ? trim(copy) : NULL, *next; ok && option; option = next) {
+    for (char *option = ok ? bl_strip(copy, BLANKS) : NULL, *next; ok && option; option = next) {
         next = cut(option, starts_option);
         ok = parse_option(allocation, option, error);
     }

@@ -18,13 +18,8 @@ typedef struct guess {
 bool bl_histories_learn(bl_histories *histories, const bl_request *job, bl_time runtime,
                         bl_error *error)
 {
-    if (job->user >= histories->count) {
-        if (!bl_vec_reserve(histories, (size_t)job->user + 1, error))
-            return false;
-        memset(histories->items + histories->count, 0,
-               (job->user + 1 - histories->count) * sizeof(bl_history));
-        histories->count = (size_t)job->user + 1;
-    }
+    if (!bl_vec_extend(histories, (size_t)job->user + 1, error))
+        return false;
     bl_history *history = &histories->items[job->user];
     history->jobs[history->count++ % BL_HISTORY_LENGTH] =
         (struct bl_past_job){job->limit, runtime, job->shape.cores};

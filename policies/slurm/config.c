@@ -9,6 +9,7 @@
 #include "base/spec.h"
 #include "base/suggest.h"
 #include "base/units.h"
+#include "sim/slurm_release.h"
 #include "sim/tres.h"
 
 #define PARAM(...) BL_PARAM(bl_slurm_config, __VA_ARGS__)
@@ -234,15 +235,9 @@ static bool parse_accounting(const bl_slurm_config *config, bl_slurm_rules *rule
 
 static bool parse_version(const char *text, int *version, bl_error *error)
 {
-    *version = NEWEST_VERSION;
-    if (!text)
-        return true;
-    char *rest;
-    long year = strtol(text, &rest, 10), month = *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
-    if (year < 14 || year > 99 || month < 1 || month > 12)
-        return bl_fail(error, "version: '%.40s' is no release of Slurm; write it like 22.05", text);
-    *version = (int)(100 * year + month);
-    return true;
+    *version = text ? bl_slurm_release(text) : NEWEST_VERSION;
+    return *version != 0 ||
+           bl_fail(error, "version: '%.40s' is no release of Slurm; write it like 22.05", text);
 }
 
 static bool parse_preemption(const bl_slurm_config *config, bl_slurm_rules *rules, bl_error *error)

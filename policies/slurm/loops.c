@@ -35,8 +35,9 @@ static void name_groups(bl_slurm *self, const bl_request *job, bl_entry *entry)
             bl_slurm_check(self, bl_names_intern(&self->group_keys, (const char *)keys[group],
                                                  sizeof keys[group], &entry->groups[group],
                                                  &self->error));
-    while (!self->failed && self->counts.count < bl_names_count(&self->group_keys))
-        bl_slurm_check(self, bl_vec_push(&self->counts, (bl_pass_count){0}, &self->error));
+    if (!self->failed)
+        bl_slurm_check(
+            self, bl_vec_extend(&self->counts, bl_names_count(&self->group_keys), &self->error));
 }
 
 /* Slurm plans for no longer than the partition allows. It takes a job that never reserves to be

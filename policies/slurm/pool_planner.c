@@ -114,13 +114,13 @@ static bl_verdict backfill(bl_slurm_planner *planner, const bl_slurm_try *attemp
         !bl_slurm_check(slurm,
                         bl_vec_reserve(&self->fences, self->fences.count + 1, &slurm->error)))
         return BL_MUST_WAIT;
-    fence *new = &self->fences.items[self->fences.count];
-    new->job = request_of(attempt);
-    new->job.planned = attempt->duration;
-    if (!bl_plan_fence(self->plan, &new->job, slurm->now + slurm->config->bf_window * BL_MINUTE,
-                       slurm->config->bf_resolution * BL_SECOND, &new->slot))
+    fence *added = &self->fences.items[self->fences.count];
+    added->job = request_of(attempt);
+    added->job.planned = attempt->duration;
+    if (!bl_plan_fence(self->plan, &added->job, slurm->now + slurm->config->bf_window * BL_MINUTE,
+                       slurm->config->bf_resolution * BL_SECOND, &added->slot))
         return BL_MUST_WAIT;
-    bl_view_promise(slurm->view, attempt->job, new->slot.start + 1);
+    bl_view_promise(slurm->view, attempt->job, added->slot.start + 1);
     self->fences.count++;
     return BL_RESERVED;
 }

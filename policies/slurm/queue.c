@@ -68,18 +68,18 @@ static bool asks_the_same(const bl_request *a, const bl_request *b)
 }
 
 bool bl_slurm_queue_has_twin(const bl_slurm_queue *queue, const bl_request *job,
-                             const bl_submission *new)
+                             const bl_submission *own)
 {
     const bl_slurm_batch *batch = queue->newest;
     if (!batch || batch->entries[0].standing.is_personal)
         return false;
-    const bl_submission *old = &batch->submission;
+    const bl_submission *theirs = &batch->submission;
     const bl_request *last = batch->jobs.items[batch->jobs.count - 1];
-    return last->index + 1 == job->index && asks_the_same(last, job) && !old->is_requeued &&
-           !new->is_requeued && old->wishes == new->wishes && old->qos == new->qos &&
-           old->array == new->array && old->nodes == new->nodes &&
-           old->extras.items ==
-               new->extras.items &&memcmp(&old->asked, &new->asked, sizeof new->asked) == 0;
+    return last->index + 1 == job->index && asks_the_same(last, job) && !theirs->is_requeued &&
+           !own->is_requeued && theirs->wishes == own->wishes && theirs->qos == own->qos &&
+           theirs->array == own->array && theirs->nodes == own->nodes &&
+           theirs->extras.items == own->extras.items &&
+           memcmp(&theirs->asked, &own->asked, sizeof own->asked) == 0;
 }
 
 bool bl_batch_add(bl_slurm_batch *batch, const bl_request *job, bl_error *error)

@@ -101,11 +101,11 @@ const bl_resident_list *bl_residents_by_end(bl_residents *self, const bl_view *v
         self->in_order = self->all.count;
     }
     for (; self->in_order < self->all.count; self->in_order++) {
-        bl_resident *new = all[self->in_order];
+        bl_resident *unsorted = all[self->in_order];
         size_t at = self->in_order;
-        for (; at > 0 && all[at - 1]->end > new->end; at--)
+        for (; at > 0 && all[at - 1]->end > unsorted->end; at--)
             all[at] = all[at - 1];
-        all[at] = new;
+        all[at] = unsorted;
     }
     return &self->all;
 }

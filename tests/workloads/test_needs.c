@@ -23,7 +23,7 @@ TEST(lists_are_read_whole_or_not_at_all)
                                          "7",     "a|b",  "a b",   NULL};
     for (const char *const *list = faulty; *list; list++)
         CHECK_THAT(!bl_needs_read(&needs, licenses, *list, &test_error), "%s", *list);
-    char *spelled = bl_needs_spell(bl_needs_so_far(&needs), licenses, &test_error);
+    char *spelled = bl_needs_spell(bl_chars_text(&needs), licenses, &test_error);
     CHECK_TEXT(spelled, "matlab:2,3dx:1,a@db.site:4");
     free(spelled);
     free(needs.items);
@@ -35,7 +35,7 @@ TEST(a_total_of_what_lies_on_nodes_is_divided_among_them)
     bl_needs_text needs = {0};
     CHECK_OK(bl_sacct_tres_needs("cpu=8,gres/fpga:big=5,gres/fpga=5,gres/fpgamem=9", &type, 2,
                                  &needs, &test_error));
-    CHECK_TEXT(bl_needs_so_far(&needs), "fpgas=3");
+    CHECK_TEXT(bl_chars_text(&needs), "fpgas=3");
     free(needs.items);
 }
 

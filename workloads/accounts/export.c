@@ -4,8 +4,11 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/chars.h"
 #include "base/units.h"
 #include "workloads/machine/slurm_lines.h"
+
+#define PADDING " \t'\""
 
 typedef struct reader {
     const bl_export_form *form;
@@ -19,21 +22,12 @@ typedef struct reader {
     size_t column_count;
 } reader;
 
-static char *trim(char *text)
-{
-    text += strspn(text, " \t'\"");
-    size_t length = strlen(text);
-    while (length > 0 && strchr(" \t'\"", text[length - 1]))
-        text[--length] = '\0';
-    return text;
-}
-
 static bool add_field(bl_export_record *record, const char *key, char *text, bl_error *error)
 {
     if (record->count == BL_EXPORT_FIELDS_MAX)
         return bl_fail(error, "the limit is %d fields", BL_EXPORT_FIELDS_MAX);
     size_t indent = strspn(text + (*text == '"'), " ");
-    text = trim(text);
+    text = bl_strip(text, PADDING);
     if (*text)
         record->fields[record->count++] = (bl_export_field){key, text, indent};
     return true;
@@ -77,13 +71,14 @@ static bool read_dump_line(bl_export_record *record, char *line, bl_error *error
 {
     if (!is_dump_line(line))
         return bl_fail(error, "a line of a dump starts with QOS, Cluster, Parent, Account or User");
-    const char *kind = trim(strsep(&line, "-"));
+    const char *kind = bl_strip(strsep(&line, "-"), PADDING);
     record->is_dumped = true;
-    record->fields[record->count++] = (bl_export_field){kind, trim(cut(&line, ':')), 0};
+    record->fields[record->count++] =
+        (bl_export_field){kind, bl_strip(cut(&line, ':'), PADDING), 0};
     bool ok = true;
     while (ok && line) {
         char *value = cut(&line, ':');
-        const char *key = trim(strsep(&value, "="));
+        const char *key = bl_strip(strsep(&value, "="), PADDING);
         ok = !value || add_field(record, key, value, error);
     }
     return ok;
@@ -115,7 +110,7 @@ static bool name_columns(reader *self, bl_error *error)
     self->column_count = split(self, self->header, self->columns);
     bool is_complete = false;
     for (size_t i = 0; i < self->column_count; i++) {
-        self->columns[i] = trim(self->columns[i]);
+        self->columns[i] = bl_strip(self->columns[i], PADDING);
         is_complete |= bl_slurm_list_has(self->form->needed_column, self->columns[i]);
     }
     return is_complete ||

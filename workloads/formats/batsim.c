@@ -2,6 +2,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/chars.h"
 #include "base/json.h"
 #include "workloads/reader.h"
 
@@ -20,8 +21,6 @@ typedef struct profiles {
     BL_VEC(profile) list; /* by name, less 1 */
     bool has_fault;       /* in a profile itself, which is that of the file and not of one job */
 } profiles;
-
-typedef BL_VEC(char) id_list;
 
 static bool list_profiles(const cJSON *object, profiles *all, bl_error *error)
 {
@@ -121,7 +120,7 @@ static bool read_job(const cJSON *job, profiles *all, bl_record *record, bl_erro
 }
 
 /* The ids in the job's list `dependencies`, as bl_record has them. One may be WORKLOAD!JOB. */
-static bool list_dependencies(const cJSON *job, id_list *ids, bl_error *error)
+static bool list_dependencies(const cJSON *job, bl_chars *ids, bl_error *error)
 {
     const cJSON *item;
     cJSON_ArrayForEach (item, bl_json_at(job, "dependencies")) {
@@ -129,11 +128,10 @@ static bool list_dependencies(const cJSON *job, id_list *ids, bl_error *error)
         if (!id)
             return bl_fail_in(error, "'dependencies'");
         const char *mark = strchr(id, '!');
-        bool ok = true;
-        for (const char *at = mark ? mark + 1 : id; ok && *at; at++)
-            ok = bl_vec_push(ids, *at, error);
+        bool ok = bl_chars_add(ids, mark ? mark + 1 : id, error) &&
+                  bl_chars_add(ids, item->next ? "&" : "", error);
         free(id);
-        if (!ok || !bl_vec_push(ids, item->next ? '&' : '\0', error))
+        if (!ok)
             return false;
     }
     return true;
@@ -147,7 +145,7 @@ static bool add_job(bl_builder *builder, const cJSON *job, profiles *all, bl_err
         return bl_fail_in(error, "%s: the id of job number %zu", file, builder->line);
     bl_record record = BL_BLANK_RECORD;
     record.id = id;
-    id_list after = {0};
+    bl_chars after = {0};
     bool ok = (read_job(job, all, &record, error) && list_dependencies(job, &after, error)) ||
               bl_fail_in(error, "%s: job '%.60s'", file, id);
     record.after = after.items;
@@ -173,24 +171,17 @@ static bool read_outline(bl_workload *workload, const cJSON *tree, profiles *all
 /* The file is read in blocks, as it may be one very long line. */
 static cJSON *parse(bl_text *text, bl_error *error)
 {
-    BL_VEC(char) all = {0};
-    const char *block;
+    bl_chars all = {0};
+    const char *block, *file = bl_text_name(text);
     size_t length;
-    bool ok;
-    while ((ok = bl_text_read_block(text, &block, &length, error)) && length > 0) {
-        size_t size = all.count + length + 1;
-        ok = (size <= FILE_SIZE_MAX ||
-              bl_fail(error, "%s: it is larger than the limit of 256 MiB", bl_text_name(text))) &&
+    bool ok = true;
+    while (ok && (ok = bl_text_read_block(text, &block, &length, error)) && length > 0)
+        ok = (all.count + length < FILE_SIZE_MAX ||
+              bl_fail(error, "%s: it is larger than the limit of 256 MiB", file)) &&
              (!memchr(block, 0, length) ||
-              bl_fail(error, "%s: it holds a NUL byte, so it is not JSON", bl_text_name(text))) &&
-             bl_vec_reserve(&all, size, error) && all.items;
-        if (!ok)
-            break;
-        memcpy(all.items + all.count, block, length);
-        all.count += length;
-        all.items[all.count] = '\0';
-    }
-    cJSON *tree = ok ? bl_json_parse(all.items ? all.items : "", bl_text_name(text), error) : NULL;
+              bl_fail(error, "%s: it holds a NUL byte, so it is not JSON", file)) &&
+             bl_chars_add_part(&all, block, length, error);
+    cJSON *tree = ok ? bl_json_parse(bl_chars_text(&all), file, error) : NULL;
     free(all.items);
     return tree;
 }

@@ -4,6 +4,7 @@
 
 #include "base/mangled.h"
 #include "base/units.h"
+#include "workloads/formats/accounting.h"
 #include "workloads/formats/table.h"
 
 enum {
@@ -113,8 +114,7 @@ static bool read_job(void *state, bl_error *error)
         return bl_builder_drop(self->builder, "other_policy",
                                "the same jobs under a policy other than the first", error);
     if (strcasecmp(text_of(self, STATE), "REJECTED") == 0)
-        return bl_builder_drop(self->builder, "never_started", "it ended without having run",
-                               error);
+        return bl_builder_drop(self->builder, BL_NEVER_STARTED, error);
     if (*self->policy && self->columns[TURNAROUND] != BL_CSV_ABSENT && !*text_of(self, TURNAROUND))
         return bl_builder_drop(self->builder, "requeued",
                                "an attempt after which the job was queued again", error);

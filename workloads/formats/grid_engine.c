@@ -141,7 +141,7 @@ static bool add_task(bl_builder *builder, const char *id, double cpu, bl_error *
     engine_log *log = builder->kept;
     bl_name job;
     if (!bl_names_intern(&log->parallel_jobs, id, strlen(id), &job, error) ||
-        (job > log->task_cpu.count && !bl_vec_push(&log->task_cpu, 0, error)))
+        !bl_vec_extend(&log->task_cpu, job, error))
         return false;
     log->task_cpu.items[job - 1] += cpu;
     return bl_builder_drop(builder, "step", "a step within a job", error);

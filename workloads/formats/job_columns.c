@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/chars.h"
 #include "base/memory.h"
 #include "base/suggest.h"
 #include "base/units.h"
@@ -40,16 +41,8 @@ static const char *const with_end[] = {"job_id", "submit", "start", "end", "core
 /* The option, taken apart. */
 typedef struct request {
     const char *theirs[BL_COLUMN_COUNT]; /* NULL where it says nothing */
-    BL_VEC(char) header;                 /* of a file that has none */
+    bl_chars header;                     /* of a file that has none */
 } request;
-
-static char *trim(char *text)
-{
-    text += strspn(text, " ");
-    for (size_t length = strlen(text); length > 0 && text[length - 1] == ' ';)
-        text[--length] = '\0';
-    return text;
-}
 
 static bool find_ours(const char *name, size_t *column, bl_error *error)
 {
@@ -88,10 +81,7 @@ static bool read_unit(const char *text, kind of, double *unit, bl_error *error)
 
 static bool extend_header(request *self, const char *name, bl_error *error)
 {
-    for (; *name; name++)
-        if (!bl_vec_push(&self->header, *name, error))
-            return false;
-    return bl_vec_push(&self->header, ',', error);
+    return bl_chars_add(&self->header, name, error) && bl_chars_add(&self->header, ",", error);
 }
 
 /* OURS=THEIRS or OURS, then perhaps :UNIT. In a list, - is a column to pass over. */
@@ -100,7 +90,7 @@ static bool read_item(request *self, char *item, bool renames, double *units, bl
     char *unit = strrchr(item, ':');
     if (unit)
         *unit++ = '\0';
-    const char *name = trim(strsep(&item, "="));
+    const char *name = bl_strip(strsep(&item, "="), " ");
     if (!renames && (!*name || strcmp(name, "-") == 0))
         return extend_header(self, "", error);
     size_t column;
@@ -108,8 +98,8 @@ static bool read_item(request *self, char *item, bool renames, double *units, bl
         return false;
     if (self->theirs[column])
         return bl_fail(error, "%s is given twice", name);
-    self->theirs[column] = item ? trim(item) : name;
-    if (unit && !read_unit(trim(unit), ours[column].kind, &units[column], error))
+    self->theirs[column] = item ? bl_strip(item, " ") : name;
+    if (unit && !read_unit(bl_strip(unit, " "), ours[column].kind, &units[column], error))
         return bl_fail_in(error, "%s", name);
     return renames || extend_header(self, name, error);
 }

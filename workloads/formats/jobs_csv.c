@@ -293,7 +293,7 @@ static bool read_needs(table *self, bl_record *record, bl_error *error)
         if (!weigh_cell(self, column, is_valid, !type->is_family || strchr(text, ':'), error))
             return false;
     }
-    record->needs = bl_needs_so_far(&self->needs);
+    record->needs = bl_chars_text(&self->needs);
     return true;
 }
 

@@ -4,6 +4,7 @@
 #include <math.h>
 #include <string.h>
 
+#include "base/chars.h"
 #include "base/csv_write.h"
 #include "base/units.h"
 #include "sim/columns.h"
@@ -67,16 +68,13 @@ static bool write_links(FILE *out, const bl_workload *workload, const bl_job *jo
 {
     size_t count;
     const bl_link *links = bl_links_of(workload, job, &count);
-    BL_VEC(char) list = {0};
+    bl_chars list = {0};
     bool ok = true;
-    for (size_t i = 0; ok && i < count; i++) {
-        for (const char *id = bl_names_text(&workload->predecessors, links[i].after); ok && *id;
-             id++)
-            ok = bl_vec_push(&list, *id, error);
-        ok = ok && bl_vec_push(&list, i + 1 < count ? '&' : '\0', error);
-    }
+    for (size_t i = 0; ok && i < count; i++)
+        ok = bl_chars_add(&list, i ? "&" : "", error) &&
+             bl_chars_add(&list, bl_names_text(&workload->predecessors, links[i].after), error);
     fputc(',', out);
-    bl_csv_write_text(out, ok && count ? list.items : "");
+    bl_csv_write_text(out, bl_chars_text(&list));
     fprintf(out, ",%s", count ? bl_exact_seconds(links->think).text : "");
     free(list.items);
     return ok;

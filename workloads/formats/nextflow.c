@@ -5,6 +5,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "base/chars.h"
 #include "base/units.h"
 #include "workloads/formats/table.h"
 
@@ -46,7 +47,7 @@ typedef struct trace {
     bl_builder *builder;
     bl_csv *csv;
     size_t columns[FIELD_COUNT];
-    BL_VEC(char) process; /* cut from the task's name */
+    bl_chars process; /* cut from the task's name */
 } trace;
 
 static bool has(const trace *self, int field)
@@ -211,10 +212,9 @@ static bool read_process(trace *self, bl_record *record, bl_error *error)
     size_t length = strcspn(name, " ");
     if (no_break_space)
         length = BL_MIN(length, (size_t)(no_break_space - name));
-    if (!bl_vec_reserve(&self->process, length + 1, error))
+    self->process.count = 0;
+    if (!bl_chars_add_part(&self->process, name, length, error))
         return false;
-    memcpy(self->process.items, name, length);
-    self->process.items[length] = '\0';
     record->app = self->process.items;
     return true;
 }

@@ -150,7 +150,7 @@ static bool add_part(swf_file *file, bl_record *record, bool is_last, bl_error *
     const bl_jobs *jobs = &builder->workload->jobs;
     bl_name name;
     if (!bl_names_intern(&file->preempted, record->id, strlen(record->id), &name, error) ||
-        (name > file->open.count && !bl_vec_push(&file->open, (open_job){0}, error)))
+        !bl_vec_extend(&file->open, name, error))
         return false;
     open_job *job = &file->open.items[name - 1];
     if (!job->is_open)

@@ -3,6 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
+#include "sim/slurm_release.h"
 #include "workloads/machine/fields.h"
 #include "workloads/machine/slurm_gres.h"
 #include "workloads/machine/slurm_groups.h"
@@ -37,7 +38,7 @@ static bool read_extras(const bl_slurm_conf *conf, bl_machine *machine, bl_error
         if (type->scope != BL_MACHINE_WIDE || !setting || strcmp(setting->value, "(null)") == 0)
             continue;
         ok = (bl_needs_read(&amounts, type, setting->value, error) &&
-              stock_machine(machine, bl_needs_so_far(&amounts), error)) ||
+              stock_machine(machine, bl_chars_text(&amounts), error)) ||
              bl_fail_in(error, "%s: %s", setting->place, setting->key);
     }
     free(amounts.items);

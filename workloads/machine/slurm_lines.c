@@ -6,6 +6,7 @@
 #include <strings.h>
 #include <unistd.h>
 
+#include "base/chars.h"
 #include "base/text.h"
 #include "base/units.h"
 
@@ -21,8 +22,6 @@ typedef struct reading {
     int depth, files;
     size_t bytes;
 } reading;
-
-typedef BL_VEC(char) buffer;
 
 static bool cut_pair(char **at, bl_slurm_pair *pair, bl_error *error)
 {
@@ -98,7 +97,7 @@ static size_t clean_line(char *line, bool *continued)
 }
 
 /* Joins a line and those that continue it. `joined` is left with no items at the end. */
-static bool read_joined(reading *self, bl_text *file, buffer *joined, bl_error *error)
+static bool read_joined(reading *self, bl_text *file, bl_chars *joined, bl_error *error)
 {
     joined->count = 0;
     for (bool continued = true; continued;) {
@@ -112,9 +111,8 @@ static bool read_joined(reading *self, bl_text *file, buffer *joined, bl_error *
         if (self->bytes > BYTES_MAX)
             return bl_fail(error, "%s: the limit for a slurm.conf is 64 MiB", bl_text_name(file));
         length = clean_line(line, &continued);
-        for (size_t i = 0; i < length; i++)
-            if (!bl_vec_push(joined, line[i], error))
-                return false;
+        if (!bl_chars_add_part(joined, line, length, error))
+            return false;
     }
     return bl_vec_push(joined, '\0', error);
 }
@@ -145,7 +143,7 @@ static char *included_path(const reading *self, const char *parent, const char *
 }
 
 /* %c stands for the name of the cluster, in lower case. */
-static bool expand_name(const bl_slurm_lines *lines, const char *name, buffer *expanded,
+static bool expand_name(const bl_slurm_lines *lines, const char *name, bl_chars *expanded,
                         bl_error *error)
 {
     const char *cluster = NULL;
@@ -176,7 +174,7 @@ static bool include(reading *self, const bl_text *file, const char *name, bl_err
                      FILES_MAX, INCLUDE_DEPTH_MAX);
         return bl_text_blame(file, error);
     }
-    buffer expanded = {0};
+    bl_chars expanded = {0};
     char *path = expand_name(self->lines, name, &expanded, error)
                      ? included_path(self, bl_text_name(file), expanded.items, error)
                      : NULL;
@@ -199,7 +197,7 @@ static bool include(reading *self, const bl_text *file, const char *name, bl_err
 static bool read_file(reading *self, const char *path, bl_error *error)
 {
     bl_text *file = bl_text_open(path, error);
-    buffer joined = {0};
+    bl_chars joined = {0};
     bool ok = file != NULL;
     while (ok) {
         size_t number = bl_text_line_number(file) + 1;

@@ -2,6 +2,7 @@
 
 #include <string.h>
 
+#include "base/chars.h"
 #include "base/text.h"
 
 #define BLANKS " \t"
@@ -11,8 +12,8 @@ typedef struct reading {
     bl_slurm_lines *lines;
     bl_text *file;
     bool in_config;
-    BL_VEC(char) record; /* its lines so far, joined; empty between records */
-    size_t first_line;   /* of the record */
+    bl_chars record;   /* its lines so far, joined; empty between records */
+    size_t first_line; /* of the record */
 } reading;
 
 static bool starts_with(const char *text, const char *start)
@@ -80,10 +81,7 @@ static bool extend_record(reading *self, const char *text, bl_error *error)
 {
     if (self->record.count == 0)
         self->first_line = bl_text_line_number(self->file);
-    for (; *text; text++)
-        if (!bl_vec_push(&self->record, *text, error))
-            return false;
-    return bl_vec_push(&self->record, ' ', error);
+    return bl_chars_add(&self->record, text, error) && bl_chars_add(&self->record, " ", error);
 }
 
 /* A reservation of cores has a line for each of its nodes. */

@@ -46,12 +46,3 @@ bool bl_slurm_flag(const char *text, bool *flag, bl_error *error)
     return *flag || bl_slurm_list_has("NO,DOWN,FALSE,0", text) ||
            bl_fail(error, "'%.60s' is neither YES nor NO", text);
 }
-
-int bl_slurm_release(const char *version)
-{
-    if (!version)
-        return 0;
-    char *rest;
-    long year = strtol(version, &rest, 10), month = *rest == '.' ? strtol(rest + 1, NULL, 10) : 0;
-    return year >= 14 && year <= 99 && month >= 1 && month <= 12 ? (int)(100 * year + month) : 0;
-}

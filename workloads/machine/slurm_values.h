@@ -17,7 +17,4 @@ bool bl_slurm_minutes(const char *text, bl_time *time, bl_error *error);
 
 bool bl_slurm_flag(const char *text, bool *flag, bl_error *error);
 
-/* 2205 for 22.05.8; 0 if the text, which may be NULL, is no version. */
-int bl_slurm_release(const char *version);
-
 #endif

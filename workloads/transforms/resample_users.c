@@ -2,6 +2,7 @@
  * recombined, moved only by whole weeks. docs/reference/workloads.md has the rules. */
 #include <gsl/gsl_randist.h>
 
+#include "base/radix.h"
 #include "base/random.h"
 #include "base/units.h"
 #include "workloads/transforms/resampler.h"
@@ -9,9 +10,7 @@
 
 enum {
     FEWEST_WEEKS = 4,
-    LONG_TERM_WEEKS = 12,
-    RADIX_BITS = 12,
-    RADIX = 1 << RADIX_BITS
+    LONG_TERM_WEEKS = 12
 };
 
 enum job_class {
@@ -29,7 +28,7 @@ typedef struct users_config {
 
 /* One job of a stream, or of the result. */
 typedef struct entry {
-    bl_time time; /* since the sample's first job */
+    bl_time time; /* since the sample's first job; first, as the key to sort by */
     uint32_t job;
     uint16_t copy;
     bool is_scaled;
@@ -158,30 +157,6 @@ static bool add_users(mixer *self, size_t users, uint64_t seed, bl_error *error)
     return self->picks.count > 0 || bl_fail(error, "no job was drawn; raise scale or weeks");
 }
 
-/* A stable radix sort by time. */
-static bool sort_picks(mixer *self, bl_error *error)
-{
-    size_t count = self->picks.count;
-    entry *spare = bl_alloc(count, sizeof *spare, error);
-    if (!spare)
-        return false;
-    for (unsigned low = 0; (self->weeks * BL_WEEK) >> low; low += RADIX_BITS) {
-        entry *picks = self->picks.items;
-        uint32_t places[RADIX + 1] = {0};
-        for (size_t i = 0; i < count; i++)
-            places[((picks[i].time >> low) & (RADIX - 1)) + 1]++;
-        for (size_t digit = 1; digit < RADIX; digit++)
-            places[digit] += places[digit - 1];
-        for (size_t i = 0; i < count; i++)
-            spare[places[(picks[i].time >> low) & (RADIX - 1)]++] = picks[i];
-        self->picks.items = spare;
-        spare = picks;
-    }
-    self->picks.capacity = count;
-    free(spare);
-    return true;
-}
-
 static bool copy_jobs(const mixer *self, bl_error *error)
 {
     bl_job_sample *sample = self->sample;
@@ -215,7 +190,8 @@ static bool resample_users(const void *settings, bl_job_sample *sample, uint64_t
     self.weeks = self.config->weeks ? self.config->weeks : self.source_weeks;
     self.streams = bl_alloc(users, sizeof *self.streams, error);
     bool ok = self.streams && split_by_user(&self, users, error) &&
-              add_users(&self, users, seed, error) && sort_picks(&self, error) &&
+              add_users(&self, users, seed, error) &&
+              bl_sort_by_key(self.picks.items, self.picks.count, sizeof(entry), error) &&
               copy_jobs(&self, error);
     free(self.streams);
     free(self.entries);

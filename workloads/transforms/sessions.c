@@ -39,7 +39,7 @@ static bool close_batch(linker *self, batch done, bl_error *error)
 
 static bool follow_batch(linker *self, uint32_t job, batch earlier, bl_error *error)
 {
-    bl_dependency link = {job, earlier.first, self->jobs[job].eligible - earlier.end, false};
+    bl_dependency link = {job, earlier.first, self->jobs[job].eligible - earlier.end, BL_ITS_END};
     for (; link.after <= earlier.last; link.after = self->next[link.after])
         if (!bl_vec_push(self->links, link, error))
             return false;
@@ -62,7 +62,8 @@ static bool follow_ended_sessions(linker *self, uint32_t job, bl_error *error)
 static bool link_job(linker *self, uint32_t job, batch *current, bl_error *error)
 {
     bl_time now = self->jobs[job].eligible, end = logged_end(self, job);
-    bl_dependency order = {job, current->last, now - self->jobs[current->last].eligible, true};
+    bl_dependency order = {job, current->last, now - self->jobs[current->last].eligible,
+                           BL_ITS_ARRIVAL};
     bool opens_session = order.think > SESSION_GAP;
     if (!opens_session && now < current->end) {
         *current = (batch){current->first, job, BL_MAX(current->end, end)};

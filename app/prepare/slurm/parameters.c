@@ -5,6 +5,7 @@
 
 #include "base/spec.h"
 #include "policies/slurm/config.h"
+#include "sim/slurm_release.h"
 #include "workloads/machine/slurm_values.h"
 
 #define LAST_RELEASE_WITHOUT_REQUEUE_DELAY 2505

@@ -193,16 +193,16 @@ static bool block(bl_slurm_planner *planner, const bl_entry *entry)
 bl_slurm_planner *bl_node_planner(bl_slurm *slurm, bl_error *error)
 {
     static const bl_slurm_planner_type type = {
-        destroy,
-        admit,
-        count,
-        advance,
-        begin_pass,
-        end_pass,
-        start,
-        block,
-        bl_nodes_might_start,
-        bl_nodes_backfill,
+        .destroy = destroy,
+        .admit = admit,
+        .count = count,
+        .advance = advance,
+        .begin_pass = begin_pass,
+        .end_pass = end_pass,
+        .start = start,
+        .block = block,
+        .might_start = bl_nodes_might_start,
+        .backfill = bl_nodes_backfill,
     };
     bl_nodes *self = bl_alloc(1, sizeof *self, error);
     if (!self)

@@ -10,7 +10,7 @@ bool bl_pbs_queue_follow(bl_pbs_queue *queue, const bl_pbs_event *event, bool *i
         return true;
     bl_name id;
     if (!bl_names_intern(&queue->ids, event->id, strlen(event->id), &id, error) ||
-        (id > queue->jobs.count && !bl_vec_push(&queue->jobs, (bl_pbs_history){0}, error)))
+        !bl_vec_extend(&queue->jobs, id, error))
         return false;
     bl_pbs_history *job = &queue->jobs.items[id - 1];
     if (event->type == 'D' || event->type == 'A') {

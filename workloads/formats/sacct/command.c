@@ -2,6 +2,7 @@
 
 #include <stdio.h>
 
+#include "base/chars.h"
 #include "base/units.h"
 #include "workloads/formats/sacct/fields.h"
 #include "workloads/formats/sacct/options.h"
@@ -158,7 +159,7 @@ static bool take_needs(reading *self, const char *family, const char *list)
         ok = need.type == type ||
              bl_needs_add(&needs, need.type, need.member, need.amount, self->error);
     ok = check_memory(self, ok && bl_needs_read(&needs, type, list, self->error)) &&
-         take_name(self, &self->names->needs, bl_needs_so_far(&needs), name);
+         take_name(self, &self->names->needs, bl_chars_text(&needs), name);
     free(needs.items);
     return ok;
 }
@@ -174,32 +175,21 @@ static bool take_gres(reading *self, char *list)
     return (!*list || take_needs(self, "gres.", list)) && has_gpus && gpu_items <= 1;
 }
 
-typedef BL_VEC(char) host_text;
-
 static bool add_host(void *context, const char *host, bl_error *error)
 {
-    host_text *hosts = context;
-    size_t length = strlen(host);
-    if (hosts->count > HOST_BYTES_MAX)
+    bl_chars *hosts = context;
+    if (hosts->count >= HOST_BYTES_MAX)
         return bl_fail(error, "there are too many hosts");
-    if (!bl_vec_reserve(hosts, hosts->count + length + 1, error))
-        return false;
-    memcpy(hosts->items + hosts->count, host, length + 1);
-    hosts->count += length + 1;
-    hosts->items[hosts->count - 1] = ',';
-    return true;
+    return bl_chars_add(hosts, hosts->count ? "," : "", error) && bl_chars_add(hosts, host, error);
 }
 
 /* With a slash it is the name of a file of hosts. */
 static bool take_hosts(reading *self, const char *list, bl_name *name)
 {
-    host_text hosts = {0};
+    bl_chars hosts = {0};
     bool ok = !strchr(list, '/') &&
               check_memory(self, bl_hostlist_each(list, add_host, &hosts, self->error));
-    if (ok && hosts.count > 0) {
-        hosts.items[hosts.count - 1] = '\0';
-        ok = take_text(self, hosts.items, name);
-    }
+    ok = ok && (hosts.count == 0 || take_text(self, hosts.items, name));
     free(hosts.items);
     return ok;
 }

@@ -74,6 +74,6 @@ bool bl_sacct_read_needs(bl_builder *builder, bl_needs_text *needs, const bl_sac
         if ((tres_have_extras || *row->cells[BL_SACCT_FIRST_NEED + n]) &&
             !read_need(builder, needs, row, n, record->nodes, error))
             return false;
-    record->needs = bl_needs_so_far(needs);
+    record->needs = bl_chars_text(needs);
     return true;
 }

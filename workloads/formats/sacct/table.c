@@ -1,6 +1,7 @@
 /* sacct's output as text: delimited or of fixed width, with a header or without. */
 #include <string.h>
 
+#include "base/chars.h"
 #include "base/csv_row.h"
 #include "base/units.h"
 #include "workloads/formats/sacct/fixed.h"
@@ -12,16 +13,16 @@ enum {
 
 /* A row is held until the next begins, since its free text may go on in further lines. */
 typedef struct held_row {
-    BL_VEC(char) text; /* a NUL follows it */
-    size_t line;       /* where it starts; 0 if no row is held */
-    size_t pieces;     /* 0 until a further line makes it worth counting them */
+    bl_chars text;
+    size_t line;    /* where it starts; 0 if no row is held */
+    size_t pieces;  /* 0 until a further line makes it worth counting them */
     bool is_broken; /* it had enough pieces and yet was not whole, so it lasts until the next row */
 } held_row;
 
 typedef struct table {
     bl_sacct_log log;
     bl_sacct_layout layout; /* has no columns until the header or first row */
-    BL_VEC(char) ruler;     /* the dashes under the header, if widths are fixed */
+    bl_chars ruler;         /* the dashes under the header, if widths are fixed */
     held_row held;
     bl_sacct_pieces pieces;
     bl_csv_row quoted;
@@ -96,13 +97,7 @@ static bool add_row(table *t, bl_error *error)
 
 static bool hold(table *t, const char *text, size_t length, bl_error *error)
 {
-    held_row *held = &t->held;
-    if (!bl_vec_reserve(&held->text, held->text.count + length + 1, error))
-        return false;
-    memcpy(held->text.items + held->text.count, text, length);
-    held->text.count += length;
-    held->text.items[held->text.count] = '\0';
-    return true;
+    return bl_chars_add_part(&t->held.text, text, length, error);
 }
 
 /* A name in the last column keeps only its first line, as the rest may be a footer. */
@@ -275,11 +270,8 @@ static bool read_fixed(table *t, const char *line, size_t length, bl_error *erro
 
 static bool keep_ruler(table *t, const char *line, size_t length, bl_error *error)
 {
-    if (!bl_vec_reserve(&t->ruler, length + 1, error))
-        return false;
-    memcpy(t->ruler.items, line, length + 1);
-    t->ruler.count = length;
-    return true;
+    t->ruler.count = 0;
+    return bl_chars_add_part(&t->ruler, line, length, error);
 }
 
 static bool find_headless_layout(const table *t, bl_sacct_layout *layout, const char *line,
