@@ -4,7 +4,7 @@
 #include "tests/support/test.h"
 #include "workloads/machine/hostlist.h"
 #include "workloads/machine/load.h"
-#include "workloads/machine/slurm_conf.h"
+#include "workloads/machine/slurm/conf.h"
 
 static char hosts[256];
 static bl_slurm_conf conf;

@@ -4,7 +4,7 @@
 #include "workloads/formats/sacct/fields.h"
 #include "workloads/load.h"
 #include "workloads/machine/load.h"
-#include "workloads/machine/slurm_conf.h"
+#include "workloads/machine/slurm/conf.h"
 #include "workloads/needs.h"
 
 #define NODES "\"nodes\": [{\"name\": \"a\", \"count\": 1, \"cores\": 4}]"

@@ -6,7 +6,7 @@
 
 #include "base/chars.h"
 #include "base/units.h"
-#include "workloads/machine/slurm_lines.h"
+#include "workloads/machine/slurm/lines.h"
 
 #define PADDING " \t'\""
 

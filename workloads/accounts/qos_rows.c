@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "workloads/machine/slurm_lines.h"
+#include "workloads/machine/slurm/lines.h"
 
 #define QOS_MAX 4096
 #define FACTOR_MAX 1e6

@@ -6,7 +6,7 @@
 #include <strings.h>
 
 #include "base/spec.h"
-#include "workloads/machine/slurm_lines.h"
+#include "workloads/machine/slurm/lines.h"
 
 #define QUOTAS_MAX 4000000
 #define QUOTAS_IN_FIELD_MAX 256

@@ -3,7 +3,7 @@
 #include <string.h>
 #include <strings.h>
 
-#include "workloads/machine/slurm_lines.h"
+#include "workloads/machine/slurm/lines.h"
 
 #define ROWS_MAX 1000000
 #define ACCOUNT_KEYS "Account,Acct"

@@ -3,7 +3,7 @@
 #define BL_APP_PREPARE_SLURM_EDITS_H
 
 #include "app/prepare/site/site_scheduler.h"
-#include "workloads/machine/slurm_conf.h"
+#include "workloads/machine/slurm/conf.h"
 
 /* As the hook `write_edits` of site_scheduler.h. `conf` is NULL if there is no site. */
 bool bl_slurm_write_edits(const bl_slurm_conf *conf, const bl_site_change *changes, size_t count,

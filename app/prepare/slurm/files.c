@@ -3,7 +3,7 @@
 #include <string.h>
 #include <sys/stat.h>
 
-#include "workloads/machine/slurm_files.h"
+#include "workloads/machine/slurm/files.h"
 
 #define END BL_NOT_SLURMS
 

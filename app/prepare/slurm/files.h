@@ -3,7 +3,7 @@
 #define BL_APP_PREPARE_SLURM_FILES_H
 
 #include "app/prepare/site/site_scheduler.h"
-#include "workloads/machine/slurm_conf.h"
+#include "workloads/machine/slurm/conf.h"
 
 /* The hooks `gather` and `list_includes` of site_scheduler.h. */
 bool bl_slurm_gather(const char *machine, const bl_names *folder, bl_site_files *files,

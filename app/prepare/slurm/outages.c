@@ -5,8 +5,8 @@
 #include <string.h>
 #include <strings.h>
 
-#include "workloads/machine/slurm_lines.h"
-#include "workloads/machine/slurm_outages.h"
+#include "workloads/machine/slurm/lines.h"
+#include "workloads/machine/slurm/outages.h"
 
 /* How long after the last submission a reservation goes on recurring, or a node stays down. */
 #define AFTERMATH (30 * BL_DAY)

@@ -6,7 +6,7 @@
 #include "base/spec.h"
 #include "policies/slurm/config.h"
 #include "sim/slurm_release.h"
-#include "workloads/machine/slurm_values.h"
+#include "workloads/machine/slurm/values.h"
 
 #define LAST_RELEASE_WITHOUT_REQUEUE_DELAY 2505
 #define CENTURY (36525 * BL_DAY)

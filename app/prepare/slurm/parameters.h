@@ -4,7 +4,7 @@
 #define BL_APP_PREPARE_SLURM_PARAMETERS_H
 
 #include "app/prepare/site/site_scheduler.h"
-#include "workloads/machine/slurm_conf.h"
+#include "workloads/machine/slurm/conf.h"
 
 typedef struct bl_slurm_given {
     char *value; /* in the policy's spelling; NULL if the site gives none */

@@ -8,7 +8,7 @@
 
 #include "app/prepare/slurm/parameters.h"
 #include "sim/tres.h"
-#include "workloads/machine/slurm_job_defaults.h"
+#include "workloads/machine/slurm/job_defaults.h"
 
 #define NAMED_MAX 60
 

@@ -2,7 +2,7 @@
 #ifndef BL_APP_PREPARE_SLURM_UNMODELLED_H
 #define BL_APP_PREPARE_SLURM_UNMODELLED_H
 
-#include "workloads/machine/slurm_conf.h"
+#include "workloads/machine/slurm/conf.h"
 
 /* Adds those of the whole cluster to its remarks. */
 bool bl_slurm_find_unmodelled(bl_slurm_conf *conf, const bl_machine *machine, bl_error *error);

@@ -3,7 +3,7 @@
 #include "app/prepare/slurm/usual_axes.h"
 
 #include "policies/slurm/config.h"
-#include "workloads/machine/slurm_lines.h"
+#include "workloads/machine/slurm/lines.h"
 
 #define WEIGHTS "=0..1000000:log"
 #define BY_TIME "SMALL_RELATIVE_TO_TIME"

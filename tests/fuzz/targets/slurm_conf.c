@@ -1,8 +1,8 @@
 /* A Slurm site's files: slurm.conf, scontrol's output, host lists, accounts, outages, topology. */
-#include "workloads/machine/slurm_conf.h"
 #include "tests/fuzz/harness.h"
 #include "workloads/machine/hostlist.h"
-#include "workloads/machine/slurm_topology.h"
+#include "workloads/machine/slurm/conf.h"
+#include "workloads/machine/slurm/topology.h"
 
 static bool visit_some(void *context, const char *host, bl_error *error)
 {

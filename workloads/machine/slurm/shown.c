@@ -1,4 +1,4 @@
-#include "workloads/machine/slurm_shown.h"
+#include "workloads/machine/slurm/shown.h"
 
 #include <string.h>
 

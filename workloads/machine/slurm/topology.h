@@ -3,7 +3,7 @@
 #define BL_WORKLOADS_MACHINE_SLURM_TOPOLOGY_H
 
 #include "sim/machine.h"
-#include "workloads/machine/slurm_remarks.h"
+#include "workloads/machine/slurm/remarks.h"
 
 /* Gives switches to a machine that has all its hosts. */
 bool bl_slurm_topology_read(const char *path, bl_machine *machine, bl_slurm_remarks *remarks,

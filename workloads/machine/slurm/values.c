@@ -1,10 +1,10 @@
-#include "workloads/machine/slurm_values.h"
+#include "workloads/machine/slurm/values.h"
 
 #include <ctype.h>
 #include <string.h>
 
 #include "base/units.h"
-#include "workloads/machine/slurm_lines.h"
+#include "workloads/machine/slurm/lines.h"
 
 bool bl_slurm_is_unlimited(const char *text)
 {

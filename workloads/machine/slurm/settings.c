@@ -1,4 +1,4 @@
-#include "workloads/machine/slurm_settings.h"
+#include "workloads/machine/slurm/settings.h"
 
 #include <string.h>
 

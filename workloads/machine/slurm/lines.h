@@ -15,7 +15,7 @@ typedef struct bl_slurm_line {
     char *place;                 /* FILE:LINE */
     char *text;                  /* cut into the strings of `pairs` */
     BL_VEC(bl_slurm_pair) pairs; /* at least one */
-    bool is_shown;               /* it is a record that scontrol printed; see slurm_shown.h */
+    bool is_shown;               /* it is a record that scontrol printed; see shown.h */
 } bl_slurm_line;
 
 typedef BL_VEC(bl_slurm_line) bl_slurm_lines;

@@ -4,7 +4,7 @@
 #ifndef BL_WORKLOADS_MACHINE_SLURM_SHOWN_H
 #define BL_WORKLOADS_MACHINE_SLURM_SHOWN_H
 
-#include "workloads/machine/slurm_lines.h"
+#include "workloads/machine/slurm/lines.h"
 
 #define BL_SHOWN_CONFIG_TITLE "Configuration data as of"
 

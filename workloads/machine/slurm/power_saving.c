@@ -1,10 +1,10 @@
 /* The rules are those of slurmctld's power_save.c, as of release 24.05. */
-#include "workloads/machine/slurm_power_saving.h"
+#include "workloads/machine/slurm/power_saving.h"
 
 #include <string.h>
 #include <strings.h>
 
-#include "workloads/machine/slurm_values.h"
+#include "workloads/machine/slurm/values.h"
 
 typedef struct reader {
     const bl_slurm_partitions *partitions;

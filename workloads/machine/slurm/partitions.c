@@ -1,11 +1,11 @@
-#include "workloads/machine/slurm_partitions.h"
+#include "workloads/machine/slurm/partitions.h"
 
 #include <string.h>
 #include <strings.h>
 
 #include "workloads/machine/fields.h"
-#include "workloads/machine/slurm_job_defaults.h"
-#include "workloads/machine/slurm_values.h"
+#include "workloads/machine/slurm/job_defaults.h"
+#include "workloads/machine/slurm/values.h"
 
 #define USUAL_JOBS_PER_CORE 4
 

@@ -1,4 +1,4 @@
-#include "workloads/machine/slurm_files.h"
+#include "workloads/machine/slurm/files.h"
 
 #include <ctype.h>
 #include <string.h>
@@ -7,7 +7,7 @@
 
 #include "base/memory.h"
 #include "base/text.h"
-#include "workloads/machine/slurm_shown.h"
+#include "workloads/machine/slurm/shown.h"
 
 #define SPACE " \t\r\n"
 

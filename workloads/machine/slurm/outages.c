@@ -1,11 +1,11 @@
-#include "workloads/machine/slurm_outages.h"
+#include "workloads/machine/slurm/outages.h"
 
 #include <string.h>
 
 #include "base/catalog.h"
 #include "base/csv.h"
 #include "base/date.h"
-#include "workloads/machine/slurm_shown.h"
+#include "workloads/machine/slurm/shown.h"
 
 #define ROWS_MAX 1000000
 /* A spreadsheet's serial dates are smaller numbers than this, and Unix times larger. */

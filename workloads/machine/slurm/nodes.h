@@ -2,7 +2,7 @@
 #ifndef BL_WORKLOADS_MACHINE_SLURM_NODES_H
 #define BL_WORKLOADS_MACHINE_SLURM_NODES_H
 
-#include "workloads/machine/slurm_hardware.h"
+#include "workloads/machine/slurm/hardware.h"
 
 typedef struct bl_slurm_node {
     const char *host;

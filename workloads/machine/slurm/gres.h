@@ -4,7 +4,7 @@
 #define BL_WORKLOADS_MACHINE_SLURM_GRES_H
 
 #include "sim/machine.h"
-#include "workloads/machine/slurm_remarks.h"
+#include "workloads/machine/slurm/remarks.h"
 
 /* Gives the group, which has none yet, its GPUs, their types and its other resources. */
 bool bl_slurm_gres_give(const char *list, bl_machine *machine, bl_node_group *group,

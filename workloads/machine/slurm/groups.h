@@ -3,7 +3,7 @@
 #define BL_WORKLOADS_MACHINE_SLURM_GROUPS_H
 
 #include "sim/machine.h"
-#include "workloads/machine/slurm_nodes.h"
+#include "workloads/machine/slurm/nodes.h"
 
 /* What SelectTypeParameters has jobs take, besides cores. */
 typedef struct bl_slurm_consumables {

@@ -1,8 +1,8 @@
-#include "workloads/machine/slurm_groups.h"
+#include "workloads/machine/slurm/groups.h"
 
 #include <string.h>
 
-#include "workloads/machine/slurm_gres.h"
+#include "workloads/machine/slurm/gres.h"
 
 typedef struct grouping {
     const bl_slurm_consumables *consumed;

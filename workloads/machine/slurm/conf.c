@@ -1,16 +1,16 @@
-#include "workloads/machine/slurm_conf.h"
+#include "workloads/machine/slurm/conf.h"
 
 #include <string.h>
 #include <strings.h>
 
 #include "sim/slurm_release.h"
 #include "workloads/machine/fields.h"
-#include "workloads/machine/slurm_gres.h"
-#include "workloads/machine/slurm_groups.h"
-#include "workloads/machine/slurm_power_saving.h"
-#include "workloads/machine/slurm_shown.h"
-#include "workloads/machine/slurm_topology.h"
-#include "workloads/machine/slurm_values.h"
+#include "workloads/machine/slurm/gres.h"
+#include "workloads/machine/slurm/groups.h"
+#include "workloads/machine/slurm/power_saving.h"
+#include "workloads/machine/slurm/shown.h"
+#include "workloads/machine/slurm/topology.h"
+#include "workloads/machine/slurm/values.h"
 #include "workloads/needs.h"
 
 /* The amounts of a name that is listed twice add up. */

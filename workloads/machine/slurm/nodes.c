@@ -1,4 +1,4 @@
-#include "workloads/machine/slurm_nodes.h"
+#include "workloads/machine/slurm/nodes.h"
 
 #include <string.h>
 #include <strings.h>

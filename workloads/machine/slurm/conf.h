@@ -3,8 +3,8 @@
 #define BL_WORKLOADS_MACHINE_SLURM_CONF_H
 
 #include "sim/machine.h"
-#include "workloads/machine/slurm_remarks.h"
-#include "workloads/machine/slurm_settings.h"
+#include "workloads/machine/slurm/remarks.h"
+#include "workloads/machine/slurm/settings.h"
 
 /* The last release whose defaults were select/linear and priority/basic. */
 #define BL_SLURM_LAST_BASIC_RELEASE 2302

@@ -3,8 +3,8 @@
 #define BL_WORKLOADS_MACHINE_SLURM_PARTITIONS_H
 
 #include "sim/machine.h"
-#include "workloads/machine/slurm_nodes.h"
-#include "workloads/machine/slurm_settings.h"
+#include "workloads/machine/slurm/nodes.h"
+#include "workloads/machine/slurm/settings.h"
 
 /* Start with `nodes` and `remarks`, which are borrowed, and the rest zero. Free it even after a
  * failure. */

@@ -2,9 +2,9 @@
 #ifndef BL_WORKLOADS_MACHINE_SLURM_HARDWARE_H
 #define BL_WORKLOADS_MACHINE_SLURM_HARDWARE_H
 
-#include "workloads/machine/slurm_lines.h"
-#include "workloads/machine/slurm_remarks.h"
-#include "workloads/machine/slurm_sleep_keys.h"
+#include "workloads/machine/slurm/lines.h"
+#include "workloads/machine/slurm/remarks.h"
+#include "workloads/machine/slurm/sleep_keys.h"
 
 /* The keys so far, to which a line adds its own. Texts point into the lines, and all zeros is a
  * line that gives none. */

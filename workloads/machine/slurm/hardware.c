@@ -1,11 +1,11 @@
-#include "workloads/machine/slurm_hardware.h"
+#include "workloads/machine/slurm/hardware.h"
 
 #include <string.h>
 #include <strings.h>
 
 #include "base/units.h"
 #include "sim/workload.h"
-#include "workloads/machine/slurm_values.h"
+#include "workloads/machine/slurm/values.h"
 
 #define CPU_IDS 65536
 #define MENDED_NOTES_MAX 3

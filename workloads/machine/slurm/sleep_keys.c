@@ -1,11 +1,11 @@
-#include "workloads/machine/slurm_sleep_keys.h"
+#include "workloads/machine/slurm/sleep_keys.h"
 
 #include <string.h>
 #include <strings.h>
 
 #include "base/units.h"
-#include "workloads/machine/slurm_lines.h"
-#include "workloads/machine/slurm_values.h"
+#include "workloads/machine/slurm/lines.h"
+#include "workloads/machine/slurm/values.h"
 
 bl_slurm_sleep_key bl_slurm_sleep_key_of(const char *key)
 {

@@ -1,10 +1,10 @@
-#include "workloads/machine/slurm_gres.h"
+#include "workloads/machine/slurm/gres.h"
 
 #include <string.h>
 #include <strings.h>
 
 #include "sim/gpus/gpu_types.h"
-#include "workloads/machine/slurm_lines.h"
+#include "workloads/machine/slurm/lines.h"
 
 #define GPUS_MAX 1024
 #define BOUND_TO_CORES "the binding of GRES to cores"

@@ -1,4 +1,4 @@
-#include "workloads/machine/slurm_lines.h"
+#include "workloads/machine/slurm/lines.h"
 
 #include <ctype.h>
 #include <limits.h>

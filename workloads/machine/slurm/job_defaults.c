@@ -1,10 +1,10 @@
-#include "workloads/machine/slurm_job_defaults.h"
+#include "workloads/machine/slurm/job_defaults.h"
 
 #include <string.h>
 #include <strings.h>
 
-#include "workloads/machine/slurm_lines.h"
-#include "workloads/machine/slurm_values.h"
+#include "workloads/machine/slurm/lines.h"
+#include "workloads/machine/slurm/values.h"
 
 #define NUMBER_KEYS                                                                                \
     "DefMemPerCPU,DefMemPerNode,DefMemPerGPU,MaxMemPerCPU,MaxMemPerNode,DefCpuPerGPU"

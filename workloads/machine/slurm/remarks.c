@@ -1,4 +1,4 @@
-#include "workloads/machine/slurm_remarks.h"
+#include "workloads/machine/slurm/remarks.h"
 
 #include <stdio.h>
 #include <string.h>

@@ -3,7 +3,7 @@
 #ifndef BL_WORKLOADS_MACHINE_SLURM_POWER_SAVING_H
 #define BL_WORKLOADS_MACHINE_SLURM_POWER_SAVING_H
 
-#include "workloads/machine/slurm_partitions.h"
+#include "workloads/machine/slurm/partitions.h"
 
 /* Sets `power_saving` once the machine has its groups, so that these lists split none of them. The
  * rules are kept even without a SuspendTime, for --power-saving to use. */

@@ -3,7 +3,7 @@
 #define BL_WORKLOADS_MACHINE_SLURM_SETTINGS_H
 
 #include "base/names.h"
-#include "workloads/machine/slurm_lines.h"
+#include "workloads/machine/slurm/lines.h"
 
 typedef struct bl_slurm_setting {
     const char *key, *value;

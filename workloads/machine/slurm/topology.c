@@ -1,9 +1,9 @@
-#include "workloads/machine/slurm_topology.h"
+#include "workloads/machine/slurm/topology.h"
 
 #include <string.h>
 
 #include "workloads/machine/hostlist.h"
-#include "workloads/machine/slurm_lines.h"
+#include "workloads/machine/slurm/lines.h"
 
 #define SWITCHES_MAX 65536
 #define LEVELS_MAX 64

@@ -5,7 +5,7 @@
 
 #include "base/names.h"
 #include "base/zone.h"
-#include "workloads/machine/slurm_files.h"
+#include "workloads/machine/slurm/files.h"
 
 /* Texts are names in the `texts` of the whole, and 0 where the file has none. */
 typedef struct bl_slurm_outage {
