@@ -9,6 +9,7 @@
 #include <strings.h>
 
 #include "base/memory.h"
+#include "base/utf8.h"
 
 static bool is_digit(char c)
 {
@@ -212,10 +213,7 @@ static void mark_cut(char *text, size_t size, size_t length)
     static const char ellipsis[] = "…";
     if (length < size)
         return;
-    size_t end = size - sizeof ellipsis;
-    while (end > 0 && ((unsigned char)text[end] & 0xC0) == 0x80)
-        end--;
-    memcpy(text + end, ellipsis, sizeof ellipsis);
+    memcpy(text + bl_utf8_start(text, size - sizeof ellipsis), ellipsis, sizeof ellipsis);
 }
 
 bl_label bl_labelf(const char *format, ...)
@@ -260,6 +258,11 @@ static bl_label two_units(long long count, int per_major, char major, char minor
     if (count % per_major == 0)
         return bl_labelf("%lld%c", count / per_major, major);
     return bl_labelf("%lld%c %lld%c", count / per_major, major, count % per_major, minor);
+}
+
+const char *bl_list_joint(size_t position, size_t count)
+{
+    return position == 0 ? "" : position + 1 == count ? " and " : ", ";
 }
 
 bl_label bl_human_duration(double seconds)

@@ -2,6 +2,8 @@
 #ifndef BL_BASE_UNITS_H
 #define BL_BASE_UNITS_H
 
+#include <stddef.h>
+
 #include "base/error.h"
 #include "batchlab/time.h"
 
@@ -59,6 +61,9 @@ bl_title bl_titlef(const char *format, ...) BL_PRINTF(1, 2);
 
 /* Cuts likewise. */
 void bl_title_append(bl_title *title, const char *before, const char *text);
+
+/* What stands before the item at `position`, from 0, in a list of `count`: "a, b and c". */
+const char *bl_list_joint(size_t position, size_t count);
 
 /* For people. An undefined (NaN) value is "-". */
 bl_label bl_human_duration(double seconds);              /* 2h 11m */

@@ -9,6 +9,14 @@ size_t bl_utf8_length(const char *text)
     return g_unichar_validate(character) ? (size_t)g_unichar_to_utf8(character, NULL) : 0;
 }
 
+size_t bl_utf8_start(const char *text, size_t at)
+{
+    /* A character's later bytes begin with the bits 10. */
+    while (at > 0 && ((unsigned char)text[at] & 0xC0) == 0x80)
+        at--;
+    return at;
+}
+
 void bl_utf8_mend(char *text)
 {
     for (const char *fault; !g_utf8_validate(text, -1, &fault);) {

@@ -7,6 +7,9 @@
 /* The bytes in the character at `text`, or 0 if it is not valid UTF-8. */
 size_t bl_utf8_length(const char *text);
 
+/* Where the character that holds the byte at `at` begins, so that a cut there leaves it whole. */
+size_t bl_utf8_start(const char *text, size_t at);
+
 /* Replaces each byte that is not part of a valid character by '?'. */
 void bl_utf8_mend(char *text);
 

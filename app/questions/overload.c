@@ -181,10 +181,7 @@ static void describe(const ledger *self, size_t index, size_t count, char *text,
                                 : (bl_resource_noun){"whole nodes"};
     size_t used = strlen(text);
     snprintf(text + used, room - used, "%s%.2f times %s of the %s%s%s%s",
-             index == 0          ? ""
-             : index + 1 < count ? ", "
-                                 : " and ",
-             found->load,
+             bl_list_joint(index, count), found->load,
              index > 0          ? "that"
              : self->usable < 1 ? "the usable capacity"
                                 : "the capacity",

@@ -67,11 +67,15 @@ static bool judge_jobs(const cJSON *validation, bl_notes *verdict, bl_error *err
         are_jobs_off(validation) ? ", so the replay is no sure guide to when one job starts" : "");
 }
 
-/* By how much waiting in all the group is off. */
+double bl_waiting_gap(const cJSON *group, bl_wait_paths waits)
+{
+    double gap = bl_json_number(group, waits.simulated) - bl_json_number(group, waits.recorded);
+    return isnan(gap) ? 0 : bl_json_number(group, "jobs") * fabs(gap);
+}
+
 static double gap_of(const cJSON *row)
 {
-    return bl_json_number(row, "jobs") *
-           fabs(wait_of(row, "simulated", "mean") - wait_of(row, "recorded", "mean"));
+    return bl_waiting_gap(row, BL_VALIDATED_WAITS);
 }
 
 /* The group that follows `last`, or the first if that is NULL, by falling gap and then in order. */
@@ -106,7 +110,7 @@ static bool judge_groups(const cJSON *groups, bl_notes *verdict, bl_error *error
     double total = 0, named = 0;
     bool any_is_off = false;
     cJSON_ArrayForEach (row, groups) {
-        total += gap_of(row) > 0 ? gap_of(row) : 0;
+        total += gap_of(row);
         any_is_off |= is_off(row, "mean");
     }
     if (!any_is_off || cJSON_GetArraySize(groups) < 2)

@@ -90,6 +90,15 @@ bool bl_has_verdict(const cJSON *estimate, const char *verdict)
     return strcmp(bl_json_text(estimate, "verdict"), verdict) == 0;
 }
 
+bool bl_cells_are_zero(const cJSON *cells, const char *path)
+{
+    const cJSON *cell;
+    cJSON_ArrayForEach (cell, cells)
+        if (fabs(bl_json_number(bl_cell_estimate_at(cell, path), "mean")) > 0)
+            return false;
+    return true;
+}
+
 bool bl_cells_differ(const cJSON *cells, bl_metric_id metric)
 {
     const cJSON *cell;
@@ -139,12 +148,7 @@ static bool is_shown(const bl_metric_column *column, const cJSON *cells)
 {
     if (column->metric == BL_METRIC_USED_IN_COMMON)
         return bl_cell_periods_differ(cells);
-    const cJSON *cell;
-    cJSON_ArrayForEach (cell, cells) {
-        if (fabs(bl_json_number(bl_cell_estimate(cell, column->metric), "mean")) > 0)
-            return true;
-    }
-    return !column->optional;
+    return !column->optional || !bl_cells_are_zero(cells, bl_metrics[column->metric].path);
 }
 
 static bool has_column(const bl_columns *columns, const char *path)

@@ -24,6 +24,9 @@ const cJSON *bl_cell_estimate(const cJSON *cell, bl_metric_id metric);
 
 bool bl_has_verdict(const cJSON *estimate, const char *verdict);
 
+/* Whether the mean of the metric at a path is zero or missing in every cell. */
+bool bl_cells_are_zero(const cJSON *cells, const char *path);
+
 /* Whether the metric's mean is not the baseline's in some cell. */
 bool bl_cells_differ(const cJSON *cells, bl_metric_id metric);
 

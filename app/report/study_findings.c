@@ -93,11 +93,6 @@ static bl_title gap_of(const bl_metric *metric, const cJSON *difference)
     return bl_titlef("%s%s", bl_estimate_line(words, "points").text, unit_of(metric).text);
 }
 
-static const char *joint(size_t position, size_t count)
-{
-    return position == 0 ? "" : position + 1 == count ? " and " : ", ";
-}
-
 static void name_the_tied(const speaker *self, const cJSON *contest)
 {
     const cJSON *leader = leader_of(contest);
@@ -105,7 +100,7 @@ static void name_the_tied(const speaker *self, const cJSON *contest)
     SAY(self, "%s", name_of(self->result, leader).text);
     for (const cJSON *row = leader->next; row && named < BL_NAMED_MAX; row = row->next)
         if (is_tied(row))
-            SAY(self, "%s%s", joint(named++, count), name_of(self->result, row).text);
+            SAY(self, "%s%s", bl_list_joint(named++, count), name_of(self->result, row).text);
     if (named < count)
         SAY(self, " and %s", bl_human_tally((double)(count - named), "other").text);
 }

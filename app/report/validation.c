@@ -42,20 +42,14 @@ static void add_waits(bl_outline *outline, const char *title, const char *by, co
     bl_outline_table(outline, (bl_table){title, columns, rows, NULL});
 }
 
-static double gap_of(const cJSON *group, bl_wait_paths waits)
-{
-    double gap = bl_json_number(group, waits.simulated) - bl_json_number(group, waits.recorded);
-    return isnan(gap) ? 0 : bl_json_number(group, "jobs") * fabs(gap);
-}
-
 bool bl_is_among_worst(const cJSON *groups, const cJSON *group, bl_wait_paths waits, int count)
 {
-    double gap = gap_of(group, waits), jobs = bl_json_number(group, "jobs");
+    double gap = bl_waiting_gap(group, waits), jobs = bl_json_number(group, "jobs");
     int worse = 0;
     bool is_earlier = true;
     for (const cJSON *other = groups->child; other && worse < count; other = other->next) {
         is_earlier = is_earlier && other != group;
-        double theirs = gap_of(other, waits);
+        double theirs = bl_waiting_gap(other, waits);
         worse += theirs != gap ? theirs > gap : bl_json_number(other, "jobs") + is_earlier > jobs;
     }
     return worse < count;

@@ -2,16 +2,10 @@
 #ifndef BL_APP_REPORT_VALIDATION_H
 #define BL_APP_REPORT_VALIDATION_H
 
+#include "app/questions/verdict.h"
 #include "app/report/render.h"
 
 extern const bl_renderer bl_validation_renderer;
-
-/* Where a group has its mean waits. */
-typedef struct bl_wait_paths {
-    const char *simulated, *recorded;
-} bl_wait_paths;
-
-#define BL_VALIDATED_WAITS ((bl_wait_paths){"simulated.mean", "recorded.mean"})
 
 /* Whether the group is among the `count` whose waiting in all is most off, as are those that a
  * verdict names. Ties go to the one with more jobs, and then to the earlier. */

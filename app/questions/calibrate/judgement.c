@@ -108,20 +108,19 @@ static bool add_verdict(cJSON *calibration, const bl_site_record *record, bl_err
     return verdict != NULL;
 }
 
-static double gap_of(const cJSON *row)
-{
-    return fabs(bl_json_number(row, "calibrated") - bl_json_number(row, "recorded")) *
-           bl_json_number(row, "jobs");
-}
-
 /* The row whose error is the most waiting, if that is notable and the row is not the only one. */
 static const cJSON *worst_of(const cJSON *calibration, const char *path)
 {
     const cJSON *rows = bl_json_at(calibration, path), *row, *worst = NULL;
-    double least = NOTABLE * bl_json_number(calibration, "whole.recorded.mean") *
-                   bl_json_number(calibration, "whole.jobs");
-    cJSON_ArrayForEach (row, rows)
-        worst = gap_of(row) > (worst ? gap_of(worst) : least) ? row : worst;
+    double largest = NOTABLE * bl_json_number(calibration, "whole.recorded.mean") *
+                     bl_json_number(calibration, "whole.jobs");
+    cJSON_ArrayForEach (row, rows) {
+        double gap = bl_waiting_gap(row, BL_CALIBRATED_WAITS);
+        if (gap > largest) {
+            worst = row;
+            largest = gap;
+        }
+    }
     return cJSON_GetArraySize(rows) > 1 ? worst : NULL;
 }
 

@@ -2,6 +2,8 @@
 
 #include <string.h>
 
+#include "base/utf8.h"
+
 enum {
     LONGEST_NAME = 60 /* bytes */
 };
@@ -12,12 +14,9 @@ cJSON *bl_plot_row(cJSON *tables, const char *table)
     return bl_json_add_object(rows ? rows : bl_json_add_array(tables, table), NULL);
 }
 
-/* A cut never falls within a character of UTF-8, whose later bytes begin with the bits 10. */
 static bl_title shortened(const char *name)
 {
-    int length = (int)strnlen(name, LONGEST_NAME);
-    while (length > 0 && ((unsigned char)name[length] & 0xC0) == 0x80)
-        length--;
+    int length = (int)bl_utf8_start(name, strnlen(name, LONGEST_NAME));
     return bl_titlef("%.*s%s", length, name, name[length] ? "…" : "");
 }
 

@@ -112,11 +112,8 @@ static bool name_others(GString *out, const bl_remarks *self, const bl_remark *r
          ok = true;
     g_string_append(out, " Likewise, with other details,");
     for (size_t i = 1; ok && names_them && i < remark->count; i++)
-        ok = append_name(out,
-                         i == 1                  ? " for "
-                         : i + 1 < remark->count ? ", "
-                                                 : " and ",
-                         study, remark->cells[i], error);
+        ok = append_name(out, i == 1 ? " for " : bl_list_joint(i, remark->count), study,
+                         remark->cells[i], error);
     if (remark->count == self->cells_read)
         g_string_append(out, " in every other scenario");
     else if (!names_them)

@@ -50,13 +50,12 @@ static void add_groups(bl_page *page, const cJSON *groups)
 {
     if (cJSON_GetArraySize(groups) < 2)
         return;
-    const bl_wait_paths waits = {"calibrated", "recorded"};
     const char *by = groups->string;
     cJSON *rows = bl_page_own_array(page);
     const cJSON *group;
     cJSON_ArrayForEach (group, groups)
-        for (size_t side = 0;
-             side < BL_COUNT(sides) && bl_is_among_worst(groups, group, waits, GROUPS_DRAWN);
+        for (size_t side = 0; side < BL_COUNT(sides) &&
+                              bl_is_among_worst(groups, group, BL_CALIBRATED_WAITS, GROUPS_DRAWN);
              side++)
             bl_json_add_text(add_wait(rows, group, side), by, bl_json_text(group, "name"));
     bl_chart chart = {.name = bl_page_own_text(page, bl_labelf("calibrated-by-%s", by).text),

@@ -149,18 +149,10 @@ static bool is_drawn(const bl_column *column)
     return false;
 }
 
-static bool is_all_zero(const cJSON *cells, const char *path)
-{
-    for (const cJSON *cell = cells->child; cell; cell = cell->next)
-        if (fabs(bl_json_number(bl_cell_estimate_at(cell, path), "mean")) > 0)
-            return false;
-    return true;
-}
-
 static void add_chart(bl_page *page, const bl_column *metric, const abscissa *x)
 {
     const cJSON *cells = bl_json_at(page->result, "cells");
-    if (is_all_zero(cells, metric->path))
+    if (bl_cells_are_zero(cells, metric->path))
         return;
     const char *axis_name = bl_json_text(bl_json_at(page->result, "study.titles"), x->axis);
     bl_unit unit = bl_column_metric(metric)->unit;

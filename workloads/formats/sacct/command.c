@@ -3,6 +3,7 @@
 #include <stdio.h>
 
 #include "base/chars.h"
+#include "base/divide.h"
 #include "base/units.h"
 #include "workloads/formats/sacct/fields.h"
 #include "workloads/formats/sacct/options.h"
@@ -83,7 +84,7 @@ static bool take_limit(bl_ask *ask, const char *text)
     bl_time limit = 0;
     bool is_known = take_minutes(text, &limit) || strcasecmp(text, "unlimited") == 0 ||
                     strcasecmp(text, "infinite") == 0;
-    ask->limit = (limit + BL_MINUTE - 1) / BL_MINUTE * BL_MINUTE;
+    ask->limit = bl_round_up(limit, BL_MINUTE);
     ask->flags &= ~(uint32_t)BL_ASK_NO_LIMIT;
     ask->flags |= is_known && limit == 0 ? BL_ASK_NO_LIMIT : 0;
     return is_known;

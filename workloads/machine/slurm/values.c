@@ -3,6 +3,7 @@
 #include <ctype.h>
 #include <string.h>
 
+#include "base/divide.h"
 #include "base/units.h"
 #include "workloads/machine/slurm/lines.h"
 
@@ -36,7 +37,7 @@ bool bl_slurm_minutes(const char *text, bl_time *time, bl_error *error)
     bool is_bare = *text && !text[strspn(text, "0123456789")];
     if (!bl_parse_duration(is_bare ? bl_labelf("%.40sm", text).text : text, time, error))
         return false;
-    *time = (*time + BL_MINUTE - 1) / BL_MINUTE * BL_MINUTE;
+    *time = bl_round_up(*time, BL_MINUTE);
     return true;
 }
 
