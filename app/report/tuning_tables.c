@@ -70,7 +70,7 @@ static const char *value_text(const cJSON *value, bl_label *room)
 
 static bool counts_nodes(const char *axis)
 {
-    return g_str_has_prefix(axis, "machine-set.nodes.") && g_str_has_suffix(axis, ".count");
+    return bl_knob_counted_nodes(axis).text[0] != '\0';
 }
 
 static bl_title short_name(const char *axis)
@@ -79,8 +79,7 @@ static bl_title short_name(const char *axis)
     for (const char *const *start = BL_CHOICES("policy.", "machine-set.nodes.", "machine-set.");
          *start && name == axis; start++)
         name += g_str_has_prefix(axis, *start) ? strlen(*start) : 0;
-    return counts_nodes(axis) ? bl_titlef("%.*s nodes", (int)strcspn(name, "."), name)
-                              : bl_titlef("%s", name);
+    return counts_nodes(axis) ? bl_knob_counted_nodes(axis) : bl_titlef("%s", name);
 }
 
 /* NULL if nothing describes it, as for the keys of a machine. */

@@ -3,7 +3,6 @@
 #include <string.h>
 
 #include "base/spec.h"
-#include "base/units.h"
 
 bool bl_knob_find(bl_knob *knob, const char *name, bl_error *error)
 {
@@ -56,4 +55,16 @@ bool bl_knob_turn(bl_knob knob, const char *value, bl_scenario *scenario, bool *
                    ? bl_scenario_extend(scenario, knob.option, knob.parameter, value, error)
                    : set_option(knob.option, value, scenario, error);
     return *applied;
+}
+
+bl_title bl_knob_counted_nodes(const char *name)
+{
+    static const char prefix[] = "machine-set.nodes.";
+    /* A group's name may hold dots. */
+    const char *last = strrchr(name, '.');
+    if (strncmp(name, prefix, strlen(prefix)) != 0 || strcmp(last, ".count") != 0 ||
+        last < name + strlen(prefix))
+        return (bl_title){""};
+    const char *group = name + strlen(prefix);
+    return bl_titlef("%.*s nodes", (int)(last - group), group);
 }

@@ -4,6 +4,7 @@
 #define BL_APP_SCENARIO_KNOB_H
 
 #include "app/scenario/scenario.h"
+#include "base/units.h"
 
 typedef struct bl_knob {
     const bl_option *option;
@@ -12,6 +13,9 @@ typedef struct bl_knob {
 
 /* The knob points into `name`. */
 bool bl_knob_find(bl_knob *knob, const char *name, bl_error *error);
+
+/* "gpu nodes" for machine-set.nodes.gpu.count, and empty for the name of any other knob. */
+bl_title bl_knob_counted_nodes(const char *name);
 
 /* Gives the knob a value. If the scenario's component has no such parameter, nothing changes, and
  * it succeeds with `applied` false and the reason in `error`. */

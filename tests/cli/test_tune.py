@@ -331,6 +331,18 @@ class Purchases(TestCase):
         self.assertRegex(" ".join(text.split()),
                          "Perhaps buy.* might gain more.* mean wait gain longest wait purchase")
 
+    def test_groups_whose_names_hold_dots_are_named_in_full(self):
+        self.write("m.json", {"nodes": [{"name": name, "count": 1, "cores": 4, "price": price}
+                                        for name, price in [("x.old", 900), ("x.new", 100)]]})
+        self.write("jobs.csv", "job_id,submit,runtime,cores\n"
+                   + "".join(f"{n},0,3600,4\n" for n in range(8)))
+        text = self.batchlab(
+            "tune", "jobs.csv", "--machine=m.json", "--minimize=wait.mean",
+            "--target=cost.purchase<=200",
+            *(f"--vary=machine-set.nodes.x.{age}.count=1..3" for age in ("old", "new"))).stdout
+        self.assertIn("3 x.new nodes", " ".join(text.split()))
+        self.assertNotIn("x nodes", text)
+
     def test_evolution_stays_within_the_budget(self):
         result = self.json(
             "tune", "jobs.csv", "--machine=m.json", "--minimize=wait.mean",

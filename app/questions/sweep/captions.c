@@ -11,18 +11,6 @@ static bool is_named(const bl_axis *axis, const char *name)
     return strcmp(axis->name, name) == 0;
 }
 
-/* "gpu nodes" for machine-set.nodes.gpu.count, and empty for any other axis. */
-static bl_title counted_nodes(const bl_axis *axis)
-{
-    static const char prefix[] = "machine-set.nodes.";
-    const char *last = strrchr(axis->name, '.');
-    if (strncmp(axis->name, prefix, strlen(prefix)) != 0 || strcmp(last, ".count") != 0 ||
-        last < axis->name + strlen(prefix))
-        return (bl_title){""};
-    const char *group = axis->name + strlen(prefix);
-    return bl_titlef("%.*s nodes", (int)(last - group), group);
-}
-
 bl_title bl_axis_title(const bl_axis *axis)
 {
     static const char *const known[][2] = {
@@ -35,8 +23,8 @@ bl_title bl_axis_title(const bl_axis *axis)
     for (size_t i = 0; i < BL_COUNT(known); i++)
         if (is_named(axis, known[i][0]))
             return bl_titlef("%s", known[i][1]);
-    if (*counted_nodes(axis).text)
-        return counted_nodes(axis);
+    if (*bl_knob_counted_nodes(axis->name).text)
+        return bl_knob_counted_nodes(axis->name);
     /* Parameters of the policy and keys of the machine speak for themselves. */
     const char *option = axis->knob.parameter ? axis->knob.option->param.name : "";
     bl_title title = bl_titlef("%s", bl_is_one_of(option, BL_CHOICES("policy", "machine-set"))
@@ -85,7 +73,8 @@ static bl_title word_number(const bl_axis *axis, const char *label, double numbe
         return number == 1 ? bl_titlef("arrivals as logged")
                            : bl_titlef("arrivals %.3g%% %s", 100 * fabs(1 / number - 1),
                                        number < 1 ? "faster" : "slower");
-    bool counts = !axis->title && (is_named(axis, "procs") || *counted_nodes(axis).text);
+    bool counts =
+        !axis->title && (is_named(axis, "procs") || *bl_knob_counted_nodes(axis->name).text);
     bl_title title = bl_axis_title(axis);
     if (!counts)
         return bl_titlef("%s %s", title.text, label);
